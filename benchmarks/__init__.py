@@ -1,0 +1,1 @@
+"""Aisle's speed against the tools that people use today."""

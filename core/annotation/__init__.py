@@ -1,0 +1,1 @@
+"""Sampling, blocks, agreement and gold standards."""

@@ -1,0 +1,1 @@
+"""Sheets, other tools' formats, exports and the report."""

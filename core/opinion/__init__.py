@@ -1,0 +1,1 @@
+"""Fact, opinion and polarity classifiers (Yu and Hatzivassiloglou 2003)."""

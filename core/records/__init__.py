@@ -1,0 +1,1 @@
+"""The plain values that all parts share. Standard library only."""

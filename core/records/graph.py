@@ -1,0 +1,102 @@
+"""What a stance model makes of one debate, and what a user changes in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from core.records.debates import Side
+
+
+class StanceModel(StrEnum):
+    TUNED = "tuned"
+    PAPER = "paper"
+
+
+class LinkKind(StrEnum):
+    REFERENCE = "reference"
+    PARTY = "party"
+    SIMILARITY = "similarity"
+
+
+Pair = tuple[str, str]
+"""Two speakers, in sorted order."""
+
+
+def pair(one: str, other: str) -> Pair:
+    return (one, other) if one <= other else (other, one)
+
+
+@dataclass(frozen=True, slots=True)
+class SpeakerNode:
+    """A speaker's classified speeches, contracted into one node."""
+
+    speaker: str
+    speeches: int
+    for_support: float
+    """The text's preference for support, which is the cost of labelling the speaker opposed."""
+    for_opposition: float
+    party: str | None = None
+    """Predicted, unless the user asked for true party."""
+    party_weight: float = 0.0
+    """Two speakers of one party are linked by α times the product of their weights."""
+
+    @property
+    def pull(self) -> float:
+        return self.for_support - self.for_opposition
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """One scored mention. Those below θ are kept, since θ and corrections can bring them in."""
+
+    speech: str
+    mention: int
+    """Its index among the speech's mentions."""
+    source: str
+    target: str
+    score: float
+    """Positive where the classifier reads agreement."""
+    weight: float
+    """Its strength at α = 1 if its score reaches θ."""
+
+
+@dataclass(frozen=True, slots=True)
+class Similarity:
+    speakers: Pair
+    weight: float
+    terms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Strengths:
+    alphas: Mapping[LinkKind, float]
+    """A kind that is missing or 0 is off."""
+    theta: float = 0.0
+    """In units of the debate's μ, so that one value serves all debates: the paper's are 0 and 1."""
+
+
+@dataclass(frozen=True, slots=True)
+class DebateGraph:
+    debate: str
+    model: StanceModel
+    nodes: tuple[SpeakerNode, ...]
+    references: tuple[Reference, ...]
+    similarities: tuple[Similarity, ...]
+    mu: float
+    """The mean of the debate's non-negative reference scores."""
+    strengths: Strengths
+    """As trained, without this debate's votes."""
+    validated: bool = True
+    """False where the debate's corpus has no votes to measure the model on."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scenario:
+    """Departures from the trained model. An empty scenario is the model as trained."""
+
+    alphas: Mapping[LinkKind, float] = field(default_factory=dict)
+    theta: float | None = None
+    off: frozenset[LinkKind] = frozenset()
+    links: Mapping[tuple[LinkKind, Pair], float] = field(default_factory=dict)
+    """Strengths set on single links, whatever the α. One that the model lacks is added."""
+    pins: Mapping[str, Side] = field(default_factory=dict)

@@ -1,0 +1,16 @@
+"""Small pieces of English that messages share."""
+
+from collections.abc import Iterable
+
+
+def counted(count: int, singular: str, plural: str = "") -> str:
+    """`1 speech`, `2,740 speeches`."""
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def listed(items: Iterable[object], most: int = 8) -> str:
+    """`a, b and c`, or `a, b and 40 more`."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words[most:] = [f"{len(words) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -1,0 +1,1 @@
+"""Who supports a bill, by minimum cut (Burfoot 2008)."""

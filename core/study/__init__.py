@@ -1,0 +1,1 @@
+"""The study and packet files. All SQL is here."""

@@ -1,0 +1,69 @@
+"""Model runs. One writes in short transactions under its own id, and is then made current."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from core.records.errors import Refusal
+from core.study.database import now
+from core.study.file import Study
+
+
+class RunKind(StrEnum):
+    OPINION = "opinion"
+    STANCE = "stance"
+
+
+_INPUT_TABLES = {
+    RunKind.OPINION: ("documents", "judgments", "rulings", "corrections"),
+    RunKind.STANCE: ("speeches",),
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    id: int
+    model: str
+    settings: Mapping[str, Any]
+    started_at: str
+    is_stale: bool
+    """Whether text or labels have come in since it started."""
+
+
+def inputs(study: Study, kind: RunKind) -> str:
+    """How far the tables that a model reads have got. They only grow, so their last ids tell."""
+    last_ids = {t: study.value(f"SELECT max(rowid) FROM {t}") for t in _INPUT_TABLES[kind]}
+    return json.dumps(last_ids)
+
+
+def current_run(study: Study, kind: RunKind) -> Run | None:
+    for row in study.rows("SELECT * FROM runs WHERE kind = ? AND is_current", [kind]):
+        is_stale = row["inputs"] != inputs(study, kind)
+        settings = json.loads(row["settings"])
+        return Run(row["id"], row["model"], settings, row["started_at"], is_stale)
+    return None
+
+
+@contextmanager
+def new_run(
+    study: Study, kind: RunKind, model: str, settings: Mapping[str, object]
+) -> Iterator[int]:
+    """Yield the id to write under. Until the block ends well, readers see the run before."""
+    run_id = study.insert(
+        "INSERT INTO runs (kind, model, settings, inputs, started_at) VALUES (?, ?, ?, ?, ?)",
+        [kind, model, json.dumps(settings), inputs(study, kind), now()],
+    )
+    try:
+        yield run_id
+        with study.transaction():
+            study.execute("UPDATE runs SET is_current = 0 WHERE kind = ?", [kind])
+            if not study.execute("UPDATE runs SET is_current = 1 WHERE id = ?", [run_id]):
+                raise Refusal("A later run of the models has replaced this one.")
+    except BaseException:
+        with suppress(Refusal):  # on a full disk; the next run clears up instead
+            study.execute("DELETE FROM runs WHERE id = ?", [run_id])
+        raise
+    study.execute("DELETE FROM runs WHERE kind = ? AND id < ?", [kind, run_id])

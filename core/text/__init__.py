@@ -1,0 +1,1 @@
+"""Sentences, tokens, tags, chunks and WordNet."""

@@ -1,0 +1,1 @@
+"""Data that ships with Aisle, read through importlib.resources."""

@@ -1,0 +1,47 @@
+import os
+import threading
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from core.study.file import Study
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+PROJECT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """The folder of real corpora, which are not ours to ship."""
+    folder = Path(os.environ.get("AISLE_TEST_DATA", PROJECT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        give_up = pytest.fail if os.environ.get("AISLE_REQUIRE_DATA") else pytest.skip
+        give_up(f"the real corpora are not in {folder}; set AISLE_TEST_DATA")
+    return folder.resolve()
+
+
+@pytest.fixture
+def study(tmp_path):
+    with Study.create(tmp_path / "test.aisle") as empty:
+        yield empty
+
+
+@pytest.fixture(autouse=True)
+def _own_home(tmp_path_factory, monkeypatch):
+    """Keep downloads, logs and the window's memory out of the developer's folders."""
+    monkeypatch.setenv("AISLE_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture(autouse=True)
+def _no_leaked_threads():
+    before = set(threading.enumerate())
+    yield
+    started = set(threading.enumerate()) - before
+    for thread in started:
+        thread.join(timeout=2)
+    assert [thread.name for thread in started if thread.is_alive()] == []

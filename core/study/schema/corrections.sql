@@ -12,3 +12,19 @@ CREATE INDEX corrections_by_sentence ON corrections (sentence_id);
 CREATE VIEW current_corrections AS
 SELECT sentence_id, label, predicted, made_at FROM corrections
 WHERE label IS NOT NULL AND id IN (SELECT max(id) FROM corrections GROUP BY sentence_id);
+
+-- What a reviewer made of an error. No model reads these.
+CREATE TABLE notes (
+    sentence_id INTEGER PRIMARY KEY REFERENCES sentences,
+    note        TEXT NOT NULL
+);
+
+CREATE TABLE tags (
+    sentence_id INTEGER NOT NULL REFERENCES sentences,
+    tag         TEXT NOT NULL,
+    PRIMARY KEY (sentence_id, tag)
+) WITHOUT ROWID;
+
+-- Review shows nothing of a sentence that awaits a judgment, nor of a copy in another article.
+CREATE VIEW withheld_texts AS
+SELECT s.text FROM awaited_sentences a JOIN sentences s ON s.id = a.sentence_id;

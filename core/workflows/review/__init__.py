@@ -1,0 +1,1 @@
+"""Finding the sentences that a model gets wrong, reading them, and correcting them."""

@@ -5,20 +5,38 @@ CREATE TABLE evaluators (
     name TEXT NOT NULL UNIQUE
 );
 
+-- Present and former names, case-folded, so that a file sent out before a renaming still merges.
+CREATE TABLE evaluator_names (
+    key          TEXT PRIMARY KEY,
+    evaluator_id INTEGER NOT NULL REFERENCES evaluators ON DELETE CASCADE
+) WITHOUT ROWID;
+
 CREATE TABLE rounds (
     id          INTEGER PRIMARY KEY,
     is_practice INTEGER NOT NULL DEFAULT 0,
     is_closed   INTEGER NOT NULL DEFAULT 0,
+    is_sent     INTEGER NOT NULL DEFAULT 0,  -- packets have been written
     protocol    TEXT NOT NULL,  -- topics, shape and seed, as JSON
     guidelines  TEXT NOT NULL,
     drawn_at    TEXT NOT NULL
 );
 
+CREATE TABLE blocks (
+    round_id     INTEGER NOT NULL REFERENCES rounds,
+    evaluator_id INTEGER NOT NULL REFERENCES evaluators,
+    seat         INTEGER NOT NULL,  -- from 1, round the ring
+    joined_late  INTEGER NOT NULL DEFAULT 0,  -- to take over someone's remainder
+    has_left     INTEGER NOT NULL DEFAULT 0,
+    bookmark     INTEGER NOT NULL DEFAULT 0,  -- the position at which labelling reopens
+    PRIMARY KEY (round_id, evaluator_id)
+) WITHOUT ROWID;
+
 CREATE TABLE draws (
-    sentence_id INTEGER PRIMARY KEY REFERENCES sentences,
-    round_id    INTEGER NOT NULL REFERENCES rounds,
-    topic       TEXT NOT NULL,
-    is_dropped  INTEGER NOT NULL DEFAULT 0
+    sentence_id    INTEGER PRIMARY KEY REFERENCES sentences,
+    round_id       INTEGER NOT NULL REFERENCES rounds,
+    topic          TEXT NOT NULL,
+    is_dropped     INTEGER NOT NULL DEFAULT 0,
+    replacement_of INTEGER
 );
 
 CREATE TABLE assignments (
@@ -26,10 +44,12 @@ CREATE TABLE assignments (
     sentence_id  INTEGER NOT NULL REFERENCES draws,
     position     INTEGER NOT NULL,
     token        TEXT NOT NULL UNIQUE,  -- the opaque id that a packet shows
+    is_withdrawn INTEGER NOT NULL DEFAULT 0,  -- reassigned; kept, since the packet may yet return
     PRIMARY KEY (evaluator_id, sentence_id)
 );
+CREATE INDEX assignments_by_sentence ON assignments (sentence_id);
 
--- Only ever added to: a change of mind or an undo is a new row.
+-- A change of mind or an undo is a new row.
 CREATE TABLE judgments (
     id           INTEGER PRIMARY KEY,
     sentence_id  INTEGER NOT NULL REFERENCES sentences,
@@ -42,25 +62,57 @@ CREATE TABLE judgments (
 );
 CREATE INDEX judgments_by_sentence ON judgments (sentence_id, evaluator_id);
 
-CREATE VIEW latest_judgments AS
-SELECT * FROM judgments
-WHERE id IN (SELECT max(id) FROM judgments GROUP BY sentence_id, evaluator_id);
+CREATE TRIGGER judgments_are_never_changed BEFORE UPDATE ON judgments
+BEGIN SELECT raise(ABORT, 'judgments are only ever added'); END;
 
+CREATE TRIGGER judgments_are_never_removed BEFORE DELETE ON judgments
+BEGIN SELECT raise(ABORT, 'judgments are only ever added'); END;
+
+-- A sheet has no times, so an old copy is known only by having been merged before.
+CREATE TABLE merged_work (
+    digest    TEXT PRIMARY KEY,  -- of one evaluator's answers in one file
+    file      TEXT NOT NULL,
+    merged_at TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE VIEW latest_judgments AS
+SELECT * FROM judgments j
+WHERE id = (
+    SELECT max(id) FROM judgments
+    WHERE sentence_id = j.sentence_id AND evaluator_id = j.evaluator_id
+);
+
+-- In rank, those without a block in the round follow those with one, as they joined the study.
 CREATE VIEW current_judgments AS
-SELECT j.id, j.sentence_id, s.document_id, e.name AS evaluator, e.id AS rank,
+SELECT j.id, j.sentence_id, s.document_id, e.name AS evaluator,
+       coalesce(b.seat, e.id + (SELECT count(*) FROM blocks WHERE round_id = d.round_id)) AS rank,
        j.label, j.note, j.seconds, d.round_id, coalesce(r.is_practice, 0) AS is_practice
 FROM latest_judgments j
-JOIN sentences s ON s.id = j.sentence_id
+CROSS JOIN sentences s ON s.id = j.sentence_id  -- CROSS keeps the small table outermost
 JOIN evaluators e ON e.id = j.evaluator_id
 LEFT JOIN draws d ON d.sentence_id = j.sentence_id
 LEFT JOIN rounds r ON r.id = d.round_id
+LEFT JOIN blocks b ON b.round_id = d.round_id AND b.evaluator_id = j.evaluator_id
 WHERE j.label IS NOT NULL AND NOT coalesce(d.is_dropped, 0);
+
+-- Each sentence of each block, with the evaluator's latest answer.
+CREATE VIEW block_items AS
+SELECT * FROM (
+    SELECT d.round_id, a.evaluator_id, a.sentence_id, a.position, a.token, a.is_withdrawn,
+           j.label, coalesce(j.is_flagged, 0) AS is_flagged, coalesce(j.note, '') AS note,
+           j.seconds, j.label IS NOT NULL OR coalesce(j.is_flagged, 0) AS is_done
+    FROM assignments a
+    JOIN draws d ON d.sentence_id = a.sentence_id AND NOT d.is_dropped
+    LEFT JOIN judgments j ON j.id = (
+        SELECT max(id) FROM judgments
+        WHERE sentence_id = a.sentence_id AND evaluator_id = a.evaluator_id
+    )
+)
+WHERE is_done OR NOT is_withdrawn;
 
 -- Listed nowhere but on the Label page, since the researcher may be the one who is awaited.
 CREATE VIEW awaited_sentences AS
-SELECT DISTINCT a.sentence_id
-FROM assignments a
-JOIN draws d ON d.sentence_id = a.sentence_id AND NOT d.is_dropped
-JOIN rounds r ON r.id = d.round_id AND NOT r.is_closed
-LEFT JOIN latest_judgments j USING (sentence_id, evaluator_id)
-WHERE j.label IS NULL AND NOT coalesce(j.is_flagged, 0);
+SELECT DISTINCT i.sentence_id
+FROM block_items i
+JOIN rounds r ON r.id = i.round_id AND NOT r.is_closed
+WHERE NOT i.is_done;

@@ -1,0 +1,96 @@
+"""How a round of labelling is planned, and how far it has come."""
+
+import unicodedata
+from dataclasses import dataclass
+
+PAPER_TEAM_SIZE = 10
+
+
+def numbered_evaluators(count: int = PAPER_TEAM_SIZE) -> tuple[str, ...]:
+    return tuple(f"Evaluator {number}" for number in range(1, count + 1))
+
+
+def tidy_name(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def name_key(name: str) -> str:
+    """What `Ann`, `ann` and `Ann ` have in common."""
+    return tidy_name(name).casefold()
+
+
+@dataclass(frozen=True, slots=True)
+class Protocol:
+    """The settings of a draw. The defaults are those of Yu and Hatzivassiloglou (2003)."""
+
+    topics: tuple[str, ...] = ()
+    across: str = ""
+    """In place of topics: a column, each of whose values gets as many documents."""
+    documents: int = 25
+    """For each topic or value, or in all if there are none."""
+    sentences: int = 4
+    """From each document."""
+    overlap: int | None = 10
+    """Sentences that a block shares with the next. With None, everyone judges everything."""
+    seed: int = 0
+    with_speeches: bool = False
+    shows_context: bool = False
+    """Whether evaluators see the sentence before and the sentence after."""
+    is_practice: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Workload:
+    """One evaluator's block in one round."""
+
+    evaluator: str
+    size: int
+    labelled: int
+    flagged: int
+    has_left: bool
+    """Their remainder went to others, and `size` no longer counts it."""
+
+    @property
+    def done(self) -> int:
+        return self.labelled + self.flagged
+
+    @property
+    def remaining(self) -> int:
+        return self.size - self.done
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    number: int
+    protocol: Protocol
+    guidelines: str
+    drawn_at: str
+    is_closed: bool
+    is_sent: bool
+    """Packets have been written for it."""
+    sentences: int
+    shared: int
+    """Sentences that are in more than one block."""
+    dropped: int
+    blocks: tuple[Workload, ...]
+    """In the order of the ring. Anyone who joined later comes last."""
+    seats: int
+    """How many blocks the ring was cut into."""
+    drawn: int
+    """How many sentences were laid in the ring."""
+
+    @property
+    def remaining(self) -> int:
+        return sum(block.remaining for block in self.blocks)
+
+
+@dataclass(frozen=True, slots=True)
+class FlaggedSentence:
+    """What an evaluator marked as "not a sentence"."""
+
+    id: int
+    key: str
+    text: str
+    round: int
+    flags: int
+    is_dropped: bool

@@ -26,6 +26,10 @@ def pair(one: str, other: str) -> Pair:
     return (one, other) if one <= other else (other, one)
 
 
+Cues = tuple[tuple[str, float], ...]
+"""The words and phrases that added most to a score, each way, with what they added: most first."""
+
+
 @dataclass(frozen=True, slots=True)
 class SpeakerNode:
     """A speaker's classified speeches, contracted into one node."""
@@ -39,6 +43,8 @@ class SpeakerNode:
     """Predicted, unless the user asked for true party."""
     party_weight: float = 0.0
     """Two speakers of one party are linked by α times the product of their weights."""
+    cues: Cues = ()
+    """Positive for support."""
 
     @property
     def pull(self) -> float:
@@ -58,6 +64,8 @@ class Reference:
     """Positive where the classifier reads agreement."""
     weight: float
     """Its strength at α = 1 if its score reaches θ."""
+    cues: Cues = ()
+    """From the words around the mention. Positive for agreement."""
 
 
 @dataclass(frozen=True, slots=True)

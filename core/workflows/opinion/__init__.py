@@ -1,0 +1,1 @@
+"""Predicting, evaluating and explaining opinion. The entry modules are light to import."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from core.records.judgments import Standard
+from core.records.wording import listed
 
 
 class Task(StrEnum):
@@ -82,6 +83,15 @@ class Table:
     columns: tuple[Column, ...]
     rows: tuple[Row, ...]
     note: str = ""
+
+    def footnotes(self) -> list[str]:
+        """Each of the rows' notes once, with the rows that it is about, then the table's own."""
+        about: dict[str, dict[str, None]] = {}
+        for row in self.rows:
+            if row.note:
+                about.setdefault(row.note, {})[row.name] = None
+        lines = [f"{listed(names, most=4)}: {note}" for note, names in about.items()]
+        return [*lines, self.note] if self.note else lines
 
 
 @dataclass(frozen=True, slots=True)

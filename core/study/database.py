@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Self
 
 from core.records.errors import Refusal
 from core.records.files import replacing
+from core.records.progress import Progress, silent
 
 Parameters = Sequence[object] | Mapping[str, object]
 
@@ -129,14 +130,22 @@ class Database:
         """A number that changes whenever another connection commits."""
         return int(self.value("PRAGMA data_version"))
 
-    def save_copy(self, path: Path) -> None:
+    def revision(self) -> tuple[int, int]:
+        """A value that changes with every write, through this connection or another."""
+        return self.outside_writes(), self._connection.total_changes
+
+    def save_copy(self, path: Path, progress: Progress = silent) -> None:
         """Copying the bytes of an open file would lose the rows that are still in its log."""
         if path.exists() and path.samefile(self.path):
             raise Refusal(f"{path} is the open {self.format.noun}. Give the copy another name.")
         if Path(f"{path}-wal").exists():
             raise Refusal(f"{path} is open elsewhere. Close it, or give the copy another name.")
         with replacing(path) as draft, _explained(path), closing(sqlite3.connect(draft)) as copy:
-            self._connection.backup(copy)
+            self._connection.backup(
+                copy,
+                pages=4096,
+                progress=lambda _, left, total: progress("Copying", total - left, total),
+            )
 
     def close(self) -> None:
         self._connection.close()

@@ -1,0 +1,39 @@
+"""Arguments and options that several commands share."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+Decorated = TypeVar("Decorated", bound=Callable[..., Any])
+
+# A missing file is a refusal that a workflow words, not wrong usage.
+PATH = click.Path(path_type=Path, readable=False)
+
+study_argument = click.argument("study_path", metavar="STUDY", type=PATH)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def output_option(help: str, required: bool = True) -> Callable[[Decorated], Decorated]:
+    return click.option("-o", "--output", type=PATH, metavar="FILE", required=required, help=help)
+
+
+def pairs_option(flag: str, name: str, metavar: str, help: str) -> Callable[[Decorated], Decorated]:
+    """A repeatable `--flag LEFT=RIGHT`, which reaches the command as a dictionary."""
+
+    def parse(_: click.Context, __: click.Parameter, values: Sequence[str]) -> dict[str, str]:
+        pairs = {}
+        for value in values:
+            left, _equals, right = (part.strip() for part in value.rpartition("="))
+            if not (left and right):
+                raise click.BadParameter(f"{value!r} is not of the form {metavar}.")
+            pairs[left] = right
+        return pairs
+
+    return click.option(flag, name, metavar=metavar, multiple=True, callback=parse, help=help)
+
+
+column_option = pairs_option(
+    "--column", "columns", "OURS=THEIRS", "Name a column, as in text=Inhalt."
+)

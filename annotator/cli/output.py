@@ -1,0 +1,76 @@
+"""Results go to standard output; progress and notes go to standard error."""
+
+import json
+import sys
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+import click
+
+from core.records.progress import Progress, silent
+from core.records.results import Table, Unit
+
+UNWRAPPED = 10_000  # columns; in a pipe or a file, a row stays on one line
+
+
+def note(text: str) -> None:
+    click.echo(text, err=True)
+
+
+def print_json(result: Mapping[str, object]) -> None:
+    click.echo(json.dumps(result, indent=2, allow_nan=False))
+
+
+def print_rows(
+    header: Sequence[str], rows: Iterable[Sequence[object]], numeric: Collection[int] = ()
+) -> None:
+    """Print a table, with the `numeric` columns aligned to the right."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as Grid
+    from rich.text import Text
+
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, title in enumerate(header):
+        grid.add_column(
+            Text(title), justify="right" if index in numeric else "left", overflow="fold"
+        )
+    for row in rows:
+        grid.add_row(*(Text(str(cell)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else UNWRAPPED).print(grid)
+
+
+def print_table(table: Table) -> None:
+    click.secho(f"{table.title}\n", bold=True)
+    print_rows(
+        ["", *(column.title for column in table.columns)],
+        ([row.name, *map(row.show, table.columns)] for row in table.rows),
+        numeric=[i for i, column in enumerate(table.columns, 1) if column.unit is not Unit.TEXT],
+    )
+    click.echo()
+    for line in table.footnotes():
+        click.echo(line)
+    if table.footnotes():
+        click.echo()
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield silent
+        return
+
+    from rich.console import Console
+    from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import Progress as Bar
+
+    stage_name = TextColumn("{task.description}", markup=False)
+    columns = stage_name, BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    with Bar(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Starting", total=None)
+
+        def draw(stage: str, done: int, total: int) -> None:
+            bar.tasks[task].total = total or None  # update() can't take a total away
+            bar.update(task, description=stage, completed=done)
+
+        yield draw

@@ -1,0 +1,122 @@
+"""The near end of a background process.
+
+Work runs in a process because a thread would hold the interpreter and stall the window.
+The pipe is polled on a timer, so there is no thread here to leak or to outlive its object.
+"""
+
+import multiprocessing
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from annotator.window.worker import CANCEL, Outcome, Refused, Request, Step, Stopped, serve
+
+POLL_MS = 10
+GRACE_MS = 1500  # for a workflow to notice a cancellation, before its process is killed
+
+Receiver = Callable[[Outcome], None]
+
+
+class Background(QObject):
+    """One spawned process, which runs one request at a time."""
+
+    stepped = Signal(Step)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        context = multiprocessing.get_context("spawn")
+        self._pipe, far_end = context.Pipe()
+        self._process = context.Process(target=serve, args=(far_end,))
+        self._process.start()
+        far_end.close()
+        self._receiver: Receiver | None = None
+        self._is_cancelled = False
+        self._poll = QTimer(self, interval=POLL_MS)
+        self._poll.timeout.connect(self._collect)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._receiver is not None
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.is_alive()
+
+    def start(self, request: Request, receiver: Receiver) -> None:
+        self._pipe.send(request)
+        self._receiver = receiver
+        self._poll.start()
+
+    def cancel(self) -> None:
+        self._is_cancelled = True
+        with suppress(ConnectionError):
+            self._pipe.send(CANCEL)
+        QTimer.singleShot(GRACE_MS, self, self._process.kill)
+
+    def close(self) -> None:
+        """End the process at once. Workflows write all or nothing, so that is safe."""
+        self._poll.stop()
+        self._receiver = None
+        self._process.kill()
+        self._process.join()
+        self._pipe.close()
+        self.deleteLater()
+
+    def _collect(self) -> None:
+        while self._receiver and (message := self._next_message()):
+            if isinstance(message, Step):
+                self.stepped.emit(message)
+                continue
+            receiver, self._receiver = self._receiver, None
+            self._poll.stop()
+            receiver(message)
+
+    def _next_message(self) -> Step | Outcome | None:
+        with suppress(EOFError, OSError):
+            if self._pipe.poll():
+                message: Step | Outcome = self._pipe.recv()
+                return message
+            if self.is_alive or self._pipe.poll():
+                return None
+        if self._is_cancelled:
+            return Stopped()
+        return Refused("The work ended unexpectedly, perhaps for lack of memory. Nothing was lost.")
+
+
+class Lane(QObject):
+    """A lasting process for short questions. Of those with one key, only the newest is answered."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._background = Background(self)
+        self._waiting: dict[Hashable, tuple[Request, Receiver]] = {}
+
+    @property
+    def is_busy(self) -> bool:
+        return self._background.is_busy or bool(self._waiting)
+
+    def ask(self, key: Hashable, request: Request, receiver: Receiver) -> None:
+        self._waiting[key] = request, receiver
+        self._start_next()
+
+    def close(self) -> None:
+        self._waiting.clear()
+        self._background.close()
+
+    def _start_next(self) -> None:
+        if self._background.is_busy or not self._waiting:
+            return
+        if not self._background.is_alive:
+            self._background.close()
+            self._background = Background(self)
+        key = next(iter(self._waiting))
+        request, receiver = self._waiting.pop(key)
+
+        def deliver(outcome: Outcome) -> None:
+            is_stale = key in self._waiting
+            self._start_next()
+            if not is_stale:
+                receiver(outcome)
+
+        self._background.start(request, deliver)

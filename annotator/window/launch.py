@@ -1,0 +1,154 @@
+"""Starting Qt, or saying why it can't start. Qt itself would abort, so it is imported late."""
+
+import ctypes
+import logging
+import os
+import sys
+import time
+import traceback
+from importlib.resources import files
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING
+
+from core.home import home
+from core.records.errors import Refusal
+from core.records.files import exporting
+
+if TYPE_CHECKING:
+    from annotator.window.shell import Shell
+
+# What Qt loads on Linux and does not ship, with the Debian or Ubuntu package of each.
+QT_LIBRARIES = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libxkbcommon.so.0": "libxkbcommon0",
+}
+X11_LIBRARIES = {
+    "libX11-xcb.so.1": "libx11-xcb1",
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-image.so.0": "libxcb-image0",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-randr.so.0": "libxcb-randr0",
+    "libxcb-render-util.so.0": "libxcb-render-util0",
+    "libxcb-shape.so.0": "libxcb-shape0",
+    "libxcb-xkb.so.1": "libxcb-xkb1",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+}
+
+
+def missing_display() -> str | None:
+    """Why no window can open here, and what to do about it; None if one can."""
+    if sys.platform != "linux":
+        return None
+    platform = os.environ.get("QT_QPA_PLATFORM") or (
+        "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
+    )
+    if platform != "xcb":
+        return _missing_packages(QT_LIBRARIES)
+    if not os.environ.get("DISPLAY"):
+        return "There is no display here. Run this on a desktop, or through `ssh -X`."
+    return _missing_packages(QT_LIBRARIES | X11_LIBRARIES) or _unreachable_display()
+
+
+def run(path: Path | None, page: str | None = None) -> None:
+    shell = _new_shell()
+    _keep_up_after_errors(shell)
+    if path is None:
+        shell.show_start()
+    else:
+        shell.open(path, page)
+    shell.show()
+
+    from PySide6.QtWidgets import QApplication
+
+    try:
+        QApplication.exec()
+    finally:
+        shell.close()
+
+
+def save_picture(path: Path, picture: Path, page: str = "review") -> None:
+    """Draw the window on a study without a display."""
+    if sys.platform == "linux" and (reason := _missing_packages(QT_LIBRARIES)):
+        raise Refusal(reason)
+    shell = _new_shell("-platform", "offscreen")
+
+    from PySide6.QtWidgets import QApplication
+
+    try:
+        shell.open(path, page)
+        shell.resize(1440, 860)
+        shell.show()
+        idle_since = time.monotonic()
+        while time.monotonic() - idle_since < 0.6:  # curves and explanations follow at rest
+            QApplication.processEvents()
+            time.sleep(0.01)
+            if shell.is_busy:
+                idle_since = time.monotonic()
+        with exporting(picture) as draft:
+            if not shell.grab().toImage().save(str(draft), "PNG"):  # type: ignore[call-overload]
+                raise Refusal(f"{picture} can't be written.")
+    finally:
+        shell.close()
+
+
+def _new_shell(*qt_arguments: str) -> "Shell":
+    from PySide6.QtGui import QIcon
+    from PySide6.QtWidgets import QApplication
+
+    from annotator.window import theme
+    from annotator.window.shell import Shell
+
+    if QApplication.instance() is None:
+        QApplication(["Aisle", *qt_arguments])
+    QApplication.setWindowIcon(QIcon(str(files("resources") / "icons" / "aisle.svg")))
+    theme.apply(theme.system_is_dark())
+    return Shell()
+
+
+def _keep_up_after_errors(shell: "Shell") -> None:
+    home().mkdir(parents=True, exist_ok=True)
+    log = logging.FileHandler(home() / "aisle.log", encoding="utf-8", delay=True)
+    logging.basicConfig(handlers=[log, logging.StreamHandler()], format="%(asctime)s %(message)s")
+
+    def report(_: type[BaseException], error: BaseException, __: TracebackType | None) -> None:
+        if isinstance(error, Refusal):
+            shell.runner.refused.emit(str(error))
+        elif isinstance(error, KeyboardInterrupt):
+            shell.close()
+        else:
+            shell.runner.report_bug("".join(traceback.format_exception(error)))
+
+    sys.excepthook = report
+
+
+def _missing_packages(libraries: dict[str, str]) -> str | None:
+    missing = " ".join(package for name, package in libraries.items() if not _loads(name))
+    if not missing:
+        return None
+    return (
+        "The window needs system libraries that are not installed. On Debian or Ubuntu:\n"
+        f"  sudo apt install {missing}"
+    )
+
+
+def _loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def _unreachable_display() -> str | None:
+    xcb = ctypes.CDLL("libxcb.so.1")
+    xcb.xcb_connect.restype = ctypes.c_void_p
+    connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
+    has_error = xcb.xcb_connection_has_error(connection)
+    xcb.xcb_disconnect(connection)
+    return f"The display {os.environ['DISPLAY']} does not answer." if has_error else None

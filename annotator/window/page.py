@@ -1,0 +1,30 @@
+"""What the shell expects of a page."""
+
+from PySide6.QtWidgets import QWidget
+
+from annotator.window.commands import Command
+from annotator.window.session import Session
+from core.records.results import Errors
+
+
+class Page(QWidget):
+    """Built on its first visit, and then refreshed, so the constructor need not load anything."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+
+    def refresh(self) -> None:
+        """Show the study as it now is, keeping the user's place.
+
+        Called when the page comes into view after any write, and while it is on view after
+        a job, a write from outside or a change of theme. After its own writes it is up to the page.
+        """
+        raise NotImplementedError
+
+    def commands(self) -> list[Command]:
+        """They are in the menus, and their keys work, while the page is on view."""
+        return []
+
+    def show_errors(self, errors: Errors) -> None:
+        raise NotImplementedError

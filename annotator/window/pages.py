@@ -1,0 +1,88 @@
+"""A study's five pages, in the order of the work. Each is imported on its first visit."""
+
+from importlib import import_module
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from annotator.window.commands import VIEW, Command
+from annotator.window.page import Page
+from annotator.window.session import Session
+from annotator.window.widgets.basics import STRETCH, column, holder, label, row
+from core.records.results import Errors
+
+PAGES = ("study", "label", "agreement", "review", "results")
+
+
+class StudyView(QWidget):
+    page_changed = Signal()
+
+    def __init__(self, session: Session, first_page: str) -> None:
+        super().__init__()
+        self.session = session
+        self._pages: dict[str, Page] = {}
+        self._shown_revisions: dict[str, object] = {}
+        self._stack = QStackedWidget()
+        self._tabs = QTabBar(expanding=False)
+        self._tabs.setProperty("role", "pages")
+        self._tabs.setAccessibleName("Pages")
+        for name in PAGES:
+            self._tabs.addTab(name.title())
+
+        bar = row(self._tabs, STRETCH)
+        bar.setContentsMargins(8, 0, 12, 0)
+        if session.study.setting("sample"):
+            bar.addWidget(
+                label("Sample: made-up text, model-labelled. Its figures are not results.", "small")
+            )
+        self.setLayout(column(holder(bar, "bar"), self._stack, spacing=0))
+
+        self._tabs.setCurrentIndex(PAGES.index(first_page))
+        self._tabs.currentChanged.connect(self._show_current)
+        session.page_wanted.connect(self.show_page)
+        session.errors_wanted.connect(self._show_errors)
+        session.changed.connect(self._refresh_current)
+        self._show_current()
+
+    @property
+    def page_name(self) -> str:
+        return PAGES[self._tabs.currentIndex()]
+
+    @property
+    def page(self) -> Page:
+        return self._pages[self.page_name]
+
+    def show_page(self, name: str) -> None:
+        self._tabs.setCurrentIndex(PAGES.index(name))
+
+    def commands(self) -> list[Command]:
+        def visit(number: int, name: str) -> Command:
+            return Command(VIEW, name.title(), lambda: self.show_page(name), f"Ctrl+{number}")
+
+        return [*(visit(*page) for page in enumerate(PAGES, 1)), *self.page.commands()]
+
+    def redraw(self) -> None:
+        self._shown_revisions.clear()
+        self._refresh_current()
+
+    def _show_current(self) -> None:
+        name = self.page_name
+        if name not in self._pages:
+            module = import_module(f"annotator.window.{name}.page")
+            self._pages[name] = getattr(module, f"{name.title()}Page")(self.session)
+            self._stack.addWidget(self.page)
+        self._stack.setCurrentWidget(self.page)
+        self._refresh_current()
+        self.page.setFocus()
+        self.page_changed.emit()
+
+    def _refresh_current(self) -> None:
+        with self.session.guard():
+            revision = self.session.study.revision()
+            if self._shown_revisions.get(self.page_name) != revision:
+                self._shown_revisions[self.page_name] = revision
+                self.page.refresh()
+
+    def _show_errors(self, errors: Errors) -> None:
+        self.show_page("review")
+        self.page.show_errors(errors)

@@ -1,0 +1,207 @@
+"""The main window: it holds the start page, a study or a packet, and the menus."""
+
+from contextlib import ExitStack
+from importlib.metadata import version
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from annotator.window import memory, theme
+from annotator.window.commands import FILE, HELP, VIEW, Command, fill_menu_bar
+from annotator.window.help import show_keys
+from annotator.window.messages import Banner, StatusBar
+from annotator.window.pages import PAGES, StudyView
+from annotator.window.runner import Runner
+from annotator.window.session import Session
+from annotator.window.start import StartPage
+from annotator.window.widgets import dialogs
+from annotator.window.widgets.basics import column, holder
+from annotator.window.worker import Request
+from core.records.files import is_database
+from core.study.file import STUDY_SUFFIX, Study
+
+Key = QKeySequence.StandardKey
+STUDY_FILES = f"Aisle study (*{STUDY_SUFFIX})"
+
+
+class Shell(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.runner = Runner(self)
+        self.banner = Banner(self.runner)
+        self.view = QWidget()
+        self._open_files = ExitStack()
+        self._layout = column(self.banner, self.view, spacing=0)
+        self.setCentralWidget(holder(self._layout))
+        self.setStatusBar(StatusBar(self.runner))
+        self.setAcceptDrops(True)
+        self.resize(1280, 720)
+        if isinstance(geometry := memory.settings().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
+
+    @property
+    def is_busy(self) -> bool:
+        view = self.view
+        return view.session.is_busy if isinstance(view, StudyView) else self.runner.is_busy
+
+    def show_start(self) -> None:
+        start = StartPage(self._new_study, self._choose_file, self._open_sample, self._open_guarded)
+        self._show(start, None)
+
+    def open(self, path: Path, page: str | None = None) -> None:
+        """Open a study or a packet. If it is refused, what was open stays open."""
+        study = Study(path)
+        self._close_file()
+        session = Session(study, self.runner)
+        self._open_files.callback(session.close)
+        view = StudyView(session, page or PAGES[0])
+        view.page_changed.connect(self._fill_menus)
+        self._show(view, path)
+
+    def set_dark(self, dark: bool) -> None:
+        theme.apply(dark)
+        if isinstance(self.view, StudyView):
+            self.view.redraw()
+
+    def commands(self) -> list[Command]:
+        commands = [
+            Command(FILE, "&New Study…", self._new_study, Key.New),
+            Command(FILE, "&Open…", self._choose_file, Key.Open),
+            Command(FILE, "Open the Sample", self._open_sample),
+        ]
+        if isinstance(self.view, StudyView):
+            commands += [
+                Command(FILE, "&Import Files…", self._import_files, "Ctrl+I", starts_group=True),
+                Command(FILE, "Import a Folder…", self._import_folder),
+                Command(FILE, "Save a &Copy…", self._save_copy, "Ctrl+Shift+S"),
+                *self.view.commands(),
+            ]
+        return [
+            *commands,
+            Command(
+                FILE, "Cancel the Running Job", self.runner.cancel, "Ctrl+.", starts_group=True
+            ),
+            Command(FILE, "Close", self._back_to_start, "Ctrl+W"),
+            Command(FILE, "&Quit", self.close, "Ctrl+Q"),
+            Command(
+                VIEW,
+                "Light or Dark",
+                lambda: self.set_dark(not theme.is_dark()),
+                "Ctrl+Shift+D",
+                starts_group=True,
+            ),
+            Command(HELP, "&Keys", lambda: show_keys(self, self.commands()), "F1"),
+            Command(
+                HELP,
+                "&Version",
+                lambda: self.runner.noted.emit(f"Aisle {version('aisle-annotator')}"),
+            ),
+        ]
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_leave():
+            event.ignore()
+            return
+        memory.settings().setValue("geometry", self.saveGeometry())
+        self._close_file()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if is_database(paths[0]):
+            self._open_guarded(paths[0])
+        else:
+            self._import(paths)
+
+    def _show(self, view: QWidget, path: Path | None) -> None:
+        self._layout.removeWidget(self.view)
+        self.view.hide()
+        self.view.deleteLater()
+        self.view = view
+        self._layout.addWidget(view, stretch=1)
+        view.show()
+        self.setWindowTitle(f"{path.name} – Aisle" if path else "Aisle")
+        self._fill_menus()
+        if path:
+            memory.add_recent_file(path)
+
+    def _fill_menus(self) -> None:
+        fill_menu_bar(self.menuBar(), self.commands())
+
+    def _may_leave(self) -> bool:
+        return not self.runner.is_busy or dialogs.confirm(
+            self,
+            f"“{self.runner.title}” is still running. Stop it?",
+            "The step that it is on is undone. Everything else is saved.",
+            "Stop",
+        )
+
+    def _close_file(self) -> None:
+        self.view.hide()  # a page finishes its writes when it goes out of view
+        self._open_files.close()
+        self.runner.stop()
+        self.banner.hide()
+
+    def _back_to_start(self) -> None:
+        if self._may_leave():
+            self._close_file()
+            self.show_start()
+
+    def _open_guarded(self, path: Path, page: str | None = None) -> None:
+        if self._may_leave():
+            with self.runner.guard():
+                self.open(path, page)
+
+    def _choose_file(self) -> None:
+        filters = "Studies and packets (*.aisle *.aisle-packet);;All files (*)"
+        for path in dialogs.files_to_open(self, "Open a study or a packet", filters)[:1]:
+            self._open_guarded(path)
+
+    def _new_study(self) -> None:
+        if path := dialogs.file_to_save(self, "New study", "study", STUDY_FILES):
+            with self.runner.guard():
+                Study.create(path).close()
+                self._open_guarded(path)
+
+    def _open_sample(self) -> None:
+        from core.workflows.demo import build_sample, sample_path
+
+        path = sample_path()
+        request = Request(build_sample, None, (path,), with_progress=True)
+        self.runner.start(
+            "Building the sample", request, lambda _: self._open_guarded(path, "review")
+        )
+
+    def _save_copy(self) -> None:
+        assert isinstance(self.view, StudyView)
+        session = self.view.session
+        name = f"{session.study.path.stem} copy"
+        if path := dialogs.file_to_save(self, "Save a copy", name, STUDY_FILES):
+            saved = f"Saved a copy as {path}."
+            session.run(
+                "Saving a copy", Study.save_copy, path, on_done=lambda _: session.notify(saved)
+            )
+
+    def _import_files(self) -> None:
+        self._import(dialogs.files_to_open(self, "Import articles or debates"))
+
+    def _import_folder(self) -> None:
+        if folder := dialogs.folder(self, "Import a folder"):
+            self._import([folder])
+
+    def _import(self, paths: list[Path]) -> None:
+        from annotator.window.importing.dialog import import_into
+
+        if paths and not isinstance(self.view, StudyView):
+            self._new_study()
+        if paths and isinstance(self.view, StudyView):
+            import_into(self.view.session, paths, self)
+
+    def _follow_system_theme(self) -> None:
+        self.set_dark(theme.system_is_dark())

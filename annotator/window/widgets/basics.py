@@ -1,0 +1,97 @@
+"""Labels, buttons and boxes. Qt guesses at rich text, so users' text goes through these."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+TextRole = Literal["", "title", "heading", "display", "muted", "small", "warning"]
+
+STRETCH = None
+Part = QWidget | QLayout | None
+
+
+def label(text: str = "", role: TextRole = "", wrap: bool = False) -> QLabel:
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setProperty("role", role)
+    return widget
+
+
+def tooltip(text: str) -> str:
+    """Tooltips have no plain mode."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def caption(text: str) -> str:
+    """Users' text for a button, a tab or a menu, where `&` would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def button(
+    text: str, run: Callable[[], object], role: Literal["", "primary", "link"] = "", tip: str = ""
+) -> QPushButton:
+    widget = QPushButton(caption(text), autoDefault=False)
+    widget.setProperty("role", role)
+    widget.setToolTip(tooltip(tip))
+    widget.clicked.connect(lambda: run())
+    return widget
+
+
+def choice(name: str, options: Iterable[tuple[str, object]] = ()) -> QComboBox:
+    """A drop-down of (text, data). Qt hands a `StrEnum` back as a plain `str`."""
+    box = QComboBox(accessibleName=name)
+    for text, data in options:
+        box.addItem(text, data)
+    return box
+
+
+def row(*parts: Part, spacing: int = 8, margin: int = 0) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing, margin)
+
+
+def column(*parts: Part, spacing: int = 8, margin: int = 0) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing, margin)
+
+
+def holder(layout: QLayout, role: Literal["", "card", "bar", "banner"] = "") -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+def card(*parts: Part) -> QFrame:
+    return holder(column(*parts, margin=12), "card")
+
+
+def scrolling(content: QWidget, name: str) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setAccessibleName(name)
+    area.setWidget(content)
+    return area
+
+
+def _filled(layout: QBoxLayout, parts: Iterable[Part], spacing: int, margin: int) -> QBoxLayout:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for part in parts:
+        if part is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout

@@ -1,0 +1,47 @@
+import gc
+import multiprocessing
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent
+
+from annotator.window import theme
+from annotator.window.shell import Shell
+from annotator.window.widgets import dialogs
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _themed(qapp):
+    theme.apply(dark=False)
+
+
+@pytest.fixture
+def open_window(qtbot, monkeypatch):
+    """Opens a real, active window on a file: `shell = open_window(path, "review")`."""
+    shells = []
+
+    def open_window(path=None, page=None):
+        shell = Shell()
+        shells.append(shell)
+        if path is None:
+            shell.show_start()
+        else:
+            shell.open(path, page)
+        with qtbot.waitActive(shell):
+            shell.show()
+            shell.activateWindow()
+        return shell
+
+    yield open_window
+    monkeypatch.setattr(dialogs, "confirm", lambda *_: True)
+    for shell in shells:
+        shell.close()
+        shell.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(1)
+    assert multiprocessing.active_children() == []
+
+
+@pytest.fixture
+def answer(monkeypatch):
+    """Stands in for the user at a modal dialog: `answer("file_to_save", path)`."""
+    return lambda dialog, reply: monkeypatch.setattr(dialogs, dialog, lambda *_, **__: reply)

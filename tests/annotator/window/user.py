@@ -1,0 +1,64 @@
+"""A user's hands and eyes: find things by what they say, and use keys and clicks."""
+
+import time
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu, QWidget
+
+
+def visible(window, kind):
+    return [widget for widget in window.findChildren(kind) if widget.isVisible()]
+
+
+def named(window, accessible_name):
+    (widget,) = [w for w in visible(window, QWidget) if w.accessibleName() == accessible_name]
+    return widget
+
+
+def words_on(window):
+    return "\n".join(label.text() for label in visible(window, QLabel))
+
+
+def click(window, text):
+    (button,) = [b for b in visible(window, QAbstractButton) if b.text() == text]
+    QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+
+
+def press(window, *keys):
+    """Each key, such as `3` or `Ctrl+Z`, goes where a real one would."""
+    for key in keys:
+        combination = QKeySequence(key)[0]
+        QTest.keyClick(window.windowHandle(), combination.key(), combination.keyboardModifiers())
+        QApplication.processEvents()
+
+
+def hold(window, key, repeats=5):
+    code, plain = QKeySequence(key)[0].key(), Qt.KeyboardModifier.NoModifier
+    press(window, key)
+    for _ in range(repeats):
+        repeat = QKeyEvent(QEvent.Type.KeyPress, code, plain, key, autorep=True)
+        QApplication.sendEvent(window.focusWidget() or window, repeat)
+
+
+def choose_from_menu(window, text):
+    menus = [action.menu() for action in window.menuBar().actions()]
+    actions = [action for menu in menus if isinstance(menu, QMenu) for action in menu.actions()]
+    (action,) = [action for action in actions if action.text().replace("&", "") == text]
+    action.trigger()
+
+
+def wait_until_idle(shell, seconds=180):
+    deadline = time.monotonic() + seconds
+    QApplication.processEvents()
+    while shell.is_busy:
+        assert time.monotonic() < deadline, "the background work did not end"
+        time.sleep(0.005)
+        QApplication.processEvents()
+
+
+def cells(table):
+    model = table.model()
+    columns = range(model.columnCount())
+    return [[model.index(row, c).data() for c in columns] for row in range(model.rowCount())]

@@ -8,3 +8,17 @@ CREATE TABLE rulings (
     made_at       TEXT NOT NULL
 );
 CREATE INDEX rulings_by_sentence ON rulings (sentence_id);
+
+-- Another look is called for if an evaluator's label is no longer the one that the adjudicator saw.
+CREATE VIEW current_rulings AS
+SELECT r.sentence_id, r.label, r.made_at, EXISTS (
+    SELECT 1 FROM latest_judgments j
+    WHERE j.sentence_id = r.sentence_id AND j.id > r.last_judgment AND j.label IS NOT (
+        SELECT seen.label FROM judgments seen
+        WHERE seen.sentence_id = j.sentence_id AND seen.evaluator_id = j.evaluator_id
+          AND seen.id <= r.last_judgment
+        ORDER BY seen.id DESC LIMIT 1
+    )
+) AS needs_another_look
+FROM rulings r
+WHERE r.label IS NOT NULL AND r.id IN (SELECT max(id) FROM rulings GROUP BY sentence_id);

@@ -111,3 +111,11 @@ class Evaluation:
     tables: tuple[Table, ...]
     """The main table first."""
     plots: tuple[Plot, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class StoredEvaluation:
+    evaluation: Evaluation
+    made_at: str
+    is_stale: bool
+    """Whether text or labels have come in since."""

@@ -1,0 +1,30 @@
+"""Opening a study for a command that may have to create it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from core.records.errors import Refusal
+from core.study.file import STUDY_SUFFIX, Study
+
+
+@contextmanager
+def open_or_create(path: Path) -> Iterator[Study]:
+    """A study that was created for work that then fails is not left behind."""
+    if path.exists():
+        with Study(path) as study:
+            yield study
+        return
+    if path.suffix.lower() != STUDY_SUFFIX:
+        raise Refusal(f"There is no study at {path}, and a new one's name ends in {STUDY_SUFFIX}.")
+    study = Study.create(path)
+    untouched = study.outside_writes()
+    try:
+        yield study
+    except BaseException:
+        is_ours_alone = study.outside_writes() == untouched
+        study.close()
+        if is_ours_alone and not Path(f"{path}-wal").exists():  # the log stays while it is open
+            path.unlink()
+        raise
+    study.close()

@@ -1,7 +1,7 @@
 """Model runs. One writes in short transactions under its own id, and is then made current."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import StrEnum
@@ -49,9 +49,16 @@ def current_run(study: Study, kind: RunKind) -> Run | None:
 
 @contextmanager
 def new_run(
-    study: Study, kind: RunKind, model: str, settings: Mapping[str, object]
+    study: Study,
+    kind: RunKind,
+    model: str,
+    settings: Mapping[str, object],
+    with_it: Callable[[], object] | None = None,
 ) -> Iterator[int]:
-    """Yield the id to write under. Until the block ends well, readers see the run before."""
+    """Yield the id to write under. Until the block ends well, readers see the run before.
+
+    `with_it` is called in the last transaction, for writes that stand or fall with the run.
+    """
     run_id = study.insert(
         "INSERT INTO runs (kind, model, settings, inputs, started_at) VALUES (?, ?, ?, ?, ?)",
         [kind, model, json.dumps(settings), inputs(study, kind), now()],
@@ -62,6 +69,8 @@ def new_run(
             study.execute("UPDATE runs SET is_current = 0 WHERE kind = ?", [kind])
             if not study.execute("UPDATE runs SET is_current = 1 WHERE id = ?", [run_id]):
                 raise Refusal("A later run of the models has replaced this one.")
+            if with_it:
+                with_it()
     except BaseException:
         with suppress(Refusal):  # on a full disk; the next run clears up instead
             study.execute("DELETE FROM runs WHERE id = ?", [run_id])

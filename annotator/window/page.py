@@ -1,5 +1,6 @@
 """What the shell expects of a page."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from annotator.window.commands import Command
@@ -9,6 +10,8 @@ from core.records.results import Errors
 
 class Page(QWidget):
     """Built on its first visit, and then refreshed, so the constructor need not load anything."""
+
+    commands_changed = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()

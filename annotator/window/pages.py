@@ -15,7 +15,7 @@ PAGES = ("study", "label", "agreement", "review", "results")
 
 
 class StudyView(QWidget):
-    page_changed = Signal()
+    commands_changed = Signal()
 
     def __init__(self, session: Session, first_page: str) -> None:
         super().__init__()
@@ -70,11 +70,13 @@ class StudyView(QWidget):
         if name not in self._pages:
             module = import_module(f"annotator.window.{name}.page")
             self._pages[name] = getattr(module, f"{name.title()}Page")(self.session)
+            self.page.commands_changed.connect(self.commands_changed)
             self._stack.addWidget(self.page)
         self._stack.setCurrentWidget(self.page)
         self._refresh_current()
-        self.page.setFocus()
-        self.page_changed.emit()
+        self.setFocusProxy(self.page)
+        self.setFocus()
+        self.commands_changed.emit()
 
     def _refresh_current(self) -> None:
         with self.session.guard():

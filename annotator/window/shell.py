@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from annotator.window import memory, theme
 from annotator.window.commands import FILE, HELP, VIEW, Command, fill_menu_bar
 from annotator.window.help import show_keys
+from annotator.window.label.view import LabelView
 from annotator.window.messages import Banner, StatusBar
 from annotator.window.pages import PAGES, StudyView
 from annotator.window.runner import Runner
@@ -21,6 +22,8 @@ from annotator.window.widgets.basics import column, holder
 from annotator.window.worker import Request
 from core.records.files import is_database
 from core.study.file import STUDY_SUFFIX, Study
+from core.workflows.labelling import open_packet
+from core.workflows.studies import is_packet
 
 Key = QKeySequence.StandardKey
 STUDY_FILES = f"Aisle study (*{STUDY_SUFFIX})"
@@ -53,12 +56,18 @@ class Shell(QMainWindow):
 
     def open(self, path: Path, page: str | None = None) -> None:
         """Open a study or a packet. If it is refused, what was open stays open."""
+        if is_packet(path):
+            labelling = open_packet(path)
+            self._close_file()
+            self._open_files.enter_context(labelling)
+            self._show(LabelView(labelling, self.runner), path)
+            return
         study = Study(path)
         self._close_file()
         session = Session(study, self.runner)
         self._open_files.callback(session.close)
         view = StudyView(session, page or PAGES[0])
-        view.page_changed.connect(self._fill_menus)
+        view.commands_changed.connect(self._fill_menus)
         self._show(view, path)
 
     def set_dark(self, dark: bool) -> None:
@@ -79,6 +88,8 @@ class Shell(QMainWindow):
                 Command(FILE, "Save a &Copy…", self._save_copy, "Ctrl+Shift+S"),
                 *self.view.commands(),
             ]
+        if isinstance(self.view, LabelView):
+            commands += self.view.commands()
         return [
             *commands,
             Command(
@@ -126,6 +137,7 @@ class Shell(QMainWindow):
         self.view = view
         self._layout.addWidget(view, stretch=1)
         view.show()
+        view.setFocus()
         self.setWindowTitle(f"{path.name} – Aisle" if path else "Aisle")
         self._fill_menus()
         if path:

@@ -33,8 +33,14 @@ def exporting(path: Path) -> Iterator[Path]:
 
 
 def is_database(path: Path) -> bool:
+    return application_id(path) is not None
+
+
+def application_id(path: Path) -> int | None:
+    """The number by which a SQLite file names its program; None for any other file."""
     try:
         with path.open("rb") as file:
-            return file.read(16) == b"SQLite format 3\0"
+            header = file.read(72)
     except OSError:
-        return False
+        return None
+    return int.from_bytes(header[68:]) if header.startswith(b"SQLite format 3\0") else None

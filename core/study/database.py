@@ -10,7 +10,7 @@ from types import TracebackType
 from typing import Any, ClassVar, Self
 
 from core.records.errors import Refusal
-from core.records.files import replacing
+from core.records.files import application_id, replacing
 from core.records.progress import Progress, silent
 
 Parameters = Sequence[object] | Mapping[str, object]
@@ -72,6 +72,10 @@ class Database:
                 f"PRAGMA journal_mode = {cls.format.journal_mode};"
             )
         return cls(path)
+
+    @classmethod
+    def recognises(cls, path: Path) -> bool:
+        return application_id(path) == cls.format.application_id
 
     def _check_format(self) -> None:
         if self.value("PRAGMA application_id") != self.format.application_id:

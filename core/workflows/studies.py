@@ -1,4 +1,4 @@
-"""Opening a study for a command that may have to create it."""
+"""Opening the file that a user names."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,6 +6,12 @@ from pathlib import Path
 
 from core.records.errors import Refusal
 from core.study.file import STUDY_SUFFIX, Study
+from core.study.packet import PACKET_SUFFIX, Packet
+
+
+def is_packet(path: Path) -> bool:
+    """Mail programs rename files, so the content decides, and the name only for a damaged one."""
+    return Packet.recognises(path) or (path.suffix == PACKET_SUFFIX and not Study.recognises(path))
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""Labelling, blind: a page of a study, and all that a packet shows."""

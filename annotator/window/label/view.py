@@ -1,0 +1,215 @@
+"""An evaluator's block: the guidelines, then one sentence at a time, then what to do next."""
+
+import time
+from collections.abc import Callable
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QHideEvent, QKeySequence, QMouseEvent, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QPushButton, QStackedWidget, QWidget
+
+from annotator.window.commands import EDIT, Command
+from annotator.window.label.sentence import SentenceView
+from annotator.window.label.strip import ProgressStrip
+from annotator.window.runner import Runner
+from annotator.window.widgets.basics import STRETCH, button, column, holder, label, row
+from annotator.window.widgets.empty import OrEmpty, Remedy
+from annotator.window.widgets.guidelines import GuidelinesView
+from annotator.window.widgets.label_keys import LabelKeys
+from core.records.answers import FLAG_NAME
+from core.records.labels import Label
+from core.records.wording import counted
+from core.workflows.labelling import Labelling
+
+MENU = "&Label"
+
+
+class LabelView(QWidget):
+    def __init__(self, labelling: Labelling, runner: Runner, way_on: Remedy | None = None) -> None:
+        """`way_on` is offered at the end of a block that is in a study."""
+        super().__init__()
+        self.labelling = labelling
+        self._runner = runner
+        self._way_on = way_on
+        self._shown_at = time.monotonic()
+
+        self._strip = ProgressStrip()
+        self._strip.position_chosen.connect(self._move_to)
+        self._count = label(role="muted")
+        self._saved = label(role="muted")
+        self._sentence = SentenceView()
+        self._keys = LabelKeys(large=True)
+        self._keys.chosen.connect(self._give)
+        self._flag = _FlagButton(f"0  {FLAG_NAME}", checkable=True)
+        self._flag.clicked.connect(lambda: self._give(None))
+        self._note = QLineEdit(placeholderText="N  Add a note for the adjudicator")
+        self._note.setAccessibleName("Note")
+        self._note.editingFinished.connect(self._save_note)
+        self._note.returnPressed.connect(self._sentence.setFocus)
+        self._guidelines = GuidelinesView()
+        self._guidelines.show_text(labelling.guidelines)
+        self._work = OrEmpty(self._work_area())
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self._work)
+        self._stack.addWidget(self._guidelines_area())
+
+        name = labelling.evaluator + (" · practice" if labelling.is_practice else "")
+        self.header = row(
+            label(name, "heading"),
+            STRETCH,
+            self._strip,
+            self._count,
+            STRETCH,
+            button("G  Guidelines", self._toggle_guidelines),
+            spacing=12,
+        )
+        self.setLayout(column(self.header, self._stack, spacing=12, margin=20))
+        self._show_position()
+        self._show_guidelines(labelling.done == 0 and labelling.position == 0)
+
+    def commands(self) -> list[Command]:
+        return [
+            Command(EDIT, "&Undo", self._undo, QKeySequence.StandardKey.Undo),
+            *self._keys.commands(MENU),
+            Command(MENU, FLAG_NAME, lambda: self._give(None), "0"),
+            Command(MENU, "Back", self._back, "Left", repeats=True, starts_group=True),
+            Command(MENU, "Skip", self._skip, "Right", repeats=True),
+            Command(MENU, "Note", self._start_note, "N"),
+            Command(MENU, "Guidelines", self._toggle_guidelines, "G"),
+            Command(MENU, "Back to the Sentence", lambda: self._show_guidelines(False), "Esc"),
+        ]
+
+    def continue_with(self, labelling: Labelling) -> None:
+        """Take up a fresh reading of the same block, which others may have changed."""
+        shown = self.labelling
+        if (labelling.items, labelling.answers) != (shown.items, shown.answers):
+            self.labelling = labelling
+            self._show_position()
+        self._guidelines.show_text(labelling.guidelines)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._shown_at = time.monotonic()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._save_note()
+
+    def _work_area(self) -> QWidget:
+        footer = row(
+            button("←  Back", self._back),
+            button("→  Skip", self._skip),
+            self._flag,
+            self._note,
+            button("Undo", self._undo),
+        )
+        return holder(
+            column(self._sentence, row(STRETCH, self._saved), self._keys, footer, spacing=12)
+        )
+
+    def _guidelines_area(self) -> QWidget:
+        self._start = button("Start labelling", lambda: self._show_guidelines(False), "primary")
+        self._start.setAutoDefault(True)  # so that Return presses it
+        hint = label("They stay one key away: G. Each label is saved as you give it.", "muted")
+        measure = holder(column(self._guidelines, row(hint, STRETCH, self._start), spacing=12))
+        measure.setMaximumWidth(1040)
+        return holder(row(measure))
+
+    def _toggle_guidelines(self) -> None:
+        self._show_guidelines(self._work.isVisible())
+
+    def _show_guidelines(self, is_wanted: bool) -> None:
+        self._stack.setCurrentIndex(is_wanted)
+        self._start.setText("Continue" if self.labelling.done else "Start labelling")
+        self.setFocusProxy(self._start if is_wanted else self._sentence)
+        self.setFocus()
+        self._shown_at = time.monotonic()
+
+    def _give(self, chosen: Label | None) -> None:
+        if not self._keys.isVisible():
+            return
+        seconds = time.monotonic() - self._shown_at
+        said = f"✓ Saved sentence {self.labelling.position + 1}: "
+        if chosen is None:
+            self._take(lambda: self.labelling.flag(seconds), said + FLAG_NAME)
+        else:
+            self._take(lambda: self.labelling.label(chosen, seconds), said + chosen.full_name)
+
+    def _undo(self) -> None:
+        if self.labelling.can_undo:
+            self._take(self.labelling.undo, "✓ Undone")
+
+    def _back(self) -> None:
+        self._move_to(self.labelling.position - 1)
+
+    def _skip(self) -> None:
+        self._move_to(self.labelling.position + 1)
+
+    def _move_to(self, position: int) -> None:
+        if self._work.isVisible():
+            self._take(lambda: self.labelling.move_to(position), "")
+
+    def _take(self, step: Callable[[], None], confirmation: str) -> None:
+        """The screen moves on, and says "saved", only after the step is committed."""
+        self._saved.setText("Not saved")
+        with self._runner.guard():
+            self.labelling.set_note(self._note.text())
+            step()
+            self._saved.setText(confirmation)
+            self._show_position()
+
+    def _start_note(self) -> None:
+        if self._note.isVisible():
+            self._note.setFocus()
+
+    def _save_note(self) -> None:
+        if self._note.isModified():
+            self._note.setModified(False)
+            with self._runner.guard():
+                self.labelling.set_note(self._note.text())
+                self._saved.setText("✓ Saved the note")
+
+    def _show_position(self) -> None:
+        work = self.labelling
+        self._strip.show_progress([answer.is_given for answer in work.answers], work.position)
+        self._count.setText(f"{work.done} of {len(work.items)} done")
+        self._shown_at = time.monotonic()
+        if work.position == len(work.items):
+            self._note.setText("")
+            self._show_end()
+            return
+        answer = work.answers[work.position]
+        self._note.setText(answer.note)
+        self._keys.mark(answer.label)
+        self._flag.setChecked(answer.is_flagged)
+        self._work.show_content()
+        self._sentence.show_item(work.items[work.position])
+        self._sentence.setFocus()
+
+    def _show_end(self) -> None:
+        work = self.labelling
+        skipped = [index for index, answer in enumerate(work.answers) if not answer.is_given]
+        look_again = "Look through them again", lambda: self._move_to(0)
+        if skipped:
+            self._work.show_empty(
+                f"{counted(len(skipped), 'sentence')} skipped",
+                "Everything else is saved. If you can't decide, 7 (Uncertain) is a good answer.",
+                ("Go to the first", lambda: self._move_to(skipped[0])),
+            )
+        elif work.packet_path:
+            folder = work.packet_path.resolve().parent
+            self._work.show_empty(
+                "All done. Thank you!",
+                f"Your labels are saved in the file that you opened. Send it back:\n\n"
+                f"{work.packet_path.name}\nin {folder}",
+                ("Show the folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder))),
+                look_again,
+            )
+        else:
+            remedies = filter(None, [self._way_on, look_again])
+            self._work.show_empty("All done", "Your labels are saved in the study.", *remedies)
+
+
+class _FlagButton(QPushButton):
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The second click would flag the next sentence, unread."""
+
+    def nextCheckState(self) -> None:
+        """It shows what is stored, not what was clicked."""

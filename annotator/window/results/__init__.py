@@ -1,0 +1,1 @@
+"""The Results page: the papers' tables for this study, and the lexicon."""

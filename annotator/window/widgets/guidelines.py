@@ -1,0 +1,37 @@
+"""The guidelines, as evaluators see them."""
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QColor, QTextDocument, QTextFrameFormat, QTextLength, QTextTable
+from PySide6.QtWidgets import QTextBrowser
+
+from annotator.window import theme
+
+Markdown = QTextDocument.MarkdownFeature
+
+
+class GuidelinesView(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName("Guidelines")
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * 1.08)
+        self.setFont(font)
+
+    def show_text(self, markdown: str) -> None:
+        document = self.document()
+        document.setDocumentMargin(20)
+        document.setMarkdown(markdown, Markdown.MarkdownDialectGitHub | Markdown.MarkdownNoHTML)
+        for frame in document.rootFrame().childFrames():
+            if isinstance(frame, QTextTable):
+                look = frame.format()
+                look.setBorderCollapse(True)
+                look.setBorder(1)
+                look.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+                look.setBorderBrush(QColor(theme.colours().line))
+                look.setCellPadding(5)
+                look.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+                frame.setFormat(look)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        """A packet is someone else's file, and gets to open no picture or share on this machine."""
+        return b""

@@ -1,0 +1,120 @@
+"""What a user keeps of their work on debates: named scenarios, and corrections."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import TypeVar
+
+from core.records.debates import Side
+from core.records.graph import DebateGraph, LinkKind, Pair, Scenario, StanceModel
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+AS_TRAINED_NAME = "As trained"
+"""What stands for the lack of a scenario, so that no scenario may take the name."""
+
+LinkKey = tuple[LinkKind, Pair]
+
+MentionKey = tuple[str, int]
+"""A speech's key, and an index among its mentions."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tuning:
+    """A scenario's strengths under one model. They mean nothing in the other model's units."""
+
+    alphas: Mapping[LinkKind, float] = field(default_factory=dict)
+    theta: float | None = None
+    off: frozenset[LinkKind] = frozenset()
+    links: Mapping[str, Mapping[LinkKey, float]] = field(default_factory=dict)
+    """By debate."""
+    saw_votes: bool = False
+    """Whether any was chosen with votes in view, which makes its accuracy no evaluation."""
+
+
+@dataclass(frozen=True, slots=True)
+class SavedScenario:
+    """One scenario for the whole study: α and θ hold in every debate, links and pins in theirs."""
+
+    tunings: Mapping[StanceModel, Tuning] = field(default_factory=dict)
+    pins: Mapping[str, Mapping[str, Side]] = field(default_factory=dict)
+    """By debate, then speaker."""
+
+    def tuning(self, model: StanceModel) -> Tuning:
+        return self.tunings.get(model, Tuning())
+
+    def part_for(self, graph: DebateGraph) -> Scenario:
+        tuning = self.tuning(graph.model)
+        links = tuning.links.get(graph.debate, {})
+        return Scenario(
+            tuning.alphas, tuning.theta, tuning.off, links, self.pins.get(graph.debate, {})
+        )
+
+    def with_part(self, graph: DebateGraph, part: Scenario, sees_votes: bool) -> "SavedScenario":
+        before = self.tuning(graph.model)
+        links = without_blanks({**before.links, graph.debate: part.links}, {})
+        tuning = Tuning(part.alphas, part.theta, part.off, links)
+        if tuning != Tuning():
+            is_changed = tuning != replace(before, saw_votes=False)
+            tuning = replace(tuning, saw_votes=before.saw_votes or (is_changed and sees_votes))
+        return SavedScenario(
+            without_blanks({**self.tunings, graph.model: tuning}, Tuning()),
+            without_blanks({**self.pins, graph.debate: part.pins}, {}),
+        )
+
+
+class Reading(StrEnum):
+    """What a reviewer makes of a reference."""
+
+    AGREES = "agrees"
+    DISAGREES = "disagrees"
+    NO_REFERENCE = "no reference"
+
+
+@dataclass(frozen=True, slots=True)
+class ReferenceCorrection:
+    source: str
+    target: str
+    """Who is really meant."""
+    reading: Reading | None = None
+    """None leaves the classifier's score as it is."""
+
+
+@dataclass(frozen=True, slots=True)
+class Corrections:
+    """Facts about one debate. They hold under every scenario and both models."""
+
+    references: Mapping[MentionKey, ReferenceCorrection] = field(default_factory=dict)
+    parties: Mapping[str, str] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.references) + len(self.parties)
+
+
+@dataclass(frozen=True, slots=True)
+class DebateWork:
+    """Everything that can be edited, as one value, so that undo is going back to an older one."""
+
+    scenarios: Mapping[str, SavedScenario] = field(default_factory=dict)
+    current: str | None = None
+    """The scenario in use, if any."""
+    corrections: Mapping[str, Corrections] = field(default_factory=dict)
+    """By debate."""
+
+    @property
+    def scenario(self) -> SavedScenario:
+        return SavedScenario() if self.current is None else self.scenarios[self.current]
+
+    def corrections_of(self, debate: str) -> Corrections:
+        return self.corrections.get(debate, Corrections())
+
+    def named(self, typed: str) -> str | None:
+        """The scenario that is meant by a name, whatever its case and spacing."""
+        wanted = typed.casefold().split()
+        return next((name for name in self.scenarios if name.casefold().split() == wanted), None)
+
+
+def without_blanks(entries: Mapping[K, V], blank: object) -> dict[K, V]:
+    """Leave out what says nothing, so that equal work is equal however it came about."""
+    return {key: value for key, value in entries.items() if value != blank}

@@ -16,12 +16,19 @@ class JudgedSentence:
     """One or more, the first evaluator's first."""
     ruling: Ruling | None
 
+    def labels(self, level: Level) -> dict[str, Label | Coarse]:
+        """By evaluator."""
+        return {judgment.evaluator: level.of(judgment.label) for judgment in self.judgments}
+
     def is_disputed(self, level: Level) -> bool:
-        return len({level.of(judgment.label) for judgment in self.judgments}) > 1
+        return len(set(self.labels(level).values())) > 1
+
+    def is_unsettled(self, level: Level) -> bool:
+        return self.ruling.needs_another_look if self.ruling else self.is_disputed(level)
 
     def gold(self, standard: Standard, level: Level) -> Label | Coarse | None:
         """Its label in a standard, or None if it is not in that standard."""
-        labels = [level.of(judgment.label) for judgment in self.judgments]
+        labels = list(self.labels(level).values())
         commonest, votes = Counter(labels).most_common(1)[0]
         match standard:
             case Standard.A:
@@ -34,6 +41,22 @@ class JudgedSentence:
                 return level.of(self.ruling.label)
             case Standard.ADJUDICATED:
                 return commonest if votes == len(labels) else None
+
+
+@dataclass(frozen=True, slots=True)
+class Standards:
+    """What the four standards hold."""
+
+    counts: Mapping[Level, Mapping[Standard, Counter[str]]]
+    first_judgments: Counter[str]
+    """How many sentences of standard A are each evaluator's view."""
+    default: Standard
+    rulings: int
+    unsettled: Mapping[Level, int]
+    for_another_look: int
+
+    def size(self, standard: Standard, level: Level) -> int:
+        return self.counts[level][standard].total()
 
 
 def by_sentence(
@@ -53,10 +76,21 @@ def gold_labels(
     }
 
 
-def shares_of_a(sentences: Sequence[JudgedSentence]) -> dict[str, float]:
-    """How much of standard A is each evaluator's view."""
-    firsts = Counter(sentence.judgments[0].evaluator for sentence in sentences)
-    return {evaluator: count / len(sentences) for evaluator, count in firsts.items()}
+def count_standards(sentences: Sequence[JudgedSentence]) -> Standards:
+    rulings = [sentence.ruling for sentence in sentences if sentence.ruling]
+    return Standards(
+        counts={
+            level: {
+                each: Counter(gold_labels(sentences, each, level).values()) for each in Standard
+            }
+            for level in Level
+        },
+        first_judgments=Counter(sentence.judgments[0].evaluator for sentence in sentences),
+        default=standard_to_score_against(sentences),
+        rulings=len(rulings),
+        unsettled={level: sum(each.is_unsettled(level) for each in sentences) for level in Level},
+        for_another_look=sum(ruling.needs_another_look for ruling in rulings),
+    )
 
 
 def standard_to_score_against(sentences: Iterable[JudgedSentence]) -> Standard:

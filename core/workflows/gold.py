@@ -1,8 +1,10 @@
-"""The gold standards of a study: their labels, their counts and their files."""
+"""The gold standards of a study."""
 
 from core.annotation.standards import (
     JudgedSentence,
+    Standards,
     by_sentence,
+    count_standards,
     gold_labels,
     standard_to_score_against,
 )
@@ -13,9 +15,9 @@ from core.study.judgments import current_judgments
 from core.study.rulings import current_rulings
 
 
-def judged_sentences(study: Study) -> list[JudgedSentence]:
-    """Practice rounds and dropped sentences apart."""
-    return by_sentence(current_judgments(study), current_rulings(study))
+def judged_sentences(study: Study, round: int | None = None) -> list[JudgedSentence]:
+    """One round's, or else all but those of practice rounds."""
+    return by_sentence(current_judgments(study, round), current_rulings(study))
 
 
 def standard_labels(study: Study, standard: Standard, level: Level) -> dict[int, Label | Coarse]:
@@ -24,3 +26,7 @@ def standard_labels(study: Study, standard: Standard, level: Level) -> dict[int,
 
 def default_standard(study: Study) -> Standard:
     return standard_to_score_against(judged_sentences(study))
+
+
+def study_standards(study: Study) -> Standards:
+    return count_standards(judged_sentences(study))

@@ -9,6 +9,12 @@ CREATE TABLE rulings (
 );
 CREATE INDEX rulings_by_sentence ON rulings (sentence_id);
 
+CREATE TRIGGER rulings_are_never_changed BEFORE UPDATE ON rulings
+BEGIN SELECT raise(ABORT, 'rulings are only ever added'); END;
+
+CREATE TRIGGER rulings_are_never_removed BEFORE DELETE ON rulings
+BEGIN SELECT raise(ABORT, 'rulings are only ever added'); END;
+
 -- Another look is called for if an evaluator's label is no longer the one that the adjudicator saw.
 CREATE VIEW current_rulings AS
 SELECT r.sentence_id, r.label, r.made_at, EXISTS (

@@ -1,0 +1,19 @@
+from pathlib import Path
+
+import click
+from core.workflows.report import write_report
+
+from annotator.cli.options import output_option, study_argument
+from annotator.cli.output import note
+from core.study.file import Study
+
+
+@click.command()
+@study_argument
+@output_option("The .html file to write.")
+@click.option("--pseudonyms", is_flag=True, help="Replace the evaluators' names.")
+def command(study_path: Path, output: Path, pseudonyms: bool) -> None:
+    """Write the protocol, agreement, standards and results as one HTML file."""
+    with Study(study_path) as study:
+        write_report(study, output, pseudonyms)
+    note(f"Wrote the report to {output}.")

@@ -1,0 +1,126 @@
+"""The way from a figure to its sentences."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from dataclasses import dataclass
+
+from core.annotation.standards import JudgedSentence
+from core.records.judgments import Standard
+from core.records.labels import Level
+
+
+class Selection(ABC):
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @abstractmethod
+    def holds(self, sentence: JudgedSentence, level: Level) -> bool: ...
+
+    @property
+    def tells_who(self) -> bool:
+        """Whether being listed gives away whose label is whose, which no adjudicator may know."""
+        return False
+
+
+@dataclass(frozen=True)
+class Unsettled(Selection):
+    @property
+    def title(self) -> str:
+        return "Still to settle"
+
+    def holds(self, sentence: JudgedSentence, level: Level) -> bool:
+        return sentence.is_unsettled(level)
+
+
+@dataclass(frozen=True)
+class Disputed(Selection):
+    @property
+    def title(self) -> str:
+        return "All disagreements"
+
+    def holds(self, sentence: JudgedSentence, level: Level) -> bool:
+        return sentence.is_disputed(level) or sentence.ruling is not None
+
+
+@dataclass(frozen=True)
+class Shared(Selection):
+    label: str = ""
+    """If given, one that at least one evaluator chose."""
+
+    @property
+    def title(self) -> str:
+        return f"Judged twice or more{self.label and f', by someone as {self.label}'}"
+
+    def holds(self, sentence: JudgedSentence, level: Level) -> bool:
+        labels = sentence.labels(level).values()
+        return len(labels) > 1 and (not self.label or self.label in labels)
+
+
+@dataclass(frozen=True)
+class Confused(Selection):
+    one: str
+    other: str
+
+    @property
+    def title(self) -> str:
+        if self.one == self.other:
+            return f"Agreed as {self.one}"
+        return f"{self.one.capitalize()} against {self.other}"
+
+    def holds(self, sentence: JudgedSentence, level: Level) -> bool:
+        return Counter([self.one, self.other]) <= Counter[str](sentence.labels(level).values())
+
+
+@dataclass(frozen=True)
+class JudgedBy(Selection):
+    evaluators: tuple[str, ...]
+    label: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"Judged by {' and '.join(self.evaluators)}{self.label and f' as {self.label}'}"
+
+    @property
+    def tells_who(self) -> bool:
+        return True
+
+    def holds(self, sentence: JudgedSentence, level: Level) -> bool:
+        labels = sentence.labels(level)
+        return all(name in labels and self.label in ("", labels[name]) for name in self.evaluators)
+
+
+@dataclass(frozen=True)
+class Alone(Selection):
+    evaluator: str
+
+    @property
+    def title(self) -> str:
+        return f"Where {self.evaluator} is alone"
+
+    @property
+    def tells_who(self) -> bool:
+        return True
+
+    def holds(self, sentence: JudgedSentence, level: Level) -> bool:
+        others = sentence.labels(level)
+        own = others.pop(self.evaluator, None)
+        return bool(own and others) and own not in others.values()
+
+
+@dataclass(frozen=True)
+class InStandard(Selection):
+    standard: Standard
+    label: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"In {self.standard.full_name}{self.label and f' as {self.label}'}"
+
+    @property
+    def tells_who(self) -> bool:
+        return self.standard is Standard.A and bool(self.label)
+
+    def holds(self, sentence: JudgedSentence, level: Level) -> bool:
+        gold = sentence.gold(self.standard, level)
+        return gold is not None and self.label in ("", gold)

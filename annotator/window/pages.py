@@ -10,6 +10,7 @@ from annotator.window.page import Page
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, column, holder, label, row
 from core.records.results import Errors
+from core.records.wording import SAMPLE_NOTICE
 
 PAGES = ("study", "label", "agreement", "review", "results")
 
@@ -32,9 +33,7 @@ class StudyView(QWidget):
         bar = row(self._tabs, STRETCH)
         bar.setContentsMargins(8, 0, 12, 0)
         if session.study.setting("sample"):
-            bar.addWidget(
-                label("Sample: made-up text, model-labelled. Its figures are not results.", "small")
-            )
+            bar.addWidget(label(SAMPLE_NOTICE, "small"))
         self.setLayout(column(holder(bar, "bar"), self._stack, spacing=0))
 
         self._tabs.setCurrentIndex(PAGES.index(first_page))

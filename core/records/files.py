@@ -26,18 +26,30 @@ def replacing(path: Path) -> Iterator[Path]:
 @contextmanager
 def exporting(path: Path) -> Iterator[Path]:
     """Like `replacing`, but never at the cost of a study or a packet."""
-    if is_database(path) or path.name.endswith(("-wal", "-shm", "-journal")):
+    if is_database(path):
         raise Refusal(f"{path} is a study or a packet, and would be lost. Choose another name.")
     with replacing(path) as draft:
         yield draft
 
 
 def is_database(path: Path) -> bool:
-    return application_id(path) is not None
+    """Whether this is a SQLite file, or one of the files that SQLite keeps beside it."""
+    is_companion = path.name.endswith(("-wal", "-shm", "-journal"))
+    return is_companion or is_open_study(path) or application_id(path) is not None
+
+
+def is_open_study(path: Path) -> bool:
+    """A study has a log beside it while it is open, and after a crash."""
+    return Path(f"{path.resolve()}-wal").exists()
 
 
 def application_id(path: Path) -> int | None:
-    """The number by which a SQLite file names its program; None for any other file."""
+    """The number by which a SQLite file names its program; None for any other file.
+
+    An open study is not read: on POSIX, closing any handle of a file drops SQLite's locks on it.
+    """
+    if is_open_study(path) or not path.is_file():
+        return None
     try:
         with path.open("rb") as file:
             header = file.read(72)

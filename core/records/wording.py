@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+SAMPLE_NOTICE = "Sample: made-up text, model-labelled. Its figures are not results."
+
 
 def counted(count: int, singular: str, plural: str = "") -> str:
     """`1 speech`, `2,740 speeches`."""

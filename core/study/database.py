@@ -10,7 +10,7 @@ from types import TracebackType
 from typing import Any, ClassVar, Self
 
 from core.records.errors import Refusal
-from core.records.files import application_id, replacing
+from core.records.files import application_id, is_open_study, replacing
 from core.records.progress import Progress, silent
 
 Parameters = Sequence[object] | Mapping[str, object]
@@ -142,7 +142,7 @@ class Database:
         """Copying the bytes of an open file would lose the rows that are still in its log."""
         if path.exists() and path.samefile(self.path):
             raise Refusal(f"{path} is the open {self.format.noun}. Give the copy another name.")
-        if Path(f"{path}-wal").exists():
+        if is_open_study(path):
             raise Refusal(f"{path} is open elsewhere. Close it, or give the copy another name.")
         with replacing(path) as draft, _explained(path), closing(sqlite3.connect(draft)) as copy:
             self._connection.backup(

@@ -5,13 +5,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from core.records.errors import Refusal
+from core.records.files import is_database, is_open_study
 from core.study.file import STUDY_SUFFIX, Study
 from core.study.packet import PACKET_SUFFIX, Packet
 
 
 def is_packet(path: Path) -> bool:
-    """Mail programs rename files, so the content decides, and the name only for a damaged one."""
-    return Packet.recognises(path) or (path.suffix == PACKET_SUFFIX and not Study.recognises(path))
+    """Mail programs rename files, so the content decides, and the name only for a ruined one."""
+    return Packet.recognises(path) or (path.suffix == PACKET_SUFFIX and not is_database(path))
 
 
 @contextmanager
@@ -30,7 +31,7 @@ def open_or_create(path: Path) -> Iterator[Study]:
     except BaseException:
         is_ours_alone = study.outside_writes() == untouched
         study.close()
-        if is_ours_alone and not Path(f"{path}-wal").exists():  # the log stays while it is open
+        if is_ours_alone and not is_open_study(path):
             path.unlink()
         raise
     study.close()

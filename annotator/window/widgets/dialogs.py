@@ -10,11 +10,21 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLineEdit,
     QMessageBox,
+    QPlainTextEdit,
     QWidget,
 )
 
 from annotator.window.memory import settings
-from annotator.window.widgets.basics import Part, caption, choice, column, label
+from annotator.window.widgets.basics import (
+    STRETCH,
+    Part,
+    button,
+    caption,
+    choice,
+    column,
+    label,
+    row,
+)
 
 TABLE_FILES = "CSV (*.csv);;Excel workbook (*.xlsx);;JSON Lines (*.jsonl)"
 
@@ -82,6 +92,22 @@ def form(parent: QWidget, title: str, verb: str, *parts: Part) -> bool:
     is_accepted = bool(dialog.exec())
     dialog.deleteLater()
     return is_accepted
+
+
+def report(parent: QWidget, title: str, heading: str, details: str) -> None:
+    """Tell the user what a job did, without waiting for them to read it."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    body = QPlainTextEdit(readOnly=True)
+    body.setAccessibleName("Details")
+    body.setPlainText(details)
+    close = button("Close", dialog.accept, "primary")
+    close.setDefault(True)
+    dialog.setLayout(column(label(heading, "heading"), body, row(STRETCH, close), margin=16))
+    dialog.resize(720, 380)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+    close.setFocus()
 
 
 def _chosen(dialog: QFileDialog, name: str = "") -> list[Path]:

@@ -1,0 +1,70 @@
+from pathlib import Path
+
+import click
+
+from annotator.cli.options import json_option, study_argument
+from annotator.cli.output import print_json, print_rows
+from core.records.rounds import Round
+from core.records.wording import SAMPLE_NOTICE, counted
+from core.study.file import Study
+from core.workflows.status import Status, status
+
+
+@click.command()
+@study_argument
+@json_option
+def command(study_path: Path, as_json: bool) -> None:
+    """Say what is in a study, who has done how much, and what to do next."""
+    with Study(study_path) as study:
+        found = status(study)
+    if as_json:
+        print_json(_as_json(found))
+        return
+
+    contents = found.contents
+    if found.is_sample:
+        click.echo(SAMPLE_NOTICE)
+    types = f" ({contents.types_in_words})" if contents.articles else ""
+    click.echo(counted(contents.articles, "article") + types)
+    speeches = counted(contents.speeches, "speech", "speeches")
+    click.echo(f"{counted(contents.debates, 'debate')}, {speeches}")
+    click.echo(counted(contents.sentences, "sentence"))
+    click.echo(
+        f"{counted(contents.judgments, 'judgment')}, {counted(contents.evaluators, 'evaluator')}, "
+        f"{counted(contents.corrections, 'correction')}"
+    )
+    for line in found.predictions:
+        click.echo(line)
+    for each in found.rounds:
+        _print_round(each)
+    next_command = found.next_step.command.replace("STUDY", str(study_path))
+    click.echo(f"\nNext: {found.next_step.advice}.\n  aisle {next_command}")
+
+
+def _print_round(round: Round) -> None:
+    marks = [("practice", round.protocol.is_practice), ("closed", round.is_closed)]
+    state = "".join(f", {mark}" for mark, applies in marks if applies)
+    click.echo(
+        f"\nRound {round.number}{state}: {round.sentences:,} sentences, {round.shared:,} shared"
+    )
+    rows = [(it.evaluator, it.size, it.labelled, it.flagged, it.remaining) for it in round.blocks]
+    print_rows(["Evaluator", "Block", "Labelled", "Flagged", "Left"], rows, numeric=range(1, 5))
+
+
+def _as_json(found: Status) -> dict[str, object]:
+    contents = found.contents
+    return {
+        "documents": contents.articles,
+        "sentences": contents.sentences,
+        "debates": contents.debates,
+        "speeches": contents.speeches,
+        "evaluators": contents.evaluators,
+        "judgments": contents.judgments,
+        "corrections": contents.corrections,
+        "blocks": [
+            {"round": each.number, "evaluator": it.evaluator, "size": it.size, "done": it.done}
+            for each in found.rounds
+            for it in each.blocks
+        ],
+        "next": found.next_step.advice,
+    }

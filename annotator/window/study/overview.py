@@ -1,0 +1,91 @@
+"""The Study page's left side: what has been imported, and what the models have seen."""
+
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+
+from annotator.window.commands import Command
+from annotator.window.importing.choosing import import_convote, import_files, import_folder
+from annotator.window.session import Session
+from annotator.window.widgets import dialogs
+from annotator.window.widgets.basics import STRETCH, button, card, choice, column, label, row
+from core.opinion.settings import DEFAULT_MODEL, SENTENCE_MODELS
+from core.records.graph import StanceModel
+from core.workflows.status import Status
+
+MENU = "&Models"
+
+
+class Overview(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._counts = {
+            name: label(role="title") for name in ("articles", "sentences", "debates", "speeches")
+        }
+        self._types = label(role="small", wrap=True)
+        self._predictions = label(wrap=True)
+        self._next = label(wrap=True)
+
+        grid = QGridLayout()
+        for index, (name, count) in enumerate(self._counts.items()):
+            grid.addLayout(column(count, label(name, "muted"), spacing=0), *divmod(index, 2))
+        corpus = card(
+            label("Corpus", "heading"),
+            grid,
+            self._types,
+            row(
+                button("Import files…", lambda: import_files(session, self)),
+                button("Folder…", lambda: import_folder(session, self)),
+                button("ConVote", lambda: import_convote(session), tip="Download and import it"),
+                STRETCH,
+                spacing=6,
+            ),
+            label("Or drop files on the window.", "small"),
+        )
+        models = card(
+            label("Models", "heading"),
+            self._predictions,
+            row(
+                button("Run the models", self._predict),
+                button("Choose…", self._choose),
+                STRETCH,
+                spacing=6,
+            ),
+        )
+        advice = card(label("Next", "heading"), self._next)
+        self.setLayout(column(advice, corpus, models, STRETCH, spacing=12))
+        self.setFixedWidth(max(300, corpus.sizeHint().width()))
+
+    def show_status(self, status: Status) -> None:
+        for name, count in self._counts.items():
+            count.setText(f"{getattr(status.contents, name):,}")
+        self._types.setText(status.contents.types_in_words)
+        self._types.setVisible(bool(status.contents.articles))
+        self._predictions.setText("\n".join(status.predictions))
+        self._next.setText(f"{status.next_step.advice}.")
+
+    def commands(self) -> list[Command]:
+        return [
+            Command(MENU, "&Run the Models", self._predict, "Ctrl+R"),
+            Command(MENU, "&Choose Models and Run…", self._choose, "Ctrl+Shift+R"),
+        ]
+
+    def _choose(self) -> None:
+        sentences = choice("Sentence model", ((name, name) for name in SENTENCE_MODELS))
+        sentences.setCurrentText(DEFAULT_MODEL)
+        debates = choice("Stance model", ((model, model) for model in StanceModel))
+        true_party = QCheckBox("Tell the model each speaker's true party")
+        parts = label("For sentences"), sentences, label("For debates"), debates, true_party
+        if dialogs.form(self, "Choose models", "Run", *parts):
+            self._predict(
+                sentence_model=sentences.currentText(),
+                stance_model=StanceModel(debates.currentText()),
+                true_party=true_party.isChecked(),
+            )
+
+    def _predict(self, **choices: object) -> None:
+        from core.workflows.predicting import Predicted, predict
+
+        def announce(predicted: Predicted) -> None:
+            self._session.notify(" ".join(["The predictions are in Review.", *predicted.notes]))
+
+        self._session.run("Running the models", predict, on_done=announce, **choices)

@@ -1,0 +1,167 @@
+"""A drawn round: each evaluator's progress, and what the researcher can do about it."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from annotator.window.commands import Command
+from annotator.window.session import Session
+from annotator.window.study import exchange
+from annotator.window.study.flagged import FlaggedDialog
+from annotator.window.study.ring import RingView, Seat
+from annotator.window.widgets import dialogs
+from annotator.window.widgets.basics import STRETCH, button, column, label, row
+from annotator.window.widgets.tables import Field, RecordTable
+from core.records.rounds import Round, Workload
+from core.records.wording import counted, listed
+from core.workflows import blocks, team
+
+MENU = "&Team"
+THE_REST = "The rest of the team, evenly"
+A_NEWCOMER = "Someone new…"
+
+
+class RoundView(QWidget):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._round: Round
+        self._protocol = label(role="muted", wrap=True)
+        self._ring = RingView()
+        self._table = RecordTable[Workload](
+            "Evaluators",
+            [
+                Field("Evaluator", lambda block: block.evaluator, stretch=True),
+                Field("Done", lambda block: f"{block.done} of {block.size}", numeric=True),
+                Field("", _state),
+            ],
+        )
+        self._table.setMaximumWidth(460)
+        self._table.opened.connect(self._rename)
+        self._flagged = button("Flagged…", self._show_flagged)
+        self._close = button("Close the round", self._close_or_reopen)
+        self._send_button = button("Send packets…", self._send, "primary")
+        people = row(button("Rename…", self._rename), button("Reassign…", self._reassign), STRETCH)
+        actions = row(
+            self._send_button,
+            button("Merge returned files…", lambda: exchange.merge_chosen_files(session, self)),
+            STRETCH,
+            self._flagged,
+            self._close,
+            button("Discard…", self._discard),
+        )
+        middle = row(self._ring, column(self._table, people))
+        middle.setStretch(0, 3)
+        middle.setStretch(1, 2)
+        self.setLayout(column(self._protocol, middle, actions, spacing=12))
+
+    def show_round(self, round: Round) -> None:
+        self._round = round
+        self._protocol.setText(_protocol_in_words(round))
+        seats = [Seat(it.evaluator, it.done / max(it.size, 1)) for it in round.blocks]
+        done = sum(block.done for block in round.blocks)
+        middle = (
+            f"{done:,} of {done + round.remaining:,} done\n"
+            f"{round.sentences:,} sentences\n{round.shared:,} shared"
+        )
+        self._ring.show_ring(blocks.ring_of(round), seats, middle)
+        before = self._table.current()
+        self._table.show_records(round.blocks)
+        if not (before and self._table.select(lambda block: block.evaluator == before.evaluator)):
+            self._table.select(lambda _: True)
+        flagged = [
+            it for it in team.flagged_sentences(self._session.study) if it.round == round.number
+        ]
+        self._flagged.setText(f"Flagged ({len(flagged)})…")
+        self._flagged.setEnabled(bool(flagged))
+        self._close.setText("Reopen the round" if round.is_closed else "Close the round")
+        self._send_button.setEnabled(not round.is_closed)
+
+    def commands(self) -> list[Command]:
+        return [
+            Command(MENU, "&Send Packets…", self._send, "Ctrl+P", starts_group=True),
+            Command(MENU, "&Rename Evaluator…", self._rename, "F2"),
+            Command(MENU, "Re&assign Their Remainder…", self._reassign),
+            Command(MENU, "&Flagged Sentences…", self._show_flagged),
+            Command(MENU, "&Close or Reopen the Round", self._close_or_reopen),
+            Command(MENU, "&Discard the Round…", self._discard),
+        ]
+
+    def _send(self) -> None:
+        exchange.send_packets(self._session, self, self._round.number)
+
+    def _rename(self) -> None:
+        block = self._table.current()
+        if block and (name := dialogs.text(self, "Rename", "New name", block.evaluator)):
+            with self._session.guard():
+                team.rename_evaluator(self._session.study, block.evaluator, name)
+                self.changed.emit()
+
+    def _reassign(self) -> None:
+        leaver = self._table.current()
+        if leaver is None:
+            return
+        others = [it.evaluator for it in self._round.blocks if it != leaver and not it.has_left]
+        question = (
+            f"{leaver.evaluator} has {counted(leaver.remaining, 'sentence')} left. "
+            "Their judgments stay. Who takes over the rest?"
+        )
+        taker = dialogs.one_of(self, "Reassign", question, [THE_REST, *others, A_NEWCOMER])
+        if taker == A_NEWCOMER:
+            taker = dialogs.text(self, "Reassign", "The newcomer's name")
+        if not taker:
+            return
+        with self._session.guard():
+            to = [] if taker == THE_REST else [taker]
+            result = team.reassign(self._session.study, leaver.evaluator, to, self._round.number)
+            shares = listed(f"{count} to {name}" for name, count in result.received.items())
+            said = f"Gave {shares}. Send them new packets. " if shares else ""
+            if result.unplaced:
+                said += f"Everyone else already has {result.unplaced} of the sentences."
+            self._session.notify(said)
+            self.changed.emit()
+
+    def _show_flagged(self) -> None:
+        dialog = FlaggedDialog(self._session, self._round.number, self)
+        dialog.finished.connect(self.changed)
+        dialog.open()
+
+    def _close_or_reopen(self) -> None:
+        round = self._round
+        is_early = round.remaining and not round.is_closed
+        if is_early and not dialogs.confirm(
+            self,
+            f"Close the round with {counted(round.remaining, 'judgment')} still to come?",
+            "Its sentences then show in Agreement and Review, so labelling them here "
+            "would no longer be blind. Late packets can still be merged.",
+            "Close the round",
+        ):
+            return
+        with self._session.guard():
+            switch = team.reopen_round if round.is_closed else team.close_round
+            switch(self._session.study, round.number)
+            self.changed.emit()
+
+    def _discard(self) -> None:
+        consequence = "Only a round without judgments can be discarded."
+        if self._round.is_sent:
+            consequence += " The packets that went out could no longer be merged."
+        if dialogs.confirm(self, f"Discard round {self._round.number}?", consequence, "Discard"):
+            with self._session.guard():
+                blocks.discard_round(self._session.study, self._round.number, even_if_sent=True)
+                self.changed.emit()
+
+
+def _state(block: Workload) -> str:
+    if block.has_left:
+        return "reassigned"
+    return "" if block.remaining else "✓ finished"
+
+
+def _protocol_in_words(round: Round) -> str:
+    protocol = round.protocol
+    source = f"each {protocol.across}" if protocol.across else "all documents"
+    if protocol.topics:
+        source = listed(f"“{topic}”" for topic in protocol.topics)
+    return f"Drawn on {round.drawn_at[:10]} from {source}, with seed {protocol.seed}."

@@ -1,0 +1,67 @@
+"""Topic phrases, each with its live count of matching documents."""
+
+from core.workflows.blocks import count_matches
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
+
+from annotator.window.session import Session
+from annotator.window.widgets.basics import column, label, row
+from core.records.wording import counted
+
+PAUSE_MS = 150
+
+
+class TopicList(QWidget):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._lines: list[tuple[QLineEdit, QLabel]] = []
+        self._with_speeches = False
+        self._needed = 0
+        self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._pause.timeout.connect(self._count)
+        self._layout = column(spacing=4)
+        self.setLayout(self._layout)
+        self._add_line()
+
+    @property
+    def topics(self) -> tuple[str, ...]:
+        return tuple(filter(None, (field.text().strip() for field, _ in self._lines)))
+
+    def set_topics(self, topics: tuple[str, ...]) -> None:
+        for topic in topics:
+            self._lines[-1][0].setText(topic)
+
+    def count_against(self, needed: int, with_speeches: bool) -> None:
+        self._needed, self._with_speeches = needed, with_speeches
+        self._pause.start()
+
+    def _add_line(self) -> None:
+        hint = "Another topic" if self._lines else "A phrase, such as gun control"
+        field, count = QLineEdit(placeholderText=hint), label(role="muted")
+        field.setAccessibleName(f"Topic {len(self._lines) + 1}")
+        field.textChanged.connect(self._edited)
+        count.setMinimumWidth(count.fontMetrics().horizontalAdvance("00,000 matches"))
+        self._layout.addLayout(row(field, count))
+        if self._lines:
+            self.setTabOrder(self._lines[-1][0], field)
+        self._lines.append((field, count))
+
+    def _edited(self) -> None:
+        if self._lines[-1][0].text():
+            self._add_line()
+        self.changed.emit()
+
+    def _count(self) -> None:
+        if not self.isVisible():
+            return
+        for field, count in self._lines:
+            count.clear()
+            if any(map(str.isalnum, field.text())):
+                matches = count_matches(self._session.study, field.text(), self._with_speeches)
+                too_few = matches < self._needed
+                count.setText(
+                    f"⚠ only {matches:,}" if too_few else counted(matches, "match", "matches")
+                )

@@ -15,12 +15,15 @@ settings.load_profile("seeded")
 PROJECT = Path(__file__).parent.parent
 
 
+def give_up(reason):
+    (pytest.fail if os.environ.get("AISLE_SKIP_NOTHING") else pytest.skip)(reason)
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of real corpora, which are not ours to ship."""
     folder = Path(os.environ.get("AISLE_TEST_DATA", PROJECT.parent / "shared" / "data"))
     if not folder.is_dir():
-        give_up = pytest.fail if os.environ.get("AISLE_REQUIRE_DATA") else pytest.skip
         give_up(f"the real corpora are not in {folder}; set AISLE_TEST_DATA")
     return folder.resolve()
 

@@ -36,7 +36,7 @@ class RecordModel(QAbstractTableModel, Generic[T]):
     def __init__(self, fields: Sequence[Field[T]]) -> None:
         super().__init__()
         self.fields = fields
-        self.records: list[T] = []
+        self.records: Sequence[T] = []
 
     def replace(self, records: Sequence[T]) -> None:
         self.beginResetModel()

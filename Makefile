@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/.ready
+
+.PHONY: run test reproduce check bench docs
+
+run: $(READY)  ## open the sample study
+	@PATH="$(abspath $(BIN)):$$PATH" aisle demo
+
+test: $(READY)-dev  ## the quick tests
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+
+reproduce: $(READY)-dev  ## the papers' figures and the other long tests
+	$(BIN)/pytest -m slow
+
+check: $(READY)-dev  ## style, types and layers
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(READY)-dev  ## speed against other tools; ONLY=name picks one
+	$(BIN)/python -m benchmarks $(ONLY)
+
+docs: $(READY)-dev  ## write docs/commands.md from --help
+	$(BIN)/python -m annotator.cli.reference docs/commands.md
+
+$(READY): pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Aisle needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(READY)-dev: $(READY)
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@

@@ -1,0 +1,122 @@
+"""One task's tables, and the controls that work them out."""
+
+from datetime import datetime
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QSpinBox, QWidget
+
+from annotator.window.results.plot import PlotView
+from annotator.window.session import Session
+from annotator.window.widgets import dialogs
+from annotator.window.widgets.basics import (
+    STRETCH,
+    Part,
+    button,
+    caption,
+    card,
+    choice,
+    column,
+    holder,
+    label,
+    row,
+)
+from annotator.window.widgets.empty import OrEmpty
+from annotator.window.widgets.figures import figure_table
+from core.opinion.settings import Settings
+from core.records.graph import Splitting
+from core.records.results import Row, StoredEvaluation, Table, Task
+from core.workflows.evaluating import Trial, evaluate
+
+QUESTIONS = {
+    Task.DOCUMENTS: "Can a model tell editorials and letters from news and business articles?",
+    Task.SENTENCES: "How well does each classifier tell fact from opinion, on each gold standard?",
+    Task.WORDS: "Does word orientation get better with more seed words?",
+    Task.POLARITY: "Is an opinion positive, negative or neutral? Scored on the gold standards.",
+    Task.STANCE: "Who supports the bill? Each kind of link is added in turn.",
+}
+SPLITS: dict[Task, list[tuple[str, object]]] = {
+    Task.DOCUMENTS: [("Their own split, if any", ""), ("Folds", Splitting.FOLDS)],
+    Task.STANCE: [("Folds by debate", Splitting.FOLDS), ("The fixed split", Splitting.FIXED)],
+}
+
+
+class TaskView(QWidget):
+    def __init__(self, session: Session, task: Task, extra: QWidget | None = None) -> None:
+        super().__init__()
+        self._session = session
+        self._task = task
+        self._lexicon: Path | None = None
+        self._seed_words: Path | None = None
+        self._made = label(role="muted")
+        self._stale = label("Older than the newest labels or text", "warning")
+        self._split = choice("Split", SPLITS.get(task, ()))
+        self._seed = QSpinBox(prefix="Seed ", maximum=99_999)
+        self._seed.setAccessibleName("Seed")
+        self._lexicon_button = button("Score on a word list…", self._choose_lexicon)
+        self._seed_words_button = button("Own seed words…", self._choose_seed_words)
+        self._area = QScrollArea(widgetResizable=True)
+        self._area.setAccessibleName("Tables")
+        self._content = OrEmpty(self._area)
+
+        options: list[Part] = [extra] if extra else []
+        if task in SPLITS:
+            options.append(self._split)
+        if task is Task.WORDS:
+            options += [self._lexicon_button, self._seed_words_button]
+        run = button("Evaluate", self.evaluate, "primary")
+        self.setLayout(
+            column(row(self._made, self._stale, STRETCH, *options, self._seed, run), self._content)
+        )
+
+    def show_evaluation(self, stored: StoredEvaluation | None) -> None:
+        self._stale.setVisible(bool(stored and stored.is_stale))
+        if stored is None:
+            self._made.clear()
+            remedy = "Evaluate now", self.evaluate
+            self._content.show_empty("Not evaluated yet", QUESTIONS[self._task], remedy)
+            return
+        made_at = datetime.fromisoformat(stored.made_at).astimezone()
+        self._made.setText(f"Evaluated {made_at:%Y-%m-%d %H:%M}, with 95% intervals in brackets.")
+        plots = [card(label(it.title, "heading"), PlotView(it)) for it in stored.evaluation.plots]
+        tables = map(self._card, stored.evaluation.tables)
+        place = self._area.verticalScrollBar().value()
+        self._area.setWidget(holder(column(*plots, *tables, STRETCH, spacing=12)))
+        self._area.verticalScrollBar().setValue(place)
+        self._content.show_content()
+
+    def evaluate(self) -> None:
+        split = self._split.currentData()
+        settings = Settings(seed=self._seed.value(), seed_words=self._seed_words)
+        trial = Trial(self._task, Splitting(split) if split else None, settings, self._lexicon)
+        self._session.run("Evaluating", evaluate, trial)
+
+    def _card(self, table: Table) -> QWidget:
+        view = figure_table(table)
+        view.opened.connect(self._open_errors)
+        view.clicked.connect(lambda: self._open_errors(view.current()))
+        title = row(label(table.title, "heading", wrap=True))
+        title.setStretch(0, 1)
+        if any(each.errors for each in table.rows):
+            view.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+            title.addWidget(label("Click a row for its errors", "small"))
+        return card(title, view, *(label(line, "small", wrap=True) for line in table.footnotes()))
+
+    def _open_errors(self, chosen: Row | None) -> None:
+        if chosen and chosen.errors:
+            self._session.errors_wanted.emit(chosen.errors)
+
+    def _choose_lexicon(self) -> None:
+        self._lexicon = self._word_list()
+        name = self._lexicon.name if self._lexicon else "a word list…"
+        self._lexicon_button.setText(caption(f"Score on {name}"))
+
+    def _choose_seed_words(self) -> None:
+        self._seed_words = self._word_list()
+        said = f"Seeds from {self._seed_words.name}" if self._seed_words else "Own seed words…"
+        self._seed_words_button.setText(caption(said))
+
+    def _word_list(self) -> Path | None:
+        """A list may be a pair of files, positive and negative, which are read as their folder."""
+        paths = dialogs.files_to_open(self, "A list of positive and negative words")
+        return paths[0].parent if len(paths) > 1 else next(iter(paths), None)

@@ -1,4 +1,4 @@
--- What was imported. Rows here are only ever added.
+-- What was imported. Text is only ever added, so labels and offsets stay true.
 
 CREATE TABLE documents (
     id     INTEGER PRIMARY KEY,
@@ -13,6 +13,7 @@ CREATE TABLE documents (
     text   TEXT NOT NULL                -- last, so that reading the rest skips it
 );
 CREATE INDEX documents_by_kind ON documents (kind, type);
+CREATE INDEX documents_by_source ON documents (source);
 
 CREATE TABLE sentences (
     id          INTEGER PRIMARY KEY,
@@ -25,7 +26,7 @@ CREATE TABLE sentences (
 );
 
 CREATE VIRTUAL TABLE sentence_search USING fts5 (
-    text, content = 'sentences', content_rowid = 'id', tokenize = 'porter unicode61'
+    text, content = 'sentences', content_rowid = 'id', tokenize = 'unicode61 remove_diacritics 2'
 );
 
 CREATE TABLE debates (
@@ -39,6 +40,7 @@ CREATE TABLE debates (
 CREATE TABLE speakers (
     debate_id INTEGER NOT NULL REFERENCES debates,
     speaker   TEXT NOT NULL,
+    name      TEXT,  -- to show, where the speaker is only a number
     vote      TEXT CHECK (vote IN ('support', 'oppose')),
     party     TEXT,
     PRIMARY KEY (debate_id, speaker)
@@ -50,6 +52,7 @@ CREATE TABLE speeches (
     position    INTEGER NOT NULL,
     speaker     TEXT NOT NULL,
     stage       INTEGER NOT NULL CHECK (stage BETWEEN 1 AND 3),
+    classified_length INTEGER,  -- how many tokens the last stage keeps; NULL for all
     tokens      TEXT NOT NULL,  -- joined by spaces
     UNIQUE (debate_id, position)
 );

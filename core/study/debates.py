@@ -1,0 +1,146 @@
+"""Debates, with their speakers, speeches and mentions."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from core.records.debates import Answers, Debate, Mention, RecordedDebate, Side, Speech, Stage
+from core.records.documents import Article, DocumentKind, Split
+from core.records.errors import Refusal
+from core.records.wording import listed
+from core.study.documents import add_documents
+from core.study.file import Study
+
+
+@dataclass(frozen=True, slots=True)
+class DebateEntry:
+    """What a list of debates shows, without any text being read."""
+
+    key: str
+    corpus: str
+    title: str
+    split: Split | None
+    speakers: int
+    speeches: int
+
+
+def add_debate(study: Study, recorded: RecordedDebate) -> None:
+    debate = recorded.debate
+    with study.transaction():
+        debate_id = study.insert(
+            "INSERT INTO debates (key, corpus, title, split) VALUES (?, ?, ?, ?)",
+            [debate.key, debate.corpus, debate.title, debate.split],
+        )
+        speakers = dict.fromkeys(speech.speaker for speech in debate.speeches)
+        study.execute_many(
+            "INSERT INTO speakers (debate_id, speaker, name) VALUES (?, ?, ?)",
+            ((debate_id, speaker, debate.names.get(speaker)) for speaker in speakers),
+        )
+        set_answers(study, debate.key, recorded.answers)
+        texts = [Article(s.key, s.text, source=debate.corpus) for s in debate.speeches]
+        ids = add_documents(study, DocumentKind.SPEECH, texts)
+        for position, (id, speech) in enumerate(zip(ids, debate.speeches, strict=True)):
+            _add_speech(study, debate_id, position, id, speech)
+
+
+def set_answers(study: Study, key: str, answers: Answers) -> None:
+    """Store the votes and parties that are given, and keep the others."""
+    study.execute_many(
+        "UPDATE speakers SET vote = coalesce(?, vote), party = coalesce(?, party)"
+        " WHERE debate_id = (SELECT id FROM debates WHERE key = ?) AND speaker = ?",
+        (
+            (answers.votes.get(speaker), answers.parties.get(speaker), key, speaker)
+            for speaker in {*answers.votes, *answers.parties}
+        ),
+    )
+
+
+def debate_entries(study: Study) -> list[DebateEntry]:
+    rows = study.rows(
+        """SELECT key, corpus, title, split,
+                  (SELECT count(*) FROM speakers WHERE debate_id = d.id),
+                  (SELECT count(*) FROM speeches WHERE debate_id = d.id)
+           FROM debates d ORDER BY id"""
+    )
+    return [
+        DebateEntry(key, corpus, title, split and Split(split), speakers, speeches)
+        for key, corpus, title, split, speakers, speeches in rows
+    ]
+
+
+def debate_keys(study: Study) -> list[str]:
+    return study.column("SELECT key FROM debates ORDER BY id")
+
+
+def all_debates(study: Study) -> list[RecordedDebate]:
+    return [load_debate(study, key) for key in debate_keys(study)]
+
+
+def load_debate(study: Study, key: str) -> RecordedDebate:
+    found = study.rows("SELECT id, corpus, title, split FROM debates WHERE key = ?", [key])
+    if not found:
+        known = listed(debate_keys(study)) or "none"
+        raise Refusal(f"{study.path} has no debate called “{key}”. It has {known}.")
+    debate_id, corpus, title, split = found[0]
+    speakers = study.rows("SELECT * FROM speakers WHERE debate_id = ?", [debate_id])
+    names = {row["speaker"]: row["name"] for row in speakers if row["name"]}
+    return RecordedDebate(
+        Debate(key, corpus, _speeches(study, debate_id), title, split and Split(split), names),
+        Answers(
+            votes={row["speaker"]: Side(row["vote"]) for row in speakers if row["vote"]},
+            parties={row["speaker"]: row["party"] for row in speakers if row["party"]},
+        ),
+    )
+
+
+def speech_ids(study: Study, key: str) -> dict[str, int]:
+    """The document id of each of a debate's speeches, by the speech's key."""
+    return dict(
+        study.rows(
+            """SELECT d.key, d.id FROM speeches s JOIN documents d ON d.id = s.document_id
+               WHERE s.debate_id = (SELECT id FROM debates WHERE key = ?) ORDER BY s.position""",
+            [key],
+        )
+    )
+
+
+def _add_speech(study: Study, debate_id: int, position: int, id: int, speech: Speech) -> None:
+    tokens = " ".join(speech.tokens)
+    study.execute(
+        "INSERT INTO speeches VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [id, debate_id, position, speech.speaker, speech.stage, speech.classified_length, tokens],
+    )
+    study.execute_many(
+        "INSERT INTO mentions VALUES (?, ?, ?, ?, ?, ?)",
+        (
+            (id, place, mention.speaker, mention.start, mention.end, mention.token)
+            for place, mention in enumerate(speech.mentions)
+        ),
+    )
+
+
+def _speeches(study: Study, debate_id: int) -> tuple[Speech, ...]:
+    mentions = defaultdict(list)
+    for document_id, *mention in study.rows(
+        """SELECT document_id, m.speaker, start, end, token
+           FROM mentions m JOIN speeches s USING (document_id)
+           WHERE s.debate_id = ? ORDER BY document_id, m.position""",
+        [debate_id],
+    ):
+        mentions[document_id].append(Mention(*mention))
+    rows = study.rows(
+        """SELECT s.*, d.key, d.text FROM speeches s JOIN documents d ON d.id = s.document_id
+           WHERE s.debate_id = ? ORDER BY s.position""",
+        [debate_id],
+    )
+    return tuple(
+        Speech(
+            key=row["key"],
+            speaker=row["speaker"],
+            text=row["text"],
+            tokens=tuple(row["tokens"].split()),
+            mentions=tuple(mentions[row["document_id"]]),
+            stage=Stage(row["stage"]),
+            classified_length=row["classified_length"],
+        )
+        for row in rows
+    )

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import TypeVar
 
 from core.records.debates import Side
-from core.records.graph import DebateGraph, LinkKind, Pair, Scenario, StanceModel
+from core.records.graph import LinkKind, Pair, Scenario, StanceModel
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -44,23 +44,23 @@ class SavedScenario:
     def tuning(self, model: StanceModel) -> Tuning:
         return self.tunings.get(model, Tuning())
 
-    def part_for(self, graph: DebateGraph) -> Scenario:
-        tuning = self.tuning(graph.model)
-        links = tuning.links.get(graph.debate, {})
-        return Scenario(
-            tuning.alphas, tuning.theta, tuning.off, links, self.pins.get(graph.debate, {})
-        )
+    def part(self, debate: str, model: StanceModel) -> Scenario:
+        """What bears on one debate's graph."""
+        tuning = self.tuning(model)
+        links, pins = tuning.links.get(debate, {}), self.pins.get(debate, {})
+        return Scenario(tuning.alphas, tuning.theta, tuning.off, links, pins)
 
-    def with_part(self, graph: DebateGraph, part: Scenario, sees_votes: bool) -> "SavedScenario":
-        before = self.tuning(graph.model)
-        links = without_blanks({**before.links, graph.debate: part.links}, {})
+    def with_part(
+        self, debate: str, model: StanceModel, part: Scenario, sees_votes: bool = False
+    ) -> "SavedScenario":
+        before = self.tuning(model)
+        links = changed(before.links, debate, part.links or None)
         tuning = Tuning(part.alphas, part.theta, part.off, links)
-        if tuning != Tuning():
-            is_changed = tuning != replace(before, saw_votes=False)
-            tuning = replace(tuning, saw_votes=before.saw_votes or (is_changed and sees_votes))
+        is_changed = tuning != replace(before, saw_votes=False)
+        marked = replace(tuning, saw_votes=before.saw_votes or (is_changed and sees_votes))
         return SavedScenario(
-            without_blanks({**self.tunings, graph.model: tuning}, Tuning()),
-            without_blanks({**self.pins, graph.debate: part.pins}, {}),
+            changed(self.tunings, model, None if tuning == Tuning() else marked),
+            changed(self.pins, debate, part.pins or None),
         )
 
 
@@ -115,6 +115,7 @@ class DebateWork:
         return next((name for name in self.scenarios if name.casefold().split() == wanted), None)
 
 
-def without_blanks(entries: Mapping[K, V], blank: object) -> dict[K, V]:
-    """Leave out what says nothing, so that equal work is equal however it came about."""
-    return {key: value for key, value in entries.items() if value != blank}
+def changed(entries: Mapping[K, V], key: K, value: V | None) -> dict[K, V]:
+    """None removes the entry, so that equal work is equal however it came about."""
+    others = {each: entries[each] for each in entries if each != key}
+    return others if value is None else {**others, key: value}

@@ -1,0 +1,119 @@
+"""`aisle cut`."""
+
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from annotator.cli.options import json_option, pairs_option, study_argument
+from annotator.cli.output import note, print_json, print_rows
+from core.records.debates import Side
+from core.records.graph import LinkKind
+from core.study.file import Study
+
+if TYPE_CHECKING:
+    from core.workflows.debates.cutting import Solved
+
+
+@click.command()
+@study_argument
+@click.argument("debate")
+@click.option("--scenario", metavar="NAME", help="Start from a scenario made in the window.")
+@pairs_option(
+    "--alpha", "alphas", "KIND=VALUE", "The strength of reference, party or similarity links."
+)
+@click.option(
+    "--theta",
+    metavar="VALUE",
+    help="The score that a reference needs, in units of the debate's mean.",
+)
+@pairs_option("--pin", "pins", "SPEAKER=SIDE", "Hold a speaker to support or oppose.")
+@json_option
+def command(
+    study_path: Path,
+    debate: str,
+    scenario: str | None,
+    alphas: Mapping[str, str],
+    theta: str | None,
+    pins: Mapping[str, str],
+    as_json: bool,
+) -> None:
+    """Solve one debate under given strengths and pins.
+
+    Prints each speaker's label and margin. Nothing is stored.
+    """
+    from core.stance.whatif.dials import Dial
+    from core.workflows.debates.cutting import cut_debate
+
+    dials = {
+        Dial(_one_of(LinkKind, kind, "--alpha")): _strength(value, "--alpha")
+        for kind, value in alphas.items()
+    }
+    if theta is not None:
+        dials[Dial.THETA] = _strength(theta, "--theta")
+    sides = {speaker: Side(_one_of(Side, side, "--pin")) for speaker, side in pins.items()}
+
+    with Study(study_path) as study:
+        solved = cut_debate(study, debate, scenario, dials, sides)
+    (_print_object if as_json else _print_table)(solved)
+    for line in solved.notes:
+        note(line)
+
+
+def _one_of(choices: type[LinkKind | Side], typed: str, flag: str) -> str:
+    if typed.casefold() not in list(choices):
+        raise click.BadParameter(f"{typed!r} is not one of {', '.join(choices)}.", param_hint=flag)
+    return typed.casefold()
+
+
+def _strength(typed: str, flag: str) -> float:
+    try:
+        value = float(typed)
+    except ValueError:
+        value = math.nan
+    if not 0 <= value < math.inf:
+        raise click.BadParameter(f"{typed!r} is not a number of 0 or more.", param_hint=flag)
+    return value
+
+
+def _print_object(solved: "Solved") -> None:
+    from dataclasses import asdict
+
+    from core.stance.whatif.dials import Dial
+    from core.workflows.debates.speakers import speaker_records
+
+    outcome, wiring = solved.outcome, solved.outcome.case.wiring
+    print_json(
+        {
+            "debate": wiring.graph.debate,
+            "model": wiring.graph.model,
+            "strengths": {dial: dial.value(wiring, outcome.scenario) for dial in Dial},
+            "off": sorted(outcome.scenario.off),
+            "cost": outcome.cut.cost,
+            "tally": asdict(outcome.tally),
+            "speakers": speaker_records(outcome, solved.margins),
+            "notes": solved.notes,
+        }
+    )
+
+
+def _print_table(solved: "Solved") -> None:
+    outcome = solved.outcome
+    print_rows(
+        ["Speaker", "Label", "Margin", "Text", "Vote", ""],
+        (
+            [
+                speaker,
+                each.label,
+                "" if each.is_pinned else f"{solved.margins[speaker].cost:.3f}",
+                f"{each.node.pull:+.3f}",
+                each.vote or "",
+                ", ".join(each.marks),
+            ]
+            for speaker, each in outcome.standings.items()
+        ),
+        numeric=[2, 3],
+    )
+    click.echo(f"\nCost {outcome.cut.cost:.3f} · {outcome.tally.summary}")

@@ -1,0 +1,40 @@
+"""A graph as it would be, had the classifiers read references and parties as the reviewer does."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from core.records.graph import DebateGraph, Reference, SpeakerNode, StanceModel
+from core.records.scenarios import Corrections, Reading
+
+
+def corrected(graph: DebateGraph, corrections: Corrections) -> DebateGraph:
+    nodes = tuple(
+        _of_party(node, corrections.parties[node.speaker], graph)
+        if node.speaker in corrections.parties
+        else node
+        for node in graph.nodes
+    )
+    return replace(graph, nodes=nodes, references=tuple(_references(graph, corrections)))
+
+
+def _of_party(node: SpeakerNode, party: str, graph: DebateGraph) -> SpeakerNode:
+    """With the weight that its model gives to a party that is known for certain."""
+    is_paper = graph.model is StanceModel.PAPER
+    weight = node.speeches if is_paper else 1 / math.sqrt(len(graph.nodes))
+    return replace(node, party=party, party_weight=float(weight))
+
+
+def _references(graph: DebateGraph, corrections: Corrections) -> Iterator[Reference]:
+    """One that agrees passes any θ, and is as strong as the debate's strongest.
+
+    A cut has no link that repels, so one that disagrees makes no link, like one that is none.
+    """
+    predicted = {(each.speech, each.mention): each for each in graph.references}
+    strongest = max((each.weight for each in graph.references), default=0.0) or 1.0
+    yield from (each for key, each in predicted.items() if key not in corrections.references)
+    for key, fix in corrections.references.items():
+        if fix.reading is Reading.AGREES:
+            yield Reference(*key, fix.source, fix.target, math.inf, strongest)
+        elif fix.reading is None and key in predicted:
+            yield replace(predicted[key], target=fix.target)

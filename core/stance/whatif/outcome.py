@@ -1,0 +1,155 @@
+"""One debate, solved under a scenario, with all that a reviewer asks of the result."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.records.debates import Side
+from core.records.graph import DebateGraph, LinkKind, Scenario, SpeakerNode, pair
+from core.records.scenarios import Corrections, LinkKey
+from core.stance.cut import cut_graph, solve
+from core.stance.flow import Floats
+from core.stance.network import Wiring
+from core.stance.whatif.corrections import corrected
+from core.stance.whatif.margins import TippingPoint, tipping_point
+from core.stance.whatif.tally import Tally, tally
+
+
+class Case:
+    """What stays the same while a slider moves."""
+
+    def __init__(
+        self, trained: DebateGraph, corrections: Corrections, votes: Mapping[str, Side]
+    ) -> None:
+        self.trained = trained
+        self.corrections = corrections
+        self.votes = votes
+        self.graph = corrected(trained, corrections)
+        self.wiring = Wiring(self.graph)
+
+    @cached_property
+    def as_trained(self) -> dict[str, Side]:
+        return cut_graph(self.trained).labels
+
+    @property
+    def has_votes(self) -> bool:
+        return any(speaker in self.votes for speaker in self.wiring.speakers)
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """Where one speaker has ended up."""
+
+    node: SpeakerNode
+    label: Side
+    as_trained: Side
+    vote: Side | None
+    is_pinned: bool
+
+    @property
+    def speaker(self) -> str:
+        return self.node.speaker
+
+    @property
+    def by_text(self) -> Side:
+        return Side.SUPPORT if self.node.pull > 0 else Side.OPPOSE
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.vote is self.label.other
+
+    @property
+    def is_moved(self) -> bool:
+        """Whether links took them away from what their text says."""
+        return not self.is_pinned and self.label is not self.by_text
+
+    @property
+    def is_flipped(self) -> bool:
+        """Whether the user's edits changed their label, other than by pinning them."""
+        return not self.is_pinned and self.label is not self.as_trained
+
+    @property
+    def marks(self) -> list[str]:
+        facts = {
+            "wrong": self.is_wrong,
+            "pinned": self.is_pinned,
+            "flipped": self.is_flipped,
+            "moved": self.is_moved,
+        }
+        return [word for word, is_so in facts.items() if is_so]
+
+
+@dataclass(frozen=True, slots=True)
+class Pull:
+    """One reason for a speaker's label. A link pulls towards the side of its other end."""
+
+    strength: float
+    """Positive for support."""
+    kind: LinkKind | None = None
+    """None for the speaker's own text."""
+    other: str | None = None
+    """None for the text, and for the party, whose many links count as one pull."""
+
+
+class Outcome:
+    def __init__(self, case: Case, scenario: Scenario) -> None:
+        self.case = case
+        self.scenario = scenario
+        self.network = case.wiring.network(scenario)
+        self.cut = solve(self.network)
+        self.labels = self.cut.labels
+
+    @cached_property
+    def standings(self) -> dict[str, Standing]:
+        return {
+            node.speaker: Standing(
+                node,
+                self.labels[node.speaker],
+                self.case.as_trained[node.speaker],
+                self.case.votes.get(node.speaker),
+                node.speaker in self.scenario.pins,
+            )
+            for node in self.case.graph.nodes
+        }
+
+    @cached_property
+    def tally(self) -> Tally:
+        return tally(self.labels, self.case.as_trained, self.case.votes, self.scenario.pins)
+
+    @cached_property
+    def strengths(self) -> dict[LinkKind, Floats]:
+        return {kind: self.case.wiring.strengths(kind, self.scenario) for kind in LinkKind}
+
+    def strength(self, link: LinkKey) -> float:
+        kind, (one, other) = link
+        places = self.case.wiring.places
+        return float(self.strengths[kind][places[one], places[other]])
+
+    def tipping_point(self, link: LinkKey) -> TippingPoint | None:
+        return tipping_point(self.network, link[1], self.strength(link))
+
+    def pulls(self, speaker: str) -> list[Pull]:
+        """Text, party, and then each link, strongest first.
+
+        References that pull nothing are listed too, since an edit can bring them in.
+        """
+        graph, wiring = self.case.graph, self.case.wiring
+        place, sign = wiring.places[speaker], self.cut.supports * 2.0 - 1
+        towards = {kind: links[place] * sign for kind, links in self.strengths.items()}
+
+        references = (*self.case.trained.references, *graph.references)
+        links = {(LinkKind.REFERENCE, pair(it.source, it.target)) for it in references}
+        links |= self.scenario.links.keys()
+        if towards[LinkKind.SIMILARITY].any():
+            links |= {(LinkKind.SIMILARITY, it.speakers) for it in graph.similarities}
+        singles = [
+            Pull(float(towards[kind][wiring.places[other]]), kind, other)
+            for kind, ends in sorted(links)
+            for other in ends
+            if speaker in ends and other != speaker and other in wiring.places
+        ]
+        singles.sort(key=lambda pull: -abs(pull.strength))
+
+        party = Pull(float(towards[LinkKind.PARTY].sum()), LinkKind.PARTY)
+        has_parties = any(node.party for node in graph.nodes)
+        return [Pull(graph.nodes[place].pull), *[party] * has_parties, *singles]

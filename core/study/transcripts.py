@@ -1,0 +1,61 @@
+"""Debates for reading: their list with the model's errors, and one debate's speeches."""
+
+from collections import defaultdict
+
+from core.records.debates import Answers, Mention, Side, Stage
+from core.records.transcripts import DebateEntry, Transcript, Turn
+from core.study.file import Study
+
+_OF_DEBATE = "debate_id = (SELECT id FROM debates WHERE key = ?)"
+
+
+def debate_entries(study: Study) -> list[DebateEntry]:
+    rows = study.rows(
+        """
+        SELECT d.key, d.title, d.corpus, count(n.speaker), count(s.vote),
+               count(*) FILTER (WHERE s.vote != n.predicted)
+        FROM debates d
+        LEFT JOIN current_graphs g ON g.debate_id = d.id
+        LEFT JOIN graph_nodes n ON n.graph_id = g.id
+        LEFT JOIN speakers s ON s.debate_id = d.id AND s.speaker = n.speaker
+        GROUP BY d.id ORDER BY d.id
+        """
+    )
+    return [DebateEntry(*row) for row in rows]
+
+
+def answers(study: Study, debate: str) -> Answers:
+    rows = study.rows(f"SELECT speaker, vote, party FROM speakers WHERE {_OF_DEBATE}", [debate])
+    return Answers(
+        votes={speaker: Side(vote) for speaker, vote, _ in rows if vote},
+        parties={speaker: party for speaker, _, party in rows if party},
+    )
+
+
+def transcript(study: Study, debate: str) -> Transcript:
+    mentions = defaultdict(list)
+    for document_id, *mention in study.rows(
+        "SELECT document_id, m.speaker, start, end, token"
+        f" FROM speeches JOIN mentions m USING (document_id) WHERE {_OF_DEBATE}"
+        " ORDER BY document_id, m.position",
+        [debate],
+    ):
+        mentions[document_id].append(Mention(*mention))
+    rows = study.rows(
+        "SELECT id, key, speaker, stage, text FROM speeches JOIN documents ON id = document_id"
+        f" WHERE {_OF_DEBATE} ORDER BY position",
+        [debate],
+    )
+    turns = tuple(
+        Turn(document_id, key, speaker, Stage(stage), text, tuple(mentions[document_id]))
+        for document_id, key, speaker, stage, text in rows
+    )
+    return Transcript(turns, answers(study, debate))
+
+
+def debate_of(study: Study, document_id: int) -> str | None:
+    key: str | None = study.value(
+        "SELECT key FROM speeches JOIN debates ON id = debate_id WHERE document_id = ?",
+        [document_id],
+    )
+    return key

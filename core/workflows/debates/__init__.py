@@ -1,0 +1,1 @@
+"""Looking into a debate's graph, and asking what if."""

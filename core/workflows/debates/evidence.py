@@ -1,0 +1,92 @@
+"""The words behind a link, and what a reviewer can say about them."""
+
+from dataclasses import dataclass
+
+from core.records.graph import Pair, Reference, pair
+from core.records.scenarios import Corrections, MentionKey, Reading, ReferenceCorrection
+from core.records.transcripts import Transcript, Turn
+from core.stance.links import is_kept
+from core.stance.whatif.edits import with_reference
+from core.stance.whatif.outcome import Outcome
+
+WORDS_BEFORE, WORDS_AFTER = 30, 20  # about what the classifier reads
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """One mention, as the classifier and the reviewer have read it."""
+
+    turn: Turn
+    index: int
+    predicted: Reference | None
+    """None if no model scored it, as in a speech that is left out."""
+    correction: ReferenceCorrection | None
+    is_counted: bool
+    """Whether it adds to a link now."""
+
+    @property
+    def key(self) -> MentionKey:
+        return self.turn.key, self.index
+
+    @property
+    def target(self) -> str:
+        return self.correction.target if self.correction else self.matched
+
+    @property
+    def matched(self) -> str:
+        """Who the import took it to mean."""
+        return self.turn.mentions[self.index].speaker
+
+    @property
+    def reading(self) -> Reading | None:
+        return self.correction.reading if self.correction else None
+
+    @property
+    def excerpt(self) -> tuple[str, str, str]:
+        """The words before the name, the name, and the words after it."""
+        text, mention = self.turn.text, self.turn.mentions[self.index]
+        before, after = text[: mention.start].split(" "), text[mention.end :].split(" ")
+        return (
+            "… " * (len(before) > WORDS_BEFORE) + " ".join(before[-WORDS_BEFORE:]),
+            text[mention.start : mention.end],
+            " ".join(after[:WORDS_AFTER]) + " …" * (len(after) > WORDS_AFTER),
+        )
+
+    def read_as(
+        self, corrections: Corrections, target: str, reading: Reading | None
+    ) -> Corrections:
+        """The corrections with this one changed. One that says nothing new is withdrawn."""
+        is_new = target != self.matched or reading is not None
+        correction = ReferenceCorrection(self.turn.speaker, target, reading) if is_new else None
+        return with_reference(corrections, self.key, correction)
+
+
+def citations(outcome: Outcome, transcript: Transcript, ends: Pair) -> list[Citation]:
+    """Every mention of one of two speakers by the other, with the strongest evidence first.
+
+    One that was given to a third speaker stays listed, so that the correction can be withdrawn.
+    """
+    case, theta = outcome.case, outcome.case.wiring.theta(outcome.scenario)
+    predicted = {(each.speech, each.mention): each for each in case.trained.references}
+    counted = {
+        (each.speech, each.mention)
+        for each in case.graph.references
+        if is_kept(each, case.graph, theta) and pair(each.source, each.target) == ends
+    }
+    found = [
+        Citation(
+            turn, index, predicted.get(key), case.corrections.references.get(key), key in counted
+        )
+        for turn in transcript.turns
+        if turn.speaker in ends
+        for index in range(len(turn.mentions))
+        for key in [(turn.key, index)]
+    ]
+    return sorted(
+        (
+            each
+            for each in found
+            if ends in (pair(each.turn.speaker, each.matched), pair(each.turn.speaker, each.target))
+        ),
+        key=lambda each: (each.predicted is None, each.predicted and -each.predicted.score),
+    )

@@ -1,0 +1,140 @@
+"""A reviewer's sitting: one debate on view, edited with undo, and stored edit by edit."""
+
+from functools import partial
+
+from core.records.errors import Refusal
+from core.records.graph import Scenario
+from core.records.scenarios import Corrections, DebateWork
+from core.records.transcripts import DebateEntry
+from core.stance.whatif import edits
+from core.stance.whatif.history import History
+from core.stance.whatif.outcome import Case, Outcome
+from core.study import transcripts
+from core.study.file import Study
+from core.study.graphs import load_graph
+from core.study.runs import RunKind, current_run
+from core.study.scenarios import load_work, store_work
+
+
+def list_debates(study: Study) -> list[DebateEntry]:
+    return transcripts.debate_entries(study)
+
+
+def debate_of_speech(study: Study, document_id: int) -> str | None:
+    return transcripts.debate_of(study, document_id)
+
+
+class Workbench:
+    def __init__(self, study: Study, debate: str) -> None:
+        self._study = study
+        self.debates = list_debates(study)
+        self.run = current_run(study, RunKind.STANCE)
+        self.history = History(load_work(study), partial(store_work, study))
+        self._trial = ""
+        self._open(debate)
+
+    @property
+    def debate(self) -> str:
+        return self._trained.debate
+
+    @property
+    def entry(self) -> DebateEntry:
+        return next(entry for entry in self.debates if entry.key == self.debate)
+
+    @property
+    def work(self) -> DebateWork:
+        return self.history.work
+
+    def catch_up(self) -> bool:
+        """Take in what a job, a command or another window wrote. Says whether there was any."""
+        self.keep()
+        debates, run = list_debates(self._study), current_run(self._study, RunKind.STANCE)
+        work = load_work(self._study)
+        if (debates, run, work) == (self.debates, self.run, self.work):
+            return False
+        if work != self.work:  # going back from here would undo someone else's edits
+            self.history = History(work, partial(store_work, self._study))
+        self.debates, self.run = debates, run
+        self._open(self.debate)
+        return True
+
+    def open(self, debate: str) -> None:
+        self.keep()
+        self._open(debate)
+
+    def try_out(self, description: str, scenario: Scenario) -> None:
+        """Solve without storing, for a slider in motion. The whole drag is then one edit."""
+        self.outcome = Outcome(self.outcome.case, scenario)
+        self._trial = description
+
+    def keep(self) -> None:
+        """Store what is being tried out, if anything is."""
+        description, self._trial = self._trial, ""
+        if description:
+            sees_votes = any(entry.scored for entry in self.debates)
+            after = edits.with_part(self.work, self._trained, self.outcome.scenario, sees_votes)
+            self._do(description, after)
+
+    def edit(self, description: str, scenario: Scenario) -> None:
+        self.keep()
+        self.try_out(description, scenario)
+        self.keep()
+
+    def correct(self, description: str, corrections: Corrections) -> None:
+        self.keep()
+        self._do(description, edits.with_corrections(self.work, self.debate, corrections))
+
+    def use_scenario(self, name: str | None) -> None:
+        self.keep()
+        self.history.use(name)
+        self._solve()
+
+    def copy_scenario(self, name: str) -> None:
+        self.keep()
+        self._do("new scenario", edits.with_copy(self.work, name))
+
+    def rename_scenario(self, name: str) -> None:
+        self.keep()
+        self._do("renaming the scenario", edits.renamed(self.work, name))
+
+    def delete_scenario(self) -> None:
+        self.keep()
+        self._do("deleting the scenario", edits.without_current(self.work))
+
+    def undo(self) -> None:
+        self.keep()
+        if self.history.done:
+            self._go_to(self.history.undo().debate)
+
+    def redo(self) -> None:
+        self.keep()
+        if self.history.undone:
+            self._go_to(self.history.redo().debate)
+
+    def _do(self, description: str, after: DebateWork) -> None:
+        try:
+            self.history.do(description, self.debate, after)
+        finally:
+            self._solve()  # an edit that could not be stored must not stay on view
+
+    def _go_to(self, debate: str) -> None:
+        if debate == self.debate:
+            self._solve()
+        else:
+            self._open(debate)
+
+    def _open(self, debate: str) -> None:
+        graph = load_graph(self._study, debate)
+        if graph is None:
+            raise Refusal(f"Debate {debate} has no predictions yet. Run the models first.")
+        self._trained = graph
+        self.transcript = transcripts.transcript(self._study, debate)
+        self._case = Case(graph, self.work.corrections_of(debate), self.transcript.answers.votes)
+        self._solve()
+
+    def _solve(self) -> None:
+        corrections = self.work.corrections_of(self.debate)
+        if corrections != self._case.corrections:
+            self._case = Case(self._trained, corrections, self._case.votes)
+        scenario = self.work.scenario.part(self.debate, self._trained.model)
+        self.outcome = Outcome(self._case, scenario)

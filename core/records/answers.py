@@ -10,6 +10,7 @@ from core.records.labels import Label
 FLAG_NAME = "Not a sentence"
 
 _TOKEN = re.compile(r"item-[0-9a-f]{14}")
+_TYPOGRAPHY = re.compile(r"""[\s\u00ad\u200b\ufeff"'`‘’“”„«»]|[-‐–—.,;:](?!\d)""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +48,15 @@ class Block:
     evaluator: str
     guidelines: str
     is_practice: bool
+    shows_context: bool
     items: tuple[Item, ...]
+
+    @property
+    def shown_columns(self) -> tuple[str, ...]:
+        return ("before", "text", "after") if self.shows_context else ("text",)
+
+    def shown(self, item: Item) -> tuple[str, ...]:
+        return (item.before, item.text, item.after) if self.shows_context else (item.text,)
 
 
 def make_token(study_uid: str, evaluator_id: int, sentence_id: int) -> str:
@@ -62,5 +71,4 @@ def is_token(text: str) -> bool:
 
 def wording_key(text: str) -> str:
     """Equal for copies of a sentence that differ in case, spacing or the style of their marks."""
-    folded = unicodedata.normalize("NFKC", text).casefold()
-    return "".join(re.findall(r"\w|[?!%$<>=+]", folded)) or folded.strip()
+    return _TYPOGRAPHY.sub("", unicodedata.normalize("NFKC", text).casefold()) or text

@@ -1,5 +1,6 @@
 """Which sentences are whose in a round."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -105,6 +106,7 @@ def load_block(study: Study, round: Round, evaluator_id: int) -> tuple[Block, li
         evaluator=evaluator_names(study)[evaluator_id],
         guidelines=round.guidelines,
         is_practice=round.protocol.is_practice,
+        shows_context=round.protocol.shows_context,
         items=tuple(Item(row["token"], row["text"], row["before"], row["after"]) for row in rows),
     )
     return block, [answer_from(row) for row in rows]
@@ -123,4 +125,21 @@ def set_bookmark(study: Study, number: int, evaluator_id: int, position: int) ->
     study.execute(
         "UPDATE blocks SET bookmark = ? WHERE round_id = ? AND evaluator_id = ?",
         [position, number, evaluator_id],
+    )
+
+
+def has_block(study: Study, evaluator_id: int) -> bool:
+    return bool(study.value("SELECT 1 FROM blocks WHERE evaluator_id = ?", [evaluator_id]))
+
+
+def count_missing(study: Study, evaluator_id: int, sentence_ids: Iterable[int]) -> int:
+    """How much an evaluator has yet to answer, in the rounds that these sentences belong to."""
+    return int(
+        study.value(
+            """SELECT count(*) FROM block_items
+               WHERE evaluator_id = ? AND NOT is_done AND round_id IN (
+                   SELECT round_id FROM draws WHERE sentence_id IN (SELECT value FROM json_each(?))
+               )""",
+            [evaluator_id, json.dumps(list(sentence_ids))],
+        )
     )

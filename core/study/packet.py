@@ -60,12 +60,14 @@ class Packet(Database):
             "SELECT evaluator, guidelines, is_practice FROM block"
         )
         rows = self.rows("SELECT token, text, before, after FROM items ORDER BY position")
-        return Block(evaluator, guidelines, bool(is_practice), tuple(Item(*row) for row in rows))
+        items = tuple(Item(*row) for row in rows)
+        shows_context = any(item.before or item.after for item in items)
+        return Block(evaluator, guidelines, bool(is_practice), shows_context, items)
 
-    def history(self) -> list[tuple[str, Answer, str]]:
-        """Every answer ever given, oldest first, between its item's token and its time."""
+    def latest_answers(self) -> dict[str, tuple[Answer, str]]:
+        """The last word on each item that has one and when it was given, by the item's token."""
         rows = self.rows("SELECT * FROM answers ORDER BY id")
-        return [(row["token"], answer_from(row), row["made_at"]) for row in rows]
+        return {row["token"]: (answer_from(row), row["made_at"]) for row in rows}
 
     def add_answer(self, token: str, answer: Answer) -> None:
         previous = self.value("SELECT made_at FROM answers ORDER BY id DESC LIMIT 1")

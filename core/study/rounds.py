@@ -133,11 +133,12 @@ def round_and_topic(study: Study, sentence_id: int) -> tuple[int, str]:
     return number, topic
 
 
-def drawn_documents(study: Study, number: int) -> set[int]:
-    return set(
-        study.column(
-            """SELECT (SELECT document_id FROM sentences WHERE id = sentence_id)
-               FROM draws WHERE round_id = ?""",
+def drawn_documents(study: Study, number: int) -> dict[int, str]:
+    """The topic that each document serves, by the document's id."""
+    return dict(
+        study.rows(
+            """SELECT document_id, topic FROM draws CROSS JOIN sentences ON id = sentence_id
+               WHERE round_id = ?""",
             [number],
         )
     )

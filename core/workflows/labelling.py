@@ -80,9 +80,9 @@ class Labelling(ABC):
         self._step(Answer(label, label is None, earlier.note, seconds), self._next_position())
 
     def _next_position(self) -> int:
-        """After the last item come the ones that were skipped, and then the end."""
+        """The next item that awaits an answer, or simply the next for someone who is revising."""
         end = len(self.items)
-        if self.position + 1 < end and not self.answers[-1].is_given:
+        if self.answers[self.position].is_given and self.position + 1 < end:
             return self.position + 1
         onward = [*range(self.position + 1, end), *range(self.position)]
         return next((index for index in onward if not self.answers[index].is_given), end)
@@ -142,7 +142,7 @@ class _InStudy(Labelling):
 class _InPacket(Labelling):
     def __init__(self, packet: Packet) -> None:
         block = packet.block()
-        latest = {token: answer for token, answer, _ in packet.history()}
+        latest = {token: answer for token, (answer, _) in packet.latest_answers().items()}
         answers = [latest.get(item.token, Answer()) for item in block.items]
         super().__init__(packet, block, answers, packet.bookmark())
         self.packet_path = packet.path

@@ -1,0 +1,173 @@
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from annotator.cli.blocks import print_round, round_as_json
+from annotator.cli.options import json_option, study_argument
+from annotator.cli.output import note, print_json, print_rows
+from core.records.wording import counted, listed
+from core.study.file import Study
+from core.workflows import team
+from core.workflows.blocks import discard_round
+
+round_argument = click.argument("number", metavar="ROUND", type=int)
+keys_argument = click.argument("keys", metavar="[ID]...", nargs=-1)
+
+
+@click.group()
+def command() -> None:
+    """Look after evaluators, rounds, guidelines and flagged sentences."""
+
+
+@command.command("rounds")
+@study_argument
+@json_option
+def list_rounds(study_path: Path, as_json: bool) -> None:
+    """Show each round, and how far each evaluator has come."""
+    with Study(study_path) as study:
+        rounds = team.rounds(study)
+    if as_json:
+        print_json({"rounds": [round_as_json(each) for each in rounds]})
+        return
+    for each in rounds:
+        print_round(each)
+        click.echo()
+    if not rounds:
+        note("No blocks have been drawn yet.")
+
+
+@command.command()
+@study_argument
+@click.argument("old")
+@click.argument("new")
+def rename(study_path: Path, old: str, new: str) -> None:
+    """Rename an evaluator. Packets that are already out still merge."""
+    with Study(study_path) as study:
+        team.rename_evaluator(study, old, new)
+    note(f"{old} is now {new}.")
+
+
+@command.command()
+@study_argument
+@click.argument("evaluator")
+@click.option("--to", metavar="NAME", multiple=True, help="Who takes over; by default, the team.")
+@click.option("--round", type=int, help="By default, the latest in which they have work left.")
+@json_option
+def reassign(
+    study_path: Path, evaluator: str, to: tuple[str, ...], round: int | None, as_json: bool
+) -> None:
+    """Hand what an evaluator has not judged to others. Merge their packet first."""
+    with Study(study_path) as study:
+        reassigned = team.reassign(study, evaluator, to, round)
+    if as_json:
+        print_json(asdict(reassigned))
+        return
+    for name, count in reassigned.received.items():
+        click.echo(f"{name} takes over {counted(count, 'sentence')}.")
+    if reassigned.unplaced:
+        click.echo(f"{reassigned.unplaced:,} went to nobody, as everyone else has them already.")
+    if reassigned.received:
+        note(f"Next, write their packets: aisle packets {study_path} FOLDER")
+
+
+@command.command()
+@study_argument
+@round_argument
+def close(study_path: Path, number: int) -> None:
+    """Stop waiting for a round, so that all its sentences show. Late packets still merge."""
+    with Study(study_path) as study:
+        team.close_round(study, number)
+    note(f"Round {number} is closed.")
+
+
+@command.command()
+@study_argument
+@round_argument
+def reopen(study_path: Path, number: int) -> None:
+    """Open a closed round again."""
+    with Study(study_path) as study:
+        team.reopen_round(study, number)
+    note(f"Round {number} is open.")
+
+
+@command.command()
+@study_argument
+@round_argument
+@click.option("--even-if-sent", is_flag=True, help="Although packets have been written for it.")
+def discard(study_path: Path, number: int, even_if_sent: bool) -> None:
+    """Take back a round that has no judgments."""
+    with Study(study_path) as study:
+        discard_round(study, number, even_if_sent)
+    note(f"Round {number} is discarded.")
+
+
+@command.command()
+@study_argument
+@click.option(
+    "--set",
+    "file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A Markdown file to use from now on.",
+)
+def guidelines(study_path: Path, file: Path | None) -> None:
+    """Print the guidelines, or replace them."""
+    with Study(study_path) as study:
+        if file is None:
+            click.echo(team.guidelines(study), nl=False)
+            return
+        kept = team.load_guidelines(study, file)
+    note("The guidelines are replaced.")
+    if kept:
+        note(f"The old ones stay for round {listed(kept)}, which has been sent out or begun.")
+
+
+@command.command()
+@study_argument
+@json_option
+def flagged(study_path: Path, as_json: bool) -> None:
+    """List what evaluators have flagged as not a sentence."""
+    with Study(study_path) as study:
+        sentences = team.flagged_sentences(study)
+    rows = [(s.key, s.round, s.flags, s.is_dropped, s.text) for s in sentences]
+    if as_json:
+        names = ("id", "round", "flags", "is_dropped", "text")
+        print_json({"rows": [dict(zip(names, row, strict=True)) for row in rows]})
+    elif rows:
+        shown = ([*row[:3], "yes" if row[3] else "", row[4]] for row in rows)
+        print_rows(["Id", "Round", "Flags", "Dropped", "Text"], shown, numeric=[1, 2])
+    else:
+        note("Nothing has been flagged.")
+
+
+@command.command()
+@study_argument
+@keys_argument
+def drop(study_path: Path, keys: tuple[str, ...]) -> None:
+    """Take flagged sentences out of their round: those named, or all."""
+    with Study(study_path) as study:
+        ids = team.choose_flagged(study, keys, dropped=False)
+        team.drop_sentences(study, ids)
+    note(f"Dropped {counted(len(ids), 'sentence')}.")
+
+
+@command.command()
+@study_argument
+@keys_argument
+def replace(study_path: Path, keys: tuple[str, ...]) -> None:
+    """Drop flagged sentences, and give their evaluators others on the same topics."""
+    with Study(study_path) as study:
+        ids = team.choose_flagged(study, keys, dropped=False)
+        team.replace_sentences(study, ids)
+    note(f"Replaced {counted(len(ids), 'sentence')}.")
+
+
+@command.command()
+@study_argument
+@keys_argument
+def restore(study_path: Path, keys: tuple[str, ...]) -> None:
+    """Bring dropped sentences back: those named, or all."""
+    with Study(study_path) as study:
+        ids = team.choose_flagged(study, keys, dropped=True)
+        team.restore_sentences(study, ids)
+    note(f"Restored {counted(len(ids), 'sentence')}.")

@@ -1,0 +1,175 @@
+"""Reading judgments from any file that holds them, whatever its labels."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from core.corpus.columns import Wanted
+from core.corpus.files import Member, files_under, members
+from core.corpus.tables import TABLE_SUFFIXES, read_table
+from core.exchange import tool_exports
+from core.exchange.judgment_rows import COLUMNS, JudgmentRow
+from core.exchange.judgment_tables import table_rows
+from core.records.answers import Answer, is_token, wording_key
+from core.records.errors import Refusal
+from core.records.files import is_database
+from core.records.labels import parse_label
+from core.records.rounds import name_key, tidy_name
+from core.records.wording import counted, listed
+from core.study.packet import PACKET_SUFFIX, Packet
+
+_SUFFIXES = {*TABLE_SUFFIXES, PACKET_SUFFIX, ".zip", ".gz"}
+
+
+@dataclass(frozen=True)
+class JudgmentFile:
+    path: Path
+    rows: Sequence[JudgmentRow]
+    """Earlier ones first. Sentences that were left unjudged have a row too."""
+    notes: Sequence[str]
+
+    @property
+    def latest(self) -> list[JudgmentRow]:
+        """Each evaluator's last label for each item."""
+        given = (row for row in self.rows if row.label or row.is_flagged)
+        last = {(row.item, row.evaluator): row for row in given}
+        return [row for row in last.values() if row.label]
+
+
+def judgment_paths(paths: Iterable[Path]) -> list[Path]:
+    """The files that are named, and the packets, tables and exports in the folders."""
+    found = []
+    for path in paths:
+        files = [file for file in files_under(path) if file == path or _is_readable(file)]
+        if not files:
+            raise Refusal(f"{path} holds no packet, table or export.")
+        found += sorted(files, key=lambda file: (file.parent, file.stem))  # Ann, then Ann (2)
+    return found
+
+
+def read_judgments(
+    path: Path, evaluator: str | None = None, columns: Mapping[str, str] | None = None
+) -> JudgmentFile:
+    """`evaluator` names the one person whose file it is. Otherwise its content or name does."""
+    if not path.is_file():
+        raise Refusal(f"There is no file at {path}.")
+    notes: list[str] = []
+    if is_database(path) or path.suffix == PACKET_SUFFIX:
+        rows = _packet_rows(path)
+    else:
+        rows = list(_archive_rows(path, Wanted(COLUMNS, columns or {}), notes))
+    rows = _identified(_named(path, rows, evaluator))
+    if all(row.made_at for row in rows if row.label):
+        rows.sort(key=lambda row: row.made_at or "")
+    return JudgmentFile(path, rows, [*notes, *_changes_of_mind(rows)])
+
+
+def _is_readable(path: Path) -> bool:
+    return path.suffix.lower() in _SUFFIXES
+
+
+def _packet_rows(path: Path) -> list[JudgmentRow]:
+    with Packet(path) as packet:
+        block = packet.block()
+        latest = packet.latest_answers()
+    rows = []
+    for number, item in enumerate(block.items, 1):
+        answer, made_at = latest.get(item.token, (Answer(), None))
+        rows.append(
+            JudgmentRow(
+                place=f"{path}, sentence {number}",
+                id=item.token,
+                text=item.text,
+                evaluator=block.evaluator,
+                label=answer.label or "",
+                is_flagged=answer.is_flagged,
+                note=answer.note,
+                seconds=answer.seconds,
+                made_at=made_at,
+                is_named=False,
+            )
+        )
+    return rows
+
+
+def _archive_rows(path: Path, wanted: Wanted, notes: list[str]) -> Iterator[JudgmentRow]:
+    with closing(members(path)) as found:
+        for member in found:
+            if member.path.suffix == PACKET_SUFFIX:
+                raise Refusal(f"{path} is an archive of packets. Unpack it, and give the folder.")
+            if member.name == str(path) or member.path.suffix.lower() in TABLE_SUFFIXES:
+                for row in _member_rows(member, wanted, notes):
+                    unnamed = not row.evaluator
+                    yield (
+                        replace(row, evaluator=member.path.stem, is_named=False) if unnamed else row
+                    )
+            else:
+                notes.append(f"{member.name} was passed over: it is not a table.")
+
+
+def _member_rows(member: Member, wanted: Wanted, notes: list[str]) -> list[JudgmentRow]:
+    table = read_table(member, wanted, headerless=True)
+    rows = list(table.rows)
+    if rows and tool_exports.is_label_studio(table, rows[0]):
+        return [each for row in rows for each in tool_exports.label_studio_rows(row, wanted)]
+    if tool_exports.is_prodigy(table):
+        return [tool_exports.prodigy_row(row) for row in rows]
+    if absent := wanted.absent(table.columns):
+        raise Refusal(f"{table.name} has no column “{absent[0]}”, only {listed(table.header, 12)}.")
+    return table_rows(table, rows, notes)
+
+
+def _named(path: Path, rows: list[JudgmentRow], evaluator: str | None) -> list[JudgmentRow]:
+    """Give each person one spelling."""
+    names: dict[str, str] = {}
+    for row in rows:
+        names.setdefault(name_key(row.evaluator), tidy_name(row.evaluator))
+    if evaluator is None:
+        return [replace(row, evaluator=names[name_key(row.evaluator)]) for row in rows]
+    several = dict.fromkeys(names[name_key(row.evaluator)] for row in rows if row.label)
+    if len(several) > 1:
+        raise Refusal(f"{path} holds the work of {listed(several)}. Leave out --evaluator.")
+    return [replace(row, evaluator=tidy_name(evaluator), is_named=True) for row in rows]
+
+
+def _identified(rows: list[JudgmentRow]) -> list[JudgmentRow]:
+    """The text says which item a row is about, since files number their rows in their own ways.
+
+    The id counts where there is no text, or where it tells two items with one text apart.
+    """
+    keys = {row.text: wording_key(row.text) for row in rows}
+    text_of = {row.id: keys[row.text] for row in rows if row.id and row.text}
+    ids = defaultdict(set)
+    for row in rows:
+        if row.id and not is_token(row.id):
+            ids[keys[row.text], row.evaluator].add(row.id)
+    repeated = {text for (text, _), theirs in ids.items() if len(theirs) > 1}
+
+    identified = []
+    for row in rows:
+        text = keys[row.text] or text_of.get(row.id, "")
+        item = row.item or (text if text and text not in repeated else f"{text}#{row.id}")
+        if item != "#":
+            identified.append(replace(row, item=item))
+        elif row.label:
+            raise Refusal(f"{row.place}, has a label but neither a text nor an id.")
+    return identified
+
+
+def _changes_of_mind(rows: Sequence[JudgmentRow]) -> Iterator[str]:
+    labels: dict[tuple[str, str], str] = {}
+    places = []
+    for row in rows:
+        if row.label:
+            label = parse_label(row.label) or row.label.casefold()
+            if labels.get((row.item, row.evaluator), label) != label:
+                places.append(row.place)
+            labels[row.item, row.evaluator] = label
+    if places:
+        shown = "; ".join(places[:3]) + ("; and others" if places[3:] else "")
+        yield (
+            f"An evaluator gave a sentence a second, different label {counted(len(places), 'time')}"
+            f". The later one counts: {shown}."
+        )

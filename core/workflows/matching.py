@@ -1,0 +1,118 @@
+"""Working out whose judgment of which of a study's sentences each row of a file is."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from core.exchange.judgment_rows import JudgmentRow
+from core.records.answers import is_token, wording_key
+from core.records.errors import Refusal
+from core.study import documents, search
+from core.study.blocks import Assignment, find_assignment, has_block
+from core.study.evaluators import ensure_evaluator, evaluator_names, find_evaluator
+from core.study.file import Study
+from core.study.judgments import sentences_in_use
+
+_LONGER_SENTENCES = 50  # how many that merely contain a text are looked through
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    row: JudgmentRow
+    evaluator_id: int
+    sentence_id: int
+
+
+class Matcher:
+    """Adds the sentences and the evaluators that the study lacks."""
+
+    def __init__(self, study: Study, given_evaluator: str | None) -> None:
+        self.added_sentences = 0
+        self._study = study
+        self._given_evaluator = given_evaluator
+        in_use = reversed(sentences_in_use(study).items())
+        self._by_wording = {wording_key(text): id for id, text in in_use}
+
+    def match(self, rows: Sequence[JudgmentRow]) -> Iterator[Match]:
+        """Rows without a judgment are matched only if they come from a block."""
+        sent = [(row, self._assignment(row)) for row in rows if is_token(row.id)]
+        stand_ins = self._other_hands(sent)
+        for row, assignment in sent:
+            evaluator_id = stand_ins.get(row.evaluator) if row.is_named else None
+            yield Match(row, evaluator_id or assignment.evaluator_id, assignment.sentence_id)
+
+        texts = {row.item: row.text for row in rows if row.text}
+        people: dict[str, int] = {}
+        for row in rows:
+            if not is_token(row.id) and (row.label or row.is_flagged):
+                if row.evaluator not in people:
+                    people[row.evaluator] = ensure_evaluator(self._study, row.evaluator)
+                yield Match(row, people[row.evaluator], self._sentence(row, texts.get(row.item)))
+
+    def _assignment(self, row: JudgmentRow) -> Assignment:
+        assignment = find_assignment(self._study, row.id)
+        if assignment is None:
+            raise Refusal(
+                f"{row.place}, is not in any block of {self._study.path}. The packet is from "
+                "another study, or from a round that was discarded."
+            )
+        _check_text(row, assignment.text)
+        given = self._given_evaluator
+        if given and find_evaluator(self._study, given) != assignment.evaluator_id:
+            owner = evaluator_names(self._study)[assignment.evaluator_id]
+            raise Refusal(
+                f"{row.place}, is from the block of {owner}, not of {given}. "
+                "Leave out --evaluator, or rename the evaluator first."
+            )
+        return assignment
+
+    def _other_hands(self, sent: Sequence[tuple[JudgmentRow, Assignment]]) -> dict[str, int]:
+        """The names in a file that are not simply another tool's name for a block's evaluator.
+
+        An account that alone labelled one block is taken to be its evaluator. Where several
+        people worked through each other's blocks, each keeps their own judgments.
+        """
+        blocks_of, names_in = defaultdict(set), defaultdict(set)
+        for row, assignment in sent:
+            if row.is_named and (row.label or row.is_flagged):
+                blocks_of[row.evaluator].add(assignment.evaluator_id)
+                names_in[assignment.evaluator_id].add(row.evaluator)
+
+        def is_account(name: str) -> bool:
+            known = find_evaluator(self._study, name)
+            if known is not None and has_block(self._study, known):
+                return False
+            return [len(names_in[owner]) for owner in blocks_of[name]] == [1]
+
+        return {
+            name: ensure_evaluator(self._study, name) for name in blocks_of if not is_account(name)
+        }
+
+    def _sentence(self, row: JudgmentRow, text: str | None) -> int:
+        if ":" in row.id and (known := documents.sentence_by_key(self._study, row.id)):
+            _check_text(row, known.text)
+            return known.id
+        if not text:
+            cause = f"the study has no sentence “{row.id}”" if row.id else "no id"
+            raise Refusal(f"{row.place}, has no text, and {cause}. Add a column with the text.")
+        key = wording_key(text)
+        if key not in self._by_wording:
+            self._by_wording[key] = self._in_corpus(text) or self._add(text)
+        return self._by_wording[key]
+
+    def _in_corpus(self, text: str) -> int | None:
+        ids = search.matching_sentences(self._study, search.phrase_query(text), _LONGER_SENTENCES)
+        found = documents.sentences_by_id(self._study, ids)
+        return next((id for id in ids if wording_key(found[id].text) == wording_key(text)), None)
+
+    def _add(self, text: str) -> int:
+        self.added_sentences += 1
+        return documents.add_loose_sentence(self._study, text)
+
+
+def _check_text(row: JudgmentRow, original: str) -> None:
+    if row.text and wording_key(row.text) != wording_key(original):
+        raise Refusal(
+            f"{row.place}, has a text that was changed, or sorted apart from its id. "
+            f"It should read “{original}”"
+        )

@@ -1,0 +1,183 @@
+"""Looking after a team: names, guidelines, drop-outs, flagged sentences and the end of a round."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from core.corpus.decoding import text_lines
+from core.corpus.files import open_file
+from core.records.errors import Refusal
+from core.records.rounds import FlaggedSentence, Round, name_key
+from core.study import blocks
+from core.study import rounds as stored
+from core.study.evaluators import (
+    ensure_evaluator,
+    evaluator_names,
+    require_evaluator,
+    set_name,
+)
+from core.study.file import Study
+from core.workflows.drawing import draw_replacement
+
+
+@dataclass(frozen=True, slots=True)
+class Reassigned:
+    received: dict[str, int]
+    """How many sentences each evaluator took over."""
+    unplaced: int
+    """Sentences that everyone else has already."""
+
+
+def rounds(study: Study) -> list[Round]:
+    return stored.all_rounds(study)
+
+
+def round_in_hand(study: Study, number: int | None = None) -> Round:
+    """The open round that is named, or else the latest with work left in it."""
+    if number is not None:
+        chosen = stored.load_round(study, number)
+        if chosen.is_closed:
+            raise Refusal(f"Round {number} is closed. Reopen it first.")
+        return chosen
+    open_rounds = [each for each in rounds(study) if not each.is_closed]
+    if not open_rounds:
+        raise Refusal(f"{study.path} has no open round. Draw blocks first.")
+    return max(open_rounds, key=lambda each: (each.remaining > 0, each.number))
+
+
+def close_round(study: Study, number: int) -> None:
+    """Stop waiting, so that its sentences show everywhere. Late packets can still be merged."""
+    stored.set_closed(study, stored.load_round(study, number).number, True)
+
+
+def reopen_round(study: Study, number: int) -> None:
+    stored.set_closed(study, stored.load_round(study, number).number, False)
+
+
+def evaluators(study: Study) -> list[str]:
+    return list(evaluator_names(study).values())
+
+
+def rename_evaluator(study: Study, old: str, new: str) -> None:
+    with study.transaction():
+        evaluator_id = require_evaluator(study, old)
+        for other, name in evaluator_names(study).items():
+            if other != evaluator_id and name_key(name) == name_key(new):
+                raise Refusal(f"There is already an evaluator called {name}. Choose another name.")
+        set_name(study, evaluator_id, new)
+
+
+def guidelines(study: Study) -> str:
+    """The Markdown that the next round will be judged under."""
+    return study.setting("guidelines") or (
+        files("resources").joinpath("guidelines.md").read_text(encoding="utf-8")
+    )
+
+
+def set_guidelines(study: Study, text: str) -> list[int]:
+    """Return the open rounds that keep their old guidelines, having been sent out or begun."""
+    if not text.strip():
+        raise Refusal("The guidelines can't be empty.")
+    kept = []
+    with study.transaction():
+        study.set_setting("guidelines", text)
+        for each in rounds(study):
+            if each.is_closed or each.guidelines == text:
+                continue
+            if each.is_sent or stored.has_answers(study, each.number):
+                kept.append(each.number)
+            else:
+                stored.set_round_guidelines(study, each.number, text)
+    return kept
+
+
+def load_guidelines(study: Study, path: Path) -> list[int]:
+    """Set the guidelines from a file."""
+    with open_file(path) as member:
+        return set_guidelines(study, "".join(text_lines(member)))
+
+
+def reassign(
+    study: Study, evaluator: str, to: Sequence[str] = (), round: int | None = None
+) -> Reassigned:
+    """Hand what an evaluator has not answered to people who don't have those sentences.
+
+    Those named in `to`, who may be newcomers, come first; the rest of the team take what they
+    can't. Among equals, a sentence goes to whoever has taken over the fewest.
+    """
+    with study.transaction():
+        leaver = require_evaluator(study, evaluator)
+        chosen = round_in_hand(study, round or _latest_unfinished(study, leaver))
+        if not blocks.unanswered(study, chosen.number, leaver):
+            raise Refusal(f"{evaluator} has nothing left to judge in round {chosen.number}.")
+        named = [ensure_evaluator(study, name) for name in to]
+        if leaver in named:
+            raise Refusal(f"{evaluator} can't take over their own block. Name someone else.")
+        team = _active_team(study, chosen)
+
+        remainder = blocks.withdraw(study, chosen.number, leaver)
+        shares: dict[int, list[int]] = defaultdict(list)
+        for sentence_id in remainder:
+            ruled_out = blocks.holders(study, sentence_id) | {leaver}
+            able = [each for each in named if each not in ruled_out] or [
+                each for each in team if each not in ruled_out
+            ]
+            if able:
+                shares[min(able, key=lambda each: len(shares[each]))].append(sentence_id)
+
+        names = evaluator_names(study)
+        received = {}
+        for receiver, share in shares.items():
+            if share:
+                blocks.assign(study, chosen.number, receiver, share)
+                received[names[receiver]] = len(share)
+    return Reassigned(received, len(remainder) - sum(received.values()))
+
+
+def _latest_unfinished(study: Study, evaluator_id: int) -> int | None:
+    numbers = [each.number for each in rounds(study) if not each.is_closed]
+    return max((n for n in numbers if blocks.unanswered(study, n, evaluator_id)), default=None)
+
+
+def _active_team(study: Study, round: Round) -> list[int]:
+    return [require_evaluator(study, each.evaluator) for each in round.blocks if not each.has_left]
+
+
+def flagged_sentences(study: Study) -> list[FlaggedSentence]:
+    return stored.flagged_sentences(study)
+
+
+def choose_flagged(study: Study, keys: Collection[str], dropped: bool) -> list[int]:
+    """The ids of the flagged sentences that are named, or else of all that are or aren't dropped."""
+    flagged = {each.key: each for each in flagged_sentences(study)}
+    if unknown := [key for key in keys if key not in flagged]:
+        raise Refusal(f"“{unknown[0]}” is not the id of a flagged sentence.")
+    named = [flagged[key].id for key in dict.fromkeys(keys)]
+    return named or [each.id for each in flagged.values() if each.is_dropped == dropped]
+
+
+def drop_sentences(study: Study, sentence_ids: Collection[int]) -> None:
+    """Take sentences out of every block, figure and standard. Their judgments are kept."""
+    stored.set_dropped(study, sentence_ids, True)
+
+
+def restore_sentences(study: Study, sentence_ids: Collection[int]) -> None:
+    stored.set_dropped(study, sentence_ids, False)
+
+
+def replace_sentences(study: Study, sentence_ids: Collection[int]) -> None:
+    """Drop each sentence, and give those who had it another on the same topic."""
+    with study.transaction():
+        drop_sentences(study, sentence_ids)
+        for old in sentence_ids:
+            if stored.is_replaced(study, old):
+                continue
+            number, topic = stored.round_and_topic(study, old)
+            chosen = round_in_hand(study, number)
+            new = draw_replacement(study, chosen, topic, old)
+            stored.add_draw(study, number, new, topic, replacement_of=old)
+            team = _active_team(study, chosen)
+            for evaluator_id in blocks.holders(study, old).intersection(team):
+                blocks.assign(study, number, evaluator_id, [new])

@@ -6,6 +6,16 @@ from dataclasses import dataclass
 
 from textblob.en import parser
 
+from core.records.opinions import WordClass
+
+WORD_CLASSES = {
+    **dict.fromkeys(["JJ", "JJR", "JJS"], WordClass.ADJECTIVE),
+    **dict.fromkeys(["RB", "RBR", "RBS"], WordClass.ADVERB),
+    **dict.fromkeys(["NN", "NNS"], WordClass.NOUN),
+    **dict.fromkeys(["VB", "VBD", "VBG", "VBN", "VBP", "VBZ"], WordClass.VERB),
+}
+"""The open classes, by tag. Names are in none."""
+
 OPENING_QUOTE = "“"
 CLOSING_QUOTE = "”"
 
@@ -48,6 +58,10 @@ def tag_tokens(text: str, tokens: list[str]) -> Tagged:
     tagged = parser.find_tags(tokens[len(quotes) :])
     tags = quotes + [_tag_of(token, found) for token, found in tagged]
     return Tagged(text, tuple(sys.intern(token.lower()) for token in tokens), tuple(tags))
+
+
+def is_adjective(word: str) -> bool:
+    return WORD_CLASSES.get(tag_tokens(word, [word]).tags[0]) is WordClass.ADJECTIVE
 
 
 def _tag_of(token: str, found: str) -> str:

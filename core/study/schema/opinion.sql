@@ -40,6 +40,15 @@ CREATE TABLE measured_cues (
     UNIQUE (run_id, first_id)
 );
 
+-- The coefficients of `starter` or `tuned`, on standardised cues.
+CREATE TABLE cue_weights (
+    run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    label  TEXT NOT NULL,
+    cue    TEXT NOT NULL,
+    weight REAL NOT NULL,
+    PRIMARY KEY (run_id, label, cue)
+) WITHOUT ROWID;
+
 CREATE VIEW predictions AS
 SELECT sentence_id, label, confidence, previous FROM sentence_predictions
 WHERE run_id = (SELECT id FROM runs WHERE kind = 'opinion' AND is_current);

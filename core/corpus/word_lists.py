@@ -1,0 +1,133 @@
+"""Lists of positive and negative words: Hu and Liu's, MPQA, ANEW, or a table of one's own."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from math import isfinite
+from pathlib import Path
+
+from core.corpus.columns import Column, Wanted
+from core.corpus.decoding import text_lines
+from core.corpus.files import Member, files_under, members
+from core.corpus.tables import Row, Table, read_table
+from core.records.errors import Refusal
+from core.records.opinions import WordList
+
+Signed = tuple[str, int]
+"""A word with 1 if it is positive, −1 if negative, and otherwise 0."""
+
+ANEW_POSITIVE = 6.8
+ANEW_NEGATIVE = 3.35
+
+_COLUMNS = (
+    Column("word", ("words", "term", "adjective", "description", "token", "lemma")),
+    Column("polarity", ("label", "orientation", "sentiment", "score", "class", "value")),
+    Column("valence", ("valence mean", "valmn", "v.mean.sum")),
+    Column("positive", ("positive words",)),
+    Column("negative", ("negative words",)),
+)
+_COMMENTS = (";;", "; ", "#")
+_SIGNS = {
+    **dict.fromkeys(["positive", "pos", "+", "strongpos", "weakpos"], 1),
+    **dict.fromkeys(["negative", "neg", "-", "strongneg", "weakneg"], -1),
+    **dict.fromkeys(["neutral", "neu", "both", "mixed", "", "na", "n/a"], 0),
+}
+_SIDE_IN_NAME = re.compile(r"(?<![a-z])(?:(pos)|neg)(?:itive|ative)?(?![a-z])", re.IGNORECASE)
+_MPQA_CLUE = re.compile(r"\bword1=(\S+).*\bpriorpolarity=(\w+)")
+
+
+def read_word_list(path: Path) -> WordList:
+    """A file, an archive or a folder. A word that is listed both ways is left out."""
+    signed = [
+        entry
+        for file in _files(path)
+        for member in members(file)
+        if not re.search("readme|licen[cs]e", member.path.name, re.IGNORECASE)
+        for entry in _read(member)
+    ]
+    positive, negative = (
+        {w.lower() for w, sign in signed if w and sign == side} for side in (1, -1)
+    )
+    words = WordList(frozenset(positive - negative), frozenset(negative - positive))
+    if not words.pairs:
+        raise Refusal(
+            f"{path} has no {'negative' if words.positive else 'positive'} words. Give a table "
+            "with the columns word and polarity, or a folder with positive-words.txt and "
+            "negative-words.txt."
+        )
+    return words
+
+
+def _files(path: Path) -> list[Path]:
+    """A file of one side's words comes with its twin, if that lies beside it."""
+    files = list(files_under(path))
+    if path.is_file() and _side_named(path):
+        pattern = _SIDE_IN_NAME.sub("", path.name)
+        twins = (file for file in path.parent.iterdir() if _side_named(file) == -_side_named(path))
+        files += [file for file in twins if _SIDE_IN_NAME.sub("", file.name) == pattern]
+    return files
+
+
+def _side_named(path: Path) -> int:
+    sides = {1 if found[1] else -1 for found in _SIDE_IN_NAME.finditer(path.name)}
+    return sum(sides)
+
+
+def _read(member: Member) -> Iterator[Signed]:
+    if b"priorpolarity=" in member.head.replace(b"\0", b""):
+        clues = filter(None, map(_MPQA_CLUE.search, text_lines(member)))
+        return ((clue[1], _SIGNS.get(clue[2], 0)) for clue in clues)
+    side = _side_named(member.path)
+    if side and member.path.suffix.lower() in (".txt", ""):
+        return ((line.strip(), side) for line in text_lines(member) if line[:1] not in ";#")
+    return _read_table(read_table(member, Wanted(_COLUMNS, {}), True, _COMMENTS), side)
+
+
+def _read_table(table: Table, side: int) -> Iterator[Signed]:
+    rows = list(table.rows)
+    word = table.columns.get("word", table.header[0])
+    if "word" not in table.columns and {"positive", "negative"} <= table.columns.keys():
+        return ((row[name], _SIGNS[name]) for row in rows for name in ("positive", "negative"))
+    if side and len(table.header) == 1:
+        return ((row.cells[word], side) for row in rows)
+
+    others = [name for name in table.header if name != word]
+    known = table.columns.get("polarity") or table.columns.get("valence")
+    if not known and (not others or (table.columns and len(others) > 1)):
+        raise Refusal(
+            f"{table.name} does not say which words are positive and which negative. "
+            "Add a column called polarity."
+        )
+    column = known or others[0]
+    rows = [row for row in rows if row.cells.get(word)]
+    signs = _signs(rows, column, is_valence=column == table.columns.get("valence"))
+    return zip((row.cells[word] for row in rows), signs, strict=True)
+
+
+def _signs(rows: Sequence[Row], column: str, is_valence: bool) -> list[int]:
+    """Numbers count by their sign, unless they are 0 and 1, or ANEW's valence from 1 to 9."""
+    values = [_value(row, column) for row in rows]
+    numbers = {value for value in values if isinstance(value, float)}
+    if is_valence and numbers and min(numbers) >= 1:
+        positive, negative = ANEW_POSITIVE, ANEW_NEGATIVE
+    elif numbers == {0, 1}:
+        positive, negative = 1, 0
+    else:
+        positive, negative = 1e-9, -1e-9
+    return [
+        _SIGNS[value] if isinstance(value, str) else (value >= positive) - (value <= negative)
+        for value in values
+    ]
+
+
+def _value(row: Row, column: str) -> str | float:
+    typed = row.cells.get(column, "")
+    cell = typed.lower().replace("−", "-")
+    if cell in _SIGNS:
+        return cell
+    with suppress(ValueError):
+        if isfinite(number := float(cell.replace(",", "."))):
+            return number
+    raise Refusal(
+        f"{row.place}: “{typed[:40]}” is no polarity. Write positive, negative or a number."
+    )

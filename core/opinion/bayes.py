@@ -1,0 +1,112 @@
+"""The paper's naive Bayes on sentences that inherit their article's class, single and multiple."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.special import expit
+
+from core.opinion.counting import FeatureCounts
+from core.opinion.features import added_by
+from core.opinion.folds import folds_by_class
+from core.opinion.materials import Case, Floats, Materials
+from core.records.progress import tracked
+
+Mask = NDArray[np.bool_]
+
+_NO_FOLD = -1
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Log-odds of opinion, for each feature of each block."""
+
+    blocks: list[Floats]
+    prior: float
+
+    def log_odds(self, blocks: Sequence[csr_array]) -> Floats:
+        parts = [block @ weights for block, weights in zip(blocks, self.blocks, strict=True)]
+        return np.asarray(self.prior + sum(parts))
+
+
+def train(blocks: Sequence[csr_array], is_opinion: Mask, kept: Mask) -> Weights:
+    """Multinomial, with add-one smoothing over the features that the kept sentences have."""
+    opinions, facts = kept & is_opinion, kept & ~is_opinion
+    counts = [(block.T @ opinions, block.T @ facts) for block in blocks]
+    seen = [of_opinion + of_fact > 0 for of_opinion, of_fact in counts]
+    vocabulary = max(sum(map(np.count_nonzero, seen)), 1)
+    opinion_total, fact_total = np.sum([[o.sum(), f.sum()] for o, f in counts], axis=0) + vocabulary
+    weights = [
+        is_seen * np.log((of_opinion + 1) / (of_fact + 1) * (fact_total / opinion_total))
+        for (of_opinion, of_fact), is_seen in zip(counts, seen, strict=True)
+    ]
+    return Weights(weights, np.log(max(opinions.sum(), 1) / max(facts.sum(), 1)))
+
+
+@dataclass(frozen=True)
+class Pruning:
+    kept: Mask
+    dropped: list[list[int]]
+    """For each round, how many sentences each feature set's classifier dropped."""
+    stopped_early: bool
+
+
+def prune(blocks: Sequence[csr_array], is_opinion: Mask, materials: Materials) -> Pruning:
+    """Drop what each set's classifier gets wrong, in turn, until a whole round drops nothing."""
+    kept = np.ones(len(is_opinion), bool)
+    halves = np.bincount(is_opinion) / 2
+    rounds: list[list[int]] = []
+    while not rounds or any(rounds[-1]):
+        rounds.append([])
+        for size in range(1, len(blocks) + 1):
+            materials.progress(f"Training multiple-bayes-{len(blocks)}", len(rounds), 0)
+            log_odds = train(blocks[:size], is_opinion, kept).log_odds(blocks[:size])
+            right = kept & ((log_odds > 0) == is_opinion)
+            if (np.bincount(is_opinion[right], minlength=2) < halves).any():
+                return Pruning(kept, rounds, stopped_early=True)
+            rounds[-1].append(int(kept.sum() - right.sum()))
+            kept = right
+    return Pruning(kept, rounds, stopped_early=False)
+
+
+class SentenceBayes:
+    """A sentence of a training article is predicted without that article's fold."""
+
+    def __init__(self, materials: Materials, feature_set: int, is_multiple: bool) -> None:
+        articles = materials.articles()
+        self._counts = [materials.shared(_counted, size + 1) for size in range(feature_set)]
+        self._fold_of = materials.shared(_folds)
+
+        sizes = [len(article.sentences) for article in articles]
+        is_opinion = np.repeat([article.is_opinion for article in articles], sizes)
+        folds = np.repeat([self._fold_of[article.id] for article in articles], sizes)
+        blocks = [counts.training for counts in self._counts]
+        self.pruning = prune(blocks, is_opinion, materials) if is_multiple else None
+        kept = self.pruning.kept if self.pruning else True
+        self._weights = cache(lambda fold: train(blocks, is_opinion, kept & (folds != fold)))
+
+    def opinion(self, cases: Sequence[Case]) -> Floats:
+        blocks = [counts.of(case.tagged for case in cases) for counts in self._counts]
+        folds = np.array([self._fold_of.get(case.document_id, _NO_FOLD) for case in cases])
+        chances = np.zeros(len(cases))
+        for fold in np.unique(folds):
+            chances[folds == fold] = expit(self._weights(fold).log_odds(blocks)[folds == fold])
+        return chances
+
+
+def _counted(materials: Materials, feature_set: int) -> FeatureCounts:
+    features = added_by(feature_set, materials)
+    articles = tracked(
+        materials.articles(), f"Counting feature set {feature_set}", materials.progress
+    )
+    return FeatureCounts(features, (s for article in articles for s in article.sentences))
+
+
+def _folds(materials: Materials) -> dict[int, int]:
+    articles = materials.articles()
+    texts = ["".join(sentence.text for sentence in article.sentences) for article in articles]
+    folds = folds_by_class(texts, [a.is_opinion for a in articles], materials.settings.seed)
+    return {article.id: fold for article, fold in zip(articles, folds, strict=True)}

@@ -1,0 +1,42 @@
+"""Sparse counts of features, kept by their hashes: millions of trigrams as text would not fit."""
+
+from array import array
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from core.opinion.features import Features
+from core.text.tagging import Tagged
+
+
+class FeatureCounts:
+    """Python's 64-bit hashes all but never collide. They hold only within one process."""
+
+    def __init__(self, features: Features, training: Iterable[Tagged]) -> None:
+        self._features = features
+        hashes, ends = self._hashed(training)
+        self._known, columns = np.unique(hashes, return_inverse=True)
+        self.training = self._matrix(columns, ends)
+
+    def of(self, sentences: Iterable[Tagged]) -> csr_array:
+        """Features that training never met are left out."""
+        hashes, ends = self._hashed(sentences)
+        columns = np.searchsorted(self._known, hashes)
+        is_known = columns < np.searchsorted(self._known, hashes, side="right")
+        known_before = np.concatenate([[0], is_known.cumsum()])
+        return self._matrix(columns[is_known], known_before[ends])
+
+    def _hashed(self, sentences: Iterable[Tagged]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        hashes, ends = array("q"), [0]
+        for sentence in sentences:
+            hashes.extend(map(hash, self._features(sentence)))
+            ends.append(len(hashes))
+        return np.asarray(hashes), np.array(ends)
+
+    def _matrix(self, columns: NDArray[np.int64], ends: NDArray[np.int64]) -> csr_array:
+        parts = (np.ones(len(columns)), columns.astype(np.int32), ends.astype(np.int32))
+        counts = csr_array(parts, shape=(len(ends) - 1, len(self._known)))
+        counts.sum_duplicates()
+        return counts

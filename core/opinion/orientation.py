@@ -1,0 +1,161 @@
+"""Word orientation: whether a word keeps company with positive or with negative adjectives."""
+
+import random
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from core.opinion.valence import valences
+from core.opinion.vocabulary import NEGATIONS
+from core.records.labels import Label
+from core.records.opinions import LexiconEntry, WordClass, WordList
+from core.text.tagging import WORD_CLASSES, Tagged, is_adjective
+
+SEED_PAIRS = (1, 20, 100, 600)
+EPSILON = 0.5
+
+Word = tuple[str, WordClass]
+
+
+def bundled_adjectives() -> WordList:
+    """The adjectives that TextBlob or VADER scores, without those on which the two conflict."""
+    positive, negative = set(), set()
+    for word, valence in valences().items():
+        if is_adjective(word):
+            if max(valence.vader, valence.textblob) > 0:
+                positive.add(word)
+            if min(valence.vader, valence.textblob) < 0:
+                negative.add(word)
+    return WordList(frozenset(positive - negative), frozenset(negative - positive))
+
+
+def draw_seeds(pool: WordList, pairs: int, seed: int) -> WordList:
+    """As many pairs as asked for or as there are. A larger draw holds every smaller one."""
+    shuffler = random.Random(seed)
+    sides = [shuffler.sample(sorted(side), len(side)) for side in (pool.positive, pool.negative)]
+    positive, negative = (frozenset(side[: min(pairs, pool.pairs)]) for side in sides)
+    return WordList(positive, negative)
+
+
+@dataclass(frozen=True)
+class Meetings:
+    """How often each word met seeds within a sentence."""
+
+    words: list[Word]
+    counts: NDArray[np.int64]
+    """A row for each word: its occurrences, then its meetings with each side of each seed set."""
+
+
+def count_meetings(
+    sentences: Iterable[Tagged], seed_sets: Sequence[WordList], skip_negated: bool
+) -> Meetings:
+    columns: dict[Word, int] = {}
+    found: list[int] = []
+    ends = [0]
+    for sentence in sentences:
+        if not skip_negated or NEGATIONS.isdisjoint(sentence.words):
+            found += [columns.setdefault(word, len(columns)) for word in _open_words(sentence)]
+            ends.append(len(found))
+    uses = csr_array(([1] * len(found), found, ends), (len(ends) - 1, len(columns)), np.int64)
+    uses.sum_duplicates()
+
+    sides = [side for seeds in seed_sets for side in (seeds.positive, seeds.negative)]
+    is_seed = np.zeros((len(columns), len(sides)), np.int64)
+    for (word, word_class), column in columns.items():
+        if word_class is WordClass.ADJECTIVE:
+            is_seed[column] = [word in side for side in sides]
+    with_itself = uses.power(2).sum(axis=0)[:, None] * is_seed
+    met = uses.T @ (uses @ is_seed) - with_itself
+    return Meetings(list(columns), np.column_stack([uses.sum(axis=0), met]))
+
+
+def _open_words(sentence: Tagged) -> list[Word]:
+    return [
+        (word, WORD_CLASSES[tag])
+        for word, tag in zip(sentence.words, sentence.tags, strict=True)
+        if tag in WORD_CLASSES and word[0].isalpha() and word != "n't"
+    ]
+
+
+class Tally:
+    """Adds up the meetings of a corpus, a batch at a time."""
+
+    def __init__(self, seed_sets: Sequence[WordList]) -> None:
+        self._seed_sets = seed_sets
+        self._rows: dict[Word, int] = {}
+        self._counts = np.zeros((0, 1 + 2 * len(seed_sets)), np.int64)
+
+    def add(self, meetings: Meetings) -> None:
+        rows = [self._rows.setdefault(word, len(self._rows)) for word in meetings.words]
+        if len(self._rows) > len(self._counts):
+            self._counts = np.pad(self._counts, [(0, len(self._rows)), (0, 0)])
+        self._counts[rows] += meetings.counts
+
+    def lexicon(self, seed_set: int = 0) -> "Lexicon":
+        words = list(self._rows)
+        counts = self._counts[: len(words), [0, 1 + 2 * seed_set, 2 + 2 * seed_set]]
+        scores = _log_likelihood_ratios(counts[:, 1:], np.array([kind for _, kind in words]))
+        scored = np.flatnonzero(~np.isnan(scores))
+        if not scored.size:
+            return Lexicon([])
+        low, high = np.quantile(scores[scored], [0.25, 0.75])
+        seeds = self._seed_sets[seed_set].words
+        entries = []
+        for row in scored:
+            (word, word_class), score = words[row], float(scores[row])
+            occurrences, with_positive, with_negative = counts[row].tolist()
+            polarity = Label.POSITIVE if score > high else Label.NEGATIVE if score < low else None
+            is_seed = word_class is WordClass.ADJECTIVE and word in seeds
+            entries.append(
+                LexiconEntry(
+                    word,
+                    word_class,
+                    score,
+                    with_positive,
+                    with_negative,
+                    occurrences,
+                    polarity,
+                    is_seed,
+                )
+            )
+        return Lexicon(entries)
+
+
+def _log_likelihood_ratios(
+    met: NDArray[np.int64], classes: NDArray[np.str_]
+) -> NDArray[np.float64]:
+    """The paper's L(W, POS), or NaN for a word that met no seed or whose class met only one side."""
+    scores = np.full(len(met), np.nan)
+    for word_class in np.unique(classes):
+        totals = met[classes == word_class].sum(axis=0)
+        if totals.all():
+            rows = (classes == word_class) & met.any(axis=1)
+            positive, negative = ((met[rows] + EPSILON) / totals).T
+            scores[rows] = np.log(positive / negative)
+    return scores
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    entries: Sequence[LexiconEntry]
+
+    @cached_property
+    def _by_word(self) -> Mapping[tuple[str, WordClass | None], LexiconEntry]:
+        return {(entry.word, entry.word_class): entry for entry in self.entries}
+
+    def entries_in(self, sentence: Tagged) -> list[LexiconEntry | None]:
+        """One for each token."""
+        keys = zip(sentence.words, map(WORD_CLASSES.get, sentence.tags), strict=True)
+        return list(map(self._by_word.get, keys))
+
+
+def mean_orientation(
+    entries: Iterable[LexiconEntry | None], classes: Collection[WordClass]
+) -> float:
+    """NaN where no word of those classes has a score."""
+    scores = [entry.orientation for entry in entries if entry and entry.word_class in classes]
+    return sum(scores) / len(scores) if scores else np.nan

@@ -1,0 +1,87 @@
+"""Recall, precision, F and accuracy, with intervals from a bootstrap over documents."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.records.results import Figure
+
+RESAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class ClassScores:
+    count: int
+    recall: Figure
+    precision: Figure
+    f1: Figure
+
+
+@dataclass(frozen=True)
+class Scores:
+    count: int
+    accuracy: Figure
+    balanced_accuracy: Figure
+    macro_f1: Figure
+    by_class: dict[str, ClassScores]
+
+
+def score(
+    gold: Sequence[str],
+    predicted: Sequence[str],
+    documents: Sequence[Hashable],
+    classes: Sequence[str],
+    seed: int,
+) -> Scores:
+    """At least one item is needed. A mean over classes is undefined if gold has only one."""
+    rows = {document: row for row, document in enumerate(dict.fromkeys(documents))}
+    confusions = np.zeros((len(rows), len(classes), len(classes)))
+    for truth, guess, document in zip(gold, predicted, documents, strict=True):
+        confusions[rows[document], classes.index(truth), classes.index(guess)] += 1
+    confusion = _with_resamples(confusions, seed)
+
+    right = confusion.diagonal(axis1=1, axis2=2)
+    actual, called = confusion.sum(axis=2), confusion.sum(axis=1)
+    present = actual[0] > 0
+    with np.errstate(invalid="ignore"):
+        recall, precision, f1 = right / actual, right / called, 2 * right / (actual + called)
+
+    def figure(values: NDArray[np.float64], reason: str = "") -> Figure:
+        if np.isnan(values[0]):
+            return Figure(None, reason=reason)
+        if len(rows) == 1:
+            return Figure(float(values[0]))
+        low, high = np.nanquantile(values[1:], [0.025, 0.975]).tolist()
+        return Figure(float(values[0]), (low, high))
+
+    def mean_over_classes(values: NDArray[np.float64]) -> Figure:
+        if present.sum() == 1:
+            return Figure(None, reason=f"Every gold label is {gold[0]}.")
+        return figure(values[:, present].mean(axis=1))
+
+    return Scores(
+        count=len(gold),
+        accuracy=figure(right.sum(axis=1) / actual.sum(axis=1)),
+        balanced_accuracy=mean_over_classes(recall),
+        macro_f1=mean_over_classes(f1),
+        by_class={
+            name: ClassScores(
+                int(actual[0, at]),
+                figure(recall[:, at], f"No gold label is {name}."),
+                figure(precision[:, at], "Precision is undefined for a class never predicted."),
+                figure(f1[:, at], f"No gold label is {name}."),
+            )
+            for at, name in enumerate(classes)
+        },
+    )
+
+
+def _with_resamples(confusions: NDArray[np.float64], seed: int) -> NDArray[np.float64]:
+    """The documents' summed confusion matrix, followed by that of each resample."""
+    # Most documents have one of a few matrices, so draw how often each kind comes up.
+    kinds, counts = np.unique(confusions, axis=0, return_counts=True)
+    generator = np.random.default_rng(abs(seed))
+    draws = generator.multinomial(len(confusions), counts / len(confusions), RESAMPLES)
+    return np.tensordot(np.vstack([counts, draws]), kinds, axes=1)

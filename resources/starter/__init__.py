@@ -1,0 +1,1 @@
+"""The coefficients of the `starter` model, and the script that fits them."""

@@ -67,7 +67,7 @@ class Member:
     name: str
     """For messages: the path, and the name in the archive if it is in one."""
     path: PurePosixPath
-    """Below the folder or archive that holds it, without `.gz` and the like."""
+    """On disk or in its archive, without `.gz` and the like."""
     stream: io.BufferedReader
     meter: Meter
 
@@ -101,13 +101,13 @@ def files_under(path: Path) -> list[Path]:
     return sorted(file for file in found if not _is_hidden(file.relative_to(path).parts))
 
 
-def members(file: Path, inner_path: str = "") -> Generator[Member]:
+def members(file: Path) -> Generator[Member]:
     """The file itself, decompressed, or each file in it if it is an archive."""
     if is_database(file):
         raise Refusal(f"{file} is a study, a packet or another database, not a file of text.")
     with damage_refused(str(file)), file.open("rb") as raw:
         meter = Meter(file, raw)
-        inner = PurePosixPath(inner_path or file.name)
+        inner = PurePosixPath(*file.absolute().parts[1:])
         yield from _unpacked(_member(str(file), inner, raw, meter), depth=0, on_disk=raw)
 
 

@@ -8,7 +8,7 @@ import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, time
 from itertools import chain, islice
@@ -106,19 +106,21 @@ def separated_grids(member: Member, comments: tuple[str, ...]) -> Iterator[Grid]
             "quoting": csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL,
             "skipinitialspace": True,
         }
-        with suppress(csv.Error):
-            top = list(islice(_separated(member, first, dialect), TOP_ROWS))
-            yield Grid(top, _separated(member, chain(first, lines), dialect | {"strict": True}))
+        top = list(islice(_separated(member, first, dialect), TOP_ROWS))
+        yield Grid(top, _separated(member, chain(first, lines), dialect | {"strict": True}))
 
 
 def _breaks_quoting(lines: Sequence[str], is_whole: bool) -> bool:
     reader = csv.reader(lines, delimiter="\t", strict=True)
     try:
-        for _ in reader:
-            pass
+        return any(map(_swallows_rows, reader))
     except csv.Error:
         return is_whole or reader.line_num < len(lines)
-    return False
+
+
+def _swallows_rows(row: Sequence[str]) -> bool:
+    """Whether a quoted cell is really whole rows that stand between two stray quotes."""
+    return any(0 < cell.count("\t") == cell.count("\n") * (len(row) - 1) for cell in row)
 
 
 def _separated(
@@ -126,7 +128,10 @@ def _separated(
 ) -> Iterator[NumberedCells]:
     number = 0
     try:
-        for number, row in enumerate(csv.reader(lines, **dialect), 1):
+        for row in csv.reader(lines, **dialect):
+            if dialect["delimiter"] == "\t" and _swallows_rows(row):
+                raise csv.Error
+            number += 1
             if any(cells := [unguarded(cell).strip() for cell in row]):
                 yield number, cells
     except csv.Error as error:

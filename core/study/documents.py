@@ -19,7 +19,7 @@ def add_documents(study: Study, kind: DocumentKind, documents: Sequence[Article]
     """Store new documents with their sentences, make them searchable, and return their ids."""
     with study.transaction():
         first = study.value("SELECT coalesce(max(id), 0) + 1 FROM documents")
-        last_sentence = study.value("SELECT coalesce(max(id), 0) FROM sentences")
+        last_sentence = last_sentence_id(study)
         numbered = list(enumerate(documents, first))
         study.execute_many(
             "INSERT INTO documents (id, kind, key, title, type, source, date, split, extra, text)"
@@ -57,9 +57,13 @@ def describe_article(study: Study, article: Article) -> None:
     key, *description, _text = _columns(article)
     study.execute(
         "UPDATE documents SET title = ?, type = ?, source = ?, date = ?, split = ?, extra = ?"
-        " WHERE key = ?",
+        " WHERE key = ? AND kind = 'article'",
         [*description, key],
     )
+
+
+def last_sentence_id(study: Study) -> int:
+    return int(study.value("SELECT coalesce(max(id), 0) FROM sentences"))
 
 
 def document_id(study: Study, key: str) -> int | None:

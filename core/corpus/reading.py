@@ -1,0 +1,73 @@
+"""Telling which reader a file is for, and reading all that a user names."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from core.corpus.articles import TextFileReader
+from core.corpus.convote import ConVoteReader
+from core.corpus.files import Member, files_under, members
+from core.corpus.reader import Found, Reader
+from core.corpus.table_reader import TableReader
+from core.corpus.trec import TrecReader
+from core.records.errors import Refusal
+from core.records.imports import ImportSettings, Omission, Remarks
+from core.records.progress import Progress, silent
+
+READERS: tuple[type[Reader], ...] = (ConVoteReader, TrecReader, TableReader, TextFileReader)
+"""The first that accepts a file reads it."""
+
+_PAPERWORK = re.compile(r"(read.?me|licen[cs]e|copyright)(\..*)?|.*\.dtd", re.IGNORECASE)
+
+
+def read_paths(
+    paths: Sequence[Path], settings: ImportSettings, remarks: Remarks, progress: Progress = silent
+) -> Iterator[Found]:
+    """Every article and debate, one at a time. A path that holds none is refused."""
+    for path in paths:
+        files_under(path)  # a misspelt last path is refused before the first one's long read
+    for path in paths:
+        is_empty = True
+        for found in _read_path(path, settings, remarks, progress):
+            is_empty = False
+            yield found
+        if is_empty:
+            raise Refusal(
+                "\n".join(
+                    [
+                        f"{path} holds no articles or debates. Aisle reads ConVote, TREC, .txt "
+                        "files, and tables (CSV, TSV, xlsx, JSON) with a text column.",
+                        *remarks.lines(most=5),
+                    ]
+                )
+            )
+
+
+def _read_path(
+    path: Path, settings: ImportSettings, remarks: Remarks, progress: Progress
+) -> Iterator[Found]:
+    readers = [reader(path, settings, remarks) for reader in READERS]
+    stage = f"Reading {path.name}"
+    sizes = {file: file.stat().st_size for file in files_under(path)}
+    done, total = 0, sum(sizes.values())
+    for file, size in sizes.items():
+        for member in members(file):
+            progress(stage, (done + member.meter.position) // 1024, total // 1024)
+            for found in _read_member(member, readers, remarks):
+                progress(stage, (done + member.meter.position) // 1024, total // 1024)
+                yield found
+        done += size
+    for reader in readers:
+        for found in reader.finish():
+            progress(f"Storing {path.name}", 0, 0)
+            yield found
+
+
+def _read_member(member: Member, readers: list[Reader], remarks: Remarks) -> Iterator[Found]:
+    if _PAPERWORK.fullmatch(member.path.name):
+        return
+    reader = next((reader for reader in readers if reader.accepts(member)), None)
+    if reader:
+        yield from reader.read(member)
+    else:
+        remarks.leave_out(member.name, Omission.UNKNOWN_FORMAT)

@@ -1,0 +1,72 @@
+"""A user's own table, which holds debates if it has their columns and articles if not."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from core.corpus.articles import ARTICLE_COLUMNS, ArticleRows
+from core.corpus.columns import Column, Wanted
+from core.corpus.debate_rows import DEBATE_COLUMNS, DebateRows
+from core.corpus.files import ZIP_MAGIC, Member
+from core.corpus.grids import SEPARATORS
+from core.corpus.reader import Found, Reader
+from core.corpus.tables import TABLE_SUFFIXES, Table, is_json, read_table
+from core.records.imports import Doubt, Omission
+
+_NAMES = dict.fromkeys(column.name for column in (*ARTICLE_COLUMNS, *DEBATE_COLUMNS))
+ALL_COLUMNS = tuple(
+    Column(
+        name,
+        tuple(a for c in (*ARTICLE_COLUMNS, *DEBATE_COLUMNS) if c.name == name for a in c.aliases),
+    )
+    for name in _NAMES
+)
+
+
+class TableReader(Reader):
+    def accepts(self, member: Member) -> bool:
+        return is_table(member, self.settings.columns)
+
+    def read(self, member: Member) -> Iterator[Found]:
+        table = corpus_table(member, self.settings.columns)
+        if "text" not in table.columns and member.name != str(self.path):
+            self.remarks.leave_out(member.name, Omission.NO_TEXT_COLUMN)
+            return
+        table.require("text")
+        for name in Wanted(ALL_COLUMNS, self.settings.columns).absent(table.columns):
+            self.remarks.doubt(Doubt.COLUMN, name)
+        if holds_debates(table):
+            table.require("debate", "speaker")
+            corpus = self.settings.corpus or self.path.resolve().name.split(".")[0]
+            yield from DebateRows(corpus, self.settings, self.remarks).read(table)
+        else:
+            yield from ArticleRows(self.settings, self.remarks).read(table)
+
+
+def is_table(member: Member, chosen: Mapping[str, str]) -> bool:
+    if member.path.suffix.lower() in TABLE_SUFFIXES or is_json(member):
+        return True
+    if member.head.startswith(ZIP_MAGIC):
+        return b"xl/" in member.head
+    # Spreadsheets save tables as .txt too. A header's names are ASCII, even in UTF-16.
+    top = member.head[:4_000].replace(b"\0", b"").decode("ascii", errors="ignore")
+    wanted = Wanted(ALL_COLUMNS, chosen)
+    rows = (re.split(f"[{SEPARATORS}]", line) for line in top.splitlines()[:6])
+    return any("text" in found and len(found) > 1 for found in map(wanted.find, rows))
+
+
+def corpus_table(member: Member, chosen: Mapping[str, str]) -> Table:
+    """The table with the columns of its own kind, so that an article's `party` is kept."""
+    table = read_table(member, Wanted(ALL_COLUMNS, chosen))
+    ours = {c.name for c in (DEBATE_COLUMNS if holds_debates(table) else ARTICLE_COLUMNS)}
+
+    def narrowed(columns: Mapping[str, str]) -> dict[str, str]:
+        return {name: theirs for name, theirs in columns.items() if name in ours}
+
+    rows = (replace(row, columns=narrowed(row.columns)) for row in table.rows)
+    return replace(table, columns=narrowed(table.columns), rows=rows)
+
+
+def holds_debates(table: Table) -> bool:
+    """One of the two columns is not enough: articles may have a `speaker` or a `bill`."""
+    return len({"debate", "speaker", "vote"} & table.columns.keys()) >= 2

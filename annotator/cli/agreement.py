@@ -2,7 +2,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import click
-from core.workflows.file_agreement import file_agreement
 
 from annotator.cli.options import PATH, column_option, json_option, pairs_option
 from annotator.cli.output import note, print_json, print_table
@@ -11,9 +10,9 @@ from core.records.agreement import NOTHING_SHARED, Agreement, Findings, Habits, 
 from core.records.files import is_database
 from core.records.labels import Level
 from core.records.results import Figure
-from core.records.wording import counted
 from core.study.file import STUDY_SUFFIX, Study
 from core.workflows.agreement import study_agreement
+from core.workflows.file_agreement import file_agreement
 
 
 @click.command()
@@ -70,8 +69,7 @@ def command(
 
 def _print(findings: Findings, level: Level) -> None:
     levels = findings.levels
-    names = summaries.LEVEL_NAMES if len(levels) > 1 else {Level.FINE: "Labels as given"}
-    print_table(summaries.headline_table((names[each], levels[each]) for each in levels))
+    print_table(summaries.levels_table(findings))
     agreement = levels.get(level, levels[Level.FINE])
     for table in (
         summaries.per_label_table,
@@ -82,10 +80,7 @@ def _print(findings: Findings, level: Level) -> None:
     ):
         print_table(table(agreement))
     click.echo(summaries.about_intervals(agreement))
-    click.echo(
-        f"Median time for a sentence: {summaries.show_seconds(agreement.median_seconds)}. "
-        f"Flagged as not a sentence: {counted(findings.flags, 'time')}."
-    )
+    click.echo(summaries.about_work(findings))
 
 
 def _agreement_json(agreement: Agreement) -> dict[str, object]:

@@ -4,10 +4,9 @@ import click
 
 from annotator.cli.options import json_option, output_option, study_argument
 from annotator.cli.output import note, print_json, print_table
-from core.annotation.summaries import shares_table, standards_table
+from core.annotation.summaries import about_rulings, shares_table, standards_table
 from core.records.judgments import Standard
 from core.records.labels import Level
-from core.records.wording import counted
 from core.study.file import Study
 from core.workflows.gold import default_standard, study_standards
 from core.workflows.publishing import Publishing, export_standard, gold_records
@@ -55,7 +54,6 @@ def command(
     print_table(standards_table(standards, level))
     if standard is Standard.A and standards.first_judgments and not pseudonyms:
         print_table(shares_table(standards))
-    if unsettled := standards.unsettled[level]:
-        note(f"{counted(unsettled, 'sentence')} still to settle, on the Agreement page.")
+    click.echo(about_rulings(standards, level))
     if not output:
         note(f"Add -o FILE to export {standard.full_name}, or --json to print it.")

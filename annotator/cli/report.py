@@ -1,11 +1,11 @@
 from pathlib import Path
 
 import click
-from core.workflows.report import write_report
 
 from annotator.cli.options import output_option, study_argument
 from annotator.cli.output import note
 from core.study.file import Study
+from core.workflows.report import write_report
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """From a table of judgments, however sparse, to every figure of agreement."""
 
+import re
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -9,6 +10,7 @@ from itertools import combinations
 from core.annotation.bootstrap import Bootstrap
 from core.annotation.coefficients import cohen_kappa, share, team_coefficients
 from core.records.agreement import (
+    ALONE_MARGIN,
     IDLE_SECONDS,
     NOTHING_SHARED,
     RESAMPLES,
@@ -56,9 +58,9 @@ def measure_agreement(
     seed: int = 0,
 ) -> Agreement:
     """`labels` and `evaluators` set the order of the results, which is otherwise alphabetical."""
-    labels = labels or sorted({rating.label for rating in ratings})
+    labels = labels or _in_order({rating.label for rating in ratings})
     active = {rating.evaluator for rating in ratings}
-    evaluators = [name for name in evaluators or sorted(active) if name in active]
+    evaluators = [name for name in evaluators or _in_order(active) if name in active]
     documents = _shared_documents(ratings, labels, evaluators)
     items = [item for document in documents for item in document]
     _check_size(items, labels)
@@ -84,6 +86,11 @@ def measure_agreement(
         median_seconds=_median_seconds(ratings),
         remark=_remark(observed, alpha, items, labels),
     )
+
+
+def _in_order(names: Iterable[str]) -> list[str]:
+    """Alphabetical, but with `rater 2` before `rater 10`."""
+    return sorted(names, key=lambda name: (re.sub(r"\d+", lambda n: n[0].zfill(9), name), name))
 
 
 def _shared_documents(
@@ -183,7 +190,7 @@ def _habits(
     habits = []
     for number, name in enumerate(evaluators):
         shared, figure = alone.get(number, unshared)
-        is_often_alone = figure.interval is not None and figure.interval[0] > usual
+        is_often_alone = figure.interval is not None and figure.interval[0] > usual + ALONE_MARGIN
         uses = Counter(rating.label for rating in by_evaluator[name])
         pace = _median_seconds(by_evaluator[name])
         habits.append(Habits(name, uses, shared, figure, is_often_alone, pace))
@@ -191,10 +198,10 @@ def _habits(
 
 
 def _median_seconds(ratings: Iterable[Rating]) -> Figure:
-    times = [rating.seconds for rating in ratings if 0 < (rating.seconds or 0) <= IDLE_SECONDS]
+    times = [each.seconds for each in ratings if each.seconds and each.seconds <= IDLE_SECONDS]
     if not times:
         return Figure(None, reason="No working times were recorded. Sheets have none.")
-    return Figure(statistics.median(filter(None, times)))
+    return Figure(statistics.median(times))
 
 
 def _remark(observed: Figure, alpha: Figure, items: Iterable[_Item], labels: Sequence[str]) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from core.annotation.standards import JudgedSentence
 from core.records.judgments import Standard
 from core.records.labels import Level
+from core.records.wording import listed
 
 
 class Selection(ABC):
@@ -76,10 +77,12 @@ class Confused(Selection):
 class JudgedBy(Selection):
     evaluators: tuple[str, ...]
     label: str = ""
+    only_shared: bool = False
 
     @property
     def title(self) -> str:
-        return f"Judged by {' and '.join(self.evaluators)}{self.label and f' as {self.label}'}"
+        people = [*self.evaluators, "others"] if self.only_shared else self.evaluators
+        return f"Judged by {listed(people)}{self.label and f' as {self.label}'}"
 
     @property
     def tells_who(self) -> bool:
@@ -87,7 +90,25 @@ class JudgedBy(Selection):
 
     def holds(self, sentence: JudgedSentence, level: Level) -> bool:
         labels = sentence.labels(level)
+        if self.only_shared and len(labels) == 1:
+            return False
         return all(name in labels and self.label in ("", labels[name]) for name in self.evaluators)
+
+
+@dataclass(frozen=True)
+class JudgedFirstBy(Selection):
+    evaluator: str
+
+    @property
+    def title(self) -> str:
+        return f"In standard A from {self.evaluator}"
+
+    @property
+    def tells_who(self) -> bool:
+        return True
+
+    def holds(self, sentence: JudgedSentence, level: Level) -> bool:
+        return sentence.judgments[0].evaluator == self.evaluator
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,18 @@
 from collections.abc import Iterable
 
 from core.annotation.standards import Standards
-from core.records.agreement import IDLE_SECONDS, RESAMPLES, Agreement, Habits
+from core.records.agreement import (
+    ALONE_MARGIN,
+    IDLE_SECONDS,
+    RESAMPLES,
+    Agreement,
+    Findings,
+    Habits,
+)
 from core.records.judgments import Standard
 from core.records.labels import Level
 from core.records.results import Column, Figure, Row, Table, Unit
+from core.records.rounds import Round
 from core.records.wording import counted
 
 LEVEL_NAMES = {Level.FINE: "Seven labels", Level.COARSE: "Three classes"}
@@ -22,6 +30,15 @@ DEFINITIONS = {
     Standard.MAJORITY: "Sentences on which more than half of the judgments agree.",
     Standard.ADJUDICATED: "Sentences without disagreement, and those that have been settled.",
 }
+
+
+def round_name(round: Round) -> str:
+    return f"Round {round.number}{' (practice)' * round.protocol.is_practice}"
+
+
+def levels_table(findings: Findings) -> Table:
+    names = LEVEL_NAMES if len(findings.levels) > 1 else {Level.FINE: "Labels as given"}
+    return headline_table((names[level], each) for level, each in findings.levels.items())
 
 
 def headline_table(rows: Iterable[tuple[str, Agreement]]) -> Table:
@@ -86,7 +103,7 @@ def pairs_table(agreement: Agreement) -> Table:
     )
     rows = (
         Row(
-            " and ".join(pair.evaluators),
+            " & ".join(pair.evaluators),
             {"items": Figure(pair.items), "observed": Figure(pair.observed), "kappa": pair.kappa},
             pair.kappa.reason,
         )
@@ -103,6 +120,11 @@ def evaluators_table(agreement: Agreement) -> Table:
         Column("seconds", "Median time", Unit.TEXT),
     )
 
+    often = (
+        f"Often alone, with the whole interval over {100 * ALONE_MARGIN:.0f} points above "
+        "the team's median."
+    )
+
     def row(habits: Habits) -> Row:
         cells: dict[str, Figure | str] = {
             "judgments": Figure(habits.judgments),
@@ -110,7 +132,6 @@ def evaluators_table(agreement: Agreement) -> Table:
             "alone": habits.alone,
             "seconds": show_seconds(habits.median_seconds),
         }
-        often = "Often alone: the whole interval lies above the team's median."
         return Row(habits.evaluator, cells, often if habits.is_often_alone else habits.alone.reason)
 
     return Table(
@@ -161,6 +182,21 @@ def about_intervals(agreement: Agreement) -> str:
     return (
         f"Intervals are 95%, from {RESAMPLES:,} bootstrap resamples of "
         f"{counted(agreement.documents, unit)}."
+    )
+
+
+def about_work(findings: Findings) -> str:
+    seconds = findings.levels[Level.FINE].median_seconds
+    pace = f"The median time for a sentence was {show_seconds(seconds)}. " if seconds.value else ""
+    return f"{pace}Flags of “not a sentence”: {findings.flags:,}."
+
+
+def about_rulings(standards: Standards, level: Level) -> str:
+    again = standards.for_another_look
+    return (
+        f"{counted(standards.rulings, 'ruling')} made, and "
+        f"{counted(standards.unsettled[level], 'sentence')} still to settle"
+        + (f", {again:,} of them for another look after a later judgment." if again else ".")
     )
 
 

@@ -11,6 +11,9 @@ RESAMPLES = 1000
 IDLE_SECONDS = 120
 """Whoever takes longer over one sentence has left the screen."""
 
+ALONE_MARGIN = 0.05
+"""An evaluator is often alone if their whole interval is this far above the team's median."""
+
 NOTHING_SHARED = "Nothing was judged twice, so there is no agreement to measure."
 
 

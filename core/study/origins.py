@@ -35,3 +35,14 @@ def origins(study: Study, sentence_ids: Iterable[int]) -> dict[int, Origin]:
         )
         for *sentence, topic, title, source, date, kind, extra in rows
     }
+
+
+def drawn_by_topic(study: Study, round: int) -> dict[str, tuple[int, int]]:
+    """How many documents and sentences each topic gave a round, dropped sentences apart."""
+    rows = study.rows(
+        """SELECT topic, count(DISTINCT document_id), count(*)
+           FROM draws CROSS JOIN sentences ON sentences.id = sentence_id
+           WHERE round_id = ? AND NOT is_dropped GROUP BY topic""",
+        [round],
+    )
+    return {topic: (documents, sentences) for topic, documents, sentences in rows}

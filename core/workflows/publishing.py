@@ -37,14 +37,13 @@ class Publishing:
 AS_IT_IS = Publishing()
 
 
-def evaluator_titles(study: Study, pseudonyms: bool) -> dict[str, str]:
-    """What to call each evaluator. A pseudonym is the same in every file from one study.
+def pseudonyms_of(study: Study) -> dict[str, str]:
+    """By name. Each is the same in every file from one study, also after a renaming.
 
     Numbers would give people away to anyone who knows the order in which they were named.
     """
     return {
-        name: f"E-{_sha256(f'{study.uid}:{id}')[:6]}" if pseudonyms else name
-        for id, name in evaluator_names(study).items()
+        name: f"E-{_sha256(f'{study.uid}:{id}')[:6]}" for id, name in evaluator_names(study).items()
     }
 
 
@@ -109,12 +108,13 @@ class _Publisher:
         self, study: Study, sentences: Sequence[JudgedSentence], publishing: Publishing
     ) -> None:
         self._publishing = publishing
-        self._titles = evaluator_titles(study, publishing.pseudonyms)
+        self._pseudonyms = pseudonyms_of(study) if publishing.pseudonyms else {}
         self._origins = origins(study, (sentence.id for sentence in sentences))
         self._notice = {"notice": SAMPLE_NOTICE} if study.setting("sample") else {}
 
     def judgment(self, judgment: Judgment) -> Record:
-        record: Record = {"evaluator": self._titles[judgment.evaluator], "label": judgment.label}
+        name = self._pseudonyms.get(judgment.evaluator, judgment.evaluator)
+        record: Record = {"evaluator": name, "label": judgment.label}
         if self._publishing.keeps_free_text:
             record["note"] = judgment.note
         return record

@@ -1,0 +1,1 @@
+"""The Agreement page: the figures, the sentences behind them, rulings and the standards."""

@@ -1,0 +1,63 @@
+"""Asking what may be published, and where to write it."""
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from annotator.window.session import Session
+from annotator.window.widgets import dialogs
+from annotator.window.widgets.basics import choice, label
+from core.annotation.summaries import DEFINITIONS, LEVEL_NAMES
+from core.records.judgments import Standard
+from core.records.labels import Level
+from core.workflows.publishing import Publishing, export_standard
+
+PSEUDONYMS = "Replace evaluators' names with pseudonyms"
+NO_TEXT = "Replace the text with document ids, offsets and hashes"
+
+
+def save_standard(session: Session, parent: QWidget, standard: Standard, level: Level) -> None:
+    title = f"Export {standard.full_name}"
+    levels = choice("Level", ((name, each) for each, name in LEVEL_NAMES.items()))
+    levels.setCurrentIndex(levels.findData(level))
+    pseudonyms, no_text = QCheckBox(PSEUDONYMS), QCheckBox(NO_TEXT)
+    is_wanted = dialogs.form(
+        parent,
+        title,
+        "Export…",
+        label(f"{DEFINITIONS[standard]} Each comes with its source and its judgments.", wrap=True),
+        levels,
+        label("For publishing", "heading"),
+        pseudonyms,
+        no_text,
+        label("Either one also leaves out notes, titles and your own columns.", "small", wrap=True),
+    )
+    if not is_wanted:
+        return
+    level = Level(levels.currentData())
+    publishing = Publishing(pseudonyms.isChecked(), no_text.isChecked())
+    name = f"{session.study.path.stem}-standard-{standard}-{level}"
+    if path := dialogs.file_to_save(parent, title, name):
+        session.run(
+            title, export_standard, path, standard, level, publishing, on_done=session.notify
+        )
+
+
+def save_report(session: Session, parent: QWidget) -> None:
+    from core.workflows.report import write_report
+
+    title = "Save the report"
+    pseudonyms = QCheckBox(PSEUDONYMS)
+    contents = (
+        "One web page with the protocol, agreement, standards, results and a methods paragraph."
+    )
+    if not dialogs.form(parent, title, "Save…", label(contents, wrap=True), pseudonyms):
+        return
+    hides_names = pseudonyms.isChecked()
+    name = f"{session.study.path.stem}-report"
+    if path := dialogs.file_to_save(parent, title, name, "Web page (*.html)"):
+        session.run(
+            "Writing the report",
+            write_report,
+            path,
+            hides_names,
+            on_done=lambda _: session.notify(f"Wrote the report to {path}."),
+        )

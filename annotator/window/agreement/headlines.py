@@ -1,0 +1,106 @@
+"""The row of headline figures. Each is a button that leads to its sentences."""
+
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
+
+from annotator.window import theme
+from annotator.window.widgets.basics import column, label, row, tooltip
+from core.annotation.selections import Disputed, Selection, Shared
+from core.annotation.summaries import show_seconds
+from core.records.agreement import IDLE_SECONDS, Agreement
+from core.records.results import Figure, Unit
+from core.records.wording import counted
+
+PADDING = 10
+VALUE_SCALE = 1.7
+
+
+class Headlines(QWidget):
+    chosen = Signal(Selection)
+    times_wanted = Signal()
+    flags_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._alpha = _Headline(
+            "Krippendorff's α", "Agreement beyond chance: 0 is chance, and 1 is perfect.", True
+        )
+        self._observed = _Headline("Observed", "How often two judgments of a sentence are alike.")
+        self._fleiss = _Headline("Fleiss' κ", "Like α, if all sentences have as many judgments.")
+        self._items = _Headline("Judged twice or more", "The sentences behind these figures.")
+        self._time = _Headline("Median time", f"Times over {IDLE_SECONDS} s are left out as idle.")
+        self._flags = _Headline("Flags", "Drop or replace these sentences on the Study page.")
+        self._remark = label(role="warning", wrap=True)
+        tiles = self._alpha, self._observed, self._fleiss, self._items, self._time, self._flags
+        self.setLayout(column(row(*tiles), self._remark))
+
+        for tile in (self._alpha, self._observed, self._fleiss):
+            tile.clicked.connect(lambda: self.chosen.emit(Disputed()))
+        self._items.clicked.connect(lambda: self.chosen.emit(Shared()))
+        self._time.clicked.connect(self.times_wanted)
+        self._flags.clicked.connect(self.flags_wanted)
+
+    def show_agreement(self, agreement: Agreement, flags: int) -> None:
+        self._alpha.show_figure(agreement.alpha, Unit.DECIMAL)
+        self._observed.show_figure(agreement.observed, Unit.PERCENT)
+        self._fleiss.show_figure(agreement.fleiss_kappa, Unit.DECIMAL)
+        documents = counted(agreement.documents, "document")
+        self._items.show_value(f"{agreement.items:,}", f"from {documents}")
+        seconds = agreement.median_seconds
+        self._time.show_value(show_seconds(seconds), "for a sentence", seconds.reason)
+        self._flags.show_value(f"{flags:,}", "“not a sentence”")
+        self._remark.setText(agreement.remark)
+        self._remark.setVisible(bool(agreement.remark))
+
+
+class _Headline(QAbstractButton):
+    def __init__(self, title: str, meaning: str, is_main: bool = False) -> None:
+        super().__init__()
+        self._meaning, self._is_main = meaning, is_main
+        self._value = self._detail = ""
+        self.setText(title)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def show_figure(self, figure: Figure, unit: Unit) -> None:
+        value, _, interval = figure.show(unit).partition(" ")
+        detail = f"95%: {interval.strip('()')}" if interval else ""
+        self.show_value(value, detail or figure.reason, figure.reason)
+
+    def show_value(self, value: str, detail: str, reason: str = "") -> None:
+        self._value, self._detail = value, detail
+        self.setAccessibleName(self.text())
+        self.setAccessibleDescription(f"{value}, {detail}")
+        self.setToolTip(tooltip(f"{self._meaning}\n{reason}".strip()))
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(120, round((2 + VALUE_SCALE) * self.fontMetrics().height()) + 2 * PADDING - 4)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme.colours()
+        box = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
+        inside = box.adjusted(PADDING + 2, PADDING - 2, -PADDING, 2 - PADDING)
+        detail = self.fontMetrics().elidedText(
+            self._detail, Qt.TextElideMode.ElideRight, int(inside.width())
+        )
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            is_lit = self.underMouse() or self.hasFocus()
+            painter.setPen(QColor(colours.accent if is_lit else colours.line))
+            painter.setBrush(QColor(colours.surface))
+            painter.drawRoundedRect(box, 8, 8)
+
+            painter.setPen(QColor(colours.muted))
+            painter.drawText(inside, Qt.AlignmentFlag.AlignTop, self.text())
+            painter.drawText(inside, Qt.AlignmentFlag.AlignBottom, detail)
+
+            font = self.font()
+            font.setPointSizeF(font.pointSizeF() * VALUE_SCALE)
+            font.setBold(self._is_main)
+            painter.setFont(font)
+            painter.setPen(QColor(colours.accent if self._is_main else colours.text))
+            painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, self._value)

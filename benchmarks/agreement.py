@@ -1,0 +1,49 @@
+"""Every figure on BABE with its interval, against NLTK's α alone on as many resamples."""
+
+import os
+import random
+from collections import defaultdict
+
+from nltk.metrics.agreement import AnnotationTask
+
+from benchmarks.harness import DATA, Measure, seconds
+from core.annotation.agreement import measure_agreement
+from core.exchange.judgment_files import read_judgments
+from core.records.agreement import RESAMPLES, Rating
+
+TARGET = 100
+
+NLTK_RESAMPLES = int(os.environ.get("AISLE_BENCH_NLTK_RESAMPLES", RESAMPLES))
+"""All of them take minutes. With fewer, the time is scaled up, and the result says so."""
+
+
+def run() -> list[Measure]:
+    rows = read_judgments(DATA / "agreement" / "babe_sg2.csv.gz").latest
+    items = defaultdict(list)
+    for row in rows:
+        items[row.item].append(row)
+    ratings = [
+        Rating(number, number, row.evaluator, row.label)
+        for number, item in enumerate(items.values())
+        for row in item
+    ]
+    ours = seconds(lambda: measure_agreement(ratings), repeats=5)
+
+    # Drawing a resample is left out of NLTK's time, and is part of ours.
+    chance, sentences, theirs = random.Random(0), list(items.values()), 0.0
+    for _ in range(NLTK_RESAMPLES):
+        drawn = enumerate(chance.choices(sentences, k=len(sentences)))
+        triples = [(row.evaluator, number, row.label) for number, item in drawn for row in item]
+        theirs += seconds(AnnotationTask(triples).alpha)
+    theirs *= RESAMPLES / NLTK_RESAMPLES
+
+    how = "" if NLTK_RESAMPLES == RESAMPLES else f" (extrapolated from {NLTK_RESAMPLES} resamples)"
+    return [
+        Measure(
+            f"all agreement figures on BABE's {len(rows):,} judgments, {RESAMPLES:,} resamples",
+            f"{ours:.3f} s against {theirs:.0f} s for NLTK's α{how}: "
+            f"{theirs / ours:.0f} times as fast",
+            f"{TARGET} times as fast",
+            theirs / ours >= TARGET,
+        )
+    ]

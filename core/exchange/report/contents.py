@@ -1,0 +1,36 @@
+"""What a report is made from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from core.annotation.standards import Standards
+from core.records.agreement import Findings
+from core.records.inventory import Inventory
+from core.records.results import StoredEvaluation
+from core.records.rounds import Round
+
+
+@dataclass(frozen=True)
+class RoundAsRun:
+    round: Round
+    findings: Findings
+    topics: Mapping[str, tuple[int, int]]
+    """The documents and sentences that each really gave, dropped sentences apart."""
+
+    @property
+    def documents(self) -> int:
+        return sum(documents for documents, _ in self.topics.values())
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    is_sample: bool
+    inventory: Inventory
+    rounds: Sequence[RoundAsRun]
+    merged_sentences: int
+    """Judged sentences that came from files, and were never drawn."""
+    awaited_sentences: int
+    findings: Findings
+    standards: Standards
+    evaluations: Sequence[StoredEvaluation]

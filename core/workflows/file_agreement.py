@@ -1,0 +1,83 @@
+"""Agreement straight on files of judgments, with any labels and no study."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from core.annotation.agreement import measure_agreement, measure_levels
+from core.exchange.judgment_files import judgment_paths, read_judgments
+from core.exchange.judgment_rows import JudgmentRow
+from core.records.agreement import Findings, Rating
+from core.records.labels import Level, parse_label
+from core.records.rounds import name_key
+from core.records.wording import counted, listed
+
+
+def file_agreement(
+    paths: Sequence[Path],
+    labels: Mapping[str, str] | None = None,
+    columns: Mapping[str, str] | None = None,
+    *,
+    digits_are_keys: bool = False,
+    seed: int = 0,
+) -> Findings:
+    """`labels` renames the files' labels. If they are then all of the seven, both levels follow."""
+    files = [read_judgments(path, columns=columns) for path in judgment_paths(paths)]
+    notes = [note for file in files for note in file.notes]
+    flags = len({(r.item, name_key(r.evaluator)) for f in files for r in f.rows if r.is_flagged})
+    renamed = {_label_key(theirs): ours for theirs, ours in (labels or {}).items()}
+    ratings = _latest([_rating(row, renamed) for file in files for row in file.latest], notes)
+
+    uses = Counter(rating.label for rating in ratings)
+    ours = {spelling: label for spelling in uses if (label := parse_label(spelling))}
+    # Many schemes number their labels, and most of those are not ours.
+    are_digits = all(_label_key(spelling).isdigit() for spelling in uses)
+    if len(ours) == len(uses) and (digits_are_keys or not are_digits):
+        ratings = [replace(rating, label=ours[rating.label]) for rating in ratings]
+        return Findings(measure_levels(ratings, seed=seed), flags, tuple(notes))
+
+    if len(ours) == len(uses):
+        notes.append("The digits are taken as names. If they are Aisle's keys, add --keys.")
+    elif not are_digits and 2 * sum(uses[spelling] for spelling in ours) > uses.total():
+        others = listed(f"“{spelling}”" for spelling in uses if spelling not in ours)
+        notes.append(
+            f"The labels are compared as typed, because Aisle's seven don't include {others}. "
+            "For both levels, rename them with --map THEIRS=OURS."
+        )
+    usual = _usual_spellings(uses.elements(), _label_key)
+    ratings = [replace(rating, label=usual[rating.label]) for rating in ratings]
+    return Findings({Level.FINE: measure_agreement(ratings, seed=seed)}, flags, tuple(notes))
+
+
+def _rating(row: JudgmentRow, renamed: Mapping[str, str]) -> Rating:
+    label = renamed.get(_label_key(row.label), row.label)
+    return Rating(row.item, row.document or row.item, row.evaluator, label, row.seconds)
+
+
+def _latest(ratings: Sequence[Rating], notes: list[str]) -> list[Rating]:
+    """One judgment for each evaluator and item, over all the files."""
+    names = _usual_spellings((rating.evaluator for rating in ratings), name_key)
+    latest: dict[object, Rating] = {}
+    changes = 0
+    for rating in ratings:
+        name = names[rating.evaluator]
+        earlier = latest.get((rating.item, name))
+        changes += earlier is not None and _label_key(earlier.label) != _label_key(rating.label)
+        latest[rating.item, name] = replace(rating, evaluator=name)
+    if changes:
+        notes.append(f"A later file changed {counted(changes, 'judgment')}, and it counts.")
+    return list(latest.values())
+
+
+def _label_key(label: str) -> str:
+    """`Fact` is `fact`, and `2.0` is a `2` that has passed through pandas."""
+    return re.sub(r"^(-?\d+)\.0$", r"\1", name_key(label))
+
+
+def _usual_spellings(words: Iterable[str], key: Callable[[str], str]) -> dict[str, str]:
+    """For each spelling, the commonest of those that mean the same."""
+    uses = Counter(words)
+    usual = {key(word): word for word, _ in reversed(uses.most_common())}
+    return {word: usual[key(word)] for word in uses}

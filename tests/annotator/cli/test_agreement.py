@@ -1,0 +1,142 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from annotator.cli.main import aisle
+from core.exchange.tables import write_table
+from core.workflows.publishing import judgment_rows
+from tests.judged import judged_round
+
+
+def run(*arguments):
+    return CliRunner().invoke(aisle, ["agreement", *map(str, arguments)])
+
+
+def figures(*arguments):
+    result = run(*arguments, "--json")
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
+
+
+@pytest.fixture
+def table(tmp_path):
+    """Write a long table, with a string of labels for each evaluator."""
+
+    def write(name="judgments.csv", more=(), **labels):
+        rows = [
+            (f"Sentence {number}.", evaluator, label)
+            for evaluator, theirs in labels.items()
+            for number, label in enumerate(theirs.split())
+        ]
+        write_table(tmp_path / name, ["text", "evaluator", "label"], [*rows, *more])
+        return tmp_path / name
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("name", "published"),
+    [
+        ("artstein_poesio_example.txt", {"observed": 0.88, "alpha": 0.8005, "kappa": 0.8013}),
+        ("fleiss1971_diagnoses.csv", {"fleiss_kappa": 0.4302}),
+        ("krippendorff_4x12.csv", {"alpha": 0.7434}),
+    ],
+)
+def test_the_published_values_come_out(real_data, name, published):
+    result = figures(real_data / "agreement" / name)
+    found = result["fine"] | {"kappa": result["fine"]["pairs"][0]["kappa"]}
+
+    assert {key: round(found[key], 4) for key in published} == published
+    assert "coarse" not in result
+
+
+def test_babe_has_an_alpha_of_0_416(real_data):
+    fine = figures(real_data / "agreement" / "babe_sg2.csv.gz")["fine"]
+
+    assert len(fine["evaluators"]) == 8
+    assert 18_340 < fine["judgments"] <= 18_361  # a few of its sentences are there twice
+    assert round(fine["alpha"], 3) == 0.416
+    assert fine["alpha_interval"] == pytest.approx([0.40, 0.43], abs=0.01)
+
+
+def test_a_study_gives_the_promised_keys_at_both_levels(study):
+    judged_round(study, {"Zoe": "11231", "Abe": "1233-"})
+
+    result = figures(study.path)
+    fine, coarse = result["fine"], result["coarse"]
+
+    assert (fine["items"], fine["observed"], coarse["observed"]) == (4, 0.5, 0.75)
+    assert coarse["per_label"] == {"fact": 0.5, "opinion": pytest.approx(2 / 3), "uncertain": None}
+    assert coarse["alpha_interval"][0] < coarse["alpha"] == pytest.approx(8 / 15)
+    assert coarse["fleiss_kappa"] == pytest.approx(7 / 15)
+    [pair] = coarse["pairs"]
+    assert (pair["evaluators"], pair["items"], pair["kappa"]) == (["Zoe", "Abe"], 4, 0.5)
+
+
+def test_a_studys_exported_judgments_give_the_studys_figures(study, tmp_path):
+    judged_round(study, {"Abe": "112314567112", "Zoe": "1233-4577312"})
+    write_table(tmp_path / "judgments.xlsx", *judgment_rows(study))
+
+    assert figures(tmp_path / "judgments.xlsx") == figures(study.path)
+
+
+def test_a_repeated_row_counts_once(table):
+    path = table(Ann="F O O", Bob="F F O", more=[("Sentence 1.", "Bob", "F")])
+
+    assert figures(path)["fine"]["pairs"][0]["kappa"] == 0.4
+
+
+def test_of_two_labels_from_one_evaluator_the_later_counts_and_that_is_said(table):
+    path = table(Ann="F O O", Bob="F F O", more=[("Sentence 1.", "Bob", "O")])
+
+    assert figures(path)["fine"]["observed"] == 1
+    assert "later" in run(path).stderr
+
+
+def test_files_are_joined_however_names_and_labels_are_spelt(table):
+    paths = table("1.csv", Ann="yes no no"), table("2.xlsx", ann="Yes Yes", Bob="YES yes no")
+
+    fine = figures(*paths)["fine"]
+
+    assert (fine["observed"], len(fine["pairs"]), len(fine["per_label"])) == (1, 1, 2)
+    assert "A later file changed 1 judgment" in run(*paths).stderr
+
+
+def test_digits_are_nominal_and_are_aisles_labels_only_on_request(table):
+    near = table("near.csv", Ann="1 2 3 7", Bob="1 2 3.0 6")
+    far = table("far.csv", Ann="1 2 3 7", Bob="1 2 3 4")
+
+    assert figures(near)["fine"]["alpha"] == figures(far)["fine"]["alpha"] == pytest.approx(0.72)
+    assert "coarse" not in figures(near)
+    assert figures(near, "--keys")["coarse"]["per_label"]["uncertain"] == 0
+
+
+def test_the_seven_labels_are_known_in_any_spelling_and_others_can_be_mapped_to_them(table):
+    path = table(Ann="Fact positive 3 OBJ", Bob="1 Negative negative fact")
+
+    assert "don't include “OBJ”" in run(path).stderr
+    result = figures(path, "--map", "obj=fact")
+    assert (result["fine"]["observed"], result["coarse"]["observed"]) == (0.75, 1)
+
+
+def test_an_undefined_figure_is_null_in_json_and_explained_in_print(table):
+    path = table(Ann="F F", Bob="F F")
+
+    fine = figures(path)["fine"]
+
+    assert (fine["observed"], fine["alpha"], fine["alpha_interval"]) == (1, None, None)
+    assert "undefined" in run(path).stdout
+    assert "Every judgment has the same label" in run(path).stdout
+
+
+def test_one_evaluator_gets_no_figures(table):
+    result = run(table(Ann="F O"))
+
+    assert (result.exit_code, result.stdout.split(",")[0]) == (0, "Nothing was judged twice")
+
+
+def test_a_round_that_was_never_drawn_is_refused(study):
+    result = run(study.path, "--round", 2)
+
+    assert (result.exit_code, "no round 2" in result.stderr) == (1, True)

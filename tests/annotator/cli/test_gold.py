@@ -1,0 +1,108 @@
+import hashlib
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from annotator.cli.main import aisle
+from core.corpus.columns import Column
+from core.corpus.tables import open_table
+from core.study.documents import documents_by_key
+from core.study.file import Study
+from core.workflows.publishing import Publishing, judgment_rows
+from core.workflows.team import rename_evaluator
+from tests.judged import judge, judged_round, sentence_text
+
+FORMATS = ["gold.csv", "gold.xlsx", "gold.jsonl"]
+
+
+@pytest.fixture
+def study(study):
+    ids = judged_round(study, {"Zoe Quill": "123", "Abe Marsh": "13-"})
+    judge(study, "Abe Marsh", ids[1], "3", note="Zoe will say that 'sails late' is praise")
+    return study
+
+
+def gold(study, *options):
+    return CliRunner().invoke(aisle, ["gold", str(study.path), *map(str, options)])
+
+
+def exported(study, name, *options):
+    path = study.path.parent / name
+    assert gold(study, "--standard", "a", "-o", path, *options).exit_code == 0
+    with open_table(path, [Column("label")]) as table:
+        return [dict(row.cells) for row in table.rows]
+
+
+def test_json_has_the_promised_keys(study):
+    rows = json.loads(gold(study, "--standard", "B", "--level", "coarse", "--json").stdout)["rows"]
+
+    assert [(row["id"], row["text"], row["label"]) for row in rows] == [
+        ("doc-1-0:2", sentence_text(0), "fact"),
+        ("doc-1-1:2", sentence_text(1), "opinion"),
+    ]
+
+
+def test_the_counts_show_each_evaluators_share_of_a(study):
+    lines = [line.split() for line in gold(study).stdout.splitlines()]
+
+    assert ["A", "3", "1", "1", "1", "0", "0", "0", "0"] in lines
+    assert ["Zoe", "Quill", "3", "100.0%"] in lines
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_an_export_has_each_sentences_source_and_all_its_judgments(study, name):
+    row = exported(study, name)[1]
+
+    assert (row["label"], row["document"], row["source"]) == ("positive", "doc-1-1", "Harbour Post")
+    assert (row["topic"], row["document.label"]) == ("ferry", "a clash")
+    assert [list(judgment.values()) for judgment in json.loads(row["judgments"])] == [
+        ["Zoe Quill", "positive", ""],
+        ["Abe Marsh", "negative", "Zoe will say that 'sails late' is praise"],
+    ]
+
+
+@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize(
+    ("option", "secrets"),
+    [("--pseudonyms", ["Zoe", "Quill", "Abe", "Marsh"]), ("--no-text", ["sails", "licensed"])],
+)
+def test_nothing_slips_into_a_file_for_publishing(study, name, option, secrets):
+    everything = repr(exported(study, name, option)) + gold(study, "--json", option).stdout
+
+    assert [secret for secret in secrets if secret in everything] == []
+
+
+def test_a_licence_holder_can_restore_the_text_and_check_it(study):
+    row = exported(study, "gold.csv", "--no-text")[2]
+
+    article = documents_by_key(study, [row["document"]])[row["document"]]
+    text = article.text[int(row["start"]) : int(row["end"])]
+    assert (text, hashlib.sha256(text.encode()).hexdigest()) == (sentence_text(2), row["sha256"])
+
+
+def test_a_pseudonym_is_the_same_in_every_file_and_after_a_renaming(study):
+    judgments = json.loads(exported(study, "gold.csv", "--pseudonyms")[0]["judgments"])
+    rename_evaluator(study, "Zoe Quill", "Zoë")
+    columns, rows = judgment_rows(study, Publishing(pseudonyms=True))
+
+    names = [row[columns.index("evaluator")] for row in rows[:2]]
+    assert names == [judgment["evaluator"] for judgment in judgments]
+    assert len(set(names)) == 2
+
+
+def test_every_row_of_the_sample_says_that_it_is_made_up(study):
+    assert "notice" not in exported(study, "real.csv")[0]
+    study.set_setting("sample", "yes")
+
+    for row in exported(study, "sample.csv", "--pseudonyms", "--no-text"):
+        assert "made-up" in row["notice"]
+        assert "model-labelled" in row["notice"]
+
+
+def test_an_empty_standard_writes_no_file(tmp_path):
+    with Study.create(tmp_path / "new.aisle") as empty:
+        result = gold(empty, "-o", tmp_path / "gold.csv")
+
+    assert (result.exit_code, (tmp_path / "gold.csv").exists()) == (1, False)
+    assert "No sentence" in result.stderr

@@ -1,0 +1,133 @@
+import html
+import re
+from dataclasses import replace
+
+import pytest
+from click.testing import CliRunner
+
+from annotator.cli.main import aisle
+from core.records.labels import Label
+from core.records.results import Column, Evaluation, Figure, Plot, Row, Table, Task, Unit
+from core.records.rulings import Ruling
+from core.study.evaluations import inputs_of, store_evaluation
+from core.workflows.adjudication import rule
+from tests.judged import ONE_EACH, judge, judged_round
+
+MARKUP = "<script>alert(1)</script>"
+
+
+def report(study, *options):
+    path = study.path.with_suffix(".html")
+    result = CliRunner().invoke(aisle, ["report", str(study.path), "-o", str(path), *options])
+    assert result.exit_code == 0, result.output
+    return path.read_text(encoding="utf-8")
+
+
+def words(page, section=None):
+    if section:
+        page = re.search(f'<section id="{section}">(.*?)</section>', page, re.DOTALL)[1]
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", page)).split())
+
+
+def evaluate(study, name="bayes"):
+    row = Row(name, {"f": Figure(0.8125, (0.75, 0.875))}, note=f"{name} lacked types")
+    table = Table("main", f"Articles by {name}", (Column("f", "Macro-F1", Unit.PERCENT),), (row,))
+    plot = Plot("Seeds", name, "accuracy", ("1", "20", "100"), {name: (0.5, None, 0.6)})
+    evaluation = Evaluation(Task.SENTENCES, (table,), (plot,))
+    store_evaluation(study, evaluation, inputs_of(study, Task.SENTENCES))
+
+
+def test_the_methods_paragraph_tells_the_protocol_as_it_was_run(study):
+    judged_round(study, {"Zoe": "11", "Abe": "33"}, replace(ONE_EACH, is_practice=True))
+    ids = judged_round(study, {"Zoe": "112231", "Abe": "11233?"})
+    rule(study, ids[3], Ruling(Label.MIXED))
+
+    methods = words(report(study), "methods")
+
+    for claim in (
+        "We sampled 6 sentences at random (seed 41), at most 1 from each of 6 documents",
+        "the phrase “ferry”",
+        "2 blocks for 2 evaluators",
+        "lacks 1 judgment.",
+        "1 practice round",
+        "On the 5 sentences with two or more judgments, Krippendorff's nominal α was 0.73",
+        "observed agreement 80.0%",
+        "4 with seven labels and 5 with three classes",
+        "settled 1 sentence",
+    ):
+        assert claim in methods
+
+
+def test_each_round_has_its_agreement_and_the_guidelines_it_was_judged_under(study):
+    judged_round(study, {"Zoe": "12", "Abe": "13"}, guidelines="The **first** wording.")
+    judged_round(study, {"Zoe": "12", "Abe": "12"}, guidelines="A second wording.")
+
+    page = report(study)
+
+    assert "Round 1 The first wording. Round 2 A second wording." in words(page, "guidelines")
+    assert "Round 2, seven labels 2 1.000" in words(page, "agreement")
+    assert "B 3 2 1 0" in words(page, "standards")
+
+
+def test_stored_evaluations_appear_with_their_plots_and_say_when_they_are_old(study):
+    ids = judged_round(study, {"Zoe": "12", "Abe": "13"})
+    evaluate(study)
+    page = report(study)
+    judge(study, "Abe", ids[0], "4")
+
+    assert "bayes 81.2% (75.0 to 87.5) bayes: bayes lacked types" in words(page, "classifiers")
+    assert page.count("<circle") == 2
+    assert "have come in since" not in page
+    assert "have come in since" in report(study)
+
+
+def test_markup_stays_text_and_the_page_fetches_nothing(study):
+    guidelines = f"{MARKUP}\n\n![a](picture.png) [b](javascript:alert(1))"
+    judged_round(
+        study, {MARKUP: "12", "Abe": "13"}, replace(ONE_EACH, topics=(MARKUP,)), guidelines
+    )
+    evaluate(study, MARKUP)
+
+    page = report(study)
+
+    assert not re.search(r'<script|<img|<link|src=|url\(|@import|href="javascript', page)
+    for section in ("methods", "protocol", "agreement", "standards", "classifiers", "guidelines"):
+        assert MARKUP in words(page, section)
+
+
+def test_with_pseudonyms_it_holds_no_name_and_it_never_holds_a_sentence(study):
+    judged_round(study, {"Zoe": "12", "Abe": "13"})
+
+    page = report(study, "--pseudonyms")
+
+    assert not re.search("Zoe|Abe|sails|licensed", page)
+    assert len(set(re.findall("E-[0-9a-f]{6}", page))) == 2
+
+
+def test_the_sample_is_marked_at_the_top_and_in_the_paragraph_that_gets_copied(study):
+    judged_round(study, {"Zoe": "12", "Abe": "13"})
+    assert "model-labelled" not in report(study)
+    study.set_setting("sample", "yes")
+
+    header, _, rest = report(study).partition("</header>")
+
+    assert "made up and its judgments are model-labelled" in words(header)
+    assert "model-labelled" in words(rest, "methods")
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        (None, "Nothing has been judged yet"),
+        ({"Zoe": "1-", "Abe": "-1"}, "agreement could not be measured"),
+        ({"Zoe": "11", "Abe": "11"}, "α was undefined"),
+    ],
+)
+def test_a_study_without_figures_says_so(study, keys, message):
+    if keys:
+        judged_round(study, keys)
+
+    page = words(report(study).partition("</style>")[2])
+
+    assert message in page
+    assert not re.search(r"\b(nan|None)\b", page)

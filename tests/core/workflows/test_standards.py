@@ -1,0 +1,189 @@
+import sqlite3
+from dataclasses import replace
+
+import pytest
+
+from core.annotation import selections
+from core.annotation.selections import Disputed, Shared, Unsettled
+from core.records.errors import Refusal
+from core.records.judgments import Standard
+from core.records.labels import Label, Level
+from core.records.rulings import Ruling
+from core.study.rounds import set_closed, set_dropped
+from core.workflows.adjudication import docket, rule
+from core.workflows.agreement import study_agreement
+from core.workflows.gold import default_standard, standard_labels, study_standards
+from tests.judged import ONE_EACH, judge, judged_round
+
+PRACTICE = replace(ONE_EACH, is_practice=True)
+TEAM = {"Zoe": "12131-", "Abe": "1333-4", "Max": "--13--"}
+
+
+def column(study, ids, standard, level=Level.FINE):
+    labels = standard_labels(study, standard, level)
+    return " ".join(labels.get(id, "-") for id in ids)
+
+
+def listed(study, selection, level=Level.FINE, round=None):
+    return [case.sentence_id for case in docket(study, selection, level, round).cases]
+
+
+@pytest.mark.parametrize(
+    ("standard", "level", "expected"),
+    [
+        ("a", "fine", "fact positive fact negative fact neutral"),
+        ("a", "coarse", "fact opinion fact opinion fact opinion"),
+        ("b", "fine", "fact - - negative - -"),
+        ("b", "coarse", "fact opinion - opinion - -"),
+        ("majority", "fine", "fact - fact negative fact neutral"),
+        ("majority", "coarse", "fact opinion fact opinion fact opinion"),
+        ("adjudicated", "fine", "fact - - negative fact neutral"),
+        ("adjudicated", "coarse", "fact opinion - opinion fact opinion"),
+    ],
+)
+def test_each_standard_holds_what_its_definition_says(study, standard, level, expected):
+    assert column(study, judged_round(study, TEAM), Standard(standard), Level(level)) == expected
+
+
+def test_standard_a_follows_the_ring_and_not_the_order_in_which_work_came_back(study):
+    judged_round(study, {"Abe": "1", "Zoe": "1"})
+    ids = judged_round(study, {"Zoe": "?", "Abe": "3"})
+    judge(study, "Zoe", ids[0], "2")
+
+    assert column(study, ids, Standard.A) == "positive"
+    assert study_standards(study).first_judgments == {"Abe": 1, "Zoe": 1}
+
+
+def test_majority_is_the_default_once_most_shared_sentences_have_three_judgments(study):
+    judged_round(study, TEAM)
+    assert default_standard(study) is Standard.A
+
+    judged_round(study, {"Zoe": "1", "Abe": "1", "Max": "1"})
+    assert default_standard(study) is Standard.MAJORITY
+
+
+def test_a_practice_round_has_its_own_agreement_and_counts_in_nothing_else(study):
+    practice = judged_round(study, {"Zoe": "1110", "Abe": "3331"}, PRACTICE)
+    real = judged_round(study, {"Zoe": "12", "Abe": "12"})
+
+    headline, alone = study_agreement(study), study_agreement(study, round=1)
+
+    assert (headline.levels[Level.FINE].observed.value, headline.flags) == (1, 0)
+    assert (alone.levels[Level.FINE].observed.value, alone.flags) == (0, 1)
+    assert list(standard_labels(study, Standard.A, Level.FINE)) == real
+    with pytest.raises(Refusal):
+        rule(study, practice[0], Ruling(Label.FACT))
+
+
+def test_a_flag_is_counted_and_is_no_label(study):
+    ids = judged_round(study, {"Zoe": "012", "Abe": "312"})
+
+    findings = study_agreement(study)
+
+    assert (findings.flags, findings.levels[Level.FINE].items) == (1, 2)
+    assert column(study, ids, Standard.B) == "- fact positive"
+
+
+def test_a_dropped_sentence_leaves_agreement_and_standards_even_if_settled(study):
+    ids = judged_round(study, {"Zoe": "11", "Abe": "31"})
+    rule(study, ids[0], Ruling(Label.FACT))
+    set_dropped(study, ids[:1], True)
+
+    assert study_agreement(study).levels[Level.FINE].items == 1
+    assert column(study, ids, Standard.ADJUDICATED) == "- fact"
+
+
+def test_a_ruling_changes_the_adjudicated_standard_and_nothing_else(study):
+    ids = judged_round(study, TEAM)
+    others = [Standard.A, Standard.B, Standard.MAJORITY]
+    before = study_agreement(study), [column(study, ids, each) for each in others]
+
+    rule(study, ids[1], Ruling(Label.FACT))
+
+    assert column(study, ids[1:2], Standard.ADJUDICATED, Level.COARSE) == "fact"
+    assert (study_agreement(study), [column(study, ids, each) for each in others]) == before
+
+
+def test_rulings_are_only_ever_added_and_the_latest_counts(study):
+    ids = judged_round(study, {"Zoe": "1", "Abe": "3"})
+    seen = []
+    for ruling in (Ruling(Label.FACT), Ruling(Label.MIXED), None):
+        rule(study, ids[0], ruling)
+        seen.append(column(study, ids, Standard.ADJUDICATED))
+
+    assert seen == ["fact", "mixed", "-"]
+    assert study.column("SELECT label FROM rulings") == ["fact", "mixed", None]
+    with pytest.raises(sqlite3.IntegrityError):
+        study.execute("DELETE FROM rulings")
+
+
+@pytest.mark.parametrize(("evaluator", "key"), [("Max", "3"), ("Zoe", "3"), ("Abe", "0")])
+def test_a_later_judgment_leaves_the_ruling_and_marks_it_for_another_look(study, evaluator, key):
+    ids = judged_round(study, {"Zoe": "1", "Abe": "3"})
+    rule(study, ids[0], Ruling(Label.MIXED))
+    assert listed(study, Unsettled()) == []
+
+    judge(study, evaluator, ids[0], key)
+
+    assert column(study, ids, Standard.ADJUDICATED) == "mixed"
+    assert (listed(study, Unsettled()), study_standards(study).for_another_look) == (ids, 1)
+    rule(study, ids[0], Ruling(Label.MIXED))
+    assert listed(study, Unsettled()) == []
+
+
+def test_a_later_note_calls_for_no_other_look(study):
+    [id] = judged_round(study, {"Zoe": "1", "Abe": "3"})
+    rule(study, id, Ruling(Label.MIXED))
+    judge(study, "Zoe", id, "1", note="on reflection, still a fact")
+
+    assert study_standards(study).for_another_look == 0
+
+
+def test_an_awaited_sentence_is_neither_listed_nor_settled_until_its_round_is_closed(study):
+    ids = judged_round(study, {"Zoe": "11", "Abe": "33", "Max": "?3"})
+
+    for selection in (Disputed(), Shared(), selections.InStandard(Standard.A)):
+        assert listed(study, selection) == ids[1:]
+        assert docket(study, selection, Level.FINE).withheld == 1
+    with pytest.raises(Refusal, match="awaits a judgment"):
+        rule(study, ids[0], Ruling(Label.FACT))
+    set_closed(study, 1, True)
+    assert listed(study, Disputed()) == ids
+
+
+def test_an_adjudicator_cannot_tell_whose_label_is_whose(study):
+    ids = judged_round(study, {"Zoe": "13", "Abe": "31"})
+    judge(study, "Abe", ids[0], "3", note="loaded word")
+
+    first, second = docket(study, Disputed(), Level.FINE).cases
+
+    assert first.judgments == ((Label.FACT, ""), (Label.NEGATIVE, "loaded word"))
+    assert [label for label, _ in second.judgments] == [Label.FACT, Label.NEGATIVE]
+    assert not any(word in repr(first) for word in ("Zoe", "Abe", "Harbour", "doc-"))
+
+
+@pytest.mark.parametrize("level", Level)
+def test_each_figure_leads_to_as_many_sentences_as_it_counts(study, level):
+    judged_round(study, {"Zoe": "1122331-7", "Abe": "13243--11", "Max": "-----31--"})
+    agreement = study_agreement(study).levels[level]
+
+    def count(selection):
+        return len(listed(study, selection, level))
+
+    assert count(Shared()) == agreement.items == 8
+    assert count(Disputed()) == round(8 * (1 - agreement.observed.value))
+    assert all(count(selections.Confused(*cell)) == n for cell, n in agreement.confusion.items())
+    assert all(
+        count(selections.JudgedBy(pair.evaluators)) == pair.items for pair in agreement.pairs
+    )
+    for habits in agreement.evaluators:
+        name = habits.evaluator
+        assert count(selections.Alone(name)) == round(habits.alone.value * habits.shared)
+        assert count(selections.JudgedBy((name,), only_shared=True)) == habits.shared
+        assert all(count(selections.JudgedBy((name,), k)) == n for k, n in habits.labels.items())
+    standards = study_standards(study)
+    assert all(
+        count(selections.JudgedFirstBy(k)) == n for k, n in standards.first_judgments.items()
+    )
+    for standard, counts in standards.counts[level].items():
+        assert all(count(selections.InStandard(standard, k)) == n for k, n in counts.items())

@@ -1,0 +1,53 @@
+"""Small studies whose judgments are written as the keys that were pressed."""
+
+from core.records.answers import Answer
+from core.records.documents import Article
+from core.records.labels import parse_label
+from core.records.rounds import Protocol
+from core.study import blocks, rounds
+from core.study.documents import add_articles, sentences_of
+from core.study.evaluators import ensure_evaluator
+from core.study.judgments import add_answer
+
+ONE_EACH = Protocol(topics=("ferry",), sentences=1, seed=41)
+
+
+def judged_round(study, keys, protocol=ONE_EACH, guidelines="Be *brief*."):
+    """Draw a round from new articles, and return the ids of its sentences.
+
+    `keys` has a string for each evaluator, with a character for each sentence: 1 to 7 a label,
+    0 the flag, `?` still to be judged, and `-` not in their block.
+    """
+    with study.transaction():
+        team = [ensure_evaluator(study, name) for name in keys]
+        number = rounds.add_round(study, protocol, guidelines, team)
+        articles = [_article(number, index) for index in range(len(next(iter(keys.values()))))]
+        ids = [sentences_of(study, document)[1].id for document in add_articles(study, articles)]
+        for sentence_id in ids:
+            rounds.add_draw(study, number, sentence_id, "ferry")
+        for evaluator_id, (name, pressed) in zip(team, keys.items(), strict=True):
+            theirs = {id: key for id, key in zip(ids, pressed, strict=True) if key != "-"}
+            blocks.assign(study, number, evaluator_id, theirs)
+            for sentence_id, key in theirs.items():
+                if key != "?":
+                    judge(study, name, sentence_id, key)
+    return ids
+
+
+def judge(study, evaluator, sentence_id, key, note="", seconds=None):
+    answer = Answer(parse_label(key), key == "0", note, seconds)
+    add_answer(study, ensure_evaluator(study, evaluator), sentence_id, answer)
+
+
+def sentence_text(index, round=1):
+    return f"Ferry {round}{index:03} sails <b>late</b> & full."
+
+
+def _article(round, index):
+    return Article(
+        key=f"doc-{round}-{index}",
+        text=f"The 🚢 is in. {sentence_text(index, round)}",
+        title="A licensed headline",
+        source="Harbour Post",
+        extra={"summary": "A licensed summary", "label": "a clash"},
+    )

@@ -5,17 +5,14 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import expit
 
 from core.opinion.counting import FeatureCounts
 from core.opinion.features import added_by
 from core.opinion.folds import folds_by_class
-from core.opinion.materials import Case, Floats, Materials
+from core.opinion.materials import Case, Floats, Mask, Materials
 from core.records.progress import tracked
-
-Mask = NDArray[np.bool_]
 
 _NO_FOLD = -1
 

@@ -1,76 +1,107 @@
 """Classifiers of whole articles, by their text alone: no headline, source or type."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_matrix
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from scipy.sparse import csr_matrix, vstack
+from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 from core.opinion.folds import ARTICLE_FOLDS, fingerprint, folds_by_class
-from core.opinion.materials import Floats, Lacking
+from core.opinion.materials import Floats, Lacking, Mask
 from core.opinion.sampling import NEEDS_TYPES, evened
 from core.records.labels import Coarse
 from core.records.opinions import Verdict
 from core.records.progress import Progress, tracked
 
-DOCUMENT_CLASSIFIERS: Mapping[str, Callable[[], Any]] = {
-    "bayes": MultinomialNB,
-    "tuned": lambda: make_pipeline(
-        TfidfTransformer(sublinear_tf=True), LogisticRegression(C=10, solver="liblinear")
-    ),
-}
+_COUNTED_AT_ONCE = 200
 
-_WORD_OR_MARK = r"\w+|[?!:;]"
+
+@dataclass(frozen=True)
+class DocumentMethod:
+    token_pattern: str
+    longest_ngram: int
+    most_features: int | None
+    """Only so many of the commonest are used."""
+    build: Callable[[], Any]
+
+    def count(self, texts: Sequence[str]) -> csr_matrix:
+        counter = HashingVectorizer(
+            token_pattern=self.token_pattern,
+            ngram_range=(1, self.longest_ngram),
+            alternate_sign=False,
+            norm=None,
+            dtype=np.float32,
+        )
+        return counter.transform(texts)
+
+
+def _tf_idf_regression() -> Any:
+    regression = LogisticRegression(C=100, solver="liblinear")
+    return make_pipeline(TfidfTransformer(sublinear_tf=True), regression)
+
+
+DOCUMENT_METHODS: Mapping[str, DocumentMethod] = {
+    "bayes": DocumentMethod(r"\w+", 1, None, MultinomialNB),
+    "tuned": DocumentMethod(r"\w+|[^\w\s]", 2, 20_000, _tf_idf_regression),
+}
 
 
 class CountedArticles:
-    """Typed articles, counted once for every classifier and fold."""
+    """Typed articles, counted once for every fold."""
 
-    def __init__(self, texts: Sequence[str], is_opinion: Sequence[bool], seed: int) -> None:
-        self._counter = CountVectorizer(token_pattern=_WORD_OR_MARK, dtype=np.float32)
-        try:
-            self.counts = self._counter.fit_transform(texts)
-        except ValueError:  # no article, or no word in any
-            raise Lacking(NEEDS_TYPES) from None
-        self.is_opinion = np.array(is_opinion)
-        self.folds = np.array(folds_by_class(texts, is_opinion, seed))
-        self.seed = seed
+    def __init__(
+        self,
+        method: DocumentMethod,
+        texts: Sequence[str],
+        is_opinion: Sequence[bool],
+        seed: int,
+        progress: Progress,
+    ) -> None:
+        if not texts:
+            raise Lacking(NEEDS_TYPES)
+        starts = tracked(range(0, len(texts), _COUNTED_AT_ONCE), "Counting words", progress)
+        self.counts = vstack([method.count(texts[at : at + _COUNTED_AT_ONCE]) for at in starts])
+        self._method = method
+        self._is_opinion = np.array(is_opinion)
+        self._folds = np.array(folds_by_class(texts, is_opinion, seed))
+        self._seed = seed
+        self._progress = progress
 
-    def count(self, texts: Sequence[str]) -> csr_matrix:
-        return self._counter.transform(texts)
+    def train(self, allowed: Mask) -> "DocumentModel":
+        rows = np.flatnonzero(allowed)
+        rows = rows[evened(self._is_opinion[rows].tolist(), [1] * len(rows), self._seed)]
+        return DocumentModel(self._method, self.counts[rows], self._is_opinion[rows])
+
+    def cross_validate(self, allowed: Mask) -> tuple[Floats, list["DocumentModel"]]:
+        """How far each article is an opinion by the other folds' model, and those models."""
+        chances = np.zeros(len(allowed))
+        models = []
+        for fold in tracked(range(ARTICLE_FOLDS), "Training on articles", self._progress):
+            held = self._folds == fold
+            models.append(self.train(allowed & ~held))
+            chances[held] = models[-1].opinion(self.counts[held])
+        return chances, models
 
 
 class DocumentModel:
-    def __init__(self, name: str, articles: CountedArticles, allowed: NDArray[np.bool_]) -> None:
-        rows = np.flatnonzero(allowed)
-        rows = rows[evened(articles.is_opinion[rows].tolist(), [1] * len(rows), articles.seed)]
-        counts = articles.counts[rows]
-        self._known = np.flatnonzero(counts.getnnz(axis=0))
-        self._model = DOCUMENT_CLASSIFIERS[name]()
-        self._model.fit(counts[:, self._known], articles.is_opinion[rows])
+    def __init__(self, method: DocumentMethod, counts: csr_matrix, is_opinion: Mask) -> None:
+        holders = counts.getnnz(axis=0)
+        present = np.flatnonzero(holders)
+        if not present.size:
+            raise Lacking("It needs articles with words in them.")
+        commonest = np.argsort(-holders[present], kind="stable")[: method.most_features]
+        self._features = np.sort(present[commonest])
+        self._model = method.build().fit(counts[:, self._features], is_opinion)
 
     def opinion(self, counts: csr_matrix) -> Floats:
         if not counts.shape[0]:
             return np.zeros(0)
-        return np.asarray(self._model.predict_proba(counts[:, self._known])[:, 1], float)
-
-
-def cross_validated(
-    name: str, articles: CountedArticles, allowed: NDArray[np.bool_], progress: Progress
-) -> Floats:
-    """How far each article is an opinion, by a model of the allowed articles of the other folds."""
-    chances = np.zeros(len(allowed))
-    for fold in tracked(range(ARTICLE_FOLDS), f"Training {name} on articles", progress):
-        held = articles.folds == fold
-        chances[held] = DocumentModel(name, articles, allowed & ~held).opinion(
-            articles.counts[held]
-        )
-    return chances
+        return np.asarray(self._model.predict_proba(counts[:, self._features])[:, 1], float)
 
 
 class ArticlePredictor:
@@ -79,21 +110,23 @@ class ArticlePredictor:
     def __init__(
         self, texts: Sequence[str], is_opinion: Sequence[bool], seed: int, progress: Progress
     ) -> None:
-        self._articles = CountedArticles(texts, is_opinion, seed)
-        self._fold_of = dict(zip(map(fingerprint, texts), self._articles.folds, strict=True))
-        self._models = [
-            DocumentModel("tuned", self._articles, self._articles.folds != fold)
-            for fold in tracked(range(ARTICLE_FOLDS), "Training on articles", progress)
-        ]
+        self._method = DOCUMENT_METHODS["tuned"]
+        articles = CountedArticles(self._method, texts, is_opinion, seed, progress)
+        chances, self._models = articles.cross_validate(np.ones(len(texts), bool))
+        self._held_out = dict(zip(map(fingerprint, texts), chances.tolist(), strict=True))
 
     def opinion(self, texts: Sequence[str]) -> list[float]:
-        counts = self._articles.count(texts)
-        chances = np.transpose([model.opinion(counts) for model in self._models])
-        folds = [self._fold_of.get(fingerprint(text)) for text in texts]
-        return [
-            float(row.mean() if fold is None else row[fold])
-            for row, fold in zip(chances, folds, strict=True)
-        ]
+        """An article that is new to them all gets the mean of the folds' models."""
+        keys = [fingerprint(text) for text in texts]
+        new = {
+            key: text for key, text in zip(keys, texts, strict=True) if key not in self._held_out
+        }
+        chances = self._held_out
+        if new:
+            counts = self._method.count(list(new.values()))
+            means = np.mean([model.opinion(counts) for model in self._models], axis=0)
+            chances = chances | dict(zip(new, means.tolist(), strict=True))
+        return [chances[key] for key in keys]
 
 
 def article_verdict(opinion: float) -> Verdict:

@@ -20,6 +20,7 @@ from core.text.tagging import Tagged
 T = TypeVar("T")
 
 Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 
 
 class Lacking(Refusal):

@@ -4,12 +4,11 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array, hstack
 
 from core.opinion.counting import FeatureCounts
 from core.opinion.features import Features
-from core.opinion.materials import Case, Floats, Materials
+from core.opinion.materials import Case, Floats, Mask, Materials
 from core.records.progress import tracked
 from core.text.chunks import noun_phrases
 from core.text.synsets import first_synsets
@@ -35,7 +34,7 @@ class Similarity:
         found = zip(self._cosines.with_all(cases), self._finder.articles(cases), strict=True)
         return np.array([self._share(cosines, classes) for cosines, classes in found])
 
-    def _share(self, cosines: Floats, classes: NDArray[np.bool_]) -> float:
+    def _share(self, cosines: Floats, classes: Mask) -> float:
         """Opinion's share of the two classes' scores. A tie in frequency falls to the means."""
         fact = opinion = 0.0
         if self._by_frequency:
@@ -89,7 +88,7 @@ class _Finder:
         holds = csr_array((np.ones(ends[-1]), np.arange(ends[-1]), ends))
         self._postings = _bm25(holds @ self._words.training).T.tocsr()
 
-    def articles(self, cases: Sequence[Case]) -> Iterator[NDArray[np.bool_]]:
+    def articles(self, cases: Sequence[Case]) -> Iterator[Mask]:
         """For each case, a row that marks the articles of fact and one for those of opinion."""
         queries = self._words.of(case.tagged for case in cases)
         for row, case in enumerate(cases):

@@ -46,7 +46,6 @@ def _has_both_classes(materials: StudyMaterials) -> bool:
 def _predictor(materials: StudyMaterials) -> ArticlePredictor | None:
     types = materials.types
     ids = sample_by_type(types, materials.settings.seed)
-    materials.progress("Training on articles", 0, 0)
     try:
         return ArticlePredictor(
             training.document_texts(materials.study, ids),

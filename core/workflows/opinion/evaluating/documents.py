@@ -5,11 +5,9 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from core.opinion.documents import (
-    DOCUMENT_CLASSIFIERS,
+    DOCUMENT_METHODS,
     CountedArticles,
-    DocumentModel,
     article_verdict,
-    cross_validated,
 )
 from core.opinion.folds import ARTICLE_FOLDS, fingerprint
 from core.opinion.materials import Lacking
@@ -41,14 +39,13 @@ def evaluate_documents(
     progress: Progress = silent,
 ) -> Evaluation:
     """On the articles' own split if they have one, and otherwise in folds."""
-    progress("Counting words", 0, 0)
     said: dict[str, dict[int, Verdict]] = {}
     try:
         trial = _Trial(study, settings.seed, use_folds, progress)
         said = trial.verdicts(ArticleType)
         results, method = trial.scored(_ALL_TYPES, said, has_errors=True), trial.method
     except Lacking as lack:
-        results = [Scored(name, None, str(lack)) for name in DOCUMENT_CLASSIFIERS]
+        results = [Scored(name, None, str(lack)) for name in DOCUMENT_METHODS]
         narrow, method = [], ""
     else:
         narrow = trial.news_against_editorial()
@@ -75,7 +72,7 @@ def evaluate_documents(
 
 class _Trial:
     def __init__(self, study: Study, seed: int, use_folds: bool, progress: Progress) -> None:
-        self._progress = progress
+        self._seed = seed
         self._types = article_types(study)
         training = sample_by_type(article_types(study, Split.TRAIN, Split.DEVELOPMENT), seed)
         test = sample_by_type(article_types(study, Split.TEST), seed)
@@ -84,7 +81,10 @@ class _Trial:
 
         texts = document_texts(study, self._ids)
         is_opinion = [self._types[id].coarse is Coarse.OPINION for id in self._ids]
-        self._articles = CountedArticles(texts, is_opinion, seed)
+        self._counted = {
+            name: CountedArticles(method, texts, is_opinion, seed, progress)
+            for name, method in DOCUMENT_METHODS.items()
+        }
         self._is_test = np.isin(self._ids, test if self._is_fixed else self._ids)
         keys = np.array([fingerprint(text) for text in texts])
         self._is_training = ~np.isin(keys, keys[self._is_test])
@@ -98,16 +98,15 @@ class _Trial:
         )
 
     def verdicts(self, types: Collection[ArticleType]) -> dict[str, dict[int, Verdict]]:
-        articles = self._articles
         allowed = np.array([self._types[id] in types for id in self._ids])
         tested = np.flatnonzero(allowed & self._is_test)
         said = {}
-        for name in DOCUMENT_CLASSIFIERS:
+        for name, articles in self._counted.items():
             if self._is_fixed:
-                model = DocumentModel(name, articles, allowed & self._is_training)
+                model = articles.train(allowed & self._is_training)
                 chances = model.opinion(articles.counts[tested])
             else:
-                chances = cross_validated(name, articles, allowed, self._progress)[tested]
+                chances = articles.cross_validate(allowed)[0][tested]
             verdicts = map(article_verdict, chances.tolist())
             said[name] = {self._ids[row]: v for row, v in zip(tested, verdicts, strict=True)}
         return said
@@ -126,7 +125,7 @@ class _Trial:
         return [
             Scored(
                 name,
-                score(gold, labels, ids, FACT_AND_OPINION, self._articles.seed),
+                score(gold, labels, ids, FACT_AND_OPINION, self._seed),
                 errors=Errors(Task.DOCUMENTS, name) if has_errors and name in said else None,
                 context={_TYPES.key: types},
             )
@@ -139,4 +138,4 @@ class _Trial:
             return self.scored(_TWO_TYPES, said, has_errors=False)
         except Lacking:
             lack = "It needs several articles of each of these two types."
-            return [Scored(name, None, lack) for name in DOCUMENT_CLASSIFIERS]
+            return [Scored(name, None, lack) for name in DOCUMENT_METHODS]

@@ -14,7 +14,7 @@ from core.records.agreement import RESAMPLES, Rating
 TARGET = 100
 
 NLTK_RESAMPLES = int(os.environ.get("AISLE_BENCH_NLTK_RESAMPLES", RESAMPLES))
-"""All of them take minutes. With fewer, the time is scaled up, and the result says so."""
+"""With fewer than all, the time is scaled up, and the result says so."""
 
 
 def run() -> list[Measure]:

@@ -46,7 +46,7 @@ def docket(study: Study, selection: Selection, level: Level, round: int | None =
     if round is not None and load_round(study, round).protocol.is_practice:
         bar = "A practice round is in no standard, so nothing in it is settled."
     elif selection.tells_who:
-        bar = "This list tells whose labels these are, so rulings are made from the others."
+        bar = "This list tells whose labels these are, so nothing can be settled from it."
 
     cases = []
     for sentence in listed:

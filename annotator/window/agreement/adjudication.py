@@ -22,6 +22,7 @@ from core.records.wording import counted
 from core.workflows.adjudication import Case, Docket, rule
 
 MENU = "&Settle"
+LOOK_AGAIN = "Look again"
 
 
 class Adjudication(QWidget):
@@ -49,18 +50,18 @@ class Adjudication(QWidget):
         self._keys = LabelKeys()
         self._hint = label(role="small", wrap=True)
         self._withdraw = button("Withdraw", lambda: self._rule(None), "link")
-        lists = (
+        self._links = [
             button(each.title, partial(self.selection_wanted.emit, each), "link")
             for each in (Unsettled(), Disputed())
-        )
+        ]
 
-        top = card(row(self._title, *lists, spacing=2), self._count, self._list)
+        top = card(self._title, row(self._count, *self._links, spacing=2), self._list)
         bottom = card(self._case, self._keys, row(self._hint, self._withdraw))
-        for line in (self._title, self._hint):
+        for line in (self._count, self._hint):
             line.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         layout = column()
-        layout.addWidget(top, 1)
-        layout.addWidget(bottom, 1)
+        layout.addWidget(top, 6)
+        layout.addWidget(bottom, 5)
         self.setLayout(layout)
         self.setFocusProxy(self._list)
         self._list.selected.connect(self._show_case)
@@ -87,7 +88,10 @@ class Adjudication(QWidget):
             count += f", and {docket.withheld:,} more not listed until everyone has judged them"
         self._title.setText(title)
         self._count.setText(count)
+        for link in self._links:
+            link.setVisible(link.text() != title)
         self._list.show_records(docket.cases)
+        self._list.setColumnWidth(2, self.fontMetrics().horizontalAdvance(LOOK_AGAIN) + 16)
         if not (current and self._select(current.sentence_id)):
             self._list.select(lambda _: True)
         self._show_case()
@@ -153,7 +157,7 @@ def _tally(case: Case) -> str:
 def _ruling_text(case: Case) -> str:
     if not case.ruling:
         return ""
-    return "Look again" if case.ruling.needs_another_look else case.ruling.label.short_name
+    return LOOK_AGAIN if case.ruling.needs_another_look else case.ruling.label.short_name
 
 
 def _ruling_colour(case: Case) -> QColor:
@@ -169,7 +173,11 @@ def _hint(case: Case | None) -> str:
         return case.why_no_ruling
     if case.ruling and case.ruling.needs_another_look:
         return "A judgment has arrived or changed since this ruling. Confirm it, or rule anew."
-    return "Settled. Another key changes the ruling." if case.ruling else "Settle it with a key."
+    return (
+        "Settled. Another key changes the ruling."
+        if case.ruling
+        else "Settle it with the keys 1 to 7."
+    )
 
 
 def _case_html(case: Case) -> str:
@@ -179,4 +187,5 @@ def _case_html(case: Case) -> str:
         f"<td style='padding-left: 12px; white-space: pre-wrap'>{html.escape(note)}</td></tr>"
         for given, note in case.judgments
     )
-    return f"<p style='font-size: large'>{html.escape(case.text)}</p><table>{rows}</table>"
+    sentence = f"<p style='font-size: large'>{html.escape(case.text)}</p>"
+    return f"{sentence}<table style='margin-top: 8px'>{rows}</table>"

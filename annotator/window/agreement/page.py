@@ -136,9 +136,10 @@ class AgreementPage(Page):
         self._figures.show_agreement(agreement)
         if not agreement.judgments:
             self._show_what_is_missing()
-        elif not self._adjudication.isVisible():
+        elif not self._adjudication.isVisibleTo(self):
             self._body.show_content()
-            self._adjudication.setFocus()
+            if self.isVisible():
+                self._adjudication.setFocus()
 
     def _show_standards(self, standards: Standards) -> None:
         self._standards = standards

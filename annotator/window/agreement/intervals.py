@@ -1,0 +1,44 @@
+"""A figure drawn beside its number, so that intervals can be compared at a glance."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+
+from annotator.window import theme
+from annotator.window.widgets.tables import Index, Role
+
+FIGURE = Role.UserRole
+"""The role that gives the (figure, colour) to draw."""
+
+WIDEST_TEXT = "−0.000 (−0.000 to 0.000)"
+SHORTEST_TRACK = 50
+
+
+class IntervalDelegate(QStyledItemDelegate):
+    """The track runs from 0 to 1. A κ below chance sits at its start."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        track = QRectF(option.rect)
+        track.adjust(option.fontMetrics.horizontalAdvance(WIDEST_TEXT), 0, -12, 0)
+        drawn = index.data(FIGURE)
+        if drawn is None or track.width() < SHORTEST_TRACK:
+            return
+        figure, colour = drawn
+
+        def at(value: float) -> QPointF:
+            return QPointF(track.left() + track.width() * max(value, 0), track.center().y())
+
+        def stroke(ink: QColor, width: int, start: float, end: float) -> None:
+            painter.setPen(QPen(ink, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
+            painter.drawLine(at(start), at(end))
+
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        stroke(QColor(theme.colours().line), 1, 0, 1)
+        if figure.interval:
+            stroke(QColor(colour.red(), colour.green(), colour.blue(), 100), 5, *figure.interval)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawEllipse(at(figure.value), 4, 4)
+        painter.restore()

@@ -1,7 +1,7 @@
 """Debates. What was said is kept apart from the answers, so that a model can't read them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 
 from core.records.documents import Split
@@ -47,6 +47,8 @@ class Speech:
     """Lower-cased in ConVote's manner, without reference tags, for the stance models."""
     mentions: tuple[Mention, ...] = ()
     stage: Stage = Stage.CLASSIFIED
+    classified_length: int | None = None
+    """How many of the tokens are classified, where the corpus cuts the speech short for that."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +59,8 @@ class Debate:
     """In the order spoken."""
     title: str = ""
     split: Split | None = None
+    names: Mapping[str, str] = field(default_factory=dict)
+    """What to call the speakers whose id is not a name."""
 
 
 @dataclass(frozen=True, slots=True)

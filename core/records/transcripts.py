@@ -1,12 +1,13 @@
 """Debates as a reviewer meets them: in a list, and as something to read."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from core.records.debates import Answers, Mention, Stage
 
 
 @dataclass(frozen=True, slots=True)
-class DebateEntry:
+class ListedDebate:
     key: str
     title: str
     corpus: str
@@ -37,3 +38,8 @@ class Turn:
 class Transcript:
     turns: tuple[Turn, ...]
     answers: Answers
+    names: Mapping[str, str]
+    """For speakers whom the corpus knows only by a number."""
+
+    def name(self, speaker: str) -> str:
+        return self.names.get(speaker, speaker)

@@ -1,15 +1,17 @@
 """Debates for reading: their list with the model's errors, and one debate's speeches."""
 
+import json
 from collections import defaultdict
+from collections.abc import Collection
 
 from core.records.debates import Answers, Mention, Side, Stage
-from core.records.transcripts import DebateEntry, Transcript, Turn
+from core.records.transcripts import ListedDebate, Transcript, Turn
 from core.study.file import Study
 
 _OF_DEBATE = "debate_id = (SELECT id FROM debates WHERE key = ?)"
 
 
-def debate_entries(study: Study) -> list[DebateEntry]:
+def listed_debates(study: Study) -> list[ListedDebate]:
     rows = study.rows(
         """
         SELECT d.key, d.title, d.corpus, count(n.speaker), count(s.vote),
@@ -21,7 +23,7 @@ def debate_entries(study: Study) -> list[DebateEntry]:
         GROUP BY d.id ORDER BY d.id
         """
     )
-    return [DebateEntry(*row) for row in rows]
+    return [ListedDebate(*row) for row in rows]
 
 
 def answers(study: Study, debate: str) -> Answers:
@@ -50,12 +52,17 @@ def transcript(study: Study, debate: str) -> Transcript:
         Turn(document_id, key, speaker, Stage(stage), text, tuple(mentions[document_id]))
         for document_id, key, speaker, stage, text in rows
     )
-    return Transcript(turns, answers(study, debate))
-
-
-def debate_of(study: Study, document_id: int) -> str | None:
-    key: str | None = study.value(
-        "SELECT key FROM speeches JOIN debates ON id = debate_id WHERE document_id = ?",
-        [document_id],
+    names = study.rows(
+        f"SELECT speaker, name FROM speakers WHERE {_OF_DEBATE} AND name IS NOT NULL", [debate]
     )
-    return key
+    return Transcript(turns, answers(study, debate), dict(names))
+
+
+def debates_of(study: Study, document_ids: Collection[int]) -> dict[int, str]:
+    """The debate in which each of these speeches was made."""
+    rows = study.rows(
+        "SELECT document_id, key FROM speeches JOIN debates ON id = debate_id"
+        " WHERE document_id IN (SELECT value FROM json_each(?))",
+        [json.dumps(list(document_ids))],
+    )
+    return dict(rows)

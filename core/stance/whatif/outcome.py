@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from core.records.debates import Side
 from core.records.graph import DebateGraph, LinkKind, Scenario, SpeakerNode, pair
 from core.records.scenarios import Corrections, LinkKey
@@ -124,6 +126,20 @@ class Outcome:
         kind, (one, other) = link
         places = self.case.wiring.places
         return float(self.strengths[kind][places[one], places[other]])
+
+    def unedited_strength(self, link: LinkKey) -> float:
+        """What the model gives it under the scenario's α and θ."""
+        kind, (one, other) = link
+        wiring = self.case.wiring
+        weights = wiring.weights(kind, wiring.theta(self.scenario))
+        weight = float(weights[wiring.places[one], wiring.places[other]])
+        return wiring.alpha(kind, self.scenario) * weight
+
+    @property
+    def usual_strength(self) -> float:
+        """Where a new link starts: at the median of the reference links."""
+        links = self.strengths[LinkKind.REFERENCE]
+        return float(f"{np.median(links[links > 0]):.2g}") if links.any() else 1.0
 
     def tipping_point(self, link: LinkKey) -> TippingPoint | None:
         return tipping_point(self.network, link[1], self.strength(link))

@@ -12,7 +12,7 @@ from core.stance.whatif.outcome import Case, Outcome
 from core.stance.whatif.tally import Tally
 from core.study import transcripts
 from core.study.file import Study
-from core.study.graphs import load_graph
+from core.workflows.debates.finding import graph_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +34,7 @@ class Findings:
 
 
 def outcome_of(study: Study, question: Question) -> Outcome:
-    graph = load_graph(study, question.debate)
-    assert graph is not None, "a run replaces a debate's graph, and never removes it"
+    graph = graph_of(study, question.debate)
     votes = transcripts.answers(study, question.debate).votes
     return Outcome(Case(graph, question.corrections, votes), question.scenario)
 

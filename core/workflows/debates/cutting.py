@@ -5,17 +5,18 @@ from dataclasses import dataclass
 
 from core.records.debates import Side
 from core.records.errors import Refusal
-from core.records.graph import StanceModel
 from core.records.scenarios import AS_TRAINED_NAME, DebateWork, SavedScenario
-from core.records.wording import counted, listed
+from core.records.wording import listed
 from core.stance.whatif import edits
 from core.stance.whatif.dials import Dial
 from core.stance.whatif.margins import Margin, margins
 from core.stance.whatif.outcome import Case, Outcome
 from core.study import transcripts
+from core.study.debates import debate_keys
 from core.study.file import Study
-from core.study.graphs import load_graph
 from core.study.scenarios import load_work
+from core.workflows.debates.cautions import cautions
+from core.workflows.debates.finding import graph_of
 
 
 @dataclass(frozen=True)
@@ -33,13 +34,8 @@ def cut_debate(
     pins: Mapping[str, Side] = {},
 ) -> Solved:
     """Dials and pins go on top of the scenario, and are not stored. Corrections always apply."""
-    keys = [entry.key for entry in transcripts.debate_entries(study)]
-    debate = _meant(debate, keys, f"{study.path} has no debate")
-    graph = load_graph(study, debate)
-    if graph is None:
-        raise Refusal(f"Debate {debate} has no predictions yet. Run `aisle predict` first.")
-
-    work = load_work(study)
+    debate = _meant(debate, debate_keys(study), f"{study.path} has no debate")
+    graph, work = graph_of(study, debate), load_work(study)
     saved = _saved(study, work, scenario_name)
     scenario = saved.part(debate, graph.model)
     for dial, value in dials.items():
@@ -50,23 +46,8 @@ def cut_debate(
         scenario = edits.with_pin(scenario, speaker, side)
 
     outcome = Outcome(case, scenario)
-    return Solved(outcome, margins(outcome.network), tuple(cautions(saved, case)))
-
-
-def cautions(saved: SavedScenario, case: Case) -> Iterable[str]:
-    """What a reader must know before quoting a figure from this debate."""
-    model = case.graph.model
-    if saved.tuning(model).saw_votes:
-        yield "Strengths were chosen with the votes in view, so accuracy here is no evaluation."
-    for other in saved.tunings.keys() - {model}:
-        yield f"Strengths that were set under {MODEL_NAMES[other]} do not apply to this model."
-    if case.corrections:
-        yield f"The graph includes {counted(len(case.corrections), 'correction')}."
-    if not case.graph.validated:
-        yield "Not validated: this corpus has no votes to measure the model on."
-
-
-MODEL_NAMES = {StanceModel.TUNED: "the tuned model", StanceModel.PAPER: "the paper's model"}
+    notes = tuple(caution.text for caution in cautions(saved, case))
+    return Solved(outcome, margins(outcome.network), notes)
 
 
 def _saved(study: Study, work: DebateWork, name: str | None) -> SavedScenario:

@@ -15,6 +15,10 @@ class Survey:
         self._bench = bench
         self._answered: dict[str, tuple[Question, Findings]] = {}
 
+    @property
+    def size(self) -> int:
+        return len(self._questions())
+
     def next_questions(self) -> list[Question]:
         """The debate on view comes first, and alone. Nothing, once all are answered."""
         sizes = {entry.key: entry.speakers for entry in self._bench.debates}
@@ -45,7 +49,7 @@ class Survey:
     def _questions(self) -> list[Question]:
         """Corpora are scored apart, so "all" means those of the same corpus."""
         bench, on_view = self._bench, self._bench.outcome
-        model, corpus = on_view.case.graph.model, bench.entry.corpus
+        model, corpus = bench.model, bench.entry.corpus
         scenario = bench.work.scenario.with_part(bench.debate, model, on_view.scenario)
         others = [
             Question(it.key, scenario.part(it.key, model), bench.work.corrections_of(it.key))

@@ -2,32 +2,23 @@
 
 from functools import partial
 
-from core.records.errors import Refusal
-from core.records.graph import Scenario
+from core.records.graph import Scenario, StanceModel
 from core.records.scenarios import Corrections, DebateWork
-from core.records.transcripts import DebateEntry
+from core.records.transcripts import ListedDebate
 from core.stance.whatif import edits
 from core.stance.whatif.history import History
 from core.stance.whatif.outcome import Case, Outcome
 from core.study import transcripts
 from core.study.file import Study
-from core.study.graphs import load_graph
 from core.study.runs import RunKind, current_run
 from core.study.scenarios import load_work, store_work
-
-
-def list_debates(study: Study) -> list[DebateEntry]:
-    return transcripts.debate_entries(study)
-
-
-def debate_of_speech(study: Study, document_id: int) -> str | None:
-    return transcripts.debate_of(study, document_id)
+from core.workflows.debates.finding import graph_of
 
 
 class Workbench:
     def __init__(self, study: Study, debate: str) -> None:
         self._study = study
-        self.debates = list_debates(study)
+        self.debates = transcripts.listed_debates(study)
         self.run = current_run(study, RunKind.STANCE)
         self.history = History(load_work(study), partial(store_work, study))
         self._trial = ""
@@ -38,25 +29,38 @@ class Workbench:
         return self._trained.debate
 
     @property
-    def entry(self) -> DebateEntry:
+    def entry(self) -> ListedDebate:
         return next(entry for entry in self.debates if entry.key == self.debate)
 
     @property
     def work(self) -> DebateWork:
         return self.history.work
 
-    def catch_up(self) -> bool:
-        """Take in what a job, a command or another window wrote. Says whether there was any."""
-        self.keep()
-        debates, run = list_debates(self._study), current_run(self._study, RunKind.STANCE)
-        work = load_work(self._study)
+    @property
+    def model(self) -> StanceModel:
+        return self._trained.model
+
+    @property
+    def knows_parties(self) -> bool:
+        """Whether the model was given the true parties."""
+        return bool(self.run and self.run.settings.get("true_party"))
+
+    @property
+    def is_stale(self) -> bool:
+        return bool(self.run and self.run.is_stale)
+
+    def catch_up(self) -> None:
+        """Take in what a job, a command or another window wrote."""
+        debates = transcripts.listed_debates(self._study)
+        run, work = current_run(self._study, RunKind.STANCE), load_work(self._study)
         if (debates, run, work) == (self.debates, self.run, self.work):
-            return False
+            return
         if work != self.work:  # going back from here would undo someone else's edits
             self.history = History(work, partial(store_work, self._study))
         self.debates, self.run = debates, run
-        self._open(self.debate)
-        return True
+        ready = [entry.key for entry in debates if entry.speakers]
+        self._trial = ""
+        self._open(self.debate if self.debate in ready else ready[0])
 
     def open(self, debate: str) -> None:
         self.keep()
@@ -124,10 +128,7 @@ class Workbench:
             self._open(debate)
 
     def _open(self, debate: str) -> None:
-        graph = load_graph(self._study, debate)
-        if graph is None:
-            raise Refusal(f"Debate {debate} has no predictions yet. Run the models first.")
-        self._trained = graph
+        self._trained = graph = graph_of(self._study, debate)
         self.transcript = transcripts.transcript(self._study, debate)
         self._case = Case(graph, self.work.corrections_of(debate), self.transcript.answers.votes)
         self._solve()

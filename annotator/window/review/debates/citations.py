@@ -1,0 +1,98 @@
+"""The references behind a link, each with the means to correct it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
+
+from annotator.window import theme
+from annotator.window.review.debates import prose, wording
+from annotator.window.review.debates.actions import Actions
+from annotator.window.review.debates.desk import Desk
+from annotator.window.widgets.basics import STRETCH, button, column, row
+from core.records.graph import LinkKind
+from core.records.labels import Label
+from core.records.scenarios import Reading
+from core.workflows.debates.evidence import Citation, citations
+
+MOST_CUES = 3
+
+
+class Citations(QWidget):
+    def __init__(self, desk: Desk, actions: Actions) -> None:
+        super().__init__()
+        self._desk, self._actions = desk, actions
+        self._cards: list[_Card] = []
+        self._layout = column(spacing=8)
+        self.setLayout(self._layout)
+        desk.changed.connect(self._follow)
+
+    def current(self) -> Citation | None:
+        """The one that the menu's corrections apply to: that with the keyboard, or the first."""
+        cards = [card for card in self._cards if not card.isHidden()]
+        focused = QApplication.focusWidget()
+        cards.sort(key=lambda card: not (focused and card.isAncestorOf(focused)))
+        return cards[0].citation if cards else None
+
+    def _follow(self) -> None:
+        """Cards are used again, so that a correction does not take the keyboard's place away."""
+        desk, link = self._desk, self._desk.focus.link
+        is_reference = link and link[0] is LinkKind.REFERENCE
+        found = (
+            citations(desk.outcome, desk.bench.transcript, link[1]) if link and is_reference else []
+        )
+        while len(self._cards) < len(found):
+            self._cards.append(_Card(desk, self._actions))
+            self._layout.addWidget(self._cards[-1])
+        for index, card in enumerate(self._cards):
+            card.setVisible(index < len(found))
+            if index < len(found):
+                card.show_citation(found[index])
+
+
+class _Card(QFrame):
+    citation: Citation
+
+    def __init__(self, desk: Desk, actions: Actions) -> None:
+        super().__init__()
+        self._desk = desk
+        self._words = prose.Prose(desk)
+        self._readings = {
+            reading: button(reading.capitalize(), partial(self._read, actions, reading), "link")
+            for reading in Reading
+        }
+        for each in self._readings.values():
+            each.setCheckable(True)
+        other = button("Someone else…", lambda: actions.redirect(self.citation), "link")
+        self.setLayout(
+            column(self._words, row(*self._readings.values(), other, STRETCH, spacing=0), spacing=0)
+        )
+
+    def show_citation(self, citation: Citation) -> None:
+        self.citation = citation
+        before, name, after = citation.excerpt
+        glow = theme.colour_of(Label.UNDETERMINED, 0.25)
+        quoted = prose.plain(before) + (name and prose.tinted(name, glow)) + prose.plain(after)
+        speaker = prose.bold(self._desk.name(citation.turn.speaker))
+        self._words.say(f"{speaker}: “{quoted}” {prose.muted(self._verdict(citation))}")
+        for reading, each in self._readings.items():
+            each.setChecked(citation.reading is reading)
+            each.setText(f"{'✓ ' * each.isChecked()}{reading.capitalize()}")
+
+    def _read(self, actions: Actions, reading: Reading) -> None:
+        actions.read_as(self.citation, reading)
+
+    def _verdict(self, citation: Citation) -> str:
+        predicted, parts = citation.predicted, []
+        if predicted is None:
+            parts.append("The model did not score this reference.")
+        else:
+            agrees = predicted.score >= 0
+            cues = [f"“{cue}”" for cue, weight in predicted.cues if (weight > 0) == agrees]
+            because = f", for {', '.join(cues[:MOST_CUES])}" if cues else ""
+            reading = "agreement" if agrees else "disagreement"
+            parts.append(f"Read as {reading} ({wording.signed(predicted.score)}){because}.")
+            if agrees and not (citation.is_counted or citation.correction):
+                parts.append("That is below θ.")
+        if citation.target != citation.matched:
+            parts.append(f"Corrected to mean {self._desk.name(citation.target)}.")
+        return " ".join(parts)

@@ -1,0 +1,105 @@
+"""Where the speakers stand. No label or link counts, so nobody moves while a slider does."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.records.graph import SpeakerNode
+from core.stance.flow import Floats
+
+EDGE = 22
+"""Pixels between the outermost speakers and the side of the plot."""
+LANE_GAP = 5
+TITLE_ROOM = 170, 20
+
+
+@dataclass(frozen=True)
+class Lane:
+    party: str | None
+    speakers: int
+    top: float
+    bottom: float
+    is_titled_left: bool
+    """The title goes in the corner that is further from the crowd."""
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """In pixels from the plot's corner, before any zoom."""
+
+    points: Floats
+    radii: Floats
+    lanes: tuple[Lane, ...] = ()
+    ticks: tuple[tuple[float, float], ...] = ()
+    """Values of the text's pull, each with its x."""
+
+
+def in_lanes(nodes: Sequence[SpeakerNode], width: float, height: float) -> Layout:
+    """Across by the text's pull, on a scale that squeezes the few who are far from doubt."""
+    pulls = np.arcsinh([node.pull for node in nodes])
+    reach = max(float(np.abs(pulls).max()), 0.1)
+
+    def across(squeezed: Floats) -> Floats:
+        return width / 2 + squeezed / reach * (width / 2 - EDGE)
+
+    points = np.column_stack([across(pulls), np.zeros(len(nodes))])
+    radii = _radii(nodes, width * height)
+    sizes = Counter(node.party for node in nodes)
+    shares = {party: math.sqrt(size + 4) for party, size in sizes.items()}
+    unit = (height - LANE_GAP * (len(sizes) - 1)) / sum(shares.values())
+
+    lanes, top = [], 0.0
+    for party in sorted(sizes, key=lambda party: party or "", reverse=True):
+        members = np.array([node.party == party for node in nodes])
+        is_titled_left = bool(np.median(pulls[members]) > 0)
+        lane = Lane(party, sizes[party], top, top + unit * shares[party], is_titled_left)
+        points[members, 1] = _swarm(points[members, 0], radii[members], lane, width)
+        lanes.append(lane)
+        top = lane.bottom + LANE_GAP
+
+    steps = [
+        it for it in (0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64) if 0.15 < math.asinh(it) / reach <= 1
+    ]
+    values = np.array([0, *steps, *(-step for step in steps)], dtype=float)
+    ticks = zip(values.tolist(), across(np.arcsinh(values)).tolist(), strict=True)
+    return Layout(points, radii, tuple(lanes), tuple(ticks))
+
+
+def by_springs(
+    nodes: Sequence[SpeakerNode],
+    places: Mapping[str, tuple[float, float]],
+    width: float,
+    height: float,
+) -> Layout:
+    points = np.array([places[node.speaker] for node in nodes])
+    points -= (points.min(axis=0) + points.max(axis=0)) / 2
+    spans = np.maximum(np.ptp(points, axis=0), 1e-9)
+    size = np.array([width, height])
+    return Layout(size / 2 + points / spans * (size - 2 * EDGE), _radii(nodes, width * height))
+
+
+def _radii(nodes: Sequence[SpeakerNode], area: float) -> Floats:
+    smallest = np.clip(0.105 * math.sqrt(area / len(nodes)), 2.5, 8)
+    growth = 1 + 0.22 * np.log2([max(node.speeches, 1) for node in nodes])
+    return np.asarray(np.round(smallest * np.minimum(growth, 2.4) * 2) / 2)
+
+
+def _swarm(xs: Floats, radii: Floats, lane: Lane, width: float) -> Floats:
+    """Each in turn, largest first, takes the height nearest the middle at which it has room."""
+    middle, half = (lane.top + lane.bottom) / 2, (lane.bottom - lane.top) / 2
+    enough = min(0.45 * math.sqrt(width * half / len(xs)), 0.6 * half)
+    from_title = xs if lane.is_titled_left else width - xs
+    offsets = np.linspace(-1, 1, 41)
+    ys = np.full(len(xs), np.inf)
+    for index in np.argsort(-radii, kind="stable"):
+        options = middle + offsets * max(half - radii[index] - 6, 0)
+        # Room sideways counts for less, since that is where names are written.
+        distances = np.hypot(0.7 * (xs - xs[index]), ys - options[:, None])
+        room = np.minimum((distances - radii - radii[index]).min(axis=1), enough)
+        if from_title[index] < TITLE_ROOM[0]:
+            room -= np.maximum(lane.top + TITLE_ROOM[1] + radii[index] - options, 0)
+        ys[index] = options[np.argmax(room - 0.8 * np.abs(offsets))]
+    return ys

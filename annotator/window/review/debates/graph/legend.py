@@ -1,0 +1,63 @@
+"""The key beneath the graph."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from annotator.window import theme
+from annotator.window.review.debates.graph.marks import Mark
+from annotator.window.review.debates.graph.wires import wire_pen
+from core.records.debates import Side
+from core.records.graph import LinkKind
+
+SAMPLE, GAP = 22, 9
+
+Sample = Callable[[QPainter, QPointF], None]
+
+
+class Legend:
+    """Its entries never come and go with the labels, or the plot would jump during a drag."""
+
+    def __init__(self, has_votes: bool, metrics: QFontMetricsF, width: float) -> None:
+        entries: dict[str, Sample] = {
+            "supports": _mark(Mark(Side.SUPPORT)),
+            "opposes": _mark(Mark(Side.OPPOSE)),
+            "wrong": _mark(Mark(None, is_wrong=True)),
+            "moved by links": _mark(Mark(None, is_moved=True)),
+            "flipped": _mark(Mark(None, is_flipped=True), radius=2.5),
+            "pinned": _mark(Mark(None, is_pinned=True)),
+            "reference": partial(_line, LinkKind.REFERENCE, False),
+            "similar": partial(_line, LinkKind.SIMILARITY, False),
+            "severed": partial(_line, LinkKind.REFERENCE, True),
+        }
+        if not has_votes:
+            del entries["wrong"]
+
+        line = metrics.height() + 6
+        self._placed: list[tuple[QRectF, str, Sample]] = []
+        x = y = 0.0
+        for text, sample in entries.items():
+            size = SAMPLE + metrics.horizontalAdvance(text)
+            if x and x + size > width:
+                x, y = 0.0, y + line
+            self._placed.append((QRectF(x, y, size + 1, line), text, sample))
+            x += size + GAP
+        self.height = y + line
+
+    def paint(self, painter: QPainter, corner: QPointF) -> None:
+        for place, text, sample in self._placed:
+            box = place.translated(corner)
+            sample(painter, QPointF(box.left() + SAMPLE / 2 - 1, box.center().y()))
+            painter.setPen(QColor(theme.colours().muted))
+            painter.drawText(box.adjusted(SAMPLE, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def _mark(mark: Mark, radius: float = 4) -> Sample:
+    return partial(mark.paint, radius=radius)
+
+
+def _line(kind: LinkKind, is_severed: bool, painter: QPainter, centre: QPointF) -> None:
+    painter.setPen(wire_pen(kind, is_severed, is_edited=False, width=1.5, opacity=0.8))
+    painter.drawLine(centre - QPointF(9, 0), centre + QPointF(9, 0))

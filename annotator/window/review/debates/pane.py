@@ -1,0 +1,140 @@
+"""The debates' side of Review, as the page sees it."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from annotator.window import memory
+from annotator.window.commands import Command
+from annotator.window.review.debates.desk import Focus
+from annotator.window.review.debates.menu import debate_commands
+from annotator.window.review.debates.workspace import Workspace
+from annotator.window.session import Session
+from annotator.window.widgets import dialogs
+from annotator.window.widgets.basics import column, holder
+from annotator.window.widgets.empty import OrEmpty
+from core.records.transcripts import ListedDebate
+from core.records.wording import counted
+from core.workflows.debates.finding import debate_of_speech, list_debates
+from core.workflows.stance.predicting import predict_stance
+
+
+class DebatePane(QWidget):
+    speech_chosen = Signal(int)
+    sentence_chosen = Signal(int)
+    edited = Signal()
+    commands_changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._memory_key = f"debates/{session.study.uid}"
+        self.space: Workspace | None = None
+        self._slot = column()
+        self._or_empty = OrEmpty(holder(self._slot))
+        self.setLayout(column(self._or_empty))
+
+    @property
+    def undo_text(self) -> str:
+        done = self.space.desk.bench.history.done if self.space else []
+        return done[-1].description if done else ""
+
+    @property
+    def redo_text(self) -> str:
+        undone = self.space.desk.bench.history.undone if self.space else []
+        return undone[-1].description if undone else ""
+
+    def refresh(self) -> None:
+        debates = list_debates(self._session.study)
+        ready = [entry for entry in debates if entry.speakers]
+        if not ready:
+            self._show_what_is_missing(debates)
+        elif self.space is None:
+            self._build(self._first_to_show(ready))
+        else:
+            with self.space.desk.using() as bench:
+                bench.catch_up()
+            self.space.transcript.reread()
+
+    def commands(self) -> list[Command]:
+        return debate_commands(self.space) if self.space else []
+
+    def undo(self) -> None:
+        if self.space:
+            with self.space.desk.using() as bench:
+                bench.undo()
+
+    def redo(self) -> None:
+        if self.space:
+            with self.space.desk.using() as bench:
+                bench.redo()
+
+    def search(self, text: str) -> None:
+        if self.space:
+            self.space.desk.search(text)
+
+    def show_speech(self, document_id: int) -> None:
+        debate = debate_of_speech(self._session.study, document_id)
+        if not (self.space and debate):
+            return
+        desk = self.space.desk
+        desk.open(debate)
+        for turn in desk.bench.transcript.turns:
+            if turn.document_id == document_id:
+                desk.select(Focus(turn.speaker))
+                self.space.tabs.setCurrentWidget(self.space.transcript)
+                self.space.transcript.start_at(document_id)
+
+    def show_errors(self) -> None:
+        """Open the debate with the most errors, at a speaker who is wrong."""
+        if self.space:
+            self.space.choosers.sort_by_errors(True)
+            self.space.desk.open(self.space.choosers.listed()[0])
+            self.space.go_to_next_error()
+
+    def export_table(self) -> None:
+        if self.space:
+            self.space.export_table()
+
+    def _build(self, debate: str) -> None:
+        self.space = space = Workspace(self._session, debate)
+        space.speech_chosen.connect(self.speech_chosen)
+        space.transcript.sentence_chosen.connect(self.sentence_chosen)
+        space.desk.edited.connect(self.edited)
+        space.desk.opened.connect(lambda key: memory.settings().setValue(self._memory_key, key))
+        self._slot.addWidget(space)
+        self.setFocusProxy(space.graph)
+        self._or_empty.show_content()
+        self.commands_changed.emit()
+
+    def _first_to_show(self, ready: list[ListedDebate]) -> str:
+        """Where the user left off, or else where there is most to look into."""
+        last = memory.settings().value(self._memory_key)
+        return max(ready, key=lambda it: (it.key == last, it.wrong > 0, it.speakers)).key
+
+    def _show_what_is_missing(self, debates: list[ListedDebate]) -> None:
+        session = self._session
+        if debates:
+            self._or_empty.show_empty(
+                f"{counted(len(debates), 'debate')}, not yet predicted",
+                "The model learns from debates with votes, and predicts each from the others.",
+                ("Predict who supports", self._predict),
+            )
+        else:
+            self._or_empty.show_empty(
+                "No debates yet",
+                "Import ConVote, or a table with the columns debate, speaker and text.",
+                ("Import debates…", self._import),
+                ("Go to Study", lambda: session.page_wanted.emit("study")),
+            )
+
+    def _predict(self) -> None:
+        notify = self._session.notify
+        self._session.run(
+            "Predicting stance", predict_stance, on_done=lambda it: notify(it.summary)
+        )
+
+    def _import(self) -> None:
+        from annotator.window.importing.dialog import import_into
+
+        if paths := dialogs.files_to_open(self, "Import debates"):
+            import_into(self._session, paths, self)

@@ -1,0 +1,59 @@
+"""A paragraph with marks and links in it, made so that users' text stays text."""
+
+import html
+from collections.abc import Sequence
+from urllib.parse import quote, unquote
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QLabel, QSizePolicy
+
+from annotator.window import theme
+from annotator.window.review.debates.desk import Desk, Focus
+from core.records.wording import listed
+
+Flag = Qt.TextInteractionFlag
+
+
+class Prose(QLabel):
+    """Takes what the functions below return, and never a bare string from a study."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.sizePolicy().setHeightForWidth(True)
+        self.linkActivated.connect(lambda speaker: desk.select(Focus(unquote(speaker))))
+
+    def say(self, *paragraphs: str) -> None:
+        text = "".join(f"<div style='margin-bottom: 4px'>{it}</div>" for it in paragraphs if it)
+        self.setText(text)
+        by_keyboard = Flag.LinksAccessibleByKeyboard if "<a " in text else Flag.NoTextInteraction
+        self.setTextInteractionFlags(Flag.LinksAccessibleByMouse | by_keyboard)
+
+
+def plain(text: str) -> str:
+    return html.escape(text)
+
+
+def bold(text: str) -> str:
+    return f"<b>{plain(text)}</b>"
+
+
+def coloured(text: str, colour: QColor) -> str:
+    return f"<span style='color: {colour.name()}'>{plain(text)}</span>"
+
+
+def muted(text: str) -> str:
+    return coloured(text, QColor(theme.colours().muted))
+
+
+def tinted(text: str, tint: QColor) -> str:
+    name = tint.name(QColor.NameFormat.HexArgb)
+    return f"<span style='background: {name}; white-space: pre'> {plain(text)} </span>"
+
+
+def speaker_links(desk: Desk, speakers: Sequence[str]) -> str:
+    return listed(
+        f"<a href='{quote(it, safe='')}' style='text-decoration: none'>{plain(desk.name(it))}</a>"
+        for it in speakers
+    )

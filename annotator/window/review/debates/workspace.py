@@ -1,0 +1,182 @@
+"""The pane's parts put together, for a study that has graphs to show."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QSizePolicy,
+    QSplitter,
+    QStackedWidget,
+    QTabBar,
+    QTabWidget,
+    QWidget,
+)
+
+from annotator.window import memory
+from annotator.window.review.debates.actions import Actions
+from annotator.window.review.debates.choosers import Choosers
+from annotator.window.review.debates.desk import Desk, Focus
+from annotator.window.review.debates.dials import Dials
+from annotator.window.review.debates.evidence import Evidence
+from annotator.window.review.debates.graph import export
+from annotator.window.review.debates.graph.view import GraphView
+from annotator.window.review.debates.reasons import Reasons
+from annotator.window.review.debates.scores import Scores
+from annotator.window.review.debates.speakers import SpeakerTable
+from annotator.window.review.debates.transcript import TranscriptView
+from annotator.window.session import Session
+from annotator.window.widgets import dialogs
+from annotator.window.widgets.basics import button, column, holder, label, row
+from core.records.scenarios import AS_TRAINED_NAME
+from core.records.wording import counted
+from core.stance.whatif.margins import next_to_check
+from core.workflows.debates.analysis import Question
+from core.workflows.debates.cautions import MODEL_NAMES, cautions
+from core.workflows.debates.speakers import export_speakers
+
+VIEWS = "Lanes", "Springs", "Table"
+
+
+class Workspace(QWidget):
+    speech_chosen = Signal(int)
+
+    def __init__(self, session: Session, debate: str) -> None:
+        super().__init__()
+        self.desk = desk = Desk(session, debate, self)
+        self.edits = Actions(desk, self)
+        self.choosers = Choosers(desk, self.edits)
+        self.graph, self.table = GraphView(desk), SpeakerTable(desk)
+        self.views = QTabBar(accessibleName="View of the speakers", expanding=False)
+        self.dials = Dials(desk)
+        self.evidence, self.transcript = Evidence(desk, self.edits), TranscriptView(desk)
+        self.whole_debate = QCheckBox("Whole debate")
+        self.tabs = QTabWidget(accessibleName="Evidence or transcript")
+        self._summary = label()
+        self._stale = button(
+            "Debates have come in since the last run. Run the model again", self._run_again, "link"
+        )
+        self._is_next_wanted = False
+
+        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=6)
+        splitter.addWidget(self._upper_card())
+        splitter.addWidget(self._lower_card())
+        splitter.setStretchFactor(0, 2)
+        splitter.setStretchFactor(1, 1)
+        splitter.setSizes([4000, 1900])
+        memory.remember_splitter(splitter, "debate")
+        layout = column(self.choosers, self._stale, splitter, spacing=6)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+
+        self.graph.speaker_chosen.connect(self.choose)
+        self.table.selected.connect(lambda standing: self.choose(standing.speaker))
+        self.transcript.speech_chosen.connect(self.speech_chosen)
+        desk.evidence_wanted.connect(lambda: self.tabs.setCurrentWidget(self.evidence))
+        desk.moved.connect(self._show_summary)
+        desk.changed.connect(self._follow)
+        desk.changed.emit()
+
+    def choose(self, speaker: str) -> None:
+        """Go to a speaker, and offer the other side their longest speech."""
+        self.desk.select(Focus(speaker))
+        turns = [turn for turn in self.desk.bench.transcript.turns if turn.speaker == speaker]
+        self.speech_chosen.emit(max(turns, key=lambda it: (it.stage, len(it.text))).document_id)
+
+    def check_next(self) -> None:
+        margins = self.desk.margins
+        self._is_next_wanted = margins is None  # just after a pin, it waits for them
+        if margins and (speaker := next_to_check(margins)):
+            self.choose(speaker)
+        elif margins is not None:
+            self.desk.session.notify("Every speaker in this debate is pinned.")
+
+    def go_to_next_error(self) -> None:
+        standings, current = self.desk.outcome.standings, self.desk.focus.speaker
+        wrong = [speaker for speaker, each in standings.items() if each.is_wrong]
+        if wrong:
+            self.choose(wrong[(wrong.index(current) + 1) % len(wrong) if current in wrong else 0])
+        else:
+            self.desk.session.notify("No speaker in this debate is known to be wrong.")
+
+    def export_table(self) -> None:
+        if path := dialogs.file_to_save(self, "Export the speakers", "speakers"):
+            session = self.desk.session
+            session.ask(
+                export_speakers,
+                Question.behind(self.desk.outcome),
+                self.table.listed(),
+                path,
+                self.desk.bench.work.current or AS_TRAINED_NAME,
+                on_done=lambda rows: session.notify(f"Saved {counted(rows, 'speaker')} to {path}."),
+            )
+
+    def export_graph(self) -> None:
+        bench, session = self.desk.bench, self.desk.session
+        if path := dialogs.file_to_save(self, "Export the graph", "graph", export.FILTERS):
+            scenario = bench.work.current or AS_TRAINED_NAME
+            setting = f"{MODEL_NAMES[bench.model].capitalize()} · {scenario}"
+            notes = [it.text for it in cautions(bench.work.scenario, bench.outcome.case)]
+            captions = [f"{setting} · {bench.outcome.tally.summary}", *notes]
+            with session.guard():
+                export.export_graph(self.graph.scene, bench.entry.name, captions, path)
+                session.notify(f"Saved the graph to {path}.")
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.desk.finish()
+
+    def _upper_card(self) -> QWidget:
+        stack = QStackedWidget()
+        stack.addWidget(self.graph)
+        stack.addWidget(self.table)
+        for view in VIEWS:
+            self.views.addTab(view)
+        self.views.currentChanged.connect(
+            lambda index: stack.setCurrentIndex(VIEWS[index] == "Table")
+        )
+        self.views.currentChanged.connect(
+            lambda index: self.graph.use_springs(VIEWS[index] == "Springs")
+        )
+
+        self._summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._summary.setStyleSheet("font-weight: 600")
+        check = button(
+            "Next to check",
+            self.check_next,
+            tip="Go to the speaker with the smallest margin. This never reads the votes.",
+        )
+        heading = row(self._summary, self.views, check)
+        heading.setStretch(0, 1)
+        self.dials.setMaximumHeight(110)
+        layout = column(heading, stack, self.dials, Scores(self.desk, self.edits), spacing=3)
+        layout.setContentsMargins(10, 5, 10, 3)
+        layout.setStretch(1, 9)
+        layout.setStretch(2, 2)
+        return holder(layout, "card")
+
+    def _lower_card(self) -> QWidget:
+        self.tabs.addTab(self.evidence, "Evidence")
+        self.tabs.addTab(self.transcript, "Transcript")
+        add = button("Add a link…", self.edits.add_link, "link")
+        self.tabs.setCornerWidget(holder(row(self.whole_debate, add)))
+        self.tabs.currentChanged.connect(
+            lambda: self.whole_debate.setVisible(self.tabs.currentWidget() is self.transcript)
+        )
+        self.whole_debate.hide()
+        self.whole_debate.toggled.connect(self.transcript.show_whole_debate)
+        layout = row(Reasons(self.desk, self.edits), self.tabs, spacing=12)
+        layout.setContentsMargins(10, 6, 6, 6)
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 3)
+        return holder(layout, "card")
+
+    def _run_again(self) -> None:
+        self.choosers.run_model(self.desk.bench.model)
+
+    def _show_summary(self) -> None:
+        self._summary.setText(self.desk.outcome.tally.summary)
+
+    def _follow(self) -> None:
+        self._show_summary()
+        self._stale.setVisible(self.desk.bench.is_stale)
+        if self._is_next_wanted and self.desk.margins is not None:
+            self.check_next()

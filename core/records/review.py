@@ -55,11 +55,3 @@ class MarkedSentence:
     @property
     def label(self) -> Label | None:
         return self.corrected or self.predicted
-
-
-@dataclass(frozen=True, slots=True)
-class CloseSpeech:
-    document_id: int
-    origin: str
-    passage: str
-    """Its sentence that comes closest."""

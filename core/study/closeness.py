@@ -1,22 +1,19 @@
-"""Ranking sentences by the words that they share with a text, through the text index."""
+"""Where words occur, and how often, as the text index knows it."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Collection
 
-from core.records.review import CloseSpeech
 from core.study.file import Study
-from core.study.search import any_word_query, phrase_query
-from core.study.sentence_rows import document_origins
+from core.study.search import phrase_query
 
 COUNTED_EXACTLY = 5_000
-
-_OF_SPEECHES = "(SELECT id FROM speeches CROSS JOIN sentences USING (document_id))"
 
 
 def last_sentence(study: Study) -> int:
     return study.value("SELECT max(id) FROM sentences") or 0
 
 
-def sentences_with(study: Study, word: str, of: int) -> int:
+def count_sentences_with(study: Study, word: str, of: int) -> int:
     """How many of all sentences have the word. A common one is gauged by its first matches."""
     ((count, last),) = study.rows(
         "SELECT count(*), max(id) FROM (SELECT rowid AS id FROM sentence_search(?) LIMIT ?)",
@@ -25,33 +22,25 @@ def sentences_with(study: Study, word: str, of: int) -> int:
     return int(count if count < COUNTED_EXACTLY else count * of // last)
 
 
-def closest_news(study: Study, words: Sequence[str], most: int) -> list[int]:
-    """By BM25, in which a word that is given twice counts twice."""
-    return study.column(
-        f"""
-        SELECT rowid FROM sentence_search(?) WHERE +rowid NOT IN {_OF_SPEECHES}
-        ORDER BY bm25(sentence_search), rowid LIMIT ?
+def places_of(study: Study, word: str, in_speeches: bool) -> list[tuple[int, int]]:
+    """The sentences that have the word, in speeches or outside them, each with its document."""
+    return study.rows(
+        """
+        SELECT s.id, s.document_id
+        FROM sentence_search(?) hit CROSS JOIN sentences s ON s.id = hit.rowid
+        WHERE (s.document_id IN (SELECT document_id FROM speeches)) = ?
         """,
-        [any_word_query(words), most],
+        [phrase_query(word), in_speeches],
     )
 
 
-def closest_speeches(
-    study: Study, words: Sequence[str], apart_from: int, most: int
-) -> list[CloseSpeech]:
-    """By their closest sentence, with a little for the rest, so that length alone can't win."""
+def lengths(study: Study, document_ids: Collection[int]) -> dict[int, int]:
+    """In sentences."""
     rows = study.rows(
-        f"""
-        WITH hits AS MATERIALIZED (
-            SELECT rowid AS id, -bm25(sentence_search) AS score
-            FROM sentence_search(?) WHERE +rowid IN {_OF_SPEECHES}
-        )
-        SELECT document_id, text, max(score) AS best, sum(score) AS total
-        FROM hits CROSS JOIN sentences USING (id)
-        WHERE document_id != ? AND text NOT IN withheld_texts
-        GROUP BY document_id ORDER BY best * (2 - best / total) DESC, document_id LIMIT ?
+        """
+        SELECT value, (SELECT max(position) FROM sentences WHERE document_id = value)
+        FROM json_each(?)
         """,
-        [any_word_query(words), apart_from, most],
+        [json.dumps(list(document_ids))],
     )
-    origins = document_origins(study, [row["document_id"] for row in rows])
-    return [CloseSpeech(id, origins[id], text) for id, text, *_ in rows]
+    return dict(rows)

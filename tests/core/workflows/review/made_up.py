@@ -1,0 +1,81 @@
+"""A small study whose predictions and gold labels are known by heart."""
+
+from core.records.answers import Answer
+from core.records.debates import Answers, Debate, RecordedDebate, Speech
+from core.records.documents import Article, ArticleType
+from core.records.labels import Label
+from core.records.opinions import Verdict
+from core.records.rounds import Protocol
+from core.study.debates import add_debate
+from core.study.documents import add_articles, sentences_by_id
+from core.study.evaluators import ensure_evaluator
+from core.study.judgments import add_answer, awaited_sentences
+from core.study.predictions import add_predictions
+from core.study.runs import RunKind, current_run, new_run
+from core.workflows.blocks import draw_blocks
+from core.workflows.team import drop_sentences
+
+FACT, POSITIVE, NEGATIVE, NEUTRAL, MIXED, UNDETERMINED, UNCERTAIN = Label
+
+# By id, from 1: the text, the prediction, its confidence, and what Ann and Bob said.
+SENTENCES = {
+    1: ("The harbour board raised the ferry fare on Monday.", FACT, 0.90, (FACT, FACT)),
+    2: ("The rise is a dreadful mistake for the island.", FACT, 0.60, (NEGATIVE, NEGATIVE)),
+    3: ("Tickets now cost four pounds for each crossing.", NEGATIVE, 0.95, (FACT, NEUTRAL)),
+    4: ("The 😀😀 <b>new</b> boats & their crews are wonderful.", POSITIVE, 0.80, ()),
+    5: ("The turbines will stand on the northern ridge.", POSITIVE, 0.70, (FACT,)),
+    6: ("A wind farm would ruin the finest view we have.", POSITIVE, 0.85, (NEGATIVE,)),
+    7: ("Perhaps the council should think about it again.", NEUTRAL, 0.55, (UNDETERMINED,)),
+    8: ("Nobody can say what the winter will bring to us.", FACT, 0.99, (UNCERTAIN,)),
+    9: ("Every pupil in the county gets a hot lunch at school.", FACT, 0.75, ()),
+    10: ("The school kitchens were rebuilt two years ago.", FACT, 0.65, ()),
+    11: ("I oppose the turbines, which would scar the ridge.", NEGATIVE, 0.88, ()),
+    12: ("Those turbines are far too tall for this place.", NEGATIVE, 0.77, ()),
+    13: ("A hot lunch for every pupil is money well spent.", POSITIVE, 0.66, ()),
+}
+FERRY, WIND, SCHOOL, WIND_SPEECH, SCHOOL_SPEECH = range(1, 6)
+
+
+def text(*ids):
+    return " ".join(SENTENCES[id][0] for id in ids)
+
+
+def add_text(study):
+    extra = {"desk": "coast", "Predicted": "theirs"}
+    add_articles(
+        study,
+        [
+            Article("ferry", text(1, 2, 3, 4), "Fares", ArticleType.NEWS, "Herald", extra=extra),
+            Article("wind", text(5, 6, 7, 8), "Ridge", ArticleType.EDITORIAL, "Gazette"),
+            Article("school", text(9, 10), source="Herald"),
+        ],
+    )
+    speeches = tuple(
+        Speech(speaker, speaker, words, tuple(words.lower().split()))
+        for speaker, words in (("Moss", text(11, 12)), ("Reed", text(13)))
+    )
+    add_debate(study, RecordedDebate(Debate("budget", "Council", speeches), Answers({}, {})))
+
+
+def add_judgments(study):
+    for id, (*_, labels) in SENTENCES.items():
+        for evaluator, label in zip(("Ann", "Bob"), labels, strict=False):
+            add_answer(study, ensure_evaluator(study, evaluator), id, Answer(label))
+
+
+def predict(study, changes=()):
+    """Store the predictions above, keeping the settings of a real run if there was one."""
+    verdicts = {id: Verdict(label, sure) for id, (_, label, sure, _) in SENTENCES.items()}
+    real = current_run(study, RunKind.OPINION)
+    with new_run(study, RunKind.OPINION, "tuned", real.settings if real else {}) as run:
+        add_predictions(study, run, verdicts | dict(changes))
+        if real:
+            study.execute("UPDATE cue_weights SET run_id = ?", [run])
+
+
+def await_a_school_sentence(study):
+    protocol = Protocol(("school",), documents=1, sentences=2, overlap=None)
+    draw_blocks(study, protocol, ["Cy", "Di"])
+    drop_sentences(study, [9])
+    (awaited,) = sentences_by_id(study, awaited_sentences(study)).values()
+    return awaited

@@ -1,0 +1,153 @@
+from dataclasses import replace
+
+import pytest
+
+from core.records.documents import Article
+from core.records.judgments import Standard
+from core.records.labels import Coarse, Label, Level
+from core.records.opinions import Verdict
+from core.records.results import Errors, Task
+from core.records.views import Classifier, Order, Show, View
+from core.study.documents import add_articles
+from core.study.predictions import set_document_verdicts, set_verdicts
+from core.workflows.review.closeness import closest_speeches
+from core.workflows.review.correcting import Reviewer
+from core.workflows.review.listing import choices, list_sentences, load_sentences, view_of
+from core.workflows.review.reading import context, marked_sentences
+from core.workflows.team import close_round
+from tests.core.workflows.review import made_up
+
+FACT, OPINION = Verdict(Label.FACT, 0.6), Verdict(Coarse.OPINION, 0.9)
+
+
+def listed(study, view):
+    return list(list_sentences(study, view).ids)
+
+
+@pytest.mark.parametrize(
+    ("view", "ids"),
+    [
+        (View(), list(range(1, 14))),
+        (View(Show.ERRORS), [3, 5, 2]),
+        (View(Show.ERRORS, order=Order.LEAST_SURE), [2, 5, 3]),
+        (View(Show.ERRORS, level=Level.FINE), [3, 6, 5, 2]),
+        (View(Show.ERRORS, standard=Standard.B), [2]),
+        (View(Show.ERRORS, cell=(Coarse.FACT, Coarse.OPINION)), [3, 5]),
+        (View(Show.JUDGED, level=Level.FINE, cell=(Label.NEGATIVE, Label.POSITIVE)), [6]),
+        (View(Show.JUDGED), [3, 1, 6, 5, 2, 7]),
+        (View(Show.ERRORS, source="Gazette"), [5]),
+        (View(Show.ERRORS, search="island"), [2]),
+        (View(confidence=(0.85, 0.9)), [1, 6, 11]),
+        (View(confidence=(0.85, 0.9), order=Order.SUREST), [1, 11, 6]),
+        (View(predicted=Label.NEGATIVE), [3, 11, 12]),
+        (View(predicted=Coarse.OPINION, source="Herald"), [3, 4]),
+        (View(search="turbine", order=Order.SUREST), [11, 12, 5]),
+        (View(search="ridge turbines", document=made_up.WIND_SPEECH), [11]),
+    ],
+)
+def test_each_filter_lists_its_sentences_in_its_order(study, view, ids):
+    assert listed(study, view) == ids
+
+
+@pytest.mark.parametrize("typed", ['"', "ferry AND", "ferr*", "NEAR(", "'; DROP TABLE notes; --"])
+def test_a_search_is_words_and_never_an_operator(study, typed):
+    assert listed(study, View(search=typed)) == []
+
+
+def test_the_confusion_counts_leave_out_what_is_uncertain(study):
+    assert list_sentences(study, View()).confusion == {
+        ("fact", "fact"): 1,
+        ("fact", "opinion"): 2,
+        ("opinion", "fact"): 1,
+        ("opinion", "opinion"): 2,
+    }
+
+
+@pytest.mark.parametrize("order", Order)
+def test_a_longer_listing_starts_as_the_shorter_did(study, order):
+    short, long = (list_sentences(study, View(order=order), most) for most in (5, 50))
+
+    assert (len(short.ids), short.is_whole, long.is_whole) == (5, False, True)
+    assert long.ids[:5] == short.ids
+
+
+def test_the_most_evenly_split_sentence_is_the_most_disputed(study):
+    set_verdicts(
+        study,
+        {
+            "a": {1: FACT, 2: FACT, 3: FACT},
+            "b": {1: FACT, 2: OPINION, 3: FACT},
+            "c": {1: FACT, 2: OPINION, 3: OPINION},
+            "d": {1: FACT, 2: OPINION, 3: Verdict(Label.NEGATIVE)},
+            "polarity-a": {1: Verdict(Label.NEUTRAL)},
+        },
+    )
+
+    assert listed(study, View(Show.DISPUTED)) == [3, 2]
+
+
+def test_a_row_of_results_leads_to_that_classifiers_own_errors(study):
+    positive, negative = Verdict(Label.POSITIVE), Verdict(Label.NEGATIVE)
+    set_verdicts(
+        study,
+        {
+            "bayes-1": {1: OPINION, 2: OPINION, 3: FACT},
+            "polarity-tuned": {1: positive, 2: negative, 6: positive},
+        },
+    )
+    set_document_verdicts(study, {"bayes": {made_up.FERRY: FACT, made_up.WIND: FACT}})
+
+    assert listed(study, view_of(Errors(Task.SENTENCES, "bayes-1", Standard.A))) == [1]
+    assert listed(study, view_of(Errors(Task.POLARITY, "polarity-tuned", Standard.A))) == [6]
+    assert listed(study, view_of(Errors(Task.DOCUMENTS, "bayes"))) == [5]
+
+
+def test_a_second_run_lists_what_it_changed_with_the_label_before(study):
+    made_up.predict(study, {3: FACT})
+
+    assert listed(study, View(Show.CHANGED)) == [3]
+    assert load_sentences(study, [3], Classifier())[3].previous is Label.NEGATIVE
+
+
+def test_a_topic_holds_the_articles_that_have_its_phrase(study):
+    made_up.await_a_school_sentence(study)
+    close_round(study, 1)
+
+    assert choices(study).topics == ["school"]
+    assert listed(study, View(topic="school")) == [9, 10]
+
+
+def test_a_speech_leads_to_the_closest_news_and_a_search_narrows_them(study):
+    near = View(near_speech=made_up.WIND_SPEECH)
+
+    assert listed(study, near)[0] == 5
+    assert not {11, 12, 13} & set(listed(study, near))
+    assert listed(study, replace(near, search="northern")) == [5]
+
+
+@pytest.mark.parametrize(("id", "speaker"), [(5, "Moss"), (9, "Reed")])
+def test_a_sentence_leads_to_the_closest_speech(study, id, speaker):
+    closest = closest_speeches(study, Reviewer(study).sentence(id))
+
+    assert closest[0].origin.startswith(speaker)
+
+
+def test_a_speech_is_not_among_the_closest_to_its_own_sentence(study):
+    closest = closest_speeches(study, Reviewer(study).sentence(11))
+
+    assert made_up.WIND_SPEECH not in [speech.document_id for speech in closest]
+
+
+def test_an_awaited_sentence_is_nowhere_until_its_round_is_closed(study):
+    awaited = made_up.await_a_school_sentence(study)
+    add_articles(study, [Article("reprint", awaited.text)])
+    views = View(), View(order=Order.SUREST), View(near_speech=made_up.SCHOOL_SPEECH)
+
+    for view in (*views, View(search="school"), View(document=made_up.SCHOOL)):
+        assert not {awaited.id, 14} & set(listed(study, view))
+    assert load_sentences(study, [awaited.id, 14], Classifier()) == {}
+    for sentences in (marked_sentences(study, made_up.SCHOOL), context(study, 9, reach=1)):
+        assert [s.id for s in sentences if s.label is None] == [awaited.id]
+
+    close_round(study, 1)
+    assert {awaited.id, 14} <= set(listed(study, View()))

@@ -57,8 +57,7 @@ def command(
         counted(opinion.sentences, "sentence"),
         counted(opinion.articles, "article"),
     )
-    click.echo(
-        f"Predicted {sentences} with {opinion.model} ({opinion.opinions:,} opinions), and {articles}."
-    )
+    opinions = counted(opinion.opinions, "opinion")
+    click.echo(f"Opinion: {sentences} ({opinions}) and {articles}, by {opinion.model}.")
     if stance:
         click.echo(stance.summary)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from annotator.window import memory, theme
 from annotator.window.commands import FILE, HELP, VIEW, Command, fill_menu_bar
 from annotator.window.help import show_keys
+from annotator.window.importing.choosing import import_files, import_folder, import_paths
 from annotator.window.label.view import LabelView
 from annotator.window.messages import Banner, StatusBar
 from annotator.window.pages import PAGES, StudyView
@@ -82,10 +83,17 @@ class Shell(QMainWindow):
             Command(FILE, "Open the Sample", self._open_sample),
         ]
         if isinstance(self.view, StudyView):
+            session = self.view.session
             commands += [
-                Command(FILE, "&Import Files…", self._import_files, "Ctrl+I", starts_group=True),
-                Command(FILE, "Import a Folder…", self._import_folder),
-                Command(FILE, "Save a &Copy…", self._save_copy, "Ctrl+Shift+S"),
+                Command(
+                    FILE,
+                    "&Import Files…",
+                    lambda: import_files(session, self),
+                    "Ctrl+I",
+                    starts_group=True,
+                ),
+                Command(FILE, "Import a Folder…", lambda: import_folder(session, self)),
+                Command(FILE, "Save a &Copy…", lambda: self._save_copy(session), "Ctrl+Shift+S"),
                 *self.view.commands(),
             ]
         if isinstance(self.view, LabelView):
@@ -125,10 +133,14 @@ class Shell(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        if is_database(paths[0]):
+        if isinstance(self.view, StudyView) and all(map(is_packet, paths)):
+            from annotator.window.study.exchange import merge
+
+            merge(self.view.session, self, paths)
+        elif is_database(paths[0]):
             self._open_guarded(paths[0])
         else:
-            self._import(paths)
+            self._take_in(paths)
 
     def _show(self, view: QWidget, path: Path | None) -> None:
         self._layout.removeWidget(self.view)
@@ -190,9 +202,7 @@ class Shell(QMainWindow):
             "Building the sample", request, lambda _: self._open_guarded(path, "review")
         )
 
-    def _save_copy(self) -> None:
-        assert isinstance(self.view, StudyView)
-        session = self.view.session
+    def _save_copy(self, session: Session) -> None:
         name = f"{session.study.path.stem} copy"
         if path := dialogs.file_to_save(self, "Save a copy", name, STUDY_FILES):
             saved = f"Saved a copy as {path}."
@@ -200,20 +210,11 @@ class Shell(QMainWindow):
                 "Saving a copy", Study.save_copy, path, on_done=lambda _: session.notify(saved)
             )
 
-    def _import_files(self) -> None:
-        self._import(dialogs.files_to_open(self, "Import articles or debates"))
-
-    def _import_folder(self) -> None:
-        if folder := dialogs.folder(self, "Import a folder"):
-            self._import([folder])
-
-    def _import(self, paths: list[Path]) -> None:
-        from annotator.window.importing.dialog import import_into
-
-        if paths and not isinstance(self.view, StudyView):
+    def _take_in(self, paths: list[Path]) -> None:
+        if not isinstance(self.view, StudyView):
             self._new_study()
-        if paths and isinstance(self.view, StudyView):
-            import_into(self.view.session, paths, self)
+        if isinstance(self.view, StudyView):
+            import_paths(self.view.session, self, paths)
 
     def _follow_system_theme(self) -> None:
         self.set_dark(theme.system_is_dark())

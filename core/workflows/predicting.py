@@ -1,8 +1,9 @@
-"""Running every model that the study has text for."""
+"""Running every model that the study has text for, as one step."""
 
 from dataclasses import dataclass
+from functools import partial
 
-from core.opinion.settings import Settings
+from core.opinion.settings import DEFAULTS, Settings
 from core.records.errors import Refusal
 from core.records.graph import StanceModel
 from core.records.opinions import OpinionRun
@@ -10,7 +11,7 @@ from core.records.progress import Progress, silent
 from core.study.file import Study
 from core.study.inventory import inventory
 from core.workflows.opinion.predicting import predict_opinion
-from core.workflows.stance.predicting import StanceRun, predict_stance
+from core.workflows.stance.predicting import StanceRun, fit_stance, store_stance
 
 
 @dataclass(frozen=True)
@@ -25,14 +26,22 @@ def predict(
     stance_model: StanceModel = StanceModel.TUNED,
     sentence_model: str | None = None,
     true_party: bool = False,
-    settings: Settings | None = None,
+    settings: Settings = DEFAULTS,
     progress: Progress = silent,
 ) -> Predicted:
     contents = inventory(study)
     if not contents.sentences:
         raise Refusal(f"{study.path} holds no text yet. Import articles or debates first.")
-    opinion = predict_opinion(study, sentence_model, settings or Settings(), progress=progress)
-    stance = None
+
+    stance, notes = None, []
     if contents.debates:
-        stance = predict_stance(study, stance_model, true_party, progress=progress)
-    return Predicted(opinion, stance, opinion.notes)
+        try:
+            stance = fit_stance(study, stance_model, true_party, progress)
+        except Refusal as lack:  # the sentences can be labelled without votes
+            notes.append(f"No stance was predicted. {lack}")
+
+    keep_stance = partial(store_stance, study, stance) if stance else None
+    opinion = predict_opinion(
+        study, sentence_model, settings, with_it=keep_stance, progress=progress
+    )
+    return Predicted(opinion, stance.run if stance else None, (*notes, *opinion.notes))

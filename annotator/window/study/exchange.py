@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from core.workflows.merging import Merged, merge_files
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import label
 from core.records.wording import counted, listed
+from core.workflows.merging import Merged, merge_files
 from core.workflows.packets import PacketFormat, Sent, write_packets
 
 FORMATS = {

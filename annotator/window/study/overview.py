@@ -35,7 +35,9 @@ class Overview(QWidget):
             row(
                 button("Import files…", lambda: import_files(session, self)),
                 button("Folder…", lambda: import_folder(session, self)),
-                button("ConVote", lambda: import_convote(session), tip="Download and import it"),
+                button(
+                    "ConVote", lambda: import_convote(session, self), tip="Download and import it"
+                ),
                 STRETCH,
                 spacing=6,
             ),

@@ -55,7 +55,7 @@ class StudyPage(Page):
                 "(CSV, Excel, JSON), text files, TREC files or ConVote.",
                 ("Import files…", lambda: import_files(self.session, self)),
                 ("Import a folder…", lambda: import_folder(self.session, self)),
-                ("Download ConVote", lambda: import_convote(self.session)),
+                ("Download ConVote", lambda: import_convote(self.session, self)),
             )
             return
         self._content.show_content()

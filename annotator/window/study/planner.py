@@ -131,7 +131,8 @@ class Planner(QWidget):
 
     def _announce(self, drawn: blocks.Drawn) -> None:
         number = drawn.round.number
-        said = f"Drew round {number}." if drawn.is_new else f"Round {number} has these settings."
+        again = f"Round {number} was drawn with these settings. For another, change the seed."
+        said = f"Drew round {number}." if drawn.is_new else again
         self._session.notify(said)
         self.drawn.emit(number)
 

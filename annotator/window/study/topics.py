@@ -1,12 +1,12 @@
 """Topic phrases, each with its live count of matching documents."""
 
-from core.workflows.blocks import count_matches
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from annotator.window.session import Session
 from annotator.window.widgets.basics import column, label, row
 from core.records.wording import counted
+from core.workflows.blocks import count_matches
 
 PAUSE_MS = 150
 

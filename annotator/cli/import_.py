@@ -1,14 +1,15 @@
 """`aisle import`."""
 
-from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 
 from annotator.cli.options import PATH, column_option, json_option, pairs_option, study_argument
-from annotator.cli.output import note, print_json, print_rows, progress_bar
-from core.records.imports import DateOrder, Imported, ImportSettings, tally
+from annotator.cli.output import note, print_json, progress_bar
+from core.records.imports import DateOrder, Imported, ImportSettings
+from core.study.file import Study
 from core.workflows.importing import import_files
 from core.workflows.studies import open_or_create
 
@@ -18,7 +19,7 @@ from core.workflows.studies import open_or_create
 @click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
 @pairs_option("--map", "values", "THEIRS=OURS", "Name a type or a vote, as in Op-Ed=editorial.")
 @column_option
-@pairs_option("--speaker", "speakers", "WRITTEN=MEANT", "Say who a name means, or none.")
+@pairs_option("--speaker", "speakers", "WRITTEN=MEANT", "Say which speaker a name means.")
 @click.option(
     "--dates",
     type=click.Choice([order.value for order in DateOrder]),
@@ -26,6 +27,7 @@ from core.workflows.studies import open_or_create
 )
 @click.option("--corpus", default="", metavar="NAME", help="What to call a table's debates.")
 @click.option("--headlines", type=PATH, metavar="FILE", help="Rules for TREC articles' types.")
+@click.option("--dry-run", is_flag=True, help="Show what would come in, and change nothing.")
 @json_option
 def command(
     study_path: Path,
@@ -36,6 +38,7 @@ def command(
     dates: str | None,
     corpus: str,
     headlines: Path | None,
+    dry_run: bool,
     as_json: bool,
 ) -> None:
     """Add articles and debates to a study, creating it if need be.
@@ -46,31 +49,21 @@ def command(
     """
     order = DateOrder(dates) if dates else None
     settings = ImportSettings(values, columns, speakers, order, corpus, headlines)
-    with open_or_create(study_path) as study, progress_bar() as progress:
-        imported = import_files(study, paths, settings, progress=progress)
+    with progress_bar() as progress:
+        if dry_run:
+            with TemporaryDirectory() as folder, Study.create(Path(folder) / "trial") as study:
+                imported = import_files(study, paths, settings, progress=progress)
+        else:
+            with open_or_create(study_path) as study:
+                imported = import_files(study, paths, settings, progress=progress)
     if as_json:
         print_json(_as_json(imported))
     else:
-        _print_matches(imported)
-        click.echo(imported.heading)
+        click.echo("\n".join([*imported.remarks.match_lines(), imported.heading]))
     for line in imported.remarks.lines():
         note(line)
-
-
-def _print_matches(imported: Imported) -> None:
-    rows = [
-        (
-            match.debate,
-            match.speaker,
-            ", ".join(match.other_spellings),
-            tally(Counter(match.mentions)),
-        )
-        for match in imported.remarks.matches
-        if match.other_spellings or match.mentions
-    ]
-    if rows:
-        print_rows(["debate", "speaker", "also written", "mentioned as"], rows)
-        click.echo()
+    if dry_run:
+        note(f"That was a trial in an empty study. {study_path} was not touched.")
 
 
 def _as_json(imported: Imported) -> dict[str, object]:

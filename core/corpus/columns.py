@@ -5,10 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from core.records.errors import Refusal
+from core.records.imports import NO_COLUMN
 from core.records.wording import listed
-
-NO_COLUMN = "-"
-"""Chosen for one of our columns, this says that the table doesn't have it."""
 
 
 @dataclass(frozen=True, slots=True)

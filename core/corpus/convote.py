@@ -159,5 +159,5 @@ def _surnames(texts: Iterable[str]) -> tuple[dict[str, str], list[str]]:
         for name, speaker in _TITLED_NAME.findall(text):
             said[speaker][name] += 1
     names = {speaker: counts.most_common(1)[0] for speaker, counts in said.items()}
-    rare = [name for name, count in names.values() if 4 * count >= words[name]]
+    rare = [name for name, count in names.values() if 2 * count > words[name]]
     return {speaker: capitalised(name) for speaker, (name, _) in names.items()}, rare

@@ -44,10 +44,10 @@ class DebateRows:
         self._vocabulary = Vocabulary(settings.values)
         self._meant = {spelling(theirs): ours for theirs, ours in settings.speakers.items()}
         self._parties: dict[str, str] = {}
-        self._vote_words: set[str] = set()
 
     def read(self, table: Table) -> Iterator[Found]:
         groups = list(self._by_debate(table).values())
+        self._check_votes([row for rows in groups for row in rows])
         recorded = [self._debate(rows) for rows in groups]
         made_up = titles([one.debate for one in recorded])
         for rows, one, title in zip(groups, recorded, made_up, strict=True):
@@ -61,7 +61,7 @@ class DebateRows:
             speaker = self._name(row["speaker"])
             if not row["text"]:
                 self._remarks.leave_out(row.place, Omission.NO_TEXT)
-            elif not row["debate"] or spelling(speaker) in ("", NOTHING):
+            elif not row["debate"] or not spelling(speaker):
                 self._remarks.leave_out(row.place, Omission.NO_SPEAKER)
             elif is_chair(speaker):
                 self._remarks.leave_out(row.place, Omission.CHAIR)
@@ -73,7 +73,8 @@ class DebateRows:
         return debates
 
     def _name(self, typed: str) -> str:
-        return self._meant.get(spelling(typed), " ".join(typed.split()))
+        meant = self._meant.get(spelling(typed), NOTHING)
+        return " ".join(typed.split()) if meant == NOTHING else meant
 
     def _debate(self, rows: Sequence[Row]) -> RecordedDebate:
         key = rows[0]["debate"]
@@ -143,20 +144,21 @@ class DebateRows:
                     self._remarks.doubt(Doubt.NAME if fitting else Doubt.MENTION, part.strip())
         return list(dict.fromkeys(speakers))
 
+    def _check_votes(self, rows: Sequence[Row]) -> None:
+        words = [self._vocabulary.word(row["vote"], VOTES) for row in rows]
+        known = VOTES.keys() - ({"0"} if "-1" in words else set())  # beside -1, 0 may be neither
+        unknown = [row for row, word in zip(rows, words, strict=True) if word not in known]
+        for row in unknown:
+            self._remarks.doubt(Doubt.VOTE, row["vote"])
+        if unknown:
+            first = unknown[0]["vote"][:60]
+            raise Refusal(
+                f"{unknown[0].place}, has the vote “{first}”, whose meaning is not clear. Map it "
+                f'to support, oppose or abstain, as in --map "{first}=abstain".'
+            )
+
     def _vote(self, row: Row) -> Side | None:
-        word = self._vocabulary.word(row["vote"], VOTES)
-        if word not in VOTES:
-            raise Refusal(
-                f"{row.place}, has the vote “{row['vote'][:60]}”. Write yes, no or abstain, or "
-                f'say what it means, as in --map "{row["vote"][:60]}=support".'
-            )
-        self._vote_words.add(word)
-        if {"0", "-1"} <= self._vote_words:
-            raise Refusal(
-                f"{row.place}: the votes include both 0 and -1, so 0 may be an abstention. "
-                "Say which it is with --map 0=abstain or --map 0=oppose."
-            )
-        return VOTES[word]
+        return VOTES[self._vocabulary.word(row["vote"], VOTES)]
 
     def _party(self, row: Row) -> str | None:
         word = spelling(row["party"])

@@ -22,6 +22,7 @@ _SPACING = [
     ]
 ]
 _TITLED = re.compile(r"(?:Mr|Mrs|Ms|Dr)\. (?!xz\d)[a-z][-'a-z]*?(?='s\b|[^-'a-z])")
+_CHAIR_OF = re.compile(r"\b(?:chairman|ranking member)(?= [A-Z])")
 _INITIALS = re.compile(r"(?<![\w.'])(?!e\.g|i\.e|[ap]\.m|v\.)(?:[a-z]\.)+(?:[a-z]\b)?")
 _SENTENCE_START = re.compile(r"(?:^|(?<=[.?!]” )|(?<=[:,] “))[“(\[]?(?!xz\d)[a-z]", re.MULTILINE)
 _CUT_ABBREVIATION = re.compile(r"(\b[A-Z]\.[A-Z.]+|\b[ap]\.m\.) ?\n(?!\n)")
@@ -41,6 +42,7 @@ class Restorer:
             text = pattern.sub(replacement, text)
         text = "\n".join(line.strip() for line in text.split("\n"))
         text = self._name.sub(lambda found: self._names[found[0]], text)
+        text = _CHAIR_OF.sub(lambda found: found[0].title(), text)
         text = _INITIALS.sub(lambda found: found[0].upper(), text)
         text = _CUT_ABBREVIATION.sub(r"\1 ", text)
         text = _SENTENCE_START.sub(lambda found: found[0].upper(), text)

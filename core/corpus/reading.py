@@ -1,7 +1,7 @@
 """Telling which reader a file is for, and reading all that a user names."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from core.corpus.articles import TextFileReader
@@ -20,13 +20,13 @@ READERS: tuple[type[Reader], ...] = (ConVoteReader, TrecReader, TableReader, Tex
 _PAPERWORK = re.compile(r"(read.?me|licen[cs]e|copyright)(\..*)?|.*\.dtd", re.IGNORECASE)
 
 
-def read_paths(
-    paths: Sequence[Path], settings: ImportSettings, remarks: Remarks, progress: Progress = silent
+def read_sources(
+    sources: Mapping[Path, ImportSettings], remarks: Remarks, progress: Progress = silent
 ) -> Iterator[Found]:
     """Every article and debate, one at a time. A path that holds none is refused."""
-    for path in paths:
+    for path in sources:
         files_under(path)  # a misspelt last path is refused before the first one's long read
-    for path in paths:
+    for path, settings in sources.items():
         is_empty = True
         for found in _read_path(path, settings, remarks, progress):
             is_empty = False

@@ -1,7 +1,8 @@
 """A user's own table, which holds debates if it has their columns and articles if not."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from core.corpus.articles import ARTICLE_COLUMNS, ArticleRows
@@ -11,16 +12,20 @@ from core.corpus.files import ZIP_MAGIC, Member
 from core.corpus.grids import SEPARATORS
 from core.corpus.reader import Found, Reader
 from core.corpus.tables import TABLE_SUFFIXES, Table, is_json, read_table
-from core.records.imports import Doubt, Omission
+from core.records.imports import Doubt, ImportSettings, Omission, TableKind
 
-_NAMES = dict.fromkeys(column.name for column in (*ARTICLE_COLUMNS, *DEBATE_COLUMNS))
-ALL_COLUMNS = tuple(
-    Column(
-        name,
-        tuple(a for c in (*ARTICLE_COLUMNS, *DEBATE_COLUMNS) if c.name == name for a in c.aliases),
-    )
-    for name in _NAMES
-)
+COLUMNS = {TableKind.ARTICLES: ARTICLE_COLUMNS, TableKind.DEBATES: DEBATE_COLUMNS}
+REQUIRED = {TableKind.ARTICLES: ("text",), TableKind.DEBATES: ("text", "debate", "speaker")}
+
+
+def _merged(columns: Iterable[Column]) -> list[Column]:
+    aliases: defaultdict[str, tuple[str, ...]] = defaultdict(tuple)
+    for column in columns:
+        aliases[column.name] += column.aliases
+    return [Column(name, others) for name, others in aliases.items()]
+
+
+ALL_COLUMNS = _merged([*ARTICLE_COLUMNS, *DEBATE_COLUMNS])
 
 
 class TableReader(Reader):
@@ -28,15 +33,14 @@ class TableReader(Reader):
         return is_table(member, self.settings.columns)
 
     def read(self, member: Member) -> Iterator[Found]:
-        table = corpus_table(member, self.settings.columns)
+        kind, table = corpus_table(member, self.settings)
         if "text" not in table.columns and member.name != str(self.path):
             self.remarks.leave_out(member.name, Omission.NO_TEXT_COLUMN)
             return
-        table.require("text")
+        table.require(*REQUIRED[kind])
         for name in Wanted(ALL_COLUMNS, self.settings.columns).absent(table.columns):
             self.remarks.doubt(Doubt.COLUMN, name)
-        if holds_debates(table):
-            table.require("debate", "speaker")
+        if kind is TableKind.DEBATES:
             corpus = self.settings.corpus or self.path.resolve().name.split(".")[0]
             yield from DebateRows(corpus, self.settings, self.remarks).read(table)
         else:
@@ -55,18 +59,20 @@ def is_table(member: Member, chosen: Mapping[str, str]) -> bool:
     return any("text" in found and len(found) > 1 for found in map(wanted.find, rows))
 
 
-def corpus_table(member: Member, chosen: Mapping[str, str]) -> Table:
-    """The table with the columns of its own kind, so that an article's `party` is kept."""
-    table = read_table(member, Wanted(ALL_COLUMNS, chosen))
-    ours = {c.name for c in (DEBATE_COLUMNS if holds_debates(table) else ARTICLE_COLUMNS)}
+def corpus_table(member: Member, settings: ImportSettings) -> tuple[TableKind, Table]:
+    """The table with only the columns of its own kind, so that an article's `party` is kept."""
+    table = read_table(member, Wanted(ALL_COLUMNS, settings.columns))
+    kind = settings.kind or _kind(table)
+    ours = {column.name for column in COLUMNS[kind]}
 
     def narrowed(columns: Mapping[str, str]) -> dict[str, str]:
         return {name: theirs for name, theirs in columns.items() if name in ours}
 
     rows = (replace(row, columns=narrowed(row.columns)) for row in table.rows)
-    return replace(table, columns=narrowed(table.columns), rows=rows)
+    return kind, replace(table, columns=narrowed(table.columns), rows=rows)
 
 
-def holds_debates(table: Table) -> bool:
-    """One of the two columns is not enough: articles may have a `speaker` or a `bill`."""
-    return len({"debate", "speaker", "vote"} & table.columns.keys()) >= 2
+def _kind(table: Table) -> TableKind:
+    """One sign is not enough: articles may have a `name`, a `bill` or a `stance`."""
+    signs = {"debate", "speaker", "vote"} & table.columns.keys()
+    return TableKind.DEBATES if len(signs) > 1 else TableKind.ARTICLES

@@ -8,8 +8,10 @@ from collections.abc import Sequence
 from core.records.debates import Debate
 
 TELLING_WORDS = 3
+COMMON = 0.75
+"""A word that this share of the debates use tells nothing."""
 
-_BILL = re.compile(r"\b(H\.R\.|S\.|H\. ?(?:J\. ?|[Cc]on\. )?Res\.|House Resolution) \d+")
+_BILL = re.compile(r"\b(H\.R\.|S\.|H\. ?(?:J\. ?|Con\. )?Res\.|House Resolution) \d+")
 _LOWER_CASE_WORD = re.compile(r"\b[a-z]{3,}\b|\b[A-Z]{3,}\b")
 
 
@@ -19,11 +21,13 @@ def titles(debates: Sequence[Debate]) -> list[str]:
     overall = Counter[str]()
     for share in shares:
         overall.update(share)
+    spread = Counter(word for share in shares for word in share)
 
     def title(debate: Debate, share: dict[str, float]) -> str:
         weights = {
             word: used * math.log(used * len(debates) / overall[word])
             for word, used in share.items()
+            if spread[word] < COMMON * len(debates)
         }
         words: dict[str, str] = {}
         for word in sorted(weights, key=lambda word: (-weights[word], word)):

@@ -8,13 +8,20 @@ from pathlib import Path
 
 from core.records.wording import counted, listed
 
+NO_COLUMN = "-"
+"""Chosen for one of our columns, this says that the table doesn't have it."""
 NOTHING = "none"
-"""What a value is mapped to if it stands for no type, vote or split, or a name for no speaker."""
+"""What to map a value to that is no type, vote or split, and a name that is no mention."""
 
 
 class DateOrder(StrEnum):
     DAY_FIRST = "day-first"
     MONTH_FIRST = "month-first"
+
+
+class TableKind(StrEnum):
+    ARTICLES = "articles"
+    DEBATES = "debates"
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,8 @@ class ImportSettings:
     """The name of a table's debates, which are scored together. By default, the file's."""
     headlines: Path | None = None
     """Rules that give TREC articles their types, in place of those that Aisle has."""
+    kind: TableKind | None = None
+    """By default, a table's columns decide."""
 
 
 class Omission(Enum):
@@ -49,6 +58,7 @@ class Doubt(Enum):
 
     TYPE = "Unknown types, imported as no type (name them, as in --map Op-Ed=editorial)"
     SPLIT = "Unknown splits, imported as no split (name them, as in --map holdout=test)"
+    VOTE = "Unknown votes"
     DATE = "Not dates, kept as typed"
     DATE_ORDER = "Dates that can be read two ways, kept as typed (say which way with --dates)"
     ID = "Ids that another text already has, imported with an ending added"
@@ -88,15 +98,21 @@ class Remarks:
         return sum(map(len, self.left_out.values()))
 
     def lines(self, most: int = 20) -> list[str]:
-        """Everything but the name matches, with up to `most` examples of each kind."""
+        """What was left out and what is in doubt, with up to `most` examples of each kind."""
         lines = []
         for cause, places in self.left_out.items():
-            lines.append(f"Left out, {cause.value}: {len(places):,}")
-            lines += [f"    {place}" for place in places[:most]]
-            lines += [f"    and {len(places) - most:,} more"] if len(places) > most else []
+            lines += _section(f"Left out, {cause.value}: {len(places):,}", places, most)
         for kind, values in self.doubts.items():
             lines.append(f"{kind.value}: {tally(values, most)}")
         return lines
+
+    def match_lines(self, most: int = 200) -> list[str]:
+        lines = []
+        for match in [m for m in self.matches if m.other_spellings or m.mentions]:
+            ways = {"also written": match.other_spellings, "mentioned as": match.mentions}
+            said = "; ".join(f"{way} {tally(Counter(ns))}" for way, ns in ways.items() if ns)
+            lines.append(f"{match.debate}: {match.speaker}, {said}")
+        return _section("Names matched:", lines, most) if lines else []
 
 
 @dataclass
@@ -127,6 +143,15 @@ class Imported:
             "Left out": self.remarks.left_out_count,
         }
         return " ".join(parts + [f"{name}: {count:,}." for name, count in others.items() if count])
+
+    @property
+    def details(self) -> str:
+        return "\n".join(self.remarks.lines(most=1_000) + self.remarks.match_lines())
+
+
+def _section(heading: str, items: list[str], most: int) -> list[str]:
+    rest = [f"and {len(items) - most:,} more"] if len(items) > most else []
+    return [heading, *(f"    {item}" for item in items[:most] + rest)]
 
 
 def tally(values: Counter[str], most: int = 8) -> str:

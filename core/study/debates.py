@@ -35,24 +35,14 @@ def add_debate(study: Study, recorded: RecordedDebate) -> None:
             "INSERT INTO speakers (debate_id, speaker, name) VALUES (?, ?, ?)",
             ((debate_id, speaker, debate.names.get(speaker)) for speaker in speakers),
         )
-        _set_answers(study, debate.key, recorded.answers)
+        set_answers(study, debate.key, recorded.answers)
         texts = [Article(s.key, s.text, source=debate.corpus) for s in debate.speeches]
         ids = add_documents(study, DocumentKind.SPEECH, texts)
         for position, (id, speech) in enumerate(zip(ids, debate.speeches, strict=True)):
             _add_speech(study, debate_id, position, id, speech)
 
 
-def revise_debate(study: Study, recorded: RecordedDebate) -> None:
-    """Take the votes, parties and mentions of a debate whose speeches are those stored."""
-    debate = recorded.debate
-    with study.transaction():
-        _set_answers(study, debate.key, recorded.answers)
-        for id, speech in zip(speech_ids(study, debate.key).values(), debate.speeches, strict=True):
-            study.execute("DELETE FROM mentions WHERE document_id = ?", [id])
-            _add_mentions(study, id, speech)
-
-
-def _set_answers(study: Study, key: str, answers: Answers) -> None:
+def set_answers(study: Study, key: str, answers: Answers) -> None:
     """Store the votes and parties that are given, and keep the others."""
     study.execute_many(
         "UPDATE speakers SET vote = coalesce(?, vote), party = coalesce(?, party)"
@@ -119,10 +109,6 @@ def _add_speech(study: Study, debate_id: int, position: int, id: int, speech: Sp
         "INSERT INTO speeches VALUES (?, ?, ?, ?, ?, ?, ?)",
         [id, debate_id, position, speech.speaker, speech.stage, speech.classified_length, tokens],
     )
-    _add_mentions(study, id, speech)
-
-
-def _add_mentions(study: Study, id: int, speech: Speech) -> None:
     study.execute_many(
         "INSERT INTO mentions VALUES (?, ?, ?, ?, ?, ?)",
         (

@@ -1,11 +1,11 @@
 """Bringing articles and debates into a study."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from core.corpus.articles import fingerprint
-from core.corpus.reading import read_paths
+from core.corpus.reading import read_sources
 from core.records.debates import Debate, RecordedDebate
 from core.records.documents import Article
 from core.records.errors import Refusal
@@ -24,12 +24,19 @@ def import_files(
     *,
     progress: Progress = silent,
 ) -> Imported:
+    sources = dict.fromkeys(paths, settings or ImportSettings())
+    return import_sources(study, sources, progress=progress)
+
+
+def import_sources(
+    study: Study, sources: Mapping[Path, ImportSettings], *, progress: Progress = silent
+) -> Imported:
     """Add what is new, and bring the types, dates and votes of the rest up to date."""
     imported = Imported()
     with study.transaction():
         sentences_before = documents.last_sentence_id(study)
         articles = _ArticleBatch(study, imported)
-        for found in read_paths(paths, settings or ImportSettings(), imported.remarks, progress):
+        for found in read_sources(sources, imported.remarks, progress):
             if isinstance(found.content, Article):
                 articles.add(found.place, found.content)
             else:
@@ -104,18 +111,19 @@ def _import_debate(study: Study, place: str, given: RecordedDebate, imported: Im
     known = debates.load_debate(study, key)
     if _said(known.debate) != _said(given.debate):
         raise Refusal(
-            f"{place}: the study has a debate called “{key}” with other speeches or speakers, and "
-            "labels may rest on them. Give this one another name, or import it into a new study."
+            f"{place}: the study has a debate called “{key}” with other speeches, speakers or "
+            "mentions, and work may rest on them. Give this one another name, or import it into "
+            "a new study."
         )
-    debates.revise_debate(study, given)
+    debates.set_answers(study, key, given.answers)
     if debates.load_debate(study, key) == known:
         imported.unchanged += 1
     else:
         imported.updated += 1
 
 
-def _said(debate: Debate) -> list[tuple[str, str]]:
-    return [(speech.speaker, speech.text) for speech in debate.speeches]
+def _said(debate: Debate) -> list[object]:
+    return [(speech.speaker, speech.text, speech.mentions) for speech in debate.speeches]
 
 
 def _with_free_keys(study: Study, debate: Debate) -> Debate:

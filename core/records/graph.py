@@ -12,6 +12,12 @@ class StanceModel(StrEnum):
     PAPER = "paper"
 
 
+class Splitting(StrEnum):
+    FOLDS = "folds"
+    FIXED = "fixed"
+    """The corpus's own training, development and test parts."""
+
+
 class LinkKind(StrEnum):
     REFERENCE = "reference"
     PARTY = "party"
@@ -96,6 +102,10 @@ class DebateGraph:
     """As trained, without this debate's votes."""
     validated: bool = True
     """False where the debate's corpus has no votes to measure the model on."""
+
+    @property
+    def validation(self) -> str:
+        return "validated" if self.validated else "not validated"
 
 
 @dataclass(frozen=True, slots=True)

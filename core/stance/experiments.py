@@ -1,0 +1,212 @@
+"""Every system and classifier, tried on one held-out debate."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import TypeVar
+
+from core.records.debates import Side, Stage
+from core.records.graph import DebateGraph, LinkKind, Pair, Splitting
+from core.stance.cut import cut_graph
+from core.stance.examples import classified
+from core.stance.folds import Plan, Trial
+from core.stance.learner import Known, Learner, Scored
+from core.stance.model import linkable, mu
+from core.stance.paper import MU, ZERO, PaperModel
+from core.stance.questions import parties_of
+from core.stance.systems import Evidence, System
+from core.stance.tallies import Accuracy, Tally
+from core.stance.tuned import PARTY_FROM_CLASSIFIED, TunedModel
+
+Label = TypeVar("Label", bound=str)
+
+_ADDED_IN_TURN: Mapping[System, Collection[LinkKind]] = {
+    System.SPEAKER: (),
+    System.REFERENCE: (LinkKind.REFERENCE,),
+    System.PARTY: (LinkKind.REFERENCE, LinkKind.PARTY),
+    System.PAPER: LinkKind,
+}
+
+
+@dataclass(frozen=True)
+class LinkOutcome:
+    """How often the two ends are alike."""
+
+    kept: Tally
+    candidates: Tally
+
+
+@dataclass(frozen=True)
+class Outcome:
+    stance: Mapping[System, Accuracy]
+    by_development: Sequence[Mapping[System, Accuracy]]
+    """The paper's systems under each choice of development fold."""
+    links: Mapping[Evidence, LinkOutcome]
+    party: Mapping[System, Accuracy]
+    loyalty: Accuracy
+    """The votes that follow the party's majority in this debate."""
+
+
+class Experiments:
+    def __init__(self, learner: Learner, splitting: Splitting) -> None:
+        self._learner = learner
+        self._speakers = {
+            key: [speech.speaker for speech in classified(debate)]
+            for key, debate in learner.debates.items()
+        }
+        is_fixed = splitting is Splitting.FIXED
+        self._paper = PaperModel(learner, theta=ZERO if is_fixed else MU)
+        self._other_theta = PaperModel(learner, theta=MU if is_fixed else ZERO)
+        self._other_system = System.REFERENCE_MU if is_fixed else System.REFERENCE_ZERO
+        self._tuned = TunedModel(learner)
+        self._same_input = TunedModel(learner, party=PARTY_FROM_CLASSIFIED)
+        self._true_party = TunedModel(learner, true_party=True)
+
+    def run(self, debate: str, plan: Plan) -> Outcome:
+        usual = plan.choices[0]
+        by_development = [self._paper_systems(debate, trial) for trial in plan.choices]
+        tuned = self._tuned.graph(debate, plan)
+        stance = {
+            **self._baselines(debate, plan.known),
+            System.SVM: self._speeches_alone(debate, usual.known),
+            **by_development[0],
+            self._other_system: self._under_other_theta(debate, usual),
+            **self._tuned_systems(tuned, plan),
+        }
+        graphs = {System.PAPER: self._paper.untuned(debate, usual), System.TUNED: tuned}
+        party = self._party_classifiers(debate, graphs, plan.known)
+        links = self._links(debate, usual.known)
+        return Outcome(stance, by_development, links, party, self._loyalty(debate))
+
+    def _baselines(self, debate: str, known: Known) -> dict[System, Accuracy]:
+        votes = self._learner.answers[debate].votes
+        parties = parties_of(self._learner.answers[debate])
+        majority = _commonest(vote for _, vote in self._ballots(known))
+        lines = _party_lines(self._ballots(self._learner.same_corpus(debate, known)))
+        by_party = {who: lines[party] for who, party in parties.items() if party in lines}
+        labels = dict.fromkeys(votes, majority)
+        return {
+            System.MAJORITY: self._accuracy(debate, labels, votes),
+            System.PARTY_LINE: self._accuracy(debate, labels | by_party, votes),
+        }
+
+    def _speeches_alone(self, debate: str, known: Known) -> Accuracy:
+        labels = [
+            (each.example.speaker, Side.SUPPORT if each.score > 0 else Side.OPPOSE)
+            for each in self._paper.vote_scores(debate, known).items
+        ]
+        return Accuracy.of(labels, self._learner.answers[debate].votes)
+
+    def _paper_systems(self, debate: str, trial: Trial) -> dict[System, Accuracy]:
+        graph = self._paper.untuned(debate, trial)
+        return {
+            system: self._of_cut(replace(graph, strengths=self._paper.strengths(trial, kinds)))
+            for system, kinds in _ADDED_IN_TURN.items()
+        }
+
+    def _under_other_theta(self, debate: str, trial: Trial) -> Accuracy:
+        strengths = self._other_theta.strengths(trial, [LinkKind.REFERENCE])
+        return self._of_cut(replace(self._other_theta.untuned(debate, trial), strengths=strengths))
+
+    def _tuned_systems(self, tuned: DebateGraph, plan: Plan) -> dict[System, Accuracy]:
+        graphs = {
+            System.TUNED_TEXT: replace(tuned, strengths=self._tuned.strengths(plan, ())),
+            System.TUNED_REFERENCE: replace(
+                tuned, strengths=self._tuned.strengths(plan, [LinkKind.REFERENCE])
+            ),
+            System.TUNED: tuned,
+            System.TRUE_PARTY: self._true_party.graph(tuned.debate, plan),
+        }
+        if self._is_filtered(tuned.debate):
+            graphs[System.SAME_INPUT] = self._same_input.graph(tuned.debate, plan)
+        return {system: self._of_cut(graph) for system, graph in graphs.items()}
+
+    def _party_classifiers(
+        self, debate: str, graphs: Mapping[System, DebateGraph], known: Known
+    ) -> dict[System, Accuracy]:
+        if len(self._learner.parties(debate, known)) < 2:
+            return {}
+        largest = _commonest(
+            party
+            for key in self._learner.same_corpus(debate, known)
+            for who, party in parties_of(self._learner.answers[key]).items()
+            for _ in range(self._speakers[key].count(who))
+        )
+        truth = parties_of(self._learner.answers[debate])
+        outcomes = {System.MAJORITY: self._accuracy(debate, dict.fromkeys(truth, largest), truth)}
+        for system, graph in graphs.items():
+            labels = {node.speaker: node.party for node in graph.nodes}
+            outcomes[system] = self._accuracy(debate, labels, truth)
+        return outcomes
+
+    def _links(self, debate: str, known: Known) -> dict[Evidence, LinkOutcome]:
+        answers = self._learner.answers[debate]
+        votes, parties = answers.votes, parties_of(answers)
+        agreement = linkable(self._paper.reference_scores(debate, known))
+        same_party = self._paper.same_party_scores(debate, known)
+        similar = self._learner.similar(debate)
+        return {
+            Evidence.AGREEMENT_ZERO: _references(agreement, ZERO, votes),
+            Evidence.AGREEMENT_MU: _references(agreement, MU, votes),
+            Evidence.PARTY_ZERO: _references(same_party, ZERO, parties),
+            Evidence.PARTY_MU: _references(same_party, MU, parties),
+            Evidence.SIMILARITY: LinkOutcome(
+                _alike(similar.kept, votes), _alike(combinations(similar.compared, 2), votes)
+            ),
+        }
+
+    def _loyalty(self, debate: str) -> Accuracy:
+        answers = self._learner.answers[debate]
+        lines = _party_lines(self._ballots([debate]))
+        line = {who: lines[party] for who, party in parties_of(answers).items() if party in lines}
+        return self._accuracy(debate, line, {w: v for w, v in answers.votes.items() if w in line})
+
+    def _ballots(self, debates: Iterable[str]) -> list[tuple[str | None, Side]]:
+        """The party and vote behind each classified speech that has a vote."""
+        ballots = []
+        for key in debates:
+            answers = self._learner.answers[key]
+            parties = parties_of(answers)
+            speakers = [who for who in self._speakers[key] if who in answers.votes]
+            ballots += [(parties.get(who), answers.votes[who]) for who in speakers]
+        return ballots
+
+    def _is_filtered(self, debate: str) -> bool:
+        corpus = self._learner.same_corpus(debate, frozenset(self._learner.debates))
+        speeches = (speech for key in corpus for speech in self._learner.debates[key].speeches)
+        return any(speech.stage < Stage.CLASSIFIED for speech in speeches)
+
+    def _of_cut(self, graph: DebateGraph) -> Accuracy:
+        votes = self._learner.answers[graph.debate].votes
+        return self._accuracy(graph.debate, cut_graph(graph).labels, votes)
+
+    def _accuracy(
+        self, debate: str, labels: Mapping[str, str | None], truth: Mapping[str, str]
+    ) -> Accuracy:
+        return Accuracy.of(((who, labels.get(who)) for who in self._speakers[debate]), truth)
+
+
+def _commonest(labels: Iterable[Label]) -> Label:
+    counts = Counter(labels)
+    return max(sorted(counts), key=counts.__getitem__)
+
+
+def _party_lines(ballots: Sequence[tuple[str | None, Side]]) -> dict[str, Side]:
+    parties = {party for party, _ in ballots if party is not None}
+    return {party: _commonest(vote for its, vote in ballots if its == party) for party in parties}
+
+
+def _references(scored: Sequence[Scored], theta: float, truth: Mapping[str, str]) -> LinkOutcome:
+    threshold = theta * mu(scored)
+    ends = [(each.example.speaker, each.example.target) for each in scored]
+    kept = (pair for pair, each in zip(ends, scored, strict=True) if each.score >= threshold)
+    return LinkOutcome(_alike(kept, truth), _alike(ends, truth))
+
+
+def _alike(pairs: Iterable[Pair], truth: Mapping[str, str]) -> Tally:
+    return Tally.of(
+        truth[one] == truth[other]
+        for one, other in pairs
+        if one != other and one in truth and other in truth
+    )

@@ -1,0 +1,104 @@
+"""Which debates a debate's prediction may learn from. It never turns on its own answers."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from core.records.debates import RecordedDebate, Side
+from core.records.documents import Split
+from core.stance.examples import classified
+from core.stance.learner import Known
+
+FOLDS = 10
+INNER_FOLDS = 5
+
+SELF_SUFFICIENT = 10
+"""A corpus with this many debates to learn from does without the study's other corpora."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Debates with votes to try strengths on, and what the classifiers may know meanwhile."""
+
+    development: tuple[str, ...]
+    known: Known
+
+
+@dataclass(frozen=True)
+class Plan:
+    known: Known
+    choices: tuple[Trial, ...]
+    """For the paper's model: each choice of development fold, the usual one first."""
+    inner: tuple[Trial, ...]
+    """For the tuned model: a cross-validation within the known debates."""
+
+
+class Folds:
+    def __init__(self, recorded: Sequence[RecordedDebate], seed: int) -> None:
+        self._debates = {each.debate.key: each.debate for each in recorded}
+        self._sides = {each.debate.key: sides_taken(each) for each in recorded}
+        self._corpora: dict[str, list[str]] = {}
+        for key in sorted(self._debates, key=lambda key: _lot(key, seed)):
+            self._corpora.setdefault(self._debates[key].corpus, []).append(key)
+        self._fold = {
+            key: place % FOLDS for keys in self._corpora.values() for place, key in enumerate(keys)
+        }
+
+    def cross_validation(self) -> dict[str, Plan]:
+        """A plan for each debate that has anything to learn from, fold by fold."""
+        plans = {key: self._plan(key) for key in sorted(self._fold, key=self._fold.__getitem__)}
+        return {key: plan for key, plan in plans.items() if plan is not None}
+
+    def fixed_split(self) -> dict[str, Plan]:
+        """A plan for each test debate of the corpora that come with a split."""
+        plans = {}
+        for keys in self._corpora.values():
+            training, development, test = (
+                [key for key in keys if self._debates[key].split is split] for split in Split
+            )
+            known = frozenset(training)
+            if self._teaches(known):
+                choice = Trial(self._voted(development), known)
+                plans |= dict.fromkeys(test, Plan(known, (choice,), self._inner(known)))
+        return plans
+
+    def _plan(self, debate: str) -> Plan | None:
+        fold = self._fold[debate]
+        own = frozenset(self._corpora[self._debates[debate].corpus])
+        known = frozenset(key for key in own if self._fold[key] != fold)
+        if len(self._voted(known)) < SELF_SUFFICIENT or not self._teaches(known):
+            known |= self._debates.keys() - own
+        if not self._teaches(known):  # all the votes are in this very fold
+            known = frozenset(self._debates.keys() - {debate})
+        if not self._teaches(known):
+            return None
+
+        later_folds = [(fold + step) % FOLDS for step in range(1, FOLDS + 1)]
+        choices = self._trials(known, later_folds, FOLDS) or (Trial((), known),)
+        # Folds that leave out the same inner fold can share their inner classifiers.
+        sisters = {key for key in own if (self._fold[key] - fold) % INNER_FOLDS == 0}
+        return Plan(known, choices, self._inner(known - sisters))
+
+    def _inner(self, known: Known) -> tuple[Trial, ...]:
+        return self._trials(known, range(INNER_FOLDS), INNER_FOLDS)
+
+    def _trials(self, known: Known, folds: Iterable[int], out_of: int) -> tuple[Trial, ...]:
+        parts = ({key for key in known if self._fold[key] % out_of == fold} for fold in folds)
+        trials = (Trial(self._voted(part), known - part) for part in parts)
+        return tuple(each for each in trials if each.development and self._teaches(each.known))
+
+    def _voted(self, keys: Iterable[str]) -> tuple[str, ...]:
+        return tuple(sorted(key for key in keys if self._sides[key]))
+
+    def _teaches(self, known: Known) -> bool:
+        return len({side for key in known for side in self._sides[key]}) == len(Side)
+
+
+def sides_taken(recorded: RecordedDebate) -> set[Side]:
+    votes = recorded.answers.votes
+    return {votes[each.speaker] for each in classified(recorded.debate) if each.speaker in votes}
+
+
+def _lot(key: str, seed: int) -> bytes:
+    """A shuffle that is the same whatever the order of import, and in every Python."""
+    return hashlib.sha256(f"{seed} {key}".encode()).digest()

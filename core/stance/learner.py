@@ -1,0 +1,117 @@
+"""The one way from answers to scores: a classifier reads only the debates named as known."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from core.records.debates import Answers, Debate, RecordedDebate
+from core.records.graph import Cues
+from core.stance.examples import Example, Reading
+from core.stance.linear import Classifier, Features, Recipe
+from core.stance.ngrams import Counts, count_ngrams
+from core.stance.questions import Question, parties_of
+from core.stance.similarity import similar_speeches
+
+Known = frozenset[str]
+"""The keys of the debates whose votes and parties may be read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    example: Example
+    score: float
+    row: int
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One classifier's verdicts on one debate."""
+
+    items: Sequence[Scored]
+    classifier: Classifier
+
+    def cues(self, subject: Callable[[Example], object]) -> dict[object, Cues]:
+        """The weightiest words for each subject, over all the examples that have it."""
+        groups: dict[object, list[int]] = {}
+        for item in self.items:
+            groups.setdefault(subject(item.example), []).append(item.row)
+        return dict(zip(groups, self.classifier.cues(list(groups.values())), strict=True))
+
+
+class Learner:
+    """Counts each kind of feature once for all folds, and fits no classifier twice."""
+
+    def __init__(
+        self,
+        recorded: Sequence[RecordedDebate],
+        bill_words: Sequence[str],
+        checkpoint: Callable[[], None],
+    ) -> None:
+        """`checkpoint` is called before each long step, and may raise to stop the work."""
+        in_order = sorted(recorded, key=lambda each: each.debate.key)
+        self.debates: dict[str, Debate] = {each.debate.key: each.debate for each in in_order}
+        self.answers: dict[str, Answers] = {each.debate.key: each.answers for each in in_order}
+        self.checkpoint = checkpoint
+        self.similar = cache(lambda debate: similar_speeches(self.debates[debate], bill_words))
+        self._named_parties = {
+            key: set(parties_of(each).values()) for key, each in self.answers.items()
+        }
+        self._examples = cache(self._read)
+        self._counts = cache(self._count)
+        self._lessons = cache(self._answered)
+        self._classifier = cache(self._fit)
+
+    def scores(self, recipe: Recipe, question: Question, debate: str, known: Known) -> Scores:
+        if debate in known:
+            raise ValueError(f"Debate {debate} would be predicted from its own answers.")
+        reading = recipe.features[0].reading
+        lessons = self._lessons(reading, question)
+        classifier = self._classifier(recipe, question, known.intersection(lessons))
+        items = [
+            Scored(example, float(classifier.scores[row]), row)
+            for row, example in self._examples(reading)[debate].items()
+        ]
+        return Scores(items, classifier)
+
+    def same_corpus(self, debate: str, known: Known) -> Known:
+        """Parties are learned within a corpus: another's have other names and other words."""
+        corpus = self.debates[debate].corpus
+        return frozenset(key for key in known if self.debates[key].corpus == corpus)
+
+    def parties(self, debate: str, known: Known) -> list[str]:
+        """The parties that the debate's speakers may be given."""
+        taught = self.same_corpus(debate, known)
+        return sorted({party for key in taught for party in self._named_parties[key]})
+
+    def _read(self, reading: Reading) -> dict[str, dict[int, Example]]:
+        """Each debate's examples, by their row in the counts."""
+        examples, first_row = {}, 0
+        for key, debate in self.debates.items():
+            examples[key] = dict(enumerate(reading(debate), first_row))
+            first_row += len(examples[key])
+        return examples
+
+    def _count(self, features: Features) -> Counts:
+        self.checkpoint()
+        by_debate = self._examples(features.reading).values()
+        texts = [example.text for examples in by_debate for example in examples.values()]
+        return count_ngrams(texts, features.longest, features.lowest_min_df)
+
+    def _answered(self, reading: Reading, question: Question) -> dict[str, dict[int, bool]]:
+        """The answer for each row that has one, in each debate that has any."""
+        lessons: dict[str, dict[int, bool]] = {}
+        for key, examples in self._examples(reading).items():
+            for row, example in examples.items():
+                if (answer := question(self.answers[key], example)) is not None:
+                    lessons.setdefault(key, {})[row] = answer
+        return lessons
+
+    def _fit(self, recipe: Recipe, question: Question, known: Known) -> Classifier:
+        counts = [self._counts(features) for features in recipe.features]
+        self.checkpoint()
+        lessons = self._lessons(recipe.features[0].reading, question)
+        taught = {row: answer for key in sorted(known) for row, answer in lessons[key].items()}
+        rows = np.fromiter(taught, dtype=np.int64)
+        return Classifier(recipe, counts, rows, np.fromiter(taught.values(), dtype=bool))

@@ -1,0 +1,78 @@
+"""A graph for every debate, from models that never saw its votes or parties."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.records.debates import RecordedDebate
+from core.records.errors import Refusal
+from core.records.graph import DebateGraph, StanceModel
+from core.records.progress import Progress
+from core.stance.folds import Folds, Plan, sides_taken
+from core.stance.learner import Learner
+from core.stance.paper import PaperModel
+from core.stance.tuned import TunedModel
+
+MODELS = {StanceModel.TUNED: TunedModel, StanceModel.PAPER: PaperModel}
+
+_BORROW = "or import ConVote to learn from (`aisle fetch convote`)"
+
+
+class Steps:
+    """Progress that can be reported again in mid-step, so that cancelling is never slow."""
+
+    def __init__(self, stage: str, total: int, progress: Progress) -> None:
+        self._stage, self._total, self._progress = stage, total, progress
+        self.done = 0
+
+    def report(self) -> None:
+        self._progress(self._stage, self.done, self._total)
+
+    def advance(self) -> None:
+        self.done += 1
+        self.report()
+
+
+def predict_graphs(
+    recorded: Sequence[RecordedDebate],
+    model: StanceModel,
+    *,
+    true_party: bool,
+    bill_words: Sequence[str],
+    seed: int,
+    progress: Progress,
+) -> list[DebateGraph]:
+    """A debate is left out only if no other has the votes to teach it."""
+    plans = cross_validation(recorded, seed)
+    steps = Steps("Predicting stance", len(plans), progress)
+    learner = Learner(recorded, bill_words, steps.report)
+    predictor = MODELS[model](learner, true_party)
+    measurable = {it.debate.corpus for it in recorded if it.debate.key in plans and sides_taken(it)}
+    graphs = []
+    for debate, plan in plans.items():
+        is_validated = learner.debates[debate].corpus in measurable
+        graphs.append(replace(predictor.explained(debate, plan), validated=is_validated))
+        steps.advance()
+    return graphs
+
+
+def cross_validation(recorded: Sequence[RecordedDebate], seed: int) -> dict[str, Plan]:
+    """Each debate's plan, or a refusal that says what the study lacks."""
+    if plans := Folds(recorded, seed).cross_validation():
+        return plans
+    sides = {side for each in recorded for side in sides_taken(each)}
+    if not recorded:
+        raise Refusal(f"There are no debates. Import a table of them with votes, {_BORROW}.")
+    if not sides:
+        raise Refusal(
+            "No debate has votes, and stance is learned from votes. "
+            f"Import debates with a `vote` column, {_BORROW}."
+        )
+    if len(sides) == 1:
+        raise Refusal(
+            f"Every vote is to {sides.pop()}, and stance is learned from both sides. "
+            f"Import debates with votes on the other side, {_BORROW}."
+        )
+    raise Refusal(
+        "Each debate is predicted from the others, which must have votes on both sides. "
+        f"Import another debate with votes, {_BORROW}."
+    )

@@ -1,0 +1,202 @@
+"""One corpus's outcomes as tables."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from core.records.graph import Splitting
+from core.records.results import Column, Errors, Figure, Plot, Row, Table, Task, Unit
+from core.records.wording import counted
+from core.stance import systems
+from core.stance.experiments import Outcome
+from core.stance.systems import BURFOOT, Evidence, System
+from core.stance.tallies import Accuracy, Tally, estimate, share
+
+Cells = dict[str, Figure | str]
+
+_ACCURACY = (
+    Column("speech_accuracy", "speeches right", Unit.PERCENT),
+    Column("speaker_accuracy", "speakers right", Unit.PERCENT),
+)
+_PUBLISHED = Column("published", "published", Unit.PERCENT)
+_NEEDS_PARTY = (System.PARTY_LINE, System.TRUE_PARTY)
+_TUNED_ON_DEVELOPMENT = (System.REFERENCE, System.PARTY, System.PAPER)
+_LOYALTY = "votes with the party's majority"
+_PICKS: Mapping[str, Callable[[list[float]], float]] = {"worst": min, "mean": fmean, "best": max}
+
+
+@dataclass(frozen=True)
+class CorpusTables:
+    corpus: str
+    folds: Sequence[Sequence[Outcome]]
+    """The debates with votes, by test fold."""
+    splitting: Splitting
+    seed: int
+    is_published: bool
+    """Whether this is the whole of ConVote, on which the published figures were measured."""
+
+    @property
+    def _outcomes(self) -> list[Outcome]:
+        return [outcome for fold in self.folds for outcome in fold]
+
+    @property
+    def _choices(self) -> int:
+        return min(len(outcome.by_development) for outcome in self._outcomes)
+
+    @property
+    def _is_as_burfoot(self) -> bool:
+        return self.is_published and self.splitting is Splitting.FOLDS
+
+    def tables(self) -> list[Table]:
+        tables = [self._stance(), self._spread(), self._links(), self._party()]
+        return [table for table in tables if table.rows]
+
+    def plots(self) -> list[Plot]:
+        if self._choices < 2:
+            return []
+        steps = range(self._choices)
+        lines = {
+            system.value: tuple(
+                share(each.by_development[step][system].speeches for each in self._outcomes)
+                for step in steps
+            )
+            for system in _TUNED_ON_DEVELOPMENT
+        }
+        title = f"The luck of the development fold: {self.corpus}"
+        categories = tuple(str(step + 1) for step in steps)
+        return [Plot(title, "choice of development fold", "speeches right", categories, lines)]
+
+    def _stance(self) -> Table:
+        outcomes = self._outcomes
+        columns = [Column("method", "method", Unit.TEXT), *_ACCURACY]
+        if self.is_published:
+            columns.append(_PUBLISHED)
+        whole = [each.stance[System.MAJORITY] for each in outcomes]
+        is_fixed = self.splitting is Splitting.FIXED
+        note = (
+            f"{counted(sum(each.speeches.total for each in whole), 'speech', 'speeches')} by "
+            f"{counted(sum(each.speakers.total for each in whole), 'speaker')} in "
+            f"{counted(len(outcomes), 'debate')}, "
+            + (
+                "the test part of the fixed split. "
+                if is_fixed
+                else f"folded by seed {self.seed}. "
+            )
+            + f"The paper's rows use θ = {'0' if is_fixed else 'μ'}. "
+            "The 95% intervals resample whole debates."
+        )
+        rows = tuple(self._stance_row(system) for system in System if system in outcomes[0].stance)
+        return Table("stance", f"Support or oppose: {self.corpus}", tuple(columns), rows, note)
+
+    def _stance_row(self, system: System) -> Row:
+        cells: Cells = {"method": systems.DESCRIPTIONS[system]}
+        if system in _NEEDS_PARTY and not any(e.loyalty.speakers.total for e in self._outcomes):
+            lack = Figure(None, reason="no speaker's party is given")
+            cells |= dict.fromkeys((column.key for column in _ACCURACY), lack)
+            return Row(system.value, cells, "Needs the speakers' parties.")
+
+        cells |= self._accuracy([each.stance[system] for each in self._outcomes])
+        note = ""
+        for unit, figures in (("speech", systems.PER_SPEECH), ("speaker", systems.PER_SPEAKER)):
+            if self.is_published and (published := figures.get((self.splitting, system))):
+                cells[_PUBLISHED.key] = Figure(published.value)
+                note = f"Published per {unit} by {published.source}."
+        is_model = system in (System.PAPER, System.TUNED)
+        return Row(
+            system.value, cells, note, Errors(Task.STANCE, system.value) if is_model else None
+        )
+
+    def _spread(self) -> Table:
+        columns = tuple(
+            Column(f"{unit}_{choice}", f"{plural}: {choice}", Unit.PERCENT)
+            for unit, plural in (("speech", "speeches"), ("speaker", "speakers"))
+            for choice in _PICKS
+        )
+        tuned = _TUNED_ON_DEVELOPMENT if self._choices > 1 else ()
+        rows = tuple(Row(system.value, self._range(system)) for system in tuned)
+        note = (
+            "Each test fold is tuned on each other fold in turn. Worst and best take the "
+            "unluckiest and the luckiest choice for every test fold: they are bounds, not results."
+        )
+        return Table("spread", f"Every development fold: {self.corpus}", columns, rows, note)
+
+    def _range(self, system: System) -> Cells:
+        by_fold = [
+            [_pooled([debate[system] for debate in choice]) for choice in _by_choice(fold)]
+            for fold in self.folds
+        ]
+        units = {
+            "speech": [[each.speeches for each in choices] for choices in by_fold],
+            "speaker": [[each.speakers for each in choices] for choices in by_fold],
+        }
+        return {
+            f"{unit}_{name}": Figure(
+                share(Tally(pick([it.right for it in each]), each[0].total) for each in folds)
+            )
+            for unit, folds in units.items()
+            for name, pick in _PICKS.items()
+        }
+
+    def _links(self) -> Table:
+        columns = [
+            Column("precision", "kept links right", Unit.PERCENT),
+            Column("kept", "share kept", Unit.PERCENT),
+            Column("baseline", "baseline", Unit.PERCENT),
+            Column("candidates", "of", Unit.COUNT),
+        ]
+        note = "Only kept links are counted, so these are precisions. The baseline keeps them all."
+        if self._is_as_burfoot:
+            columns += [_PUBLISHED, Column("published_baseline", "its baseline", Unit.PERCENT)]
+            note += f" Published by {BURFOOT}."
+        rows = []
+        for evidence in Evidence:
+            kept = [each.links[evidence].kept for each in self._outcomes]
+            candidates = sum((each.links[evidence].candidates for each in self._outcomes), Tally())
+            if not candidates.total:
+                continue
+            cells: Cells = {
+                "precision": estimate(kept, self.seed),
+                "kept": Figure(sum(each.total for each in kept) / candidates.total),
+                "baseline": Figure(share([candidates])),
+                "candidates": Figure(candidates.total),
+            }
+            if self._is_as_burfoot:
+                precision, baseline = systems.BURFOOT_LINKS[evidence]
+                cells |= {"published": Figure(precision), "published_baseline": Figure(baseline)}
+            rows.append(Row(evidence.value, cells))
+        return Table(
+            "links", f"The paper's links: {self.corpus}", tuple(columns), tuple(rows), note
+        )
+
+    def _party(self) -> Table:
+        outcomes = [each for each in self._outcomes if each.party]
+        figures: dict[str, Cells] = {}
+        if outcomes:
+            for system in outcomes[0].party:
+                figures[system.value] = self._accuracy([each.party[system] for each in outcomes])
+            figures[_LOYALTY] = self._accuracy([each.loyalty for each in self._outcomes])
+        columns, note = list(_ACCURACY), "Independents are left out."
+        if self._is_as_burfoot and outcomes:
+            columns.append(_PUBLISHED)
+            figures[System.PAPER][_PUBLISHED.key] = Figure(systems.BURFOOT_PARTY)
+            figures[_LOYALTY][_PUBLISHED.key] = Figure(systems.BURFOOT_LOYALTY)
+            note += f" Published in round figures by {BURFOOT}."
+        rows = tuple(Row(name, cells) for name, cells in figures.items())
+        return Table("party", f"Predicting party: {self.corpus}", tuple(columns), rows, note)
+
+    def _accuracy(self, by_debate: Sequence[Accuracy]) -> Cells:
+        return {
+            "speech_accuracy": estimate([each.speeches for each in by_debate], self.seed),
+            "speaker_accuracy": estimate([each.speakers for each in by_debate], self.seed),
+        }
+
+
+def _by_choice(fold: Sequence[Outcome]) -> list[tuple[Mapping[System, Accuracy], ...]]:
+    return list(zip(*(outcome.by_development for outcome in fold), strict=True))
+
+
+def _pooled(by_debate: Sequence[Accuracy]) -> Accuracy:
+    return Accuracy(
+        sum((each.speeches for each in by_debate), Tally()),
+        sum((each.speakers for each in by_debate), Tally()),
+    )

@@ -1,0 +1,62 @@
+"""Counts of right answers, kept by debate, since the speakers of one debate err together."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.records.results import Figure
+
+RESAMPLES = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    right: float = 0
+    total: int = 0
+
+    @classmethod
+    def of(cls, outcomes: Iterable[float | None]) -> "Tally":
+        """An outcome that is None can't be told, and is not counted."""
+        told = [outcome for outcome in outcomes if outcome is not None]
+        return cls(sum(told), len(told))
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(self.right + other.right, self.total + other.total)
+
+
+@dataclass(frozen=True, slots=True)
+class Accuracy:
+    speeches: Tally
+    speakers: Tally
+
+    @classmethod
+    def of(cls, labels: Iterable[tuple[str, str | None]], truth: Mapping[str, str]) -> "Accuracy":
+        """From each speech's speaker and label. A speaker counts by their share of right ones."""
+        outcomes = [(who, label == truth[who]) for who, label in labels if who in truth]
+        spoken = Counter(who for who, _ in outcomes)
+        right = Counter(who for who, is_right in outcomes if is_right)
+        return cls(
+            speeches=Tally.of(is_right for _, is_right in outcomes),
+            speakers=Tally.of(right[who] / spoken[who] for who in spoken),
+        )
+
+
+def share(by_debate: Iterable[Tally]) -> float | None:
+    whole = sum(by_debate, Tally())
+    return whole.right / whole.total if whole.total else None
+
+
+def estimate(by_debate: Sequence[Tally], seed: int) -> Figure:
+    """The pooled share, with a percentile interval from resampling whole debates."""
+    counts = np.array([(each.right, each.total) for each in by_debate if each.total])
+    if len(counts) == 0:
+        return Figure(None, reason="there is nothing to count")
+    if len(counts) == 1:
+        return Figure(share(by_debate))
+    right, total = (
+        np.random.default_rng(abs(seed)).choice(counts, (RESAMPLES, len(counts))).sum(1).T
+    )
+    low, high = np.quantile(right / total, [0.025, 0.975])
+    return Figure(share(by_debate), (float(low), float(high)))

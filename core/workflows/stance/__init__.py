@@ -1,0 +1,1 @@
+"""Predicting, scoring and exporting stance in debates."""

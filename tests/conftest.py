@@ -1,4 +1,5 @@
 import os
+import shutil
 import threading
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from core.study.file import Study
+from core.workflows.demo import build_sample
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -32,6 +34,20 @@ def real_data():
 def study(tmp_path):
     with Study.create(tmp_path / "test.aisle") as empty:
         yield empty
+
+
+@pytest.fixture(scope="session")
+def built_sample(tmp_path_factory):
+    """Shared, so never written to."""
+    path = tmp_path_factory.mktemp("sample") / "sample.aisle"
+    build_sample(path)
+    return path
+
+
+@pytest.fixture
+def sample(built_sample, tmp_path):
+    """The path of a sample study of the test's own."""
+    return Path(shutil.copy(built_sample, tmp_path))
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,6 @@ import os
 import sys
 import time
 import traceback
-from importlib.resources import files
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
@@ -76,6 +75,7 @@ def save_picture(path: Path, picture: Path, page: str = "review") -> None:
     """Draw the window on a study without a display."""
     if sys.platform == "linux" and (reason := _missing_packages(QT_LIBRARIES)):
         raise Refusal(reason)
+    os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")  # offscreen, about itself
     shell = _new_shell("-platform", "offscreen")
 
     from PySide6.QtWidgets import QApplication
@@ -106,7 +106,7 @@ def _new_shell(*qt_arguments: str) -> "Shell":
 
     if QApplication.instance() is None:
         QApplication(["Aisle", *qt_arguments])
-    QApplication.setWindowIcon(QIcon(str(files("resources") / "icons" / "aisle.svg")))
+    QApplication.setWindowIcon(QIcon(str(theme.ICONS / "aisle.svg")))
     theme.apply(theme.system_is_dark())
     return Shell()
 

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import Qt
@@ -10,6 +11,8 @@ from PySide6.QtWidgets import QApplication
 
 from core.records.debates import Side
 from core.records.labels import Coarse, Label
+
+ICONS = Path(str(files("resources") / "icons"))
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,8 @@ def apply(dark: bool) -> None:
     points = application.font().pointSizeF()
     sizes = {"small": 0.92, "heading": 1.15, "title": 1.7, "display": 2.1}
     fonts = {name: f"{points * scale:.1f}pt" for name, scale in sizes.items()}
-    application.setStyleSheet(Template(sheet).substitute(asdict(scheme) | fonts))
+    pictures = {"icons": ICONS.as_posix(), "tick": "tick-on-dark" if dark else "tick-on-light"}
+    application.setStyleSheet(Template(sheet).substitute(asdict(scheme) | fonts | pictures))
 
 
 def _palette(scheme: Colours) -> QPalette:

@@ -77,6 +77,6 @@ _SPELLINGS = {
 def parse_label(typed: str) -> Label | None:
     """The label that a person meant by `Fact`, `positive opinion` or `3`, if there is one."""
     typed = typed.strip().removesuffix(".0")  # a column of keys that has passed through pandas
-    if typed.startswith(("-", "−", "+", ".")):  # a signed rating is not a key
+    if typed.startswith(("-", "−", "+", ".")) or "?" in typed:  # a rating, or a doubt
         return None
     return _SPELLINGS.get(_letters_and_digits(typed))

@@ -1,5 +1,6 @@
 """What a study and a packet share: a checked SQLite file that is written all or nothing."""
 
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -8,6 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from types import TracebackType
 from typing import Any, ClassVar, Self
+from urllib.parse import quote
 
 from core.records.errors import Refusal
 from core.records.files import application_id, is_open_study, replacing
@@ -164,7 +166,11 @@ class Database:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    connection = sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS, isolation_level=None)
+    is_writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+    # Even a reader makes a log beside the file, unless it is told that the file can't change.
+    mode = "mode=rw" if is_writable or is_open_study(path) else "mode=ro&immutable=1"
+    address = f"file:{quote(os.fsencode(path.resolve()), safe='')}?{mode}"
+    connection = sqlite3.connect(address, timeout=LOCK_WAIT_SECONDS, isolation_level=None, uri=True)
     connection.row_factory = sqlite3.Row
     return connection
 

@@ -1,6 +1,7 @@
 """The ways to choose what to import."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -26,12 +27,8 @@ def import_paths(session: Session, parent: QWidget, paths: Sequence[Path]) -> No
 
 
 def import_convote(session: Session, parent: QWidget) -> None:
+    from annotator.window.importing.dialog import tell
     from core.workflows.fetching import fetch_and_import_convote
 
-    session.run(
-        "Downloading ConVote",
-        fetch_and_import_convote,
-        on_done=lambda it: dialogs.report(
-            parent, "Imported", it.heading, "\n".join(it.remarks.lines())
-        ),
-    )
+    announce = partial(tell, session, parent)
+    session.run("Downloading ConVote", fetch_and_import_convote, on_done=announce)

@@ -1,7 +1,14 @@
 """The guidelines, as evaluators see them."""
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QColor, QTextDocument, QTextFrameFormat, QTextLength, QTextTable
+from PySide6.QtGui import (
+    QColor,
+    QTextCursor,
+    QTextDocument,
+    QTextFrameFormat,
+    QTextLength,
+    QTextTable,
+)
 from PySide6.QtWidgets import QTextBrowser
 
 from annotator.window import theme
@@ -30,7 +37,19 @@ class GuidelinesView(QTextBrowser):
                 look.setBorderBrush(QColor(theme.colours().line))
                 look.setCellPadding(5)
                 look.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+                look.setTopMargin(8)
+                look.setBottomMargin(12)
                 frame.setFormat(look)
+        self._space_paragraphs()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def _space_paragraphs(self) -> None:
+        cursor = QTextCursor(self.document())
+        while cursor.movePosition(QTextCursor.MoveOperation.NextBlock):
+            if not cursor.currentTable():
+                look = cursor.blockFormat()
+                look.setTopMargin(20 if look.headingLevel() else 10)
+                cursor.setBlockFormat(look)
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         """A packet is someone else's file, and gets to open no picture or share on this machine."""

@@ -1,0 +1,70 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QTableView
+
+from core.records.labels import Label
+from core.study.file import Study
+from core.workflows.labelling import open_block
+from tests.annotator.window.user import (
+    cells,
+    click,
+    named,
+    press,
+    visible,
+    wait_until_idle,
+    words_on,
+)
+from tests.judged import judged_round
+
+
+def test_a_task_is_evaluated_from_its_empty_page(open_window, study):
+    judged_round(study, {"Ann": "1313", "Bo": "1311"})
+    shell = open_window(study.path, "results")
+    press(shell, "Ctrl+PgDown")
+    assert "Not evaluated yet" in words_on(shell)
+
+    click(shell, "Evaluate now")
+    wait_until_idle(shell)
+
+    assert "starter" in [row[0] for row in cells(visible(shell, QTableView)[0])]
+    assert "type" in words_on(shell)  # what the paper's classifiers lack here
+
+
+def test_a_click_on_a_figure_opens_its_errors_in_review(open_window, sample):
+    shell = open_window(sample, "results")
+    press(shell, "Ctrl+PgDown")
+    table = visible(shell, QTableView)[0]
+    figure = table.model().index([row[0] for row in cells(table)].index("tuned"), 2)
+
+    QTest.mouseClick(
+        table.viewport(), Qt.MouseButton.LeftButton, pos=table.visualRect(figure).center()
+    )
+
+    assert shell.view.page_name == "review"
+
+
+def test_figures_that_are_older_than_the_labels_say_so(open_window, sample, qtbot):
+    shell = open_window(sample, "results")
+    press(shell, "Ctrl+PgDown")
+    assert "Older than" not in words_on(shell)
+
+    with Study(sample) as elsewhere:
+        open_block(elsewhere, "You").label(Label.FACT)
+
+    qtbot.waitUntil(lambda: "Older than" in words_on(shell), timeout=30_000)
+
+
+def test_the_lexicon_is_searched_shows_examples_and_is_exported(
+    open_window, sample, answer, tmp_path
+):
+    shell = open_window(sample, "results")
+
+    press(shell, "Ctrl+F")
+    QTest.keyClicks(shell.focusWidget(), "ferry")
+
+    assert all("ferry" in row[0] for row in cells(named(shell, "Words")))
+    assert "ferry" in named(shell, "Example sentences").toPlainText()
+    answer("file_to_save", tmp_path / "words.csv")
+    click(shell, "Export…")
+    wait_until_idle(shell)
+    assert "ferry" in (tmp_path / "words.csv").read_text(encoding="utf-8")

@@ -1,0 +1,138 @@
+import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog
+
+from annotator.window.study.ring import tracks_of
+from core.annotation.ring import Ring
+from core.records.documents import Article
+from core.records.labels import Label
+from core.study.documents import add_articles
+from core.workflows import team
+from core.workflows.labelling import open_packet
+from tests.annotator.window.user import (
+    cells,
+    choose_from_menu,
+    click,
+    named,
+    press,
+    visible,
+    wait_until_idle,
+    words_on,
+)
+from tests.judged import judged_round
+
+
+@pytest.fixture
+def corpus(study):
+    def text(n):
+        return " ".join(
+            f"The ferry fare on route {n} rose by {c} cents this year." for c in range(2, 8)
+        )
+
+    add_articles(study, [Article(f"a{n}", text(n)) for n in range(12)])
+    return study
+
+
+def test_an_empty_study_offers_the_import(open_window, study):
+    assert "no text yet" in words_on(open_window(study.path))
+
+
+def test_the_ring_follows_the_settings_before_anything_is_drawn(open_window, corpus, qtbot):
+    shell = open_window(corpus.path)
+
+    QTest.keyClicks(named(shell, "Topic 1"), "ferry fare")
+    qtbot.waitUntil(lambda: "only 12" in words_on(shell))
+    named(shell, "Documents for each topic").setValue(6)
+    named(shell, "Overlap").setValue(2)
+    named(shell, "Names of the evaluators").setPlainText("Ann\nBo\nCy")
+
+    qtbot.waitUntil(lambda: "12 matches" in words_on(shell))
+    preview = named(shell, "Ring of blocks").accessibleDescription()
+    assert preview == "24 sentences\n3 blocks of 10\n6 shared"
+    assert team.rounds(corpus) == []
+
+    click(shell, "Draw the blocks")
+    wait_until_idle(shell)
+    assert [row[:2] for row in cells(named(shell, "Evaluators"))] == [
+        ["Ann", "0 of 10"],
+        ["Bo", "0 of 10"],
+        ["Cy", "0 of 10"],
+    ]
+
+
+def test_too_few_matches_are_refused_with_the_count(open_window, corpus):
+    shell = open_window(corpus.path)
+    QTest.keyClicks(named(shell, "Topic 1"), "ferry fare")
+
+    press(shell, "Ctrl+D")
+    wait_until_idle(shell)
+
+    assert "12" in shell.banner.message.text()
+    assert team.rounds(corpus) == []
+
+
+def test_packets_go_out_and_come_back(open_window, study, answer, tmp_path):
+    judged_round(study, {"Ann": "??", "Bo": "??"})
+    shell = open_window(study.path)
+    answer("one_of", "Aisle packets, which open straight into labelling")
+    answer("folder", tmp_path)
+    click(shell, "Send packets…")
+    wait_until_idle(shell)
+    with open_packet(tmp_path / "Ann.aisle-packet") as labelling:
+        labelling.label(Label.FACT)
+
+    answer("files_to_open", [tmp_path / "Ann.aisle-packet"])
+    click(shell, "Merge returned files…")
+    wait_until_idle(shell)
+
+    assert "1 new, 0 changed, 1 missing" in words_on(shell)
+    assert cells(named(shell, "Evaluators"))[0][:2] == ["Ann", "1 of 2"]
+
+
+def test_an_evaluator_is_renamed_and_their_remainder_reassigned(open_window, study, answer):
+    judged_round(study, {"Ann": "1??", "Bo": "1--"})
+    shell = open_window(study.path)
+
+    answer("text", "<i>Anne</i>")
+    press(shell, "F2")
+    answer("one_of", "Bo")
+    click(shell, "Reassign…")
+
+    assert cells(named(shell, "Evaluators")) == [
+        ["<i>Anne</i>", "1 of 1", "reassigned"],
+        ["Bo", "1 of 3", ""],
+    ]
+
+
+def test_a_flagged_sentence_is_dropped(open_window, study):
+    judged_round(study, {"Ann": "10", "Bo": "11"})
+    shell = open_window(study.path)
+
+    click(shell, "Flagged (1)…")
+    (dialog,) = visible(shell, QDialog)
+    click(dialog, "Drop")
+    click(dialog, "Close")
+
+    assert team.rounds(study)[0].dropped == 1
+    assert cells(named(shell, "Evaluators"))[1][:2] == ["Bo", "1 of 1"]
+
+
+@pytest.mark.parametrize("is_sure", [True, False])
+def test_closing_a_round_early_asks_first(open_window, study, answer, is_sure):
+    judged_round(study, {"Ann": "1?", "Bo": "11"})
+    shell = open_window(study.path)
+    answer("confirm", is_sure)
+
+    choose_from_menu(shell, "Close or Reopen the Round")
+
+    assert team.rounds(study)[0].is_closed is is_sure
+
+
+@pytest.mark.parametrize(
+    "ring", [Ring(400, 10, 10), Ring(90, 9, 3), Ring(40, 5, 17), Ring(9, 3, None)]
+)
+def test_blocks_that_share_sentences_are_never_drawn_over_each_other(ring):
+    tracks = tracks_of(ring.arcs, ring.sentences)
+
+    places = [(track, at) for track, block in zip(tracks, ring.blocks, strict=True) for at in block]
+    assert len(places) == len(set(places))

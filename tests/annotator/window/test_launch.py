@@ -1,0 +1,91 @@
+import os
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+
+from annotator.window import launch
+from core.workflows.labelling import open_packet
+from core.workflows.packets import write_packets
+from tests.annotator.cli.running import run
+from tests.conftest import PROJECT, give_up
+from tests.judged import judged_round
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="displays are X11's concern")
+
+
+@pytest.fixture
+def no_display(monkeypatch):
+    for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def virtual_screen(no_display, monkeypatch):
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        give_up("the real window needs Xvfb and xdotool")
+    command = [
+        "Xvfb",
+        "-displayfd",
+        "1",
+        "-screen",
+        "0",
+        "1280x720x24",
+        "-nolisten",
+        "tcp",
+        "-noreset",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
+        yield
+        server.terminate()
+
+
+def test_without_a_display_open_says_so(no_display, study):
+    assert "no display" in run("open", study.path, status=1).stderr
+
+
+def test_a_missing_library_is_named_by_its_package(no_display, monkeypatch):
+    monkeypatch.setenv("DISPLAY", ":0")
+    monkeypatch.setattr(launch, "_loads", lambda library: library != "libxcb-cursor.so.0")
+
+    assert launch.missing_display().endswith("sudo apt install libxcb-cursor0")
+
+
+def test_ci_installs_every_library_that_the_window_asks_for():
+    installed = (PROJECT / ".ci" / "system-packages").read_text().split()
+
+    assert set((launch.QT_LIBRARIES | launch.X11_LIBRARIES).values()) <= set(installed)
+
+
+def test_the_real_window_takes_real_keys_and_quits_cleanly(virtual_screen, study, tmp_path):
+    judged_round(study, {"Ann": "???", "Bo": "???"})
+    packet = write_packets(study, tmp_path).packets[0].path
+
+    def xdotool(*arguments):
+        return subprocess.check_output(["xdotool", *arguments], text=True, timeout=120).strip()
+
+    def verdicts():
+        with open_packet(packet) as labelling:
+            return [answer.verdict for answer in labelling.answers]
+
+    command = [sys.executable, "-m", "annotator", "open", os.fspath(packet)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as aisle:
+        try:
+            xdotool(
+                "windowfocus",
+                "--sync",
+                xdotool("search", "--sync", "--onlyvisible", "--name", "Ann"),
+            )
+            deadline = time.monotonic() + 60
+            while not verdicts()[0] and time.monotonic() < deadline:  # until it has the focus
+                xdotool("key", "Escape", "Left", "3", "sleep", "0.3")
+            xdotool("key", "ctrl+q")
+            _, warnings = aisle.communicate(timeout=60)
+        finally:
+            aisle.kill()
+
+    assert (aisle.returncode, warnings) == (0, "")
+    assert verdicts() == ["negative", "", ""]

@@ -1,0 +1,199 @@
+from collections import Counter
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QPlainTextEdit,
+    QSlider,
+    QTabBar,
+    QTextEdit,
+    QToolButton,
+)
+
+from annotator.window.pages import PAGES
+from core.records.labels import Label
+from core.study.file import Study
+from core.study.judgments import current_judgments
+from core.workflows.labelling import open_packet
+from core.workflows.packets import write_packets
+from tests.annotator.window import workflows
+from tests.annotator.window.user import (
+    cells,
+    click,
+    named,
+    press,
+    visible,
+    wait_until_idle,
+    words_on,
+)
+from tests.judged import judge, judged_round
+
+
+def drop(shell, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    no_keys = Qt.KeyboardModifier.NoModifier
+    shell.dropEvent(
+        QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, no_keys)
+    )
+
+
+def test_a_new_study_is_made_and_is_then_a_recent_file(open_window, answer, tmp_path):
+    shell = open_window()
+    answer("file_to_save", tmp_path / "R&D.aisle")
+
+    click(shell, "New study…")
+    press(shell, "Ctrl+W")
+    click(shell, "R&&D.aisle")
+
+    assert shell.windowTitle() == "R&D.aisle – Aisle"
+
+
+def test_a_file_that_is_refused_leaves_the_open_study_open(open_window, study, answer, tmp_path):
+    (tmp_path / "notes").write_text("not a study " * 20)
+    shell = open_window(study.path)
+    answer("files_to_open", [tmp_path / "notes"])
+
+    press(shell, "Ctrl+O")
+
+    assert "notes is not a file that Aisle made" in shell.banner.message.text()
+    assert shell.view.session.study.uid == study.uid
+
+
+def test_a_packet_dropped_on_its_study_is_merged(open_window, study, tmp_path):
+    judged_round(study, {"Ann": "?", "Bo": "?"})
+    packet = write_packets(study, tmp_path).packets[0].path
+    with open_packet(packet) as labelling:
+        labelling.label(Label.MIXED)
+    shell = open_window(study.path)
+
+    drop(shell, packet)
+    wait_until_idle(shell)
+
+    assert [it.label for it in current_judgments(study)] == [Label.MIXED]
+
+
+def test_a_copy_is_saved_of_the_open_study(open_window, study, answer, tmp_path):
+    judged_round(study, {"Ann": "1", "Bo": "2"})
+    shell = open_window(study.path)
+    answer("file_to_save", tmp_path / "copy.aisle")
+
+    press(shell, "Ctrl+Shift+S")
+    wait_until_idle(shell)
+
+    with Study(tmp_path / "copy.aisle") as copy:
+        assert current_judgments(copy) == current_judgments(study)
+
+
+def test_the_window_follows_what_another_program_writes(open_window, study, qtbot):
+    (sentence,) = judged_round(study, {"Ann": "?", "Bo": "?"})
+    shell = open_window(study.path)
+
+    judge(study, "Ann", sentence, "1")
+
+    qtbot.waitUntil(lambda: cells(named(shell, "Evaluators"))[0][1] == "1 of 1", timeout=30_000)
+
+
+@pytest.mark.parametrize("workflow", [workflows.write_until_stopped, workflows.never_look_up])
+def test_a_job_can_be_cancelled_and_leaves_nothing(open_window, study, qtbot, workflow):
+    shell = open_window(study.path)
+    shell.view.session.run("Starting", workflow)
+    qtbot.waitUntil(lambda: "Working" in words_on(shell), timeout=30_000)
+
+    click(shell, "Cancel")
+    wait_until_idle(shell)
+
+    assert shell.statusBar().currentMessage() == "Cancelled."
+    assert study.setting("half") == ""
+
+
+def test_quitting_during_a_job_asks_first_and_leaves_the_study_whole(
+    open_window, study, answer, qtbot
+):
+    shell = open_window(study.path)
+    shell.view.session.run("Starting", workflows.write_until_stopped)
+    qtbot.waitUntil(lambda: "Working" in words_on(shell), timeout=30_000)
+
+    answer("confirm", False)
+    press(shell, "Ctrl+Q")
+    assert shell.isVisible()
+    answer("confirm", True)
+    press(shell, "Ctrl+Q")
+
+    assert not shell.isVisible()
+    study.set_setting("lock", "is free")
+    assert study.setting("half") == ""
+
+
+@pytest.mark.parametrize(
+    ("workflow", "said"),
+    [(workflows.divide_by_zero, "aisle.log"), (workflows.die, "ended unexpectedly")],
+)
+def test_the_window_says_when_a_job_fails_and_stays_up(open_window, study, workflow, said):
+    shell = open_window(study.path)
+
+    shell.view.session.run("Starting", workflow)
+    wait_until_idle(shell)
+
+    assert said in words_on(shell)
+    assert shell.isVisible()
+
+
+def test_only_the_newest_question_is_answered(open_window, study):
+    shell, answers = open_window(study.path), []
+
+    for value in range(5):
+        shell.view.session.ask(workflows.echo, value, on_done=answers.append)
+    wait_until_idle(shell)
+
+    assert answers == [4]
+
+
+CONTROLS = (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QSlider,
+    QTabBar,
+    QTextEdit,
+)
+
+
+def nameless(shell):
+    def is_a_part(widget):
+        is_inside = isinstance(widget.parent(), CONTROLS)
+        return is_inside and isinstance(widget, (QHeaderView, QLineEdit, QToolButton))
+
+    def name(widget):
+        return widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text())
+
+    controls = [widget for kind in CONTROLS for widget in visible(shell, kind)]
+    return [widget for widget in controls if not name(widget) and not is_a_part(widget)]
+
+
+@pytest.mark.parametrize("is_empty", [False, True])
+def test_every_page_fits_a_small_screen_names_its_controls_and_gives_no_key_two_meanings(
+    open_window, sample, study, is_empty
+):
+    shell = open_window(study.path if is_empty else sample)
+
+    for number, page in enumerate(PAGES, 1):
+        press(shell, f"Ctrl+{number}")
+        wait_until_idle(shell)
+
+        assert shell.view.page_name == page
+        assert shell.size().toTuple() == (1280, 720), page
+        assert nameless(shell) == [], page
+        keys = Counter(QKeySequence(it.shortcut).toString() for it in shell.commands())
+        assert [key for key, count in keys.items() if key and count > 1] == [], page
+        assert not shell.banner.isVisible(), shell.banner.message.text()

@@ -17,9 +17,7 @@ from core.workflows.file_agreement import file_agreement
 
 @click.command()
 @click.argument("paths", metavar="STUDY|FILE...", type=PATH, nargs=-1, required=True)
-@click.option(
-    "--round", type=int, help="One round of a study. A practice round is counted only so."
-)
+@click.option("--round", type=int, help="One round of a study, which may be a practice round.")
 @click.option(
     "--level",
     type=click.Choice(Level, case_sensitive=False),

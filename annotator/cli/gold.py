@@ -7,6 +7,7 @@ from annotator.cli.output import note, print_json, print_table
 from core.annotation.summaries import about_rulings, shares_table, standards_table
 from core.records.judgments import Standard
 from core.records.labels import Level
+from core.records.wording import SAMPLE_NOTICE
 from core.study.file import Study
 from core.workflows.gold import default_standard, study_standards
 from core.workflows.publishing import Publishing, export_standard, gold_records
@@ -42,6 +43,8 @@ def command(
     """Count the gold standards, or export one with its sources and judgments."""
     publishing = Publishing(pseudonyms, without_text=no_text)
     with Study(study_path) as study:
+        if study.setting("sample"):
+            note(SAMPLE_NOTICE)
         standard = standard or default_standard(study)
         if output:
             note(export_standard(study, output, standard, level, publishing))

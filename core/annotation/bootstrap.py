@@ -40,7 +40,7 @@ class Bootstrap:
 
 def ratio(above: Floats, below: Floats) -> Floats:
     """NaN where there is nothing to divide by."""
-    return np.divide(above, below, out=np.full(above.shape, np.nan), where=below > 0)
+    return above / np.where(below > 0, below, np.nan)
 
 
 def figure(values: Floats, if_undefined: str = "") -> Figure:

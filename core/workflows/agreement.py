@@ -6,6 +6,7 @@ from dataclasses import replace
 from core.annotation.agreement import measure_levels
 from core.annotation.standards import JudgedSentence
 from core.records.agreement import Findings, Rating
+from core.records.wording import SAMPLE_NOTICE
 from core.study.evaluators import evaluator_names
 from core.study.file import Study
 from core.study.rounds import all_rounds, load_round
@@ -29,7 +30,8 @@ def study_agreement(
         ratings = [replace(each, evaluator=pseudonyms[each.evaluator]) for each in ratings]
         team = sorted(pseudonyms.values())
     flags = sum(block.flagged for each in rounds for block in each.blocks)
-    return Findings(measure_levels(ratings, team, seed), flags)
+    notes = (SAMPLE_NOTICE,) if study.setting("sample") else ()
+    return Findings(measure_levels(ratings, team, seed), flags, notes)
 
 
 def _ratings(sentences: Iterable[JudgedSentence]) -> list[Rating]:

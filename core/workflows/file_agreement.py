@@ -72,8 +72,8 @@ def _latest(ratings: Sequence[Rating], notes: list[str]) -> list[Rating]:
 
 
 def _label_key(label: str) -> str:
-    """`Fact` is `fact`, and `2.0` is a `2` that has passed through pandas."""
-    return re.sub(r"^(-?\d+)\.0$", r"\1", name_key(label))
+    """`Fact.` is `fact`, and `2.0` is a `2` that has passed through pandas."""
+    return re.sub(r"^(-?\d+)\.0$", r"\1", name_key(label)).removesuffix(".")
 
 
 def _usual_spellings(words: Iterable[str], key: Callable[[str], str]) -> dict[str, str]:

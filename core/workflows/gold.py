@@ -12,6 +12,7 @@ from core.records.judgments import Standard
 from core.records.labels import Coarse, Label, Level
 from core.study.file import Study
 from core.study.judgments import current_judgments
+from core.study.rounds import all_rounds
 from core.study.rulings import current_rulings
 
 
@@ -30,3 +31,12 @@ def default_standard(study: Study) -> Standard:
 
 def study_standards(study: Study) -> Standards:
     return count_standards(judged_sentences(study))
+
+
+def judgments_to_come(study: Study) -> int:
+    """Those that are awaited in open rounds, and would count in a standard."""
+    return sum(
+        round.remaining
+        for round in all_rounds(study)
+        if not (round.is_closed or round.protocol.is_practice)
+    )

@@ -11,14 +11,12 @@ from core.records.errors import Refusal
 from core.records.judgments import Judgment, Standard
 from core.records.labels import Level
 from core.records.progress import Progress, silent, tracked
-from core.records.wording import counted
+from core.records.wording import SAMPLE_NOTICE, counted
 from core.study.evaluators import evaluator_names
 from core.study.file import Study
-from core.study.judgments import awaited_sentences
 from core.study.origins import Origin, origins
-from core.workflows.gold import judged_sentences
-
-SAMPLE_NOTICE = "Sample: made-up text, model-labelled"
+from core.study.rounds import all_rounds
+from core.workflows.gold import judged_sentences, judgments_to_come
 
 Record = dict[str, object]
 
@@ -38,10 +36,7 @@ AS_IT_IS = Publishing()
 
 
 def pseudonyms_of(study: Study) -> dict[str, str]:
-    """By name. Each is the same in every file from one study, also after a renaming.
-
-    Numbers would give people away to anyone who knows the order in which they were named.
-    """
+    """By name. Each is the same in every file from one study, also after a renaming."""
     return {
         name: f"E-{_sha256(f'{study.uid}:{id}')[:6]}" for id, name in evaluator_names(study).items()
     }
@@ -82,8 +77,8 @@ def export_standard(
     columns, rows = _as_table(records)
     write_table(path, columns, tracked(rows, "Writing", progress))
     written = f"Wrote {counted(len(rows), 'sentence')} of {standard.full_name} to {path}."
-    if awaited := len(awaited_sentences(study)):
-        return f"{written} It may change: {counted(awaited, 'sentence')} still to be judged."
+    if awaited := judgments_to_come(study):
+        return f"{written} It may change: {counted(awaited, 'judgment')} still to come."
     return written
 
 
@@ -110,6 +105,7 @@ class _Publisher:
         self._publishing = publishing
         self._pseudonyms = pseudonyms_of(study) if publishing.pseudonyms else {}
         self._origins = origins(study, (sentence.id for sentence in sentences))
+        self._drawn_across = {each.number for each in all_rounds(study) if each.protocol.across}
         self._notice = {"notice": SAMPLE_NOTICE} if study.setting("sample") else {}
 
     def judgment(self, judgment: Judgment) -> Record:
@@ -133,6 +129,8 @@ class _Publisher:
         if self._publishing.keeps_free_text:
             record["title"] = origin.title
             record |= {f"document.{name}": value for name, value in origin.extra.items()}
+        elif record["round"] in self._drawn_across:
+            record["topic"] = ""  # it is the value of a column, which is not for publishing
         return record
 
 

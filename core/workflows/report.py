@@ -14,12 +14,11 @@ from core.records.progress import Progress, silent, tracked
 from core.records.rounds import Round
 from core.study.file import Study
 from core.study.inventory import inventory
-from core.study.judgments import awaited_sentences
 from core.study.origins import drawn_by_topic
 from core.study.rounds import all_rounds
 from core.workflows.agreement import study_agreement
 from core.workflows.evaluating import stored_evaluations
-from core.workflows.gold import judged_sentences
+from core.workflows.gold import judged_sentences, judgments_to_come
 from core.workflows.publishing import pseudonyms_of
 
 
@@ -39,7 +38,7 @@ def write_report(
         inventory=inventory(study),
         rounds=[_as_run(study, round, names) for round in rounds],
         merged_sentences=sum(sentence.judgments[0].round is None for sentence in sentences),
-        awaited_sentences=len(awaited_sentences(study)),
+        judgments_to_come=judgments_to_come(study),
         findings=study_agreement(study, pseudonyms=names),
         standards=replace(standards, first_judgments=firsts),
         evaluations=stored_evaluations(study),

@@ -32,6 +32,7 @@ class Adjudication(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._cases: list[Case] = []
         self._earlier: list[Case] = []
         """Each case as it was before a ruling, for undoing."""
         self._is_loading = False
@@ -90,7 +91,8 @@ class Adjudication(QWidget):
         self._count.setText(count)
         for link in self._links:
             link.setVisible(link.text() != title)
-        self._list.show_records(docket.cases)
+        self._cases = list(docket.cases)
+        self._list.show_records(self._cases)
         self._list.setColumnWidth(2, self.fontMetrics().horizontalAdvance(LOOK_AGAIN) + 16)
         if not (current and self._select(current.sentence_id)):
             self._list.select(lambda _: True)
@@ -131,16 +133,16 @@ class Adjudication(QWidget):
         rule(self._session.study, case.sentence_id, case.ruling)
         if self._select(case.sentence_id):
             position = self._list.currentIndex().row()
-            records = self._list.rows.records
-            records[position] = replace(records[position], ruling=case.ruling)
+            self._cases[position] = replace(self._cases[position], ruling=case.ruling)
+            self._list.rows.records = self._cases
             self._list.viewport().update()
             self._show_case()
         self.ruled.emit()
 
     def _move_on(self) -> None:
         """To the next sentence that needs a ruling, if there is one."""
-        records, position = self._list.rows.records, self._list.currentIndex().row()
-        for case in records[position + 1 :] + records[:position]:
+        position = self._list.currentIndex().row()
+        for case in self._cases[position + 1 :] + self._cases[:position]:
             if not case.why_no_ruling and (not case.ruling or case.ruling.needs_another_look):
                 self._select(case.sentence_id)
                 self._show_case()

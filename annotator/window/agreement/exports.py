@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
-from annotator.window.widgets.basics import choice, label
-from core.annotation.summaries import DEFINITIONS, LEVEL_NAMES
+from annotator.window.widgets.basics import choice, label, row
+from core.annotation.summaries import DEFINITIONS, LEVEL_NAMES, STANDARD_NAMES
 from core.records.judgments import Standard
 from core.records.labels import Level
 from core.workflows.publishing import Publishing, export_standard
@@ -15,7 +15,13 @@ NO_TEXT = "Replace the text with document ids, offsets and hashes"
 
 
 def save_standard(session: Session, parent: QWidget, standard: Standard, level: Level) -> None:
-    title = f"Export {standard.full_name}"
+    title = "Export a standard"
+    standards = choice("Standard", ((name, each) for each, name in STANDARD_NAMES.items()))
+    standards.setCurrentIndex(standards.findData(standard))
+    definition = label(DEFINITIONS[standard], wrap=True)
+    standards.currentIndexChanged.connect(
+        lambda: definition.setText(DEFINITIONS[standards.currentData()])
+    )
     levels = choice("Level", ((name, each) for each, name in LEVEL_NAMES.items()))
     levels.setCurrentIndex(levels.findData(level))
     pseudonyms, no_text = QCheckBox(PSEUDONYMS), QCheckBox(NO_TEXT)
@@ -23,8 +29,8 @@ def save_standard(session: Session, parent: QWidget, standard: Standard, level: 
         parent,
         title,
         "Export…",
-        label(f"{DEFINITIONS[standard]} Each comes with its source and its judgments.", wrap=True),
-        levels,
+        row(standards, levels),
+        definition,
         label("For publishing", "heading"),
         pseudonyms,
         no_text,
@@ -32,7 +38,7 @@ def save_standard(session: Session, parent: QWidget, standard: Standard, level: 
     )
     if not is_wanted:
         return
-    level = Level(levels.currentData())
+    standard, level = Standard(standards.currentData()), Level(levels.currentData())
     publishing = Publishing(pseudonyms.isChecked(), no_text.isChecked())
     name = f"{session.study.path.stem}-standard-{standard}-{level}"
     if path := dialogs.file_to_save(parent, title, name):
@@ -42,7 +48,7 @@ def save_standard(session: Session, parent: QWidget, standard: Standard, level: 
 
 
 def save_report(session: Session, parent: QWidget) -> None:
-    from core.workflows.report import write_report
+    from core.workflows.report import write_report  # slow to import
 
     title = "Save the report"
     pseudonyms = QCheckBox(PSEUDONYMS)

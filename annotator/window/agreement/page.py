@@ -87,10 +87,6 @@ class AgreementPage(Page):
         self._ask_for_docket(keep_place=True)
 
     def commands(self) -> list[Command]:
-        exports = [
-            Command(FILE, f"Export {each.full_name.title()}…", partial(self._export, each))
-            for each in Standard
-        ]
         tabs = [
             Command(
                 VIEW,
@@ -109,7 +105,7 @@ class AgreementPage(Page):
                 "Ctrl+R",
                 starts_group=True,
             ),
-            *exports,
+            Command(FILE, "Export a Standard…", self._export_default, "Ctrl+Shift+E"),
             *tabs,
             Command(VIEW, "Other Level", self._switch_level, "C", starts_group=True),
             Command(VIEW, "Next Round", self._next_round, "R"),
@@ -197,3 +193,6 @@ class AgreementPage(Page):
 
     def _export(self, standard: Standard) -> None:
         save_standard(self.session, self, Standard(standard), self._level)
+
+    def _export_default(self) -> None:
+        self._export(self._standards.default if self._standards else Standard.A)

@@ -30,7 +30,7 @@ class Report:
     rounds: Sequence[RoundAsRun]
     merged_sentences: int
     """Judged sentences that came from files, and were never drawn."""
-    awaited_sentences: int
+    judgments_to_come: int
     findings: Findings
     standards: Standards
     evaluations: Sequence[StoredEvaluation]

@@ -41,7 +41,8 @@ def _draw(run: RoundAsRun) -> str:
     spread = ""
     if protocol.topics:
         phrases = listed((f"“{topic}”" for topic in protocol.topics), most=len(protocol.topics))
-        spread = f" that matched the phrase{'s' * (len(protocol.topics) > 1)} {phrases}"
+        which = "one of the phrases" if len(protocol.topics) > 1 else "the phrase"
+        spread = f" that matched {which} {phrases}"
     elif protocol.across:
         spread = f", evenly across the {counted(len(run.topics), 'value')} of “{protocol.across}”"
     return (
@@ -72,6 +73,8 @@ def _shortfalls(run: RoundAsRun) -> Iterator[str]:
     round = run.round
     if left := sum(block.has_left for block in round.blocks):
         yield f"We reassigned the unfinished work of {counted(left, 'evaluator')}."
+    if flags := run.findings.flags:
+        yield f"The answer “not a sentence”, which is no label, was given {counted(flags, 'time')}."
     if round.dropped:
         yield f"We dropped {counted(round.dropped, 'further item')} after drawing."
     if round.remaining:

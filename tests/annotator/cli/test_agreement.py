@@ -95,7 +95,7 @@ def test_of_two_labels_from_one_evaluator_the_later_counts_and_that_is_said(tabl
 
 
 def test_files_are_joined_however_names_and_labels_are_spelt(table):
-    paths = table("1.csv", Ann="yes no no"), table("2.xlsx", ann="Yes Yes", Bob="YES yes no")
+    paths = table("1.csv", Ann="yes no no"), table("2.xlsx", ann="Yes Yes", Bob="YES yes no.")
 
     fine = figures(*paths)["fine"]
 

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from annotator.cli.main import aisle
 from core.corpus.columns import Column
 from core.corpus.tables import open_table
+from core.records.rounds import Protocol
 from core.study.documents import documents_by_key
 from core.study.file import Study
 from core.workflows.publishing import Publishing, judgment_rows
@@ -71,6 +72,14 @@ def test_nothing_slips_into_a_file_for_publishing(study, name, option, secrets):
     everything = repr(exported(study, name, option)) + gold(study, "--json", option).stdout
 
     assert [secret for secret in secrets if secret in everything] == []
+
+
+def test_a_column_that_blocks_were_drawn_across_is_not_published_as_their_topic(study):
+    judged_round(study, {"Zoe Quill": "1", "Abe Marsh": "1"}, Protocol(across="author"))
+
+    rows = exported(study, "gold.csv", "--no-text")
+
+    assert [row["topic"] for row in rows] == ["ferry", "ferry", "ferry", ""]
 
 
 def test_a_licence_holder_can_restore_the_text_and_check_it(study):

@@ -12,8 +12,9 @@ LONGEST_CAPTION = 5  # sentences
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’.-][^\W\d_]+)*")
 _CLOSED = re.compile(r"""(?<!\.\.)(?<!\. \.)[.?!][\s"'”’)\]]*$""")
-_CUT_AT_ABBREVIATION = re.compile(r"\b(?:Mr|Mrs|Ms|Dr|Sens?|Reps?|Gov|Gen|Lt|Col|Sgt|Rev|vs?)\.$")
-_OPENS_WELL = re.compile(r"""[\s"'“‘`(\[$]*(?:\w)""")
+_CUT_SHORT = re.compile(r"\b(?:Mrs?|Ms|Dr|Sens?|Reps?|Gov|Gen|Lt|Col|Sgt|Rev|vs?|[DR]-[NSW])\.$")
+_REST_OF_A_TIME = re.compile(r"[ECMP][SD]?T\b|GMT\b")
+_OPENS_WELL = re.compile(r"""[\s"'“‘`(\[$]*\w""")
 _OPENS_IN_LOWER_CASE = re.compile(r"""[\s"'“‘`(\[]*[a-z]+\b""")
 
 _CAPTION = re.compile(r"hide caption|\b(?:image|photo|slide) \d+ of \d+|\bphotos: ", re.IGNORECASE)
@@ -27,7 +28,8 @@ _LAYOUT = re.compile(
     | ^(?:Related|Read|Watch|Opinion|Video|Photos?|Also|More|See)(?:\ \w+)?\ ?:
     | ^(?:RELATED|READ|WATCH|OPINION|VIDEO|PHOTOS?|ALSO|MORE|SEE|UPDATE)\b
     | ^By\ [A-Z]\w+\ [A-Z]\w+(?:\.$|,\ [A-Z]|\ and\ [A-Z])
-    | ^Advertisement\ [A-Z] | \bJUST\ WATCHED | \bMUST\ WATCH
+    | ^Advertisement\ [A-Z] | ^Story\ [Hh]ighlights
+    | \bJUST\ WATCHED | \bMUST\ WATCH | \ MORE\b
     | \((?:[\w .'-]+/[\w .'/-]*(?:AP|Getty|Reuters|Post|Times|Images)|AP\ Photo[^)]*)\)
     """,
     re.VERBOSE,
@@ -36,14 +38,16 @@ _LAYOUT = re.compile(
 _FURNITURE = re.compile(
     "|".join(
         [
-            r"https?://|\bwww\.|pic\.twitter|\w@\w+\.\w|©|\ball rights reserved| \| ",
+            r"https?:|\bwww\.|pic\.twitter|\w@\w+\.\w|©|\ball rights reserved| \| ",
             r"\b(?:click|tap) (?:here|the|on the)\b|continue reading|story continues",
-            r"^\W*(?:follow|join|like|find) .{0,60}\b(?:twitter|facebook|instagram|@)",
+            r"^\W*(?:you can )?(?:follow|join|like|find|read) .{0,60}"
+            r"(?:twitter|facebook|instagram|flipboard|@)",
             r"^\W*(?:sign up|subscribe|read more|view all)\b|\bsign(?:ing)? up.{0,40}newsletter",
             r"\b(?:your inbox|our (?:\w+ ){0,2}newsletters?|for subscribing|subscribe to\.)",
             r"\byou (?:agree to|will) receive|you may opt.out|\bour privacy policy|not a robot",
             r"invalid email|please (?:re-enter|try again)|your browser|an error has occurred",
-            r"\bcontributed (?:to this|reporting|research)|^\W*(?:editor['’]s? note|correction)\W*:",
+            r"\bcontributed (?:to this|reporting|research)|\bis compiled by\b",
+            r"^\W*(?:editor['’]s? note|correction)\W*:",
             r"\b(?:this|the following) (?:article|story|column|op-ed|post|piece|essay) "
             r"(?:has been|was|first|originally|appeared|is part|is adapted|misstated)",
             r"\b(?:earlier|previous|a) version of this|(?:views|opinions) expressed",
@@ -57,7 +61,7 @@ _FURNITURE = re.compile(
 )
 
 _BIOGRAPHY = re.compile(
-    r"^(?:[A-Z][\w.'’-]* ){1,4}(?:\(@\w+\) )?(?:is|writes|serves as) "
+    r"^(?!It |Th[aeio]\w* )(?:[A-Z][\w.'’-]* ){1,4}(?:\(@\w+\) )?(?:is|writes|serves as) "
     r".{0,80}\b(?:columnist|contributor|editor|correspondent|reporter|writer|author|fellow"
     r"|professor|president|director|analyst|host)\b"
     r"|^(?:His|Her) (?:latest|most recent|new|forthcoming) book\b"
@@ -74,6 +78,7 @@ def worth_judging(sentences: Sequence[Sentence]) -> list[Sentence]:
         sentence
         for index, sentence in enumerate(sentences)
         if index not in in_gallery
+        and not (index and _CUT_SHORT.search(texts[index - 1]))
         and not _is_fragment(sentence.text, has_capitals, has_stops)
         and not (_FURNITURE.search(sentence.text) or _LAYOUT.search(sentence.text))
         and not (_is_in_margin(index, len(texts)) and _BIOGRAPHY.search(sentence.text))
@@ -87,7 +92,8 @@ def _is_fragment(text: str, has_capitals: bool, has_stops: bool) -> bool:
         or not _OPENS_WELL.match(text)
         or (has_capitals and _OPENS_IN_LOWER_CASE.match(text))
         or (has_stops and not _CLOSED.search(text))
-        or _CUT_AT_ABBREVIATION.search(text)
+        or _CUT_SHORT.search(text)
+        or _REST_OF_A_TIME.match(text)
         or text.count("(") != text.count(")")
     )
 

@@ -1,6 +1,6 @@
 """Reading judgments from any file that holds them, whatever its labels."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -33,8 +33,7 @@ class JudgmentFile:
     @property
     def latest(self) -> list[JudgmentRow]:
         """Each evaluator's last label for each item."""
-        given = (row for row in self.rows if row.label or row.is_flagged)
-        last = {(row.item, row.evaluator): row for row in given}
+        last = {(row.item, row.evaluator): row for row in self.rows if row.is_given}
         return [row for row in last.values() if row.label]
 
 
@@ -43,10 +42,21 @@ def judgment_paths(paths: Iterable[Path]) -> list[Path]:
     found = []
     for path in paths:
         files = [file for file in files_under(path) if file == path or _is_readable(file)]
+        files += filter(Packet.recognises, path.rglob("*"))
         if not files:
             raise Refusal(f"{path} holds no packet, table or export.")
         found += sorted(files, key=lambda file: (file.parent, file.stem))  # Ann, then Ann (2)
     return found
+
+
+def passed_over(paths: Iterable[Path]) -> list[Path]:
+    """What else the folders hold, but for what was sent with the packets."""
+    return [
+        file
+        for path in paths
+        for file in files_under(path)
+        if file != path and not _is_readable(file) and file.suffix not in (".md", ".xml")
+    ]
 
 
 def read_judgments(
@@ -63,7 +73,7 @@ def read_judgments(
     rows = _identified(_named(path, rows, evaluator))
     if all(row.made_at for row in rows if row.label):
         rows.sort(key=lambda row: row.made_at or "")
-    return JudgmentFile(path, rows, [*notes, *_changes_of_mind(rows)])
+    return JudgmentFile(path, rows, [*notes, *_repeats(rows)])
 
 
 def _is_readable(path: Path) -> bool:
@@ -135,41 +145,51 @@ def _named(path: Path, rows: list[JudgmentRow], evaluator: str | None) -> list[J
 
 
 def _identified(rows: list[JudgmentRow]) -> list[JudgmentRow]:
-    """The text says which item a row is about, since files number their rows in their own ways.
+    """The wording says which item a row is about, since files number their rows in their own ways.
 
-    The id counts where there is no text, or where it tells two items with one text apart.
+    Where one evaluator met a wording twice, the exact text tells the items apart, and then the id.
     """
-    keys = {row.text: wording_key(row.text) for row in rows}
-    text_of = {row.id: keys[row.text] for row in rows if row.id and row.text}
-    ids = defaultdict(set)
-    for row in rows:
-        if row.id and not is_token(row.id):
-            ids[keys[row.text], row.evaluator].add(row.id)
-    repeated = {text for (text, _), theirs in ids.items() if len(theirs) > 1}
+    text_of = {row.id: row.text for row in rows if row.id and row.text}
+    rows = [row if row.text else replace(row, text=text_of.get(row.id, "")) for row in rows]
+    keys = {text: wording_key(text) for text in {row.text for row in rows}}
+    with_twins = _ambiguous((keys[row.text], row.evaluator, row.text) for row in rows)
+    with_copies = _ambiguous(
+        (row.text, row.evaluator, row.id) for row in rows if row.id and not is_token(row.id)
+    )
+
+    def item(row: JudgmentRow) -> str:
+        if not row.text or row.text in with_copies:
+            return f"{row.text}#{row.id}"
+        return f"{row.text}#" if keys[row.text] in with_twins else keys[row.text]
 
     identified = []
     for row in rows:
-        text = keys[row.text] or text_of.get(row.id, "")
-        item = row.item or (text if text and text not in repeated else f"{text}#{row.id}")
-        if item != "#":
-            identified.append(replace(row, item=item))
+        if row.item or row.text or row.id:
+            identified.append(replace(row, item=row.item or item(row)))
         elif row.label:
             raise Refusal(f"{row.place}, has a label but neither a text nor an id.")
     return identified
 
 
-def _changes_of_mind(rows: Sequence[JudgmentRow]) -> Iterator[str]:
+def _ambiguous(sightings: Iterable[tuple[str, str, str]]) -> set[str]:
+    """Of (name, evaluator, thing), the names that stand for two things to one evaluator."""
+    counts = Counter((name, evaluator) for name, evaluator, _ in set(sightings))
+    return {name for (name, _), count in counts.items() if count > 1}
+
+
+def _repeats(rows: Sequence[JudgmentRow]) -> Iterator[str]:
     labels: dict[tuple[str, str], str] = {}
-    places = []
+    places = defaultdict(list)
     for row in rows:
         if row.label:
             label = parse_label(row.label) or row.label.casefold()
-            if labels.get((row.item, row.evaluator), label) != label:
-                places.append(row.place)
+            if earlier := labels.get((row.item, row.evaluator)):
+                places[earlier == label].append(row.place)
             labels[row.item, row.evaluator] = label
-    if places:
-        shown = "; ".join(places[:3]) + ("; and others" if places[3:] else "")
+    for is_same, found in places.items():
+        times = counted(len(found), "time")
         yield (
-            f"An evaluator gave a sentence a second, different label {counted(len(places), 'time')}"
-            f". The later one counts: {shown}."
-        )
+            f"A judgment was repeated {times}, and counts once"
+            if is_same
+            else f"An evaluator gave a sentence a different label {times}; the later one counts"
+        ) + f": {'; '.join(found[:3])}{'; and others' if found[3:] else ''}."

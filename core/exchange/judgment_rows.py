@@ -59,6 +59,10 @@ class JudgmentRow:
     is_named: bool = True
     """False if `evaluator` is no more than the file's name."""
 
+    @property
+    def is_given(self) -> bool:
+        return bool(self.label) or self.is_flagged
+
 
 def judgment_row(row: Row, evaluator: str, label: str, note: str = "") -> JudgmentRow:
     token = row.cells.get(TOKEN_FIELD, "")

@@ -49,7 +49,7 @@ def _annotation(task: Row, annotation: dict[str, Any]) -> JudgmentRow:
     return replace(
         row,
         seconds=duration(annotation.get("lead_time")),
-        made_at=moment(time) if row.label or row.is_flagged else None,
+        made_at=moment(time) if row.is_given else None,
     )
 
 
@@ -63,5 +63,4 @@ def prodigy_row(row: Row) -> JudgmentRow:
         return judgment_row(row, row["evaluator"], "")
     label = row.cells.get("accept", row["label"])
     judged = judgment_row(row, row["evaluator"], label, row.cells.get("user_input", ""))
-    is_given = judged.label or judged.is_flagged
-    return replace(judged, made_at=moment(row.cells.get("_timestamp")) if is_given else None)
+    return replace(judged, made_at=moment(row.cells.get("_timestamp")) if judged.is_given else None)

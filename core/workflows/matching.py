@@ -30,8 +30,8 @@ class Matcher:
         self.added_sentences = 0
         self._study = study
         self._given_evaluator = given_evaluator
-        in_use = reversed(sentences_in_use(study).items())
-        self._by_wording = {wording_key(text): id for id, text in in_use}
+        self._by_text = {text: id for id, text in reversed(sentences_in_use(study).items())}
+        self._by_wording = {wording_key(text): id for text, id in self._by_text.items()}
 
     def match(self, rows: Sequence[JudgmentRow]) -> Iterator[Match]:
         """Rows without a judgment are matched only if they come from a block."""
@@ -41,13 +41,15 @@ class Matcher:
             evaluator_id = stand_ins.get(row.evaluator) if row.is_named else None
             yield Match(row, evaluator_id or assignment.evaluator_id, assignment.sentence_id)
 
-        texts = {row.item: row.text for row in rows if row.text}
-        people: dict[str, int] = {}
-        for row in rows:
-            if not is_token(row.id) and (row.label or row.is_flagged):
-                if row.evaluator not in people:
-                    people[row.evaluator] = ensure_evaluator(self._study, row.evaluator)
-                yield Match(row, people[row.evaluator], self._sentence(row, texts.get(row.item)))
+        judged = [row for row in rows if row.is_given and not is_token(row.id)]
+        names = {row.evaluator for row in judged}
+        people = {  # in the file's order, which decides who is first
+            name: ensure_evaluator(self._study, name)
+            for name in dict.fromkeys(row.evaluator for row in rows)
+            if name in names
+        }
+        for row in judged:
+            yield Match(row, people[row.evaluator], self._sentence(row))
 
     def _assignment(self, row: JudgmentRow) -> Assignment:
         assignment = find_assignment(self._study, row.id)
@@ -74,7 +76,7 @@ class Matcher:
         """
         blocks_of, names_in = defaultdict(set), defaultdict(set)
         for row, assignment in sent:
-            if row.is_named and (row.label or row.is_flagged):
+            if row.is_named and row.is_given:
                 blocks_of[row.evaluator].add(assignment.evaluator_id)
                 names_in[assignment.evaluator_id].add(row.evaluator)
 
@@ -88,22 +90,28 @@ class Matcher:
             name: ensure_evaluator(self._study, name) for name in blocks_of if not is_account(name)
         }
 
-    def _sentence(self, row: JudgmentRow, text: str | None) -> int:
+    def _sentence(self, row: JudgmentRow) -> int:
         if ":" in row.id and (known := documents.sentence_by_key(self._study, row.id)):
             _check_text(row, known.text)
             return known.id
-        if not text:
+        if not row.text:
             cause = f"the study has no sentence “{row.id}”" if row.id else "no id"
             raise Refusal(f"{row.place}, has no text, and {cause}. Add a column with the text.")
-        key = wording_key(text)
-        if key not in self._by_wording:
-            self._by_wording[key] = self._in_corpus(text) or self._add(text)
-        return self._by_wording[key]
+        if row.text not in self._by_text:
+            key = wording_key(row.text)
+            # Where the file itself tells two such wordings apart, so does the study.
+            exactly = row.item != key
+            alike = None if exactly else self._by_wording.get(key)
+            found = alike or self._in_corpus(row.text, exactly)
+            self._by_text[row.text] = found or self._add(row.text)
+            self._by_wording.setdefault(key, self._by_text[row.text])
+        return self._by_text[row.text]
 
-    def _in_corpus(self, text: str) -> int | None:
+    def _in_corpus(self, text: str, exactly: bool) -> int | None:
         ids = search.matching_sentences(self._study, search.phrase_query(text), _LONGER_SENTENCES)
         found = documents.sentences_by_id(self._study, ids)
-        return next((id for id in ids if wording_key(found[id].text) == wording_key(text)), None)
+        form = str if exactly else wording_key
+        return next((id for id in ids if form(found[id].text) == form(text)), None)
 
     def _add(self, text: str) -> int:
         self.added_sentences += 1

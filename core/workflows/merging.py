@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from core.exchange.judgment_files import JudgmentFile, judgment_paths, read_judgments
+from core.exchange.judgment_files import JudgmentFile, judgment_paths, passed_over, read_judgments
 from core.exchange.judgment_rows import JudgmentRow
 from core.records.answers import Answer
 from core.records.errors import Refusal
@@ -89,6 +89,8 @@ def merge_files(
         _in_our_labels(read_judgments(path, evaluator, columns), renamed)
         for path in tracked(judgment_paths(paths), "Reading", progress)
     ]
+    notes = [note for file in files for note in file.notes]
+    notes += [f"{path} was passed over: it is no packet or table." for path in passed_over(paths)]
     reports = []
     touched = defaultdict(set)
     with study.transaction():
@@ -101,9 +103,9 @@ def merge_files(
                 touched[match.evaluator_id].add(match.sentence_id)
             for evaluator_id, matches in work.items():
                 _merge_work(study, evaluator_id, matches, report)
+                notes += _copies(matches)
             reports.append(report)
         missing = sum(count_missing(study, *each) for each in touched.items())
-    notes = [note for file in files for note in file.notes]
     return Merged(reports, matcher.added_sentences, missing, notes)
 
 
@@ -140,7 +142,7 @@ def _merge_work(study: Study, evaluator_id: int, matches: list[Match], report: M
     """Merge one evaluator's part of one file."""
     name = evaluator_names(study)[evaluator_id]
     # An empty cell says nothing, whereas an undo in a packet has a time.
-    last = {m.sentence_id: m.row for m in matches if _answer(m.row).is_given or m.row.made_at}
+    last = {m.sentence_id: m.row for m in matches if m.row.is_given or m.row.made_at}
     is_repeat = not record_merge(study, _digest(evaluator_id, last), report.path.name)
     for sentence_id, row in last.items():
         held, held_at = latest_answer(study, evaluator_id, sentence_id)
@@ -166,6 +168,16 @@ def _merge_work(study: Study, evaluator_id: int, matches: list[Match], report: M
             report.new += 1
     report.evaluators.append(name)
     report.missing += count_missing(study, evaluator_id, (match.sentence_id for match in matches))
+
+
+def _copies(matches: Sequence[Match]) -> list[str]:
+    """A study holds a sentence once, although a table may list it under several ids."""
+    items: dict[int, str] = {}
+    return [
+        f"{match.row.place}, repeats an earlier row's sentence; the later label counts."
+        for match in matches
+        if items.setdefault(match.sentence_id, match.row.item) != match.row.item
+    ]
 
 
 def _answer(row: JudgmentRow) -> Answer:

@@ -150,7 +150,7 @@ def flagged_sentences(study: Study) -> list[FlaggedSentence]:
 
 
 def choose_flagged(study: Study, keys: Collection[str], dropped: bool) -> list[int]:
-    """The ids of the flagged sentences that are named, or else of all that are or aren't dropped."""
+    """The flagged sentences that are named, or else all of those that are or aren't dropped."""
     flagged = {each.key: each for each in flagged_sentences(study)}
     if unknown := [key for key in keys if key not in flagged]:
         raise Refusal(f"“{unknown[0]}” is not the id of a flagged sentence.")

@@ -1,0 +1,115 @@
+import pytest
+
+from core.records.errors import Refusal
+from core.study.judgments import current_judgments
+from core.workflows import team
+from core.workflows.merging import merge_files
+from tests.core.exchange.test_judgment_files import EXPORTS
+from tests.core.workflows.team.town import labels_of, row_count
+
+
+@pytest.fixture
+def merge(study, tmp_path):
+    def merge(content, name="table.csv", **options):
+        (tmp_path / name).write_text(content, encoding="utf-8")
+        return merge_files(study, [tmp_path / name], **options)
+
+    return merge
+
+
+@pytest.mark.parametrize("export", EXPORTS, ids=lambda path: path.name)
+def test_each_tools_export_gives_nine_judgments_of_five_sentences_once(study, export):
+    merged = merge_files(study, [export])
+
+    assert (merged.new, merged.added_sentences, len(team.evaluators(study))) == (9, 5, 2)
+    assert merge_files(study, [export]).new == 0
+    assert row_count(study) == 9
+
+
+def test_three_spellings_of_a_name_in_different_files_are_one_evaluator(study, merge):
+    for number, name in enumerate(["Ann", "ann", '"Ann "']):
+        merge(f"text,evaluator,label\nSentence {number}.,{name},fact\n")
+
+    assert team.evaluators(study) == ["Ann"]
+    assert len(labels_of(study, "Ann")) == 3
+
+
+def test_a_former_name_still_leads_to_its_evaluator(study, merge):
+    merge("text,evaluator,label\nOne.,Ann,fact\n")
+    team.rename_evaluator(study, "Ann", "Anna")
+    merge("text,evaluator,label\nTwo.,Ann,fact\n")
+
+    assert len(labels_of(study, "Anna")) == 2
+
+
+def test_a_published_set_is_mapped_onto_our_labels(study, merge):
+    table = 'Sentence,Label,Solved\n"It rained.\n",OBJ,False\nAlas.,subj,True\nHm.,?,False\n'
+
+    merged = merge(table, evaluator="set", labels={"OBJ": "fact", "SUBJ": "6", "?": "-"})
+
+    assert labels_of(study, "set") == ["fact", "undetermined"]
+    assert "left out 1 label" in merged.notes[0]
+
+
+@pytest.mark.parametrize("label", ["0", "-1", "8", "opinion"])
+def test_someone_elses_scale_is_not_mistaken_for_our_keys(study, merge, label):
+    with pytest.raises(Refusal, match=f"row 3, has the unknown label “{label}”"):
+        merge(f"text,label\nOne.,1\nTwo.,{label}\n")
+
+
+def test_a_map_onto_no_label_of_ours_is_refused(merge):
+    with pytest.raises(Refusal, match="“OBJ” is not one of Aisle's labels"):
+        merge("text,label\nOne.,OBJ\n", labels={"fact": "OBJ"})
+
+
+def test_in_a_wide_table_the_first_column_is_the_first_evaluator(study, merge):
+    merge("text,Zoe,Adam\nOne.,,fact\nTwo.,negative,fact\n")
+
+    assert {each.evaluator: each.rank for each in current_judgments(study)} == {"Zoe": 1, "Adam": 2}
+
+
+def test_of_two_labels_in_one_file_the_later_counts_and_the_merge_says_so(study, merge):
+    merged = merge("text,evaluator,label\nOne.,Ann,fact\nOne.,Ann,mixed\n")
+
+    assert labels_of(study, "Ann") == ["mixed"]
+    assert "the later one counts" in merged.notes[0]
+
+
+def test_sentences_of_the_corpus_are_found_by_id_or_by_text(town, merge):
+    merged = merge(
+        "id,text,label\n"
+        "GAZETTE-b3:2,,fact\n"
+        "7,ward 4 praised the night  bus this week,fact\n"
+        "8,Ward 4 praised the night bus.,fact\n"
+    )
+
+    keys = town.column(
+        "SELECT key FROM current_judgments j JOIN documents d ON d.id = document_id ORDER BY j.id"
+    )
+    assert keys[:2] == ["GAZETTE-b3", "GAZETTE-n4"]
+    assert merged.added_sentences == 1
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("GAZETTE-b3:9,,fact", "the study has no sentence “GAZETTE-b3:9”"),
+        ("GAZETTE-b3:2,Something else.,fact", "It should read “Ward 3 praised"),
+    ],
+)
+def test_an_id_that_does_not_fit_the_study_is_refused(town, merge, row, cause):
+    with pytest.raises(Refusal, match=cause):
+        merge(f"id,text,label\n{row}\n")
+
+
+def test_sentences_that_differ_in_meaning_are_not_taken_for_copies(merge):
+    texts = ["It fell 1.5%.", "It fell 15%.", "It fell -15%.", "Great 😀", "Great 😡", "Great?"]
+
+    assert merge("text,label\n" + "".join(f"{t},1\n" for t in texts)).added_sentences == 6
+
+
+def test_a_sentence_under_two_ids_is_held_once_and_the_merge_says_so(study, merge):
+    merged = merge("id,text,label\n1,Yes.,fact\n2,yes,mixed\n3,Yes.,neutral\n")
+
+    assert labels_of(study, "table") == ["neutral", "mixed"]
+    assert "row 4, repeats an earlier row's sentence" in merged.notes[0]

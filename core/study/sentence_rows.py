@@ -74,7 +74,7 @@ def document_origins(study: Study, document_ids: Sequence[int]) -> dict[int, str
     """A line for each that says which document it is."""
     rows = study.rows(
         """
-        SELECT d.id, d.key, d.title, d.source, coalesce(name, speaker) AS speaker,
+        SELECT d.id, d.key, d.kind, d.title, d.source, coalesce(name, speaker) AS speaker,
                coalesce(nullif(debates.title, ''), 'debate ' || debates.key) AS debate
         FROM documents d
         LEFT JOIN speeches ON speeches.document_id = d.id
@@ -90,6 +90,8 @@ def document_origins(study: Study, document_ids: Sequence[int]) -> dict[int, str
 def _origin(row: Any) -> str:
     if row["speaker"]:
         return f"{row['speaker']} · {row['debate']}"
+    if row["kind"] == DocumentKind.SENTENCE:
+        return "From a table of judgments"
     return " · ".join(filter(None, [row["title"] or row["key"], row["source"]]))
 
 

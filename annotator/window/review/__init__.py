@@ -1,0 +1,1 @@
+"""The Review page: debates on the left, sentences on the right."""

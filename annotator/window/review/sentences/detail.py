@@ -1,0 +1,166 @@
+"""The chosen sentence: why it was predicted so, its document, other verdicts and close speeches."""
+
+from enum import Enum
+from functools import partial
+
+from PySide6.QtCore import QUrl, Signal
+from PySide6.QtWidgets import QTabBar, QTextBrowser, QWidget
+
+from annotator.window.commands import Command
+from annotator.window.review.sentences import markup
+from annotator.window.review.sentences.markup import muted, paragraph
+from annotator.window.session import Session
+from annotator.window.widgets.basics import column
+from core.records.documents import DocumentKind
+from core.records.opinions import Explanation
+from core.records.review import ListedSentence
+from core.records.views import Classifier
+from core.workflows.opinion.explaining import explain_sentence
+from core.workflows.review.closeness import closest_speeches
+from core.workflows.review.models import verdicts
+from core.workflows.review.reading import context
+
+DOCUMENT_REACH = 40
+
+
+class Tab(Enum):
+    WHY = "Why"
+    DOCUMENT = "In context"
+    VERDICTS = "Other classifiers"
+    SPEECHES = "Closest speeches"
+
+
+class SentenceDetail(QWidget):
+    speech_chosen = Signal(int)
+    verdicts_wanted = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._sentence: ListedSentence | None = None
+        self._classifier = Classifier()
+        self._explanation: Explanation | None = None
+        self._speeches: list[ListedSentence] | None = None
+
+        self._tabs = QTabBar(expanding=False)
+        self._tabs.setAccessibleName("About the sentence")
+        for tab in Tab:
+            self._tabs.addTab(tab.value)
+        self._tabs.currentChanged.connect(self._open_tab)
+        self._text = QTextBrowser(openLinks=False)
+        self._text.setAccessibleName("Chosen sentence")
+        self._text.document().setDocumentMargin(8)
+        self._text.anchorClicked.connect(self._follow)
+        self.setLayout(column(self._tabs, self._text, spacing=0))
+
+    @property
+    def tab(self) -> Tab:
+        return list(Tab)[self._tabs.currentIndex()]
+
+    def commands(self, menu: str) -> list[Command]:
+        return [
+            Command(
+                menu,
+                tab.value,
+                partial(self._tabs.setCurrentIndex, index),
+                f"Alt+{index + 1}",
+                starts_group=not index,
+            )
+            for index, tab in enumerate(Tab)
+        ]
+
+    def show_sentence(self, sentence: ListedSentence | None, classifier: Classifier) -> None:
+        if sentence is None or self._sentence is None or sentence.id != self._sentence.id:
+            self._explanation = self._speeches = None
+        self._sentence, self._classifier = sentence, classifier
+        if sentence and sentence.predicted:
+            receive = partial(self._take_explanation, sentence.id)
+            self._session.ask(explain_sentence, sentence.id, on_done=receive, lane="text")
+        self._open_tab()
+
+    def _open_tab(self) -> None:
+        if self._sentence and self.tab is Tab.SPEECHES and self._speeches is None:
+            receive = partial(self._take_speeches, self._sentence.id)
+            self._session.ask(closest_speeches, self._sentence, on_done=receive)
+        self._draw()
+
+    def _take_explanation(self, sentence_id: int, explanation: Explanation) -> None:
+        if self._sentence and self._sentence.id == sentence_id:
+            self._explanation = explanation
+            if self.tab in (Tab.WHY, Tab.DOCUMENT):
+                self._draw()
+
+    def _take_speeches(self, sentence_id: int, speeches: list[ListedSentence]) -> None:
+        if self._sentence and self._sentence.id == sentence_id:
+            self._speeches = speeches
+            self._draw()
+
+    def _draw(self) -> None:
+        if self._sentence is None:
+            self._text.clear()
+            return
+        write = {
+            Tab.WHY: self._why,
+            Tab.DOCUMENT: self._in_document,
+            Tab.VERDICTS: self._verdicts,
+            Tab.SPEECHES: self._close_speeches,
+        }[self.tab]
+        with self._session.guard():
+            self._text.setHtml(write(self._sentence))
+        if self.tab is Tab.DOCUMENT:
+            self._text.scrollToAnchor(markup.CHOSEN)
+            bar = self._text.verticalScrollBar()
+            if bar.value() < bar.maximum():
+                bar.setValue(bar.value() - bar.pageStep() // 4)
+
+    def _why(self, sentence: ListedSentence) -> str:
+        neighbours = context(self._session.study, sentence.id, reach=1)
+        html = markup.between_neighbours(sentence.id, self._marked(sentence), neighbours)
+        explanation = self._explanation
+        if self._classifier.of_articles:
+            html += paragraph(
+                muted("The label is the whole article's. Return lists its sentences.")
+            )
+        elif explanation is None:
+            html += paragraph(muted("Weighing the cues…" if sentence.predicted else ""))
+        elif explanation.model and self._classifier.name not in ("", explanation.model):
+            html += paragraph(muted(f"These are the cues of the last run, by {explanation.model}."))
+            html += markup.cues(explanation, None)
+        else:
+            html += markup.cues(explanation, sentence.predicted)
+        return html + _origin(sentence)
+
+    def _in_document(self, sentence: ListedSentence) -> str:
+        around = context(self._session.study, sentence.id, DOCUMENT_REACH)
+        return _origin(sentence) + markup.in_document(sentence.id, self._marked(sentence), around)
+
+    def _verdicts(self, sentence: ListedSentence) -> str:
+        given = verdicts(self._session.study, sentence.id)
+        ask = markup.link("verdicts:", "Ask all the classifiers")
+        cost = muted("They are trained first, and also answer for the sentences below.")
+        return self._alone(sentence) + markup.verdicts(given) + paragraph(f"{ask} · {cost}")
+
+    def _close_speeches(self, sentence: ListedSentence) -> str:
+        if self._speeches:
+            return self._alone(sentence) + markup.speeches(self._speeches)
+        state = "Looking…" if self._speeches is None else "No speech shares a telling word with it."
+        return self._alone(sentence) + paragraph(muted(state))
+
+    def _alone(self, sentence: ListedSentence) -> str:
+        return paragraph(markup.emphasised(markup.oriented(sentence.text, ())))
+
+    def _marked(self, sentence: ListedSentence) -> str:
+        return markup.oriented(
+            sentence.text, self._explanation.oriented if self._explanation else ()
+        )
+
+    def _follow(self, target: QUrl) -> None:
+        if target.scheme() == "speech":
+            self.speech_chosen.emit(int(target.path()))
+        else:
+            self.verdicts_wanted.emit()
+
+
+def _origin(sentence: ListedSentence) -> str:
+    is_speech = sentence.kind is DocumentKind.SPEECH
+    return paragraph(markup.speech_link(sentence) if is_speech else muted(sentence.origin))

@@ -1,0 +1,139 @@
+"""The filters that don't fit above the list. While open, they stand in for the chosen sentence."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFrame, QGridLayout, QLayout, QWidget
+
+from annotator.window.review.plain_keys import KeepTyping
+from annotator.window.review.sentences import wording
+from annotator.window.widgets.basics import STRETCH, button, column, label, row
+from core.records.judgments import Standard
+from core.records.labels import Coarse, Label, Level
+from core.records.opinions import POLARITIES
+from core.records.views import POLARITY_PREFIX, Classifier, Show, View
+from core.workflows.review.listing import Choices, Listing, is_error
+
+_TITLES = {
+    "standard": "Against",
+    "level": "Level",
+    "classifier": "Classifier",
+    "cell": "Confusion",
+    "predicted": "Predicted",
+    "topic": "Topic",
+    "source": "Source",
+    "tag": "Tag",
+    "order": "Order",
+}
+"""By the field of `View` that each sets."""
+
+
+class ValueBox(QComboBox):
+    """Keeps its values on the Python side, where Qt can't turn an enum into a string."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(accessibleName=name)
+        self._values: list[object] = []
+        self.activated.connect(lambda index: self.chosen.emit(self._values[index]))
+
+    def offer(self, options: Iterable[tuple[Any, str]], current: object) -> None:
+        """`options` are values with their texts."""
+        texts = dict(options)
+        texts.setdefault(current, str(current))
+        if [self.itemText(index) for index in range(self.count())] != list(texts.values()):
+            self.clear()
+            self.addItems(list(texts.values()))
+        self._values = list(texts)
+        self.setCurrentIndex(self._values.index(current))
+
+
+class FilterPanel(QFrame):
+    changed = Signal(View)
+    closed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._view = View()
+        self._boxes = {field: self._box(field, title) for field, title in _TITLES.items()}
+        self._lowest, self._highest = map(self._bound, ("Least confidence", "Most confidence"))
+
+        controls: list[tuple[str, QWidget | QLayout]] = [
+            *((_TITLES[field], box) for field, box in self._boxes.items()),
+            ("Sure", row(self._lowest, label("to", "muted"), self._highest, spacing=4)),
+        ]
+        grid = QGridLayout()
+        for index, (title, control) in enumerate(controls):
+            line, side = divmod(index, 2)
+            grid.addWidget(label(title, "muted"), line, 2 * side)
+            grid.addLayout(row(control), line, 2 * side + 1)
+            grid.setColumnStretch(2 * side + 1, 1)
+        clear = button("Clear filters", self._clear, "link")
+        done = button("Done", self.closed.emit)
+        self._tag_counts = label("", "small", wrap=True)
+        self.setLayout(
+            column(grid, self._tag_counts, STRETCH, row(clear, STRETCH, done), margin=12)
+        )
+        self.setFocusProxy(self._boxes["standard"])
+        KeepTyping(self)
+
+    def show_view(self, view: View, listing: Listing, choices: Choices) -> None:
+        self._view = view
+        predictable = (Label.FACT, Coarse.OPINION, *POLARITIES)
+        cells = sorted(listing.confusion.items(), key=lambda it: (not is_error(it[0]), -it[1]))
+        if view.cell and view.cell not in listing.confusion:
+            cells.append((view.cell, 0))
+        classifiers = [Classifier(), view.classifier, *choices.classifiers]
+        options: dict[str, Iterable[tuple[Any, str]]] = {
+            "standard": [(standard, standard.full_name) for standard in Standard],
+            "level": wording.LEVELS.items(),
+            "classifier": [(each, wording.classifier_name(each)) for each in classifiers],
+            "cell": [(None, "any"), *((c, f"{wording.cell_name(c)} ({n:,})") for c, n in cells)],
+            "predicted": [(None, "any"), *((p, wording.name_of(p)) for p in predictable)],
+            "topic": [("", "any"), *((topic, topic) for topic in choices.topics)],
+            "source": [("", "any"), *((source, source) for source in choices.sources)],
+            "tag": [("", "any"), *((tag, f"{tag} ({n:,})") for tag, n in choices.tags.items())],
+            "order": wording.ORDERS.items(),
+        }
+        self._tag_counts.setText(wording.tag_summary(choices.tags))
+        resolved = replace(view, standard=view.standard or listing.standard)
+        for field, box in self._boxes.items():
+            box.offer(options[field], getattr(resolved, field))
+        for bound, value in zip((self._lowest, self._highest), view.confidence, strict=True):
+            if bound.value() != value:
+                bound.blockSignals(True)
+                bound.setValue(value)
+                bound.blockSignals(False)
+
+    def _box(self, field: str, title: str) -> ValueBox:
+        box = ValueBox(title)
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.view().setMinimumWidth(240)
+        box.chosen.connect(lambda value: self._choose(field, value))
+        return box
+
+    def _bound(self, name: str) -> QDoubleSpinBox:
+        bound = QDoubleSpinBox(maximum=1, singleStep=0.05, decimals=2)
+        bound.setAccessibleName(name)
+        bound.setKeyboardTracking(False)
+        bound.valueChanged.connect(
+            lambda: self._choose("confidence", (self._lowest.value(), self._highest.value()))
+        )
+        return bound
+
+    def _clear(self) -> None:
+        self.changed.emit(replace(self._view.unfiltered(), classifier=Classifier()))
+
+    def _choose(self, field: str, value: Any) -> None:
+        view = replace(self._view, **{field: value})
+        if field in ("level", "classifier"):
+            view = replace(view, cell=None)
+        if field == "classifier" and value.name.startswith(POLARITY_PREFIX):
+            view = replace(view, level=Level.FINE)
+        if view.cell and (not view.show.needs_gold or not is_error(view.cell)):
+            view = replace(view, show=Show.JUDGED)
+        self.changed.emit(view)

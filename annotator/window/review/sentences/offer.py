@@ -1,0 +1,53 @@
+"""Above the list: the two ways on from a speech, and the way back."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+
+from annotator.window.widgets.basics import button, label, row, tooltip
+from core.records.views import View
+
+
+class Offer(QWidget):
+    view_wanted = Signal(View)
+    back_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.document: int | None = None
+        self._name = label("", "muted")
+        self._name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._news = self._switch("Closest news", "The news sentences closest to this speech")
+        self._own = self._switch("Its sentences", "Its own sentences, to read or correct")
+        self._news.clicked.connect(self.list_news)
+        self._own.clicked.connect(self.list_own)
+        self._back = button("Back", self.back_wanted.emit, "link", "To the list before (Esc)")
+        line = row(spacing=4)
+        line.addWidget(self._name, stretch=1)
+        for part in (self._news, self._own, self._back):
+            line.addWidget(part)
+        self.setLayout(line)
+        self.hide()
+
+    def show_document(self, document_id: int, origin: str, is_speech: bool) -> None:
+        self.document = document_id
+        self._name.setText(f"Speech by {origin}" if is_speech else origin)
+        self._name.setToolTip(tooltip(origin))
+        self._news.setVisible(is_speech)
+        self.show()
+
+    def mark(self, view: View) -> None:
+        self._news.setChecked(view.near_speech is not None)
+        self._own.setChecked(view.document is not None)
+        self._back.setVisible(view.is_detour)
+
+    def list_news(self) -> None:
+        if self._news.isVisible():
+            self.view_wanted.emit(View(near_speech=self.document))
+
+    def list_own(self) -> None:
+        self.view_wanted.emit(View(document=self.document))
+
+    def _switch(self, text: str, tip: str) -> QPushButton:
+        switch = QPushButton(text, checkable=True, autoDefault=False)
+        switch.setToolTip(tip)
+        return switch

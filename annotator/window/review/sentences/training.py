@@ -1,0 +1,63 @@
+"""The foot of the pane: how fresh the predictions are, and the jobs that renew them."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from annotator.window.review.sentences.wording import retrain_summary
+from annotator.window.session import Session
+from annotator.window.widgets.basics import button, label, row
+from core.records.opinions import OpinionRun
+from core.records.wording import counted
+from core.workflows.opinion.predicting import compare_classifiers, retrain
+from core.workflows.predicting import predict
+from core.workflows.review.models import Standing
+
+
+class TrainingBar(QWidget):
+    retrained = Signal(OpinionRun)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._fresh = label("", "small", wrap=True)
+        self._stale = label("", "warning", wrap=True)
+        self._outcome = ""
+        tip = "Learn from the judgments and corrections, and predict again (Ctrl+R)"
+        line = row()
+        line.addWidget(self._fresh, stretch=1)
+        line.addWidget(self._stale, stretch=1)
+        line.addWidget(button("Retrain", self.retrain, tip=tip))
+        self.setLayout(line)
+
+    def show_standing(self, standing: Standing) -> None:
+        if standing.is_stale:
+            self._outcome = ""
+        corrections = counted(standing.corrections, "correction")
+        self._fresh.setText(self._outcome or f"Predicted by {standing.model} · {corrections}")
+        self._stale.setText(f"Predictions are older than the labels or text · {corrections}")
+        self._fresh.setVisible(not standing.is_stale)
+        self._stale.setVisible(standing.is_stale)
+        self.setVisible(standing.model is not None)
+
+    def predict(self) -> None:
+        self._session.run("Predicting", predict)
+
+    def retrain(self) -> None:
+        self._session.run("Retraining", retrain, on_done=self._show_outcome)
+
+    def compare(self, ids: Sequence[int]) -> None:
+        title = "Asking the other classifiers"
+        self._session.run(title, compare_classifiers, list(ids), on_done=self._say_what_lacks)
+
+    def _show_outcome(self, run: OpinionRun) -> None:
+        self._outcome = retrain_summary(run)
+        self._fresh.setText(self._outcome)
+        self._fresh.show()
+        self.retrained.emit(run)
+
+    def _say_what_lacks(self, lacks: dict[str, str]) -> None:
+        if lacks:
+            reasons = " ".join(dict.fromkeys(lacks.values()))
+            self._session.notify(f"{counted(len(lacks), 'classifier')} could not run. {reasons}")

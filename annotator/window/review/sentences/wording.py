@@ -1,0 +1,104 @@
+"""How the sentence side names labels, views and retrains."""
+
+from collections.abc import Mapping
+
+from annotator.window.theme import SYMBOLS
+from core.records.labels import Coarse, Label, Level
+from core.records.opinions import OpinionRun
+from core.records.review import AnyLabel
+from core.records.views import Cell, Classifier, Order, Show, View
+from core.records.wording import counted, listed
+from core.workflows.review.listing import Listing
+
+SHOWS = {
+    Show.ALL: "All sentences",
+    Show.ERRORS: "Errors",
+    Show.JUDGED: "Judged",
+    Show.DISPUTED: "Classifiers disagree",
+    Show.CORRECTED: "Corrected",
+    Show.CHANGED: "Changed by retrain",
+}
+LEVELS = {Level.COARSE: "fact or opinion", Level.FINE: "with polarity"}
+ORDERS = {
+    Order.NATURAL: "usual",
+    Order.SUREST: "surest first",
+    Order.LEAST_SURE: "least sure first",
+}
+
+
+def name_of(label: AnyLabel) -> str:
+    return "Opinion" if label is Coarse.OPINION else Label(label).short_name
+
+
+def marked(label: AnyLabel | None) -> str:
+    return f"{SYMBOLS[label]} {name_of(label)}" if label else ""
+
+
+def cell_name(cell: Cell) -> str:
+    gold, predicted = cell
+    return f"{name_of(gold)} called {name_of(predicted).lower()}"
+
+
+def classifier_name(classifier: Classifier) -> str:
+    if classifier.of_articles:
+        return f"{classifier.name}, on articles"
+    return classifier.name or "last run"
+
+
+def gold_name(listing: Listing) -> str:
+    return "their types" if listing.view.classifier.of_articles else listing.standard.full_name
+
+
+def summary(listing: Listing) -> str:
+    """What the list holds, with every filter that narrows it."""
+    view = listing.view
+    noun = "article" if view.classifier.of_articles else "sentence"
+    if view.show is Show.ERRORS and not view.classifier.of_articles:
+        noun = "error"
+    head = ("" if listing.is_whole else "At least ") + counted(len(listing.ids), noun)
+    if view.classifier.of_articles:
+        head += f" {'wrongly ' * (view.show is Show.ERRORS)}classed by {view.classifier.name}"
+    elif view.classifier.name:
+        head += f" by {view.classifier.name}"
+    if view.show.needs_gold and not view.classifier.of_articles:
+        head += f" against {gold_name(listing)} ({LEVELS[view.level]})"
+    parts = [head, *_narrowings(view)]
+    if listing.withheld:
+        parts.append(f"{listing.withheld:,} hidden until judged")
+    return " · ".join(parts)
+
+
+def _narrowings(view: View) -> list[str]:
+    lowest, highest = view.confidence
+    parts = [
+        cell_name(view.cell).lower() if view.cell else "",
+        f"predicted {name_of(view.predicted).lower()}" if view.predicted else "",
+        f"{lowest:.2f} to {highest:.2f} sure" if view.confidence != View().confidence else "",
+        view.topic and f"topic “{view.topic}”",
+        view.source and f"from {view.source}",
+        view.tag and f"tagged “{view.tag}”",
+        "" if view.order is Order.NATURAL else ORDERS[view.order],
+    ]
+    return list(filter(None, parts))
+
+
+def tag_summary(counts: Mapping[str, int]) -> str:
+    tags = [f"{tag} ({count:,})" for tag, count in counts.items()]
+    return f"Tags: {listed(tags)}" if tags else ""
+
+
+def retrain_summary(run: OpinionRun) -> str:
+    """Standards that hold the same sentences have the same scores, which are given once."""
+    moves: dict[str, str] = {}
+    for moved in run.scores:
+        move = f"{_score(moved.before)} → {_score(moved.after)}"
+        moves.setdefault(
+            f"{move} on {counted(moved.sentences, 'sentence')}", moved.standard.full_name
+        )
+    scores = "; ".join(f"{move} of {standard}" for move, standard in moves.items())
+    outcome = f"Macro-F1 {scores}." if scores else "There is no gold standard to score them on."
+    return f"{counted(run.changed, 'prediction')} changed. {outcome}"
+
+
+def _score(value: float | None) -> str:
+    return "none" if value is None else f"{value:.3f}"

@@ -9,7 +9,7 @@ from core.stance.links import is_kept
 from core.stance.whatif.edits import with_reference
 from core.stance.whatif.outcome import Outcome
 
-WORDS_BEFORE, WORDS_AFTER = 30, 20  # about what the classifier reads
+WORDS_BEFORE, WORDS_AFTER = 25, 16  # about the 30 and 20 tokens that the classifier reads
 
 
 @dataclass(frozen=True, slots=True)

@@ -72,12 +72,12 @@ class Actions:
         case, current = desk.outcome.case, desk.outcome.standings[speaker].node.party
         predicted = {node.speaker: node.party for node in case.trained.nodes}
         known = {*predicted.values(), *desk.bench.transcript.answers.parties.values()}
-        parties = sorted(party for party in known if party and party != current)
+        parties = {desk.party_name(party): party for party in known if party and party != current}
         question = f"What is the party of {desk.name(speaker)}?"
         if not parties:
             desk.session.notify("This debate has no other party to choose.")
-        elif party := dialogs.one_of(self._parent, "Correct the party", question, parties):
-            correction = None if party == predicted[speaker] else party
+        elif name := dialogs.one_of(self._parent, "Correct the party", question, sorted(parties)):
+            correction = None if parties[name] == predicted[speaker] else parties[name]
             with desk.using() as bench:
                 corrections = edits.with_party(case.corrections, speaker, correction)
                 bench.correct("correcting the party", corrections)

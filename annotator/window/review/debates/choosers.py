@@ -3,10 +3,11 @@
 from collections import Counter
 
 from PySide6.QtGui import QStandardItemModel
-from PySide6.QtWidgets import QComboBox, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from annotator.window.review.debates.actions import Actions
 from annotator.window.review.debates.desk import Desk
+from annotator.window.review.debates.eliding import NOTE_MARK, Chooser
 from annotator.window.widgets.basics import button, choice, row, tooltip
 from core.records.graph import StanceModel
 from core.records.scenarios import AS_TRAINED_NAME
@@ -21,12 +22,13 @@ class Choosers(QWidget):
         super().__init__()
         self._desk = desk
         self._shown: object = None
-        self.debate, self.scenario = _narrow("Debate", 14), _narrow("Scenario", 12)
-        self.debate.setMaxVisibleItems(24)
+        self.debate, self.scenario = Chooser("Debate", 14), Chooser("Scenario", 12)
         self.debate.activated.connect(lambda: desk.open(self.debate.currentData()))
         self.scenario.activated.connect(self._use_scenario)
         self.by_errors = button(
-            "By errors", self._follow, tip="List the debates with most errors first."
+            "By errors",
+            self._follow,
+            tip="List the debates in which the trained model has most errors first.",
         )
         self.by_errors.setCheckable(True)
 
@@ -101,8 +103,6 @@ class Choosers(QWidget):
             self.scenario.clear()
             for name in None, *names:
                 self.scenario.addItem(name or AS_TRAINED_NAME, name)
-            for box in self.debate, self.scenario:
-                box.view().setMinimumWidth(min(box.view().sizeHintForColumn(0) + 30, 700))
         self.debate.setCurrentIndex([entry.key for entry in entries].index(bench.debate))
         self.scenario.setCurrentIndex([None, *names].index(bench.work.current))
         self._model.setCurrentIndex(self._model.findData(bench.model.value))
@@ -121,17 +121,8 @@ class Choosers(QWidget):
             elif self._desk.matches is not None:
                 note = counted(matches[entry.key], "speech matches", "speeches match")
             elif entry.scored:
-                note = f"{entry.wrong} of {entry.scored} wrong as trained"
+                note = f"{entry.wrong} of {entry.scored} wrong"
             else:
                 note = counted(entry.speakers, "speaker")
-            self.debate.addItem(f"{entry.name}  ({note})", entry.key)
+            self.debate.addItem(f"{entry.name}{NOTE_MARK}({note})", entry.key)
             items.item(index).setEnabled(entry.speakers > 0)
-
-
-def _narrow(name: str, characters: int) -> QComboBox:
-    """One that a long title can't widen."""
-    box = choice(name)
-    box.setToolTip(name)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setMinimumContentsLength(characters)
-    return box

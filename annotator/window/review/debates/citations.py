@@ -4,13 +4,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
-from annotator.window import theme
 from annotator.window.review.debates import prose, wording
 from annotator.window.review.debates.actions import Actions
 from annotator.window.review.debates.desk import Desk
+from annotator.window.review.debates.graph.marks import glow
 from annotator.window.widgets.basics import STRETCH, button, column, row
 from core.records.graph import LinkKind
-from core.records.labels import Label
 from core.records.scenarios import Reading
 from core.workflows.debates.evidence import Citation, citations
 
@@ -57,11 +56,9 @@ class _Card(QFrame):
         self._desk = desk
         self._words = prose.Prose(desk)
         self._readings = {
-            reading: button(reading.capitalize(), partial(self._read, actions, reading), "link")
+            reading: prose.toggle(reading.capitalize(), partial(self._read, actions, reading))
             for reading in Reading
         }
-        for each in self._readings.values():
-            each.setCheckable(True)
         other = button("Someone else…", lambda: actions.redirect(self.citation), "link")
         self.setLayout(
             column(self._words, row(*self._readings.values(), other, STRETCH, spacing=0), spacing=0)
@@ -70,13 +67,11 @@ class _Card(QFrame):
     def show_citation(self, citation: Citation) -> None:
         self.citation = citation
         before, name, after = citation.excerpt
-        glow = theme.colour_of(Label.UNDETERMINED, 0.25)
-        quoted = prose.plain(before) + (name and prose.tinted(name, glow)) + prose.plain(after)
+        quoted = prose.plain(before) + (name and prose.tinted(name, glow(0.6))) + prose.plain(after)
         speaker = prose.bold(self._desk.name(citation.turn.speaker))
         self._words.say(f"{speaker}: “{quoted}” {prose.muted(self._verdict(citation))}")
         for reading, each in self._readings.items():
             each.setChecked(citation.reading is reading)
-            each.setText(f"{'✓ ' * each.isChecked()}{reading.capitalize()}")
 
     def _read(self, actions: Actions, reading: Reading) -> None:
         actions.read_as(self.citation, reading)
@@ -87,7 +82,9 @@ class _Card(QFrame):
             parts.append("The model did not score this reference.")
         else:
             agrees = predicted.score >= 0
-            cues = [f"“{cue}”" for cue, weight in predicted.cues if (weight > 0) == agrees]
+            cues = [
+                f"“{wording.cue(cue)}”" for cue, weight in predicted.cues if (weight > 0) == agrees
+            ]
             because = f", for {', '.join(cues[:MOST_CUES])}" if cues else ""
             reading = "agreement" if agrees else "disagreement"
             parts.append(f"Read as {reading} ({wording.signed(predicted.score)}){because}.")

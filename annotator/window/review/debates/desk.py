@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from annotator.window.session import Session
+from core.records.debates import CONVOTE
 from core.records.graph import LinkKind, Scenario, pair
 from core.records.scenarios import LinkKey
 from core.records.transcripts import Turn
@@ -20,6 +21,7 @@ from core.workflows.debates.workbench import Workbench
 
 REST_MS = 150
 LANE = "debates"
+CONVOTE_PARTIES = {"D": "Democrat", "R": "Republican", "I": "Independent"}
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,10 @@ class Desk(QObject):
 
     def name(self, speaker: str) -> str:
         return self.bench.transcript.name(speaker)
+
+    def party_name(self, party: str | None) -> str:
+        spelt_out = CONVOTE_PARTIES if self.bench.entry.corpus == CONVOTE else {}
+        return spelt_out.get(party, party) if party else "none"
 
     def found_turns(self) -> list[Turn]:
         """The debate's speeches that the search finds, by their words or their speaker's name."""

@@ -27,13 +27,17 @@ MEANINGS = {
     Dial.SIMILARITY: "How hard similar words about the bill hold two speakers to one side.",
     Dial.THETA: "The score that a reference needs to count, as a multiple of the debate's mean.",
 }
+BARE_BOX = """
+    QAbstractSpinBox { padding: 0; font-weight: 600; }
+    QAbstractSpinBox:!focus:!hover { border-color: transparent; }
+"""
 
 
 class CurveScale(Scale):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumSize(70, 44)
+        self.setMinimumSize(70, 46)
         self.here: Curve | None = None
         self.everywhere: Curve | None = None
         self.has_votes = True
@@ -95,12 +99,13 @@ class Dials(QWidget):
         self.scales = {dial: CurveScale(NAMES[dial]) for dial in Dial}
         self._switches = {kind: QCheckBox(kind.capitalize()) for kind in LinkKind}
         layout = row(spacing=10)
+        layout.setContentsMargins(0, 3, 0, 0)
         for dial, scale in self.scales.items():
             heading = label("Threshold θ") if dial is Dial.THETA else self._switches[dial.kind]
             heading.setToolTip(tooltip(MEANINGS[dial]))
-            layout.addLayout(
-                column(row(heading, STRETCH, scale.box, spacing=0), scale, spacing=2), 1
-            )
+            scale.box.setStyleSheet(BARE_BOX)
+            top = row(heading, scale.box, STRETCH, spacing=2)
+            layout.addLayout(column(top, scale, spacing=3), stretch=1)
             scale.turned.connect(partial(self._turn, dial))
             scale.returned.connect(partial(self._turn, dial, None))
             scale.sliderReleased.connect(desk.let_go)

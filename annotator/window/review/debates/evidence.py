@@ -7,6 +7,7 @@ from annotator.window.review.debates import prose, wording
 from annotator.window.review.debates.actions import Actions
 from annotator.window.review.debates.citations import Citations
 from annotator.window.review.debates.desk import Desk
+from annotator.window.review.debates.graph.marks import similarity_colour
 from annotator.window.review.debates.link_editor import LinkEditor
 from annotator.window.widgets.basics import STRETCH, button, column, holder, row
 from core.records.debates import Side
@@ -56,7 +57,7 @@ class Evidence(QScrollArea):
         words = [
             f"{prose.coloured(theme.SYMBOLS[side], theme.colour_of(side))} "
             f"{prose.muted(f'For {side}')} "
-            + " ".join(prose.tinted(cue, theme.colour_of(side, 0.16)) for cue in cues)
+            + " ".join(prose.tinted(wording.cue(cue), theme.colour_of(side, 0.16)) for cue in cues)
             for side in (standing.by_text, standing.by_text.other)
             if (
                 cues := [cue for cue, weight in node.cues if (weight > 0) == (side is Side.SUPPORT)]
@@ -87,8 +88,12 @@ class Evidence(QScrollArea):
             source = "Corrected to"
         recorded = bench.transcript.answers.parties.get(standing.speaker)
         return [
-            f"{source} {prose.bold(party)}." if party else "The model gives them no party.",
-            prose.plain(f"The record says {recorded}.") if recorded not in (None, party) else "",
+            f"{source} {prose.bold(self._desk.party_name(party))}."
+            if party
+            else "The model gives them no party.",
+            prose.plain(f"The record says {self._desk.party_name(recorded)}.")
+            if recorded not in (None, party)
+            else "",
             f"Of the {counted(len(fellows), 'other')} in this lane, "
             f"{fellows.count(Side.SUPPORT)} support and {fellows.count(Side.OPPOSE)} oppose, "
             "and each pulls a little towards their own side."
@@ -98,7 +103,7 @@ class Evidence(QScrollArea):
 
     def _about_similarity(self) -> list[str]:
         link = self._desk.focus.link
-        tint = theme.colour_of(theme.Coarse.OPINION, 0.16)
+        tint = similarity_colour(0.16)
         terms = [
             prose.tinted(term, tint)
             for each in self._desk.outcome.case.graph.similarities

@@ -1,15 +1,16 @@
 """A paragraph with marks and links in it, made so that users' text stays text."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from urllib.parse import quote, unquote
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from annotator.window import theme
 from annotator.window.review.debates.desk import Desk, Focus
+from annotator.window.widgets.basics import button
 from core.records.wording import listed
 
 Flag = Qt.TextInteractionFlag
@@ -20,8 +21,7 @@ class Prose(QLabel):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.sizePolicy().setHeightForWidth(True)
+        self.setMinimumWidth(1)  # or one long word would widen the pane
         self.linkActivated.connect(lambda speaker: desk.select(Focus(unquote(speaker))))
 
     def say(self, *paragraphs: str) -> None:
@@ -29,6 +29,14 @@ class Prose(QLabel):
         self.setText(text)
         by_keyboard = Flag.LinksAccessibleByKeyboard if "<a " in text else Flag.NoTextInteraction
         self.setTextInteractionFlags(Flag.LinksAccessibleByMouse | by_keyboard)
+
+
+def toggle(text: str, run: Callable[[], object], tip: str = "") -> QPushButton:
+    """A word that stays lit while what it says is so."""
+    word = button(text, run, "link", tip)
+    word.setCheckable(True)
+    word.setStyleSheet(":checked { background: palette(highlight); border-color: palette(link); }")
+    return word
 
 
 def plain(text: str) -> str:

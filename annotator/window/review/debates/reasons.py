@@ -4,13 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QSizePolicy, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from annotator.window import theme
-from annotator.window.review.debates import wording
+from annotator.window.review.debates import prose, wording
 from annotator.window.review.debates.actions import Actions
 from annotator.window.review.debates.desk import Desk, Focus
-from annotator.window.widgets.basics import button, column, label, row, tooltip
+from annotator.window.review.debates.eliding import Line
+from annotator.window.widgets.basics import column, label, row
 from annotator.window.widgets.tables import Field, Index, RecordTable
 from core.records.debates import Side
 from core.records.graph import LinkKind, pair
@@ -23,20 +24,16 @@ class Reasons(QWidget):
     def __init__(self, desk: Desk, actions: Actions) -> None:
         super().__init__()
         self._desk = desk
-        self._name, self._status = label(role="heading"), label(role="muted")
-        for line in self._name, self._status:
-            line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._name, self._status = Line("heading"), Line("muted")
         self._pins = {
-            side: button(
-                f"Pin {theme.SYMBOLS[side]}",
+            side: prose.toggle(
+                side,
                 partial(actions.toggle_pin, side),
-                tip=f"Pin to {side}: hold this speaker there, and let the links carry it. "
-                "Again to unpin.",
+                tip=f"Hold this speaker to {side}, and let the links carry it. Again to unpin.",
             )
             for side in (Side.OPPOSE, Side.SUPPORT)
         }
         for side, pin in self._pins.items():
-            pin.setCheckable(True)
             pin.setAccessibleName(f"Pin to {side}")
 
         fields: list[Field[Pull]] = [
@@ -54,7 +51,7 @@ class Reasons(QWidget):
         self._table.clicked.connect(desk.evidence_wanted)
         self._shown: object = None
 
-        heading = row(self._name, *self._pins.values(), spacing=4)
+        heading = row(self._name, label("Pin to", "muted"), *self._pins.values(), spacing=1)
         heading.setStretch(0, 1)
         self.setLayout(column(heading, self._status, self._table, spacing=3))
         desk.moved.connect(self._show_standing)
@@ -92,7 +89,6 @@ class Reasons(QWidget):
             margin = (desk.margins or {}).get(speaker)
             status += f" · margin {wording.amount(margin.cost) if margin else '…'}"
         self._status.setText(status)
-        self._status.setToolTip(tooltip(status))
 
     def _reason(self, pull: Pull) -> str:
         desk, speaker = self._desk, self._desk.focus.speaker
@@ -100,7 +96,7 @@ class Reasons(QWidget):
             return "Their own text"
         if pull.other is None:
             standing = desk.outcome.standings.get(speaker)
-            return f"Party: {(standing and standing.node.party) or 'none'}"
+            return f"Party: {desk.party_name(standing and standing.node.party)}"
         is_edited = (pull.kind, pair(speaker, pull.other)) in desk.scenario.links
         sign = "≈" if pull.kind is LinkKind.SIMILARITY else "↔"
         return f"{sign} {desk.name(pull.other)}{' (edited)' if is_edited else ''}"
@@ -119,7 +115,7 @@ class _Bars(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         cell, strength = QRectF(option.rect), self._rows.records[index.row()].strength
-        longest = max(abs(pull.strength) for pull in self._rows.records) or 1
+        longest = max(0.5, *(abs(pull.strength) for pull in self._rows.records))
         middle, length = cell.center(), strength / longest * cell.width() / 2
         bar = QRectF(middle - QPointF(0, 4), middle + QPointF(length, 4)).normalized()
         painter.fillRect(bar, theme.colour_of(Side.SUPPORT if strength > 0 else Side.OPPOSE))

@@ -114,8 +114,7 @@ class _NumberBox(QDoubleSpinBox):
         self.setAccessibleName(name)
         self.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
         self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
-        self.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0.00000") + 8)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0.00000") + 14)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def textFromValue(self, value: float) -> str:

@@ -1,8 +1,9 @@
 """The graph's speakers as a table."""
 
 import math
+from collections.abc import Callable
 
-from PySide6.QtGui import QColor, QShowEvent
+from PySide6.QtGui import QShowEvent
 
 from annotator.window import theme
 from annotator.window.review.debates import wording
@@ -11,33 +12,21 @@ from annotator.window.widgets.tables import Field, RecordTable
 from core.records.debates import Side
 from core.stance.whatif.outcome import Standing
 
+PARTY_TIP = "The party as the model has it, which is the speaker's lane in the graph."
+
 
 class SpeakerTable(RecordTable[Standing]):
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         fields: list[Field[Standing]] = [
-            Field("Speaker", lambda it: desk.name(it.speaker), stretch=True),
-            Field("Label", lambda it: _side(it.label), colour=lambda it: _colour(it.label)),
-            Field("Vote", lambda it: _side(it.vote), colour=lambda it: _colour(it.vote)),
-            Field(
-                "Marks",
-                lambda it: ", ".join(it.marks),
-                sort_key=lambda it: (not it.is_wrong, -len(it.marks)),
-            ),
+            Field("Speaker", lambda it: desk.name(it.speaker)),
+            Field("Party", lambda it: desk.party_name(it.node.party), tip=lambda _: PARTY_TIP),
+            _side_field("Label", lambda it: it.label),
+            _side_field("Vote", lambda it: it.vote),
             Field("Margin", self._margin_text, numeric=True, sort_key=self._margin),
-            Field(
-                "Text",
-                lambda it: wording.signed(it.node.pull),
-                numeric=True,
-                sort_key=lambda it: it.node.pull,
-            ),
-            Field(
-                "Speeches",
-                lambda it: str(it.node.speeches),
-                numeric=True,
-                sort_key=lambda it: it.node.speeches,
-            ),
-            Field("Model's party", lambda it: it.node.party or ""),
+            _number_field("Text", lambda it: it.node.pull, wording.signed),
+            _number_field("Speeches", lambda it: it.node.speeches, str),
+            Field("Marks", lambda it: ", ".join(it.marks), stretch=True, sort_key=_urgency),
         ]
         super().__init__("Speakers", fields, sortable=True)
         self._shown: object = None
@@ -75,9 +64,19 @@ class SpeakerTable(RecordTable[Standing]):
         return "" if standing.is_pinned else "…" if margin == math.inf else f"{margin:.2f}"
 
 
-def _side(side: Side | None) -> str:
-    return f"{theme.SYMBOLS[side]} {side}" if side else ""
+def _side_field(title: str, side_of: Callable[[Standing], Side | None]) -> Field[Standing]:
+    return Field(
+        title,
+        lambda it: f"{theme.SYMBOLS[side]} {side}" if (side := side_of(it)) else "",
+        colour=lambda it: theme.colour_of(side) if (side := side_of(it)) else None,
+    )
 
 
-def _colour(side: Side | None) -> QColor | None:
-    return theme.colour_of(side) if side else None
+def _number_field(
+    title: str, number: Callable[[Standing], float], show: Callable[[float], str]
+) -> Field[Standing]:
+    return Field(title, lambda it: show(number(it)), numeric=True, sort_key=number)
+
+
+def _urgency(it: Standing) -> tuple[bool, ...]:
+    return not it.is_wrong, not it.is_flipped, not it.is_pinned, not it.is_moved

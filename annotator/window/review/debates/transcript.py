@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QTextBrowser, QTextEdit, QWidget
 
 from annotator.window import theme
 from annotator.window.review.debates.desk import Desk, Focus
+from annotator.window.review.debates.graph.marks import glow
 from annotator.window.widgets.basics import tooltip
 from core.records.debates import Stage
 from core.records.graph import LinkKind
@@ -43,6 +44,7 @@ class TranscriptView(QTextBrowser):
         self.document().setDocumentMargin(6)
         self._desk = desk
         self._is_whole = False
+        self._speaker = desk.focus.speaker
         self._first: int | None = None
         """The document id of the speech at the top, if the user chose one."""
         self._shown: object = None
@@ -55,7 +57,7 @@ class TranscriptView(QTextBrowser):
         self._follow()
 
     def start_at(self, document_id: int) -> None:
-        self._first = document_id
+        self._speaker, self._first = self._desk.focus.speaker, document_id
         self._follow()
 
     def reread(self) -> None:
@@ -86,21 +88,15 @@ class TranscriptView(QTextBrowser):
             return
         desk, speaker = self._desk, self._desk.focus.speaker
         turns = [it for it in desk.found_turns() if self._is_whole or it.speaker == speaker]
-        if self._shown and speaker not in self._shown:
-            self._first = next(
-                (
-                    it.document_id
-                    for it in turns
-                    if (it.document_id, it.speaker) == (self._first, speaker)
-                ),
-                None,
-            )
+        if speaker != self._speaker:
+            self._speaker, self._first = speaker, None
+        # Unless the user chose a speech, the speaker's first that the model reads is on top.
         ranks = [
             (it.document_id != self._first, it.speaker != speaker, it.stage < Stage.CLASSIFIED)
             for it in turns
         ]
         first = ranks.index(min(ranks)) if turns else 0
-        shown = turns, first, speaker, desk.search_text, desk.outcome.case.corrections
+        shown = turns, first, desk.search_text, desk.outcome.case.corrections
         if shown != self._shown:
             self._shown = shown
             self._write(turns, first)
@@ -110,19 +106,25 @@ class TranscriptView(QTextBrowser):
         self.clear()
         self._clicks.clear()
         cursor = QTextCursor(self.document())
+        start = cursor.block()
         cursor.beginEditBlock()
         if not turns:
             cursor.insertText("None of these speeches matches the search.", _look(muted=True))
+        top, first = first, 0 if _fitting(turns) == len(turns) else first
         if first:
             earlier = first - _fitting(turns[first - 1 :: -1])
             self._write_step(cursor, f"↑ {first:,} earlier", turns[earlier])
         end = first + _fitting(turns[first:])
         for turn in turns[first:end]:
             self._write_turn(cursor, turn)
+            if top > first and turn is turns[top]:
+                start = cursor.block()
         if end < len(turns):
             self._write_step(cursor, f"↓ {len(turns) - end:,} later", turns[end])
         cursor.endEditBlock()
-        self.moveCursor(QTextCursor.MoveOperation.Start)
+        self.setTextCursor(QTextCursor(start))
+        height = self.document().documentLayout().blockBoundingRect(start).top()
+        self.verticalScrollBar().setValue(round(height) if start.position() else 0)
 
     def _write_step(self, cursor: QTextCursor, text: str, turn: Turn) -> None:
         _paragraph(cursor)
@@ -192,7 +194,7 @@ class TranscriptView(QTextBrowser):
 
     def _choose(self, turn: Turn) -> None:
         if turn.speaker != self._desk.focus.speaker:
-            self._first = turn.document_id
+            self._speaker, self._first = turn.speaker, turn.document_id
             self._desk.select(Focus(turn.speaker))
         self.speech_chosen.emit(turn.document_id)
 
@@ -203,7 +205,7 @@ class TranscriptView(QTextBrowser):
             while not (found := self.document().find(word, found, whole)).isNull():
                 mark = QTextEdit.ExtraSelection()
                 mark.cursor = found
-                mark.format.setBackground(theme.colour_of(Label.UNDETERMINED, 0.4))
+                mark.format.setBackground(glow())
                 marks.append(mark)
         self.setExtraSelections(marks)
 

@@ -21,6 +21,11 @@ def signed(value: float) -> str:
     return f"{value:+.2f}".replace("-", "−") if round(value, 2) else "0.00"
 
 
+def cue(tokens: str) -> str:
+    """The models read quotation marks as ConVote spells them."""
+    return tokens.replace("``", "“").replace("''", "”")
+
+
 def small(font: QFont) -> QFont:
     smaller = QFont(font)
     smaller.setPointSizeF(font.pointSizeF() * 0.9)

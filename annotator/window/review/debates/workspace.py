@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import (
     QCheckBox,
-    QSizePolicy,
     QSplitter,
     QStackedWidget,
     QTabBar,
@@ -17,6 +16,7 @@ from annotator.window.review.debates.actions import Actions
 from annotator.window.review.debates.choosers import Choosers
 from annotator.window.review.debates.desk import Desk, Focus
 from annotator.window.review.debates.dials import Dials
+from annotator.window.review.debates.eliding import Line
 from annotator.window.review.debates.evidence import Evidence
 from annotator.window.review.debates.graph import export
 from annotator.window.review.debates.graph.view import GraphView
@@ -26,7 +26,7 @@ from annotator.window.review.debates.speakers import SpeakerTable
 from annotator.window.review.debates.transcript import TranscriptView
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
-from annotator.window.widgets.basics import button, column, holder, label, row
+from annotator.window.widgets.basics import button, column, holder, row
 from core.records.scenarios import AS_TRAINED_NAME
 from core.records.wording import counted
 from core.stance.whatif.margins import next_to_check
@@ -51,7 +51,7 @@ class Workspace(QWidget):
         self.evidence, self.transcript = Evidence(desk, self.edits), TranscriptView(desk)
         self.whole_debate = QCheckBox("Whole debate")
         self.tabs = QTabWidget(accessibleName="Evidence or transcript")
-        self._summary = label()
+        self._summary = Line()
         self._stale = button(
             "Debates have come in since the last run. Run the model again", self._run_again, "link"
         )
@@ -62,7 +62,7 @@ class Workspace(QWidget):
         splitter.addWidget(self._lower_card())
         splitter.setStretchFactor(0, 2)
         splitter.setStretchFactor(1, 1)
-        splitter.setSizes([4000, 1900])
+        splitter.setSizes([4200, 1900])
         memory.remember_splitter(splitter, "debate")
         layout = column(self.choosers, self._stale, splitter, spacing=6)
         layout.setStretch(2, 1)
@@ -137,7 +137,6 @@ class Workspace(QWidget):
             lambda index: self.graph.use_springs(VIEWS[index] == "Springs")
         )
 
-        self._summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._summary.setStyleSheet("font-weight: 600")
         check = button(
             "Next to check",
@@ -146,7 +145,7 @@ class Workspace(QWidget):
         )
         heading = row(self._summary, self.views, check)
         heading.setStretch(0, 1)
-        self.dials.setMaximumHeight(110)
+        self.dials.setMaximumHeight(100)
         layout = column(heading, stack, self.dials, Scores(self.desk, self.edits), spacing=3)
         layout.setContentsMargins(10, 5, 10, 3)
         layout.setStretch(1, 9)
@@ -165,8 +164,8 @@ class Workspace(QWidget):
         self.whole_debate.toggled.connect(self.transcript.show_whole_debate)
         layout = row(Reasons(self.desk, self.edits), self.tabs, spacing=12)
         layout.setContentsMargins(10, 6, 6, 6)
-        layout.setStretch(0, 2)
-        layout.setStretch(1, 3)
+        layout.setStretch(0, 3)
+        layout.setStretch(1, 4)
         return holder(layout, "card")
 
     def _run_again(self) -> None:

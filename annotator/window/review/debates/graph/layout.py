@@ -13,7 +13,8 @@ from core.stance.flow import Floats
 EDGE = 22
 """Pixels between the outermost speakers and the side of the plot."""
 LANE_GAP = 5
-TITLE_ROOM = 170, 20
+TITLE_ROOM = 190, 22
+GOLDEN = (math.sqrt(5) - 1) / 2
 
 
 @dataclass(frozen=True)
@@ -88,18 +89,22 @@ def _radii(nodes: Sequence[SpeakerNode], area: float) -> Floats:
 
 
 def _swarm(xs: Floats, radii: Floats, lane: Lane, width: float) -> Floats:
-    """Each in turn, largest first, takes the height nearest the middle at which it has room."""
+    """Each in turn, largest first, takes the nearest height to its own at which it has room.
+
+    Their own heights are scattered, since links along a row of speakers would hide each other.
+    """
     middle, half = (lane.top + lane.bottom) / 2, (lane.bottom - lane.top) / 2
-    enough = min(0.45 * math.sqrt(width * half / len(xs)), 0.6 * half)
+    enough = min(0.4 * math.sqrt(width * half / len(xs)), 0.4 * half)
     from_title = xs if lane.is_titled_left else width - xs
     offsets = np.linspace(-1, 1, 41)
     ys = np.full(len(xs), np.inf)
-    for index in np.argsort(-radii, kind="stable"):
+    for turn, index in enumerate(np.argsort(-radii, kind="stable")):
+        own = 1.5 * ((0.5 + turn * GOLDEN) % 1 - 0.5)
         options = middle + offsets * max(half - radii[index] - 6, 0)
         # Room sideways counts for less, since that is where names are written.
         distances = np.hypot(0.7 * (xs - xs[index]), ys - options[:, None])
         room = np.minimum((distances - radii - radii[index]).min(axis=1), enough)
         if from_title[index] < TITLE_ROOM[0]:
             room -= np.maximum(lane.top + TITLE_ROOM[1] + radii[index] - options, 0)
-        ys[index] = options[np.argmax(room - 0.8 * np.abs(offsets))]
+        ys[index] = options[np.argmax(room - 3 * np.abs(offsets - own))]
     return ys

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from annotator.window import theme
 from annotator.window.review.debates.graph.marks import Mark
-from annotator.window.review.debates.graph.wires import wire_pen
+from annotator.window.review.debates.graph.wires import Stroke
 from core.records.debates import Side
 from core.records.graph import LinkKind
 
@@ -59,5 +59,5 @@ def _mark(mark: Mark, radius: float = 4) -> Sample:
 
 
 def _line(kind: LinkKind, is_severed: bool, painter: QPainter, centre: QPointF) -> None:
-    painter.setPen(wire_pen(kind, is_severed, is_edited=False, width=1.5, opacity=0.8))
+    painter.setPen(Stroke(kind, 1.5, is_severed).pen(opacity=1))
     painter.drawLine(centre - QPointF(9, 0), centre + QPointF(9, 0))

@@ -63,17 +63,22 @@ class Mark:
 
 def paint_halo(painter: QPainter, centre: QPointF, radius: float, is_follower: bool) -> None:
     """Solid for the chosen speaker; faint and dotted for those who would flip with them."""
-    glow = QColor("#ffd84d")
-    glow.setAlphaF((0.5 if theme.is_dark() else 0.75) * (0.4 if is_follower else 1))
     style = Qt.PenStyle.DotLine if is_follower else Qt.PenStyle.SolidLine
     painter.setPen(QPen(theme.colour_of(Label.UNDETERMINED), 1, style))
-    painter.setBrush(glow)
-    reach = radius + (4.5 if is_follower else 7)
+    painter.setBrush(glow(0.4 if is_follower else 1))
+    reach = radius + (4.5 if is_follower else 6)
     painter.drawEllipse(centre, reach, reach)
 
 
-def similarity_colour() -> QColor:
-    return theme.colour_of(Coarse.OPINION)
+def glow(alpha: float = 1.0) -> QColor:
+    """The colour of what is chosen."""
+    colour = QColor("#ffd84d")
+    colour.setAlphaF(alpha * (0.5 if theme.is_dark() else 0.75))
+    return colour
+
+
+def similarity_colour(alpha: float = 1.0) -> QColor:
+    return theme.colour_of(Coarse.OPINION, alpha)
 
 
 def _rays(painter: QPainter, centre: QPointF, radius: float) -> None:

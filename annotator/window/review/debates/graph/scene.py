@@ -1,6 +1,6 @@
 """One moment of a debate, painted in two layers so that the screen can keep the lower one."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,9 +9,10 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from annotator.window import theme
 from annotator.window.review.debates.desk import Focus
-from annotator.window.review.debates.graph.marks import Mark, paint_halo
-from annotator.window.review.debates.graph.stage import Stage
+from annotator.window.review.debates.graph.marks import Mark, glow, paint_halo
+from annotator.window.review.debates.graph.stage import Stage, Tag
 from annotator.window.review.debates.graph.wires import (
+    CROWD,
     Wire,
     background_wires,
     foreground_wires,
@@ -41,20 +42,19 @@ class Scene:
 
     def paint_web(self, painter: QPainter) -> None:
         painter.setClipRect(self.stage.plot)
+        is_crowded = len(self.background) > CROWD
         is_fine = painter.device().devicePixelRatio() > 1  # where a hairline is thinner
-        is_crowded = any(each.width == 0 for each in self.background[:1])
-        opacity = 0.13 if is_crowded and not is_fine else 0.22
-        self.stage.wires.paint(painter, self.background, opacity)
+        self.stage.wires.paint(
+            painter, self.background, 0.24 if is_crowded and not is_fine else 0.4
+        )
 
     def paint_speakers(self, painter: QPainter, stamp: Stamp = Mark.paint) -> None:
         stage, places = self.stage, self.outcome.case.wiring.places
+        chosen = [places[it] for it in (self.focus.speaker, self.focus.other) if it in places]
         radii = stage.radii.tolist()
         painter.setClipRect(stage.plot)
-        if self.focus.kind and self.focus.speaker in places and self.focus.other in places:
-            ends = places[self.focus.speaker], places[self.focus.other]
-            chosen = wire(self.outcome, self.focus.kind, *ends)
-            self.paint_glow(painter, chosen, QColor(255, 216, 77, 110 if theme.is_dark() else 200))
-        stage.wires.paint(painter, self.foreground, opacity=0.62)
+        self._paint_own_links(painter, chosen)
+        self._paint_names(painter, stage.names.values())
         for speaker in (*self.followers, self.focus.speaker):
             if (place := places.get(speaker)) is not None:
                 is_follower = speaker != self.focus.speaker
@@ -67,15 +67,26 @@ class Scene:
             painter.setOpacity(1 if self.found is None or standing.speaker in self.found else 0.2)
             stamp(Mark.of(standing), painter, stage.centres[place], radii[place])
         painter.setOpacity(1)
+        unnamed = [place for place in chosen if place not in stage.names]
+        self._paint_names(painter, [tag for it in unnamed for tag in stage.clearest_tag(it)])
 
-    def paint_names(self, painter: QPainter) -> None:
+    def _paint_own_links(self, painter: QPainter, chosen: list[int]) -> None:
+        wires, kind = self.stage.wires, self.focus.kind
+        if kind is None or len(chosen) < 2:
+            wires.paint(
+                painter, self.foreground, opacity=0.85 if len(self.foreground) < 12 else 0.6
+            )
+            return
+        wires.paint(painter, self.foreground, opacity=0.35)
+        link = wire(self.outcome, kind, *chosen)
+        painter.strokePath(wires.path(link), QPen(glow(), 8))
+        wires.paint(painter, [link], opacity=1)
+
+    def _paint_names(self, painter: QPainter, tags: Iterable[Tag]) -> None:
         painter.setFont(self.stage.font)
-        paper = QColor(theme.colours().sunken)
-        paper.setAlphaF(0.7)
         painter.setPen(QColor(theme.colours().text))
-        for box, text in self.stage.names:
+        paper = QColor(theme.colours().sunken)
+        paper.setAlphaF(0.8)
+        for box, text in tags:
             painter.fillRect(box.marginsRemoved(QMarginsF(0, 1, 0, 1)), paper)
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
-
-    def paint_glow(self, painter: QPainter, link: Wire, colour: QColor) -> None:
-        painter.strokePath(self.stage.wires.path(link), QPen(colour, 7))

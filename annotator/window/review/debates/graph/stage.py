@@ -15,6 +15,7 @@ from core.records.debates import Side
 from core.stance.whatif.outcome import Case
 
 Align = Qt.AlignmentFlag
+Tag = tuple[QRectF, str]
 ROOM_FOR_A_NAME = 2600
 """Square pixels for each speaker, below which names would be clutter. Zooming in makes room."""
 
@@ -23,8 +24,7 @@ ROOM_FOR_A_NAME = 2600
 class Subject:
     case: Case
     name: Callable[[str], str]
-    knows_parties: bool
-    """Whether the model was given true parties."""
+    lane_name: Callable[[str], str]
     springs: Mapping[str, tuple[float, float]] | None = None
 
 
@@ -53,11 +53,16 @@ class Stage:
         self.centres = [QPointF(x, y) for x, y in self.points.tolist()]
         self.radii = np.round(self._layout.radii * zoom**0.3 * 2) / 2
         self.wires = Wires(self.points)
-        self.names = list(self._names())
+        self.names = dict(self._names())
 
     def speaker_near(self, point: QPointF) -> int | None:
         gaps = np.linalg.norm(self.points - point.toTuple(), axis=1) - self.radii
         return int(gaps.argmin()) if gaps.min() <= 4 and self.plot.contains(point) else None
+
+    def clearest_tag(self, place: int) -> list[Tag]:
+        """For a speaker who must be named even in a crowd. Nothing, if they are out of view."""
+        tags = self._tags_for(place)
+        return sorted(tags, key=lambda tag: sum(map(tag[0].contains, self.centres)))[:1]
 
     def paint(self, painter: QPainter) -> None:
         painter.setFont(self.font)
@@ -76,25 +81,24 @@ class Stage:
             _fill(painter, self.plot)
         painter.restore()
 
-    def _names(self) -> Iterator[tuple[QRectF, str]]:
+    def _names(self) -> Iterator[tuple[int, Tag]]:
         """Surnames, for as many as can have one that covers nothing; the most talkative first."""
         room = self.plot.width() * self.plot.height() * self.zoom**2 / len(self.points)
         if room < ROOM_FOR_A_NAME:
             return
         taken = [self._body(place) for place in range(len(self.points))]
         taken += [self._title_box(lane) for lane in self._layout.lanes]
-        nodes = self.subject.case.graph.nodes
         for place in np.argsort(-self.radii, kind="stable").tolist():
-            surname = self.subject.name(nodes[place].speaker).rpartition(" ")[2]
-            text = self._metrics.elidedText(surname, Qt.TextElideMode.ElideRight, 90)
-            for box in self._places_for(place, text):
+            for box, text in self._tags_for(place):
                 if not any(map(box.intersects, taken)):
                     taken.append(box)
-                    yield box, text
+                    yield place, (box, text)
                     break
 
-    def _places_for(self, place: int, text: str) -> list[QRectF]:
-        """Right of a speaker, left, below and above, where that is inside the plot."""
+    def _tags_for(self, place: int) -> list[Tag]:
+        """A surname right of its speaker, left, below and above, where that is inside the plot."""
+        name = self.subject.name(self.subject.case.wiring.speakers[place])
+        text = self._metrics.elidedText(name.rpartition(" ")[2], Qt.TextElideMode.ElideRight, 90)
         width, height = self._metrics.horizontalAdvance(text) + 3, self._metrics.height() - 2
         body, centre = self._body(place), self.centres[place]
         corners = [
@@ -104,10 +108,10 @@ class Stage:
             (centre.x() - width / 2, body.top() - height),
         ]
         boxes = (QRectF(x, y, width, height) for x, y in corners)
-        return [box for box in boxes if self.plot.contains(box)]
+        return [(box, text) for box in boxes if self.plot.contains(box)]
 
     def _body(self, place: int) -> QRectF:
-        reach = QPointF(1, 1) * float(self.radii[place] + 3.5)
+        reach = QPointF(1, 1) * float(self.radii[place] + 4.5)
         return QRectF(self.centres[place] - reach, self.centres[place] + reach)
 
     def _lane_box(self, lane: Lane) -> QRectF:
@@ -117,8 +121,7 @@ class Stage:
     def _title(self, lane: Lane) -> str:
         if lane.party is None:
             return "No party" if len(self._layout.lanes) > 1 else ""
-        party = lane.party if self.subject.knows_parties else f"Predicted {lane.party}"
-        return f"{party} · {lane.speakers}"
+        return f"{self.subject.lane_name(lane.party)} · {lane.speakers}"
 
     def _title_box(self, lane: Lane) -> QRectF:
         box, width = self._lane_box(lane), self._metrics.horizontalAdvance(self._title(lane)) + 2

@@ -94,7 +94,6 @@ class GraphView(QWidget):
             painter.drawPixmap(0, 0, self._web_of(scene))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             scene.paint_speakers(painter, _stamp)
-            scene.paint_names(painter)
             if self.hasFocus() and self.window().testAttribute(
                 Qt.WidgetAttribute.WA_KeyboardFocusChange
             ):
@@ -162,7 +161,11 @@ class GraphView(QWidget):
             return None
         one, other = (speakers[end] for end in link.ends)
         is_reversed = other == self._desk.focus.speaker
-        return Focus(other, link.kind, one) if is_reversed else Focus(one, link.kind, other)
+        return (
+            Focus(other, link.stroke.kind, one)
+            if is_reversed
+            else Focus(one, link.stroke.kind, other)
+        )
 
     def _follow(self) -> None:
         desk = self._desk
@@ -174,8 +177,9 @@ class GraphView(QWidget):
         self.update()
 
     def _new_subject(self) -> Subject:
-        bench = self._desk.bench
-        return Subject(bench.outcome.case, bench.transcript.name, bench.knows_parties)
+        desk = self._desk
+        prefix = "" if desk.bench.knows_parties else "Predicted "
+        return Subject(desk.outcome.case, desk.name, lambda it: prefix + desk.party_name(it))
 
     def _take_springs(self, case: Case, places: dict[str, tuple[float, float]]) -> None:
         if self._uses_springs and case is self._subject.case:

@@ -1,0 +1,69 @@
+"""A simulated reviewer checks a tenth of each debate's speakers, and pins each to their vote."""
+
+import random
+import statistics
+from collections.abc import Callable, Iterable
+
+from benchmarks.harness import Measure, real_study
+from core.records.graph import Scenario
+from core.records.scenarios import Corrections
+from core.stance.whatif.edits import with_pin
+from core.stance.whatif.margins import margins, next_to_check
+from core.stance.whatif.outcome import Case, Outcome
+from core.study.file import Study
+from core.workflows.debates.analysis import Question, outcome_of
+from core.workflows.debates.finding import list_debates
+
+RANDOM_REVIEWERS = 20
+
+Choice = Callable[[Outcome], str]
+
+
+def run() -> list[Measure]:
+    with Study(real_study()) as study:
+        errors, guided, at_random = errors_mended(study)
+    return [
+        Measure(
+            f"errors mended by checking a tenth of the speakers, of {errors}",
+            f"by next to check {guided} ({guided / errors:.0%}), "
+            f"at random {at_random:.1f} ({at_random / errors:.0%})",
+            "twice as many",
+            guided >= 2 * at_random,
+        )
+    ]
+
+
+def errors_mended(study: Study) -> tuple[int, int, float]:
+    """The model's errors, how many the guided reviewer mends, and the random ones' mean.
+
+    Errors that a pin causes elsewhere count against it.
+    """
+    questions = (Question(it.key, Scenario(), Corrections()) for it in list_debates(study))
+    cases = [outcome_of(study, question).case for question in questions]
+    errors = _errors(Outcome(case, Scenario()) for case in cases)
+
+    def mended(choose: Choice) -> int:
+        return errors - _errors(_reviewed(case, choose) for case in cases)
+
+    at_random = (mended(_at_random(random.Random(seed))) for seed in range(RANDOM_REVIEWERS))
+    return errors, mended(_least_certain), statistics.mean(at_random)
+
+
+def _reviewed(case: Case, choose: Choice) -> Outcome:
+    outcome = Outcome(case, Scenario())
+    for _ in range(round(len(outcome.labels) / 10)):
+        speaker = choose(outcome)
+        outcome = Outcome(case, with_pin(outcome.scenario, speaker, case.votes[speaker]))
+    return outcome
+
+
+def _least_certain(outcome: Outcome) -> str:
+    return next_to_check(margins(outcome.network)) or ""
+
+
+def _at_random(dice: random.Random) -> Choice:
+    return lambda it: dice.choice([who for who in it.labels if who not in it.scenario.pins])
+
+
+def _errors(outcomes: Iterable[Outcome]) -> int:
+    return sum(outcome.tally.wrong for outcome in outcomes)

@@ -1,0 +1,84 @@
+"""A slider's step on the largest debate, with every kind of link on: solved, and painted."""
+
+import statistics
+import time
+from collections.abc import Iterator
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from annotator.window import theme
+from annotator.window.review.debates.scale import Scale
+from annotator.window.review.debates.workspace import Workspace
+from annotator.window.runner import Runner
+from annotator.window.session import Session
+from benchmarks.harness import Measure, real_study, seconds
+from core.records.graph import LinkKind, Scenario
+from core.stance.whatif.dials import Dial
+from core.study.file import Study
+from core.workflows.debates.analysis import Question, examine, find_margins
+from core.workflows.debates.finding import list_debates
+
+FRAME_MS = 16
+SIZES = (760, 620), (1150, 950)
+ALL_ON = Scenario({LinkKind.REFERENCE: 0.2, LinkKind.PARTY: 4.0, LinkKind.SIMILARITY: 0.05})
+
+
+def run() -> list[Measure]:
+    application = QApplication.instance() or QApplication(["aisle", "-platform", "offscreen"])
+    theme.apply(dark=False)
+    runner = Runner(application)
+    session = Session(Study(real_study()), runner)
+    largest = max(list_debates(session.study), key=lambda entry: entry.speakers)
+    space = Workspace(session, largest.key)
+    space.show()
+    try:
+        return [*(_steps(space, size) for size in SIZES), _at_rest(space)]
+    finally:
+        space.close()
+        session.close()
+
+
+def _steps(space: Workspace, size: tuple[int, int]) -> Measure:
+    space.resize(*size)
+    times = []
+    for dial in Dial:
+        space.desk.edit("all links", ALL_ON)
+        while space.desk.session.is_busy:
+            QTest.qWait(20)
+        times += _drag(space.dials.scales[dial])
+    median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    links = int((space.desk.outcome.network.links > 0).sum()) // 2
+    return Measure(
+        f"slider step, {len(space.desk.outcome.labels)} speakers, {links:,} links, "
+        f"{size[0]} × {size[1]}",
+        f"median {median:.1f} ms, 95th percentile {slow:.1f} ms, of {len(times)} steps",
+        f"about {FRAME_MS} ms",
+        median <= FRAME_MS,
+    )
+
+
+def _drag(scale: Scale) -> Iterator[float]:
+    """From end to end with the mouse, timing each move until all that it changed is painted."""
+    track = scale.track
+    points = [QPointF(track.left() + track.width() * n / 50, 10).toPoint() for n in range(51)]
+    QTest.mousePress(scale, Qt.MouseButton.LeftButton, pos=points[0])
+    for point in points[1:]:
+        start = time.perf_counter()
+        QTest.mouseMove(scale, point)
+        QApplication.processEvents()
+        yield 1000 * (time.perf_counter() - start)
+    QTest.mouseRelease(scale, Qt.MouseButton.LeftButton, pos=points[-1])
+
+
+def _at_rest(space: Workspace) -> Measure:
+    study, bench = space.desk.session.study, space.desk.bench
+    everywhere = [Question(it.key, ALL_ON, bench.outcome.case.corrections) for it in bench.debates]
+    here = Question(bench.debate, ALL_ON, bench.outcome.case.corrections)
+    return Measure(
+        "what follows a slider, in the background",
+        f"margins {1000 * seconds(lambda: find_margins(study, here), 3):.0f} ms, "
+        f"four curves {1000 * seconds(lambda: examine(study, [here]), 3):.0f} ms, "
+        f"those of {len(everywhere)} debates {seconds(lambda: examine(study, everywhere)):.1f} s",
+    )

@@ -55,7 +55,7 @@ def missing_display() -> str | None:
 
 
 def run(path: Path | None, page: str | None = None) -> None:
-    shell = _new_shell()
+    shell = new_shell()
     _keep_up_after_errors(shell)
     if path is None:
         shell.show_start()
@@ -76,7 +76,7 @@ def save_picture(path: Path, picture: Path, page: str = "review") -> None:
     if sys.platform == "linux" and (reason := _missing_packages(QT_LIBRARIES)):
         raise Refusal(reason)
     os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")  # offscreen, about itself
-    shell = _new_shell("-platform", "offscreen")
+    shell = new_shell("-platform", "offscreen")
 
     from PySide6.QtWidgets import QApplication
 
@@ -97,7 +97,7 @@ def save_picture(path: Path, picture: Path, page: str = "review") -> None:
         shell.close()
 
 
-def _new_shell(*qt_arguments: str) -> "Shell":
+def new_shell(*qt_arguments: str) -> "Shell":
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
@@ -152,3 +152,6 @@ def _unreachable_display() -> str | None:
     has_error = xcb.xcb_connection_has_error(connection)
     xcb.xcb_disconnect(connection)
     return f"The display {os.environ['DISPLAY']} does not answer." if has_error else None
+
+
+_new_shell = new_shell

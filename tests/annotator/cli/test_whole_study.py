@@ -150,7 +150,7 @@ def test_a_console_without_greek_letters_gets_the_figures(sample, monkeypatch):
             "PySide6 numpy",
         ),
         (
-            "import annotator.window.shell, annotator.window.study.page, annotator.window.label.page",
+            "import annotator.window.shell, annotator.window.study.page",
             "numpy",
         ),
         ("import annotator.window.review.page, annotator.window.results.page", ""),

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QSlider,
     QTabBar,
     QTextEdit,
-    QToolButton,
 )
 
 from annotator.window.pages import PAGES
@@ -68,7 +67,7 @@ def test_a_file_that_is_refused_leaves_the_open_study_open(open_window, study, a
 
 
 def test_a_packet_dropped_on_its_study_is_merged(open_window, study, tmp_path):
-    judged_round(study, {"Ann": "?", "Bo": "?"})
+    judged_round(study, {"Ann": "??", "Bo": "??"})
     packet = write_packets(study, tmp_path).packets[0].path
     with open_packet(packet) as labelling:
         labelling.label(Label.MIXED)
@@ -81,7 +80,7 @@ def test_a_packet_dropped_on_its_study_is_merged(open_window, study, tmp_path):
 
 
 def test_a_copy_is_saved_of_the_open_study(open_window, study, answer, tmp_path):
-    judged_round(study, {"Ann": "1", "Bo": "2"})
+    judged_round(study, {"Ann": "11", "Bo": "12"})
     shell = open_window(study.path)
     answer("file_to_save", tmp_path / "copy.aisle")
 
@@ -93,12 +92,12 @@ def test_a_copy_is_saved_of_the_open_study(open_window, study, answer, tmp_path)
 
 
 def test_the_window_follows_what_another_program_writes(open_window, study, qtbot):
-    (sentence,) = judged_round(study, {"Ann": "?", "Bo": "?"})
+    sentence, _ = judged_round(study, {"Ann": "??", "Bo": "??"})
     shell = open_window(study.path)
 
     judge(study, "Ann", sentence, "1")
 
-    qtbot.waitUntil(lambda: cells(named(shell, "Evaluators"))[0][1] == "1 of 1", timeout=30_000)
+    qtbot.waitUntil(lambda: cells(named(shell, "Evaluators"))[0][1] == "1 of 2", timeout=30_000)
 
 
 @pytest.mark.parametrize("workflow", [workflows.write_until_stopped, workflows.never_look_up])
@@ -172,7 +171,7 @@ CONTROLS = (
 def nameless(shell):
     def is_a_part(widget):
         is_inside = isinstance(widget.parent(), CONTROLS)
-        return is_inside and isinstance(widget, (QHeaderView, QLineEdit, QToolButton))
+        return is_inside and isinstance(widget, (QAbstractButton, QHeaderView, QLineEdit))
 
     def name(widget):
         return widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text())

@@ -119,7 +119,10 @@ def test_an_export_onto_the_study_is_refused_and_later_work_is_kept(study, endin
         pass
 
     # Had the check dropped our locks, this visitor would remove the log that we write to.
-    visit = "import sqlite3, sys; print(*sqlite3.connect(sys.argv[1]).execute('SELECT * FROM settings'))"
+    visit = (
+        "import sqlite3, sys; study = sqlite3.connect(sys.argv[1]);"
+        "print(*study.execute('SELECT * FROM settings')); study.close()"
+    )
     subprocess.run([sys.executable, "-c", visit, study.path], check=True, capture_output=True)
     study.set_setting("later", "work")
     assert b"later" in subprocess.check_output([sys.executable, "-c", visit, study.path])

@@ -1,0 +1,1 @@
+"""Promises of the product as a whole: it survives, installs and does what its manual says."""

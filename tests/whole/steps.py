@@ -1,0 +1,103 @@
+"""The steps that write to a study, each run in a process that a test can kill or starve."""
+
+import multiprocessing
+import signal
+from importlib.resources import files
+
+from core.exchange.tables import write_table
+from core.records.errors import Refusal
+from core.records.graph import StanceModel
+from core.records.labels import Label
+from core.study.file import Study
+from core.workflows.exporting import Contents, export
+from core.workflows.importing import import_files
+from core.workflows.labelling import open_block
+from core.workflows.merging import merge_files
+from core.workflows.predicting import predict
+from core.workflows.status import status
+
+# Loaded once, so that a kill lands in the work and not in the imports.
+PRELOADED = [__name__, "core.stance.predicting", "core.workflows.opinion.running"]
+
+
+def importing(study, report):
+    paths = [study.path.with_name("more.csv"), study.path.with_name("more-debates.csv")]
+    import_files(study, paths)
+
+
+def merging(study, report):
+    merge_files(study, [study.path.with_name(f"{name}.csv") for name in ("Ann", "Bo")])
+
+
+def predicting(study, report):
+    predict(study, StanceModel.TUNED, "bayes-1", true_party=True)
+
+
+def labelling(study, report):
+    block = open_block(study, "You")
+    for _ in block.items:
+        block.label(Label.MIXED)
+        report(block.done)
+
+
+def write_inputs(folder):
+    def text(number):
+        return f"Ferry {number} sailed at noon with {number + 7} people on board."
+
+    write_table(folder / "more.csv", ["text"], ([f"{text(n)} It was late."] for n in range(4000)))
+    debates = (files("resources") / "sample" / "debates.csv").read_text(encoding="utf-8")
+    header, first_row = debates.splitlines()[:2]
+    (folder / "more-debates.csv").write_text(f"{header}\nAnother {first_row}\n", encoding="utf-8")
+    for name in ("Ann", "Bo"):
+        rows = ([text(n), name, n % 7 + 1] for n in range(300))
+        write_table(folder / f"{name}.csv", ["text", "evaluator", "label"], rows)
+
+
+def as_a_user_sees(path):
+    with Study(path) as study:
+        assert study.column("PRAGMA integrity_check") == ["ok"]
+        assert study.rows("PRAGMA foreign_key_check") == []
+        found = status(study)
+        tables = []
+        if found.contents.sentences < 5000:  # the counts tell a large import apart
+            for contents in (Contents.SENTENCES, Contents.SPEECHES, Contents.LEXICON):
+                export(study, contents, path.with_suffix(".jsonl"))
+                tables.append(hash(path.with_suffix(".jsonl").read_bytes()))
+        return found.contents, found.predictions, tables
+
+
+def start(step, path, most_bytes=None):
+    """Return the process, once it is about to take the step, and the pipe that it reports on."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(PRELOADED)
+    near, far = context.Pipe(duplex=False)
+    process = context.Process(target=_take, args=(step, path, far, most_bytes))
+    process.start()
+    far.close()
+    assert near.recv() == "ready"
+    return process, near
+
+
+def reports(process, pipe):
+    process.join()
+    received = []
+    with pipe:
+        while True:
+            try:
+                received.append(pipe.recv())
+            except EOFError:
+                return received
+
+
+def _take(step, path, pipe, most_bytes):
+    try:
+        with Study(path) as study:
+            if most_bytes:
+                import resource
+
+                signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+                resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
+            pipe.send("ready")
+            step(study, pipe.send)
+    except Refusal as refusal:
+        pipe.send(refusal)

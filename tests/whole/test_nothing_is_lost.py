@@ -1,0 +1,123 @@
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+from core.records.errors import Refusal
+from core.study.file import Study
+from core.workflows.labelling import open_block
+from tests.whole import steps
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+
+KILLS = 30
+BULK_STEPS = [steps.importing, steps.merging, steps.predicting]
+
+
+@pytest.fixture
+def fresh(built_sample, tmp_path):
+    """Makes a new copy of the sample, beside the files that the steps read."""
+    steps.write_inputs(tmp_path)
+    names = (tmp_path / f"{number}.aisle" for number in range(1000))
+    return lambda: Path(shutil.copy(built_sample, next(names)))
+
+
+def duration(step, path):
+    process, pipe = steps.start(step, path)
+    began = time.monotonic()
+    assert not any(isinstance(it, Refusal) for it in steps.reports(process, pipe))
+    assert process.exitcode == 0
+    return time.monotonic() - began
+
+
+def killed(step, path, after):
+    process, pipe = steps.start(step, path)
+    time.sleep(after)
+    process.kill()
+    return steps.reports(process, pipe)
+
+
+def labels_in(path):
+    with Study(path) as study:
+        return open_block(study, "You").done
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("step", BULK_STEPS)
+def test_a_killed_step_leaves_all_of_itself_or_none(fresh, step):
+    finished, chance = fresh(), random.Random(7)
+    seconds = duration(step, finished)
+    none, everything = steps.as_a_user_sees(fresh()), steps.as_a_user_sees(finished)
+    assert none != everything
+
+    for _ in range(KILLS):
+        path = fresh()
+        killed(step, path, after=chance.uniform(0, seconds))
+        assert steps.as_a_user_sees(path) in (none, everything)
+
+    duration(step, path)
+    assert steps.as_a_user_sees(path) == everything
+
+
+@pytest.mark.slow
+def test_killed_labelling_keeps_every_label_that_it_showed_as_saved(fresh):
+    seconds, chance = duration(steps.labelling, fresh()), random.Random(7)
+
+    for _ in range(KILLS):
+        path = fresh()
+        shown = len(killed(steps.labelling, path, after=chance.uniform(0, seconds)))
+        assert labels_in(path) in (shown, shown + 1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("step", BULK_STEPS)
+def test_a_step_that_runs_out_of_disk_says_so_and_leaves_none_of_itself(fresh, step):
+    path = fresh()
+
+    (refusal,) = steps.reports(*steps.start(step, path, most_bytes=60_000))
+
+    assert "full" in str(refusal)
+    assert steps.as_a_user_sees(path) == steps.as_a_user_sees(fresh())
+
+
+@pytest.mark.slow
+def test_labelling_that_runs_out_of_disk_keeps_what_it_showed_as_saved(fresh):
+    path = fresh()
+
+    *shown, refusal = steps.reports(*steps.start(steps.labelling, path, most_bytes=60_000))
+
+    assert "full" in str(refusal)
+    assert labels_in(path) == len(shown) > 0
+
+
+def test_a_study_in_a_read_only_folder_can_be_read_and_a_write_is_refused(built_sample):
+    as_an_ordinary_user = """
+import os, sys
+from pathlib import Path
+from core.records.errors import Refusal
+from core.study.file import Study
+from core.workflows.status import status
+
+if os.geteuid() == 0:  # whom no permission stops
+    os.setuid(65534)
+with Study(Path(sys.argv[1])) as study:
+    print(status(study).contents.debates, "debates")
+    try:
+        study.set_setting("a", "b")
+    except Refusal as refusal:
+        print(refusal)
+"""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(shutil.copy(built_sample, folder))
+        path.chmod(0o666)
+        path.parent.chmod(0o555)
+        said = subprocess.check_output([sys.executable, "-c", as_an_ordinary_user, path], text=True)
+
+        assert "8 debates" in said
+        assert "Copy it to a folder that you can write to" in said
+        assert list(path.parent.iterdir()) == [path]

@@ -1,3 +1,4 @@
+from collections.abc import Callable, Collection
 from dataclasses import asdict
 from pathlib import Path
 
@@ -12,7 +13,6 @@ from core.workflows import team
 from core.workflows.blocks import discard_round
 
 round_argument = click.argument("number", metavar="ROUND", type=int)
-keys_argument = click.argument("keys", metavar="[ID]...", nargs=-1)
 
 
 @click.group()
@@ -140,34 +140,34 @@ def flagged(study_path: Path, as_json: bool) -> None:
         note("Nothing has been flagged.")
 
 
-@command.command()
-@study_argument
-@keys_argument
-def drop(study_path: Path, keys: tuple[str, ...]) -> None:
-    """Take flagged sentences out of their round: those named, or all."""
-    with Study(study_path) as study:
-        ids = team.choose_flagged(study, keys, dropped=False)
-        team.drop_sentences(study, ids)
-    note(f"Dropped {counted(len(ids), 'sentence')}.")
+def _add_flagged_verb(
+    name: str, act: Callable[[Study, Collection[int]], None], done: str, help: str
+) -> None:
+    @command.command(name, help=help)
+    @study_argument
+    @click.argument("keys", metavar="[ID]...", nargs=-1)
+    def verb(study_path: Path, keys: tuple[str, ...]) -> None:
+        with Study(study_path) as study:
+            ids = team.choose_flagged(study, keys, dropped=act is team.restore_sentences)
+            act(study, ids)
+        note(f"{done} {counted(len(ids), 'sentence')}.")
 
 
-@command.command()
-@study_argument
-@keys_argument
-def replace(study_path: Path, keys: tuple[str, ...]) -> None:
-    """Drop flagged sentences, and give their evaluators others on the same topics."""
-    with Study(study_path) as study:
-        ids = team.choose_flagged(study, keys, dropped=False)
-        team.replace_sentences(study, ids)
-    note(f"Replaced {counted(len(ids), 'sentence')}.")
-
-
-@command.command()
-@study_argument
-@keys_argument
-def restore(study_path: Path, keys: tuple[str, ...]) -> None:
-    """Bring dropped sentences back: those named, or all."""
-    with Study(study_path) as study:
-        ids = team.choose_flagged(study, keys, dropped=True)
-        team.restore_sentences(study, ids)
-    note(f"Restored {counted(len(ids), 'sentence')}.")
+_add_flagged_verb(
+    "drop",
+    team.drop_sentences,
+    "Dropped",
+    "Take flagged sentences out of their round: those named, or all.",
+)
+_add_flagged_verb(
+    "replace",
+    team.replace_sentences,
+    "Replaced",
+    "Drop flagged sentences, and give their evaluators others on the same topics.",
+)
+_add_flagged_verb(
+    "restore",
+    team.restore_sentences,
+    "Restored",
+    "Bring dropped sentences back: those named, or all.",
+)

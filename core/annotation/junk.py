@@ -54,7 +54,8 @@ _FURNITURE = re.compile(
             r"\bletters to the editor\b|\bany of our articles|\bgetty images|\bmore videos",
             # The procedure of a debate, and ConVote's codes for its speakers.
             r"\bi (?:now )?(?:yield|reserve)\b|\bask unanimous consent|\bxz\d{6}",
-            r"\bdemand (?:a recorded vote|the yeas)|\bi thank the gentle\w+.{0,40}yielding",
+            r"\bdemand (?:a recorded vote|the yeas)|\bi thank the gentle\w+(?:\W*$|.*yielding)",
+            r"\bwill the gentle\w+.{0,30} yield|\bstrike the last word|\bi offer an amendment\W*$",
         ]
     ),
     re.IGNORECASE,
@@ -80,9 +81,13 @@ def worth_judging(sentences: Sequence[Sentence]) -> list[Sentence]:
         if index not in in_gallery
         and not (index and _CUT_SHORT.search(texts[index - 1]))
         and not _is_fragment(sentence.text, has_capitals, has_stops)
-        and not (_FURNITURE.search(sentence.text) or _LAYOUT.search(sentence.text))
+        and not is_boilerplate(sentence.text)
         and not (_is_in_margin(index, len(texts)) and _BIOGRAPHY.search(sentence.text))
     ]
+
+
+def is_boilerplate(text: str) -> bool:
+    return bool(_FURNITURE.search(text) or _LAYOUT.search(text))
 
 
 def _is_fragment(text: str, has_capitals: bool, has_stops: bool) -> bool:

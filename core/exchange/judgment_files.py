@@ -8,7 +8,7 @@ from pathlib import Path
 
 from core.corpus.columns import Wanted
 from core.corpus.files import Member, files_under, members
-from core.corpus.tables import TABLE_SUFFIXES, read_table
+from core.corpus.tables import TABLE_SUFFIXES, Row, Table, read_table
 from core.exchange import tool_exports
 from core.exchange.judgment_rows import COLUMNS, JudgmentRow
 from core.exchange.judgment_tables import table_rows
@@ -19,6 +19,9 @@ from core.records.labels import parse_label
 from core.records.rounds import name_key, tidy_name
 from core.records.wording import counted, listed
 from core.study.packet import PACKET_SUFFIX, Packet
+
+MOST_ROWS = 500_000
+MOST_CHARACTERS = 200_000_000
 
 _SUFFIXES = {*TABLE_SUFFIXES, PACKET_SUFFIX, ".zip", ".gz"}
 
@@ -121,14 +124,26 @@ def _archive_rows(path: Path, wanted: Wanted, notes: list[str]) -> Iterator[Judg
 
 def _member_rows(member: Member, wanted: Wanted, notes: list[str]) -> list[JudgmentRow]:
     table = read_table(member, wanted, headerless=True)
-    rows = list(table.rows)
-    if rows and tool_exports.is_label_studio(table, rows[0]):
+    rows = list(_within_limits(table))
+    if tool_exports.is_label_studio(rows):
         return [each for row in rows for each in tool_exports.label_studio_rows(row, wanted)]
     if tool_exports.is_prodigy(table):
         return [tool_exports.prodigy_row(row) for row in rows]
     if absent := wanted.absent(table.columns):
         raise Refusal(f"{table.name} has no column “{absent[0]}”, only {listed(table.header, 12)}.")
     return table_rows(table, rows, notes)
+
+
+def _within_limits(table: Table) -> Iterator[Row]:
+    characters = 0
+    for count, row in enumerate(table.rows, 1):
+        characters += sum(map(len, row.cells.values()))
+        if count > MOST_ROWS or characters > MOST_CHARACTERS:
+            raise Refusal(
+                f"{table.name} has more than {MOST_ROWS:,} rows or {MOST_CHARACTERS:,} characters, "
+                "which is the limit for judgments. Split it."
+            )
+        yield row
 
 
 def _named(path: Path, rows: list[JudgmentRow], evaluator: str | None) -> list[JudgmentRow]:

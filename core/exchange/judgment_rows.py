@@ -2,6 +2,8 @@
 
 import json
 import math
+import re
+import unicodedata
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -36,6 +38,7 @@ COLUMNS = (
 )
 
 _NO_JUDGMENT = {"", "-", "–", "—", ".", "*", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"}
+_DECIMAL = re.compile(r"-?\d+(?:[.,]0+|(?:\.\d+)?[eE][+-]\d\d?)")
 _FLAGS = {spelling(FLAG_NAME), spelling(f"0 {FLAG_NAME}")}
 
 
@@ -68,15 +71,15 @@ def judgment_row(row: Row, evaluator: str, label: str, note: str = "") -> Judgme
     token = row.cells.get(TOKEN_FIELD, "")
     id = token or row["id"]
     id = id.lower() if is_token(id.lower()) else id
-    label = _single(label, row.place)
+    label = tidy_label(_single(label, row.place))
     # In anyone else's table, 0 is a label like any other.
-    is_flagged = spelling(label) in _FLAGS or (is_token(id) and label in ("0", "0.0"))
+    is_flagged = spelling(label) in _FLAGS or (is_token(id) and label == "0")
     return JudgmentRow(
         place=row.place,
         id=id,
         text=row["text"],
         evaluator=evaluator,
-        label="" if is_flagged or is_blank(label) else label,
+        label="" if is_flagged else label,
         is_flagged=is_flagged,
         note=note,
         seconds=duration(row["seconds"]),
@@ -84,8 +87,12 @@ def judgment_row(row: Row, evaluator: str, label: str, note: str = "") -> Judgme
     )
 
 
-def is_blank(cell: str) -> bool:
-    return cell.casefold() in _NO_JUDGMENT
+def tidy_label(cell: str) -> str:
+    """Nothing for a mark of absence, and 3 for 3.0, as pandas saves a column that has gaps."""
+    label = unicodedata.normalize("NFKC", cell)
+    if _DECIMAL.fullmatch(label) and (number := float(label.replace(",", "."))).is_integer():
+        return str(int(number))
+    return "" if label.casefold() in _NO_JUDGMENT else label
 
 
 def json_list(cell: str) -> list[object] | None:

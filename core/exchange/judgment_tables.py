@@ -7,14 +7,15 @@ from dataclasses import replace
 
 from core.corpus.columns import spelling
 from core.corpus.tables import Row, Table
-from core.exchange.judgment_rows import JudgmentRow, is_blank, json_list, judgment_row
+from core.exchange.judgment_rows import JudgmentRow, json_list, judgment_row, tidy_label
 from core.records.errors import Refusal
 from core.records.labels import Label, parse_label
 from core.records.wording import listed
 
 _NO_EVALUATOR = re.compile(
     r"|aisleid|before|after|index|row|(?:unnamed|column)\d+|source|topic|title|date|type|split"
-    r"|url|round|(?:gold|majority|final|adjudicated|consensus|predicted|prediction)(?:label)?"
+    r"|url|round|outlet|publisher|author|speaker|year|genre|section|language"
+    r"|(?:gold|majority|final|adjudicated|consensus|predicted|prediction)(?:label)?"
 )
 
 
@@ -71,6 +72,12 @@ def _wide(table: Table, rows: Sequence[Row], notes: list[str]) -> list[JudgmentR
         if _is_unlabelled_block(table):
             return [judgment_row(row, "", "") for row in rows]
         table.require("label")
+    for name in [name for name in values if name not in evaluators]:
+        if len(values[name]) < len(_values(rows, name)):  # as labels do, its values repeat
+            raise Refusal(
+                f"{table.name} has a column “{name}” with none of the other columns' labels. "
+                "If it is an evaluator's, spell its labels like theirs. Otherwise remove it."
+            )
     if left_out := [name for name in table.others if name not in evaluators]:
         notes.append(f"{table.name}: not read as evaluators: {_quoted(left_out)}.")
     return [
@@ -82,6 +89,7 @@ def _wide(table: Table, rows: Sequence[Row], notes: list[str]) -> list[JudgmentR
         )
         for row in rows
         for name in evaluators
+        if row.cells.get(name) or row is rows[0]  # the first row gives the evaluators' order
     ]
 
 
@@ -107,8 +115,8 @@ def _values(rows: Sequence[Row], column: str) -> list[Label | str]:
     return [
         value
         for cell, count in cells.items()
-        if not is_blank(cell)
-        for value in [parse_label(cell) or cell.casefold()] * count
+        if (label := tidy_label(cell))
+        for value in [parse_label(label) or label.casefold()] * count
     ]
 
 

@@ -1,7 +1,7 @@
 """The exports of Label Studio and Prodigy. Those of doccano are ordinary tables."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,9 +12,9 @@ from core.exchange.judgment_rows import JudgmentRow, duration, json_list, judgme
 from core.records.errors import Refusal
 
 
-def is_label_studio(table: Table, first: Row) -> bool:
-    """Tasks that nobody has begun have no `annotations`."""
-    return "data" in table.header and first.cells.get("data", "").startswith('{"')
+def is_label_studio(rows: Sequence[Row]) -> bool:
+    """By its `data`, since tasks that nobody has begun have no `annotations`."""
+    return any(row.cells.get("data", "").startswith('{"') for row in rows)
 
 
 def label_studio_rows(row: Row, wanted: Wanted) -> Iterator[JudgmentRow]:

@@ -16,7 +16,7 @@ def tidy_name(name: str) -> str:
 
 def name_key(name: str) -> str:
     """What `Ann`, `ann` and `Ann ` have in common."""
-    return tidy_name(name).casefold()
+    return tidy_name(unicodedata.normalize("NFKC", name)).casefold().rstrip(".") or name
 
 
 @dataclass(frozen=True, slots=True)

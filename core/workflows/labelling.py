@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+from core.annotation.junk import is_boilerplate
 from core.records.answers import Answer, Block
 from core.records.errors import Refusal
 from core.records.labels import Label
@@ -17,7 +18,7 @@ from core.study.file import Study
 from core.study.judgments import add_answer
 from core.study.packet import PACKET_SUFFIX, Packet
 
-__all__ = ["PACKET_SUFFIX", "Labelling", "open_block", "open_packet"]
+__all__ = ["PACKET_SUFFIX", "Labelling", "blind_block", "open_block", "open_packet"]
 
 
 class Labelling(ABC):
@@ -119,7 +120,7 @@ class Labelling(ABC):
 
 class _InStudy(Labelling):
     def __init__(self, study: Study, round: Round, evaluator_id: int) -> None:
-        block, answers = blocks.load_block(study, round, evaluator_id)
+        block, answers = blind_block(study, round, evaluator_id)
         position = blocks.bookmark(study, round.number, evaluator_id)
         if position >= len(answers):  # the block may have grown or shrunk since
             waiting = (index for index, answer in enumerate(answers) if not answer.is_given)
@@ -153,6 +154,17 @@ class _InPacket(Labelling):
 
     def _store_position(self, position: int) -> None:
         self._packet.set_bookmark(position)
+
+
+def blind_block(study: Study, round: Round, evaluator_id: int) -> tuple[Block, list[Answer]]:
+    """Without the neighbours that are bylines and the like, which would give the source away."""
+
+    def screened(neighbour: str) -> str:
+        return "" if is_boilerplate(neighbour) else neighbour
+
+    block, answers = blocks.load_block(study, round, evaluator_id)
+    items = (replace(i, before=screened(i.before), after=screened(i.after)) for i in block.items)
+    return replace(block, items=tuple(items)), answers
 
 
 def open_packet(path: Path) -> Labelling:

@@ -95,8 +95,8 @@ class Matcher:
             _check_text(row, known.text)
             return known.id
         if not row.text:
-            cause = f"the study has no sentence “{row.id}”" if row.id else "no id"
-            raise Refusal(f"{row.place}, has no text, and {cause}. Add a column with the text.")
+            cause = f", and the study has no sentence “{row.id}”" if row.id else ""
+            raise Refusal(f"{row.place}, has no text{cause}. Add a column with the text.")
         if row.text not in self._by_text:
             key = wording_key(row.text)
             # Where the file itself tells two such wordings apart, so does the study.

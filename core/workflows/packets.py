@@ -14,9 +14,9 @@ from core.records.files import exporting
 from core.records.progress import Progress, silent, tracked
 from core.records.rounds import Round
 from core.study import rounds
-from core.study.blocks import load_block
 from core.study.evaluators import require_evaluator
 from core.study.file import Study
+from core.workflows.labelling import blind_block
 from core.workflows.team import round_in_hand
 
 __all__ = ["PacketFormat", "Sent", "SentPacket", "write_packets"]
@@ -74,7 +74,7 @@ def _outstanding_blocks(study: Study, round: Round) -> list[Block]:
     blocks = []
     for workload in round.blocks:
         if workload.remaining:
-            block, answers = load_block(study, round, require_evaluator(study, workload.evaluator))
+            block, answers = blind_block(study, round, require_evaluator(study, workload.evaluator))
             pairs = zip(block.items, answers, strict=True)
             items = tuple(item for item, answer in pairs if not answer.is_given)
             blocks.append(replace(block, items=items))

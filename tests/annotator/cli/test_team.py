@@ -1,32 +1,20 @@
 """The commands by which a team produces judgments: blocks, packets, merge and team."""
 
-import json
 import random
 from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from annotator.cli.main import aisle
 from core.records.labels import Label
 from core.study.file import Study
 from core.workflows.labelling import open_packet
+from tests.annotator.cli.running import run, run_json
 from tests.core.workflows.team.town import add_town, fill_sheet, read_sheet
 
 BLOCKS = ["blocks", "s.aisle", "--topic", "night bus", "--documents", "5", "--overlap", "2"]
 PAIR = ["--evaluator", "Ann", "--evaluator", "Bob"]
-
-
-def run(*arguments, status=0):
-    result = CliRunner().invoke(aisle, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
-
-
-def run_json(*arguments):
-    return json.loads(run(*arguments, "--json").stdout)
 
 
 @pytest.fixture(autouse=True)

@@ -43,7 +43,7 @@ def test_cancelled_ignored_empty_and_predicted_are_not_judgments(export):
         ("artstein_poesio_example.txt", 200, 100, 2, 3),
         ("fleiss1971_diagnoses.csv", 180, 30, 6, 5),
         ("krippendorff_4x12.csv", 41, 12, 4, 5),
-        ("babe_sg2.csv.gz", 18_351, 3_686, 8, 3),  # ten more rows differ only by a final space
+        ("babe_sg2.csv.gz", 18_351, 3_687, 8, 3),  # ten more rows differ only by a final space
     ],
 )
 def test_published_tables_are_read_as_they_are(
@@ -79,6 +79,10 @@ def test_a_column_that_holds_no_labels_is_left_out_and_named(read):
 
     assert {row.evaluator for row in file.latest} == {"Ann", "Bob"}
     assert "not read as evaluators: “outlet”" in file.notes[0]
+
+
+def test_a_column_of_numbers_with_gaps_means_the_same_after_passing_through_pandas(read):
+    assert by_item(read("unit,a,b\n1,10,10.0\n2,20,\n")) == [{"a": "10", "b": "10"}, {"a": "20"}]
 
 
 def test_ids_tell_apart_two_items_with_one_text(read):
@@ -133,6 +137,7 @@ def test_of_a_tools_two_answers_the_later_in_time_counts(read):
         ("text,evaluator,label\nOne,a,x\nTwo,,y\n", "row 3, has a label but no evaluator"),
         ("text,evaluator,label\nOne,a,x\n,b,y\n", "row 3, has a label but neither a text nor"),
         ("text,a,b,label\nOne,x,x,x\n", "--column label=-"),
+        ("text,a,b,c\nOne,x,x,ex\nTwo,x,y,ex\n", "“c” with none of the other columns' labels"),
         ("x,x,y\nx,x,y\ny,y,y\nx,x,x\n", "no header"),
         ('{"text": "One", "label": ["x", "y"]}\n', "row 1, has x and y as one judgment"),
         ('[{"data": {"text": "One"}, "annotations": [3]}]', "not a task as Label Studio"),
@@ -141,6 +146,13 @@ def test_of_a_tools_two_answers_the_later_in_time_counts(read):
 def test_an_ambiguous_file_is_refused_with_the_cause(read, content, cause):
     with pytest.raises(Refusal, match=cause):
         read(content)
+
+
+def test_a_table_past_the_limit_is_refused(read, monkeypatch):
+    monkeypatch.setattr("core.exchange.judgment_files.MOST_ROWS", 2)
+
+    with pytest.raises(Refusal, match="more than 2 rows"):
+        read("id,label\n1,x\n2,x\n3,x\n")
 
 
 def test_one_name_is_not_given_to_several_peoples_work(read):

@@ -6,8 +6,11 @@ from dataclasses import replace
 
 import pytest
 
+from core.records.documents import Article
 from core.records.errors import Refusal
 from core.records.labels import Label
+from core.records.rounds import Protocol
+from core.study.documents import add_articles
 from core.study.judgments import awaited_sentences
 from core.workflows import team
 from core.workflows.blocks import draw_blocks
@@ -107,6 +110,16 @@ def test_neighbouring_sentences_are_shown_only_if_the_study_says_so(town, shows_
         has_earlier = "debated" not in item.text
         assert bool(item.before) == (shows_context and has_earlier)
         assert bool(item.before or item.after) == shows_context
+
+
+def test_a_neighbour_that_would_give_the_source_away_is_not_shown(study):
+    text = "PORTSIDE (AP) — A ferry sank. It had left dock {} late. Nobody was hurt."
+    add_articles(study, [Article(f"a{number}", text.format(number)) for number in range(2)])
+    draw_blocks(study, Protocol(documents=2, sentences=1, shows_context=True), TEAM[:2])
+
+    neighbours = {(item.before, item.after) for item in open_block(study, "Ann").items}
+
+    assert neighbours == {("", "Nobody was hurt.")}
 
 
 def test_a_label_that_is_refused_is_not_shown_as_given(drawn):

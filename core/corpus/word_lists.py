@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from math import isfinite
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from core.corpus.columns import Column, Wanted
 from core.corpus.decoding import text_lines
@@ -68,7 +68,7 @@ def _files(path: Path) -> list[Path]:
     return files
 
 
-def _side_named(path: Path) -> int:
+def _side_named(path: PurePath) -> int:
     sides = {1 if found[1] else -1 for found in _SIDE_IN_NAME.finditer(path.name)}
     return sum(sides)
 

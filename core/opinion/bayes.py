@@ -12,7 +12,6 @@ from core.opinion.counting import FeatureCounts
 from core.opinion.features import added_by
 from core.opinion.folds import folds_by_class
 from core.opinion.materials import Case, Floats, Mask, Materials
-from core.records.progress import tracked
 
 _NO_FOLD = -1
 
@@ -95,11 +94,7 @@ class SentenceBayes:
 
 
 def _counted(materials: Materials, feature_set: int) -> FeatureCounts:
-    features = added_by(feature_set, materials)
-    articles = tracked(
-        materials.articles(), f"Counting feature set {feature_set}", materials.progress
-    )
-    return FeatureCounts(features, (s for article in articles for s in article.sentences))
+    return FeatureCounts(materials, f"feature set {feature_set}", added_by(feature_set, materials))
 
 
 def _folds(materials: Materials) -> dict[int, int]:

@@ -8,17 +8,21 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from core.opinion.features import Features
+from core.opinion.materials import Materials
+from core.records.progress import tracked
 from core.text.tagging import Tagged
 
 
 class FeatureCounts:
     """Python's 64-bit hashes all but never collide. They hold only within one process."""
 
-    def __init__(self, features: Features, training: Iterable[Tagged]) -> None:
+    def __init__(self, materials: Materials, name: str, features: Features) -> None:
         self._features = features
-        hashes, ends = self._hashed(training)
+        articles = tracked(materials.articles(), f"Counting {name}", materials.progress)
+        hashes, ends = self._hashed(s for article in articles for s in article.sentences)
         self._known, columns = np.unique(hashes, return_inverse=True)
         self.training = self._matrix(columns, ends)
+        """A row for each sentence of the typed articles."""
 
     def of(self, sentences: Iterable[Tagged]) -> csr_array:
         """Features that training never met are left out."""

@@ -128,7 +128,7 @@ class Tally:
 def _log_likelihood_ratios(
     met: NDArray[np.int64], classes: NDArray[np.str_]
 ) -> NDArray[np.float64]:
-    """The paper's L(W, POS), or NaN for a word that met no seed or whose class met only one side."""
+    """The paper's L(W, POS), or NaN if the word met no seed or its class met only one side."""
     scores = np.full(len(met), np.nan)
     for word_class in np.unique(classes):
         totals = met[classes == word_class].sum(axis=0)

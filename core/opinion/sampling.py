@@ -10,6 +10,8 @@ from core.opinion.materials import Lacking, TypedArticle
 from core.records.documents import ArticleType
 
 ARTICLES_PER_TYPE = 2000
+SENTENCES_PER_CLASS = 100_000
+"""About what the paper's sample held. It keeps the n-gram models under 2 GB."""
 
 NEEDS_TYPES = (
     "It needs several articles of opinion (editorial or letter) and of fact (news or business). "
@@ -63,7 +65,7 @@ def evened(is_opinion: Sequence[bool], sizes: Sequence[int], seed: int) -> list[
         totals[side] += size
     if not all(totals.values()):
         raise Lacking(NEEDS_TYPES)
-    room = dict.fromkeys(totals, min(totals.values()))
+    room = dict.fromkeys(totals, min(*totals.values(), SENTENCES_PER_CLASS))
     kept = []
     for row in random.Random(seed).sample(range(len(sizes)), len(sizes)):
         if sizes[row] and room[is_opinion[row]] > 0:

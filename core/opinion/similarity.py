@@ -9,7 +9,6 @@ from scipy.sparse import csr_array, diags_array, hstack
 from core.opinion.counting import FeatureCounts
 from core.opinion.features import Features
 from core.opinion.materials import Case, Floats, Mask, Materials
-from core.records.progress import tracked
 from core.text.chunks import noun_phrases
 from core.text.synsets import first_synsets
 from core.text.tagging import WORD_CLASSES, Tagged
@@ -52,7 +51,7 @@ class _Cosines:
         views: dict[str, Features] = {"words": _words, "phrases": noun_phrases}
         if wordnet := find_wordnet():
             views["synsets"] = first_synsets(wordnet)
-        self._views = [_counted(materials, name, features) for name, features in views.items()]
+        self._views = [FeatureCounts(materials, name, features) for name, features in views.items()]
         self._idfs = [_idf(view.training) for view in self._views]
         self._postings = self._vectors([view.training for view in self._views]).T.tocsr()
 
@@ -83,7 +82,7 @@ class _Finder:
         self._classes = np.array([~is_opinion, is_opinion])
         self._on_topic = cache(lambda topic: np.isin(self._ids, list(materials.search(topic))))
 
-        self._words = _counted(materials, "content words", _content_words)
+        self._words = FeatureCounts(materials, "content words", _content_words)
         ends = np.cumsum([0, *(len(article.sentences) for article in articles)])
         holds = csr_array((np.ones(ends[-1]), np.arange(ends[-1]), ends))
         self._postings = _bm25(holds @ self._words.training).T.tocsr()
@@ -100,11 +99,6 @@ class _Finder:
             scores = np.ones(len(terms)) @ self._postings[terms] * others.any(axis=0)
             least = np.sort(scores)[-BEST_ARTICLES:][0]
             yield others & (scores >= least) & (scores > 0)
-
-
-def _counted(materials: Materials, name: str, features: Features) -> FeatureCounts:
-    articles = tracked(materials.articles(), f"Indexing {name}", materials.progress)
-    return FeatureCounts(features, (s for article in articles for s in article.sentences))
 
 
 def _words(sentence: Tagged) -> Iterable[Hashable]:

@@ -9,8 +9,9 @@ from core.text.tagging import Tagged, quoted
 _LONGEST_PARSED = 200
 """In tokens. The chunker's patterns are quadratic, and a longer run is a list, not a sentence."""
 
+_INVERTED_SUBJECT_REACH = 8
 _FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
-_AUXILIARIES = frozenset(
+AUXILIARIES = frozenset(
     "be is are am was were been being 're 'm has have had 've do does did".split()  # noqa: SIM905
 )
 _RELATIVES = frozenset({"who", "which", "whose", "whom", "that", "where"})
@@ -52,8 +53,8 @@ def main_clause(sentence: Tagged) -> Clause:
     return Clause(verb, Phrase(chunk[-1], tuple(chunk[:-1])) if chunk else None)
 
 
-def _noun_chunks(sentence: Tagged) -> list[list[int]]:
-    tokens = list(map(list, zip(sentence.words[:_LONGEST_PARSED], sentence.tags, strict=False)))
+def _noun_chunks(sentence: Tagged, end: int = _LONGEST_PARSED) -> list[list[int]]:
+    tokens = list(map(list, zip(sentence.words[:end], sentence.tags, strict=False)))
     chunks: list[list[int]] = []
     for at, (_, tag, chunk, *_) in enumerate(parser.find_chunks(tokens)):
         if chunk == "I-NP" and chunks and chunks[-1][-1] == at - 1:
@@ -64,11 +65,11 @@ def _noun_chunks(sentence: Tagged) -> list[list[int]]:
 
 
 def _is_finite(sentence: Tagged, at: int) -> bool:
-    """The tagger goes by the word alone, so what stands before must tell "ruled" from "ruled"."""
+    """The tagger goes by the word alone, so what stands before must tell a verb from its twins."""
     tag = sentence.tags[at]
     before = next((t for t in reversed(sentence.tags[max(at - 3, 0) : at]) if t != "RB"), "")
     if before in ("DT", "TO", "IN", "PRP$", "POS", "JJ", "MD"):
-        return sentence.words[at] in _AUXILIARIES and before not in ("TO", "MD")
+        return sentence.words[at] in AUXILIARIES and before not in ("TO", "MD")
     if tag == "VBN":
         is_passive = sentence.tags[at + 1 : at + 2] == ("IN",) and before != "PRP"
         return before.startswith(("NN", "PRP")) and not is_passive
@@ -103,7 +104,7 @@ def _main_finite_verb(sentence: Tagged) -> int | None:
 def _under_auxiliaries(sentence: Tagged, verb: int) -> int:
     for at in range(verb + 1, len(sentence.tags)):
         is_modal = sentence.tags[verb] == "MD"
-        if not is_modal and sentence.words[verb] not in _AUXILIARIES:
+        if not is_modal and sentence.words[verb] not in AUXILIARIES:
             break
         if sentence.tags[at].startswith("VB") or (is_modal and sentence.tags[at] == "NN"):
             verb = at
@@ -115,7 +116,7 @@ def _under_auxiliaries(sentence: Tagged, verb: int) -> int:
 def _subject_chunk(sentence: Tagged, verb: int) -> list[int] | None:
     """The noun phrase before the verb that is no object, possessor or aside; or the one after."""
     words, tags = sentence.words, sentence.tags
-    chunks = _noun_chunks(sentence)
+    chunks = _noun_chunks(sentence, end=verb + _INVERTED_SUBJECT_REACH)
     before = [chunk for chunk in chunks if chunk[-1] < verb]
     after = [chunk for chunk in chunks if chunk[0] > verb]
     if words[verb] in ("said", "says") and words[verb - 1] in (",", "”"):

@@ -33,7 +33,7 @@ def first_synsets(wordnet: Path) -> Callable[[Tagged], list[str]]:
     @cache
     def first(word: str, part: str) -> str | None:
         lemma = reader.morphy(word, part)
-        return lemma and reader.synset(f"{lemma}.{part}.01").name()
+        return str(reader.synset(f"{lemma}.{part}.01").name()) if lemma else None
 
     def of(sentence: Tagged) -> list[str]:
         tokens = zip(sentence.words, map(WORD_CLASSES.get, sentence.tags), strict=True)

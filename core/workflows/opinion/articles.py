@@ -33,9 +33,7 @@ def predict_articles(materials: StudyMaterials, run_id: int) -> list[str]:
         predictions.add_article_predictions(study, run_id, verdicts)
     if predictor or not ids:
         return []
-    return [
-        "Too few articles have a type to learn from, so each is called what most of its sentences are."
-    ]
+    return ["Too few articles have a type, so each is called what most of its sentences are."]
 
 
 def _has_both_classes(materials: StudyMaterials) -> bool:

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Self
 
 from core.opinion.folds import fingerprint
-from core.opinion.materials import Case, Example, Materials, TypedArticle
+from core.opinion.materials import Case, Example, Lacking, Materials, TypedArticle
 from core.opinion.orientation import Lexicon
-from core.opinion.sampling import ArticleSample, sample_by_type, training_sample
+from core.opinion.sampling import NEEDS_TYPES, ArticleSample, sample_by_type, training_sample
 from core.opinion.settings import DEFAULTS, Settings
 from core.opinion.starter import edition
 from core.opinion.survey import Survey
@@ -80,6 +80,8 @@ class StudyMaterials(Materials):
 
     @cached_property
     def sample(self) -> ArticleSample:
+        if len({kind.coarse for kind in self.types.values()}) < 2:
+            raise Lacking(NEEDS_TYPES)
         ids = sample_by_type(self.types, self.settings.seed)
         articles = [
             TypedArticle(

@@ -47,7 +47,7 @@ def retrain(study: Study, *, progress: Progress = silent) -> OpinionRun:
 def compare_classifiers(
     study: Study, ids: Sequence[int], *, progress: Progress = silent
 ) -> dict[str, str]:
-    """Store every classifier's verdict on these sentences. Return what each that can't run lacks."""
+    """Store every classifier's verdict on these sentences, and return what any of them lacks."""
     progress("Loading the models", 0, 0)
     from core.workflows.opinion.comparison import compare
     from core.workflows.opinion.materials import StudyMaterials

@@ -35,7 +35,7 @@ def in_parallel(work: Callable[[T], R], batches: Iterable[T]) -> Generator[R]:
             yield pending.popleft().result()
     except BrokenProcessPool as error:
         raise Refusal(
-            "A worker process was ended, perhaps for lack of memory. Nothing has changed; try again."
+            "A worker process was ended, perhaps for lack of memory. Nothing has changed."
         ) from error
     finally:
         pool.shutdown(cancel_futures=True)

@@ -1,6 +1,6 @@
 """Scoring the classifiers of whole articles against the articles' types."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -42,7 +42,7 @@ def evaluate_documents(
     said: dict[str, dict[int, Verdict]] = {}
     try:
         trial = _Trial(study, settings.seed, use_folds, progress)
-        said = trial.verdicts(ArticleType)
+        said = trial.verdicts(list(ArticleType))
         results, method = trial.scored(_ALL_TYPES, said, has_errors=True), trial.method
     except Lacking as lack:
         results = [Scored(name, None, str(lack)) for name in DOCUMENT_METHODS]
@@ -118,7 +118,7 @@ class _Trial:
         if not ids:
             raise Lacking("It needs articles of these types in the test split.")
         gold = [self._types[id].coarse for id in ids]
-        guesses = {
+        guesses: dict[str, Sequence[str]] = {
             tables.MAJORITY: [tables.commonest(gold)] * len(ids),
             **{name: [verdicts[id].label for id in ids] for name, verdicts in said.items()},
         }

@@ -53,7 +53,7 @@ def evaluate_words(
         for number, key in enumerate(tracked(seeds, "Scoring words", progress))
     }
 
-    # Leaving out the largest draw's seeds, which hold the others, tests every size on the same words.
+    # The largest draw holds the others, so without its seeds every size meets the same words.
     gold = dict.fromkeys(sorted(outside.positive), Label.POSITIVE)
     gold |= dict.fromkeys(sorted(outside.negative), Label.NEGATIVE)
     unseen = [_without(gold, seeds[sizes[-1], draw].words) for draw in range(DRAWS)]

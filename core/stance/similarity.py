@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfTransformer
 
 from core.records.debates import Debate
 from core.records.graph import Pair, Similarity, pair
@@ -50,10 +51,14 @@ def similar_speeches(debate: Debate, bill_words: Sequence[str]) -> SimilarSpeech
         shared.setdefault(ends, Counter()).update(dict(zip(columns, terms, strict=True)))
     links = []
     for ends, terms in shared.items():
-        names = (counts.name(column) for column, _ in terms.most_common(2 * TERMS_SHOWN))
-        words = [name for name in names if any(map(str.isalnum, name))]
-        links.append(Similarity(ends, terms.total(), tuple(words[:TERMS_SHOWN])))
+        names = (counts.name(column) for column, _ in terms.most_common())
+        telling = tuple(islice(filter(_is_telling, names), TERMS_SHOWN))
+        links.append(Similarity(ends, terms.total(), telling))
     return SimilarSpeeches(speakers, kept, tuple(links))
+
+
+def _is_telling(word: str) -> bool:
+    return word not in ENGLISH_STOP_WORDS and any(map(str.isalnum, word))
 
 
 def _around(tokens: Tokens, phrases: Sequence[list[str]]) -> list[str]:

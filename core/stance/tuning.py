@@ -2,16 +2,19 @@
 
 import itertools
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from core.records.graph import DebateGraph, LinkKind
-from core.stance.cut import solve
+from core.stance.cut import solve_each
 from core.stance.flow import Floats, Mask
 from core.stance.network import Wiring
 
 Point = tuple[int, ...]
+
+_CELLS_AT_ONCE = 50_000
+"""Larger stacks of graphs fall out of the processor's cache, and gain nothing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,34 +49,17 @@ class Grid:
         return self._values(best)
 
     def labellings(self, graph: DebateGraph) -> Mask:
-        """The cut at every point, with the speakers along the last axis.
-
-        The strengths under which a labelling is the cheapest form a convex set. So where the
-        corners of a box agree, its inside need not be solved.
-        """
+        """The cut at every point, with the speakers along the last axis."""
         wiring = Wiring(graph)
-        weights = {kind: wiring.weights(kind, wiring.theta()) for kind in self.alphas}
         network = wiring.network()
-        supports = np.zeros((*self.shape, len(graph.nodes)), dtype=bool)
-        is_solved = np.zeros(self.shape, dtype=bool)
-
-        def at(point: Point) -> bytes:
-            if not is_solved[point]:
-                parts = [alpha * weights[kind] for kind, alpha in self._values(point).items()]
-                supports[point] = solve(replace(network, links=sum(parts[1:], parts[0]))).supports
-                is_solved[point] = True
-            return bytes(supports[point])
-
-        boxes = [[(0, size - 1) for size in self.shape]]
-        while boxes:
-            box = boxes.pop()
-            inside = tuple(slice(low, high + 1) for low, high in box)
-            if len({at(corner) for corner in itertools.product(*box)}) == 1:
-                supports[inside] = supports[tuple(low for low, _ in box)]
-                is_solved[inside] = True
-            elif not is_solved[inside].all():
-                boxes += _halves(box)
-        return supports
+        weights = np.array([wiring.weights(kind, wiring.theta()) for kind in self.alphas])
+        points = list(itertools.product(*self.alphas.values()))
+        at_once = 1 + _CELLS_AT_ONCE // (1 + network.links.size)
+        cuts = [
+            solve_each(network, np.tensordot(points[start : start + at_once], weights, axes=1))
+            for start in range(0, len(points), at_once)
+        ]
+        return np.concatenate(cuts).reshape(*self.shape, len(graph.nodes))
 
     def _values(self, point: Point) -> dict[LinkKind, float]:
         axes = zip(self.alphas.items(), point, strict=True)
@@ -85,10 +71,3 @@ class Grid:
             abs(step - (values.index(self.usual[kind]) if self.ties_to_usual else 0))
             for (kind, values), step in zip(self.alphas.items(), point, strict=True)
         )
-
-
-def _halves(box: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
-    longest = max(range(len(box)), key=lambda axis: box[axis][1] - box[axis][0])
-    low, high = box[longest]
-    middle = (low + high) // 2
-    return [[*box[:longest], half, *box[longest + 1 :]] for half in [(low, middle), (middle, high)]]

@@ -19,7 +19,7 @@ from core.records.graph import (
     Strengths,
 )
 from core.stance.cut import cut_graph, solve
-from core.stance.flow import source_side
+from core.stance.flow import source_sides
 from core.stance.network import Network
 
 
@@ -76,7 +76,7 @@ def test_the_graph_that_floating_point_flows_get_wrong():
     for ends, capacity in edges.items():
         capacities[ends] = capacity
 
-    side = source_side(capacities, np.arange(5) == s)
+    (side,) = source_sides(np.array([capacities]), np.array([np.arange(5) == s]))
 
     assert np.flatnonzero(side).tolist() == [b, s]
     assert capacities[side][:, ~side].sum() == pytest.approx(3.1)

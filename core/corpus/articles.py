@@ -2,11 +2,12 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
 from core.corpus.columns import TEXT, Column
-from core.corpus.decoding import text_lines
+from core.corpus.decoding import storable, text_lines
 from core.corpus.files import Member
 from core.corpus.reader import Found, Reader, check_document_size
 from core.corpus.tables import Row, Table
@@ -37,7 +38,7 @@ def fingerprint(text: str) -> str:
 def document_text(place: str, typed: str) -> str:
     """The same text whichever system saved it."""
     check_document_size(place, len(typed))
-    return _LINE_END.sub("\n", typed).strip()
+    return unicodedata.normalize("NFC", _LINE_END.sub("\n", typed)).strip()
 
 
 class ArticleRows:
@@ -100,9 +101,9 @@ class TextFileReader(Reader):
         for line in text_lines(member):
             check_document_size(member.name, size := size + len(line))
             lines.append(line)
-        text = "".join(lines).strip()
+        text = document_text(member.name, "".join(lines))
         if not text:
             self.remarks.leave_out(member.name, Omission.NO_TEXT)
             return
         type = TYPES.get(Vocabulary(self.settings.values).word(member.path.parent.name, TYPES))
-        yield Found(member.name, Article(member.path.stem, text, type=type))
+        yield Found(member.name, Article(storable(member.path.stem), text, type=type))

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from core.corpus import limits
-from core.corpus.files import Member
+from core.corpus.decoding import storable
+from core.corpus.files import Member, check_fits_in_memory
 from core.corpus.prose import Restorer, capitalised
 from core.corpus.reader import Found, Reader, check_document_size, check_speakers
 from core.corpus.titles import titles
@@ -55,6 +56,7 @@ class _SpeechFiles:
 @dataclass
 class ConVoteReader(Reader):
     _speeches: dict[str, _SpeechFiles] = field(default_factory=dict)
+    _size: int = 0
 
     def accepts(self, member: Member) -> bool:
         return bool(SPEECH_FILE.fullmatch(member.path.name)) or (
@@ -65,11 +67,13 @@ class ConVoteReader(Reader):
         if name := SPEECH_FILE.fullmatch(member.path.name):
             content = member.stream.read(limits.DOCUMENT_CHARACTERS + 1)
             check_document_size(member.name, len(content))
+            self._size += len(content)
+            check_fits_in_memory(str(self.path), self._size)
             folder = member.path.parent
             speech = self._speeches.setdefault(
                 name["key"], _SpeechFiles(member.name, name, SPLITS.get(folder.name))
             )
-            text = content.decode("utf-8-sig", errors="replace").replace("\r", "").replace("\0", "")
+            text = storable(content.decode("utf-8-sig", errors="replace"))
             speech.texts[STAGES.get(folder.parent.name, Stage.CLASSIFIED)] = text
         return iter(())
 
@@ -86,9 +90,10 @@ class ConVoteReader(Reader):
         names, rare_surnames = _surnames(speech.fullest for speech in self._speeches.values())
         restorer = Restorer(rare_surnames)
         read = [_debate(key, debates[key], names, restorer) for key in sorted(debates)]
-        for debate, title in zip(read, titles(read), strict=True):
-            answers = _answers(debates[debate.key])
-            yield Found(str(self.path), RecordedDebate(replace(debate, title=title), answers))
+        made_up = titles({d.key: [(s.speaker, s.text) for s in d.speeches] for d in read})
+        for debate in read:
+            titled = replace(debate, title=made_up[debate.key])
+            yield Found(str(self.path), RecordedDebate(titled, _answers(debates[debate.key])))
 
     def _check_stages(self) -> None:
         if not any(Stage.CLASSIFIED in speech.texts for speech in self._speeches.values()):

@@ -6,7 +6,6 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import TypeVar
 
 from core.corpus.articles import SPLIT, document_text
@@ -46,13 +45,16 @@ class DebateRows:
         self._parties: dict[str, str] = {}
 
     def read(self, table: Table) -> Iterator[Found]:
-        groups = list(self._by_debate(table).values())
-        self._check_votes([row for rows in groups for row in rows])
-        recorded = [self._debate(rows) for rows in groups]
-        made_up = titles([one.debate for one in recorded])
-        for rows, one, title in zip(groups, recorded, made_up, strict=True):
-            debate = replace(one.debate, title=one.debate.title or title)
-            yield Found(rows[0].place, replace(one, debate=debate))
+        debates = {rows[0]["debate"]: rows for rows in self._by_debate(table).values()}
+        self._check_votes([row for rows in debates.values() for row in rows])
+        made_up = titles(
+            {key: [(row["speaker"], row["text"]) for row in rows] for key, rows in debates.items()}
+        )
+        for key, rows in debates.items():
+            title = next((row["title"] for row in rows if row["title"]), "")
+            is_name = re.search(r"[^\W\d_]{4}", key.lower().replace("debate", ""))
+            title = title or (key if is_name else made_up[key])
+            yield Found(rows[0].place, self._debate(key, title, rows))
 
     def _by_debate(self, table: Table) -> dict[str, list[Row]]:
         debates: defaultdict[str, list[Row]] = defaultdict(list)
@@ -76,8 +78,7 @@ class DebateRows:
         meant = self._meant.get(spelling(typed), NOTHING)
         return " ".join(typed.split()) if meant == NOTHING else meant
 
-    def _debate(self, rows: Sequence[Row]) -> RecordedDebate:
-        key = rows[0]["debate"]
+    def _debate(self, key: str, title: str, rows: Sequence[Row]) -> RecordedDebate:
         roster = Roster(self._name(row["speaker"]) for row in rows)
         for name in roster.unclear:
             self._remarks.doubt(Doubt.NAME, name)
@@ -90,8 +91,6 @@ class DebateRows:
         )
         self._remarks.matches += _matches(key, rows, speeches)
 
-        has_telling_key = re.search(r"[^\W\d_]{4}", re.sub("(?i)debate", "", key))
-        title = next((row["title"] for row in rows if row["title"]), key if has_telling_key else "")
         split = next(filter(None, map(self._split, rows)), None)
         answers = Answers(
             votes=_one_each(rows, speakers, "vote", self._vote),

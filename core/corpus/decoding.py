@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
@@ -12,6 +13,8 @@ from core.corpus import limits
 from core.corpus.files import HEAD_BYTES, Member, check_fits_in_memory
 from core.records.errors import Refusal
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
 _HIGH_BYTES = bytes(range(128, 256))
 
 
@@ -20,10 +23,11 @@ def text_lines(member: Member) -> Iterator[str]:
     head = member.head
     if len(head) == HEAD_BYTES:
         head = head.rstrip(_HIGH_BYTES)  # the cut may fall inside a character
-    match = charset_normalizer.from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
+    # Without the threshold, UTF-8 that mixes scripts is taken for noise, and read as cp1252.
+    fitting = charset_normalizer.from_bytes(head, cp_isolation=ENCODINGS, threshold=math.inf)
+    if not fitting:
         raise _not_text(member)
-    return _lines(member, match.encoding)
+    return _lines(member, min((match.encoding for match in fitting), key=ENCODINGS.index))
 
 
 def json_values(member: Member) -> Iterator[tuple[int, Any]]:
@@ -39,6 +43,11 @@ def json_values(member: Member) -> Iterator[tuple[int, Any]]:
             yield later, _parsed(member, line, later)
 
 
+def storable(text: str) -> str:
+    """Without NULs and halves of surrogate pairs, which JSON and file names can hold."""
+    return text.encode(errors="replace").decode().replace("\0", "")
+
+
 def _lines(member: Member, encoding: str, longest: int = limits.LINE_CHARACTERS) -> Iterator[str]:
     text = io.TextIOWrapper(member.stream, encoding)
     number = 0
@@ -51,7 +60,10 @@ def _lines(member: Member, encoding: str, longest: int = limits.LINE_CHARACTERS)
                     "which is the limit. Split it."
                 )
             if "\0" in line:
-                raise _not_text(member)
+                raise Refusal(
+                    f"{member.name}, line {number:,}, holds a NUL character, so it is not plain "
+                    "text. Save it as UTF-8."
+                )
             yield line.removeprefix("\ufeff")
     except UnicodeError as error:
         raise _not_text(member) from error
@@ -62,10 +74,11 @@ def _not_text(member: Member) -> Refusal:
 
 
 def _joined(member: Member, lines: Iterator[str]) -> str:
-    text = io.StringIO()
+    kept, size = [], 0
     for line in lines:
-        check_fits_in_memory(member.name, text.tell() + text.write(line))
-    return text.getvalue()
+        check_fits_in_memory(member.name, size := size + len(line))
+        kept.append(line)
+    return "".join(kept)
 
 
 def _parsed(member: Member, text: str, first_line: int) -> Any:

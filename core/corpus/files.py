@@ -88,7 +88,7 @@ def check_fits_in_memory(name: str, size: int) -> None:
     if size > limits.IN_MEMORY_BYTES:
         raise Refusal(
             f"{name} holds more than {limits.IN_MEMORY_BYTES // 10**6} MB, which is the limit for "
-            "its format. Save it as JSON Lines or CSV, or split it."
+            "its format. Split it, or if it is a table, save it as CSV or JSON Lines."
         )
 
 

@@ -16,7 +16,7 @@ from typing import Any
 
 from core.corpus import limits
 from core.corpus.columns import Wanted
-from core.corpus.decoding import text_lines
+from core.corpus.decoding import storable, text_lines
 from core.corpus.files import Member, check_fits_in_memory
 from core.records.cells import unguarded
 from core.records.errors import Refusal
@@ -75,7 +75,7 @@ def cell_text(value: Any) -> str:
     """A value from JSON or a workbook, as it would stand in a CSV file."""
     match value:
         case str():
-            return value.strip()
+            return storable(value).strip()
         case None:
             return ""
         case float() if math.isnan(value):
@@ -85,7 +85,7 @@ def cell_text(value: Any) -> str:
         case datetime() if value.time() == time():
             return value.date().isoformat()
         case bool() | list() | dict():
-            return json.dumps(value, ensure_ascii=False)
+            return storable(json.dumps(value, ensure_ascii=False))
     return str(value)
 
 
@@ -171,7 +171,7 @@ def _sheet_rows(member: Member, sheet: Any) -> Iterator[NumberedCells]:
         for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
             if number > limits.SHEET_ROWS:
                 raise ValueError("it has more rows than a sheet can")
-            if any(cells := [unescape(cell_text(value)) for value in row]):
+            if any(cells := [storable(unescape(cell_text(value))) for value in row]):
                 yield number, cells
 
 

@@ -185,7 +185,7 @@ def _records(member: Member, wanted: Wanted) -> Iterator[tuple[int, dict[str, An
     for number, record in numbered:
         if not isinstance(record, dict):
             raise Refusal(f"{member.name}, row {number:,}, is not a JSON object of named values.")
-        yield number, record
+        yield number, {cell_text(name): value for name, value in record.items()}
 
 
 def _unwrapped(value: Any, wanted: Wanted) -> list[Any]:

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Mapping
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 from typing import TypeVar
 
@@ -53,6 +53,8 @@ VOTES = _spellings(
 
 _NUMBER = re.compile(r"([-+]?\d+)([.,]0+)?")
 _DAY_AND_MONTH = re.compile(r"(\d\d?) ?[-/.] ?(\d\d?) ?[-/.] ?\d\d")
+_SPREADSHEET_DAY = re.compile(r"[1-5]\d{4}([.,]\d+)?")
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
 _YEAR = re.compile(r"\d{4}|\d\d?[-/. ]+\w+[-/., ]+\d\d")
 
 
@@ -91,6 +93,8 @@ def iso_date(typed: str, order: DateOrder | None = None) -> str:
     """`2020-06-30`, or `2020-06` or `2020` if no more is given. Empty if it is no date."""
     if len(typed) > 60 or not _YEAR.search(typed):
         return ""
+    if _SPREADSHEET_DAY.fullmatch(typed):
+        return (_SPREADSHEET_EPOCH + timedelta(int(typed[:5]))).isoformat()
     try:
         return date.fromisoformat(typed).isoformat()
     except ValueError:

@@ -1,25 +1,85 @@
-"""Where the sentences of a text start and end."""
+"""Where the sentences of a text start and end: sentencex, mended for political news."""
 
+import re
 from collections.abc import Iterator
 
 import sentencex
 
 Span = tuple[int, int]
 
-LONG_SENTENCE = 300
-_QUOTES_AND_BRACKETS = '"“”‘«»`()[]'
-_MASK = str.maketrans(_QUOTES_AND_BRACKETS, " " * len(_QUOTES_AND_BRACKETS))
+WIDEST_WRAPPING = 200
+"""A text with a longer line is not wrapped, so each of its line ends is a break."""
+LONGEST_PIECE = 20_000
+"""What sentencex gets at once. Its time grows with the square of a paragraph's quotes."""
+
+# sentencex keeps a quotation whole however many sentences it has, and takes "no." for "number".
+_MAY_HIDE_BREAKS = re.compile(r'["“`]| no\. ')
+_STOP_INSIDE = re.compile(r'[.?!](?<=[a-z]{2}.)(?:(?<=\.)["”])?(?P<gap> +)(?=["“]?[A-Z])')
+# Breaks that sentencex doesn't see, which knows a paragraph only by two line ends in a row.
+_BLANK_LINE = re.compile(r"\n[^\S\n]+\n")
+_LINE_END = re.compile(r"\n(?<!\n\n)(?!\n)")
+
+# Each is tried where sentencex has broken.
+_FALSE_BREAK = re.compile(
+    r"""
+      (?<= \b M[sx]\. ) | (?<= \b Ft\. ) | (?<= \b (?: Fmr | Amb | Hon ) \. )
+    | (?<= [A-Z]\. ) [A-Z]                                        # D-N.Y.
+    | \s* [,;]
+    | (?<= [ap]\.m\. ) \ (?: [ECMP][SD]?T | GMT | Eastern | Central | Pacific | \w{3,6}day ) \b
+    """,
+    re.VERBOSE,
+)
 
 
 def sentence_spans(text: str) -> list[Span]:
     """Offsets in code points, without the space between sentences."""
-    return list(_segments(text))
+    spans: list[Span] = []
+    for piece_start, piece_end in _pieces(text):
+        earlier = break_at = -1
+        for start, end in _segments(text, piece_start, piece_end):
+            if break_at >= 0 and text[break_at : break_at + 2] != "\n\n":
+                if _FALSE_BREAK.match(text, break_at) or break_at - earlier == 1:
+                    start = spans.pop()[0]
+                elif break_at == start and text[start - 2 : start] in (' "', " “"):
+                    start -= 1  # an opening quote that was left with the sentence before
+                    spans[-1] = earlier, earlier + len(text[earlier:start].rstrip())
+            spans.append((start, end))
+            earlier, break_at = start, end
+    return spans
 
 
-def _segments(text: str) -> Iterator[Span]:
-    end = 0
-    for segment in sentencex.segment("en", text):
+def _pieces(text: str) -> Iterator[Span]:
+    """Stretches that no sentence crosses."""
+    is_wrapped = max(map(len, text.split("\n"))) <= WIDEST_WRAPPING
+    breaks = (_BLANK_LINE if is_wrapped else _LINE_END).finditer(text)
+    start = 0
+    for end in [*(found.end() for found in breaks), len(text)]:
+        while end - start > LONGEST_PIECE:
+            limit = start + LONGEST_PIECE
+            stop = _STOP_INSIDE.search(text, limit - LONGEST_PIECE // 2, limit)
+            cut = stop.end() if stop else text.rfind(" ", start, limit) + 1 or limit
+            yield start, cut
+            start = cut
+        yield start, end
+        start = end
+
+
+def _segments(text: str, start: int, end: int) -> Iterator[Span]:
+    for segment in sentencex.segment("en", text[start:end]):
         if sentence := segment.strip():
-            start = text.index(sentence, end)
+            start = text.index(sentence, start)
             end = start + len(sentence)
+            has_stops = sentence.count(".") > 1 or "?" in sentence or "!" in sentence
+            if has_stops and _MAY_HIDE_BREAKS.search(sentence):
+                for stop in _STOP_INSIDE.finditer(text, start, end):
+                    if _is_break_when_unquoted(text, stop):
+                        yield start, stop.start("gap")
+                        start = stop.end()
             yield start, end
+            start = end
+
+
+def _is_break_when_unquoted(text: str, stop: re.Match[str]) -> bool:
+    last_word = re.split(r"[^\w.]", text[max(stop.start() - 20, 0) : stop.start()])[-1]
+    unquoted = f"{last_word}{stop[0][0]} Name"
+    return last_word == "no" or len(sentencex.segment("en", unquoted)) > 1

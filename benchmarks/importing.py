@@ -1,0 +1,41 @@
+"""Importing the articles, against a bare insert of their sentences into SQLite with FTS5."""
+
+import sqlite3
+from contextlib import closing
+
+from benchmarks.harness import ARTICLES, Measure, scratch, seconds
+from core.study.documents import sentence_batches
+from core.study.file import Study
+from core.workflows.importing import import_files
+
+LONGEST_RATIO = 2.5
+REPEATS = 5
+
+
+def run() -> list[Measure]:
+    with Study.create(scratch() / "first.aisle") as study:
+        articles = import_files(study, [ARTICLES]).articles
+        rows = [(s.document_id, s.text) for batch in sentence_batches(study) for s in batch]
+
+    # In turns, so that both meet the same machine.
+    pairs = [(seconds(_import), seconds(lambda: _bare_insert(rows))) for _ in range(REPEATS)]
+    ours, bare = (min(times) for times in zip(*pairs, strict=True))
+    return [
+        Measure(
+            f"importing {articles:,} articles ({len(rows):,} sentences)",
+            f"{ours:.2f} s; a bare insert {bare:.2f} s; {ours / bare:.1f} times as long",
+            f"at most {LONGEST_RATIO} times",
+            ours <= LONGEST_RATIO * bare,
+        )
+    ]
+
+
+def _import() -> None:
+    with Study.create(scratch() / "import.aisle") as study:
+        import_files(study, [ARTICLES])
+
+
+def _bare_insert(rows: list[tuple[int, str]]) -> None:
+    with closing(sqlite3.connect(scratch() / "bare.sqlite")) as bare, bare:
+        bare.execute("CREATE VIRTUAL TABLE sentences USING fts5 (document UNINDEXED, text)")
+        bare.executemany("INSERT INTO sentences VALUES (?, ?)", rows)

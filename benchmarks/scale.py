@@ -1,0 +1,118 @@
+"""Corpora up to the size of TREC's Wall Street Journal, made of copies of the real articles.
+
+AISLE_SCALE_SIZES=2800,28000 chooses the sizes, and AISLE_SCALE_PREDICT=0 leaves out prediction.
+The largest needs about 10 GB of disk. Memory is read from `ps`, so this doesn't run on Windows.
+"""
+
+import gzip
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.harness import ARTICLES, Measure, scratch, seconds
+from core.records.rounds import Protocol
+from core.study.file import Study
+from core.study.search import matching_sentences, typed_query
+from core.workflows.blocks import count_matches, draw_blocks
+from core.workflows.status import status
+
+SIZES = "2800,28000,173000"
+TOPICS = ("gun control", "immigration", "social security", "health care")
+MOST_MEGABYTES = 1_500
+STEEPEST_GROWTH = 1.5
+"""How much longer an article may take than in the smallest corpus."""
+LONGEST_WAIT_SECONDS = 1.0
+SAMPLE_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class Cost:
+    articles: int
+    seconds: float
+    megabytes: float
+
+
+def run() -> list[Measure]:
+    sizes = sorted(map(int, os.environ.get("AISLE_SCALE_SIZES", SIZES).split(",")))
+    measures = []
+    smallest: dict[str, Cost] = {}
+    for size in sizes:
+        folder = scratch()
+        study, corpus = folder / "scale.aisle", folder / "articles.jsonl"
+        _write_corpus(corpus, size)
+        costs = {"import": _cost(size, "import", study, corpus)}
+        corpus.unlink()
+        if os.environ.get("AISLE_SCALE_PREDICT") != "0":
+            costs["predict"] = _cost(size, "predict", study)
+        for verb, cost in costs.items():
+            measures.append(_growth(verb, cost, smallest.setdefault(verb, cost)))
+        measures.append(_waits(size, study))
+        shutil.rmtree(folder)
+    return measures
+
+
+def _write_corpus(path: Path, size: int) -> None:
+    with gzip.open(ARTICLES, "rt", encoding="utf-8") as lines:
+        real = [json.loads(line) for line in lines]
+    with path.open("w", encoding="utf-8") as corpus:
+        for number in range(size):
+            copy, place = divmod(number, len(real))
+            article = real[place]
+            # A word of its own in most sentences, so that no cache or check for repeats can help.
+            text = article["text"].replace(" the ", f" the v{copy} ") if copy else article["text"]
+            print(
+                json.dumps(article | {"id": f"{article['id']}-{copy}", "text": text}), file=corpus
+            )
+
+
+def _cost(articles: int, *arguments: object) -> Cost:
+    """The wall time of a command, and the peak memory of all its processes together."""
+    entry = "from annotator.cli.main import main; main()"
+    start, peak = time.perf_counter(), 0
+    command = [sys.executable, "-c", entry, *map(str, arguments)]
+    with subprocess.Popen(command, stdout=sys.stderr, process_group=0) as process:
+        while process.poll() is None:
+            listing = subprocess.check_output(["ps", "-A", "-o", "pgid=", "-o", "rss="], text=True)
+            sizes = (map(int, line.split()) for line in listing.splitlines())
+            peak = max(peak, sum(size for group, size in sizes if group == process.pid))
+            time.sleep(SAMPLE_SECONDS)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return Cost(articles, time.perf_counter() - start, peak / 1024)
+
+
+def _growth(verb: str, cost: Cost, smallest: Cost) -> Measure:
+    growth = (cost.seconds / cost.articles) / (smallest.seconds / smallest.articles)
+    return Measure(
+        f"aisle {verb}, {cost.articles:,} articles",
+        f"{cost.seconds:.1f} s and {cost.megabytes:,.0f} MB; "
+        f"{growth:.2f} times as long for each article as with {smallest.articles:,}",
+        f"at most {STEEPEST_GROWTH} times, and under {MOST_MEGABYTES:,} MB",
+        growth <= STEEPEST_GROWTH and cost.megabytes < MOST_MEGABYTES,
+    )
+
+
+def _waits(size: int, path: Path) -> Measure:
+    def opening() -> None:
+        with Study(path) as study:
+            status(study)
+
+    with Study(path) as study:
+        query = typed_query("tax cuts")
+        waits = {
+            "opening": seconds(opening),
+            "searching": seconds(lambda: matching_sentences(study, query, limit=200)),
+            "counting a topic": seconds(lambda: count_matches(study, "health care")),
+            "drawing blocks": seconds(lambda: draw_blocks(study, Protocol(TOPICS))),
+        }
+    return Measure(
+        f"using a study of {size:,} articles ({path.stat().st_size / 1e6:,.0f} MB)",
+        ", ".join(f"{name} {wait * 1000:,.0f} ms" for name, wait in waits.items()),
+        f"each within {LONGEST_WAIT_SECONDS:.0f} s",
+        max(waits.values()) <= LONGEST_WAIT_SECONDS,
+    )

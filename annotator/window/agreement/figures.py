@@ -65,12 +65,16 @@ class Figures(QTabWidget):
             grid.chosen.connect(partial(self._choose, grid))
 
     def show_tab(self, name: str) -> None:
-        self.setCurrentIndex(TABS.index(name))
-        self.currentWidget().findChildren(Grid)[0].setFocus()
+        if self.isTabEnabled(TABS.index(name)):
+            self.setCurrentIndex(TABS.index(name))
+            self.currentWidget().findChildren(Grid)[0].setFocus()
 
     def show_agreement(self, agreement: Agreement) -> None:
         labels, pairs = agreement.labels, agreement.pairs
         names = [habits.evaluator for habits in agreement.evaluators]
+
+        for name in ("Labels", "Pairs"):
+            self.setTabEnabled(TABS.index(name), bool(agreement.items))
 
         def of_evaluator(index: int, key: str) -> Selection:
             if key == "alone":

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from annotator.window import theme
-from annotator.window.widgets.basics import column, label, row, tooltip
+from annotator.window.widgets.basics import button, column, label, row, tooltip
 from core.annotation.selections import Disputed, Selection, Shared
 from core.annotation.summaries import show_seconds
 from core.records.agreement import IDLE_SECONDS, Agreement
@@ -19,7 +19,7 @@ VALUE_SCALE = 1.7
 class Headlines(QWidget):
     chosen = Signal(Selection)
     times_wanted = Signal()
-    flags_wanted = Signal()
+    study_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -33,13 +33,15 @@ class Headlines(QWidget):
         self._flags = _Headline("Flags", "Drop or replace these sentences on the Study page.")
         self._remark = label(role="warning", wrap=True)
         tiles = self._alpha, self._observed, self._fleiss, self._items, self._time, self._flags
-        self.setLayout(column(row(*tiles), self._remark))
+        self._remark.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self._remedy = button("Get More Judgments", self.study_wanted.emit)
+        self.setLayout(column(row(*tiles), row(self._remark, self._remedy)))
 
         for tile in (self._alpha, self._observed, self._fleiss):
             tile.clicked.connect(lambda: self.chosen.emit(Disputed()))
         self._items.clicked.connect(lambda: self.chosen.emit(Shared()))
         self._time.clicked.connect(self.times_wanted)
-        self._flags.clicked.connect(self.flags_wanted)
+        self._flags.clicked.connect(self.study_wanted)
 
     def show_agreement(self, agreement: Agreement, flags: int) -> None:
         self._alpha.show_figure(agreement.alpha, Unit.DECIMAL)
@@ -52,6 +54,7 @@ class Headlines(QWidget):
         self._flags.show_value(f"{flags:,}", "“not a sentence”")
         self._remark.setText(agreement.remark)
         self._remark.setVisible(bool(agreement.remark))
+        self._remedy.setVisible(not agreement.items)
 
 
 class _Headline(QAbstractButton):

@@ -58,7 +58,7 @@ class AgreementPage(Page):
         self._rounds.activated.connect(self._change_round)
         self._headlines.chosen.connect(self._list)
         self._headlines.times_wanted.connect(partial(self._figures.show_tab, "Evaluators"))
-        self._headlines.flags_wanted.connect(partial(session.page_wanted.emit, "study"))
+        self._headlines.study_wanted.connect(partial(session.page_wanted.emit, "study"))
         self._figures.chosen.connect(self._list_cell)
         self._figures.export_wanted.connect(self._export)
         self._adjudication.selection_wanted.connect(self._list)

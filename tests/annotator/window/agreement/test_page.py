@@ -163,3 +163,16 @@ def test_the_empty_page_leads_to_what_is_missing(study, visit, keys, button, pag
     click(shell, button)
 
     assert shell.view.page_name == page
+
+
+def test_with_nothing_judged_twice_the_page_says_so_and_still_has_the_standards(study, visit):
+    judged_round(study, {"Zoe": "13-", "Abe": "--1"})
+    shell = visit()
+    assert named(shell, "Krippendorff's α").accessibleDescription().startswith("undefined")
+    assert "Nothing was judged twice" in words_on(shell)
+
+    press(shell, "S")
+    click_cell(shell, "Gold standards", 0, 1)
+    assert listed(shell) == [sentence_text(0), sentence_text(2)]
+    click(shell, "Get More Judgments")
+    assert shell.view.page_name == "study"

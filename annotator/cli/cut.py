@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,7 +30,9 @@ if TYPE_CHECKING:
     metavar="VALUE",
     help="The score that a reference needs, in units of the debate's mean.",
 )
-@pairs_option("--pin", "pins", "SPEAKER=SIDE", "Hold a speaker to support or oppose.")
+@pairs_option(
+    "--pin", "pins", "SPEAKER=SIDE", "Hold a speaker, by id or name, to support or oppose."
+)
 @json_option
 def command(
     study_path: Path,
@@ -79,8 +82,6 @@ def _strength(typed: str, flag: str) -> float:
 
 
 def _print_object(solved: "Solved") -> None:
-    from dataclasses import asdict
-
     from core.stance.whatif.dials import Dial
     from core.workflows.debates.speakers import speaker_records
 
@@ -93,7 +94,7 @@ def _print_object(solved: "Solved") -> None:
             "off": sorted(outcome.scenario.off),
             "cost": outcome.cut.cost,
             "tally": asdict(outcome.tally),
-            "speakers": speaker_records(outcome, solved.margins),
+            "speakers": speaker_records(outcome, solved.margins, solved.names),
             "notes": solved.notes,
         }
     )
@@ -105,7 +106,9 @@ def _print_table(solved: "Solved") -> None:
         ["Speaker", "Label", "Margin", "Text", "Vote", ""],
         (
             [
-                speaker,
+                speaker
+                if solved.names[speaker] == speaker
+                else f"{speaker} {solved.names[speaker]}",
                 each.label,
                 "" if each.is_pinned else f"{solved.margins[speaker].cost:.3f}",
                 f"{each.node.pull:+.3f}",

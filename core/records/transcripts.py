@@ -39,7 +39,7 @@ class Transcript:
     turns: tuple[Turn, ...]
     answers: Answers
     names: Mapping[str, str]
-    """For speakers whom the corpus knows only by a number."""
+    """What to call each speaker, since a corpus may know them only by a number."""
 
     def name(self, speaker: str) -> str:
         return self.names.get(speaker, speaker)

@@ -34,6 +34,11 @@ def answers(study: Study, debate: str) -> Answers:
     )
 
 
+def names(study: Study, debate: str) -> dict[str, str]:
+    sql = f"SELECT speaker, coalesce(name, speaker) FROM speakers WHERE {_OF_DEBATE}"
+    return dict(study.rows(sql, [debate]))
+
+
 def transcript(study: Study, debate: str) -> Transcript:
     mentions = defaultdict(list)
     for document_id, *mention in study.rows(
@@ -52,10 +57,7 @@ def transcript(study: Study, debate: str) -> Transcript:
         Turn(document_id, key, speaker, Stage(stage), text, tuple(mentions[document_id]))
         for document_id, key, speaker, stage, text in rows
     )
-    names = study.rows(
-        f"SELECT speaker, name FROM speakers WHERE {_OF_DEBATE} AND name IS NOT NULL", [debate]
-    )
-    return Transcript(turns, answers(study, debate), dict(names))
+    return Transcript(turns, answers(study, debate), names(study, debate))
 
 
 def debates_of(study: Study, document_ids: Collection[int]) -> dict[int, str]:

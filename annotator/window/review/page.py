@@ -67,7 +67,7 @@ class ReviewPage(Page):
 
     def show_errors(self, errors: Errors) -> None:
         if errors.task is Task.STANCE:
-            self.debates.show_errors()
+            self.debates.show_errors(errors.model)
             self.debates.setFocus()
         else:
             self.sentences.show_view(view_of(errors))

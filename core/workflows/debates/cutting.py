@@ -1,6 +1,6 @@
 """One debate solved once, as a script asks for it, and its table of speakers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from core.records.debates import Side
@@ -23,6 +23,7 @@ from core.workflows.debates.finding import graph_of
 class Solved:
     outcome: Outcome
     margins: Mapping[str, Margin]
+    names: Mapping[str, str]
     notes: tuple[str, ...]
 
 
@@ -41,30 +42,38 @@ def cut_debate(
     for dial, value in dials.items():
         scenario = edits.with_kind(dial.turned(scenario, value), dial.kind, is_on=True)
     case = Case(graph, work.corrections_of(debate), transcripts.answers(study, debate).votes)
+    names = transcripts.names(study, debate)
+    speakers = {speaker: names[speaker] for speaker in case.wiring.speakers}
     for typed, side in pins.items():
-        speaker = _meant(typed, case.wiring.speakers, f"Debate {debate} has no classified speaker")
+        speaker = _meant(typed, speakers, f"Debate {debate} has no classified speaker")
         scenario = edits.with_pin(scenario, speaker, side)
 
     outcome = Outcome(case, scenario)
     notes = tuple(caution.text for caution in cautions(saved, case))
-    return Solved(outcome, margins(outcome.network), notes)
+    return Solved(outcome, margins(outcome.network), names, notes)
 
 
 def _saved(study: Study, work: DebateWork, name: str | None) -> SavedScenario:
     if name is None or name.casefold() == AS_TRAINED_NAME.casefold():
         return SavedScenario()
-    return work.scenarios[_meant(name, work.scenarios, f"{study.path} has no scenario")]
+    return work.scenarios[_meant(name, work.scenarios.keys(), f"{study.path} has no scenario")]
 
 
-def _meant(typed: str, names: Iterable[str], lack: str) -> str:
-    """The name that was typed, in any letter case and with or without leading zeros."""
+def _meant(typed: str, keys: Collection[str], lack: str) -> str:
+    """The key that was typed, in any letter case and with or without leading zeros.
 
-    def plain(name: str) -> str:
-        return " ".join(name.casefold().split()).lstrip("0")
+    If the keys map to names, a name will do too.
+    """
 
-    names = list(names)
-    alike = [typed] if typed in names else [name for name in names if plain(name) == plain(typed)]
-    if len(alike) != 1:
-        choices = f"Choose from {listed(alike or names)}." if names else "It has none at all."
-        raise Refusal(f"{lack} “{typed}”. {choices}")
+    def plain(text: str) -> str:
+        return " ".join(text.casefold().split()).lstrip("0")
+
+    if typed in keys:
+        return typed
+    names = keys if isinstance(keys, Mapping) else {}
+    alike = [key for key in keys if plain(typed) in (plain(key), plain(names.get(key, key)))]
+    if len(alike) > 1:
+        raise Refusal(f"“{typed}” could be any of {listed(alike)}. Give one of these.")
+    if not alike:
+        raise Refusal(f"{lack} “{typed}”. It has {listed(keys) or 'none'}.")
     return alike[0]

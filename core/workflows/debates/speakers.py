@@ -6,16 +6,20 @@ from pathlib import Path
 from core.exchange.tables import write_table
 from core.stance.whatif.margins import Margin, margins
 from core.stance.whatif.outcome import Outcome
+from core.study import transcripts
 from core.study.file import Study
 from core.workflows.debates.analysis import Question, outcome_of
 
 
-def speaker_records(outcome: Outcome, found: Mapping[str, Margin]) -> list[dict[str, object]]:
+def speaker_records(
+    outcome: Outcome, found: Mapping[str, Margin], names: Mapping[str, str]
+) -> list[dict[str, object]]:
     """`predicted` is the trained model's own label, and `label` the one under the edits."""
     graph = outcome.case.graph
     return [
         {
             "id": speaker,
+            "name": names[speaker],
             "debate": graph.debate,
             "label": standing.label.value,
             "margin": found[speaker].cost if speaker in found else None,
@@ -37,6 +41,7 @@ def export_speakers(
 ) -> int:
     """Write these speakers in this order, and return how many they are."""
     outcome = outcome_of(study, question)
-    records = {each["id"]: each for each in speaker_records(outcome, margins(outcome.network))}
+    found, names = margins(outcome.network), transcripts.names(study, question.debate)
+    records = {each["id"]: each for each in speaker_records(outcome, found, names)}
     columns = [*next(iter(records.values())), "scenario"]
     return write_table(path, columns, ([*records[each].values(), scenario] for each in speakers))

@@ -1,20 +1,21 @@
 """Which debate, under which scenario and which model."""
 
 from collections import Counter
+from collections.abc import Callable
 
 from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QMenu, QWidget
 
 from annotator.window.review.debates.actions import Actions
 from annotator.window.review.debates.desk import Desk
-from annotator.window.review.debates.eliding import NOTE_MARK, Chooser
 from annotator.window.widgets.basics import button, choice, row, tooltip
+from annotator.window.widgets.eliding import NOTE_MARK, Chooser
 from core.records.graph import StanceModel
 from core.records.scenarios import AS_TRAINED_NAME
 from core.records.transcripts import ListedDebate
 from core.records.wording import counted
 from core.workflows.debates.cautions import MODEL_NAMES
-from core.workflows.stance.predicting import predict_stance
+from core.workflows.stance.predicting import StanceRun, predict_stance
 
 
 class Choosers(QWidget):
@@ -70,16 +71,16 @@ class Choosers(QWidget):
         keys = self.listed()
         self._desk.open(keys[(keys.index(self._desk.bench.debate) + by) % len(keys)])
 
-    def run_model(self, model: StanceModel) -> None:
+    def run_model(self, model: StanceModel, then: Callable[[], None] = lambda: None) -> None:
         bench, session = self._desk.bench, self._desk.session
+
+        def finish(run: StanceRun) -> None:
+            session.notify(run.summary)
+            then()
+
         if model is not bench.model or bench.is_stale:
-            session.run(
-                f"Running {MODEL_NAMES[model]}",
-                predict_stance,
-                model,
-                bench.knows_parties,
-                on_done=lambda run: session.notify(run.summary),
-            )
+            title = f"Running {MODEL_NAMES[model]}"
+            session.run(title, predict_stance, model, bench.knows_parties, on_done=finish)
         self._follow()  # it goes on naming the model on view until the other is there
 
     def _use_scenario(self) -> None:

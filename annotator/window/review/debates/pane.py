@@ -12,8 +12,10 @@ from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import column, holder
 from annotator.window.widgets.empty import OrEmpty
+from core.records.graph import StanceModel
 from core.records.transcripts import ListedDebate
 from core.records.wording import counted
+from core.workflows.debates.cautions import MODEL_NAMES
 from core.workflows.debates.finding import debate_of_speech, list_debates
 from core.workflows.stance.predicting import predict_stance
 
@@ -84,12 +86,20 @@ class DebatePane(QWidget):
                 self.space.tabs.setCurrentWidget(self.space.transcript)
                 self.space.transcript.start_at(document_id)
 
-    def show_errors(self) -> None:
-        """Open the debate with the most errors, at a speaker who is wrong."""
-        if self.space:
-            self.space.choosers.sort_by_errors(True)
-            self.space.desk.open(self.space.choosers.listed()[0])
-            self.space.go_to_next_error()
+    def show_errors(self, model: str) -> None:
+        """Open the debate in which that model, as trained, has most errors, at one of them."""
+        if not (space := self.space):
+            return
+        wanted = StanceModel(model)
+        if wanted is space.desk.bench.model:
+            space.show_errors()
+        elif dialogs.confirm(
+            self,
+            f"Run {MODEL_NAMES[wanted]} to see its errors?",
+            "Its graphs take the place of the other model's. Your edits are kept.",
+            "Run",
+        ):
+            space.choosers.run_model(wanted, then=space.show_errors)
 
     def export_table(self) -> None:
         if self.space:

@@ -10,8 +10,8 @@ from annotator.window import theme
 from annotator.window.review.debates import prose, wording
 from annotator.window.review.debates.actions import Actions
 from annotator.window.review.debates.desk import Desk, Focus
-from annotator.window.review.debates.eliding import Line
 from annotator.window.widgets.basics import column, label, row
+from annotator.window.widgets.eliding import Line
 from annotator.window.widgets.tables import Field, Index, RecordTable
 from core.records.debates import Side
 from core.records.graph import LinkKind, pair

@@ -16,7 +16,6 @@ from annotator.window.review.debates.actions import Actions
 from annotator.window.review.debates.choosers import Choosers
 from annotator.window.review.debates.desk import Desk, Focus
 from annotator.window.review.debates.dials import Dials
-from annotator.window.review.debates.eliding import Line
 from annotator.window.review.debates.evidence import Evidence
 from annotator.window.review.debates.graph import export
 from annotator.window.review.debates.graph.view import GraphView
@@ -27,6 +26,7 @@ from annotator.window.review.debates.transcript import TranscriptView
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import button, column, holder, row
+from annotator.window.widgets.eliding import Line
 from core.records.scenarios import AS_TRAINED_NAME
 from core.records.wording import counted
 from core.stance.whatif.margins import next_to_check
@@ -97,6 +97,13 @@ class Workspace(QWidget):
             self.choose(wrong[(wrong.index(current) + 1) % len(wrong) if current in wrong else 0])
         else:
             self.desk.session.notify("No speaker in this debate is known to be wrong.")
+
+    def show_errors(self) -> None:
+        self.choosers.sort_by_errors(True)
+        with self.desk.using() as bench:
+            bench.use_scenario(None)
+            bench.open(self.choosers.listed()[0])
+        self.go_to_next_error()
 
     def export_table(self) -> None:
         if path := dialogs.file_to_save(self, "Export the speakers", "speakers"):

@@ -67,5 +67,5 @@ def _paint(device: QPaintDevice, scene: Scene, title: str, captions: list[str]) 
 
         figure = replace(scene, stage=Stage(scene.stage.subject, area, font))
         figure.stage.paint(painter)
-        figure.paint_web(painter)
+        figure.paint_links(painter)
         figure.paint_speakers(painter)

@@ -40,21 +40,34 @@ class Scene:
     def foreground(self) -> list[Wire]:
         return foreground_wires(self.outcome, self.focus)
 
-    def paint_web(self, painter: QPainter) -> None:
-        painter.setClipRect(self.stage.plot)
-        is_crowded = len(self.background) > CROWD
+    @cached_property
+    def chosen(self) -> list[int]:
+        """The places of the chosen speaker, and of the other end of the chosen link."""
+        places = self.outcome.case.wiring.places
+        return [places[it] for it in (self.focus.speaker, self.focus.other) if it in places]
+
+    @cached_property
+    def chosen_link(self) -> Wire | None:
+        kind = self.focus.kind
+        return wire(self.outcome, kind, *self.chosen) if kind and len(self.chosen) == 2 else None
+
+    def paint_links(self, painter: QPainter) -> None:
+        wires, is_crowded = self.stage.wires, len(self.background) > CROWD
         is_fine = painter.device().devicePixelRatio() > 1  # where a hairline is thinner
-        self.stage.wires.paint(
-            painter, self.background, 0.24 if is_crowded and not is_fine else 0.4
-        )
+        painter.setClipRect(self.stage.plot)
+        wires.paint(painter, self.background, 0.24 if is_crowded and not is_fine else 0.4)
+        if self.chosen_link:
+            wires.paint(painter, self.foreground, opacity=0.35)
+            painter.strokePath(wires.path(self.chosen_link), QPen(glow(), 8))
+            wires.paint(painter, [self.chosen_link], opacity=1)
+        else:
+            wires.paint(painter, self.foreground, 0.85 if len(self.foreground) < 12 else 0.6)
+        self._paint_names(painter, self.stage.names.values())
 
     def paint_speakers(self, painter: QPainter, stamp: Stamp = Mark.paint) -> None:
         stage, places = self.stage, self.outcome.case.wiring.places
-        chosen = [places[it] for it in (self.focus.speaker, self.focus.other) if it in places]
         radii = stage.radii.tolist()
         painter.setClipRect(stage.plot)
-        self._paint_own_links(painter, chosen)
-        self._paint_names(painter, stage.names.values())
         for speaker in (*self.followers, self.focus.speaker):
             if (place := places.get(speaker)) is not None:
                 is_follower = speaker != self.focus.speaker
@@ -67,20 +80,8 @@ class Scene:
             painter.setOpacity(1 if self.found is None or standing.speaker in self.found else 0.2)
             stamp(Mark.of(standing), painter, stage.centres[place], radii[place])
         painter.setOpacity(1)
-        unnamed = [place for place in chosen if place not in stage.names]
+        unnamed = [place for place in self.chosen if place not in stage.names]
         self._paint_names(painter, [tag for it in unnamed for tag in stage.clearest_tag(it)])
-
-    def _paint_own_links(self, painter: QPainter, chosen: list[int]) -> None:
-        wires, kind = self.stage.wires, self.focus.kind
-        if kind is None or len(chosen) < 2:
-            wires.paint(
-                painter, self.foreground, opacity=0.85 if len(self.foreground) < 12 else 0.6
-            )
-            return
-        wires.paint(painter, self.foreground, opacity=0.35)
-        link = wire(self.outcome, kind, *chosen)
-        painter.strokePath(wires.path(link), QPen(glow(), 8))
-        wires.paint(painter, [link], opacity=1)
 
     def _paint_names(self, painter: QPainter, tags: Iterable[Tag]) -> None:
         painter.setFont(self.stage.font)

@@ -187,15 +187,16 @@ class GraphView(QWidget):
             self.update()
 
     def _web_of(self, scene: Scene) -> QPixmap:
-        """The stage and the faint links, which most steps of a slider leave as they are."""
+        """The stage and the links, which most steps of a slider leave as they are."""
         ratio = self.devicePixelRatioF()
-        key = scene.stage.wires, scene.background, theme.is_dark(), ratio
+        links = scene.background, scene.foreground, scene.chosen_link
+        key = scene.stage.wires, links, theme.is_dark(), ratio
         if self._web is None or self._web[0] != key:
             web = _blank(self.size(), ratio, QColor(theme.colours().surface))
             with QPainter(web) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 scene.stage.paint(painter)
-                scene.paint_web(painter)
+                scene.paint_links(painter)
             self._web = key, web
         return self._web[1]
 

@@ -1,4 +1,4 @@
-"""The settings of the opinion models, which `predict` and `evaluate` share."""
+"""The settings of the models, which `predict` and `evaluate` share."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -9,6 +9,14 @@ import click
 
 from annotator.cli.options import PATH
 from core.opinion.settings import DEFAULTS, Settings, WordClasses
+
+bill_words_option = click.option(
+    "--bill-word",
+    "bill_words",
+    metavar="WORD",
+    multiple=True,
+    help="What speakers call the bill, in place of “bill” and “h.r.”. The study remembers it.",
+)
 
 
 def settings_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import click
 
 from core.records.progress import Progress, silent
-from core.records.results import Table, Unit
+from core.records.results import Figure, Row, Table, Unit
 
 UNWRAPPED = 10_000  # columns; in a pipe or a file, a row stays on one line
 
@@ -52,6 +52,29 @@ def print_table(table: Table) -> None:
         click.echo(line)
     if table.footnotes():
         click.echo()
+
+
+def table_json(table: Table) -> dict[str, object]:
+    return {
+        "title": table.title,
+        "note": table.note,
+        "rows": [_row_json(table, row) for row in table.rows],
+    }
+
+
+def _row_json(table: Table, row: Row) -> dict[str, object]:
+    """Every row has every column, so that a script need not ask first."""
+    fields: dict[str, object] = {"name": row.name}
+    for column in table.columns:
+        cell = row.cells.get(column.key)
+        if not isinstance(cell, Figure):
+            fields[column.key] = cell if column.unit is Unit.TEXT else None
+            continue
+        is_count = column.unit is Unit.COUNT and cell.value is not None
+        fields[column.key] = round(cell.value or 0) if is_count else cell.value
+        if cell.interval:
+            fields[f"{column.key}_interval"] = cell.interval
+    return {**fields, "note": row.note}
 
 
 @contextmanager

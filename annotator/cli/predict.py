@@ -3,13 +3,14 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.model_options import settings_options
+from annotator.cli.model_options import bill_words_option, settings_options
 from annotator.cli.options import json_option, study_argument
 from annotator.cli.output import note, print_json, progress_bar
 from core.opinion.settings import DEFAULT_MODEL, SENTENCE_MODELS, Settings
 from core.records.graph import StanceModel
 from core.records.wording import counted
 from core.study.file import Study
+from core.workflows.stance.settings import set_bill_words
 
 
 @click.command()
@@ -30,6 +31,7 @@ from core.study.file import Study
     help=f"One of {', '.join(SENTENCE_MODELS)}.",
 )
 @click.option("--true-party", is_flag=True, help="Tell the stance model each speaker's party.")
+@bill_words_option
 @settings_options
 @json_option
 def command(
@@ -37,6 +39,7 @@ def command(
     stance_model: str,
     sentence_model: str,
     true_party: bool,
+    bill_words: tuple[str, ...],
     settings: Settings,
     as_json: bool,
 ) -> None:
@@ -44,6 +47,8 @@ def command(
     from core.workflows.predicting import predict
 
     with Study(study_path) as study, progress_bar() as progress:
+        if bill_words:
+            set_bill_words(study, bill_words)
         predicted = predict(
             study, StanceModel(stance_model), sentence_model, true_party, settings, progress
         )

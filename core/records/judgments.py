@@ -30,4 +30,4 @@ class Standard(StrEnum):
 
     @property
     def full_name(self) -> str:
-        return f"standard {self.name if len(self) == 1 else self}"
+        return f"standard {self.name}" if len(self) == 1 else f"the {self} standard"

@@ -17,9 +17,13 @@ class RunKind(StrEnum):
     STANCE = "stance"
 
 
-_INPUT_TABLES = {
-    RunKind.OPINION: ("documents", "judgments", "rulings", "corrections"),
-    RunKind.STANCE: ("speeches",),
+# These tables only grow, so their last ids tell how far they have got.
+_INPUTS = {
+    RunKind.OPINION: """SELECT (SELECT max(id) FROM documents), (SELECT max(id) FROM judgments),
+        (SELECT max(id) FROM rulings), (SELECT max(id) FROM corrections),
+        (SELECT total(sentence_id) FROM draws WHERE is_dropped)""",
+    RunKind.STANCE: """SELECT (SELECT max(document_id) FROM speeches), count(vote), count(party),
+        (SELECT value FROM settings WHERE name = 'bill_words') FROM speakers""",
 }
 
 
@@ -34,9 +38,8 @@ class Run:
 
 
 def inputs(study: Study, kind: RunKind) -> str:
-    """How far the tables that a model reads have got. They only grow, so their last ids tell."""
-    last_ids = {t: study.value(f"SELECT max(rowid) FROM {t}") for t in _INPUT_TABLES[kind]}
-    return json.dumps(last_ids)
+    """A mark of what a model would read now, which changes when that does."""
+    return json.dumps([*study.rows(_INPUTS[kind])[0]])
 
 
 def current_run(study: Study, kind: RunKind) -> Run | None:

@@ -6,8 +6,8 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
 from annotator.window import theme
-from annotator.window.agreement.intervals import FIGURE
 from annotator.window.widgets.basics import tooltip
+from annotator.window.widgets.intervals import FIGURE
 from annotator.window.widgets.tables import ROOT, Index, Role
 from core.records.labels import Coarse, Label
 from core.records.results import Figure, Row, Table

@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from annotator.window.agreement.grid_model import DRAWN, FigureModel
-from annotator.window.agreement.intervals import IntervalDelegate
 from annotator.window.widgets.basics import column, label
+from annotator.window.widgets.intervals import IntervalDelegate
 from annotator.window.widgets.tables import Index
 from core.annotation.selections import Selection
 from core.records.results import Table

@@ -2,9 +2,6 @@
 
 from collections.abc import Callable
 
-from core.workflows.exporting import Contents, export
-from core.workflows.opinion.lexicon import example_sentences, search_lexicon
-from core.workflows.opinion.predicting import predict_opinion
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
@@ -15,6 +12,9 @@ from annotator.window.widgets.basics import button, card, choice, column, holder
 from annotator.window.widgets.empty import OrEmpty
 from annotator.window.widgets.tables import ROOT, Field, Index, RecordModel, RecordTable
 from core.records.opinions import LexiconEntry, LexiconOrder, WordClass
+from core.workflows.exporting import Contents, export
+from core.workflows.opinion.lexicon import example_sentences, search_lexicon
+from core.workflows.opinion.predicting import predict_opinion
 
 PAGE_SIZE = 300
 ORDERS = {
@@ -33,6 +33,7 @@ class LexiconView(QWidget):
         self.search.setAccessibleName("Search the lexicon")
         classes = ((f"{each}s".title(), each) for each in WordClass)
         self._class = choice("Word class", [("All classes", ""), *classes])
+        self._class.setCurrentText("Adjectives")  # the class in which orientation shows best
         self._order = choice("Order", ORDERS.items())
         self._table = RecordTable("Words", _Words(self._page))
         self._heading = label(role="heading")
@@ -46,7 +47,7 @@ class LexiconView(QWidget):
         self._content = OrEmpty(holder(sides))
         self.setLayout(column(self._content))
 
-        self.search.textChanged.connect(self._list_words)
+        self.search.textChanged.connect(self._search_every_class)
         self._class.currentIndexChanged.connect(self._list_words)
         self._order.currentIndexChanged.connect(self._list_words)
         self._table.selected.connect(self._show_examples)
@@ -81,6 +82,11 @@ class LexiconView(QWidget):
             limit=PAGE_SIZE,
             offset=offset,
         )
+
+    def _search_every_class(self, text: str) -> None:
+        if len(text) == 1:
+            self._class.setCurrentIndex(0)
+        self._list_words()
 
     def _list_words(self) -> None:
         self._table.show_records(self._page(0))

@@ -3,10 +3,10 @@
 from datetime import datetime
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QSpinBox, QWidget
 
 from annotator.window.results.plot import PlotView
+from annotator.window.results.table import table_card
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import (
@@ -22,10 +22,9 @@ from annotator.window.widgets.basics import (
     row,
 )
 from annotator.window.widgets.empty import OrEmpty
-from annotator.window.widgets.figures import figure_table
 from core.opinion.settings import Settings
 from core.records.graph import Splitting
-from core.records.results import Row, StoredEvaluation, Table, Task
+from core.records.results import StoredEvaluation, Task
 from core.workflows.evaluating import Trial, evaluate
 
 QUESTIONS = {
@@ -77,11 +76,12 @@ class TaskView(QWidget):
             self._content.show_empty("Not evaluated yet", QUESTIONS[self._task], remedy)
             return
         made_at = datetime.fromisoformat(stored.made_at).astimezone()
-        self._made.setText(f"Evaluated {made_at:%Y-%m-%d %H:%M}, with 95% intervals in brackets.")
+        self._made.setText(f"Evaluated {made_at:%Y-%m-%d %H:%M}")
         plots = [card(label(it.title, "heading"), PlotView(it)) for it in stored.evaluation.plots]
-        tables = map(self._card, stored.evaluation.tables)
+        open_errors = self._session.errors_wanted.emit
+        main, *others = (table_card(table, open_errors) for table in stored.evaluation.tables)
         place = self._area.verticalScrollBar().value()
-        self._area.setWidget(holder(column(*plots, *tables, STRETCH, spacing=12)))
+        self._area.setWidget(holder(column(main, *plots, *others, STRETCH, spacing=12)))
         self._area.verticalScrollBar().setValue(place)
         self._content.show_content()
 
@@ -90,21 +90,6 @@ class TaskView(QWidget):
         settings = Settings(seed=self._seed.value(), seed_words=self._seed_words)
         trial = Trial(self._task, Splitting(split) if split else None, settings, self._lexicon)
         self._session.run("Evaluating", evaluate, trial)
-
-    def _card(self, table: Table) -> QWidget:
-        view = figure_table(table)
-        view.opened.connect(self._open_errors)
-        view.clicked.connect(lambda: self._open_errors(view.current()))
-        title = row(label(table.title, "heading", wrap=True))
-        title.setStretch(0, 1)
-        if any(each.errors for each in table.rows):
-            view.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-            title.addWidget(label("Click a row for its errors", "small"))
-        return card(title, view, *(label(line, "small", wrap=True) for line in table.footnotes()))
-
-    def _open_errors(self, chosen: Row | None) -> None:
-        if chosen and chosen.errors:
-            self._session.errors_wanted.emit(chosen.errors)
 
     def _choose_lexicon(self) -> None:
         self._lexicon = self._word_list()

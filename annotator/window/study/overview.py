@@ -1,6 +1,6 @@
 """The Study page's left side: what has been imported, and what the models have seen."""
 
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from annotator.window.commands import Command
 from annotator.window.importing.choosing import import_convote, import_files, import_folder
@@ -9,6 +9,7 @@ from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import STRETCH, button, card, choice, column, label, row
 from core.opinion.settings import DEFAULT_MODEL, SENTENCE_MODELS
 from core.records.graph import StanceModel
+from core.workflows.stance.settings import bill_words, set_bill_words
 from core.workflows.status import Status
 
 MENU = "&Models"
@@ -76,8 +77,19 @@ class Overview(QWidget):
         sentences.setCurrentText(DEFAULT_MODEL)
         debates = choice("Stance model", ((model, model) for model in StanceModel))
         true_party = QCheckBox("Tell the model each speaker's true party")
-        parts = label("For sentences"), sentences, label("For debates"), debates, true_party
-        if dialogs.form(self, "Choose models", "Run", *parts):
+        words_before = ", ".join(bill_words(self._session.study))
+        words = QLineEdit(words_before)
+        words.setAccessibleName("What speakers call the bill")
+        parts = (
+            *(label("For sentences"), sentences),
+            *(label("For debates"), debates, true_party),
+            *(label(words.accessibleName()), words),
+        )
+        if not dialogs.form(self, "Choose models", "Run", *parts):
+            return
+        with self._session.guard():
+            if words.text() != words_before:
+                set_bill_words(self._session.study, words.text().split(","))
             self._predict(
                 sentence_model=sentences.currentText(),
                 stance_model=StanceModel(debates.currentText()),

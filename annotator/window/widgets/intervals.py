@@ -1,6 +1,6 @@
 """A figure drawn beside its number, so that intervals can be compared at a glance."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
@@ -17,10 +17,14 @@ SHORTEST_TRACK = 50
 class IntervalDelegate(QStyledItemDelegate):
     """The track runs from 0 to 1. A κ below chance sits at its start."""
 
+    def __init__(self, parent: QObject, beside_text: bool = True) -> None:
+        super().__init__(parent)
+        self._before_track = WIDEST_TEXT if beside_text else " " * 6
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         track = QRectF(option.rect)
-        track.adjust(option.fontMetrics.horizontalAdvance(WIDEST_TEXT), 0, -12, 0)
+        track.adjust(option.fontMetrics.horizontalAdvance(self._before_track), 0, -12, 0)
         drawn = index.data(FIGURE)
         if drawn is None or track.width() < SHORTEST_TRACK:
             return

@@ -1,0 +1,75 @@
+from pathlib import Path
+
+import click
+
+from annotator.cli.open import show_window
+from annotator.cli.options import PATH, json_option
+from annotator.cli.output import note, print_json, print_table, progress_bar, table_json
+from annotator.window import launch
+from core.records.errors import Refusal
+from core.records.wording import SAMPLE_NOTICE
+from core.study.file import Study
+from core.workflows.demo import NEWCOMER, build_sample, sample_path
+from core.workflows.demo_summary import sample_summary
+
+
+@click.command()
+@click.argument("study_path", metavar="[STUDY]", type=PATH, required=False)
+@click.option("--no-window", is_flag=True, help="Print the figures, and don't open the sample.")
+@click.option(
+    "--picture", type=PATH, metavar="FILE", help="Save the window as a PNG instead of opening it."
+)
+@json_option
+def command(study_path: Path | None, no_window: bool, picture: Path | None, as_json: bool) -> None:
+    """Build the sample study, print its figures and open it.
+
+    The sample is kept in your own data folder unless STUDY is given. One that is there already
+    keeps your work in it. With --json, no window opens.
+    """
+    if picture and picture.suffix.lower() != ".png":
+        raise Refusal(f"The picture is a PNG, so its name must end in .png, unlike {picture}.")
+    path = study_path or sample_path()
+    with progress_bar() as progress:
+        build_sample(path, progress=progress)
+    _print_summary(path, as_json)
+    if picture:
+        _save_picture(path, picture)
+    elif not (no_window or as_json):
+        _open(path)
+
+
+def _print_summary(path: Path, as_json: bool) -> None:
+    with Study(path) as study:
+        tables = sample_summary(study)
+    if as_json:
+        figures = {table.key: table_json(table) for table in tables}
+        print_json({"notice": SAMPLE_NOTICE, "study": str(path), **figures})
+        return
+    click.echo(f"{SAMPLE_NOTICE}\n")
+    for table in tables:
+        print_table(table)
+    note(f"The sample is in {path}. On its Label page, the block of “{NEWCOMER}” is yours.")
+
+
+def _open(path: Path) -> None:
+    """Where no window can open, a picture of it is the next best thing."""
+    reason = launch.missing_display()
+    if reason is None:
+        show_window(path, page="review")
+        return
+    note(reason)
+    try:
+        _save_picture(path, _picture_beside(path))
+    except Refusal as refusal:  # the figures are printed, so the demo has not failed
+        note(f"No picture was saved. {refusal}")
+    note(f'To open the window: aisle open "{path}"')
+
+
+def _picture_beside(study_path: Path) -> Path:
+    """Named so that it takes the place of nothing but an earlier picture of this study."""
+    return study_path.with_name(f"{study_path.name}.png")
+
+
+def _save_picture(path: Path, picture: Path) -> None:
+    launch.save_picture(path, picture)
+    note(f"A picture of the window is in {picture}.")

@@ -33,7 +33,7 @@ PROTOCOL = Protocol(
     topics=("ferry fares", "wind farm", "rent control", "school meals"), documents=10, overlap=12
 )
 
-SECOND_LABEL_CHANCE = 0.4
+SECOND_LABEL_CHANCE = 0.45
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,8 +22,12 @@ def labels_of(classifier: Classifier) -> str:
     if classifier.of_articles:
         return """(
             SELECT opening.id AS sentence_id, label, confidence, NULL AS previous
-            FROM document_verdicts JOIN sentences opening USING (document_id)
-            WHERE model = :classifier AND opening.position = 1
+            FROM document_verdicts v JOIN sentences opening USING (document_id)
+            WHERE model = :classifier AND opening.id = (
+                SELECT id FROM sentences
+                WHERE document_id = v.document_id AND text NOT IN withheld_texts
+                ORDER BY position LIMIT 1
+            )
         )"""
     if classifier.name:
         return """(

@@ -4,10 +4,12 @@ import math
 import re
 from collections import Counter, defaultdict
 
+from core.records.documents import DocumentKind
 from core.records.review import ListedSentence
 from core.records.views import Classifier
 from core.study import closeness
 from core.study.file import Study
+from core.study.search import matching_documents, typed_query
 from core.study.sentence_rows import listed_sentences, marked_sentences
 
 NEWS_SENTENCES = 200
@@ -33,10 +35,16 @@ def closest_news(study: Study, speech_id: int) -> list[int]:
     return [id for id, _ in _closest(study, text, in_speeches=False)[:NEWS_SENTENCES]]
 
 
-def closest_speeches(study: Study, sentence: ListedSentence) -> list[ListedSentence]:
+def closest_speeches(
+    study: Study, sentence: ListedSentence, search: str = ""
+) -> list[ListedSentence]:
     """Each by its closest sentence."""
+    places = _closest(study, sentence.text, in_speeches=True)
+    if search:
+        matching = set(matching_documents(study, typed_query(search), [DocumentKind.SPEECH]))
+        places = [(id, speech) for id, speech in places if speech in matching]
     best: dict[int, int] = {}
-    for id, speech in _closest(study, sentence.text, in_speeches=True):
+    for id, speech in places:
         if speech != sentence.document_id and len(best) < SPEECHES:
             best.setdefault(speech, id)
     found = listed_sentences(study, list(best.values()), Classifier())

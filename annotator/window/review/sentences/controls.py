@@ -55,4 +55,5 @@ class ViewControls(QWidget):
     def _apply_show(self, show: Show) -> None:
         """One classifier's verdicts cover few sentences, so only the scored views keep to it."""
         classifier = self._view.classifier if show.needs_gold else Classifier()
-        self.changed.emit(replace(self._view, show=show, classifier=classifier, cell=None))
+        whole_study = replace(self._view, document=None, near_speech=None)
+        self.changed.emit(replace(whole_study, show=show, classifier=classifier, cell=None))

@@ -11,10 +11,11 @@ from annotator.window.review.sentences import markup
 from annotator.window.review.sentences.markup import muted, paragraph
 from annotator.window.session import Session
 from annotator.window.widgets.basics import column
+from core.opinion.settings import SENTENCE_MODELS
 from core.records.documents import DocumentKind
 from core.records.opinions import Explanation
 from core.records.review import ListedSentence
-from core.records.views import Classifier
+from core.records.views import View
 from core.workflows.opinion.explaining import explain_sentence
 from core.workflows.review.closeness import closest_speeches
 from core.workflows.review.models import verdicts
@@ -38,7 +39,7 @@ class SentenceDetail(QWidget):
         super().__init__()
         self._session = session
         self._sentence: ListedSentence | None = None
-        self._classifier = Classifier()
+        self._view = View()
         self._explanation: Explanation | None = None
         self._speeches: list[ListedSentence] | None = None
 
@@ -69,10 +70,12 @@ class SentenceDetail(QWidget):
             for index, tab in enumerate(Tab)
         ]
 
-    def show_sentence(self, sentence: ListedSentence | None, classifier: Classifier) -> None:
+    def show_sentence(self, sentence: ListedSentence | None, view: View) -> None:
         if sentence is None or self._sentence is None or sentence.id != self._sentence.id:
             self._explanation = self._speeches = None
-        self._sentence, self._classifier = sentence, classifier
+        if view.search != self._view.search:
+            self._speeches = None
+        self._sentence, self._view = sentence, view
         if sentence and sentence.predicted:
             receive = partial(self._take_explanation, sentence.id)
             self._session.ask(explain_sentence, sentence.id, on_done=receive, lane="text")
@@ -81,7 +84,7 @@ class SentenceDetail(QWidget):
     def _open_tab(self) -> None:
         if self._sentence and self.tab is Tab.SPEECHES and self._speeches is None:
             receive = partial(self._take_speeches, self._sentence.id)
-            self._session.ask(closest_speeches, self._sentence, on_done=receive)
+            self._session.ask(closest_speeches, self._sentence, self._view.search, on_done=receive)
         self._draw()
 
     def _take_explanation(self, sentence_id: int, explanation: Explanation) -> None:
@@ -117,13 +120,11 @@ class SentenceDetail(QWidget):
         neighbours = context(self._session.study, sentence.id, reach=1)
         html = markup.between_neighbours(sentence.id, self._marked(sentence), neighbours)
         explanation = self._explanation
-        if self._classifier.of_articles:
-            html += paragraph(
-                muted("The label is the whole article's. Return lists its sentences.")
-            )
+        if self._view.classifier.of_articles:
+            html += paragraph(muted("The label is the article's. Return lists its sentences."))
         elif explanation is None:
             html += paragraph(muted("Weighing the cues…" if sentence.predicted else ""))
-        elif explanation.model and self._classifier.name not in ("", explanation.model):
+        elif explanation.model and self._view.classifier.name not in ("", explanation.model):
             html += paragraph(muted(f"These are the cues of the last run, by {explanation.model}."))
             html += markup.cues(explanation, None)
         else:
@@ -136,18 +137,20 @@ class SentenceDetail(QWidget):
 
     def _verdicts(self, sentence: ListedSentence) -> str:
         given = verdicts(self._session.study, sentence.id)
-        ask = markup.link("verdicts:", "Ask all the classifiers")
-        cost = muted("They are trained first, and also answer for the sentences below.")
-        return self._alone(sentence) + markup.verdicts(given) + paragraph(f"{ask} · {cost}")
+        html = self._alone(sentence)
+        if len(given) < len(SENTENCE_MODELS):
+            ask = markup.link("verdicts:", "Ask the other classifiers")
+            html += paragraph(f"{ask} {muted('about this sentence and those below it')}")
+        return html + (markup.verdicts(given) if given else "")
 
     def _close_speeches(self, sentence: ListedSentence) -> str:
         if self._speeches:
             return self._alone(sentence) + markup.speeches(self._speeches)
-        state = "Looking…" if self._speeches is None else "No speech shares a telling word with it."
+        state = "Looking…" if self._speeches is None else "No speech is close to it."
         return self._alone(sentence) + paragraph(muted(state))
 
     def _alone(self, sentence: ListedSentence) -> str:
-        return paragraph(markup.emphasised(markup.oriented(sentence.text, ())))
+        return paragraph(markup.emphasised(self._marked(sentence)))
 
     def _marked(self, sentence: ListedSentence) -> str:
         return markup.oriented(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from annotator.window.review.sentences.wording import gold_name
-from core.records.views import Show
+from core.records.views import Show, View
 from core.workflows.review.listing import Listing
 from core.workflows.review.models import Standing
 
@@ -17,8 +17,9 @@ class Remedy(StrEnum):
     JUDGE = "Collect judgments"
     COMPARE = "Ask the other classifiers"
     RETRAIN = "Retrain"
-    WIDEN = "Clear the search and filters"
+    WIDEN = "Clear search and filters"
     SHOW_ALL = "Show all sentences"
+    SEARCH_ALL = "Search all sentences"
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,12 @@ def emptiness(listing: Listing, standing: Standing) -> Emptiness | None:
         return None
     if view.show.needs_gold and not listing.confusion:
         return _nothing_scored(listing)
+    if view.search and view != View(search=view.search):
+        why = "The search looks for whole words, among the sentences that pass the filters."
+        return _say("No sentence matches", why, Remedy.SEARCH_ALL, Remedy.WIDEN)
     if view.is_narrowed:
-        return _say("No sentence matches", "A search finds whole words.", Remedy.WIDEN)
+        why = "A search looks for whole words." if view.search else "None passes every filter."
+        return _say("No sentence matches", why, Remedy.WIDEN)
     if view.near_speech is not None:
         why = "No article shares a telling word with this speech."
         return _say("No news is close", why, Remedy.IMPORT)

@@ -58,7 +58,7 @@ class FilterPanel(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._view = View()
+        self.view = View()
         self._boxes = {field: self._box(field, title) for field, title in _TITLES.items()}
         self._lowest, self._highest = map(self._bound, ("Least confidence", "Most confidence"))
 
@@ -81,8 +81,8 @@ class FilterPanel(QFrame):
         self.setFocusProxy(self._boxes["standard"])
         KeepTyping(self)
 
-    def show_view(self, view: View, listing: Listing, choices: Choices) -> None:
-        self._view = view
+    def show_choices(self, listing: Listing, choices: Choices) -> None:
+        view = self.view
         predictable = (Label.FACT, Coarse.OPINION, *POLARITIES)
         cells = sorted(listing.confusion.items(), key=lambda it: (not is_error(it[0]), -it[1]))
         if view.cell and view.cell not in listing.confusion:
@@ -126,10 +126,10 @@ class FilterPanel(QFrame):
         return bound
 
     def _clear(self) -> None:
-        self.changed.emit(replace(self._view.unfiltered(), classifier=Classifier()))
+        self.changed.emit(replace(self.view.unfiltered(), classifier=Classifier()))
 
     def _choose(self, field: str, value: Any) -> None:
-        view = replace(self._view, **{field: value})
+        view = replace(self.view, **{field: value})
         if field in ("level", "classifier"):
             view = replace(view, cell=None)
         if field == "classifier" and value.name.startswith(POLARITY_PREFIX):

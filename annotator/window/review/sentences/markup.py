@@ -4,7 +4,6 @@ Text is cut by code points and escaped piece by piece, so neither an emoji nor a
 can shift or change a mark.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
@@ -54,7 +53,7 @@ def oriented(text: str, words: Iterable[OrientedWord]) -> str:
         pieces += [
             escape(text[reached : word.start]),
             f"<span style='background: {tint}'>{escape(text[word.start : word.end])}",
-            f"<sup>{labelled(label, theme.SYMBOLS[label])}</sup></span>",
+            f"<sup>{_symbol(label)}</sup></span>",
         ]
         reached = word.end
     return "".join([*pieces, escape(text[reached:])])
@@ -84,7 +83,7 @@ def in_document(chosen: int, html: str, context: Sequence[MarkedSentence]) -> st
         if sentence.id == chosen:
             text = f"<a name='{CHOSEN}'>{html}</a>"
             style = f"background: {theme.colours().selection}"
-        symbol = labelled(sentence.label, theme.SYMBOLS[sentence.label]) if sentence.label else ""
+        symbol = _symbol(sentence.label) if sentence.label else ""
         lines.append(f"<tr style='{style}'><td align='center'>{symbol}</td><td>{text}</td></tr>")
     return f"<table cellspacing='0' cellpadding='2' width='100%'>{''.join(lines)}</table>"
 
@@ -113,6 +112,10 @@ def cues(explanation: Explanation, predicted: AnyLabel | None) -> str:
     return _table(lines) + (paragraph(muted(explanation.note)) if explanation.note else "")
 
 
+def _symbol(label: AnyLabel) -> str:
+    return labelled(label, theme.SYMBOLS[label])
+
+
 def _bar(label: AnyLabel, share: float) -> str:
     colour = theme.colour_of(label, 0.45).name(QColor.NameFormat.HexArgb)
     spaces = " " * max(1, round(share * _LONGEST_BAR))
@@ -120,12 +123,19 @@ def _bar(label: AnyLabel, share: float) -> str:
 
 
 def verdicts(given: Mapping[str, Verdict]) -> str:
-    by_label = defaultdict(list)
+    """Those for fact and those for opinion, side by side."""
+    sides: dict[AnyLabel, list[tuple[str, str, str]]] = {Label.FACT: [], Coarse.OPINION: []}
     for model, verdict in given.items():
-        sure = "" if verdict.confidence is None else "&nbsp;" + muted(f"{verdict.confidence:.2f}")
-        by_label[verdict.label].append(f"<nobr>{escape(model)}{sure}</nobr>")
-    commonest_first = sorted(by_label.items(), key=lambda item: -len(item[1]))
-    return _table((labelled(label), ", ".join(models)) for label, models in commonest_first)
+        sure = "" if verdict.confidence is None else muted(f"{verdict.confidence:.2f}")
+        polarity = _symbol(verdict.label) if verdict.label in POLARITIES else ""
+        side = Label.FACT if verdict.label == Label.FACT else Coarse.OPINION
+        sides[side].append((sure, polarity, escape(model)))
+    columns = "".join(
+        f"<td width='50%'>{labelled(label)} {muted(f'{len(lines)} of {len(given)}')}"
+        f"{_table(lines)}</td>"
+        for label, lines in sides.items()
+    )
+    return f"<table width='100%' style='margin-top: 7px'><tr>{columns}</tr></table>"
 
 
 def speeches(found: Iterable[ListedSentence]) -> str:

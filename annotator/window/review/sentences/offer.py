@@ -1,9 +1,10 @@
 """Above the list: the two ways on from a speech, and the way back."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
-from annotator.window.widgets.basics import button, label, row, tooltip
+from annotator.window.widgets.basics import button, row
+from annotator.window.widgets.eliding import Line
 from core.records.views import View
 
 
@@ -14,8 +15,7 @@ class Offer(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.document: int | None = None
-        self._name = label("", "muted")
-        self._name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._name = Line("muted")
         self._news = self._switch("Closest news", "The news sentences closest to this speech")
         self._own = self._switch("Its sentences", "Its own sentences, to read or correct")
         self._news.clicked.connect(self.list_news)
@@ -31,7 +31,6 @@ class Offer(QWidget):
     def show_document(self, document_id: int, origin: str, is_speech: bool) -> None:
         self.document = document_id
         self._name.setText(f"Speech by {origin}" if is_speech else origin)
-        self._name.setToolTip(tooltip(origin))
         self._news.setVisible(is_speech)
         self.show()
 

@@ -24,7 +24,6 @@ from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import column, holder, label
 from annotator.window.widgets.empty import OrEmpty
 from core.records.documents import DocumentKind
-from core.records.opinions import OpinionRun
 from core.records.views import Show, View
 from core.records.wording import counted
 from core.workflows.review.correcting import Edit, Reviewer
@@ -60,7 +59,7 @@ class SentencePane(QWidget):
         self._remarks = RemarksBar(session, self._reviewer)
         self._filters = FilterPanel()
         self._lower = QStackedWidget()
-        self._training = TrainingBar(session)
+        self._training = TrainingBar(session, self._place)
         self._lay_out()
         self._connect()
 
@@ -91,11 +90,12 @@ class SentencePane(QWidget):
         self._table.selected.connect(self._show_sentence)
         self._table.opened.connect(self._open_document)
         self._detail.speech_chosen.connect(self.speech_chosen)
+        self._detail.speech_chosen.connect(self.offer_speech)
         self._detail.verdicts_wanted.connect(self._compare)
         self._remarks.written.connect(self._after_edit)
         self._remarks.corrected.connect(self._table.move_on)
         self._remarks.left.connect(self._table.setFocus)
-        self._training.retrained.connect(self._show_changes)
+        self._training.changes_wanted.connect(lambda: self.show_view(View(Show.CHANGED)))
 
     def commands(self) -> list[Command]:
         return [
@@ -121,7 +121,10 @@ class SentencePane(QWidget):
             self._before_detour = self._view, self._table.current()
         before, self._view = self._view, view
         self._controls.show_view(view)
+        self._filters.view = view
         self._offer.mark(view)
+        if wanted is not None:
+            self._remarks.show_sentence(None)  # or a quick key would correct the one before
         self._feed.load(view, wanted)
         if view.search != before.search:
             self.searched.emit(view.search)
@@ -182,10 +185,10 @@ class SentencePane(QWidget):
         is_filtering = self._controls.filter_switch.isChecked()
         empty = emptiness(listing, self._standing)
         self._summary.setText(wording.summary(listing))
-        self._summary.setVisible(not empty or listing.view.is_narrowed)
+        self._summary.setVisible(bool(self._standing.model or listing.ids))
         self._lower.setVisible(is_filtering or not empty)
         if is_filtering:
-            self._filters.show_view(self._view, listing, choices(self._session.study))
+            self._filters.show_choices(listing, choices(self._session.study))
         had_focus = self._list.isAncestorOf(self.window().focusWidget() or self)
         if empty:
             remedies = [(each.value, self._remedy(each)) for each in empty.remedies]
@@ -206,13 +209,14 @@ class SentencePane(QWidget):
             Remedy.RETRAIN: self._training.retrain,
             Remedy.WIDEN: lambda: self.show_view(self._view.unfiltered()),
             Remedy.SHOW_ALL: lambda: self.show_view(View()),
+            Remedy.SEARCH_ALL: lambda: self.show_view(View(search=self._view.search)),
         }
         return remedies[remedy]
 
     def _show_sentence(self) -> None:
-        sentence, classifier = self._table.sentence, self._view.classifier
-        self._detail.show_sentence(sentence, classifier)
-        self._remarks.show_sentence(None if classifier.of_articles else sentence)
+        sentence, view = self._table.sentence, self._view
+        self._detail.show_sentence(sentence, view)
+        self._remarks.show_sentence(None if view.classifier.of_articles else sentence)
 
     def _show_standing(self) -> None:
         self._standing = standing(self._session.study)
@@ -238,6 +242,5 @@ class SentencePane(QWidget):
     def _compare(self) -> None:
         self._training.compare(self._table.ids_from_here(MOST_COMPARED))
 
-    def _show_changes(self, run: OpinionRun) -> None:
-        if run.changed:
-            self.show_view(View(Show.CHANGED))
+    def _place(self) -> tuple[object, ...]:
+        return self._view, self._table.current(), self.window().focusWidget()

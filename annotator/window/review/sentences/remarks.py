@@ -34,10 +34,10 @@ class RemarksBar(QWidget):
         self._keys.chosen.connect(self._correct)
         self._note = self._field("Note", "Note (N)")
         self._tags = self._field("Tags", "Tags (T)")
+        self._saved = {self._note: "", self._tags: ""}
         self._known_tags = QStringListModel(self)
         completer = QCompleter(self._known_tags, self)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        completer.setCompletionMode(QCompleter.CompletionMode.InlineCompletion)
         self._tags.setCompleter(completer)
 
         fields = row(spacing=6)
@@ -62,8 +62,9 @@ class RemarksBar(QWidget):
         remarks = sentence.remarks if sentence else Remarks()
         self._keys.mark(remarks.correction)
         for field, text in ((self._note, remarks.note), (self._tags, ", ".join(remarks.tags))):
-            if not field.isModified():
+            if field.text() == self._saved[field] != text:
                 field.setText(text)
+                self._saved[field] = text
 
     def count_tags(self) -> None:
         counts = tag_counts(self._session.study)
@@ -74,8 +75,8 @@ class RemarksBar(QWidget):
     def save(self) -> None:
         writers = {self._note: self._reviewer.set_note, self._tags: self._reviewer.set_tags}
         for field, write in writers.items():
-            if self._sentence and field.isModified():
-                field.setModified(False)
+            if self._sentence and field.text() != self._saved[field]:
+                self._saved[field] = field.text()
                 with self._session.guard():
                     write(self._sentence.id, field.text())
                     self.written.emit()

@@ -1,13 +1,14 @@
 """The foot of the pane: how fresh the predictions are, and the jobs that renew them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from annotator.window.review.sentences.wording import retrain_summary
 from annotator.window.session import Session
-from annotator.window.widgets.basics import button, label, row
+from annotator.window.widgets.basics import button, column, label, row
 from core.records.opinions import OpinionRun
 from core.records.wording import counted
 from core.workflows.opinion.predicting import compare_classifiers, retrain
@@ -16,24 +17,29 @@ from core.workflows.review.models import Standing
 
 
 class TrainingBar(QWidget):
-    retrained = Signal(OpinionRun)
+    changes_wanted = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, place: Callable[[], object]) -> None:
+        """`place` tells where the user is. One who has moved on is not pulled to the changes."""
         super().__init__()
         self._session = session
+        self._place = place
+        self._outcome = ""
         self._fresh = label("", "small", wrap=True)
         self._stale = label("", "warning", wrap=True)
-        self._outcome = ""
-        tip = "Learn from the judgments and corrections, and predict again (Ctrl+R)"
+        self._changes = button("List changes", self._list_changes, "link")
+        self._changes.hide()
+        tip = "Learn from the judgments and corrections, and predict again"
         line = row()
-        line.addWidget(self._fresh, stretch=1)
-        line.addWidget(self._stale, stretch=1)
+        line.addLayout(column(self._fresh, self._stale, spacing=2), stretch=1)
+        line.addWidget(self._changes)
         line.addWidget(button("Retrain", self.retrain, tip=tip))
         self.setLayout(line)
 
     def show_standing(self, standing: Standing) -> None:
         if standing.is_stale:
             self._outcome = ""
+            self._changes.hide()
         corrections = counted(standing.corrections, "correction")
         self._fresh.setText(self._outcome or f"Predicted by {standing.model} · {corrections}")
         self._stale.setText(f"Predictions are older than the labels or text · {corrections}")
@@ -45,17 +51,23 @@ class TrainingBar(QWidget):
         self._session.run("Predicting", predict)
 
     def retrain(self) -> None:
-        self._session.run("Retraining", retrain, on_done=self._show_outcome)
+        self._session.run("Retraining", retrain, on_done=partial(self._show_outcome, self._place()))
 
     def compare(self, ids: Sequence[int]) -> None:
         title = "Asking the other classifiers"
         self._session.run(title, compare_classifiers, list(ids), on_done=self._say_what_lacks)
 
-    def _show_outcome(self, run: OpinionRun) -> None:
+    def _show_outcome(self, started_at: object, run: OpinionRun) -> None:
         self._outcome = retrain_summary(run)
         self._fresh.setText(self._outcome)
         self._fresh.show()
-        self.retrained.emit(run)
+        self._changes.setVisible(run.changed > 0)
+        if run.changed and self._place() == started_at:
+            self._list_changes()
+
+    def _list_changes(self) -> None:
+        self._changes.hide()
+        self.changes_wanted.emit()
 
     def _say_what_lacks(self, lacks: dict[str, str]) -> None:
         if lacks:

@@ -46,7 +46,9 @@ def classifier_name(classifier: Classifier) -> str:
 
 
 def gold_name(listing: Listing) -> str:
-    return "their types" if listing.view.classifier.of_articles else listing.standard.full_name
+    return (
+        "the articles' types" if listing.view.classifier.of_articles else listing.standard.full_name
+    )
 
 
 def summary(listing: Listing) -> str:
@@ -63,7 +65,7 @@ def summary(listing: Listing) -> str:
     if view.show.needs_gold and not view.classifier.of_articles:
         head += f" against {gold_name(listing)} ({LEVELS[view.level]})"
     parts = [head, *_narrowings(view)]
-    if listing.withheld:
+    if listing.withheld and not view.is_detour and not view.classifier.of_articles:
         parts.append(f"{listing.withheld:,} hidden until judged")
     return " · ".join(parts)
 
@@ -71,6 +73,7 @@ def summary(listing: Listing) -> str:
 def _narrowings(view: View) -> list[str]:
     lowest, highest = view.confidence
     parts = [
+        "" if view.near_speech is None else "the closest first",
         cell_name(view.cell).lower() if view.cell else "",
         f"predicted {name_of(view.predicted).lower()}" if view.predicted else "",
         f"{lowest:.2f} to {highest:.2f} sure" if view.confidence != View().confidence else "",
@@ -91,12 +94,14 @@ def retrain_summary(run: OpinionRun) -> str:
     """Standards that hold the same sentences have the same scores, which are given once."""
     moves: dict[str, str] = {}
     for moved in run.scores:
-        move = f"{_score(moved.before)} → {_score(moved.after)}"
-        moves.setdefault(
-            f"{move} on {counted(moved.sentences, 'sentence')}", moved.standard.full_name
-        )
-    scores = "; ".join(f"{move} of {standard}" for move, standard in moves.items())
-    outcome = f"Macro-F1 {scores}." if scores else "There is no gold standard to score them on."
+        move = f"({moved.sentences:,}) {_score(moved.before)} → {_score(moved.after)}"
+        moves.setdefault(move, moved.standard.full_name.removeprefix("standard "))
+    scores = ", ".join(f"{standard} {move}" for move, standard in moves.items())
+    outcome = (
+        f"Macro-F1 on standard {scores}."
+        if scores
+        else "There is no gold standard to score them on."
+    )
     return f"{counted(run.changed, 'prediction')} changed. {outcome}"
 
 

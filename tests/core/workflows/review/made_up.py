@@ -11,7 +11,7 @@ from core.study.documents import add_articles, sentences_by_id
 from core.study.evaluators import ensure_evaluator
 from core.study.judgments import add_answer, awaited_sentences
 from core.study.predictions import add_predictions
-from core.study.runs import RunKind, current_run, new_run
+from core.study.runs import RunKind, new_run
 from core.workflows.blocks import draw_blocks
 from core.workflows.team import drop_sentences
 
@@ -64,18 +64,14 @@ def add_judgments(study):
 
 
 def predict(study, changes=()):
-    """Store the predictions above, keeping the settings of a real run if there was one."""
     verdicts = {id: Verdict(label, sure) for id, (_, label, sure, _) in SENTENCES.items()}
-    real = current_run(study, RunKind.OPINION)
-    with new_run(study, RunKind.OPINION, "tuned", real.settings if real else {}) as run:
+    with new_run(study, RunKind.OPINION, "tuned", {}) as run:
         add_predictions(study, run, verdicts | dict(changes))
-        if real:
-            study.execute("UPDATE cue_weights SET run_id = ?", [run])
 
 
-def await_a_school_sentence(study):
+def await_a_school_sentence(study, id=10):
     protocol = Protocol(("school",), documents=1, sentences=2, overlap=None)
     draw_blocks(study, protocol, ["Cy", "Di"])
-    drop_sentences(study, [9])
+    drop_sentences(study, {9, 10} - {id})
     (awaited,) = sentences_by_id(study, awaited_sentences(study)).values()
     return awaited

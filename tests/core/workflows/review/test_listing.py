@@ -132,6 +132,12 @@ def test_a_sentence_leads_to_the_closest_speech(study, id, speaker):
     assert closest[0].origin.startswith(speaker)
 
 
+def test_a_search_narrows_the_closest_speeches(study):
+    closest = closest_speeches(study, Reviewer(study).sentence(9), search="turbines")
+
+    assert [speech.document_id for speech in closest] == [made_up.WIND_SPEECH]
+
+
 def test_a_speech_is_not_among_the_closest_to_its_own_sentence(study):
     closest = closest_speeches(study, Reviewer(study).sentence(11))
 
@@ -151,3 +157,11 @@ def test_an_awaited_sentence_is_nowhere_until_its_round_is_closed(study):
 
     close_round(study, 1)
     assert {awaited.id, 14} <= set(listed(study, View()))
+
+
+def test_a_wrongly_classed_article_is_listed_though_its_first_sentence_is_awaited(study):
+    study.execute("UPDATE documents SET type = 'news' WHERE key = 'school'")
+    set_document_verdicts(study, {"bayes": {made_up.SCHOOL: OPINION}})
+    made_up.await_a_school_sentence(study, id=9)
+
+    assert listed(study, view_of(Errors(Task.DOCUMENTS, "bayes"))) == [10]

@@ -1,0 +1,63 @@
+"""What a reviewer does and sees on the sentence side."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCursor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tests.annotator.window.user import cells, named, wait_until_idle
+from tests.core.workflows.review.made_up import SENTENCES
+
+
+def settle(shell):
+    for _ in range(4):  # one answer leads to the next question
+        wait_until_idle(shell)
+    return shell
+
+
+def type_in(shell, text):
+    for letter in text:
+        QTest.keyClick(shell.windowHandle(), letter)
+    QApplication.processEvents()
+
+
+def choose(shell, name, text):
+    box = named(shell, name)
+    wanted = box.findText(text)
+    assert wanted >= 0, [box.itemText(index) for index in range(box.count())]
+    box.showPopup()
+    box.view().setCurrentIndex(box.model().index(wanted, 0))
+    QTest.keyClick(box.view(), Qt.Key.Key_Return)
+    shell.activateWindow()  # with no window manager, the closed list would stay the active window
+    settle(shell)
+
+
+def listed(shell):
+    """The made-up study's ids for the rows on view."""
+    ids = {text: id for id, (text, *_) in SENTENCES.items()}
+    return [ids[row[0].removeprefix("✎ ")] for row in cells(named(shell, "Sentences"))]
+
+
+def column(shell, title):
+    table = named(shell, "Sentences")
+    model = table.model()
+    titles = [model.headerData(n, Qt.Orientation.Horizontal) for n in range(model.columnCount())]
+    assert not table.isColumnHidden(titles.index(title))
+    return [row[titles.index(title)] for row in cells(table)]
+
+
+def chosen_text(shell):
+    return named(settle(shell), "Chosen sentence").toPlainText()
+
+
+def click_words(shell, browser, words):
+    found = browser.document().find(words)
+    assert not found.isNull(), browser.toPlainText()
+    cursor = QTextCursor(found)
+    cursor.setPosition(found.selectionStart() + 2)
+    browser.setTextCursor(cursor)
+    browser.ensureCursorVisible()
+    QTest.mouseClick(
+        browser.viewport(), Qt.MouseButton.LeftButton, pos=browser.cursorRect().center()
+    )
+    settle(shell)

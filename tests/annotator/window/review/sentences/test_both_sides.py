@@ -1,0 +1,105 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QSplitter
+
+from core.records.results import Errors, Task
+from tests.annotator.window.review.sentences.reviewer import (
+    choose,
+    chosen_text,
+    click_words,
+    column,
+    settle,
+    type_in,
+)
+from tests.annotator.window.user import click, named, press, words_on
+
+
+@pytest.fixture
+def shell(review, sample):
+    return review(sample)
+
+
+def search(shell, words):
+    press(shell, "Ctrl+F")
+    type_in(shell, words)
+    press(shell, "Return")
+    settle(shell)
+
+
+def go_to_the_closest_speech(shell):
+    """Return its speaker, and the sentence of it that is closest."""
+    press(shell, "Alt+4")
+    _, origin, passage, *_ = chosen_text(shell).splitlines()
+    click_words(shell, named(shell, "Chosen sentence"), origin)
+    return origin.split(" · ")[0], passage
+
+
+def corrected(shell):
+    return shell.view.session.study.column(
+        "SELECT text FROM current_corrections JOIN sentences ON id = sentence_id"
+    )
+
+
+def test_a_sentence_leads_to_a_speech_and_that_to_the_news_on_its_subject(shell):
+    choose(shell, "Show", "All sentences")
+    search(shell, "ferry")
+    speaker, passage = go_to_the_closest_speech(shell)
+    assert passage in named(shell, "Transcript").toPlainText()
+    assert f"Speech by {speaker}" in words_on(shell)
+
+    click(shell, "Closest news")
+
+    news = column(settle(shell), "Text")
+    assert len(news) > 5
+    assert all("ferr" in text.lower() for text in news)
+    assert passage not in news
+
+
+def test_a_speechs_own_sentence_is_corrected_from_the_transcript(shell):
+    _, passage = go_to_the_closest_speech(shell)
+
+    click_words(shell, named(shell, "Transcript"), passage[:30])
+    press(shell, "5")
+
+    assert corrected(shell) == [passage]
+
+
+def test_a_search_narrows_the_debates_too(shell):
+    debates = named(shell, "Debate")
+    every = debates.count()
+
+    search(shell, "turbines")
+
+    assert 0 < debates.count() < every
+
+
+def test_undo_is_for_the_side_that_was_used_last(shell):
+    press(shell, "1")
+    shell.view.session.errors_wanted.emit(Errors(Task.STANCE, "tuned"))
+    debates = shell.view.page.debates
+    press(shell, "Ctrl+Left", "3")
+    assert debates.space.desk.bench.outcome.scenario.pins
+
+    press(shell, "Ctrl+Z")
+    assert not debates.space.desk.bench.outcome.scenario.pins
+    assert len(corrected(shell)) == 1
+
+    QTest.mouseClick(named(shell, "Sentences").viewport(), Qt.MouseButton.LeftButton)
+    press(shell, "Ctrl+Z")
+    assert corrected(shell) == []
+
+
+def test_the_splitter_is_where_it_was_left(shell, review, sample):
+    handle = shell.view.page.findChild(QSplitter).handle(1)
+    before = shell.view.page.sentences.width()
+    QTest.mousePress(handle, Qt.MouseButton.LeftButton, pos=QPoint(4, 100))
+    QTest.mouseMove(handle, QPoint(-56, 100))
+    QTest.mouseRelease(handle, Qt.MouseButton.LeftButton)
+    left_at = shell.view.page.sentences.width()
+    shell.close()
+
+    assert left_at > before
+    reopened = review(sample)
+    reopened.resize(shell.size())
+    assert settle(reopened).view.page.sentences.width() == pytest.approx(left_at, abs=2)

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 
 from core.records.debates import Side
+from core.records.errors import Refusal
 from core.records.graph import LinkKind, StanceModel
 from core.records.scenarios import (
     Corrections,
@@ -30,6 +31,10 @@ def load_work(study: Study) -> DebateWork:
 def store_work(study: Study, before: DebateWork, after: DebateWork) -> None:
     """Write the scenarios and the debates' corrections that differ, all or nothing."""
     with study.transaction():
+        if load_work(study) != before:
+            raise Refusal(
+                f"The scenarios in {study.path} were changed in another window. Try again."
+            )
         for name in before.scenarios.keys() | after.scenarios.keys():
             if before.scenarios.get(name) != after.scenarios.get(name):
                 study.execute("DELETE FROM scenarios WHERE name = ?", [name])

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from core.records.errors import Refusal
 from core.records.graph import Scenario, StanceModel
 from core.records.scenarios import Corrections, DebateWork
 from core.records.transcripts import ListedDebate
@@ -118,6 +119,9 @@ class Workbench:
     def _do(self, description: str, after: DebateWork) -> None:
         try:
             self.history.do(description, self.debate, after)
+        except Refusal:
+            self.catch_up()
+            raise
         finally:
             self._solve()  # an edit that could not be stored must not stay on view
 

@@ -110,6 +110,7 @@ class Dials(QWidget):
             scale.returned.connect(partial(self._turn, dial, None))
             scale.sliderReleased.connect(desk.let_go)
         for kind, switch in self._switches.items():
+            switch.setAccessibleName(f"{switch.text()} links")
             switch.clicked.connect(partial(self._switch, kind))
         self.setLayout(layout)
         desk.changed.connect(self._follow)
@@ -122,7 +123,8 @@ class Dials(QWidget):
         scale.is_in_force = True
         scale.show_number(dial.value(desk.outcome.case.wiring, scenario))
 
-    def _switch(self, kind: LinkKind, is_on: bool) -> None:
+    def _switch(self, kind: LinkKind) -> None:
+        is_on = self._switches[kind].isChecked()
         description = f"switching {kind} links {'on' if is_on else 'off'}"
         self._desk.edit(description, with_kind(self._desk.scenario, kind, is_on))
 

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from annotator.window import memory
 from annotator.window.commands import Command
+from annotator.window.importing import choosing
 from annotator.window.review.debates.desk import Focus
 from annotator.window.review.debates.menu import debate_commands
 from annotator.window.review.debates.workspace import Workspace
@@ -34,16 +35,6 @@ class DebatePane(QWidget):
         self._slot = column()
         self._or_empty = OrEmpty(holder(self._slot))
         self.setLayout(column(self._or_empty))
-
-    @property
-    def undo_text(self) -> str:
-        done = self.space.desk.bench.history.done if self.space else []
-        return done[-1].description if done else ""
-
-    @property
-    def redo_text(self) -> str:
-        undone = self.space.desk.bench.history.undone if self.space else []
-        return undone[-1].description if undone else ""
 
     def refresh(self) -> None:
         debates = list_debates(self._session.study)
@@ -133,8 +124,8 @@ class DebatePane(QWidget):
             self._or_empty.show_empty(
                 "No debates yet",
                 "Import ConVote, or a table with the columns debate, speaker and text.",
-                ("Import debates…", self._import),
-                ("Go to Study", lambda: session.page_wanted.emit("study")),
+                ("Import debates…", lambda: choosing.import_files(session, self)),
+                ("Download ConVote", lambda: choosing.import_convote(session, self)),
             )
 
     def _predict(self) -> None:
@@ -142,9 +133,3 @@ class DebatePane(QWidget):
         self._session.run(
             "Predicting stance", predict_stance, on_done=lambda it: notify(it.summary)
         )
-
-    def _import(self) -> None:
-        from annotator.window.importing.dialog import import_into
-
-        if paths := dialogs.files_to_open(self, "Import debates"):
-            import_into(self._session, paths, self)

@@ -50,6 +50,7 @@ class Workspace(QWidget):
         self.dials = Dials(desk)
         self.evidence, self.transcript = Evidence(desk, self.edits), TranscriptView(desk)
         self.whole_debate = QCheckBox("Whole debate")
+        self.whole_debate.setAccessibleName("Whole debate")
         self.tabs = QTabWidget(accessibleName="Evidence or transcript")
         self._summary = Line()
         self._stale = button(

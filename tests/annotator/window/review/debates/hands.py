@@ -1,0 +1,62 @@
+"""What a user does with the graph, the sliders and the transcript."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QTextDocumentFragment
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
+
+from annotator.window.review.debates.graph.wires import wire
+from core.records.graph import LinkKind
+from tests.annotator.window.user import named, visible, wait_until_idle
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def reading(shell):
+    """All that the pane's labels say, as it is rendered."""
+    wait_until_idle(shell)
+    return "\n".join(
+        QTextDocumentFragment.fromHtml(each.text()).toPlainText()
+        if each.textFormat() is Qt.TextFormat.RichText
+        else each.text()
+        for each in visible(shell.view.page.debates, QLabel)
+    )
+
+
+def labels(shell):
+    return shell.view.page.debates.space.desk.outcome.labels
+
+
+def click_speaker(shell, speaker):
+    graph = named(shell, "Graph of the debate")
+    place = graph.scene.outcome.case.wiring.places[speaker]
+    QTest.mouseClick(graph, LEFT, pos=graph.scene.stage.centres[place].toPoint())
+
+
+def click_link(shell, one, other):
+    graph = named(shell, "Graph of the debate")
+    scene, places = graph.scene, graph.scene.outcome.case.wiring.places
+    link = wire(scene.outcome, LinkKind.REFERENCE, places[one], places[other])
+    QTest.mouseClick(graph, LEFT, pos=scene.stage.wires.path(link).pointAtPercent(0.7).toPoint())
+
+
+def drag(scale, *numbers):
+    """Take the knob to each number in turn, yielding there, and then let go."""
+    points = [QPoint(round(scale.x_of(number)), 10) for number in (scale.number, *numbers)]
+    QTest.mousePress(scale, LEFT, pos=points[0])
+    for point in points[1:]:
+        QTest.mouseMove(scale, point)
+        yield scale.number
+    QTest.mouseRelease(scale, LEFT, pos=points[-1])
+
+
+def click_words(view, words):
+    cursor = view.document().find(words)
+    cursor.setPosition(cursor.selectionStart() + 1)
+    QTest.mouseClick(view.viewport(), LEFT, pos=view.cursorRect(cursor).center() + QPoint(1, 0))
+
+
+def click_row(table, row):
+    index = table.model().index(row, 0)
+    table.scrollTo(index)
+    QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(index).center())

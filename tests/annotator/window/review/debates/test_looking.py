@@ -1,0 +1,158 @@
+import csv
+from xml.etree import ElementTree
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+
+from core.records.graph import StanceModel
+from core.records.results import Errors, Task
+from core.study.debates import speech_ids
+from core.study.documents import sentences_of
+from core.workflows.review.reading import marked_sentences
+from tests.annotator.window.review.debates.hands import (
+    LEFT,
+    click_row,
+    click_speaker,
+    click_words,
+    reading,
+)
+from tests.annotator.window.user import (
+    cells,
+    choose_from_menu,
+    click,
+    named,
+    press,
+    wait_until_idle,
+)
+from tests.core.workflows.debates.ferries import ED, add_debates
+
+
+def test_the_graph_the_table_and_the_transcript_share_one_selection(shell):
+    click_speaker(shell, "Cy")
+    press(shell, "F7", "F8")
+    table, transcript = named(shell, "Speakers"), named(shell, "Transcript")
+    assert table.current().speaker == "Cy"
+
+    click_words(transcript, "Bob")
+    assert table.current().speaker == "Bob"
+    assert "Her bill is <b>a folly</b>." in transcript.toPlainText()
+
+    click_row(table, 4)
+    press(shell, "F5")
+    assert named(shell, "Graph of the debate").scene.focus.speaker == ED
+    assert transcript.toPlainText().startswith(ED)
+
+
+def test_the_table_sorts_by_margin(shell):
+    press(shell, "F7")
+    table = named(shell, "Speakers")
+    header = table.horizontalHeader()
+    place = header.rect().center()
+    place.setX(header.sectionViewportPosition(4) + 20)
+    QTest.mouseClick(header.viewport(), LEFT, pos=place)
+
+    assert [row[0] for row in cells(table)] == ["Cy", "Bob", ED, "Ann", "Di"]
+
+
+def test_arrows_walk_the_graph_and_a_zoomed_graph_can_still_be_clicked(shell):
+    graph = named(shell, "Graph of the debate")
+    click_speaker(shell, "Di")
+    QTest.keyClick(graph, Qt.Key.Key_Right)
+    assert graph.scene.focus.speaker == "Cy"
+
+    before = graph.scene.stage.points.copy()
+    press(shell, "Ctrl+=")
+    assert (graph.scene.stage.points != before).any()
+    click_speaker(shell, ED)
+    assert graph.scene.focus.speaker == ED
+    assert "<u>boats" in reading(shell)
+
+
+def test_the_whole_debate_shows_what_the_model_leaves_out(shell):
+    press(shell, "F8")
+    QTest.keyClick(named(shell, "Whole debate"), Qt.Key.Key_Space)
+    transcript = named(shell, "Transcript")
+    assert "Gil (left out by the model)" in transcript.toPlainText()
+
+    transcript.verticalScrollBar().setValue(transcript.verticalScrollBar().maximum())
+    click_words(transcript, "Gil")
+    assert "Has no speech that the model reads" in reading(shell)
+
+
+def test_a_search_narrows_the_debates_and_the_speakers(shell):
+    shell.view.page.debates.search('harbour"')
+    wait_until_idle(shell)
+    press(shell, "F7")
+
+    assert [row[0] for row in cells(named(shell, "Speakers"))] == ["Cy"]
+    assert named(shell, "Debate").count() == 1
+
+
+def test_debates_sort_by_errors_and_results_lead_to_the_worst(shell):
+    chooser = named(shell, "Debate")
+    press(shell, "Ctrl+]")
+    shell.view.page.show_errors(Errors(Task.STANCE, "tuned"))
+
+    assert chooser.currentText().split() == ["031", "(2", "of", "5", "wrong)"]
+    assert "wrong: voted against" in reading(shell)
+
+
+def test_a_debate_with_one_speaker_and_no_votes_or_parties_is_shown_in_every_view(shell, study):
+    shell.view.page.debates.show_speech(speech_ids(study, "Parish")["Parish-0"])
+    assert "The hall needs a roof." in named(shell, "Transcript").toPlainText()
+    assert "No votes to score against" in reading(shell)
+    assert "Not validated" in reading(shell)
+
+    for key in "F6", "F7", "F5":
+        press(shell, key)
+        wait_until_idle(shell)
+        assert not shell.grab().isNull()
+
+
+def test_the_speakers_and_the_graph_are_exported(shell, answer, tmp_path):
+    click_speaker(shell, "Bob")
+    click(shell, "oppose")
+    for name, command in ("s.csv", "Speakers"), ("g.png", "Graph"), ("g.svg", "Graph"):
+        answer("file_to_save", tmp_path / name)
+        choose_from_menu(shell, f"Export the {command}…")
+        wait_until_idle(shell)
+
+    with (tmp_path / "s.csv").open(encoding="utf-8-sig") as file:
+        cy = list(csv.DictReader(file))[2]
+    assert (cy["label"], cy["predicted"], cy["scenario"]) == ("oppose", "support", "Scenario 1")
+    assert QImage(tmp_path / "g.png").width() == 2880
+    drawing = ElementTree.parse(tmp_path / "g.svg").getroot()
+    assert {"Ann", "pinned", "Predicted Red · 2"} <= {text.strip() for text in drawing.itertext()}
+    assert not drawing.findall(".//{*}image")
+
+
+def test_an_empty_pane_says_what_is_missing(open_window, study, answered_in_process):
+    shell = open_window(study.path, "review")
+    assert "No debates yet" in reading(shell)
+
+    add_debates(study)
+    shell.view.page.refresh()
+    assert "3 debates, not yet predicted" in reading(shell)
+
+
+def test_a_marked_sentence_opens_on_the_other_side_and_the_other_model_runs(
+    open_window, sample, answer
+):
+    shell = open_window(sample, "review")
+    pane, chosen = shell.view.page.debates, []
+    pane.sentence_chosen.connect(chosen.append)
+    desk = pane.space.desk
+    turn = next(it for it in desk.bench.transcript.turns if it.speaker == desk.focus.speaker)
+    sentence = sentences_of(desk.session.study, turn.document_id)[0]
+    assert marked_sentences(desk.session.study, turn.document_id)[0].label
+
+    press(shell, "F8")
+    click_words(named(shell, "Transcript"), sentence.text[:12])
+    assert chosen == [sentence.id]
+
+    click(shell, "oppose")
+    choose_from_menu(shell, "Run the Other Model")
+    assert "1 pinned" in reading(shell)
+    assert named(shell, "Stance model").currentData() == StanceModel.PAPER
+    assert desk.survey.everywhere().tally.pinned == 1

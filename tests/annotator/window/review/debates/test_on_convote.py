@@ -1,0 +1,80 @@
+"""The whole job on the real corpus, through the real background processes."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from benchmarks.reviewer import errors_mended
+from core.records.graph import pair
+from core.study.file import Study
+from core.workflows.importing import import_files
+from core.workflows.stance.predicting import predict_stance
+from tests.annotator.cli.running import run_json
+from tests.annotator.window.review.debates.hands import click_row, drag, labels, reading
+from tests.annotator.window.user import click, named, press
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def convote(real_data, tmp_path_factory):
+    with Study.create(tmp_path_factory.mktemp("convote") / "convote.aisle") as study:
+        import_files(study, [real_data / "debates" / "convote_v1.1.tar.gz"])
+        predict_stance(study)
+        return study.path
+
+
+def find_a_wrong_speaker_held_by_one_link(shell, desk):
+    """Step through the errors, and return the row of that link among the speaker's pulls."""
+    for _ in range(40):
+        for _ in range(desk.outcome.tally.wrong):
+            press(shell, "Ctrl+Shift+J")
+            speaker = desk.focus.speaker
+            for row, pull in enumerate(desk.outcome.pulls(speaker)):
+                if pull.other and labels(shell)[pull.other] is labels(shell)[speaker]:
+                    point = desk.outcome.tipping_point((pull.kind, pair(speaker, pull.other)))
+                    if point and speaker in point.flips and point.strength > abs(pull.strength) / 9:
+                        return row, point
+        press(shell, "Ctrl+]")
+    raise AssertionError("no error hangs on one link")
+
+
+def test_an_error_is_traced_to_a_link_mended_kept_and_reproduced(convote, open_window, answer):
+    shell = open_window(convote, "review")
+    desk = shell.view.page.debates.space.desk
+    click(shell, "By errors")
+    row, point = find_a_wrong_speaker_held_by_one_link(shell, desk)
+    speaker = desk.focus.speaker
+    vote = desk.bench.transcript.answers.votes[speaker]
+    assert "wrong: voted" in reading(shell)
+
+    click_row(named(shell, "Pulls on the speaker"), row)
+    assert "Read as agreement" in reading(shell)
+    steps = drag(named(shell, "Strength of the link"), point.strength / 2)
+    assert [labels(shell)[speaker] for _ in steps] == [vote]
+    mended = labels(shell)
+
+    press(shell, "Ctrl+J")
+    reading(shell)
+    click(shell, labels(shell)[desk.focus.speaker].other)
+    assert labels(shell) != mended
+    press(shell, "Ctrl+Z")
+    assert labels(shell) == mended
+    answer("text", "Weaker link")
+    press(shell, "Ctrl+S")
+    debate = desk.bench.debate
+    shell.close()
+
+    again = open_window(convote, "review")
+    assert labels(again) == mended
+    result = run_json("cut", convote, debate, "--scenario", "Weaker link")
+    assert {each["id"]: each["label"] for each in result["speakers"]} == mended
+    QTest.keyClick(named(again, "Scenario"), Qt.Key.Key_Home)
+    assert labels(again)[speaker] is not vote
+
+
+def test_next_to_check_mends_twice_as_many_errors_as_checking_at_random(convote):
+    with Study(convote) as study:
+        _, guided, at_random = errors_mended(study)
+
+    assert guided >= 2 * at_random > 0

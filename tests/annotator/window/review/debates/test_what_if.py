@@ -1,0 +1,149 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from core.records.graph import LinkKind
+from core.study.scenarios import load_work
+from tests.annotator.window.review.debates.hands import (
+    click_link,
+    click_row,
+    click_speaker,
+    drag,
+    labels,
+    reading,
+)
+from tests.annotator.window.user import cells, choose_from_menu, click, named, press
+from tests.core.workflows.debates.ferries import AGAINST, ED, FOR
+
+
+def test_a_speaker_shows_their_margin_and_who_would_flip_with_them(shell):
+    click_speaker(shell, "Bob")
+
+    assert "Supports · wrong: voted against · margin 0.30" in reading(shell)
+    assert "Cy would flip with them" in reading(shell)
+    assert [[row[0], row[2]] for row in cells(named(shell, "Pulls on the speaker"))] == [
+        ["Their own text", "−1.00"],
+        ["Party: Red", "0.00"],
+        ["↔ Ann", "+1.50"],
+        ["↔ Cy", "+0.40"],
+    ]
+
+
+def test_a_slider_solves_while_it_is_held_and_the_drag_is_one_edit(shell, study):
+    graph = named(shell, "Graph of the debate")
+    before = graph.grab().toImage()
+
+    steps = drag(named(shell, "Reference strength"), 0.88, 0.73, 0.3)
+    assert [(labels(shell)["Bob"], labels(shell)["Cy"]) for _ in steps] == [
+        (FOR, FOR),
+        (AGAINST, AGAINST),
+        (AGAINST, AGAINST),
+    ]
+    assert graph.grab().toImage() != before
+    assert "5 of 5 speakers right (+2) · 2 flipped" in reading(shell)
+    assert "All 2 debates: 85.7% (+14.3)" in reading(shell)
+    assert "Tuned on the votes" in reading(shell)
+
+    press(shell, "Ctrl+Z")
+    assert "3 of 5 speakers right" in reading(shell)
+    assert load_work(study).scenarios == {}
+
+
+def test_a_link_shows_its_words_and_flips_its_speakers_past_its_tipping_point(shell):
+    click_link(shell, "Ann", "Bob")
+    assert "🚢 I admire Ann greatly. Her bill is <b>a folly</b>." in " ".join(
+        reading(shell).split()
+    )
+    assert "Below its tipping point of 1.20, Bob and Cy would flip." in reading(shell)
+
+    steps = drag(named(shell, "Strength of the link"), 1.25, 1.15)
+    assert [labels(shell)["Bob"] for _ in steps] == [FOR, AGAINST]
+    click(shell, "Restore")
+    assert labels(shell)["Bob"] is FOR
+    click(shell, "Switch off")
+    assert labels(shell)["Bob"] is AGAINST
+
+
+def test_a_link_can_be_added_and_given_a_typed_strength(shell, answer):
+    click_speaker(shell, "Di")
+    answer("one_of", ED)
+    click(shell, "Add a link…")
+    assert labels(shell)[ED] is AGAINST
+
+    box = named(shell, "Strength of the link, as a number")
+    box.selectAll()
+    QTest.keyClicks(box, "0.45")
+    QTest.keyClick(box, Qt.Key.Key_Return)
+    assert labels(shell)[ED] is FOR
+
+
+def test_a_kind_of_link_can_be_switched_off_and_its_slider_switches_it_on_again(shell):
+    QTest.keyClick(named(shell, "Reference links"), Qt.Key.Key_Space)
+    assert labels(shell)["Bob"] is AGAINST
+
+    QTest.keyClick(named(shell, "Reference strength"), Qt.Key.Key_Right)
+    assert labels(shell)["Bob"] is FOR
+
+
+def test_next_to_check_and_pins_work_from_the_keyboard(shell):
+    named(shell, "Graph of the debate").setFocus()
+    press(shell, "Ctrl+J")
+    assert "Cy" in reading(shell).splitlines()
+
+    press(shell, "Ctrl+Left", "Ctrl+J")
+    assert "1 pinned, not counted" in reading(shell)
+    assert "Bob\nOpposes · flipped" in reading(shell).replace("Pin to\n", "")
+
+
+def test_corrections_change_the_graph_at_once_and_can_be_withdrawn(shell, answer):
+    click_link(shell, "Ann", "Bob")
+    click(shell, "Disagrees")
+    assert labels(shell)["Bob"] is AGAINST
+    assert "1 correction" in reading(shell)
+    click(shell, "Disagrees")
+    assert labels(shell)["Bob"] is FOR
+
+    answer("one_of", "Di")
+    choose_from_menu(shell, "This Reference Means Someone Else…")
+    assert "Corrected to mean Di." in reading(shell)
+    assert labels(shell)["Bob"] is AGAINST
+
+    click_speaker(shell, "Bob")
+    click_row(named(shell, "Pulls on the speaker"), 1)
+    answer("one_of", "Blue")
+    click(shell, "Correct the party…")
+    assert "Corrected to Blue." in reading(shell)
+
+
+def test_everything_is_there_after_reopening_even_a_key_pressed_at_the_last_moment(
+    shell, ferries, open_window, answer
+):
+    click_link(shell, "Bob", "Cy")
+    click(shell, "No reference")
+    click_speaker(shell, "Di")
+    click(shell, "support")
+    answer("text", "Mine & <b>")
+    press(shell, "Ctrl+S", "Ctrl+]")
+    reading(shell)
+    QTest.keyClick(named(shell, "Party strength"), Qt.Key.Key_End)
+    shell.close()
+
+    again = open_window(ferries, "review")
+    assert named(again, "Debate").currentData() == "002"
+    assert named(again, "Scenario").currentText() == "Mine & <b>"
+    press(again, "Ctrl+[")
+    scenario = again.view.page.debates.space.desk.scenario
+    assert (scenario.alphas, scenario.pins) == ({LinkKind.PARTY: 20}, {"Di": FOR})
+    assert "1 correction" in reading(again)
+
+
+def test_the_trained_model_is_one_choice_away_and_a_deleted_scenario_comes_back(shell):
+    click_speaker(shell, "Bob")
+    click(shell, "oppose")
+    QTest.keyClick(named(shell, "Scenario"), Qt.Key.Key_Up)
+    assert labels(shell)["Bob"] is FOR
+
+    QTest.keyClick(named(shell, "Scenario"), Qt.Key.Key_Down)
+    choose_from_menu(shell, "Delete the Scenario")
+    assert named(shell, "Scenario").count() == 1
+    press(shell, "Ctrl+Z")
+    assert labels(shell)["Bob"] is AGAINST

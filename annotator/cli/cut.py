@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from annotator.cli.options import json_option, pairs_option, study_argument
-from annotator.cli.output import note, print_json, print_rows
+from annotator.cli.output import note, print_json, print_rows, progress_bar
 from core.records.debates import Side
 from core.records.graph import LinkKind
 from core.study.file import Study
@@ -58,8 +58,8 @@ def command(
         dials[Dial.THETA] = _strength(theta, "--theta")
     sides = {speaker: Side(_one_of(Side, side, "--pin")) for speaker, side in pins.items()}
 
-    with Study(study_path) as study:
-        solved = cut_debate(study, debate, scenario, dials, sides)
+    with Study(study_path) as study, progress_bar() as progress:
+        solved = cut_debate(study, debate, scenario, dials, sides, progress)
     (_print_object if as_json else _print_table)(solved)
     for line in solved.notes:
         note(line)
@@ -90,7 +90,7 @@ def _print_object(solved: "Solved") -> None:
         {
             "debate": wiring.graph.debate,
             "model": wiring.graph.model,
-            "strengths": {dial: dial.value(wiring, outcome.scenario) for dial in Dial},
+            "strengths": {dial: dial.setting(wiring, outcome.scenario) for dial in Dial},
             "off": sorted(outcome.scenario.off),
             "cost": outcome.cut.cost,
             "tally": asdict(outcome.tally),

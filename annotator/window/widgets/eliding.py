@@ -38,7 +38,9 @@ class Line(QLabel):
 
 class Chooser(QComboBox):
     def __init__(self, name: str, characters: int) -> None:
-        super().__init__(accessibleName=name, toolTip=name, maxVisibleItems=24)
+        super().__init__(maxVisibleItems=24)
+        self.setAccessibleName(name)
+        self.setToolTip(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(characters)
 
@@ -51,6 +53,7 @@ class Chooser(QComboBox):
         self.initStyleOption(option)
         name, room = self.currentText().partition(NOTE_MARK)[0], self.width() - 34
         option.currentText = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)

@@ -23,7 +23,7 @@ class Dial(StrEnum):
         """Where its slider and its curve end. Both start at 0."""
         return _REACH[model][self]
 
-    def value(self, wiring: Wiring, scenario: Scenario = AS_TRAINED) -> float:
+    def setting(self, wiring: Wiring, scenario: Scenario = AS_TRAINED) -> float:
         return wiring.theta(scenario) if self is Dial.THETA else wiring.alpha(self.kind, scenario)
 
     def turned(self, scenario: Scenario, value: float | None) -> Scenario:
@@ -33,7 +33,7 @@ class Dial(StrEnum):
         return replace(scenario, alphas=changed(scenario.alphas, self.kind, value))
 
 
-_REACH = {
+_REACH: dict[StanceModel, dict[Dial, float]] = {
     StanceModel.PAPER: {Dial.REFERENCE: 10, Dial.PARTY: 0.1, Dial.SIMILARITY: 2, Dial.THETA: 3},
     StanceModel.TUNED: {Dial.REFERENCE: 2, Dial.PARTY: 20, Dial.SIMILARITY: 2, Dial.THETA: 3},
 }

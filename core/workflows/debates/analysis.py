@@ -14,6 +14,9 @@ from core.study import transcripts
 from core.study.file import Study
 from core.workflows.debates.finding import graph_of
 
+MOST_SPEAKERS_FOR_CURVES = 500
+"""Their time grows with the cube of the speakers, and past this it runs to minutes."""
+
 
 @dataclass(frozen=True, slots=True)
 class Question:
@@ -72,6 +75,8 @@ def spring_layout(study: Study, question: Question) -> dict[str, tuple[float, fl
 
 def _findings(outcome: Outcome) -> Findings:
     case = outcome.case
+    if len(outcome.labels) > MOST_SPEAKERS_FOR_CURVES:
+        return Findings(outcome.tally, dict.fromkeys(Dial, summed([])))
     goal = case.votes if case.has_votes else case.as_trained
     curves = {dial: curve(case.wiring, outcome.scenario, dial, goal) for dial in Dial}
     return Findings(outcome.tally, curves)

@@ -1,10 +1,15 @@
-"""Finding a debate: in the list, by a speech, or by what was said."""
+"""Finding debates, speeches and scenarios from what a user typed or chose."""
+
+from collections.abc import Collection, Mapping
 
 from core.records.documents import DocumentKind
 from core.records.errors import Refusal
 from core.records.graph import DebateGraph
+from core.records.scenarios import AS_TRAINED_NAME, DebateWork, SavedScenario
 from core.records.transcripts import ListedDebate
+from core.records.wording import listed
 from core.study import transcripts
+from core.study.debates import debate_keys
 from core.study.file import Study
 from core.study.graphs import load_graph
 from core.study.search import matching_documents, typed_query
@@ -31,3 +36,33 @@ def find_speeches(study: Study, typed: str) -> dict[int, str]:
     """The speeches that match, by document id, each with its debate."""
     found = matching_documents(study, typed_query(typed), [DocumentKind.SPEECH])
     return transcripts.debates_of(study, found)
+
+
+def find_debate(study: Study, typed: str) -> str:
+    return meant(typed, debate_keys(study), f"{study.path} has no debate")
+
+
+def find_scenario(study: Study, work: DebateWork, name: str | None) -> SavedScenario:
+    if name is None or name.casefold() == AS_TRAINED_NAME.casefold():
+        return SavedScenario()
+    return work.scenarios[meant(name, work.scenarios.keys(), f"{study.path} has no scenario")]
+
+
+def meant(typed: str, keys: Collection[str], lack: str) -> str:
+    """The key that was typed, in any letter case and with or without leading zeros.
+
+    If the keys map to names, a name will do too.
+    """
+
+    def plain(text: str) -> str:
+        return " ".join(text.casefold().split()).lstrip("0")
+
+    if typed in keys:
+        return typed
+    names = keys if isinstance(keys, Mapping) else {}
+    alike = [key for key in keys if plain(typed) in (plain(key), plain(names.get(key, key)))]
+    if len(alike) > 1:
+        raise Refusal(f"“{typed}” could be any of {listed(alike)}. Give one of these.")
+    if not alike:
+        raise Refusal(f"{lack} “{typed}”. It has {listed(keys) or 'none'}.")
+    return alike[0]

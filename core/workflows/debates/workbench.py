@@ -5,7 +5,7 @@ from functools import partial
 from core.records.errors import Refusal
 from core.records.graph import Scenario, StanceModel
 from core.records.scenarios import Corrections, DebateWork
-from core.records.transcripts import ListedDebate
+from core.records.transcripts import ListedDebate, Transcript
 from core.stance.whatif import edits
 from core.stance.whatif.history import History
 from core.stance.whatif.outcome import Case, Outcome
@@ -17,6 +17,10 @@ from core.workflows.debates.finding import graph_of
 
 
 class Workbench:
+    transcript: Transcript
+    outcome: Outcome
+    """Of the debate on view, with whatever is being tried out."""
+
     def __init__(self, study: Study, debate: str) -> None:
         self._study = study
         self.debates = transcripts.listed_debates(study)

@@ -121,7 +121,7 @@ class Dials(QWidget):
         scenario = with_kind(dial.turned(desk.scenario, number), dial.kind, is_on=True)
         desk.slide(NAMES[dial][0].lower() + NAMES[dial][1:], scenario, scale.isSliderDown())
         scale.is_in_force = True
-        scale.show_number(dial.value(desk.outcome.case.wiring, scenario))
+        scale.show_number(dial.setting(desk.outcome.case.wiring, scenario))
 
     def _switch(self, kind: LinkKind) -> None:
         is_on = self._switches[kind].isChecked()
@@ -141,9 +141,9 @@ class Dials(QWidget):
             if everywhere or is_new_graph:
                 scale.everywhere = everywhere.curves[dial] if everywhere else None
             scale.reach, scale.power = dial.reach(case.graph.model), _power(dial, case.graph.model)
-            scale.trained, scale.has_votes = dial.value(case.wiring), case.has_votes
+            scale.trained, scale.has_votes = dial.setting(case.wiring), case.has_votes
             scale.is_in_force = dial.kind not in desk.scenario.off
-            scale.show_number(dial.value(case.wiring, desk.scenario))
+            scale.show_number(dial.setting(case.wiring, desk.scenario))
 
 
 def _power(dial: Dial, model: StanceModel) -> float:

@@ -34,7 +34,7 @@ class LinkEditor(QWidget):
     def __init__(self, desk: Desk, actions: Actions) -> None:
         super().__init__()
         self._desk = desk
-        self._shown: object = None
+        self._shown: tuple[object, ...] = ()
         self._scale = _TippingScale("Strength of the link")
         self._scale.setFixedHeight(24)
         self._scale.turned.connect(self._turn)
@@ -59,7 +59,7 @@ class LinkEditor(QWidget):
         self.setVisible(link is not None)
         if link is None or (shown := (desk.outcome, link, theme.is_dark())) == self._shown:
             return
-        is_same_link, self._shown = link in (self._shown or ()), shown
+        is_same_link, self._shown = link in self._shown, shown
 
         strength, is_on = desk.outcome.strength(link), link[0] not in desk.scenario.off
         point = desk.outcome.tipping_point(link) if is_on else None
@@ -68,9 +68,10 @@ class LinkEditor(QWidget):
         # The track keeps its length while it can, or the knob would jump when let go.
         if not is_same_link or (wanted > scale.reach and not scale.isSliderDown()):
             scale.reach = 1.6 * wanted
-        scale.beyond = point and (
-            (point.strength, scale.reach) if self._is_severed(link) else (0, point.strength)
-        )
+        scale.beyond = None
+        if point:
+            is_severed = self._is_severed(link)
+            scale.beyond = (point.strength, scale.reach) if is_severed else (0, point.strength)
         scale.show_number(strength)
         for control in scale, scale.box, self._switch:
             control.setEnabled(is_on)

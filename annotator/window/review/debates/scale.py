@@ -20,7 +20,10 @@ class Scale(QSlider):
     """To the trained value: by a drag onto its notch, a double click, or Delete."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(Qt.Orientation.Horizontal, maximum=STEPS, singleStep=2, pageStep=20)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(STEPS)
+        self.setSingleStep(2)
+        self.setPageStep(20)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.reach, self.power = 1.0, 1.0
@@ -110,7 +113,8 @@ class Scale(QSlider):
 
 class _NumberBox(QDoubleSpinBox):
     def __init__(self, name: str) -> None:
-        super().__init__(decimals=9, maximum=1e6, keyboardTracking=False, singleStep=0.1)
+        super().__init__(decimals=9, maximum=1e6, singleStep=0.1)
+        self.setKeyboardTracking(False)
         self.setAccessibleName(name)
         self.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
         self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)

@@ -46,15 +46,16 @@ class Workspace(QWidget):
         self.edits = Actions(desk, self)
         self.choosers = Choosers(desk, self.edits)
         self.graph, self.table = GraphView(desk), SpeakerTable(desk)
-        self.views = QTabBar(accessibleName="View of the speakers", expanding=False)
+        self.views = QTabBar(expanding=False)
         self.dials = Dials(desk)
         self.evidence, self.transcript = Evidence(desk, self.edits), TranscriptView(desk)
         self.whole_debate = QCheckBox("Whole debate")
-        self.whole_debate.setAccessibleName("Whole debate")
-        self.tabs = QTabWidget(accessibleName="Evidence or transcript")
+        self.tabs = QTabWidget()
         self._summary = Line()
         self._stale = button(
-            "Debates have come in since the last run. Run the model again", self._run_again, "link"
+            "Debates or votes have changed since the last run. Run the model again",
+            self._run_again,
+            "link",
         )
         self._is_next_wanted = False
 
@@ -136,6 +137,7 @@ class Workspace(QWidget):
         stack = QStackedWidget()
         stack.addWidget(self.graph)
         stack.addWidget(self.table)
+        self.views.setAccessibleName("View of the speakers")
         for view in VIEWS:
             self.views.addTab(view)
         self.views.currentChanged.connect(
@@ -161,6 +163,7 @@ class Workspace(QWidget):
         return holder(layout, "card")
 
     def _lower_card(self) -> QWidget:
+        self.tabs.tabBar().setAccessibleName("Evidence or transcript")
         self.tabs.addTab(self.evidence, "Evidence")
         self.tabs.addTab(self.transcript, "Transcript")
         add = button("Add a link…", self.edits.add_link, "link")
@@ -168,6 +171,7 @@ class Workspace(QWidget):
         self.tabs.currentChanged.connect(
             lambda: self.whole_debate.setVisible(self.tabs.currentWidget() is self.transcript)
         )
+        self.whole_debate.setAccessibleName("Whole debate")
         self.whole_debate.hide()
         self.whole_debate.toggled.connect(self.transcript.show_whole_debate)
         layout = row(Reasons(self.desk, self.edits), self.tabs, spacing=12)

@@ -86,19 +86,21 @@ class Stage:
         room = self.plot.width() * self.plot.height() * self.zoom**2 / len(self.points)
         if room < ROOM_FOR_A_NAME:
             return
-        taken = [self._body(place) for place in range(len(self.points))]
-        taken += [self._title_box(lane) for lane in self._layout.lanes]
+        bodies = [self._body(place) for place in range(len(self.points))]
+        taken = [self._title_box(lane) for lane in self._layout.lanes]
         for place in np.argsort(-self.radii, kind="stable").tolist():
+            obstacles = [*bodies[:place], *bodies[place + 1 :], *taken]
             for box, text in self._tags_for(place):
-                if not any(map(box.intersects, taken)):
+                # With a gap to either side, or it would read as the next speaker's name.
+                if not any(map(box.adjusted(-5, 0, 5, 0).intersects, obstacles)):
                     taken.append(box)
                     yield place, (box, text)
                     break
 
     def _tags_for(self, place: int) -> list[Tag]:
-        """A surname right of its speaker, left, below and above, where that is inside the plot."""
+        """The places for a surname around its speaker, best first, that are inside the plot."""
         name = self.subject.name(self.subject.case.wiring.speakers[place])
-        text = self._metrics.elidedText(name.rpartition(" ")[2], Qt.TextElideMode.ElideRight, 90)
+        text = self._metrics.elidedText(name.rpartition(" ")[2], Qt.TextElideMode.ElideRight, 110)
         width, height = self._metrics.horizontalAdvance(text) + 3, self._metrics.height() - 2
         body, centre = self._body(place), self.centres[place]
         corners = [
@@ -106,6 +108,11 @@ class Stage:
             (body.left() - width, centre.y() - height / 2),
             (centre.x() - width / 2, body.bottom()),
             (centre.x() - width / 2, body.top() - height),
+            *(
+                (x, y)
+                for x in (centre.x(), centre.x() - width)
+                for y in (body.bottom(), body.top() - height)
+            ),
         ]
         boxes = (QRectF(x, y, width, height) for x, y in corners)
         return [(box, text) for box in boxes if self.plot.contains(box)]

@@ -1,10 +1,10 @@
 """The graph on screen: painting in time for a slider, and the mouse and keys."""
 
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QHelpEvent,
@@ -13,7 +13,6 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
-    QPixmap,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QToolTip, QWidget
@@ -21,7 +20,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from annotator.window import theme
 from annotator.window.review.debates import wording
 from annotator.window.review.debates.desk import LANE, Desk, Focus
-from annotator.window.review.debates.graph.marks import REACH, Mark
+from annotator.window.review.debates.graph.pictures import Backdrop, stamp
 from annotator.window.review.debates.graph.scene import Scene
 from annotator.window.review.debates.graph.stage import Stage, Subject
 from annotator.window.widgets.basics import tooltip
@@ -48,9 +47,10 @@ class GraphView(QWidget):
         self.setMinimumHeight(150)
         self._desk = desk
         self._subject = self._new_subject()
+        self._speaker = desk.focus.speaker
         self._uses_springs = False
         self._stage: Stage | None = None
-        self._web: tuple[object, QPixmap] | None = None
+        self._backdrop = Backdrop()
         self._found: set[str] | None = None
         self._grab: tuple[QPointF, QPointF] | None = None
         self._has_panned = False
@@ -82,8 +82,8 @@ class GraphView(QWidget):
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         stage = self.scene.stage
-        place = self._desk.outcome.case.wiring.places.get(self._desk.focus.speaker)
-        about = about or (stage.plot.center() if place is None else stage.centres[place])
+        if about is None:
+            about = next((stage.centres[it] for it in self.scene.chosen), stage.plot.center())
         fixed, zoom = about - stage.plot.topLeft(), min(max(stage.zoom * factor, 1), MOST_ZOOM)
         stage.look(zoom, fixed - (fixed - stage.pan) * (zoom / stage.zoom))
         self.update()
@@ -91,9 +91,11 @@ class GraphView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         scene = self.scene
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._web_of(scene))
+            painter.drawPixmap(
+                0, 0, self._backdrop.of(scene, self.size(), self.devicePixelRatioF())
+            )
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            scene.paint_speakers(painter, _stamp)
+            scene.paint_speakers(painter, stamp)
             if self.hasFocus() and self.window().testAttribute(
                 Qt.WidgetAttribute.WA_KeyboardFocusChange
             ):
@@ -139,8 +141,6 @@ class GraphView(QWidget):
         if (ahead > 0).any():
             nearest = np.where(ahead > 0, ahead + 2 * aside, np.inf).argmin()
             self.speaker_chosen.emit(wiring.speakers[nearest])
-            if not stage.plot.contains(stage.centres[nearest]):
-                stage.look(stage.zoom, stage.pan + stage.plot.center() - stage.centres[nearest])
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -173,8 +173,17 @@ class GraphView(QWidget):
             self.use_springs(self._uses_springs)
         is_searching = desk.matches is not None
         self._found = {turn.speaker for turn in desk.found_turns()} if is_searching else None
+        if desk.focus.speaker != self._speaker:
+            self._speaker = desk.focus.speaker
+            self._bring_into_view()
         self.setAccessibleDescription(wording.describe(desk, desk.focus))
         self.update()
+
+    def _bring_into_view(self) -> None:
+        scene, stage = self.scene, self.scene.stage
+        for place in scene.chosen[:1]:
+            if not stage.plot.contains(stage.centres[place]):
+                stage.look(stage.zoom, stage.pan + stage.plot.center() - stage.centres[place])
 
     def _new_subject(self) -> Subject:
         desk = self._desk
@@ -185,41 +194,3 @@ class GraphView(QWidget):
         if self._uses_springs and case is self._subject.case:
             self._subject = replace(self._subject, springs=places)
             self.update()
-
-    def _web_of(self, scene: Scene) -> QPixmap:
-        """The stage and the links, which most steps of a slider leave as they are."""
-        ratio = self.devicePixelRatioF()
-        links = scene.background, scene.foreground, scene.chosen_link
-        key = scene.stage.wires, links, theme.is_dark(), ratio
-        if self._web is None or self._web[0] != key:
-            web = _blank(self.size(), ratio, QColor(theme.colours().surface))
-            with QPainter(web) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                scene.stage.paint(painter)
-                scene.paint_links(painter)
-            self._web = key, web
-        return self._web[1]
-
-
-def _stamp(mark: Mark, painter: QPainter, centre: QPointF, radius: float) -> None:
-    """Copying a picture of a mark is many times as fast as drawing it."""
-    half = int(radius) + REACH
-    picture = _picture(mark, radius, painter.device().devicePixelRatio(), theme.is_dark())
-    painter.drawPixmap(round(centre.x()) - half, round(centre.y()) - half, picture)
-
-
-@lru_cache(maxsize=1024)
-def _picture(mark: Mark, radius: float, ratio: float, is_dark: bool) -> QPixmap:
-    half = int(radius) + REACH
-    picture = _blank(QSize(2 * half, 2 * half), ratio, QColor(Qt.GlobalColor.transparent))
-    with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        mark.paint(painter, QPointF(half, half), radius)
-    return picture
-
-
-def _blank(size: QSize, ratio: float, colour: QColor) -> QPixmap:
-    picture = QPixmap(size * ratio)
-    picture.setDevicePixelRatio(ratio)
-    picture.fill(colour)
-    return picture

@@ -85,9 +85,11 @@ def _read(member: Member) -> Iterator[Signed]:
 
 def _read_table(table: Table, side: int) -> Iterator[Signed]:
     rows = list(table.rows)
-    word = table.columns.get("word", table.header[0])
     if "word" not in table.columns and {"positive", "negative"} <= table.columns.keys():
         return ((row[name], _SIGNS[name]) for row in rows for name in ("positive", "negative"))
+    word = table.columns.get("word", table.header[0])
+    if word != table.columns.get("word") and word in table.columns.values():
+        raise Refusal(f"{table.name} has no column of words. Add one, and call it word.")
     if side and len(table.header) == 1:
         return ((row.cells[word], side) for row in rows)
 

@@ -56,6 +56,7 @@ def test_a_file_for_each_side_is_read_as_a_folder_an_archive_or_by_either_file(t
         ),
         ("word,polarity\nkind,positive\n", r"words\.csv has no negative words"),
         ("word,score\nkind,5\ncruel,1\n", r"words\.csv has no negative words"),
+        ("polarity\npositive\nnegative\n", "has no column of words"),
         ("kind\ncruel\n", "Add a column called polarity"),
     ],
 )

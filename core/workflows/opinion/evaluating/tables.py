@@ -28,9 +28,11 @@ class Scored:
     note: str = ""
     errors: Errors | None = None
     context: Mapping[str, Figure | str] = field(default_factory=dict)
-    """Cells that stand before the figures."""
+    """Cells that the scores don't give."""
 
     def figure(self, column: Column) -> Figure:
+        if isinstance(own := self.context.get(column.key), Figure):
+            return own
         return getattr(self.scores, column.key) if self.scores else Figure(None, reason=self.note)
 
 

@@ -1,5 +1,6 @@
 """Scoring word orientation against an outside list, for each number of seeds."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -25,6 +26,7 @@ DRAWS = 5
 
 _SIDES = (Label.POSITIVE, Label.NEGATIVE)
 _COVERAGE = Column("coverage", "coverage", Unit.PERCENT)
+_OVERALL = Column("overall", "with the rest guessed", Unit.PERCENT)
 _WORDS = Column("words", "words", Unit.TEXT)
 
 Signs = Mapping[str, Label]
@@ -69,9 +71,10 @@ def evaluate_words(
             rows,
             context=[_COVERAGE],
             items="answers",
-            figures=[tables.BALANCED_ACCURACY, tables.ACCURACY],
+            figures=[tables.BALANCED_ACCURACY, tables.ACCURACY, _OVERALL],
             note=f"Against {source}, without the seeds. The answers of {DRAWS} draws of seeds are "
-            "pooled. Intervals are 95%, over words.",
+            "pooled. “With the rest guessed” is the balanced accuracy if a coin decides each word "
+            "that has no score. Intervals are 95%, over words.",
         )
         for kind, rows in results.items()
     ]
@@ -109,6 +112,7 @@ def _scored(
         ]
         coverage = Figure(len(answers) / max(sum(map(len, golds)), 1))
         context: dict[str, Figure | str] = {_WORDS.key: kind, _COVERAGE.key: coverage}
+        context[_OVERALL.key] = _overall(golds, answers)
         if not answers:
             note = "It needs more text: no word of the list meets these seeds."
             results.append(Scored(counted(pairs, "pair"), None, note, context=context))
@@ -119,19 +123,35 @@ def _scored(
     if answers:  # the baseline is on the words that the most seeds scored
         always = [tables.commonest(sides)] * len(sides)
         scores = score(sides, always, words, _SIDES, seed)
-        results.insert(0, Scored(tables.MAJORITY, scores, context=context))
+        results.insert(
+            0, Scored(tables.MAJORITY, scores, context={**context, _OVERALL.key: Figure(0.5)})
+        )
     return results
 
 
+def _overall(golds: Sequence[Signs], answers: Sequence[tuple[Label, Label, str]]) -> Figure:
+    """A few seeds score only a few words, so their accuracy alone would flatter them."""
+    totals = Counter(side for gold in golds for side in gold.values())
+    if len(totals) < len(_SIDES):
+        return Figure(None, reason="The list lacks such words of both kinds.")
+    gains = ((0.5 if guess == side else -0.5) / totals[side] for side, guess, _ in answers)
+    return Figure(0.5 + sum(gains) / len(_SIDES))
+
+
 def _plot(sizes: Sequence[int], results: Mapping[str, Sequence[Scored]]) -> Plot:
-    lines = {
-        kind: tuple(row.figure(tables.BALANCED_ACCURACY).value for row in rows[-len(sizes) :])
-        for kind, rows in results.items()
-    }
+    lines = {}
+    for kind, rows in results.items():
+        for column, name in (
+            (_OVERALL, "the rest guessed"),
+            (tables.BALANCED_ACCURACY, "scored only"),
+        ):
+            lines[f"{kind}, {name}"] = tuple(
+                row.figure(column).value for row in rows[-len(sizes) :]
+            )
     return Plot(
         "Word orientation by the number of seeds",
         x_title="pairs of seeds",
         y_title="balanced accuracy",
         categories=tuple(map(str, sizes)),
-        lines={**lines, "chance": (0.5,) * len(sizes)},
+        lines=lines,
     )

@@ -126,4 +126,5 @@ def test_words_are_scored_without_the_seeds_and_plotted_by_their_number(typed, t
     assert values(adjectives, "accuracy") == {"majority": 0.5, "1 pair": 1, "2 pairs": 1}
     assert values(every_word, "coverage")["2 pairs"] == 3 / 4
     assert evaluation.plots[0].categories == ("1", "2")
-    assert evaluation.plots[0].lines["adjectives"] == (1, 1)
+    assert evaluation.plots[0].lines["adjectives, scored only"] == (1, 1)
+    assert evaluation.plots[0].lines["all words, the rest guessed"][-1] == (1 + 0.75) / 2

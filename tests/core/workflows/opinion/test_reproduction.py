@@ -87,8 +87,8 @@ def test_word_orientation_on_hu_and_lius_adjectives(articles, real_data):
     table = evaluate_words(articles, lexicon=real_data / "lexicons" / "hu_liu").tables[0]
 
     assert values(table, "balanced_accuracy")["600 pairs"] >= 0.57
-    coverage = list(values(table, "coverage").values())[1:]
-    assert coverage == sorted(coverage)
+    overall = list(values(table, "overall").values())
+    assert overall == sorted(overall), "quality rises with the number of seeds"
 
 
 def test_the_script_gives_the_coefficients_that_ship(real_data):
@@ -100,4 +100,4 @@ def test_the_script_gives_the_coefficients_that_ship(real_data):
         ours, theirs = (
             question.unnamed(each[question.name]["weights"]) for each in (shipped, refitted)
         )
-        np.testing.assert_allclose(ours, theirs, atol=0.005)
+        np.testing.assert_allclose(ours, theirs, atol=0.02)

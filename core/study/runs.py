@@ -1,6 +1,7 @@
 """Model runs. One writes in short transactions under its own id, and is then made current."""
 
 import json
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -10,6 +11,9 @@ from typing import Any
 from core.records.errors import Refusal
 from core.study.database import now
 from core.study.file import Study
+
+_DISCARDED_AT_ONCE = 10_000
+_PAUSE_SECONDS = 0.02
 
 
 class RunKind(StrEnum):
@@ -76,6 +80,19 @@ def new_run(
                 with_it()
     except BaseException:
         with suppress(Refusal):  # on a full disk; the next run clears up instead
-            study.execute("DELETE FROM runs WHERE id = ?", [run_id])
+            _discard(study, run_id)
         raise
-    study.execute("DELETE FROM runs WHERE kind = ? AND id < ?", [kind, run_id])
+    for earlier in study.column("SELECT id FROM runs WHERE kind = ? AND id < ?", [kind, run_id]):
+        _discard(study, earlier)
+
+
+def _discard(study: Study, run_id: int) -> None:
+    """Millions of predictions go a slice at a time, with pauses in which a label can be saved."""
+    while study.execute(
+        """DELETE FROM sentence_predictions WHERE run_id = ?1 AND sentence_id IN (
+               SELECT sentence_id FROM sentence_predictions WHERE run_id = ?1
+               ORDER BY sentence_id LIMIT ?2)""",
+        [run_id, _DISCARDED_AT_ONCE],
+    ):
+        time.sleep(_PAUSE_SECONDS)
+    study.execute("DELETE FROM runs WHERE id = ?", [run_id])

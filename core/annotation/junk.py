@@ -17,7 +17,7 @@ _REST_OF_A_TIME = re.compile(r"[ECMP][SD]?T\b|GMT\b")
 _OPENS_WELL = re.compile(r"""[\s"'“‘`(\[$]*\w""")
 _OPENS_IN_LOWER_CASE = re.compile(r"""[\s"'“‘`(\[]*[a-z]+\b""")
 
-_CAPTION = re.compile(r"hide caption|\b(?:image|photo|slide) \d+ of \d+|\bphotos: ", re.IGNORECASE)
+_CAPTION = re.compile(r"hide caption|\b(?:image|photo|slide) \d+ of \d+|\bphotos: ")
 
 # Where capitals are what tells it from prose.
 _LAYOUT = re.compile(
@@ -57,8 +57,7 @@ _FURNITURE = re.compile(
             r"\bdemand (?:a recorded vote|the yeas)|\bi thank the gentle\w+(?:\W*$|.*yielding)",
             r"\bwill the gentle\w+.{0,30} yield|\bstrike the last word|\bi offer an amendment\W*$",
         ]
-    ),
-    re.IGNORECASE,
+    )
 )
 
 _BIOGRAPHY = re.compile(
@@ -87,7 +86,7 @@ def worth_judging(sentences: Sequence[Sentence]) -> list[Sentence]:
 
 
 def is_boilerplate(text: str) -> bool:
-    return bool(_FURNITURE.search(text) or _LAYOUT.search(text))
+    return bool(_FURNITURE.search(text.lower()) or _LAYOUT.search(text))
 
 
 def _is_fragment(text: str, has_capitals: bool, has_stops: bool) -> bool:
@@ -105,7 +104,7 @@ def _is_fragment(text: str, has_capitals: bool, has_stops: bool) -> bool:
 
 def _gallery(texts: Sequence[str]) -> set[int]:
     """A caption's later sentences read as prose, and are known by lying between two captions."""
-    captions = [index for index, text in enumerate(texts) if _CAPTION.search(text)]
+    captions = [index for index, text in enumerate(texts) if _CAPTION.search(text.lower())]
     runs = (range(a, b) for a, b in pairwise(captions) if b - a <= LONGEST_CAPTION)
     return set(captions).union(*runs)
 

@@ -1,7 +1,6 @@
 """An answer as both a study and a packet store it."""
 
 import sqlite3
-from dataclasses import astuple
 from datetime import datetime, timedelta
 
 from core.records.answers import Answer
@@ -16,7 +15,7 @@ def answer_from(row: sqlite3.Row) -> Answer:
 
 def answer_values(answer: Answer) -> tuple[object, ...]:
     """For the columns label, is_flagged, note and seconds."""
-    return astuple(answer)
+    return answer.label, answer.is_flagged, answer.note, answer.seconds
 
 
 def time_after(previous: str | None) -> str:

@@ -16,6 +16,23 @@ def documents_of_kinds(study: Study, kinds: Collection[DocumentKind]) -> list[in
     return study.column(f"SELECT id FROM documents WHERE {_OF_KINDS}", _parameters(kinds))
 
 
+def count_matching(
+    study: Study, query: str, kinds: Collection[DocumentKind], most: int | None = None
+) -> int:
+    """The search stops on reaching `most` documents."""
+    return int(
+        study.value(
+            f"""SELECT count(*) FROM (
+                    SELECT DISTINCT document_id FROM sentence_search
+                    CROSS JOIN sentences ON sentences.id = sentence_search.rowid
+                    CROSS JOIN documents ON documents.id = document_id
+                    WHERE sentence_search MATCH :query AND {_OF_KINDS} LIMIT :most
+                )""",
+            {**_parameters(kinds), "query": query, "most": most or -1},
+        )
+    )
+
+
 def filled_columns(study: Study) -> list[str]:
     """The columns that the first or the last articles fill, which is quick at any size."""
     names: dict[str, None] = {}
@@ -30,9 +47,11 @@ def filled_columns(study: Study) -> list[str]:
 
 
 def documents_by_value(
-    study: Study, column: str, kinds: Collection[DocumentKind]
+    study: Study, column: str, kinds: Collection[DocumentKind], most: int | None = None
 ) -> dict[str, list[int]]:
-    """Documents with nothing in the column are left out."""
+    """Those with something in the column, of all documents or of `most` evenly spaced ones."""
+    last = study.value("SELECT coalesce(max(id), 0) FROM documents")
+    looked_at = range(1, last + 1, last // most + 1 if most else 1)
     value = (
         column.lower()
         if column.lower() in _OWN_COLUMNS
@@ -40,8 +59,9 @@ def documents_by_value(
     )
     pools = defaultdict(list)
     for id, cell in study.stream(
-        f"SELECT id, {value} FROM documents WHERE {_OF_KINDS}",
-        _parameters(kinds) | {"column": column},
+        f"""SELECT id, {value} FROM documents
+            WHERE id IN (SELECT value FROM json_each(:ids)) AND +{_OF_KINDS}""",
+        _parameters(kinds) | {"column": column, "ids": json.dumps(list(looked_at))},
     ):
         if cell:
             pools[cell].append(id)

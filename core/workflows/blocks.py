@@ -17,9 +17,12 @@ from core.study.evaluators import (
     remove_idle_evaluators,
 )
 from core.study.file import Study
-from core.study.pools import filled_columns
-from core.workflows.drawing import document_pools, draw_sentences, topic_documents
+from core.study.pools import count_matching, filled_columns
+from core.study.search import phrase_query
+from core.workflows.drawing import document_pools, draw_sentences, drawn_kinds
 from core.workflows.team import guidelines
+
+_PREVIEWED = 12_000  # documents; in a larger corpus, a preview may overlook a very rare value
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +32,11 @@ class Drawn:
     """False if the study already had a round with these settings, and nothing was drawn."""
 
 
-def count_matches(study: Study, topic: str, with_speeches: bool = False) -> int:
-    return len(topic_documents(study, topic, with_speeches))
+def count_matches(
+    study: Study, topic: str, with_speeches: bool = False, most: int | None = None
+) -> int:
+    """Counting no further than `most` is quick in a corpus of any size."""
+    return count_matching(study, phrase_query(topic), drawn_kinds(with_speeches), most)
 
 
 def drawable_columns(study: Study) -> list[str]:
@@ -40,8 +46,8 @@ def drawable_columns(study: Study) -> list[str]:
 def preview_ring(study: Study, protocol: Protocol, evaluators: int) -> Ring:
     """The shape that a draw would have. Whether the topics can fill it shows only on drawing."""
     protocol = _tidied(protocol)
-    topics = len(document_pools(study, protocol) if protocol.across else protocol.topics) or 1
-    return _ring(protocol, topics, evaluators)
+    topics = document_pools(study, protocol, _PREVIEWED) if protocol.across else protocol.topics
+    return _ring(protocol, len(topics) or 1, evaluators)
 
 
 def ring_of(round: Round) -> Ring:

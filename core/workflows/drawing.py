@@ -14,16 +14,16 @@ from core.study.judgments import sentences_in_use
 from core.study.rounds import drawn_documents
 
 
-def topic_documents(study: Study, topic: str, with_speeches: bool) -> list[int]:
-    return search.matching_documents(study, search.phrase_query(topic), _kinds(with_speeches))
-
-
-def document_pools(study: Study, protocol: Protocol) -> Pools:
+def document_pools(study: Study, protocol: Protocol, most: int | None = None) -> Pools:
+    """With `most`, a column's values are sought in only so many documents."""
+    kinds = drawn_kinds(protocol.with_speeches)
     if protocol.topics and protocol.across:
         raise Refusal("Draw either by topics or across a column, not both.")
     if protocol.topics:
-        return {t: topic_documents(study, t, protocol.with_speeches) for t in protocol.topics}
-    kinds = _kinds(protocol.with_speeches)
+        return {
+            topic: search.matching_documents(study, search.phrase_query(topic), kinds)
+            for topic in protocol.topics
+        }
     if not protocol.across:
         if everything := pools.documents_of_kinds(study, kinds):
             return {"": everything}
@@ -31,7 +31,7 @@ def document_pools(study: Study, protocol: Protocol) -> Pools:
             f"{study.path} has no articles to draw from. Import some"
             + ("." if protocol.with_speeches else ", or draw from speeches with --speeches.")
         )
-    if by_value := pools.documents_by_value(study, protocol.across, kinds):
+    if by_value := pools.documents_by_value(study, protocol.across, kinds, most):
         return by_value
     columns = pools.filled_columns(study)
     raise Refusal(
@@ -60,5 +60,5 @@ def _sampler(study: Study) -> Sampler:
     return Sampler(partial(sentences_of, study), sentences_in_use(study).values())
 
 
-def _kinds(with_speeches: bool) -> list[DocumentKind]:
+def drawn_kinds(with_speeches: bool) -> list[DocumentKind]:
     return [DocumentKind.ARTICLE, DocumentKind.SPEECH] if with_speeches else [DocumentKind.ARTICLE]

@@ -13,7 +13,8 @@ from core.study.evaluators import ensure_evaluator, evaluator_names, find_evalua
 from core.study.file import Study
 from core.study.judgments import sentences_in_use
 
-_LONGER_SENTENCES = 50  # how many that merely contain a text are looked through
+_TELLING_WORDS = 4
+_CANDIDATES = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +109,11 @@ class Matcher:
         return self._by_text[row.text]
 
     def _in_corpus(self, text: str, exactly: bool) -> int | None:
-        ids = search.matching_sentences(self._study, search.phrase_query(text), _LONGER_SENTENCES)
+        """By its longest words if they are rare enough: a long phrase is slow to search for."""
+        longest = " ".join(sorted(text.split(), key=len)[-_TELLING_WORDS:])
+        ids = search.matching_sentences(self._study, search.typed_query(longest), _CANDIDATES)
+        if len(ids) == _CANDIDATES:
+            ids = search.matching_sentences(self._study, search.phrase_query(text), _CANDIDATES)
         found = documents.sentences_by_id(self._study, ids)
         form = str if exactly else wording_key
         return next((id for id in ids if form(found[id].text) == form(text)), None)

@@ -80,6 +80,7 @@ def test_too_few_matches_are_refused_with_the_count_and_what_would_fit(town):
 def test_no_document_serves_two_topics_and_the_scarce_topic_is_not_starved(town):
     protocol = Protocol(topics=("this week", "night bus"), documents=15, sentences=2)
     assert [count_matches(town, topic) for topic in protocol.topics] == [30, 15]
+    assert count_matches(town, "this week", most=20) == 20
 
     draw_blocks(town, protocol, TEAM)
 

@@ -27,4 +27,5 @@ CREATE TABLE tags (
 
 -- Review shows nothing of a sentence that awaits a judgment, nor of a copy in another article.
 CREATE VIEW withheld_texts AS
-SELECT s.text FROM awaited_sentences a JOIN sentences s ON s.id = a.sentence_id;
+SELECT s.text FROM awaited_sentences a
+CROSS JOIN sentences s ON s.id = a.sentence_id;  -- without CROSS, SQLite may scan every sentence

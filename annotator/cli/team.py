@@ -157,17 +157,17 @@ _add_flagged_verb(
     "drop",
     team.drop_sentences,
     "Dropped",
-    "Take flagged sentences out of their round: those named, or all.",
+    "Take flagged sentences out of their round. Without an ID, all of them.",
 )
 _add_flagged_verb(
     "replace",
     team.replace_sentences,
     "Replaced",
-    "Drop flagged sentences, and give their evaluators others on the same topics.",
+    "Swap flagged sentences for others on the same topics. Without an ID, all of them.",
 )
 _add_flagged_verb(
     "restore",
     team.restore_sentences,
     "Restored",
-    "Bring dropped sentences back: those named, or all.",
+    "Bring dropped sentences back. Without an ID, all of them.",
 )

@@ -17,12 +17,11 @@ def all_rounds(study: Study) -> list[Round]:
 
 
 def load_round(study: Study, number: int) -> Round:
-    rows = study.rows("SELECT * FROM rounds WHERE id = ?", [number])
-    if not rows:
-        numbers = study.column("SELECT id FROM rounds ORDER BY id")
-        known = f"It has round {listed(numbers)}." if numbers else "Draw blocks first."
+    rows = {row["id"]: row for row in study.rows("SELECT * FROM rounds ORDER BY id")}
+    if number not in rows:
+        known = f"It has round {listed(rows)}." if rows else "Draw blocks first."
         raise Refusal(f"{study.path} has no round {number}. {known}")
-    return _round(study, rows[0])
+    return _round(study, rows[number])
 
 
 def _round(study: Study, row: sqlite3.Row) -> Round:

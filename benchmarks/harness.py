@@ -2,6 +2,8 @@
 
 import os
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -31,6 +33,28 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
         work()
         times.append(time.perf_counter() - start)
     return statistics.median(times)
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def command_cost(*arguments: object) -> Cost:
+    """The wall time of an `aisle` command, and the peak memory of all its processes together."""
+    entry = "from annotator.cli.main import main; main()"
+    start, peak = time.perf_counter(), 0
+    command = [sys.executable, "-c", entry, *map(str, arguments)]
+    with subprocess.Popen(command, stdout=sys.stderr, process_group=0) as process:
+        while process.poll() is None:
+            listing = subprocess.check_output(["ps", "-A", "-o", "pgid=", "-o", "rss="], text=True)
+            sizes = (map(int, line.split()) for line in listing.splitlines())
+            peak = max(peak, sum(size for group, size in sizes if group == process.pid))
+            time.sleep(0.2)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return Cost(time.perf_counter() - start, peak / 1024)
 
 
 @cache

@@ -2,14 +2,12 @@
 
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-from benchmarks.harness import ARTICLES, Measure, scratch, seconds
-from benchmarks.scale import _cost as command_cost
+from benchmarks.harness import ARTICLES, Measure, command_cost, scratch, seconds
 from core.study.documents import sentence_batches
 from core.study.file import Study
 from core.text.tagging import tag
 from core.workflows.importing import import_files
 
-ARTICLE_COUNT = 2800
 MOST_TIMES = 3
 DEFAULT_MEGABYTES = 1000
 NGRAM_MEGABYTES = 2000
@@ -29,9 +27,9 @@ def run() -> list[Measure]:
             vader.polarity_scores(text)
 
     bare = seconds(tag_and_score)
-    first = command_cost(ARTICLE_COUNT, "predict", path)
-    again = command_cost(ARTICLE_COUNT, "predict", path)
-    ngrams = command_cost(ARTICLE_COUNT, "predict", path, "--sentence-model=multiple-bayes-5")
+    first = command_cost("predict", path)
+    again = command_cost("predict", path)
+    ngrams = command_cost("predict", path, "--sentence-model=multiple-bayes-5")
     return [
         Measure(
             f"aisle predict, {len(texts):,} sentences",

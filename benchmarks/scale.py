@@ -8,13 +8,9 @@ import gzip
 import json
 import os
 import shutil
-import subprocess
-import sys
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.harness import ARTICLES, Measure, scratch, seconds
+from benchmarks.harness import ARTICLES, Cost, Measure, command_cost, scratch, seconds
 from core.records.rounds import Protocol
 from core.study.file import Study
 from core.study.search import matching_sentences, typed_query
@@ -27,14 +23,6 @@ MOST_MEGABYTES = 1_500
 STEEPEST_GROWTH = 1.5
 """How much longer an article may take than in the smallest corpus."""
 LONGEST_WAIT_SECONDS = 1.0
-SAMPLE_SECONDS = 0.2
-
-
-@dataclass(frozen=True)
-class Cost:
-    articles: int
-    seconds: float
-    megabytes: float
 
 
 def run() -> list[Measure]:
@@ -45,12 +33,12 @@ def run() -> list[Measure]:
         folder = scratch()
         study, corpus = folder / "scale.aisle", folder / "articles.jsonl"
         _write_corpus(corpus, size)
-        costs = {"import": _cost(size, "import", study, corpus)}
+        costs = {"import": command_cost("import", study, corpus)}
         corpus.unlink()
         if os.environ.get("AISLE_SCALE_PREDICT") != "0":
-            costs["predict"] = _cost(size, "predict", study)
+            costs["predict"] = command_cost("predict", study)
         for verb, cost in costs.items():
-            measures.append(_growth(verb, cost, smallest.setdefault(verb, cost)))
+            measures.append(_growth(verb, size, cost, sizes[0], smallest.setdefault(verb, cost)))
         measures.append(_waits(size, study))
         shutil.rmtree(folder)
     return measures
@@ -70,28 +58,12 @@ def _write_corpus(path: Path, size: int) -> None:
             )
 
 
-def _cost(articles: int, *arguments: object) -> Cost:
-    """The wall time of a command, and the peak memory of all its processes together."""
-    entry = "from annotator.cli.main import main; main()"
-    start, peak = time.perf_counter(), 0
-    command = [sys.executable, "-c", entry, *map(str, arguments)]
-    with subprocess.Popen(command, stdout=sys.stderr, process_group=0) as process:
-        while process.poll() is None:
-            listing = subprocess.check_output(["ps", "-A", "-o", "pgid=", "-o", "rss="], text=True)
-            sizes = (map(int, line.split()) for line in listing.splitlines())
-            peak = max(peak, sum(size for group, size in sizes if group == process.pid))
-            time.sleep(SAMPLE_SECONDS)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return Cost(articles, time.perf_counter() - start, peak / 1024)
-
-
-def _growth(verb: str, cost: Cost, smallest: Cost) -> Measure:
-    growth = (cost.seconds / cost.articles) / (smallest.seconds / smallest.articles)
+def _growth(verb: str, size: int, cost: Cost, fewest: int, smallest: Cost) -> Measure:
+    growth = (cost.seconds / size) / (smallest.seconds / fewest)
     return Measure(
-        f"aisle {verb}, {cost.articles:,} articles",
+        f"aisle {verb}, {size:,} articles",
         f"{cost.seconds:.1f} s and {cost.megabytes:,.0f} MB; "
-        f"{growth:.2f} times as long for each article as with {smallest.articles:,}",
+        f"{growth:.2f} times as long for each article as with {fewest:,}",
         f"at most {STEEPEST_GROWTH} times, and under {MOST_MEGABYTES:,} MB",
         growth <= STEEPEST_GROWTH and cost.megabytes < MOST_MEGABYTES,
     )

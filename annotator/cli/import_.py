@@ -8,10 +8,17 @@ import click
 
 from annotator.cli.options import PATH, column_option, json_option, pairs_option, study_argument
 from annotator.cli.output import note, print_json, progress_bar
-from core.records.imports import DateOrder, Imported, ImportSettings
+from core.records.imports import DateOrder, Doubt, Imported, ImportSettings
 from core.study.file import Study
 from core.workflows.importing import import_files
 from core.workflows.studies import open_or_create
+
+ADVICE = {
+    Doubt.TYPE: "To name a type, import again with --map, as in --map Op-Ed=editorial.",
+    Doubt.SPLIT: "To name a split, import again with --map, as in --map holdout=test.",
+    Doubt.DATE_ORDER: "To read those dates, import again with --dates day-first or month-first.",
+    Doubt.NAME: "To say who a name means, use --speaker, as in --speaker 'Smith=Ann Smith'.",
+}
 
 
 @click.command("import")
@@ -62,6 +69,9 @@ def command(
         click.echo("\n".join([*imported.remarks.match_lines(), imported.heading]))
     for line in imported.remarks.lines():
         note(line)
+    for doubt in imported.remarks.doubts:
+        if doubt in ADVICE:
+            note(ADVICE[doubt])
     if dry_run:
         note(f"That was a trial in an empty study. {study_path} was not touched.")
 

@@ -27,7 +27,7 @@ DEBATE_COLUMNS = (
     Column("text", (*TEXT.aliases, "speech", "speech text", "utterance")),
     Column("debate", ("debate id", "debate name", "bill", "motion")),
     Column("speaker", ("speaker name", "speaker id", "member", "name")),
-    Column("vote", ("voted", "stance")),
+    Column("vote", ("voted",)),
     Column("party", ("speaker party", "affiliation")),
     Column("mentions", ("mention", "references", "refers to")),
     Column("id", ("speech id",)),

@@ -14,7 +14,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import ncompress
 
@@ -25,7 +25,10 @@ from core.records.files import is_database
 HEAD_BYTES = 4_000_000
 ZIP_MAGIC = b"PK\x03\x04"
 
-_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+Entry = tuple[str, int, IO[bytes]]
+"""An archived file's name, size and content."""
+
+_UNPACKERS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ\0": lzma.open,
     **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
@@ -139,7 +142,7 @@ def _unpacked(member: Member, depth: int, on_disk: IO[bytes] | None = None) -> I
     if depth > limits.NESTED_ARCHIVES:
         raise Refusal(f"{member.name} is packed more than {limits.NESTED_ARCHIVES} times over.")
     head = member.head[:512]
-    if (stream := _decompressed(member, head)) is not None:
+    if (stream := _decompressed(member, head, on_disk)) is not None:
         is_marked = member.path.suffix.lower() in _PACKED_SUFFIXES
         path = member.path.with_suffix("") if is_marked else member.path
         yield from _unpacked(_member(member.name, path, stream, member.meter), depth + 1)
@@ -152,7 +155,7 @@ def _unpacked(member: Member, depth: int, on_disk: IO[bytes] | None = None) -> I
         yield member
 
 
-def _decompressed(member: Member, head: bytes) -> IO[bytes] | None:
+def _decompressed(member: Member, head: bytes, on_disk: IO[bytes] | None) -> IO[bytes] | None:
     if head.startswith(b"\x1f\x9d"):
         unpacked = _Collector(member)
         try:
@@ -160,8 +163,12 @@ def _decompressed(member: Member, head: bytes) -> IO[bytes] | None:
         except ValueError as error:
             raise EOFError(error) from error
         return io.BytesIO(unpacked.getvalue())
-    matching = (unpack for magic, unpack in _UNPACKERS.items() if head.startswith(magic))
-    return next((unpack(member.stream) for unpack in matching), None)
+    for magic, unpack in _UNPACKERS.items():
+        if head.startswith(magic):
+            if on_disk:
+                on_disk.seek(0)  # or the head that was read ahead would count in the ratio
+            return cast(IO[bytes], unpack(on_disk or member.stream))
+    return None
 
 
 def _is_office_file(member: Member) -> bool:
@@ -171,32 +178,30 @@ def _is_office_file(member: Member) -> bool:
     return member.path.suffix.lower() == ".xlsx" or first_entry.startswith(starts)
 
 
-def _entries(
-    archive: Member, entries: Iterator[tuple[str, IO[bytes]]], depth: int
-) -> Iterator[Member]:
-    for name, stream in entries:
+def _entries(archive: Member, entries: Iterator[Entry], depth: int) -> Iterator[Member]:
+    for name, size, stream in entries:
         path = PurePosixPath(name.replace("\\", "/"))
         if path.name and not _is_hidden(path.parts):
-            entry = _member(f"{archive.name}/{path}", path, stream, archive.meter)
+            entry = _member(f"{archive.name}/{path}", path, stream, archive.meter, size)
             yield from _unpacked(entry, depth + 1)
     while archive.stream.read(HEAD_BYTES):  # a compressed file's checksum is at its very end
         pass
 
 
-def _tar_entries(stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
+def _tar_entries(stream: IO[bytes]) -> Iterator[Entry]:
     with tarfile.open(fileobj=stream, mode="r|", errors="replace") as archive:
         for entry in archive:
             if entry.isfile() and (content := archive.extractfile(entry)):
-                yield entry.name, content
+                yield entry.name, entry.size, content
 
 
-def _zip_entries(name: str, stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
+def _zip_entries(name: str, stream: IO[bytes]) -> Iterator[Entry]:
     try:
         with zipfile.ZipFile(stream) as archive:
             for entry in archive.infolist():
                 if not entry.filename.endswith("/"):
                     with archive.open(entry) as content:
-                        yield entry.filename, content
+                        yield entry.filename, entry.file_size, content
     except (RuntimeError, ValueError) as error:  # a password, or a method that Python lacks
         raise Refusal(f"{name} can't be unpacked ({error}). Unpack it yourself.") from error
 
@@ -206,8 +211,11 @@ def _is_hidden(parts: tuple[str, ...]) -> bool:
     return any(part != ".." and part.startswith((".", "~$", "__MACOSX")) for part in parts)
 
 
-def _member(name: str, path: PurePosixPath, stream: IO[bytes], meter: Meter) -> Member:
-    return Member(name, path, io.BufferedReader(_Metered(name, stream, meter), HEAD_BYTES), meter)
+def _member(
+    name: str, path: PurePosixPath, stream: IO[bytes], meter: Meter, size: int = HEAD_BYTES
+) -> Member:
+    buffered = io.BufferedReader(_Metered(name, stream, meter), min(max(size, 1), HEAD_BYTES))
+    return Member(name, path, buffered, meter)
 
 
 class _Metered(io.RawIOBase):

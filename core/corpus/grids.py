@@ -66,7 +66,7 @@ def likeliest(grids: Iterable[Grid], wanted: Wanted) -> Grid | None:
     def merit(grid: Grid) -> tuple[int, float]:
         width, share = grid.shape
         names, (_, header) = grid.header(wanted)
-        return names, share if width > 1 and len(header) > 1 else 0.75
+        return names, share if width > 1 and len(header) > 1 else 0.5
 
     return max((grid for grid in grids if grid.top), key=merit, default=None)
 

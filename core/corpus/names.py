@@ -22,7 +22,8 @@ _TITLES = _GENDERS.keys() | _set(
     "alderman mayor deputy delegate minister secretary chairman chairwoman commissioner member "
     "governor judge colleague friend"
 )
-_ENDINGS = _set("jr sr ii iii mp mep msp td qc kc phd")
+_ENDINGS = _set("mp mep msp td qc kc phd")
+_GENERATIONS = _set("jr sr ii iii")
 _EVERYDAY_WORDS = _set(
     "april august bill black blue brown case church close cross day field good gray green grey "
     "hall hill hope house law little long love march mark may north park power price read rich "
@@ -61,7 +62,7 @@ class Name:
     given: tuple[str, ...] = ()
     gender: str = ""
     seat: str = ""
-    """What tells "Mr. Smith of Texas" or "Smith (TX)" from another Smith."""
+    """What tells "Mr. Smith of Texas", "Smith (TX)" or "Smith Jr." from another Smith."""
 
     @classmethod
     def parse(cls, typed: str) -> "Name":
@@ -69,7 +70,8 @@ class Name:
         seat = " ".join(_words(" ".join(seats or _BRACKETED.findall(typed))))
         words = [word for part in reversed(plain.split(",")) for word in _words(part)]
         gender = next((_GENDERS[word] for word in words[:-1] if word in _GENDERS), "")
-        words = [word for word in words if word not in _ENDINGS] or words or [typed]
+        seat = seat or next((word for word in words if word in _GENERATIONS), "")
+        words = [word for word in words if word not in _ENDINGS | _GENERATIONS] or words or [typed]
         given = (word for word in words[:-1] if word not in _TITLES and word != "the")
         return cls(words[-1], tuple(given), gender, seat)
 

@@ -17,7 +17,7 @@ from core.records.progress import Progress, silent
 READERS: tuple[type[Reader], ...] = (ConVoteReader, TrecReader, TableReader, TextFileReader)
 """The first that accepts a file reads it."""
 
-_PAPERWORK = re.compile(r"(read.?me|licen[cs]e|copyright)(\..*)?|.*\.dtd", re.IGNORECASE)
+_PAPERWORK = re.compile(r"(read.?me|licen[cs]e)(\..*)?|.*\.dtd", re.IGNORECASE)
 
 
 def read_sources(

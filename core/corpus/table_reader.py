@@ -73,6 +73,6 @@ def corpus_table(member: Member, settings: ImportSettings) -> tuple[TableKind, T
 
 
 def _kind(table: Table) -> TableKind:
-    """One sign is not enough: articles may have a `name`, a `bill` or a `stance`."""
+    """One sign is not enough: articles may have a `name` or a `bill`."""
     signs = {"debate", "speaker", "vote"} & table.columns.keys()
     return TableKind.DEBATES if len(signs) > 1 else TableKind.ARTICLES

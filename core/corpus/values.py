@@ -113,4 +113,4 @@ def _parsed_date(typed: str, day_first: bool) -> str:
     # A part that follows the default was not in the text.
     if one.year != other.year or one.year < 1000:
         return ""
-    return one.isoformat()[: 4 if one.month != other.month else 7 if one.day != other.day else 10]
+    return str(one)[: 4 if one.month != other.month else 7 if one.day != other.day else 10]

@@ -56,13 +56,13 @@ class Omission(Enum):
 class Doubt(Enum):
     """Values that came in, but not as the user may expect."""
 
-    TYPE = "Unknown types, imported as no type (name them, as in --map Op-Ed=editorial)"
-    SPLIT = "Unknown splits, imported as no split (name them, as in --map holdout=test)"
+    TYPE = "Unknown types, imported as no type"
+    SPLIT = "Unknown splits, imported as no split"
     VOTE = "Unknown votes"
     DATE = "Not dates, kept as typed"
-    DATE_ORDER = "Dates that can be read two ways, kept as typed (say which way with --dates)"
+    DATE_ORDER = "Dates that can be read two ways, kept as typed"
     ID = "Ids that another text already has, imported with an ending added"
-    NAME = "Names that fit several speakers (say who is meant with --speaker)"
+    NAME = "Names that fit several speakers"
     MENTION = "Mentions of people who don't speak in that debate, passed over"
     COLUMN = "Columns that you named and a table lacks"
 

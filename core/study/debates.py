@@ -71,6 +71,10 @@ def debate_keys(study: Study) -> list[str]:
     return study.column("SELECT key FROM debates ORDER BY id")
 
 
+def has_debate(study: Study, key: str) -> bool:
+    return bool(study.value("SELECT 1 FROM debates WHERE key = ?", [key]))
+
+
 def all_debates(study: Study) -> list[RecordedDebate]:
     return [load_debate(study, key) for key in debate_keys(study)]
 

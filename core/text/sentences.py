@@ -25,6 +25,7 @@ _FALSE_BREAK = re.compile(
       (?<= \b M[sx]\. ) | (?<= \b Ft\. ) | (?<= \b (?: Fmr | Amb | Hon ) \. )
     | (?<= [A-Z]\. ) [A-Z]                                        # D-N.Y.
     | \s* [,;]
+    | (?<= [?!]["”] ) (?: \ [A-Z][\w.]* ){1,3} \ (?: asked | asks | said | says | wrote ) [.,]
     | (?<= [ap]\.m\. ) \ (?: [ECMP][SD]?T | GMT | Eastern | Central | Pacific | \w{3,6}day ) \b
     """,
     re.VERBOSE,

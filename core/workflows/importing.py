@@ -103,7 +103,7 @@ class _ArticleBatch:
 
 def _import_debate(study: Study, place: str, given: RecordedDebate, imported: Imported) -> None:
     key = given.debate.key
-    if key not in debates.debate_keys(study):
+    if not debates.has_debate(study, key):
         debates.add_debate(study, replace(given, debate=_with_free_keys(study, given.debate)))
         imported.debates += 1
         imported.speeches += len(given.debate.speeches)

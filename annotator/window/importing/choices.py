@@ -1,10 +1,10 @@
 """The drop-downs that say what a table's columns and values mean."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
 from annotator.window.widgets.basics import choice, label
@@ -14,18 +14,27 @@ from core.records.imports import NO_COLUMN, NOTHING, DateOrder, Doubt, ImportSet
 from core.workflows.import_preview import Preview
 
 MOST_VALUES = 40
-LONGEST_LABEL = 18
 
-_MEANINGS: dict[Doubt, tuple[str, list[tuple[str, str]]]] = {
-    Doubt.TYPE: ("type", [("no type", NOTHING), *((type, type) for type in ArticleType)]),
-    Doubt.SPLIT: ("split", [("no split", NOTHING), *((split, split) for split in Split)]),
-    Doubt.VOTE: ("vote", [("choose…", ""), *((side, side) for side in Side), ("no vote", NOTHING)]),
+_MEANINGS: dict[Doubt, list[tuple[str, str]]] = {
+    Doubt.TYPE: [("no type", NOTHING), *((type, type) for type in ArticleType)],
+    Doubt.SPLIT: [("no split", NOTHING), *((split, split) for split in Split)],
+    Doubt.VOTE: [("choose…", ""), *((side, side) for side in Side), ("no vote", NOTHING)],
 }
 _DATE_ORDERS = [
     ("keep as typed", ""),
     ("1 February", DateOrder.DAY_FIRST),
     ("January 2", DateOrder.MONTH_FIRST),
 ]
+
+
+@dataclass(frozen=True)
+class _Question:
+    section: str
+    title: str
+    name: str
+    options: Sequence[tuple[str, str]]
+    answer: str = field(compare=False)
+    choose: Callable[[str], ImportSettings] = field(compare=False)
 
 
 class Choices(QWidget):
@@ -37,66 +46,74 @@ class Choices(QWidget):
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 8, 0)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._boxes: dict[str, QComboBox] = {}
+        self._questions: list[_Question] = []
+        self._boxes: list[QComboBox] = []
+        self._kind = TableKind.ARTICLES
         self._columns: dict[str, str] = {}
-        self._unknown: dict[tuple[Doubt, str], None] = {}
+        self._unknown: set[tuple[Doubt, str]] = set()
 
     def show_preview(self, preview: Preview) -> None:
-        focused = next((name for name, box in self._boxes.items() if box.hasFocus()), "")
-        while self._form.rowCount():
-            self._form.removeRow(0)
-        self._boxes = {}
-
-        kinds = [(kind, kind) for kind in TableKind]
-        self._add("Contents", "Contents", kinds, preview.kind, self._choose_kind)
-        self._add_columns(preview)
-        self._add_values(preview)
-        if focused in self._boxes:
-            self._boxes[focused].setFocus()
-
-    def _add_columns(self, preview: Preview) -> None:
-        self._form.addRow(label("Columns", "muted"))
+        """Boxes that still apply are kept, since the user may be in one."""
+        self._kind = preview.kind
         self._columns = {ours: theirs or NO_COLUMN for ours, theirs in preview.columns.items()}
+        kinds = [(kind, kind) for kind in TableKind]
+        questions = [
+            _Question("", "Contents", "Contents", kinds, preview.kind, self._choose_kind),
+            *self._column_questions(preview),
+            *self._value_questions(preview),
+        ]
+        while self._questions != questions[: len(self._questions)]:
+            self._remove_last()
+        for question in questions[len(self._questions) :]:
+            self._add(question)
+        for question, box in zip(questions, self._boxes, strict=True):
+            with QSignalBlocker(box):
+                box.setCurrentIndex(max(box.findData(str(question.answer)), 0))
+
+    def _column_questions(self, preview: Preview) -> Iterator[_Question]:
         options = [("—", NO_COLUMN), *((name, name) for name in preview.header)]
         for ours, theirs in self._columns.items():
-            choose = partial(self._choose_column, ours)
-            self._add(ours.capitalize(), f"Column for {ours}", options, theirs, choose)
+            name, choose = f"Column for {ours}", partial(self._choose_column, ours)
+            yield _Question("Columns", ours.capitalize(), name, options, theirs, choose)
 
-    def _add_values(self, preview: Preview) -> None:
-        """A value that has been given a meaning is no longer unknown, but its choice stays."""
+    def _value_questions(self, preview: Preview) -> Iterator[_Question]:
+        """A value that has been given a meaning is no longer unknown, but its question stays."""
         doubts = preview.remarks.doubts
-        self._unknown = {key: None for key in self._unknown if key[1] in self.settings.values} | {
-            (kind, typed): None
-            for kind in _MEANINGS
-            if kind in doubts
+        self._unknown = {key for key in self._unknown if key[1] in self.settings.values} | {
+            (kind, typed)
+            for kind in _MEANINGS.keys() & doubts
             for typed, _ in doubts[kind].most_common(MOST_VALUES)
         }
-        asks_for_dates = Doubt.DATE_ORDER in doubts or self.settings.dates
-        if self._unknown or asks_for_dates:
-            self._form.addRow(label("What these mean", "muted"))
+        section = "What these mean"
         for kind, typed in sorted(self._unknown, key=lambda key: (key[0].name, key[1])):
-            noun, options = _MEANINGS[kind]
-            current = self.settings.values.get(typed, "")
-            choose = partial(self._choose_value, typed)
-            self._add(typed, f"Meaning of the {noun} {typed}", options, current, choose)
-        if asks_for_dates:
-            current = self.settings.dates or ""
-            self._add("01/02/2024", "Order in dates", _DATE_ORDERS, current, self._choose_dates)
+            answer, choose = self.settings.values.get(typed, ""), partial(self._choose_value, typed)
+            yield _Question(section, typed, f"Meaning of {typed}", _MEANINGS[kind], answer, choose)
+        if Doubt.DATE_ORDER in doubts or self.settings.dates:
+            order = self.settings.dates or ""
+            yield _Question(section, "01/02/2024", "Dates", _DATE_ORDERS, order, self._choose_dates)
 
-    def _add(
-        self,
-        title: str,
-        name: str,
-        options: Iterable[tuple[str, str]],
-        current: str,
-        choose: Callable[[str], ImportSettings],
-    ) -> None:
-        box = self._boxes[name] = choice(name, options)
+    def _add(self, question: _Question) -> None:
+        if self._starts_section(question):
+            self._form.addRow(label(question.section, "muted"))
+        box = choice(question.name, question.options)
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        box.setCurrentIndex(max(box.findData(str(current)), 0))
-        box.currentIndexChanged.connect(lambda: self.chosen.emit(choose(box.currentData())))
-        is_long = len(title) > LONGEST_LABEL
-        self._form.addRow(label(title[:LONGEST_LABEL] + "…" * is_long), box)
+        box.currentIndexChanged.connect(
+            lambda: self.chosen.emit(question.choose(box.currentData()))
+        )
+        title = self.fontMetrics().elidedText(question.title, Qt.TextElideMode.ElideRight, 130)
+        self._form.addRow(label(title), box)
+        if self._boxes:
+            self.setTabOrder(self._boxes[-1], box)
+        self._questions.append(question)
+        self._boxes.append(box)
+
+    def _remove_last(self) -> None:
+        self._form.removeRow(self._boxes.pop())
+        if self._starts_section(self._questions.pop()):
+            self._form.removeRow(self._form.rowCount() - 1)
+
+    def _starts_section(self, question: _Question) -> bool:
+        return bool(self._questions) and self._questions[-1].section != question.section
 
     def _choose_kind(self, kind: str) -> ImportSettings:
         return replace(self.settings, kind=TableKind(kind), columns={})
@@ -105,8 +122,7 @@ class Choices(QWidget):
         """Every column is then fixed as it is shown, so that one choice never moves another."""
         freed = {name: NO_COLUMN for name, taken in self._columns.items() if taken == theirs}
         self._columns |= freed | {ours: theirs}
-        kind = TableKind(self._boxes["Contents"].currentData())
-        return replace(self.settings, kind=kind, columns=dict(self._columns))
+        return replace(self.settings, kind=self._kind, columns=dict(self._columns))
 
     def _choose_value(self, theirs: str, ours: str) -> ImportSettings:
         values = {**self.settings.values, theirs: ours}

@@ -50,6 +50,7 @@ class TablePane(QWidget):
         self._problem = label(role="warning", wrap=True)
         body = row(side, self._views, spacing=16)
         layout = column(self._heading, self._problem, body, spacing=10)
+        layout.setContentsMargins(0, 8, 0, 0)
         layout.setStretchFactor(body, 1)
         self.setLayout(layout)
         self._show(self.settings, preview)

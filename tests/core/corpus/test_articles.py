@@ -1,0 +1,110 @@
+import pytest
+
+from core.records.documents import Article, ArticleType, Split
+from core.records.errors import Refusal
+from core.records.imports import DateOrder, Doubt, Omission
+from tests.core.corpus.corpora import read, tar_bytes, write
+
+
+def test_a_row_becomes_an_article_and_keeps_its_other_columns(tmp_path):
+    table = "Headline,Genre,Outlet,ID,split,party,Body\nLevy,EDITORIAL,Post,a1,dev,Green,It is bad."
+    articles, _ = read(write(tmp_path / "a.csv", table))
+
+    type, split = ArticleType.EDITORIAL, Split.DEVELOPMENT
+    assert articles == [
+        Article("a1", "It is bad.", "Levy", type, "Post", "", split, {"party": "Green"})
+    ]
+
+
+def test_unknown_types_are_listed_and_can_be_mapped(tmp_path):
+    path = write(tmp_path / "a.csv", "type,text\nOp-Ed,A.\nop ed,B.\nBlog,C.\nBlog,D.\n")
+    articles, remarks = read(path, values={"Op-Ed": "Editorial"})
+
+    assert [article.type for article in articles] == ["editorial", "editorial", None, None]
+    assert articles[2].extra == {"type as given": "Blog"}
+    assert remarks.doubts == {Doubt.TYPE: {"Blog": 2}}
+
+
+def test_a_map_onto_nothing_that_aisle_knows_is_refused(tmp_path):
+    with pytest.raises(Refusal, match="editorial, letter, news, business"):
+        read(write(tmp_path / "a.csv", "text\nA.\n"), values={"Op-Ed": "opinion"})
+
+
+def test_rows_without_text_are_listed(tmp_path):
+    path = write(tmp_path / "a.csv", "id,text\n1,A.\n\n2, \n")
+    assert read(path)[1].left_out == {Omission.NO_TEXT: [f"{path}, row 4"]}
+
+
+def dated(tmp_path, typed, **settings):
+    [article], remarks = read(write(tmp_path / "a.tsv", f"date\ttext\n{typed}\tA."), **settings)
+    return article, remarks
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("2020-06-30", "2020/6/30", "20200630", "30/06/2020", "6/30/20", "30.06.2020", "44012"),
+        *("June 30, 2020", "30 Jun 2020", "Tue, 30 Jun 2020 23:10:00 EDT", "2020-06-30T23:10Z"),
+    ],
+)
+def test_a_date_is_read_as_people_spell_it(tmp_path, typed):
+    assert dated(tmp_path, typed)[0].date == "2020-06-30"
+
+
+@pytest.mark.parametrize(
+    ("typed", "date"),
+    [("June 2020", "2020-06"), ("2020", "2020"), ("30 June", ""), ("soon", ""), ("31/31/2020", "")],
+)
+def test_no_part_of_a_date_is_made_up(tmp_path, typed, date):
+    assert dated(tmp_path, typed)[0].date == date
+
+
+def test_a_date_that_can_be_read_two_ways_is_read_only_as_the_user_says(tmp_path):
+    article, remarks = dated(tmp_path, "01/02/2024")
+    assert (article.date, article.extra) == ("", {"date as given": "01/02/2024"})
+    assert remarks.doubts == {Doubt.DATE_ORDER: {"01/02/2024": 1}}
+
+    assert dated(tmp_path, "01/02/2024", dates=DateOrder.DAY_FIRST)[0].date == "2024-02-01"
+    assert dated(tmp_path, "01/02/2024", dates=DateOrder.MONTH_FIRST)[0].date == "2024-01-02"
+    assert dated(tmp_path, "2024/01/02", dates=DateOrder.DAY_FIRST)[0].date == "2024-01-02"
+
+
+def test_a_folder_of_text_files_takes_its_types_from_its_folders(tmp_path):
+    folder = tmp_path / "corpus"
+    write(folder / "Editorials" / "levy.txt", "A caf\xe9.\r\nGo.".encode("cp1252"))
+    write(folder / "misc" / "pier.txt", "The pier.")
+    for name in ("README.txt", ".DS_Store", "empty.txt", "photo.png"):
+        write(folder / name, "" if name == "empty.txt" else "x")
+    write(folder / "authors.csv", "file,author\nlevy,Ann\n")
+
+    articles, remarks = read(folder)
+
+    assert articles == [
+        Article("levy", "A café.\nGo.", type=ArticleType.EDITORIAL),
+        Article("pier", "The pier."),
+    ]
+    assert remarks.left_out == {
+        Omission.NO_TEXT: [str(folder / "empty.txt")],
+        Omission.UNKNOWN_FORMAT: [str(folder / "photo.png")],
+        Omission.NO_TEXT_COLUMN: [str(folder / "authors.csv")],
+    }
+
+
+def test_a_table_that_a_spreadsheet_saved_as_txt_is_a_table(tmp_path):
+    articles, _ = read(write(tmp_path / "a.txt", "id\ttext\n1\tA.\n2\tB.\n".encode("utf-16")))
+    assert [article.key for article in articles] == ["1", "2"]
+
+
+def test_an_archive_writes_nothing_whatever_its_names_say(tmp_path, monkeypatch):
+    archive = write(
+        tmp_path / "in" / "a.tar.gz", tar_bytes({"../up.txt": "Up.", "/top.txt": "Top."})
+    )
+    monkeypatch.chdir(archive.parent)
+
+    assert [article.key for article in read(archive)[0]] == ["up", "top"]
+    assert sorted(tmp_path.rglob("*")) == [archive.parent, archive]
+
+
+def test_a_path_that_holds_nothing_is_refused_with_what_was_passed_over(tmp_path):
+    with pytest.raises(Refusal, match=r"(?s)holds no articles or debates.*paper\.pdf"):
+        read(write(tmp_path / "paper.pdf", b"%PDF-1.7"))

@@ -1,0 +1,146 @@
+import csv
+import io
+
+import pytest
+
+from core.records.debates import Mention, Side
+from core.records.errors import Refusal
+from core.records.imports import Doubt, NameMatch, Omission
+from tests.core.corpus.corpora import read, write
+
+
+@pytest.fixture
+def debate(tmp_path):
+    def debate(*rows, third="vote", **settings):
+        table = csv.writer(text := io.StringIO())
+        table.writerows([("Debate", "Speaker", "Text", third), *(("Levy", *row) for row in rows)])
+        [recorded], remarks = read(write(tmp_path / "council.csv", text.getvalue()), **settings)
+        return recorded, remarks
+
+    return debate
+
+
+def speakers(recorded):
+    return [speech.speaker for speech in recorded.debate.speeches]
+
+
+def named_in(debate, text, roster=("Ann Smith", "José Núñez", "Mr Green"), **settings):
+    recorded, _ = debate(("Zed", text), *((name, "Yes.") for name in roster), **settings)
+    speech = recorded.debate.speeches[0]
+    return [
+        (mention.speaker, speech.text[mention.start : mention.end]) for mention in speech.mentions
+    ]
+
+
+def test_spellings_of_one_name_are_one_speaker_and_the_chair_is_none(debate):
+    names = ["SMITH", "Ms Smith", "The Chair", "Smith, Ann", "The SPEAKER pro tempore (Mr. Bass)"]
+    recorded, remarks = debate(*((name, "Words.") for name in names))
+
+    assert speakers(recorded) == ["Smith, Ann"] * 3
+    assert len(remarks.left_out[Omission.CHAIR]) == 2
+    assert remarks.matches == [NameMatch("Levy", "Smith, Ann", ("SMITH", "Ms Smith"), ())]
+    assert (recorded.debate.corpus, recorded.debate.title) == ("council", "Levy")
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Mr Smith", "Ms Smith"],
+        ["Ann Smith", "Al Smith", "Smith"],
+        ["Mr. SMITH of Texas", "Mr. SMITH of Ohio"],
+        ["Speaker 1", "Speaker 2"],
+        ["Speaker A", "Speaker B"],
+        ["Al Smith Jr.", "Al Smith Sr."],
+        ["Ann M. Smith", "Ann B. Smith"],
+    ],
+)
+def test_different_people_stay_apart(debate, names):
+    assert speakers(debate(*((name, "Words.") for name in names))[0]) == names
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I thank Ms. Smith.", [("Ann Smith", "Ms. Smith")]),
+        ("Ann Smith's plan is bad.", [("Ann Smith", "Ann Smith")]),
+        ("As Smith says, NUNEZ errs.", [("Ann Smith", "Smith"), ("José Núñez", "NUNEZ")]),
+        ("😀 Councillor Green is right.", [("Mr Green", "Councillor Green")]),
+        ("i agree with mr green .", [("Mr Green", "mr green")]),
+        ("Green jobs need a smith.", []),
+        ("Adam Smith wrote before the Smith Act.", []),
+        ("Dr. Adam Smith and Mrs Green don't sit here.", []),
+        ("I, Zed, object.", []),
+    ],
+)
+def test_a_reference_is_another_speakers_name(debate, text, expected):
+    assert named_in(debate, text) == expected
+
+
+def test_a_shared_surname_is_a_reference_only_if_something_tells_who(debate):
+    roster = "Mr. Smith of Texas", "Mr. Smith of Ohio"
+    assert named_in(debate, "Mr. Smith of Ohio errs.", roster) == [(roster[1], "Mr. Smith")]
+    assert named_in(debate, "Mr. Smith errs.", roster) == []
+
+    _, remarks = debate(("Zed", "Mr. Smith errs."), *((name, "Yes.") for name in roster))
+    assert remarks.doubts == {Doubt.NAME: {"Mr. Smith": 1}}
+
+
+def test_the_user_can_correct_a_match(debate):
+    roster, text = ("Ann Smith", "Al Smith", "Lee"), "Smith and Lee."
+    corrections = {"Smith": "Al Smith", "Lee": "none"}
+    assert named_in(debate, text, roster, speakers=corrections) == [("Al Smith", "Smith")]
+
+    recorded, _ = debate(("Bob", "A."), ("Robert Lee", "B."), speakers={"bob": "Robert Lee"})
+    assert speakers(recorded) == ["Robert Lee"] * 2
+
+
+def test_a_filled_mentions_cell_has_the_last_word(debate):
+    rows = ("Zed", "Ms Smith and Cho err.", "smith; Lee; Nobody"), ("Smith", "Cho errs.", "")
+    recorded, remarks = debate(*rows, ("Lee", "A.", ""), ("Cho", "Lee!", "-"), third="mentions")
+
+    assert [speech.mentions for speech in recorded.debate.speeches] == [
+        (Mention("Smith", 0, 8, 2), Mention("Lee", 0, 0, None)),
+        (Mention("Cho", 0, 3, 1),),
+        (),
+        (),
+    ]
+    assert remarks.doubts == {Doubt.MENTION: {"Nobody": 1}}
+
+
+@pytest.mark.parametrize(
+    ("side", "spellings"),
+    [
+        (Side.SUPPORT, ["Yes", "AYE", "yea", "For", "Y", "1", "1.0", "TRUE", "in favour"]),
+        (Side.OPPOSE, ["No.", "Nay", "against", "N", "0", "-1", "−1", "Not Content"]),
+        (None, ["", "Abstain", "Not Voting", "N/A", "present", "-"]),
+    ],
+)
+def test_votes_are_read_as_people_spell_them(debate, side, spellings):
+    for typed in spellings:
+        assert debate(("Lee", "A.", typed))[0].answers.votes.get("Lee") is side
+
+
+def test_a_vote_that_is_not_clear_is_refused_until_it_is_mapped(debate):
+    rows = ("Lee", "A.", "-1"), ("Cho", "B.", "0")
+    with pytest.raises(Refusal, match="row 3, has the vote “0”"):
+        debate(*rows)
+    assert debate(*rows, values={"0": "abstain"})[0].answers.votes == {"Lee": Side.OPPOSE}
+
+
+def test_one_speaker_with_two_votes_is_refused_by_name(debate):
+    with pytest.raises(Refusal, match="row 4: Ms Smith has the vote “no” here and “yes” in row 2"):
+        debate(("Ms Smith", "A.", "yes"), ("Smith", "B.", ""), ("SMITH", "C.", "no"))
+
+
+def test_a_party_is_one_party_in_any_letter_case(debate):
+    recorded, _ = debate(
+        ("Lee", "A.", "Green"), ("Cho", "B.", "GREEN"), ("Ito", "C."), third="party"
+    )
+    assert recorded.answers.parties == {"Lee": "Green", "Cho": "Green"}
+
+
+def test_a_debate_known_by_a_number_is_titled_by_its_bill_and_telling_words(tmp_path):
+    topics = {"1": "H.R. 7 and the ferry", "2": "and the pier"}
+    rows = [f"{key},{name},Mind {topics[key]}." for key in topics for name in ("Lee", "Cho")]
+    debates, _ = read(write(tmp_path / "d.csv", "\n".join(["debate,speaker,text", *rows])))
+    assert [recorded.debate.title for recorded in debates] == ["H.R. 7: ferry", "pier"]

@@ -1,0 +1,194 @@
+import bz2
+import csv
+import gzip
+import io
+import json
+import lzma
+import zipfile
+from datetime import datetime
+
+import ncompress
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.corpus.columns import TEXT, Column
+from core.corpus.files import HEAD_BYTES
+from core.corpus.tables import open_table
+from core.exchange.tables import write_table
+from core.records.errors import Refusal
+from tests.core.corpus.corpora import write
+
+COLUMNS = [Column("id"), TEXT]
+ROWS = [("1", 'The café said "no", twice; then left.'), ("2", "One.\nTwo | three.")]
+RECORDS = [{"id": int(id), "text": text} for id, text in ROWS]
+
+
+def separated(separator=",", header=("id", "text"), end="\n"):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator=end).writerows([header, *ROWS])
+    return text.getvalue()
+
+
+def workbook(*sheets):
+    book = openpyxl.Workbook()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def zipped(**files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, text in files.items():
+            archive.writestr(f"{name}.csv", text)
+    return content.getvalue()
+
+
+def read(path, chosen=None):
+    with open_table(path, COLUMNS, chosen) as table:
+        table.require("text")
+        return [(row["id"], row["text"]) for row in table.rows]
+
+
+def cells(path, **options):
+    with open_table(path, COLUMNS, **options) as table:
+        return table.header, [list(row.cells.values()) for row in table.rows]
+
+
+SAVED = {
+    "plain.csv": separated(),
+    "semicolons.csv": "sep=;\n" + separated(";"),
+    "tabs.tsv": separated("\t"),
+    "bars.txt": separated("|"),
+    "windows.csv": separated(end="\r\n").encode("cp1252"),
+    "marked.csv": separated().encode("utf-8-sig"),
+    "unicode.txt": separated("\t").encode("utf-16"),
+    "titled.csv": "Text\nSaved on Friday, at noon\n\n" + separated(";") + ";\n\n",
+    "other names.csv": separated(header=(" ID ", "Sentence")),
+    "header again.csv": separated() + "id,text\n",
+    "packed.csv.gz": gzip.compress(separated().encode()),
+    "packed.csv.bz2": bz2.compress(separated().encode()),
+    "packed.csv.xz": lzma.compress(separated().encode()),
+    "packed.csv.Z": ncompress.compress(separated().encode()),
+    "packed.zip": zipped(table=separated()),
+    "lines.jsonl": "\n\n".join(map(json.dumps, RECORDS)),
+    "lines.json": "\ufeff" + "\r\n".join(map(json.dumps, RECORDS)),
+    "array.json": json.dumps(RECORDS, indent=2),
+    "wrapped.json": json.dumps({"count": 2, "articles": RECORDS}),
+    "pandas.json": json.dumps(
+        {"id": {"0": 1.0, "1": 2.0}, "text": dict(enumerate(dict(ROWS).values()))}
+    ),
+    "book.xlsx": workbook(
+        [["Read me"]], [["My table"], [], ["Id", "Body"], [1, ROWS[0][1]], ROWS[1]]
+    ),
+    "book.csv": workbook([("id", "text"), *ROWS]),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_table_reads_the_same_however_it_was_saved(tmp_path, name):
+    assert read(write(tmp_path / name, SAVED[name])) == ROWS
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".jsonl"])
+def test_what_aisle_writes_comes_back_unchanged(tmp_path, suffix):
+    texts = ["=1+1", "'=1+1", "'Tis so", "''-2", "@home", "+1", "a\x0cb", "_x000C_", "👩‍💻 课樊"]
+    write_table(path := tmp_path / f"out{suffix}", ["id", "text"], enumerate(texts))
+
+    assert [text for _, text in read(path)] == texts
+
+
+@given(
+    st.lists(st.text('ab ,;|\t"é\n', min_size=1).map(lambda text: f"x{text}x"), min_size=1),
+    st.sampled_from(",;|"),
+)
+def test_any_text_survives_any_separator(tmp_path_factory, texts, separator):
+    rows = [(str(number), text) for number, text in enumerate(texts)]
+    csv.writer(content := io.StringIO(), delimiter=separator).writerows([("id", "text"), *rows])
+
+    assert read(write(tmp_path_factory.mktemp("any") / "t.csv", content.getvalue())) == rows
+
+
+def test_utf_8_that_mixes_scripts_is_not_taken_for_windows_text(tmp_path):
+    assert read(write(tmp_path / "t.csv", "id,text\n1,crews课樊唤榔who")) == [
+        ("1", "crews课樊唤榔who")
+    ]
+
+
+def test_a_large_file_is_read_whichever_character_its_head_ends_in(tmp_path):
+    text = "é" * (HEAD_BYTES // 2)
+    assert read(write(tmp_path / "t.csv", f"id,text\n12,{text}\n")) == [("12", text)]
+
+
+@pytest.mark.parametrize("second", ['Then "he" left.', 'It ended."'])
+def test_stray_quotes_in_a_tsv_swallow_no_rows(tmp_path, second):
+    path = write(tmp_path / "t.tsv", f'id\ttext\n1\t"It began.\n2\t{second}\n')
+    assert read(path) == [("1", '"It began.'), ("2", second)]
+
+
+def test_a_single_column_keeps_its_commas(tmp_path):
+    path = write(tmp_path / "t.csv", "text\nOne, two\nThree, four\n")
+    assert read(path) == [("", "One, two"), ("", "Three, four")]
+
+
+def test_a_wide_table_has_its_first_full_row_as_the_header(tmp_path):
+    path = write(tmp_path / "t.csv", "Our ratings\nunit;A;B\n1;x;\n2;;y\n")
+    assert cells(path) == (("unit", "A", "B"), [["1", "x", ""], ["2", "", "y"]])
+
+
+def test_a_list_without_a_header_loses_no_row(tmp_path):
+    path = write(tmp_path / "t.txt", "; a comment\ngood\t1\nbad\t-1\n")
+    expected = ("1", "2"), [["good", "1"], ["bad", "-1"]]
+    assert cells(path, headerless=True, comments=(";",)) == expected
+
+
+def test_a_workbook_gives_dates_and_numbers_as_they_are_shown(tmp_path):
+    path = write(tmp_path / "t.xlsx", workbook([("id", "text"), (7.0, datetime(2020, 6, 30))]))
+    assert read(path) == [("7", "2020-06-30")]
+
+
+def test_a_key_that_first_comes_late_in_json_lines_is_read(tmp_path):
+    lines = ['{"text": "a"}'] * 100 + ['{"text": "b \\ud83d", "id": 9}']
+    assert read(write(tmp_path / "t.jsonl", "\n".join(lines)))[-1] == ("9", "b ?")
+
+
+def test_a_chosen_column_wins_over_one_with_our_name(tmp_path):
+    path = write(tmp_path / "t.csv", "id,text,Inhalt\n1,short,long\n")
+    assert read(path, {"Text": "inhalt", "id": "-"}) == [("", "long")]
+
+
+def test_a_column_chosen_the_wrong_way_round_is_explained(tmp_path):
+    with pytest.raises(Refusal, match="Put Aisle's name first"):
+        read(write(tmp_path / "t.csv", separated()), {"Inhalt": "text"})
+
+
+REFUSED = {
+    "comma.csv": ("id,text\n1,Fine\n\n2,One, two\n", "row 4, has more cells"),
+    "quote.csv": ('id,text\n1,Fine\n2,"Open\n3,More\n', "row 3, has a quotation mark"),
+    "twice.csv": ("text,Text\na,b\n", "two columns called"),
+    "other.csv": ("Nr,Inhalt\n1,a\n", "“Nr” and “Inhalt”.*--column text="),
+    "empty.csv": ("\n\n", "is empty"),
+    "broken.jsonl": ('{"text": "a"}\n{"text": }\n', "line 2, is not valid JSON"),
+    "numbers.json": ("[1, 2]", "row 1, is not a JSON object"),
+    "cut.csv.gz": (SAVED["packed.csv.gz"][:-12], "damaged or cut short"),
+    "cut.xlsx": (SAVED["book.xlsx"][:900], "can't be read as a workbook"),
+    "old.xls": (b"\xd0\xcf\x11\xe0 and more", "Save it as plain xlsx"),
+    "picture.csv": (b"\x89PNG\r\n\x00\x81", "not text"),
+    "two.zip": (zipped(one=separated(), two=separated()), "holds several files"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_refusal_names_the_file_the_place_and_the_cause(tmp_path, name):
+    content, message = REFUSED[name]
+    with pytest.raises(Refusal, match=f"{name}.*{message}"):
+        read(write(tmp_path / name, content))
+
+
+def test_the_real_sentences_without_a_header_or_quoting_all_come_in(real_data):
+    path = real_data / "sentences" / "nyt_editorial" / "nytEditorialSnippets_GroundTruth.txt"
+    assert len(cells(path, headerless=True)[1]) == 5190

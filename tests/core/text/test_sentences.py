@@ -1,0 +1,51 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.text.sentences import LONGEST_PIECE, sentence_spans
+
+
+def sentences(text):
+    return [text[start:end] for start, end in sentence_spans(text)]
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["The U.S. Coast Guard backs H.R. 12.", "It costs $1.50."],
+        ["He met Ms. Alder at 9 a.m. ET on Monday.", "She left at 5 p.m.", "He stayed."],
+        ["Rep. Finch, R-N.Y., and Sen. Alder, D-W.Va., voted no.", "Others did not."],
+        ["“We asked Mr. Finch.", "He refused,” she said.", "“So we left.”"],
+        ['"Why?" Alder asked.', "Nobody knew."],
+        ["Emoji 😀 shift nothing.", "Not even 👩‍💻 here."],
+        ["A wrapped line is\nno break.", "Nor is\nThis one."],
+    ],
+)
+def test_sentences_end_where_a_reader_would_end_them(expected):
+    assert sentences(" ".join(expected)) == expected
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\n \n", "\n\n\n"])
+def test_a_paragraph_ends_a_sentence(gap):
+    assert sentences(f"A heading{gap}The text.") == ["A heading", "The text."]
+
+
+def test_in_text_that_is_not_wrapped_a_line_is_a_paragraph():
+    long = "It goes on" + " and on" * 40 + "."
+    assert sentences(f"By Ann Alder\n{long}") == ["By Ann Alder", long]
+
+
+def test_a_very_long_paragraph_is_cut_between_its_sentences():
+    count = LONGEST_PIECE // 5
+    assert sentences("The ferry sails. " * count) == ["The ferry sails."] * count
+
+
+@given(
+    st.lists(st.sampled_from([*'.?"“”( \n,😀\x1c\xa0', "Ms.", "He", "said", ". ", "\n\n", "N."]))
+)
+def test_sentences_hold_all_of_the_text_once_and_in_order(parts):
+    text = "".join(parts)
+    found = sentences(text)
+
+    assert "".join("".join(found).split()) == "".join(text.split())
+    assert all(sentence and sentence == sentence.strip() for sentence in found)

@@ -9,6 +9,7 @@ from core.records.wording import counted
 from core.workflows.blocks import count_matches
 
 PAUSE_MS = 150
+ENOUGH = 1000  # counting every match of a common word in a large corpus takes seconds
 
 
 class TopicList(QWidget):
@@ -43,7 +44,7 @@ class TopicList(QWidget):
         field, count = QLineEdit(placeholderText=hint), label(role="muted")
         field.setAccessibleName(f"Topic {len(self._lines) + 1}")
         field.textChanged.connect(self._edited)
-        count.setMinimumWidth(count.fontMetrics().horizontalAdvance("00,000 matches"))
+        count.setMinimumWidth(count.fontMetrics().horizontalAdvance("0,000+ matches"))
         self._layout.addLayout(row(field, count))
         if self._lines:
             self.setTabOrder(self._lines[-1][0], field)
@@ -60,8 +61,11 @@ class TopicList(QWidget):
         for field, count in self._lines:
             count.clear()
             if any(map(str.isalnum, field.text())):
-                matches = count_matches(self._session.study, field.text(), self._with_speeches)
-                too_few = matches < self._needed
-                count.setText(
-                    f"⚠ only {matches:,}" if too_few else counted(matches, "match", "matches")
-                )
+                count.setText(self._matches(field.text()))
+
+    def _matches(self, topic: str) -> str:
+        most = max(ENOUGH, self._needed)
+        matches = count_matches(self._session.study, topic, self._with_speeches, most=most)
+        if matches < self._needed:
+            return f"⚠ only {matches:,}"
+        return counted(matches, "match", "matches") if matches < most else f"{most:,}+ matches"

@@ -7,7 +7,7 @@ from core.records.graph import Scenario, StanceModel
 from core.records.scenarios import Corrections, DebateWork
 from core.records.transcripts import ListedDebate, Transcript
 from core.stance.whatif import edits
-from core.stance.whatif.history import History
+from core.stance.whatif.history import Edit, History
 from core.stance.whatif.outcome import Case, Outcome
 from core.study import transcripts
 from core.study.file import Study
@@ -100,7 +100,7 @@ class Workbench:
 
     def copy_scenario(self, name: str) -> None:
         self.keep()
-        self._do("new scenario", edits.with_copy(self.work, name))
+        self._do("making a scenario", edits.with_copy(self.work, name))
 
     def rename_scenario(self, name: str) -> None:
         self.keep()
@@ -110,15 +110,14 @@ class Workbench:
         self.keep()
         self._do("deleting the scenario", edits.without_current(self.work))
 
-    def undo(self) -> None:
+    def undo(self) -> str | None:
+        """Returns the edit's description, if there was one to undo."""
         self.keep()
-        if self.history.done:
-            self._go_to(self.history.undo().debate)
+        return self._show(self.history.undo()) if self.history.done else None
 
-    def redo(self) -> None:
+    def redo(self) -> str | None:
         self.keep()
-        if self.history.undone:
-            self._go_to(self.history.redo().debate)
+        return self._show(self.history.redo()) if self.history.undone else None
 
     def _do(self, description: str, after: DebateWork) -> None:
         try:
@@ -129,11 +128,12 @@ class Workbench:
         finally:
             self._solve()  # an edit that could not be stored must not stay on view
 
-    def _go_to(self, debate: str) -> None:
-        if debate == self.debate:
+    def _show(self, edit: Edit) -> str:
+        if edit.debate == self.debate:
             self._solve()
         else:
-            self._open(debate)
+            self._open(edit.debate)
+        return edit.description
 
     def _open(self, debate: str) -> None:
         self._trained = graph = graph_of(self._study, debate)

@@ -9,7 +9,7 @@ from annotator.window.review.debates.desk import Desk, Focus
 from annotator.window.widgets import dialogs
 from core.records.debates import Side
 from core.records.graph import LinkKind, Scenario, pair
-from core.records.scenarios import Reading
+from core.records.scenarios import Corrections, Reading
 from core.stance.whatif import edits
 from core.workflows.debates.evidence import Citation
 
@@ -81,6 +81,10 @@ class Actions:
             with desk.using() as bench:
                 corrections = edits.with_party(case.corrections, speaker, correction)
                 bench.correct("correcting the party", corrections)
+
+    def withdraw_corrections(self) -> None:
+        with self._desk.using() as bench:
+            bench.correct("withdrawing the corrections", Corrections())
 
     def new_scenario(self) -> None:
         question = "Name it. It starts from the scenario on view, and is saved as you edit it."

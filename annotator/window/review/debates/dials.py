@@ -119,7 +119,7 @@ class Dials(QWidget):
         """To move the slider of a kind that is off is to want it on."""
         desk, scale = self._desk, self.scales[dial]
         scenario = with_kind(dial.turned(desk.scenario, number), dial.kind, is_on=True)
-        desk.slide(NAMES[dial][0].lower() + NAMES[dial][1:], scenario, scale.isSliderDown())
+        desk.slide(f"setting the {NAMES[dial].lower()}", scenario, scale.isSliderDown())
         scale.is_in_force = True
         scale.show_number(dial.setting(desk.outcome.case.wiring, scenario))
 

@@ -51,7 +51,7 @@ class LinkEditor(QWidget):
         desk = self._desk
         if link := desk.editable_link:
             scenario = with_link(desk.scenario, link, strength)
-            desk.slide("the link's strength", scenario, self._scale.isSliderDown())
+            desk.slide("setting the link's strength", scenario, self._scale.isSliderDown())
             self._scale.show_number(desk.outcome.strength(link))
 
     def _follow(self) -> None:
@@ -66,7 +66,9 @@ class LinkEditor(QWidget):
         scale.trained = desk.outcome.unedited_strength(link)
         wanted = max(strength, scale.trained, point.strength if point else 0) or 1
         # The track keeps its length while it can, or the knob would jump when let go.
-        if not is_same_link or (wanted > scale.reach and not scale.isSliderDown()):
+        is_edited = link in desk.scenario.links
+        is_outgrown = wanted > scale.reach or not is_edited
+        if not is_same_link or (is_outgrown and not scale.isSliderDown()):
             scale.reach = 1.6 * wanted
         scale.beyond = None
         if point:
@@ -75,7 +77,6 @@ class LinkEditor(QWidget):
         scale.show_number(strength)
         for control in scale, scale.box, self._switch:
             control.setEnabled(is_on)
-        is_edited = link in desk.scenario.links
         way_back = "Restore" if scale.trained else "Remove"
         self._switch.setText(way_back if is_edited else "Switch off")
         self._switch.setEnabled(is_on and (is_edited or strength > 0))

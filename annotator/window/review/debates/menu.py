@@ -55,6 +55,7 @@ def debate_commands(space: Workspace) -> list[Command]:
             ),
             Command(DEBATE, "This Reference Means Someone Else…", partial(correct, edits.redirect)),
             Command(DEBATE, "Correct the Party…", edits.correct_party),
+            Command(DEBATE, "Withdraw This Debate's Corrections", edits.withdraw_corrections),
         ],
         [
             Command(DEBATE, "New Scenario…", edits.new_scenario),

@@ -1,5 +1,7 @@
 """The debates' side of Review, as the page sees it."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
@@ -18,6 +20,7 @@ from core.records.transcripts import ListedDebate
 from core.records.wording import counted
 from core.workflows.debates.cautions import MODEL_NAMES
 from core.workflows.debates.finding import debate_of_speech, list_debates
+from core.workflows.debates.workbench import Workbench
 from core.workflows.stance.predicting import predict_stance
 
 
@@ -41,7 +44,9 @@ class DebatePane(QWidget):
         ready = [entry for entry in debates if entry.speakers]
         if not ready:
             self._show_what_is_missing(debates)
-        elif self.space is None:
+            return
+        self._or_empty.show_content()
+        if self.space is None:
             self._build(self._first_to_show(ready))
         else:
             with self.space.desk.using() as bench:
@@ -52,14 +57,10 @@ class DebatePane(QWidget):
         return debate_commands(self.space) if self.space else []
 
     def undo(self) -> None:
-        if self.space:
-            with self.space.desk.using() as bench:
-                bench.undo()
+        self._step(Workbench.undo, "Undid")
 
     def redo(self) -> None:
-        if self.space:
-            with self.space.desk.using() as bench:
-                bench.redo()
+        self._step(Workbench.redo, "Redid")
 
     def search(self, text: str) -> None:
         if self.space:
@@ -96,6 +97,12 @@ class DebatePane(QWidget):
         if self.space:
             self.space.export_table()
 
+    def _step(self, step: Callable[[Workbench], str | None], verb: str) -> None:
+        if self.space:
+            with self.space.desk.using() as bench:
+                if description := step(bench):
+                    self._session.notify(f"{verb} {description}.")
+
     def _build(self, debate: str) -> None:
         self.space = space = Workspace(self._session, debate)
         space.speech_chosen.connect(self.speech_chosen)
@@ -104,7 +111,6 @@ class DebatePane(QWidget):
         space.desk.opened.connect(lambda key: memory.settings().setValue(self._memory_key, key))
         self._slot.addWidget(space)
         self.setFocusProxy(space.graph)
-        self._or_empty.show_content()
         self.commands_changed.emit()
 
     def _first_to_show(self, ready: list[ListedDebate]) -> str:

@@ -57,7 +57,8 @@ def muted(text: str) -> str:
 
 def tinted(text: str, tint: QColor) -> str:
     name = tint.name(QColor.NameFormat.HexArgb)
-    return f"<span style='background: {name}; white-space: pre'> {plain(text)} </span>"
+    unbroken = plain(f" {text} ").replace(" ", "&nbsp;")
+    return f"<span style='background: {name}'>{unbroken}</span>"
 
 
 def speaker_links(desk: Desk, speakers: Sequence[str]) -> str:

@@ -51,7 +51,7 @@ class Reasons(QWidget):
         self._table.clicked.connect(desk.evidence_wanted)
         self._shown: object = None
 
-        heading = row(self._name, label("Pin to", "muted"), *self._pins.values(), spacing=1)
+        heading = row(self._name, label("Pin to", "muted"), *self._pins.values(), spacing=3)
         heading.setStretch(0, 1)
         self.setLayout(column(heading, self._status, self._table, spacing=3))
         desk.moved.connect(self._show_standing)

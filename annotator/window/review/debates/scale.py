@@ -1,5 +1,7 @@
 """A slider whose track is a picture, with a box in which to type the same number."""
 
+import math
+
 from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QSlider
@@ -42,7 +44,10 @@ class Scale(QSlider):
         self.number = number
         with QSignalBlocker(self), QSignalBlocker(self.box):
             self.setValue(round(self._share(number) * STEPS))
-            self.box.setValue(number)
+            if not math.isclose(
+                number, self.box.value(), abs_tol=1e-9
+            ):  # spare what is being typed
+                self.box.setValue(number)
         self.setAccessibleDescription(self.box.text())
         self.update()
 

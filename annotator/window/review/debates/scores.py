@@ -36,11 +36,12 @@ class Scores(QWidget):
     def _follow(self) -> None:
         desk, colours = self._desk, theme.colours()
         bench, everywhere = desk.bench, desk.survey.everywhere()
-        debates = f"All {counted(desk.survey.size, 'debate')}"
-        here = prose.muted(f"This debate: {_share(desk.outcome.tally)}")
-        overall = prose.muted(f"{debates}: {_share(everywhere.tally) if everywhere else '…'}")
+        debates = f"all {counted(desk.survey.size, 'debate')}"
+        here = prose.muted(f"this debate {_share(desk.outcome.tally)}")
+        overall = prose.muted(f"{debates} {_share(everywhere.tally) if everywhere else '…'}")
+        measure = prose.muted("Accuracy" if desk.outcome.case.has_votes else "Labels kept")
         solid = prose.coloured("━", QColor(colours.accent))
-        self._key.setText(f"{solid} {here} &nbsp; ┈ {overall}")
+        self._key.setText(f"{measure} &nbsp;{solid} {here} &nbsp;┈ {overall}")
         self._key.setToolTip(tooltip(everywhere.tally.summary if everywhere else ""))
 
         found = cautions(bench.work.scenario, desk.outcome.case)
@@ -52,6 +53,6 @@ class Scores(QWidget):
 
 def _share(tally: Tally) -> str:
     if not tally.scored:
-        return f"{tally.flipped:,} flipped"
+        return f"({tally.flipped:,} flipped)"
     gain = f" ({100 * tally.gain / tally.scored:+.1f})".replace("-", "−") if tally.gain else ""
     return f"{tally.right / tally.scored:.1%}{gain}"

@@ -102,15 +102,18 @@ class TranscriptView(QTextBrowser):
             self._write(turns, first)
             self._highlight(desk.search_text.split())
 
-    def _write(self, turns: Sequence[Turn], first: int) -> None:
+    def _write(self, turns: Sequence[Turn], top: int) -> None:
+        """A page of turns, scrolled to the one at `top`."""
         self.clear()
         self._clicks.clear()
         cursor = QTextCursor(self.document())
         start = cursor.block()
         cursor.beginEditBlock()
         if not turns:
-            cursor.insertText("None of these speeches matches the search.", _look(muted=True))
-        top, first = first, 0 if _fitting(turns) == len(turns) else first
+            why = "matches the search" if self._desk.search_text else "is in this debate"
+            whose = "speech" if self._is_whole else "speech of theirs"
+            cursor.insertText(f"No {whose} {why}.", _look(muted=True))
+        first = 0 if _fitting(turns) == len(turns) else top
         if first:
             earlier = first - _fitting(turns[first - 1 :: -1])
             self._write_step(cursor, f"↑ {first:,} earlier", turns[earlier])

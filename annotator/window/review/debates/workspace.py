@@ -188,6 +188,9 @@ class Workspace(QWidget):
 
     def _follow(self) -> None:
         self._show_summary()
+        if not self.desk.found_turns():
+            others = counted(len(self.choosers.listed()) - 1, "other debate")
+            self._summary.setText(f"The search finds nothing here, and {others}")
         self._stale.setVisible(self.desk.bench.is_stale)
         if self._is_next_wanted and self.desk.margins is not None:
             self.check_next()

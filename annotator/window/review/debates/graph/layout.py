@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -34,19 +34,35 @@ class Layout:
     points: Floats
     radii: Floats
     lanes: tuple[Lane, ...] = ()
-    ticks: tuple[tuple[float, float], ...] = ()
+    ticks: Mapping[float, float] = field(default_factory=dict)
     """Values of the text's pull, each with its x."""
 
 
+class _Axis:
+    """The text's pull, on a scale that squeezes the few who are far from doubt."""
+
+    def __init__(self, pulls: Floats, width: float) -> None:
+        self._unit = max(float(np.median(np.abs(pulls))), 0.1)
+        squeezed = np.arcsinh(pulls / self._unit)
+        least = 0.4 * max(float(np.abs(squeezed).max()), 1)  # so that both sides always show
+        self._ends = min(float(squeezed.min()), -least), max(float(squeezed.max()), least)
+        self._width = width
+
+    def across(self, pulls: Floats) -> Floats:
+        low, high = self._ends
+        shares = (np.arcsinh(pulls / self._unit) - low) / (high - low)
+        return EDGE + shares * (self._width - 2 * EDGE)
+
+    def ticks(self) -> dict[float, float]:
+        steps = [2.0**power for power in range(-3, 8) if 2.0**power > 0.4 * self._unit]
+        values = [0.0, *steps, *(-step for step in steps)]
+        return dict(zip(values, self.across(np.array(values)).tolist(), strict=True))
+
+
 def in_lanes(nodes: Sequence[SpeakerNode], width: float, height: float) -> Layout:
-    """Across by the text's pull, on a scale that squeezes the few who are far from doubt."""
-    pulls = np.arcsinh([node.pull for node in nodes])
-    reach = max(float(np.abs(pulls).max()), 0.1)
-
-    def across(squeezed: Floats) -> Floats:
-        return width / 2 + squeezed / reach * (width / 2 - EDGE)
-
-    points = np.column_stack([across(pulls), np.zeros(len(nodes))])
+    pulls = np.array([node.pull for node in nodes])
+    axis = _Axis(pulls, width)
+    points = np.column_stack([axis.across(pulls), np.zeros(len(nodes))])
     radii = _radii(nodes, width * height)
     sizes = Counter(node.party for node in nodes)
     shares = {party: math.sqrt(size + 4) for party, size in sizes.items()}
@@ -61,12 +77,7 @@ def in_lanes(nodes: Sequence[SpeakerNode], width: float, height: float) -> Layou
         lanes.append(lane)
         top = lane.bottom + LANE_GAP
 
-    steps = [
-        it for it in (0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64) if 0.15 < math.asinh(it) / reach <= 1
-    ]
-    values = np.array([0, *steps, *(-step for step in steps)], dtype=float)
-    ticks = zip(values.tolist(), across(np.arcsinh(values)).tolist(), strict=True)
-    return Layout(points, radii, tuple(lanes), tuple(ticks))
+    return Layout(points, radii, tuple(lanes), axis.ticks())
 
 
 def by_springs(

@@ -74,7 +74,7 @@ class Stage:
         for lane in self._layout.lanes:
             self._paint_lane(painter, lane)
         if self._layout.ticks:
-            zero = self._origin.x() + self.plot.width() / 2 * self.zoom
+            zero = self._origin.x() + self._layout.ticks[0] * self.zoom
             painter.setPen(QPen(QColor(theme.colours().line), 1.5))
             painter.drawLine(QPointF(zero, self.plot.top()), QPointF(zero, self.plot.bottom()))
         else:
@@ -88,14 +88,19 @@ class Stage:
             return
         bodies = [self._body(place) for place in range(len(self.points))]
         taken = [self._title_box(lane) for lane in self._layout.lanes]
-        for place in np.argsort(-self.radii, kind="stable").tolist():
-            obstacles = [*bodies[:place], *bodies[place + 1 :], *taken]
-            for box, text in self._tags_for(place):
-                # With a gap to either side, or it would read as the next speaker's name.
-                if not any(map(box.adjusted(-5, 0, 5, 0).intersects, obstacles)):
-                    taken.append(box)
-                    yield place, (box, text)
-                    break
+        unnamed = np.argsort(-self.radii, kind="stable").tolist()
+        # A gap to either side keeps a name from reading as the next speaker's, if there is room.
+        for gap in 5, -3:
+            for place in unnamed.copy():
+                obstacles = [*bodies[:place], *bodies[place + 1 :], *taken]
+                for box, text in self._tags_for(place):
+                    if not any(map(box.adjusted(-gap, 0, gap, 0).intersects, obstacles)):
+                        taken.append(box)
+                        unnamed.remove(place)
+                        yield place, (box, text)
+                        break
+            if room < 2 * ROOM_FOR_A_NAME:
+                return
 
     def _tags_for(self, place: int) -> list[Tag]:
         """The places for a surname around its speaker, best first, that are inside the plot."""
@@ -154,7 +159,7 @@ class Stage:
             painter.drawText(strip, align, text)
             taken.append(painter.boundingRect(strip, align, text))
         painter.setPen(QColor(theme.colours().muted))
-        for value, x in self._layout.ticks:
+        for value, x in self._layout.ticks.items():
             box = QRectF(self._origin.x() + x * self.zoom - 20, strip.top(), 40, strip.height())
             if strip.left() < box.center().x() < strip.right() and not any(
                 map(box.intersects, taken)

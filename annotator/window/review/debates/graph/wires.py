@@ -30,6 +30,7 @@ class Stroke(NamedTuple):
     side: Side | None = None
     """Of both its ends, if it is not severed."""
     is_edited: bool = False
+    is_off: bool = False
 
     def pen(self, opacity: float) -> QPen:
         if self.is_edited:
@@ -40,7 +41,9 @@ class Stroke(NamedTuple):
             colour = theme.colour_of(self.side) if self.side else QColor(theme.colours().muted)
         colour.setAlphaF(opacity)
         pen = QPen(colour, self.width, c=Qt.PenCapStyle.FlatCap)
-        if self.is_severed:
+        if self.is_off:
+            pen.setStyle(Qt.PenStyle.DotLine)
+        elif self.is_severed:
             pen.setDashPattern([4 / max(self.width, 1), 3.5 / max(self.width, 1)])
         return pen
 
@@ -86,10 +89,11 @@ def wire(outcome: Outcome, kind: LinkKind, one: int, other: int) -> Wire:
     side, far_side = (outcome.labels[speaker] for speaker in speakers)
     stroke = Stroke(
         kind,
-        width=1.2 + round(3 * strength / (strength + 1)) / 2 if strength else HAIRLINE,
+        width=1.2 + round(3 * strength / (strength + 1)) / 2,
         is_severed=side is not far_side,
         side=side if side is far_side else None,
         is_edited=(kind, speakers) in outcome.scenario.links,
+        is_off=strength == 0,
     )
     return Wire((min(one, other), max(one, other)), stroke)
 

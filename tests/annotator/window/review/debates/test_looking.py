@@ -1,6 +1,7 @@
 import csv
 from xml.etree import ElementTree
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
@@ -42,6 +43,15 @@ def test_the_graph_the_table_and_the_transcript_share_one_selection(shell):
     press(shell, "F5")
     assert named(shell, "Graph of the debate").scene.focus.speaker == ED
     assert transcript.toPlainText().startswith(ED)
+
+
+def test_a_reference_in_the_transcript_can_be_followed_with_the_keys(shell):
+    click_speaker(shell, "Cy")
+    press(shell, "F8")
+    named(shell, "Transcript").setFocus()
+    press(shell, "Right", "Right", "Return")
+
+    assert named(shell, "Graph of the debate").scene.focus.speaker == "Bob"
 
 
 def test_the_table_sorts_by_margin(shell):
@@ -87,6 +97,9 @@ def test_a_search_narrows_the_debates_and_the_speakers(shell):
 
     assert [row[0] for row in cells(named(shell, "Speakers"))] == ["Cy"]
     assert named(shell, "Debate").count() == 1
+
+    shell.view.page.debates.search("tolls")
+    assert "The search finds nothing here, and 1 other debate" in reading(shell)
 
 
 def test_debates_sort_by_errors_and_results_lead_to_the_worst(shell):
@@ -136,9 +149,8 @@ def test_an_empty_pane_says_what_is_missing(open_window, study, answered_in_proc
     assert "3 debates, not yet predicted" in reading(shell)
 
 
-def test_a_marked_sentence_opens_on_the_other_side_and_the_other_model_runs(
-    open_window, sample, answer
-):
+@pytest.mark.slow
+def test_a_marked_sentence_opens_on_the_other_side_and_the_other_model_runs(open_window, sample):
     shell = open_window(sample, "review")
     pane, chosen = shell.view.page.debates, []
     pane.sentence_chosen.connect(chosen.append)

@@ -40,7 +40,7 @@ def test_a_slider_solves_while_it_is_held_and_the_drag_is_one_edit(shell, study)
     ]
     assert graph.grab().toImage() != before
     assert "5 of 5 speakers right (+2) · 2 flipped" in reading(shell)
-    assert "All 2 debates: 85.7% (+14.3)" in reading(shell)
+    assert "all 2 debates 85.7% (+14.3)" in reading(shell)
     assert "Tuned on the votes" in reading(shell)
 
     press(shell, "Ctrl+Z")
@@ -112,6 +112,9 @@ def test_corrections_change_the_graph_at_once_and_can_be_withdrawn(shell, answer
     answer("one_of", "Blue")
     click(shell, "Correct the party…")
     assert "Corrected to Blue." in reading(shell)
+
+    choose_from_menu(shell, "Withdraw This Debate's Corrections")
+    assert "correction" not in reading(shell)
 
 
 def test_everything_is_there_after_reopening_even_a_key_pressed_at_the_last_moment(

@@ -40,7 +40,7 @@ class ReviewPage(Page):
         self.sentences.speech_chosen.connect(self.debates.show_speech)
         self.sentences.searched.connect(self.debates.search)
         self.sentences.edited.connect(lambda: self._use(self.sentences))
-        self.sentences.edited.connect(self.debates.refresh)
+        self.sentences.edited.connect(self.debates.reread_labels)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._follow_focus)

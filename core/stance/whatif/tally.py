@@ -1,7 +1,7 @@
 """A labelling against the votes and against the trained model."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, fields
 
 from core.records.debates import Side
 from core.records.wording import counted
@@ -41,7 +41,7 @@ class Tally:
         return " · ".join(parts)
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+        return Tally(*(getattr(self, it.name) + getattr(other, it.name) for it in fields(self)))
 
 
 def tally(labels: Labels, as_trained: Labels, votes: Labels, pins: Collection[str]) -> Tally:

@@ -51,6 +51,11 @@ class DebatePane(QWidget):
         else:
             with self.space.desk.using() as bench:
                 bench.catch_up()
+            self.reread_labels()
+
+    def reread_labels(self) -> None:
+        """After a sentence is corrected, only the transcript has anything new to show."""
+        if self.space:
             self.space.transcript.reread()
 
     def commands(self) -> list[Command]:

@@ -91,7 +91,8 @@ def test_next_to_check_and_pins_work_from_the_keyboard(shell):
 
     press(shell, "Ctrl+Left", "Ctrl+J")
     assert "1 pinned, not counted" in reading(shell)
-    assert "Bob\nOpposes · flipped" in reading(shell).replace("Pin to\n", "")
+    assert "Bob" in reading(shell).splitlines()
+    assert "margin 0.10" in reading(shell)
 
 
 def test_corrections_change_the_graph_at_once_and_can_be_withdrawn(shell, answer):

@@ -1,7 +1,8 @@
-"""A debate's graph as GraphML, for Gephi, igraph and NetworkX."""
+"""Debates' graphs as GraphML, for Gephi, igraph and NetworkX."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import networkx as nx
@@ -10,59 +11,71 @@ import numpy as np
 from core.records.debates import RecordedDebate
 from core.records.errors import Refusal
 from core.records.files import exporting
-from core.records.graph import DebateGraph, LinkKind, Scenario
-from core.stance.cut import cut_graph
-from core.stance.network import AS_TRAINED, Wiring
+from core.records.graph import LinkKind
+from core.stance.whatif.outcome import Outcome
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
+@dataclass(frozen=True)
+class SolvedDebate:
+    recorded: RecordedDebate
+    outcome: Outcome
+
+
 def write_graphml(
-    path: Path,
-    recorded: RecordedDebate,
-    trained: DebateGraph,
-    what_if: tuple[DebateGraph, Scenario] | None = None,
+    path: Path, debates: Sequence[SolvedDebate], scenario: str | None, notice: str | None
 ) -> None:
-    """One edge joins two speakers: `weight` is its whole strength, given by kind as well."""
+    """One edge joins two speakers: `weight` is its whole strength, which is given by kind too."""
     if path.suffix.lower() != ".graphml":
         raise Refusal(f"A graph is written as GraphML. End {path} with .graphml.")
-    graph, scenario = what_if or (trained, AS_TRAINED)
-    wiring = Wiring(graph)
-    about = {
-        "debate": graph.debate,
-        "title": recorded.debate.title,
-        "model": graph.model,
-        "validation": graph.validation,
+    about = {"model": debates[0].outcome.case.graph.model, "scenario": scenario, "notice": notice}
+    output = nx.Graph(**_attributes(about))
+    if len(debates) == 1:
+        output.graph.update(_attributes(_settings(debates[0])))
+    for debate in debates:
+        _add(output, debate, has_scenario=scenario is not None)
+    with exporting(path) as draft, draft.open("wb") as file:
+        nx.write_graphml_xml(output, file)
+
+
+def _settings(debate: SolvedDebate) -> dict[str, object]:
+    wiring, scenario = debate.outcome.case.wiring, debate.outcome.scenario
+    return {
+        "title": debate.recorded.debate.title,
+        "cost": debate.outcome.cut.cost,
         "theta": wiring.theta(scenario),
         **{f"alpha_{kind}": wiring.alpha(kind, scenario) for kind in LinkKind},
     }
-    output = nx.Graph(**_attributes(about))
 
-    predicted = cut_graph(trained).labels
-    in_scenario = cut_graph(graph, scenario).labels if what_if else {}
-    for node in graph.nodes:
+
+def _add(output: nx.Graph, solved: SolvedDebate, has_scenario: bool) -> None:
+    debate, outcome = solved.recorded.debate, solved.outcome
+    ids = [_text(f"{debate.key}/{speaker}") for speaker in outcome.network.speakers]
+    for id, standing in zip(ids, outcome.standings.values(), strict=True):
+        node = standing.node
         speaker = {
-            "label": recorded.debate.names.get(node.speaker, node.speaker),
+            "label": debate.names.get(node.speaker, node.speaker),
+            "debate": debate.key,
+            "speaker": node.speaker,
             "speeches": node.speeches,
             "for_support": node.for_support,
             "for_opposition": node.for_opposition,
-            "predicted": predicted.get(node.speaker),
-            "scenario": in_scenario.get(node.speaker),
-            "pin": scenario.pins.get(node.speaker),
-            "vote": recorded.answers.votes.get(node.speaker),
-            "party": recorded.answers.parties.get(node.speaker),
-            "model_party": node.party,
+            "predicted": standing.as_trained,
+            "validation": outcome.case.trained.validation,
+            "scenario": standing.label if has_scenario else None,
+            "pinned": standing.is_pinned if has_scenario else None,
+            "vote": standing.vote,
+            "party": solved.recorded.answers.parties.get(node.speaker),
+            "linked_party": node.party,
         }
-        output.add_node(_text(node.speaker), **_attributes(speaker))
+        output.add_node(id, **_attributes(speaker))
 
-    strengths = {kind.value: wiring.strengths(kind, scenario) for kind in LinkKind}
-    strengths["weight"] = wiring.network(scenario).links
-    for one, other in np.argwhere(np.triu(strengths["weight"])):
+    strengths = {kind.value: links for kind, links in outcome.strengths.items()}
+    strengths["weight"] = outcome.network.links
+    for one, other in np.argwhere(np.triu(outcome.network.links)):
         parts = {name: float(links[one, other]) for name, links in strengths.items()}
-        output.add_edge(_text(wiring.speakers[one]), _text(wiring.speakers[other]), **parts)
-
-    with exporting(path) as draft, draft.open("wb") as file:
-        nx.write_graphml_xml(output, file)
+        output.add_edge(ids[one], ids[other], **parts)
 
 
 def _attributes(values: Mapping[str, object]) -> dict[str, object]:

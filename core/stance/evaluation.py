@@ -40,7 +40,7 @@ def evaluate(
     sizes = Counter(each.debate.corpus for each in recorded)
     corpora = [
         CorpusTables(
-            corpus,
+            f": {corpus}" if len(sizes) > 1 else "",
             list(outcomes[corpus].values()),
             splitting,
             seed,
@@ -49,7 +49,7 @@ def evaluate(
         for corpus, _ in Counter(learner.debates[debate].corpus for debate in plans).most_common()
     ]
     tables = [
-        replace(table, key=f"{table.key}: {each.corpus}") if place else table
+        replace(table, key=table.key + each.title_suffix) if place else table
         for place, each in enumerate(corpora)
         for table in each.tables()
     ]

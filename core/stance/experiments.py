@@ -1,13 +1,13 @@
 """Every system and classifier, tried on one held-out debate."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import combinations
-from typing import TypeVar
 
-from core.records.debates import Side, Stage
+from core.records.debates import Side
 from core.records.graph import DebateGraph, LinkKind, Pair, Splitting
+from core.stance.baselines import habits
 from core.stance.cut import cut_graph
 from core.stance.examples import classified
 from core.stance.folds import Plan, Trial
@@ -19,13 +19,11 @@ from core.stance.systems import Evidence, System
 from core.stance.tallies import Accuracy, Tally
 from core.stance.tuned import PARTY_FROM_CLASSIFIED, TunedModel
 
-Label = TypeVar("Label", bound=str)
-
 _ADDED_IN_TURN: Mapping[System, Collection[LinkKind]] = {
     System.SPEAKER: (),
     System.REFERENCE: (LinkKind.REFERENCE,),
     System.PARTY: (LinkKind.REFERENCE, LinkKind.PARTY),
-    System.PAPER: LinkKind,
+    System.PAPER: tuple(LinkKind),
 }
 
 
@@ -55,6 +53,12 @@ class Experiments:
             key: [speech.speaker for speech in classified(debate)]
             for key, debate in learner.debates.items()
         }
+        self._filtered_corpora = {
+            debate.corpus
+            for debate in learner.debates.values()
+            if len(self._speakers[debate.key]) < len(debate.speeches)
+        }
+        self._habits = cache(partial(habits, learner))
         is_fixed = splitting is Splitting.FIXED
         self._paper = PaperModel(learner, theta=ZERO if is_fixed else MU)
         self._other_theta = PaperModel(learner, theta=MU if is_fixed else ZERO)
@@ -80,15 +84,13 @@ class Experiments:
         return Outcome(stance, by_development, links, party, self._loyalty(debate))
 
     def _baselines(self, debate: str, known: Known) -> dict[System, Accuracy]:
-        votes = self._learner.answers[debate].votes
-        parties = parties_of(self._learner.answers[debate])
-        majority = _commonest(vote for _, vote in self._ballots(known))
-        lines = _party_lines(self._ballots(self._learner.same_corpus(debate, known)))
-        by_party = {who: lines[party] for who, party in parties.items() if party in lines}
-        labels = dict.fromkeys(votes, majority)
+        answers = self._learner.answers[debate]
+        majority = dict.fromkeys(answers.votes, self._habits(known).vote)
+        in_corpus = self._habits(self._learner.same_corpus(debate, known))
+        by_party = majority | in_corpus.by_party(parties_of(answers))
         return {
-            System.MAJORITY: self._accuracy(debate, labels, votes),
-            System.PARTY_LINE: self._accuracy(debate, labels | by_party, votes),
+            System.MAJORITY: self._accuracy(debate, majority, answers.votes),
+            System.PARTY_LINE: self._accuracy(debate, by_party, answers.votes),
         }
 
     def _speeches_alone(self, debate: str, known: Known) -> Accuracy:
@@ -118,7 +120,7 @@ class Experiments:
             System.TUNED: tuned,
             System.TRUE_PARTY: self._true_party.graph(tuned.debate, plan),
         }
-        if self._is_filtered(tuned.debate):
+        if self._learner.debates[tuned.debate].corpus in self._filtered_corpora:
             graphs[System.SAME_INPUT] = self._same_input.graph(tuned.debate, plan)
         return {system: self._of_cut(graph) for system, graph in graphs.items()}
 
@@ -127,12 +129,7 @@ class Experiments:
     ) -> dict[System, Accuracy]:
         if len(self._learner.parties(debate, known)) < 2:
             return {}
-        largest = _commonest(
-            party
-            for key in self._learner.same_corpus(debate, known)
-            for who, party in parties_of(self._learner.answers[key]).items()
-            for _ in range(self._speakers[key].count(who))
-        )
+        largest = self._habits(self._learner.same_corpus(debate, known)).party
         truth = parties_of(self._learner.answers[debate])
         outcomes = {System.MAJORITY: self._accuracy(debate, dict.fromkeys(truth, largest), truth)}
         for system, graph in graphs.items():
@@ -158,24 +155,9 @@ class Experiments:
 
     def _loyalty(self, debate: str) -> Accuracy:
         answers = self._learner.answers[debate]
-        lines = _party_lines(self._ballots([debate]))
-        line = {who: lines[party] for who, party in parties_of(answers).items() if party in lines}
-        return self._accuracy(debate, line, {w: v for w, v in answers.votes.items() if w in line})
-
-    def _ballots(self, debates: Iterable[str]) -> list[tuple[str | None, Side]]:
-        """The party and vote behind each classified speech that has a vote."""
-        ballots = []
-        for key in debates:
-            answers = self._learner.answers[key]
-            parties = parties_of(answers)
-            speakers = [who for who in self._speakers[key] if who in answers.votes]
-            ballots += [(parties.get(who), answers.votes[who]) for who in speakers]
-        return ballots
-
-    def _is_filtered(self, debate: str) -> bool:
-        corpus = self._learner.same_corpus(debate, frozenset(self._learner.debates))
-        speeches = (speech for key in corpus for speech in self._learner.debates[key].speeches)
-        return any(speech.stage < Stage.CLASSIFIED for speech in speeches)
+        lines = self._habits(frozenset([debate])).by_party(parties_of(answers))
+        votes = {speaker: vote for speaker, vote in answers.votes.items() if speaker in lines}
+        return self._accuracy(debate, lines, votes)
 
     def _of_cut(self, graph: DebateGraph) -> Accuracy:
         votes = self._learner.answers[graph.debate].votes
@@ -185,16 +167,6 @@ class Experiments:
         self, debate: str, labels: Mapping[str, str | None], truth: Mapping[str, str]
     ) -> Accuracy:
         return Accuracy.of(((who, labels.get(who)) for who in self._speakers[debate]), truth)
-
-
-def _commonest(labels: Iterable[Label]) -> Label:
-    counts = Counter(labels)
-    return max(sorted(counts), key=counts.__getitem__)
-
-
-def _party_lines(ballots: Sequence[tuple[str | None, Side]]) -> dict[str, Side]:
-    parties = {party for party, _ in ballots if party is not None}
-    return {party: _commonest(vote for its, vote in ballots if its == party) for party in parties}
 
 
 def _references(scored: Sequence[Scored], theta: float, truth: Mapping[str, str]) -> LinkOutcome:

@@ -100,5 +100,5 @@ def _reached(edges: Mask, start: int) -> Mask:
     newest = edges[:, start]
     while (newest := newest & ~reached).any():
         reached |= newest
-        newest = (edges & newest[:, :, np.newaxis]).any(axis=1)
+        newest = np.logical_or.reduce(edges & newest[:, :, np.newaxis], axis=1)
     return reached

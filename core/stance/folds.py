@@ -46,12 +46,15 @@ class Folds:
 
     def cross_validation(self) -> dict[str, Plan]:
         """A plan for each debate that has anything to learn from, fold by fold."""
-        plans = {key: self._plan(key) for key in sorted(self._fold, key=self._fold.__getitem__)}
-        return {key: plan for key, plan in plans.items() if plan is not None}
+        plans: dict[str, Plan] = {}
+        for fold in range(FOLDS):
+            for keys in self._corpora.values():
+                plans |= self._plans(fold, keys)
+        return plans
 
     def fixed_split(self) -> dict[str, Plan]:
         """A plan for each test debate of the corpora that come with a split."""
-        plans = {}
+        plans: dict[str, Plan] = {}
         for keys in self._corpora.values():
             training, development, test = (
                 [key for key in keys if self._debates[key].split is split] for split in Split
@@ -62,22 +65,25 @@ class Folds:
                 plans |= dict.fromkeys(test, Plan(known, (choice,), self._inner(known)))
         return plans
 
-    def _plan(self, debate: str) -> Plan | None:
-        fold = self._fold[debate]
-        own = frozenset(self._corpora[self._debates[debate].corpus])
-        known = frozenset(key for key in own if self._fold[key] != fold)
+    def _plans(self, fold: int, corpus: Sequence[str]) -> dict[str, Plan]:
+        test = corpus[fold::FOLDS]
+        known = frozenset(corpus).difference(test)
         if len(self._voted(known)) < SELF_SUFFICIENT or not self._teaches(known):
-            known |= self._debates.keys() - own
-        if not self._teaches(known):  # all the votes are in this very fold
-            known = frozenset(self._debates.keys() - {debate})
-        if not self._teaches(known):
-            return None
+            known |= self._debates.keys() - corpus
+        if test and self._teaches(known):
+            return dict.fromkeys(test, self._plan(fold, corpus, known))
+        # The votes that are needed can only be in this very fold, so each debate is held out alone.
+        others = {key: known.union(test) - {key} for key in test}
+        return {
+            key: self._plan(fold, corpus, it) for key, it in others.items() if self._teaches(it)
+        }
 
+    def _plan(self, fold: int, corpus: Sequence[str], known: Known) -> Plan:
         later_folds = [(fold + step) % FOLDS for step in range(1, FOLDS + 1)]
         choices = self._trials(known, later_folds, FOLDS) or (Trial((), known),)
         # Folds that leave out the same inner fold can share their inner classifiers.
-        sisters = {key for key in own if (self._fold[key] - fold) % INNER_FOLDS == 0}
-        return Plan(known, choices, self._inner(known - sisters))
+        inner_fold = corpus[fold % INNER_FOLDS :: INNER_FOLDS]
+        return Plan(known, choices, self._inner(known.difference(inner_fold)))
 
     def _inner(self, known: Known) -> tuple[Trial, ...]:
         return self._trials(known, range(INNER_FOLDS), INNER_FOLDS)

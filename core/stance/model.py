@@ -10,10 +10,12 @@ from typing import ClassVar
 from core.records.debates import Side, Stage
 from core.records.graph import DebateGraph, Reference, SpeakerNode, StanceModel, Strengths
 from core.stance.examples import classified
+from core.stance.flow import Floats
 from core.stance.folds import Plan
 from core.stance.learner import Known, Learner, Scored, Scores
 from core.stance.linear import Recipe
 from core.stance.questions import parties_of, supports, voted_alike
+from core.stance.tuning import Grid
 
 
 class Model(ABC):
@@ -73,9 +75,10 @@ class Model(ABC):
     def _true_parties(self, debate: str) -> dict[str, str]:
         return parties_of(self.learner.answers[debate])
 
-    def _supporters(self, debate: str) -> dict[str, bool]:
-        votes = self.learner.answers[debate].votes
-        return {speaker: vote is Side.SUPPORT for speaker, vote in votes.items()}
+    def _vote_hits(self, grid: Grid, development: DebateGraph) -> Floats:
+        votes = self.learner.answers[development.debate].votes
+        truth = {speaker: vote is Side.SUPPORT for speaker, vote in votes.items()}
+        return grid.hits(development, truth, self.learner.checkpoint)
 
 
 def linkable(references: Scores) -> list[Scored]:

@@ -16,7 +16,7 @@ from core.stance.learner import Known, Learner, Scored
 from core.stance.linear import Features, Recipe
 from core.stance.model import Model, linkable
 from core.stance.questions import MemberOf, same_party
-from core.stance.tuning import Grid
+from core.stance.tuning import ALL_KINDS, Grid
 
 ZERO, MU = 0.0, 1.0
 """The paper's two values of θ."""
@@ -68,7 +68,7 @@ class PaperModel(Model):
         )
         return replace(graph, nodes=nodes, similarities=self.learner.similar(debate).links)
 
-    def strengths(self, trial: Trial, kinds: Collection[LinkKind] = LinkKind) -> Strengths:
+    def strengths(self, trial: Trial, kinds: Collection[LinkKind] = ALL_KINDS) -> Strengths:
         """The best on the development debates, with only these kinds of link."""
         grid = REFERENCE_GRID if set(kinds) <= {LinkKind.REFERENCE} else GRID
         return Strengths(grid.best(self._hits(grid, trial), kinds), self.theta)
@@ -78,11 +78,7 @@ class PaperModel(Model):
         return linkable(self.learner.scores(REFERENCE_SVM, same_party, debate, known))
 
     def _try_grid(self, grid: Grid, trial: Trial) -> list[Floats]:
-        hits = []
-        for debate in trial.development:
-            self.learner.checkpoint()
-            hits.append(grid.hits(self.untuned(debate, trial), self._supporters(debate), True))
-        return hits
+        return [self._vote_hits(grid, self.untuned(debate, trial)) for debate in trial.development]
 
     def _from_scores(
         self, debate: str, speeches: Sequence[Scored], references: Sequence[Scored], theta: float
@@ -133,7 +129,7 @@ class PaperModel(Model):
             if len(names) == 2 and parties:
                 truth = {speaker: party == names[0] for speaker, party in parties.items()}
                 graph = self._party_graph(debate, names[0], trial.known)
-                hits.append(REFERENCE_GRID.hits(graph, truth, per_speech=True))
+                hits.append(REFERENCE_GRID.hits(graph, truth, self.learner.checkpoint))
         return REFERENCE_GRID.best(hits)
 
 

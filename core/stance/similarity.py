@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 from itertools import islice
 
 import numpy as np
@@ -16,6 +17,9 @@ from core.stance.ngrams import Tokens, count_ngrams
 WINDOW = 15
 DEVIATIONS = 4
 TERMS_SHOWN = 8
+
+MOST_COMPARED = 1000
+"""Pairs grow with the square, so past this the speeches that say least of the bill are left out."""
 
 
 @dataclass(frozen=True)
@@ -31,13 +35,14 @@ class SimilarSpeeches:
 def similar_speeches(debate: Debate, bill_words: Sequence[str]) -> SimilarSpeeches:
     phrases = [_bare(words.lower().split()) for words in bill_words]
     windows = [(each.speaker, _around(each.tokens, phrases)) for each in classified(debate)]
-    speakers = [speaker for speaker, window in windows if window]
+    windows = nlargest(MOST_COMPARED, (it for it in windows if it[1]), key=lambda it: len(it[1]))
+    speakers = [speaker for speaker, _ in windows]
     _, numbers = np.unique(speakers, return_inverse=True)
     is_compared = np.triu(numbers[:, np.newaxis] != numbers)
     if is_compared.sum() < 2:
         return SimilarSpeeches(speakers, (), ())
 
-    counts = count_ngrams([[window] for _, window in windows if window], longest=1)
+    counts = count_ngrams([[window] for _, window in windows], longest=1)
     vectors = TfidfTransformer().fit_transform(counts.matrix)
     cosines = (vectors @ vectors.T).toarray()
     threshold = DEVIATIONS * cosines[is_compared].std(ddof=1)

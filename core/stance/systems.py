@@ -25,8 +25,8 @@ class System(StrEnum):
 
 
 DESCRIPTIONS = {
-    System.MAJORITY: "the commoner vote",
-    System.PARTY_LINE: "the true party's commoner vote",
+    System.MAJORITY: "the commoner vote in training",
+    System.PARTY_LINE: "the true party's commoner vote in training",
     System.SVM: "each speech alone",
     System.SPEAKER: "+ same-speaker links",
     System.REFERENCE: "+ reference links",

@@ -27,7 +27,8 @@ _PICKS: Mapping[str, Callable[[list[float]], float]] = {"worst": min, "mean": fm
 
 @dataclass(frozen=True)
 class CorpusTables:
-    corpus: str
+    title_suffix: str
+    """Names the corpus, where the study has several."""
     folds: Sequence[Sequence[Outcome]]
     """The debates with votes, by test fold."""
     splitting: Splitting
@@ -62,7 +63,7 @@ class CorpusTables:
             )
             for system in _TUNED_ON_DEVELOPMENT
         }
-        title = f"The luck of the development fold: {self.corpus}"
+        title = f"The luck of the development fold{self.title_suffix}"
         categories = tuple(str(step + 1) for step in steps)
         return [Plot(title, "choice of development fold", "speeches right", categories, lines)]
 
@@ -86,7 +87,7 @@ class CorpusTables:
             "The 95% intervals resample whole debates."
         )
         rows = tuple(self._stance_row(system) for system in System if system in outcomes[0].stance)
-        return Table("stance", f"Support or oppose: {self.corpus}", tuple(columns), rows, note)
+        return Table("stance", f"Support or oppose{self.title_suffix}", tuple(columns), rows, note)
 
     def _stance_row(self, system: System) -> Row:
         cells: Cells = {"method": systems.DESCRIPTIONS[system]}
@@ -97,6 +98,8 @@ class CorpusTables:
 
         cells |= self._accuracy([each.stance[system] for each in self._outcomes])
         note = ""
+        if system is System.PARTY_LINE and self._share(system) < self._share(System.MAJORITY):
+            note = "Below the majority, because the parties change sides from debate to debate."
         for unit, figures in (("speech", systems.PER_SPEECH), ("speaker", systems.PER_SPEAKER)):
             if self.is_published and (published := figures.get((self.splitting, system))):
                 cells[_PUBLISHED.key] = Figure(published.value)
@@ -105,6 +108,9 @@ class CorpusTables:
         return Row(
             system.value, cells, note, Errors(Task.STANCE, system.value) if is_model else None
         )
+
+    def _share(self, system: System) -> float:
+        return share(each.stance[system].speeches for each in self._outcomes) or 0.0
 
     def _spread(self) -> Table:
         columns = tuple(
@@ -118,7 +124,7 @@ class CorpusTables:
             "Each test fold is tuned on each other fold in turn. Worst and best take the "
             "unluckiest and the luckiest choice for every test fold: they are bounds, not results."
         )
-        return Table("spread", f"Every development fold: {self.corpus}", columns, rows, note)
+        return Table("spread", f"Every development fold{self.title_suffix}", columns, rows, note)
 
     def _range(self, system: System) -> Cells:
         by_fold = [
@@ -165,7 +171,7 @@ class CorpusTables:
                 cells |= {"published": Figure(precision), "published_baseline": Figure(baseline)}
             rows.append(Row(evidence.value, cells))
         return Table(
-            "links", f"The paper's links: {self.corpus}", tuple(columns), tuple(rows), note
+            "links", f"The paper's links{self.title_suffix}", tuple(columns), tuple(rows), note
         )
 
     def _party(self) -> Table:
@@ -182,7 +188,7 @@ class CorpusTables:
             figures[_LOYALTY][_PUBLISHED.key] = Figure(systems.BURFOOT_LOYALTY)
             note += f" Published in round figures by {BURFOOT}."
         rows = tuple(Row(name, cells) for name, cells in figures.items())
-        return Table("party", f"Predicting party: {self.corpus}", tuple(columns), rows, note)
+        return Table("party", f"Predicting party{self.title_suffix}", tuple(columns), rows, note)
 
     def _accuracy(self, by_debate: Sequence[Accuracy]) -> Cells:
         return {

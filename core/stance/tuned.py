@@ -18,7 +18,7 @@ from core.stance.linear import Features, Recipe
 from core.stance.model import Model, linkable
 from core.stance.network import Network, Wiring
 from core.stance.questions import MemberOf
-from core.stance.tuning import Grid
+from core.stance.tuning import ALL_KINDS, Grid
 
 _SPEAKERS = Features(examples.speakers, longest=3, min_df=5)
 VOTE = Recipe((_SPEAKERS, Features(examples.openings, longest=3, min_df=5, length=0.5)), c=10)
@@ -36,7 +36,8 @@ GRID = Grid(
         LinkKind.PARTY: (0.0, 1.0, 2.0, 4.0, 8.0, 16.0),
     },
     usual={LinkKind.REFERENCE: 0.2, LinkKind.PARTY: 4.0},
-    ties_to_usual=True,
+    per_speech=False,
+    is_bagged=True,
 )
 
 
@@ -67,18 +68,14 @@ class TunedModel(Model):
     def training(self, plan: Plan) -> Known:
         return plan.known
 
-    def strengths(self, plan: Plan, kinds: Collection[LinkKind] = LinkKind) -> Strengths:
+    def strengths(self, plan: Plan, kinds: Collection[LinkKind] = ALL_KINDS) -> Strengths:
         """The best on out-of-fold scores of the training debates, with only these kinds of link."""
         hits = [each for trial in plan.inner for each in self._hits(trial)]
         return Strengths({**GRID.best(hits, kinds), LinkKind.SIMILARITY: 0.0})
 
     def _try_grid(self, trial: Trial) -> list[Floats]:
-        hits = []
-        for debate in trial.development:
-            self.learner.checkpoint()
-            graph = self._untuned(debate, trial.known)
-            hits.append(GRID.hits(graph, self._supporters(debate), per_speech=False))
-        return hits
+        graphs = (self._untuned(debate, trial.known) for debate in trial.development)
+        return [self._vote_hits(GRID, graph) for graph in graphs]
 
     def _untuned(self, debate: str, known: Known) -> DebateGraph:
         preferences = {

@@ -62,7 +62,7 @@ def test_a_grid_solved_as_a_stack_gives_the_cuts_of_its_points_one_by_one(learne
     ]
 
     assert len(np.unique(expected, axis=0)) > 1
-    assert (grid.labellings(graph).reshape(len(expected), -1) == expected).all()
+    assert (grid.labellings(graph, lambda: None).reshape(len(expected), -1) == expected).all()
 
 
 def test_the_best_strengths_win_and_the_papers_ties_go_to_the_smaller():
@@ -72,7 +72,15 @@ def test_the_best_strengths_win_and_the_papers_ties_go_to_the_smaller():
 
     assert list(paper.GRID.best([hits]).values()) == [1.0, 0.0001, 0.0]
     assert list(paper.GRID.best([hits], [LinkKind.REFERENCE]).values()) == [1.5, 0.0, 0.0]
-    assert tuned.GRID.best([np.ones(tuned.GRID.shape)]) == tuned.GRID.usual
+
+
+def test_the_tuned_model_settles_between_two_peaks_that_the_debates_split_over():
+    weak, strong = np.zeros((2, *tuned.GRID.shape))
+    weak[1, 0] = strong[5, 0] = 1
+
+    assert list(tuned.GRID.best([weak, strong] * 10).values()) == [0.2, 0.0]
+    assert list(tuned.GRID.best([weak] * 19 + [strong]).values()) == [0.05, 0.0]
+    assert tuned.GRID.best([]) == tuned.GRID.usual
 
 
 def test_ten_folds_train_on_eight_tune_on_one_and_try_each_of_the_nine():

@@ -1,0 +1,109 @@
+"""The published figures and the tuned model's, trained from ConVote's text."""
+
+from dataclasses import replace
+from statistics import fmean
+
+import pytest
+
+from core.records.debates import Answers
+from core.records.graph import Splitting, StanceModel
+from core.records.progress import silent
+from core.stance.cut import cut_graph
+from core.stance.predicting import predict_graphs
+from core.study.debates import all_debates
+from core.study.file import Study
+from core.workflows.importing import import_files
+from core.workflows.stance.evaluating import evaluate_stance
+from core.workflows.stance.settings import DEFAULT_BILL_WORDS
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def convote(real_data, tmp_path_factory):
+    with Study.create(tmp_path_factory.mktemp("convote") / "convote.aisle") as study:
+        import_files(study, [real_data / "debates" / "convote_v1.1.tar.gz"])
+        yield study
+
+
+@pytest.fixture(scope="module")
+def fixed(convote):
+    return percentages(evaluate_stance(convote, Splitting.FIXED))
+
+
+@pytest.fixture(scope="module")
+def folds(convote):
+    return percentages(evaluate_stance(convote, Splitting.FOLDS))
+
+
+def percentages(evaluation):
+    return {
+        (table.key, row.name, key): 100 * cell.value
+        for table in evaluation.tables
+        for row in table.rows
+        for key, cell in row.cells.items()
+        if not isinstance(cell, str)
+    }
+
+
+def graphs(recorded, model, seed=0):
+    predicted = predict_graphs(
+        recorded, model, true_party=False, bill_words=DEFAULT_BILL_WORDS, seed=seed, progress=silent
+    )
+    return {graph.debate: graph for graph in predicted}
+
+
+@pytest.mark.parametrize(
+    ("name", "published"),
+    [("svm", 66.05), ("svm+speaker", 67.21), ("svm+speaker+reference", 70.81)],
+)
+def test_the_papers_steps_come_close_to_the_published_figures(fixed, name, published):
+    assert fixed["stance", name, "published"] == pytest.approx(published)
+    assert fixed["stance", name, "speech_accuracy"] == pytest.approx(published, abs=1.5)
+
+
+def test_the_papers_party_classifier_reaches_82(fixed, folds):
+    assert fixed["party", "paper", "speech_accuracy"] >= 82
+    assert folds["party", "paper", "speech_accuracy"] >= 82
+
+
+def test_the_links_agree_about_as_often_as_in_the_paper(folds):
+    for name in (
+        "reference ⇒ agreement, θ = 0",
+        "reference ⇒ agreement, θ = μ",
+        "similarity ⇒ agreement",
+    ):
+        published = folds["links", name, "published"]
+        assert folds["links", name, "precision"] == pytest.approx(published, abs=2.5)
+
+
+def test_the_tuned_model_reaches_82_of_speeches_on_the_fixed_split(fixed):
+    assert fixed["stance", "tuned", "speech_accuracy"] >= 82
+
+
+def test_the_tuned_model_reaches_83_and_a_half_of_speakers_over_three_seeds(convote, folds):
+    recorded = all_debates(convote)
+    votes = {each.debate.key: each.answers.votes for each in recorded}
+
+    def speakers_right(seed):
+        return 100 * fmean(
+            label is votes[debate][speaker]
+            for debate, graph in graphs(recorded, StanceModel.TUNED, seed).items()
+            for speaker, label in cut_graph(graph).labels.items()
+        )
+
+    by_seed = folds["stance", "tuned", "speaker_accuracy"], speakers_right(1), speakers_right(2)
+    assert fmean(by_seed) >= 83.5
+
+
+def test_on_the_same_input_the_tuned_model_is_above_the_published_figures(fixed, folds):
+    assert fixed["stance", "tuned-same-input", "speech_accuracy"] > 77.67
+    assert folds["stance", "tuned-same-input", "speaker_accuracy"] > 82.45
+
+
+@pytest.mark.parametrize("model", StanceModel)
+def test_a_real_debate_gets_the_same_graph_without_its_votes_and_parties(convote, model):
+    first, *others = all_debates(convote)[:12]
+    blind = replace(first, answers=Answers({}, {}))
+    key = first.debate.key
+    assert graphs([blind, *others], model)[key] == graphs([first, *others], model)[key]

@@ -9,10 +9,6 @@ from core.study.search import phrase_query
 COUNTED_EXACTLY = 5_000
 
 
-def last_sentence(study: Study) -> int:
-    return study.value("SELECT max(id) FROM sentences") or 0
-
-
 def count_sentences_with(study: Study, word: str, of: int) -> int:
     """How many of all sentences have the word. A common one is gauged by its first matches."""
     ((count, last),) = study.rows(

@@ -18,6 +18,10 @@ def add_correction(study: Study, sentence_id: int, label: Label | None) -> None:
     )
 
 
+def count_corrections(study: Study) -> int:
+    return int(study.value("SELECT count(*) FROM current_corrections"))
+
+
 def set_note(study: Study, sentence_id: int, note: str) -> None:
     if note:
         study.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", [sentence_id, note])

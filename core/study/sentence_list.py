@@ -1,4 +1,4 @@
-"""Finding the sentences of a view. Each order follows an index, so the first rows come at once."""
+"""Finding the sentences of a view. Only ids are read, and no more than are asked for."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -14,6 +14,11 @@ from core.study.sentence_rows import labels_of
 EVERY = -1
 """To SQLite, a limit that is none."""
 
+_BY_CONFIDENCE = {
+    Order.SUREST: "p.confidence DESC, p.sentence_id DESC",
+    Order.LEAST_SURE: "p.confidence, p.sentence_id",
+}
+
 
 def sentence_ids(
     study: Study,
@@ -27,23 +32,13 @@ def sentence_ids(
     In the natural order they are as imported, whatever their order in `among`.
     """
     # The text index gives its matches in order, but only when asked by its own column.
-    tables, key = "sentences s", "s.id"
-    if view.search:
-        tables, key = "sentence_search f JOIN sentences s ON s.id = f.rowid", "f.rowid"
-
-    by_label = list(_label_conditions(view))
-    conditions = [*by_label, *_text_conditions(view, key, topic_is_phrase)]
-    if view.search:
-        conditions.append("f.text MATCH :search")
+    key = "f.rowid" if view.search else "s.id"
+    by_text = list(_text_conditions(view, key, topic_is_phrase))
     if among is not None:
-        conditions.append(f"{key} IN (SELECT value FROM json_each(:among))")
-    if by_label or view.order is not Order.NATURAL:
-        tables += f" JOIN {labels_of(view.classifier)} p ON p.sentence_id = s.id"
-    order = {
-        Order.NATURAL: key,
-        Order.SUREST: "p.confidence DESC, p.sentence_id DESC",
-        Order.LEAST_SURE: "p.confidence, p.sentence_id",
-    }[view.order]
+        by_text.append(f"{key} IN (SELECT value FROM json_each(:among))")
+    by_label = list(_label_conditions(view))
+    tables, order = _plan(view, bool(by_text), bool(by_label))
+    conditions = [*by_label, *by_text, "s.text NOT IN withheld_texts"]
 
     return study.column(
         f"SELECT s.id FROM {tables} WHERE {' AND '.join(conditions)} ORDER BY {order} LIMIT :most",
@@ -64,6 +59,29 @@ def sentence_ids(
     )
 
 
+def _plan(view: View, by_text: bool, by_label: bool) -> tuple[str, str]:
+    """The tables to read and the order of the rows.
+
+    CROSS JOIN fixes which is read first. SQLite knows no sizes here, and left to itself it goes
+    through eight million predictions to find one tagged sentence.
+    """
+    labels = f"{labels_of(view.classifier)} p"
+    needs_labels = by_label or view.order is not Order.NATURAL
+    if needs_labels and not by_text:
+        tables = f"{labels} CROSS JOIN sentences s ON s.id = p.sentence_id"
+        return tables, _BY_CONFIDENCE.get(view.order, "p.sentence_id")
+
+    tables, as_imported = "sentences s", "s.id"
+    if view.search:
+        tables = "sentence_search f CROSS JOIN sentences s ON s.id = f.rowid"
+        as_imported = "f.rowid"
+    elif view.source or view.topic:
+        as_imported = "s.document_id, s.position"
+    if needs_labels:
+        tables += f" CROSS JOIN {labels} ON p.sentence_id = s.id"
+    return tables, _BY_CONFIDENCE.get(view.order, as_imported)
+
+
 def _label_conditions(view: View) -> Iterator[str]:
     if view.classifier.name:
         yield "p.label IS NOT NULL"
@@ -80,7 +98,8 @@ def _label_conditions(view: View) -> Iterator[str]:
 
 
 def _text_conditions(view: View, key: str, topic_is_phrase: bool) -> Iterator[str]:
-    yield "s.text NOT IN withheld_texts"
+    if view.search:
+        yield "f.text MATCH :search"
     if view.show is Show.CORRECTED:
         yield f"{key} IN (SELECT sentence_id FROM current_corrections)"
     if view.tag:
@@ -162,6 +181,10 @@ def sources(study: Study, most: int) -> list[str]:
         [most],
     )
     return sorted(commonest, key=str.casefold)
+
+
+def has_gold(study: Study) -> bool:
+    return bool(study.value("SELECT 1 FROM current_judgments WHERE NOT is_practice LIMIT 1"))
 
 
 def count_withheld(study: Study) -> int:

@@ -8,6 +8,7 @@ from core.records.documents import DocumentKind
 from core.records.review import ListedSentence
 from core.records.views import Classifier
 from core.study import closeness
+from core.study.documents import last_sentence_id
 from core.study.file import Study
 from core.study.search import matching_documents, typed_query
 from core.study.sentence_rows import listed_sentences, marked_sentences
@@ -73,7 +74,7 @@ def _telling_words(study: Study, text: str) -> dict[str, float]:
     """Those with the highest tf-idf."""
     words = _WORD.findall(text.lower())
     counts = Counter(word for word in words if not _OF_THE_FLOOR.fullmatch(word))
-    total = closeness.last_sentence(study)
+    total = last_sentence_id(study)
     matches = {
         word: closeness.count_sentences_with(study, word, of=total)
         for word, _ in counts.most_common(_MOST_LOOKED_UP)

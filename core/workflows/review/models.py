@@ -3,16 +3,18 @@
 from dataclasses import dataclass
 
 from core.records.opinions import Verdict
+from core.study.corrections import count_corrections
+from core.study.documents import last_sentence_id
 from core.study.file import Study
-from core.study.inventory import inventory
 from core.study.predictions import verdicts_of
 from core.study.runs import RunKind, current_run
+from core.study.sentence_list import has_gold
 
 
 @dataclass(frozen=True)
 class Standing:
-    sentences: int
-    judgments: int
+    has_text: bool
+    has_gold: bool
     corrections: int
     model: str | None
     """Of the predictions, if there are any."""
@@ -20,11 +22,11 @@ class Standing:
 
 
 def standing(study: Study) -> Standing:
-    contents, run = inventory(study), current_run(study, RunKind.OPINION)
+    run = current_run(study, RunKind.OPINION)
     return Standing(
-        contents.sentences,
-        contents.judgments,
-        contents.corrections,
+        has_text=last_sentence_id(study) > 0,
+        has_gold=has_gold(study),
+        corrections=count_corrections(study),
         model=run.model if run else None,
         is_stale=bool(run and run.is_stale),
     )

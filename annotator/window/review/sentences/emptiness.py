@@ -31,7 +31,7 @@ class Emptiness:
 
 def emptiness(listing: Listing, standing: Standing) -> Emptiness | None:
     view = listing.view
-    if not standing.sentences:
+    if not standing.has_text:
         return _say("No sentences yet", "Import articles or debates.", Remedy.IMPORT)
     if not standing.model and not view.classifier.name:
         why = "The model that comes with Aisle needs no labels."

@@ -17,7 +17,7 @@ from core.records.views import POLARITY_PREFIX, Classifier, Show, View
 from core.workflows.review.listing import Choices, Listing, is_error
 
 _TITLES = {
-    "standard": "Against",
+    "standard": "Standard",
     "level": "Level",
     "classifier": "Classifier",
     "cell": "Confusion",
@@ -89,7 +89,7 @@ class FilterPanel(QFrame):
             cells.append((view.cell, 0))
         classifiers = [Classifier(), view.classifier, *choices.classifiers]
         options: dict[str, Iterable[tuple[Any, str]]] = {
-            "standard": [(standard, standard.full_name) for standard in Standard],
+            "standard": [(standard, wording.standard_name(standard)) for standard in Standard],
             "level": wording.LEVELS.items(),
             "classifier": [(each, wording.classifier_name(each)) for each in classifiers],
             "cell": [(None, "any"), *((c, f"{wording.cell_name(c)} ({n:,})") for c, n in cells)],

@@ -46,7 +46,7 @@ class SentencePane(QWidget):
         self._session = session
         self._reviewer = Reviewer(session.study)
         self._standing = standing(session.study)
-        self._view = View(Show.ERRORS if self._standing.judgments else Show.ALL)
+        self._view = View(Show.ERRORS if self._standing.has_gold else Show.ALL)
         self._before_detour: tuple[View, int | None] = self._view, None
 
         self._controls = ViewControls()

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from annotator.window.theme import SYMBOLS
+from core.records.judgments import Standard
 from core.records.labels import Coarse, Label, Level
 from core.records.opinions import OpinionRun
 from core.records.review import AnyLabel
@@ -43,6 +44,10 @@ def classifier_name(classifier: Classifier) -> str:
     if classifier.of_articles:
         return f"{classifier.name}, on articles"
     return classifier.name or "last run"
+
+
+def standard_name(standard: Standard) -> str:
+    return standard.name if len(standard) == 1 else standard.value
 
 
 def gold_name(listing: Listing) -> str:
@@ -95,10 +100,10 @@ def retrain_summary(run: OpinionRun) -> str:
     moves: dict[str, str] = {}
     for moved in run.scores:
         move = f"({moved.sentences:,}) {_score(moved.before)} → {_score(moved.after)}"
-        moves.setdefault(move, moved.standard.full_name.removeprefix("standard "))
+        moves.setdefault(move, standard_name(moved.standard))
     scores = ", ".join(f"{standard} {move}" for move, standard in moves.items())
     outcome = (
-        f"Macro-F1 on standard {scores}."
+        f"Macro-F1 by standard: {scores}."
         if scores
         else "There is no gold standard to score them on."
     )

@@ -104,7 +104,7 @@ def test_retraining_shows_what_changed_and_how_the_scores_moved(open_window, stu
     assert listed(shell) == changed
     assert [cell[2:].lower() for cell in column(shell, "Before")] == [before[id] for id in changed]
     # Before, one of three facts and two of three opinions were found: F1 of 2/5 and 4/7.
-    assert f"{len(changed)} predictions changed. Macro-F1 on standard A (6) 0.486 →" in words_on(
+    assert f"{len(changed)} predictions changed. Macro-F1 by standard: A (6) 0.486 →" in words_on(
         shell
     )
     assert "older than" not in words_on(shell)

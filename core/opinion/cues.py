@@ -25,11 +25,13 @@ _SHARES = {
     for name in ("adjectives", "adverbs", "names", "numbers", "past tense")
 }
 _FORM = ("length", "an opening conjunction", "share in quotation marks")
-_LOADED = (
+_CHARGED = (
     "charged words",
     "the most charged word",
     "charged words outside quotation marks",
     "evaluative words",
+)
+_SUBJECTIVE = (
     "subjective words",
     "the most subjective word",
     "subjective words outside quotation marks",
@@ -46,9 +48,21 @@ _ORIENTED = (
     "one-sidedness",
 )
 
-CUES = (*_COUNTED, *_SHARES, *_FORM, *_LOADED, *_ORIENTED, WORDING)
+_VALENCED = (*_CHARGED, *_SUBJECTIVE, *_ORIENTED)
+
+CUES = (*_COUNTED, *_SHARES, *_FORM, *_VALENCED, WORDING)
 OPINION_CUES = tuple(cue for cue in CUES if cue not in _ORIENTED)
 POLARITY_CUES = (*_ORIENTED, "subjective words", "negation", "contrast", "question marks", "length")
+
+FAMILIES = {
+    **{share: _COUNTED[index] for share, index in _SHARES.items()},
+    **dict.fromkeys(_CHARGED, "charged words"),
+    **dict.fromkeys(_SUBJECTIVE, "subjective words"),
+    **dict.fromkeys(["the most positive word", "praising words"], "positive words"),
+    **dict.fromkeys(["the most negative word", "disparaging words"], "negative words"),
+    "positive balance after a contrast": "positive balance",
+}
+"""Cues that measure much the same, and so are explained as one."""
 
 _SHORTEST_DERIVED_WORD = 6
 
@@ -76,21 +90,21 @@ def own_words(sentence: Tagged, inside: Sequence[bool]) -> list[str]:
 
 def words_behind(cue: str, sentence: Tagged) -> tuple[str, ...]:
     """The words of the sentence that make up a cue, where it comes from a list of words."""
-    index = _SHARES.get(cue, CUES.index(cue))
+    index = CUES.index(cue)
     if index < len(_COUNTED):
         tokens = zip(sentence.words, sentence.tags, strict=True)
         found = [word for word, tag in tokens if index in _counted(word, tag)]
-    elif cue in (*_FORM, WORDING):
+    elif cue not in _VALENCED:
         found = []
     else:
-        which = (*_LOADED, *_ORIENTED).index(cue)
+        which = _VALENCED.index(cue)
         inside, turn = quoted(sentence), _last_contrast(sentence)
         alone = {
             sentence.words[at]: abs(_valence_cues({at: valence}, inside, turn)[which])
             for at, valence in valences_in(sentence).items()
         }
         found = sorted(filter(alone.get, alone), key=lambda word: -alone[word])
-    return tuple(dict.fromkeys(found[:1] if cue.startswith("the most") else found))
+    return tuple(dict.fromkeys(found))
 
 
 @cache
@@ -127,7 +141,7 @@ def _last_contrast(sentence: Tagged) -> int:
 
 
 def _valence_cues(scored: dict[int, Valence], inside: list[bool], turn: int) -> tuple[float, ...]:
-    """The cues of `_LOADED` and `_ORIENTED`, in their order."""
+    """The cues of `_VALENCED`, in their order."""
     vader = [valence.vader for valence in scored.values()]
     textblob = [valence.textblob for valence in scored.values()]
     subjectivity = [valence.subjectivity for valence in scored.values()]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from core.opinion.cues import WORDING, measure, own_words, words_behind
+from core.opinion.cues import FAMILIES, WORDING, measure, own_words, words_behind
 from core.opinion.materials import Floats
 from core.opinion.orientation import Lexicon
 from core.opinion.regression import OPINION, POLARITY, NamedWeights, Question
@@ -16,13 +16,12 @@ from core.text.tagging import Tagged, quoted
 _MOST_CUES = 5
 _MOST_WORDS = 4
 _LEAST_WEIGHT = 0.02
-_LEAST_VALENCE = 0.15
+_LEAST_VALENCE = 0.25
 
 _NAMES_WHEN_LOW = {
     WORDING: "news wording",
     "length": "shortness",
     "positive balance": "negative balance",
-    "positive balance after a contrast": "negative balance after a contrast",
 }
 
 
@@ -69,6 +68,9 @@ class _Pulls:
         measures = measure([sentence], wording())
         self._sentence = sentence
         self._cues = question.cues
+        self._families: dict[str, list[int]] = {}
+        for row, cue in enumerate(question.cues):
+            self._families.setdefault(FAMILIES.get(cue, cue), []).append(row)
         self._values = question.select(measures)[0]
         self._terms = starter(question).terms(measures)[0]
         self._pulls: Floats = self._terms[:, None] * question.unnamed(weights)
@@ -78,15 +80,19 @@ class _Pulls:
         """The cues for one class against the mean of the others."""
         own = self._pulls[:, column]
         others = (self._pulls.sum(axis=1) - own) / (self._pulls.shape[1] - 1)
-        return _weightiest([self._cue(at, own[at] - others[at]) for at in range(len(self._cues))])
+        pulls = own - others
+        return _weightiest(
+            [self._cue(name, rows, pulls[rows].sum()) for name, rows in self._families.items()]
+        )
 
-    def _cue(self, at: int, weight: float) -> Cue:
-        name, is_high = self._cues[at], self._terms[at] > 0
+    def _cue(self, name: str, rows: list[int], weight: float) -> Cue:
+        is_high = self._terms[rows].sum() > 0
         if name == WORDING:
             words = self._worded(1 if is_high else -1)
         else:
-            words = words_behind(name, self._sentence)
-        if not self._values[at]:
+            found = (word for row in rows for word in words_behind(self._cues[row], self._sentence))
+            words = tuple(dict.fromkeys(found))
+        if not self._values[rows].any():
             name = f"{name}: none"
         elif not is_high:
             name = _NAMES_WHEN_LOW.get(name, f"{name}: below average")

@@ -8,7 +8,8 @@ from scipy.sparse import csr_array, diags_array, hstack
 
 from core.opinion.counting import FeatureCounts
 from core.opinion.features import Features
-from core.opinion.materials import Case, Floats, Mask, Materials
+from core.opinion.materials import Case, Floats, Lacking, Mask, Materials
+from core.records.errors import Refusal
 from core.text.chunks import noun_phrases
 from core.text.synsets import first_synsets
 from core.text.tagging import WORD_CLASSES, Tagged
@@ -50,7 +51,10 @@ class _Cosines:
     def __init__(self, materials: Materials) -> None:
         views: dict[str, Features] = {"words": _words, "phrases": noun_phrases}
         if wordnet := find_wordnet():
-            views["synsets"] = first_synsets(wordnet)
+            try:
+                views["synsets"] = first_synsets(wordnet)
+            except Refusal as damage:  # which must not stop the other classifiers
+                raise Lacking(str(damage)) from damage
         self._views = [FeatureCounts(materials, name, features) for name, features in views.items()]
         self._idfs = [_idf(view.training) for view in self._views]
         self._postings = self._vectors([view.training for view in self._views]).T.tocsr()

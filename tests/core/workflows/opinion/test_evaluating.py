@@ -65,6 +65,18 @@ def test_without_types_the_papers_rows_say_so_and_the_default_still_runs(study, 
     assert f"standard A leaves out {uncertain} sentences as uncertain" in table.note
 
 
+def test_a_broken_wordnet_stops_only_the_similarity_rows(typed, judge, tmp_path, monkeypatch):
+    (tmp_path / "corpora").mkdir()
+    (tmp_path / "corpora" / "wordnet.zip").write_text("cut short")
+    monkeypatch.setenv("NLTK_DATA", str(tmp_path))
+    judge(typed)
+
+    table = evaluate_sentences(typed).tables[0]
+
+    assert "not a whole WordNet" in rows(table)["similarity-score"].note
+    assert values(table, "macro_f1")["bayes-5"] == 1
+
+
 def test_corrections_are_no_gold(typed, judge):
     for id in [*judge(typed)[:1], 100, 101]:
         add_correction(typed, id, Label.FACT)

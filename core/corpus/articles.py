@@ -1,7 +1,6 @@
 """Articles from the rows of a table, and from text files."""
 
 import hashlib
-import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import TypeVar
@@ -28,8 +27,6 @@ ARTICLE_COLUMNS = (
     SPLIT,
 )
 
-_LINE_END = re.compile(r"\r\n?")
-
 
 def fingerprint(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
@@ -38,7 +35,7 @@ def fingerprint(text: str) -> str:
 def document_text(place: str, typed: str) -> str:
     """The same text whichever system saved it."""
     check_document_size(place, len(typed))
-    return unicodedata.normalize("NFC", _LINE_END.sub("\n", typed)).strip()
+    return unicodedata.normalize("NFC", typed.replace("\r\n", "\n").replace("\r", "\n")).strip()
 
 
 class ArticleRows:

@@ -1,7 +1,6 @@
 """Debates, with their speakers, speeches and mentions."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 
 from core.records.debates import Answers, Debate, Mention, RecordedDebate, Side, Speech, Stage
 from core.records.documents import Article, DocumentKind, Split
@@ -9,18 +8,6 @@ from core.records.errors import Refusal
 from core.records.wording import listed
 from core.study.documents import add_documents
 from core.study.file import Study
-
-
-@dataclass(frozen=True, slots=True)
-class DebateEntry:
-    """What a list of debates shows, without any text being read."""
-
-    key: str
-    corpus: str
-    title: str
-    split: Split | None
-    speakers: int
-    speeches: int
 
 
 def add_debate(study: Study, recorded: RecordedDebate) -> None:
@@ -52,19 +39,6 @@ def set_answers(study: Study, key: str, answers: Answers) -> None:
             for speaker in {*answers.votes, *answers.parties}
         ),
     )
-
-
-def debate_entries(study: Study) -> list[DebateEntry]:
-    rows = study.rows(
-        """SELECT key, corpus, title, split,
-                  (SELECT count(*) FROM speakers WHERE debate_id = d.id),
-                  (SELECT count(*) FROM speeches WHERE debate_id = d.id)
-           FROM debates d ORDER BY id"""
-    )
-    return [
-        DebateEntry(key, corpus, title, split and Split(split), speakers, speeches)
-        for key, corpus, title, split, speakers, speeches in rows
-    ]
 
 
 def debate_keys(study: Study) -> list[str]:

@@ -71,13 +71,8 @@ def document_id(study: Study, key: str) -> int | None:
     return found
 
 
-def documents_by_id(study: Study, ids: Collection[int]) -> dict[int, Article]:
-    """Documents of any kind. A speech has only a key and a text, and its corpus as the source."""
-    rows = study.rows(f"SELECT * FROM documents WHERE id IN {_ANY_OF}", [json.dumps(list(ids))])
-    return {row["id"]: _article(row) for row in rows}
-
-
 def documents_by_key(study: Study, keys: Collection[str]) -> dict[str, Article]:
+    """Documents of any kind. A speech has only a key and a text, and its corpus as the source."""
     rows = study.rows(f"SELECT * FROM documents WHERE key IN {_ANY_OF}", [json.dumps(list(keys))])
     return {row["key"]: _article(row) for row in rows}
 

@@ -7,7 +7,7 @@ stemming, by which `immigration` would find "immigrant", but a last word also fi
 import json
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from core.records.documents import DocumentKind
 from core.study.file import Study
@@ -32,10 +32,6 @@ def phrase_query(phrase: str) -> str:
     return "(" + " OR ".join(f'"{form}"' for form in forms) + ")"
 
 
-def any_word_query(words: Iterable[str]) -> str:
-    return " OR ".join(map(phrase_query, words)) or _NOTHING
-
-
 def typed_query(typed: str) -> str:
     """For a search box: all of the words, anywhere in the sentence."""
     return " AND ".join(phrase_query(part) for part in typed.split() if _words(part)) or _NOTHING
@@ -49,11 +45,9 @@ def matching_documents(
     return study.column(f"SELECT id {_MATCHING_DOCUMENTS} ORDER BY id", parameters)
 
 
-def matching_sentences(study: Study, query: str, limit: int = -1, best: bool = False) -> list[int]:
-    """Sentence ids in order, or the closest matches first."""
-    order = "rank" if best else "rowid"
+def matching_sentences(study: Study, query: str, limit: int = -1) -> list[int]:
     return study.column(
-        f"SELECT rowid FROM sentence_search WHERE sentence_search MATCH ? ORDER BY {order} LIMIT ?",
+        "SELECT rowid FROM sentence_search WHERE sentence_search MATCH ? ORDER BY rowid LIMIT ?",
         [query, limit],
     )
 

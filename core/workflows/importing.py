@@ -14,7 +14,7 @@ from core.records.progress import Progress, silent
 from core.study import debates, documents
 from core.study.file import Study
 
-BATCH_CHARACTERS = 4_000_000
+BATCH_CHARACTERS = 16_000_000
 
 
 def import_files(

@@ -28,6 +28,8 @@ CREATE TABLE sentences (
 CREATE VIRTUAL TABLE sentence_search USING fts5 (
     text, content = 'sentences', content_rowid = 'id', tokenize = 'unicode61 remove_diacritics 2'
 );
+-- Index a whole batch of an import in memory, in place of merging it on disk in small pieces.
+INSERT INTO sentence_search (sentence_search, rank) VALUES ('hashsize', 32000000);
 
 CREATE TABLE debates (
     id     INTEGER PRIMARY KEY,

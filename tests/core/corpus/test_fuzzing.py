@@ -8,7 +8,7 @@ import pytest
 
 from core.records.errors import Refusal
 from core.study.debates import all_debates
-from core.study.documents import documents_by_id, sentence_batches
+from core.study.documents import documents_by_key, sentence_batches
 from core.workflows.importing import import_files
 from tests.core.corpus.corpora import CONVOTE_FILES, TREC, tar_bytes, write
 from tests.core.corpus.test_tables import SAVED
@@ -67,10 +67,11 @@ def test_a_damaged_file_is_read_or_refused(tmp_path, study, make):
 
 def check_offsets(study):
     for batch in sentence_batches(study):
-        documents = documents_by_id(study, {sentence.document_id for sentence in batch})
+        documents = documents_by_key(study, {sentence.document_key for sentence in batch})
         for sentence in batch:
             assert (
-                documents[sentence.document_id].text[sentence.start : sentence.end] == sentence.text
+                documents[sentence.document_key].text[sentence.start : sentence.end]
+                == sentence.text
             )
     for recorded in all_debates(study):
         for speech in recorded.debate.speeches:

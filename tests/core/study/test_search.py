@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from core.records.documents import Article, DocumentKind
 from core.study.documents import add_articles, add_loose_sentence, sentences_by_id
 from core.study.search import (
-    any_word_query,
     matching_documents,
     matching_sentences,
     phrase_query,
@@ -53,11 +52,6 @@ def test_a_phrase_is_its_words_in_order_and_never_an_operator(study, phrase, doc
 def test_a_search_box_wants_every_word_in_one_sentence(study):
     found = sentences_by_id(study, matching_sentences(study, typed_query("gun * control")))
     assert [sentence.key for sentence in found.values()] == ["0:1", "0:2", "1:1"]
-
-
-def test_the_sentence_with_most_of_the_words_can_come_first(study):
-    [best] = matching_sentences(study, any_word_query(["gun", "fired"]), limit=1, best=True)
-    assert sentences_by_id(study, [best])[best].text == "He fired the gun."
 
 
 def test_a_loose_sentence_is_stored_once_unsplit_and_is_no_article(study):

@@ -71,7 +71,7 @@ class Member:
     """For messages: the path, and the name in the archive if it is in one."""
     path: PurePosixPath
     """On disk or in its archive, without `.gz` and the like."""
-    stream: io.BufferedReader
+    stream: "io.BufferedReader[_Metered]"
     meter: Meter
 
     @property

@@ -13,7 +13,9 @@ TELLING_WORDS = 3
 COMMON = 0.75
 """A word that this share of the debates use tells nothing."""
 
-_BILL = re.compile(r"\b(?:H\.R\.|S\.|H\. ?(?:J\. ?|Con\. )?Res\.|House Resolution) \d+")
+_BILL = re.compile(
+    r"\b(?:H\.R\.|S\.|H\. ?(?:J\. ?|Con\. )?Res\.|House (?:Joint |Concurrent )?Resolution) \d+"
+)
 _WORD_BUT_NO_NAME = re.compile(r"\b[a-z]{3,}\b|\b[A-Z]{3,}\b")
 
 

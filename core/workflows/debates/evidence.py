@@ -1,5 +1,6 @@
 """The words behind a link, and what a reviewer can say about them."""
 
+import math
 from dataclasses import dataclass
 
 from core.records.graph import Pair, Reference, pair
@@ -73,20 +74,12 @@ def citations(outcome: Outcome, transcript: Transcript, ends: Pair) -> list[Cita
         for each in case.graph.references
         if is_kept(each, case.graph, theta) and pair(each.source, each.target) == ends
     }
-    found = [
-        Citation(
-            turn, index, predicted.get(key), case.corrections.references.get(key), key in counted
-        )
-        for turn in transcript.turns
-        if turn.speaker in ends
-        for index in range(len(turn.mentions))
-        for key in [(turn.key, index)]
-    ]
-    return sorted(
-        (
-            each
-            for each in found
-            if ends in (pair(each.turn.speaker, each.matched), pair(each.turn.speaker, each.target))
-        ),
-        key=lambda each: (each.predicted is None, each.predicted and -each.predicted.score),
-    )
+    found = []
+    for turn in transcript.turns:
+        for index in range(len(turn.mentions)):
+            key = turn.key, index
+            correction = case.corrections.references.get(key)
+            it = Citation(turn, index, predicted.get(key), correction, key in counted)
+            if ends in (pair(turn.speaker, it.matched), pair(turn.speaker, it.target)):
+                found.append(it)
+    return sorted(found, key=lambda it: -it.predicted.score if it.predicted else math.inf)

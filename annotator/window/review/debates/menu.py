@@ -16,7 +16,7 @@ DEBATE = "&Debate"
 
 
 def debate_commands(space: Workspace) -> list[Command]:
-    edits, choosers, graph = space.edits, space.choosers, space.graph
+    edits, choosers, zoom = space.edits, space.choosers, space.graph.zoom_by
 
     def correct(run: Callable[[Citation], None]) -> None:
         if citation := space.evidence.citations.current():
@@ -24,6 +24,15 @@ def debate_commands(space: Workspace) -> list[Command]:
             space.desk.evidence_wanted.emit()
         else:
             space.desk.session.notify("Choose a link with a reference behind it first.")
+
+    def read_as(reading: Reading) -> None:
+        correct(partial(edits.read_as, reading=reading))
+
+    def view(name: str) -> None:
+        space.views.setCurrentIndex(VIEWS.index(name))
+
+    def switch_tabs() -> None:
+        space.tabs.setCurrentIndex(1 - space.tabs.currentIndex())
 
     def run_other_model() -> None:
         choosers.run_model(next(it for it in StanceModel if it is not space.desk.bench.model))
@@ -45,14 +54,9 @@ def debate_commands(space: Workspace) -> list[Command]:
             Command(DEBATE, "Reset", edits.reset),
         ],
         [
-            *(
-                Command(DEBATE, text, partial(correct, partial(edits.read_as, reading=reading)))
-                for text, reading in (
-                    ("This Reference Agrees", Reading.AGREES),
-                    ("This Reference Disagrees", Reading.DISAGREES),
-                    ("This Is No Reference", Reading.NO_REFERENCE),
-                )
-            ),
+            Command(DEBATE, "This Reference Agrees", partial(read_as, Reading.AGREES)),
+            Command(DEBATE, "This Reference Disagrees", partial(read_as, Reading.DISAGREES)),
+            Command(DEBATE, "This Is No Reference", partial(read_as, Reading.NO_REFERENCE)),
             Command(DEBATE, "This Reference Means Someone Else…", partial(correct, edits.redirect)),
             Command(DEBATE, "Correct the Party…", edits.correct_party),
             Command(DEBATE, "Withdraw This Debate's Corrections", edits.withdraw_corrections),
@@ -64,26 +68,13 @@ def debate_commands(space: Workspace) -> list[Command]:
             Command(DEBATE, "Run the Other Model", run_other_model),
         ],
         [
-            *(
-                Command(
-                    VIEW,
-                    f"Speakers as {view}",
-                    partial(space.views.setCurrentIndex, index),
-                    f"F{5 + index}",
-                )
-                for index, view in enumerate(VIEWS)
-            ),
-            Command(
-                VIEW,
-                "Evidence or Transcript",
-                lambda: space.tabs.setCurrentIndex(1 - space.tabs.currentIndex()),
-                "F8",
-            ),
-            Command(VIEW, "Zoom In", partial(graph.zoom_by, ZOOM_STEP), "Ctrl+=", repeats=True),
-            Command(
-                VIEW, "Zoom Out", partial(graph.zoom_by, 1 / ZOOM_STEP), "Ctrl+-", repeats=True
-            ),
-            Command(VIEW, "Whole Graph", partial(graph.zoom_by, 1 / MOST_ZOOM), "Ctrl+0"),
+            Command(VIEW, "Speakers in Lanes", partial(view, "Lanes"), "F5"),
+            Command(VIEW, "Speakers on Springs", partial(view, "Springs"), "F6"),
+            Command(VIEW, "Speakers in a Table", partial(view, "Table"), "F7"),
+            Command(VIEW, "Evidence or Transcript", switch_tabs, "F8"),
+            Command(VIEW, "Zoom In", partial(zoom, ZOOM_STEP), "Ctrl+=", repeats=True),
+            Command(VIEW, "Zoom Out", partial(zoom, 1 / ZOOM_STEP), "Ctrl+-", repeats=True),
+            Command(VIEW, "Whole Graph", partial(zoom, 1 / MOST_ZOOM), "Ctrl+0"),
         ],
         [
             Command(FILE, "Export the Speakers…", space.export_table),

@@ -61,10 +61,8 @@ class GraphView(QWidget):
     def scene(self) -> Scene:
         desk, area = self._desk, QRectF(self.rect()).marginsRemoved(QMarginsF(1, 1, 1, 0))
         if not self._stage or (self._stage.subject, self._stage.area) != (self._subject, area):
-            before, self._stage = (
-                self._stage,
-                Stage(self._subject, area, wording.small(self.font())),
-            )
+            before = self._stage
+            self._stage = Stage(self._subject, area, wording.small(self.font()))
             if before and before.subject.case.trained is self._subject.case.trained:
                 self._stage.look(before.zoom, before.pan)
         margin = (desk.margins or {}).get(desk.focus.speaker)
@@ -73,8 +71,10 @@ class GraphView(QWidget):
 
     def use_springs(self, uses_springs: bool) -> None:
         self._uses_springs = uses_springs
-        self._subject = self._new_subject()
+        before, self._subject = self._subject, self._new_subject()
         if uses_springs:
+            if before.case.trained is self._subject.case.trained:  # the old places do meanwhile
+                self._subject = replace(self._subject, springs=before.springs)
             question = Question.behind(self._desk.outcome)
             take = partial(self._take_springs, self._subject.case)
             self._desk.session.ask(spring_layout, question, on_done=take, lane=LANE)
@@ -90,15 +90,13 @@ class GraphView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         scene = self.scene
+        backdrop = self._backdrop.of(scene, self.size(), self.devicePixelRatioF())
+        uses_keys = self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
         with QPainter(self) as painter:
-            painter.drawPixmap(
-                0, 0, self._backdrop.of(scene, self.size(), self.devicePixelRatioF())
-            )
+            painter.drawPixmap(0, 0, backdrop)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             scene.paint_speakers(painter, stamp)
-            if self.hasFocus() and self.window().testAttribute(
-                Qt.WidgetAttribute.WA_KeyboardFocusChange
-            ):
+            if uses_keys and self.hasFocus():
                 painter.setPen(QPen(QColor(theme.colours().accent), 2))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRoundedRect(scene.stage.plot, 7, 7)
@@ -160,12 +158,9 @@ class GraphView(QWidget):
         if link is None or not scene.stage.plot.contains(point):
             return None
         one, other = (speakers[end] for end in link.ends)
-        is_reversed = other == self._desk.focus.speaker
-        return (
-            Focus(other, link.stroke.kind, one)
-            if is_reversed
-            else Focus(one, link.stroke.kind, other)
-        )
+        if other == self._desk.focus.speaker:
+            one, other = other, one
+        return Focus(one, link.stroke.kind, other)
 
     def _follow(self) -> None:
         desk = self._desk

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from annotator.window import memory, theme
 from annotator.window.commands import FILE, HELP, VIEW, Command, fill_menu_bar
+from annotator.window.held_keys import HeldKeys
 from annotator.window.help import show_keys
 from annotator.window.importing.choosing import import_files, import_folder, import_paths
 from annotator.window.label.view import LabelView
@@ -45,6 +46,8 @@ class Shell(QMainWindow):
         if isinstance(geometry := memory.settings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
+        self.winId()  # makes the native window, where keys first arrive
+        HeldKeys(self.windowHandle())
 
     @property
     def is_busy(self) -> bool:

@@ -30,8 +30,10 @@ class ViewControls(QWidget):
         self._search.returnPressed.connect(self._apply_search)
         self._search.returnPressed.connect(self.left)
         self._show = ValueBox("Show")
+        self._show.offer(SHOWS.items(), self._view.show)  # its width is set when first shown
         self._show.chosen.connect(self._apply_show)
-        self.filter_switch = QPushButton("Filters", checkable=True, autoDefault=False)
+        self.filter_switch = QPushButton("Filters", autoDefault=False)
+        self.filter_switch.setCheckable(True)
         self.setLayout(row(self._search, self._show, self.filter_switch, spacing=6))
 
     def show_view(self, view: View) -> None:

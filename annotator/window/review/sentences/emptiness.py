@@ -12,7 +12,7 @@ from core.workflows.review.models import Standing
 class Remedy(StrEnum):
     """By the text of its button."""
 
-    IMPORT = "Import text"
+    IMPORT = "Import text…"
     PREDICT = "Predict"
     JUDGE = "Collect judgments"
     COMPARE = "Ask the other classifiers"

@@ -36,7 +36,8 @@ class ValueBox(QComboBox):
     chosen = Signal(object)
 
     def __init__(self, name: str) -> None:
-        super().__init__(accessibleName=name)
+        super().__init__()
+        self.setAccessibleName(name)
         self._values: list[object] = []
         self.activated.connect(lambda index: self.chosen.emit(self._values[index]))
 

@@ -14,7 +14,7 @@ class Offer(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.document: int | None = None
+        self._document: int | None = None
         self._name = Line("muted")
         self._news = self._switch("Closest news", "The news sentences closest to this speech")
         self._own = self._switch("Its sentences", "Its own sentences, to read or correct")
@@ -29,7 +29,7 @@ class Offer(QWidget):
         self.hide()
 
     def show_document(self, document_id: int, origin: str, is_speech: bool) -> None:
-        self.document = document_id
+        self._document = document_id
         self._name.setText(f"Speech by {origin}" if is_speech else origin)
         self._news.setVisible(is_speech)
         self.show()
@@ -38,15 +38,18 @@ class Offer(QWidget):
         self._news.setChecked(view.near_speech is not None)
         self._own.setChecked(view.document is not None)
         self._back.setVisible(view.is_detour)
+        if self._news.isHidden() and not view.is_detour:  # an article offers nothing more
+            self.hide()
 
     def list_news(self) -> None:
         if self._news.isVisible():
-            self.view_wanted.emit(View(near_speech=self.document))
+            self.view_wanted.emit(View(near_speech=self._document))
 
     def list_own(self) -> None:
-        self.view_wanted.emit(View(document=self.document))
+        self.view_wanted.emit(View(document=self._document))
 
     def _switch(self, text: str, tip: str) -> QPushButton:
-        switch = QPushButton(text, checkable=True, autoDefault=False)
+        switch = QPushButton(text, autoDefault=False)
+        switch.setCheckable(True)
         switch.setToolTip(tip)
         return switch

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from annotator.window.commands import Command
+from annotator.window.importing.choosing import import_files
 from annotator.window.memory import remember_splitter
 from annotator.window.review.sentences import wording
 from annotator.window.review.sentences.controls import ViewControls
@@ -69,7 +70,8 @@ class SentencePane(QWidget):
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         split.addWidget(self._list)
         split.addWidget(self._lower)
-        split.setSizes([4_200, 5_800])
+        split.setStretchFactor(0, 1)  # a taller window shows more of the list
+        split.setSizes([1, 23 * self.fontMetrics().height()])
         remember_splitter(split, "sentences")
         layout = column(
             self._controls, self._offer, self._summary, split, self._training, spacing=5
@@ -200,10 +202,9 @@ class SentencePane(QWidget):
         self._show_sentence()
 
     def _remedy(self, remedy: Remedy) -> Callable[[], object]:
-        to_study_page = partial(self._session.page_wanted.emit, "study")
         remedies: dict[Remedy, Callable[[], object]] = {
-            Remedy.IMPORT: to_study_page,
-            Remedy.JUDGE: to_study_page,
+            Remedy.IMPORT: partial(import_files, self._session, self),
+            Remedy.JUDGE: partial(self._session.page_wanted.emit, "study"),
             Remedy.PREDICT: self._training.predict,
             Remedy.COMPARE: self._compare,
             Remedy.RETRAIN: self._training.retrain,

@@ -49,8 +49,8 @@ class RemarksBar(QWidget):
         return [
             *self._keys.commands(menu),
             Command(menu, "Withdraw the Correction", partial(self._correct, None), "0"),
-            Command(menu, "Write a Note", self._note.setFocus, "N", starts_group=True),
-            Command(menu, "Tag the Sentence", self._tags.setFocus, "T"),
+            Command(menu, "Write a Note", partial(_enter, self._note), "N", starts_group=True),
+            Command(menu, "Tag the Sentence", partial(_enter, self._tags), "T"),
         ]
 
     def show_sentence(self, sentence: ListedSentence | None) -> None:
@@ -100,3 +100,8 @@ class RemarksBar(QWidget):
             self.written.emit()
             if label:
                 self.corrected.emit()
+
+
+def _enter(field: QLineEdit) -> None:
+    if field.isVisible():
+        field.setFocus()

@@ -9,7 +9,9 @@ from core.records.opinions import Verdict
 from core.records.results import Errors, Task
 from core.records.views import Classifier, Order, Show, View
 from core.study.documents import add_articles
+from core.study.file import Study
 from core.study.predictions import set_document_verdicts, set_verdicts
+from core.workflows.evaluating import stored_evaluations
 from core.workflows.review.closeness import closest_speeches
 from core.workflows.review.correcting import Reviewer
 from core.workflows.review.listing import choices, list_sentences, load_sentences, view_of
@@ -165,3 +167,23 @@ def test_a_wrongly_classed_article_is_listed_though_its_first_sentence_is_awaite
     made_up.await_a_school_sentence(study, id=9)
 
     assert listed(study, view_of(Errors(Task.DOCUMENTS, "bayes"))) == [10]
+
+
+def test_the_errors_behind_each_row_of_results_give_its_figure(sample):
+    figures = []
+    with Study(sample) as study:
+        close_round(study, 1)
+        tables = [stored.evaluation.tables[0] for stored in stored_evaluations(study)]
+        for row in (row for table in tables for row in table.rows if row.errors):
+            if row.errors.task is not Task.STANCE:
+                listing = list_sentences(study, view_of(row.errors))
+                figures.append((row.errors.task, row.cells, len(listing.ids), listing.confusion))
+
+    assert {task for task, *_ in figures} == {Task.DOCUMENTS, Task.SENTENCES, Task.POLARITY}
+    for task, cells, wrong, confusion in figures:
+        if task is Task.POLARITY:
+            assert cells["accuracy"].value == pytest.approx(1 - wrong / confusion.total())
+        else:
+            right = confusion["fact", "fact"], confusion["opinion", "opinion"]
+            macro_f1 = sum(count / (2 * count + wrong) for count in right)
+            assert cells["macro_f1"].value == pytest.approx(macro_f1)

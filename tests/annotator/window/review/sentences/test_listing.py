@@ -12,6 +12,7 @@ from core.study.predictions import set_document_verdicts, set_verdicts
 from tests.annotator.window.review.sentences.reviewer import (
     choose,
     chosen_text,
+    click_words,
     column,
     listed,
     settle,
@@ -114,8 +115,18 @@ def test_results_lead_to_one_classifiers_errors_beside_the_other_verdicts(shell,
     press(settle(shell), "Alt+3")
 
     assert (listed(shell), column(shell, "Predicted")) == ([1], ["◆ Opinion"])
-    assert "0.70\nbayes-1" in chosen_text(shell)
-    assert "Ask the other classifiers" in chosen_text(shell)
+    assert chosen_text(shell).split()[-6:] == ["Opinion", "1", "of", "3", "0.70", "bayes-1"]
+
+
+def test_the_other_classifiers_answer_on_request(shell):
+    choose(shell, "Show", "All sentences")
+    press(shell, "Esc", "Ctrl+End", "Alt+3")
+    assert "starter" not in chosen_text(shell)
+
+    click_words(shell, named(shell, "Chosen sentence"), "Ask the other classifiers")
+
+    assert "starter" in chosen_text(shell)
+    assert "classifiers could not run" in words_on(shell) + shell.statusBar().currentMessage()
 
 
 def test_a_wrongly_classed_article_is_listed_whole_and_no_key_corrects_it(shell, study):

@@ -17,12 +17,14 @@ def predict_opinion(
     model: str | None = None,
     settings: Settings = DEFAULTS,
     *,
+    then: Callable[[], object] | None = None,
     with_it: Callable[[], object] | None = None,
     progress: Progress = silent,
 ) -> OpinionRun:
     """Label every sentence and article, and learn the lexicon.
 
-    `with_it` is called in the transaction that makes the run current.
+    Other work can stand or fall with the run. `then` is called when the workers have ended and
+    given back their memory, and `with_it` in the transaction that makes the run current.
     """
     if model not in (None, *SENTENCE_MODELS):
         raise Refusal(
@@ -32,7 +34,8 @@ def predict_opinion(
     from core.workflows.opinion.materials import StudyMaterials
     from core.workflows.opinion.running import run_model
 
-    return run_model(StudyMaterials(study, settings, progress), model or DEFAULT_MODEL, with_it)
+    materials = StudyMaterials(study, settings, progress)
+    return run_model(materials, model or DEFAULT_MODEL, then, with_it)
 
 
 def retrain(study: Study, *, progress: Progress = silent) -> OpinionRun:

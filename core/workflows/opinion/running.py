@@ -24,7 +24,10 @@ Verdicts = Mapping[int, Verdict]
 
 
 def run_model(
-    materials: StudyMaterials, model: str, with_it: Callable[[], object] | None = None
+    materials: StudyMaterials,
+    model: str,
+    then: Callable[[], object] | None = None,
+    with_it: Callable[[], object] | None = None,
 ) -> OpinionRun:
     study = materials.study
     before = stored_scores(materials)
@@ -49,6 +52,8 @@ def run_model(
         for stretch in stretches:
             predictions.add_predictions(study, run_id, stretch)
         article_notes = predict_articles(materials, run_id)
+        if then:
+            then()
 
     sentences, opinions, changed = predictions.count_predictions(study)
     return OpinionRun(

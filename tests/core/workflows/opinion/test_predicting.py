@@ -185,6 +185,16 @@ def test_a_cancelled_run_leaves_the_one_before(typed, stage):
     assert typed.value("SELECT count(DISTINCT run_id) FROM measured_cues") == 1
 
 
+@pytest.mark.parametrize("step", ["then", "with_it"])
+def test_a_run_falls_with_the_work_that_was_joined_to_it(typed, step):
+    def fail():
+        raise Refusal("No room.")
+
+    with pytest.raises(Refusal, match="No room"):
+        predict_opinion(typed, **{step: fail})
+    assert everything(typed) == ({}, [], [])
+
+
 def test_workers_give_the_same_result_and_end_with_the_run(typed, monkeypatch):
     predict_opinion(typed)
     alone = everything(typed)

@@ -46,8 +46,17 @@ def margins(network: Network, progress: Progress = silent) -> dict[str, Margin]:
 
 
 def next_to_check(margins: Mapping[str, Margin]) -> str | None:
-    """The least certain speaker. Margins come from the network alone, so no vote is read."""
-    return min(margins, key=lambda speaker: (margins[speaker].cost, speaker), default=None)
+    """The least certain speaker. Margins come from the network alone, so no vote is read.
+
+    A margin is shared among all who would flip. Otherwise the members of a bloc that is barely
+    on its side would hold each other there, and look certain.
+    """
+
+    def for_each_flip(speaker: str) -> tuple[float, str]:
+        margin = margins[speaker]
+        return margin.cost / (1 + len(margin.followers)), speaker
+
+    return min(margins, key=for_each_flip, default=None)
 
 
 def tipping_point(network: Network, ends: Pair, strength: float) -> TippingPoint | None:

@@ -151,7 +151,7 @@ class Workspace(QWidget):
         check = button(
             "Next to check",
             self.check_next,
-            tip="Go to the speaker with the smallest margin. This never reads the votes.",
+            tip="Go to the least certain speaker. This never reads the votes.",
         )
         heading = row(self._summary, self.views, check)
         heading.setStretch(0, 1)

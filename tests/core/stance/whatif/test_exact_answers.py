@@ -104,3 +104,7 @@ def test_the_curve_for_all_debates_is_the_sum_of_theirs():
 def test_next_to_check_is_the_smallest_margin_and_nobody_once_all_are_pinned():
     assert next_to_check({"a": Margin(2, ()), "c": Margin(1, ()), "b": Margin(1, ())}) == "b"
     assert next_to_check({}) is None
+
+
+def test_next_to_check_shares_a_margin_among_all_who_would_flip():
+    assert next_to_check({"alone": Margin(1, ()), "leader": Margin(2, ("a", "b"))}) == "leader"

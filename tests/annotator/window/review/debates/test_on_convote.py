@@ -73,9 +73,8 @@ def test_an_error_is_traced_to_a_link_mended_kept_and_reproduced(convote, open_w
     assert labels(again)[speaker] is not vote
 
 
-def test_next_to_check_mends_half_as_many_errors_again_as_checking_at_random(convote):
-    """A floor under today's figure. The benchmark holds the target, which is twice as many."""
+def test_next_to_check_mends_twice_as_many_errors_as_checking_at_random(convote):
     with Study(convote) as study:
         _, guided, at_random = errors_mended(study)
 
-    assert guided >= 1.5 * at_random > 0
+    assert guided >= 2 * at_random > 0

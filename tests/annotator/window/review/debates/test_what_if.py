@@ -87,12 +87,11 @@ def test_a_kind_of_link_can_be_switched_off_and_its_slider_switches_it_on_again(
 def test_next_to_check_and_pins_work_from_the_keyboard(shell):
     named(shell, "Graph of the debate").setFocus()
     press(shell, "Ctrl+J")
-    assert "Cy" in reading(shell).splitlines()
+    assert "Bob" in reading(shell).splitlines()  # whose 0.3 is shared with Cy, against Cy's 0.2
 
     press(shell, "Ctrl+Left", "Ctrl+J")
     assert "1 pinned, not counted" in reading(shell)
-    assert "Bob" in reading(shell).splitlines()
-    assert "margin 0.10" in reading(shell)
+    assert "<i>Ed</i> & Co" in reading(shell).splitlines()
 
 
 def test_corrections_change_the_graph_at_once_and_can_be_withdrawn(shell, answer):

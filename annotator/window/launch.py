@@ -152,6 +152,3 @@ def _unreachable_display() -> str | None:
     has_error = xcb.xcb_connection_has_error(connection)
     xcb.xcb_disconnect(connection)
     return f"The display {os.environ['DISPLAY']} does not answer." if has_error else None
-
-
-_new_shell = new_shell

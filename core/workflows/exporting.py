@@ -16,6 +16,7 @@ from core.workflows.publishing import AS_IT_IS, Publishing, judgment_rows
 from core.workflows.review.exporting import correction_rows, sentence_rows
 
 ROWS_BETWEEN_REPORTS = 1000
+LONGEST_CELL = 32_000  # a workbook holds a little more, but escapes take room
 
 
 class Contents(StrEnum):
@@ -52,14 +53,16 @@ def export(
         export_graph(study, path, choices.debate, choices.scenario)
         return f"Wrote {path}."
 
-    columns, rows = _table(study, contents, choices)
+    columns, rows = _table(study, contents, path, choices)
     if study.setting("sample") and "notice" not in columns:
         columns, rows = [*columns, "notice"], ([*row, SAMPLE_NOTICE] for row in rows)
     count = write_table(path, columns, _reported(rows, progress))
     return f"Wrote {counted(count, 'row')} to {path}."
 
 
-def _table(study: Study, contents: Contents, choices: Choices) -> tuple[Sequence[str], Rows]:
+def _table(
+    study: Study, contents: Contents, path: Path, choices: Choices
+) -> tuple[Sequence[str], Rows]:
     match contents:
         case Contents.SENTENCES:
             return sentence_rows(study)
@@ -76,7 +79,8 @@ def _table(study: Study, contents: Contents, choices: Choices) -> tuple[Sequence
         case _:
             from core.workflows.stance.exporting import speech_rows
 
-            return speech_rows(study, choices.scenario)
+            is_workbook = path.suffix.lower() == ".xlsx"
+            return speech_rows(study, choices.scenario, LONGEST_CELL if is_workbook else None)
 
 
 def _reported(rows: Rows, progress: Progress) -> Iterator[Sequence[object]]:

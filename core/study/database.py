@@ -97,7 +97,7 @@ class Database:
 
     def execute_many(self, sql: str, rows: Iterable[Parameters]) -> None:
         with self.transaction():
-            self._connection.executemany(sql, rows)  # type: ignore[arg-type]
+            self._connection.executemany(sql, rows)
 
     def insert(self, sql: str, parameters: Parameters = ()) -> int:
         """Insert one row, and return its id."""

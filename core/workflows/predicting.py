@@ -1,7 +1,6 @@
 """Running every model that the study has text for, as one step."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from core.opinion.settings import DEFAULTS, Settings
 from core.records.errors import Refusal
@@ -11,7 +10,7 @@ from core.records.progress import Progress, silent
 from core.study.file import Study
 from core.study.inventory import inventory
 from core.workflows.opinion.predicting import predict_opinion
-from core.workflows.stance.predicting import StanceRun, fit_stance, store_stance
+from core.workflows.stance.predicting import FittedStance, StanceRun, fit_stance, store_stance
 
 
 @dataclass(frozen=True)
@@ -33,15 +32,22 @@ def predict(
     if not contents.sentences:
         raise Refusal(f"{study.path} holds no text yet. Import articles or debates first.")
 
-    stance, notes = None, []
-    if contents.debates:
+    stance: FittedStance | None = None
+    notes = []
+
+    def fit() -> None:
+        nonlocal stance
         try:
             stance = fit_stance(study, stance_model, true_party, progress)
         except Refusal as lack:  # the sentences can be labelled without votes
             notes.append(f"No stance was predicted. {lack}")
 
-    keep_stance = partial(store_stance, study, stance) if stance else None
+    def keep() -> None:
+        if stance:
+            store_stance(study, stance)
+
+    then = fit if contents.debates else None
     opinion = predict_opinion(
-        study, sentence_model, settings, with_it=keep_stance, progress=progress
+        study, sentence_model, settings, then=then, with_it=keep, progress=progress
     )
     return Predicted(opinion, stance.run if stance else None, (*notes, *opinion.notes))

@@ -58,10 +58,8 @@ def merge_with_options(session: Session, parent: QWidget) -> None:
         box.setFixedHeight(90)
     parts = [part for name, field in fields.items() for part in (label(name), field)]
     if paths and dialogs.form(parent, "Merge a table", "Merge", *parts):
-        name = evaluator.text().strip() or None
-        merge(
-            session, parent, paths, evaluator=name, labels=_pairs(labels), columns=_pairs(columns)
-        )
+        who = evaluator.text().strip() or None
+        merge(session, parent, paths, evaluator=who, labels=_pairs(labels), columns=_pairs(columns))
 
 
 def merge(session: Session, parent: QWidget, paths: list[Path], **options: object) -> None:

@@ -52,7 +52,8 @@ def button(
 
 def choice(name: str, options: Iterable[tuple[str, object]] = ()) -> QComboBox:
     """A drop-down of (text, data). Qt hands a `StrEnum` back as a plain `str`."""
-    box = QComboBox(accessibleName=name)
+    box = QComboBox()
+    box.setAccessibleName(name)
     for text, data in options:
         box.addItem(text, data)
     return box

@@ -77,6 +77,8 @@ SAVED = {
     "packed.zip": zipped(table=separated()),
     "lines.jsonl": "\n\n".join(map(json.dumps, RECORDS)),
     "lines.json": "\ufeff" + "\r\n".join(map(json.dumps, RECORDS)),
+    "powershell.json": json.dumps(RECORDS, ensure_ascii=False).encode("utf-16"),
+    "windows.json": json.dumps(RECORDS, ensure_ascii=False).encode("cp1252"),
     "array.json": json.dumps(RECORDS, indent=2),
     "wrapped.json": json.dumps({"count": 2, "articles": RECORDS}),
     "pandas.json": json.dumps(
@@ -113,10 +115,9 @@ def test_any_text_survives_any_separator(tmp_path_factory, texts, separator):
     assert read(write(tmp_path_factory.mktemp("any") / "t.csv", content.getvalue())) == rows
 
 
-def test_utf_8_that_mixes_scripts_is_not_taken_for_windows_text(tmp_path):
-    assert read(write(tmp_path / "t.csv", "id,text\n1,crews课樊唤榔who")) == [
-        ("1", "crews课樊唤榔who")
-    ]
+@pytest.mark.parametrize("text", ["crews课樊唤榔who", "the game €5", "Café charset=windows-1252"])
+def test_utf_8_is_never_taken_for_windows_text(tmp_path, text):
+    assert read(write(tmp_path / "t.csv", f"id,text\n1,{text}")) == [("1", text)]
 
 
 def test_a_large_file_is_read_whichever_character_its_head_ends_in(tmp_path):

@@ -70,10 +70,14 @@ class Adjudication(QWidget):
 
     def commands(self) -> list[Command]:
         return [
-            Command(EDIT, "Undo Ruling", self._undo, QKeySequence.StandardKey.Undo),
+            Command(EDIT, "&Undo", self._undo, QKeySequence.StandardKey.Undo),
             *self._keys.commands(MENU),
             Command(
-                MENU, "Withdraw Ruling", lambda: self._rule(None), "Backspace", starts_group=True
+                MENU,
+                "Withdraw the Ruling",
+                lambda: self._rule(None),
+                "Backspace",
+                starts_group=True,
             ),
         ]
 
@@ -125,8 +129,9 @@ class Adjudication(QWidget):
     def _undo(self) -> None:
         if self._earlier and not self._is_loading:
             with self._session.guard():
-                self._store(self._earlier.pop())
-                self._session.notify("The last ruling was undone.")
+                self._store(self._earlier[-1])
+                self._earlier.pop()  # only now, so that a refused undo can be tried again
+                self._session.notify("Undid the ruling.")
 
     def _store(self, case: Case) -> None:
         """A settled sentence stays in the list until that is next loaded, so nothing jumps."""

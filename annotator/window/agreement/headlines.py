@@ -34,7 +34,7 @@ class Headlines(QWidget):
         self._remark = label(role="warning", wrap=True)
         tiles = self._alpha, self._observed, self._fleiss, self._items, self._time, self._flags
         self._remark.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self._remedy = button("Get More Judgments", self.study_wanted.emit)
+        self._remedy = button("Get more judgments", self.study_wanted.emit)
         self.setLayout(column(row(*tiles), row(self._remark, self._remedy)))
 
         for tile in (self._alpha, self._observed, self._fleiss):

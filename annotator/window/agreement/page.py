@@ -49,7 +49,7 @@ class AgreementPage(Page):
         content.addWidget(splitter, 1)
         self._body = OrEmpty(holder(content))
         self._body.show_empty("Measuring agreement…", "")
-        report = button("Save Report…", partial(save_report, session, self))
+        report = button("Save the report…", partial(save_report, session, self))
         bar = row(label("Agreement", "title"), STRETCH, self._rounds, self._levels, report)
         self.setLayout(column(bar, self._body, margin=12))
         self.setFocusProxy(self._adjudication)
@@ -100,12 +100,12 @@ class AgreementPage(Page):
         return [
             Command(
                 FILE,
-                "Save Report…",
+                "Save the Report…",
                 partial(save_report, self.session, self),
-                "Ctrl+R",
+                "Ctrl+P",
                 starts_group=True,
             ),
-            Command(FILE, "Export a Standard…", self._export_default, "Ctrl+Shift+E"),
+            Command(FILE, "Export a Standard…", self._export_default, "Ctrl+E"),
             *tabs,
             Command(VIEW, "Other Level", self._switch_level, "C", starts_group=True),
             Command(VIEW, "Next Round", self._next_round, "R"),
@@ -148,14 +148,14 @@ class AgreementPage(Page):
                 "Nothing has been judged yet",
                 "Agreement and the gold standards come from evaluators' judgments. "
                 "Draw blocks for them to label, or merge judgments that you already have.",
-                ("Draw Blocks", partial(visit, "study")),
+                ("Draw blocks", partial(visit, "study")),
             )
         else:
             self._body.show_empty(
                 f"No judgments yet in {self._rounds.currentText().lower()}",
                 "Label a block here, or merge the packets that have come back.",
-                ("Start Labelling", partial(visit, "label")),
-                ("Merge Packets", partial(visit, "study")),
+                ("Start labelling", partial(visit, "label")),
+                ("Merge returned files", partial(visit, "study")),
             )
 
     def _list(self, selection: Selection) -> None:

@@ -8,7 +8,7 @@ _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltMod
 
 
 class KeepTyping(QObject):
-    """Inside the widget, a name or a number that is typed to find an entry runs no command."""
+    """Inside the widget, letters, digits and Backspace run no command."""
 
     def __init__(self, widget: QWidget) -> None:
         super().__init__(widget)
@@ -18,7 +18,7 @@ class KeepTyping(QObject):
         is_typing = (
             event.type() is QEvent.Type.ShortcutOverride
             and isinstance(event, QKeyEvent)
-            and event.text().isalnum()
+            and (event.text().isalnum() or event.key() == Qt.Key.Key_Backspace)
             and not event.modifiers() & _COMMAND_KEYS
         )
         if is_typing:

@@ -116,7 +116,7 @@ class Workspace(QWidget):
                 self.table.listed(),
                 path,
                 self.desk.bench.work.current or AS_TRAINED_NAME,
-                on_done=lambda rows: session.notify(f"Saved {counted(rows, 'speaker')} to {path}."),
+                on_done=lambda rows: session.notify(f"Wrote {counted(rows, 'speaker')} to {path}."),
             )
 
     def export_graph(self) -> None:
@@ -128,7 +128,7 @@ class Workspace(QWidget):
             captions = [f"{setting} · {bench.outcome.tally.summary}", *notes]
             with session.guard():
                 export.export_graph(self.graph.scene, bench.entry.name, captions, path)
-                session.notify(f"Saved the graph to {path}.")
+                session.notify(f"Wrote the graph to {path}.")
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.desk.finish()

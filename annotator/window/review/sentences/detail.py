@@ -62,7 +62,7 @@ class SentenceDetail(QWidget):
         return [
             Command(
                 menu,
-                tab.value,
+                tab.value.title(),
                 partial(self._tabs.setCurrentIndex, index),
                 f"Alt+{index + 1}",
                 starts_group=not index,

@@ -48,7 +48,7 @@ class RemarksBar(QWidget):
     def commands(self, menu: str) -> list[Command]:
         return [
             *self._keys.commands(menu),
-            Command(menu, "Withdraw the Correction", partial(self._correct, None), "0"),
+            Command(menu, "Withdraw the Correction", partial(self._correct, None), "Backspace"),
             Command(menu, "Write a Note", partial(_enter, self._note), "N", starts_group=True),
             Command(menu, "Tag the Sentence", partial(_enter, self._tags), "T"),
         ]

@@ -1,8 +1,7 @@
 import json
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from annotator.window.agreement.exports import NO_TEXT, PSEUDONYMS
@@ -13,6 +12,7 @@ from core.study.rulings import current_rulings
 from core.workflows.adjudication import rule
 from core.workflows.gold import standard_labels
 from tests.annotator.window import user
+from tests.annotator.window.pointer import click_cell
 from tests.annotator.window.user import cells, click, named, press, wait_until_idle, words_on
 from tests.judged import judge, judged_round, sentence_text
 
@@ -37,13 +37,6 @@ def visit(open_window, study):
 def listed(shell):
     wait_until_idle(shell)
     return [row[0] for row in cells(named(shell, "Sentences"))]
-
-
-def click_cell(shell, table, row, column):
-    view = named(shell, table)
-    middle = view.visualRect(view.model().index(row, column)).center()
-    QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=middle)
-    wait_until_idle(shell)
 
 
 def fill_in_dialog(*clicks):
@@ -142,7 +135,7 @@ def test_a_standard_and_the_report_are_saved_for_publishing(ids, visit, answer, 
     wait_until_idle(shell)
     answer("file_to_save", tmp_path / "report.html")
     fill_in_dialog(PSEUDONYMS, "Save…")
-    click(shell, "Save Report…")
+    click(shell, "Save the report…")
     wait_until_idle(shell)
 
     standard = (tmp_path / "b.jsonl").read_text(encoding="utf-8")
@@ -153,7 +146,7 @@ def test_a_standard_and_the_report_are_saved_for_publishing(ids, visit, answer, 
 
 @pytest.mark.parametrize(
     ("keys", "button", "page"),
-    [(None, "Draw Blocks", "study"), ({"Zoe": "?", "Abe": "?"}, "Start Labelling", "label")],
+    [(None, "Draw blocks", "study"), ({"Zoe": "?", "Abe": "?"}, "Start labelling", "label")],
 )
 def test_the_empty_page_leads_to_what_is_missing(study, visit, keys, button, page):
     if keys:
@@ -174,5 +167,5 @@ def test_with_nothing_judged_twice_the_page_says_so_and_still_has_the_standards(
     press(shell, "S")
     click_cell(shell, "Gold standards", 0, 1)
     assert listed(shell) == [sentence_text(0), sentence_text(2)]
-    click(shell, "Get More Judgments")
+    click(shell, "Get more judgments")
     assert shell.view.page_name == "study"

@@ -1,4 +1,4 @@
-"""What a user does with the graph, the sliders and the transcript."""
+"""What a user does with the graph and the sliders."""
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextDocumentFragment
@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QLabel
 
 from annotator.window.review.debates.graph.wires import wire
 from core.records.graph import LinkKind
+from tests.annotator.window.pointer import LEFT
 from tests.annotator.window.user import named, visible, wait_until_idle
-
-LEFT = Qt.MouseButton.LeftButton
 
 
 def reading(shell):
@@ -48,15 +47,3 @@ def drag(scale, *numbers):
         QTest.mouseMove(scale, point)
         yield scale.number
     QTest.mouseRelease(scale, LEFT, pos=points[-1])
-
-
-def click_words(view, words):
-    cursor = view.document().find(words)
-    cursor.setPosition(cursor.selectionStart() + 1)
-    QTest.mouseClick(view.viewport(), LEFT, pos=view.cursorRect(cursor).center() + QPoint(1, 0))
-
-
-def click_row(table, row):
-    index = table.model().index(row, 0)
-    table.scrollTo(index)
-    QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(index).center())

@@ -8,14 +8,11 @@ from PySide6.QtTest import QTest
 
 from core.records.graph import StanceModel
 from core.records.results import Errors, Task
-from core.study.debates import speech_ids
-from core.study.documents import sentences_of
+from core.study.documents import document_id, sentences_of
 from core.workflows.review.reading import marked_sentences
+from tests.annotator.window.pointer import LEFT, click_cell, click_words
 from tests.annotator.window.review.debates.hands import (
-    LEFT,
-    click_row,
     click_speaker,
-    click_words,
     reading,
 )
 from tests.annotator.window.user import (
@@ -35,11 +32,11 @@ def test_the_graph_the_table_and_the_transcript_share_one_selection(shell):
     table, transcript = named(shell, "Speakers"), named(shell, "Transcript")
     assert table.current().speaker == "Cy"
 
-    click_words(transcript, "Bob")
+    click_words(shell, "Transcript", "Bob")
     assert table.current().speaker == "Bob"
     assert "Her bill is <b>a folly</b>." in transcript.toPlainText()
 
-    click_row(table, 4)
+    click_cell(shell, "Speakers", 4)
     press(shell, "F5")
     assert named(shell, "Graph of the debate").scene.focus.speaker == ED
     assert transcript.toPlainText().startswith(ED)
@@ -86,7 +83,7 @@ def test_the_whole_debate_shows_what_the_model_leaves_out(shell):
     assert "Gil (left out by the model)" in transcript.toPlainText()
 
     transcript.verticalScrollBar().setValue(transcript.verticalScrollBar().maximum())
-    click_words(transcript, "Gil")
+    click_words(shell, "Transcript", "Gil")
     assert "Has no speech that the model reads" in reading(shell)
 
 
@@ -112,7 +109,7 @@ def test_debates_sort_by_errors_and_results_lead_to_the_worst(shell):
 
 
 def test_a_debate_with_one_speaker_and_no_votes_or_parties_is_shown_in_every_view(shell, study):
-    shell.view.page.debates.show_speech(speech_ids(study, "Parish")["Parish-0"])
+    shell.view.page.debates.show_speech(document_id(study, "Parish-0"))
     assert "The hall needs a roof." in named(shell, "Transcript").toPlainText()
     assert "No votes to score against" in reading(shell)
     assert "Not validated" in reading(shell)
@@ -140,8 +137,8 @@ def test_the_speakers_and_the_graph_are_exported(shell, answer, tmp_path):
     assert not drawing.findall(".//{*}image")
 
 
-def test_an_empty_pane_says_what_is_missing(open_window, study, answered_in_process):
-    shell = open_window(study.path, "review")
+def test_an_empty_pane_says_what_is_missing(review, study):
+    shell = review(study.path)
     assert "No debates yet" in reading(shell)
 
     add_debates(study)
@@ -160,7 +157,7 @@ def test_a_marked_sentence_opens_on_the_other_side_and_the_other_model_runs(open
     assert marked_sentences(desk.session.study, turn.document_id)[0].label
 
     press(shell, "F8")
-    click_words(named(shell, "Transcript"), sentence.text[:12])
+    click_words(shell, "Transcript", sentence.text[:12])
     assert chosen == [sentence.id]
 
     click(shell, "oppose")

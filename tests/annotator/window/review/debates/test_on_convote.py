@@ -10,7 +10,8 @@ from core.study.file import Study
 from core.workflows.importing import import_files
 from core.workflows.stance.predicting import predict_stance
 from tests.annotator.cli.running import run_json
-from tests.annotator.window.review.debates.hands import click_row, drag, labels, reading
+from tests.annotator.window.pointer import click_cell
+from tests.annotator.window.review.debates.hands import drag, labels, reading
 from tests.annotator.window.user import click, named, press
 
 pytestmark = pytest.mark.slow
@@ -48,7 +49,7 @@ def test_an_error_is_traced_to_a_link_mended_kept_and_reproduced(convote, open_w
     vote = desk.bench.transcript.answers.votes[speaker]
     assert "wrong: voted" in reading(shell)
 
-    click_row(named(shell, "Pulls on the speaker"), row)
+    click_cell(shell, "Pulls on the speaker", row)
     assert "Read as agreement" in reading(shell)
     steps = drag(named(shell, "Strength of the link"), point.strength / 2)
     assert [labels(shell)[speaker] for _ in steps] == [vote]

@@ -3,9 +3,9 @@ from PySide6.QtTest import QTest
 
 from core.records.graph import LinkKind
 from core.study.scenarios import load_work
+from tests.annotator.window.pointer import click_cell
 from tests.annotator.window.review.debates.hands import (
     click_link,
-    click_row,
     click_speaker,
     drag,
     labels,
@@ -84,6 +84,15 @@ def test_a_kind_of_link_can_be_switched_off_and_its_slider_switches_it_on_again(
     assert labels(shell)["Bob"] is FOR
 
 
+def test_backspace_takes_a_slider_back_to_its_trained_value(shell):
+    named(shell, "Reference strength").setFocus()
+    press(shell, "Home")
+    assert labels(shell)["Bob"] is AGAINST
+
+    press(shell, "Backspace")
+    assert labels(shell)["Bob"] is FOR
+
+
 def test_next_to_check_and_pins_work_from_the_keyboard(shell):
     named(shell, "Graph of the debate").setFocus()
     press(shell, "Ctrl+J")
@@ -108,7 +117,7 @@ def test_corrections_change_the_graph_at_once_and_can_be_withdrawn(shell, answer
     assert labels(shell)["Bob"] is AGAINST
 
     click_speaker(shell, "Bob")
-    click_row(named(shell, "Pulls on the speaker"), 1)
+    click_cell(shell, "Pulls on the speaker", 1)
     answer("one_of", "Blue")
     click(shell, "Correct the party…")
     assert "Corrected to Blue." in reading(shell)
@@ -118,7 +127,7 @@ def test_corrections_change_the_graph_at_once_and_can_be_withdrawn(shell, answer
 
 
 def test_everything_is_there_after_reopening_even_a_key_pressed_at_the_last_moment(
-    shell, ferries, open_window, answer
+    shell, ferries, review, answer
 ):
     click_link(shell, "Bob", "Cy")
     click(shell, "No reference")
@@ -130,7 +139,7 @@ def test_everything_is_there_after_reopening_even_a_key_pressed_at_the_last_mome
     QTest.keyClick(named(shell, "Party strength"), Qt.Key.Key_End)
     shell.close()
 
-    again = open_window(ferries, "review")
+    again = review(ferries)
     assert named(again, "Debate").currentData() == "002"
     assert named(again, "Scenario").currentText() == "Mine & <b>"
     press(again, "Ctrl+[")

@@ -1,12 +1,9 @@
 import shutil
 
 import pytest
-from PySide6.QtCore import QTimer
 
-from annotator.window.session import Session
 from core.study.file import Study
 from core.workflows.opinion.predicting import predict_opinion
-from tests.annotator.window.review.sentences.reviewer import settle
 from tests.core.workflows.review import made_up
 
 
@@ -28,22 +25,6 @@ def made_up_study(tmp_path_factory):
 def study(made_up_study, tmp_path):
     with Study(shutil.copyfile(made_up_study, tmp_path / "review.aisle")) as copy:
         yield copy
-
-
-@pytest.fixture
-def review(open_window, monkeypatch):
-    """Opens Review. Questions are answered a moment later, but without the cost of a process."""
-
-    def ask(session, workflow, *arguments, on_done, lane="", **keywords):
-        answer = workflow(session.study, *arguments, **keywords)
-        shell = session.runner.parent()
-        QTimer.singleShot(0, session, lambda: shell.isVisible() and on_done(answer))
-
-    def review(path):
-        monkeypatch.setattr(Session, "ask", ask)
-        return settle(open_window(path, "review"))
-
-    return review
 
 
 @pytest.fixture

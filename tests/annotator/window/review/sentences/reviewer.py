@@ -1,7 +1,6 @@
 """What a reviewer does and sees on the sentence side."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -10,8 +9,7 @@ from tests.core.workflows.review.made_up import SENTENCES
 
 
 def settle(shell):
-    for _ in range(4):  # one answer leads to the next question
-        wait_until_idle(shell)
+    wait_until_idle(shell)
     return shell
 
 
@@ -48,16 +46,3 @@ def column(shell, title):
 
 def chosen_text(shell):
     return named(settle(shell), "Chosen sentence").toPlainText()
-
-
-def click_words(shell, browser, words):
-    found = browser.document().find(words)
-    assert not found.isNull(), browser.toPlainText()
-    cursor = QTextCursor(found)
-    cursor.setPosition(found.selectionStart() + 2)
-    browser.setTextCursor(cursor)
-    browser.ensureCursorVisible()
-    QTest.mouseClick(
-        browser.viewport(), Qt.MouseButton.LeftButton, pos=browser.cursorRect().center()
-    )
-    settle(shell)

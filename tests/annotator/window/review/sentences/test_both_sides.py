@@ -4,10 +4,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSplitter
 
 from core.records.results import Errors, Task
+from tests.annotator.window.pointer import click_words
 from tests.annotator.window.review.sentences.reviewer import (
     choose,
     chosen_text,
-    click_words,
     column,
     settle,
     type_in,
@@ -31,7 +31,7 @@ def go_to_the_closest_speech(shell):
     """Return its speaker, and the sentence of it that is closest."""
     press(shell, "Alt+4")
     _, origin, passage, *_ = chosen_text(shell).splitlines()
-    click_words(shell, named(shell, "Chosen sentence"), origin)
+    click_words(shell, "Chosen sentence", origin)
     return origin.split(" · ")[0], passage
 
 
@@ -59,7 +59,7 @@ def test_a_sentence_leads_to_a_speech_and_that_to_the_news_on_its_subject(shell)
 def test_a_speechs_own_sentence_is_corrected_from_the_transcript(shell):
     _, passage = go_to_the_closest_speech(shell)
 
-    click_words(shell, named(shell, "Transcript"), passage[:30])
+    click_words(shell, "Transcript", passage[:30])
     press(shell, "5")
 
     assert corrected(shell) == [passage]

@@ -48,6 +48,14 @@ def test_a_digit_typed_in_a_field_or_a_filter_corrects_nothing(shell, study):
     assert remarks(study, 3) == Remarks(None, "4", ("4",))
 
 
+def test_backspace_in_a_field_or_a_filter_withdraws_nothing(shell, study):
+    press(shell, "1", "Up")
+    for opener in ("N", "T", "Ctrl+F", "Ctrl+Shift+F"):
+        press(shell, opener, "Backspace", "Esc")
+
+    assert corrections(study) == {3: "fact"}
+
+
 def test_undo_returns_to_the_sentence_and_redo_corrects_it_again(shell, study):
     press(shell, "1", "2", "Ctrl+Z", "Ctrl+Z")
     assert corrections(study) == {}
@@ -56,7 +64,7 @@ def test_undo_returns_to_the_sentence_and_redo_corrects_it_again(shell, study):
     press(shell, "Ctrl+Shift+Z")
     assert corrections(study) == {3: "fact"}
 
-    press(shell, "0")
+    press(shell, "Backspace")
     assert corrections(study) == {}
 
 

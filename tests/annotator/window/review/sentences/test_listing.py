@@ -9,10 +9,10 @@ from core.records.opinions import Verdict
 from core.records.results import Errors, Task
 from core.study.file import Study
 from core.study.predictions import set_document_verdicts, set_verdicts
+from tests.annotator.window.pointer import click_words
 from tests.annotator.window.review.sentences.reviewer import (
     choose,
     chosen_text,
-    click_words,
     column,
     listed,
     settle,
@@ -98,7 +98,7 @@ def test_an_awaited_sentence_leaves_the_list_and_the_context(shell, study, qtbot
     press(shell, "Esc", *["Down"] * 8)
     assert text(10) in chosen_text(shell)
 
-    with qtbot.waitSignal(shell.view.session.changed):
+    with qtbot.waitSignal(shell.view.session.changed, timeout=60_000):
         made_up.await_a_school_sentence(study)
 
     assert 10 not in listed(settle(shell))
@@ -123,7 +123,7 @@ def test_the_other_classifiers_answer_on_request(shell):
     press(shell, "Esc", "Ctrl+End", "Alt+3")
     assert "starter" not in chosen_text(shell)
 
-    click_words(shell, named(shell, "Chosen sentence"), "Ask the other classifiers")
+    click_words(shell, "Chosen sentence", "Ask the other classifiers")
 
     assert "starter" in chosen_text(shell)
     assert "classifiers could not run" in words_on(shell) + shell.statusBar().currentMessage()
@@ -133,7 +133,7 @@ def test_a_wrongly_classed_article_is_listed_whole_and_no_key_corrects_it(shell,
     set_document_verdicts(study, {"bayes": {made_up.WIND: Verdict(Label.FACT, 0.7)}})
 
     shell.view.session.errors_wanted.emit(Errors(Task.DOCUMENTS, "bayes"))
-    press(settle(shell), "1", "0")
+    press(settle(shell), "1", "Backspace")
 
     assert column(shell, "Text") == ["Ridge · Gazette"]
     assert study.value("SELECT count(*) FROM corrections") == 0

@@ -9,6 +9,8 @@ from core.records.wording import listed
 from core.study.documents import add_documents
 from core.study.file import Study
 
+OF_DEBATE = "debate_id = (SELECT id FROM debates WHERE key = ?)"
+
 
 def add_debate(study: Study, recorded: RecordedDebate) -> None:
     debate = recorded.debate
@@ -33,7 +35,7 @@ def set_answers(study: Study, key: str, answers: Answers) -> None:
     """Store the votes and parties that are given, and keep the others."""
     study.execute_many(
         "UPDATE speakers SET vote = coalesce(?, vote), party = coalesce(?, party)"
-        " WHERE debate_id = (SELECT id FROM debates WHERE key = ?) AND speaker = ?",
+        f" WHERE {OF_DEBATE} AND speaker = ?",
         (
             (answers.votes.get(speaker), answers.parties.get(speaker), key, speaker)
             for speaker in {*answers.votes, *answers.parties}
@@ -54,31 +56,35 @@ def all_debates(study: Study) -> list[RecordedDebate]:
 
 
 def load_debate(study: Study, key: str) -> RecordedDebate:
-    found = study.rows("SELECT id, corpus, title, split FROM debates WHERE key = ?", [key])
+    found = study.rows("SELECT corpus, title, split FROM debates WHERE key = ?", [key])
     if not found:
         known = listed(debate_keys(study)) or "none"
         raise Refusal(f"{study.path} has no debate called “{key}”. It has {known}.")
-    debate_id, corpus, title, split = found[0]
-    speakers = study.rows("SELECT * FROM speakers WHERE debate_id = ?", [debate_id])
-    names = {row["speaker"]: row["name"] for row in speakers if row["name"]}
-    return RecordedDebate(
-        Debate(key, corpus, _speeches(study, debate_id), title, split and Split(split), names),
-        Answers(
-            votes={row["speaker"]: Side(row["vote"]) for row in speakers if row["vote"]},
-            parties={row["speaker"]: row["party"] for row in speakers if row["party"]},
-        ),
+    corpus, title, split = found[0]
+    names = study.rows(f"SELECT speaker, name FROM speakers WHERE {OF_DEBATE} AND name > ''", [key])
+    debate = Debate(key, corpus, _speeches(study, key), title, split and Split(split), dict(names))
+    return RecordedDebate(debate, load_answers(study, key))
+
+
+def load_answers(study: Study, key: str) -> Answers:
+    rows = study.rows(f"SELECT speaker, vote, party FROM speakers WHERE {OF_DEBATE}", [key])
+    return Answers(
+        votes={speaker: Side(vote) for speaker, vote, _ in rows if vote},
+        parties={speaker: party for speaker, _, party in rows if party},
     )
 
 
-def speech_ids(study: Study, key: str) -> dict[str, int]:
-    """The document id of each of a debate's speeches, by the speech's key."""
-    return dict(
-        study.rows(
-            """SELECT d.key, d.id FROM speeches s JOIN documents d ON d.id = s.document_id
-               WHERE s.debate_id = (SELECT id FROM debates WHERE key = ?) ORDER BY s.position""",
-            [key],
-        )
-    )
+def load_mentions(study: Study, key: str) -> dict[int, tuple[Mention, ...]]:
+    """By the document id of each speech that has any."""
+    mentions = defaultdict(list)
+    for document_id, *mention in study.rows(
+        f"""SELECT document_id, m.speaker, start, end, token
+            FROM speeches JOIN mentions m USING (document_id)
+            WHERE {OF_DEBATE} ORDER BY document_id, m.position""",
+        [key],
+    ):
+        mentions[document_id].append(Mention(*mention))
+    return {document_id: tuple(theirs) for document_id, theirs in mentions.items()}
 
 
 def _add_speech(study: Study, debate_id: int, position: int, id: int, speech: Speech) -> None:
@@ -96,19 +102,12 @@ def _add_speech(study: Study, debate_id: int, position: int, id: int, speech: Sp
     )
 
 
-def _speeches(study: Study, debate_id: int) -> tuple[Speech, ...]:
-    mentions = defaultdict(list)
-    for document_id, *mention in study.rows(
-        """SELECT document_id, m.speaker, start, end, token
-           FROM mentions m JOIN speeches s USING (document_id)
-           WHERE s.debate_id = ? ORDER BY document_id, m.position""",
-        [debate_id],
-    ):
-        mentions[document_id].append(Mention(*mention))
+def _speeches(study: Study, key: str) -> tuple[Speech, ...]:
+    mentions = load_mentions(study, key)
     rows = study.rows(
-        """SELECT s.*, d.key, d.text FROM speeches s JOIN documents d ON d.id = s.document_id
-           WHERE s.debate_id = ? ORDER BY s.position""",
-        [debate_id],
+        f"""SELECT s.*, d.key, d.text FROM speeches s JOIN documents d ON d.id = s.document_id
+            WHERE {OF_DEBATE} ORDER BY s.position""",
+        [key],
     )
     return tuple(
         Speech(
@@ -116,7 +115,7 @@ def _speeches(study: Study, debate_id: int) -> tuple[Speech, ...]:
             speaker=row["speaker"],
             text=row["text"],
             tokens=tuple(row["tokens"].split()),
-            mentions=tuple(mentions[row["document_id"]]),
+            mentions=mentions.get(row["document_id"], ()),
             stage=Stage(row["stage"]),
             classified_length=row["classified_length"],
         )

@@ -63,6 +63,7 @@ def describe_article(study: Study, article: Article) -> None:
 
 
 def last_sentence_id(study: Study) -> int:
+    """Sentences are only ever added, so this is also their count."""
     return int(study.value("SELECT coalesce(max(id), 0) FROM sentences"))
 
 

@@ -69,16 +69,6 @@ def all_graphs(study: Study) -> list[DebateGraph]:
     return [_graph(study, row) for row in rows]
 
 
-def predicted_sides(study: Study) -> dict[str, dict[str, Side]]:
-    """The model's own labels, by debate and speaker."""
-    sides: dict[str, dict[str, Side]] = {}
-    for debate, speaker, side in study.rows(
-        "SELECT debate, speaker, predicted FROM stance_predictions"
-    ):
-        sides.setdefault(debate, {})[speaker] = Side(side)
-    return sides
-
-
 def _node_row(graph_id: int, node: SpeakerNode, label: Side) -> tuple[object, ...]:
     return (
         graph_id,

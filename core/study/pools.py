@@ -16,23 +16,6 @@ def documents_of_kinds(study: Study, kinds: Collection[DocumentKind]) -> list[in
     return study.column(f"SELECT id FROM documents WHERE {_OF_KINDS}", _parameters(kinds))
 
 
-def count_matching(
-    study: Study, query: str, kinds: Collection[DocumentKind], most: int | None = None
-) -> int:
-    """The search stops on reaching `most` documents."""
-    return int(
-        study.value(
-            f"""SELECT count(*) FROM (
-                    SELECT DISTINCT document_id FROM sentence_search
-                    CROSS JOIN sentences ON sentences.id = sentence_search.rowid
-                    CROSS JOIN documents ON documents.id = document_id
-                    WHERE sentence_search MATCH :query AND {_OF_KINDS} LIMIT :most
-                )""",
-            {**_parameters(kinds), "query": query, "most": most or -1},
-        )
-    )
-
-
 def filled_columns(study: Study) -> list[str]:
     """The columns that the first or the last articles fill, which is quick at any size."""
     names: dict[str, None] = {}

@@ -5,6 +5,7 @@ from typing import Any
 
 from core.records.labels import Coarse, Label
 from core.records.opinions import Verdict
+from core.records.views import POLARITY_PREFIX
 from core.study.file import Study
 
 
@@ -143,8 +144,8 @@ def verdicts_of(study: Study, sentence_id: int) -> dict[str, Verdict]:
     """What each classifier of fact and opinion says of a sentence, if it has been asked."""
     rows = study.rows(
         """SELECT model, label, confidence FROM verdicts
-           WHERE sentence_id = ? AND model NOT LIKE 'polarity-%'""",
-        [sentence_id],
+           WHERE sentence_id = ? AND model NOT LIKE ? || '%'""",
+        [sentence_id, POLARITY_PREFIX],
     )
     return {
         model: Verdict(Coarse.OPINION if label == Coarse.OPINION else Label(label), confidence)

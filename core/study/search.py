@@ -16,12 +16,6 @@ _WORD = re.compile(r"[^\W_]+")
 _NOTHING = '""'
 _FALSE_SINGULARS = {"new"}
 
-_MATCHING_DOCUMENTS = """
-    FROM documents WHERE id IN (
-        SELECT document_id FROM sentences
-        WHERE id IN (SELECT rowid FROM sentence_search WHERE sentence_search MATCH ?)
-    ) AND +kind IN (SELECT value FROM json_each(?))"""
-
 
 def phrase_query(phrase: str) -> str:
     """An FTS5 query for these words, next to each other and in this order."""
@@ -41,8 +35,31 @@ def matching_documents(
     study: Study, query: str, kinds: Collection[DocumentKind] = (DocumentKind.ARTICLE,)
 ) -> list[int]:
     """The ids, in order, of the documents with a sentence that matches."""
-    parameters = [query, json.dumps(list(kinds))]
-    return study.column(f"SELECT id {_MATCHING_DOCUMENTS} ORDER BY id", parameters)
+    return study.column(
+        """SELECT id FROM documents WHERE id IN (
+               SELECT document_id FROM sentences
+               WHERE id IN (SELECT rowid FROM sentence_search WHERE sentence_search MATCH ?)
+           ) AND +kind IN (SELECT value FROM json_each(?)) ORDER BY id""",
+        [query, json.dumps(list(kinds))],
+    )
+
+
+def count_matching(
+    study: Study, query: str, kinds: Collection[DocumentKind], most: int | None = None
+) -> int:
+    """The search stops on reaching `most` documents."""
+    return int(
+        study.value(
+            """SELECT count(*) FROM (
+                   SELECT DISTINCT document_id FROM sentence_search
+                   CROSS JOIN sentences ON sentences.id = sentence_search.rowid
+                   CROSS JOIN documents ON documents.id = document_id
+                   WHERE sentence_search MATCH ? AND kind IN (SELECT value FROM json_each(?))
+                   LIMIT ?
+               )""",
+            [query, json.dumps(list(kinds)), most or -1],
+        )
+    )
 
 
 def matching_sentences(study: Study, query: str, limit: int = -1) -> list[int]:

@@ -8,11 +8,6 @@ from core.records.labels import Label
 from core.study.file import Study
 
 
-def last_sentence_id(study: Study) -> int:
-    """Sentences are only ever added, so this also tells whether the corpus has changed."""
-    return int(study.value("SELECT max(id) FROM sentences") or 0)
-
-
 def sentence_texts(study: Study, first_id: int, last_id: int) -> list[str]:
     return study.column(
         "SELECT text FROM sentences WHERE id BETWEEN ? AND ? ORDER BY id", [first_id, last_id]

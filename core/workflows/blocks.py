@@ -17,8 +17,8 @@ from core.study.evaluators import (
     remove_idle_evaluators,
 )
 from core.study.file import Study
-from core.study.pools import count_matching, filled_columns
-from core.study.search import phrase_query
+from core.study.pools import filled_columns
+from core.study.search import count_matching, phrase_query
 from core.workflows.drawing import document_pools, draw_sentences, drawn_kinds
 from core.workflows.team import guidelines
 

@@ -10,7 +10,7 @@ from core.stance.whatif.dials import Dial
 from core.stance.whatif.margins import Margin, margins
 from core.stance.whatif.outcome import Case, Outcome
 from core.stance.whatif.tally import Tally
-from core.study import transcripts
+from core.study.debates import load_answers
 from core.study.file import Study
 from core.workflows.debates.finding import graph_of
 
@@ -38,7 +38,7 @@ class Findings:
 
 def outcome_of(study: Study, question: Question) -> Outcome:
     graph = graph_of(study, question.debate)
-    votes = transcripts.answers(study, question.debate).votes
+    votes = load_answers(study, question.debate).votes
     return Outcome(Case(graph, question.corrections, votes), question.scenario)
 
 

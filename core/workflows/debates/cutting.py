@@ -10,6 +10,7 @@ from core.stance.whatif.dials import Dial
 from core.stance.whatif.margins import Margin, margins
 from core.stance.whatif.outcome import Case, Outcome
 from core.study import transcripts
+from core.study.debates import load_answers
 from core.study.file import Study
 from core.study.scenarios import load_work
 from core.workflows.debates.cautions import cautions
@@ -39,7 +40,7 @@ def cut_debate(
     scenario = saved.part(debate, graph.model)
     for dial, value in dials.items():
         scenario = edits.with_kind(dial.turned(scenario, value), dial.kind, is_on=True)
-    case = Case(graph, work.corrections_of(debate), transcripts.answers(study, debate).votes)
+    case = Case(graph, work.corrections_of(debate), load_answers(study, debate).votes)
     names = transcripts.names(study, debate)
     speakers = {speaker: names[speaker] for speaker in case.wiring.speakers}
     for typed, side in pins.items():

@@ -17,7 +17,7 @@ from core.records.labels import Coarse, Label
 from core.records.opinions import WordList
 from core.records.progress import Progress, tracked
 from core.study import training
-from core.study.documents import sentences_of
+from core.study.documents import last_sentence_id, sentences_of
 from core.study.file import Study
 from core.study.lexicon import all_entries
 from core.study.search import matching_documents, phrase_query
@@ -39,7 +39,7 @@ class StudyMaterials(Materials):
         self.recipe = Recipe(
             settings,
             seeds or lexicon_seeds(settings),
-            last_sentence=training.last_sentence_id(study),
+            last_sentence=last_sentence_id(study),
             types=fingerprint(" ".join(f"{id} {kind}" for id, kind in self.types.items())),
             starter_edition=edition(),
         )

@@ -10,7 +10,7 @@ from core.records.results import Task
 from core.study.debates import all_debates
 from core.study.documents import sentences_of
 from core.study.file import Study
-from core.study.graphs import all_graphs, predicted_sides
+from core.study.graphs import all_graphs
 from core.study.judgments import current_judgments
 from core.study.search import matching_documents, phrase_query
 from core.workflows.agreement import study_agreement
@@ -79,11 +79,12 @@ def test_each_debate_is_contested_by_15_to_30_speakers_who_refer_to_each_other(o
 
 def test_review_has_a_few_wrong_speakers_and_many_whom_the_links_put_right(opened):
     votes = {each.debate.key: each.answers.votes for each in all_debates(opened)}
-    predicted = predicted_sides(opened)
+    rows = opened.rows("SELECT debate, speaker, predicted FROM stance_predictions")
+    predicted = {(debate, speaker): side for debate, speaker, side in rows}
     wrong = mended = 0
     for graph in all_graphs(opened):
         for node in graph.nodes:
-            side = predicted[graph.debate][node.speaker]
+            side = predicted[graph.debate, node.speaker]
             if side != votes[graph.debate][node.speaker]:
                 wrong += 1
             elif (side == "support") != (node.pull > 0):

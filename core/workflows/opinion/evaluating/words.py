@@ -14,8 +14,8 @@ from core.records.opinions import WordList
 from core.records.progress import Progress, silent, tracked
 from core.records.results import Column, Evaluation, Figure, Plot, Task, Unit
 from core.records.wording import counted
+from core.study.documents import last_sentence_id
 from core.study.file import Study
-from core.study.training import last_sentence_id
 from core.text.tagging import is_adjective
 from core.workflows.opinion.evaluating import tables
 from core.workflows.opinion.evaluating.tables import Scored

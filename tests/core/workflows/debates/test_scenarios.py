@@ -12,7 +12,6 @@ from core.stance.whatif import edits
 from core.stance.whatif.dials import Dial
 from core.stance.whatif.tally import Tally
 from core.study.file import Study
-from core.study.graphs import predicted_sides
 from core.study.scenarios import load_work
 from core.workflows.agreement import study_agreement
 from core.workflows.debates.analysis import examine
@@ -92,7 +91,8 @@ def test_every_edit_is_stored_at_once_and_can_be_undone_and_redone(study, bench)
 def test_no_pin_or_correction_changes_agreement_a_standard_a_prediction_or_a_result(sample):
     def figures():
         standards = [standard_labels(study, each, level) for each in Standard for level in Level]
-        return study_agreement(study), standards, predicted_sides(study), stored_evaluations(study)
+        predicted = study.rows("SELECT debate, speaker, predicted FROM stance_predictions")
+        return study_agreement(study), standards, predicted, stored_evaluations(study)
 
     with Study(sample) as study:
         before, dice = figures(), random.Random(0)

@@ -33,6 +33,7 @@ class Adjudication(QWidget):
         super().__init__()
         self._session = session
         self._cases: list[Case] = []
+        self._withheld = 0
         self._earlier: list[Case] = []
         """Each case as it was before a ruling, for undoing."""
         self._is_loading = False
@@ -88,11 +89,8 @@ class Adjudication(QWidget):
     def show_docket(self, title: str, docket: Docket, keep_place: bool) -> None:
         self._is_loading = False
         current = self._list.current() if keep_place else None
-        count = counted(len(docket.cases), "sentence")
-        if docket.withheld:
-            count += f", and {docket.withheld:,} more not listed until everyone has judged them"
+        self._withheld = docket.withheld
         self._title.setText(title)
-        self._count.setText(count)
         for link in self._links:
             link.setVisible(link.text() != title)
         self._cases = list(docket.cases)
@@ -113,6 +111,7 @@ class Adjudication(QWidget):
         self._keys.mark(case.ruling.label if case and case.ruling else None)
         self._withdraw.setVisible(can_rule and bool(case and case.ruling))
         self._hint.setText(_hint(case))
+        self._count.setText(_count(self._cases, self._withheld))
 
     def _rule(self, ruling: Ruling | None) -> None:
         case = self._list.current()
@@ -148,11 +147,24 @@ class Adjudication(QWidget):
         """To the next sentence that needs a ruling, if there is one."""
         position = self._list.currentIndex().row()
         for case in self._cases[position + 1 :] + self._cases[:position]:
-            if not case.why_no_ruling and (not case.ruling or case.ruling.needs_another_look):
+            if _is_open(case):
                 self._select(case.sentence_id)
                 self._show_case()
                 return
         self._hint.setText("Saved. Nothing in this list is left to settle.")
+
+
+def _is_open(case: Case) -> bool:
+    return not case.why_no_ruling and (not case.ruling or case.ruling.needs_another_look)
+
+
+def _count(cases: list[Case], withheld: int) -> str:
+    text = counted(len(cases), "sentence")
+    if any(case.ruling and not case.why_no_ruling for case in cases):
+        text = f"{sum(map(_is_open, cases)):,} of {text} left to settle"
+    if withheld:
+        text += f", and {withheld:,} more not listed until everyone has judged them"
+    return text
 
 
 def _tally(case: Case) -> str:

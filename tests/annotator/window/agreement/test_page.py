@@ -80,6 +80,7 @@ def test_a_key_settles_one_sentence_however_long_it_is_held_and_can_be_undone(st
     press(shell, "2")
     assert current_rulings(study) == {ids[1]: Ruling(Label.MIXED), ids[2]: Ruling(Label.POSITIVE)}
     assert [row[2] for row in cells(named(shell, "Sentences"))] == ["Both", "Positive", "", ""]
+    assert "2 of 4 sentences left to settle" in words_on(shell)
 
     press(shell, "Ctrl+Z", "Up", "Backspace")
     assert current_rulings(study) == {}

@@ -13,7 +13,7 @@ from core.stance.flow import Floats
 EDGE = 22
 """Pixels between the outermost speakers and the side of the plot."""
 LANE_GAP = 5
-TITLE_ROOM = 190, 22
+TITLE_ROOM = 220, 22
 GOLDEN = (math.sqrt(5) - 1) / 2
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from annotator.window import theme
-from annotator.window.review.debates.graph.marks import Mark
+from annotator.window.review.debates.graph.marks import Mark, paint_halo
 from annotator.window.review.debates.graph.wires import Stroke
 from core.records.debates import Side
 from core.records.graph import LinkKind
@@ -21,29 +21,35 @@ class Legend:
     """Its entries never come and go with the labels, or the plot would jump during a drag."""
 
     def __init__(self, has_votes: bool, metrics: QFontMetricsF, width: float) -> None:
-        entries: dict[str, Sample] = {
+        speakers: dict[str, Sample] = {
             "supports": _mark(Mark(Side.SUPPORT)),
             "opposes": _mark(Mark(Side.OPPOSE)),
             "wrong": _mark(Mark(None, is_wrong=True)),
             "moved by links": _mark(Mark(None, is_moved=True)),
             "flipped": _mark(Mark(None, is_flipped=True), radius=2.5),
             "pinned": _mark(Mark(None, is_pinned=True)),
-            "reference": partial(_line, LinkKind.REFERENCE, False),
-            "similar": partial(_line, LinkKind.SIMILARITY, False),
-            "severed": partial(_line, LinkKind.REFERENCE, True),
+            "would flip with the chosen": _follower,
         }
         if not has_votes:
-            del entries["wrong"]
+            del speakers["wrong"]
+        links: dict[str, Sample] = {
+            "reference": partial(_line, LinkKind.REFERENCE, False),
+            "similar wording": partial(_line, LinkKind.SIMILARITY, False),
+            "link between the sides": partial(_line, LinkKind.REFERENCE, True),
+        }
 
-        line = metrics.height() + 6
+        line = metrics.height() + 2
         self._placed: list[tuple[QRectF, str, Sample]] = []
-        x = y = 0.0
-        for text, sample in entries.items():
-            size = SAMPLE + metrics.horizontalAdvance(text)
-            if x and x + size > width:
+        x, y = 0.0, 3.0
+        for group in speakers, links:
+            sizes = {text: SAMPLE + metrics.horizontalAdvance(text) + GAP for text in group}
+            if x and x + sum(sizes.values()) > width:
                 x, y = 0.0, y + line
-            self._placed.append((QRectF(x, y, size + 1, line), text, sample))
-            x += size + GAP
+            for text, size in sizes.items():
+                if x and x + size - GAP > width:
+                    x, y = 0.0, y + line
+                self._placed.append((QRectF(x, y, size, line), text, group[text]))
+                x += size
         self.height = y + line
 
     def paint(self, painter: QPainter, corner: QPointF) -> None:
@@ -56,6 +62,11 @@ class Legend:
 
 def _mark(mark: Mark, radius: float = 4) -> Sample:
     return partial(mark.paint, radius=radius)
+
+
+def _follower(painter: QPainter, centre: QPointF) -> None:
+    paint_halo(painter, centre, 3, is_follower=True)
+    Mark(None).paint(painter, centre, 3)
 
 
 def _line(kind: LinkKind, is_severed: bool, painter: QPainter, centre: QPointF) -> None:

@@ -62,18 +62,17 @@ class Mark:
 
 
 def paint_halo(painter: QPainter, centre: QPointF, radius: float, is_follower: bool) -> None:
-    """Solid for the chosen speaker; faint and dotted for those who would flip with them."""
-    style = Qt.PenStyle.DotLine if is_follower else Qt.PenStyle.SolidLine
-    painter.setPen(QPen(theme.colour_of(Label.UNDETERMINED), 1, style))
-    painter.setBrush(glow(0.4 if is_follower else 1))
-    reach = radius + (4.5 if is_follower else 6)
+    """Fainter for those who would flip too. It has no outline, since a ring means wrong."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(glow(0.5 if is_follower else 1.3))
+    reach = radius + (4.5 if is_follower else 7)
     painter.drawEllipse(centre, reach, reach)
 
 
-def glow(alpha: float = 1.0) -> QColor:
+def glow(strength: float = 1.0) -> QColor:
     """The colour of what is chosen."""
     colour = QColor("#ffd84d")
-    colour.setAlphaF(alpha * (0.5 if theme.is_dark() else 0.75))
+    colour.setAlphaF(strength * (0.5 if theme.is_dark() else 0.75))
     return colour
 
 

@@ -182,7 +182,7 @@ class GraphView(QWidget):
 
     def _new_subject(self) -> Subject:
         desk = self._desk
-        prefix = "" if desk.bench.knows_parties else "Predicted "
+        prefix = "Party: " if desk.bench.knows_parties else "Predicted party: "
         return Subject(desk.outcome.case, desk.name, lambda it: prefix + desk.party_name(it))
 
     def _take_springs(self, case: Case, places: dict[str, tuple[float, float]]) -> None:

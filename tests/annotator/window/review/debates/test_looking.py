@@ -133,7 +133,8 @@ def test_the_speakers_and_the_graph_are_exported(shell, answer, tmp_path):
     assert (cy["label"], cy["predicted"], cy["scenario"]) == ("oppose", "support", "Scenario 1")
     assert QImage(tmp_path / "g.png").width() == 2880
     drawing = ElementTree.parse(tmp_path / "g.svg").getroot()
-    assert {"Ann", "pinned", "Predicted Red · 2"} <= {text.strip() for text in drawing.itertext()}
+    words = {text.strip() for text in drawing.itertext()}
+    assert {"Ann", "pinned", "would flip with the chosen", "Predicted party: Red · 2"} <= words
     assert not drawing.findall(".//{*}image")
 
 

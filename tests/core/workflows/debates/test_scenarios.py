@@ -91,7 +91,7 @@ def test_every_edit_is_stored_at_once_and_can_be_undone_and_redone(study, bench)
 def test_no_pin_or_correction_changes_agreement_a_standard_a_prediction_or_a_result(sample):
     def figures():
         standards = [standard_labels(study, each, level) for each in Standard for level in Level]
-        predicted = study.rows("SELECT debate, speaker, predicted FROM stance_predictions")
+        predicted = [tuple(row) for row in study.rows("SELECT * FROM stance_predictions")]
         return study_agreement(study), standards, predicted, stored_evaluations(study)
 
     with Study(sample) as study:

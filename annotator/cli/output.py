@@ -1,6 +1,7 @@
 """Results go to standard output; progress and notes go to standard error."""
 
 import json
+import os
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -18,7 +19,7 @@ def note(text: str) -> None:
 
 
 def print_json(result: Mapping[str, object]) -> None:
-    click.echo(json.dumps(result, indent=2, allow_nan=False))
+    click.echo(json.dumps(result, indent=2, allow_nan=False, default=os.fspath))
 
 
 def print_rows(
@@ -44,7 +45,7 @@ def print_table(table: Table) -> None:
     click.secho(f"{table.title}\n", bold=True)
     print_rows(
         ["", *(column.title for column in table.columns)],
-        ([row.name, *map(row.show, table.columns)] for row in table.rows),
+        ([row.heading, *map(row.show, table.columns)] for row in table.rows),
         numeric=[i for i, column in enumerate(table.columns, 1) if column.unit is not Unit.TEXT],
     )
     click.echo()

@@ -12,7 +12,7 @@ from core.records.agreement import (
     Habits,
 )
 from core.records.judgments import Standard
-from core.records.labels import Level
+from core.records.labels import Coarse, Label, Level
 from core.records.results import Column, Figure, Row, Table, Unit
 from core.records.rounds import Round
 from core.records.wording import counted
@@ -72,7 +72,7 @@ def per_label_table(agreement: Agreement) -> Table:
         "Agreement per label",
         (Column("share", "Agreement", Unit.PERCENT),),
         tuple(
-            Row(label, {"share": share}, share.reason)
+            Row(label, {"share": share}, share.reason, title=_title(label))
             for label, share in agreement.per_label.items()
         ),
         "Of the pairs of judgments in which either gave the label, those in which both did.",
@@ -83,7 +83,11 @@ def confusion_table(agreement: Agreement) -> Table:
     """The lower half, since the matrix is symmetric."""
     labels = agreement.labels
     rows = (
-        Row(one, {other: Figure(agreement.confusion[one, other]) for other in labels[:count]})
+        Row(
+            one,
+            {other: Figure(agreement.confusion[one, other]) for other in labels[:count]},
+            title=_title(one),
+        )
         for count, one in enumerate(labels, 1)
     )
     return Table(
@@ -163,7 +167,7 @@ def standards_table(standards: Standards, level: Level) -> Table:
         )
         for standard, counts in standards.counts[level].items()
     )
-    columns = _count_columns(["all", *level.classes])
+    columns = Column("all", "All", Unit.COUNT), *_count_columns(level.classes)
     return Table("standards", "Gold standards", columns, tuple(rows))
 
 
@@ -205,4 +209,11 @@ def show_seconds(seconds: Figure) -> str:
 
 
 def _count_columns(labels: Iterable[str]) -> tuple[Column, ...]:
-    return tuple(Column(label, label, Unit.COUNT) for label in labels)
+    return tuple(Column(label, _title(label), Unit.COUNT) for label in labels)
+
+
+def _title(label: str) -> str:
+    """One of the seven is called as on its key. A file's own labels stay as they were typed."""
+    if isinstance(label, Label):
+        return label.short_name
+    return label.capitalize() if isinstance(label, Coarse) else label

@@ -70,6 +70,12 @@ class Row:
     note: str = ""
     """What a method lacked, or what else a reader must know about the row."""
     errors: Errors | None = None
+    title: str = ""
+    """What a reader sees, where that is not the name."""
+
+    @property
+    def heading(self) -> str:
+        return self.title or self.name
 
     def show(self, column: Column) -> str:
         cell = self.cells.get(column.key, "")
@@ -89,7 +95,7 @@ class Table:
         about: dict[str, dict[str, None]] = {}
         for row in self.rows:
             if row.note:
-                about.setdefault(row.note, {})[row.name] = None
+                about.setdefault(row.note, {})[row.heading] = None
         lines = [f"{listed(names, most=4)}: {note}" for note, names in about.items()]
         return [*lines, self.note] if self.note else lines
 

@@ -63,7 +63,7 @@ def _row(stored: dict[str, Any]) -> Row:
     if lead := stored["errors"]:
         standard = Standard(lead["standard"]) if lead["standard"] else None
         errors = Errors(Task(lead["task"]), lead["model"], standard)
-    return Row(stored["name"], cells, stored["note"], errors)
+    return Row(stored["name"], cells, stored["note"], errors, stored.get("title", ""))
 
 
 def _cell(stored: str | dict[str, Any]) -> Figure | str:

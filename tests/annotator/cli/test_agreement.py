@@ -1,22 +1,17 @@
-import json
-
 import pytest
-from click.testing import CliRunner
 
-from annotator.cli.main import aisle
 from core.exchange.tables import write_table
 from core.workflows.publishing import judgment_rows
+from tests.annotator.cli.running import run, run_json
 from tests.judged import judged_round
 
 
-def run(*arguments):
-    return CliRunner().invoke(aisle, ["agreement", *map(str, arguments)])
+def printed(*arguments):
+    return run("agreement", *arguments)
 
 
 def figures(*arguments):
-    result = run(*arguments, "--json")
-    assert result.exit_code == 0, result.output
-    return json.loads(result.stdout)
+    return run_json("agreement", *arguments)
 
 
 @pytest.fixture
@@ -91,7 +86,7 @@ def test_of_two_labels_from_one_evaluator_the_later_counts_and_that_is_said(tabl
     path = table(Ann="F O O", Bob="F F O", more=[("Sentence 1.", "Bob", "O")])
 
     assert figures(path)["fine"]["observed"] == 1
-    assert "later" in run(path).stderr
+    assert "later" in printed(path).stderr
 
 
 def test_files_are_joined_however_names_and_labels_are_spelt(table):
@@ -100,7 +95,7 @@ def test_files_are_joined_however_names_and_labels_are_spelt(table):
     fine = figures(*paths)["fine"]
 
     assert (fine["observed"], len(fine["pairs"]), len(fine["per_label"])) == (1, 1, 2)
-    assert "A later file changed 1 judgment" in run(*paths).stderr
+    assert "A later file changed 1 judgment" in printed(*paths).stderr
 
 
 def test_digits_are_nominal_and_are_aisles_labels_only_on_request(table):
@@ -115,7 +110,7 @@ def test_digits_are_nominal_and_are_aisles_labels_only_on_request(table):
 def test_the_seven_labels_are_known_in_any_spelling_and_others_can_be_mapped_to_them(table):
     path = table(Ann="Fact positive 3 OBJ", Bob="1 Negative negative fact")
 
-    assert "don't include “OBJ”" in run(path).stderr
+    assert "don't include “OBJ”" in printed(path).stderr
     result = figures(path, "--map", "obj=fact")
     assert (result["fine"]["observed"], result["coarse"]["observed"]) == (0.75, 1)
 
@@ -126,17 +121,21 @@ def test_an_undefined_figure_is_null_in_json_and_explained_in_print(table):
     fine = figures(path)["fine"]
 
     assert (fine["observed"], fine["alpha"], fine["alpha_interval"]) == (1, None, None)
-    assert "undefined" in run(path).stdout
-    assert "Every judgment has the same label" in run(path).stdout
+    assert "undefined" in printed(path).stdout
+    assert "Every judgment has the same label" in printed(path).stdout
 
 
 def test_one_evaluator_gets_no_figures(table):
-    result = run(table(Ann="F O"))
-
-    assert (result.exit_code, result.stdout.split(",")[0]) == (0, "Nothing was judged twice")
+    assert printed(table(Ann="F O")).stdout.startswith("Nothing was judged twice,")
 
 
 def test_a_round_that_was_never_drawn_is_refused(study):
-    result = run(study.path, "--round", 2)
+    assert "no round 2" in run("agreement", study.path, "--round", 2, status=1).stderr
 
-    assert (result.exit_code, "no round 2" in result.stderr) == (1, True)
+
+def test_printed_tables_call_the_labels_as_the_keys_do(study):
+    judged_round(study, {"Zoe": "56", "Abe": "56"})
+
+    words = set(printed(study.path).stdout.split())
+
+    assert words & {"Both", "Unclear", "mixed", "undetermined"} == {"Both", "Unclear"}

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.options import PATH, column_option, json_option, pairs_option
+from annotator.cli.options import PATH, column_option, json_option, level_option, pairs_option
 from annotator.cli.output import note, print_json, print_table
 from core.annotation import summaries
 from core.records.agreement import NOTHING_SHARED, Agreement, Findings, Habits, Pair
@@ -18,13 +18,7 @@ from core.workflows.file_agreement import file_agreement
 @click.command()
 @click.argument("paths", metavar="STUDY|FILE...", type=PATH, nargs=-1, required=True)
 @click.option("--round", type=int, help="One round of a study, which may be a practice round.")
-@click.option(
-    "--level",
-    type=click.Choice(Level, case_sensitive=False),
-    default="fine",
-    show_default=True,
-    help="The level of the tables below the headline figures.",
-)
+@level_option("The level of the tables below the headline figures.")
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="The seed of the bootstrap.")
 @pairs_option("--map", "labels", "THEIRS=OURS", "Rename a label of the files, as in OBJ=fact.")
 @column_option

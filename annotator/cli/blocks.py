@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -6,7 +5,8 @@ import click
 
 from annotator.cli.options import json_option, study_argument
 from annotator.cli.output import note, print_json, print_rows, progress_bar
-from core.records.rounds import PAPER_TEAM_SIZE, Protocol, Round, numbered_evaluators
+from annotator.cli.rounds import print_round, round_as_json
+from core.records.rounds import PAPER_TEAM_SIZE, Protocol, numbered_evaluators
 from core.records.wording import counted
 from core.study.file import Study
 from core.workflows.blocks import count_matches, draw_blocks, preview_ring
@@ -100,32 +100,3 @@ def _preview(study: Study, protocol: Protocol, names: tuple[str, ...], as_json: 
         click.echo(f"“{topic}” matches {counted(count, 'document')}.")
     click.echo(f"{counted(ring.sentences, 'sentence')}, {ring.shared:,} of them shared.\n")
     print_rows(["Evaluator", "Sentences"], sizes, numeric=[1])
-
-
-def print_round(round: Round) -> None:
-    traits = {"practice": round.protocol.is_practice, "closed": round.is_closed}
-    state = "".join(f" ({trait})" for trait, applies in traits.items() if applies)
-    click.echo(
-        f"Round {round.number}{state}: {counted(round.sentences, 'sentence')} in "
-        f"{counted(len(round.blocks), 'block')}, {round.shared:,} of them shared.\n"
-    )
-    print_rows(
-        ["Evaluator", "Sentences", "Labelled", "Flagged"],
-        (
-            [b.evaluator + (" (left)" if b.has_left else ""), b.size, b.labelled, b.flagged]
-            for b in round.blocks
-        ),
-        numeric=[1, 2, 3],
-    )
-
-
-def round_as_json(round: Round) -> dict[str, object]:
-    return {
-        "round": round.number,
-        "is_closed": round.is_closed,
-        "protocol": asdict(round.protocol),
-        "sentences": round.sentences,
-        "shared": round.shared,
-        "dropped": round.dropped,
-        "blocks": [asdict(block) for block in round.blocks],
-    }

@@ -1,5 +1,3 @@
-"""`aisle cut`."""
-
 import math
 from collections.abc import Mapping
 from dataclasses import asdict

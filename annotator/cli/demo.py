@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import click
@@ -43,7 +44,7 @@ def _print_summary(path: Path, as_json: bool) -> None:
         tables = sample_summary(study)
     if as_json:
         figures = {table.key: table_json(table) for table in tables}
-        print_json({"notice": SAMPLE_NOTICE, "study": str(path), **figures})
+        print_json({"notice": SAMPLE_NOTICE, "study": path, **figures})
         return
     click.echo(f"{SAMPLE_NOTICE}\n")
     for table in tables:
@@ -62,7 +63,9 @@ def _open(path: Path) -> None:
         _save_picture(path, _picture_beside(path))
     except Refusal as refusal:  # the figures are printed, so the demo has not failed
         note(f"No picture was saved. {refusal}")
-    note(f'To open the window: aisle open "{path}"')
+    # By its path, since `make run` installs it where the user's shell doesn't look.
+    program = sys.argv[0] if Path(sys.argv[0]).stem == "aisle" else "aisle"
+    note(f'To open the window: {program} open "{path}"')
 
 
 def _picture_beside(study_path: Path) -> Path:

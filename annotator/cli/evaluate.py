@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from annotator.cli.model_options import bill_words_option, settings_options
-from annotator.cli.options import PATH, json_option, study_argument
+from annotator.cli.options import PATH, OneOf, json_option, study_argument
 from annotator.cli.output import note, print_json, print_table, progress_bar, table_json
 from core.opinion.settings import Settings
 from core.records.graph import Splitting
@@ -16,10 +16,10 @@ from core.workflows.stance.settings import set_bill_words
 
 @click.command()
 @study_argument
-@click.argument("task", type=click.Choice([str(task) for task in Task], case_sensitive=False))
+@click.argument("task", type=OneOf(Task))
 @click.option(
     "--split",
-    type=click.Choice([str(split) for split in Splitting], case_sensitive=False),
+    type=OneOf(Splitting),
     help="Ten folds, or the corpus's own split. By default stance uses folds, "
     "and documents their split if they have one.",
 )
@@ -31,15 +31,15 @@ from core.workflows.stance.settings import set_bill_words
 @json_option
 def command(
     study_path: Path,
-    task: str,
-    split: str | None,
+    task: Task,
+    split: Splitting | None,
     lexicon: Path | None,
     bill_words: tuple[str, ...],
     settings: Settings,
     as_json: bool,
 ) -> None:
     """Score the classifiers, and keep the tables for the Results page and the report."""
-    trial = Trial(Task(task), Splitting(split) if split else None, settings, lexicon)
+    trial = Trial(task, split, settings, lexicon)
     with Study(study_path) as study, progress_bar() as progress:
         if bill_words:
             set_bill_words(study, bill_words)

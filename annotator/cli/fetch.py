@@ -1,5 +1,3 @@
-"""`aisle fetch`."""
-
 import click
 
 from annotator.cli.options import json_option
@@ -9,7 +7,7 @@ from core.workflows.fetching import fetch_convote, fetch_wordnet
 FETCHES = {"convote": fetch_convote, "wordnet": fetch_wordnet}
 
 
-@click.command("fetch")
+@click.command()
 @click.argument("name", type=click.Choice(list(FETCHES), case_sensitive=False))
 @click.option("--from", "url", metavar="URL", help="A mirror, in place of the official address.")
 @json_option
@@ -18,6 +16,6 @@ def command(name: str, url: str | None, as_json: bool) -> None:
     with progress_bar() as progress:
         path = FETCHES[name](url=url, progress=progress)
     if as_json:
-        print_json({"path": str(path)})
+        print_json({"path": path})
     else:
         click.echo(path)

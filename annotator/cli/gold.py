@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.options import json_option, output_option, study_argument
+from annotator.cli.options import OneOf, json_option, level_option, output_option, study_argument
 from annotator.cli.output import note, print_json, print_table
 from core.annotation.summaries import about_rulings, shares_table, standards_table
 from core.records.judgments import Standard
@@ -17,16 +17,10 @@ from core.workflows.publishing import Publishing, export_standard, gold_records
 @study_argument
 @click.option(
     "--standard",
-    type=click.Choice(Standard, case_sensitive=False),
+    type=OneOf(Standard),
     help="By default A, or majority once most shared sentences have three judgments.",
 )
-@click.option(
-    "--level",
-    type=click.Choice(Level, case_sensitive=False),
-    default="fine",
-    show_default=True,
-    help="The seven labels, or fact, opinion and uncertain.",
-)
+@level_option("The seven labels, or fact, opinion and uncertain.")
 @output_option("Write the standard to a .csv, .xlsx or .jsonl file.", required=False)
 @click.option("--pseudonyms", is_flag=True, help="Replace names, and leave out notes.")
 @click.option("--no-text", is_flag=True, help="Give ids, offsets and hashes in place of text.")

@@ -1,12 +1,17 @@
-"""`aisle import`."""
-
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
-from annotator.cli.options import PATH, column_option, json_option, pairs_option, study_argument
+from annotator.cli.options import (
+    PATH,
+    OneOf,
+    column_option,
+    json_option,
+    pairs_option,
+    study_argument,
+)
 from annotator.cli.output import note, print_json, progress_bar
 from core.records.imports import DateOrder, Doubt, Imported, ImportSettings
 from core.study.file import Study
@@ -21,7 +26,7 @@ ADVICE = {
 }
 
 
-@click.command("import")
+@click.command()
 @study_argument
 @click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
 @pairs_option("--map", "values", "THEIRS=OURS", "Name a type or a vote, as in Op-Ed=editorial.")
@@ -29,7 +34,7 @@ ADVICE = {
 @pairs_option("--speaker", "speakers", "WRITTEN=MEANT", "Say which speaker a name means.")
 @click.option(
     "--dates",
-    type=click.Choice([order.value for order in DateOrder]),
+    type=OneOf(DateOrder),
     help="How to read a date such as 01/02/2024.",
 )
 @click.option("--corpus", default="", metavar="NAME", help="What to call a table's debates.")
@@ -42,7 +47,7 @@ def command(
     values: dict[str, str],
     columns: dict[str, str],
     speakers: dict[str, str],
-    dates: str | None,
+    dates: DateOrder | None,
     corpus: str,
     headlines: Path | None,
     dry_run: bool,
@@ -54,8 +59,7 @@ def command(
     JSON Lines), compressed or not. Articles have a column `text`; debates have `debate`,
     `speaker` and `text`.
     """
-    order = DateOrder(dates) if dates else None
-    settings = ImportSettings(values, columns, speakers, order, corpus, headlines)
+    settings = ImportSettings(values, columns, speakers, dates, corpus, headlines)
     with progress_bar() as progress:
         if dry_run:
             with TemporaryDirectory() as folder, Study.create(Path(folder) / "trial") as study:

@@ -10,25 +10,11 @@ import click
 from core.records.errors import Refusal
 
 # In the order of the work, which is the order of --help.
-VERBS = {
-    "open": "open",
-    "demo": "demo",
-    "fetch": "fetch",
-    "import": "import_",
-    "status": "status",
-    "blocks": "blocks",
-    "packets": "packets",
-    "merge": "merge",
-    "team": "team",
-    "agreement": "agreement",
-    "gold": "gold",
-    "predict": "predict",
-    "evaluate": "evaluate",
-    "cut": "cut",
-    "export": "export",
-    "report": "report",
-    "copy": "copy",
-}
+VERBS = (
+    *("open", "demo", "fetch", "import", "status"),
+    *("blocks", "packets", "merge", "team", "agreement", "gold"),
+    *("predict", "evaluate", "cut", "export", "report", "copy"),
+)
 
 
 class Verbs(click.Group):
@@ -38,7 +24,8 @@ class Verbs(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in VERBS:
             return None
-        command: click.Command = import_module(f"annotator.cli.{VERBS[cmd_name]}").command
+        module = "import_" if cmd_name == "import" else cmd_name
+        command: click.Command = import_module(f"annotator.cli.{module}").command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

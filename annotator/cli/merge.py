@@ -63,5 +63,5 @@ def _as_json(merged: Merged) -> dict[str, object]:
         "changed": merged.changed,
         "missing": merged.missing,
         "added_sentences": merged.added_sentences,
-        "files": [asdict(file) | {"path": str(file.path)} for file in merged.files],
+        "files": [asdict(file) for file in merged.files],
     }

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from annotator.cli.options import PATH
+from annotator.cli.options import PATH, OneOf
 from core.opinion.settings import DEFAULTS, Settings, WordClasses
 
 bill_words_option = click.option(
@@ -42,7 +42,7 @@ def settings_options(command: Callable[..., None]) -> Callable[..., None]:
     )
     @click.option(
         "--word-classes",
-        type=click.Choice([str(each) for each in WordClasses]),
+        type=OneOf(WordClasses),
         metavar="CLASSES",
         default=str(DEFAULTS.word_classes),
         help=f"Whose orientation gives polarity in the paper's models: {', '.join(WordClasses)}.",
@@ -61,11 +61,11 @@ def settings_options(command: Callable[..., None]) -> Callable[..., None]:
         seed: int,
         seed_words: Path | None,
         skip_negated: bool,
-        word_classes: str,
+        word_classes: WordClasses,
         threshold: float,
         **others: Any,
     ) -> None:
-        settings = Settings(seed, threshold, WordClasses(word_classes), skip_negated, seed_words)
+        settings = Settings(seed, threshold, word_classes, skip_negated, seed_words)
         command(settings=settings, **others)
 
     return with_settings

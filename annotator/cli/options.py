@@ -1,10 +1,13 @@
 """Arguments and options that several commands share."""
 
 from collections.abc import Callable, Sequence
+from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+
+from core.records.labels import Level
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
@@ -13,6 +16,17 @@ PATH = click.Path(path_type=Path, readable=False)
 
 study_argument = click.argument("study_path", metavar="STUDY", type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+class OneOf(click.Choice[StrEnum]):
+    """An enum's values in any case, which reach the command as its members."""
+
+    def normalize_choice(self, choice: StrEnum, ctx: click.Context | None) -> str:
+        return str(choice).casefold()
+
+
+def level_option(help: str) -> Callable[[Decorated], Decorated]:
+    return click.option("--level", type=OneOf(Level), default="fine", show_default=True, help=help)
 
 
 def output_option(help: str, required: bool = True) -> Callable[[Decorated], Decorated]:

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.options import PATH, json_option, study_argument
+from annotator.cli.options import PATH, OneOf, json_option, study_argument
 from annotator.cli.output import note, print_json, print_rows, progress_bar
 from core.study.file import Study
 from core.workflows.packets import PacketFormat, write_packets
@@ -14,24 +14,24 @@ from core.workflows.packets import PacketFormat, write_packets
 @click.argument("folder", type=PATH)
 @click.option(
     "--format",
-    type=click.Choice([format.value for format in PacketFormat]),
+    type=OneOf(PacketFormat),
     default=PacketFormat.AISLE.value,
     show_default=True,
     help="xlsx and csv need nothing installed; jsonl is for doccano and Prodigy.",
 )
 @click.option("--round", type=int, help="By default, the latest with work left in it.")
 @json_option
-def command(study_path: Path, folder: Path, format: str, round: int | None, as_json: bool) -> None:
+def command(
+    study_path: Path, folder: Path, format: PacketFormat, round: int | None, as_json: bool
+) -> None:
     """Write a file for each evaluator, with the sentences they have yet to judge.
 
     No file in FOLDER is overwritten.
     """
     with Study(study_path) as study, progress_bar() as progress:
-        sent = write_packets(study, folder, PacketFormat(format), round, progress=progress)
+        sent = write_packets(study, folder, format, round, progress=progress)
     if as_json:
-        packets = [asdict(packet) | {"path": str(packet.path)} for packet in sent.packets]
-        companions = [str(path) for path in sent.companions]
-        print_json({"round": sent.round, "packets": packets, "companions": companions})
+        print_json(asdict(sent))
         return
     print_rows(
         ["Evaluator", "Sentences", f"Packet for round {sent.round}", ""],

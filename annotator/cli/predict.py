@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from annotator.cli.model_options import bill_words_option, settings_options
-from annotator.cli.options import json_option, study_argument
+from annotator.cli.options import OneOf, json_option, study_argument
 from annotator.cli.output import note, print_json, progress_bar
 from core.opinion.settings import DEFAULT_MODEL, SENTENCE_MODELS, Settings
 from core.records.graph import StanceModel
@@ -17,7 +17,7 @@ from core.workflows.stance.settings import set_bill_words
 @study_argument
 @click.option(
     "--stance-model",
-    type=click.Choice([str(model) for model in StanceModel], case_sensitive=False),
+    type=OneOf(StanceModel),
     default=str(StanceModel.TUNED),
     show_default=True,
     help="The model for debates.",
@@ -36,7 +36,7 @@ from core.workflows.stance.settings import set_bill_words
 @json_option
 def command(
     study_path: Path,
-    stance_model: str,
+    stance_model: StanceModel,
     sentence_model: str,
     true_party: bool,
     bill_words: tuple[str, ...],
@@ -49,19 +49,15 @@ def command(
     with Study(study_path) as study, progress_bar() as progress:
         if bill_words:
             set_bill_words(study, bill_words)
-        predicted = predict(
-            study, StanceModel(stance_model), sentence_model, true_party, settings, progress
-        )
+        predicted = predict(study, stance_model, sentence_model, true_party, settings, progress)
     for line in predicted.notes:
         note(line)
     opinion, stance = predicted.opinion, predicted.stance
     if as_json:
         print_json({"opinion": asdict(opinion), "stance": asdict(stance) if stance else None})
         return
-    sentences, articles = (
-        counted(opinion.sentences, "sentence"),
-        counted(opinion.articles, "article"),
-    )
+    sentences = counted(opinion.sentences, "sentence")
+    articles = counted(opinion.articles, "article")
     opinions = counted(opinion.opinions, "opinion")
     click.echo(f"Opinion: {sentences} ({opinions}) and {articles}, by {opinion.model}.")
     if stance:

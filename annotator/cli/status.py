@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from annotator.cli.options import json_option, study_argument
-from annotator.cli.output import print_json, print_rows
-from core.records.rounds import Round
+from annotator.cli.output import print_json
+from annotator.cli.rounds import print_round
 from core.records.wording import SAMPLE_NOTICE, counted
 from core.study.file import Study
 from core.workflows.status import Status, status
@@ -36,19 +36,10 @@ def command(study_path: Path, as_json: bool) -> None:
     for line in found.predictions:
         click.echo(line)
     for each in found.rounds:
-        _print_round(each)
+        click.echo()
+        print_round(each)
     next_command = found.next_step.command.replace("STUDY", str(study_path))
     click.echo(f"\nNext: {found.next_step.advice}.\n  aisle {next_command}")
-
-
-def _print_round(round: Round) -> None:
-    marks = [("practice", round.protocol.is_practice), ("closed", round.is_closed)]
-    state = "".join(f", {mark}" for mark, applies in marks if applies)
-    click.echo(
-        f"\nRound {round.number}{state}: {round.sentences:,} sentences, {round.shared:,} shared"
-    )
-    rows = [(it.evaluator, it.size, it.labelled, it.flagged, it.remaining) for it in round.blocks]
-    print_rows(["Evaluator", "Block", "Labelled", "Flagged", "Left"], rows, numeric=range(1, 5))
 
 
 def _as_json(found: Status) -> dict[str, object]:

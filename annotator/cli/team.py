@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.blocks import print_round, round_as_json
-from annotator.cli.options import json_option, study_argument
+from annotator.cli.options import PATH, json_option, study_argument
 from annotator.cli.output import note, print_json, print_rows
+from annotator.cli.rounds import print_round, round_as_json
 from core.records.wording import counted, listed
 from core.study.file import Study
 from core.workflows import team
@@ -104,12 +104,7 @@ def discard(study_path: Path, number: int, even_if_sent: bool) -> None:
 
 @command.command()
 @study_argument
-@click.option(
-    "--set",
-    "file",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A Markdown file to use from now on.",
-)
+@click.option("--set", "file", type=PATH, metavar="FILE", help="Markdown to use from now on.")
 def guidelines(study_path: Path, file: Path | None) -> None:
     """Print the guidelines, or replace them."""
     with Study(study_path) as study:

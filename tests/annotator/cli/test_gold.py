@@ -2,9 +2,7 @@ import hashlib
 import json
 
 import pytest
-from click.testing import CliRunner
 
-from annotator.cli.main import aisle
 from core.corpus.columns import Column
 from core.corpus.tables import open_table
 from core.records.rounds import Protocol
@@ -12,6 +10,7 @@ from core.study.documents import documents_by_key
 from core.study.file import Study
 from core.workflows.publishing import Publishing, judgment_rows
 from core.workflows.team import rename_evaluator
+from tests.annotator.cli.running import run
 from tests.judged import judge, judged_round, sentence_text
 
 FORMATS = ["gold.csv", "gold.xlsx", "gold.jsonl"]
@@ -24,13 +23,13 @@ def study(study):
     return study
 
 
-def gold(study, *options):
-    return CliRunner().invoke(aisle, ["gold", str(study.path), *map(str, options)])
+def gold(study, *options, status=0):
+    return run("gold", study.path, *options, status=status)
 
 
 def exported(study, name, *options):
     path = study.path.parent / name
-    assert gold(study, "--standard", "a", "-o", path, *options).exit_code == 0
+    gold(study, "--standard", "a", "-o", path, *options)
     with open_table(path, [Column("label")]) as table:
         return [dict(row.cells) for row in table.rows]
 
@@ -111,7 +110,7 @@ def test_every_row_of_the_sample_says_that_it_is_made_up(study):
 
 def test_an_empty_standard_writes_no_file(tmp_path):
     with Study.create(tmp_path / "new.aisle") as empty:
-        result = gold(empty, "-o", tmp_path / "gold.csv")
+        result = gold(empty, "-o", tmp_path / "gold.csv", status=1)
 
-    assert (result.exit_code, (tmp_path / "gold.csv").exists()) == (1, False)
+    assert not (tmp_path / "gold.csv").exists()
     assert "No sentence" in result.stderr

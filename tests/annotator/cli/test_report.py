@@ -3,14 +3,13 @@ import re
 from dataclasses import replace
 
 import pytest
-from click.testing import CliRunner
 
-from annotator.cli.main import aisle
 from core.records.labels import Label
 from core.records.results import Column, Evaluation, Figure, Plot, Row, Table, Task, Unit
 from core.records.rulings import Ruling
 from core.study.evaluations import inputs_of, store_evaluation
 from core.workflows.adjudication import rule
+from tests.annotator.cli.running import run
 from tests.judged import ONE_EACH, judge, judged_round
 
 MARKUP = "<script>alert(1)</script>"
@@ -18,8 +17,7 @@ MARKUP = "<script>alert(1)</script>"
 
 def report(study, *options):
     path = study.path.with_suffix(".html")
-    result = CliRunner().invoke(aisle, ["report", str(study.path), "-o", str(path), *options])
-    assert result.exit_code == 0, result.output
+    run("report", study.path, "-o", path, *options)
     return path.read_text(encoding="utf-8")
 
 

@@ -11,12 +11,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
-from core.opinion.folds import ARTICLE_FOLDS, fingerprint, folds_by_class
+from core.opinion.folds import ARTICLE_FOLDS, folds_by_class
 from core.opinion.materials import Floats, Lacking, Mask
 from core.opinion.sampling import NEEDS_TYPES, evened
 from core.records.labels import Coarse
 from core.records.opinions import Verdict
 from core.records.progress import Progress, tracked
+from core.text.fingerprints import fingerprint
 
 _COUNTED_AT_ONCE = 200
 

@@ -1,23 +1,15 @@
 """Folds, so that nothing is predicted by a model that saw it, its document or a copy of it."""
 
-import re
 from collections.abc import Hashable, Sequence
-from hashlib import blake2b
 
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from core.text.fingerprints import fingerprint
+
 SENTENCE_FOLDS = 10
 ARTICLE_FOLDS = 5
-
-_NOT_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
-
-
-def fingerprint(text: str) -> str:
-    """The same for copies of a text that differ in case, spacing or punctuation."""
-    letters = _NOT_LETTER_OR_DIGIT.sub("", text.casefold())
-    return blake2b(letters.encode(), digest_size=5).hexdigest()
 
 
 def folds_by_document(sentences: Sequence[tuple[Hashable, str]], seed: int) -> list[int]:

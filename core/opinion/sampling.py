@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from core.opinion.folds import fingerprint
 from core.opinion.materials import Lacking, TypedArticle
 from core.records.documents import ArticleType
+from core.text.fingerprints import fingerprint
 
 ARTICLES_PER_TYPE = 2000
 SENTENCES_PER_CLASS = 100_000

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from core.opinion.cues import Measures, Wording
-from core.opinion.folds import fingerprint
 from core.opinion.materials import Floats
 from core.opinion.regression import Question, standardised
+from core.text.fingerprints import fingerprint
 
 
 @dataclass(frozen=True)

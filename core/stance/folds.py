@@ -1,11 +1,12 @@
-"""Which debates a debate's prediction may learn from. It never turns on its own answers."""
+"""Which debates a debate's prediction may learn from: never itself, nor a copy of it."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from core.records.debates import RecordedDebate, Side
 from core.records.documents import Split
+from core.stance.copies import find_copies
 from core.stance.examples import classified
 from core.stance.learner import Known
 
@@ -37,6 +38,7 @@ class Folds:
     def __init__(self, recorded: Sequence[RecordedDebate], seed: int) -> None:
         self._debates = {each.debate.key: each.debate for each in recorded}
         self._sides = {each.debate.key: sides_taken(each) for each in recorded}
+        self._copies = find_copies(self._debates.values())
         self._corpora: dict[str, list[str]] = {}
         for key in sorted(self._debates, key=lambda key: _lot(key, seed)):
             self._corpora.setdefault(self._debates[key].corpus, []).append(key)
@@ -59,21 +61,22 @@ class Folds:
             training, development, test = (
                 [key for key in keys if self._debates[key].split is split] for split in Split
             )
-            known = frozenset(training)
+            known = frozenset(training) - self._with_copies([*development, *test])
             if self._teaches(known):
-                choice = Trial(self._voted(development), known)
+                choice = Trial(self._voted(set(development) - self._with_copies(test)), known)
                 plans |= dict.fromkeys(test, Plan(known, (choice,), self._inner(known)))
         return plans
 
     def _plans(self, fold: int, corpus: Sequence[str]) -> dict[str, Plan]:
         test = corpus[fold::FOLDS]
-        known = frozenset(corpus).difference(test)
+        held_out = self._with_copies(test)
+        known = frozenset(corpus) - held_out
         if len(self._voted(known)) < SELF_SUFFICIENT or not self._teaches(known):
-            known |= self._debates.keys() - corpus
+            known |= self._debates.keys() - corpus - held_out
         if test and self._teaches(known):
             return dict.fromkeys(test, self._plan(fold, corpus, known))
         # The votes that are needed can only be in this very fold, so each debate is held out alone.
-        others = {key: known.union(test) - {key} for key in test}
+        others = {key: (known | held_out) - self._with_copies([key]) for key in test}
         return {
             key: self._plan(fold, corpus, it) for key, it in others.items() if self._teaches(it)
         }
@@ -90,8 +93,11 @@ class Folds:
 
     def _trials(self, known: Known, folds: Iterable[int], out_of: int) -> tuple[Trial, ...]:
         parts = ({key for key in known if self._fold[key] % out_of == fold} for fold in folds)
-        trials = (Trial(self._voted(part), known - part) for part in parts)
+        trials = (Trial(self._voted(part), known - self._with_copies(part)) for part in parts)
         return tuple(each for each in trials if each.development and self._teaches(each.known))
+
+    def _with_copies(self, keys: Collection[str]) -> set[str]:
+        return set(keys).union(*(self._copies[key] for key in keys))
 
     def _voted(self, keys: Iterable[str]) -> tuple[str, ...]:
         return tuple(sorted(key for key in keys if self._sides[key]))

@@ -73,6 +73,6 @@ def cross_validation(recorded: Sequence[RecordedDebate], seed: int) -> dict[str,
             f"Import debates with votes on the other side, {_BORROW}."
         )
     raise Refusal(
-        "Each debate is predicted from the others, which must have votes on both sides. "
-        f"Import another debate with votes, {_BORROW}."
+        "Each debate is predicted from the others, which must have votes on both sides and be no "
+        f"copies of it. Import another debate with votes, {_BORROW}."
     )

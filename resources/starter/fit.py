@@ -18,9 +18,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from core.opinion.cues import Wording, measure, own_words
-from core.opinion.folds import SENTENCE_FOLDS, fingerprint, folds_by_document
+from core.opinion.folds import SENTENCE_FOLDS, folds_by_document
 from core.opinion.regression import OPINION, POLARITY, Question, fit, standardised
 from core.records.labels import Label
+from core.text.fingerprints import fingerprint
 from core.text.sentences import sentence_spans
 from core.text.tagging import quoted, tag
 

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Self
 
-from core.opinion.folds import fingerprint
 from core.opinion.materials import Case, Example, Lacking, Materials, TypedArticle
 from core.opinion.orientation import Lexicon
 from core.opinion.sampling import NEEDS_TYPES, ArticleSample, sample_by_type, training_sample
@@ -21,6 +20,7 @@ from core.study.documents import last_sentence_id, sentences_of
 from core.study.file import Study
 from core.study.lexicon import all_entries
 from core.study.search import matching_documents, phrase_query
+from core.text.fingerprints import fingerprint
 from core.text.tagging import Tagged, tag
 from core.workflows.gold import judged_sentences
 from core.workflows.opinion.recipe import Recipe, stored_run

@@ -36,6 +36,15 @@ def corpus(size, name="Council", **shape):
     return [debate(f"{name} {number}", name, **shape) for number in range(size)]
 
 
+def copy_of(recorded, key, **changes):
+    """As a second import gives it: in capitals, and without its last speech."""
+    speeches = tuple(
+        replace(each, key=f"{key}-{each.key}", text=each.text.upper())
+        for each in recorded.debate.speeches[:-1]
+    )
+    return replace(recorded, debate=replace(recorded.debate, key=key, speeches=speeches, **changes))
+
+
 def without_votes(recorded):
     return replace(recorded, answers=replace(recorded.answers, votes={}))
 

@@ -8,7 +8,7 @@ from core.records.errors import Cancelled, Refusal
 from core.records.graph import LinkKind, StanceModel
 from core.stance.cut import cut_graph
 from core.stance.network import Wiring
-from tests.core.stance.made_up import corpus, debate, graphs, without_votes
+from tests.core.stance.made_up import copy_of, corpus, debate, graphs, without_votes
 
 each_model = pytest.mark.parametrize("model", StanceModel)
 
@@ -43,6 +43,18 @@ def test_a_debates_own_votes_and_parties_change_nothing_in_its_graph(model, size
 
         assert after[first.debate.key] == before[first.debate.key]
         assert any(after[each.debate.key] != before[each.debate.key] for each in others)
+
+
+@each_model
+@pytest.mark.parametrize("name", ["Council", "Another import"])
+def test_the_votes_in_a_copy_of_a_debate_change_nothing_in_its_graph(model, name):
+    recorded = corpus(5, speakers=6)
+    copy = copy_of(recorded[0], "Again", corpus=name)
+
+    before, after = (graphs([*recorded, each], model) for each in (copy, without_votes(copy)))
+
+    assert after["Council 0"] == before["Council 0"]
+    assert after != before
 
 
 @each_model
@@ -151,6 +163,7 @@ def all_in_favour(recorded):
         ([without_votes(each) for each in corpus(3)], "No debate has votes.*fetch convote"),
         ([all_in_favour(each) for each in corpus(3)], "Every vote is to support"),
         (corpus(1), "another debate with votes"),
+        ([debate("One"), copy_of(debate("One"), "Again")], "no copies"),
     ],
 )
 def test_a_study_that_cannot_teach_is_told_what_it_needs(recorded, message):

@@ -9,7 +9,7 @@ from core.opinion.documents import (
     CountedArticles,
     article_verdict,
 )
-from core.opinion.folds import ARTICLE_FOLDS, fingerprint
+from core.opinion.folds import ARTICLE_FOLDS
 from core.opinion.materials import Lacking
 from core.opinion.sampling import ARTICLES_PER_TYPE, sample_by_type
 from core.opinion.scores import score
@@ -22,6 +22,7 @@ from core.records.results import Column, Errors, Evaluation, Task, Unit
 from core.study.file import Study
 from core.study.predictions import set_document_verdicts
 from core.study.training import article_types, document_texts
+from core.text.fingerprints import fingerprint
 from core.workflows.opinion.evaluating import tables
 from core.workflows.opinion.evaluating.tables import Scored
 from core.workflows.opinion.standards import FACT_AND_OPINION

@@ -92,8 +92,8 @@ def test_the_words_for_the_bill_decide_the_similarity_links(predicted):
 
 def test_a_table_in_prose_without_votes_is_predicted_from_one_with_them(study, tmp_path):
     says = {
-        "yes": "I strongly support this bill, and I thank my good friend {}.",
-        "no": "I must oppose this reckless bill, and I thank my good friend {}.",
+        "yes": "I strongly support this bill, and I thank my good friend {} on day {}.",
+        "no": "I must oppose this reckless bill, and I thank my good friend {} on day {}.",
     }
     seats = [("Ann Smith", "Mr Jones", "yes"), ("Bob Jones", "Ms Smith", "yes")]
     seats += [("Cy Okafor", "Dr Lund", "no"), ("Di Lund", "Mr Okafor", "no")]
@@ -101,7 +101,7 @@ def test_a_table_in_prose_without_votes_is_predicted_from_one_with_them(study, t
         with (tmp_path / f"{name}.csv").open("w", newline="", encoding="utf-8") as file:
             csv.writer(file).writerow(["debate", "speaker", "text", "vote"])
             csv.writer(file).writerows(
-                [key, speaker, says[vote].format(friend), vote * has_votes]
+                [key, speaker, says[vote].format(friend, key), vote * has_votes]
                 for key in keys
                 for speaker, friend, vote in seats
             )

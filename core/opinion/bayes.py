@@ -12,6 +12,7 @@ from core.opinion.counting import FeatureCounts
 from core.opinion.features import added_by
 from core.opinion.folds import folds_by_class
 from core.opinion.materials import Case, Floats, Mask, Materials
+from core.records.progress import Progress
 
 _NO_FOLD = -1
 
@@ -50,15 +51,14 @@ class Pruning:
     stopped_early: bool
 
 
-def prune(blocks: Sequence[csr_array], is_opinion: Mask, materials: Materials) -> Pruning:
+def prune(blocks: Sequence[csr_array], is_opinion: Mask, kept: Mask, progress: Progress) -> Pruning:
     """Drop what each set's classifier gets wrong, in turn, until a whole round drops nothing."""
-    kept = np.ones(len(is_opinion), bool)
-    halves = np.bincount(is_opinion) / 2
+    halves = np.bincount(is_opinion[kept], minlength=2) / 2
     rounds: list[list[int]] = []
     while not rounds or any(rounds[-1]):
         rounds.append([])
         for size in range(1, len(blocks) + 1):
-            materials.progress(f"Training multiple-bayes-{len(blocks)}", len(rounds), 0)
+            progress(f"Training multiple-bayes-{len(blocks)}", len(rounds), 0)
             log_odds = train(blocks[:size], is_opinion, kept).log_odds(blocks[:size])
             right = kept & ((log_odds > 0) == is_opinion)
             if (np.bincount(is_opinion[right], minlength=2) < halves).any():
@@ -69,7 +69,7 @@ def prune(blocks: Sequence[csr_array], is_opinion: Mask, materials: Materials) -
 
 
 class SentenceBayes:
-    """A sentence of a training article is predicted without that article's fold."""
+    """A sentence of a training article is predicted by a model that never met its fold."""
 
     def __init__(self, materials: Materials, feature_set: int, is_multiple: bool) -> None:
         articles = materials.articles()
@@ -80,9 +80,17 @@ class SentenceBayes:
         is_opinion = np.repeat([article.is_opinion for article in articles], sizes)
         folds = np.repeat([self._fold_of[article.id] for article in articles], sizes)
         blocks = [counts.training for counts in self._counts]
-        self.pruning = prune(blocks, is_opinion, materials) if is_multiple else None
-        kept = self.pruning.kept if self.pruning else True
-        self._weights = cache(lambda fold: train(blocks, is_opinion, kept & (folds != fold)))
+
+        @cache
+        def pruned(fold: int) -> Pruning:
+            return prune(blocks, is_opinion, folds != fold, materials.progress)
+
+        @cache
+        def weights(fold: int) -> Weights:
+            return train(blocks, is_opinion, pruned(fold).kept if is_multiple else folds != fold)
+
+        self._weights = weights
+        self.pruning = pruned(_NO_FOLD) if is_multiple else None
 
     def opinion(self, cases: Sequence[Case]) -> Floats:
         blocks = [counts.of(case.tagged for case in cases) for counts in self._counts]

@@ -9,13 +9,14 @@ from sklearn.naive_bayes import MultinomialNB
 
 from core.opinion import features
 from core.opinion.bayes import SentenceBayes, prune
-from core.opinion.folds import fingerprint
 from core.opinion.materials import TypedArticle
 from core.opinion.orientation import Lexicon
 from core.opinion.sampling import sample_by_type, training_sample
 from core.records.documents import ArticleType
 from core.records.labels import Label
 from core.records.opinions import LexiconEntry, WordClass
+from core.records.progress import silent
+from core.text.fingerprints import fingerprint
 from core.text.tagging import tag
 from tests.core.opinion.made_up import MadeUpMaterials, case, typed_articles
 
@@ -55,10 +56,22 @@ def test_multiple_bayes_drops_the_facts_in_editorials_until_a_round_drops_nothin
     assert not pruning.stopped_early
 
 
+def test_an_articles_own_type_does_not_choose_the_sentences_that_predict_it():
+    """Only the editorial could get the news's one use of its word dropped as wrong."""
+    articles = [*typed_articles()[1:], TypedArticle(99, True, [tag("zorbs")] * 6)]
+    articles[2].sentences[0] = tag("zorbs zorbs")
+    classifier = SentenceBayes(MadeUpMaterials(articles), 1, is_multiple=True)
+
+    own, unheard = classifier.opinion([case(word, document=99) for word in ("zorbs", "gorbs")])
+
+    assert not classifier.pruning.kept[12]
+    assert own < unheard
+
+
 def test_multiple_bayes_stops_before_a_class_falls_below_half():
     alike = csr_array(np.ones((10, 1)))
 
-    pruning = prune([alike], np.arange(10) < 4, MadeUpMaterials())
+    pruning = prune([alike], np.arange(10) < 4, np.ones(10, bool), silent)
 
     assert pruning.stopped_early
     assert pruning.kept.all()

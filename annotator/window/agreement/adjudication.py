@@ -1,19 +1,24 @@
 """The sentences behind a figure, and the seven keys that settle them."""
 
-import html
 from collections import Counter
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QKeySequence
-from PySide6.QtWidgets import QSizePolicy, QTextBrowser, QWidget
+from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from annotator.window import theme
 from annotator.window.commands import EDIT, Command
 from annotator.window.session import Session
-from annotator.window.widgets.basics import button, card, column, label, row
+from annotator.window.widgets.basics import button, card, column, label, row, wide
 from annotator.window.widgets.label_keys import LabelKeys
+from annotator.window.widgets.label_names import labelled
+from annotator.window.widgets.markup import (
+    large,
+    paragraph,
+    plain,
+)
 from annotator.window.widgets.tables import Field, RecordTable
 from core.annotation.selections import Disputed, Selection, Unsettled
 from core.records.labels import Label
@@ -57,14 +62,9 @@ class Adjudication(QWidget):
             for each in (Unsettled(), Disputed())
         ]
 
-        top = card(self._title, row(self._count, *self._links, spacing=2), self._list)
-        bottom = card(self._case, self._keys, row(self._hint, self._withdraw))
-        for line in (self._count, self._hint):
-            line.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        layout = column()
-        layout.addWidget(top, 6)
-        layout.addWidget(bottom, 5)
-        self.setLayout(layout)
+        top = card(self._title, row(wide(self._count), *self._links, spacing=2), self._list)
+        bottom = card(self._case, self._keys, row(wide(self._hint), self._withdraw))
+        self.setLayout(column(wide(top, 6), wide(bottom, 5)))
         self.setFocusProxy(self._list)
         self._list.selected.connect(self._show_case)
         self._keys.chosen.connect(lambda chosen: self._rule(Ruling(Label(chosen))))
@@ -201,10 +201,9 @@ def _hint(case: Case | None) -> str:
 
 def _case_html(case: Case) -> str:
     rows = "".join(
-        f"<tr><td style='color: {theme.colour_of(given).name()}; white-space: pre'>"
-        f"<b>{theme.SYMBOLS[given]} {given.short_name}</b></td>"
-        f"<td style='padding-left: 12px; white-space: pre-wrap'>{html.escape(note)}</td></tr>"
+        f"<tr><td style='white-space: pre'>{labelled(given)}</td>"
+        f"<td style='padding-left: 12px; white-space: pre-wrap'>{plain(note)}</td></tr>"
         for given, note in case.judgments
     )
-    sentence = f"<p style='font-size: large'>{html.escape(case.text)}</p>"
+    sentence = paragraph(large(plain(case.text)))
     return f"{sentence}<table style='margin-top: 8px'>{rows}</table>"

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from annotator.window import theme
 from annotator.window.widgets.basics import tooltip
 from annotator.window.widgets.intervals import FIGURE
+from annotator.window.widgets.label_names import name_of
 from annotator.window.widgets.tables import ROOT, Index, Role
 from core.records.labels import Coarse, Label
 from core.records.results import Figure, Row, Table
@@ -88,7 +89,7 @@ class FigureModel(QAbstractTableModel):
 def _class_name(name: str) -> str:
     """A label as the keys call it. Anything else, such as `all`, only gets a capital."""
     known = _CLASSES.get(name)
-    return known.short_name if isinstance(known, Label) else name[:1].upper() + name[1:]
+    return name_of(known) if known else name[:1].upper() + name[1:]
 
 
 def _alignment(column_key: str) -> Qt.AlignmentFlag:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from annotator.window import theme
-from annotator.window.widgets.basics import button, column, label, row, tooltip
+from annotator.window.widgets.basics import button, column, label, row, tooltip, wide
 from core.annotation.selections import Disputed, Selection, Shared
 from core.annotation.summaries import show_seconds
 from core.records.agreement import IDLE_SECONDS, Agreement
@@ -33,9 +33,8 @@ class Headlines(QWidget):
         self._flags = _Headline("Flags", "Drop or replace these sentences on the Study page.")
         self._remark = label(role="warning", wrap=True)
         tiles = self._alpha, self._observed, self._fleiss, self._items, self._time, self._flags
-        self._remark.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._remedy = button("Get more judgments", self.study_wanted.emit)
-        self.setLayout(column(row(*tiles), row(self._remark, self._remedy)))
+        self.setLayout(column(row(*tiles), row(wide(self._remark), self._remedy)))
 
         for tile in (self._alpha, self._observed, self._fleiss):
             tile.clicked.connect(lambda: self.chosen.emit(Disputed()))

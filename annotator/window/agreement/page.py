@@ -12,7 +12,16 @@ from annotator.window.commands import FILE, VIEW, Command
 from annotator.window.memory import remember_splitter
 from annotator.window.page import Page
 from annotator.window.session import Session
-from annotator.window.widgets.basics import STRETCH, button, choice, column, holder, label, row
+from annotator.window.widgets.basics import (
+    STRETCH,
+    button,
+    choice,
+    column,
+    holder,
+    label,
+    row,
+    wide,
+)
 from annotator.window.widgets.empty import OrEmpty
 from core.annotation.selections import Disputed, Selection, Unsettled
 from core.annotation.standards import Standards
@@ -45,9 +54,7 @@ class AgreementPage(Page):
         splitter.addWidget(self._adjudication)
         splitter.setSizes([5400, 4600])
         remember_splitter(splitter, "agreement")
-        content = column(self._headlines)
-        content.addWidget(splitter, 1)
-        self._body = OrEmpty(holder(content))
+        self._body = OrEmpty(holder(column(self._headlines, wide(splitter))))
         self._body.show_empty("Measuring agreement…", "")
         report = button("Save the report…", partial(save_report, session, self))
         bar = row(label("Agreement", "title"), STRETCH, self._rounds, self._levels, report)

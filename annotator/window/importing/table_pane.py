@@ -10,7 +10,7 @@ from shiboken6 import isValid
 from annotator.window.importing.choices import Choices
 from annotator.window.importing.names import NameMatches
 from annotator.window.session import Session
-from annotator.window.widgets.basics import column, label, row, scrolling
+from annotator.window.widgets.basics import column, label, row, scrolling, wide
 from annotator.window.widgets.tables import Field, RecordTable
 from core.records.imports import Doubt, ImportSettings, TableKind, tally
 from core.records.wording import counted, listed
@@ -49,9 +49,8 @@ class TablePane(QWidget):
         self._heading = label(role="heading", wrap=True)
         self._problem = label(role="warning", wrap=True)
         body = row(side, self._views, spacing=16)
-        layout = column(self._heading, self._problem, body, spacing=10)
+        layout = column(self._heading, self._problem, wide(body), spacing=10)
         layout.setContentsMargins(0, 8, 0, 0)
-        layout.setStretchFactor(body, 1)
         self.setLayout(layout)
         self._show(self.settings, preview)
 

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Literal
 
 from PySide6.QtCore import Qt
@@ -19,9 +20,17 @@ from PySide6.QtWidgets import (
 )
 
 TextRole = Literal["", "title", "heading", "display", "muted", "small", "warning"]
+ButtonRole = Literal["", "primary", "link"]
+
+
+@dataclass(frozen=True)
+class _Wide:
+    part: QWidget | QLayout
+    share: int
+
 
 STRETCH = None
-Part = QWidget | QLayout | None
+Part = QWidget | QLayout | _Wide | None
 
 
 def label(text: str = "", role: TextRole = "", wrap: bool = False) -> QLabel:
@@ -41,12 +50,25 @@ def caption(text: str) -> str:
 
 
 def button(
-    text: str, run: Callable[[], object], role: Literal["", "primary", "link"] = "", tip: str = ""
+    text: str, run: Callable[[], object], role: ButtonRole = "", tip: str = ""
 ) -> QPushButton:
     widget = QPushButton(caption(text), autoDefault=False)
     widget.setProperty("role", role)
     widget.setToolTip(tooltip(tip))
     widget.clicked.connect(lambda: run())
+    return widget
+
+
+def toggle(
+    text: str, run: Callable[[], object], role: ButtonRole = "", tip: str = ""
+) -> QPushButton:
+    """A button that stays lit while what it says is so."""
+    widget = button(text, run, role, tip)
+    widget.setCheckable(True)
+    if role == "link":
+        widget.setStyleSheet(
+            ":checked { background: palette(highlight); border-color: palette(link); }"
+        )
     return widget
 
 
@@ -57,6 +79,11 @@ def choice(name: str, options: Iterable[tuple[str, object]] = ()) -> QComboBox:
     for text, data in options:
         box.addItem(text, data)
     return box
+
+
+def wide(part: QWidget | QLayout, share: int = 1) -> Part:
+    """A part of a row or a column that takes the spare room, or this share of it."""
+    return _Wide(part, share)
 
 
 def row(*parts: Part, spacing: int = 8, margin: int = 0) -> QBoxLayout:
@@ -89,10 +116,11 @@ def _filled(layout: QBoxLayout, parts: Iterable[Part], spacing: int, margin: int
     layout.setSpacing(spacing)
     layout.setContentsMargins(margin, margin, margin, margin)
     for part in parts:
+        part, share = (part.part, part.share) if isinstance(part, _Wide) else (part, 0)
         if part is STRETCH:
             layout.addStretch(1)
         elif isinstance(part, QLayout):
-            layout.addLayout(part)
+            layout.addLayout(part, share)
         else:
-            layout.addWidget(part)
+            layout.addWidget(part, share)
     return layout

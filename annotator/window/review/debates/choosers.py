@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from annotator.window.review.debates.actions import Actions
 from annotator.window.review.debates.desk import Desk
-from annotator.window.widgets.basics import button, choice, row, tooltip
+from annotator.window.widgets.basics import button, choice, row, toggle, tooltip, wide
 from annotator.window.widgets.eliding import NOTE_MARK, Chooser
 from core.records.graph import StanceModel
 from core.records.scenarios import AS_TRAINED_NAME
@@ -26,12 +26,11 @@ class Choosers(QWidget):
         self.debate, self.scenario = Chooser("Debate", 14), Chooser("Scenario", 12)
         self.debate.activated.connect(lambda: desk.open(self.debate.currentData()))
         self.scenario.activated.connect(self._use_scenario)
-        self.by_errors = button(
+        self.by_errors = toggle(
             "By errors",
             self._follow,
             tip="List the debates in which the trained model has most errors first.",
         )
-        self.by_errors.setCheckable(True)
 
         menu = QMenu(self)
         menu.addAction("New Scenario…", actions.new_scenario)
@@ -53,8 +52,7 @@ class Choosers(QWidget):
             lambda: self.run_model(StanceModel(self._model.currentData()))
         )
 
-        layout = row(self.debate, self.by_errors, self.scenario, more, self._model, spacing=5)
-        layout.setStretch(0, 1)
+        layout = row(wide(self.debate), self.by_errors, self.scenario, more, self._model, spacing=5)
         layout.insertSpacing(2, 8)
         self.setLayout(layout)
         desk.changed.connect(self._follow)

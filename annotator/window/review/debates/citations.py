@@ -8,7 +8,13 @@ from annotator.window.review.debates import prose, wording
 from annotator.window.review.debates.actions import Actions
 from annotator.window.review.debates.desk import Desk
 from annotator.window.review.debates.graph.marks import glow
-from annotator.window.widgets.basics import STRETCH, button, column, row
+from annotator.window.widgets.basics import STRETCH, button, column, row, toggle
+from annotator.window.widgets.markup import (
+    bold,
+    chip,
+    muted,
+    plain,
+)
 from core.records.graph import LinkKind
 from core.records.scenarios import Reading
 from core.workflows.debates.evidence import Citation, citations
@@ -56,7 +62,7 @@ class _Card(QFrame):
         self._desk = desk
         self._words = prose.Prose(desk)
         self._readings = {
-            reading: prose.toggle(reading.capitalize(), partial(self._read, actions, reading))
+            reading: toggle(reading.capitalize(), partial(self._read, actions, reading), "link")
             for reading in Reading
         }
         other = button("Someone else…", lambda: actions.redirect(self.citation), "link")
@@ -67,9 +73,9 @@ class _Card(QFrame):
     def show_citation(self, citation: Citation) -> None:
         self.citation = citation
         before, name, after = citation.excerpt
-        quoted = prose.plain(before) + (name and prose.tinted(name, glow(0.6))) + prose.plain(after)
-        speaker = prose.bold(self._desk.name(citation.turn.speaker))
-        self._words.say(f"{speaker}: “{quoted}” {prose.muted(self._verdict(citation))}")
+        quoted = plain(before) + (name and chip(name, glow(0.6))) + plain(after)
+        speaker = bold(self._desk.name(citation.turn.speaker))
+        self._words.say(f"{speaker}: “{quoted}” {muted(self._verdict(citation))}")
         for reading, each in self._readings.items():
             each.setChecked(citation.reading is reading)
 

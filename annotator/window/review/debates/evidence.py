@@ -10,6 +10,13 @@ from annotator.window.review.debates.desk import Desk
 from annotator.window.review.debates.graph.marks import similarity_colour
 from annotator.window.review.debates.link_editor import LinkEditor
 from annotator.window.widgets.basics import STRETCH, button, column, holder, row
+from annotator.window.widgets.markup import (
+    bold,
+    chip,
+    coloured,
+    muted,
+    plain,
+)
 from core.records.debates import Side
 from core.records.graph import LinkKind
 from core.records.wording import counted
@@ -37,7 +44,7 @@ class Evidence(QScrollArea):
         if focus.link:
             paragraphs = self._about_similarity() if focus.kind is LinkKind.SIMILARITY else []
         elif standing is None:
-            paragraphs = [prose.muted("The model leaves out all of this speaker's speeches.")]
+            paragraphs = [muted("The model leaves out all of this speaker's speeches.")]
         else:
             paragraphs = self._about_party(standing) if is_party else self._about_text(standing)
         self._prose.say(*paragraphs)
@@ -55,9 +62,9 @@ class Evidence(QScrollArea):
         )
         summary += f", but links move them to {standing.label}." if standing.is_moved else "."
         words = [
-            f"{prose.coloured(theme.SYMBOLS[side], theme.colour_of(side))} "
-            f"{prose.muted(f'For {side}')} "
-            + " ".join(prose.tinted(wording.cue(cue), theme.colour_of(side, 0.16)) for cue in cues)
+            f"{coloured(theme.SYMBOLS[side], theme.colour_of(side))} "
+            f"{muted(f'For {side}')} "
+            + " ".join(chip(wording.cue(cue), theme.colour_of(side, 0.16)) for cue in cues)
             for side in (standing.by_text, standing.by_text.other)
             if (
                 cues := [cue for cue, weight in node.cues if (weight > 0) == (side is Side.SUPPORT)]
@@ -88,10 +95,10 @@ class Evidence(QScrollArea):
             source = "Corrected to"
         recorded = bench.transcript.answers.parties.get(standing.speaker)
         return [
-            f"{source} {prose.bold(self._desk.party_name(party))}."
+            f"{source} {bold(self._desk.party_name(party))}."
             if party
             else "The model gives them no party.",
-            prose.plain(f"The record says {self._desk.party_name(recorded)}.")
+            plain(f"The record says {self._desk.party_name(recorded)}.")
             if recorded not in (None, party)
             else "",
             f"Of the {counted(len(fellows), 'other')} in this lane, "
@@ -105,9 +112,9 @@ class Evidence(QScrollArea):
         link = self._desk.focus.link
         tint = similarity_colour(0.16)
         terms = [
-            prose.tinted(term, tint)
+            chip(term, tint)
             for each in self._desk.outcome.case.graph.similarities
             if (LinkKind.SIMILARITY, each.speakers) == link
             for term in each.terms
         ]
-        return [" ".join([prose.muted("Both say, when they speak of the bill:"), *terms])]
+        return [" ".join([muted("Both say, when they speak of the bill:"), *terms])]

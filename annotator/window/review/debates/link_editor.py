@@ -9,7 +9,11 @@ from annotator.window.review.debates import prose, wording
 from annotator.window.review.debates.actions import Actions
 from annotator.window.review.debates.desk import Desk
 from annotator.window.review.debates.scale import Scale
-from annotator.window.widgets.basics import button, column, row
+from annotator.window.widgets.basics import button, column, row, wide
+from annotator.window.widgets.markup import (
+    bold,
+    muted,
+)
 from core.records.labels import Label
 from core.records.scenarios import LinkKey
 from core.stance.whatif.edits import with_link
@@ -42,8 +46,7 @@ class LinkEditor(QWidget):
         self._scale.sliderReleased.connect(desk.let_go)
         self._switch = button("Switch off", actions.switch_link)
         self._tipping = prose.Prose(desk)
-        controls = row(self._scale, self._scale.box, self._switch, spacing=6)
-        controls.setStretch(0, 1)
+        controls = row(wide(self._scale), self._scale.box, self._switch, spacing=6)
         self.setLayout(column(controls, self._tipping, spacing=2))
         desk.changed.connect(self._follow)
 
@@ -88,8 +91,8 @@ class LinkEditor(QWidget):
 
     def _about(self, link: LinkKey, point: TippingPoint | None) -> str:
         if point is None:
-            return prose.muted("No strength of this link alone would change a label.")
+            return muted("No strength of this link alone would change a label.")
         way = "Severed. Above" if self._is_severed(link) else "Below"
         flips = prose.speaker_links(self._desk, point.flips)
-        strength = prose.bold(wording.amount(point.strength))
+        strength = bold(wording.amount(point.strength))
         return f"{way} its tipping point of {strength}, {flips} would flip."

@@ -7,10 +7,10 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from annotator.window import theme
-from annotator.window.review.debates import prose, wording
+from annotator.window.review.debates import wording
 from annotator.window.review.debates.actions import Actions
 from annotator.window.review.debates.desk import Desk, Focus
-from annotator.window.widgets.basics import column, label, row
+from annotator.window.widgets.basics import column, label, row, toggle, wide
 from annotator.window.widgets.eliding import Line
 from annotator.window.widgets.tables import Field, Index, RecordTable
 from core.records.debates import Side
@@ -26,9 +26,10 @@ class Reasons(QWidget):
         self._desk = desk
         self._name, self._status = Line("heading"), Line("muted")
         self._pins = {
-            side: prose.toggle(
+            side: toggle(
                 side,
                 partial(actions.toggle_pin, side),
+                "link",
                 tip=f"Hold this speaker to {side}, and let the links carry it. Again to unpin.",
             )
             for side in (Side.OPPOSE, Side.SUPPORT)
@@ -51,8 +52,7 @@ class Reasons(QWidget):
         self._table.clicked.connect(desk.evidence_wanted)
         self._shown: object = None
 
-        heading = row(self._name, label("Pin to", "muted"), *self._pins.values(), spacing=3)
-        heading.setStretch(0, 1)
+        heading = row(wide(self._name), label("Pin to", "muted"), *self._pins.values(), spacing=3)
         self.setLayout(column(heading, self._status, self._table, spacing=3))
         desk.moved.connect(self._show_standing)
         desk.changed.connect(self._follow)

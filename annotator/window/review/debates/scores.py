@@ -7,7 +7,11 @@ from annotator.window import theme
 from annotator.window.review.debates import prose
 from annotator.window.review.debates.actions import Actions
 from annotator.window.review.debates.desk import Desk
-from annotator.window.widgets.basics import button, label, row, tooltip
+from annotator.window.widgets.basics import button, label, row, tooltip, wide
+from annotator.window.widgets.markup import (
+    coloured,
+    muted,
+)
 from core.records.graph import Scenario
 from core.records.wording import counted
 from core.stance.whatif.tally import Tally
@@ -28,19 +32,17 @@ class Scores(QWidget):
             "link",
             tip="Back to the trained strengths, without this debate's pins and edited links.",
         )
-        layout = row(self._key, self._cautions, self._reset, spacing=4)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.setLayout(row(wide(self._key), self._cautions, self._reset, spacing=4))
         desk.changed.connect(self._follow)
 
     def _follow(self) -> None:
         desk, colours = self._desk, theme.colours()
         bench, everywhere = desk.bench, desk.survey.everywhere()
         debates = f"all {counted(desk.survey.size, 'debate')}"
-        here = prose.muted(f"this debate {_share(desk.outcome.tally)}")
-        overall = prose.muted(f"{debates} {_share(everywhere.tally) if everywhere else '…'}")
-        measure = prose.muted("Accuracy" if desk.outcome.case.has_votes else "Labels kept")
-        solid = prose.coloured("━", QColor(colours.accent))
+        here = muted(f"this debate {_share(desk.outcome.tally)}")
+        overall = muted(f"{debates} {_share(everywhere.tally) if everywhere else '…'}")
+        measure = muted("Accuracy" if desk.outcome.case.has_votes else "Labels kept")
+        solid = coloured("━", QColor(colours.accent))
         self._key.setText(f"{measure} &nbsp;{solid} {here} &nbsp;┈ {overall}")
         self._key.setToolTip(tooltip(everywhere.tally.summary if everywhere else ""))
 

@@ -25,7 +25,7 @@ from annotator.window.review.debates.speakers import SpeakerTable
 from annotator.window.review.debates.transcript import TranscriptView
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
-from annotator.window.widgets.basics import button, column, holder, row
+from annotator.window.widgets.basics import button, column, holder, row, wide
 from annotator.window.widgets.eliding import Line
 from core.records.scenarios import AS_TRAINED_NAME
 from core.records.wording import counted
@@ -66,9 +66,7 @@ class Workspace(QWidget):
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([4200, 1900])
         memory.remember_splitter(splitter, "debate")
-        layout = column(self.choosers, self._stale, splitter, spacing=6)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.choosers, self._stale, wide(splitter), spacing=6))
 
         self.graph.speaker_chosen.connect(self.choose)
         self.table.selected.connect(lambda standing: self.choose(standing.speaker))
@@ -153,13 +151,11 @@ class Workspace(QWidget):
             self.check_next,
             tip="Go to the least certain speaker. This never reads the votes.",
         )
-        heading = row(self._summary, self.views, check)
-        heading.setStretch(0, 1)
+        heading = row(wide(self._summary), self.views, check)
         self.dials.setMaximumHeight(100)
-        layout = column(heading, stack, self.dials, Scores(self.desk, self.edits), spacing=3)
+        scores = Scores(self.desk, self.edits)
+        layout = column(heading, wide(stack, 9), wide(self.dials, 2), scores, spacing=3)
         layout.setContentsMargins(10, 5, 10, 3)
-        layout.setStretch(1, 9)
-        layout.setStretch(2, 2)
         return holder(layout, "card")
 
     def _lower_card(self) -> QWidget:
@@ -174,10 +170,8 @@ class Workspace(QWidget):
         self.whole_debate.setAccessibleName("Whole debate")
         self.whole_debate.hide()
         self.whole_debate.toggled.connect(self.transcript.show_whole_debate)
-        layout = row(Reasons(self.desk, self.edits), self.tabs, spacing=12)
+        layout = row(wide(Reasons(self.desk, self.edits), 3), wide(self.tabs, 4), spacing=12)
         layout.setContentsMargins(10, 6, 6, 6)
-        layout.setStretch(0, 3)
-        layout.setStretch(1, 4)
         return holder(layout, "card")
 
     def _run_again(self) -> None:

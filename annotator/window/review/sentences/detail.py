@@ -7,10 +7,15 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtWidgets import QTabBar, QTextBrowser, QWidget
 
 from annotator.window.commands import Command
-from annotator.window.review.sentences import markup
-from annotator.window.review.sentences.markup import muted, paragraph
+from annotator.window.review.sentences import passages
 from annotator.window.session import Session
 from annotator.window.widgets.basics import column
+from annotator.window.widgets.markup import (
+    large,
+    link,
+    muted,
+    paragraph,
+)
 from core.opinion.settings import SENTENCE_MODELS
 from core.records.documents import DocumentKind
 from core.records.opinions import Explanation
@@ -111,14 +116,14 @@ class SentenceDetail(QWidget):
         with self._session.guard():
             self._text.setHtml(write(self._sentence))
         if self.tab is Tab.DOCUMENT:
-            self._text.scrollToAnchor(markup.CHOSEN)
+            self._text.scrollToAnchor(passages.CHOSEN)
             bar = self._text.verticalScrollBar()
             if bar.value() < bar.maximum():
                 bar.setValue(bar.value() - bar.pageStep() // 4)
 
     def _why(self, sentence: ListedSentence) -> str:
         neighbours = context(self._session.study, sentence.id, reach=1)
-        html = markup.between_neighbours(sentence.id, self._marked(sentence), neighbours)
+        html = passages.between_neighbours(sentence.id, self._marked(sentence), neighbours)
         explanation = self._explanation
         if self._view.classifier.of_articles:
             html += paragraph(muted("The label is the article's. Return lists its sentences."))
@@ -126,34 +131,34 @@ class SentenceDetail(QWidget):
             html += paragraph(muted("Weighing the cues…" if sentence.predicted else ""))
         elif explanation.model and self._view.classifier.name not in ("", explanation.model):
             html += paragraph(muted(f"These are the cues of the last run, by {explanation.model}."))
-            html += markup.cues(explanation, None)
+            html += passages.cues(explanation, None)
         else:
-            html += markup.cues(explanation, sentence.predicted)
+            html += passages.cues(explanation, sentence.predicted)
         return html + _origin(sentence)
 
     def _in_document(self, sentence: ListedSentence) -> str:
         around = context(self._session.study, sentence.id, DOCUMENT_REACH)
-        return _origin(sentence) + markup.in_document(sentence.id, self._marked(sentence), around)
+        return _origin(sentence) + passages.in_document(sentence.id, self._marked(sentence), around)
 
     def _verdicts(self, sentence: ListedSentence) -> str:
         given = verdicts(self._session.study, sentence.id)
         html = self._alone(sentence)
         if len(given) < len(SENTENCE_MODELS):
-            ask = markup.link("verdicts:", "Ask the other classifiers")
+            ask = link("verdicts:", "Ask the other classifiers")
             html += paragraph(f"{ask} {muted('about this sentence and those below it')}")
-        return html + (markup.verdicts(given) if given else "")
+        return html + (passages.verdicts(given) if given else "")
 
     def _close_speeches(self, sentence: ListedSentence) -> str:
         if self._speeches:
-            return self._alone(sentence) + markup.speeches(self._speeches)
+            return self._alone(sentence) + passages.speeches(self._speeches)
         state = "Looking…" if self._speeches is None else "No speech is close to it."
         return self._alone(sentence) + paragraph(muted(state))
 
     def _alone(self, sentence: ListedSentence) -> str:
-        return paragraph(markup.emphasised(self._marked(sentence)))
+        return paragraph(large(self._marked(sentence)))
 
     def _marked(self, sentence: ListedSentence) -> str:
-        return markup.oriented(
+        return passages.oriented(
             sentence.text, self._explanation.oriented if self._explanation else ()
         )
 
@@ -166,4 +171,4 @@ class SentenceDetail(QWidget):
 
 def _origin(sentence: ListedSentence) -> str:
     is_speech = sentence.kind is DocumentKind.SPEECH
-    return paragraph(markup.speech_link(sentence) if is_speech else muted(sentence.origin))
+    return paragraph(passages.speech_link(sentence) if is_speech else muted(sentence.origin))

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFrame, QGridLayout, QLayout, QWidget
 
 from annotator.window.review.plain_keys import KeepTyping
 from annotator.window.review.sentences import wording
 from annotator.window.widgets.basics import STRETCH, button, column, label, row
-from core.records.judgments import Standard
+from annotator.window.widgets.label_names import name_of
+from core.annotation.summaries import STANDARD_NAMES
 from core.records.labels import Coarse, Label, Level
 from core.records.opinions import POLARITIES
 from core.records.views import POLARITY_PREFIX, Classifier, Show, View
@@ -90,11 +91,11 @@ class FilterPanel(QFrame):
             cells.append((view.cell, 0))
         classifiers = [Classifier(), view.classifier, *choices.classifiers]
         options: dict[str, Iterable[tuple[Any, str]]] = {
-            "standard": [(standard, wording.standard_name(standard)) for standard in Standard],
+            "standard": STANDARD_NAMES.items(),
             "level": wording.LEVELS.items(),
             "classifier": [(each, wording.classifier_name(each)) for each in classifiers],
             "cell": [(None, "any"), *((c, f"{wording.cell_name(c)} ({n:,})") for c, n in cells)],
-            "predicted": [(None, "any"), *((p, wording.name_of(p)) for p in predictable)],
+            "predicted": [(None, "any"), *((p, name_of(p)) for p in predictable)],
             "topic": [("", "any"), *((topic, topic) for topic in choices.topics)],
             "source": [("", "any"), *((source, source) for source in choices.sources)],
             "tag": [("", "any"), *((tag, f"{tag} ({n:,})") for tag, n in choices.tags.items())],
@@ -105,10 +106,9 @@ class FilterPanel(QFrame):
         for field, box in self._boxes.items():
             box.offer(options[field], getattr(resolved, field))
         for bound, value in zip((self._lowest, self._highest), view.confidence, strict=True):
-            if bound.value() != value:
-                bound.blockSignals(True)
-                bound.setValue(value)
-                bound.blockSignals(False)
+            if bound.value() != value:  # spare what is being typed
+                with QSignalBlocker(bound):
+                    bound.setValue(value)
 
     def _box(self, field: str, title: str) -> ValueBox:
         box = ValueBox(title)

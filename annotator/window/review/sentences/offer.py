@@ -1,9 +1,9 @@
 """Above the list: the two ways on from a speech, and the way back."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
-from annotator.window.widgets.basics import button, row
+from annotator.window.widgets.basics import button, row, toggle, wide
 from annotator.window.widgets.eliding import Line
 from core.records.views import View
 
@@ -16,16 +16,12 @@ class Offer(QWidget):
         super().__init__()
         self._document: int | None = None
         self._name = Line("muted")
-        self._news = self._switch("Closest news", "The news sentences closest to this speech")
-        self._own = self._switch("Its sentences", "Its own sentences, to read or correct")
-        self._news.clicked.connect(self.list_news)
-        self._own.clicked.connect(self.list_own)
+        self._news = toggle(
+            "Closest news", self.list_news, tip="The news sentences closest to this speech"
+        )
+        self._own = toggle("Its sentences", self._list_own, tip="Its own, to read or correct")
         self._back = button("Back", self.back_wanted.emit, "link", "To the list before (Esc)")
-        line = row(spacing=4)
-        line.addWidget(self._name, stretch=1)
-        for part in (self._news, self._own, self._back):
-            line.addWidget(part)
-        self.setLayout(line)
+        self.setLayout(row(wide(self._name), self._news, self._own, self._back, spacing=4))
         self.hide()
 
     def show_document(self, document_id: int, origin: str, is_speech: bool) -> None:
@@ -45,11 +41,5 @@ class Offer(QWidget):
         if self._news.isVisible():
             self.view_wanted.emit(View(near_speech=self._document))
 
-    def list_own(self) -> None:
+    def _list_own(self) -> None:
         self.view_wanted.emit(View(document=self._document))
-
-    def _switch(self, text: str, tip: str) -> QPushButton:
-        switch = QPushButton(text, autoDefault=False)
-        switch.setCheckable(True)
-        switch.setToolTip(tip)
-        return switch

@@ -22,7 +22,7 @@ from annotator.window.review.sentences.table import CORRECTED, SentenceTable
 from annotator.window.review.sentences.training import TrainingBar
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
-from annotator.window.widgets.basics import column, holder, label
+from annotator.window.widgets.basics import column, holder, label, wide
 from annotator.window.widgets.empty import OrEmpty
 from core.records.documents import DocumentKind
 from core.records.views import Show, View
@@ -73,11 +73,8 @@ class SentencePane(QWidget):
         split.setStretchFactor(0, 1)  # a taller window shows more of the list
         split.setSizes([1, 23 * self.fontMetrics().height()])
         remember_splitter(split, "sentences")
-        layout = column(
-            self._controls, self._offer, self._summary, split, self._training, spacing=5
-        )
-        layout.setStretchFactor(split, 1)
-        self.setLayout(layout)
+        above = self._controls, self._offer, self._summary
+        self.setLayout(column(*above, wide(split), self._training, spacing=5))
         self.setFocusProxy(self._table)
 
     def _connect(self) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from annotator.window.commands import Command
 from annotator.window.session import Session
-from annotator.window.widgets.basics import column, row, tooltip
+from annotator.window.widgets.basics import column, row, tooltip, wide
 from annotator.window.widgets.label_keys import LabelKeys
 from core.records.labels import Label
 from core.records.review import ListedSentence, Remarks
@@ -40,9 +40,7 @@ class RemarksBar(QWidget):
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self._tags.setCompleter(completer)
 
-        fields = row(spacing=6)
-        fields.addWidget(self._note, stretch=3)
-        fields.addWidget(self._tags, stretch=2)
+        fields = row(wide(self._note, 3), wide(self._tags, 2), spacing=6)
         self.setLayout(column(self._keys, fields, spacing=5))
 
     def commands(self, menu: str) -> list[Command]:

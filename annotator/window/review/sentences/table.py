@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 
 from annotator.window import theme
-from annotator.window.review.sentences.wording import marked
 from annotator.window.session import Session
+from annotator.window.widgets.label_names import marked
 from annotator.window.widgets.tables import ROOT, Field, Index, RecordModel, RecordTable
 from core.records.labels import Label
 from core.records.review import AnyLabel, ListedSentence

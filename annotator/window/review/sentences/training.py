@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from annotator.window.review.sentences.wording import retrain_summary
 from annotator.window.session import Session
-from annotator.window.widgets.basics import button, column, label, row
+from annotator.window.widgets.basics import button, column, label, row, wide
 from core.records.opinions import OpinionRun
 from core.records.wording import counted
 from core.workflows.opinion.predicting import compare_classifiers, retrain
@@ -30,11 +30,8 @@ class TrainingBar(QWidget):
         self._changes = button("List changes", self._list_changes, "link")
         self._changes.hide()
         tip = "Learn from the judgments and corrections, and predict again"
-        line = row()
-        line.addLayout(column(self._fresh, self._stale, spacing=2), stretch=1)
-        line.addWidget(self._changes)
-        line.addWidget(button("Retrain", self.retrain, tip=tip))
-        self.setLayout(line)
+        states = column(self._fresh, self._stale, spacing=2)
+        self.setLayout(row(wide(states), self._changes, button("Retrain", self.retrain, tip=tip)))
 
     def show_standing(self, standing: Standing) -> None:
         if standing.is_stale:

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 
-from annotator.window.theme import SYMBOLS
-from core.records.judgments import Standard
-from core.records.labels import Coarse, Label, Level
+from annotator.window.widgets.label_names import name_of
+from core.annotation.summaries import STANDARD_NAMES
+from core.records.labels import Level
 from core.records.opinions import OpinionRun
-from core.records.review import AnyLabel
 from core.records.views import Cell, Classifier, Order, Show, View
 from core.records.wording import counted, listed
 from core.workflows.review.listing import Listing
@@ -27,14 +26,6 @@ ORDERS = {
 }
 
 
-def name_of(label: AnyLabel) -> str:
-    return "Opinion" if label is Coarse.OPINION else Label(label).short_name
-
-
-def marked(label: AnyLabel | None) -> str:
-    return f"{SYMBOLS[label]} {name_of(label)}" if label else ""
-
-
 def cell_name(cell: Cell) -> str:
     gold, predicted = cell
     return f"{name_of(gold)} called {name_of(predicted).lower()}"
@@ -44,10 +35,6 @@ def classifier_name(classifier: Classifier) -> str:
     if classifier.of_articles:
         return f"{classifier.name}, on articles"
     return classifier.name or "last run"
-
-
-def standard_name(standard: Standard) -> str:
-    return standard.name if len(standard) == 1 else standard.value
 
 
 def gold_name(listing: Listing) -> str:
@@ -100,7 +87,7 @@ def retrain_summary(run: OpinionRun) -> str:
     moves: dict[str, str] = {}
     for moved in run.scores:
         move = f"({moved.sentences:,}) {_score(moved.before)} → {_score(moved.after)}"
-        moves.setdefault(move, standard_name(moved.standard))
+        moves.setdefault(move, STANDARD_NAMES[moved.standard])
     scores = ", ".join(f"{standard} {move}" for move, standard in moves.items())
     outcome = (
         f"Macro-F1 by standard: {scores}."

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from core.records.arrays import Floats
 from core.records.graph import SpeakerNode
-from core.stance.flow import Floats
 
 EDGE = 22
 """Pixels between the outermost speakers and the side of the plot."""

@@ -11,9 +11,9 @@ from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen
 from annotator.window import theme
 from annotator.window.review.debates.desk import Focus
 from annotator.window.review.debates.graph.marks import similarity_colour
+from core.records.arrays import Floats
 from core.records.debates import Side
 from core.records.graph import LinkKind, pair
-from core.stance.flow import Floats
 from core.stance.whatif.outcome import Outcome
 
 BEND = 0.1

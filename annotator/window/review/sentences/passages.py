@@ -5,12 +5,17 @@ can shift or change a mark.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from html import escape
-
-from PySide6.QtGui import QColor
 
 from annotator.window import theme
-from annotator.window.review.sentences.wording import marked, name_of
+from annotator.window.widgets.label_names import labelled, name_of
+from annotator.window.widgets.markup import (
+    large,
+    link,
+    muted,
+    paragraph,
+    plain,
+    tinted,
+)
 from core.records.labels import Coarse, Label
 from core.records.opinions import POLARITIES, Cue, Explanation, OrientedWord, Verdict
 from core.records.review import AnyLabel, ListedSentence, MarkedSentence
@@ -24,39 +29,14 @@ _LONGEST_BAR = 12
 _GLIMPSE = 70
 
 
-def paragraph(html: str) -> str:
-    return f"<p style='margin: 0 0 6px 0'>{html}</p>"
-
-
-def emphasised(html: str) -> str:
-    return f"<span style='font-size: large'>{html}</span>"
-
-
-def muted(text: str) -> str:
-    return f"<span style='color: {theme.colours().muted}'>{escape(text)}</span>"
-
-
-def link(target: str, text: str) -> str:
-    return f"<a href='{target}' style='text-decoration: none'>{escape(text)}</a>"
-
-
-def labelled(label: AnyLabel, text: str = "") -> str:
-    colour = theme.colour_of(label).name()
-    return f"<span style='color: {colour}; font-weight: 600'>{escape(text or marked(label))}</span>"
-
-
 def oriented(text: str, words: Iterable[OrientedWord]) -> str:
     pieces, reached = [], 0
     for word in sorted(words, key=lambda word: word.start):
         label = Label.POSITIVE if word.score > 0 else Label.NEGATIVE
-        tint = theme.colour_of(label, 0.2).name(QColor.NameFormat.HexArgb)
-        pieces += [
-            escape(text[reached : word.start]),
-            f"<span style='background: {tint}'>{escape(text[word.start : word.end])}",
-            f"<sup>{_symbol(label)}</sup></span>",
-        ]
+        signed = f"{plain(text[word.start : word.end])}<sup>{_symbol(label)}</sup>"
+        pieces += [plain(text[reached : word.start]), tinted(signed, theme.colour_of(label, 0.2))]
         reached = word.end
-    return "".join([*pieces, escape(text[reached:])])
+    return "".join([*pieces, plain(text[reached:])])
 
 
 def between_neighbours(chosen: int, html: str, context: Sequence[MarkedSentence]) -> str:
@@ -65,7 +45,7 @@ def between_neighbours(chosen: int, html: str, context: Sequence[MarkedSentence]
     for sentence in context:
         text = WITHHELD if sentence.is_awaited else sentence.text
         if sentence.id == chosen:
-            pieces.append(emphasised(html))
+            pieces.append(large(html))
         elif len(text) <= _GLIMPSE:
             pieces.append(muted(text))
         elif sentence.id < chosen:
@@ -79,7 +59,7 @@ def in_document(chosen: int, html: str, context: Sequence[MarkedSentence]) -> st
     """A line for each sentence, behind the symbol of its label."""
     lines = []
     for sentence in context:
-        text, style = muted(WITHHELD) if sentence.is_awaited else escape(sentence.text), ""
+        text, style = muted(WITHHELD) if sentence.is_awaited else plain(sentence.text), ""
         if sentence.id == chosen:
             text = f"<a name='{CHOSEN}'>{html}</a>"
             style = f"background: {theme.colours().selection}"
@@ -104,7 +84,7 @@ def cues(explanation: Explanation, predicted: AnyLabel | None) -> str:
             "" if index else labelled(label, f"For {name_of(label).lower()}"),
             _bar(label, cue.weight / heaviest),
             muted(f"{cue.weight:.2f}"),
-            escape(cue.name) + (f": <i>{escape(', '.join(cue.words[:3]))}</i>" * bool(cue.words)),
+            plain(cue.name) + (f": <i>{plain(', '.join(cue.words[:3]))}</i>" * bool(cue.words)),
         )
         for label, each in sides
         for index, cue in enumerate(each)
@@ -117,9 +97,8 @@ def _symbol(label: AnyLabel) -> str:
 
 
 def _bar(label: AnyLabel, share: float) -> str:
-    colour = theme.colour_of(label, 0.45).name(QColor.NameFormat.HexArgb)
     spaces = " " * max(1, round(share * _LONGEST_BAR))
-    return f"<span style='background: {colour}; font-size: small'>{spaces}</span>"
+    return tinted(f"<small>{spaces}</small>", theme.colour_of(label, 0.45))
 
 
 def verdicts(given: Mapping[str, Verdict]) -> str:
@@ -129,7 +108,7 @@ def verdicts(given: Mapping[str, Verdict]) -> str:
         sure = "" if verdict.confidence is None else muted(f"{verdict.confidence:.2f}")
         polarity = _symbol(verdict.label) if verdict.label in POLARITIES else ""
         side = Label.FACT if verdict.label == Label.FACT else Coarse.OPINION
-        sides[side].append((sure, polarity, escape(model)))
+        sides[side].append((sure, polarity, plain(model)))
     columns = "".join(
         f"<td width='50%'>{labelled(label)} {muted(f'{len(lines)} of {len(given)}')}"
         f"{_table(lines)}</td>"
@@ -139,7 +118,7 @@ def verdicts(given: Mapping[str, Verdict]) -> str:
 
 
 def speeches(found: Iterable[ListedSentence]) -> str:
-    return "".join(paragraph(f"{speech_link(speech)}<br>{escape(speech.text)}") for speech in found)
+    return "".join(paragraph(f"{speech_link(speech)}<br>{plain(speech.text)}") for speech in found)
 
 
 def speech_link(speech: ListedSentence) -> str:

@@ -7,7 +7,6 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from core.annotation.bootstrap import Bootstrap
 from core.annotation.coefficients import cohen_kappa, share, team_coefficients
 from core.records.agreement import (
     ALONE_MARGIN,
@@ -19,6 +18,7 @@ from core.records.agreement import (
     Pair,
     Rating,
 )
+from core.records.bootstrap import Bootstrap
 from core.records.errors import Refusal
 from core.records.labels import Label, Level
 from core.records.results import Figure

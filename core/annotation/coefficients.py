@@ -11,7 +11,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from core.annotation.bootstrap import Bootstrap, Floats, figure, ratio
+from core.records.arrays import Floats
+from core.records.bootstrap import Bootstrap, figure, ratio
 from core.records.results import Figure
 
 Item = tuple[int, ...]

@@ -11,7 +11,8 @@ from scipy.special import expit
 from core.opinion.counting import FeatureCounts
 from core.opinion.features import added_by
 from core.opinion.folds import folds_by_class
-from core.opinion.materials import Case, Floats, Mask, Materials
+from core.opinion.materials import Case, Materials
+from core.records.arrays import Floats, Mask
 from core.records.progress import Progress
 
 _NO_FOLD = -1

@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from core.opinion.bayes import SentenceBayes
-from core.opinion.materials import Case, Floats, Materials, PolarityClassifier, SentenceClassifier
+from core.opinion.materials import Case, Materials, PolarityClassifier, SentenceClassifier
 from core.opinion.polarity import OrientationPolarity
 from core.opinion.settings import FEATURE_SETS, WordClasses
 from core.opinion.similarity import Similarity
 from core.opinion.tuned import CueModel
+from core.records.arrays import Floats
 from core.records.labels import Label
 from core.records.opinions import Verdict
 

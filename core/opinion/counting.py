@@ -4,11 +4,11 @@ from array import array
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from core.opinion.features import Features
 from core.opinion.materials import Materials
+from core.records.arrays import Integers
 from core.records.progress import tracked
 from core.text.tagging import Tagged
 
@@ -32,14 +32,14 @@ class FeatureCounts:
         known_before = np.concatenate([[0], is_known.cumsum()])
         return self._matrix(columns[is_known], known_before[ends])
 
-    def _hashed(self, sentences: Iterable[Tagged]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    def _hashed(self, sentences: Iterable[Tagged]) -> tuple[Integers, Integers]:
         hashes, ends = array("q"), [0]
         for sentence in sentences:
             hashes.extend(map(hash, self._features(sentence)))
             ends.append(len(hashes))
         return np.asarray(hashes), np.array(ends)
 
-    def _matrix(self, columns: NDArray[np.int64], ends: NDArray[np.int64]) -> csr_array:
+    def _matrix(self, columns: Integers, ends: Integers) -> csr_array:
         parts = (np.ones(len(columns)), columns.astype(np.int32), ends.astype(np.int32))
         counts = csr_array(parts, shape=(len(ends) - 1, len(self._known)))
         counts.sum_duplicates()

@@ -12,8 +12,9 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 from core.opinion.folds import ARTICLE_FOLDS, folds_by_class
-from core.opinion.materials import Floats, Lacking, Mask
+from core.opinion.materials import Lacking
 from core.opinion.sampling import NEEDS_TYPES, evened
+from core.records.arrays import Floats, Mask
 from core.records.labels import Coarse
 from core.records.opinions import Verdict
 from core.records.progress import Progress, tracked

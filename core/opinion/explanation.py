@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from core.opinion.cues import FAMILIES, WORDING, measure, own_words, words_behind
-from core.opinion.materials import Floats
 from core.opinion.orientation import Lexicon
 from core.opinion.regression import OPINION, POLARITY, NamedWeights, Question
 from core.opinion.settings import WordClasses
 from core.opinion.starter import starter, wording
 from core.opinion.valence import valences_in
+from core.records.arrays import Floats
 from core.records.labels import Label
 from core.records.opinions import POLARITIES, Cue, Explanation, OrientedWord
 from core.text.tagging import Tagged, quoted

@@ -6,21 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
 from core.opinion.folds import folds_by_document
 from core.opinion.orientation import Lexicon
 from core.opinion.settings import Settings
+from core.records.arrays import Floats
 from core.records.errors import Refusal
 from core.records.labels import Label
 from core.records.progress import Progress
 from core.text.tagging import Tagged
 
 T = TypeVar("T")
-
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
 
 
 class Lacking(Refusal):

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from core.opinion.valence import valences
 from core.opinion.vocabulary import NEGATIONS
+from core.records.arrays import Floats, Integers
 from core.records.labels import Label
 from core.records.opinions import LexiconEntry, WordClass, WordList
 from core.text.tagging import WORD_CLASSES, Tagged, is_adjective
@@ -46,7 +47,7 @@ class Meetings:
     """How often each word met seeds within a sentence."""
 
     words: list[Word]
-    counts: NDArray[np.int64]
+    counts: Integers
     """A row for each word: its occurrences, then its meetings with each side of each seed set."""
 
 
@@ -125,9 +126,7 @@ class Tally:
         return Lexicon(entries)
 
 
-def _log_likelihood_ratios(
-    met: NDArray[np.int64], classes: NDArray[np.str_]
-) -> NDArray[np.float64]:
+def _log_likelihood_ratios(met: Integers, classes: NDArray[np.str_]) -> Floats:
     """The paper's L(W, POS), or NaN if the word met no seed or its class met only one side."""
     scores = np.full(len(met), np.nan)
     for word_class in np.unique(classes):

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.opinion.materials import Case, Floats, Materials
+from core.opinion.materials import Case, Materials
 from core.opinion.orientation import mean_orientation
 from core.opinion.regression import POLARITY
 from core.opinion.settings import WordClasses
+from core.records.arrays import Floats
 from core.records.labels import Label
 from core.text.tagging import Tagged
 

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from core.opinion.cues import CUES, OPINION_CUES, POLARITY_CUES, WORDING, Measures
-from core.opinion.materials import Floats
+from core.records.arrays import Floats
 from core.records.labels import Coarse, Label
 from core.records.opinions import POLARITIES
 

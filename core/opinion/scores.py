@@ -4,8 +4,9 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from core.records.arrays import Floats
+from core.records.bootstrap import Bootstrap, figure, ratio
 from core.records.results import Figure
 
 RESAMPLES = 1000
@@ -40,23 +41,16 @@ def score(
     confusions = np.zeros((len(rows), len(classes), len(classes)))
     for truth, guess, document in zip(gold, predicted, documents, strict=True):
         confusions[rows[document], classes.index(truth), classes.index(guess)] += 1
-    confusion = _with_resamples(confusions, seed)
+    sums = Bootstrap(RESAMPLES, seed).sums_of_rows(confusions.reshape(len(rows), -1))
+    confusion = sums.reshape(-1, len(classes), len(classes))
 
     right = confusion.diagonal(axis1=1, axis2=2)
     actual, called = confusion.sum(axis=2), confusion.sum(axis=1)
     present = actual[0] > 0
-    with np.errstate(invalid="ignore"):
-        recall, precision, f1 = right / actual, right / called, 2 * right / (actual + called)
+    recall, precision = ratio(right, actual), ratio(right, called)
+    f1 = ratio(2 * right, actual + called)
 
-    def figure(values: NDArray[np.float64], reason: str = "") -> Figure:
-        if np.isnan(values[0]):
-            return Figure(None, reason=reason)
-        if len(rows) == 1:
-            return Figure(float(values[0]))
-        low, high = np.nanquantile(values[1:], [0.025, 0.975]).tolist()
-        return Figure(float(values[0]), (low, high))
-
-    def mean_over_classes(values: NDArray[np.float64]) -> Figure:
+    def mean_over_classes(values: Floats) -> Figure:
         if present.sum() == 1:
             return Figure(None, reason=f"Every gold label is {gold[0]}.")
         return figure(values[:, present].mean(axis=1))
@@ -76,12 +70,3 @@ def score(
             for at, name in enumerate(classes)
         },
     )
-
-
-def _with_resamples(confusions: NDArray[np.float64], seed: int) -> NDArray[np.float64]:
-    """The documents' summed confusion matrix, followed by that of each resample."""
-    # Most documents have one of a few matrices, so draw how often each kind comes up.
-    kinds, counts = np.unique(confusions, axis=0, return_counts=True)
-    generator = np.random.default_rng(abs(seed))
-    draws = generator.multinomial(len(confusions), counts / len(confusions), RESAMPLES)
-    return np.tensordot(np.vstack([counts, draws]), kinds, axes=1)

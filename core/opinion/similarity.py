@@ -8,7 +8,8 @@ from scipy.sparse import csr_array, diags_array, hstack
 
 from core.opinion.counting import FeatureCounts
 from core.opinion.features import Features
-from core.opinion.materials import Case, Floats, Lacking, Mask, Materials
+from core.opinion.materials import Case, Lacking, Materials
+from core.records.arrays import Floats, Mask
 from core.records.errors import Refusal
 from core.text.chunks import noun_phrases
 from core.text.synsets import first_synsets

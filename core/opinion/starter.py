@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from core.opinion.cues import Measures, Wording
-from core.opinion.materials import Floats
 from core.opinion.regression import Question, standardised
+from core.records.arrays import Floats
 from core.text.fingerprints import fingerprint
 
 

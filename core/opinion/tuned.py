@@ -6,9 +6,10 @@ import numpy as np
 from scipy.special import softmax
 
 from core.opinion.cues import Measures, measure
-from core.opinion.materials import Case, Example, Floats
+from core.opinion.materials import Case, Example
 from core.opinion.regression import OPINION, POLARITY, NamedWeights, Question, fit
 from core.opinion.starter import starter, wording
+from core.records.arrays import Floats
 from core.records.labels import Label
 from core.records.opinions import POLARITIES
 

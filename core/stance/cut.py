@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.records.arrays import Floats, Mask
 from core.records.debates import Side
 from core.records.graph import DebateGraph, Scenario
-from core.stance.flow import SINK, SOURCE, Floats, Mask, source_sides
+from core.stance.flow import SINK, SOURCE, source_sides
 from core.stance.network import AS_TRAINED, STRONGEST, Network, Wiring
 
 _PIN = STRONGEST * 1e50

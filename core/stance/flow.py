@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_flow
 
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
+from core.records.arrays import Floats, Mask
+
 _Whole = NDArray[np.int32]
 
 SOURCE, SINK = -2, -1

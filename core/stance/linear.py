@@ -13,10 +13,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 
+from core.records.arrays import Floats, Integers, Mask
 from core.records.graph import Cues
 from core.stance.examples import Reading
-from core.stance.flow import Floats, Mask
-from core.stance.ngrams import Counts, Integers
+from core.stance.ngrams import Counts
 
 CUES_EACH_WAY = 6
 

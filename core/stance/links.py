@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 
+from core.records.arrays import Floats
 from core.records.graph import DebateGraph, LinkKind, Pair, Reference
-from core.stance.flow import Floats
 
 Places = Mapping[str, int]
 """Each speaker's row in a matrix."""

@@ -7,10 +7,10 @@ from dataclasses import replace
 from statistics import fmean
 from typing import ClassVar
 
+from core.records.arrays import Floats
 from core.records.debates import Side, Stage
 from core.records.graph import DebateGraph, Reference, SpeakerNode, StanceModel, Strengths
 from core.stance.examples import classified
-from core.stance.flow import Floats
 from core.stance.folds import Plan
 from core.stance.learner import Known, Learner, Scored, Scores
 from core.stance.linear import Recipe

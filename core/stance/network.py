@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from core.records.arrays import Floats, Mask
 from core.records.debates import Side
 from core.records.errors import Refusal
 from core.records.graph import DebateGraph, LinkKind, Scenario
-from core.stance.flow import Floats, Mask
 from core.stance.links import LINKS
 
 AS_TRAINED = Scenario()

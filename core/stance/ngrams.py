@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array, hstack
 
+from core.records.arrays import Integers
+
 Tokens = Sequence[str]
 Text = Sequence[Tokens]
 """Passages. No n-gram runs from one into the next."""
-
-Integers = NDArray[np.int64]
 
 _GAP = -1
 

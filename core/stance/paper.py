@@ -6,11 +6,11 @@ from functools import cache
 
 import numpy as np
 
+from core.records.arrays import Floats
 from core.records.debates import Side, Stage
 from core.records.graph import DebateGraph, LinkKind, Scenario, StanceModel, Strengths
 from core.stance import examples
 from core.stance.cut import cut_graph
-from core.stance.flow import Floats
 from core.stance.folds import Plan, Trial
 from core.stance.learner import Known, Learner, Scored
 from core.stance.linear import Features, Recipe

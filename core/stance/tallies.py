@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.records.bootstrap import Bootstrap, figure, ratio
 from core.records.results import Figure
 
 RESAMPLES = 2000
@@ -53,10 +54,4 @@ def estimate(by_debate: Sequence[Tally], seed: int) -> Figure:
     counts = np.array([(each.right, each.total) for each in by_debate if each.total])
     if len(counts) == 0:
         return Figure(None, reason="there is nothing to count")
-    if len(counts) == 1:
-        return Figure(share(by_debate))
-    right, total = (
-        np.random.default_rng(abs(seed)).choice(counts, (RESAMPLES, len(counts))).sum(1).T
-    )
-    low, high = np.quantile(right / total, [0.025, 0.975])
-    return Figure(share(by_debate), (float(low), float(high)))
+    return figure(ratio(*Bootstrap(RESAMPLES, seed).sums_of_rows(counts).T))

@@ -8,10 +8,10 @@ from functools import cache
 import numpy as np
 from scipy.special import expit
 
+from core.records.arrays import Floats
 from core.records.graph import DebateGraph, LinkKind, StanceModel, Strengths
 from core.stance import examples
 from core.stance.cut import solve
-from core.stance.flow import Floats
 from core.stance.folds import Plan, Trial
 from core.stance.learner import Known, Learner
 from core.stance.linear import Features, Recipe

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.records.arrays import Floats, Mask
 from core.records.graph import DebateGraph, LinkKind
 from core.stance.cut import solve_each
-from core.stance.flow import Floats, Mask
 from core.stance.network import Wiring
 
 Point = tuple[int, ...]

@@ -8,10 +8,11 @@ from itertools import accumulate
 
 import numpy as np
 
+from core.records.arrays import Mask
 from core.records.debates import Side
 from core.records.graph import LinkKind, Scenario
 from core.stance.cut import solve
-from core.stance.flow import RESOLUTION, Mask
+from core.stance.flow import RESOLUTION
 from core.stance.network import Wiring, severed
 from core.stance.whatif.dials import Dial
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.records.arrays import Mask
 from core.records.debates import Side
 from core.records.graph import Pair
 from core.records.progress import Progress, silent, tracked
 from core.stance.cut import Cut, solve
-from core.stance.flow import Mask
 from core.stance.network import Network
 
 _DECIMALS = 9  # the solver's resolution: finer differences are rounding, and must not break ties

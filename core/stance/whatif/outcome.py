@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from core.records.arrays import Floats
 from core.records.debates import Side
 from core.records.graph import DebateGraph, LinkKind, Scenario, SpeakerNode, pair
 from core.records.scenarios import Corrections, LinkKey
 from core.stance.cut import cut_graph, solve
-from core.stance.flow import Floats
 from core.stance.network import Wiring
 from core.stance.whatif.corrections import corrected
 from core.stance.whatif.margins import TippingPoint, tipping_point

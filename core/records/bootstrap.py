@@ -1,19 +1,18 @@
-"""Seeded bootstrap intervals for figures that are functions of sums over documents.
+"""Seeded bootstrap intervals for figures that are functions of sums over documents or debates.
 
-Documents with the same judgments are interchangeable. So a resample need only say how many of
+Documents with the same tallies are interchangeable. So a resample need only say how many of
 each kind it drew, and a thousand resamples are one multinomial draw and one matrix product.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from core.records.arrays import Floats
 from core.records.results import Figure
 
-Floats = NDArray[np.float64]
-
 _CELLS_AT_ONCE = 4_000_000
+_ROUNDING_ERROR = 1e-12
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Bootstrap:
         """
         documents = sum(copies)
         chances = np.array(copies) / documents
-        random = np.random.default_rng(self.seed)
+        random = np.random.default_rng(abs(self.seed))
         rows = [np.array([copies]) @ tallies]
         remaining = self.resamples if documents > 1 else 0
         while remaining:
@@ -36,6 +35,11 @@ class Bootstrap:
             rows.append(random.multinomial(documents, chances, batch) @ tallies)
             remaining -= batch
         return np.vstack(rows)
+
+    def sums_of_rows(self, tallies: Floats) -> Floats:
+        """The same, where `tallies` has a row for each document."""
+        kinds, copies = np.unique(tallies, axis=0, return_counts=True)
+        return self.sums(kinds, copies.tolist())
 
 
 def ratio(above: Floats, below: Floats) -> Floats:
@@ -55,5 +59,6 @@ def figure(values: Floats, if_undefined: str = "") -> Figure:
 
 
 def _tidy(value: float) -> float:
-    """Rounding error would show an exact zero as -0.000."""
-    return round(float(value), 12) + 0.0
+    """Rounding error would show an exact zero as -0.000, and an exact one as 0.999…"""
+    whole = round(value)
+    return float(whole if abs(value - whole) < _ROUNDING_ERROR else value)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.options import PATH, column_option, json_option, level_option, pairs_option
+from annotator.cli.options import PATH, column_option, json_option, labels_option, level_option
 from annotator.cli.output import note, print_json, print_table
 from core.annotation import summaries
 from core.records.agreement import NOTHING_SHARED, Agreement, Findings, Habits, Pair
@@ -20,7 +20,7 @@ from core.workflows.file_agreement import file_agreement
 @click.option("--round", type=int, help="One round of a study, which may be a practice round.")
 @level_option("The level of the tables below the headline figures.")
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="The seed of the bootstrap.")
-@pairs_option("--map", "labels", "THEIRS=OURS", "Rename a label of the files, as in OBJ=fact.")
+@labels_option
 @column_option
 @click.option("--keys", is_flag=True, help="The files' digits 1 to 7 are Aisle's seven labels.")
 @json_option

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.options import PATH, column_option, json_option, pairs_option, study_argument
+from annotator.cli.options import PATH, column_option, json_option, labels_option, study_argument
 from annotator.cli.output import note, print_json, progress_bar
 from core.records.wording import counted, listed
-from core.workflows.merging import LEAVE_OUT, Merged, merge_files
+from core.workflows.merging import Merged, merge_files
 from core.workflows.studies import open_or_create
 
 
@@ -14,12 +14,7 @@ from core.workflows.studies import open_or_create
 @study_argument
 @click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
 @click.option("--evaluator", metavar="NAME", help="Whose labels they are, if one person's.")
-@pairs_option(
-    "--map",
-    "labels",
-    "THEIRS=OURS",
-    f"Say what a label means, as in OBJ=fact. {LEAVE_OUT} as OURS leaves it out.",
-)
+@labels_option
 @column_option
 @json_option
 def command(

@@ -51,3 +51,6 @@ def pairs_option(flag: str, name: str, metavar: str, help: str) -> Callable[[Dec
 column_option = pairs_option(
     "--column", "columns", "OURS=THEIRS", "Name a column, as in text=Inhalt."
 )
+labels_option = pairs_option(
+    "--map", "labels", "THEIRS=OURS", "Rename a label, as in OBJ=fact, or leave it out: OBJ=-."
+)

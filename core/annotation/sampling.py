@@ -93,7 +93,7 @@ class Sampler:
 
         most = min(protocol.documents - 1, *map(len, pools.values()))
         fit = bisect_left(range(1, most + 1), True, key=falls_short)
-        other = "other topics" if protocol.topics else "more documents"
+        other = "other topics" if protocol.topics else "a larger corpus"
         if fit:
             return f"{counted(fit, 'document')} would fit (--documents {fit}), or use {other}."
         return f"Use {other}" + (", or fewer sentences from each document." if most else ".")
@@ -103,4 +103,6 @@ def _describe(topic: str, documents: int, protocol: Protocol) -> str:
     count = counted(documents, "document")
     if protocol.across:
         return f"The {protocol.across} “{topic}” has {count}"
-    return f"The topic “{topic}” matches {count}" if topic else f"There are {count} to draw from"
+    return (
+        f"The topic “{topic}” matches {count}" if topic else f"The study has {count} to draw from"
+    )

@@ -58,6 +58,10 @@ class Standards:
     def size(self, standard: Standard, level: Level) -> int:
         return self.counts[level][standard].total()
 
+    def unruled(self, level: Level) -> int:
+        """The disagreements that have no ruling, which the adjudicated standard leaves out."""
+        return self.size(Standard.A, level) - self.size(Standard.ADJUDICATED, level)
+
 
 def by_sentence(
     judgments: Iterable[Judgment], rulings: Mapping[int, Ruling]

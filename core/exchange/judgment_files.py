@@ -10,14 +10,14 @@ from core.corpus.columns import Wanted
 from core.corpus.files import Member, files_under, members
 from core.corpus.tables import TABLE_SUFFIXES, Row, Table, read_table
 from core.exchange import tool_exports
-from core.exchange.judgment_rows import COLUMNS, JudgmentRow
+from core.exchange.judgment_rows import COLUMNS, DASHES, JudgmentRow
 from core.exchange.judgment_tables import table_rows
 from core.records.answers import Answer, is_token, wording_key
 from core.records.errors import Refusal
 from core.records.files import is_database
 from core.records.labels import parse_label
 from core.records.rounds import name_key, tidy_name
-from core.records.wording import counted, listed
+from core.records.wording import counted, listed, tally
 from core.study.packet import PACKET_SUFFIX, Packet
 
 MOST_ROWS = 500_000
@@ -131,7 +131,17 @@ def _member_rows(member: Member, wanted: Wanted, notes: list[str]) -> list[Judgm
         return [tool_exports.prodigy_row(row) for row in rows]
     if absent := wanted.absent(table.columns):
         raise Refusal(f"{table.name} has no column “{absent[0]}”, only {listed(table.header, 12)}.")
-    return table_rows(table, rows, notes)
+    judged = _with_minus_signs(table_rows(table, rows, notes))
+    if marks := Counter(row.absence for row in judged if row.absence):
+        notes.append(f"{table.name}: taken as no judgment: {tally(marks)}.")
+    return judged
+
+
+def _with_minus_signs(rows: list[JudgmentRow]) -> list[JudgmentRow]:
+    """Where `+` is a label, a dash is one too."""
+    if all(row.label != "+" for row in rows):
+        return rows
+    return [replace(row, label="-", absence="") if row.absence in DASHES else row for row in rows]
 
 
 def _within_limits(table: Table) -> Iterator[Row]:

@@ -12,6 +12,7 @@ from core.corpus.tables import Row
 from core.exchange.packet_files import TOKEN_FIELD
 from core.records.answers import FLAG_NAME, is_token
 from core.records.errors import Refusal
+from core.records.rounds import name_key
 from core.records.wording import listed
 
 COLUMNS = (
@@ -37,7 +38,11 @@ COLUMNS = (
     Column("document", ("document id", "doc id", "doc", "article id", "article")),
 )
 
-_NO_JUDGMENT = {"", "-", "–", "—", ".", "*", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"}
+LEAVE_OUT = "-"
+"""Mapped to this, a label is no judgment."""
+
+DASHES = ("-", "–", "—")
+_NO_JUDGMENT = {"", *DASHES, ".", "*", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"}
 _DECIMAL = re.compile(r"-?\d+(?:[.,]0+|(?:\.\d+)?[eE][+-]\d\d?)")
 _FLAGS = {spelling(FLAG_NAME), spelling(f"0 {FLAG_NAME}")}
 
@@ -61,6 +66,10 @@ class JudgmentRow:
     """The same in all rows about one sentence, in any file."""
     is_named: bool = True
     """False if `evaluator` is no more than the file's name."""
+    absence: str = ""
+    """The mark, such as `NA`, that stood in place of a label."""
+    is_gold: bool = False
+    """The label is that of a standard which Aisle exported, and nobody's own."""
 
     @property
     def is_given(self) -> bool:
@@ -71,7 +80,8 @@ def judgment_row(row: Row, evaluator: str, label: str, note: str = "") -> Judgme
     token = row.cells.get(TOKEN_FIELD, "")
     id = token or row["id"]
     id = id.lower() if is_token(id.lower()) else id
-    label = tidy_label(_single(label, row.place))
+    typed = _single(label, row.place)
+    label = tidy_label(typed)
     # In anyone else's table, 0 is a label like any other.
     is_flagged = spelling(label) in _FLAGS or (is_token(id) and label == "0")
     return JudgmentRow(
@@ -84,6 +94,8 @@ def judgment_row(row: Row, evaluator: str, label: str, note: str = "") -> Judgme
         note=note,
         seconds=duration(row["seconds"]),
         document=row["document"],
+        absence="" if label else typed,
+        is_gold=row.cells.get("judgments", "").startswith('[{"evaluator"'),
     )
 
 
@@ -93,6 +105,11 @@ def tidy_label(cell: str) -> str:
     if _DECIMAL.fullmatch(label) and (number := float(label.replace(",", "."))).is_integer():
         return str(int(number))
     return "" if label.casefold() in _NO_JUDGMENT else label
+
+
+def label_key(label: str) -> str:
+    """`Fact.` is `fact`, and `2.0` is `2`."""
+    return name_key(tidy_label(label) or label)
 
 
 def json_list(cell: str) -> list[object] | None:

@@ -24,16 +24,16 @@ def table_rows(table: Table, rows: list[Row], notes: list[str]) -> list[Judgment
     if not table.columns and rows:
         table, rows = _with_header(table, rows)
     if "label" in table.columns or "evaluator" in table.columns:
-        return _long(table, rows)
+        return _long(table, rows, notes)
     return _wide(table, rows, notes)
 
 
-def _long(table: Table, rows: Sequence[Row]) -> list[JudgmentRow]:
+def _long(table: Table, rows: Sequence[Row], notes: list[str]) -> list[JudgmentRow]:
     table.require("label")
     if "id" not in table.columns:
         table.require("text")
     if "evaluator" not in table.columns:
-        _refuse_if_also_wide(table, rows)
+        _check_other_labels(table, rows, notes)
     judged = [judgment_row(row, row["evaluator"], row["label"], _note(row)) for row in rows]
     if any(row.evaluator for row in judged):
         for row in judged:
@@ -49,7 +49,7 @@ def _note(row: Row) -> str:
     return " ".join(str(c.get("comment", "") if isinstance(c, dict) else c) for c in comments)
 
 
-def _refuse_if_also_wide(table: Table, rows: Sequence[Row]) -> None:
+def _check_other_labels(table: Table, rows: Sequence[Row], notes: list[str]) -> None:
     label = table.columns["label"]
     labels = set(_values(rows, label))
     alike = [name for name in _candidates(table, rows) if labels & set(_values(rows, name))]
@@ -57,6 +57,11 @@ def _refuse_if_also_wide(table: Table, rows: Sequence[Row]) -> None:
         raise Refusal(
             f"{table.name} has labels in “{label}”, and also in {_quoted(alike)}. If those are "
             f"evaluators, add --column label=- to leave “{label}” out. Otherwise remove them."
+        )
+    if alike:
+        notes.append(
+            f"{table.name}: only “{label}” was read, although “{alike[0]}” holds labels too. "
+            "If they are two evaluators, add --column label=-."
         )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from pathlib import Path
 
-from core.records.wording import counted, listed
+from core.records.wording import counted, listed, tally
 
 NO_COLUMN = "-"
 """Chosen for one of our columns, this says that the table doesn't have it."""
@@ -152,12 +152,3 @@ class Imported:
 def _section(heading: str, items: list[str], most: int) -> list[str]:
     rest = [f"and {len(items) - most:,} more"] if len(items) > most else []
     return [heading, *(f"    {item}" for item in items[:most] + rest)]
-
-
-def tally(values: Counter[str], most: int = 8) -> str:
-    """`“Op-Ed” (12) and “Blog”`."""
-    shown = (
-        f"“{value[:60]}”" + (f" ({count:,})" if count > 1 else "")
-        for value, count in values.most_common()
-    )
-    return listed(shown, most)

@@ -1,5 +1,6 @@
 """Small pieces of English that messages share."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 SAMPLE_NOTICE = "Sample: made-up text, model-labelled. Its figures are not results."
@@ -16,3 +17,12 @@ def listed(items: Iterable[object], most: int = 8) -> str:
     if len(words) > most:
         words[most:] = [f"{len(words) - most:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def tally(values: Counter[str], most: int = 8) -> str:
+    """`“Op-Ed” (12) and “Blog”`."""
+    shown = (
+        f"“{value[:60]}”" + (f" ({count:,})" if count > 1 else "")
+        for value, count in values.most_common()
+    )
+    return listed(shown, most)

@@ -24,6 +24,7 @@ from core.workflows.importing import import_files
 from core.workflows.labelling import open_block
 from core.workflows.merging import merge_files
 from core.workflows.predicting import predict
+from core.workflows.studies import check_name_of_new_study
 
 NEWCOMER = "You"
 MODELS = tuple(f"Model {number}" for number in range(1, 10))
@@ -77,8 +78,7 @@ def sample_readings() -> dict[str, Reading]:
 
 def _build(path: Path, progress: Progress) -> None:
     """Work elsewhere and copy at the end, so that an interrupted build leaves no study."""
-    if path.suffix.lower() != STUDY_SUFFIX:
-        raise Refusal(f"There is no study at {path}, and a new one's name ends in {STUDY_SUFFIX}.")
+    check_name_of_new_study(path)
     with (
         TemporaryDirectory(prefix="aisle-") as scratch,
         Study.create(Path(scratch, path.name)) as study,

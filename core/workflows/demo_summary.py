@@ -1,6 +1,6 @@
 """The sample's agreement, standards and accuracy, short enough for one screen."""
 
-from core.annotation.summaries import LEVEL_NAMES, headline_table, standards_table
+from core.annotation.summaries import levels_table, standards_table
 from core.records.labels import Level
 from core.records.results import Column, Figure, Row, StoredEvaluation, Table, Task, Unit
 from core.study.file import Study
@@ -22,10 +22,9 @@ _MODELS = (
 
 
 def sample_summary(study: Study) -> tuple[Table, ...]:
-    levels = study_agreement(study).levels
     scored = (each for each in stored_evaluations(study) if each.evaluation.task in _QUESTIONS)
     return (
-        headline_table((LEVEL_NAMES[level], each) for level, each in levels.items()),
+        levels_table(study_agreement(study)),
         standards_table(study_standards(study), Level.FINE),
         Table(
             "accuracy",

@@ -1,14 +1,13 @@
 """Agreement straight on files of judgments, with any labels and no study."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from core.annotation.agreement import measure_agreement, measure_levels
 from core.exchange.judgment_files import judgment_paths, read_judgments
-from core.exchange.judgment_rows import JudgmentRow
+from core.exchange.judgment_rows import LEAVE_OUT, JudgmentRow, label_key
 from core.records.agreement import Findings, Rating
 from core.records.labels import Level, parse_label
 from core.records.rounds import name_key
@@ -27,13 +26,13 @@ def file_agreement(
     files = [read_judgments(path, columns=columns) for path in judgment_paths(paths)]
     notes = [note for file in files for note in file.notes]
     flags = len({(r.item, name_key(r.evaluator)) for f in files for r in f.rows if r.is_flagged})
-    renamed = {_label_key(theirs): ours for theirs, ours in (labels or {}).items()}
-    ratings = _latest([_rating(row, renamed) for file in files for row in file.latest], notes)
+    rows = (row for file in files for row in file.latest)
+    ratings = _latest(list(_ratings(rows, labels or {})), notes)
 
     uses = Counter(rating.label for rating in ratings)
     ours = {spelling: label for spelling in uses if (label := parse_label(spelling))}
     # Many schemes number their labels, and most of those are not ours.
-    are_digits = all(_label_key(spelling).isdigit() for spelling in uses)
+    are_digits = all(label_key(spelling).isdigit() for spelling in uses)
     if len(ours) == len(uses) and (digits_are_keys or not are_digits):
         ratings = [replace(rating, label=ours[rating.label]) for rating in ratings]
         return Findings(measure_levels(ratings, seed=seed), flags, tuple(notes))
@@ -46,14 +45,18 @@ def file_agreement(
             f"The labels are compared as typed, because Aisle's seven don't include {others}. "
             "For both levels, rename them with --map THEIRS=OURS."
         )
-    usual = _usual_spellings(uses.elements(), _label_key)
+    usual = _usual_spellings(uses.elements(), label_key)
     ratings = [replace(rating, label=usual[rating.label]) for rating in ratings]
     return Findings({Level.FINE: measure_agreement(ratings, seed=seed)}, flags, tuple(notes))
 
 
-def _rating(row: JudgmentRow, renamed: Mapping[str, str]) -> Rating:
-    label = renamed.get(_label_key(row.label), row.label)
-    return Rating(row.item, row.document or row.item, row.evaluator, label, row.seconds)
+def _ratings(rows: Iterable[JudgmentRow], labels: Mapping[str, str]) -> Iterator[Rating]:
+    renamed = {label_key(theirs): ours for theirs, ours in labels.items()}
+    for row in rows:
+        ours = renamed.get(label_key(row.label))
+        if ours != LEAVE_OUT:
+            document = row.document or row.item
+            yield Rating(row.item, document, row.evaluator, ours or row.label, row.seconds)
 
 
 def _latest(ratings: Sequence[Rating], notes: list[str]) -> list[Rating]:
@@ -64,16 +67,11 @@ def _latest(ratings: Sequence[Rating], notes: list[str]) -> list[Rating]:
     for rating in ratings:
         name = names[rating.evaluator]
         earlier = latest.get((rating.item, name))
-        changes += earlier is not None and _label_key(earlier.label) != _label_key(rating.label)
+        changes += earlier is not None and label_key(earlier.label) != label_key(rating.label)
         latest[rating.item, name] = replace(rating, evaluator=name)
     if changes:
         notes.append(f"A later file changed {counted(changes, 'judgment')}, and it counts.")
     return list(latest.values())
-
-
-def _label_key(label: str) -> str:
-    """`Fact.` is `fact`, and `2.0` is a `2` that has passed through pandas."""
-    return re.sub(r"^(-?\d+)\.0$", r"\1", name_key(label)).removesuffix(".")
 
 
 def _usual_spellings(words: Iterable[str], key: Callable[[str], str]) -> dict[str, str]:

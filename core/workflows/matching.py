@@ -8,10 +8,11 @@ from core.exchange.judgment_rows import JudgmentRow
 from core.records.answers import is_token, wording_key
 from core.records.errors import Refusal
 from core.study import documents, search
-from core.study.blocks import Assignment, find_assignment, has_block
+from core.study.blocks import Assignment, find_assignment, has_block, holders
 from core.study.evaluators import ensure_evaluator, evaluator_names, find_evaluator
 from core.study.file import Study
 from core.study.judgments import sentences_in_use
+from core.workflows.publishing import pseudonyms_of
 
 _TELLING_WORDS = 4
 _CANDIDATES = 100
@@ -31,6 +32,7 @@ class Matcher:
         self.added_sentences = 0
         self._study = study
         self._given_evaluator = given_evaluator
+        self._by_pseudonym = {code: name for name, code in pseudonyms_of(study).items()}
         self._by_text = {text: id for id, text in reversed(sentences_in_use(study).items())}
         self._by_wording = {wording_key(text): id for text, id in self._by_text.items()}
 
@@ -45,12 +47,25 @@ class Matcher:
         judged = [row for row in rows if row.is_given and not is_token(row.id)]
         names = {row.evaluator for row in judged}
         people = {  # in the file's order, which decides who is first
-            name: ensure_evaluator(self._study, name)
+            name: ensure_evaluator(self._study, self._by_pseudonym.get(name, name))
             for name in dict.fromkeys(row.evaluator for row in rows)
             if name in names
         }
         for row in judged:
-            yield Match(row, people[row.evaluator], self._sentence(row))
+            match = Match(row, people[row.evaluator], self._sentence(row))
+            self._check_is_independent(match)
+            yield match
+
+    def _check_is_independent(self, match: Match) -> None:
+        """Beside the judgments that it was derived from, a standard would inflate agreement."""
+        if not match.row.is_gold or self._given_evaluator:
+            return
+        if holders(self._study, match.sentence_id) - {match.evaluator_id}:
+            raise Refusal(
+                f"{match.row.place}, is from an exported gold standard, and the study has "
+                "evaluators for that sentence. Leave the file out, or if it should count as one "
+                "more evaluator, merge it with --evaluator NAME."
+            )
 
     def _assignment(self, row: JudgmentRow) -> Assignment:
         assignment = find_assignment(self._study, row.id)

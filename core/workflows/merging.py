@@ -8,21 +8,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from core.exchange.judgment_files import JudgmentFile, judgment_paths, passed_over, read_judgments
-from core.exchange.judgment_rows import JudgmentRow
+from core.exchange.judgment_rows import LEAVE_OUT, JudgmentRow, label_key
 from core.records.answers import Answer
 from core.records.errors import Refusal
 from core.records.labels import Label, parse_label
 from core.records.progress import Progress, silent, tracked
-from core.records.rounds import name_key
 from core.records.wording import counted, listed
 from core.study.blocks import count_missing
 from core.study.evaluators import evaluator_names
 from core.study.file import Study
 from core.study.judgments import add_answer, latest_answer, record_merge
 from core.workflows.matching import Match, Matcher
-
-LEAVE_OUT = "-"
-"""Mapped to this, a label is no judgment."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +80,7 @@ def merge_files(
     progress: Progress = silent,
 ) -> Merged:
     """`labels` maps a file's labels to ours, and `columns` our column names to the file's."""
-    renamed = {name_key(theirs): _target(ours) for theirs, ours in (labels or {}).items()}
+    renamed = {label_key(theirs): _target(ours) for theirs, ours in (labels or {}).items()}
     files = [
         _in_our_labels(read_judgments(path, evaluator, columns), renamed)
         for path in tracked(judgment_paths(paths), "Reading", progress)
@@ -118,7 +114,7 @@ def _target(name: str) -> str:
 
 def _in_our_labels(file: JudgmentFile, renamed: Mapping[str, str]) -> JudgmentFile:
     typed = dict.fromkeys(row.label for row in file.rows if row.label)
-    ours = {label: renamed.get(name_key(label), parse_label(label)) for label in typed}
+    ours = {label: renamed.get(label_key(label), parse_label(label)) for label in typed}
     if unknown := [label for label in typed if ours[label] is None]:
         first = next(row for row in file.rows if row.label == unknown[0])
         others = listed(f"“{label[:40]}”" for label in unknown[1:])

@@ -16,7 +16,7 @@ from core.study.evaluators import evaluator_names
 from core.study.file import Study
 from core.study.origins import Origin, origins
 from core.study.rounds import all_rounds
-from core.workflows.gold import judged_sentences, judgments_to_come
+from core.workflows.gold import judged_sentences, judgments_to_come, study_standards
 
 Record = dict[str, object]
 
@@ -77,6 +77,8 @@ def export_standard(
     columns, rows = _as_table(records)
     write_table(path, columns, tracked(rows, "Writing", progress))
     written = f"Wrote {counted(len(rows), 'sentence')} of {standard.full_name} to {path}."
+    if standard is Standard.ADJUDICATED and (disputes := study_standards(study).unruled(level)):
+        written += f" It leaves out {counted(disputes, 'disagreement')} not yet settled."
     if awaited := judgments_to_come(study):
         return f"{written} It may change: {counted(awaited, 'judgment')} still to come."
     return written
@@ -85,13 +87,16 @@ def export_standard(
 def judgment_rows(
     study: Study, publishing: Publishing = AS_IT_IS
 ) -> tuple[Sequence[str], Sequence[Sequence[object]]]:
-    """The columns, and a row for each judgment that counts."""
+    """The columns, and a row for each judgment that counts.
+
+    They come evaluator by evaluator, so that merging them elsewhere keeps who is first.
+    """
     sentences = judged_sentences(study)
     publisher = _Publisher(study, sentences, publishing)
+    judged = [(sentence, judgment) for sentence in sentences for judgment in sentence.judgments]
     records = [
         publisher.record(sentence, **publisher.judgment(judgment), seconds=judgment.seconds)
-        for sentence in sentences
-        for judgment in sentence.judgments
+        for sentence, judgment in sorted(judged, key=lambda pair: pair[1].rank)
     ]
     return _as_table(records) if records else (["id", "text", "evaluator", "label"], [])
 

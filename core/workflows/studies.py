@@ -15,15 +15,21 @@ def is_packet(path: Path) -> bool:
     return Packet.recognises(path) or (path.suffix == PACKET_SUFFIX and not is_database(path))
 
 
+def check_name_of_new_study(path: Path) -> None:
+    if path.suffix.lower() != STUDY_SUFFIX:
+        raise Refusal(f"There is no study at {path}, and a new one's name ends in {STUDY_SUFFIX}.")
+
+
 @contextmanager
 def open_or_create(path: Path) -> Iterator[Study]:
     """A study that was created for work that then fails is not left behind."""
+    if path.is_dir():
+        raise Refusal(f"{path} is a folder. Name the study first, as in NAME{STUDY_SUFFIX}.")
     if path.exists():
         with Study(path) as study:
             yield study
         return
-    if path.suffix.lower() != STUDY_SUFFIX:
-        raise Refusal(f"There is no study at {path}, and a new one's name ends in {STUDY_SUFFIX}.")
+    check_name_of_new_study(path)
     study = Study.create(path)
     untouched = study.outside_writes()
     try:

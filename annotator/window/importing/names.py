@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import STRETCH, button, choice, column, label, row
 from annotator.window.widgets.tables import Field, RecordTable
-from core.records.imports import NOTHING, NameMatch, tally
+from core.records.imports import NOTHING, NameMatch
+from core.records.wording import tally
 
 _FIELDS: list[Field[NameMatch]] = [
     Field("Debate", lambda match: match.debate[:40]),

@@ -12,8 +12,8 @@ from annotator.window.importing.names import NameMatches
 from annotator.window.session import Session
 from annotator.window.widgets.basics import column, label, row, scrolling, wide
 from annotator.window.widgets.tables import Field, RecordTable
-from core.records.imports import Doubt, ImportSettings, TableKind, tally
-from core.records.wording import counted, listed
+from core.records.imports import Doubt, ImportSettings, TableKind
+from core.records.wording import counted, listed, tally
 from core.workflows.import_preview import TRIED, Preview, preview_table
 
 CHOICES_WIDTH = 320

@@ -126,3 +126,8 @@ def _standards(report: Report) -> Iterator[str]:
             f"settled {counted(standards.rulings, 'sentence')}; with those that were not in "
             f"dispute, the adjudicated standard holds {sizes(Standard.ADJUDICATED)}."
         )
+        if unruled := standards.unruled(Level.FINE):
+            yield (
+                f"With seven labels it leaves out {counted(unruled, 'disputed sentence')} "
+                "that nobody settled."
+            )

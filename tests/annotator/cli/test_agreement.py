@@ -139,3 +139,27 @@ def test_printed_tables_call_the_labels_as_the_keys_do(study):
     words = set(printed(study.path).stdout.split())
 
     assert words & {"Both", "Unclear", "mixed", "undetermined"} == {"Both", "Unclear"}
+
+
+def test_a_dash_is_a_label_beside_a_plus_and_otherwise_a_gap_that_is_named(tmp_path):
+    signs, gaps = tmp_path / "signs.csv", tmp_path / "gaps.csv"
+    signs.write_text("id,Ann,Bob\n1,+,+\n2,-,+\n3,-,-\n4,0,0\n")
+    gaps.write_text("id,Ann,Bob\n1,F,F\n2,-,O\n3,-,NA\n4,O,O\n")
+
+    assert [figures(signs)["fine"][key] for key in ("items", "observed")] == [4, 0.75]
+    assert figures(gaps)["fine"]["items"] == 2
+    assert "taken as no judgment: “-” (2) and “NA”" in printed(gaps).stderr
+
+
+def test_a_label_is_left_out_by_the_same_map_as_in_a_merge(table):
+    fine = figures(table(Ann="F O skip", Bob="F O O"), "--map", "skip=-")["fine"]
+
+    assert (fine["items"], fine["observed"]) == (2, 1)
+
+
+def test_a_second_column_of_labels_is_named_with_the_way_to_read_it(tmp_path):
+    path = tmp_path / "two.csv"
+    path.write_text("id,text,label,label2\n1,A b.,fact,fact\n2,C d.,positive,fact\n")
+
+    assert "“label2” holds labels too" in printed(path).stderr
+    assert figures(path, "--column", "label=-")["fine"]["observed"] == 0.5

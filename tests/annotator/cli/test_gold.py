@@ -10,7 +10,7 @@ from core.study.documents import documents_by_key
 from core.study.file import Study
 from core.workflows.publishing import Publishing, judgment_rows
 from core.workflows.team import rename_evaluator
-from tests.annotator.cli.running import run
+from tests.annotator.cli.running import run, run_json
 from tests.judged import judge, judged_round, sentence_text
 
 FORMATS = ["gold.csv", "gold.xlsx", "gold.jsonl"]
@@ -94,7 +94,7 @@ def test_a_pseudonym_is_the_same_in_every_file_and_after_a_renaming(study):
     rename_evaluator(study, "Zoe Quill", "Zoë")
     columns, rows = judgment_rows(study, Publishing(pseudonyms=True))
 
-    names = [row[columns.index("evaluator")] for row in rows[:2]]
+    names = [row[columns.index("evaluator")] for row in rows if row[0] == "doc-1-0:2"]
     assert names == [judgment["evaluator"] for judgment in judgments]
     assert len(set(names)) == 2
 
@@ -114,3 +114,37 @@ def test_an_empty_standard_writes_no_file(tmp_path):
 
     assert not (tmp_path / "gold.csv").exists()
     assert "No sentence" in result.stderr
+
+
+def test_judgments_under_pseudonyms_merge_back_as_those_of_the_same_people(study, tmp_path):
+    run("export", study.path, "judgments", "-o", tmp_path / "all.csv", "--pseudonyms")
+
+    [file] = run_json("merge", study.path, tmp_path / "all.csv")["files"]
+
+    assert (file["new"], file["unchanged"]) == (0, 5)
+    assert file["evaluators"] == ["Zoe Quill", "Abe Marsh"]
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_standard_joins_its_own_judgments_only_as_a_named_evaluator(study, tmp_path, name):
+    gold(study, "-o", path := tmp_path / name)
+
+    assert "exported gold standard" in run("merge", study.path, path, status=1).stderr
+    assert run_json("merge", study.path, path, "--evaluator", "Gold")["new"] == 3
+    assert [run_json("merge", tmp_path / "new.aisle", path)["new"] for _ in range(2)] == [3, 0]
+
+
+def test_exported_judgments_give_the_same_standard_a_in_a_new_study(sample, tmp_path):
+    def labels(path):
+        return {row["text"]: row["label"] for row in run_json("gold", path)["rows"]}
+
+    run("export", sample, "judgments", "-o", tmp_path / "all.csv")
+    run("merge", tmp_path / "new.aisle", tmp_path / "all.csv")
+
+    assert labels(tmp_path / "new.aisle") == labels(sample)
+
+
+def test_the_adjudicated_export_says_how_many_disagreements_it_leaves_out(study, tmp_path):
+    result = gold(study, "--standard", "adjudicated", "-o", tmp_path / "gold.csv")
+
+    assert "leaves out 1 disagreement not yet settled" in result.stderr

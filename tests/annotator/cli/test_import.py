@@ -42,3 +42,7 @@ def test_json_gives_the_counts_and_every_row_left_out(tmp_path):
 
     assert (printed["debates"], printed["speeches"], printed["articles"]) == (1, 3, 0)
     assert printed["left_out"] == [{"place": f"{table}, row 5", "cause": "no text"}]
+
+
+def test_a_folder_in_place_of_the_study_is_called_one(tmp_path):
+    assert "is a folder" in run("import", tmp_path, tmp_path / "a.csv", status=1).stderr

@@ -129,3 +129,10 @@ def test_a_study_without_figures_says_so(study, keys, message):
 
     assert message in page
     assert not re.search(r"\b(nan|None)\b", page)
+
+
+def test_the_methods_say_how_many_disputes_were_never_settled(study):
+    first, *_ = judged_round(study, {"Ann": "111", "Bob": "223"})
+    rule(study, first, Ruling(Label.FACT))
+
+    assert "leaves out 2 disputed sentences that nobody settled" in words(report(study))

@@ -1,6 +1,5 @@
 """The sentences behind a figure, and the seven keys that settle them."""
 
-from collections import Counter
 from dataclasses import replace
 from functools import partial
 
@@ -13,7 +12,7 @@ from annotator.window.commands import EDIT, Command
 from annotator.window.session import Session
 from annotator.window.widgets.basics import button, card, column, label, row, wide
 from annotator.window.widgets.label_keys import LabelKeys
-from annotator.window.widgets.label_names import labelled
+from annotator.window.widgets.label_names import labelled, tallied
 from annotator.window.widgets.markup import (
     large,
     paragraph,
@@ -168,8 +167,7 @@ def _count(cases: list[Case], withheld: int) -> str:
 
 
 def _tally(case: Case) -> str:
-    votes = Counter(given for given, _ in case.judgments).most_common()
-    names = [given.short_name + (f" ×{count}" if count > 1 else "") for given, count in votes]
+    names = list(tallied(given for given, _ in case.judgments).values())
     return ", ".join(names[:2]) + (", …" if len(names) > 2 else "")
 
 

@@ -4,33 +4,48 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
-from annotator.window.widgets.basics import choice, label, row
-from core.annotation.summaries import DEFINITIONS, LEVEL_NAMES, STANDARD_NAMES
+from annotator.window.widgets.basics import choice, column, holder, label, row
+from core.annotation.standards import Standards
+from core.annotation.summaries import DEFINITIONS, LEVEL_NAMES, STANDARD_NAMES, about_rulings
 from core.records.judgments import Standard
 from core.records.labels import Level
+from core.records.wording import counted
 from core.workflows.publishing import Publishing, export_standard
 
 PSEUDONYMS = "Replace evaluators' names with pseudonyms"
 NO_TEXT = "Replace the text with document ids, offsets and hashes"
 
 
-def save_standard(session: Session, parent: QWidget, standard: Standard, level: Level) -> None:
+def save_standard(
+    session: Session, parent: QWidget, held: Standards, standard: Standard, level: Level
+) -> None:
     title = "Export a standard"
     standards = choice("Standard", ((name, each) for each, name in STANDARD_NAMES.items()))
     standards.setCurrentIndex(standards.findData(standard))
-    definition = label(DEFINITIONS[standard], wrap=True)
-    standards.currentIndexChanged.connect(
-        lambda: definition.setText(DEFINITIONS[standards.currentData()])
-    )
     levels = choice("Level", ((name, each) for each, name in LEVEL_NAMES.items()))
     levels.setCurrentIndex(levels.findData(level))
+    definition, omission = label(wrap=True), label(role="warning", wrap=True)
+
+    def chosen() -> tuple[Standard, Level]:
+        return Standard(standards.currentData()), Level(levels.currentData())
+
+    def describe() -> None:
+        standard, level = chosen()
+        size = counted(held.size(standard, level), "sentence")
+        definition.setText(f"{DEFINITIONS[standard]} It holds {size}.")
+        omission.setText(_omission(held, standard, level))
+        omission.setHidden(not omission.text())
+
+    contents = holder(column(row(standards, levels), definition, omission))
+    describe()
+    standards.currentIndexChanged.connect(describe)
+    levels.currentIndexChanged.connect(describe)
     pseudonyms, no_text = QCheckBox(PSEUDONYMS), QCheckBox(NO_TEXT)
     is_wanted = dialogs.form(
         parent,
         title,
         "Export…",
-        row(standards, levels),
-        definition,
+        contents,
         label("For publishing", "heading"),
         pseudonyms,
         no_text,
@@ -38,7 +53,7 @@ def save_standard(session: Session, parent: QWidget, standard: Standard, level: 
     )
     if not is_wanted:
         return
-    standard, level = Standard(standards.currentData()), Level(levels.currentData())
+    standard, level = chosen()
     publishing = Publishing(pseudonyms.isChecked(), no_text.isChecked())
     name = f"{session.study.path.stem}-standard-{standard}-{level}"
     if path := dialogs.file_to_save(parent, title, name):
@@ -67,3 +82,9 @@ def save_report(session: Session, parent: QWidget) -> None:
             hides_names,
             on_done=lambda _: session.notify(f"Wrote the report to {path}."),
         )
+
+
+def _omission(held: Standards, standard: Standard, level: Level) -> str:
+    if standard is not Standard.ADJUDICATED or not held.unsettled[level]:
+        return ""
+    return f"{about_rulings(held, level)} A disagreement without a ruling is left out."

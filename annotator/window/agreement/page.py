@@ -112,7 +112,7 @@ class AgreementPage(Page):
                 "Ctrl+P",
                 starts_group=True,
             ),
-            Command(FILE, "Export a Standard…", self._export_default, "Ctrl+E"),
+            Command(FILE, "Export a Standard…", self._export, "Ctrl+E"),
             *tabs,
             Command(VIEW, "Other Level", self._switch_level, "C", starts_group=True),
             Command(VIEW, "Next Round", self._next_round, "R"),
@@ -198,8 +198,6 @@ class AgreementPage(Page):
         self._figures.clear_selection()
         self._ask_for_docket()
 
-    def _export(self, standard: Standard) -> None:
-        save_standard(self.session, self, Standard(standard), self._level)
-
-    def _export_default(self) -> None:
-        self._export(self._standards.default if self._standards else Standard.A)
+    def _export(self, standard: Standard | None = None) -> None:
+        if held := self._standards:
+            save_standard(self.session, self, held, Standard(standard or held.default), self._level)

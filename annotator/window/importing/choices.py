@@ -1,5 +1,6 @@
 """The drop-downs that say what a table's columns and values mean."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -11,6 +12,7 @@ from annotator.window.widgets.basics import choice, label
 from core.records.debates import Side
 from core.records.documents import ArticleType, Split
 from core.records.imports import NO_COLUMN, NOTHING, DateOrder, Doubt, ImportSettings, TableKind
+from core.records.wording import counted
 from core.workflows.import_preview import Preview
 
 MOST_VALUES = 40
@@ -22,8 +24,8 @@ _MEANINGS: dict[Doubt, list[tuple[str, str]]] = {
 }
 _DATE_ORDERS = [
     ("keep as typed", ""),
-    ("1 February", DateOrder.DAY_FIRST),
-    ("January 2", DateOrder.MONTH_FIRST),
+    ("day first", DateOrder.DAY_FIRST),
+    ("month first", DateOrder.MONTH_FIRST),
 ]
 
 
@@ -51,6 +53,7 @@ class Choices(QWidget):
         self._kind = TableKind.ARTICLES
         self._columns: dict[str, str] = {}
         self._unknown: set[tuple[Doubt, str]] = set()
+        self._two_way_dates: Counter[str] = Counter()
 
     def show_preview(self, preview: Preview) -> None:
         """Boxes that still apply are kept, since the user may be in one."""
@@ -61,6 +64,7 @@ class Choices(QWidget):
             _Question("", "Contents", "Contents", kinds, preview.kind, self._choose_kind),
             *self._column_questions(preview),
             *self._value_questions(preview),
+            *self._date_questions(preview),
         ]
         while self._questions != questions[: len(self._questions)]:
             self._remove_last()
@@ -88,9 +92,15 @@ class Choices(QWidget):
         for kind, typed in sorted(self._unknown, key=lambda key: (key[0].name, key[1])):
             answer, choose = self.settings.values.get(typed, ""), partial(self._choose_value, typed)
             yield _Question(section, typed, f"Meaning of {typed}", _MEANINGS[kind], answer, choose)
-        if Doubt.DATE_ORDER in doubts or self.settings.dates:
-            order = self.settings.dates or ""
-            yield _Question(section, "01/02/2024", "Dates", _DATE_ORDERS, order, self._choose_dates)
+
+    def _date_questions(self, preview: Preview) -> Iterator[_Question]:
+        """It is asked about one of the table's own dates, and stays once it is answered."""
+        if not self.settings.dates:
+            self._two_way_dates = preview.remarks.doubts.get(Doubt.DATE_ORDER, Counter())
+        if dates := self._two_way_dates:
+            section = f"{counted(dates.total(), 'date')} can be read two ways"
+            example, order = next(iter(dates)), self.settings.dates or ""
+            yield _Question(section, example, "Dates", _DATE_ORDERS, order, self._choose_dates)
 
     def _add(self, question: _Question) -> None:
         if self._starts_section(question):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
 from annotator.window.importing.table_pane import TablePane
 from annotator.window.session import Session
@@ -48,12 +48,7 @@ class ImportDialog(QDialog):
     def __init__(self, session: Session, previews: Sequence[Preview], parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Import")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self._import = buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
-        self._import.setProperty("role", "primary")
-        self._import.setDefault(True)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons, self._import = dialogs.cancel_or("Import", self)
 
         self._tabs = QTabWidget(tabBarAutoHide=True, documentMode=True)
         self._tabs.setAccessibleName("Tables")

@@ -93,7 +93,8 @@ class TablePane(QWidget):
                 title, lambda cells: " ".join(cells[place].split()), tip=lambda cells: cells[place]
             )
 
-        self._rows.rows.fields = [field(*named) for named in enumerate(preview.header)]
+        text_first = sorted(enumerate(preview.header), key=lambda it: ours.get(it[1]) != "text")
+        self._rows.rows.fields = [field(*named) for named in text_first]
         self._rows.show_records(preview.rows)
         for place in range(len(preview.header)):
             self._rows.setColumnWidth(place, min(self._rows.columnWidth(place), WIDEST_COLUMN))

@@ -29,6 +29,11 @@ class _Wide:
     share: int
 
 
+_LIT_LINK = """
+    QPushButton:checked:enabled { background: palette(link); color: palette(base); }
+    QPushButton:focus { border-style: dotted; }
+"""
+
 STRETCH = None
 Part = QWidget | QLayout | _Wide | None
 
@@ -66,9 +71,7 @@ def toggle(
     widget = button(text, run, role, tip)
     widget.setCheckable(True)
     if role == "link":
-        widget.setStyleSheet(
-            ":checked { background: palette(highlight); border-color: palette(link); }"
-        )
+        widget.setStyleSheet(_LIT_LINK)
     return widget
 
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMessageBox,
     QPlainTextEdit,
+    QPushButton,
     QWidget,
 )
 
@@ -73,7 +74,7 @@ def confirm(parent: QWidget, question: str, consequence: str, verb: str) -> bool
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(f"{question}\n\n{consequence}")
     go_ahead = box.addButton(caption(verb), QMessageBox.ButtonRole.AcceptRole)
-    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.setDefaultButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
     box.exec()
     box.deleteLater()
     return box.clickedButton() is go_ahead
@@ -84,14 +85,23 @@ def form(parent: QWidget, title: str, verb: str, *parts: Part) -> bool:
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setMinimumWidth(420)
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-    buttons.addButton(caption(verb), QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
+    buttons, _ = cancel_or(verb, dialog)
     dialog.setLayout(column(*parts, buttons, spacing=10, margin=16))
     is_accepted = bool(dialog.exec())
     dialog.deleteLater()
     return is_accepted
+
+
+def cancel_or(verb: str, dialog: QDialog) -> tuple[QDialogButtonBox, QPushButton]:
+    """A dialog's two buttons in the system's order, and the one of them that goes ahead."""
+    buttons = QDialogButtonBox()
+    buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+    go_ahead = buttons.addButton(caption(verb), QDialogButtonBox.ButtonRole.AcceptRole)
+    go_ahead.setProperty("role", "primary")
+    go_ahead.setDefault(True)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons, go_ahead
 
 
 def report(parent: QWidget, title: str, heading: str, details: str) -> None:

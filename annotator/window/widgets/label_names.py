@@ -1,5 +1,8 @@
 """A label as the keys call it, with the symbol that goes with its colour."""
 
+from collections import Counter
+from collections.abc import Iterable
+
 from annotator.window import theme
 from annotator.window.widgets.markup import bold, coloured
 from core.records.labels import Coarse, Label
@@ -16,3 +19,11 @@ def marked(label: Label | Coarse | None) -> str:
 def labelled(label: Label | Coarse, text: str = "") -> str:
     """Rich text in the label's colour."""
     return coloured(bold(text or marked(label)), theme.colour_of(label))
+
+
+def tallied(labels: Iterable[Label]) -> dict[Label, str]:
+    """`Negative ×2` and `Fact`, the commonest first."""
+    return {
+        label: label.short_name + (f" ×{count}" if count > 1 else "")
+        for label, count in Counter(labels).most_common()
+    }

@@ -38,7 +38,9 @@ class LinkEditor(QWidget):
     def __init__(self, desk: Desk, actions: Actions) -> None:
         super().__init__()
         self._desk = desk
-        self._shown: tuple[object, ...] = ()
+        self._shown: object = None
+        self._rest: object = None
+        """All but the link's own strength."""
         self._scale = _TippingScale("Strength of the link")
         self._scale.setFixedHeight(24)
         self._scale.turned.connect(self._turn)
@@ -62,16 +64,18 @@ class LinkEditor(QWidget):
         self.setVisible(link is not None)
         if link is None or (shown := (desk.outcome, link, theme.is_dark())) == self._shown:
             return
-        is_same_link, self._shown = link in self._shown, shown
+        self._shown = shown
+        rest = link, desk.outcome.case, with_link(desk.scenario, link, None)
+        is_rest_same, self._rest = rest == self._rest, rest
 
         strength, is_on = desk.outcome.strength(link), link[0] not in desk.scenario.off
         point = desk.outcome.tipping_point(link) if is_on else None
         scale.trained = desk.outcome.unedited_strength(link)
         wanted = max(strength, scale.trained, point.strength if point else 0) or 1
-        # The track keeps its length while it can, or the knob would jump when let go.
+        # While only this link changes the track keeps its length, or the knob would jump.
         is_edited = link in desk.scenario.links
         is_outgrown = wanted > scale.reach or not is_edited
-        if not is_same_link or (is_outgrown and not scale.isSliderDown()):
+        if not is_rest_same or (is_outgrown and not scale.isSliderDown()):
             scale.reach = 1.6 * wanted
         scale.beyond = None
         if point:
@@ -92,7 +96,7 @@ class LinkEditor(QWidget):
     def _about(self, link: LinkKey, point: TippingPoint | None) -> str:
         if point is None:
             return muted("No strength of this link alone would change a label.")
-        way = "Severed. Above" if self._is_severed(link) else "Below"
+        way = "strengthened above" if self._is_severed(link) else "weakened below"
         flips = prose.speaker_links(self._desk, point.flips)
         strength = bold(wording.amount(point.strength))
-        return f"{way} its tipping point of {strength}, {flips} would flip."
+        return f"If {way} its tipping point of {strength}, {flips} would flip."

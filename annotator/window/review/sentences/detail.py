@@ -1,7 +1,9 @@
 """The chosen sentence: why it was predicted so, its document, other verdicts and close speeches."""
 
+from collections.abc import Callable
 from enum import Enum
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtWidgets import QTabBar, QTextBrowser, QWidget
@@ -18,15 +20,23 @@ from annotator.window.widgets.markup import (
 )
 from core.opinion.settings import SENTENCE_MODELS
 from core.records.documents import DocumentKind
+from core.records.labels import Label
 from core.records.opinions import Explanation
 from core.records.review import ListedSentence
 from core.records.views import View
 from core.workflows.opinion.explaining import explain_sentence
 from core.workflows.review.closeness import closest_speeches
+from core.workflows.review.judgments import judgments_of
 from core.workflows.review.models import verdicts
 from core.workflows.review.reading import context
 
 DOCUMENT_REACH = 40
+HELD_OUT = (
+    "A correction teaches the model about other sentences. "
+    "This one is predicted without it, so that the scores stay honest."
+)
+
+T = TypeVar("T")
 
 
 class Tab(Enum):
@@ -46,6 +56,7 @@ class SentenceDetail(QWidget):
         self._sentence: ListedSentence | None = None
         self._view = View()
         self._explanation: Explanation | None = None
+        self._judgments: list[tuple[Label, str]] = []
         self._speeches: list[ListedSentence] | None = None
 
         self._tabs = QTabBar(expanding=False)
@@ -78,30 +89,54 @@ class SentenceDetail(QWidget):
     def show_sentence(self, sentence: ListedSentence | None, view: View) -> None:
         if sentence is None or self._sentence is None or sentence.id != self._sentence.id:
             self._explanation = self._speeches = None
+            self._judgments = []
         if view.search != self._view.search:
             self._speeches = None
         self._sentence, self._view = sentence, view
         if sentence and sentence.predicted:
-            receive = partial(self._take_explanation, sentence.id)
-            self._session.ask(explain_sentence, sentence.id, on_done=receive, lane="text")
+            self._ask(explain_sentence, sentence.id, take=self._take_explanation, lane="text")
+        if sentence and view.show.needs_gold and not view.classifier.of_articles:
+            self._ask(judgments_of, sentence.id, take=self._take_judgments)
         self._open_tab()
 
     def _open_tab(self) -> None:
         if self._sentence and self.tab is Tab.SPEECHES and self._speeches is None:
-            receive = partial(self._take_speeches, self._sentence.id)
-            self._session.ask(closest_speeches, self._sentence, self._view.search, on_done=receive)
+            self._ask(closest_speeches, self._sentence, self._view.search, take=self._take_speeches)
         self._draw()
 
-    def _take_explanation(self, sentence_id: int, explanation: Explanation) -> None:
-        if self._sentence and self._sentence.id == sentence_id:
-            self._explanation = explanation
-            if self.tab in (Tab.WHY, Tab.DOCUMENT):
-                self._draw()
+    def _ask(
+        self,
+        workflow: Callable[..., T],
+        *arguments: object,
+        take: Callable[[T], None],
+        lane: str = "",
+    ) -> None:
+        """The answer is dropped if the user has moved on by the time it comes."""
+        subject = self._subject
 
-    def _take_speeches(self, sentence_id: int, speeches: list[ListedSentence]) -> None:
-        if self._sentence and self._sentence.id == sentence_id:
-            self._speeches = speeches
+        def receive(answer: T) -> None:
+            if subject == self._subject:
+                take(answer)
+
+        self._session.ask(workflow, *arguments, on_done=receive, lane=lane)
+
+    @property
+    def _subject(self) -> object:
+        return self._sentence and (self._sentence.id, self._view.search)
+
+    def _take_explanation(self, explanation: Explanation) -> None:
+        self._explanation = explanation
+        if self.tab in (Tab.WHY, Tab.DOCUMENT):
             self._draw()
+
+    def _take_judgments(self, judgments: list[tuple[Label, str]]) -> None:
+        self._judgments = judgments
+        if self.tab is Tab.WHY:
+            self._draw()
+
+    def _take_speeches(self, speeches: list[ListedSentence]) -> None:
+        self._speeches = speeches
+        self._draw()
 
     def _draw(self) -> None:
         if self._sentence is None:
@@ -124,6 +159,9 @@ class SentenceDetail(QWidget):
     def _why(self, sentence: ListedSentence) -> str:
         neighbours = context(self._session.study, sentence.id, reach=1)
         html = passages.between_neighbours(sentence.id, self._marked(sentence), neighbours)
+        html += passages.judgments(self._judgments)
+        if sentence.remarks.correction not in (None, sentence.predicted):
+            html += paragraph(muted(HELD_OUT))
         explanation = self._explanation
         if self._view.classifier.of_articles:
             html += paragraph(muted("The label is the article's. Return lists its sentences."))

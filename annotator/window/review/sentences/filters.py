@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFrame, QGridLayout, QL
 
 from annotator.window.review.plain_keys import KeepTyping
 from annotator.window.review.sentences import wording
+from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, button, column, label, row
 from annotator.window.widgets.label_names import name_of
 from core.annotation.summaries import STANDARD_NAMES
 from core.records.labels import Coarse, Label, Level
 from core.records.opinions import POLARITIES
 from core.records.views import POLARITY_PREFIX, Classifier, Show, View
-from core.workflows.review.listing import Choices, Listing, is_error
+from core.workflows.review.listing import Choices, Listing, choices, is_error
 
 _TITLES = {
     "standard": "Standard",
@@ -57,9 +58,12 @@ class FilterPanel(QFrame):
     changed = Signal(View)
     closed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.setProperty("role", "card")
+        self._session = session
+        self._listing: Listing | None = None
+        self._choices = Choices([], [], [], {})
         self.view = View()
         self._boxes = {field: self._box(field, title) for field, title in _TITLES.items()}
         self._lowest, self._highest = map(self._bound, ("Least confidence", "Most confidence"))
@@ -83,25 +87,31 @@ class FilterPanel(QFrame):
         self.setFocusProxy(self._boxes["standard"])
         KeepTyping(self)
 
-    def show_choices(self, listing: Listing, choices: Choices) -> None:
-        view = self.view
+    def ask_for_choices(self) -> None:
+        """In the background, since finding the sources reads every document."""
+        if not self.isHidden():
+            self._session.ask(choices, on_done=self._take_choices)
+
+    def show_listing(self, listing: Listing) -> None:
+        self._listing = listing
+        view, found = self.view, self._choices
         predictable = (Label.FACT, Coarse.OPINION, *POLARITIES)
         cells = sorted(listing.confusion.items(), key=lambda it: (not is_error(it[0]), -it[1]))
         if view.cell and view.cell not in listing.confusion:
             cells.append((view.cell, 0))
-        classifiers = [Classifier(), view.classifier, *choices.classifiers]
+        classifiers = [Classifier(), view.classifier, *found.classifiers]
         options: dict[str, Iterable[tuple[Any, str]]] = {
             "standard": STANDARD_NAMES.items(),
             "level": wording.LEVELS.items(),
             "classifier": [(each, wording.classifier_name(each)) for each in classifiers],
             "cell": [(None, "any"), *((c, f"{wording.cell_name(c)} ({n:,})") for c, n in cells)],
             "predicted": [(None, "any"), *((p, name_of(p)) for p in predictable)],
-            "topic": [("", "any"), *((topic, topic) for topic in choices.topics)],
-            "source": [("", "any"), *((source, source) for source in choices.sources)],
-            "tag": [("", "any"), *((tag, f"{tag} ({n:,})") for tag, n in choices.tags.items())],
+            "topic": [("", "any"), *((topic, topic) for topic in found.topics)],
+            "source": [("", "any"), *((source, source) for source in found.sources)],
+            "tag": [("", "any"), *((tag, f"{tag} ({n:,})") for tag, n in found.tags.items())],
             "order": wording.ORDERS.items(),
         }
-        self._tag_counts.setText(wording.tag_summary(choices.tags))
+        self._tag_counts.setText(wording.tag_summary(found.tags))
         resolved = replace(view, standard=view.standard or listing.standard)
         for field, box in self._boxes.items():
             box.offer(options[field], getattr(resolved, field))
@@ -109,6 +119,11 @@ class FilterPanel(QFrame):
             if bound.value() != value:  # spare what is being typed
                 with QSignalBlocker(bound):
                     bound.setValue(value)
+
+    def _take_choices(self, found: Choices) -> None:
+        self._choices = found
+        if self._listing:
+            self.show_listing(self._listing)
 
     def _box(self, field: str, title: str) -> ValueBox:
         box = ValueBox(title)

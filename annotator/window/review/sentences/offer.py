@@ -1,4 +1,4 @@
-"""Above the list: the two ways on from a speech, and the way back."""
+"""Below the list: the two ways on from a speech, and the way back."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -15,6 +15,7 @@ class Offer(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._document: int | None = None
+        self.origin = ""
         self._name = Line("muted")
         self._news = toggle(
             "Closest news", self.list_news, tip="The news sentences closest to this speech"
@@ -25,7 +26,7 @@ class Offer(QWidget):
         self.hide()
 
     def show_document(self, document_id: int, origin: str, is_speech: bool) -> None:
-        self._document = document_id
+        self._document, self.origin = document_id, origin
         self._name.setText(f"Speech by {origin}" if is_speech else origin)
         self._news.setVisible(is_speech)
         self.show()

@@ -29,7 +29,7 @@ from core.records.views import Show, View
 from core.records.wording import counted
 from core.workflows.review.correcting import Edit, Reviewer
 from core.workflows.review.exporting import export_view
-from core.workflows.review.listing import Listing, choices
+from core.workflows.review.listing import Listing
 from core.workflows.review.models import standing
 from core.workflows.review.reading import origin
 
@@ -58,7 +58,7 @@ class SentencePane(QWidget):
         self._list = OrEmpty(self._table)
         self._detail = SentenceDetail(session)
         self._remarks = RemarksBar(session, self._reviewer)
-        self._filters = FilterPanel()
+        self._filters = FilterPanel(session)
         self._lower = QStackedWidget()
         self._training = TrainingBar(session, self._place)
         self._lay_out()
@@ -68,13 +68,14 @@ class SentencePane(QWidget):
         self._lower.addWidget(holder(column(self._detail, self._remarks, spacing=5)))
         self._lower.addWidget(self._filters)
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        split.addWidget(self._list)
+        split.addWidget(holder(column(wide(self._list), self._offer, spacing=4)))
         split.addWidget(self._lower)
         split.setStretchFactor(0, 1)  # a taller window shows more of the list
         split.setSizes([1, 23 * self.fontMetrics().height()])
         remember_splitter(split, "sentences")
-        above = self._controls, self._offer, self._summary
-        self.setLayout(column(*above, wide(split), self._training, spacing=5))
+        self.setLayout(
+            column(self._controls, self._summary, wide(split), self._training, spacing=5)
+        )
         self.setFocusProxy(self._table)
 
     def _connect(self) -> None:
@@ -176,6 +177,7 @@ class SentencePane(QWidget):
 
     def _show_filters(self, is_open: bool) -> None:
         self._lower.setCurrentIndex(is_open)
+        self._filters.ask_for_choices()
         if listing := self._table.sentences.listing:
             self._show_listing(listing)
         (self._filters if is_open else self._table).setFocus()
@@ -183,11 +185,11 @@ class SentencePane(QWidget):
     def _show_listing(self, listing: Listing) -> None:
         is_filtering = self._controls.filter_switch.isChecked()
         empty = emptiness(listing, self._standing)
-        self._summary.setText(wording.summary(listing))
+        self._summary.setText(wording.summary(listing, self._offer.origin))
         self._summary.setVisible(bool(self._standing.model or listing.ids))
         self._lower.setVisible(is_filtering or not empty)
         if is_filtering:
-            self._filters.show_choices(listing, choices(self._session.study))
+            self._filters.show_listing(listing)
         had_focus = self._list.isAncestorOf(self.window().focusWidget() or self)
         if empty:
             remedies = [(each.value, self._remedy(each)) for each in empty.remedies]
@@ -221,6 +223,7 @@ class SentencePane(QWidget):
         self._training.show_standing(self._standing)
         self._table.setColumnHidden(CORRECTED, not self._standing.corrections)
         self._remarks.count_tags()
+        self._filters.ask_for_choices()
 
     def _after_edit(self) -> None:
         """A corrected sentence keeps its row, so that the list does not shift under the keys."""

@@ -7,7 +7,7 @@ can shift or change a mark.
 from collections.abc import Iterable, Mapping, Sequence
 
 from annotator.window import theme
-from annotator.window.widgets.label_names import labelled, name_of
+from annotator.window.widgets.label_names import labelled, name_of, tallied
 from annotator.window.widgets.markup import (
     large,
     link,
@@ -66,6 +66,12 @@ def in_document(chosen: int, html: str, context: Sequence[MarkedSentence]) -> st
         symbol = _symbol(sentence.label) if sentence.label else ""
         lines.append(f"<tr style='{style}'><td align='center'>{symbol}</td><td>{text}</td></tr>")
     return f"<table cellspacing='0' cellpadding='2' width='100%'>{''.join(lines)}</table>"
+
+
+def judgments(given: Sequence[tuple[Label, str]]) -> str:
+    labels = [labelled(*each) for each in tallied(label for label, _ in given).items()]
+    notes = [muted(f"“{note}”") for _, note in given if note]
+    return paragraph(" ".join([muted("Judged"), ", ".join(labels), *notes])) if given else ""
 
 
 def cues(explanation: Explanation, predicted: AnyLabel | None) -> str:

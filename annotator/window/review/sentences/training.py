@@ -6,14 +6,20 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from annotator.window.review.sentences.wording import retrain_summary
+from annotator.window.review.sentences.wording import retrain_summary, score_move
 from annotator.window.session import Session
-from annotator.window.widgets.basics import button, column, label, row, wide
+from annotator.window.widgets.basics import button, column, holder, label, row, tooltip, wide
+from core.records.judgments import Standard
 from core.records.opinions import OpinionRun
 from core.records.wording import counted
 from core.workflows.opinion.predicting import compare_classifiers, retrain
 from core.workflows.predicting import predict
 from core.workflows.review.models import Standing
+
+ABOUT_SCORES = (
+    "Each gold standard, with the number of its sentences that are scored: "
+    "those labelled Uncertain are not."
+)
 
 
 class TrainingBar(QWidget):
@@ -31,12 +37,18 @@ class TrainingBar(QWidget):
         self._changes.hide()
         tip = "Learn from the judgments and corrections, and predict again"
         states = column(self._fresh, self._stale, spacing=2)
-        self.setLayout(row(wide(states), self._changes, button("Retrain", self.retrain, tip=tip)))
+        line = row(wide(states), self._changes, button("Retrain", self.retrain, tip=tip))
+        self._moves = {standard: label() for standard in Standard}
+        self._scores = holder(row(*self._moves.values()))
+        self._scores.setToolTip(tooltip(ABOUT_SCORES))
+        self._scores.hide()
+        self.setLayout(column(line, self._scores, spacing=2))
 
     def show_standing(self, standing: Standing) -> None:
         if standing.is_stale:
             self._outcome = ""
             self._changes.hide()
+            self._scores.hide()
         corrections = counted(standing.corrections, "correction")
         self._fresh.setText(self._outcome or f"Predicted by {standing.model} · {corrections}")
         self._stale.setText(f"Predictions are older than the labels or text · {corrections}")
@@ -58,6 +70,10 @@ class TrainingBar(QWidget):
         self._outcome = retrain_summary(run)
         self._fresh.setText(self._outcome)
         self._fresh.show()
+        moves = {moved.standard: score_move(moved) for moved in run.scores}
+        for standard, move in self._moves.items():
+            move.setText(moves.get(standard, ""))
+        self._scores.setVisible(bool(moves))
         self._changes.setVisible(run.changed > 0)
         if run.changed and self._place() == started_at:
             self._list_changes()

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from annotator.window.widgets.label_names import name_of
 from core.annotation.summaries import STANDARD_NAMES
 from core.records.labels import Level
-from core.records.opinions import OpinionRun
+from core.records.opinions import Moved, OpinionRun
 from core.records.views import Cell, Classifier, Order, Show, View
 from core.records.wording import counted, listed
 from core.workflows.review.listing import Listing
@@ -43,8 +43,8 @@ def gold_name(listing: Listing) -> str:
     )
 
 
-def summary(listing: Listing) -> str:
-    """What the list holds, with every filter that narrows it."""
+def summary(listing: Listing, origin: str) -> str:
+    """What the list holds, with every filter. `origin` names the document that it follows."""
     view = listing.view
     noun = "article" if view.classifier.of_articles else "sentence"
     if view.show is Show.ERRORS and not view.classifier.of_articles:
@@ -56,6 +56,10 @@ def summary(listing: Listing) -> str:
         head += f" by {view.classifier.name}"
     if view.show.needs_gold and not view.classifier.of_articles:
         head += f" against {gold_name(listing)} ({LEVELS[view.level]})"
+    if view.show is Show.CHANGED:
+        head += " whose label the last run changed"
+    if view.is_detour:
+        head += f" of {origin}" if view.near_speech is None else f" closest to {origin}"
     parts = [head, *_narrowings(view)]
     if listing.withheld and not view.is_detour and not view.classifier.of_articles:
         parts.append(f"{listing.withheld:,} hidden until judged")
@@ -65,7 +69,6 @@ def summary(listing: Listing) -> str:
 def _narrowings(view: View) -> list[str]:
     lowest, highest = view.confidence
     parts = [
-        "" if view.near_speech is None else "the closest first",
         cell_name(view.cell).lower() if view.cell else "",
         f"predicted {name_of(view.predicted).lower()}" if view.predicted else "",
         f"{lowest:.2f} to {highest:.2f} sure" if view.confidence != View().confidence else "",
@@ -83,18 +86,15 @@ def tag_summary(counts: Mapping[str, int]) -> str:
 
 
 def retrain_summary(run: OpinionRun) -> str:
-    """Standards that hold the same sentences have the same scores, which are given once."""
-    moves: dict[str, str] = {}
-    for moved in run.scores:
-        move = f"({moved.sentences:,}) {_score(moved.before)} → {_score(moved.after)}"
-        moves.setdefault(move, STANDARD_NAMES[moved.standard])
-    scores = ", ".join(f"{standard} {move}" for move, standard in moves.items())
     outcome = (
-        f"Macro-F1 by standard: {scores}."
-        if scores
-        else "There is no gold standard to score them on."
+        "Macro-F1 for fact or opinion:" if run.scores else "There is no gold standard to score on."
     )
     return f"{counted(run.changed, 'prediction')} changed. {outcome}"
+
+
+def score_move(moved: Moved) -> str:
+    name = STANDARD_NAMES[moved.standard]
+    return f"{name} ({moved.sentences:,})\n{_score(moved.before)} → {_score(moved.after)}"
 
 
 def _score(value: float | None) -> str:

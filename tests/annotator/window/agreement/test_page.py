@@ -2,9 +2,10 @@ import json
 
 import pytest
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from annotator.window.agreement.exports import NO_TEXT, PSEUDONYMS
+from annotator.window.widgets import dialogs
 from core.records.judgments import Standard
 from core.records.labels import Label, Level
 from core.records.rulings import Ruling
@@ -143,6 +144,21 @@ def test_a_standard_and_the_report_are_saved_for_publishing(ids, visit, answer, 
     assert [json.loads(line)["label"] for line in standard.splitlines()] == ["fact", "negative"]
     assert "Abe" not in standard + (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "sails" not in standard
+
+
+def test_exporting_the_adjudicated_standard_says_what_is_still_unsettled(ids, visit, monkeypatch):
+    shell = visit()
+    said = []
+
+    def read(_parent, _title, _verb, contents, *_):
+        said.extend(line.text() for line in contents.findChildren(QLabel))
+
+    monkeypatch.setattr(dialogs, "form", read)
+    press(shell, "S")
+    click(shell, "Adjudicated…")
+
+    assert said[0].endswith("It holds 2 sentences.")
+    assert "5 sentences still to settle" in said[1]  # one of them still awaits Max
 
 
 @pytest.mark.parametrize(

@@ -88,6 +88,20 @@ def test_votes_and_name_matches_are_corrected_before_the_import(
     assert [speech.mentions for speech in recorded.debate.speeches] == [(), ()]
 
 
+def test_the_text_comes_first_and_doubtful_dates_are_asked_about_by_example(
+    importing, study, tmp_path
+):
+    table = "date,text\n2020-06-30,It is bad.\n03/04/2021,It is good.\n"
+    shell = importing(write(tmp_path / "a.csv", table))
+    assert cells(named(dialog_of(shell), "First rows"))[0] == ["It is bad.", "2020-06-30"]
+
+    pick(shell, "Dates", "day")
+    assert "1 date can be read two ways\n03/04/2021" in words_on(dialog_of(shell))
+    finish(shell)
+
+    assert study.column("SELECT date FROM documents") == ["2020-06-30", "2021-04-03"]
+
+
 def test_escape_imports_nothing_even_while_a_preview_is_on_its_way(importing, study, tmp_path):
     shell = importing(write(tmp_path / "a.csv", "name,text\nLevy,It is bad.\n"))
     QTest.keyClicks(named(dialog_of(shell), "Column for title"), "n")

@@ -53,7 +53,7 @@ def test_a_link_shows_its_words_and_flips_its_speakers_past_its_tipping_point(sh
     assert "🚢 I admire Ann greatly. Her bill is <b>a folly</b>." in " ".join(
         reading(shell).split()
     )
-    assert "Below its tipping point of 1.20, Bob and Cy would flip." in reading(shell)
+    assert "If weakened below its tipping point of 1.20, Bob and Cy would flip." in reading(shell)
 
     steps = drag(named(shell, "Strength of the link"), 1.25, 1.15)
     assert [labels(shell)["Bob"] for _ in steps] == [FOR, AGAINST]
@@ -61,6 +61,18 @@ def test_a_link_shows_its_words_and_flips_its_speakers_past_its_tipping_point(sh
     assert labels(shell)["Bob"] is FOR
     click(shell, "Switch off")
     assert labels(shell)["Bob"] is AGAINST
+
+
+def test_a_links_track_shrinks_again_when_what_stretched_it_is_undone(shell):
+    click_link(shell, "Bob", "Cy")
+    scale = named(shell, "Strength of the link")
+    list(drag(scale, 0.3))
+    before = scale.reach
+
+    list(drag(named(shell, "Reference strength"), 4))
+    assert scale.reach > before
+    press(shell, "Ctrl+Z")
+    assert scale.reach == before
 
 
 def test_a_link_can_be_added_and_given_a_typed_strength(shell, answer):

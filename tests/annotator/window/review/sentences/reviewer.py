@@ -20,7 +20,7 @@ def type_in(shell, text):
 
 
 def choose(shell, name, text):
-    box = named(shell, name)
+    box = named(settle(shell), name)
     wanted = box.findText(text)
     assert wanted >= 0, [box.itemText(index) for index in range(box.count())]
     box.showPopup()

@@ -51,9 +51,19 @@ def test_a_sentence_leads_to_a_speech_and_that_to_the_news_on_its_subject(shell)
     click(shell, "Closest news")
 
     news = column(settle(shell), "Text")
+    assert f"sentences closest to {speaker}" in words_on(shell)
     assert len(news) > 5
     assert all("ferr" in text.lower() for text in news)
     assert passage not in news
+
+
+def test_the_offer_of_a_speech_does_not_move_the_list(shell):
+    table = named(shell, "Sentences")
+    before = table.mapToGlobal(QPoint())
+
+    go_to_the_closest_speech(shell)
+
+    assert table.mapToGlobal(QPoint()) == before
 
 
 def test_a_speechs_own_sentence_is_corrected_from_the_transcript(shell):

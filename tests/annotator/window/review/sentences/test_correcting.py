@@ -32,6 +32,14 @@ def test_one_key_corrects_and_moves_on_and_it_is_there_after_reopening(shell, st
     assert column(review(study.path), "Corrected") == ["■ Fact", "○ Neutral", ""]
 
 
+def test_a_corrected_sentence_says_why_its_prediction_may_stay_wrong(shell):
+    press(shell, "1")
+    assert "predicted without it" not in chosen_text(shell)
+
+    press(shell, "Up")
+    assert "predicted without it" in chosen_text(shell)
+
+
 def test_a_held_key_corrects_one_sentence(shell, study):
     hold(shell, "1")
 
@@ -74,7 +82,7 @@ def test_tags_are_counted_and_lead_to_their_sentences(shell):
         type_in(shell, typed)
         press(shell, "Return", "Down")
     click(shell, "Filters")
-    assert "Tags: numbers (2) and quote (1)" in words_on(shell)
+    assert "Tags: numbers (2) and quote (1)" in words_on(settle(shell))
 
     choose(shell, "Tag", "quote (1)")
     assert listed(shell) == [3]
@@ -112,9 +120,9 @@ def test_retraining_shows_what_changed_and_how_the_scores_moved(open_window, stu
     assert listed(shell) == changed
     assert [cell[2:].lower() for cell in column(shell, "Before")] == [before[id] for id in changed]
     # Before, one of three facts and two of three opinions were found: F1 of 2/5 and 4/7.
-    assert f"{len(changed)} predictions changed. Macro-F1 by standard: A (6) 0.486 →" in words_on(
-        shell
-    )
+    assert f"{len(changed)} predictions changed. Macro-F1 for fact or opinion" in words_on(shell)
+    assert "A (6)\n0.486 →" in words_on(shell)
+    assert f"{len(changed)} sentences whose label the last run changed" in words_on(shell)
     assert "older than" not in words_on(shell)
 
 

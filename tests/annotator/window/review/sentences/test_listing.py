@@ -29,6 +29,14 @@ def test_review_opens_on_the_surest_errors(shell):
     assert "3 errors against standard A" in words_on(shell)
 
 
+def test_an_error_shows_the_evaluators_own_labels_but_no_names(shell):
+    assert "Judged Fact, Neutral" in chosen_text(shell)
+    assert "Ann" not in chosen_text(shell)
+
+    press(shell, "Down", "Down")
+    assert "Judged Negative ×2" in chosen_text(shell)
+
+
 def test_filters_add_up_are_named_and_can_be_cleared(shell):
     click(shell, "Filters")
     choose(shell, "Level", "with polarity")

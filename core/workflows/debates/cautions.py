@@ -20,7 +20,7 @@ def cautions(scenario: SavedScenario, case: Case) -> list[Caution]:
     model, found = case.graph.model, []
     if scenario.tuning(model).saw_votes:
         text = "Strengths were chosen with the votes in view, so this accuracy is no evaluation."
-        found.append(Caution("Tuned on the votes", text))
+        found.append(Caution("Optimistic: votes were in view", text))
     for other in scenario.tunings.keys() - {model}:
         text = f"The strengths set under {MODEL_NAMES[other]} are kept, and apply only to it."
         found.append(Caution("Set for the other model", text))

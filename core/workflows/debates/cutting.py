@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from core.records.debates import Side
+from core.records.errors import Refusal
 from core.records.progress import Progress, silent
 from core.stance.whatif import edits
 from core.stance.whatif.dials import Dial
@@ -43,8 +44,11 @@ def cut_debate(
     case = Case(graph, work.corrections_of(debate), load_answers(study, debate).votes)
     names = transcripts.names(study, debate)
     speakers = {speaker: names[speaker] for speaker in case.wiring.speakers}
+    pinned: dict[str, Side] = {}
     for typed, side in pins.items():
         speaker = meant(typed, speakers, f"Debate {debate} has no classified speaker")
+        if pinned.setdefault(speaker, side) is not side:
+            raise Refusal(f"{names[speaker]} is pinned to both sides. Keep one of the pins.")
         scenario = edits.with_pin(scenario, speaker, side)
 
     outcome = Outcome(case, scenario)

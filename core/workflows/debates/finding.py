@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from core.records.debates import Side
 from core.records.documents import DocumentKind
 from core.records.errors import Refusal
 from core.records.graph import DebateGraph
@@ -9,7 +10,7 @@ from core.records.scenarios import AS_TRAINED_NAME, DebateWork, SavedScenario
 from core.records.transcripts import ListedDebate
 from core.records.wording import listed
 from core.study import transcripts
-from core.study.debates import debate_keys
+from core.study.debates import debate_keys, load_answers
 from core.study.file import Study
 from core.study.graphs import load_graph
 from core.study.search import matching_documents, typed_query
@@ -22,10 +23,25 @@ def list_debates(study: Study) -> list[ListedDebate]:
 def graph_of(study: Study, debate: str) -> DebateGraph:
     graph = load_graph(study, debate)
     if graph is None:
-        raise Refusal(
-            f"Debate “{debate}” has no predictions yet. Run the models: `aisle predict` does."
-        )
+        raise no_predictions(study, debate)
     return graph
+
+
+def no_predictions(study: Study, debate: str | None) -> Refusal:
+    """For one debate, or for any. Running the models helps only if others can teach it."""
+    sides = {key: {*load_answers(study, key).votes.values()} for key in debate_keys(study)}
+    can_be_taught = any(
+        len({side for other in sides if other != key for side in sides[other]}) == len(Side)
+        for key in (sides if debate is None else [debate])
+    )
+    remedy = (
+        "Run the models: `aisle predict` does."
+        if can_be_taught
+        else "A debate is predicted from others with votes on both sides. Import some, or ConVote "
+        "(`aisle fetch convote`), and then run `aisle predict`."
+    )
+    lacking = "any debate" if debate is None else f"debate “{debate}”"
+    return Refusal(f"{study.path} has no predictions for {lacking}. {remedy}")
 
 
 def debate_of_speech(study: Study, document_id: int) -> str | None:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from core.exchange.graphml import SolvedDebate, write_graphml
 from core.records.debates import RecordedDebate
-from core.records.errors import Refusal
 from core.records.scenarios import DebateWork
 from core.records.wording import SAMPLE_NOTICE
 from core.stance.examples import classified
@@ -14,7 +13,7 @@ from core.study.debates import debate_keys, load_debate
 from core.study.file import Study
 from core.study.graphs import load_graph
 from core.study.scenarios import load_work
-from core.workflows.debates.finding import find_debate, find_scenario
+from core.workflows.debates.finding import find_debate, find_scenario, no_predictions
 
 _COLUMNS = (
     "id",
@@ -29,7 +28,6 @@ _COLUMNS = (
     "model",
     "text",
 )
-
 
 _CUT_SHORT = " [… too long for a cell; a .csv export has the rest]"
 
@@ -55,8 +53,7 @@ def export_graph(
     outcomes = _outcomes(study, keys, scenario)
     solved = [SolvedDebate(recorded, outcome) for recorded, outcome in outcomes if outcome]
     if not solved:
-        lacking = "any debate" if debate is None else f"debate “{debate}”"
-        raise Refusal(f"{study.path} has no predictions for {lacking}. Run `aisle predict` first.")
+        raise no_predictions(study, None if debate is None else keys[0])
     write_graphml(path, solved, scenario, SAMPLE_NOTICE if study.setting("sample") else None)
 
 
@@ -89,7 +86,7 @@ def _speeches(
             "speaker": speech.speaker,
             "party": recorded.answers.parties.get(speech.speaker),
             "vote": recorded.answers.votes.get(speech.speaker),
-            **(_labels(outcome, speech.speaker) if outcome else {}),
+            **(_labels(outcome, speech.speaker) if outcome else {"validation": "not predicted"}),
             "text": text,
         }
 

@@ -16,6 +16,7 @@ from core.study.scenarios import load_work
 from core.workflows.agreement import study_agreement
 from core.workflows.debates.analysis import examine
 from core.workflows.debates.cautions import cautions
+from core.workflows.debates.cutting import cut_debate
 from core.workflows.debates.evidence import citations
 from core.workflows.debates.finding import list_debates
 from core.workflows.debates.survey import Survey
@@ -143,7 +144,7 @@ def test_strengths_but_not_pins_mark_a_scenario_as_tuned_on_the_votes(bench):
     assert briefs(bench) == []
     turn(bench, Dial.THETA, 1)
     bench.copy_scenario("copy")
-    assert briefs(bench) == ["Tuned on the votes"]
+    assert briefs(bench) == ["Optimistic: votes were in view"]
     bench.edit("reset", Scenario())
     assert briefs(bench) == []
 
@@ -242,3 +243,11 @@ def test_all_debates_means_the_corpus_and_only_outdated_ones_are_asked_again(stu
     assert survey.everywhere() is None
     assert catch_up() == ["031"]
     assert survey.everywhere().tally == Tally(6, 6, 5, flipped=1, pinned=1)
+
+
+def test_a_speaker_who_is_pinned_to_both_sides_under_two_spellings_is_refused(study, bench):
+    speaker = next(iter(bench.outcome.labels))
+    pins = {speaker: AGAINST, f" {speaker.upper()}": AGAINST.other}
+
+    with pytest.raises(Refusal, match="both sides"):
+        cut_debate(study, bench.debate, pins=pins)

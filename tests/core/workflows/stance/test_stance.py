@@ -123,6 +123,7 @@ def test_speeches_can_be_exported_before_they_are_predicted(debates):
         "support",
         None,
     )
+    assert {row["validation"] for row in rows} == {"not predicted"}
 
 
 def test_a_speech_too_long_for_a_workbook_says_that_it_was_cut_short(debates):
@@ -187,6 +188,14 @@ def test_a_graph_that_cannot_be_written_is_refused(debates, tmp_path):
     with pytest.raises(Refusal, match="no scenario"):
         export_graph(debates, tmp_path / "graph.graphml", scenario="missing")
     assert not list(tmp_path.glob("*graph*"))
+
+
+@pytest.mark.parametrize("name", [None, "Council 0"])
+def test_a_graph_that_no_run_could_make_asks_for_votes_first(study, tmp_path, name):
+    add_debate(study, debate("Council 0"))
+
+    with pytest.raises(Refusal, match="others with votes on both sides"):
+        export_graph(study, tmp_path / "graph.graphml", name)
 
 
 def test_the_window_can_import_the_workflows_without_scikit_learn():

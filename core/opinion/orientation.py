@@ -82,7 +82,7 @@ def _open_words(sentence: Tagged) -> list[Word]:
     ]
 
 
-class Tally:
+class MeetingTotals:
     """Adds up the meetings of a corpus, a batch at a time."""
 
     def __init__(self, seed_sets: Sequence[WordList]) -> None:

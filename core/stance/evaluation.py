@@ -10,7 +10,7 @@ from core.records.graph import Splitting
 from core.records.progress import Progress
 from core.records.results import Evaluation, Task
 from core.records.wording import listed
-from core.stance.experiments import Experiments, Outcome
+from core.stance.experiments import DebateResult, Experiments
 from core.stance.folds import Folds, Plan, sides_taken
 from core.stance.learner import Learner
 from core.stance.predicting import Steps, cross_validation
@@ -31,9 +31,9 @@ def evaluate(
     steps = Steps("Evaluating stance", len(plans), progress)
     learner = Learner(recorded, bill_words, steps.report)
     experiments = Experiments(learner, splitting)
-    outcomes: dict[str, dict[Plan, list[Outcome]]] = {}
+    results: dict[str, dict[Plan, list[DebateResult]]] = {}
     for debate, plan in plans.items():
-        folds = outcomes.setdefault(learner.debates[debate].corpus, {})
+        folds = results.setdefault(learner.debates[debate].corpus, {})
         folds.setdefault(plan, []).append(experiments.run(debate, plan))
         steps.advance()
 
@@ -41,7 +41,7 @@ def evaluate(
     corpora = [
         CorpusTables(
             f": {corpus}" if len(sizes) > 1 else "",
-            list(outcomes[corpus].values()),
+            list(results[corpus].values()),
             splitting,
             seed,
             is_published=corpus == CONVOTE and sizes[corpus] == CONVOTE_DEBATES,
@@ -53,7 +53,7 @@ def evaluate(
         for place, each in enumerate(corpora)
         for table in each.tables()
     ]
-    if unscored := [corpus for corpus in sizes if corpus not in outcomes]:
+    if unscored := [corpus for corpus in sizes if corpus not in results]:
         lack = "no test debate with votes" if splitting is Splitting.FIXED else "no votes to test"
         note = f"{tables[0].note} Not scored, having {lack}: {listed(unscored)}."
         tables[0] = replace(tables[0], note=note)

@@ -22,7 +22,7 @@ class Example:
     mention: int = 0
 
 
-Reading = Callable[[Debate], Sequence[Example]]
+Reader = Callable[[Debate], Sequence[Example]]
 
 
 def speeches(debate: Debate) -> list[Example]:

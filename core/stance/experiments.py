@@ -7,6 +7,7 @@ from itertools import combinations
 
 from core.records.debates import Side
 from core.records.graph import DebateGraph, LinkKind, Pair, Splitting
+from core.stance.accuracy import Accuracy, Hits
 from core.stance.baselines import habits
 from core.stance.cut import cut_graph
 from core.stance.examples import classified
@@ -16,7 +17,6 @@ from core.stance.model import linkable, mu
 from core.stance.paper import MU, ZERO, PaperModel
 from core.stance.questions import parties_of
 from core.stance.systems import Evidence, System
-from core.stance.tallies import Accuracy, Tally
 from core.stance.tuned import PARTY_FROM_CLASSIFIED, TunedModel
 
 _ADDED_IN_TURN: Mapping[System, Collection[LinkKind]] = {
@@ -28,19 +28,19 @@ _ADDED_IN_TURN: Mapping[System, Collection[LinkKind]] = {
 
 
 @dataclass(frozen=True)
-class LinkOutcome:
+class LinkResult:
     """How often the two ends are alike."""
 
-    kept: Tally
-    candidates: Tally
+    kept: Hits
+    candidates: Hits
 
 
 @dataclass(frozen=True)
-class Outcome:
+class DebateResult:
     stance: Mapping[System, Accuracy]
     by_development: Sequence[Mapping[System, Accuracy]]
     """The paper's systems under each choice of development fold."""
-    links: Mapping[Evidence, LinkOutcome]
+    links: Mapping[Evidence, LinkResult]
     party: Mapping[System, Accuracy]
     loyalty: Accuracy
     """The votes that follow the party's majority in this debate."""
@@ -67,7 +67,7 @@ class Experiments:
         self._same_input = TunedModel(learner, party=PARTY_FROM_CLASSIFIED)
         self._true_party = TunedModel(learner, true_party=True)
 
-    def run(self, debate: str, plan: Plan) -> Outcome:
+    def run(self, debate: str, plan: Plan) -> DebateResult:
         usual = plan.choices[0]
         by_development = [self._paper_systems(debate, trial) for trial in plan.choices]
         tuned = self._tuned.graph(debate, plan)
@@ -81,7 +81,7 @@ class Experiments:
         graphs = {System.PAPER: self._paper.untuned(debate, usual), System.TUNED: tuned}
         party = self._party_classifiers(debate, graphs, plan.known)
         links = self._links(debate, usual.known)
-        return Outcome(stance, by_development, links, party, self._loyalty(debate))
+        return DebateResult(stance, by_development, links, party, self._loyalty(debate))
 
     def _baselines(self, debate: str, known: Known) -> dict[System, Accuracy]:
         answers = self._learner.answers[debate]
@@ -131,13 +131,13 @@ class Experiments:
             return {}
         largest = self._habits(self._learner.same_corpus(debate, known)).party
         truth = parties_of(self._learner.answers[debate])
-        outcomes = {System.MAJORITY: self._accuracy(debate, dict.fromkeys(truth, largest), truth)}
+        results = {System.MAJORITY: self._accuracy(debate, dict.fromkeys(truth, largest), truth)}
         for system, graph in graphs.items():
             labels = {node.speaker: node.party for node in graph.nodes}
-            outcomes[system] = self._accuracy(debate, labels, truth)
-        return outcomes
+            results[system] = self._accuracy(debate, labels, truth)
+        return results
 
-    def _links(self, debate: str, known: Known) -> dict[Evidence, LinkOutcome]:
+    def _links(self, debate: str, known: Known) -> dict[Evidence, LinkResult]:
         answers = self._learner.answers[debate]
         votes, parties = answers.votes, parties_of(answers)
         agreement = linkable(self._paper.reference_scores(debate, known))
@@ -148,7 +148,7 @@ class Experiments:
             Evidence.AGREEMENT_MU: _references(agreement, MU, votes),
             Evidence.PARTY_ZERO: _references(same_party, ZERO, parties),
             Evidence.PARTY_MU: _references(same_party, MU, parties),
-            Evidence.SIMILARITY: LinkOutcome(
+            Evidence.SIMILARITY: LinkResult(
                 _alike(similar.kept, votes), _alike(combinations(similar.compared, 2), votes)
             ),
         }
@@ -169,15 +169,15 @@ class Experiments:
         return Accuracy.of(((who, labels.get(who)) for who in self._speakers[debate]), truth)
 
 
-def _references(scored: Sequence[Scored], theta: float, truth: Mapping[str, str]) -> LinkOutcome:
+def _references(scored: Sequence[Scored], theta: float, truth: Mapping[str, str]) -> LinkResult:
     threshold = theta * mu(scored)
     ends = [(each.example.speaker, each.example.target) for each in scored]
     kept = (pair for pair, each in zip(ends, scored, strict=True) if each.score >= threshold)
-    return LinkOutcome(_alike(kept, truth), _alike(ends, truth))
+    return LinkResult(_alike(kept, truth), _alike(ends, truth))
 
 
-def _alike(pairs: Iterable[Pair], truth: Mapping[str, str]) -> Tally:
-    return Tally.of(
+def _alike(pairs: Iterable[Pair], truth: Mapping[str, str]) -> Hits:
+    return Hits.of(
         truth[one] == truth[other]
         for one, other in pairs
         if one != other and one in truth and other in truth

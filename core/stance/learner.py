@@ -8,7 +8,7 @@ import numpy as np
 
 from core.records.debates import Answers, Debate, RecordedDebate
 from core.records.graph import Cues
-from core.stance.examples import Example, Reading
+from core.stance.examples import Example, Reader
 from core.stance.linear import Classifier, Features, Recipe
 from core.stance.ngrams import Counts, count_ngrams
 from core.stance.questions import Question, parties_of
@@ -66,12 +66,12 @@ class Learner:
     def scores(self, recipe: Recipe, question: Question, debate: str, known: Known) -> Scores:
         if debate in known:
             raise ValueError(f"Debate {debate} would be predicted from its own answers.")
-        reading = recipe.features[0].reading
-        lessons = self._lessons(reading, question)
+        reader = recipe.features[0].reader
+        lessons = self._lessons(reader, question)
         classifier = self._classifier(recipe, question, known.intersection(lessons))
         items = [
             Scored(example, float(classifier.scores[row]), row)
-            for row, example in self._examples(reading)[debate].items()
+            for row, example in self._examples(reader)[debate].items()
         ]
         return Scores(items, classifier)
 
@@ -85,24 +85,24 @@ class Learner:
         taught = self.same_corpus(debate, known)
         return sorted({party for key in taught for party in self._named_parties[key]})
 
-    def _read(self, reading: Reading) -> dict[str, dict[int, Example]]:
+    def _read(self, reader: Reader) -> dict[str, dict[int, Example]]:
         """Each debate's examples, by their row in the counts."""
         examples, first_row = {}, 0
         for key, debate in self.debates.items():
-            examples[key] = dict(enumerate(reading(debate), first_row))
+            examples[key] = dict(enumerate(reader(debate), first_row))
             first_row += len(examples[key])
         return examples
 
     def _count(self, features: Features) -> Counts:
         self.checkpoint()
-        by_debate = self._examples(features.reading).values()
+        by_debate = self._examples(features.reader).values()
         texts = [example.text for examples in by_debate for example in examples.values()]
         return count_ngrams(texts, features.longest, features.lowest_min_df)
 
-    def _answered(self, reading: Reading, question: Question) -> dict[str, dict[int, bool]]:
+    def _answered(self, reader: Reader, question: Question) -> dict[str, dict[int, bool]]:
         """The answer for each row that has one, in each debate that has any."""
         lessons: dict[str, dict[int, bool]] = {}
-        for key, examples in self._examples(reading).items():
+        for key, examples in self._examples(reader).items():
             for row, example in examples.items():
                 if (answer := question(self.answers[key], example)) is not None:
                     lessons.setdefault(key, {})[row] = answer
@@ -111,7 +111,7 @@ class Learner:
     def _fit(self, recipe: Recipe, question: Question, known: Known) -> Classifier:
         counts = [self._counts(features) for features in recipe.features]
         self.checkpoint()
-        lessons = self._lessons(recipe.features[0].reading, question)
+        lessons = self._lessons(recipe.features[0].reader, question)
         taught = {row: answer for key in sorted(known) for row, answer in lessons[key].items()}
         rows = np.fromiter(taught, dtype=np.int64)
         return Classifier(recipe, counts, rows, np.fromiter(taught.values(), dtype=bool))

@@ -15,7 +15,7 @@ from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 
 from core.records.arrays import Floats, Integers, Mask
 from core.records.graph import Cues
-from core.stance.examples import Reading
+from core.stance.examples import Reader
 from core.stance.ngrams import Counts
 
 CUES_EACH_WAY = 6
@@ -26,7 +26,7 @@ _ROWS_PER_DF = 100
 
 @dataclass(frozen=True)
 class Features:
-    reading: Reading
+    reader: Reader
     longest: int = 1
     min_df: int = 1
     length: float = 1.0
@@ -40,7 +40,7 @@ class Features:
 @dataclass(frozen=True)
 class Recipe:
     features: tuple[Features, ...]
-    """They stand side by side, so their readings must give the same examples in the same order."""
+    """They stand side by side, so their readers must give the same examples in the same order."""
     c: float = 1.0
     is_svm: bool = False
     """An SVM on presence, or else logistic regression on sublinear tf-idf."""

@@ -1,11 +1,13 @@
 """The kinds of link. Each gives the strength between every two speakers at α = 1."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from core.records.arrays import Floats
-from core.records.graph import DebateGraph, LinkKind, Pair, Reference
+from core.records.graph import DebateGraph, LinkKind, Pair, Reference, SpeakerNode, StanceModel
 
 Places = Mapping[str, int]
 """Each speaker's row in a matrix."""
@@ -16,6 +18,16 @@ Links = Callable[[DebateGraph, Places, float], Floats]
 
 def is_kept(reference: Reference, graph: DebateGraph, theta: float) -> bool:
     return reference.score >= theta * graph.mu
+
+
+def in_party(
+    graph: DebateGraph, node: SpeakerNode, party: str | None, sureness: float = 1.0
+) -> SpeakerNode:
+    """The paper links every two speeches of a party. The tuned model links every two speakers,
+    and divides by their number, so that a party pulls no harder in a long debate.
+    """
+    full = node.speeches if graph.model is StanceModel.PAPER else 1 / math.sqrt(len(graph.nodes))
+    return replace(node, party=party, party_weight=0.0 if party is None else sureness * full)
 
 
 def _reference_links(graph: DebateGraph, places: Places, theta: float) -> Floats:

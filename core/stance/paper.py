@@ -1,5 +1,6 @@
 """The model of Burfoot (2008), which extends Thomas, Pang and Lee (2006)."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache
@@ -14,6 +15,7 @@ from core.stance.cut import cut_graph
 from core.stance.folds import Plan, Trial
 from core.stance.learner import Known, Learner, Scored
 from core.stance.linear import Features, Recipe
+from core.stance.links import in_party
 from core.stance.model import Model, linkable
 from core.stance.questions import MemberOf, same_party
 from core.stance.tuning import ALL_KINDS, Grid
@@ -60,12 +62,7 @@ class PaperModel(Model):
         references = linkable(self.reference_scores(debate, trial.known))
         graph = self._from_scores(debate, speeches, references, self.theta)
         parties = self._true_parties(debate) if self.true_party else self._parties(debate, trial)
-        nodes = tuple(
-            replace(node, party=parties[node.speaker], party_weight=float(node.speeches))
-            if node.speaker in parties
-            else node
-            for node in graph.nodes
-        )
+        nodes = tuple(in_party(graph, node, parties.get(node.speaker)) for node in graph.nodes)
         return replace(graph, nodes=nodes, similarities=self.learner.similar(debate).links)
 
     def strengths(self, trial: Trial, kinds: Collection[LinkKind] = ALL_KINDS) -> Strengths:
@@ -103,12 +100,10 @@ class PaperModel(Model):
             labels = cut_graph(graph, Scenario(self._party_alphas(trial))).labels
             return {who: names[0 if side is Side.SUPPORT else 1] for who, side in labels.items()}
         # A cut has two sides, so among more parties the text alone decides.
-        totals: dict[str, Floats] = {}
+        totals: dict[str, Floats] = defaultdict(lambda: np.zeros(len(names)))
         for place, name in enumerate(names):
             for speech in self._member_scores(debate, name, trial.known):
-                totals.setdefault(speech.example.speaker, np.zeros(len(names)))[place] += (
-                    speech.score
-                )
+                totals[speech.example.speaker][place] += speech.score
         return {speaker: names[scores.argmax()] for speaker, scores in totals.items()}
 
     def _party_graph(self, debate: str, party: str, known: Known) -> DebateGraph:

@@ -1,4 +1,4 @@
-"""One corpus's outcomes as tables."""
+"""One corpus's results as tables."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,9 +8,9 @@ from core.records.graph import Splitting
 from core.records.results import Column, Errors, Figure, Plot, Row, Table, Task, Unit
 from core.records.wording import counted
 from core.stance import systems
-from core.stance.experiments import Outcome
+from core.stance.accuracy import Accuracy, Hits, estimate, share
+from core.stance.experiments import DebateResult
 from core.stance.systems import BURFOOT, Evidence, System
-from core.stance.tallies import Accuracy, Tally, estimate, share
 
 Cells = dict[str, Figure | str]
 
@@ -29,7 +29,7 @@ _PICKS: Mapping[str, Callable[[list[float]], float]] = {"worst": min, "mean": fm
 class CorpusTables:
     title_suffix: str
     """Names the corpus, where the study has several."""
-    folds: Sequence[Sequence[Outcome]]
+    folds: Sequence[Sequence[DebateResult]]
     """The debates with votes, by test fold."""
     splitting: Splitting
     seed: int
@@ -37,12 +37,12 @@ class CorpusTables:
     """Whether this is the whole of ConVote, on which the published figures were measured."""
 
     @property
-    def _outcomes(self) -> list[Outcome]:
-        return [outcome for fold in self.folds for outcome in fold]
+    def _results(self) -> list[DebateResult]:
+        return [result for fold in self.folds for result in fold]
 
     @property
     def _choices(self) -> int:
-        return min(len(outcome.by_development) for outcome in self._outcomes)
+        return min(len(result.by_development) for result in self._results)
 
     @property
     def _is_as_burfoot(self) -> bool:
@@ -58,7 +58,7 @@ class CorpusTables:
         steps = range(self._choices)
         lines = {
             system.value: tuple(
-                share(each.by_development[step][system].speeches for each in self._outcomes)
+                share(each.by_development[step][system].speeches for each in self._results)
                 for step in steps
             )
             for system in _TUNED_ON_DEVELOPMENT
@@ -68,16 +68,16 @@ class CorpusTables:
         return [Plot(title, "choice of development fold", "speeches right", categories, lines)]
 
     def _stance(self) -> Table:
-        outcomes = self._outcomes
+        results = self._results
         columns = [Column("method", "method", Unit.TEXT), *_ACCURACY]
         if self.is_published:
             columns.append(_PUBLISHED)
-        whole = [each.stance[System.MAJORITY] for each in outcomes]
+        whole = [each.stance[System.MAJORITY] for each in results]
         is_fixed = self.splitting is Splitting.FIXED
         note = (
             f"{counted(sum(each.speeches.total for each in whole), 'speech', 'speeches')} by "
             f"{counted(sum(each.speakers.total for each in whole), 'speaker')} in "
-            f"{counted(len(outcomes), 'debate')}, "
+            f"{counted(len(results), 'debate')}, "
             + (
                 "the test part of the fixed split. "
                 if is_fixed
@@ -86,17 +86,17 @@ class CorpusTables:
             + f"The paper's rows use θ = {'0' if is_fixed else 'μ'}. "
             "The 95% intervals resample whole debates."
         )
-        rows = tuple(self._stance_row(system) for system in System if system in outcomes[0].stance)
+        rows = tuple(self._stance_row(system) for system in System if system in results[0].stance)
         return Table("stance", f"Support or oppose{self.title_suffix}", tuple(columns), rows, note)
 
     def _stance_row(self, system: System) -> Row:
         cells: Cells = {"method": systems.DESCRIPTIONS[system]}
-        if system in _NEEDS_PARTY and not any(e.loyalty.speakers.total for e in self._outcomes):
+        if system in _NEEDS_PARTY and not any(e.loyalty.speakers.total for e in self._results):
             lack = Figure(None, reason="no speaker's party is given")
             cells |= dict.fromkeys((column.key for column in _ACCURACY), lack)
             return Row(system.value, cells, "Needs the speakers' parties.")
 
-        cells |= self._accuracy([each.stance[system] for each in self._outcomes])
+        cells |= self._accuracy([each.stance[system] for each in self._results])
         note = ""
         if system is System.PARTY_LINE and self._share(system) < self._share(System.MAJORITY):
             note = "Below the majority, because the parties change sides from debate to debate."
@@ -110,7 +110,7 @@ class CorpusTables:
         )
 
     def _share(self, system: System) -> float:
-        return share(each.stance[system].speeches for each in self._outcomes) or 0.0
+        return share(each.stance[system].speeches for each in self._results) or 0.0
 
     def _spread(self) -> Table:
         columns = tuple(
@@ -137,7 +137,7 @@ class CorpusTables:
         }
         return {
             f"{unit}_{name}": Figure(
-                share(Tally(pick([it.right for it in each]), each[0].total) for each in folds)
+                share(Hits(pick([it.right for it in each]), each[0].total) for each in folds)
             )
             for unit, folds in units.items()
             for name, pick in _PICKS.items()
@@ -156,8 +156,8 @@ class CorpusTables:
             note += f" Published by {BURFOOT}."
         rows = []
         for evidence in Evidence:
-            kept = [each.links[evidence].kept for each in self._outcomes]
-            candidates = sum((each.links[evidence].candidates for each in self._outcomes), Tally())
+            kept = [each.links[evidence].kept for each in self._results]
+            candidates = sum((each.links[evidence].candidates for each in self._results), Hits())
             if not candidates.total:
                 continue
             cells: Cells = {
@@ -175,14 +175,14 @@ class CorpusTables:
         )
 
     def _party(self) -> Table:
-        outcomes = [each for each in self._outcomes if each.party]
+        results = [each for each in self._results if each.party]
         figures: dict[str, Cells] = {}
-        if outcomes:
-            for system in outcomes[0].party:
-                figures[system.value] = self._accuracy([each.party[system] for each in outcomes])
-            figures[_LOYALTY] = self._accuracy([each.loyalty for each in self._outcomes])
+        if results:
+            for system in results[0].party:
+                figures[system.value] = self._accuracy([each.party[system] for each in results])
+            figures[_LOYALTY] = self._accuracy([each.loyalty for each in self._results])
         columns, note = list(_ACCURACY), "Independents are left out."
-        if self._is_as_burfoot and outcomes:
+        if self._is_as_burfoot and results:
             columns.append(_PUBLISHED)
             figures[System.PAPER][_PUBLISHED.key] = Figure(systems.BURFOOT_PARTY)
             figures[_LOYALTY][_PUBLISHED.key] = Figure(systems.BURFOOT_LOYALTY)
@@ -197,12 +197,12 @@ class CorpusTables:
         }
 
 
-def _by_choice(fold: Sequence[Outcome]) -> list[tuple[Mapping[System, Accuracy], ...]]:
-    return list(zip(*(outcome.by_development for outcome in fold), strict=True))
+def _by_choice(fold: Sequence[DebateResult]) -> list[tuple[Mapping[System, Accuracy], ...]]:
+    return list(zip(*(result.by_development for result in fold), strict=True))
 
 
 def _pooled(by_debate: Sequence[Accuracy]) -> Accuracy:
     return Accuracy(
-        sum((each.speeches for each in by_debate), Tally()),
-        sum((each.speakers for each in by_debate), Tally()),
+        sum((each.speeches for each in by_debate), Hits()),
+        sum((each.speakers for each in by_debate), Hits()),
     )

@@ -1,6 +1,5 @@
 """The default model. Everything is in log-odds, and it is still a minimum cut."""
 
-import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache
@@ -15,6 +14,7 @@ from core.stance.cut import solve
 from core.stance.folds import Plan, Trial
 from core.stance.learner import Known, Learner
 from core.stance.linear import Features, Recipe
+from core.stance.links import in_party
 from core.stance.model import Model, linkable
 from core.stance.network import Network, Wiring
 from core.stance.questions import MemberOf
@@ -44,7 +44,7 @@ GRID = Grid(
 @dataclass(frozen=True, slots=True)
 class _Belief:
     party: str | None
-    sureness: float
+    sureness: float = 1.0
     """From 0 to 1."""
 
 
@@ -84,9 +84,8 @@ class TunedModel(Model):
         }
         references = linkable(self.reference_scores(debate, known))
         graph = self._assembled(debate, preferences, references, float)
-        # Divided by the number of speakers, a party pulls no harder in a long debate.
         nodes = tuple(
-            replace(node, party=it.party, party_weight=it.sureness / math.sqrt(len(graph.nodes)))
+            in_party(graph, node, it.party, it.sureness)
             for node, it in zip(graph.nodes, self._beliefs(graph, known), strict=True)
         )
         return replace(graph, nodes=nodes)
@@ -94,12 +93,10 @@ class TunedModel(Model):
     def _beliefs(self, graph: DebateGraph, known: Known) -> list[_Belief]:
         if self.true_party:
             parties = self._true_parties(graph.debate)
-            return [
-                _Belief(parties.get(n.speaker), float(n.speaker in parties)) for n in graph.nodes
-            ]
+            return [_Belief(parties.get(node.speaker)) for node in graph.nodes]
         names = self.learner.parties(graph.debate, known)
         if len(names) < 2:
-            return [_Belief(None, 0.0) for _ in graph.nodes]
+            return [_Belief(None) for _ in graph.nodes]
         if len(names) == 2:
             leanings = _with_references(self._member_odds(graph, names[0], known), graph)
             return [_Belief(names[0 if q > 0 else 1], abs(q)) for q in leanings.tolist()]

@@ -4,25 +4,19 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from core.records.graph import DebateGraph, Reference, SpeakerNode, StanceModel
+from core.records.graph import DebateGraph, Reference
 from core.records.scenarios import Corrections, Reading
+from core.stance.links import in_party
 
 
 def corrected(graph: DebateGraph, corrections: Corrections) -> DebateGraph:
     nodes = tuple(
-        _of_party(node, corrections.parties[node.speaker], graph)
+        in_party(graph, node, corrections.parties[node.speaker])
         if node.speaker in corrections.parties
         else node
         for node in graph.nodes
     )
     return replace(graph, nodes=nodes, references=tuple(_references(graph, corrections)))
-
-
-def _of_party(node: SpeakerNode, party: str, graph: DebateGraph) -> SpeakerNode:
-    """With the weight that its model gives to a party that is known for certain."""
-    is_paper = graph.model is StanceModel.PAPER
-    weight = node.speeches if is_paper else 1 / math.sqrt(len(graph.nodes))
-    return replace(node, party=party, party_weight=float(weight))
 
 
 def _references(graph: DebateGraph, corrections: Corrections) -> Iterator[Reference]:

@@ -103,10 +103,10 @@ class StudyMaterials(Materials):
     def learn_lexicon(self, keep_cues: KeepCues | None = None) -> Lexicon:
         """Read the whole corpus, and with `keep_cues` measure its cues on the way."""
         survey = Survey([self.recipe.seeds], self.settings.skip_negated, keep_cues is not None)
-        tally = survey_corpus(
+        totals = survey_corpus(
             self.study, survey, self.recipe.last_sentence, self.progress, keep_cues
         )
-        self._lexicon = tally.lexicon()
+        self._lexicon = totals.lexicon()
         return self._lexicon
 
     def opinions(self) -> Sequence[Tagged]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import closing
 
 from core.corpus.word_lists import read_word_list
-from core.opinion.orientation import SEED_PAIRS, Tally, bundled_adjectives, draw_seeds
+from core.opinion.orientation import SEED_PAIRS, MeetingTotals, bundled_adjectives, draw_seeds
 from core.opinion.settings import Settings
 from core.opinion.survey import Survey
 from core.records.opinions import WordList
@@ -35,7 +35,7 @@ def survey_corpus(
     last_id: int,
     progress: Progress,
     keep_cues: KeepCues | None = None,
-) -> Tally:
+) -> MeetingTotals:
     stretches = [(first, min(first + BATCH - 1, last_id)) for first in range(1, last_id + 1, BATCH)]
     batches = (sentence_texts(study, *stretch) for stretch in stretches)
     if last_id >= FEWEST_FOR_WORKERS:
@@ -43,12 +43,12 @@ def survey_corpus(
     else:
         results = (survey.read(batch) for batch in batches)
 
-    tally = Tally(survey.seed_sets)
+    totals = MeetingTotals(survey.seed_sets)
     progress("Reading sentences", 0, last_id)
     with closing(results):
         for (first, last), (meetings, cues) in zip(stretches, results, strict=True):
-            tally.add(meetings)
+            totals.add(meetings)
             if keep_cues:
                 keep_cues(first, last, cues)
             progress("Reading sentences", last, last_id)
-    return tally
+    return totals

@@ -3,7 +3,7 @@
 import random
 
 from core.opinion.materials import Case, Example, Materials, TypedArticle
-from core.opinion.orientation import Tally, bundled_adjectives, count_meetings
+from core.opinion.orientation import MeetingTotals, bundled_adjectives, count_meetings
 from core.opinion.sampling import training_sample
 from core.opinion.settings import DEFAULTS
 from core.records.progress import silent
@@ -78,6 +78,6 @@ class MadeUpMaterials(Materials):
 
 
 def learn_lexicon(sentences, seeds, skip_negated=False):
-    tally = Tally([seeds])
-    tally.add(count_meetings(sentences, [seeds], skip_negated))
-    return tally.lexicon()
+    totals = MeetingTotals([seeds])
+    totals.add(count_meetings(sentences, [seeds], skip_negated))
+    return totals.lexicon()

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.opinion.orientation import Tally, bundled_adjectives, count_meetings, draw_seeds
+from core.opinion.orientation import MeetingTotals, bundled_adjectives, count_meetings, draw_seeds
 from core.opinion.polarity import OrientationPolarity, cut_offs
 from core.opinion.settings import WordClasses
 from core.records.labels import Label
@@ -39,11 +39,11 @@ def by_the_formula(sentences):
 @given(st.lists(st.lists(st.sampled_from(WORDS), max_size=6), max_size=12), st.integers(1, 5))
 def test_orientation_is_the_papers_formula_however_the_corpus_is_batched(texts, size):
     sentences = [tag(" ".join(words)) for words in texts]
-    tally = Tally([SEEDS])
+    totals = MeetingTotals([SEEDS])
     for start in range(0, len(sentences), size):
-        tally.add(count_meetings(sentences[start : start + size], [SEEDS], skip_negated=False))
+        totals.add(count_meetings(sentences[start : start + size], [SEEDS], skip_negated=False))
 
-    found = {(e.word, e.word_class): e.orientation for e in tally.lexicon().entries}
+    found = {(e.word, e.word_class): e.orientation for e in totals.lexicon().entries}
 
     assert found == pytest.approx(by_the_formula(sentences))
 

@@ -4,9 +4,9 @@ from core.records.documents import Split
 from core.records.errors import Refusal
 from core.records.graph import Splitting, StanceModel
 from core.records.progress import silent
+from core.stance.accuracy import Accuracy, Hits, estimate
 from core.stance.cut import cut_graph
 from core.stance.evaluation import evaluate
-from core.stance.tallies import Accuracy, Tally, estimate
 from tests.core.stance.made_up import corpus, debate, graphs, without_votes
 
 RECORDED = corpus(5)
@@ -112,8 +112,8 @@ def test_a_study_with_nothing_to_test_on_is_refused():
 def test_a_speaker_counts_once_and_not_at_all_without_a_vote():
     labels = [("Ann", "yes"), ("Ann", "no"), ("Bob", "no"), ("Cy", "no")]
     accuracy = Accuracy.of(labels, {"Ann": "yes", "Bob": "no"})
-    assert accuracy == Accuracy(speeches=Tally(2, 3), speakers=Tally(1.5, 2))
+    assert accuracy == Accuracy(speeches=Hits(2, 3), speakers=Hits(1.5, 2))
 
 
 def test_an_interval_resamples_debates_and_not_speakers():
-    assert estimate([Tally(0, 1000), Tally(1000, 1000)], seed=0).interval == (0, 1)
+    assert estimate([Hits(0, 1000), Hits(1000, 1000)], seed=0).interval == (0, 1)

@@ -49,9 +49,9 @@ def evaluate_words(
         for draw in range(DRAWS)
     }
     survey = Survey(list(seeds.values()), settings.skip_negated)
-    tally = survey_corpus(study, survey, last_sentence_id(study), progress)
+    totals = survey_corpus(study, survey, last_sentence_id(study), progress)
     learned = {
-        key: _signs(tally.lexicon(number), outside)
+        key: _signs(totals.lexicon(number), outside)
         for number, key in enumerate(tracked(seeds, "Scoring words", progress))
     }
 

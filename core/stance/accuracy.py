@@ -13,24 +13,24 @@ RESAMPLES = 2000
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class Hits:
     right: float = 0
     total: int = 0
 
     @classmethod
-    def of(cls, outcomes: Iterable[float | None]) -> "Tally":
-        """An outcome that is None can't be told, and is not counted."""
-        told = [outcome for outcome in outcomes if outcome is not None]
-        return cls(sum(told), len(told))
+    def of(cls, marks: Iterable[float]) -> "Hits":
+        """Each mark is from 0 for wrong to 1 for right."""
+        every = list(marks)
+        return cls(sum(every), len(every))
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(self.right + other.right, self.total + other.total)
+    def __add__(self, other: "Hits") -> "Hits":
+        return Hits(self.right + other.right, self.total + other.total)
 
 
 @dataclass(frozen=True, slots=True)
 class Accuracy:
-    speeches: Tally
-    speakers: Tally
+    speeches: Hits
+    speakers: Hits
 
     @classmethod
     def of(cls, labels: Iterable[tuple[str, str | None]], truth: Mapping[str, str]) -> "Accuracy":
@@ -39,17 +39,17 @@ class Accuracy:
         spoken = Counter(who for who, _ in outcomes)
         right = Counter(who for who, is_right in outcomes if is_right)
         return cls(
-            speeches=Tally.of(is_right for _, is_right in outcomes),
-            speakers=Tally.of(right[who] / spoken[who] for who in spoken),
+            speeches=Hits.of(is_right for _, is_right in outcomes),
+            speakers=Hits.of(right[who] / spoken[who] for who in spoken),
         )
 
 
-def share(by_debate: Iterable[Tally]) -> float | None:
-    whole = sum(by_debate, Tally())
+def share(by_debate: Iterable[Hits]) -> float | None:
+    whole = sum(by_debate, Hits())
     return whole.right / whole.total if whole.total else None
 
 
-def estimate(by_debate: Sequence[Tally], seed: int) -> Figure:
+def estimate(by_debate: Sequence[Hits], seed: int) -> Figure:
     """The pooled share, with a percentile interval from resampling whole debates."""
     counts = np.array([(each.right, each.total) for each in by_debate if each.total])
     if len(counts) == 0:

@@ -6,7 +6,7 @@ READY := $(VENV)/.ready
 .PHONY: run test reproduce check bench docs
 
 run: $(READY)  ## open the sample study
-	@PATH="$(abspath $(BIN)):$$PATH" aisle demo
+	$(BIN)/aisle demo
 
 test: $(READY)-dev  ## the quick tests
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal

@@ -61,7 +61,7 @@ def run(path: Path | None, page: str | None = None) -> None:
         shell.show_start()
     else:
         shell.open(path, page)
-    shell.show()
+    shell.show_within_screen()
 
     from PySide6.QtWidgets import QApplication
 

@@ -82,7 +82,6 @@ class Session(QObject):
         self.runner.stop()
         for lane in self._lanes.values():
             lane.close()
-        self.study.close()
         self.deleteLater()
 
     def _announce_once_quiet(self) -> None:

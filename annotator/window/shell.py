@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from importlib.metadata import version
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray
+from PySide6.QtCore import QByteArray, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QWidget
 
@@ -12,7 +12,12 @@ from annotator.window import memory, theme
 from annotator.window.commands import FILE, HELP, VIEW, Command, fill_menu_bar
 from annotator.window.held_keys import HeldKeys
 from annotator.window.help import show_keys
-from annotator.window.importing.choosing import import_files, import_folder, import_paths
+from annotator.window.importing.choosing import (
+    import_convote,
+    import_files,
+    import_folder,
+    import_paths,
+)
 from annotator.window.label.view import LabelView
 from annotator.window.messages import Banner, StatusBar
 from annotator.window.pages import PAGES, StudyView
@@ -27,6 +32,8 @@ from core.study.file import STUDY_SUFFIX, Study
 from core.workflows.labelling import open_packet
 from core.workflows.studies import is_packet
 
+FIRST_SIZE = QSize(1280, 720)
+TALLEST_FRAME = 40
 Key = QKeySequence.StandardKey
 STUDY_FILES = f"Aisle study (*{STUDY_SUFFIX})"
 
@@ -42,7 +49,7 @@ class Shell(QMainWindow):
         self.setCentralWidget(holder(self._layout))
         self.setStatusBar(StatusBar(self.runner))
         self.setAcceptDrops(True)
-        self.resize(1280, 720)
+        self.resize(FIRST_SIZE)
         if isinstance(geometry := memory.settings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
@@ -53,6 +60,15 @@ class Shell(QMainWindow):
     def is_busy(self) -> bool:
         view = self.view
         return view.session.is_busy if isinstance(view, StudyView) else self.runner.is_busy
+
+    def show_within_screen(self) -> None:
+        """On a small screen, the frame would push the status bar out of sight."""
+        room = self.screen().availableSize() - QSize(0, TALLEST_FRAME)
+        if self.size().boundedTo(room) == self.size():
+            self.show()
+        else:
+            self.resize(self.size().boundedTo(room))
+            self.showMaximized()
 
     def show_start(self) -> None:
         start = StartPage(self._new_study, self._choose_file, self._open_sample, self._open_guarded)
@@ -68,6 +84,8 @@ class Shell(QMainWindow):
             return
         study = Study(path)
         self._close_file()
+        self._open_files.enter_context(study)
+        self._open_files.enter_context(study.anchored())
         session = Session(study, self.runner)
         self._open_files.callback(session.close)
         view = StudyView(session, page or PAGES[0])
@@ -96,6 +114,7 @@ class Shell(QMainWindow):
                     starts_group=True,
                 ),
                 Command(FILE, "Import a Folder…", lambda: import_folder(session, self)),
+                Command(FILE, "Download and Import ConVote", lambda: import_convote(session, self)),
                 Command(FILE, "Save a &Copy…", lambda: self._save_copy(session), "Ctrl+Shift+S"),
                 *self.view.commands(),
             ]

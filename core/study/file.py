@@ -1,11 +1,13 @@
 """The study file."""
 
 import uuid
+from contextlib import AbstractContextManager
 from importlib.resources import files
 from pathlib import Path
 from typing import Self
 
 from core.records.errors import Refusal
+from core.study.anchor import anchored
 from core.study.database import Database, Format
 
 STUDY_SUFFIX = ".aisle"
@@ -22,6 +24,10 @@ class Study(Database):
         schema = "".join(part.read_text(encoding="utf-8") for part in parts)
         identity = f"INSERT INTO settings VALUES ('uid', '{uuid.uuid4().hex}')"
         return cls._create(path, schema + identity)
+
+    def anchored(self) -> AbstractContextManager[None]:
+        """For a process that shows file dialogs while the study is open."""
+        return anchored(self.path)
 
     @property
     def uid(self) -> str:

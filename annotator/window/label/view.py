@@ -108,7 +108,9 @@ class LabelView(QWidget):
     def _guidelines_area(self) -> QWidget:
         self._start = button("Start labelling", lambda: self._show_guidelines(False), "primary")
         self._start.setAutoDefault(True)  # so that Return presses it
-        hint = label("They stay one key away: G. Each label is saved as you give it.", "muted")
+        hint = label(
+            "Press G to see these guidelines again. Each label is saved as you give it.", "muted"
+        )
         measure = holder(column(self._guidelines, row(hint, STRETCH, self._start), spacing=12))
         measure.setMaximumWidth(1040)
         return holder(row(measure))

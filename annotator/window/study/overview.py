@@ -6,7 +6,16 @@ from annotator.window.commands import Command
 from annotator.window.importing.choosing import import_convote, import_files, import_folder
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
-from annotator.window.widgets.basics import STRETCH, button, card, choice, column, label, row
+from annotator.window.widgets.basics import (
+    STRETCH,
+    button,
+    card,
+    choice,
+    column,
+    holder,
+    label,
+    row,
+)
 from core.opinion.settings import DEFAULT_MODEL, SENTENCE_MODELS
 from core.records.graph import StanceModel
 from core.workflows.stance.settings import bill_words, set_bill_words
@@ -26,6 +35,13 @@ class Overview(QWidget):
         self._predictions = label(wrap=True)
         self._next = label(wrap=True)
 
+        self._download = holder(
+            row(
+                button("Download the ConVote debates", lambda: import_convote(session, self)),
+                STRETCH,
+            )
+        )
+
         grid = QGridLayout()
         for index, (name, count) in enumerate(self._counts.items()):
             grid.addLayout(column(count, label(name, "muted"), spacing=0), *divmod(index, 2))
@@ -35,14 +51,12 @@ class Overview(QWidget):
             self._types,
             row(
                 button("Import files…", lambda: import_files(session, self)),
-                button("Folder…", lambda: import_folder(session, self)),
-                button(
-                    "ConVote", lambda: import_convote(session, self), tip="Download and import it"
-                ),
+                button("Import a folder…", lambda: import_folder(session, self)),
                 STRETCH,
                 spacing=6,
             ),
             label("Or drop files on the window.", "small"),
+            self._download,
         )
         models = card(
             label("Models", "heading"),
@@ -61,6 +75,7 @@ class Overview(QWidget):
     def show_status(self, status: Status) -> None:
         for name, count in self._counts.items():
             count.setText(f"{getattr(status.contents, name):,}")
+        self._download.setVisible(not status.contents.debates)
         self._types.setText(status.contents.types_in_words)
         self._types.setVisible(bool(status.contents.articles))
         self._predictions.setText("\n".join(status.predictions))

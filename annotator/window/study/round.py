@@ -80,7 +80,7 @@ class RoundView(QWidget):
 
     def commands(self) -> list[Command]:
         return [
-            Command(MENU, "&Send Packets…", self._send, "Ctrl+P", starts_group=True),
+            Command(MENU, "&Send Packets…", self._send, "Ctrl+E", starts_group=True),
             Command(MENU, "&Rename Evaluator…", self._rename, "F2"),
             Command(MENU, "Re&assign Their Remainder…", self._reassign),
             Command(MENU, "&Flagged Sentences…", self._show_flagged),

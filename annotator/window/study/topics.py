@@ -24,7 +24,9 @@ class TopicList(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._pause.timeout.connect(self._count)
         self._layout = column(spacing=4)
-        self.setLayout(self._layout)
+        self._shortage = label(role="warning")
+        self._shortage.hide()
+        self.setLayout(column(self._layout, self._shortage, spacing=4))
         self._add_line()
 
     @property
@@ -40,10 +42,11 @@ class TopicList(QWidget):
         self._pause.start()
 
     def _add_line(self) -> None:
-        hint = "Another topic" if self._lines else "A phrase, such as gun control"
+        hint = "Another topic" if self._lines else "Such as: gun control"
         field, count = QLineEdit(placeholderText=hint), label(role="muted")
         field.setAccessibleName(f"Topic {len(self._lines) + 1}")
         field.textChanged.connect(self._edited)
+        field.returnPressed.connect(self.focusNextChild)
         count.setMinimumWidth(count.fontMetrics().horizontalAdvance("0,000+ matches"))
         self._layout.addLayout(row(field, count))
         if self._lines:
@@ -62,10 +65,13 @@ class TopicList(QWidget):
             count.clear()
             if any(map(str.isalnum, field.text())):
                 count.setText(self._matches(field.text()))
+        is_short = any(count.text().startswith("⚠") for _, count in self._lines)
+        self._shortage.setText(f"Each topic needs {self._needed:,} documents.")
+        self._shortage.setVisible(is_short)
 
     def _matches(self, topic: str) -> str:
         most = max(ENOUGH, self._needed)
         matches = count_matches(self._session.study, topic, self._with_speeches, most=most)
         if matches < self._needed:
-            return f"⚠ only {matches:,}"
+            return f"⚠ {counted(matches, 'match', 'matches')}"
         return counted(matches, "match", "matches") if matches < most else f"{most:,}+ matches"

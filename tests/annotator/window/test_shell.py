@@ -196,3 +196,24 @@ def test_every_page_fits_a_small_screen_names_its_controls_and_gives_no_key_two_
         keys = Counter(QKeySequence(it.shortcut).toString() for it in shell.commands())
         assert [key for key, count in keys.items() if key and count > 1] == [], page
         assert not shell.banner.isVisible(), shell.banner.message.text()
+
+
+def test_nothing_is_lost_after_a_file_dialog_has_looked_into_the_open_study(open_window, tmp_path):
+    path = tmp_path / "alone.aisle"
+    Study.create(path).close()
+    shell = open_window(path)
+    session = shell.view.session
+    for file in tmp_path.glob("alone.aisle*"):
+        file.read_bytes()  # as a dialog does to choose an icon, which drops this process's locks
+
+    session.ask(Study.set_setting, "from", "a job", on_done=lambda _: None)
+    wait_until_idle(shell)
+    assert session.study.setting("from") == "a job"
+
+    session.study.set_setting("from", "the window")
+    seen = []
+    session.ask(Study.setting, "from", on_done=seen.append)
+    wait_until_idle(shell)
+    assert seen == ["the window"]
+    shell.close()
+    assert list(tmp_path.glob("alone.aisle*")) == [path]

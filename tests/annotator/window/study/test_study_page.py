@@ -41,12 +41,12 @@ def test_the_ring_follows_the_settings_before_anything_is_drawn(open_window, cor
     shell = open_window(corpus.path)
 
     QTest.keyClicks(named(shell, "Topic 1"), "ferry fare")
-    qtbot.waitUntil(lambda: "only 12" in words_on(shell))
+    qtbot.waitUntil(lambda: "⚠ 12 matches" in words_on(shell))
     named(shell, "Documents for each topic").setValue(6)
     named(shell, "Overlap").setValue(2)
     named(shell, "Names of the evaluators").setPlainText("Ann\nBo\nCy")
 
-    qtbot.waitUntil(lambda: "12 matches" in words_on(shell))
+    qtbot.waitUntil(lambda: "⚠" not in words_on(shell))
     preview = named(shell, "Ring of blocks").accessibleDescription()
     assert preview == "24 sentences\n3 blocks of 10\n6 shared"
     assert team.rounds(corpus) == []

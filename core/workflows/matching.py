@@ -44,17 +44,40 @@ class Matcher:
             evaluator_id = stand_ins.get(row.evaluator) if row.is_named else None
             yield Match(row, evaluator_id or assignment.evaluator_id, assignment.sentence_id)
 
-        judged = [row for row in rows if row.is_given and not is_token(row.id)]
-        names = {row.evaluator for row in judged}
+        owners = {assignment.evaluator_id for _, assignment in sent}
+        yield from self._match_by_text([row for row in rows if not is_token(row.id)], owners)
+
+    def _match_by_text(self, rows: Sequence[JudgmentRow], owners: set[int]) -> Iterator[Match]:
+        """`owners` are those whose blocks the file's other rows come from."""
+        judged = [(row, self._sentence(row)) for row in rows if row.is_given]
+        work = defaultdict(list)
+        for row, sentence_id in judged:
+            work[row.evaluator].append((row, sentence_id))
         people = {  # in the file's order, which decides who is first
-            name: ensure_evaluator(self._study, self._by_pseudonym.get(name, name))
+            name: self._evaluator(work[name], owners)
             for name in dict.fromkeys(row.evaluator for row in rows)
-            if name in names
+            if name in work
         }
-        for row in judged:
-            match = Match(row, people[row.evaluator], self._sentence(row))
+        for row, sentence_id in judged:
+            match = Match(row, people[row.evaluator], sentence_id)
             self._check_is_independent(match)
             yield match
+
+    def _evaluator(self, work: Sequence[tuple[JudgmentRow, int]], owners: set[int]) -> int:
+        """A sheet that has lost ids is still its block's, whatever the file is now called."""
+        first, _ = work[0]
+        name = self._by_pseudonym.get(first.evaluator, first.evaluator)
+        if not first.is_named and len(owners) == 1:
+            return min(owners)
+        if not (first.is_named or first.is_gold or find_evaluator(self._study, name)):
+            common = set.intersection(*(holders(self._study, id) for _, id in work))
+            if likely := sorted(id for id in common if has_block(self._study, id)):
+                owner = evaluator_names(self._study)[likely[0]]
+                raise Refusal(
+                    f"{first.place}, has no id or evaluator, and the file's sentences are all in "
+                    f'the block of {owner}. Say whose labels they are, as in --evaluator "{owner}".'
+                )
+        return ensure_evaluator(self._study, name)
 
     def _check_is_independent(self, match: Match) -> None:
         """Beside the judgments that it was derived from, a standard would inflate agreement."""

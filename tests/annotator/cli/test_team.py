@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from core.exchange.tables import write_table
 from core.records.labels import Label
 from core.study.file import Study
 from core.workflows.labelling import open_packet
@@ -141,3 +142,18 @@ def test_the_papers_whole_protocol_on_real_articles(real_data):
     }
     fine = run_json("agreement", "real.aisle")["fine"]
     assert (fine["items"], fine["observed"]) == (100, pytest.approx(len(agreed) / 100))
+
+
+@pytest.mark.parametrize("lost", [1, 3])
+def test_a_sheet_that_lost_ids_makes_no_evaluator_of_its_file_name(lost):
+    run(*BLOCKS, *PAIR)
+    run("packets", "s.aisle", "out", "--format", "csv")
+    rows = read_sheet(Path("out/Ann.csv"))[:3]
+    cells = [(row["id"] * (n >= lost), row["text"], "1") for n, row in enumerate(rows)]
+    write_table(Path("done.csv"), ["id", "text", "label"], cells)
+
+    if lost == len(rows):
+        assert '--evaluator "Ann"' in run("merge", "s.aisle", "done.csv", status=1).stderr
+    else:
+        [file] = run_json("merge", "s.aisle", "done.csv")["files"]
+        assert (file["evaluators"], file["new"]) == (["Ann"], 3)

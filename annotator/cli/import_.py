@@ -22,6 +22,7 @@ ADVICE = {
     Doubt.TYPE: "To name a type, import again with --map, as in --map Op-Ed=editorial.",
     Doubt.SPLIT: "To name a split, import again with --map, as in --map holdout=test.",
     Doubt.DATE_ORDER: "To read those dates, import again with --dates day-first or month-first.",
+    Doubt.TEXT: "To say which is the text, use --column, as in --column text=content.",
     Doubt.NAME: "To say who a name means, use --speaker, as in --speaker 'Smith=Ann Smith'.",
 }
 

@@ -24,6 +24,7 @@ _TITLES = _GENDERS.keys() | _set(
 )
 _ENDINGS = _set("mp mep msp td qc kc phd")
 _GENERATIONS = _set("jr sr ii iii")
+_PARTICLES = _set("da das de del della den der di dos du la le ten ter van von")
 _EVERYDAY_WORDS = _set(
     "april august bill black blue brown case church close cross day field good gray green grey "
     "hall hill hope house law little long love march mark may north park power price read rich "
@@ -81,8 +82,13 @@ class Name:
         return (
             self.surname == other.surname
             and all(mine == theirs for mine, theirs in details if mine and theirs)
-            and all(map(_is_same_given_name, self.given, other.given))
+            and all(map(_is_same_given_name, self.forenames, other.forenames))
         )
+
+    @property
+    def forenames(self) -> list[str]:
+        """Without the "de la" of "Ana de la Cruz", which is said when the given name is not."""
+        return [word for word in self.given if word not in _PARTICLES]
 
     @property
     def detail(self) -> tuple[bool, int, bool]:

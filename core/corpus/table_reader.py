@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from core.corpus.articles import ARTICLE_COLUMNS, ArticleRows
-from core.corpus.columns import Column, Wanted
+from core.corpus.columns import TEXT, Column, Wanted, spelling
 from core.corpus.debate_rows import DEBATE_COLUMNS, DebateRows
 from core.corpus.files import ZIP_MAGIC, Member
 from core.corpus.grids import SEPARATORS
@@ -40,6 +40,8 @@ class TableReader(Reader):
         table.require(*REQUIRED[kind])
         for name in Wanted(ALL_COLUMNS, self.settings.columns).absent(table.columns):
             self.remarks.doubt(Doubt.COLUMN, name)
+        if rival := _other_text_column(table, self.settings.columns):
+            self.remarks.doubt(Doubt.TEXT, rival)
         if kind is TableKind.DEBATES:
             corpus = self.settings.corpus or self.path.resolve().name.split(".")[0]
             yield from DebateRows(corpus, self.settings, self.remarks).read(table)
@@ -70,6 +72,13 @@ def corpus_table(member: Member, settings: ImportSettings) -> tuple[TableKind, T
 
     rows = (replace(row, columns=narrowed(row.columns)) for row in table.rows)
     return kind, replace(table, columns=narrowed(table.columns), rows=rows)
+
+
+def _other_text_column(table: Table, chosen: Mapping[str, str]) -> str | None:
+    """Where the text was guessed to be `body`, say, and there is a `content` too."""
+    if "text" in map(spelling, [*chosen, table.columns["text"]]):
+        return None
+    return Wanted([TEXT], {}).find(table.others).get("text")
 
 
 def _kind(table: Table) -> TableKind:

@@ -168,11 +168,17 @@ def _record_table(member: Member, wanted: Wanted) -> Table:
                 names.update(dict.fromkeys(record))
                 _check_width(member.name, len(names))
                 known = wanted.find(list(names)) | known
+            if (text := known.get("text", "")) and _is_paragraphs(record.get(text)):
+                record[text] = "\n\n".join(record[text])
             cells = {name: cell_text(value) for name, value in record.items()}
             if any(cells.values()):
                 yield Row(member.name, number, cells, known)
 
     return Table(member.name, tuple(names), columns, rows())
+
+
+def _is_paragraphs(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(part, str) for part in value)
 
 
 def _records(member: Member, wanted: Wanted) -> Iterator[tuple[int, dict[str, Any]]]:

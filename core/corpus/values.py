@@ -55,6 +55,8 @@ _NUMBER = re.compile(r"([-+]?\d+)([.,]0+)?")
 _DAY_AND_MONTH = re.compile(r"(\d\d?) ?[-/.] ?(\d\d?) ?[-/.] ?\d\d")
 _SPREADSHEET_DAY = re.compile(r"[1-5]\d{4}([.,]\d+)?")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
+_UNIX_MILLISECONDS = re.compile(r"[3-9]\d{11}|1\d{12}")
+"""As pandas saves dates in JSON, from 1980 on. Lower numbers may be `202006301200`."""
 _YEAR = re.compile(r"\d{4}|\d\d?[-/. ]+\w+[-/., ]+\d\d")
 
 
@@ -95,6 +97,8 @@ def iso_date(typed: str, order: DateOrder | None = None) -> str:
         return ""
     if _SPREADSHEET_DAY.fullmatch(typed):
         return (_SPREADSHEET_EPOCH + timedelta(int(typed[:5]))).isoformat()
+    if _UNIX_MILLISECONDS.fullmatch(typed):
+        return (date(1970, 1, 1) + timedelta(milliseconds=int(typed))).isoformat()
     try:
         return date.fromisoformat(typed).isoformat()
     except ValueError:

@@ -125,8 +125,8 @@ def _signs(rows: Sequence[Row], column: str, is_valence: bool) -> list[int]:
 def _value(row: Row, column: str) -> str | float:
     typed = row.cells.get(column, "")
     cell = typed.lower().replace("−", "-")
-    if cell in _SIGNS:
-        return cell
+    if (name := cell.removesuffix(".")) in _SIGNS:
+        return name
     with suppress(ValueError):
         if isfinite(number := float(cell.replace(",", "."))):
             return number

@@ -64,6 +64,7 @@ class Doubt(Enum):
     ID = "Ids that another text already has, imported with an ending added"
     NAME = "Names that fit several speakers"
     MENTION = "Mentions of people who don't speak in that debate, passed over"
+    TEXT = "Columns that could also be the text, and were not taken for it"
     COLUMN = "Columns that you named and a table lacks"
 
 

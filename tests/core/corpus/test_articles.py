@@ -108,3 +108,18 @@ def test_an_archive_writes_nothing_whatever_its_names_say(tmp_path, monkeypatch)
 def test_a_path_that_holds_nothing_is_refused_with_what_was_passed_over(tmp_path):
     with pytest.raises(Refusal, match=r"(?s)holds no articles or debates.*paper\.pdf"):
         read(write(tmp_path / "paper.pdf", b"%PDF-1.7"))
+
+
+def test_json_may_give_a_text_as_paragraphs_and_a_date_as_pandas_does(tmp_path):
+    line = '{"text": ["A b.", "C d."], "date": 1593475200000}'
+
+    [article], _ = read(write(tmp_path / "a.jsonl", line))
+
+    assert (article.text, article.date) == ("A b.\n\nC d.", "2020-06-30")
+
+
+def test_a_second_column_that_could_be_the_text_is_named_until_one_is_chosen(tmp_path):
+    path = write(tmp_path / "a.csv", "content,body\nShort.,Long.\n")
+
+    assert read(path)[1].doubts == {Doubt.TEXT: {"content": 1}}
+    assert read(path, columns={"text": "body"})[1].doubts == {}

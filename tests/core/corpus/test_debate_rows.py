@@ -144,3 +144,11 @@ def test_a_debate_known_by_a_number_is_titled_by_its_bill_and_telling_words(tmp_
     rows = [f"{key},{name},Mind {topics[key]}." for key in topics for name in ("Lee", "Cho")]
     debates, _ = read(write(tmp_path / "d.csv", "\n".join(["debate,speaker,text", *rows])))
     assert [recorded.debate.title for recorded in debates] == ["H.R. 7: ferry", "pier"]
+
+
+def test_a_surname_is_found_with_its_particles(debate):
+    found = named_in(
+        debate, "Senator de la Cruz and Mr. Van Dyk err.", ["Ana de la Cruz", "Al Van Dyk"]
+    )
+
+    assert found == [("Ana de la Cruz", "Senator de la Cruz"), ("Al Van Dyk", "Mr. Van Dyk")]

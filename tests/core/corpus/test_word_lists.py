@@ -13,7 +13,7 @@ MPQA = "type=weaksubj len=1 word1={} pos1=adj stemmed1=n priorpolarity={}\n"
 @pytest.mark.parametrize(
     "text",
     [
-        "word,polarity\nkind,positive\nnaïve,positive\ncruel,negative\nflat,neutral\n",
+        "word,polarity\nkind,positive\nnaïve,positive.\ncruel,negative\nflat,neutral\n",
         "My seeds\n\nLabel;Term\nPOS;Kind\n+;naïve\n Negative ;CRUEL\n",
         "kind\t2\nnaïve\t0.5\ncruel\t−3\nflat\t0\n",
         "word,label\nkind,1\nnaïve,1\ncruel,0\n",

@@ -11,8 +11,6 @@ from core.records.files import is_database
 from core.records.labels import Level
 from core.records.results import Figure
 from core.study.file import STUDY_SUFFIX, Study
-from core.workflows.agreement import study_agreement
-from core.workflows.file_agreement import file_agreement
 
 
 @click.command()
@@ -35,6 +33,9 @@ def command(
     as_json: bool,
 ) -> None:
     """Measure agreement in a study, or in files of judgments with any labels."""
+    from core.workflows.agreement import study_agreement
+    from core.workflows.file_agreement import file_agreement
+
     if any(path.suffix == STUDY_SUFFIX or is_database(path) for path in paths):
         if len(paths) > 1 or labels or columns or keys:
             raise click.UsageError(

@@ -11,7 +11,6 @@ from core.records.errors import Refusal
 from core.records.wording import SAMPLE_NOTICE
 from core.study.file import Study
 from core.workflows.demo import NEWCOMER, build_sample, sample_path
-from core.workflows.demo_summary import sample_summary
 
 
 @click.command()
@@ -40,6 +39,8 @@ def command(study_path: Path | None, no_window: bool, picture: Path | None, as_j
 
 
 def _print_summary(path: Path, as_json: bool) -> None:
+    from core.workflows.demo_summary import sample_summary
+
     with Study(path) as study:
         tables = sample_summary(study)
     if as_json:

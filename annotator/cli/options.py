@@ -21,7 +21,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 class OneOf(click.Choice[StrEnum]):
     """An enum's values in any case, which reach the command as its members."""
 
-    def normalize_choice(self, choice: StrEnum, ctx: click.Context | None) -> str:
+    def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
         return str(choice).casefold()
 
 
@@ -37,12 +37,13 @@ def pairs_option(flag: str, name: str, metavar: str, help: str) -> Callable[[Dec
     """A repeatable `--flag LEFT=RIGHT`, which reaches the command as a dictionary."""
 
     def parse(_: click.Context, __: click.Parameter, values: Sequence[str]) -> dict[str, str]:
-        pairs = {}
+        pairs: dict[str, str] = {}
         for value in values:
             left, _equals, right = (part.strip() for part in value.rpartition("="))
             if not (left and right):
                 raise click.BadParameter(f"{value!r} is not of the form {metavar}.")
-            pairs[left] = right
+            if pairs.setdefault(left, right) != right:
+                raise click.BadParameter(f"{left!r} is given as {pairs[left]!r} and as {right!r}.")
         return pairs
 
     return click.option(flag, name, metavar=metavar, multiple=True, callback=parse, help=help)

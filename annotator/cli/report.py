@@ -5,7 +5,6 @@ import click
 from annotator.cli.options import output_option, study_argument
 from annotator.cli.output import note
 from core.study.file import Study
-from core.workflows.report import write_report
 
 
 @click.command()
@@ -14,6 +13,8 @@ from core.workflows.report import write_report
 @click.option("--pseudonyms", is_flag=True, help="Replace the evaluators' names.")
 def command(study_path: Path, output: Path, pseudonyms: bool) -> None:
     """Write the protocol, agreement, standards and results as one HTML file."""
+    from core.workflows.report import write_report
+
     with Study(study_path) as study:
         write_report(study, output, pseudonyms)
     note(f"Wrote the report to {output}.")

@@ -32,7 +32,7 @@ def file_agreement(
     uses = Counter(rating.label for rating in ratings)
     ours = {spelling: label for spelling in uses if (label := parse_label(spelling))}
     # Many schemes number their labels, and most of those are not ours.
-    are_digits = all(label_key(spelling).isdigit() for spelling in uses)
+    are_digits = bool(uses) and all(label_key(spelling).isdigit() for spelling in uses)
     if len(ours) == len(uses) and (digits_are_keys or not are_digits):
         ratings = [replace(rating, label=ours[rating.label]) for rating in ratings]
         return Findings(measure_levels(ratings, seed=seed), flags, tuple(notes))

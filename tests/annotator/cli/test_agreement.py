@@ -163,3 +163,13 @@ def test_a_second_column_of_labels_is_named_with_the_way_to_read_it(tmp_path):
 
     assert "“label2” holds labels too" in printed(path).stderr
     assert figures(path, "--column", "label=-")["fine"]["observed"] == 0.5
+
+
+def test_an_unfilled_sheet_draws_no_remark_on_its_labels(table):
+    assert printed(table(more=[("It rained.", "Ann", "")])).stderr == ""
+
+
+def test_two_meanings_for_one_label_are_wrong_usage(table):
+    maps = ["--map", "F=fact", "--map", "F=neutral"]
+
+    assert "'F' is given as" in run("agreement", table(Ann="F"), *maps, status=2).stderr

@@ -1,13 +1,16 @@
 """Every modal question. Call them as `dialogs.x(…)`, so that a test can answer in their place."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QFileInfo, Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFileDialog,
+    QFileIconProvider,
     QLineEdit,
     QMessageBox,
     QPlainTextEdit,
@@ -31,20 +34,20 @@ TABLE_FILES = "CSV (*.csv);;Excel workbook (*.xlsx);;JSON Lines (*.jsonl)"
 
 
 def files_to_open(parent: QWidget, title: str, filters: str = "") -> list[Path]:
-    dialog = QFileDialog(parent, title, filter=filters)
+    dialog = _FileDialog(parent, title, filters)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-    return _chosen(dialog)
+    return dialog.chosen()
 
 
 def folder(parent: QWidget, title: str) -> Path | None:
-    dialog = QFileDialog(parent, title)
+    dialog = _FileDialog(parent, title)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
-    return next(iter(_chosen(dialog)), None)
+    return next(iter(dialog.chosen()), None)
 
 
 def file_to_save(parent: QWidget, title: str, name: str, filters: str = TABLE_FILES) -> Path | None:
     """`name` has no extension: that follows the chosen filter."""
-    dialog = QFileDialog(parent, title, filter=filters)
+    dialog = _FileDialog(parent, title, filters)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
 
     def follow(name_filter: str) -> None:
@@ -52,7 +55,7 @@ def file_to_save(parent: QWidget, title: str, name: str, filters: str = TABLE_FI
 
     follow(dialog.nameFilters()[0])
     dialog.filterSelected.connect(follow)
-    return next(iter(_chosen(dialog, name)), None)
+    return next(iter(dialog.chosen(name)), None)
 
 
 def text(parent: QWidget, title: str, question: str, start: str = "") -> str | None:
@@ -120,11 +123,36 @@ def report(parent: QWidget, title: str, heading: str, details: str) -> None:
     close.setFocus()
 
 
-def _chosen(dialog: QFileDialog, name: str = "") -> list[Path]:
-    dialog.setDirectory(str(settings().value("folder", str(Path.cwd()))))
-    dialog.selectFile(name)
-    paths = [Path(file) for file in dialog.selectedFiles()] if dialog.exec() else []
-    if paths:
-        settings().setValue("folder", str(paths[0].parent))
-    dialog.deleteLater()
-    return paths
+class _FileDialog(QFileDialog):
+    """One that opens none of the files that it lists.
+
+    Qt's and GTK's read each file to guess its type. On POSIX, closing any handle of the open
+    study drops SQLite's locks on it, and the next job would then delete its log. The dialog of
+    macOS runs in another process, and Windows has no such rule.
+    """
+
+    def __init__(self, parent: QWidget, title: str, filters: str = "") -> None:
+        super().__init__(parent, title, filter=filters)
+        if sys.platform not in ("darwin", "win32"):
+            self.setOption(QFileDialog.Option.DontUseNativeDialog)
+        self._icons = _IconsByName()  # Qt does not keep it alive
+        self.setIconProvider(self._icons)
+
+    def chosen(self, name: str = "") -> list[Path]:
+        self.setDirectory(str(settings().value("folder", str(Path.cwd()))))
+        self.selectFile(name)
+        paths = [Path(file) for file in self.selectedFiles()] if self.exec() else []
+        if paths:
+            settings().setValue("folder", str(paths[0].parent))
+        self.deleteLater()
+        return paths
+
+
+class _IconsByName(QFileIconProvider):
+    def icon(self, of: QFileIconProvider.IconType | QFileInfo) -> QIcon:
+        if isinstance(of, QFileInfo):
+            of = self.IconType.Folder if of.isDir() else self.IconType.File
+        return super().icon(of)
+
+    def type(self, of: QFileInfo) -> str:
+        return "Folder" if of.isDir() else of.suffix()

@@ -12,7 +12,7 @@ from core.corpus.reader import Found, Reader, check_document_size
 from core.corpus.tables import Row, Table
 from core.corpus.values import SPLITS, TYPES, Vocabulary, can_be_read_two_ways, iso_date
 from core.records.documents import Article
-from core.records.imports import Doubt, ImportSettings, Omission, Remarks
+from core.records.imports import Doubt, ImportRemarks, ImportSettings, Omission
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ ARTICLE_COLUMNS = (
 )
 
 
-def fingerprint(text: str) -> str:
+def short_hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
@@ -41,7 +41,7 @@ def document_text(place: str, typed: str) -> str:
 class ArticleRows:
     """A value that can't be read is kept among the other columns, as "type as given"."""
 
-    def __init__(self, settings: ImportSettings, remarks: Remarks) -> None:
+    def __init__(self, settings: ImportSettings, remarks: ImportRemarks) -> None:
         self._order = settings.dates
         self._vocabulary = Vocabulary(settings.values)
         self._remarks = remarks
@@ -61,7 +61,7 @@ class ArticleRows:
         read = {"type": type, "split": split, "date": date}
         unread = {f"{name} as given": row[name] for name in read if row[name] and not read[name]}
         return Article(
-            key=row["id"] or f"article-{fingerprint(text)}",
+            key=row["id"] or f"article-{short_hash(text)}",
             text=text,
             title=row["title"],
             type=type,

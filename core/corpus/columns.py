@@ -1,12 +1,11 @@
 """The columns that a reader looks for, and the names that people give them."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from core.records.errors import Refusal
 from core.records.imports import NO_COLUMN
-from core.records.wording import listed
+from core.records.wording import listed, spelling
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,11 +16,6 @@ class Column:
 
 
 TEXT = Column("text", ("sentence", "body", "content", "full text", "sentence text", "article text"))
-
-
-def spelling(typed: str) -> str:
-    """What is left of a name or a value without its case, spaces and punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed).casefold()))
 
 
 @dataclass(frozen=True)

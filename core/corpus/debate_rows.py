@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from core.corpus.articles import SPLIT, document_text
-from core.corpus.columns import TEXT, Column, spelling
+from core.corpus.columns import TEXT, Column
 from core.corpus.names import Name, NameInText, Roster, is_chair
 from core.corpus.reader import Found, check_speakers
 from core.corpus.tables import Row, Table
@@ -18,7 +18,8 @@ from core.corpus.values import BLANKS, SPLITS, VOTES, Vocabulary
 from core.records.debates import Answers, Debate, Mention, RecordedDebate, Side, Speech
 from core.records.documents import Split
 from core.records.errors import Refusal
-from core.records.imports import NOTHING, Doubt, ImportSettings, NameMatch, Omission, Remarks
+from core.records.imports import NOTHING, Doubt, ImportRemarks, ImportSettings, NameMatch, Omission
+from core.records.wording import spelling
 from core.text.tokens import tokenise
 
 T = TypeVar("T")
@@ -37,7 +38,7 @@ DEBATE_COLUMNS = (
 
 
 class DebateRows:
-    def __init__(self, corpus: str, settings: ImportSettings, remarks: Remarks) -> None:
+    def __init__(self, corpus: str, settings: ImportSettings, remarks: ImportRemarks) -> None:
         self._corpus = corpus
         self._remarks = remarks
         self._vocabulary = Vocabulary(settings.values)

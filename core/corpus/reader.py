@@ -10,7 +10,7 @@ from core.corpus.files import Member
 from core.records.debates import RecordedDebate
 from core.records.documents import Article
 from core.records.errors import Refusal
-from core.records.imports import ImportSettings, Remarks
+from core.records.imports import ImportRemarks, ImportSettings
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +25,7 @@ class Reader(ABC):
 
     path: Path
     settings: ImportSettings
-    remarks: Remarks
+    remarks: ImportRemarks
 
     @abstractmethod
     def accepts(self, member: Member) -> bool:

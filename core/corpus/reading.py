@@ -11,7 +11,7 @@ from core.corpus.reader import Found, Reader
 from core.corpus.table_reader import TableReader
 from core.corpus.trec import TrecReader
 from core.records.errors import Refusal
-from core.records.imports import ImportSettings, Omission, Remarks
+from core.records.imports import ImportRemarks, ImportSettings, Omission
 from core.records.progress import Progress, silent
 
 READERS: tuple[type[Reader], ...] = (ConVoteReader, TrecReader, TableReader, TextFileReader)
@@ -21,7 +21,7 @@ _PAPERWORK = re.compile(r"(read.?me|licen[cs]e)(\..*)?|.*\.dtd", re.IGNORECASE)
 
 
 def read_sources(
-    sources: Mapping[Path, ImportSettings], remarks: Remarks, progress: Progress = silent
+    sources: Mapping[Path, ImportSettings], remarks: ImportRemarks, progress: Progress = silent
 ) -> Iterator[Found]:
     """Every article and debate, one at a time. A path that holds none is refused."""
     for path in sources:
@@ -44,7 +44,7 @@ def read_sources(
 
 
 def _read_path(
-    path: Path, settings: ImportSettings, remarks: Remarks, progress: Progress
+    path: Path, settings: ImportSettings, remarks: ImportRemarks, progress: Progress
 ) -> Iterator[Found]:
     readers = [reader(path, settings, remarks) for reader in READERS]
     stage = f"Reading {path.name}"
@@ -63,7 +63,7 @@ def _read_path(
             yield found
 
 
-def _read_member(member: Member, readers: list[Reader], remarks: Remarks) -> Iterator[Found]:
+def _read_member(member: Member, readers: list[Reader], remarks: ImportRemarks) -> Iterator[Found]:
     if _PAPERWORK.fullmatch(member.path.name):
         return
     reader = next((reader for reader in readers if reader.accepts(member)), None)

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from core.corpus.articles import ARTICLE_COLUMNS, ArticleRows
-from core.corpus.columns import TEXT, Column, Wanted, spelling
+from core.corpus.columns import TEXT, Column, Wanted
 from core.corpus.debate_rows import DEBATE_COLUMNS, DebateRows
 from core.corpus.files import ZIP_MAGIC, Member
 from core.corpus.grids import SEPARATORS
 from core.corpus.reader import Found, Reader
 from core.corpus.tables import TABLE_SUFFIXES, Table, is_json, read_table
 from core.records.imports import Doubt, ImportSettings, Omission, TableKind
+from core.records.wording import spelling
 
 COLUMNS = {TableKind.ARTICLES: ARTICLE_COLUMNS, TableKind.DEBATES: DEBATE_COLUMNS}
 REQUIRED = {TableKind.ARTICLES: ("text",), TableKind.DEBATES: ("text", "debate", "speaker")}

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from core.corpus import limits
-from core.corpus.columns import Column, Wanted, spelling
+from core.corpus.columns import Column, Wanted
 from core.corpus.files import ZIP_MAGIC, Member, open_file
 from core.corpus.grids import TOP_ROWS, Grid, cell_text, likeliest, separated_grids, sheet_grids
 from core.corpus.json_values import json_values
 from core.records.errors import Refusal
-from core.records.wording import listed
+from core.records.wording import listed, spelling
 
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xls", ".ods", *_JSON_SUFFIXES}

@@ -7,7 +7,7 @@ from functools import cached_property
 from html.entities import html5
 from importlib.resources import as_file, files
 
-from core.corpus.columns import Column, spelling
+from core.corpus.columns import Column
 from core.corpus.decoding import text_lines
 from core.corpus.files import Member
 from core.corpus.reader import Found, Reader, check_document_size
@@ -16,7 +16,7 @@ from core.corpus.values import TYPES, iso_date
 from core.records.documents import Article, ArticleType
 from core.records.errors import Refusal
 from core.records.imports import DateOrder, Omission
-from core.records.wording import listed
+from core.records.wording import listed, spelling
 
 BODY = ("LP", "LEADPARA", "TEXT")
 HEADLINE = ("HL", "HEADLINE", "HEAD", "TI")

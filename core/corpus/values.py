@@ -9,12 +9,11 @@ from typing import TypeVar
 
 from dateutil import parser
 
-from core.corpus.columns import spelling
 from core.records.debates import Side
 from core.records.documents import ArticleType, Split
 from core.records.errors import Refusal
 from core.records.imports import NOTHING, DateOrder
-from core.records.wording import listed
+from core.records.wording import listed, spelling
 
 T = TypeVar("T")
 

@@ -7,13 +7,13 @@ import unicodedata
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from core.corpus.columns import TEXT, Column, spelling
+from core.corpus.columns import TEXT, Column
 from core.corpus.tables import Row
 from core.exchange.packet_files import TOKEN_FIELD
 from core.records.answers import FLAG_NAME, is_token
 from core.records.errors import Refusal
 from core.records.rounds import name_key
-from core.records.wording import listed
+from core.records.wording import listed, spelling
 
 COLUMNS = (
     Column(

@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.corpus.columns import spelling
 from core.corpus.tables import Row, Table
 from core.exchange.judgment_rows import JudgmentRow, json_list, judgment_row, tidy_label
 from core.records.errors import Refusal
 from core.records.labels import Label, parse_label
-from core.records.wording import listed
+from core.records.wording import listed, spelling
 
 _NO_EVALUATOR = re.compile(
     r"|aisleid|before|after|index|row|(?:unnamed|column)\d+|source|topic|title|date|type|split"

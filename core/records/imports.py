@@ -81,7 +81,7 @@ class NameMatch:
 
 
 @dataclass
-class Remarks:
+class ImportRemarks:
     """What the readers noticed on the way."""
 
     left_out: defaultdict[Omission, list[str]] = field(default_factory=lambda: defaultdict(list))
@@ -125,7 +125,7 @@ class Imported:
     updated: int = 0
     """Articles and debates that were there, and got a type, a date, votes or the like."""
     unchanged: int = 0
-    remarks: Remarks = field(default_factory=Remarks)
+    remarks: ImportRemarks = field(default_factory=ImportRemarks)
 
     @property
     def heading(self) -> str:

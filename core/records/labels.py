@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from core.records.wording import spelling
+
 
 class Coarse(StrEnum):
     FACT = "fact"
@@ -62,15 +64,11 @@ _NAMES = {
 }
 
 
-def _letters_and_digits(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
-
-
 _SPELLINGS = {
-    _letters_and_digits(spelling): label
+    spelling(typed): label
     for label in Label
     for name in (label.value, label.short_name, label.full_name)
-    for spelling in (name, f"{label.key} {name}", str(label.key))
+    for typed in (name, f"{label.key} {name}", str(label.key))
 }
 
 
@@ -79,4 +77,4 @@ def parse_label(typed: str) -> Label | None:
     typed = typed.strip().removesuffix(".0")  # a column of keys that has passed through pandas
     if typed.startswith(("-", "−", "+", ".")) or "?" in typed:  # a rating, or a doubt
         return None
-    return _SPELLINGS.get(_letters_and_digits(typed))
+    return _SPELLINGS.get(spelling(typed))

@@ -1,5 +1,6 @@
-"""Small pieces of English that messages share."""
+"""Small pieces of English that messages share, and the bare spelling of what users type."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
@@ -26,3 +27,8 @@ def tally(values: Counter[str], most: int = 8) -> str:
         for value, count in values.most_common()
     )
     return listed(shown, most)
+
+
+def spelling(typed: str) -> str:
+    """What is left of a name or a value without its case, spaces and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed).casefold()))

@@ -10,7 +10,7 @@ from core.corpus.files import members
 from core.corpus.reading import read_sources
 from core.corpus.table_reader import COLUMNS, REQUIRED, corpus_table, is_table
 from core.records.errors import Refusal
-from core.records.imports import ImportSettings, Remarks, TableKind
+from core.records.imports import ImportRemarks, ImportSettings, TableKind
 from core.records.progress import Progress, silent, tracked
 from core.study.file import Study
 
@@ -29,7 +29,7 @@ class Preview:
     """Each of Aisle's columns for this kind of table, and the table's that fills it."""
     rows: list[list[str]]
     found: int
-    remarks: Remarks
+    remarks: ImportRemarks
     refusal: str
 
     @property
@@ -56,7 +56,7 @@ def preview_table(_: Study, path: Path, settings: ImportSettings) -> Preview:
             for row in islice(table.rows, SHOWN_ROWS)
         ]
     columns = {column.name: table.columns.get(column.name) for column in COLUMNS[kind]}
-    remarks, found, refusal = Remarks(), 0, ""
+    remarks, found, refusal = ImportRemarks(), 0, ""
     try:
         found = sum(1 for _ in islice(read_sources({path: settings}, remarks), TRIED))
     except Refusal as error:

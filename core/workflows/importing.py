@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from core.corpus.articles import fingerprint
+from core.corpus.articles import short_hash
 from core.corpus.reading import read_sources
 from core.records.debates import Debate, RecordedDebate
 from core.records.documents import Article
@@ -61,7 +61,7 @@ class _ArticleBatch:
         known = self._known(article.key)
         if known and known.text != article.text:
             self._imported.remarks.doubt(Doubt.ID, article.key)
-            self.add(place, replace(article, key=f"{article.key}~{fingerprint(article.text)}"))
+            self.add(place, replace(article, key=f"{article.key}~{short_hash(article.text)}"))
         elif article.key in self._seen:
             self._imported.remarks.leave_out(place, Omission.REPEAT)
         elif known:

@@ -5,7 +5,7 @@ import tarfile
 from pathlib import Path
 
 from core.corpus.reading import read_sources
-from core.records.imports import ImportSettings, Remarks
+from core.records.imports import ImportRemarks, ImportSettings
 
 TREC = Path(__file__).parent / "trec"
 
@@ -47,6 +47,6 @@ def tar_bytes(files):
 
 def read(path, **settings):
     """The articles or debates at `path`, and the remarks on them."""
-    remarks = Remarks()
+    remarks = ImportRemarks()
     found = read_sources({path: ImportSettings(**settings)}, remarks)
     return [one.content for one in found], remarks

@@ -96,9 +96,9 @@ class Actions:
     def rename_scenario(self) -> None:
         if (current := self._desk.bench.work.current) is None:
             self.new_scenario()
-        elif (
-            name := dialogs.text(self._parent, "Rename the scenario", "Name", current)
-        ) is not None:
+            return
+        name = dialogs.text(self._parent, "Rename the scenario", "Name", current)
+        if name is not None:
             with self._desk.using() as bench:
                 bench.rename_scenario(name)
 

@@ -61,15 +61,7 @@ class Evidence(QScrollArea):
             f"<b>{wording.amount(abs(node.pull))}</b> towards {standing.by_text}"
         )
         summary += f", but links move them to {standing.label}." if standing.is_moved else "."
-        words = [
-            f"{coloured(theme.SYMBOLS[side], theme.colour_of(side))} "
-            f"{muted(f'For {side}')} "
-            + " ".join(chip(wording.cue(cue), theme.colour_of(side, 0.16)) for cue in cues)
-            for side in (standing.by_text, standing.by_text.other)
-            if (
-                cues := [cue for cue, weight in node.cues if (weight > 0) == (side is Side.SUPPORT)]
-            )
-        ]
+        words = [_cues(standing, side) for side in (standing.by_text, standing.by_text.other)]
         return [f"{summary} {self._about_margin(standing)}", *words]
 
     def _about_margin(self, standing: Standing) -> str:
@@ -94,19 +86,17 @@ class Evidence(QScrollArea):
         if standing.speaker in bench.outcome.case.corrections.parties:
             source = "Corrected to"
         recorded = bench.transcript.answers.parties.get(standing.speaker)
-        return [
-            f"{source} {bold(self._desk.party_name(party))}."
-            if party
-            else "The model gives them no party.",
-            plain(f"The record says {self._desk.party_name(recorded)}.")
-            if recorded not in (None, party)
-            else "",
-            f"Of the {counted(len(fellows), 'other')} in this lane, "
-            f"{fellows.count(Side.SUPPORT)} support and {fellows.count(Side.OPPOSE)} oppose, "
-            "and each pulls a little towards their own side."
-            if fellows
-            else "",
-        ]
+        name = self._desk.party_name
+        lines = [f"{source} {bold(name(party))}." if party else "The model gives them no party."]
+        if recorded not in (None, party):
+            lines.append(plain(f"The record says {name(recorded)}."))
+        if fellows:
+            lines.append(
+                f"Of the {counted(len(fellows), 'other')} in this lane, "
+                f"{fellows.count(Side.SUPPORT)} support and {fellows.count(Side.OPPOSE)} oppose, "
+                "and each pulls a little towards their own side."
+            )
+        return lines
 
     def _about_similarity(self) -> list[str]:
         link = self._desk.focus.link
@@ -118,3 +108,14 @@ class Evidence(QScrollArea):
             for term in each.terms
         ]
         return [" ".join([muted("Both say, when they speak of the bill:"), *terms])]
+
+
+def _cues(standing: Standing, side: Side) -> str:
+    """The speaker's weightiest words for one side, if they have any."""
+    chips = [
+        chip(wording.cue(cue), theme.colour_of(side, 0.16))
+        for cue, weight in standing.node.cues
+        if (weight > 0) == (side is Side.SUPPORT)
+    ]
+    symbol = coloured(theme.SYMBOLS[side], theme.colour_of(side))
+    return " ".join([symbol, muted(f"For {side}"), *chips]) if chips else ""

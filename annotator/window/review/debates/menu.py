@@ -34,6 +34,10 @@ def debate_commands(space: Workspace) -> list[Command]:
     def switch_tabs() -> None:
         space.tabs.setCurrentIndex(1 - space.tabs.currentIndex())
 
+    def switch_extent() -> None:
+        space.tabs.setCurrentWidget(space.transcript)
+        space.whole_debate.toggle()
+
     def run_other_model() -> None:
         choosers.run_model(next(it for it in StanceModel if it is not space.desk.bench.model))
 
@@ -72,6 +76,7 @@ def debate_commands(space: Workspace) -> list[Command]:
             Command(VIEW, "Speakers on Springs", partial(view, "Springs"), "F6"),
             Command(VIEW, "Speakers in a Table", partial(view, "Table"), "F7"),
             Command(VIEW, "Evidence or Transcript", switch_tabs, "F8"),
+            Command(VIEW, "Whole Debate or One Speaker", switch_extent, "Shift+F8"),
             Command(VIEW, "Zoom In", partial(zoom, ZOOM_STEP), "Ctrl+=", repeats=True),
             Command(VIEW, "Zoom Out", partial(zoom, 1 / ZOOM_STEP), "Ctrl+-", repeats=True),
             Command(VIEW, "Whole Graph", partial(zoom, 1 / MOST_ZOOM), "Ctrl+0"),

@@ -35,6 +35,7 @@ class DebatePane(QWidget):
         self._session = session
         self._memory_key = f"debates/{session.study.uid}"
         self.space: Workspace | None = None
+        self._search_text = ""
         self._slot = column()
         self._or_empty = OrEmpty(holder(self._slot))
         self.setLayout(column(self._or_empty))
@@ -52,6 +53,8 @@ class DebatePane(QWidget):
             with self.space.desk.using() as bench:
                 bench.catch_up()
             self.reread_labels()
+        if self._search_text:  # there may be new speeches to find
+            self.search(self._search_text)
 
     def reread_labels(self) -> None:
         """After a sentence is corrected, only the transcript has anything new to show."""
@@ -68,6 +71,7 @@ class DebatePane(QWidget):
         self._step(Workbench.redo, "Redid")
 
     def search(self, text: str) -> None:
+        self._search_text = text
         if self.space:
             self.space.desk.search(text)
 

@@ -44,9 +44,8 @@ class Scale(QSlider):
         self.number = number
         with QSignalBlocker(self), QSignalBlocker(self.box):
             self.setValue(round(self._share(number) * STEPS))
-            if not math.isclose(
-                number, self.box.value(), abs_tol=1e-9
-            ):  # spare what is being typed
+            # Setting the same number again would wipe what is being typed.
+            if not math.isclose(number, self.box.value(), abs_tol=1e-9):
                 self.box.setValue(number)
         self.setAccessibleDescription(self.box.text())
         self.update()

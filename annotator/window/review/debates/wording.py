@@ -1,7 +1,5 @@
 """How the pane puts things into words."""
 
-from PySide6.QtGui import QFont
-
 from annotator.window.review.debates.desk import Desk, Focus
 from core.records.debates import Side
 from core.records.graph import LinkKind
@@ -24,12 +22,6 @@ def signed(value: float) -> str:
 def cue(tokens: str) -> str:
     """The models read quotation marks as ConVote spells them."""
     return tokens.replace("``", "“").replace("''", "”")
-
-
-def small(font: QFont) -> QFont:
-    smaller = QFont(font)
-    smaller.setPointSizeF(font.pointSizeF() * 0.9)
-    return smaller
 
 
 def status(standing: Standing) -> str:

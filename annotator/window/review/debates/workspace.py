@@ -17,22 +17,17 @@ from annotator.window.review.debates.choosers import Choosers
 from annotator.window.review.debates.desk import Desk, Focus
 from annotator.window.review.debates.dials import Dials
 from annotator.window.review.debates.evidence import Evidence
-from annotator.window.review.debates.graph import export
+from annotator.window.review.debates.exports import save_graph, save_speakers
 from annotator.window.review.debates.graph.view import GraphView
 from annotator.window.review.debates.reasons import Reasons
 from annotator.window.review.debates.scores import Scores
 from annotator.window.review.debates.speakers import SpeakerTable
 from annotator.window.review.debates.transcript import TranscriptView
 from annotator.window.session import Session
-from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import button, column, holder, row, wide
 from annotator.window.widgets.eliding import Line
-from core.records.scenarios import AS_TRAINED_NAME
 from core.records.wording import counted
 from core.stance.whatif.margins import next_to_check
-from core.workflows.debates.analysis import Question
-from core.workflows.debates.cautions import MODEL_NAMES, cautions
-from core.workflows.debates.speakers import export_speakers
 
 VIEWS = "Lanes", "Springs", "Table"
 
@@ -106,27 +101,10 @@ class Workspace(QWidget):
         self.go_to_next_error()
 
     def export_table(self) -> None:
-        if path := dialogs.file_to_save(self, "Export the speakers", "speakers"):
-            session = self.desk.session
-            session.ask(
-                export_speakers,
-                Question.behind(self.desk.outcome),
-                self.table.listed(),
-                path,
-                self.desk.bench.work.current or AS_TRAINED_NAME,
-                on_done=lambda rows: session.notify(f"Wrote {counted(rows, 'speaker')} to {path}."),
-            )
+        save_speakers(self.desk, self, self.table.listed())
 
     def export_graph(self) -> None:
-        bench, session = self.desk.bench, self.desk.session
-        if path := dialogs.file_to_save(self, "Export the graph", "graph", export.FILTERS):
-            scenario = bench.work.current or AS_TRAINED_NAME
-            setting = f"{MODEL_NAMES[bench.model].capitalize()} · {scenario}"
-            notes = [it.text for it in cautions(bench.work.scenario, bench.outcome.case)]
-            captions = [f"{setting} · {bench.outcome.tally.summary}", *notes]
-            with session.guard():
-                export.export_graph(self.graph.scene, bench.entry.name, captions, path)
-                session.notify(f"Wrote the graph to {path}.")
+        save_graph(self.desk, self, self.graph.scene)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.desk.finish()
@@ -138,12 +116,12 @@ class Workspace(QWidget):
         self.views.setAccessibleName("View of the speakers")
         for view in VIEWS:
             self.views.addTab(view)
-        self.views.currentChanged.connect(
-            lambda index: stack.setCurrentIndex(VIEWS[index] == "Table")
-        )
-        self.views.currentChanged.connect(
-            lambda index: self.graph.use_springs(VIEWS[index] == "Springs")
-        )
+
+        def show_view(index: int) -> None:
+            stack.setCurrentWidget(self.table if VIEWS[index] == "Table" else self.graph)
+            self.graph.use_springs(VIEWS[index] == "Springs")
+
+        self.views.currentChanged.connect(show_view)
 
         self._summary.setStyleSheet("font-weight: 600")
         check = button(

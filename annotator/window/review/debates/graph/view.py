@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
+    QFont,
     QHelpEvent,
     QKeyEvent,
     QMouseEvent,
@@ -62,7 +63,7 @@ class GraphView(QWidget):
         desk, area = self._desk, QRectF(self.rect()).marginsRemoved(QMarginsF(1, 1, 1, 0))
         if not self._stage or (self._stage.subject, self._stage.area) != (self._subject, area):
             before = self._stage
-            self._stage = Stage(self._subject, area, wording.small(self.font()))
+            self._stage = Stage(self._subject, area, _smaller(self.font()))
             if before and before.subject.case.trained is self._subject.case.trained:
                 self._stage.look(before.zoom, before.pan)
         margin = (desk.margins or {}).get(desk.focus.speaker)
@@ -189,3 +190,9 @@ class GraphView(QWidget):
         if self._uses_springs and case is self._subject.case:
             self._subject = replace(self._subject, springs=places)
             self.update()
+
+
+def _smaller(font: QFont) -> QFont:
+    smaller = QFont(font)
+    smaller.setPointSizeF(font.pointSizeF() * 0.9)
+    return smaller

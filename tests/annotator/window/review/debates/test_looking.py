@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
+from annotator.window import theme
 from core.records.graph import StanceModel
 from core.records.results import Errors, Task
 from core.study.documents import document_id, sentences_of
@@ -23,7 +24,7 @@ from tests.annotator.window.user import (
     press,
     wait_until_idle,
 )
-from tests.core.workflows.debates.ferries import ED, add_debates
+from tests.core.workflows.debates.ferries import ED, add_debates, run_model
 
 
 def test_the_graph_the_table_and_the_transcript_share_one_selection(shell):
@@ -77,8 +78,8 @@ def test_arrows_walk_the_graph_and_a_zoomed_graph_can_still_be_clicked(shell):
 
 
 def test_the_whole_debate_shows_what_the_model_leaves_out(shell):
-    press(shell, "F8")
-    QTest.keyClick(named(shell, "Whole debate"), Qt.Key.Key_Space)
+    press(shell, "Shift+F8")
+    assert named(shell, "Whole debate").isChecked()
     transcript = named(shell, "Transcript")
     assert "Gil (left out by the model)" in transcript.toPlainText()
 
@@ -136,6 +137,34 @@ def test_the_speakers_and_the_graph_are_exported(shell, answer, tmp_path):
     words = {text.strip() for text in drawing.itertext()}
     assert {"Ann", "pinned", "would flip with the chosen", "Predicted party: Red · 2"} <= words
     assert not drawing.findall(".//{*}image")
+
+
+def test_a_figure_is_the_same_from_a_dark_window(shell, answer, tmp_path):
+    def export(name):
+        answer("file_to_save", tmp_path / name)
+        wait_until_idle(shell)
+        press(shell, "Ctrl+Shift+E")
+        return QImage(tmp_path / name)
+
+    light = export("light.png")
+    shell.set_dark(True)
+    try:
+        assert export("dark.png") == light
+        assert theme.is_dark()
+    finally:
+        shell.set_dark(False)
+
+
+def test_a_search_also_narrows_debates_that_arrive_later(review, study):
+    shell = review(study.path)
+    shell.view.page.debates.search("harbour")
+
+    add_debates(study)
+    run_model(study)
+    shell.view.page.refresh()
+    wait_until_idle(shell)
+
+    assert named(shell, "Debate").count() == 1
 
 
 def test_an_empty_pane_says_what_is_missing(review, study):

@@ -41,7 +41,7 @@ def test_a_slider_solves_while_it_is_held_and_the_drag_is_one_edit(shell, study)
     assert graph.grab().toImage() != before
     assert "5 of 5 speakers right (+2) · 2 flipped" in reading(shell)
     assert "all 2 debates 85.7% (+14.3)" in reading(shell)
-    assert "Tuned on the votes" in reading(shell)
+    assert "Optimistic: votes were in view" in reading(shell)
 
     press(shell, "Ctrl+Z")
     assert "3 of 5 speakers right" in reading(shell)

@@ -1,10 +1,21 @@
 """The graph as a figure for a paper."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPaintDevice, QPainter
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QGuiApplication,
+    QImage,
+    QPaintDevice,
+    QPainter,
+    QPalette,
+)
 from PySide6.QtSvg import QSvgGenerator
 
 from annotator.window import theme
@@ -19,8 +30,8 @@ PNG_SCALE = 3
 MARGIN = 16
 
 
-def export_graph(scene: Scene, title: str, captions: list[str], path: Path) -> None:
-    """The whole graph at one size, however the window is zoomed."""
+def write_figure(scene: Scene, title: str, captions: list[str], path: Path) -> None:
+    """The whole graph at one size and on white, whatever the window's zoom and theme."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     match path.suffix.lower():
@@ -43,16 +54,27 @@ def export_graph(scene: Scene, title: str, captions: list[str], path: Path) -> N
         draft.write_bytes(buffer.data().data())
 
 
+@contextmanager
+def _on_paper() -> Iterator[None]:
+    """The marks take their colours from the application's palette. No event runs meanwhile."""
+    palette = QGuiApplication.palette()
+    QGuiApplication.setPalette(QPalette(QColor(theme.LIGHT.window)))
+    try:
+        yield
+    finally:
+        QGuiApplication.setPalette(palette)
+
+
 def _paint(device: QPaintDevice, scene: Scene, title: str, captions: list[str]) -> None:
     font = QFont(scene.stage.font)
     font.setPixelSize(12)
     heading = QFont(font)
     heading.setPixelSize(16)
     heading.setBold(True)
-    page, colours = QRectF(0, 0, SIZE.width(), SIZE.height()), theme.colours()
+    page, colours = QRectF(0, 0, SIZE.width(), SIZE.height()), theme.LIGHT
     area = page.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN / 2)
 
-    with QPainter(device) as painter:
+    with _on_paper(), QPainter(device) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillRect(page, QColor(colours.surface))
         lines = [(title, heading, colours.text), *((it, font, colours.muted) for it in captions)]

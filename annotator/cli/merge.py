@@ -5,7 +5,6 @@ import click
 
 from annotator.cli.options import PATH, column_option, json_option, labels_option, study_argument
 from annotator.cli.output import note, print_json, progress_bar
-from core.records.wording import counted, listed
 from core.workflows.merging import Merged, merge_files
 from core.workflows.studies import open_or_create
 
@@ -36,20 +35,7 @@ def command(
     if as_json:
         print_json(_as_json(merged))
     else:
-        _print(merged)
-
-
-def _print(merged: Merged) -> None:
-    for file in merged.files:
-        click.echo(f"{file.path} ({listed(file.evaluators) or 'no judgments'}): {file.summary}.")
-        for change in file.changes:
-            click.echo(f"  {change.evaluator}, {change.before} to {change.after}: {change.text}")
-    if len(merged.files) > 1:
-        click.echo(
-            f"In all: {merged.new:,} new, {merged.changed:,} changed, {merged.missing:,} missing."
-        )
-    if merged.added_sentences:
-        click.echo(f"Added {counted(merged.added_sentences, 'sentence')} that the study lacked.")
+        click.echo("\n".join([*merged.lines, f"In all: {merged.heading}"]))
 
 
 def _as_json(merged: Merged) -> dict[str, object]:

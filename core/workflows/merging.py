@@ -47,7 +47,7 @@ class MergedFile:
             "changed": len(self.changes),
             "already in the study": self.unchanged,
             "older than the study's": self.older,
-            "missing": self.missing,
+            "not yet judged": self.missing,
         }
         others = (f"{count:,} {kind}" for kind, count in counts.items() if count)
         return ", ".join([f"{self.new:,} new", *others])
@@ -68,6 +68,27 @@ class Merged:
     @property
     def changed(self) -> int:
         return sum(len(file.changes) for file in self.files)
+
+    @property
+    def heading(self) -> str:
+        return (
+            f"{counted(self.new, 'new judgment')}, {self.changed:,} changed, "
+            f"{self.missing:,} not yet judged."
+        )
+
+    @property
+    def lines(self) -> list[str]:
+        """What each file brought, with each change."""
+        lines = []
+        for file in self.files:
+            who = listed(file.evaluators) or "no judgments"
+            lines.append(f"{file.path} ({who}): {file.summary}.")
+            lines += [f"  {c.evaluator}, {c.before} to {c.after}: {c.text}" for c in file.changes]
+        if self.added_sentences:
+            lines.append(
+                f"Added {counted(self.added_sentences, 'sentence')} that the study lacked."
+            )
+        return lines
 
 
 def merge_files(

@@ -64,18 +64,9 @@ def merge_with_options(session: Session, parent: QWidget) -> None:
 
 def merge(session: Session, parent: QWidget, paths: list[Path], **options: object) -> None:
     def announce(merged: Merged) -> None:
-        heading = f"{merged.new:,} new, {merged.changed:,} changed, {merged.missing:,} missing"
-        dialogs.report(parent, "Merged", heading, "\n".join(_details(merged)))
+        dialogs.report(parent, "Merged", merged.heading, "\n".join([*merged.lines, *merged.notes]))
 
     session.run("Merging", merge_files, paths, on_done=announce, **options)
-
-
-def _details(merged: Merged) -> list[str]:
-    lines = []
-    for file in merged.files:
-        lines.append(file.summary)
-        lines += [f"    {it.evaluator}: {it.before} → {it.after}: {it.text}" for it in file.changes]
-    return [*lines, *merged.notes]
 
 
 def _pairs(box: QPlainTextEdit) -> dict[str, str]:

@@ -85,7 +85,7 @@ def test_packets_go_out_and_come_back(open_window, study, answer, tmp_path):
     click(shell, "Merge returned files…")
     wait_until_idle(shell)
 
-    assert "1 new, 0 changed, 1 missing" in words_on(shell)
+    assert "1 new judgment, 0 changed, 1 not yet judged" in words_on(shell)
     assert cells(named(shell, "Evaluators"))[0][:2] == ["Ann", "1 of 2"]
 
 

@@ -51,7 +51,7 @@ def test_a_packet_brings_labels_flags_notes_and_times(drawn, send):
     [report] = merge_files(drawn, [path]).files
 
     assert answers(drawn, "Ann") == packet.answers
-    assert (report.evaluators, report.summary) == (["Ann"], "2 new, 8 missing")
+    assert (report.evaluators, report.summary) == (["Ann"], "2 new, 8 not yet judged")
 
 
 def test_merging_a_packet_twice_adds_nothing(drawn, send):
@@ -103,7 +103,7 @@ def test_a_sheet_may_be_re_sorted_half_filled_and_typed_by_hand(drawn, send):
     sheet = fill_sheet(send("csv")["Ann"], ["Fact", "positive opinion", "3", " UNCERTAIN", "0"])
     write_sheet(sheet, sorted(read_sheet(sheet), key=lambda row: row["text"]))
 
-    assert merge_files(drawn, [sheet]).files[0].summary == "5 new, 5 missing"
+    assert merge_files(drawn, [sheet]).files[0].summary == "5 new, 5 not yet judged"
     verdicts = [answer.verdict for answer in answers(drawn, "Ann")]
     assert verdicts == ["fact", "positive", "negative", "uncertain", "not a sentence", *[""] * 5]
 

@@ -54,6 +54,7 @@ _FURNITURE = re.compile(
             r"\bletters to the editor\b|\bany of our articles|\bgetty images|\bmore videos",
             # The procedure of a debate, and ConVote's codes for its speakers.
             r"\bi (?:now )?(?:yield|reserve)\b|\bask unanimous consent|\bxz\d{6}",
+            r"\byield (?:\S+ ){1,4}(?:minutes?|seconds) to\b|\byield (?:back|such time)\b",
             r"\bdemand (?:a recorded vote|the yeas)|\bi thank the gentle\w+(?:\W*$|.*yielding)",
             r"\bwill the gentle\w+.{0,30} yield|\bstrike the last word|\bi offer an amendment\W*$",
         ]

@@ -29,6 +29,8 @@ def kept(*texts):
         "Write to the desk at letters@example.org with tips.",
         "The mayor opens the new bridge (Al Reed/Getty Images).",
         "Mr. Speaker, I yield two minutes to my friend.",
+        "Mr. Speaker, I am very pleased to yield 8 minutes to the member for Portside.",
+        "It is an honor to yield such time as she may consume to my friend.",
         "The toll " + "and the levy " * 40 + "rose.",
     ],
 )
@@ -40,6 +42,7 @@ def test_fragments_and_boilerplate_are_not_drawn(text):
     "text",
     [
         "Voters are fed up.",
+        "The toll will yield four million dollars to the city.",
         "“Is this what we paid for?”",
         "The F.B.I. and NATO said nothing (again).",
         "$4 million was spent in 2019.",

@@ -1,5 +1,6 @@
 """Asking what may be published, and where to write it."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from annotator.window.session import Session
@@ -35,6 +36,7 @@ def save_standard(
         definition.setText(f"{DEFINITIONS[standard]} It holds {size}.")
         omission.setText(_omission(held, standard, level))
         omission.setHidden(not omission.text())
+        QTimer.singleShot(0, contents, lambda: contents.window().adjustSize())  # once laid out
 
     contents = holder(column(row(standards, levels), definition, omission))
     describe()

@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor
 from annotator.window import theme
 from annotator.window.widgets.basics import tooltip
 from annotator.window.widgets.intervals import FIGURE
-from annotator.window.widgets.label_names import name_of
 from annotator.window.widgets.tables import ROOT, Index, Role
 from core.records.labels import Coarse, Label
 from core.records.results import Figure, Row, Table
@@ -42,12 +41,11 @@ class FigureModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         match orientation, role:
             case Qt.Orientation.Horizontal, Role.DisplayRole:
-                return _class_name(self.table.columns[section].title)
+                return self.table.columns[section].title
             case Qt.Orientation.Horizontal, Role.TextAlignmentRole:
                 return _alignment(self.table.columns[section].key)
             case Qt.Orientation.Vertical, Role.DisplayRole:
-                name = self.table.rows[section].name
-                return _class_name(name) if self._rows_are_labels else name
+                return self.table.rows[section].heading
         return None
 
     def data(self, index: Index, role: int = 0) -> Any:
@@ -60,7 +58,7 @@ class FigureModel(QAbstractTableModel):
             case Role.TextAlignmentRole:
                 return _alignment(column.key)
             case Role.ToolTipRole if cell:
-                return tooltip(f"{row.name}: {row.show(column)}\n{figure.reason}".strip())
+                return tooltip(f"{row.heading}: {row.show(column)}\n{figure.reason}".strip())
             case Role.ForegroundRole if cell == Figure(0) or figure.reason:
                 return QColor(theme.colours().muted)
             case Role.ForegroundRole if column.key == "alone" and row.note:
@@ -84,12 +82,6 @@ class FigureModel(QAbstractTableModel):
         colour = QColor(theme.colours().accent)
         colour.setAlphaF(strength)
         return colour
-
-
-def _class_name(name: str) -> str:
-    """A label as the keys call it. Anything else, such as `all`, only gets a capital."""
-    known = _CLASSES.get(name)
-    return name_of(known) if known else name[:1].upper() + name[1:]
 
 
 def _alignment(column_key: str) -> Qt.AlignmentFlag:

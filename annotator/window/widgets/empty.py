@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
+from annotator.window.runner import Runner
 from annotator.window.widgets.basics import STRETCH, button, column, holder, label, row
 
 Remedy = tuple[str, Callable[[], object]]
@@ -13,9 +14,11 @@ Remedy = tuple[str, Callable[[], object]]
 class OrEmpty(QStackedWidget):
     """Shows its content, or why there is none."""
 
-    def __init__(self, content: QWidget) -> None:
+    def __init__(self, content: QWidget, runner: Runner | None = None) -> None:
+        """While the `runner` has a job, its title takes the place of the buttons."""
         super().__init__()
         self.addWidget(content)
+        self._runner = runner
 
     def show_content(self) -> None:
         self.setCurrentIndex(0)
@@ -32,10 +35,27 @@ class OrEmpty(QStackedWidget):
             button(text, run, "" if index else "primary")
             for index, (text, run) in enumerate(remedies)
         ]
-        middle = holder(
-            column(STRETCH, *lines, row(STRETCH, *buttons, STRETCH), STRETCH, spacing=12)
-        )
+        offer = holder(row(STRETCH, *buttons, STRETCH))
+        if self._runner:
+            offer = _UnlessBusy(offer, self._runner)
+        middle = holder(column(STRETCH, *lines, offer, STRETCH, spacing=12))
         middle.setMaximumWidth(520)
         notice = holder(row(middle, margin=16))
         self.addWidget(notice)
         self.setCurrentWidget(notice)
+
+
+class _UnlessBusy(QFrame):
+    def __init__(self, buttons: QWidget, runner: Runner) -> None:
+        super().__init__()
+        self._buttons, self._runner, self._job = buttons, runner, label()
+        self._job.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setLayout(column(buttons, self._job))
+        runner.started.connect(self._follow)
+        runner.ended.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        self._job.setText(f"{self._runner.title}…")
+        self._job.setVisible(self._runner.is_busy)
+        self._buttons.setHidden(self._runner.is_busy)

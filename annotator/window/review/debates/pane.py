@@ -37,7 +37,7 @@ class DebatePane(QWidget):
         self.space: Workspace | None = None
         self._search_text = ""
         self._slot = column()
-        self._or_empty = OrEmpty(holder(self._slot))
+        self._or_empty = OrEmpty(holder(self._slot), session.runner)
         self.setLayout(column(self._or_empty))
 
     def refresh(self) -> None:

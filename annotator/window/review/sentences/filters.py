@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFrame, QGridLayout, QL
 from annotator.window.review.plain_keys import KeepTyping
 from annotator.window.review.sentences import wording
 from annotator.window.session import Session
-from annotator.window.widgets.basics import STRETCH, button, column, label, row
+from annotator.window.widgets.basics import STRETCH, button, column, label, row, wide
 from annotator.window.widgets.label_names import name_of
 from core.annotation.summaries import STANDARD_NAMES
 from core.records.labels import Coarse, Label, Level
@@ -70,7 +70,7 @@ class FilterPanel(QFrame):
 
         controls: list[tuple[str, QWidget | QLayout]] = [
             *((_TITLES[field], box) for field, box in self._boxes.items()),
-            ("Sure", row(self._lowest, label("to", "muted"), self._highest, spacing=4)),
+            ("Sure", row(wide(self._lowest), label("to", "muted"), wide(self._highest), spacing=4)),
         ]
         grid = QGridLayout()
         for index, (title, control) in enumerate(controls):

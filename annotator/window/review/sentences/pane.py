@@ -55,7 +55,7 @@ class SentencePane(QWidget):
         self._offer = Offer()
         self._table = SentenceTable(session)
         self._feed = Feed(session, self._table)
-        self._list = OrEmpty(self._table)
+        self._list = OrEmpty(self._table, session.runner)
         self._detail = SentenceDetail(session)
         self._remarks = RemarksBar(session, self._reviewer)
         self._filters = FilterPanel(session)

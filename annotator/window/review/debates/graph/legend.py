@@ -28,14 +28,14 @@ class Legend:
             "moved by links": _mark(Mark(None, is_moved=True)),
             "flipped": _mark(Mark(None, is_flipped=True), radius=2.5),
             "pinned": _mark(Mark(None, is_pinned=True)),
-            "would flip with the chosen": _follower,
+            "would flip too": _follower,
         }
         if not has_votes:
             del speakers["wrong"]
         links: dict[str, Sample] = {
             "reference": partial(_line, LinkKind.REFERENCE, False),
-            "similar wording": partial(_line, LinkKind.SIMILARITY, False),
-            "link between the sides": partial(_line, LinkKind.REFERENCE, True),
+            "similar": partial(_line, LinkKind.SIMILARITY, False),
+            "across sides": partial(_line, LinkKind.REFERENCE, True),
         }
 
         line = metrics.height() + 2

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
 
 from annotator.window import theme
 from core.records.graph import StanceModel
@@ -22,7 +23,9 @@ from tests.annotator.window.user import (
     click,
     named,
     press,
+    visible,
     wait_until_idle,
+    words_on,
 )
 from tests.core.workflows.debates.ferries import ED, add_debates, run_model
 
@@ -135,7 +138,7 @@ def test_the_speakers_and_the_graph_are_exported(shell, answer, tmp_path):
     assert QImage(tmp_path / "g.png").width() == 2880
     drawing = ElementTree.parse(tmp_path / "g.svg").getroot()
     words = {text.strip() for text in drawing.itertext()}
-    assert {"Ann", "pinned", "would flip with the chosen", "Predicted party: Red · 2"} <= words
+    assert {"Ann", "pinned", "would flip too", "Predicted party: Red · 2"} <= words
     assert not drawing.findall(".//{*}image")
 
 
@@ -174,6 +177,21 @@ def test_an_empty_pane_says_what_is_missing(review, study):
     add_debates(study)
     shell.view.page.refresh()
     assert "3 debates, not yet predicted" in reading(shell)
+
+
+def test_an_empty_pane_names_the_running_job_in_place_of_its_button(review, study):
+    add_debates(study)
+    shell = review(study.path)
+
+    def buttons():
+        return {each.text() for each in visible(shell, QPushButton)}
+
+    click(shell, "Predict who supports")
+    assert "Predicting stance…" in words_on(shell.view.page)
+    assert not {"Predict who supports", "Predict"} & buttons()
+
+    shell.runner.stop()
+    assert {"Predict who supports", "Predict"} <= buttons()
 
 
 @pytest.mark.slow

@@ -79,6 +79,21 @@ def read_judgments(
     return JudgmentFile(path, rows, [*notes, *_repeats(rows)])
 
 
+def check_namesakes(files: Iterable[JudgmentFile]) -> None:
+    """`ann/labels.csv` and `bob/labels.csv` would be one evaluator, each undoing the other."""
+    first_met: dict[tuple[str, str], Path] = {}
+    for file in files:
+        for row in file.latest:
+            if not row.is_named and not is_token(row.id):
+                other = first_met.setdefault((name_key(row.evaluator), row.item), file.path)
+                if other.resolve().with_suffix("") != file.path.resolve().with_suffix(""):
+                    raise Refusal(
+                        f"{other} and {file.path} judge the same sentences, and both would be the "
+                        f"work of “{row.evaluator}”. Name each file after its evaluator, or if "
+                        "they are one person's, give only the later one."
+                    )
+
+
 def _is_readable(path: Path) -> bool:
     return path.suffix.lower() in _SUFFIXES
 

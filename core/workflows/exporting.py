@@ -10,6 +10,7 @@ from core.records.errors import Refusal
 from core.records.progress import Progress, silent
 from core.records.wording import SAMPLE_NOTICE, counted
 from core.study.file import Study
+from core.study.runs import RunKind, current_run
 from core.workflows.opinion.lexicon import LEXICON_COLUMNS, lexicon_rows
 from core.workflows.opinion.predicting import ARTICLE_COLUMNS, article_rows
 from core.workflows.publishing import AS_IT_IS, Publishing, judgment_rows
@@ -74,13 +75,19 @@ def _table(
             return correction_rows(study)
         case Contents.LEXICON:
             if next(lexicon_rows(study), None) is None:
-                raise Refusal(f"{study.path} has no lexicon yet. Run `aisle predict` first.")
+                raise Refusal(f"{study.path} has no lexicon. {_why_no_lexicon(study)}")
             return LEXICON_COLUMNS, lexicon_rows(study)
         case _:
             from core.workflows.stance.exporting import speech_rows
 
             is_workbook = path.suffix.lower() == ".xlsx"
             return speech_rows(study, choices.scenario, LONGEST_CELL if is_workbook else None)
+
+
+def _why_no_lexicon(study: Study) -> str:
+    if current_run(study, RunKind.OPINION) is None:
+        return "Run `aisle predict` first."
+    return "Too few of its words stand beside a seed word. Import more text, and predict again."
 
 
 def _reported(rows: Rows, progress: Progress) -> Iterator[Sequence[object]]:

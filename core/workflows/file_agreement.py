@@ -6,9 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.annotation.agreement import measure_agreement, measure_levels
-from core.exchange.judgment_files import judgment_paths, read_judgments
+from core.exchange.judgment_files import (
+    JudgmentFile,
+    check_namesakes,
+    judgment_paths,
+    read_judgments,
+)
 from core.exchange.judgment_rows import LEAVE_OUT, JudgmentRow, label_key
 from core.records.agreement import Findings, Rating
+from core.records.answers import is_token
+from core.records.errors import Refusal
 from core.records.labels import Level, parse_label
 from core.records.rounds import name_key
 from core.records.wording import counted, listed
@@ -24,6 +31,8 @@ def file_agreement(
 ) -> Findings:
     """`labels` renames the files' labels. If they are then all of the seven, both levels follow."""
     files = [read_judgments(path, columns=columns) for path in judgment_paths(paths)]
+    check_namesakes(files)
+    _check_one_block_each(files)
     notes = [note for file in files for note in file.notes]
     flags = len({(r.item, name_key(r.evaluator)) for f in files for r in f.rows if r.is_flagged})
     rows = (row for file in files for row in file.latest)
@@ -48,6 +57,17 @@ def file_agreement(
     usual = _usual_spellings(uses.elements(), label_key)
     ratings = [replace(rating, label=usual[rating.label]) for rating in ratings]
     return Findings({Level.FINE: measure_agreement(ratings, seed=seed)}, flags, tuple(notes))
+
+
+def _check_one_block_each(files: Iterable[JudgmentFile]) -> None:
+    """A sentence has another id in each block, so two ids under one name are two people."""
+    tokens: dict[tuple[str, str], str] = {}
+    for row in (row for file in files for row in file.rows if row.label and is_token(row.id)):
+        if tokens.setdefault((name_key(row.evaluator), row.item), row.id) != row.id:
+            raise Refusal(
+                f"{row.place}, is from a second block that “{row.evaluator}” labelled. "
+                "Merge the files into their study, which knows whose each block is."
+            )
 
 
 def _ratings(rows: Iterable[JudgmentRow], labels: Mapping[str, str]) -> Iterator[Rating]:

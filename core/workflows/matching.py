@@ -110,7 +110,7 @@ class Matcher:
     def _other_hands(self, sent: Sequence[tuple[JudgmentRow, Assignment]]) -> dict[str, int]:
         """The names in a file that are not simply another tool's name for a block's evaluator.
 
-        An account that alone labelled one block is taken to be its evaluator. Where several
+        An account that alone labelled a block is taken to be its evaluator. Where several
         people worked through each other's blocks, each keeps their own judgments.
         """
         blocks_of, names_in = defaultdict(set), defaultdict(set)
@@ -123,7 +123,7 @@ class Matcher:
             known = find_evaluator(self._study, name)
             if known is not None and has_block(self._study, known):
                 return False
-            return [len(names_in[owner]) for owner in blocks_of[name]] == [1]
+            return all(len(names_in[owner]) == 1 for owner in blocks_of[name])
 
         return {
             name: ensure_evaluator(self._study, name) for name in blocks_of if not is_account(name)

@@ -7,7 +7,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from core.exchange.judgment_files import JudgmentFile, judgment_paths, passed_over, read_judgments
+from core.exchange.judgment_files import (
+    JudgmentFile,
+    check_namesakes,
+    judgment_paths,
+    passed_over,
+    read_judgments,
+)
 from core.exchange.judgment_rows import LEAVE_OUT, JudgmentRow, label_key
 from core.records.answers import Answer
 from core.records.errors import Refusal
@@ -106,6 +112,7 @@ def merge_files(
         _in_our_labels(read_judgments(path, evaluator, columns), renamed)
         for path in tracked(judgment_paths(paths), "Reading", progress)
     ]
+    check_namesakes(files)
     notes = [note for file in files for note in file.notes]
     notes += [f"{path} was passed over: it is no packet or table." for path in passed_over(paths)]
     reports = []

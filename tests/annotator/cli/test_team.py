@@ -157,3 +157,12 @@ def test_a_sheet_that_lost_ids_makes_no_evaluator_of_its_file_name(lost):
     else:
         [file] = run_json("merge", "s.aisle", "done.csv")["files"]
         assert (file["evaluators"], file["new"]) == (["Ann"], 3)
+
+
+@pytest.mark.parametrize("command", [["merge", "s.aisle"], ["agreement"]])
+def test_two_peoples_files_of_one_name_are_not_taken_for_one_persons(command):
+    for folder, label in [("back/ann", "fact"), ("back/bob", "neutral")]:
+        Path(folder).mkdir(parents=True)
+        write_table(Path(folder, "labels.csv"), ["text", "label"], [("It rained.", label)])
+
+    assert "Name each file after its evaluator" in run(*command, "back", status=1).stderr

@@ -119,6 +119,7 @@ def test_debates_without_votes_get_their_sentences_labelled_and_a_word_on_what_i
 
     assert "votes" in run("predict", study).stderr
     assert exported(study, "sentences")[0]["predicted"]
+    assert "seed word" in run("export", study, "lexicon", "-o", tmp_path / "l.csv", status=1).stderr
 
 
 def test_a_copy_never_replaces_a_file(study, tmp_path):

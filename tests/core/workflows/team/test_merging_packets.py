@@ -17,6 +17,7 @@ from core.study.rulings import current_rulings
 from core.workflows import team
 from core.workflows.adjudication import rule
 from core.workflows.blocks import draw_blocks
+from core.workflows.file_agreement import file_agreement
 from core.workflows.labelling import open_block, open_packet
 from core.workflows.merging import merge_files
 from core.workflows.packets import write_packets
@@ -235,6 +236,20 @@ def test_blocks_come_back_from_label_studio_whatever_the_account_is_called(drawn
 
         assert labels_of(drawn, name) == [label] * 10
     assert team.evaluators(drawn) == list(TEAM)
+
+
+def test_one_export_from_a_shared_login_is_credited_block_by_block(drawn, send, tmp_path):
+    export, tasks = tmp_path / "export.json", []
+    for name, label in [("Ann", "Fact"), ("Bob", "Uncertain")]:
+        export_from_label_studio(send("label-studio")[name], export, (1, label))
+        tasks += json.loads(export.read_text())
+    export.write_text(json.dumps(tasks))
+
+    merge_files(drawn, [export])
+
+    assert (labels_of(drawn, "Ann"), labels_of(drawn, "Bob")) == (["fact"] * 10, ["uncertain"] * 10)
+    with pytest.raises(Refusal, match="Merge the files into their study"):
+        file_agreement([export])
 
 
 def test_two_people_on_one_block_in_label_studio_keep_their_own_labels(drawn, send, tmp_path):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.corpus.columns import Wanted
+from core.corpus.decoding import storable
 from core.corpus.files import Member, files_under, members
 from core.corpus.tables import TABLE_SUFFIXES, Row, Table, read_table
 from core.exchange import tool_exports
@@ -128,11 +129,9 @@ def _archive_rows(path: Path, wanted: Wanted, notes: list[str]) -> Iterator[Judg
             if member.path.suffix == PACKET_SUFFIX:
                 raise Refusal(f"{path} is an archive of packets. Unpack it, and give the folder.")
             if member.name == str(path) or member.path.suffix.lower() in TABLE_SUFFIXES:
+                stem = storable(member.path.stem)
                 for row in _member_rows(member, wanted, notes):
-                    unnamed = not row.evaluator
-                    yield (
-                        replace(row, evaluator=member.path.stem, is_named=False) if unnamed else row
-                    )
+                    yield row if row.evaluator else replace(row, evaluator=stem, is_named=False)
             else:
                 notes.append(f"{member.name} was passed over: it is not a table.")
 

@@ -3,9 +3,13 @@
 import csv
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from core.corpus.columns import Column
+from core.corpus.tables import open_table
+from core.records.answers import is_token
 from core.records.cells import guarded, workbook_escaped
 from core.records.errors import Refusal
 from core.records.files import exporting
@@ -26,6 +30,8 @@ def write_table(path: Path, columns: Sequence[str], rows: Rows) -> int:
     write = _WRITERS.get(path.suffix.lower())
     if write is None:
         raise Refusal(f"{path} names no table format. End it with .csv, .xlsx or .jsonl.")
+    if _is_sheet_of_a_block(path):
+        raise Refusal(f"{path} is an evaluator's packet, and would be lost. Choose another name.")
     count = 0
 
     def counted_rows() -> Iterator[Sequence[object]]:
@@ -54,6 +60,16 @@ def workbook_cell(sheet: Any, value: object) -> object:
     if guarded(value) != value:
         cell.quotePrefix = True  # so that it is still text after someone edits the cell
     return cell
+
+
+def _is_sheet_of_a_block(path: Path) -> bool:
+    """By its ids, which no export has."""
+    try:
+        with open_table(path, [Column("id")]) as table:
+            cells = [cell for row in islice(table.rows, 10) for cell in row.cells.values()]
+    except Refusal:
+        return False
+    return any(map(is_token, cells))
 
 
 def _flat(value: object) -> object:

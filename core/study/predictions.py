@@ -72,10 +72,11 @@ def count_article_predictions(study: Study) -> int:
 
 
 def predicted_articles(study: Study) -> Iterator[Any]:
+    """Every article, also one that has no prediction yet."""
     return study.stream(
         """SELECT d.key, d.title, d.source, d.date, d.type, p.label, p.confidence
-           FROM article_predictions p JOIN documents d ON d.id = p.document_id
-           ORDER BY p.document_id"""
+           FROM documents d LEFT JOIN article_predictions p ON p.document_id = d.id
+           WHERE +d.kind = 'article' ORDER BY d.id"""
     )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from core.corpus.decoding import storable
 from core.exchange.judgment_files import (
     JudgmentFile,
     check_namesakes,
@@ -167,7 +168,7 @@ def _merge_work(study: Study, evaluator_id: int, matches: list[Match], report: M
     name = evaluator_names(study)[evaluator_id]
     # An empty cell says nothing, whereas an undo in a packet has a time.
     last = {m.sentence_id: m.row for m in matches if m.row.is_given or m.row.made_at}
-    is_repeat = not record_merge(study, _digest(evaluator_id, last), report.path.name)
+    is_repeat = not record_merge(study, _digest(evaluator_id, last), storable(report.path.name))
     for sentence_id, row in last.items():
         held, held_at = latest_answer(study, evaluator_id, sentence_id)
         given = _answer(row)

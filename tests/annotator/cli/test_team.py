@@ -166,3 +166,20 @@ def test_two_peoples_files_of_one_name_are_not_taken_for_one_persons(command):
         write_table(Path(folder, "labels.csv"), ["text", "label"], [("It rained.", label)])
 
     assert "Name each file after its evaluator" in run(*command, "back", status=1).stderr
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx", "jsonl"])
+def test_an_export_never_replaces_an_evaluators_sheet(format):
+    run(*BLOCKS, *PAIR)
+    run("packets", "s.aisle", "out", "--format", format)
+    sheet = Path(f"out/Ann.{format}")
+    sent = sheet.read_bytes()
+
+    assert "would be lost" in run("export", "s.aisle", "judgments", "-o", sheet, status=1).stderr
+    assert sheet.read_bytes() == sent
+
+
+def test_articles_are_exported_before_they_are_predicted():
+    run("export", "s.aisle", "articles", "-o", "all.csv")
+
+    assert [row["predicted"] for row in read_sheet(Path("all.csv"))] == [""] * 30

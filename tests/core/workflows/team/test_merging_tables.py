@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from core.records.errors import Refusal
@@ -113,3 +115,10 @@ def test_a_sentence_under_two_ids_is_held_once_and_the_merge_says_so(study, merg
 
     assert labels_of(study, "table") == ["neutral", "mixed"]
     assert "row 4, repeats an earlier row's sentence" in merged.notes[0]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there can a file's name be any bytes")
+def test_a_file_whose_name_is_not_utf_8_is_merged(merge):
+    [file] = merge("text,label\nIt rained.,fact\n", name="Jos\udce9.csv").files
+
+    assert (file.evaluators, file.new) == (["Jos?"], 1)

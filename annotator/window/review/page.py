@@ -34,6 +34,7 @@ class ReviewPage(Page):
         KeepTyping(self.debates)
 
         self.debates.speech_chosen.connect(self.sentences.offer_speech)
+        self.debates.speaker_left.connect(self.sentences.withdraw_offer)
         self.debates.sentence_chosen.connect(self.sentences.show_in_document)
         self.debates.edited.connect(lambda: self._use(self.debates))
         self.debates.commands_changed.connect(self.commands_changed)

@@ -91,6 +91,10 @@ class Desk(QObject):
         spelt_out = CONVOTE_PARTIES if self.bench.entry.corpus == CONVOTE else {}
         return spelt_out.get(party, party) if party else "none"
 
+    def lane_name(self, party: str | None) -> str:
+        kind = "Party" if self.bench.knows_parties else "Predicted party"
+        return f"{kind}: {self.party_name(party)}"
+
     def found_turns(self) -> list[Turn]:
         """The debate's speeches that the search finds, by their words or their speaker's name."""
         turns, typed = self.bench.transcript.turns, self.search_text.casefold()

@@ -26,6 +26,7 @@ from core.workflows.stance.predicting import predict_stance
 
 class DebatePane(QWidget):
     speech_chosen = Signal(int)
+    speaker_left = Signal()
     sentence_chosen = Signal(int)
     edited = Signal()
     commands_changed = Signal()
@@ -115,6 +116,7 @@ class DebatePane(QWidget):
     def _build(self, debate: str) -> None:
         self.space = space = Workspace(self._session, debate)
         space.speech_chosen.connect(self.speech_chosen)
+        space.speaker_left.connect(self.speaker_left)
         space.transcript.sentence_chosen.connect(self.sentence_chosen)
         space.desk.edited.connect(self.edited)
         space.desk.opened.connect(lambda key: memory.settings().setValue(self._memory_key, key))

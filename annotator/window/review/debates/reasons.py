@@ -96,7 +96,9 @@ class Reasons(QWidget):
             return "Their own text"
         if pull.other is None:
             standing = desk.outcome.standings.get(speaker)
-            return f"Party: {desk.party_name(standing.node.party if standing else None)}"
+            party = standing.node.party if standing else None
+            is_corrected = speaker in desk.outcome.case.corrections.parties
+            return f"Party: {desk.party_name(party)}" if is_corrected else desk.lane_name(party)
         is_edited = (pull.kind, pair(speaker, pull.other)) in desk.scenario.links
         sign = "≈" if pull.kind is LinkKind.SIMILARITY else "↔"
         return f"{sign} {desk.name(pull.other)}{' (edited)' if is_edited else ''}"

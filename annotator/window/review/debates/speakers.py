@@ -21,12 +21,12 @@ class SpeakerTable(RecordTable[Standing]):
         fields: list[Field[Standing]] = [
             Field("Speaker", lambda it: desk.name(it.speaker)),
             Field("Party", lambda it: desk.party_name(it.node.party), tip=lambda _: PARTY_TIP),
-            _side_field("Label", lambda it: it.label),
+            _side_field("Side", lambda it: it.label),
             _side_field("Vote", lambda it: it.vote),
+            Field("Marks", lambda it: ", ".join(it.marks), stretch=True, sort_key=_urgency),
             Field("Margin", self._margin_text, numeric=True, sort_key=self._margin),
             _number_field("Text", lambda it: it.node.pull, wording.signed),
             _number_field("Speeches", lambda it: it.node.speeches, str),
-            Field("Marks", lambda it: ", ".join(it.marks), stretch=True, sort_key=_urgency),
         ]
         super().__init__("Speakers", fields, sortable=True)
         self._shown: object = None

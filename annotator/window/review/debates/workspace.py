@@ -34,6 +34,7 @@ VIEWS = "Lanes", "Springs", "Table"
 
 class Workspace(QWidget):
     speech_chosen = Signal(int)
+    speaker_left = Signal()
 
     def __init__(self, session: Session, debate: str) -> None:
         super().__init__()
@@ -53,6 +54,7 @@ class Workspace(QWidget):
             "link",
         )
         self._is_next_wanted = False
+        self._place = debate, desk.focus.speaker
 
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=6)
         splitter.addWidget(self._upper_card())
@@ -163,6 +165,9 @@ class Workspace(QWidget):
         if not self.desk.found_turns():
             others = counted(len(self.choosers.listed()) - 1, "other debate")
             self._summary.setText(f"The search finds nothing here, and {others}")
+        if (place := (self.desk.bench.debate, self.desk.focus.speaker)) != self._place:
+            self._place = place
+            self.speaker_left.emit()
         self._stale.setVisible(self.desk.bench.is_stale)
         if self._is_next_wanted and self.desk.margins is not None:
             self.check_next()

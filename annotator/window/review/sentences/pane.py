@@ -137,6 +137,10 @@ class SentencePane(QWidget):
         elif self._view.document not in (None, document_id):
             self.show_view(replace(self._view, document=document_id))
 
+    def withdraw_offer(self) -> None:
+        if not self._view.is_detour:
+            self._offer.hide()
+
     def show_in_document(self, sentence_id: int) -> None:
         with self._session.guard():
             sentence = self._reviewer.sentence(sentence_id)

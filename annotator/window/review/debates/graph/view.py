@@ -182,9 +182,7 @@ class GraphView(QWidget):
                 stage.look(stage.zoom, stage.pan + stage.plot.center() - stage.centres[place])
 
     def _new_subject(self) -> Subject:
-        desk = self._desk
-        prefix = "Party: " if desk.bench.knows_parties else "Predicted party: "
-        return Subject(desk.outcome.case, desk.name, lambda it: prefix + desk.party_name(it))
+        return Subject(self._desk.outcome.case, self._desk.name, self._desk.lane_name)
 
     def _take_springs(self, case: Case, places: dict[str, tuple[float, float]]) -> None:
         if self._uses_springs and case is self._subject.case:

@@ -60,7 +60,7 @@ def test_the_table_sorts_by_margin(shell):
     table = named(shell, "Speakers")
     header = table.horizontalHeader()
     place = header.rect().center()
-    place.setX(header.sectionViewportPosition(4) + 20)
+    place.setX(header.sectionViewportPosition(5) + 20)
     QTest.mouseClick(header.viewport(), LEFT, pos=place)
 
     assert [row[0] for row in cells(table)] == ["Cy", "Bob", ED, "Ann", "Di"]

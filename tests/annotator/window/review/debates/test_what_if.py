@@ -22,7 +22,7 @@ def test_a_speaker_shows_their_margin_and_who_would_flip_with_them(shell):
     assert "Cy would flip with them" in reading(shell)
     assert [[row[0], row[2]] for row in cells(named(shell, "Pulls on the speaker"))] == [
         ["Their own text", "−1.00"],
-        ["Party: Red", "0.00"],
+        ["Predicted party: Red", "0.00"],
         ["↔ Ann", "+1.50"],
         ["↔ Cy", "+0.40"],
     ]

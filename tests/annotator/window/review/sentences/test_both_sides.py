@@ -66,6 +66,14 @@ def test_the_offer_of_a_speech_does_not_move_the_list(shell):
     assert table.mapToGlobal(QPoint()) == before
 
 
+def test_the_offer_of_a_speech_goes_when_its_speaker_is_no_longer_the_chosen_one(shell):
+    go_to_the_closest_speech(shell)
+
+    press(shell, "Ctrl+]")
+
+    assert "Speech by" not in words_on(settle(shell))
+
+
 def test_a_speechs_own_sentence_is_corrected_from_the_transcript(shell):
     _, passage = go_to_the_closest_speech(shell)
 

@@ -38,7 +38,8 @@ def predictions(study):
 
 
 def everything(study):
-    return predictions(study), list(lexicon_rows(study)), list(article_rows(study))
+    articles = [row for row in article_rows(study) if row[-2]]
+    return predictions(study), list(lexicon_rows(study)), articles
 
 
 def stages_of(work, study):

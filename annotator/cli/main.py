@@ -33,6 +33,10 @@ class Verbs(click.Group):
             return super().invoke(ctx)
         except Refusal as refusal:
             raise click.ClickException(str(refusal)) from refusal
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except OSError as error:
+            raise click.ClickException(str(error)) from error
 
 
 @click.group(cls=Verbs, invoke_without_command=True)

@@ -107,7 +107,7 @@ def new_shell(*qt_arguments: str) -> "Shell":
     if QApplication.instance() is None:
         QApplication(["Aisle", *qt_arguments])
     QApplication.setWindowIcon(QIcon(str(theme.ICONS / "aisle.svg")))
-    theme.apply(theme.system_is_dark())
+    theme.apply(theme.dark_is_wanted())
     return Shell()
 
 

@@ -24,6 +24,15 @@ def add_recent_file(path: Path) -> None:
     settings().setValue("recent", "\n".join(map(str, paths)))
 
 
+def chosen_darkness() -> bool | None:
+    """None while the window follows the system."""
+    return {"dark": True, "light": False}.get(str(settings().value("theme")))
+
+
+def choose_darkness(dark: bool | None) -> None:
+    settings().setValue("theme", {True: "dark", False: "light", None: "system"}[dark])
+
+
 def remember_splitter(splitter: QSplitter, name: str) -> None:
     """Put a splitter where the user last left it, and note where they move it."""
     key = f"splitters/{name}"

@@ -52,7 +52,7 @@ class Shell(QMainWindow):
         self.resize(FIRST_SIZE)
         if isinstance(geometry := memory.settings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._show_wanted_theme)
         self.winId()  # makes the native window, where keys first arrive
         HeldKeys(self.windowHandle())
 
@@ -130,10 +130,11 @@ class Shell(QMainWindow):
             Command(
                 VIEW,
                 "Light or Dark",
-                lambda: self.set_dark(not theme.is_dark()),
+                lambda: self._choose_theme(not theme.is_dark()),
                 "Ctrl+Shift+D",
                 starts_group=True,
             ),
+            Command(VIEW, "Follow the System's Theme", lambda: self._choose_theme(None)),
             Command(HELP, "&Keys", lambda: show_keys(self, self.commands()), "F1"),
             Command(
                 HELP,
@@ -238,5 +239,9 @@ class Shell(QMainWindow):
         if isinstance(self.view, StudyView):
             import_paths(self.view.session, self, paths)
 
-    def _follow_system_theme(self) -> None:
-        self.set_dark(theme.system_is_dark())
+    def _choose_theme(self, dark: bool | None) -> None:
+        memory.choose_darkness(dark)
+        self._show_wanted_theme()
+
+    def _show_wanted_theme(self) -> None:
+        self.set_dark(theme.dark_is_wanted())

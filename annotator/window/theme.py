@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+from annotator.window.memory import chosen_darkness
 from core.records.debates import Side
 from core.records.labels import Coarse, Label
 
@@ -91,8 +92,10 @@ def series_colour(index: int) -> QColor:
     return colour_of(order[index % len(order)])
 
 
-def system_is_dark() -> bool:
-    return QGuiApplication.styleHints().colorScheme() is Qt.ColorScheme.Dark
+def dark_is_wanted() -> bool:
+    system = QGuiApplication.styleHints().colorScheme() is Qt.ColorScheme.Dark
+    chosen = chosen_darkness()
+    return system if chosen is None else chosen
 
 
 def apply(dark: bool) -> None:

@@ -180,6 +180,8 @@ def _explained(path: Path) -> Iterator[None]:
     """Tell a full disk, a lock or a damaged file from a bug."""
     try:
         yield
+    except UnicodeEncodeError as error:  # stray bytes in an argument, from a console's code page
+        raise Refusal(f"{error.object[:80]!a} is not valid text. Type it again.") from error
     except sqlite3.Error as error:
         primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if primary_code not in _CAUSES:

@@ -44,7 +44,7 @@ class LexiconView(QWidget):
         sides = row(card(filters, self._table), card(self._heading, self._examples), spacing=12)
         sides.setStretch(0, 3)
         sides.setStretch(1, 2)
-        self._content = OrEmpty(holder(sides))
+        self._content = OrEmpty(holder(sides), session.runner)
         self.setLayout(column(self._content))
 
         self.search.textChanged.connect(self._search_every_class)

@@ -1,6 +1,5 @@
 """The Results page."""
 
-from core.workflows.fetching import fetch_wordnet
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from annotator.window.agreement.exports import save_report
@@ -14,6 +13,7 @@ from annotator.window.worker import Request
 from core.records.results import Task
 from core.text.wordnet import find_wordnet
 from core.workflows.evaluating import stored_evaluations
+from core.workflows.fetching import fetch_wordnet
 
 MENU = "&Results"
 TITLES = {
@@ -29,7 +29,7 @@ class ResultsPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         tip = "The similarity classifier compares synsets too when WordNet is there"
-        self._wordnet = button("Download WordNet", self._fetch_wordnet, tip=tip)
+        self._wordnet = button("Download WordNet for similarity", self._fetch_wordnet, tip=tip)
         self._tasks = {
             task: TaskView(session, task, self._wordnet if task is Task.SENTENCES else None)
             for task in TITLES

@@ -56,7 +56,7 @@ class TaskView(QWidget):
         self._seed_words_button = button("Own seed words…", self._choose_seed_words)
         self._area = QScrollArea(widgetResizable=True)
         self._area.setAccessibleName("Tables")
-        self._content = OrEmpty(self._area)
+        self._content = OrEmpty(self._area, session.runner)
 
         options: list[Part] = [extra] if extra else []
         if task in SPLITS:

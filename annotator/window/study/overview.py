@@ -70,6 +70,9 @@ class Overview(QWidget):
         )
         advice = card(label("Next", "heading"), self._next)
         self.setLayout(column(advice, corpus, models, STRETCH, spacing=12))
+        session.runner.started.connect(self._wait)
+        session.runner.ended.connect(self._stop_waiting)
+        self._models = models
         self.setFixedWidth(max(300, corpus.sizeHint().width()))
 
     def show_status(self, status: Status) -> None:
@@ -86,6 +89,12 @@ class Overview(QWidget):
             Command(MENU, "&Run the Models", self._predict, "Ctrl+R"),
             Command(MENU, "&Choose Models and Run…", self._choose, "Ctrl+Shift+R"),
         ]
+
+    def _wait(self) -> None:
+        self._models.setEnabled(False)
+
+    def _stop_waiting(self) -> None:
+        self._models.setEnabled(True)
 
     def _choose(self) -> None:
         sentences = choice("Sentence model", ((name, name) for name in SENTENCE_MODELS))

@@ -41,7 +41,7 @@ class RoundView(QWidget):
         self._table.opened.connect(self._rename)
         self._flagged = button("Flagged…", self._show_flagged)
         self._close = button("Close the round", self._close_or_reopen)
-        self._send_button = button("Send packets…", self._send, "primary")
+        self._send_button = button("Send packets…", self._send)
         people = row(button("Rename…", self._rename), button("Reassign…", self._reassign), STRETCH)
         actions = row(
             self._send_button,

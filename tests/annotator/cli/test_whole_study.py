@@ -163,3 +163,11 @@ def test_slow_libraries_stay_off_the_way_to_help_and_out_of_the_window(code, unw
     loaded = set(subprocess.check_output(command, text=True).splitlines()[-1].split())
 
     assert loaded & {"sklearn", "nltk", "textblob", "openpyxl", *unwanted.split()} == set()
+
+
+def test_stray_bytes_in_an_argument_are_refused(study):
+    judged_round(study, {"Ann": "11", "Bo": "12"})
+
+    result = run("team", "rename", study.path, "Ann", "A\udcffn", status=1)
+
+    assert "not valid text" in result.stderr

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QTextEdit,
 )
 
+from annotator.window import theme
 from annotator.window.pages import PAGES
 from core.records.labels import Label
 from core.study.file import Study
@@ -25,6 +26,7 @@ from core.workflows.packets import write_packets
 from tests.annotator.window import workflows
 from tests.annotator.window.user import (
     cells,
+    choose_from_menu,
     click,
     named,
     press,
@@ -217,3 +219,13 @@ def test_nothing_is_lost_after_a_file_dialog_has_looked_into_the_open_study(open
     assert seen == ["the window"]
     shell.close()
     assert list(tmp_path.glob("alone.aisle*")) == [path]
+
+
+def test_a_chosen_theme_is_remembered_until_the_system_is_followed_again(open_window, sample):
+    shell = open_window(sample, "results")
+
+    press(shell, "Ctrl+Shift+D")
+    assert (theme.is_dark(), theme.dark_is_wanted()) == (True, True)
+
+    choose_from_menu(shell, "Follow the System's Theme")
+    assert (theme.is_dark(), theme.dark_is_wanted()) == (False, False)

@@ -71,7 +71,8 @@ def command(
     if as_json:
         print_json(_as_json(imported))
     else:
-        click.echo("\n".join([*imported.remarks.match_lines(), imported.heading]))
+        matches = imported.remarks.match_lines() if dry_run else imported.remarks.match_lines(5)
+        click.echo("\n".join([*matches, imported.heading]))
     for line in imported.remarks.lines():
         note(line)
     for doubt in imported.remarks.doubts:

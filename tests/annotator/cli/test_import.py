@@ -46,3 +46,10 @@ def test_json_gives_the_counts_and_every_row_left_out(tmp_path):
 
 def test_a_folder_in_place_of_the_study_is_called_one(tmp_path):
     assert "is a folder" in run("import", tmp_path, tmp_path / "a.csv", status=1).stderr
+
+
+def test_an_import_shows_a_few_name_matches_and_counts_the_rest(tmp_path):
+    rows = "".join(f"Levy {n},{name},Yes.\n" for n in range(8) for name in ("Ms Cho", "CHO"))
+    table = write(tmp_path / "d.csv", f"debate,speaker,text\n{rows}")
+
+    assert "and 3 more\nImported" in run("import", tmp_path / "new.aisle", table).stdout

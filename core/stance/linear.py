@@ -15,10 +15,9 @@ from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 
 from core.records.arrays import Floats, Integers, Mask
 from core.records.graph import Cues
+from core.stance.cues import CUES_EACH_WAY, weightiest
 from core.stance.examples import Reader
 from core.stance.ngrams import Counts
-
-CUES_EACH_WAY = 6
 
 _ROWS_PER_DF = 100
 """A small study would lose most of its words to `min_df`, so that is lowered in proportion."""
@@ -93,7 +92,7 @@ class Classifier:
                 for place in order[: 8 * CUES_EACH_WAY]:
                     name = vocabulary.counts.name(vocabulary.columns[vectors.indices[place]])
                     added[owner][name] += terms[place]
-        return [_weightiest(each) for each in added]
+        return [weightiest(each) for each in added]
 
 
 def _vocabulary(features: Features, counts: Counts, rows: Integers, is_svm: bool) -> _Vocabulary:
@@ -117,15 +116,3 @@ def _fit(recipe: Recipe, vectors: csr_array, yes: Mask) -> tuple[Floats, float]:
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model.fit(vectors, yes)  # the same words under both answers slow it, and do no harm
     return model.coef_[0], float(model.intercept_[0])
-
-
-def _weightiest(added: Counter[str]) -> Cues:
-    """A phrase is passed over if it holds, or is part of, a weightier one on the same side."""
-    cues: list[tuple[str, float]] = []
-    for name in sorted(added, key=lambda name: -abs(added[name])):
-        weight = round(float(added[name]), 4)
-        its_side = [f" {other} " for other, theirs in cues if theirs * weight > 0]
-        is_new = not any(other in f" {name} " or f" {name} " in other for other in its_side)
-        if weight and is_new and len(its_side) < CUES_EACH_WAY and any(map(str.isalpha, name)):
-            cues.append((name, weight))
-    return tuple(cues)

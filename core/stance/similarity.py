@@ -7,10 +7,11 @@ from heapq import nlargest
 from itertools import islice
 
 import numpy as np
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfTransformer
+from sklearn.feature_extraction.text import TfidfTransformer
 
 from core.records.debates import Debate
 from core.records.graph import Pair, Similarity, pair
+from core.stance.cues import is_telling
 from core.stance.examples import classified
 from core.stance.ngrams import Tokens, count_ngrams
 
@@ -57,13 +58,9 @@ def similar_speeches(debate: Debate, bill_words: Sequence[str]) -> SimilarSpeech
     links = []
     for ends, terms in shared.items():
         names = (counts.name(column) for column, _ in terms.most_common())
-        telling = tuple(islice(filter(_is_telling, names), TERMS_SHOWN))
+        telling = tuple(islice(filter(is_telling, names), TERMS_SHOWN))
         links.append(Similarity(ends, terms.total(), telling))
     return SimilarSpeeches(speakers, kept, tuple(links))
-
-
-def _is_telling(word: str) -> bool:
-    return word not in ENGLISH_STOP_WORDS and any(map(str.isalnum, word))
 
 
 def _around(tokens: Tokens, phrases: Sequence[list[str]]) -> list[str]:

@@ -8,6 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from core.records.debates import Debate, Mention, Speech, Stage
 from core.stance import examples
+from core.stance.cues import is_telling
 from core.stance.learner import Learner
 from core.stance.linear import Classifier, Features, Recipe
 from core.stance.ngrams import count_ngrams
@@ -101,3 +102,9 @@ def test_similarity_is_taken_around_the_words_for_the_bill(bill_words, is_linked
         assert link.weight == pytest.approx(1)
         assert "wrecks" in link.terms
         assert "unseen" not in link.terms
+
+
+def test_a_phrase_of_function_words_is_not_shown_as_a_reason_unless_it_denies():
+    phrases = ["i", "here .", "it 's", "the 2", "i rise", "against this", "not"]
+
+    assert list(filter(is_telling, phrases)) == ["i rise", "against this", "not"]

@@ -44,7 +44,7 @@ def command(
         if bill_words:
             set_bill_words(study, bill_words)
         evaluation = evaluate(study, trial, progress)
-        if study.setting("sample"):
+        if study.is_sample:
             note(SAMPLE_NOTICE)
     if as_json:
         main, *others = evaluation.tables

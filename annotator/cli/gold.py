@@ -37,7 +37,7 @@ def command(
     """Count the gold standards, or export one with its sources and judgments."""
     publishing = Publishing(pseudonyms, without_text=no_text)
     with Study(study_path) as study:
-        if study.setting("sample"):
+        if study.is_sample:
             note(SAMPLE_NOTICE)
         standard = standard or default_standard(study)
         if output:

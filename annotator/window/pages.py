@@ -32,7 +32,7 @@ class StudyView(QWidget):
 
         bar = row(self._tabs, STRETCH)
         bar.setContentsMargins(8, 0, 12, 0)
-        if session.study.setting("sample"):
+        if session.study.is_sample:
             bar.addWidget(label(SAMPLE_NOTICE, "small"))
         self.setLayout(column(holder(bar, "bar"), self._stack, spacing=0))
 

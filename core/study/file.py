@@ -34,6 +34,14 @@ class Study(Database):
         """Shared by a study's copies and packets, and by nothing else."""
         return self.setting("uid")
 
+    @property
+    def is_sample(self) -> bool:
+        """Whatever comes out of the sample is marked as made up."""
+        return bool(self.setting("sample"))
+
+    def mark_as_sample(self) -> None:
+        self.set_setting("sample", "yes")
+
     def setting(self, name: str, default: str = "") -> str:
         value = self.value("SELECT value FROM settings WHERE name = ?", [name])
         return default if value is None else str(value)

@@ -30,7 +30,7 @@ def study_agreement(
         ratings = [replace(each, evaluator=pseudonyms[each.evaluator]) for each in ratings]
         team = sorted(pseudonyms.values())
     flags = sum(block.flagged for each in rounds for block in each.blocks)
-    notes = (SAMPLE_NOTICE,) if study.setting("sample") else ()
+    notes = (SAMPLE_NOTICE,) if study.is_sample else ()
     return Findings(measure_levels(ratings, team, seed), flags, notes)
 
 

@@ -55,7 +55,7 @@ def build_sample(path: Path, *, progress: Progress = silent) -> None:
     if not path.exists():
         _build(path, progress)
     with Study(path) as study:
-        if not study.setting("sample"):
+        if not study.is_sample:
             raise Refusal(f"{path} holds another study. Give the sample a new name.")
 
 
@@ -91,7 +91,7 @@ def _build(path: Path, progress: Progress) -> None:
 
 
 def _fill(study: Study, sheet: Path, progress: Progress) -> None:
-    study.set_setting("sample", "yes")
+    study.mark_as_sample()
     sample = files("resources") / "sample"
     with as_file(sample / "articles.jsonl") as articles, as_file(sample / "debates.csv") as debates:
         import_files(study, [articles, debates], progress=progress)

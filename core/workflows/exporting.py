@@ -55,7 +55,7 @@ def export(
         return f"Wrote {path}."
 
     columns, rows = _table(study, contents, path, choices)
-    if study.setting("sample") and "notice" not in columns:
+    if study.is_sample and "notice" not in columns:
         columns, rows = [*columns, "notice"], ([*row, SAMPLE_NOTICE] for row in rows)
     count = write_table(path, columns, _reported(rows, progress))
     return f"Wrote {counted(count, 'row')} to {path}."

@@ -111,7 +111,7 @@ class _Publisher:
         self._pseudonyms = pseudonyms_of(study) if publishing.pseudonyms else {}
         self._origins = origins(study, (sentence.id for sentence in sentences))
         self._drawn_across = {each.number for each in all_rounds(study) if each.protocol.across}
-        self._notice = {"notice": SAMPLE_NOTICE} if study.setting("sample") else {}
+        self._notice = {"notice": SAMPLE_NOTICE} if study.is_sample else {}
 
     def judgment(self, judgment: Judgment) -> Record:
         name = self._pseudonyms.get(judgment.evaluator, judgment.evaluator)

@@ -34,7 +34,7 @@ def write_report(
     rounds = tracked(all_rounds(study), "Measuring agreement", progress)
     report = Report(
         title=study.path.stem,
-        is_sample=bool(study.setting("sample")),
+        is_sample=study.is_sample,
         inventory=inventory(study),
         rounds=[_as_run(study, round, names) for round in rounds],
         merged_sentences=sum(sentence.judgments[0].round is None for sentence in sentences),

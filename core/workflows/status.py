@@ -65,7 +65,7 @@ def status(study: Study) -> Status:
         tuple(all_rounds(study)),
         current_run(study, RunKind.OPINION),
         current_run(study, RunKind.STANCE),
-        is_sample=bool(study.setting("sample")),
+        is_sample=study.is_sample,
     )
 
 

@@ -54,7 +54,7 @@ def export_graph(
     solved = [SolvedDebate(recorded, outcome) for recorded, outcome in outcomes if outcome]
     if not solved:
         raise no_predictions(study, None if debate is None else keys[0])
-    write_graphml(path, solved, scenario, SAMPLE_NOTICE if study.setting("sample") else None)
+    write_graphml(path, solved, scenario, SAMPLE_NOTICE if study.is_sample else None)
 
 
 def _outcomes(

@@ -101,7 +101,7 @@ def test_a_pseudonym_is_the_same_in_every_file_and_after_a_renaming(study):
 
 def test_every_row_of_the_sample_says_that_it_is_made_up(study):
     assert "notice" not in exported(study, "real.csv")[0]
-    study.set_setting("sample", "yes")
+    study.mark_as_sample()
 
     for row in exported(study, "sample.csv", "--pseudonyms", "--no-text"):
         assert "made-up" in row["notice"]

@@ -105,7 +105,7 @@ def test_with_pseudonyms_it_holds_no_name_and_it_never_holds_a_sentence(study):
 def test_the_sample_is_marked_at_the_top_and_in_the_paragraph_that_gets_copied(study):
     judged_round(study, {"Zoe": "12", "Abe": "13"})
     assert "model-labelled" not in report(study)
-    study.set_setting("sample", "yes")
+    study.mark_as_sample()
 
     header, _, rest = report(study).partition("</header>")
 

@@ -22,6 +22,7 @@ _PUBLISHED = Column("published", "published", Unit.PERCENT)
 _NEEDS_PARTY = (System.PARTY_LINE, System.TRUE_PARTY)
 _TUNED_ON_DEVELOPMENT = (System.REFERENCE, System.PARTY, System.PAPER)
 _LOYALTY = "votes with the party's majority"
+_FILTERS = "As in published work, speeches that only yield or that name an amendment are left out."
 _PICKS: Mapping[str, Callable[[list[float]], float]] = {"worst": min, "mean": fmean, "best": max}
 
 
@@ -72,22 +73,24 @@ class CorpusTables:
         columns = [Column("method", "method", Unit.TEXT), *_ACCURACY]
         if self.is_published:
             columns.append(_PUBLISHED)
-        whole = [each.stance[System.MAJORITY] for each in results]
-        is_fixed = self.splitting is Splitting.FIXED
-        note = (
-            f"{counted(sum(each.speeches.total for each in whole), 'speech', 'speeches')} by "
-            f"{counted(sum(each.speakers.total for each in whole), 'speaker')} in "
-            f"{counted(len(results), 'debate')}, "
-            + (
-                "the test part of the fixed split. "
-                if is_fixed
-                else f"folded by seed {self.seed}. "
-            )
-            + f"The paper's rows use θ = {'0' if is_fixed else 'μ'}. "
-            "The 95% intervals resample whole debates."
-        )
         rows = tuple(self._stance_row(system) for system in System if system in results[0].stance)
-        return Table("stance", f"Support or oppose{self.title_suffix}", tuple(columns), rows, note)
+        title = f"Support or oppose{self.title_suffix}"
+        return Table("stance", title, tuple(columns), rows, self._method())
+
+    def _method(self) -> str:
+        whole = _pooled([each.stance[System.MAJORITY] for each in self._results])
+        is_fixed = self.splitting is Splitting.FIXED
+        how = "the test part of the fixed split" if is_fixed else f"folded by seed {self.seed}"
+        sentences = [
+            f"{counted(whole.speeches.total, 'speech', 'speeches')} by "
+            f"{counted(whole.speakers.total, 'speaker')} in "
+            f"{counted(len(self._results), 'debate')}, {how}.",
+            "A speaker counts once in each debate.",
+            _FILTERS if self.is_published else "",
+            f"The paper's rows use θ = {'0' if is_fixed else 'μ'}.",
+            "The 95% intervals resample whole debates.",
+        ]
+        return " ".join(filter(None, sentences))
 
     def _stance_row(self, system: System) -> Row:
         cells: Cells = {"method": systems.DESCRIPTIONS[system]}

@@ -86,6 +86,7 @@ def test_corpora_are_scored_apart_and_one_without_votes_is_named():
 
     assert result.tables[0].title.endswith("Council")
     assert "30 speakers in 3 debates" in result.tables[0].note
+    assert "A speaker counts once in each debate." in result.tables[0].note
     assert "no votes to test: Forum" in result.tables[0].note
     senate = cells(result, "stance: Senate")
     assert senate["tuned"]["speaker_accuracy"].interval is None

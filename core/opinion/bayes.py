@@ -97,7 +97,7 @@ class SentenceBayes:
         blocks = [counts.of(case.tagged for case in cases) for counts in self._counts]
         folds = np.array([self._fold_of.get(case.document_id, _NO_FOLD) for case in cases])
         chances = np.zeros(len(cases))
-        for fold in np.unique(folds):
+        for fold in np.unique(folds).tolist():
             chances[folds == fold] = expit(self._weights(fold).log_odds(blocks)[folds == fold])
         return chances
 

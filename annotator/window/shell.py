@@ -1,7 +1,6 @@
 """The main window: it holds the start page, a study or a packet, and the menus."""
 
 from contextlib import ExitStack
-from importlib.metadata import version
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize
@@ -136,11 +135,7 @@ class Shell(QMainWindow):
             ),
             Command(VIEW, "Follow the System's Theme", lambda: self._choose_theme(None)),
             Command(HELP, "&Keys", lambda: show_keys(self, self.commands()), "F1"),
-            Command(
-                HELP,
-                "&Version",
-                lambda: self.runner.noted.emit(f"Aisle {version('aisle-annotator')}"),
-            ),
+            Command(HELP, "&Version", self._say_version),
         ]
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -238,6 +233,11 @@ class Shell(QMainWindow):
             self._new_study()
         if isinstance(self.view, StudyView):
             import_paths(self.view.session, self, paths)
+
+    def _say_version(self) -> None:
+        from importlib.metadata import version  # slow to load
+
+        self.runner.noted.emit(f"Aisle {version('aisle-annotator')}")
 
     def _choose_theme(self, dark: bool | None) -> None:
         memory.choose_darkness(dark)

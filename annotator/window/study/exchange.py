@@ -8,7 +8,6 @@ from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import label
 from core.records.wording import counted, listed
-from core.workflows.merging import Merged, merge_files
 from core.workflows.packets import PacketFormat, Sent, write_packets
 
 FORMATS = {
@@ -63,6 +62,8 @@ def merge_with_options(session: Session, parent: QWidget) -> None:
 
 
 def merge(session: Session, parent: QWidget, paths: list[Path], **options: object) -> None:
+    from core.workflows.merging import Merged, merge_files  # the readers are slow to load
+
     def announce(merged: Merged) -> None:
         dialogs.report(parent, "Merged", merged.heading, "\n".join([*merged.lines, *merged.notes]))
 

@@ -10,7 +10,7 @@ from statistics import median
 from benchmarks.harness import Measure, real_study, scratch, seconds
 
 FRAME = 1 / 60
-LAUNCHES = 7
+LAUNCHES = 15
 
 # Both processes leave at the first turn of the event loop, when input would be taken.
 EMPTY_WINDOW = """
@@ -39,9 +39,11 @@ def run() -> list[Measure]:
 def _launch() -> Measure:
     def launching(*arguments: object) -> float:
         command = [sys.executable, "-c", *map(str, arguments)]
-        return seconds(lambda: subprocess.run(command, check=True, capture_output=True), LAUNCHES)
+        return seconds(lambda: subprocess.run(command, check=True, capture_output=True))
 
-    ours, empty = launching(AISLE, "open", real_study()), launching(EMPTY_WINDOW)
+    study = real_study()
+    in_turn = [(launching(AISLE, "open", study), launching(EMPTY_WINDOW)) for _ in range(LAUNCHES)]
+    ours, empty = map(median, zip(*in_turn, strict=True))
     return Measure(
         "launch to the real study's first page",
         f"{ours:.2f} s; an empty PySide6 window {empty:.2f} s; {ours / empty:.1f} times",

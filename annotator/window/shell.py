@@ -1,5 +1,6 @@
 """The main window: it holds the start page, a study or a packet, and the menus."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -17,7 +18,6 @@ from annotator.window.importing.choosing import (
     import_folder,
     import_paths,
 )
-from annotator.window.label.view import LabelView
 from annotator.window.messages import Banner, StatusBar
 from annotator.window.pages import PAGES, StudyView
 from annotator.window.runner import Runner
@@ -28,11 +28,11 @@ from annotator.window.widgets.basics import column, holder
 from annotator.window.worker import Request
 from core.records.files import is_database
 from core.study.file import STUDY_SUFFIX, Study
-from core.workflows.labelling import open_packet
-from core.workflows.studies import is_packet
+from core.workflows.studies import is_evaluators_work, is_packet
 
 FIRST_SIZE = QSize(1280, 720)
 TALLEST_FRAME = 40
+Commands = Callable[[], list[Command]]
 Key = QKeySequence.StandardKey
 STUDY_FILES = f"Aisle study (*{STUDY_SUFFIX})"
 
@@ -43,6 +43,7 @@ class Shell(QMainWindow):
         self.runner = Runner(self)
         self.banner = Banner(self.runner)
         self.view = QWidget()
+        self._view_commands: Commands = list
         self._open_files = ExitStack()
         self._layout = column(self.banner, self.view, spacing=0)
         self.setCentralWidget(holder(self._layout))
@@ -76,20 +77,9 @@ class Shell(QMainWindow):
     def open(self, path: Path, page: str | None = None) -> None:
         """Open a study or a packet. If it is refused, what was open stays open."""
         if is_packet(path):
-            labelling = open_packet(path)
-            self._close_file()
-            self._open_files.enter_context(labelling)
-            self._show(LabelView(labelling, self.runner), path)
-            return
-        study = Study(path)
-        self._close_file()
-        self._open_files.enter_context(study)
-        self._open_files.enter_context(study.anchored())
-        session = Session(study, self.runner)
-        self._open_files.callback(session.close)
-        view = StudyView(session, page or PAGES[0])
-        view.commands_changed.connect(self._fill_menus)
-        self._show(view, path)
+            self._open_packet(path)
+        else:
+            self._open_study(path, page)
 
     def set_dark(self, dark: bool) -> None:
         theme.apply(dark)
@@ -115,12 +105,10 @@ class Shell(QMainWindow):
                 Command(FILE, "Import a Folder…", lambda: import_folder(session, self)),
                 Command(FILE, "Download and Import ConVote", lambda: import_convote(session, self)),
                 Command(FILE, "Save a &Copy…", lambda: self._save_copy(session), "Ctrl+Shift+S"),
-                *self.view.commands(),
             ]
-        if isinstance(self.view, LabelView):
-            commands += self.view.commands()
         return [
             *commands,
+            *self._view_commands(),
             Command(
                 FILE, "Cancel the Running Job", self.runner.cancel, "Ctrl+.", starts_group=True
             ),
@@ -151,7 +139,7 @@ class Shell(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        if isinstance(self.view, StudyView) and all(map(is_packet, paths)):
+        if isinstance(self.view, StudyView) and all(map(is_evaluators_work, paths)):
             from annotator.window.study.exchange import merge
 
             merge(self.view.session, self, paths)
@@ -160,11 +148,32 @@ class Shell(QMainWindow):
         else:
             self._take_in(paths)
 
-    def _show(self, view: QWidget, path: Path | None) -> None:
+    def _open_packet(self, path: Path) -> None:
+        from annotator.window.label.view import LabelView  # like a page, loaded when it is needed
+        from core.workflows.labelling import open_packet
+
+        labelling = open_packet(path)
+        self._close_file()
+        self._open_files.enter_context(labelling)
+        view = LabelView(labelling, self.runner)
+        self._show(view, path, view.commands)
+
+    def _open_study(self, path: Path, page: str | None) -> None:
+        study = Study(path)
+        self._close_file()
+        self._open_files.enter_context(study)
+        self._open_files.enter_context(study.anchored())
+        session = Session(study, self.runner)
+        self._open_files.callback(session.close)
+        view = StudyView(session, page or PAGES[0])
+        view.commands_changed.connect(self._fill_menus)
+        self._show(view, path, view.commands)
+
+    def _show(self, view: QWidget, path: Path | None, commands: Commands = list) -> None:
         self._layout.removeWidget(self.view)
         self.view.hide()
         self.view.deleteLater()
-        self.view = view
+        self.view, self._view_commands = view, commands
         self._layout.addWidget(view, stretch=1)
         view.show()
         view.setFocus()

@@ -12,11 +12,12 @@ from core.corpus.tables import open_table
 from core.records.answers import is_token
 from core.records.cells import guarded, workbook_escaped
 from core.records.errors import Refusal
-from core.records.files import exporting
+from core.records.files import exporting, is_database
 
 Rows = Iterable[Sequence[object]]
 """A cell is text, a number, a truth value, None, or lists and dictionaries of these."""
 
+_LARGEST_SHEET_BYTES = 20_000_000
 WORKBOOK_ROWS = 1_048_576
 WORKBOOK_CELL_LENGTH = 32_767
 
@@ -30,7 +31,7 @@ def write_table(path: Path, columns: Sequence[str], rows: Rows) -> int:
     write = _WRITERS.get(path.suffix.lower())
     if write is None:
         raise Refusal(f"{path} names no table format. End it with .csv, .xlsx or .jsonl.")
-    if _is_sheet_of_a_block(path):
+    if is_sheet_of_a_block(path):
         raise Refusal(f"{path} is an evaluator's packet, and would be lost. Choose another name.")
     count = 0
 
@@ -62,8 +63,10 @@ def workbook_cell(sheet: Any, value: object) -> object:
     return cell
 
 
-def _is_sheet_of_a_block(path: Path) -> bool:
+def is_sheet_of_a_block(path: Path) -> bool:
     """By its ids, which no export has."""
+    if is_database(path) or not path.is_file() or path.stat().st_size > _LARGEST_SHEET_BYTES:
+        return False
     try:
         with open_table(path, [Column("id")]) as table:
             cells = [cell for row in islice(table.rows, 10) for cell in row.cells.values()]

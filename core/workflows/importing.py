@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.corpus.articles import short_hash
 from core.corpus.reading import read_sources
+from core.exchange.tables import is_sheet_of_a_block
 from core.records.debates import Debate, RecordedDebate
 from core.records.documents import Article
 from core.records.errors import Refusal
@@ -32,6 +33,8 @@ def import_sources(
     study: Study, sources: Mapping[Path, ImportSettings], *, progress: Progress = silent
 ) -> Imported:
     """Add what is new, and bring the types, dates and votes of the rest up to date."""
+    for sheet in filter(is_sheet_of_a_block, sources):
+        raise Refusal(f"{sheet} is an evaluator's sheet. Merge it instead of importing it.")
     imported = Imported()
     with study.transaction():
         sentences_before = documents.last_sentence_id(study)

@@ -20,6 +20,13 @@ def check_name_of_new_study(path: Path) -> None:
         raise Refusal(f"There is no study at {path}, and a new one's name ends in {STUDY_SUFFIX}.")
 
 
+def is_evaluators_work(path: Path) -> bool:
+    """A packet in any of its formats, which is to be merged and not imported."""
+    from core.exchange.tables import is_sheet_of_a_block  # the readers are slow to load
+
+    return is_packet(path) or is_sheet_of_a_block(path)
+
+
 @contextmanager
 def open_or_create(path: Path) -> Iterator[Study]:
     """A study that was created for work that then fails is not left behind."""

@@ -122,6 +122,13 @@ def test_debates_without_votes_get_their_sentences_labelled_and_a_word_on_what_i
     assert "seed word" in run("export", study, "lexicon", "-o", tmp_path / "l.csv", status=1).stderr
 
 
+def test_an_evaluators_sheet_is_not_imported_as_articles(study, tmp_path):
+    judged_round(study, {"Ann": "??", "Bo": "??"})
+    run("packets", study.path, tmp_path, "--format", "csv")
+
+    assert "Merge it" in run("import", study.path, tmp_path / "Ann.csv", status=1).stderr
+
+
 def test_a_copy_never_replaces_a_file(study, tmp_path):
     run("copy", study.path, tmp_path / "copy.aisle")
 

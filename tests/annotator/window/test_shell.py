@@ -22,7 +22,7 @@ from core.records.labels import Label
 from core.study.file import Study
 from core.study.judgments import current_judgments
 from core.workflows.labelling import open_packet
-from core.workflows.packets import write_packets
+from core.workflows.packets import PacketFormat, write_packets
 from tests.annotator.window import workflows
 from tests.annotator.window.user import (
     cells,
@@ -34,6 +34,7 @@ from tests.annotator.window.user import (
     wait_until_idle,
     words_on,
 )
+from tests.core.workflows.team.town import fill_sheet
 from tests.judged import judge, judged_round
 
 
@@ -76,6 +77,19 @@ def test_a_packet_dropped_on_its_study_is_merged(open_window, study, tmp_path):
     shell = open_window(study.path)
 
     drop(shell, packet)
+    wait_until_idle(shell)
+
+    assert [it.label for it in current_judgments(study)] == [Label.MIXED]
+
+
+def test_a_filled_sheet_dropped_on_its_study_is_merged_and_not_imported(
+    open_window, study, tmp_path
+):
+    judged_round(study, {"Ann": "??", "Bo": "??"})
+    sheet = write_packets(study, tmp_path, PacketFormat.CSV).packets[0].path
+    shell = open_window(study.path)
+
+    drop(shell, fill_sheet(sheet, ["both"]))
     wait_until_idle(shell)
 
     assert [it.label for it in current_judgments(study)] == [Label.MIXED]

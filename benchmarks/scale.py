@@ -79,7 +79,7 @@ def _waits(size: int, path: Path) -> Measure:
         waits = {
             "opening": seconds(opening),
             "searching": seconds(lambda: matching_sentences(study, query, limit=200)),
-            "counting a topic": seconds(lambda: count_matches(study, "health care")),
+            "counting a topic": seconds(lambda: count_matches(study, "health care", most=1000)),
             "drawing blocks": seconds(lambda: draw_blocks(study, Protocol(TOPICS))),
         }
     return Measure(

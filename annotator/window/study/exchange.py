@@ -1,4 +1,4 @@
-"""Packets going out and coming back."""
+"""Packets going out and coming back. Their workflows are slow to load, so they wait to be used."""
 
 from pathlib import Path
 
@@ -8,20 +8,20 @@ from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import label
 from core.records.wording import counted, listed
-from core.workflows.packets import PacketFormat, Sent, write_packets
-
-FORMATS = {
-    "Aisle packets, which open straight into labelling": PacketFormat.AISLE,
-    "Excel workbooks, for evaluators who will install nothing": PacketFormat.XLSX,
-    "CSV files": PacketFormat.CSV,
-    "Label Studio tasks, with the labelling configuration": PacketFormat.LABEL_STUDIO,
-    "JSON Lines, for doccano or Prodigy": PacketFormat.JSONL,
-}
 
 
 def send_packets(session: Session, parent: QWidget, round: int) -> None:
+    from core.workflows.packets import PacketFormat, Sent, write_packets
+
+    formats = {
+        "Aisle packets, which open straight into labelling": PacketFormat.AISLE,
+        "Excel workbooks, for evaluators who will install nothing": PacketFormat.XLSX,
+        "CSV files": PacketFormat.CSV,
+        "Label Studio tasks, with the labelling configuration": PacketFormat.LABEL_STUDIO,
+        "JSON Lines, for doccano or Prodigy": PacketFormat.JSONL,
+    }
     question = "Each evaluator gets one file, with their sentences and nothing else."
-    format = dialogs.one_of(parent, "Send packets", question, list(FORMATS))
+    format = dialogs.one_of(parent, "Send packets", question, list(formats))
     folder = dialogs.folder(parent, "Folder for the packets") if format else None
     if format is None or folder is None:
         return
@@ -31,7 +31,7 @@ def send_packets(session: Session, parent: QWidget, round: int) -> None:
         said = f"Wrote {counted(len(sent.packets) - len(kept), 'packet')} to {folder}."
         session.notify(said + (f" Those of {listed(kept)} were already there." if kept else ""))
 
-    session.run("Writing packets", write_packets, folder, FORMATS[format], round, on_done=announce)
+    session.run("Writing packets", write_packets, folder, formats[format], round, on_done=announce)
 
 
 def merge_chosen_files(session: Session, parent: QWidget) -> None:
@@ -62,7 +62,7 @@ def merge_with_options(session: Session, parent: QWidget) -> None:
 
 
 def merge(session: Session, parent: QWidget, paths: list[Path], **options: object) -> None:
-    from core.workflows.merging import Merged, merge_files  # the readers are slow to load
+    from core.workflows.merging import Merged, merge_files
 
     def announce(merged: Merged) -> None:
         dialogs.report(parent, "Merged", merged.heading, "\n".join([*merged.lines, *merged.notes]))

@@ -12,6 +12,7 @@ from annotator.window.review.sentences.pane import SentencePane
 from annotator.window.session import Session
 from annotator.window.widgets.basics import row
 from core.records.results import Errors, Task
+from core.workflows.debates.finding import list_debates
 from core.workflows.review.listing import view_of
 
 Key = QKeySequence.StandardKey
@@ -27,7 +28,8 @@ class ReviewPage(Page):
         splitter = QSplitter(childrenCollapsible=False, handleWidth=10)
         splitter.addWidget(self.debates)
         splitter.addWidget(self.sentences)
-        splitter.setSizes([6_000, 4_000])
+        has_debates = bool(list_debates(session.study))
+        splitter.setSizes([6_000, 4_000] if has_debates else [2_500, 7_500])
         remember_splitter(splitter, "review")
         self.setLayout(row(splitter, margin=8))
         self.setFocusProxy(self.sentences)

@@ -159,7 +159,7 @@ def test_a_console_without_greek_letters_gets_the_figures(sample, monkeypatch):
         ),
         (
             "import annotator.window.shell, annotator.window.study.page",
-            "numpy",
+            "numpy core.corpus",
         ),
         ("import annotator.window.review.page, annotator.window.results.page", ""),
     ],

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from core.exchange.tables import workbook_cell
+from core.exchange.tables import save_workbook, workbook_cell
 from core.records.answers import FLAG_NAME, Block
 from core.records.files import exporting
 from core.records.labels import Label
@@ -29,7 +29,7 @@ def write_workbook(path: Path, block: Block) -> None:
     _add_sentences(workbook.create_sheet("Sentences"), block)
     _add_guidelines(workbook.create_sheet("Guidelines"), block.guidelines)
     with exporting(path) as draft:
-        workbook.save(draft)
+        save_workbook(workbook, draft)
 
 
 def _add_sentences(sheet: Any, block: Block) -> None:

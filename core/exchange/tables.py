@@ -1,6 +1,7 @@
 """Writing a table as CSV, a workbook or JSON Lines, with its text kept as text."""
 
 import csv
+import io
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -63,6 +64,13 @@ def workbook_cell(sheet: Any, value: object) -> object:
     return cell
 
 
+def save_workbook(workbook: Any, path: Path) -> None:
+    """Through memory: on a full disk, openpyxl leaves its archive open to fail a second time."""
+    packed = io.BytesIO()
+    workbook.save(packed)
+    path.write_bytes(packed.getbuffer())
+
+
 def is_sheet_of_a_block(path: Path) -> bool:
     """By its ids, which no export has."""
     if is_database(path) or not path.is_file() or path.stat().st_size > _LARGEST_SHEET_BYTES:
@@ -114,7 +122,7 @@ def _write_workbook(path: Path, columns: Sequence[str], rows: Rows) -> None:
             sheet.append([workbook_cell(sheet, value) for value in row])
     finally:
         sheet.close()
-    workbook.save(path)
+    save_workbook(workbook, path)
 
 
 def _check_fit(number: int, row: Sequence[object]) -> None:

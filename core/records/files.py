@@ -18,6 +18,8 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     except OSError as error:
         raise Refusal(f"{path} can't be written: {error.strerror or error}.") from error
+    except Refusal as refusal:  # the user knows the file by its own name
+        raise Refusal(str(refusal).replace(str(draft), str(path))) from refusal
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -67,7 +67,8 @@ def _nothing_scored(listing: Listing) -> Emptiness:
 def _nothing_to_show(listing: Listing) -> Emptiness:
     match listing.view.show:
         case Show.ERRORS:
-            why = f"Every prediction agrees with {gold_name(listing)}."
+            apart = ", apart from any that are hidden until judged" if listing.withheld else ""
+            why = f"Every prediction agrees with {gold_name(listing)}{apart}."
             return _say("No errors", why, Remedy.SHOW_ALL)
         case Show.DISPUTED:
             why = "The other classifiers answer on request, for the judged sentences and more."

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from annotator.window import launch
 from core.study.file import Study
 from core.workflows.demo import build_sample
 
@@ -15,6 +16,20 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 PROJECT = Path(__file__).parent.parent
+
+# Without its system libraries Qt can't even be imported, but all else can still be tested.
+QT_IS_LACKING = None if os.environ.get("AISLE_SKIP_NOTHING") else launch.missing_display()
+collect_ignore = ["annotator/window"] if QT_IS_LACKING else []
+
+
+def pytest_addoption(pluginmanager):
+    if QT_IS_LACKING:
+        pluginmanager.set_blocked("pytest-qt")
+
+
+def pytest_terminal_summary(terminalreporter):
+    if QT_IS_LACKING:
+        terminalreporter.write_line(f"The window's tests were left out. {QT_IS_LACKING}")
 
 
 def give_up(reason):

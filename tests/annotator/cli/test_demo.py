@@ -1,7 +1,6 @@
 import shutil
 
 import pytest
-from PySide6.QtGui import QImage
 
 from annotator.window import launch
 from core.records.errors import Refusal
@@ -18,6 +17,7 @@ def windows(monkeypatch):
     """What would have been opened. A real window would wait for its user."""
     opened = []
     monkeypatch.setattr(launch, "run", lambda path, page: opened.append((path, page)))
+    monkeypatch.setattr(launch, "missing_display", lambda: None)
     return opened
 
 
@@ -61,14 +61,6 @@ def test_accuracy_that_is_older_than_the_newcomers_labels_says_so(sample):
     with Study(sample) as study:
         open_block(study, NEWCOMER).label(Label.FACT)
     assert warning in run("demo", sample, "--no-window").stdout
-
-
-def test_without_a_display_it_saves_a_picture_and_says_how_to_open_it(qapp, sample, no_display):
-    result = run("demo", sample)
-    picture = sample.with_name("sample.aisle.png")
-    assert QImage(str(picture)).width() >= 1280
-    assert str(picture) in result.stderr
-    assert f'aisle open "{sample}"' in result.stderr
 
 
 def test_without_qts_libraries_it_still_prints_and_names_the_package(

@@ -11,6 +11,7 @@ from core.records.labels import Label
 from core.study.file import Study
 from core.workflows.labelling import open_block
 from tests.annotator.cli.running import run, run_json
+from tests.conftest import QT_IS_LACKING
 from tests.judged import judge, judged_round
 
 BAYES = [f"{kind}-{number}" for kind in ("bayes", "multiple-bayes") for number in range(1, 6)]
@@ -165,6 +166,8 @@ def test_a_console_without_greek_letters_gets_the_figures(sample, monkeypatch):
     ],
 )
 def test_slow_libraries_stay_off_the_way_to_help_and_out_of_the_window(code, unwanted):
+    if QT_IS_LACKING and "annotator.window" in code:
+        pytest.skip(QT_IS_LACKING)
     command = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]
 
     loaded = set(subprocess.check_output(command, text=True).splitlines()[-1].split())

@@ -5,6 +5,7 @@ import sys
 import time
 
 import pytest
+from PySide6.QtGui import QImage
 
 from annotator.window import launch
 from core.workflows.labelling import open_packet
@@ -45,6 +46,14 @@ def virtual_screen(no_display, monkeypatch):
 
 def test_without_a_display_open_says_so(no_display, study):
     assert "no display" in run("open", study.path, status=1).stderr
+
+
+def test_without_a_display_the_demo_saves_a_picture_and_says_how_to_open_it(sample, no_display):
+    result = run("demo", sample)
+    picture = sample.with_name("sample.aisle.png")
+    assert QImage(str(picture)).width() >= 1280
+    assert str(picture) in result.stderr
+    assert f'aisle open "{sample}"' in result.stderr
 
 
 def test_a_missing_library_is_named_by_its_package(no_display, monkeypatch):

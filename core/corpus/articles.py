@@ -3,6 +3,7 @@
 import hashlib
 import unicodedata
 from collections.abc import Iterator, Mapping
+from itertools import chain, islice
 from typing import TypeVar
 
 from core.corpus.columns import TEXT, Column
@@ -10,11 +11,21 @@ from core.corpus.decoding import storable, text_lines
 from core.corpus.files import Member
 from core.corpus.reader import Found, Reader, check_document_size
 from core.corpus.tables import Row, Table
-from core.corpus.values import SPLITS, TYPES, Vocabulary, can_be_read_two_ways, iso_date
+from core.corpus.values import (
+    SPLITS,
+    TYPES,
+    Vocabulary,
+    can_be_read_two_ways,
+    iso_date,
+    order_shown_by,
+)
 from core.records.documents import Article
 from core.records.imports import Doubt, ImportRemarks, ImportSettings, Omission
 
 T = TypeVar("T")
+
+_ROWS_AHEAD = 200
+_CHARACTERS_AHEAD = 2_000_000
 
 SPLIT = Column("split", ("partition",))
 ARTICLE_COLUMNS = (
@@ -38,6 +49,16 @@ def document_text(place: str, typed: str) -> str:
     return unicodedata.normalize("NFC", typed.replace("\r\n", "\n").replace("\r", "\n")).strip()
 
 
+def _first_rows(rows: Iterator[Row]) -> Iterator[Row]:
+    """Enough to tell the order of the dates, and few enough to hold in memory."""
+    characters = 0
+    for row in islice(rows, _ROWS_AHEAD):
+        yield row
+        characters += sum(map(len, row.cells.values()))
+        if characters > _CHARACTERS_AHEAD:
+            return
+
+
 class ArticleRows:
     """A value that can't be read is kept among the other columns, as "type as given"."""
 
@@ -47,7 +68,10 @@ class ArticleRows:
         self._remarks = remarks
 
     def read(self, table: Table) -> Iterator[Found]:
-        for row in table.rows:
+        rows = iter(table.rows)
+        first_rows = list(_first_rows(rows))
+        self._order = self._order or order_shown_by(row["date"] for row in first_rows)
+        for row in chain(first_rows, rows):
             if row["text"]:
                 yield Found(row.place, self._article(row))
             else:

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime, timedelta
 from functools import lru_cache
 from typing import TypeVar
@@ -83,6 +83,17 @@ def _word(typed: str) -> str:
 def can_be_read_two_ways(typed: str) -> bool:
     found = _DAY_AND_MONTH.match(typed)
     return found is not None and int(found[1]) != int(found[2]) and _are_months(*found.groups())
+
+
+def order_shown_by(dates: Iterable[str]) -> DateOrder | None:
+    """The order of dates such as `30/06/2020`, if there are any and they all agree."""
+    numbers = [found.groups() for typed in dates if (found := _DAY_AND_MONTH.match(typed))]
+    orders = {
+        DateOrder.MONTH_FIRST if _are_months(first) else DateOrder.DAY_FIRST
+        for first, second in numbers
+        if _are_months(first) != _are_months(second)
+    }
+    return orders.pop() if len(orders) == 1 else None
 
 
 def _are_months(*numbers: str) -> bool:

@@ -69,6 +69,23 @@ def test_a_date_that_can_be_read_two_ways_is_read_only_as_the_user_says(tmp_path
     assert dated(tmp_path, "2024/01/02", dates=DateOrder.DAY_FIRST)[0].date == "2024-01-02"
 
 
+@pytest.mark.parametrize(
+    ("others", "date"),
+    [
+        (["30/06/2024"], "2024-02-01"),
+        (["6/30/2024", "2024-06-30"], "2024-01-02"),
+        (["30/06/2024", "6/30/2024"], ""),
+        (["03/04/2024"], ""),
+    ],
+)
+def test_a_tables_other_dates_settle_the_order_if_they_agree(tmp_path, others, date):
+    rows = [f"Text {number}.,{typed}" for number, typed in enumerate(["01/02/2024", *others])]
+
+    articles, _ = read(write(tmp_path / "a.csv", "\n".join(["text,date", *rows])))
+
+    assert articles[0].date == date
+
+
 def test_a_folder_of_text_files_takes_its_types_from_its_folders(tmp_path):
     folder = tmp_path / "corpus"
     write(folder / "Editorials" / "levy.txt", "A caf\xe9.\r\nGo.".encode("cp1252"))

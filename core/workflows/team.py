@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-from core.corpus.decoding import text_lines
-from core.corpus.files import open_file
 from core.records.errors import Refusal
 from core.records.rounds import FlaggedSentence, Round, name_key
 from core.study import blocks
@@ -95,6 +93,9 @@ def set_guidelines(study: Study, text: str) -> list[int]:
 
 def load_guidelines(study: Study, path: Path) -> list[int]:
     """Set the guidelines from a file."""
+    from core.corpus.decoding import text_lines  # slow to load, and the first page needs no file
+    from core.corpus.files import open_file
+
     with open_file(path) as member:
         return set_guidelines(study, "".join(text_lines(member)))
 

@@ -1,9 +1,7 @@
 """The far end of a background process: it runs workflows on its own connection. No Qt here."""
 
-import multiprocessing
 import os
 import sys
-import threading
 import time
 import traceback
 from collections.abc import Callable, Mapping
@@ -12,6 +10,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+from core.processes import end_with_parent
 from core.records.errors import Cancelled, Refusal
 from core.records.progress import Progress
 from core.study.file import Study
@@ -61,7 +60,7 @@ Outcome = Done | Refused | Crashed | Stopped
 
 
 def serve(pipe: Connection) -> None:
-    threading.Thread(target=_end_with_the_window, daemon=True).start()
+    end_with_parent()
     if sys.platform != "win32":
         os.nice(5)  # the window comes first when the models take every core
     while True:
@@ -71,12 +70,6 @@ def serve(pipe: Connection) -> None:
             return
         if isinstance(request, Request):  # otherwise a cancellation that came too late
             pipe.send(_attempt(request, _reporter(pipe)))
-
-
-def _end_with_the_window() -> None:
-    if window := multiprocessing.parent_process():
-        window.join()
-        os._exit(1)
 
 
 def _attempt(request: Request, progress: Progress) -> Outcome:

@@ -1,15 +1,14 @@
 """Working through a corpus on two cores, with only a few batches in memory at a time."""
 
 import multiprocessing
-import os
 import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
 
+from core.processes import end_with_parent
 from core.records.errors import Refusal
 
 T = TypeVar("T")
@@ -44,11 +43,4 @@ def in_parallel(work: Callable[[T], R], batches: Iterable[T]) -> Generator[R]:
 def _follow_parent() -> None:
     """Leave Ctrl+C to the parent, and end with it even if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent = multiprocessing.parent_process()
-    assert parent
-
-    def end_with_parent() -> None:
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=end_with_parent, daemon=True).start()
+    end_with_parent()

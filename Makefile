@@ -2,11 +2,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
+TORCH ?= torch
 
-.PHONY: run test reproduce check bench docs
+.PHONY: run encoder test reproduce check bench docs pictures
 
 run: $(READY)  ## open the sample study
 	$(BIN)/aisle demo
+
+encoder: $(READY)  ## add what the encoder model needs; TORCH=... picks a build of PyTorch
+	$(BIN)/pip install --quiet --disable-pip-version-check $(TORCH)
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[encoder]'
 
 test: $(READY)-dev  ## the quick tests
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
@@ -25,6 +30,9 @@ bench: $(READY)-dev  ## speed against other tools; ONLY=name picks one
 
 docs: $(READY)-dev  ## write docs/commands.md from --help
 	$(BIN)/python -m annotator.cli.reference docs/commands.md
+
+pictures: $(READY)  ## take the manual's pictures of the sample
+	$(BIN)/python docs/pictures/take.py
 
 $(READY): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Aisle needs Python 3.11 or later. Name one: make PYTHON=python3.12")'

@@ -1,4 +1,7 @@
-"""Every figure on BABE with its interval, against NLTK's α alone on as many resamples."""
+"""Every figure on BABE with its interval, against NLTK's α alone on as many resamples.
+
+Then a team of a hundred with eleven times as many judgments, against BABE.
+"""
 
 import os
 import random
@@ -12,6 +15,8 @@ from core.exchange.judgment_files import read_judgments
 from core.records.agreement import RESAMPLES, Rating
 
 TARGET = 100
+LARGE_TARGET = 15
+LARGE_JUDGMENTS, LARGE_TEAM = 200_000, 100
 
 NLTK_RESAMPLES = int(os.environ.get("AISLE_BENCH_NLTK_RESAMPLES", RESAMPLES))
 """With fewer than all, the time is scaled up, and the result says so."""
@@ -45,5 +50,25 @@ def run() -> list[Measure]:
             f"{theirs / ours:.0f} times as fast",
             f"{TARGET} times as fast",
             theirs / ours >= TARGET,
-        )
+        ),
+        *(_large_team(judges, ours) for judges in (2, 5, LARGE_TEAM)),
     ]
+
+
+def _large_team(judges: int, on_babe: float) -> Measure:
+    """Made-up judgments in BABE's three labels, by so many evaluators for each sentence."""
+    chance, labels = random.Random(0), "abc"
+    ratings = [
+        Rating(
+            item, item, f"E{evaluator}", truth if chance.random() < 0.65 else chance.choice(labels)
+        )
+        for item, truth in enumerate(chance.choices(labels, k=LARGE_JUDGMENTS // judges))
+        for evaluator in chance.sample(range(LARGE_TEAM), judges)
+    ]
+    ours = seconds(lambda: measure_agreement(ratings), repeats=3)
+    return Measure(
+        f"agreement on {len(ratings):,} judgments by {LARGE_TEAM} evaluators, {judges} a sentence",
+        f"{ours:.2f} s: {ours / on_babe:.1f} times BABE's",
+        f"at most {LARGE_TARGET} times",
+        ours / on_babe <= LARGE_TARGET,
+    )

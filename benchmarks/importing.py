@@ -4,9 +4,9 @@ import sqlite3
 from contextlib import closing
 
 from benchmarks.harness import ARTICLES, Measure, scratch, seconds
-from core.study.documents import sentence_batches
 from core.study.file import Study
-from core.workflows.importing import import_files
+from core.workflows.corpus.importing import import_files
+from tests.stored import all_sentences
 
 LONGEST_RATIO = 2.5
 REPEATS = 5
@@ -15,7 +15,7 @@ REPEATS = 5
 def run() -> list[Measure]:
     with Study.create(scratch() / "first.aisle") as study:
         articles = import_files(study, [ARTICLES]).articles
-        rows = [(s.document_id, s.text) for batch in sentence_batches(study) for s in batch]
+        rows = [(s.document_id, s.text) for s in all_sentences(study)]
 
     # In turns, so that both meet the same machine.
     pairs = [(seconds(_import), seconds(lambda: _bare_insert(rows))) for _ in range(REPEATS)]

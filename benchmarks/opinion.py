@@ -3,10 +3,10 @@
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from benchmarks.harness import ARTICLES, Measure, command_cost, scratch, seconds
-from core.study.documents import sentence_batches
 from core.study.file import Study
 from core.text.tagging import tag
-from core.workflows.importing import import_files
+from core.workflows.corpus.importing import import_files
+from tests.stored import all_sentences
 
 MOST_TIMES = 3
 DEFAULT_MEGABYTES = 1000
@@ -17,7 +17,7 @@ def run() -> list[Measure]:
     path = scratch() / "articles.aisle"
     with Study.create(path) as study:
         import_files(study, [ARTICLES])
-        texts = [sentence.text for batch in sentence_batches(study) for sentence in batch]
+        texts = [sentence.text for sentence in all_sentences(study)]
 
     vader = SentimentIntensityAnalyzer()
 

@@ -9,10 +9,10 @@ from core.records.graph import Scenario
 from core.records.scenarios import Corrections
 from core.stance.whatif.edits import with_pin
 from core.stance.whatif.margins import margins, next_to_check
-from core.stance.whatif.outcome import Case, Outcome
+from core.stance.whatif.outcome import DebateInputs, Outcome
 from core.study.file import Study
-from core.workflows.debates.analysis import Question, outcome_of
-from core.workflows.debates.finding import list_debates
+from core.workflows.stance.analysis import AnalysisRequest, outcome_of
+from core.workflows.stance.finding import list_debates
 
 RANDOM_REVIEWERS = 20
 
@@ -38,22 +38,22 @@ def errors_mended(study: Study) -> tuple[int, int, float]:
 
     Errors that a pin causes elsewhere count against it.
     """
-    questions = (Question(it.key, Scenario(), Corrections()) for it in list_debates(study))
-    cases = [outcome_of(study, question).case for question in questions]
-    errors = _errors(Outcome(case, Scenario()) for case in cases)
+    requests = (AnalysisRequest(it.key, Scenario(), Corrections()) for it in list_debates(study))
+    debates = [outcome_of(study, request).inputs for request in requests]
+    errors = _errors(Outcome(inputs, Scenario()) for inputs in debates)
 
     def mended(choose: Choice) -> int:
-        return errors - _errors(_reviewed(case, choose) for case in cases)
+        return errors - _errors(_reviewed(inputs, choose) for inputs in debates)
 
     at_random = (mended(_at_random(random.Random(seed))) for seed in range(RANDOM_REVIEWERS))
     return errors, mended(_least_certain), statistics.mean(at_random)
 
 
-def _reviewed(case: Case, choose: Choice) -> Outcome:
-    outcome = Outcome(case, Scenario())
+def _reviewed(inputs: DebateInputs, choose: Choice) -> Outcome:
+    outcome = Outcome(inputs, Scenario())
     for _ in range(round(len(outcome.labels) / 10)):
         speaker = choose(outcome)
-        outcome = Outcome(case, with_pin(outcome.scenario, speaker, case.votes[speaker]))
+        outcome = Outcome(inputs, with_pin(outcome.scenario, speaker, inputs.votes[speaker]))
     return outcome
 
 

@@ -7,14 +7,21 @@ The largest needs about 10 GB of disk. Memory is read from `ps`, so this doesn't
 import gzip
 import json
 import os
+import random
 import shutil
+from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import ARTICLES, Cost, Measure, command_cost, scratch, seconds
+from core.records.answers import Answer
 from core.records.rounds import Protocol
+from core.records.shares import ShareQuestion
+from core.records.slices import Slice
 from core.study.file import Study
-from core.study.search import matching_sentences, typed_query
-from core.workflows.blocks import count_matches, draw_blocks
+from core.study.judgments import add_answer
+from core.workflows.annotation.blocks import draw_blocks
+from core.workflows.corpus.searching import search_corpus, typed_slice
+from core.workflows.corpus.shares import estimate_shares
 from core.workflows.status import status
 
 SIZES = "2800,28000,173000"
@@ -75,16 +82,37 @@ def _waits(size: int, path: Path) -> Measure:
             status(study)
 
     with Study(path) as study:
-        query = typed_query("tax cuts")
-        waits = {
-            "opening": seconds(opening),
-            "searching": seconds(lambda: matching_sentences(study, query, limit=200)),
-            "counting a topic": seconds(lambda: count_matches(study, "health care", most=1000)),
-            "drawing blocks": seconds(lambda: draw_blocks(study, Protocol(TOPICS))),
-        }
+        waits = {"opening": seconds(opening)} | _searches_and_shares(study)
     return Measure(
         f"using a study of {size:,} articles ({path.stat().st_size / 1e6:,.0f} MB)",
         ", ".join(f"{name} {wait * 1000:,.0f} ms" for name, wait in waits.items()),
-        f"each within {LONGEST_WAIT_SECONDS:.0f} s",
+        f"each within {LONGEST_WAIT_SECONDS} s",
         max(waits.values()) <= LONGEST_WAIT_SECONDS,
     )
+
+
+def _searches_and_shares(study: Study) -> dict[str, float]:
+    filters = [("source", "cnn.com"), ("source", "foxnews.com"), ("type", "news")]
+    narrow = typed_slice('immigra* OR "border wall" -mexico', filters, "2016", "2020")
+    waits = {
+        "searching with filters": seconds(lambda: search_corpus(study, narrow)),
+        "listing everything": seconds(lambda: search_corpus(study, Slice())),
+        "drawing blocks": seconds(lambda: draw_blocks(study, Protocol(TOPICS))),
+    }
+    draw_blocks(study, Protocol(documents=100, seed=1))
+    _judge_at_random(study)
+    questions = {
+        "shares by source": ShareQuestion(by="source"),
+        "shares of a search by year": ShareQuestion(Slice("immigra*"), by="year"),
+    }
+    return waits | {
+        name: seconds(partial(estimate_shares, study, question))
+        for name, question in questions.items()
+    }
+
+
+def _judge_at_random(study: Study) -> None:
+    chance = random.Random(0)
+    with study.transaction():
+        for evaluator, sentence in study.rows("SELECT evaluator_id, sentence_id FROM assignments"):
+            add_answer(study, evaluator, sentence, Answer(chance.choice(["fact", "negative"])))

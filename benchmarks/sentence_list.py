@@ -17,8 +17,8 @@ from annotator.window.review.page import ReviewPage
 from annotator.window.review.sentences.table import SentenceTable
 from annotator.window.shell import Shell
 from benchmarks.harness import Measure, real_study, scratch
-from core.records.labels import Label
-from core.records.views import Order, View
+from core.records.labels import Meaning
+from core.review.filters import Order, SentenceFilter
 from core.workflows.review.listing import choices
 
 LONGEST_STALL = 0.1
@@ -59,14 +59,14 @@ class User:
         self.table = self._page.findChild(SentenceTable)
         found = choices(self._page.session.study)
         self.views = [
-            View(order=Order.SUREST),
-            View(order=Order.LEAST_SURE, predicted=Label.NEGATIVE),
-            View(confidence=(0.5, 0.6)),
-            View(search="the"),
-            View(search="gun control", order=Order.SUREST),
-            *(View(source=source) for source in found.sources[:2]),
-            *(View(topic=topic) for topic in found.topics[:2]),
-            View(),
+            SentenceFilter(order=Order.SUREST),
+            SentenceFilter(order=Order.LEAST_SURE, predicted=Meaning.NEGATIVE),
+            SentenceFilter(confidence=(0.5, 0.6)),
+            SentenceFilter(search="the"),
+            SentenceFilter(search="gun control", order=Order.SUREST),
+            *(SentenceFilter(source=source) for source in found.sources[:2]),
+            *(SentenceFilter(topic=topic) for topic in found.topics[:2]),
+            SentenceFilter(),
         ]
 
     def press(self, key: Qt.Key) -> None:
@@ -78,9 +78,9 @@ class User:
             self._clock.turn(partial(bar.setValue, self._random.randint(0, bar.maximum())))
             self.press(Qt.Key.Key_PageDown)
 
-    def filter(self, view: View) -> None:
+    def filter(self, view: SentenceFilter) -> None:
         model = self.table.sentences
-        self._clock.turn(partial(self._page.sentences.show_view, view))
+        self._clock.turn(partial(self._page.sentences.current.show, view))
         self._clock.wait_while(lambda: model.listing.view != view or not model.listing.is_whole)
         self.scroll(3)
 
@@ -117,7 +117,7 @@ def run() -> list[Measure]:
 def _measures(clock: Clock) -> Iterator[Measure]:
     user = User(clock)
     clock.wait_while(lambda: clock.shell.is_busy)
-    user.filter(View())
+    user.filter(SentenceFilter())
     clock.turns.clear()
 
     user.scroll(150)

@@ -10,15 +10,15 @@ from PySide6.QtWidgets import QApplication
 
 from annotator.window import theme
 from annotator.window.review.debates.scale import Scale
-from annotator.window.review.debates.workspace import Workspace
+from annotator.window.review.debates.view import DebateView
 from annotator.window.runner import Runner
 from annotator.window.session import Session
 from benchmarks.harness import Measure, real_study, seconds
 from core.records.graph import LinkKind, Scenario
-from core.stance.whatif.dials import Dial
+from core.stance.whatif.parameters import Parameter
 from core.study.file import Study
-from core.workflows.debates.analysis import Question, examine, find_margins
-from core.workflows.debates.finding import list_debates
+from core.workflows.stance.analysis import AnalysisRequest, examine, find_margins
+from core.workflows.stance.finding import list_debates
 
 FRAME_MS = 16
 SIZES = (760, 620), (1150, 950)
@@ -31,51 +31,57 @@ def run() -> list[Measure]:
     runner = Runner(application)
     session = Session(Study(real_study()), runner)
     largest = max(list_debates(session.study), key=lambda entry: entry.speakers)
-    space = Workspace(session, largest.key)
-    space.show()
+    view = DebateView(session, largest.key)
+    view.show()
     try:
-        return [*(_steps(space, size) for size in SIZES), _at_rest(space)]
+        return [*(_steps(view, size) for size in SIZES), _at_rest(view)]
     finally:
-        space.close()
+        view.close()
         session.close()
 
 
-def _steps(space: Workspace, size: tuple[int, int]) -> Measure:
-    space.resize(*size)
+def _steps(view: DebateView, size: tuple[int, int]) -> Measure:
+    view.resize(*size)
     times = []
-    for dial in Dial:
-        space.desk.edit("all links", ALL_ON)
-        while space.desk.session.is_busy:
+    graph = view.view_model.outcome.inputs.graph
+    for parameter in (each for each in Parameter if each.bears_on(graph)):
+        view.view_model.edit("all links", ALL_ON)
+        while view.view_model.session.is_busy:
             QTest.qWait(20)
-        times += _drag(space.dials.scales[dial])
+        times += _drag(view.parameters.scales[parameter])
     median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-    links = int((space.desk.outcome.network.links > 0).sum()) // 2
+    links = int((view.view_model.outcome.network.links > 0).sum()) // 2
     return Measure(
-        f"slider step, {len(space.desk.outcome.labels)} speakers, {links:,} links, "
+        f"slider step, {len(view.view_model.outcome.labels)} speakers, {links:,} links, "
         f"{size[0]} × {size[1]}",
         f"median {median:.1f} ms, 95th percentile {slow:.1f} ms, of {len(times)} steps",
-        f"about {FRAME_MS} ms",
-        median <= FRAME_MS,
+        f"95th percentile at most {FRAME_MS} ms",
+        slow <= FRAME_MS,
     )
 
 
 def _drag(scale: Scale) -> Iterator[float]:
-    """From end to end with the mouse, timing each move until all that it changed is painted."""
+    """From end to end with the mouse, timing each move until all that it changed is painted.
+
+    The time is that of the window's thread, so that other work on the machine doesn't count.
+    """
     track = scale.track
     points = [QPointF(track.left() + track.width() * n / 50, 10).toPoint() for n in range(51)]
     QTest.mousePress(scale, Qt.MouseButton.LeftButton, pos=points[0])
     for point in points[1:]:
-        start = time.perf_counter()
+        start = time.thread_time()
         QTest.mouseMove(scale, point)
         QApplication.processEvents()
-        yield 1000 * (time.perf_counter() - start)
+        yield 1000 * (time.thread_time() - start)
     QTest.mouseRelease(scale, Qt.MouseButton.LeftButton, pos=points[-1])
 
 
-def _at_rest(space: Workspace) -> Measure:
-    study, bench = space.desk.session.study, space.desk.bench
-    everywhere = [Question(it.key, ALL_ON, bench.outcome.case.corrections) for it in bench.debates]
-    here = Question(bench.debate, ALL_ON, bench.outcome.case.corrections)
+def _at_rest(view: DebateView) -> Measure:
+    study, editor = view.view_model.session.study, view.view_model.editor
+    everywhere = [
+        AnalysisRequest(it.key, ALL_ON, editor.outcome.inputs.corrections) for it in editor.debates
+    ]
+    here = AnalysisRequest(editor.debate, ALL_ON, editor.outcome.inputs.corrections)
     return Measure(
         "what follows a slider, in the background",
         f"margins {1000 * seconds(lambda: find_margins(study, here), 3):.0f} ms, "

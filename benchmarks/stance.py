@@ -6,18 +6,19 @@ import networkx as nx
 import numpy as np
 
 from benchmarks.harness import CONVOTE, Measure, scratch, seconds
-from core.records.graph import DebateGraph, LinkKind, Scenario, StanceModel
+from core.records.graph import DebateGraph, LinkKind, Scenario
 from core.stance.cut import solve
-from core.stance.network import Network, Wiring
+from core.stance.network import Network, NetworkBuilder
+from core.stance.registry import STANCE_MODELS
 from core.study.file import Study
-from core.study.graphs import all_graphs
-from core.workflows.importing import import_files
+from core.workflows.corpus.importing import import_files
 from core.workflows.stance.evaluating import evaluate_stance
 from core.workflows.stance.predicting import predict_stance
+from tests.stored import all_graphs
 
 ALL_LINKS = {
-    StanceModel.TUNED: {LinkKind.REFERENCE: 0.2, LinkKind.PARTY: 4.0, LinkKind.SIMILARITY: 0.3},
-    StanceModel.PAPER: {LinkKind.REFERENCE: 1.0, LinkKind.PARTY: 0.003, LinkKind.SIMILARITY: 0.3},
+    "tuned": {LinkKind.REFERENCE: 0.2, LinkKind.PARTY: 4.0, LinkKind.SIMILARITY: 0.3},
+    "paper": {LinkKind.REFERENCE: 1.0, LinkKind.PARTY: 0.003, LinkKind.SIMILARITY: 0.3},
 }
 SCALE = 10**9
 
@@ -26,7 +27,7 @@ def run() -> list[Measure]:
     measures = []
     with Study.create(scratch() / "convote.aisle") as study:
         import_files(study, [CONVOTE])
-        for model in StanceModel:
+        for model in STANCE_MODELS:
             taken = seconds(lambda model=model: predict_stance(study, model))
             measures.append(Measure(f"predict ConVote, {model} model", f"{taken:.0f} s"))
             measures.append(_cut(max(all_graphs(study), key=lambda graph: len(graph.nodes))))
@@ -36,7 +37,7 @@ def run() -> list[Measure]:
 
 
 def _cut(graph: DebateGraph) -> Measure:
-    network = Wiring(graph).network(Scenario(ALL_LINKS[graph.model]))
+    network = NetworkBuilder(graph).network(Scenario(ALL_LINKS[graph.model]))
     rival = _for_networkx(network)
     assert math.isclose(
         nx.minimum_cut(rival, "s", "t")[0] / SCALE, solve(network).cost, rel_tol=1e-6

@@ -7,10 +7,13 @@ import pytest
 from hypothesis import settings
 
 from annotator.window import launch
+from core.opinion.encoder import base
+from core.records.progress import silent
 from core.study.file import Study
 from core.workflows.demo import build_sample
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+launch.show_fonts_to_offscreen_qt()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -43,6 +46,22 @@ def real_data():
     if not folder.is_dir():
         give_up(f"the real corpora are not in {folder}; set AISLE_TEST_DATA")
     return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def fetched_encoder(tmp_path_factory):
+    """The base model, from the hub's cache on this computer or else from the hub."""
+    if not base.has_extra():
+        give_up("the encoder extra is not installed; run `make encoder`")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("AISLE_HOME", str(tmp_path_factory.mktemp("fetched")))
+        return base.fetch_base(None, silent)
+
+
+@pytest.fixture
+def encoder(fetched_encoder, _own_home):
+    """The real encoder is ready in the test's own home. For slow tests only."""
+    base.base_folder().symlink_to(fetched_encoder)
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@
 
 from core.records.answers import Answer
 from core.records.documents import Article
-from core.records.labels import parse_label
 from core.records.rounds import Protocol
 from core.study import blocks, rounds
+from core.study.codebook import load_codebook
 from core.study.documents import add_articles, sentences_of
 from core.study.evaluators import ensure_evaluator
 from core.study.judgments import add_answer
@@ -15,7 +15,7 @@ ONE_EACH = Protocol(topics=("ferry",), sentences=1, seed=41)
 def judged_round(study, keys, protocol=ONE_EACH, guidelines="Be *brief*."):
     """Draw a round from new articles, and return the ids of its sentences.
 
-    `keys` has a string for each evaluator, with a character for each sentence: 1 to 7 a label,
+    `keys` has a string for each evaluator, with a character for each sentence: a label's key,
     0 the flag, `?` still to be judged, and `-` not in their block.
     """
     with study.transaction():
@@ -35,7 +35,7 @@ def judged_round(study, keys, protocol=ONE_EACH, guidelines="Be *brief*."):
 
 
 def judge(study, evaluator, sentence_id, key, note="", seconds=None):
-    answer = Answer(parse_label(key), key == "0", note, seconds)
+    answer = Answer(load_codebook(study).parse(key), key == "0", note, seconds)
     add_answer(study, ensure_evaluator(study, evaluator), sentence_id, answer)
 
 

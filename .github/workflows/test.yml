@@ -11,15 +11,29 @@ jobs:
       fail-fast: false
       matrix:
         system: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.14"]
+        versions: [newest]
+        include:
+          - { system: ubuntu-latest, python: "3.11", versions: lowest }
     runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
-      - if: runner.os == 'Linux'
-        run: sudo apt-get update && xargs sudo apt-get install -y < .ci/system-packages
+      # The runner has Chromium already. Ubuntu's package is a snap, which can't read /tmp.
+      - name: Install the system packages
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          grep -vx chromium .ci/system-packages | xargs sudo apt-get install -y --no-install-recommends
+      - name: Pin Aisle's dependencies, but not the test tools, to their lower bounds
+        if: matrix.versions == 'lowest'
+        run: |
+          python -m pip install uv
+          uv pip compile pyproject.toml --resolution lowest-direct --output-file "$RUNNER_TEMP/lowest.txt"
+          echo "PIP_CONSTRAINT=$RUNNER_TEMP/lowest.txt" >> "$GITHUB_ENV"
       - run: python -m pip install --editable ".[dev]"
       # The real corpora are not ours to ship, so the tests that need them skip here.
       - run: python -m pytest -n auto

@@ -1,98 +1,201 @@
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
 
-from annotator.cli.options import PATH, column_option, json_option, labels_option, level_option
+from annotator.cli.options import (
+    PATH,
+    column_option,
+    encoding_option,
+    evaluator_column_option,
+    json_option,
+    labels_option,
+    level_option,
+    person_option,
+    sheet_option,
+)
 from annotator.cli.output import note, print_json, print_table
-from core.annotation import summaries
-from core.records.agreement import NOTHING_SHARED, Agreement, Findings, Habits, Pair
-from core.records.files import is_database
+from core.records.agreement import NOTHING_SHARED, Agreement, AgreementResults, EvaluatorStats, Pair
+from core.records.codebook import Codebook
+from core.records.estimates import Estimate
+from core.records.imports import FileOptions
 from core.records.labels import Level
-from core.records.results import Figure
+from core.records.replacement import DEFAULT_EPSILON, ReplacementTest
+from core.reporting import agreement_tables, agreement_wording
+from core.reporting.replacement import replacement_table, verdicts
 from core.study.file import STUDY_SUFFIX, Study
+from core.system.files import is_database
+
+epsilon_option = click.option(
+    "--epsilon",
+    type=click.FloatRange(0, 1, max_open=True),
+    default=DEFAULT_EPSILON,
+    show_default=True,
+    help="A model's allowance in the replacement test: 0.2 against experts, 0.1 against a crowd.",
+)
 
 
 @click.command()
 @click.argument("paths", metavar="STUDY|FILE...", type=PATH, nargs=-1, required=True)
 @click.option("--round", type=int, help="One round of a study, which may be a practice round.")
-@level_option("The level of the tables below the headline figures.")
+@level_option("The level of the replacement test, and of the tables below the headline figures.")
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="The seed of the bootstrap.")
+@click.option(
+    "--model",
+    "models",
+    metavar="NAME",
+    multiple=True,
+    help="Test whether it could replace an evaluator; by default, each of a study's models. "
+    "In files, NAME is an evaluator who is to be read as a model.",
+)
+@person_option
+@epsilon_option
+@click.option(
+    "--every-interval", is_flag=True, help="Give κ its intervals even for over 300 pairs."
+)
+@click.option(
+    "--codebook",
+    "codebook_path",
+    metavar="FILE",
+    type=PATH,
+    help="A table of the files' labels, whose groups give the coarse level.",
+)
 @labels_option
 @column_option
-@click.option("--keys", is_flag=True, help="The files' digits 1 to 7 are Aisle's seven labels.")
+@evaluator_column_option
+@click.option(
+    "--keys", is_flag=True, help="The files' digits are the keys of the codebook's labels."
+)
+@encoding_option
+@sheet_option
 @json_option
 def command(
     paths: Sequence[Path],
     round: int | None,
     level: Level,
     seed: int,
+    models: tuple[str, ...],
+    people: tuple[str, ...],
+    epsilon: float,
+    every_interval: bool,
+    codebook_path: Path | None,
     labels: Mapping[str, str],
     columns: Mapping[str, str],
+    evaluator_columns: tuple[str, ...],
     keys: bool,
+    encoding: str,
+    sheet: str,
     as_json: bool,
 ) -> None:
     """Measure agreement in a study, or in files of judgments with any labels."""
-    from core.workflows.agreement import study_agreement
-    from core.workflows.file_agreement import file_agreement
+    from core.workflows.annotation.agreement import replacement_tests, study_agreement
+    from core.workflows.annotation.file_agreement import ReadingOptions, file_agreement
 
     if any(path.suffix == STUDY_SUFFIX or is_database(path) for path in paths):
-        if len(paths) > 1 or labels or columns or keys:
+        reading = [people, codebook_path, labels, columns, evaluator_columns, keys, encoding, sheet]
+        if len(paths) > 1 or any(reading):
             raise click.UsageError(
-                "Give one study alone, without --map, --column or --keys. "
+                "Give one study alone, without the options for reading files. "
                 "To compare packets, merge them into their study."
             )
         with Study(paths[0]) as study:
-            findings = study_agreement(study, round, seed)
+            tests = replacement_tests(study, models, epsilon, level, round)
+            findings = study_agreement(study, round, seed, every_interval=every_interval)
+            findings = replace(findings, models=tests)
     elif round is not None:
         raise click.UsageError("Only a study has rounds.")
     else:
-        findings = file_agreement(paths, labels, columns, digits_are_keys=keys, seed=seed)
+        file = FileOptions(encoding, sheet)
+        options = ReadingOptions(None, columns, evaluator_columns, file=file)
+        if codebook_path:
+            options = replace(options, codebook=_codebook(codebook_path))
+        findings = file_agreement(
+            paths,
+            labels,
+            options,
+            digits_are_keys=keys,
+            seed=seed,
+            every_interval=every_interval,
+            models=models,
+            people=people,
+            epsilon=epsilon,
+            level=level,
+        )
 
     for line in findings.notes:
         note(line)
     if as_json:
         levels = {level.value: _agreement_json(each) for level, each in findings.levels.items()}
-        print_json({**levels, "flags": findings.flags, "seed": seed})
-    elif findings.levels[Level.FINE].items:
+        print_json(
+            {
+                **levels,
+                "models": [_test_json(test) for test in findings.models],
+                "excluded": [asdict(each) for each in findings.excluded],
+                "flags": findings.flags,
+                "seed": seed,
+            }
+        )
+        return
+    for exclusion in findings.excluded:
+        click.echo(agreement_wording.about_exclusion(exclusion))
+    if findings.coarsest.items:
         _print(findings, level)
     else:
         click.echo(NOTHING_SHARED)
+    if findings.models and (models or findings.coarsest.items):
+        click.echo()
+        print_table(replacement_table(findings.models))
+        click.echo("\n".join(verdicts(findings.models)))
 
 
-def _print(findings: Findings, level: Level) -> None:
-    levels = findings.levels
-    print_table(summaries.levels_table(findings))
-    agreement = levels.get(level, levels[Level.FINE])
+def _codebook(path: Path) -> Codebook:
+    from core.annotation.codebooks import make_codebook
+    from core.workflows.annotation.codebook import read_codebook
+
+    labels, notes = read_codebook(path)
+    for line in notes:
+        note(line)
+    return make_codebook(labels)
+
+
+def _print(findings: AgreementResults, level: Level) -> None:
+    print_table(agreement_tables.levels_table(findings))
+    agreement = findings.at(level)
+    if marks := agreement_wording.about_marks(agreement):
+        click.echo(f"{marks}\n")
     for table in (
-        summaries.per_label_table,
-        summaries.confusion_table,
-        summaries.pairs_table,
-        summaries.evaluators_table,
-        summaries.label_use_table,
+        agreement_tables.per_label_table,
+        agreement_tables.confusion_table,
+        agreement_tables.pairs_table,
+        agreement_tables.evaluators_table,
+        agreement_tables.label_use_table,
     ):
-        print_table(table(agreement))
-    click.echo(summaries.about_intervals(agreement))
-    click.echo(summaries.about_work(findings))
+        print_table(table(agreement).fitted())
+    click.echo(agreement_wording.about_intervals(agreement))
+    click.echo(agreement_wording.about_work(findings))
 
 
 def _agreement_json(agreement: Agreement) -> dict[str, object]:
-    shares = agreement.per_label
+    shares, alphas = agreement.per_label, agreement.per_label_alpha
     return {
         "items": agreement.items,
         "documents": agreement.documents,
         "judgments": agreement.judgments,
-        **_figure_json("observed", agreement.observed),
-        **_figure_json("alpha", agreement.alpha),
-        **_figure_json("fleiss_kappa", agreement.fleiss_kappa),
+        **_estimate_json("observed", agreement.observed),
+        **_estimate_json("alpha", agreement.alpha),
+        **_estimate_json("fleiss_kappa", agreement.fleiss_kappa),
         "remark": agreement.remark,
         "per_label": {label: share.value for label, share in shares.items()},
         "per_label_interval": {label: share.interval for label, share in shares.items()},
+        "per_label_alpha": {label: alpha.value for label, alpha in alphas.items()},
+        "per_label_alpha_interval": {label: alpha.interval for label, alpha in alphas.items()},
+        "marks": [asdict(reading) for reading in agreement.marks],
         "confusion": {
             one: {other: agreement.confusion[one, other] for other in shares} for one in shares
         },
         "pairs": [_pair_json(pair) for pair in agreement.pairs],
-        "evaluators": [_habits_json(habits) for habits in agreement.evaluators],
+        "evaluators": [_stats_json(stats) for stats in agreement.evaluators],
         "median_seconds": agreement.median_seconds.value,
     }
 
@@ -102,21 +205,38 @@ def _pair_json(pair: Pair) -> dict[str, object]:
         "evaluators": pair.evaluators,
         "items": pair.items,
         "observed": pair.observed,
-        **_figure_json("kappa", pair.kappa),
+        **_estimate_json("kappa", pair.kappa),
     }
 
 
-def _habits_json(habits: Habits) -> dict[str, object]:
+def _stats_json(stats: EvaluatorStats) -> dict[str, object]:
     return {
-        "name": habits.evaluator,
-        "labels": habits.labels,
-        "shared": habits.shared,
-        **_figure_json("alone", habits.alone),
-        "often_alone": habits.is_often_alone,
-        "median_seconds": habits.median_seconds.value,
+        "name": stats.evaluator,
+        "labels": stats.labels,
+        "shared": stats.shared,
+        **_estimate_json("alone", stats.alone),
+        "alpha_without": stats.alpha_without.value,
+        "often_alone": stats.is_often_alone,
+        "median_seconds": stats.median_seconds.value,
     }
 
 
-def _figure_json(key: str, figure: Figure) -> dict[str, object]:
+def _test_json(test: ReplacementTest) -> dict[str, object]:
+    return {
+        "name": test.model,
+        "winning_rate": test.winning_rate,
+        "advantage_probability": test.advantage_probability,
+        "passed": test.passed,
+        "epsilon": test.epsilon,
+        "level": test.level,
+        "evaluators": [asdict(contest) for contest in test.contests],
+        "skipped": len(test.skipped),
+        "with_people": test.with_people,
+        "among_people": test.among_people,
+        "remark": verdicts([test])[0],
+    }
+
+
+def _estimate_json(key: str, figure: Estimate) -> dict[str, object]:
     reason = {f"{key}_reason": figure.reason} if figure.value is None else {}
     return {key: figure.value, f"{key}_interval": figure.interval, **reason}

@@ -6,10 +6,12 @@ import click
 from annotator.cli.options import json_option, study_argument
 from annotator.cli.output import note, print_json, print_rows, progress_bar
 from annotator.cli.rounds import print_round, round_as_json
+from annotator.cli.slice_options import QUERY_HELP, slice_options
 from core.records.rounds import PAPER_TEAM_SIZE, Protocol, numbered_evaluators
 from core.records.wording import counted
 from core.study.file import Study
-from core.workflows.blocks import count_matches, draw_blocks, preview_ring
+from core.workflows.annotation.blocks import draw_blocks, pool_sizes, preview_ring
+from core.workflows.corpus.searching import typed_slice
 
 PAPER = Protocol()
 
@@ -22,40 +24,70 @@ def _overlap(_: click.Context, __: click.Parameter, value: str) -> int | None:
     return int(value)
 
 
-@click.command(context_settings={"show_default": True})
+@click.command(epilog=QUERY_HELP)
 @study_argument
-@click.option("--topic", "topics", metavar="PHRASE", multiple=True, help="A phrase to search for.")
 @click.option(
-    "--across", metavar="COLUMN", default="", help="Draw evenly across its values, not by topics."
+    "--topic",
+    "topics",
+    metavar="PHRASE",
+    multiple=True,
+    help="Draw from documents with this phrase.",
+)
+@click.option(
+    "--across", metavar="COLUMN", default="", help="Draw evenly across this column, not by topic."
+)
+@click.option("--query", metavar="QUERY", default="", help="Draw only from what this search finds.")
+@slice_options
+@click.option(
+    "--matching",
+    "only_matching",
+    is_flag=True,
+    help="Draw only sentences that have the topic's phrase, or else a word of the query.",
 )
 @click.option(
     "--evaluator",
     "evaluators",
     metavar="NAME",
     multiple=True,
-    help=f"One block each, in this order. {PAPER_TEAM_SIZE} numbered ones if none is named.",
+    help=f"Repeat for each person. By default, {PAPER_TEAM_SIZE} numbered evaluators.",
 )
 @click.option(
     "--documents",
     type=click.IntRange(1),
     default=PAPER.documents,
+    show_default=True,
     help="Documents for each topic or value.",
 )
 @click.option(
-    "--sentences", type=click.IntRange(1), default=PAPER.sentences, help="From each document."
+    "--sentences",
+    type=click.IntRange(1),
+    default=PAPER.sentences,
+    show_default=True,
+    help="Sentences from each document.",
 )
 @click.option(
     "--overlap",
     metavar="N|all",
     default=str(PAPER.overlap),
+    show_default=True,
     callback=_overlap,
     help="Sentences that each block shares with the next.",
 )
-@click.option("--seed", default=PAPER.seed, help="The same seed gives the same blocks.")
+@click.option(
+    "--common",
+    type=click.IntRange(0),
+    metavar="N",
+    default=PAPER.common,
+    show_default=True,
+    help="Give this many of the sentences to everyone.",
+)
+@click.option(
+    "--seed", default=PAPER.seed, show_default=True, help="The same seed gives the same blocks."
+)
 @click.option("--speeches", "with_speeches", is_flag=True, help="Draw from speeches too.")
 @click.option("--context", "shows_context", is_flag=True, help="Show the neighbouring sentences.")
-@click.option("--practice", "is_practice", is_flag=True, help="A round that counts in no standard.")
-@click.option("--preview", is_flag=True, help="Show the matches and the shape, and draw nothing.")
+@click.option("--practice", "is_practice", is_flag=True, help="Make it a practice round.")
+@click.option("--preview", is_flag=True, help="Show the matches and block sizes, and draw nothing.")
 @json_option
 def command(
     study_path: Path, evaluators: tuple[str, ...], preview: bool, as_json: bool, **settings: Any
@@ -64,7 +96,9 @@ def command(
 
     Running it again with the same settings changes nothing. Other settings add a round.
     """
-    protocol = Protocol(**settings)
+    conditions = ("query", "filters", "since", "until", "only_matching")
+    pool = typed_slice(**{name: settings.pop(name) for name in conditions})
+    protocol = Protocol(**settings, pool=pool)
     with Study(study_path) as study:
         if preview:
             _preview(study, protocol, evaluators or numbered_evaluators(), as_json)
@@ -83,8 +117,8 @@ def command(
 
 def _preview(study: Study, protocol: Protocol, names: tuple[str, ...], as_json: bool) -> None:
     ring = preview_ring(study, protocol, len(names))
-    matches = {t: count_matches(study, t, protocol.with_speeches) for t in protocol.topics}
-    sizes = [(name, arc.size) for name, arc in zip(names, ring.arcs, strict=True)]
+    matches = pool_sizes(study, protocol) if protocol.topics else {}
+    sizes = list(zip(names, ring.sizes, strict=True))
     if as_json:
         blocks = [{"evaluator": name, "size": size} for name, size in sizes]
         print_json(

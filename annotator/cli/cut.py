@@ -13,15 +13,16 @@ from core.records.graph import LinkKind
 from core.study.file import Study
 
 if TYPE_CHECKING:
-    from core.workflows.debates.cutting import Solved
+    from core.workflows.stance.cutting import Solved
 
 
 @click.command()
 @study_argument
 @click.argument("debate")
+@click.option("--model", metavar="NAME", help="A stance model, in place of the main one.")
 @click.option("--scenario", metavar="NAME", help="Start from a scenario made in the window.")
 @pairs_option(
-    "--alpha", "alphas", "KIND=VALUE", "The strength of reference, party or similarity links."
+    "--alpha", "alphas", "KIND=VALUE", "The strength of reference, party, similarity or mover."
 )
 @click.option(
     "--theta",
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 def command(
     study_path: Path,
     debate: str,
+    model: str | None,
     scenario: str | None,
     alphas: Mapping[str, str],
     theta: str | None,
@@ -45,19 +47,19 @@ def command(
 
     Prints each speaker's label and margin. Nothing is stored.
     """
-    from core.stance.whatif.dials import Dial
-    from core.workflows.debates.cutting import cut_debate
+    from core.stance.whatif.parameters import Parameter
+    from core.workflows.stance.cutting import cut_debate
 
-    dials = {
-        Dial(_one_of(LinkKind, kind, "--alpha")): _strength(value, "--alpha")
+    parameters = {
+        Parameter(_one_of(LinkKind, kind, "--alpha")): _strength(value, "--alpha")
         for kind, value in alphas.items()
     }
     if theta is not None:
-        dials[Dial.THETA] = _strength(theta, "--theta")
+        parameters[Parameter.THETA] = _strength(theta, "--theta")
     sides = {speaker: Side(_one_of(Side, side, "--pin")) for speaker, side in pins.items()}
 
     with Study(study_path) as study, progress_bar() as progress:
-        solved = cut_debate(study, debate, scenario, dials, sides, progress)
+        solved = cut_debate(study, debate, scenario, parameters, sides, model, progress)
     (_print_object if as_json else _print_table)(solved)
     for line in solved.notes:
         note(line)
@@ -80,19 +82,22 @@ def _strength(typed: str, flag: str) -> float:
 
 
 def _print_object(solved: "Solved") -> None:
-    from core.stance.whatif.dials import Dial
-    from core.workflows.debates.speakers import speaker_records
+    from core.stance.whatif.parameters import Parameter
+    from core.workflows.stance.speakers import speaker_records
 
-    outcome, wiring = solved.outcome, solved.outcome.case.wiring
+    outcome, builder = solved.outcome, solved.outcome.inputs.builder
     print_json(
         {
-            "debate": wiring.graph.debate,
-            "model": wiring.graph.model,
-            "strengths": {dial: dial.setting(wiring, outcome.scenario) for dial in Dial},
+            "debate": builder.graph.debate,
+            "model": builder.graph.model,
+            "division": solved.answers.division or None,
+            "strengths": {
+                parameter: parameter.setting(builder, outcome.scenario) for parameter in Parameter
+            },
             "off": sorted(outcome.scenario.off),
             "cost": outcome.cut.cost,
             "tally": asdict(outcome.tally),
-            "speakers": speaker_records(outcome, solved.margins, solved.names),
+            "speakers": speaker_records(outcome, solved.margins, solved.names, solved.answers),
             "notes": solved.notes,
         }
     )
@@ -113,8 +118,9 @@ def _print_table(solved: "Solved") -> None:
                 each.vote or "",
                 ", ".join(each.marks),
             ]
-            for speaker, each in outcome.standings.items()
+            for speaker, each in outcome.results.items()
         ),
         numeric=[2, 3],
     )
-    click.echo(f"\nCost {outcome.cut.cost:.3f} · {outcome.tally.summary}")
+    division = f" · scored against {solved.answers.division}" if solved.answers.division else ""
+    click.echo(f"\nCost {outcome.cut.cost:.3f} · {outcome.tally.summary}{division}")

@@ -23,8 +23,8 @@ from core.workflows.demo import NEWCOMER, build_sample, sample_path
 def command(study_path: Path | None, no_window: bool, picture: Path | None, as_json: bool) -> None:
     """Build the sample study, print its figures and open it.
 
-    The sample is kept in your own data folder unless STUDY is given. One that is there already
-    keeps your work in it. With --json, no window opens.
+    The sample is stored in Aisle's own folder unless you name a STUDY. An existing sample keeps
+    your work. With --json, no window opens.
     """
     if picture and picture.suffix.lower() != ".png":
         raise Refusal(f"The picture is a PNG, so its name must end in .png, unlike {picture}.")
@@ -54,7 +54,7 @@ def _print_summary(path: Path, as_json: bool) -> None:
 
 
 def _open(path: Path) -> None:
-    """Where no window can open, a picture of it is the next best thing."""
+    """Open the sample or, where no window can open, save a picture of it."""
     reason = launch.missing_display()
     if reason is None:
         show_window(path, page="review")
@@ -70,7 +70,7 @@ def _open(path: Path) -> None:
 
 
 def _picture_beside(study_path: Path) -> Path:
-    """Named so that it takes the place of nothing but an earlier picture of this study."""
+    """The picture's path. It keeps the study's suffix, so as not to overwrite another PNG."""
     return study_path.with_name(f"{study_path.name}.png")
 
 

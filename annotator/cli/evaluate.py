@@ -7,10 +7,11 @@ from annotator.cli.options import PATH, OneOf, json_option, study_argument
 from annotator.cli.output import note, print_json, print_table, progress_bar, table_json
 from core.opinion.settings import Settings
 from core.records.graph import Splitting
-from core.records.results import Task
+from core.records.models import Task
 from core.records.wording import SAMPLE_NOTICE
+from core.reporting.evaluations import evaluation_tables
 from core.study.file import Study
-from core.workflows.evaluating import Trial, evaluate
+from core.workflows.evaluating import EvaluationRequest, evaluate
 from core.workflows.stance.settings import set_bill_words
 
 
@@ -39,18 +40,18 @@ def command(
     as_json: bool,
 ) -> None:
     """Score the classifiers, and keep the tables for the Results page and the report."""
-    trial = Trial(task, split, settings, lexicon)
+    request = EvaluationRequest(task, split, settings, lexicon)
     with Study(study_path) as study, progress_bar() as progress:
         if bill_words:
             set_bill_words(study, bill_words)
-        evaluation = evaluate(study, trial, progress)
+        evaluation = evaluate(study, request, progress)
         if study.is_sample:
             note(SAMPLE_NOTICE)
     if as_json:
-        main, *others = evaluation.tables
+        main, *others = evaluation_tables(evaluation)
         print_json(
             {**table_json(main), "tables": {table.key: table_json(table) for table in others}}
         )
     else:
-        for table in evaluation.tables:
+        for table in evaluation_tables(evaluation):
             print_table(table)

@@ -2,19 +2,39 @@ import click
 
 from annotator.cli.options import json_option
 from annotator.cli.output import print_json, progress_bar
-from core.workflows.fetching import fetch_convote, fetch_wordnet
+from core.workflows.corpus.fetching import (
+    fetch_convote,
+    fetch_encoder,
+    fetch_legislators,
+    fetch_wordnet,
+)
 
-FETCHES = {"convote": fetch_convote, "wordnet": fetch_wordnet}
+FETCHES = {
+    "convote": fetch_convote,
+    "encoder": fetch_encoder,
+    "legislators": fetch_legislators,
+    "wordnet": fetch_wordnet,
+}
 
 
 @click.command()
 @click.argument("name", type=click.Choice(list(FETCHES), case_sensitive=False))
-@click.option("--from", "url", metavar="URL", help="A mirror, in place of the official address.")
+@click.option(
+    "--from",
+    "source",
+    metavar="URL",
+    help="A mirror, in place of the official address. For the encoder, also a folder.",
+)
 @json_option
-def command(name: str, url: str | None, as_json: bool) -> None:
-    """Download ConVote or WordNet once, and print where it is."""
+def command(name: str, source: str | None, as_json: bool) -> None:
+    """Download something once, and print where it is.
+
+    `convote` is a corpus of debates, and `legislators` is the roster of the US Congress, which
+    names its speakers. Import both. `wordnet` is used by the paper's similarity classifier.
+    `encoder` is the base model of the sentence model of that name.
+    """
     with progress_bar() as progress:
-        path = FETCHES[name](url=url, progress=progress)
+        path = FETCHES[name](source=source, progress=progress)
     if as_json:
         print_json({"path": path})
     else:

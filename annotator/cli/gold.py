@@ -2,15 +2,29 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.options import OneOf, json_option, level_option, output_option, study_argument
+from annotator.cli.options import (
+    PATH,
+    OneOf,
+    json_option,
+    level_option,
+    output_option,
+    study_argument,
+)
 from annotator.cli.output import note, print_json, print_table
-from core.annotation.summaries import about_rulings, shares_table, standards_table
+from core.annotation.splits import Splits
 from core.records.judgments import Standard
 from core.records.labels import Level
 from core.records.wording import SAMPLE_NOTICE
+from core.reporting.standard_tables import (
+    about_omissions,
+    about_rulings,
+    shares_table,
+    standards_table,
+)
 from core.study.file import Study
-from core.workflows.gold import default_standard, study_standards
-from core.workflows.publishing import Publishing, export_standard, gold_records
+from core.workflows.annotation.datasheet import publish_standard
+from core.workflows.annotation.gold import default_standard, study_standards
+from core.workflows.annotation.publishing import Publishing, about_withheld, gold_records
 
 
 @click.command()
@@ -20,10 +34,20 @@ from core.workflows.publishing import Publishing, export_standard, gold_records
     type=OneOf(Standard),
     help="By default A, or majority once most shared sentences have three judgments.",
 )
-@level_option("The seven labels, or fact, opinion and uncertain.")
+@level_option("The codebook's labels, or their groups.")
 @output_option("Write the standard to a .csv, .xlsx or .jsonl file.", required=False)
 @click.option("--pseudonyms", is_flag=True, help="Replace names, and leave out notes.")
 @click.option("--no-text", is_flag=True, help="Give ids, offsets and hashes in place of text.")
+@click.option(
+    "--keep",
+    metavar="COLUMN",
+    multiple=True,
+    help="Keep this column despite --pseudonyms or --no-text.",
+)
+@click.option("--splits", metavar="80/10/10", help="Add a `split` column: train, dev or test.")
+@click.option("--seed", default=0, show_default=True, help="The same seed gives the same splits.")
+@click.option("--wide", is_flag=True, help="Add a column for each evaluator.")
+@click.option("--datasheet", type=PATH, metavar="FILE", help="Describe the export in a .md file.")
 @json_option
 def command(
     study_path: Path,
@@ -32,23 +56,32 @@ def command(
     output: Path | None,
     pseudonyms: bool,
     no_text: bool,
+    keep: tuple[str, ...],
+    splits: str | None,
+    seed: int,
+    wide: bool,
+    datasheet: Path | None,
     as_json: bool,
 ) -> None:
     """Count the gold standards, or export one with its sources and judgments."""
-    publishing = Publishing(pseudonyms, without_text=no_text)
+    parts = None if splits is None else Splits.parse(splits, seed)
+    publishing = Publishing(pseudonyms, no_text, keep, wide, parts)
     with Study(study_path) as study:
         if study.is_sample:
             note(SAMPLE_NOTICE)
         standard = standard or default_standard(study)
-        if output:
-            note(export_standard(study, output, standard, level, publishing))
+        if output or datasheet:
+            note(publish_standard(study, output, datasheet, standard, level, publishing))
+        standards = study_standards(study)
         if as_json:
+            lacks = about_omissions(standards, standard, level), about_withheld(study)
+            if any(lacks) and not output:
+                note(" ".join(lacks).strip())
             rows = gold_records(study, standard, level, publishing)
             print_json({"standard": standard, "level": level, "rows": rows})
             return
-        standards = study_standards(study)
 
-    print_table(standards_table(standards, level))
+    print_table(standards_table(standards, level).fitted())
     if standard is Standard.A and standards.first_judgments and not pseudonyms:
         print_table(shares_table(standards))
     click.echo(about_rulings(standards, level))

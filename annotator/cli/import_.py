@@ -1,3 +1,4 @@
+import shlex
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,14 +9,17 @@ from annotator.cli.options import (
     PATH,
     OneOf,
     column_option,
+    encoding_option,
     json_option,
     pairs_option,
+    sheet_option,
     study_argument,
 )
 from annotator.cli.output import note, print_json, progress_bar
-from core.records.imports import DateOrder, Doubt, Imported, ImportSettings
+from core.records.import_results import Doubt, Imported
+from core.records.imports import DateOrder, FileOptions, ImportSettings
 from core.study.file import Study
-from core.workflows.importing import import_files
+from core.workflows.corpus.importing import import_files
 from core.workflows.studies import open_or_create
 
 ADVICE = {
@@ -23,6 +27,8 @@ ADVICE = {
     Doubt.SPLIT: "To name a split, import again with --map, as in --map holdout=test.",
     Doubt.DATE_ORDER: "To read those dates, import again with --dates day-first or month-first.",
     Doubt.TEXT: "To say which is the text, use --column, as in --column text=content.",
+    Doubt.SPEECHES: "To read speeches as debates, import them into a new study with --column, as "
+    "in --column debate=title.",
     Doubt.NAME: "To say who a name means, use --speaker, as in --speaker 'Smith=Ann Smith'.",
 }
 
@@ -30,25 +36,33 @@ ADVICE = {
 @click.command()
 @study_argument
 @click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
-@pairs_option("--map", "values", "THEIRS=OURS", "Name a type or a vote, as in Op-Ed=editorial.")
+@pairs_option(
+    "--map", "values", "THEIRS=OURS", "Translate a type, section or vote, as in Op-Ed=editorial."
+)
 @column_option
+@pairs_option("--source", "sources", "THEIRS=OURS", "Rename a source, as in Guardian.com=Guardian.")
 @pairs_option("--speaker", "speakers", "WRITTEN=MEANT", "Say which speaker a name means.")
 @click.option(
     "--dates",
     type=OneOf(DateOrder),
     help="How to read a date such as 01/02/2024.",
 )
-@click.option("--corpus", default="", metavar="NAME", help="What to call a table's debates.")
+@encoding_option
+@sheet_option
+@click.option("--corpus", default="", metavar="NAME", help="The corpus that these debates join.")
 @click.option("--headlines", type=PATH, metavar="FILE", help="Rules for TREC articles' types.")
-@click.option("--dry-run", is_flag=True, help="Show what would come in, and change nothing.")
+@click.option("--dry-run", is_flag=True, help="Say what it would do, and change nothing.")
 @json_option
 def command(
     study_path: Path,
     paths: tuple[Path, ...],
     values: dict[str, str],
     columns: dict[str, str],
+    sources: dict[str, str],
     speakers: dict[str, str],
     dates: DateOrder | None,
+    encoding: str,
+    sheet: str,
     corpus: str,
     headlines: Path | None,
     dry_run: bool,
@@ -56,11 +70,15 @@ def command(
 ) -> None:
     """Add articles and debates to a study, creating it if need be.
 
-    A PATH is ConVote, TREC files, a folder of text files, or a table (CSV, TSV, xlsx, JSON or
-    JSON Lines), compressed or not. Articles have a column `text`; debates have `debate`,
-    `speaker` and `text`.
+    A PATH is a table (CSV, TSV, xlsx, JSON or JSON Lines); a download from Nexis, Factiva or
+    ProQuest; a text, Word or HTML file with one article; a chamber's record of its debates;
+    ConVote or TREC; or a folder or archive of these. In a table, articles have a column `text`,
+    and debates have `debate`, `speaker` and `text`.
     """
-    settings = ImportSettings(values, columns, speakers, dates, corpus, headlines)
+    file = FileOptions(encoding, sheet)
+    settings = ImportSettings(
+        values, columns, speakers, dates, corpus, headlines, file=file, sources=sources
+    )
     with progress_bar() as progress:
         if dry_run:
             with TemporaryDirectory() as folder, Study.create(Path(folder) / "trial") as study:
@@ -73,11 +91,16 @@ def command(
     else:
         matches = imported.remarks.match_lines() if dry_run else imported.remarks.match_lines(5)
         click.echo("\n".join([*matches, imported.heading]))
-    for line in imported.remarks.lines():
+    for line in imported.notes():
         note(line)
     for doubt in imported.remarks.doubts:
         if doubt in ADVICE:
             note(ADVICE[doubt])
+    if imported.remarks.encodings:
+        note("To read a file in another encoding, undo this import and use --encoding.")
+    if suggested := imported.remarks.suggested_types:
+        maps = (shlex.quote(f"{section}={type}") for section, type in suggested.items())
+        note(f"Sections suggest types. To use them, import again with --map {' --map '.join(maps)}")
     if dry_run:
         note(f"That was a trial in an empty study. {study_path} was not touched.")
 
@@ -91,5 +114,6 @@ def _as_json(imported: Imported) -> dict[str, object]:
             for cause, places in remarks.left_out.items()
             for place in places
         ],
+        "copies": [asdict(copy) for copy in imported.copies],
         "matches": [asdict(match) for match in remarks.matches],
     }

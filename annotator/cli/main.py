@@ -1,6 +1,7 @@
 """The `aisle` command. Each verb is a module that is imported when it is asked for."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -9,12 +10,40 @@ import click
 
 from core.records.errors import Refusal
 
-# In the order of the work, which is the order of --help.
-VERBS = (
-    *("open", "demo", "fetch", "import", "status"),
-    *("blocks", "packets", "merge", "team", "agreement", "gold"),
-    *("predict", "evaluate", "cut", "export", "report", "copy"),
-)
+# In the order of the work. The summaries are here so that --help need not import the verbs.
+VERBS = {
+    "open": "Open a study, or an evaluator's packet, in the window.",
+    "demo": "Build the sample study, print its figures and open it.",
+    "fetch": "Download something once, and print where it is.",
+    "import": "Add articles and debates to a study, creating it if need be.",
+    "debate": "Show or correct one debate's title, date, motion, mover and division.",
+    "person": "Show or correct a person's name, seat and party, and list their debates.",
+    "status": "Say what is in a study, who has done how much, and what to do next.",
+    "search": "Find articles and speeches, and list those with most matches first.",
+    "copies": "List reprinted articles and near-identical sentences.",
+    "codebook": "Print the labels that evaluators choose from, or change them.",
+    "blocks": "Draw a round of sentences, and deal them into overlapping blocks.",
+    "packets": "Write a file for each evaluator, with the sentences they have yet to judge.",
+    "merge": "Take in packets, other tools' exports, tables of judgments, or folders of them.",
+    "history": "List every import and merge, with the number by which `aisle undo` takes it back.",
+    "undo": "Take back the last import or merge, or number N in `aisle history`.",
+    "key": "Print or set the answer key of a practice round.",
+    "feedback": "Write each evaluator a web page that shows where they differed.",
+    "team": "Look after evaluators, rounds, guidelines and flagged sentences.",
+    "agreement": "Measure agreement in a study, or in files of judgments with any labels.",
+    "settle": "List the sentences that are still to settle, or give one its final LABEL.",
+    "gold": "Count the gold standards, or export one with its sources and judgments.",
+    "predict": "Label every sentence, article and speaker.",
+    "models": "List the models, and add or remove your own.",
+    "evaluate": "Score the classifiers, and keep the tables for the Results page and the report.",
+    "compare": "Test whether one model is better than another, on the items that both predicted.",
+    "shares": "Estimate the share of a label from the blind judgments, with its 95% interval.",
+    "debates": "List the debates, with the stance model's accuracy in each and what went wrong.",
+    "cut": "Solve one debate under given strengths and pins.",
+    "export": "Write a part of a study to a file.",
+    "report": "Write the protocol, agreement, standards and results as one HTML file.",
+    "copy": "Save a whole copy of a study, even while it is open.",
+}
 
 
 class Verbs(click.Group):
@@ -27,6 +56,10 @@ class Verbs(click.Group):
         module = "import_" if cmd_name == "import" else cmd_name
         command: click.Command = import_module(f"annotator.cli.{module}").command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(VERBS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -57,5 +90,7 @@ def aisle(context: click.Context) -> None:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # not every console has κ or emoji
+            # Windows gives a file or a pipe its old code page, which has no α.
+            encoding = None if stream.isatty() or "PYTHONIOENCODING" in os.environ else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     aisle(prog_name="aisle")

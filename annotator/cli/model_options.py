@@ -27,7 +27,7 @@ def settings_options(command: Callable[..., None]) -> Callable[..., None]:
         type=click.IntRange(0, 2**31 - 1),
         metavar="N",
         default=DEFAULTS.seed,
-        help="Seed of every random draw; 0 by default.",
+        help="The seed of every random draw; 0 by default.",
     )
     @click.option(
         "--seed-words",
@@ -45,7 +45,7 @@ def settings_options(command: Callable[..., None]) -> Callable[..., None]:
         type=OneOf(WordClasses),
         metavar="CLASSES",
         default=str(DEFAULTS.word_classes),
-        help=f"Whose orientation gives polarity in the paper's models: {', '.join(WordClasses)}.",
+        help=f"The words that decide polarity in the paper's models: {', '.join(WordClasses)}.",
         show_default=True,
     )
     @click.option(

@@ -11,7 +11,7 @@ from core.records.labels import Level
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
-# A missing file is a refusal that a workflow words, not wrong usage.
+# Click does not check the file: the workflow refuses a missing one with a better message.
 PATH = click.Path(path_type=Path, readable=False)
 
 study_argument = click.argument("study_path", metavar="STUDY", type=PATH)
@@ -51,6 +51,26 @@ def pairs_option(flag: str, name: str, metavar: str, help: str) -> Callable[[Dec
 
 column_option = pairs_option(
     "--column", "columns", "OURS=THEIRS", "Name a column, as in text=Inhalt."
+)
+encoding_option = click.option(
+    "--encoding", default="", metavar="NAME", help="The files' encoding, if it is misjudged."
+)
+sheet_option = click.option(
+    "--sheet", default="", metavar="NAME", help="Read only this sheet of a workbook."
+)
+person_option = click.option(
+    "--person",
+    "people",
+    metavar="NAME",
+    multiple=True,
+    help="This name in the files is a person's, although it sounds like a model's.",
+)
+evaluator_column_option = click.option(
+    "--evaluator-column",
+    "evaluator_columns",
+    metavar="NAME",
+    multiple=True,
+    help="In a wide table, read this column as an evaluator, and no column that is not named.",
 )
 labels_option = pairs_option(
     "--map", "labels", "THEIRS=OURS", "Rename a label, as in OBJ=fact, or leave it out: OBJ=-."

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 
 import click
 
+from core.records.estimates import Estimate, Unit
 from core.records.progress import Progress, silent
-from core.records.results import Figure, Row, Table, Unit
+from core.reporting.tables import Row, Table
 
 UNWRAPPED = 10_000  # columns; in a pipe or a file, a row stays on one line
 
@@ -59,16 +60,16 @@ def table_json(table: Table) -> dict[str, object]:
     return {
         "title": table.title,
         "note": table.note,
-        "rows": [_row_json(table, row) for row in table.rows],
+        "rows": [row_json(table, row) for row in table.rows],
     }
 
 
-def _row_json(table: Table, row: Row) -> dict[str, object]:
-    """Every row has every column, so that a script need not ask first."""
-    fields: dict[str, object] = {"name": row.name}
+def row_json(table: Table, row: Row, name_key: str = "name") -> dict[str, object]:
+    """A row as JSON. An empty cell is null, so a script can rely on every column's key."""
+    fields: dict[str, object] = {name_key: row.name}
     for column in table.columns:
         cell = row.cells.get(column.key)
-        if not isinstance(cell, Figure):
+        if not isinstance(cell, Estimate):
             fields[column.key] = cell if column.unit is Unit.TEXT else None
             continue
         is_count = column.unit is Unit.COUNT and cell.value is not None

@@ -6,7 +6,7 @@ import click
 from annotator.cli.options import PATH, OneOf, json_option, study_argument
 from annotator.cli.output import note, print_json, print_rows, progress_bar
 from core.study.file import Study
-from core.workflows.packets import PacketFormat, write_packets
+from core.workflows.annotation.packets import PacketFormat, write_packets
 
 
 @click.command()
@@ -17,7 +17,8 @@ from core.workflows.packets import PacketFormat, write_packets
     type=OneOf(PacketFormat),
     default=PacketFormat.AISLE.value,
     show_default=True,
-    help="xlsx and csv need nothing installed; jsonl is for doccano and Prodigy.",
+    help="html opens in a web browser, and zip is that page zipped for mail. They, xlsx and csv "
+    "need nothing installed. jsonl is for doccano and Prodigy.",
 )
 @click.option("--round", type=int, help="By default, the latest with work left in it.")
 @json_option
@@ -43,4 +44,6 @@ def command(
     )
     for path in sent.companions:
         click.echo(f"Send {path} with each packet.")
+    if sent.message:
+        click.echo(f"\nA message to send with each:\n\n{sent.message}\n")
     note(f"When they come back: aisle merge {study_path} FOLDER")

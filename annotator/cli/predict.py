@@ -4,21 +4,26 @@ from pathlib import Path
 import click
 
 from annotator.cli.model_options import bill_words_option, settings_options
-from annotator.cli.options import OneOf, json_option, study_argument
+from annotator.cli.options import json_option, study_argument
 from annotator.cli.output import note, print_json, progress_bar
-from core.opinion.settings import DEFAULT_MODEL, SENTENCE_MODELS, Settings
-from core.records.graph import StanceModel
+from core.opinion.models.registry import specs
+from core.opinion.settings import Settings
+from core.records.models import Task
+from core.records.opinions import OpinionRun
 from core.records.wording import counted
+from core.stance.registry import DEFAULT_STANCE_MODEL, STANCE_MODELS
 from core.study.file import Study
 from core.workflows.stance.settings import set_bill_words
+
+SENTENCE_MODELS = [spec.name for spec in specs(Task.SENTENCES)]
 
 
 @click.command()
 @study_argument
 @click.option(
     "--stance-model",
-    type=OneOf(StanceModel),
-    default=str(StanceModel.TUNED),
+    type=click.Choice(list(STANCE_MODELS), case_sensitive=False),
+    default=DEFAULT_STANCE_MODEL,
     show_default=True,
     help="The model for debates.",
 )
@@ -26,9 +31,8 @@ from core.workflows.stance.settings import set_bill_words
     "--sentence-model",
     type=click.Choice(SENTENCE_MODELS, case_sensitive=False),
     metavar="NAME",
-    default=DEFAULT_MODEL,
-    show_default=True,
-    help=f"One of {', '.join(SENTENCE_MODELS)}.",
+    help=f"One of {', '.join(SENTENCE_MODELS)}. The default is tuned, or words where the "
+    "codebook has no labels that mean fact and opinion.",
 )
 @click.option("--true-party", is_flag=True, help="Tell the stance model each speaker's party.")
 @bill_words_option
@@ -36,29 +40,44 @@ from core.workflows.stance.settings import set_bill_words
 @json_option
 def command(
     study_path: Path,
-    stance_model: StanceModel,
-    sentence_model: str,
+    stance_model: str,
+    sentence_model: str | None,
     true_party: bool,
     bill_words: tuple[str, ...],
     settings: Settings,
     as_json: bool,
 ) -> None:
-    """Label every sentence, article and speaker. Nothing that a person entered is touched."""
+    """Label every sentence, article and speaker. Your own labels are not changed."""
+    from core.workflows.opinion.continuing import predict_rest
+    from core.workflows.opinion.latest_run import run_progress
     from core.workflows.predicting import predict
 
     with Study(study_path) as study, progress_bar() as progress:
         if bill_words:
             set_bill_words(study, bill_words)
         predicted = predict(study, stance_model, sentence_model, true_party, settings, progress)
+        opinion, stance = predicted.opinion, predicted.stance
+        if opinion and (left := run_progress(study)):
+            note(
+                f"{left.predicted:,} of {counted(left.sentences, 'sentence')} are predicted, the "
+                "judged ones among them. If you stop now, the same command goes on from there."
+            )
+            opinion = predict_rest(study, opinion, progress)
     for line in predicted.notes:
         note(line)
-    opinion, stance = predicted.opinion, predicted.stance
     if as_json:
-        print_json({"opinion": asdict(opinion), "stance": asdict(stance) if stance else None})
+        print_json({"opinion": opinion and asdict(opinion), "stance": stance and asdict(stance)})
         return
-    sentences = counted(opinion.sentences, "sentence")
-    articles = counted(opinion.articles, "article")
-    opinions = counted(opinion.opinions, "opinion")
-    click.echo(f"Opinion: {sentences} ({opinions}) and {articles}, by {opinion.model}.")
+    if opinion:
+        click.echo(_summary(opinion))
     if stance:
         click.echo(stance.summary)
+
+
+def _summary(run: OpinionRun) -> str:
+    sentences, articles = counted(run.sentences, "sentence"), counted(run.articles, "article")
+    if run.opinions is None:
+        return f"Labels: {sentences}, by {run.model}."
+    return (
+        f"Opinion: {sentences} ({counted(run.opinions, 'opinion')}) and {articles}, by {run.model}."
+    )

@@ -17,7 +17,13 @@ def print_round(round: Round) -> None:
         f"{counted(len(round.blocks), 'block')}, {round.shared:,} of them shared.\n"
     )
     rows = (
-        [it.evaluator + " (left)" * it.has_left, it.size, it.labelled, it.flagged, it.remaining]
+        [
+            it.evaluator + " (left)" * it.has_left + " (excluded)" * it.is_excluded,
+            it.size,
+            it.labelled,
+            it.flagged,
+            it.remaining,
+        ]
         for it in round.blocks
     )
     print_rows(

@@ -30,7 +30,7 @@ def command(study_path: Path, as_json: bool) -> None:
     click.echo(f"{counted(contents.debates, 'debate')}, {speeches}")
     click.echo(counted(contents.sentences, "sentence"))
     click.echo(
-        f"{counted(contents.judgments, 'judgment')}, {counted(contents.evaluators, 'evaluator')}, "
+        f"{counted(found.judgments, 'judgment')}, {counted(contents.evaluators, 'evaluator')}, "
         f"{counted(contents.corrections, 'correction')}"
     )
     for line in found.predictions:
@@ -39,7 +39,7 @@ def command(study_path: Path, as_json: bool) -> None:
         click.echo()
         print_round(each)
     next_command = found.next_step.command.replace("STUDY", str(study_path))
-    click.echo(f"\nNext: {found.next_step.advice}.\n  aisle {next_command}")
+    click.echo(f"\nNext: {found.advice}.\n  aisle {next_command}")
 
 
 def _as_json(found: Status) -> dict[str, object]:
@@ -50,7 +50,7 @@ def _as_json(found: Status) -> dict[str, object]:
         "debates": contents.debates,
         "speeches": contents.speeches,
         "evaluators": contents.evaluators,
-        "judgments": contents.judgments,
+        "judgments": found.judgments,
         "corrections": contents.corrections,
         "blocks": [
             {"round": each.number, "evaluator": it.evaluator, "size": it.size, "done": it.done}

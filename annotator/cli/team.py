@@ -7,10 +7,14 @@ import click
 from annotator.cli.options import PATH, json_option, study_argument
 from annotator.cli.output import note, print_json, print_rows
 from annotator.cli.rounds import print_round, round_as_json
+from core.records.rounds import Recoding
 from core.records.wording import counted, listed
 from core.study.file import Study
-from core.workflows import team
-from core.workflows.blocks import discard_round
+from core.workflows.annotation import team
+from core.workflows.annotation.blocks import discard_round
+from core.workflows.annotation.guidelines import guidelines as study_guidelines
+from core.workflows.annotation.guidelines import load_guidelines
+from core.workflows.annotation.second_coding import recode as recode_sentences
 
 round_argument = click.argument("number", metavar="ROUND", type=int)
 
@@ -71,6 +75,67 @@ def reassign(
         note(f"Next, write their packets: aisle packets {study_path} FOLDER")
 
 
+def _share(_: click.Context, __: click.Parameter, typed: str | None) -> float | None:
+    if typed is None:
+        return None
+    try:
+        return float(typed.removesuffix("%")) / (100 if typed.endswith("%") else 1)
+    except ValueError:
+        raise click.BadParameter("give a share such as 25% or 0.25.") from None
+
+
+@command.command()
+@study_argument
+@click.option("--evaluator", metavar="NAME", default="", help="Only this evaluator's sentences.")
+@click.option("--label", metavar="LABEL", default="", help="Only those given this label or group.")
+@click.option("--share", metavar="25%", callback=_share, help="Only a random part of them.")
+@click.option("--to", metavar="NAME", multiple=True, help="Who codes them; by default, the team.")
+@click.option("--round", type=int, help="By default, all but the practice rounds.")
+@click.option("--seed", default=0, show_default=True, help="The seed of the random choice.")
+@json_option
+def recode(
+    study_path: Path,
+    evaluator: str,
+    label: str,
+    share: float | None,
+    to: tuple[str, ...],
+    round: int | None,
+    seed: int,
+    as_json: bool,
+) -> None:
+    """Give sentences that have only one evaluator to a second one."""
+    if not (evaluator or label) and share is None:
+        raise click.UsageError("Choose the sentences with --evaluator, --label or --share.")
+    recoding = Recoding(evaluator, label, 1.0 if share is None else share, seed)
+    with Study(study_path) as study:
+        recoded = recode_sentences(study, recoding, to, round)
+    if as_json:
+        print_json(asdict(recoded))
+        return
+    click.echo(recoded.in_words)
+    for number in recoded.rounds:
+        note(f"Next, write the packets: aisle packets {study_path} FOLDER --round {number}")
+
+
+@command.command()
+@study_argument
+@click.argument("name")
+@click.option("--reason", default="", help="The reason, which the report states.")
+def exclude(study_path: Path, name: str, reason: str) -> None:
+    """Leave an evaluator's judgments out of all figures, standards and training. They are kept."""
+    with Study(study_path) as study:
+        note(team.exclude(study, name, reason))
+
+
+@command.command()
+@study_argument
+@click.argument("name")
+def include(study_path: Path, name: str) -> None:
+    """Let an excluded evaluator's judgments count again."""
+    with Study(study_path) as study:
+        note(team.include(study, name))
+
+
 @command.command()
 @study_argument
 @round_argument
@@ -94,7 +159,7 @@ def reopen(study_path: Path, number: int) -> None:
 @command.command()
 @study_argument
 @round_argument
-@click.option("--even-if-sent", is_flag=True, help="Although packets have been written for it.")
+@click.option("--even-if-sent", is_flag=True, help="Discard it even if packets have been written.")
 def discard(study_path: Path, number: int, even_if_sent: bool) -> None:
     """Take back a round that has no judgments."""
     with Study(study_path) as study:
@@ -109,9 +174,9 @@ def guidelines(study_path: Path, file: Path | None) -> None:
     """Print the guidelines, or replace them."""
     with Study(study_path) as study:
         if file is None:
-            click.echo(team.guidelines(study), nl=False)
+            click.echo(study_guidelines(study), nl=False)
             return
-        kept = team.load_guidelines(study, file)
+        kept = load_guidelines(study, file)
     note("The guidelines are replaced.")
     if kept:
         note(f"The old ones stay for round {listed(kept)}, which has been sent out or begun.")

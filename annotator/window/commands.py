@@ -1,7 +1,7 @@
 """What the user can do, as data. One list feeds the menus, the keys and the help."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
@@ -20,6 +20,8 @@ class Command:
     repeats: bool = False
     """Whether holding its key runs it again and again."""
     starts_group: bool = False
+    keeps_its_key: bool = False
+    """Set for a label's key, which the user chose. Any other command gives way to it."""
 
     def action(self, parent: QObject) -> QAction:
         action = QAction(self.text, parent)
@@ -30,6 +32,17 @@ class Command:
         action.setAutoRepeat(self.repeats)
         action.triggered.connect(lambda: self.run())
         return action
+
+
+def without_clashes(commands: Sequence[Command]) -> list[Command]:
+    """The commands, with Shift added to any shortcut that is also a label's key."""
+    taken = {command.shortcut for command in commands if command.keeps_its_key}
+    return [
+        replace(command, shortcut=f"Shift+{command.shortcut}")
+        if command.shortcut in taken and not command.keeps_its_key
+        else command
+        for command in commands
+    ]
 
 
 def fill_menu_bar(bar: QMenuBar, commands: Iterable[Command]) -> None:

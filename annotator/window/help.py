@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from annotator.window.commands import Command
 from annotator.window.widgets.basics import STRETCH, button, column, row
-from annotator.window.widgets.tables import Field, RecordTable
+from annotator.window.widgets.record_table import Field, RecordTable
 
 
 def show_keys(parent: QWidget, commands: Iterable[Command]) -> None:

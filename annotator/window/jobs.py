@@ -1,4 +1,4 @@
-"""The near end of a background process.
+"""The window's side of a background process. `serving` is the other side.
 
 Work runs in a process because a thread would hold the interpreter and stall the window.
 The pipe is polled on a timer, so there is no thread here to leak or to outlive its object.
@@ -10,7 +10,8 @@ from contextlib import suppress
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from annotator.window.worker import CANCEL, Outcome, Refused, Request, Step, Stopped, serve
+from annotator.window.serving import serve
+from annotator.window.worker import CANCEL, Outcome, Refused, Request, Step, Stopped
 
 POLL_MS = 10
 GRACE_MS = 1500  # for a workflow to notice a cancellation, before its process is killed
@@ -18,7 +19,7 @@ GRACE_MS = 1500  # for a workflow to notice a cancellation, before its process i
 Receiver = Callable[[Outcome], None]
 
 
-class Background(QObject):
+class BackgroundProcess(QObject):
     """One spawned process, which runs one request at a time."""
 
     stepped = Signal(Step)
@@ -84,12 +85,12 @@ class Background(QObject):
         return Refused("The work ended unexpectedly, perhaps for lack of memory. Nothing was lost.")
 
 
-class Lane(QObject):
+class Worker(QObject):
     """A lasting process for short questions. Of those with one key, only the newest is answered."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._background = Background(self)
+        self._background = BackgroundProcess(self)
         self._waiting: dict[Hashable, tuple[Request, Receiver]] = {}
 
     @property
@@ -109,7 +110,7 @@ class Lane(QObject):
             return
         if not self._background.is_alive:
             self._background.close()
-            self._background = Background(self)
+            self._background = BackgroundProcess(self)
         key = next(iter(self._waiting))
         request, receiver = self._waiting.pop(key)
 

@@ -1,18 +1,21 @@
 """Starting Qt, or saying why it can't start. Qt itself would abort, so it is imported late."""
 
 import ctypes
+import gc
 import logging
 import os
 import sys
 import time
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from core.home import home
 from core.records.errors import Refusal
-from core.records.files import exporting
+from core.system.files import exporting
+from core.system.home import home
 
 if TYPE_CHECKING:
     from annotator.window.shell import Shell
@@ -55,13 +58,14 @@ def missing_display() -> str | None:
 
 
 def run(path: Path | None, page: str | None = None) -> None:
-    shell = new_shell()
-    _keep_up_after_errors(shell)
-    if path is None:
-        shell.show_start()
-    else:
-        shell.open(path, page)
-    shell.show_within_screen()
+    with _no_garbage_collection():
+        shell = new_shell()
+        _keep_up_after_errors(shell)
+        if path is None:
+            shell.show_start()
+        else:
+            shell.open(path, page)
+        shell.show_within_screen()
 
     from PySide6.QtWidgets import QApplication
 
@@ -71,25 +75,18 @@ def run(path: Path | None, page: str | None = None) -> None:
         shell.close()
 
 
-def save_picture(path: Path, picture: Path, page: str = "review") -> None:
-    """Draw the window on a study without a display."""
+def save_picture(path: Path, picture: Path) -> None:
+    """Save a PNG of the window on a study's Review page, without a display."""
     if sys.platform == "linux" and (reason := _missing_packages(QT_LIBRARIES)):
         raise Refusal(reason)
     os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")  # offscreen, about itself
+    show_fonts_to_offscreen_qt()
     shell = new_shell("-platform", "offscreen")
-
-    from PySide6.QtWidgets import QApplication
-
     try:
-        shell.open(path, page)
+        shell.open(path, "review")
         shell.resize(1440, 860)
         shell.show()
-        idle_since = time.monotonic()
-        while time.monotonic() - idle_since < 0.6:  # curves and explanations follow at rest
-            QApplication.processEvents()
-            time.sleep(0.01)
-            if shell.is_busy:
-                idle_since = time.monotonic()
+        wait_until_idle(shell)
         with exporting(picture) as draft:
             if not shell.grab().toImage().save(str(draft), "PNG"):  # type: ignore[call-overload]
                 raise Refusal(f"{picture} can't be written.")
@@ -97,7 +94,25 @@ def save_picture(path: Path, picture: Path, page: str = "review") -> None:
         shell.close()
 
 
+def wait_until_idle(shell: "Shell") -> None:
+    from PySide6.QtWidgets import QApplication
+
+    idle_since = time.monotonic()
+    while time.monotonic() - idle_since < 0.6:  # curves and explanations follow at rest
+        QApplication.processEvents()
+        time.sleep(0.01)
+        if shell.is_busy:
+            idle_since = time.monotonic()
+
+
+def show_fonts_to_offscreen_qt() -> None:
+    """Without a display, Qt on Windows looks for fonts only in a folder that it does not ship."""
+    if sys.platform == "win32":
+        os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
+
+
 def new_shell(*qt_arguments: str) -> "Shell":
+    from PySide6.QtCore import Qt
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
@@ -105,20 +120,36 @@ def new_shell(*qt_arguments: str) -> "Shell":
     from annotator.window.shell import Shell
 
     if QApplication.instance() is None:
-        QApplication(["Aisle", *qt_arguments])
+        # The menu bar of macOS takes keys before Qt does, and repeats a label whose key is held.
+        QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeMenuBar)
+        # Fusion is the one style that obeys a palette on every system. Asking for it here saves
+        # what `setStyle` costs, which is building all of QStyle's enums in Python.
+        QApplication(["Aisle", "-style", "Fusion", *qt_arguments])
     QApplication.setWindowIcon(QIcon(str(theme.ICONS / "aisle.svg")))
     theme.apply(theme.dark_is_wanted())
     return Shell()
 
 
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Pause the garbage collector, since nearly all objects made at launch stay alive."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 def _keep_up_after_errors(shell: "Shell") -> None:
+    from annotator.window.runner import log_path
+
     home().mkdir(parents=True, exist_ok=True)
-    log = logging.FileHandler(home() / "aisle.log", encoding="utf-8", delay=True)
+    log = logging.FileHandler(log_path(), encoding="utf-8", delay=True)
     logging.basicConfig(handlers=[log, logging.StreamHandler()], format="%(asctime)s %(message)s")
 
     def report(_: type[BaseException], error: BaseException, __: TracebackType | None) -> None:
         if isinstance(error, Refusal):
-            shell.runner.refused.emit(str(error))
+            shell.runner.refused.emit(error.message)
         elif isinstance(error, KeyboardInterrupt):
             shell.close()
         else:

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtWidgets import QSplitter
 
-from core.home import home
+from core.system.home import home
 
 MOST_RECENT_FILES = 8
 
@@ -20,12 +20,14 @@ def recent_files() -> list[Path]:
 
 
 def add_recent_file(path: Path) -> None:
-    paths = list(dict.fromkeys([path.resolve(), *recent_files()]))[:MOST_RECENT_FILES]
-    settings().setValue("recent", "\n".join(map(str, paths)))
+    before = recent_files()
+    paths = list(dict.fromkeys([path.resolve(), *before]))[:MOST_RECENT_FILES]
+    if paths != before:  # a write waits for the disk
+        settings().setValue("recent", "\n".join(map(str, paths)))
 
 
 def chosen_darkness() -> bool | None:
-    """None while the window follows the system."""
+    """Whether the user chose the dark theme, or None if the window follows the system."""
     return {"dark": True, "light": False}.get(str(settings().value("theme")))
 
 

@@ -1,8 +1,9 @@
-"""Where the window speaks: a banner for refusals, and the status bar for progress and notes."""
+"""The window's messages: a banner for refusals, and the status bar for progress and notes."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
+from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar, QWidget
 
+from annotator.window.background import BackgroundRun
 from annotator.window.runner import Runner
 from annotator.window.widgets.basics import button, holder, label, row
 from annotator.window.worker import Step
@@ -12,7 +13,7 @@ BAR_STEPS = 1000  # a count of bytes would overflow the bar's 32 bits
 
 
 class Banner(QFrame):
-    """It stays until it is dismissed, and blocks nothing meanwhile."""
+    """Shows a refusal until dismissed. It floats at the upper right, so that nothing moves."""
 
     def __init__(self, runner: Runner) -> None:
         super().__init__()
@@ -25,11 +26,18 @@ class Banner(QFrame):
         self.setLayout(layout)
         self.hide()
         runner.refused.connect(self._show_message)
-        runner.started.connect(self.hide)
+        runner.wanted.connect(self.hide)
 
     def _show_message(self, text: str) -> None:
         self.message.setText(text)
+        self.place()
         self.show()
+        self.raise_()
+
+    def place(self) -> None:
+        if window := self.parentWidget():
+            width = window.width() // 2
+            self.setGeometry(window.width() - width, 0, width, self.heightForWidth(width))
 
 
 class StatusBar(QStatusBar):
@@ -60,3 +68,24 @@ class StatusBar(QStatusBar):
 
     def _show_note(self, text: str) -> None:
         self.showMessage(text, NOTE_MS)
+
+
+class BackgroundStatus(QWidget):
+    """How far a slow model has got. It is hidden unless there are sentences left."""
+
+    def __init__(self, run: BackgroundRun, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._run = run
+        self.text = label(role="small")
+        self.switch = button("Pause", run.pause_or_resume, "link")
+        self.setLayout(row(self.text, self.switch))
+        run.moved.connect(self._show_progress)
+        self._show_progress()
+
+    def _show_progress(self) -> None:
+        if now := self._run.progress:
+            self.text.setText(
+                f"{now.model} has predicted {now.predicted:,} of {now.sentences:,} sentences"
+            )
+            self.switch.setText("Resume" if self._run.is_paused else "Pause")
+        self.setVisible(now is not None)

@@ -5,11 +5,12 @@ from PySide6.QtWidgets import QWidget
 
 from annotator.window.commands import Command
 from annotator.window.session import Session
-from core.records.results import Errors
+from core.records.rounds import Protocol
+from core.reporting.tables import ErrorsLink
 
 
 class Page(QWidget):
-    """Built on its first visit, and then refreshed, so the constructor need not load anything."""
+    """One page of a study. `refresh` follows the constructor, which need not load anything."""
 
     commands_changed = Signal()
 
@@ -26,8 +27,11 @@ class Page(QWidget):
         raise NotImplementedError
 
     def commands(self) -> list[Command]:
-        """They are in the menus, and their keys work, while the page is on view."""
+        """The page's commands, which are in the menus while it is on view."""
         return []
 
-    def show_errors(self, errors: Errors) -> None:
+    def plan_round(self, protocol: Protocol) -> None:
+        raise NotImplementedError
+
+    def show_errors(self, errors: ErrorsLink) -> None:
         raise NotImplementedError

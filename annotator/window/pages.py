@@ -1,18 +1,20 @@
-"""A study's five pages, in the order of the work. Each is imported on its first visit."""
+"""A study's six pages, in the order of the work. Each is imported on its first visit."""
 
 from importlib import import_module
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from annotator.window.commands import VIEW, Command
+from annotator.window.commands import FILE, VIEW, Command, without_clashes
+from annotator.window.messages import BackgroundStatus
 from annotator.window.page import Page
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, column, holder, label, row
-from core.records.results import Errors
+from core.records.rounds import Protocol
 from core.records.wording import SAMPLE_NOTICE
+from core.reporting.tables import ErrorsLink
 
-PAGES = ("study", "label", "agreement", "review", "results")
+PAGES = ("study", "corpus", "label", "agreement", "review", "results")
 
 
 class StudyView(QWidget):
@@ -32,6 +34,7 @@ class StudyView(QWidget):
 
         bar = row(self._tabs, STRETCH)
         bar.setContentsMargins(8, 0, 12, 0)
+        bar.addWidget(BackgroundStatus(session.background, self))
         if session.study.is_sample:
             bar.addWidget(label(SAMPLE_NOTICE, "small"))
         self.setLayout(column(holder(bar, "bar"), self._stack, spacing=0))
@@ -40,6 +43,7 @@ class StudyView(QWidget):
         self._tabs.currentChanged.connect(self._show_current)
         session.page_wanted.connect(self.show_page)
         session.errors_wanted.connect(self._show_errors)
+        session.round_wanted.connect(self._plan_round)
         session.changed.connect(self._refresh_current)
         self._show_current()
 
@@ -58,7 +62,16 @@ class StudyView(QWidget):
         def visit(number: int, name: str) -> Command:
             return Command(VIEW, name.title(), lambda: self.show_page(name), f"Ctrl+{number}")
 
-        return [*(visit(*page) for page in enumerate(PAGES, 1)), *self.page.commands()]
+        return [
+            *(visit(*page) for page in enumerate(PAGES, 1)),
+            Command(
+                FILE,
+                "Pause or Resume Predicting",
+                self.session.background.pause_or_resume,
+                "Ctrl+Shift+P",
+            ),
+            *without_clashes(self.page.commands()),
+        ]
 
     def redraw(self) -> None:
         self._shown_revisions.clear()
@@ -84,6 +97,10 @@ class StudyView(QWidget):
                 self._shown_revisions[self.page_name] = revision
                 self.page.refresh()
 
-    def _show_errors(self, errors: Errors) -> None:
+    def _plan_round(self, protocol: Protocol) -> None:
+        self.show_page("study")
+        self.page.plan_round(protocol)
+
+    def _show_errors(self, errors: ErrorsLink) -> None:
         self.show_page("review")
         self.page.show_errors(errors)

@@ -1,16 +1,21 @@
-"""Runs the window's one long job, and says how things went."""
+"""Runs the window's long jobs one at a time, and says how things went."""
 
 import logging
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from annotator.window.jobs import Background
 from annotator.window.worker import Crashed, Done, Outcome, Refused, Request, Step
-from core.home import home
 from core.records.errors import Refusal
+from core.system.home import home
+from core.system.imports import on_first_use
+
+with on_first_use():
+    from annotator.window import jobs
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +26,16 @@ def log_path() -> str:
     return str(home() / "aisle.log")
 
 
+@dataclass(frozen=True)
+class _Job:
+    title: str
+    request: Request
+    on_done: OnDone | None = field(compare=False)
+
+
 class Runner(QObject):
+    wanted = Signal()
+    """The user has asked for a job, and so has moved on from any refusal."""
     started = Signal(str)
     stepped = Signal(Step)
     ended = Signal()
@@ -30,36 +44,67 @@ class Runner(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._job: Background | None = None
-        self.title = ""
+        self._process: jobs.BackgroundProcess | None = None
+        self._running: _Job | None = None
+        self._waiting: deque[_Job] = deque()
 
     @property
     def is_busy(self) -> bool:
-        return self._job is not None
+        return self._running is not None
+
+    @property
+    def title(self) -> str:
+        return self._running.title if self._running else ""
+
+    @property
+    def waiting(self) -> list[str]:
+        """The titles of the jobs that are yet to start."""
+        return [job.title for job in self._waiting]
 
     def start(self, title: str, request: Request, on_done: OnDone | None = None) -> None:
-        if self._job:
-            self.refused.emit(f"“{self.title}” is still running. Wait for it, or cancel it.")
-            return
+        """Start a job, or queue it behind the running one.
 
-        def finish(outcome: Outcome) -> None:
-            self.stop()
-            self.deliver(outcome, on_done)
-
-        self.title = title
-        self._job = Background(self)  # a process for each job gives the memory back
-        self._job.stepped.connect(self.stepped)
-        self._job.start(request, finish)
-        self.started.emit(title)
+        It is queued rather than refused, since the user may have answered questions for it.
+        A job that is already running or queued is ignored, so a second click does no harm.
+        """
+        job = _Job(title, request, on_done)
+        self.wanted.emit()
+        if job == self._running:
+            self.noted.emit(f"“{title}” is still running.")
+        elif self._running:
+            if job not in self._waiting:
+                self._waiting.append(job)
+            self.noted.emit(f"“{title}” will start when “{self.title}” has ended.")
+        else:
+            self._begin(job)
 
     def cancel(self) -> None:
-        if self._job:
-            self._job.cancel()
+        """Cancel the running job. The next one then starts."""
+        if self._process:
+            self._process.cancel()
 
     def stop(self) -> None:
-        if self._job:
-            self._job.close()
-            self._job = None
+        """End the running job at once, and forget those that wait."""
+        self._waiting.clear()
+        self._end()
+
+    def _begin(self, job: _Job) -> None:
+        def finish(outcome: Outcome) -> None:
+            self._end()
+            self.deliver(outcome, job.on_done)
+            if self._waiting and not self._running:
+                self._begin(self._waiting.popleft())
+
+        self._running = job
+        self._process = jobs.BackgroundProcess(self)  # a process for each job gives the memory back
+        self._process.stepped.connect(self.stepped)
+        self._process.start(job.request, finish)
+        self.started.emit(job.title)
+
+    def _end(self) -> None:
+        if self._process:
+            self._process.close()
+            self._process = self._running = None
             self.ended.emit()
 
     def deliver(self, outcome: Outcome, on_done: OnDone | None) -> None:
@@ -86,4 +131,4 @@ class Runner(QObject):
         try:
             yield
         except Refusal as refusal:
-            self.refused.emit(str(refusal))
+            self.refused.emit(refusal.message)

@@ -6,11 +6,17 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from annotator.window.jobs import Lane
+from annotator.window.background import BackgroundRun
 from annotator.window.runner import OnDone, Runner
 from annotator.window.worker import Request
-from core.records.results import Errors
+from core.records.models import Task
+from core.records.rounds import Protocol
+from core.reporting.tables import ErrorsLink
 from core.study.file import Study
+from core.system.imports import on_first_use
+
+with on_first_use():
+    from annotator.window import jobs
 
 WATCH_MS = 700
 
@@ -19,22 +25,30 @@ class Session(QObject):
     changed = Signal()
     """A job, another window or a command has written to the study."""
     page_wanted = Signal(str)
-    errors_wanted = Signal(Errors)
+    errors_wanted = Signal(ErrorsLink)
+    round_wanted = Signal(Protocol)
+    model_added = Signal()
 
     def __init__(self, study: Study, runner: Runner) -> None:
         super().__init__(runner)
         self.study = study
         self.runner = runner
-        self._lanes: dict[str, Lane] = {}
+        self.task_to_show: Task | None = None
+        """The task that Results turns to once a model has been added for it."""
+        self._workers: dict[str, jobs.Worker] = {}
         self._announced = self._last_seen = study.outside_writes()
         self._watch = QTimer(self, interval=WATCH_MS)
         self._watch.timeout.connect(self._announce_once_quiet)
         self._watch.start()
+        self.background = BackgroundRun(study, runner, self)
+        self.background.worth_showing.connect(self._announce)
+        self.changed.connect(self.background.notice_changes)
         runner.ended.connect(self._announce)
 
     @property
     def is_busy(self) -> bool:
-        return self.runner.is_busy or any(lane.is_busy for lane in self._lanes.values())
+        workers = any(worker.is_busy for worker in self._workers.values())
+        return self.runner.is_busy or self.background.is_busy or workers
 
     def run(
         self,
@@ -56,18 +70,18 @@ class Session(QObject):
         workflow: Callable[..., Any],
         *arguments: object,
         on_done: OnDone,
-        lane: str = "",
+        worker: str = "",
         **keywords: object,
     ) -> None:
         """Get `workflow(study, *arguments, **keywords)` from a lasting background process.
 
-        A newer question to the same workflow replaces an older one. Each lane is a process,
+        A newer question to the same workflow replaces an older one. Each worker is a process,
         so slow questions can be kept out of the way of quick ones.
         """
-        if lane not in self._lanes:
-            self._lanes[lane] = Lane(self)
+        if worker not in self._workers:
+            self._workers[worker] = jobs.Worker(self)
         request = Request(workflow, self.study.path, arguments, keywords)
-        self._lanes[lane].ask(workflow, request, lambda it: self.runner.deliver(it, on_done))
+        self._workers[worker].ask(workflow, request, lambda it: self.runner.deliver(it, on_done))
 
     def guard(self) -> AbstractContextManager[None]:
         """Wrap a direct call of a workflow, so that its refusal reaches the user."""
@@ -79,14 +93,15 @@ class Session(QObject):
     def close(self) -> None:
         self._watch.stop()
         self.runner.ended.disconnect(self._announce)
+        self.background.close()
         self.runner.stop()
-        for lane in self._lanes.values():
-            lane.close()
+        for worker in self._workers.values():
+            worker.close()
         self.deleteLater()
 
     def _announce_once_quiet(self) -> None:
         before, self._last_seen = self._last_seen, self.study.outside_writes()
-        if before == self._last_seen and not self.runner.is_busy:
+        if before == self._last_seen and not (self.runner.is_busy or self.background.is_busy):
             self._announce()
 
     def _announce(self) -> None:

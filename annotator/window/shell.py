@@ -5,30 +5,38 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeySequence,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from annotator.window import memory, theme
 from annotator.window.commands import FILE, HELP, VIEW, Command, fill_menu_bar
-from annotator.window.held_keys import HeldKeys
-from annotator.window.help import show_keys
-from annotator.window.importing.choosing import (
-    import_convote,
-    import_files,
-    import_folder,
-    import_paths,
-)
+from annotator.window.keyboard import watch_keys
 from annotator.window.messages import Banner, StatusBar
 from annotator.window.pages import PAGES, StudyView
 from annotator.window.runner import Runner
 from annotator.window.session import Session
-from annotator.window.start import StartPage
-from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import column, holder
 from annotator.window.worker import Request
-from core.records.files import is_database
 from core.study.file import STUDY_SUFFIX, Study
+from core.system.files import is_database
+from core.system.imports import on_first_use
 from core.workflows.studies import is_evaluators_work, is_packet
+
+with on_first_use():
+    from annotator.window import exporting, help, start
+    from annotator.window.importing import choosing
+    from annotator.window.label import view as label_view
+    from annotator.window.study import exchange
+    from annotator.window.widgets import dialogs
+    from core.workflows import demo
+    from core.workflows.annotation import labelling
 
 FIRST_SIZE = QSize(1280, 720)
 TALLEST_FRAME = 40
@@ -45,16 +53,16 @@ class Shell(QMainWindow):
         self.view = QWidget()
         self._view_commands: Commands = list
         self._open_files = ExitStack()
-        self._layout = column(self.banner, self.view, spacing=0)
+        self._layout = column(self.view)
         self.setCentralWidget(holder(self._layout))
+        self.banner.setParent(self)
         self.setStatusBar(StatusBar(self.runner))
         self.setAcceptDrops(True)
         self.resize(FIRST_SIZE)
         if isinstance(geometry := memory.settings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._show_wanted_theme)
-        self.winId()  # makes the native window, where keys first arrive
-        HeldKeys(self.windowHandle())
+        watch_keys(self)
 
     @property
     def is_busy(self) -> bool:
@@ -62,7 +70,7 @@ class Shell(QMainWindow):
         return view.session.is_busy if isinstance(view, StudyView) else self.runner.is_busy
 
     def show_within_screen(self) -> None:
-        """On a small screen, the frame would push the status bar out of sight."""
+        """Show the window, maximized if its frame would push the status bar off the screen."""
         room = self.screen().availableSize() - QSize(0, TALLEST_FRAME)
         if self.size().boundedTo(room) == self.size():
             self.show()
@@ -71,8 +79,10 @@ class Shell(QMainWindow):
             self.showMaximized()
 
     def show_start(self) -> None:
-        start = StartPage(self._new_study, self._choose_file, self._open_sample, self._open_guarded)
-        self._show(start, None)
+        page = start.StartPage(
+            self._new_study, self._choose_file, self._open_sample, self._open_guarded
+        )
+        self._show(page, None)
 
     def open(self, path: Path, page: str | None = None) -> None:
         """Open a study or a packet. If it is refused, what was open stays open."""
@@ -98,12 +108,30 @@ class Shell(QMainWindow):
                 Command(
                     FILE,
                     "&Import Files…",
-                    lambda: import_files(session, self),
+                    lambda: choosing.import_files(session, self),
                     "Ctrl+I",
                     starts_group=True,
                 ),
-                Command(FILE, "Import a Folder…", lambda: import_folder(session, self)),
-                Command(FILE, "Download and Import ConVote", lambda: import_convote(session, self)),
+                Command(FILE, "Import a Folder…", lambda: choosing.import_folder(session, self)),
+                Command(
+                    FILE,
+                    "Download and Import ConVote",
+                    lambda: choosing.import_convote(session, self),
+                ),
+                Command(
+                    FILE,
+                    "Download and Import Congress's Roster",
+                    lambda: choosing.import_legislators(session, self),
+                ),
+                Command(
+                    FILE, "List Reprints and Repeats…", lambda: choosing.list_copies(session, self)
+                ),
+                Command(
+                    FILE,
+                    "Export…",
+                    lambda: exporting.choose_export(session, self),
+                    starts_group=True,
+                ),
                 Command(FILE, "Save a &Copy…", lambda: self._save_copy(session), "Ctrl+Shift+S"),
             ]
         return [
@@ -122,9 +150,12 @@ class Shell(QMainWindow):
                 starts_group=True,
             ),
             Command(VIEW, "Follow the System's Theme", lambda: self._choose_theme(None)),
-            Command(HELP, "&Keys", lambda: show_keys(self, self.commands()), "F1"),
+            Command(HELP, "&Keys", lambda: help.show_keys(self, self.commands()), "F1"),
             Command(HELP, "&Version", self._say_version),
         ]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.banner.place()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._may_leave():
@@ -140,34 +171,32 @@ class Shell(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         if isinstance(self.view, StudyView) and all(map(is_evaluators_work, paths)):
-            from annotator.window.study.exchange import merge
-
-            merge(self.view.session, self, paths)
+            exchange.merge(self.view.session, self, paths)
         elif is_database(paths[0]):
             self._open_guarded(paths[0])
         else:
             self._take_in(paths)
 
     def _open_packet(self, path: Path) -> None:
-        from annotator.window.label.view import LabelView  # like a page, loaded when it is needed
-        from core.workflows.labelling import open_packet
-
-        labelling = open_packet(path)
+        packet = labelling.open_packet(path)
         self._close_file()
-        self._open_files.enter_context(labelling)
-        view = LabelView(labelling, self.runner)
+        self._open_files.enter_context(packet)
+        view = label_view.LabelView(packet, self.runner)
         self._show(view, path, view.commands)
 
     def _open_study(self, path: Path, page: str | None) -> None:
         study = Study(path)
         self._close_file()
         self._open_files.enter_context(study)
-        self._open_files.enter_context(study.anchored())
+        wait_for_keeper = self._open_files.enter_context(study.wal_kept())
         session = Session(study, self.runner)
         self._open_files.callback(session.close)
         view = StudyView(session, page or PAGES[0])
         view.commands_changed.connect(self._fill_menus)
         self._show(view, path, view.commands)
+        wait_for_keeper()  # it has started meanwhile, and no file dialog can have opened yet
+        if study.upgrade_note:
+            session.notify(study.upgrade_note)
 
     def _show(self, view: QWidget, path: Path | None, commands: Commands = list) -> None:
         self._layout.removeWidget(self.view)
@@ -186,10 +215,11 @@ class Shell(QMainWindow):
         fill_menu_bar(self.menuBar(), self.commands())
 
     def _may_leave(self) -> bool:
+        waiting = "".join(f" “{title}” will not start." for title in self.runner.waiting)
         return not self.runner.is_busy or dialogs.confirm(
             self,
             f"“{self.runner.title}” is still running. Stop it?",
-            "The step that it is on is undone. Everything else is saved.",
+            f"The step that it is on is undone.{waiting} Everything else is saved.",
             "Stop",
         )
 
@@ -221,10 +251,8 @@ class Shell(QMainWindow):
                 self._open_guarded(path)
 
     def _open_sample(self) -> None:
-        from core.workflows.demo import build_sample, sample_path
-
-        path = sample_path()
-        request = Request(build_sample, None, (path,), with_progress=True)
+        path = demo.sample_path()
+        request = Request(demo.build_sample, None, (path,), with_progress=True)
         self.runner.start(
             "Building the sample", request, lambda _: self._open_guarded(path, "review")
         )
@@ -241,7 +269,7 @@ class Shell(QMainWindow):
         if not isinstance(self.view, StudyView):
             self._new_study()
         if isinstance(self.view, StudyView):
-            import_paths(self.view.session, self, paths)
+            choosing.import_paths(self.view.session, self, paths)
 
     def _say_version(self) -> None:
         from importlib.metadata import version  # slow to load

@@ -1,6 +1,6 @@
-"""Colours and type. Each label has one colour throughout, and always a symbol or a name too."""
+"""The window's colours and fonts. A thing has one colour throughout, and a symbol or name too."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -11,64 +11,11 @@ from PySide6.QtWidgets import QApplication
 
 from annotator.window.memory import chosen_darkness
 from core.records.debates import Side
-from core.records.labels import Coarse, Label
+from core.records.labels import Coarse, Meaning
+from core.records.palette import DARK, HUES, LIGHT, Colours
+from core.records.palette import SYMBOLS as SYMBOLS
 
 ICONS = Path(str(files("resources") / "icons"))
-
-
-@dataclass(frozen=True)
-class Colours:
-    window: str
-    surface: str
-    """Cards, tables and text."""
-    sunken: str
-    """Lanes, tracks and alternate rows, on a surface."""
-    line: str
-    text: str
-    muted: str
-    accent: str
-    on_accent: str
-    selection: str
-    warning: str
-    warning_fill: str
-
-
-LIGHT = Colours(
-    window="#f3f4f6", surface="#ffffff", sunken="#f4f6f9", line="#d8dce3",
-    text="#1b2330", muted="#5d6778", accent="#2456b3", on_accent="#ffffff", selection="#dbe7fb",
-    warning="#8a4b00", warning_fill="#fdf0d5",
-)  # fmt: skip
-DARK = Colours(
-    window="#181b21", surface="#22262e", sunken="#2a2f39", line="#3b424f",
-    text="#e6e9ef", muted="#a0a9b8", accent="#7fb0ff", on_accent="#10151d", selection="#2f4568",
-    warning="#f3c577", warning_fill="#43361c",
-)  # fmt: skip
-
-# Hues after Okabe and Ito, who chose them for colour-blind eyes: (on light, on dark).
-_HUES: dict[str, tuple[str, str]] = {
-    Label.FACT: ("#4d5a6e", "#b4bfd0"),
-    Label.POSITIVE: ("#00805f", "#3ccba0"),
-    Label.NEGATIVE: ("#c24e00", "#ff9052"),
-    Label.NEUTRAL: ("#0072b2", "#62b8f0"),
-    Label.MIXED: ("#a8467f", "#e79bc6"),
-    Label.UNDETERMINED: ("#8a6d00", "#e3cf4f"),
-    Label.UNCERTAIN: ("#767676", "#979797"),
-    Coarse.OPINION: ("#6b4fbb", "#b6a3f5"),
-    Side.SUPPORT: ("#1f6fb5", "#5fb0f2"),
-    Side.OPPOSE: ("#d47c00", "#f2a93b"),
-}
-SYMBOLS: dict[str, str] = {
-    Label.FACT: "■",
-    Label.POSITIVE: "+",
-    Label.NEGATIVE: "−",
-    Label.NEUTRAL: "○",
-    Label.MIXED: "±",
-    Label.UNDETERMINED: "~",
-    Label.UNCERTAIN: "?",
-    Coarse.OPINION: "◆",
-    Side.SUPPORT: "●",
-    Side.OPPOSE: "■",
-}
 
 
 def is_dark() -> bool:
@@ -79,16 +26,23 @@ def colours() -> Colours:
     return DARK if is_dark() else LIGHT
 
 
-def colour_of(value: Label | Coarse | Side, alpha: float = 1.0) -> QColor:
-    """The colour of a label or a side. A low `alpha` gives a tint to put behind text."""
-    colour = QColor(_HUES[value][is_dark()])
+def colour_of(value: Meaning | Coarse | Side, alpha: float = 1.0) -> QColor:
+    """The colour of a meaning or a side. A low `alpha` gives a tint to put behind text."""
+    colour = QColor(HUES[value][is_dark()])
     colour.setAlphaF(alpha)
     return colour
 
 
 def series_colour(index: int) -> QColor:
-    """For topics and the lines of plots, which have no colour of their own."""
-    order = Label.NEUTRAL, Side.OPPOSE, Label.POSITIVE, Label.MIXED, Coarse.OPINION, Label.FACT
+    """A colour by position, for topics and the lines of plots, which have none of their own."""
+    order = (
+        Meaning.NEUTRAL,
+        Side.OPPOSE,
+        Meaning.POSITIVE,
+        Meaning.MIXED,
+        Coarse.OPINION,
+        Meaning.FACT,
+    )
     return colour_of(order[index % len(order)])
 
 
@@ -102,7 +56,6 @@ def apply(dark: bool) -> None:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     scheme = DARK if dark else LIGHT
-    application.setStyle("Fusion")  # the one style that obeys a palette on every system
     application.setPalette(_palette(scheme))
     sheet = files("resources").joinpath("window.qss").read_text(encoding="utf-8")
     points = application.font().pointSizeF()

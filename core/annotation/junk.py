@@ -19,7 +19,7 @@ _OPENS_IN_LOWER_CASE = re.compile(r"""[\s"'“‘`(\[]*[a-z]+\b""")
 
 _CAPTION = re.compile(r"hide caption|\b(?:image|photo|slide) \d+ of \d+|\bphotos: ")
 
-# Where capitals are what tells it from prose.
+# Boilerplate that only its capitals tell from prose, so it is matched in its own case.
 _LAYOUT = re.compile(
     r"""
       ^.{0,40}\((?:AP|AFP|CNN\w*|UPI|Reuters|Bloomberg)\)     # a dateline gives the source away
@@ -70,7 +70,7 @@ _BIOGRAPHY = re.compile(
 
 
 def worth_judging(sentences: Sequence[Sentence]) -> list[Sentence]:
-    """Those of one document's sentences that an evaluator can make sense of alone."""
+    """The sentences of one document that an evaluator can make sense of alone."""
     texts = [sentence.text for sentence in sentences]
     has_capitals = any(text != text.lower() for text in texts)
     has_stops = any(_CLOSED.search(text) for text in texts)
@@ -91,7 +91,10 @@ def is_boilerplate(text: str) -> bool:
 
 
 def _is_fragment(text: str, has_capitals: bool, has_stops: bool) -> bool:
-    """Transcripts may lack capitals or stops throughout, and then their absence means nothing."""
+    """Whether a text is not a whole sentence.
+
+    A transcript may lack capitals or full stops throughout, and their absence then means nothing.
+    """
     return bool(
         not FEWEST_WORDS <= len(_WORD.findall(text)) <= MOST_WORDS
         or not _OPENS_WELL.match(text)
@@ -104,12 +107,15 @@ def _is_fragment(text: str, has_capitals: bool, has_stops: bool) -> bool:
 
 
 def _gallery(texts: Sequence[str]) -> set[int]:
-    """A caption's later sentences read as prose, and are known by lying between two captions."""
+    """The indexes of a photo gallery's sentences.
+
+    A caption's later sentences read as prose, and are known by lying between two captions.
+    """
     captions = [index for index, text in enumerate(texts) if _CAPTION.search(text.lower())]
     runs = (range(a, b) for a, b in pairwise(captions) if b - a <= LONGEST_CAPTION)
     return set(captions).union(*runs)
 
 
 def _is_in_margin(index: int, count: int) -> bool:
-    """Where a long article says who wrote it."""
+    """Whether a sentence is at the start or end of a long article, where bylines stand."""
     return count > 12 and (index < 2 or index >= count - 4)

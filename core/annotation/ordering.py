@@ -5,11 +5,14 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 
 from core.annotation.ring import Ring
-from core.annotation.sampling import Draw
+from core.records.frames import Draw
 
 
 def deal_blocks(draws: Sequence[Draw], ring: Ring, seed: int) -> list[list[Draw]]:
-    """Each block is shuffled afresh: in the ring's order, the shared sentences are at its ends."""
+    """Lay the sentences in the ring, and cut it into blocks.
+
+    Each block is then shuffled, since its shared sentences would otherwise be at its ends.
+    """
     chance = random.Random(seed)
     laid = interleave(draws, chance)
     return [interleave([laid[position] for position in block], chance) for block in ring.blocks]

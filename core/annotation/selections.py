@@ -1,19 +1,21 @@
-"""The way from a figure to its sentences."""
+"""Selections of judged sentences, by which a figure leads to the sentences behind it."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
 from dataclasses import dataclass
 
 from core.annotation.standards import JudgedSentence
+from core.records.codebook import Codebook
 from core.records.judgments import Standard
 from core.records.labels import Level
 from core.records.wording import listed
 
 
 class Selection(ABC):
-    @property
+    """The judged sentences that lie behind a figure or a cell of a table."""
+
     @abstractmethod
-    def title(self) -> str: ...
+    def title(self, codebook: Codebook) -> str: ...
 
     @abstractmethod
     def holds(self, sentence: JudgedSentence, level: Level) -> bool: ...
@@ -26,8 +28,7 @@ class Selection(ABC):
 
 @dataclass(frozen=True)
 class Unsettled(Selection):
-    @property
-    def title(self) -> str:
+    def title(self, codebook: Codebook) -> str:
         return "Still to settle"
 
     def holds(self, sentence: JudgedSentence, level: Level) -> bool:
@@ -36,8 +37,7 @@ class Unsettled(Selection):
 
 @dataclass(frozen=True)
 class Disputed(Selection):
-    @property
-    def title(self) -> str:
+    def title(self, codebook: Codebook) -> str:
         return "All disagreements"
 
     def holds(self, sentence: JudgedSentence, level: Level) -> bool:
@@ -45,13 +45,21 @@ class Disputed(Selection):
 
 
 @dataclass(frozen=True)
+class Judged(Selection):
+    def title(self, codebook: Codebook) -> str:
+        return "All judged"
+
+    def holds(self, sentence: JudgedSentence, level: Level) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
 class Shared(Selection):
     label: str = ""
     """If given, one that at least one evaluator chose."""
 
-    @property
-    def title(self) -> str:
-        return f"Judged twice or more{self.label and f', by someone as {self.label}'}"
+    def title(self, codebook: Codebook) -> str:
+        return f"Judged twice or more{self.label and ', by someone'}{_as(self.label, codebook)}"
 
     def holds(self, sentence: JudgedSentence, level: Level) -> bool:
         labels = sentence.labels(level).values()
@@ -63,11 +71,10 @@ class Confused(Selection):
     one: str
     other: str
 
-    @property
-    def title(self) -> str:
+    def title(self, codebook: Codebook) -> str:
         if self.one == self.other:
-            return f"Agreed as {self.one}"
-        return f"{self.one.capitalize()} against {self.other}"
+            return f"Agreed{_as(self.one, codebook)}"
+        return f"{codebook.short_name(self.one)} against {codebook.short_name(self.other)}"
 
     def holds(self, sentence: JudgedSentence, level: Level) -> bool:
         return Counter([self.one, self.other]) <= Counter[str](sentence.labels(level).values())
@@ -79,10 +86,9 @@ class JudgedBy(Selection):
     label: str = ""
     only_shared: bool = False
 
-    @property
-    def title(self) -> str:
+    def title(self, codebook: Codebook) -> str:
         people = [*self.evaluators, "others"] if self.only_shared else self.evaluators
-        return f"Judged by {listed(people)}{self.label and f' as {self.label}'}"
+        return f"Judged by {listed(people)}{_as(self.label, codebook)}"
 
     @property
     def tells_who(self) -> bool:
@@ -99,8 +105,7 @@ class JudgedBy(Selection):
 class JudgedFirstBy(Selection):
     evaluator: str
 
-    @property
-    def title(self) -> str:
+    def title(self, codebook: Codebook) -> str:
         return f"In standard A from {self.evaluator}"
 
     @property
@@ -115,8 +120,7 @@ class JudgedFirstBy(Selection):
 class Alone(Selection):
     evaluator: str
 
-    @property
-    def title(self) -> str:
+    def title(self, codebook: Codebook) -> str:
         return f"Where {self.evaluator} is alone"
 
     @property
@@ -134,9 +138,8 @@ class InStandard(Selection):
     standard: Standard
     label: str = ""
 
-    @property
-    def title(self) -> str:
-        return f"In {self.standard.full_name}{self.label and f' as {self.label}'}"
+    def title(self, codebook: Codebook) -> str:
+        return f"In {self.standard.full_name}{_as(self.label, codebook)}"
 
     @property
     def tells_who(self) -> bool:
@@ -145,3 +148,7 @@ class InStandard(Selection):
     def holds(self, sentence: JudgedSentence, level: Level) -> bool:
         gold = sentence.gold(self.standard, level)
         return gold is not None and self.label in ("", gold)
+
+
+def _as(label: str, codebook: Codebook) -> str:
+    return f" as {codebook.short_name(label)}" if label else ""

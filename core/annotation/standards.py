@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from core.records.codebook import Codebook
 from core.records.judgments import Judgment, Standard
-from core.records.labels import Coarse, Label, Level
+from core.records.labels import Level
 from core.records.rulings import Ruling
 
 
@@ -15,20 +16,54 @@ class JudgedSentence:
     judgments: tuple[Judgment, ...]
     """One or more, the first evaluator's first."""
     ruling: Ruling | None
+    codebook: Codebook
 
-    def labels(self, level: Level) -> dict[str, Label | Coarse]:
-        """By evaluator."""
-        return {judgment.evaluator: level.of(judgment.label) for judgment in self.judgments}
+    def labels(self, level: Level) -> dict[str, str]:
+        """Each evaluator's label. One that names only a group is missing at the fine level."""
+        return {
+            judgment.evaluator: label
+            for judgment in self.judgments
+            if (label := self.codebook.class_of(judgment.label, level))
+        }
+
+    def has_label(self, label: str | None) -> bool:
+        """Whether a correction to this label would only repeat its ruling or most judgments."""
+        given = [each.label for each in ([self.ruling] if self.ruling else self.judgments)]
+        return 2 * given.count(label or "") > len(given)
 
     def is_disputed(self, level: Level) -> bool:
-        return len(set(self.labels(level).values())) > 1
+        """Whether its judgments differ. A bare group differs from any label outside it."""
+        return any(len(set(self.labels(it).values())) > 1 for it in {level, Level.COARSE})
 
     def is_unsettled(self, level: Level) -> bool:
         return self.ruling.needs_another_look if self.ruling else self.is_disputed(level)
 
-    def gold(self, standard: Standard, level: Level) -> Label | Coarse | None:
-        """Its label in a standard, or None if it is not in that standard."""
+    def gold(self, standard: Standard, level: Level) -> str | None:
+        """Its label in a standard, or None if it is not in that standard.
+
+        A judgment or ruling that names only a group is missing at the fine level. It still
+        keeps out a label from another group, so that the two levels never contradict each other.
+        """
+        label = self._gold_at(standard, level)
+        if label and level is Level.FINE and self._names_a_group:
+            is_in_group = self.codebook[label].coarse == self._gold_at(standard, Level.COARSE)
+            return label if is_in_group else None
+        return label
+
+    @property
+    def _names_a_group(self) -> bool:
+        groups = self.codebook.groups
+        if self.ruling and self.ruling.label in groups:
+            return True
+        return any(each.label in groups for each in self.judgments)
+
+    def _gold_at(self, standard: Standard, level: Level) -> str | None:
         labels = list(self.labels(level).values())
+        ruled = self.ruling and self.codebook.class_of(self.ruling.label, level)
+        if standard is Standard.ADJUDICATED and ruled:
+            return ruled
+        if not labels:
+            return None
         commonest, votes = Counter(labels).most_common(1)[0]
         match standard:
             case Standard.A:
@@ -37,8 +72,6 @@ class JudgedSentence:
                 return commonest if votes == len(labels) > 1 else None
             case Standard.MAJORITY:
                 return commonest if 2 * votes > len(labels) else None
-            case Standard.ADJUDICATED if self.ruling:
-                return level.of(self.ruling.label)
             case Standard.ADJUDICATED:
                 return commonest if votes == len(labels) else None
 
@@ -47,42 +80,44 @@ class JudgedSentence:
 class Standards:
     """What the four standards hold."""
 
+    codebook: Codebook
     counts: Mapping[Level, Mapping[Standard, Counter[str]]]
     first_judgments: Counter[str]
     """How many sentences of standard A are each evaluator's view."""
     default: Standard
     rulings: int
     unsettled: Mapping[Level, int]
+    unruled: Mapping[Level, int]
+    """The disagreements that have no ruling, which the adjudicated standard leaves out."""
     for_another_look: int
 
     def size(self, standard: Standard, level: Level) -> int:
         return self.counts[level][standard].total()
 
-    def unruled(self, level: Level) -> int:
-        """The disagreements that have no ruling, which the adjudicated standard leaves out."""
-        return self.size(Standard.A, level) - self.size(Standard.ADJUDICATED, level)
-
 
 def by_sentence(
-    judgments: Iterable[Judgment], rulings: Mapping[int, Ruling]
+    judgments: Iterable[Judgment], rulings: Mapping[int, Ruling], codebook: Codebook
 ) -> list[JudgedSentence]:
     grouped = defaultdict(list)
     for judgment in sorted(judgments, key=lambda judgment: (judgment.sentence_id, judgment.rank)):
         grouped[judgment.sentence_id].append(judgment)
-    return [JudgedSentence(id, tuple(group), rulings.get(id)) for id, group in grouped.items()]
+    return [
+        JudgedSentence(id, tuple(group), rulings.get(id), codebook) for id, group in grouped.items()
+    ]
 
 
 def gold_labels(
     sentences: Iterable[JudgedSentence], standard: Standard, level: Level
-) -> dict[int, Label | Coarse]:
+) -> dict[int, str]:
     return {
         sentence.id: label for sentence in sentences if (label := sentence.gold(standard, level))
     }
 
 
-def count_standards(sentences: Sequence[JudgedSentence]) -> Standards:
+def count_standards(sentences: Sequence[JudgedSentence], codebook: Codebook) -> Standards:
     rulings = [sentence.ruling for sentence in sentences if sentence.ruling]
     return Standards(
+        codebook=codebook,
         counts={
             level: {
                 each: Counter(gold_labels(sentences, each, level).values()) for each in Standard
@@ -93,12 +128,16 @@ def count_standards(sentences: Sequence[JudgedSentence]) -> Standards:
         default=standard_to_score_against(sentences),
         rulings=len(rulings),
         unsettled={level: sum(each.is_unsettled(level) for each in sentences) for level in Level},
+        unruled={
+            level: sum(each.is_disputed(level) and not each.ruling for each in sentences)
+            for level in Level
+        },
         for_another_look=sum(ruling.needs_another_look for ruling in rulings),
     )
 
 
 def standard_to_score_against(sentences: Iterable[JudgedSentence]) -> Standard:
-    """Majority once most shared sentences have three judgments, when A is one person's view."""
+    """Standard A, or the majority standard once most shared sentences have three judgments."""
     sizes = [len(sentence.judgments) for sentence in sentences]
     has_threes = sum(size >= 3 for size in sizes) > sizes.count(2)
     return Standard.MAJORITY if has_threes else Standard.A

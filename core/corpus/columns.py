@@ -7,35 +7,43 @@ from core.records.errors import Refusal
 from core.records.imports import NO_COLUMN
 from core.records.wording import listed, spelling
 
+JOIN = "+"
+"""Between the names of columns that together make one, as in `lead+body`."""
+_OWN_VALUE = ("name", "rendered", "value", "main", "text")
+
 
 @dataclass(frozen=True, slots=True)
-class Column:
+class InputColumn:
     name: str
     aliases: tuple[str, ...] = ()
     """Other names for it, the likeliest first."""
 
 
-TEXT = Column("text", ("sentence", "body", "content", "full text", "sentence text", "article text"))
+TEXT = InputColumn(
+    "text", ("sentence", "body", "content", "full text", "sentence text", "article text")
+)
 
 
 @dataclass(frozen=True)
-class Wanted:
-    columns: Sequence[Column]
+class WantedColumns:
+    columns: Sequence[InputColumn]
     chosen: Mapping[str, str]
     """Our name for a column to the table's name for it, where the user has said."""
+    is_nested: bool = False
+    """Whether the objects within JSON give columns too, such as `fields.body`."""
 
     def __post_init__(self) -> None:
         ours = [column.name for column in self.columns]
         for name in self.chosen:
             if spelling(name) not in map(spelling, ours):
                 raise Refusal(
-                    f"“{name}” is not one of Aisle's columns, which are {listed(ours, most=20)}. "
-                    f"Put Aisle's name first, as in --column {ours[0]}={name}."
+                    f"“{name}” is not one of Aisle's columns, which are {listed(ours, most=20)}.",
+                    hint=f"Put Aisle's name first, as in --column {ours[0]}={name}.",
                 )
 
     def find(self, header: Sequence[str]) -> dict[str, str]:
         """Our name to the header's, for each column that is there."""
-        theirs = {spelling(name) or name: name for name in reversed(header)}
+        theirs = _by_spelling(header)
         chosen = {spelling(ours): name for ours, name in self.chosen.items()}
         found, unnamed = {}, []
         for column in self.columns:
@@ -44,19 +52,60 @@ class Wanted:
                 unnamed.append(column)
             elif name == NO_COLUMN:
                 continue
-            elif name in header:
-                found[column.name] = name
-            elif spelling(name) in theirs:
-                found[column.name] = theirs[spelling(name)]
+            elif named := _chosen_column(name, header, theirs):
+                found[column.name] = named
             else:
                 unnamed.append(column)
         for column in unnamed:
-            names = (theirs.get(spelling(name)) for name in (column.name, *column.aliases))
-            if free := next((name for name in names if name and name not in found.values()), ""):
-                found[column.name] = free
+            _take(column, theirs, found)
+        if self.is_nested and (paths := [name for name in header if "." in name]):
+            _take_nested([column for column in unnamed if column.name not in found], paths, found)
         return found
 
     def absent(self, found: Mapping[str, str]) -> list[str]:
         """The columns that the user named and the table lacks."""
         present = {NO_COLUMN, *map(spelling, found.values())}
         return [name for name in self.chosen.values() if not {name, spelling(name)} & present]
+
+
+def _by_spelling(header: Sequence[str]) -> dict[str, str]:
+    """The header's names by their spelling. Of `_id` and `id`, the plain one wins."""
+    plain_first = sorted(header, key=str.isalnum, reverse=True)
+    return {spelling(name) or name: name for name in reversed(plain_first)}
+
+
+def _chosen_column(name: str, header: Sequence[str], theirs: Mapping[str, str]) -> str:
+    """A column's name, or for several columns their names with `+` between them."""
+    if name in header:
+        return name
+    if JOIN in name:
+        parts = [_chosen_column(part.strip(), header, theirs) for part in name.split(JOIN)]
+        return JOIN.join(parts) if all(parts) else theirs.get(spelling(name), "")
+    return theirs.get(spelling(name), "")
+
+
+def _take(column: InputColumn, theirs: Mapping[str, str], found: dict[str, str]) -> None:
+    names = (theirs.get(spelling(name)) for name in (column.name, *column.aliases))
+    if free := next((name for name in names if name and name not in found.values()), ""):
+        found[column.name] = free
+
+
+def _take_nested(
+    columns: Sequence[InputColumn], paths: Sequence[str], found: dict[str, str]
+) -> None:
+    """Find columns among the nested names of JSON.
+
+    `source.name` is the source, and if the text is `fields.body`, the title is `fields.headline`.
+    No other nested name is taken, since `author.id` is not the article's id.
+    """
+    parts = {path: path.rpartition(".") for path in reversed(paths)}
+    by_parent = {spelling(p[0]): path for path, p in parts.items() if p[2] in _OWN_VALUE}
+    for column in columns:
+        _take(column, by_parent, found)
+        if column.name == "text" and "text" not in found:
+            _take(column, {spelling(p[2]): path for path, p in parts.items()}, found)
+    parent = found.get("text", "").rpartition(".")[0]
+    beside = {spelling(p[2]): path for path, p in parts.items() if p[0] == parent}
+    for column in columns:
+        if column.name not in found:
+            _take(column, beside, found)

@@ -1,52 +1,127 @@
 """A file's bytes as lines of text."""
 
 import io
-import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-import charset_normalizer
+import chardet
 
 from core.corpus import limits
-from core.corpus.files import HEAD_BYTES, Member
+from core.corpus.files import HEAD_BYTES, ZIP_MAGIC, Member, check_fits_in_memory
 from core.records.errors import Refusal
+from core.records.import_results import GuessedEncoding
 
-_HIGH_BYTES = bytes(range(128, 256))
-"""A head that is cut from a longer file may end inside a character."""
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Windows-1252 (Western)",
+    "mac-roman": "Mac Roman (Western)",
+    "cp1250": "Windows-1250 (Central European)",
+    "cp1251": "Windows-1251 (Cyrillic)",
+    "gb18030": "GB 18030 (Chinese)",
+    "cp932": "Shift JIS (Japanese)",
+}
+"""The encodings to detect. With more to choose from, English with a few accents is misread."""
+_VARIANTS = ("ascii", "utf-8-sig", "utf-16-le", "utf-16-be")
+_MOST_SAMPLES, _LONGEST_SAMPLE = 5, 30
+_SEPARATORS = str.maketrans(',;|"', "    ")
 
 
-def text_lines(member: Member, longest: int = limits.LINE_CHARACTERS) -> Iterator[str]:
-    """Each line, ending in `\\n` whatever system wrote it."""
-    not_text = f"{member.name} is not text in an encoding that Aisle reads. Save it as UTF-8."
-    head = member.head
-    match = charset_normalizer.from_bytes(
-        head if len(head) < HEAD_BYTES else head.rstrip(_HIGH_BYTES),
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        # Go only by what decodes: judged by its looks, UTF-8 with a "€" passes for cp1252.
-        steps=1,
-        chunk_size=1,
-        threshold=math.inf,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None:
-        raise Refusal(not_text)
-    text = io.TextIOWrapper(member.stream, match.encoding)
+def encoding_of(member: Member) -> str | None:
+    """The encoding that the user chose or that the head seems to be in. None if it is not text."""
+    found = (
+        member.options.encoding
+        or chardet.detect(
+            _without_stray_bytes(member.head),
+            max_bytes=HEAD_BYTES,
+            include_encodings=[*ENCODINGS, *_VARIANTS],
+            compat_names=False,
+        )["encoding"]
+    )
+    return "utf-8" if found in ("ascii", "utf-8-sig") else found
+
+
+def guessed_encoding(member: Member) -> GuessedEncoding | None:
+    """The encoding that was detected for a file, unless it is Unicode, which is never mistaken."""
+    if member.options.encoding or member.head.isascii() or member.head.startswith(ZIP_MAGIC):
+        return None
+    encoding = encoding_of(member)
+    if encoding is None or encoding.startswith("utf"):
+        return None
+    words = member.head.decode(encoding, errors="ignore").translate(_SEPARATORS).split()
+    affected = dict.fromkeys(word[:_LONGEST_SAMPLE] for word in words if not word.isascii())
+    # Curly quotes and dashes are the same in most encodings, so they show least.
+    samples = sorted(affected, key=lambda word: not any(map(_is_foreign_letter, word)))
+    return GuessedEncoding(
+        member.name, ENCODINGS.get(encoding, encoding), tuple(samples[:_MOST_SAMPLES])
+    )
+
+
+def _is_foreign_letter(character: str) -> bool:
+    return character.isalpha() and not character.isascii()
+
+
+def _without_stray_bytes(head: bytes) -> bytes:
+    """The head without its few invalid bytes, if it is otherwise UTF-8.
+
+    One stray byte would make UTF-8 pass for an older encoding, which would garble the whole file.
+    This way, the line that holds it is refused.
+    """
+    text = head.decode(errors="ignore")
+    whole = text.encode()
+    accents = len(text) - len(text.encode("ascii", errors="ignore"))
+    return whole if accents >= len(head) - len(whole) else head
+
+
+def head_text(member: Member, size: int = 20_000) -> str:
+    """The start of a file, to tell its format by. Empty if it is not text."""
+    encoding = encoding_of(member)
+    start = member.head[:size].decode(encoding, errors="ignore") if encoding else ""
+    return start.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def text_lines(
+    member: Member, longest: int = limits.LINE_CHARACTERS, keep_ends: bool = False
+) -> Iterator[str]:
+    """Each line, ending in `\\n` whatever system wrote it, or as written with `keep_ends`."""
+    encoding = encoding_of(member)
+    if encoding is None:
+        raise Refusal(
+            f"{member.name} is not text in an encoding that Aisle reads. Save it as UTF-8."
+        )
+    text = io.TextIOWrapper(member.stream, encoding, "surrogateescape", "" if keep_ends else None)
+    number = 1
     try:
-        for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
-            if len(line) > longest:
-                raise Refusal(
-                    f"{member.name}, line {number:,}, is longer than {longest:,} characters, "
-                    "which is the limit. Split it."
-                )
-            if "\0" in line:
-                raise Refusal(
-                    f"{member.name}, line {number:,}, holds a NUL character, so it is not plain "
-                    "text. Save it as UTF-8."
-                )
+        while line := text.readline(longest + 1):
+            if len(line) > longest or "\0" in line:
+                raise _not_a_line(f"{member.name}, line {number:,},", line, longest)
+            line.encode()  # fails on the bytes that could not be decoded
             yield line.removeprefix("\ufeff")
+            number += 1
     except UnicodeError as error:
-        raise Refusal(not_text) from error
+        raise Refusal(
+            f"{member.name}, line {number:,}, is not text in {ENCODINGS.get(encoding, encoding)}. "
+            "Mend that line, choose another encoding, or save the file as UTF-8."
+        ) from error
+
+
+def joined_lines(member: Member, lines: Iterable[str]) -> str:
+    """A file's lines as one text. It is refused as soon as it is too large to hold."""
+    kept, size = [], 0
+    for line in lines:
+        check_fits_in_memory(member.name, size := size + len(line))
+        kept.append(line)
+    return "".join(kept)
+
+
+def _not_a_line(place: str, line: str, longest: int) -> Refusal:
+    if len(line) > longest:
+        return Refusal(
+            f"{place} is longer than {longest:,} characters, which is the limit. Split it."
+        )
+    return Refusal(f"{place} holds a NUL character, so it is not plain text. Save it as UTF-8.")
 
 
 def storable(text: str) -> str:
-    """Without NULs and halves of surrogate pairs, which JSON and file names can hold."""
-    return text.encode(errors="replace").decode().replace("\0", "")
+    """The text without NULs and unpaired surrogates, which JSON and file names can hold."""
+    whole = text if text.isascii() else text.encode(errors="replace").decode()
+    return whole.replace("\0", "")

@@ -1,14 +1,21 @@
-"""The two things that Aisle downloads, each checked by what is in it."""
+"""The things that Aisle downloads, each checked by what is in it."""
 
+import csv
 import hashlib
 import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from core.corpus.columns import InputColumn
 from core.corpus.files import members
+from core.corpus.input_tables import open_table
 from core.records.errors import Refusal
-from core.records.files import replacing
 from core.records.progress import Progress
+from core.records.wording import listed
+from core.system.files import replacing
 
 TIMEOUT_SECONDS = 30
 LARGEST_BYTES = 100_000_000
@@ -17,34 +24,95 @@ _LAYOUT = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 
 
 @dataclass(frozen=True)
-class Download:
+class Download(ABC):
     name: str
     url: str
     place: str
     """Below Aisle's own folder."""
+
+    @abstractmethod
+    def is_sound(self, path: Path) -> bool: ...
+
+    @property
+    def urls(self) -> list[str]:
+        """The address of each file that `join` puts together."""
+        return [self.url]
+
+    def join(self, parts: list[Path], path: Path) -> None:
+        parts[0].replace(path)
+
+    def remedy(self, path: Path) -> str:
+        """What to tell a user who has got the file some other way."""
+        return f"save it as {path}"
+
+
+@dataclass(frozen=True)
+class ArchiveDownload(Download):
+    """An archive that never changes."""
+
     files: str
     """A pattern for the end of the names that matter in the archive."""
     digest: str
 
+    def is_sound(self, path: Path) -> bool:
+        return contents_digest(path, self.files) == self.digest
 
-CONVOTE = Download(
+
+@dataclass(frozen=True)
+class LegislatorsDownload(Download):
+    """The lists of past and present members, joined. They change, so they have no digest."""
+
+    def is_sound(self, path: Path) -> bool:
+        columns = [InputColumn(name) for name in ("last_name", "govtrack_id", "bioguide_id")]
+        with open_table(path, columns) as table:
+            ids = [row["govtrack_id"] for row in table.rows]
+            return len(table.columns) == len(columns) and bool(ids) and all(map(str.isdigit, ids))
+
+    @property
+    def urls(self) -> list[str]:
+        """`url` is the folder that holds both lists, or either list, or one file with both."""
+        lists = "legislators-historical", "legislators-current"
+        if not self.url.endswith((".csv", ".csv.gz")):
+            return [f"{self.url.rstrip('/')}/{name}.csv" for name in lists]
+        return list(dict.fromkeys(re.sub("|".join(lists), name, self.url) for name in lists))
+
+    def join(self, parts: list[Path], path: Path) -> None:
+        rows: dict[str, Mapping[str, str]] = {}
+        for part in parts:
+            with open_table(part, [InputColumn("govtrack_id")]) as table:
+                rows |= {row["govtrack_id"]: row.cells for row in table.rows}
+        with path.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.DictWriter(file, table.header, extrasaction="ignore")
+            writer.writeheader()
+            writer.writerows(rows.values())
+
+    def remedy(self, path: Path) -> str:
+        return "import that"
+
+
+CONVOTE = ArchiveDownload(
     "ConVote",
     "https://www.cs.cornell.edu/home/llee/data/convote/convote_v1.1.tar.gz",
     "convote_v1.1.tar.gz",
     files=r"data_stage_\w+/\w+/\w+\.txt$",
     digest="78e2ff78d8c9e40690b63ef456a2086def830e8c3967ae3b67f2d9ed633e47ea",
 )
-WORDNET = Download(
+WORDNET = ArchiveDownload(
     "WordNet",
     "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip",
     "nltk_data/corpora/wordnet.zip",
     files=r"wordnet/(data|index)\.(adj|adv|noun|verb)$",
     digest="552dad172f8675471b250ce3680a45154a79ebd393eb60fe2a76b11cdd8977c9",
 )
+LEGISLATORS = LegislatorsDownload(
+    "Congress's roster",
+    "https://unitedstates.github.io/congress-legislators/",
+    "legislators.csv",
+)
 
 
 def contents_digest(archive: Path, files: str) -> str:
-    """Of the files' names, letters and digits, so that a mirror may pack them its own way."""
+    """A digest of the files' names, letters and digits, which repacking doesn't change."""
     digests = []
     for member in members(archive):
         if name := re.search(files, str(member.path)):
@@ -62,35 +130,36 @@ def fetch(download: Download, folder: Path, progress: Progress) -> Path:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise Refusal(f"{path.parent} can't be made: {error.strerror}.") from error
-    with replacing(path) as draft:
-        if not (cause := _transfer(download, draft, progress)):
-            progress(f"Checking {download.name}", 0, 0)
-            cause = "" if _is_sound(download, draft) else "what came is damaged or another file"
-        if cause:
-            raise Refusal(
-                f"{download.name} could not be downloaded: {cause}. Try again later, or get "
-                f"{download.url} some other way and save it as {path}."
-            )
+    with replacing(path) as draft, TemporaryDirectory(dir=path.parent) as scratch:
+        parts = [Path(scratch) / str(number) for number, _ in enumerate(download.urls)]
+        for url, part in zip(download.urls, parts, strict=True):
+            if not (cause := _transfer(download.name, url, part, progress)):
+                progress(f"Checking {download.name}", 0, 0)
+                cause = "" if _is_sound(download, part) else "what came is damaged or another file"
+            if cause:
+                raise Refusal(
+                    f"{download.name} could not be downloaded: {cause}. Try again later, or get "
+                    f"{listed(download.urls)} some other way and {download.remedy(path)}."
+                )
+        download.join(parts, draft)
     return path
 
 
-def _is_sound(download: Download, archive: Path) -> bool:
+def _is_sound(download: Download, path: Path) -> bool:
     try:
-        return contents_digest(archive, download.files) == download.digest
+        return download.is_sound(path)
     except Refusal:
         return False
 
 
-def _transfer(download: Download, draft: Path, progress: Progress) -> str:
-    """Why it failed, if it did."""
+def _transfer(name: str, url: str, draft: Path, progress: Progress) -> str:
+    """Download the file. Return the reason if that fails."""
     import pooch
     import requests
 
-    bar = _Bar(download.name, progress)
+    bar = _Bar(name, progress)
     try:
-        pooch.HTTPDownloader(bar, chunk_size=65_536, timeout=TIMEOUT_SECONDS)(
-            download.url, str(draft), None
-        )
+        pooch.HTTPDownloader(bar, chunk_size=65_536, timeout=TIMEOUT_SECONDS)(url, str(draft), None)
     except requests.HTTPError as error:
         return f"the server answered {str(error).partition(' for url')[0]}"
     except requests.RequestException:

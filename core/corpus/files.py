@@ -12,7 +12,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, cast
 
@@ -20,7 +20,8 @@ import ncompress
 
 from core.corpus import limits
 from core.records.errors import Refusal
-from core.records.files import is_database
+from core.records.imports import FileOptions
+from core.system.files import is_database
 
 HEAD_BYTES = 4_000_000
 ZIP_MAGIC = b"PK\x03\x04"
@@ -73,6 +74,7 @@ class Member:
     """On disk or in its archive, without `.gz` and the like."""
     stream: "io.BufferedReader[_Metered]"
     meter: Meter
+    options: FileOptions = field(default_factory=FileOptions)
 
     @property
     def head(self) -> bytes:
@@ -104,22 +106,23 @@ def files_under(path: Path) -> list[Path]:
     return sorted(file for file in found if not _is_hidden(file.relative_to(path).parts))
 
 
-def members(file: Path) -> Generator[Member]:
+def members(file: Path, options: FileOptions | None = None) -> Generator[Member]:
     """The file itself, decompressed, or each file in it if it is an archive."""
     if is_database(file):
         raise Refusal(f"{file} is a study, a packet or another database, not a file of text.")
     with damage_refused(str(file)), file.open("rb") as raw:
         meter = Meter(file, raw)
         inner = PurePosixPath(*file.absolute().parts[1:])
-        yield from _unpacked(_member(str(file), inner, raw, meter), depth=0, on_disk=raw)
+        for member in _unpacked(_member(str(file), inner, raw, meter), depth=0, on_disk=raw):
+            yield replace(member, options=options) if options else member
 
 
 @contextmanager
-def open_file(path: Path) -> Iterator[Member]:
+def open_file(path: Path, options: FileOptions | None = None) -> Iterator[Member]:
     """A file that may be compressed, or alone in an archive."""
     if not path.is_file():
         raise Refusal(f"There is no file at {path}.")
-    with closing(members(path)) as found:
+    with closing(members(path, options)) as found:
         first = next(found, None)
         if first is None:
             raise Refusal(f"{path} is an empty archive.")
@@ -172,7 +175,7 @@ def _decompressed(member: Member, head: bytes, on_disk: IO[bytes] | None) -> IO[
 
 
 def _is_office_file(member: Member) -> bool:
-    """Workbooks and their kin are zip files, but no archives."""
+    """Whether a zip file is really a workbook or a Word file, and so must not be unpacked."""
     first_entry = member.head[30:50]
     starts = (b"[Content_Types]", b"_rels/", b"docProps/", b"xl/", b"word/", b"mimetype")
     return member.path.suffix.lower() == ".xlsx" or first_entry.startswith(starts)
@@ -207,7 +210,7 @@ def _zip_entries(name: str, stream: IO[bytes]) -> Iterator[Entry]:
 
 
 def _is_hidden(parts: tuple[str, ...]) -> bool:
-    """What systems and editors leave beside a user's files."""
+    """Whether a path is one of the hidden files that systems and editors leave behind."""
     return any(part != ".." and part.startswith((".", "~$", "__MACOSX")) for part in parts)
 
 
@@ -234,7 +237,7 @@ class _Metered(io.RawIOBase):
 
 
 class _Collector(io.BytesIO):
-    """Takes what a `.Z` file unpacks to, since its library can't be read from in pieces."""
+    """A buffer that enforces the size limits while a `.Z` file is unpacked into it."""
 
     def __init__(self, member: Member) -> None:
         super().__init__()

@@ -1,23 +1,19 @@
-"""The cells of a CSV file or a workbook, and the row among them that is the header."""
+"""The cells of a CSV file or a sheet, and the row among them that is the header."""
 
 import csv
-import io
 import json
 import math
-import warnings
-import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, time
 from itertools import chain, islice
 from typing import Any
 
 from core.corpus import limits
-from core.corpus.columns import Wanted
+from core.corpus.columns import WantedColumns
 from core.corpus.decoding import storable, text_lines
-from core.corpus.files import Member, check_fits_in_memory
+from core.corpus.files import Member
 from core.records.cells import unguarded
 from core.records.errors import Refusal
 
@@ -29,14 +25,16 @@ NumberedCells = tuple[int, list[str]]
 
 
 @dataclass(frozen=True)
-class Grid:
+class CellGrid:
     """One way to read a file: with one separator, or one of its sheets. Empty rows are gone."""
 
     top: list[NumberedCells]
     rows: Iterator[NumberedCells]
-    """All of them, those of the top included."""
+    """All of them, those of the top included, with their spaces and line ends as typed."""
+    sheet: str = ""
+    is_hidden: bool = False
 
-    def header(self, wanted: Wanted) -> tuple[int, NumberedCells]:
+    def header(self, wanted: WantedColumns) -> tuple[int, NumberedCells]:
         """How many known names the likeliest header holds, and that row."""
         width, _ = self.shape
         names = [len(wanted.find(cells[: limits.COLUMNS])) for _, cells in self.top]
@@ -60,15 +58,22 @@ class Grid:
         return width, widths[width] / len(self.top)
 
 
-def likeliest(grids: Iterable[Grid], wanted: Wanted) -> Grid | None:
-    """The reading under which a row holds known names, or else the most regular one."""
+def likeliest(grids: Iterable[CellGrid], wanted: WantedColumns) -> CellGrid | None:
+    """The grid whose header has the most known names, or else the most regular one."""
 
-    def merit(grid: Grid) -> tuple[int, float]:
+    def merit(grid: CellGrid) -> tuple[int, float]:
         width, share = grid.shape
         names, (_, header) = grid.header(wanted)
         return names, share if width > 1 and len(header) > 1 else 0.5
 
     return max((grid for grid in grids if grid.top), key=merit, default=None)
+
+
+def tidied(cells: Iterable[str]) -> list[str]:
+    return [
+        (cell.replace("\r\n", "\n").replace("\r", "\n") if "\r" in cell else cell).strip()
+        for cell in cells
+    ]
 
 
 def cell_text(value: Any) -> str:
@@ -89,10 +94,11 @@ def cell_text(value: Any) -> str:
     return str(value)
 
 
-def separated_grids(member: Member, comments: tuple[str, ...]) -> Iterator[Grid]:
-    """One grid for each separator. They share the file, so only one can be read on."""
+def separated_grids(member: Member, comments: tuple[str, ...]) -> Iterator[CellGrid]:
+    """One grid for each separator. They share the file, so only one can be read to its end."""
     csv.field_size_limit(limits.LINE_CHARACTERS)
-    lines = ("\n" if line.startswith(comments) else line for line in text_lines(member))
+    typed = text_lines(member, keep_ends=True)
+    lines = ("\n" if line.startswith(comments) else line for line in typed)
     first, size = [], 0
     for line in lines:
         first.append(line)
@@ -106,8 +112,9 @@ def separated_grids(member: Member, comments: tuple[str, ...]) -> Iterator[Grid]
             "quoting": csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL,
             "skipinitialspace": True,
         }
-        top = list(islice(_separated(member, first, dialect), TOP_ROWS))
-        yield Grid(top, _separated(member, chain(first, lines), dialect | {"strict": True}))
+        rows = islice(_separated(member, first, dialect), TOP_ROWS)
+        top = [(number, tidied(cells)) for number, cells in rows]
+        yield CellGrid(top, _separated(member, chain(first, lines), dialect | {"strict": True}))
 
 
 def _breaks_quoting(lines: Sequence[str], is_whole: bool) -> bool:
@@ -120,7 +127,10 @@ def _breaks_quoting(lines: Sequence[str], is_whole: bool) -> bool:
 
 def _swallows_rows(row: Sequence[str]) -> bool:
     """Whether a quoted cell is really whole rows that stand between two stray quotes."""
-    return any(0 < cell.count("\t") == cell.count("\n") * (len(row) - 1) for cell in row)
+    return any(
+        0 < cell.count("\t") == (cell.count("\n") or cell.count("\r")) * (len(row) - 1)
+        for cell in row
+    )
 
 
 def _separated(
@@ -132,8 +142,8 @@ def _separated(
             if dialect["delimiter"] == "\t" and _swallows_rows(row):
                 raise csv.Error
             number += 1
-            if any(cells := [unguarded(cell).strip() for cell in row]):
-                yield number, cells
+            if any(map(str.strip, row)):
+                yield number, [unguarded(cell) if "'" in cell else cell for cell in row]
     except csv.Error as error:
         cause = (
             f"has a cell of more than {limits.LINE_CHARACTERS:,} characters, which is the limit"
@@ -143,45 +153,21 @@ def _separated(
         raise Refusal(f"{member.name}, row {number + 1:,}, {cause}. Mend that row.") from error
 
 
-def sheet_grids(member: Member) -> Iterator[Grid]:
-    import openpyxl
+def check_rows_are_split(name: str, grid: CellGrid, wanted: WantedColumns) -> None:
+    """Refuse a file with commas that was saved by a spreadsheet that expects semicolons.
 
-    content = io.BytesIO(member.whole())
-    with _workbook_errors(member):
-        with zipfile.ZipFile(content) as parts:
-            unpacked = sum(part.file_size for part in parts.infolist())
-        member.meter.count(unpacked)
-        check_fits_in_memory(member.name, unpacked)
-        with warnings.catch_warnings(action="ignore"):  # about styles and drop-downs
-            workbook = openpyxl.load_workbook(content, read_only=True, data_only=True)
-    for sheet in workbook.worksheets:
-        if sheet.sheet_state == "visible":
-            rows = _sheet_rows(member, sheet)
-            top = list(islice(rows, TOP_ROWS))
-            width = max((len(cells) for _, cells in top), default=0)
-            padded = [(number, cells + [""] * (width - len(cells))) for number, cells in top]
-            yield Grid(padded, chain(padded, rows))
-
-
-def _sheet_rows(member: Member, sheet: Any) -> Iterator[NumberedCells]:
-    from openpyxl.utils.escape import unescape
-
-    sheet.reset_dimensions()  # some programs state them wrongly
-    with _workbook_errors(member):
-        for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-            if number > limits.SHEET_ROWS:
-                raise ValueError("it has more rows than a sheet can")
-            if any(cells := [storable(unescape(cell_text(value))) for value in row]):
-                yield number, cells
-
-
-@contextmanager
-def _workbook_errors(member: Member) -> Iterator[None]:
-    try:
-        yield
-    except Refusal:
-        raise
-    except Exception as error:  # openpyxl passes on whatever a damaged part makes it meet
+    Such a spreadsheet puts each whole row into one cell.
+    """
+    known_names, (_, header) = grid.header(wanted)
+    lone = (cells[0] for _, cells in grid.top if len(cells) == 1 and ',"' in cells[0])
+    widths = (len(next(csv.reader([" ".join(cell.split())]))) for cell in lone)
+    has_second_column = any(";" in cells[-1] for _, cells in grid.top[1:])
+    if known_names > 1 and (
+        len(header) in widths or (header[-1].endswith(";") and has_second_column)
+    ):
         raise Refusal(
-            f"{member.name} can't be read as a workbook ({error}). Save it again as xlsx or CSV."
-        ) from error
+            f"{name} has commas between its columns, but was saved by a spreadsheet that expects "
+            "semicolons, so each row sits in one cell. In the spreadsheet, split the first column "
+            "at its commas (Data, Text to Columns), put what was typed beside it under the right "
+            "heading, and save it as xlsx."
+        )

@@ -6,8 +6,8 @@ from itertools import chain
 from typing import Any
 
 from core.corpus import limits
-from core.corpus.decoding import text_lines
-from core.corpus.files import Member, check_fits_in_memory
+from core.corpus.decoding import joined_lines, text_lines
+from core.corpus.files import Member
 from core.records.errors import Refusal
 
 
@@ -17,19 +17,11 @@ def json_values(member: Member) -> Iterator[tuple[int, Any]]:
     filled = ((number, line) for number, line in enumerate(lines, 1) if not line.isspace())
     for number, first in filled:
         if not first.strip().endswith(("}", "]")):
-            yield number, _parsed(member, _joined(member, chain([first], lines)), number)
+            yield number, _parsed(member, joined_lines(member, chain([first], lines)), number)
             return
         yield number, _parsed(member, first, number)
         for later, line in filled:
             yield later, _parsed(member, line, later)
-
-
-def _joined(member: Member, lines: Iterator[str]) -> str:
-    kept, size = [], 0
-    for line in lines:
-        check_fits_in_memory(member.name, size := size + len(line))
-        kept.append(line)
-    return "".join(kept)
 
 
 def _parsed(member: Member, text: str, first_line: int) -> Any:

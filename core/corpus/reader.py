@@ -4,19 +4,23 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 from core.corpus import limits
 from core.corpus.files import Member
+from core.records.debate_tables import DetailsRow, VoteList
 from core.records.debates import RecordedDebate
 from core.records.documents import Article
 from core.records.errors import Refusal
-from core.records.imports import ImportRemarks, ImportSettings
+from core.records.import_results import ImportRemarks
+from core.records.imports import ImportSettings
+from core.records.people import Roster
 
 
 @dataclass(frozen=True, slots=True)
 class Found:
     place: str
-    content: Article | RecordedDebate
+    content: Article | RecordedDebate | Roster | VoteList | DetailsRow
 
 
 @dataclass
@@ -27,15 +31,18 @@ class Reader(ABC):
     settings: ImportSettings
     remarks: ImportRemarks
 
+    detects_encoding: ClassVar[bool] = True
+    """False for a format that fixes or declares its encoding."""
+
     @abstractmethod
     def accepts(self, member: Member) -> bool:
-        """Judged by the name and the head, so that the file stays unread."""
+        """Whether this reader can read the file. It looks only at the name and the head."""
 
     @abstractmethod
     def read(self, member: Member) -> Iterator[Found]: ...
 
     def finish(self) -> Iterator[Found]:
-        """What could only be put together after the last file."""
+        """Yield what could be put together only after the last file was read."""
         return iter(())
 
 

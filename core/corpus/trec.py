@@ -7,15 +7,17 @@ from functools import cached_property
 from html.entities import html5
 from importlib.resources import as_file, files
 
-from core.corpus.columns import Column
+from core.corpus.columns import InputColumn
+from core.corpus.dates import iso_date
 from core.corpus.decoding import text_lines
 from core.corpus.files import Member
+from core.corpus.input_tables import TABLE_SUFFIXES, open_table
 from core.corpus.reader import Found, Reader, check_document_size
-from core.corpus.tables import TABLE_SUFFIXES, open_table
-from core.corpus.values import TYPES, iso_date
+from core.corpus.values import TYPES
 from core.records.documents import Article, ArticleType
 from core.records.errors import Refusal
-from core.records.imports import DateOrder, Omission
+from core.records.import_results import Omission
+from core.records.imports import DateOrder
 from core.records.wording import listed, spelling
 
 BODY = ("LP", "LEADPARA", "TEXT")
@@ -62,7 +64,9 @@ class TrecReader(Reader):
         rules = []
         with (
             as_file(files("resources") / "headlines.csv") as ours,
-            open_table(self.settings.headlines or ours, [Column("headline"), Column("type")]) as t,
+            open_table(
+                self.settings.headlines or ours, [InputColumn("headline"), InputColumn("type")]
+            ) as t,
         ):
             t.require("headline", "type")
             for row in t.rows:
@@ -120,7 +124,7 @@ def _parts(markup: str) -> list[tuple[str, str]]:
 
 
 def _character(entity: re.Match[str]) -> str:
-    """Entities that HTML lacks are typesetters' codes, such as `&QL;`, and stand for nothing."""
+    """An entity's character. Typesetters' codes such as `&QL;` give nothing."""
     if entity[1].startswith("#"):
         return html.unescape(entity[0])
     if entity.string[entity.start() - 1 : entity.start()].isalpha() and len(entity[1]) == 1:
@@ -129,7 +133,7 @@ def _character(entity: re.Match[str]) -> str:
 
 
 def _paragraphs(text: str) -> list[str]:
-    """A paragraph starts after an empty line or with an indent. Other line ends are wrapping."""
+    """The text with its lines unwrapped. An empty line or an indent starts a paragraph."""
     unwrapped = (" ".join(part.split()) for part in _PARAGRAPH_BREAK.split(text))
     return [paragraph for paragraph in unwrapped if paragraph]
 

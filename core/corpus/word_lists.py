@@ -6,10 +6,10 @@ from contextlib import suppress
 from math import isfinite
 from pathlib import Path, PurePath
 
-from core.corpus.columns import Column, Wanted
+from core.corpus.columns import InputColumn, WantedColumns
 from core.corpus.decoding import text_lines
 from core.corpus.files import Member, files_under, members
-from core.corpus.tables import Row, Table, read_table
+from core.corpus.input_tables import InputRow, InputTable, read_table
 from core.records.errors import Refusal
 from core.records.opinions import WordList
 
@@ -20,11 +20,11 @@ ANEW_POSITIVE = 6.8
 ANEW_NEGATIVE = 3.35
 
 _COLUMNS = (
-    Column("word", ("words", "term", "adjective", "description", "token", "lemma")),
-    Column("polarity", ("label", "orientation", "sentiment", "score", "class", "value")),
-    Column("valence", ("valence mean", "valmn", "v.mean.sum")),
-    Column("positive", ("positive words",)),
-    Column("negative", ("negative words",)),
+    InputColumn("word", ("words", "term", "adjective", "description", "token", "lemma")),
+    InputColumn("polarity", ("label", "orientation", "sentiment", "score", "class", "value")),
+    InputColumn("valence", ("valence mean", "valmn", "v.mean.sum")),
+    InputColumn("positive", ("positive words",)),
+    InputColumn("negative", ("negative words",)),
 )
 _COMMENTS = (";;", "; ", "#")
 _SIGNS = {
@@ -37,7 +37,10 @@ _MPQA_CLUE = re.compile(r"\bword1=(\S+).*\bpriorpolarity=(\w+)")
 
 
 def read_word_list(path: Path) -> WordList:
-    """A file, an archive or a folder. A word that is listed both ways is left out."""
+    """Read a word list from a file, an archive or a folder.
+
+    A word that is listed as both positive and negative is left out.
+    """
     signed = [
         entry
         for file in _files(path)
@@ -59,7 +62,7 @@ def read_word_list(path: Path) -> WordList:
 
 
 def _files(path: Path) -> list[Path]:
-    """A file of one side's words comes with its twin, if that lies beside it."""
+    """The files to read. For a file of one side's words, they include the other side's too."""
     files = list(files_under(path))
     if path.is_file() and _side_named(path):
         pattern = _SIDE_IN_NAME.sub("", path.name)
@@ -69,6 +72,7 @@ def _files(path: Path) -> list[Path]:
 
 
 def _side_named(path: PurePath) -> int:
+    """1 if the file's name says positive, −1 if negative, and 0 if neither or both."""
     sides = {1 if found[1] else -1 for found in _SIDE_IN_NAME.finditer(path.name)}
     return sum(sides)
 
@@ -80,10 +84,10 @@ def _read(member: Member) -> Iterator[Signed]:
     side = _side_named(member.path)
     if side and member.path.suffix.lower() in (".txt", ""):
         return ((line.strip(), side) for line in text_lines(member) if line[:1] not in ";#")
-    return _read_table(read_table(member, Wanted(_COLUMNS, {}), True, _COMMENTS), side)
+    return _read_table(read_table(member, WantedColumns(_COLUMNS, {}), True, _COMMENTS), side)
 
 
-def _read_table(table: Table, side: int) -> Iterator[Signed]:
+def _read_table(table: InputTable, side: int) -> Iterator[Signed]:
     rows = list(table.rows)
     if "word" not in table.columns and {"positive", "negative"} <= table.columns.keys():
         return ((row[name], _SIGNS[name]) for row in rows for name in ("positive", "negative"))
@@ -106,8 +110,11 @@ def _read_table(table: Table, side: int) -> Iterator[Signed]:
     return zip((row.cells[word] for row in rows), signs, strict=True)
 
 
-def _signs(rows: Sequence[Row], column: str, is_valence: bool) -> list[int]:
-    """Numbers count by their sign, unless they are 0 and 1, or ANEW's valence from 1 to 9."""
+def _signs(rows: Sequence[InputRow], column: str, is_valence: bool) -> list[int]:
+    """Each row's polarity: 1, −1 or 0.
+
+    Numbers count by their sign, unless they are 0 and 1, or ANEW's valence from 1 to 9.
+    """
     values = [_value(row, column) for row in rows]
     numbers = {value for value in values if isinstance(value, float)}
     if is_valence and numbers and min(numbers) >= 1:
@@ -122,7 +129,7 @@ def _signs(rows: Sequence[Row], column: str, is_valence: bool) -> list[int]:
     ]
 
 
-def _value(row: Row, column: str) -> str | float:
+def _value(row: InputRow, column: str) -> str | float:
     typed = row.cells.get(column, "")
     cell = typed.lower().replace("−", "-")
     if (name := cell.removesuffix(".")) in _SIGNS:

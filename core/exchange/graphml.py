@@ -10,9 +10,9 @@ import numpy as np
 
 from core.records.debates import RecordedDebate
 from core.records.errors import Refusal
-from core.records.files import exporting
 from core.records.graph import LinkKind
 from core.stance.whatif.outcome import Outcome
+from core.system.files import exporting
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -29,7 +29,7 @@ def write_graphml(
     """One edge joins two speakers: `weight` is its whole strength, which is given by kind too."""
     if path.suffix.lower() != ".graphml":
         raise Refusal(f"A graph is written as GraphML. End {path} with .graphml.")
-    about = {"model": debates[0].outcome.case.graph.model, "scenario": scenario, "notice": notice}
+    about = {"model": debates[0].outcome.inputs.graph.model, "scenario": scenario, "notice": notice}
     output = nx.Graph(**_attributes(about))
     if len(debates) == 1:
         output.graph.update(_attributes(_settings(debates[0])))
@@ -40,20 +40,21 @@ def write_graphml(
 
 
 def _settings(debate: SolvedDebate) -> dict[str, object]:
-    wiring, scenario = debate.outcome.case.wiring, debate.outcome.scenario
+    builder, scenario = debate.outcome.inputs.builder, debate.outcome.scenario
     return {
-        "title": debate.recorded.debate.title,
+        "title": debate.recorded.debate.shown_title,
         "cost": debate.outcome.cut.cost,
-        "theta": wiring.theta(scenario),
-        **{f"alpha_{kind}": wiring.alpha(kind, scenario) for kind in LinkKind},
+        "theta": builder.theta(scenario),
+        **{f"alpha_{kind}": builder.alpha(kind, scenario) for kind in LinkKind},
     }
 
 
 def _add(output: nx.Graph, solved: SolvedDebate, has_scenario: bool) -> None:
     debate, outcome = solved.recorded.debate, solved.outcome
     ids = [_text(f"{debate.key}/{speaker}") for speaker in outcome.network.speakers]
-    for id, standing in zip(ids, outcome.standings.values(), strict=True):
-        node = standing.node
+    mover_pulls = outcome.inputs.builder.pulls(LinkKind.MOVER, outcome.scenario).tolist()
+    for id, result, mover_pull in zip(ids, outcome.results.values(), mover_pulls, strict=True):
+        node = result.node
         speaker = {
             "label": debate.names.get(node.speaker, node.speaker),
             "debate": debate.key,
@@ -61,12 +62,14 @@ def _add(output: nx.Graph, solved: SolvedDebate, has_scenario: bool) -> None:
             "speeches": node.speeches,
             "for_support": node.for_support,
             "for_opposition": node.for_opposition,
-            "predicted": standing.as_trained,
-            "validation": outcome.case.trained.validation,
-            "scenario": standing.label if has_scenario else None,
-            "pinned": standing.is_pinned if has_scenario else None,
-            "vote": standing.vote,
+            "mover_pull": mover_pull if outcome.inputs.graph.mover else None,
+            "predicted": result.as_trained,
+            "validation": outcome.inputs.trained.validation,
+            "scenario": result.label if has_scenario else None,
+            "pinned": result.is_pinned if has_scenario else None,
+            "vote": result.vote,
             "party": solved.recorded.answers.parties.get(node.speaker),
+            "predicted_party": outcome.inputs.predicted_parties.get(node.speaker),
             "linked_party": node.party,
         }
         output.add_node(id, **_attributes(speaker))

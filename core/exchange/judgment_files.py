@@ -1,234 +1,225 @@
 """Reading judgments from any file that holds them, whatever its labels."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
-from core.corpus.columns import Wanted
+from core.corpus.columns import WantedColumns
 from core.corpus.decoding import storable
 from core.corpus.files import Member, files_under, members
-from core.corpus.tables import TABLE_SUFFIXES, Row, Table, read_table
-from core.exchange import tool_exports
-from core.exchange.judgment_rows import COLUMNS, DASHES, JudgmentRow
+from core.corpus.input_tables import TABLE_SUFFIXES, InputRow, InputTable, read_table
+from core.exchange.judgment_columns import is_derived
+from core.exchange.judgment_items import identify, repeats
+from core.exchange.judgment_rows import COLUMNS, DASHES, JudgmentRow, Naming, ReadingOptions, Source
 from core.exchange.judgment_tables import table_rows
-from core.records.answers import Answer, is_token, wording_key
+from core.exchange.packet_answers import is_answers_file, read_answers
+from core.exchange.packet_files import is_companion
+from core.exchange.packet_page import is_only_a_page, is_page, pages_in_words
+from core.exchange.packet_rows import packet_rows, read_packet
+from core.exchange.tool_exports import tool_rows
+from core.records.codebook import Codebook
 from core.records.errors import Refusal
-from core.records.files import is_database
-from core.records.labels import parse_label
 from core.records.rounds import name_key, tidy_name
-from core.records.wording import counted, listed, tally
+from core.records.wording import listed, tally
+from core.study.connections import BACKUP_SUFFIX
 from core.study.packet import PACKET_SUFFIX, Packet
+from core.system.files import is_database, is_web_packet
 
 MOST_ROWS = 500_000
 MOST_CHARACTERS = 200_000_000
 
+_BATCH = 20
 _SUFFIXES = {*TABLE_SUFFIXES, PACKET_SUFFIX, ".zip", ".gz"}
+_NUMBERED_SHEET = re.compile(
+    r"(?!(?:coder|rater|annotator|evaluator|judge))[^\W\d]*[ _-]?\d+", re.I
+)
 
 
-@dataclass(frozen=True)
+@dataclass
 class JudgmentFile:
     path: Path
-    rows: Sequence[JudgmentRow]
+    rows: list[JudgmentRow] = field(default_factory=list)
     """Earlier ones first. Sentences that were left unjudged have a row too."""
-    notes: Sequence[str]
+    notes: list[str] = field(default_factory=list)
 
     @property
     def latest(self) -> list[JudgmentRow]:
         """Each evaluator's last label for each item."""
-        last = {(row.item, row.evaluator): row for row in self.rows if row.is_given}
+        last = {(row.item, row.evaluator): row for row in self.rows if row.is_given or row.made_at}
         return [row for row in last.values() if row.label]
 
 
 def judgment_paths(paths: Iterable[Path]) -> list[Path]:
     """The files that are named, and the packets, tables and exports in the folders."""
-    found = []
+    found: dict[Path, Path] = {}
     for path in paths:
         files = [file for file in files_under(path) if file == path or _is_readable(file)]
-        files += filter(Packet.recognises, path.rglob("*"))
+        packets = filter(Packet.recognises, path.rglob("*"))
+        files += (packet for packet in packets if packet.suffix != BACKUP_SUFFIX)
         if not files:
-            raise Refusal(f"{path} holds no packet, table or export.")
-        found += sorted(files, key=lambda file: (file.parent, file.stem))  # Ann, then Ann (2)
-    return found
+            raise Refusal(" ".join([f"{path} holds no packet, table or export.", *_pages([path])]))
+        for file in sorted(files, key=lambda file: (file.parent, file.stem)):
+            found.setdefault(file.resolve(), file)
+    return list(found.values())
 
 
-def passed_over(paths: Iterable[Path]) -> list[Path]:
-    """What else the folders hold, but for what was sent with the packets."""
-    return [
-        file
-        for path in paths
-        for file in files_under(path)
-        if file != path and not _is_readable(file) and file.suffix not in (".md", ".xml")
+def passed_over(paths: Sequence[Path]) -> list[str]:
+    """A note on whatever else the folders hold, but for what was sent with the packets."""
+    others = [
+        f"{file} was passed over: it is no packet or table."
+        for file in _files_within(paths)
+        if not (_is_readable(file) or is_companion(file) or is_only_a_page(file))
     ]
+    return [*others, *_pages(paths)]
 
 
-def read_judgments(
-    path: Path, evaluator: str | None = None, columns: Mapping[str, str] | None = None
-) -> JudgmentFile:
-    """`evaluator` names the one person whose file it is. Otherwise its content or name does."""
+def read_judgments(path: Path, options: ReadingOptions | None = None) -> JudgmentFile:
     if not path.is_file():
         raise Refusal(f"There is no file at {path}.")
-    notes: list[str] = []
+    options = options or ReadingOptions()
+    file = JudgmentFile(path)
     if is_database(path) or path.suffix == PACKET_SUFFIX:
-        rows = _packet_rows(path)
+        file.rows = list(packet_rows(read_packet(path), str(path), path.stem))
     else:
-        rows = list(_archive_rows(path, Wanted(COLUMNS, columns or {}), notes))
-    rows = _identified(_named(path, rows, evaluator))
-    if all(row.made_at for row in rows if row.label):
-        rows.sort(key=lambda row: row.made_at or "")
-    return JudgmentFile(path, rows, [*notes, *_repeats(rows)])
-
-
-def check_namesakes(files: Iterable[JudgmentFile]) -> None:
-    """`ann/labels.csv` and `bob/labels.csv` would be one evaluator, each undoing the other."""
-    first_met: dict[tuple[str, str], Path] = {}
-    for file in files:
-        for row in file.latest:
-            if not row.is_named and not is_token(row.id):
-                other = first_met.setdefault((name_key(row.evaluator), row.item), file.path)
-                if other.resolve().with_suffix("") != file.path.resolve().with_suffix(""):
-                    raise Refusal(
-                        f"{other} and {file.path} judge the same sentences, and both would be the "
-                        f"work of “{row.evaluator}”. Name each file after its evaluator, or if "
-                        "they are one person's, give only the later one."
-                    )
+        _read_members(file, options)
+    file.rows = identify(file.rows)
+    _name_evaluators(file, options.evaluator)
+    file.notes += repeats(file.rows, options.codebook)
+    return file
 
 
 def _is_readable(path: Path) -> bool:
-    return path.suffix.lower() in _SUFFIXES
+    has_suffix = path.suffix.lower() in _SUFFIXES and not is_companion(path)
+    return (has_suffix or is_web_packet(path)) and not is_only_a_page(path)
 
 
-def _packet_rows(path: Path) -> list[JudgmentRow]:
-    with Packet(path) as packet:
-        block = packet.block()
-        latest = packet.latest_answers()
-    rows = []
-    for number, item in enumerate(block.items, 1):
-        answer, made_at = latest.get(item.token, (Answer(), None))
-        rows.append(
-            JudgmentRow(
-                place=f"{path}, sentence {number}",
-                id=item.token,
-                text=item.text,
-                evaluator=block.evaluator,
-                label=answer.label or "",
-                is_flagged=answer.is_flagged,
-                note=answer.note,
-                seconds=answer.seconds,
-                made_at=made_at,
-                is_named=False,
-            )
-        )
-    return rows
+def _files_within(paths: Sequence[Path]) -> list[Path]:
+    return [file for path in paths for file in files_under(path) if file != path]
 
 
-def _archive_rows(path: Path, wanted: Wanted, notes: list[str]) -> Iterator[JudgmentRow]:
-    with closing(members(path)) as found:
+def _pages(paths: Sequence[Path]) -> list[str]:
+    """A note on the web pages in the folders, if there are any."""
+    pages = [str(file) for file in _files_within(paths) if is_only_a_page(file)]
+    return [pages_in_words(pages)] if pages else []
+
+
+def _read_members(file: JudgmentFile, options: ReadingOptions) -> None:
+    path = file.path
+    pages = []
+    with closing(members(path, options.file)) as found:
         for member in found:
             if member.path.suffix == PACKET_SUFFIX:
                 raise Refusal(f"{path} is an archive of packets. Unpack it, and give the folder.")
-            if member.name == str(path) or member.path.suffix.lower() in TABLE_SUFFIXES:
-                stem = storable(member.path.stem)
-                for row in _member_rows(member, wanted, notes):
-                    yield row if row.evaluator else replace(row, evaluator=stem, is_named=False)
+            is_archived = member.name != str(path)
+            if is_answers_file(member):
+                file.rows += packet_rows(read_answers(member), member.name, member.path.stem)
+            elif is_page(member):
+                pages.append(member.name)
+            elif is_archived and member.path.suffix.lower() not in TABLE_SUFFIXES:
+                file.notes.append(f"{member.name} was passed over: it is not a table.")
+            elif is_archived and not member.head.strip():  # doccano's, for an idle member
+                file.notes.append(f"{member.name} was passed over: it is empty.")
             else:
-                notes.append(f"{member.name} was passed over: it is not a table.")
+                _read_member(file, member, options)
+    if pages and not file.rows:
+        raise Refusal(pages_in_words(pages))
 
 
-def _member_rows(member: Member, wanted: Wanted, notes: list[str]) -> list[JudgmentRow]:
+def _read_member(file: JudgmentFile, member: Member, options: ReadingOptions) -> None:
+    wanted = WantedColumns(COLUMNS, options.columns)
     table = read_table(member, wanted, headerless=True)
-    rows = list(_within_limits(table))
-    if tool_exports.is_label_studio(rows):
-        return [each for row in rows for each in tool_exports.label_studio_rows(row, wanted)]
-    if tool_exports.is_prodigy(table):
-        return [tool_exports.prodigy_row(row) for row in rows]
-    if absent := wanted.absent(table.columns):
-        raise Refusal(f"{table.name} has no column “{absent[0]}”, only {listed(table.header, 12)}.")
-    judged = _with_minus_signs(table_rows(table, rows, notes))
+    rows = _within_limits(table)
+    source = Source(member.name, storable(member.path.stem))
+    judged = tool_rows(table, rows, source, wanted, file.notes)
+    if judged is None:
+        if absent := wanted.absent(table.columns):
+            header = listed(table.header, 12)
+            raise Refusal(f"{table.name} has no column “{absent[0]}”, only {header}.")
+        sources = _sheet_sources(table, rows, source, file.notes)
+        rows = [row for row in rows if row.sheet in sources]
+        judged = table_rows(table, rows, sources, options, file.notes)
+    _read_marks(judged, options.codebook)
     if marks := Counter(row.absence for row in judged if row.absence):
-        notes.append(f"{table.name}: taken as no judgment: {tally(marks)}.")
-    return judged
+        file.notes.append(f"{table.name}: taken as no judgment: {tally(marks)}.")
+    is_block = any(row.has_token for row in judged)
+    file.notes += [
+        f"{part.place} was passed over: it is {part.cause.value}."
+        for part in table.left_out
+        if not (is_block and part.sheet == "Guidelines")
+    ]
+    file.rows += judged
 
 
-def _with_minus_signs(rows: list[JudgmentRow]) -> list[JudgmentRow]:
-    """Where `+` is a label, a dash is one too."""
-    if all(row.label != "+" for row in rows):
-        return rows
-    return [replace(row, label="-", absence="") if row.absence in DASHES else row for row in rows]
+def _sheet_sources(
+    table: InputTable, rows: Sequence[InputRow], whole: Source, notes: list[str]
+) -> dict[str, Source]:
+    """The source of each sheet that is read.
+
+    A sheet is named after its evaluator, unless the sheets are parts of one long list.
+    """
+    items = defaultdict(set)
+    for row in rows if len(table.sheets) > 1 else rows[:1]:
+        items[row.sheet].add(row["text"] or row["id"])
+    for sheet in [sheet for sheet in items if is_derived(sheet)]:
+        notes.append(f"{table.name}: the sheet “{sheet}” was passed over: it is no evaluator's.")
+        del items[sheet]
+    are_parts = sum(map(len, items.values())) == len(set().union(*items.values()))
+    if len(items) < 2 or (are_parts and all(map(_NUMBERED_SHEET.fullmatch, items))):
+        return dict.fromkeys(items, whole)
+    return {sheet: Source(f"{whole.name}, sheet “{sheet}”", sheet) for sheet in items}
 
 
-def _within_limits(table: Table) -> Iterator[Row]:
+def _read_marks(rows: Sequence[JudgmentRow], codebook: Codebook) -> None:
+    """Settle the cells that can be a label in one table, and a gap or the flag in another."""
+    marks = {row.absence for row in rows}
+    labels = {mark: mark for mark in marks if mark and codebook.parse(mark)}
+    if marks & {*DASHES} and any(row.label == "+" for row in rows):
+        labels |= dict.fromkeys(DASHES, "-")
+    is_zero_the_flag = codebook.parse("0") is None
+    for row in rows:
+        if row.absence in labels:
+            row.label, row.absence = labels[row.absence], ""
+        elif row.has_token and row.label == "0" and is_zero_the_flag:
+            row.label, row.is_flagged = "", True
+
+
+def _within_limits(table: InputTable) -> list[InputRow]:
+    rows: list[InputRow] = []
     characters = 0
-    for count, row in enumerate(table.rows, 1):
-        characters += sum(map(len, row.cells.values()))
-        if count > MOST_ROWS or characters > MOST_CHARACTERS:
+    while batch := list(islice(table.rows, _BATCH)):
+        rows += batch
+        characters += sum(len(cell) for row in batch for cell in row.cells.values())
+        if len(rows) > MOST_ROWS or characters > MOST_CHARACTERS:
             raise Refusal(
                 f"{table.name} has more than {MOST_ROWS:,} rows or {MOST_CHARACTERS:,} characters, "
                 "which is the limit for judgments. Split it."
             )
-        yield row
+    return rows
 
 
-def _named(path: Path, rows: list[JudgmentRow], evaluator: str | None) -> list[JudgmentRow]:
-    """Give each person one spelling."""
-    names: dict[str, str] = {}
-    for row in rows:
-        names.setdefault(name_key(row.evaluator), tidy_name(row.evaluator))
-    if evaluator is None:
-        return [replace(row, evaluator=names[name_key(row.evaluator)]) for row in rows]
-    several = dict.fromkeys(names[name_key(row.evaluator)] for row in rows if row.label)
-    if len(several) > 1:
-        raise Refusal(f"{path} holds the work of {listed(several)}. Leave out --evaluator.")
-    return [replace(row, evaluator=tidy_name(evaluator), is_named=True) for row in rows]
-
-
-def _identified(rows: list[JudgmentRow]) -> list[JudgmentRow]:
-    """The wording says which item a row is about, since files number their rows in their own ways.
-
-    Where one evaluator met a wording twice, the exact text tells the items apart, and then the id.
-    """
-    text_of = {row.id: row.text for row in rows if row.id and row.text}
-    rows = [row if row.text else replace(row, text=text_of.get(row.id, "")) for row in rows]
-    keys = {text: wording_key(text) for text in {row.text for row in rows}}
-    with_twins = _ambiguous((keys[row.text], row.evaluator, row.text) for row in rows)
-    with_copies = _ambiguous(
-        (row.text, row.evaluator, row.id) for row in rows if row.id and not is_token(row.id)
-    )
-
-    def item(row: JudgmentRow) -> str:
-        if not row.text or row.text in with_copies:
-            return f"{row.text}#{row.id}"
-        return f"{row.text}#" if keys[row.text] in with_twins else keys[row.text]
-
-    identified = []
-    for row in rows:
-        if row.item or row.text or row.id:
-            identified.append(replace(row, item=row.item or item(row)))
-        elif row.label:
-            raise Refusal(f"{row.place}, has a label but neither a text nor an id.")
-    return identified
-
-
-def _ambiguous(sightings: Iterable[tuple[str, str, str]]) -> set[str]:
-    """Of (name, evaluator, thing), the names that stand for two things to one evaluator."""
-    counts = Counter((name, evaluator) for name, evaluator, _ in set(sightings))
-    return {name for (name, _), count in counts.items() if count > 1}
-
-
-def _repeats(rows: Sequence[JudgmentRow]) -> Iterator[str]:
-    labels: dict[tuple[str, str], str] = {}
-    places = defaultdict(list)
-    for row in rows:
-        if row.label:
-            label = parse_label(row.label) or row.label.casefold()
-            if earlier := labels.get((row.item, row.evaluator)):
-                places[earlier == label].append(row.place)
-            labels[row.item, row.evaluator] = label
-    for is_same, found in places.items():
-        times = counted(len(found), "time")
-        yield (
-            f"A judgment was repeated {times}, and counts once"
-            if is_same
-            else f"An evaluator gave a sentence a different label {times}; the later one counts"
-        ) + f": {'; '.join(found[:3])}{'; and others' if found[3:] else ''}."
+def _name_evaluators(file: JudgmentFile, given: str | None) -> None:
+    """Give each row an evaluator, and each evaluator one spelling."""
+    for row in file.rows:
+        if not row.evaluator:
+            row.evaluator, row.naming = row.source.stem, Naming.FILE
+    first: dict[str, str] = {}
+    names = {
+        name: first.setdefault(name_key(name), tidy_name(name))
+        for name in dict.fromkeys(row.evaluator for row in file.rows)
+    }
+    if given is not None:
+        several = dict.fromkeys(names[row.evaluator] for row in file.rows if row.label)
+        if len(several) > 1:
+            raise Refusal(
+                f"{file.path} holds the work of {listed(several)}, not of one person.",
+                hint="Leave out --evaluator.",
+            )
+        for row in file.rows:
+            row.evaluator, row.naming = tidy_name(given), Naming.STATED
+    elif any(name != usual for name, usual in names.items()):
+        for row in file.rows:
+            row.evaluator = names[row.evaluator]

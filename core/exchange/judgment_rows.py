@@ -3,39 +3,53 @@
 import json
 import math
 import re
+import sys
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from enum import Enum, auto
+from functools import lru_cache
 
-from core.corpus.columns import TEXT, Column
-from core.corpus.tables import Row
+from core.corpus.columns import TEXT, InputColumn
+from core.corpus.input_tables import InputRow
 from core.exchange.packet_files import TOKEN_FIELD
 from core.records.answers import FLAG_NAME, is_token
+from core.records.codebook import Codebook
 from core.records.errors import Refusal
+from core.records.imports import FileOptions
+from core.records.presets import DEFAULT_CODEBOOK
 from core.records.rounds import name_key
+from core.records.versions import Timing
 from core.records.wording import listed, spelling
 
 COLUMNS = (
-    Column(
+    InputColumn(
         "id",
-        ("sentence id", "item id", "unit id", "text id", "item", "unit", "no", "nr", "number"),
+        (
+            *("sentence id", "sent id", "item id", "unit id", "text id", "item", "unit"),
+            *("no", "nr", "number", "hit id"),
+        ),
     ),
-    Column("text", (*TEXT.aliases, "data")),
-    Column(
+    InputColumn("text", (*TEXT.aliases, "input text", "input sentence", "data")),
+    InputColumn(
         "evaluator",
         (
             *("annotator", "coder", "rater", "judge", "labeller", "labeler", "worker", "user"),
             *("evaluator id", "annotator id", "coder id", "rater id", "worker id", "user id"),
-            *("evaluator name", "annotator name", "session id"),
+            *("evaluator name", "annotator name", "session id", "participant id", "response id"),
         ),
     ),
-    Column(
+    InputColumn(
         "label",
-        ("labels", "judgment", "judgement", "annotation", "category", "class", "code", "choice"),
+        (
+            *("labels", "judgment", "judgement", "annotation", "category", "class", "code"),
+            *("choice", "answer label", "answer category label"),
+        ),
     ),
-    Column("note", ("notes", "comment", "comments", "remarks")),
-    Column("seconds", ("lead time",)),
-    Column("document", ("document id", "doc id", "doc", "article id", "article")),
+    InputColumn("note", ("notes", "comment", "comments", "remarks")),
+    InputColumn("seconds", ("lead time", "work time in seconds")),
+    InputColumn("document", ("document id", "doc id", "doc", "article id", "article")),
 )
 
 LEAVE_OUT = "-"
@@ -47,10 +61,53 @@ _DECIMAL = re.compile(r"-?\d+(?:[.,]0+|(?:\.\d+)?[eE][+-]\d\d?)")
 _FLAGS = {spelling(FLAG_NAME), spelling(f"0 {FLAG_NAME}")}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
+class ReadingOptions:
+    """What the user has said about files of judgments."""
+
+    evaluator: str | None = None
+    """The one person whose files they are. Otherwise their content or their names say."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """Our name for a column to the table's."""
+    evaluator_columns: tuple[str, ...] = ()
+    """A wide table's evaluators. By default, its columns of labels but for any predictions."""
+    models: tuple[str, ...] = ()
+    """Columns to read beside the evaluators', although they hold predictions."""
+    file: FileOptions = field(default_factory=FileOptions)
+    codebook: Codebook = DEFAULT_CODEBOOK
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A file, or one sheet or archived member of it. It holds one version of someone's work."""
+
+    name: str
+    """For messages."""
+    stem: str
+    """What the file or the sheet is called, which may be an evaluator's name."""
+    timing: Timing = Timing.NONE
+    is_from_tool: bool = False
+
+
+class Naming(Enum):
+    """Where the name of a row's evaluator came from."""
+
+    STATED = auto()
+    """From a column, or from the user."""
+    ACCOUNT = auto()
+    """From another tool, where it is a login or just a number."""
+    FILE = auto()
+
+
+@dataclass(slots=True)
 class JudgmentRow:
-    place: str
-    """For messages: the file and the row."""
+    """One judgment as a file gives it.
+
+    It is not frozen: the reader fills it in by stages, and there may be half a million.
+    """
+
+    origin: InputRow
+    source: Source
     id: str
     text: str
     evaluator: str = ""
@@ -59,48 +116,69 @@ class JudgmentRow:
     is_flagged: bool = False
     note: str = ""
     seconds: float | None = None
-    made_at: str | None = None
-    """Only packets and other tools keep times."""
     document: str = ""
-    item: str = ""
-    """The same in all rows about one sentence, in any file."""
-    is_named: bool = True
-    """False if `evaluator` is no more than the file's name."""
     absence: str = ""
     """The mark, such as `NA`, that stood in place of a label."""
+    has_token: bool = False
+    """Whether `id` is one from a block."""
     is_gold: bool = False
     """The label is that of a standard which Aisle exported, and nobody's own."""
+    naming: Naming = Naming.STATED
+    made_at: str | None = None
+    """Only packets and other tools keep times. A packet has a row for each change."""
+    begun_at: str | None = None
+    """When a tool first stored this answer, which is the same in all its exports."""
+    item: str = ""
+    """The same in all rows about one sentence, in any file."""
+    column: str = ""
+    """Where the table has several judgments in a row."""
+
+    @property
+    def place(self) -> str:
+        """For messages."""
+        return self.origin.place + (f", column “{self.column[:40]}”" if self.column else "")
 
     @property
     def is_given(self) -> bool:
         return bool(self.label) or self.is_flagged
 
 
-def judgment_row(row: Row, evaluator: str, label: str, note: str = "") -> JudgmentRow:
-    token = row.cells.get(TOKEN_FIELD, "")
-    id = token or row["id"]
-    id = id.lower() if is_token(id.lower()) else id
-    typed = _single(label, row.place)
-    label = tidy_label(typed)
-    # In anyone else's table, 0 is a label like any other.
-    is_flagged = spelling(label) in _FLAGS or (is_token(id) and label == "0")
+def judgment_row(
+    row: InputRow, source: Source, evaluator: str, label: str, note: str = ""
+) -> JudgmentRow:
+    cells, columns = row.cells, row.columns
+    id = cells.get(TOKEN_FIELD) or (row["id"] if "id" in columns else "")
+    has_token = len(id) > 5 and is_token(id.lower())
+    if label.startswith(("[", "{")):
+        label = _single(label, row.place)
+    label, is_flagged, absence = _read_label(label)
     return JudgmentRow(
-        place=row.place,
-        id=id,
-        text=row["text"],
-        evaluator=evaluator,
-        label="" if is_flagged else label,
-        is_flagged=is_flagged,
-        note=note,
-        seconds=duration(row["seconds"]),
-        document=row["document"],
-        absence="" if label else typed,
-        is_gold=row.cells.get("judgments", "").startswith('[{"evaluator"'),
+        row,
+        source,
+        id.lower() if has_token else id,
+        # Texts and names recur, and are looked up often: one copy of each is quicker to compare.
+        sys.intern(cells.get(columns.get("text", "")) or row["text"]),
+        sys.intern(evaluator),
+        label,
+        is_flagged,
+        note,
+        duration(row["seconds"]) if "seconds" in columns else None,
+        row["document"] if "document" in columns else "",
+        absence,
+        has_token,
+        "judgments" in cells and cells["judgments"].startswith('[{"evaluator"'),
     )
 
 
+@lru_cache(maxsize=1024)
+def _read_label(cell: str) -> tuple[str, bool, str]:
+    """The label, whether it is the flag, and any mark of absence."""
+    label = tidy_label(cell)
+    return ("", True, "") if spelling(label) in _FLAGS else (label, False, "" if label else cell)
+
+
 def tidy_label(cell: str) -> str:
-    """Nothing for a mark of absence, and 3 for 3.0, as pandas saves a column that has gaps."""
+    """A cell's label: "" for a mark of absence, and 3 for the 3.0 that pandas writes."""
     label = unicodedata.normalize("NFKC", cell)
     if _DECIMAL.fullmatch(label) and (number := float(label.replace(",", "."))).is_integer():
         return str(int(number))
@@ -108,17 +186,32 @@ def tidy_label(cell: str) -> str:
 
 
 def label_key(label: str) -> str:
-    """`Fact.` is `fact`, and `2.0` is `2`."""
+    """The key by which typed labels are compared: `Fact.` is `fact`, and `2.0` is `2`."""
     return name_key(tidy_label(label) or label)
 
 
-def json_list(cell: str) -> list[object] | None:
-    """The list in a cell, as the table reader passes it on from JSON."""
+def is_key(typed: str, codebook: Codebook) -> bool:
+    """Whether the codebook understands this only as the key that is pressed for a label."""
+    names = {spelling(name) for label in codebook for name in (label.label, label.name)}
+    keys = {spelling(label.key) for label in codebook}
+    return spelling(typed) in keys - names and codebook.parse(typed) is not None
+
+
+def json_list(cell: str, name: str = "") -> list[object] | None:
+    """The list in a cell that came from JSON, which may be under `name` in an object."""
     try:
-        value = json.loads(cell) if cell.startswith("[") else None
+        value = json.loads(cell) if cell.startswith(("[", "{")) else None
     except (ValueError, RecursionError):
         return None
+    value = value.get(name) if isinstance(value, dict) else value
     return value if isinstance(value, list) else None
+
+
+def refuse_spans(place: str) -> Refusal:
+    return Refusal(
+        f"{place}, has span labels, which mark parts of a text. Aisle does not read those: it "
+        "takes one label for each whole sentence. Set the tool up for classification."
+    )
 
 
 def duration(value: object) -> float | None:
@@ -141,9 +234,11 @@ def moment(value: object) -> str | None:
 
 
 def _single(cell: str, place: str) -> str:
-    labels = json_list(cell)
+    labels = json_list(cell, "choices")
     if labels is None:
         return cell
+    if any(isinstance(label, list | dict) for label in labels):
+        raise refuse_spans(place)
     if len(labels) > 1:
         raise Refusal(f"{place}, has {listed(labels)} as one judgment. Leave one label.")
     return str(labels[0]).strip() if labels else ""

@@ -1,161 +1,236 @@
-"""Tables of judgments: long, with a row for each, or wide, with a column for each evaluator."""
+"""Tables of judgments, with a row for each judgment, for each sentence or for each evaluator."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 
-from core.corpus.tables import Row, Table
-from core.exchange.judgment_rows import JudgmentRow, json_list, judgment_row, tidy_label
-from core.records.errors import Refusal
-from core.records.labels import Label, parse_label
-from core.records.wording import listed, spelling
-
-_NO_EVALUATOR = re.compile(
-    r"|aisleid|before|after|index|row|(?:unnamed|column)\d+|source|topic|title|date|type|split"
-    r"|url|round|outlet|publisher|author|speaker|year|genre|section|language"
-    r"|(?:gold|majority|final|adjudicated|consensus|predicted|prediction)(?:label)?"
+from core.corpus.input_tables import InputRow, InputTable
+from core.exchange.judgment_columns import (
+    NAME_THE_COLUMNS,
+    evaluator_columns,
+    holds_predictions,
+    label_columns,
+    named_columns,
+    quoted,
+    values_in,
 )
+from core.exchange.judgment_headers import with_header
+from core.exchange.judgment_rows import JudgmentRow, ReadingOptions, Source, json_list, judgment_row
+from core.records.errors import Refusal
+from core.records.wording import counted, listed, spelling
+
+_SENT_WITH_A_BLOCK = {"aisleid", "before", "after"}
+_REJECTIONS = {
+    **dict.fromkeys(
+        ("assignmentstatus", "status", "submissionstatus"), re.compile("rejected|returned|timedout")
+    ),
+    # A reason for rejecting may stand in place of "true".
+    **dict.fromkeys(
+        ("tainted", "rejected", "reject"), re.compile("(?!(?:false|no?|f|00?|nan?)$).+")
+    ),
+}
+"""How Mechanical Turk, Prolific and Figure Eight mark work that was not accepted."""
+
+Sources = Mapping[str, Source]
+"""By the name of a row's sheet, which is empty unless several were read."""
 
 
-def table_rows(table: Table, rows: list[Row], notes: list[str]) -> list[JudgmentRow]:
+def table_rows(
+    table: InputTable,
+    rows: list[InputRow],
+    sources: Sources,
+    options: ReadingOptions,
+    notes: list[str],
+) -> list[JudgmentRow]:
     """Read a table whichever its shape, adding to `notes` what was left out."""
     if not table.columns and rows:
-        table, rows = _with_header(table, rows)
-    if "label" in table.columns or "evaluator" in table.columns:
-        return _long(table, rows, notes)
-    return _wide(table, rows, notes)
+        table, rows = with_header(table, rows)
+    _check_is_readable(table, options)
+    rows = _accepted(table, rows, notes)
+    if options.evaluator_columns or not table.columns.keys() & {"label", "evaluator"}:
+        return _wide(table, rows, sources, options, notes)
+    if not table.columns.keys() & {"label", "text"}:
+        return _by_evaluator(table, rows, sources, options, notes)
+    return _long(table, rows, sources, options, notes)
 
 
-def _long(table: Table, rows: Sequence[Row], notes: list[str]) -> list[JudgmentRow]:
+def _check_is_readable(table: InputTable, options: ReadingOptions) -> None:
+    header = set(map(spelling, table.header))
+    if {"predicted", "corrected"} <= header and not options.models:
+        raise Refusal(
+            f"{table.name} is an export of Aisle's sentences or corrections. Its labels are a "
+            "model's predictions, or were given with those in view, so they are nobody's judgments."
+        )
+    if holds_predictions(table.columns.get("label", "")) and not options.models:
+        raise _only_predictions(table, table.columns["label"])
+    if {"startdate", "responseid"} <= header or {"startdate", "enddate", "progress"} <= header:
+        raise Refusal(
+            f"{table.name} is a Qualtrics export, with a row for each respondent. Delete every "
+            "column but the response id and the sentences' questions, and every header row but "
+            "the one with the sentences. Aisle then reads each respondent as an evaluator."
+        )
+
+
+def _only_predictions(table: InputTable, column: str) -> Refusal:
+    return Refusal(
+        f"{table.name} has a model's predictions in “{column}”, and those are nobody's judgments. "
+        "Add the file to the study as a model.",
+        hint="Use `aisle models add`.",
+    )
+
+
+def _accepted(table: InputTable, rows: list[InputRow], notes: list[str]) -> list[InputRow]:
+    for name in table.others:
+        if marks := _REJECTIONS.get(spelling(name)):
+            kept: list[InputRow] = []
+            rejected: list[InputRow] = []
+            for row in rows:
+                is_rejected = marks.fullmatch(spelling(row.cells.get(name, "")))
+                (rejected if is_rejected else kept).append(row)
+            if rejected:
+                notes.append(
+                    f"{table.name}: left out {counted(len(rejected), 'row')} of work that "
+                    f"“{name}” marks as rejected: {listed((row.number for row in rejected), 20)}."
+                )
+            rows = kept
+    return rows
+
+
+def _long(
+    table: InputTable,
+    rows: Sequence[InputRow],
+    sources: Sources,
+    options: ReadingOptions,
+    notes: list[str],
+) -> list[JudgmentRow]:
+    if "label" not in table.columns:
+        for name in filter(holds_predictions, table.others):
+            raise _only_predictions(table, name)
     table.require("label")
     if "id" not in table.columns:
         table.require("text")
-    if "evaluator" not in table.columns:
-        _check_other_labels(table, rows, notes)
-    judged = [judgment_row(row, row["evaluator"], row["label"], _note(row)) for row in rows]
-    if any(row.evaluator for row in judged):
-        for row in judged:
-            if row.label and not row.evaluator:
-                raise Refusal(f"{row.place}, has a label but no evaluator. Fill in the name.")
-    return judged
+    models = [name for name in named_columns(table, options.models) if name in table.others]
+    mentioned = [] if "evaluator" in table.columns else _other_labels(table, rows, options, notes)
+    _note_unread(table, rows, [*table.columns.values(), *mentioned, *models], "not read", notes)
+
+    has_notes = "note" in table.columns
+    judged = [
+        judgment_row(
+            row, sources[row.sheet], row["evaluator"], row["label"], _note(row) if has_notes else ""
+        )
+        for row in rows
+    ]
+    named = {row.source for row in judged if row.evaluator}
+    for row in judged:
+        if row.label and not row.evaluator and row.source in named:
+            raise Refusal(f"{row.place}, has a label but no evaluator. Fill in the name.")
+    return judged + _cells(table, rows, sources, models)
 
 
-def _note(row: Row) -> str:
-    comments = json_list(row["note"])  # doccano's
-    if comments is None:
-        return row["note"]
-    return " ".join(str(c.get("comment", "") if isinstance(c, dict) else c) for c in comments)
+def _note(row: InputRow) -> str:
+    lines = json_list(row["note"], "text")
+    return row["note"] if lines is None else " ".join(map(str, lines))
 
 
-def _check_other_labels(table: Table, rows: Sequence[Row], notes: list[str]) -> None:
+def _other_labels(
+    table: InputTable, rows: Sequence[InputRow], options: ReadingOptions, notes: list[str]
+) -> list[str]:
+    """The columns that hold labels too, which are never passed over in silence."""
     label = table.columns["label"]
-    labels = set(_values(rows, label))
-    alike = [name for name in _candidates(table, rows) if labels & set(_values(rows, name))]
-    if len(alike) > 1:
+    labels = values_in(rows, label, options.codebook).keys()
+    others = label_columns(table, rows, options.codebook)
+    alike = [name for name, values in others.items() if labels & values.keys()]
+    if len(alike) > 1 or (others and not labels and _has_labels(others, options)):
         raise Refusal(
-            f"{table.name} has labels in “{label}”, and also in {_quoted(alike)}. If those are "
-            f"evaluators, add --column label=- to leave “{label}” out. Otherwise remove them."
+            f"{table.name} has a column “{label}”, and labels in {quoted(alike or others)}. "
+            "Say which columns are evaluators.",
+            hint=NAME_THE_COLUMNS,
         )
     if alike:
         notes.append(
             f"{table.name}: only “{label}” was read, although “{alike[0]}” holds labels too. "
-            "If they are two evaluators, add --column label=-."
+            "If both are evaluators, name both as evaluator columns."
         )
+    return alike
 
 
-def _wide(table: Table, rows: Sequence[Row], notes: list[str]) -> list[JudgmentRow]:
-    values = {name: set(_values(rows, name)) for name in _candidates(table, rows)}
-    columns_with = Counter(value for column in values.values() for value in column)
-    evaluators = [
+def _has_labels(columns: Mapping[str, Mapping[str, int]], options: ReadingOptions) -> bool:
+    return any(value in options.codebook for values in columns.values() for value in values)
+
+
+def _wide(
+    table: InputTable,
+    rows: Sequence[InputRow],
+    sources: Sources,
+    options: ReadingOptions,
+    notes: list[str],
+) -> list[JudgmentRow]:
+    columns = evaluator_columns(table, rows, options)
+    columns += [name for name in named_columns(table, options.models) if name not in columns]
+    if not columns:
+        if "aisleid" in map(spelling, table.others):  # a block as it was sent
+            return [judgment_row(row, sources[row.sheet], "", "") for row in rows]
+        return _long(table, rows, sources, options, notes)  # which says what is missing
+    read = [name for ours, name in table.columns.items() if ours in ("id", "text", "document")]
+    _note_unread(table, rows, [*read, *columns], "not read as evaluators", notes)
+    return _cells(table, rows, sources, columns)
+
+
+def _cells(
+    table: InputTable, rows: Sequence[InputRow], sources: Sources, columns: Sequence[str]
+) -> list[JudgmentRow]:
+    """A judgment for each filled cell, by the evaluator whose column it is in."""
+    judged = []
+    is_anonymous = not table.columns.keys() & {"id", "text"}
+    for row in rows:
+        for name in columns:
+            if (cell := row.cells.get(name, "")) or row is rows[0]:  # it gives their order
+                each = judgment_row(row, sources[row.sheet], name, cell)
+                each.item = row.place if is_anonymous else ""
+                each.column, each.seconds = name, None
+                judged.append(each)
+    return judged
+
+
+def _by_evaluator(
+    table: InputTable,
+    rows: Sequence[InputRow],
+    sources: Sources,
+    options: ReadingOptions,
+    notes: list[str],
+) -> list[JudgmentRow]:
+    """Each row is an evaluator's, and each column of labels is headed by a sentence or its id."""
+    values = label_columns(table, rows, options.codebook)
+    columns = [
         name
-        for name, column in values.items()
-        if any(columns_with[value] > 1 or isinstance(value, Label) for value in column)
+        for name, mine in values.items()
+        if any(mine.keys() & theirs.keys() for other, theirs in values.items() if other != name)
+        or _has_labels({name: mine}, options)
     ]
-    if not evaluators:
-        if _is_unlabelled_block(table):
-            return [judgment_row(row, "", "") for row in rows]
-        table.require("label")
-    for name in [name for name in values if name not in evaluators]:
-        if len(values[name]) < len(_values(rows, name)):  # as labels do, its values repeat
-            raise Refusal(
-                f"{table.name} has a column “{name}” with none of the other columns' labels. "
-                "If it is an evaluator's, spell its labels like theirs. Otherwise remove it."
-            )
-    if left_out := [name for name in table.others if name not in evaluators]:
-        notes.append(f"{table.name}: not read as evaluators: {_quoted(left_out)}.")
-    return [
-        replace(
-            judgment_row(row, name, row.cells.get(name, "")),
-            place=f"{row.place}, column “{name}”",
-            item="" if table.columns.keys() & {"id", "text"} else row.place,
-            seconds=None,
-        )
-        for row in rows
-        for name in evaluators
-        if row.cells.get(name) or row is rows[0]  # the first row gives the evaluators' order
-    ]
+    names = [row["evaluator"] for row in rows]
+    if len(columns) < 2 or len(set(names)) < len(names) or not all(names):
+        return _long(table, rows, sources, options, notes)  # which says what is missing
+    _note_unread(table, rows, [table.columns["evaluator"], *columns], "not read", notes)
+    judged = []
+    for row in rows:
+        for name in columns:
+            each = judgment_row(row, sources[row.sheet], row["evaluator"], row.cells.get(name, ""))
+            each.id, each.text = ("", name) if " " in name else (name, "")
+            each.column, each.seconds = name, None
+            judged.append(each)
+    return judged
 
 
-def _is_unlabelled_block(table: Table) -> bool:
-    return "aisleid" in map(spelling, table.others)
-
-
-def _candidates(table: Table, rows: Sequence[Row]) -> list[str]:
-    """The other columns, but for those that describe the sentence or number the rows."""
-
-    def never_repeats(values: Sequence[object]) -> bool:
-        return len(set(values)) == len(values) > len(Label)
-
-    return [
+def _note_unread(
+    table: InputTable, rows: Sequence[InputRow], read: Sequence[str], fate: str, notes: list[str]
+) -> None:
+    unread = [
         name
-        for name in table.others
-        if not _NO_EVALUATOR.fullmatch(spelling(name)) and not never_repeats(_values(rows, name))
+        for name in table.header
+        if name not in read
+        and spelling(name) not in _SENT_WITH_A_BLOCK
+        and any(row.cells.get(name) for row in rows)
     ]
-
-
-def _values(rows: Sequence[Row], column: str) -> list[Label | str]:
-    cells = Counter(row.cells.get(column, "") for row in rows)
-    return [
-        value
-        for cell, count in cells.items()
-        if (label := tidy_label(cell))
-        for value in [parse_label(label) or label.casefold()] * count
-    ]
-
-
-def _with_header(table: Table, rows: list[Row]) -> tuple[Table, list[Row]]:
-    """For a table with no known names: its first full row names evaluators, or is a judgment."""
-    start = next((n for n, row in enumerate(rows) if sum(map(bool, row.cells.values())) > 1), 0)
-    first, *rest = rows = rows[start:]
-    recurring = [
-        column
-        for column, cell in first.cells.items()
-        if cell and any(row.cells.get(column) == cell for row in rest)
-    ]
-    if len(recurring) > 1:
-        columns = _triple_columns(table, rows)
-        return replace(table, columns=columns), [replace(row, columns=columns) for row in rows]
-    names = {column: first.cells.get(column) or f"column {column}" for column in table.header}
-    if len(set(names.values())) < len(names):
-        raise Refusal(f"{first.place}, has the same name twice. Give each column its own.")
-    renamed = [replace(row, cells={names[c]: v for c, v in row.cells.items()}) for row in rest]
-    return replace(table, header=tuple(names.values())), renamed
-
-
-def _triple_columns(table: Table, rows: Sequence[Row]) -> dict[str, str]:
-    """Evaluator and item in either order, and then the label, as NLTK has them."""
-    pairs = {(row.cells.get("1"), row.cells.get("2")) for row in rows}
-    if not any(row.cells.get("3") for row in rows) or (
-        any(row.cells.get("4") for row in rows) or len(pairs) < 0.8 * len(rows)
-    ):
-        raise Refusal(
-            f"{table.name} seems to have no header. Add a first row with the names of the "
-            "evaluators, or with the words id, evaluator and label."
+    if unread:
+        notes.append(
+            f"{table.name}: {'columns' if unread[1:] else 'column'} {fate}: {quoted(unread)}."
         )
-    evaluator, item = sorted("12", key=lambda column: len({r.cells.get(column) for r in rows}))
-    return {"evaluator": evaluator, "id": item, "label": "3"}
-
-
-def _quoted(names: Sequence[str]) -> str:
-    return listed(f"“{name}”" for name in names)

@@ -1,24 +1,32 @@
 """Writing a block in each of the forms in which it can leave a study."""
 
 import json
+import re
 from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from xml.etree import ElementTree
 
-from core.exchange.packet_workbook import write_workbook
-from core.exchange.tables import write_table
-from core.records.answers import FLAG_NAME, Block, Item
-from core.records.files import exporting
-from core.records.labels import Label
+from core.exchange.packet_page import write_page, write_zipped_page
+from core.exchange.packet_workbook import workbook_offers, write_workbook
+from core.exchange.table_writer import write_table
+from core.records.answers import FLAG_KEY, FLAG_NAME, Block, Item
+from core.records.codebook import Codebook
 from core.study.packet import PACKET_SUFFIX, Packet
+from core.system.files import exporting
 
 TOKEN_FIELD = "aisle_id"
 """Other tools number their tasks in `id`, and hand back the rest as they got it."""
 
 
+_COMPANIONS = ("guidelines.md", "label-studio.xml", "prodigy-labels.txt", "doccano-labels.json")
+
+
 class PacketFormat(StrEnum):
     AISLE = "aisle"
+    HTML = "html"
+    ZIP = "zip"
+    """The web page in a zip, for mail filters that block `.html`."""
     XLSX = "xlsx"
     CSV = "csv"
     LABEL_STUDIO = "label-studio"
@@ -28,17 +36,36 @@ class PacketFormat(StrEnum):
     def suffix(self) -> str:
         return _FORMATS[self][0]
 
+    @property
+    def is_web_page(self) -> bool:
+        return self in (PacketFormat.HTML, PacketFormat.ZIP)
+
     def write(self, path: Path, block: Block) -> None:
         _FORMATS[self][1](path, block)
+
+    def offers(self, path: Path, codebook: Codebook) -> bool:
+        """Whether a packet that was written earlier has these labels, if it holds any."""
+        if self is PacketFormat.AISLE:
+            with Packet(path, read_only=True) as packet:
+                return packet.block().codebook.labels == codebook.labels
+        return self is not PacketFormat.XLSX or workbook_offers(path, codebook)
 
     def companions(self, block: Block) -> dict[str, str]:
         """The text of the files that go with the packets, by name."""
         files = {}
-        if self not in (PacketFormat.AISLE, PacketFormat.XLSX):
+        if self in (PacketFormat.CSV, PacketFormat.LABEL_STUDIO, PacketFormat.JSONL):
             files["guidelines.md"] = block.guidelines
         if self is PacketFormat.LABEL_STUDIO:
             files["label-studio.xml"] = _label_studio_configuration(block)
+        if self is PacketFormat.JSONL:
+            files["prodigy-labels.txt"] = "".join(f"{name}\n" for name in _choices(block.codebook))
+            files["doccano-labels.json"] = _doccano_labels(block.codebook)
         return files
+
+
+def is_companion(path: Path) -> bool:
+    """Whether a file was written beside the packets, and so holds nobody's work."""
+    return re.sub(r" \(\d+\)$", "", path.stem) + path.suffix in _COMPANIONS
 
 
 def _write_packet(path: Path, block: Block) -> None:
@@ -52,8 +79,9 @@ def _write_csv(path: Path, block: Block) -> None:
 
 
 def _write_json_lines(path: Path, block: Block) -> None:
-    rows = [(item.token, *block.shown(item)) for item in block.items]
-    write_table(path, [TOKEN_FIELD, *block.shown_columns], rows)
+    """Write JSON Lines with an empty `label`: doccano needs the field, and Prodigy text in it."""
+    rows = [(item.token, *block.shown(item), "") for item in block.items]
+    write_table(path, [TOKEN_FIELD, *block.shown_columns, "label"], rows)
 
 
 def _write_label_studio(path: Path, block: Block) -> None:
@@ -66,6 +94,16 @@ def _write_label_studio(path: Path, block: Block) -> None:
         draft.write_text(tasks, encoding="utf-8")
 
 
+def _choices(codebook: Codebook) -> dict[str, str]:
+    """The key of each answer, by its name."""
+    return {label.name: label.key.lower() for label in codebook} | {FLAG_NAME: FLAG_KEY}
+
+
+def _doccano_labels(codebook: Codebook) -> str:
+    labels = [{"text": name, "suffix_key": key} for name, key in _choices(codebook).items()]
+    return json.dumps(labels, ensure_ascii=False, indent=1) + "\n"
+
+
 def _label_studio_configuration(block: Block) -> str:
     view = ElementTree.Element("View")
     for name in block.shown_columns:
@@ -75,9 +113,8 @@ def _label_studio_configuration(block: Block) -> str:
     choices = ElementTree.SubElement(
         view, "Choices", name="label", toName="text", choice="single", required="true"
     )
-    for label in Label:
-        ElementTree.SubElement(choices, "Choice", value=label.full_name, hotkey=str(label.key))
-    ElementTree.SubElement(choices, "Choice", value=FLAG_NAME, hotkey="0")
+    for name, key in _choices(block.codebook).items():
+        ElementTree.SubElement(choices, "Choice", value=name, hotkey=key)
     ElementTree.SubElement(view, "TextArea", name="note", toName="text", placeholder="Note")
     ElementTree.indent(view)
     return ElementTree.tostring(view, encoding="unicode") + "\n"
@@ -85,6 +122,8 @@ def _label_studio_configuration(block: Block) -> str:
 
 _FORMATS: dict[PacketFormat, tuple[str, Callable[[Path, Block], None]]] = {
     PacketFormat.AISLE: (PACKET_SUFFIX, _write_packet),
+    PacketFormat.HTML: (".html", write_page),
+    PacketFormat.ZIP: (".zip", write_zipped_page),
     PacketFormat.XLSX: (".xlsx", write_workbook),
     PacketFormat.CSV: (".csv", _write_csv),
     PacketFormat.LABEL_STUDIO: (".json", _write_label_studio),

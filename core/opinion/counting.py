@@ -1,4 +1,9 @@
-"""Sparse counts of features, kept by their hashes: millions of trigrams as text would not fit."""
+"""Sparse counts of features, kept by their hashes: millions of trigrams as text would not fit.
+
+Unlike `core.stance.ngrams`, this counts any feature, such as a tag or a synset, and can count new
+sentences after training. Unlike the article models' `HashingVectorizer`, it gives each feature a
+column of its own, which the smoothing of the paper's naive Bayes depends on.
+"""
 
 from array import array
 from collections.abc import Iterable
@@ -7,25 +12,25 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from core.opinion.features import Features
-from core.opinion.materials import Materials
-from core.records.arrays import Integers
+from core.opinion.training_data import TrainingData
 from core.records.progress import tracked
+from core.statistics.arrays import Integers
 from core.text.tagging import Tagged
 
 
 class FeatureCounts:
-    """Python's 64-bit hashes all but never collide. They hold only within one process."""
+    """Counts by Python's 64-bit hashes, which almost never collide but hold only in one process."""
 
-    def __init__(self, materials: Materials, name: str, features: Features) -> None:
+    def __init__(self, data: TrainingData, name: str, features: Features) -> None:
         self._features = features
-        articles = tracked(materials.articles(), f"Counting {name}", materials.progress)
+        articles = tracked(data.articles(), f"Counting {name}", data.progress)
         hashes, ends = self._hashed(s for article in articles for s in article.sentences)
         self._known, columns = np.unique(hashes, return_inverse=True)
         self.training = self._matrix(columns, ends)
         """A row for each sentence of the typed articles."""
 
     def of(self, sentences: Iterable[Tagged]) -> csr_array:
-        """Features that training never met are left out."""
+        """The counts for new sentences. Features that training never met are left out."""
         hashes, ends = self._hashed(sentences)
         columns = np.searchsorted(self._known, hashes)
         is_known = columns < np.searchsorted(self._known, hashes, side="right")

@@ -9,7 +9,14 @@ from numpy.typing import NDArray
 from textblob.en import spelling
 
 from core.opinion.valence import Valence, valences_in
-from core.opinion.vocabulary import CONTRASTS, ENDINGS, OPENING_CONJUNCTIONS, TAG_LISTS, WORD_LISTS
+from core.opinion.vocabulary import (
+    CONTRASTS,
+    ENDINGS,
+    GROUP_NAMES,
+    OPENING_CONJUNCTIONS,
+    TAG_LISTS,
+    WORD_LISTS,
+)
 from core.text.tagging import Tagged, quoted
 
 Measures = NDArray[np.float16]
@@ -114,7 +121,9 @@ def _common_words() -> frozenset[str]:
 
 @lru_cache(maxsize=2**17)
 def _counted(word: str, tag: str) -> tuple[int, ...]:
-    """Which of the counted cues a token adds to."""
+    """Which of the counted cues a token adds to. No group's name adds to any."""
+    if word in GROUP_NAMES:
+        return ()
     is_long = len(word) >= _SHORTEST_DERIVED_WORD and word.isalpha() and not tag.startswith("NNP")
     matches = (
         *(word in words for words in WORD_LISTS.values()),
@@ -168,5 +177,5 @@ def _valence_cues(scored: dict[int, Valence], inside: list[bool], turn: int) -> 
 
 
 def _squashed(total: float) -> float:
-    """Onto −1 to 1, as VADER does with its compound score."""
+    """Map a sum onto −1 to 1, as VADER does with its compound score."""
     return total / sqrt(total * total + 1)

@@ -1,16 +1,18 @@
 """Why a sentence got its label."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from core.opinion.cues import FAMILIES, WORDING, measure, own_words, words_behind
 from core.opinion.orientation import Lexicon
-from core.opinion.regression import OPINION, POLARITY, NamedWeights, Question
+from core.opinion.regression import OPINION, POLARITY, CueTask, NamedWeights
 from core.opinion.settings import WordClasses
 from core.opinion.starter import starter, wording
 from core.opinion.valence import valences_in
-from core.records.arrays import Floats
-from core.records.labels import Label
+from core.records.codebook import Codebook
+from core.records.labels import Coarse, Meaning
 from core.records.opinions import POLARITIES, Cue, Explanation, OrientedWord
+from core.statistics.arrays import Floats
 from core.text.tagging import Tagged, quoted
 
 _MOST_CUES = 5
@@ -25,63 +27,72 @@ _NAMES_WHEN_LOW = {
 }
 
 
-def explain_by_cues(
-    model: str, sentence: Tagged, weights: NamedWeights, predicted: Label | None
-) -> Explanation:
-    """A cue's weight is how far it moves the log-odds from those of an average sentence."""
-    opinion, polarity = (_Pulls(question, sentence, weights) for question in (OPINION, POLARITY))
-    side = POLARITIES.index(predicted) if predicted in POLARITIES else polarity.likeliest
+def explain_by_cues(sentence: Tagged, weights: NamedWeights, meaning: str | None) -> Explanation:
+    """Explain a label.
+
+    A cue's weight is how far it moves the log-odds from the average sentence.
+    """
+    opinion = _Pulls(OPINION, sentence, weights)
+    cues: dict[str, tuple[Cue, ...]] = {
+        Coarse.OPINION: opinion.towards(1),
+        Coarse.FACT: opinion.towards(0),
+    }
+    if meaning == Meaning.FACT:
+        cues = dict(reversed(cues.items()))
+    elif meaning in POLARITIES:
+        cues[meaning] = _Pulls(POLARITY, sentence, weights).towards(POLARITIES.index(meaning))[:1]
     scores = {at: found.vader or found.textblob for at, found in valences_in(sentence).items()}
-    return Explanation(
-        model,
-        for_opinion=opinion.towards(1),
-        for_fact=opinion.towards(0),
-        for_polarity=polarity.towards(side),
-        oriented=_located(
-            sentence, {at: s for at, s in scores.items() if abs(s) >= _LEAST_VALENCE}
-        ),
-    )
+    oriented = {at: score for at, score in scores.items() if abs(score) >= _LEAST_VALENCE}
+    return Explanation(cues, _located(sentence, oriented))
 
 
 def explain_by_lexicon(
-    model: str, sentence: Tagged, lexicon: Lexicon, classes: WordClasses, predicted: Label | None
+    model: str, sentence: Tagged, lexicon: Lexicon, classes: WordClasses, meaning: str | None
 ) -> Explanation:
     entries = {at: entry for at, entry in enumerate(lexicon.entries_in(sentence)) if entry}
-    sign = {Label.POSITIVE: 1, Label.NEGATIVE: -1, None: 0}.get(predicted, 0)
+    sign = (meaning == Meaning.POSITIVE) - (meaning == Meaning.NEGATIVE)
     cues = {
-        Cue(f"{predicted} {entry.word_class}", sign * entry.orientation, (entry.word,))
+        Cue(f"{meaning} {entry.word_class}", sign * entry.orientation, (entry.word,))
         for entry in entries.values()
         if entry.word_class in classes.members
     }
     oriented = {at: entry.orientation for at, entry in entries.items() if entry.polarity}
     return Explanation(
-        model,
-        for_polarity=_weightiest(list(cues)),
-        oriented=_located(sentence, oriented),
+        {str(meaning): weightiest(list(cues))[:1]} if sign else {},
+        _located(sentence, oriented),
         note=f"The study doesn't keep the millions of features by which {model} tells fact from "
         "opinion. The oriented words are those of the study's lexicon.",
     )
 
 
+def in_labels(why: Explanation, codebook: Codebook, predicted: str) -> Explanation:
+    """Put the cues for each meaning under its label. Where none fits, under the predicted one."""
+    cues: dict[str, tuple[Cue, ...]] = {}
+    for meaning, found in why.cues.items():
+        label = codebook.from_meaning(meaning) or predicted
+        if codebook.meaning(label) != Meaning.FACT or meaning == Meaning.FACT:
+            cues[label] = cues.get(label, ()) + found
+    return replace(why, cues=cues)
+
+
 class _Pulls:
-    def __init__(self, question: Question, sentence: Tagged, weights: NamedWeights) -> None:
+    def __init__(self, task: CueTask, sentence: Tagged, weights: NamedWeights) -> None:
         measures = measure([sentence], wording())
         self._sentence = sentence
-        self._cues = question.cues
+        self._cues = task.cues
         self._families: dict[str, list[int]] = {}
-        for row, cue in enumerate(question.cues):
+        for row, cue in enumerate(task.cues):
             self._families.setdefault(FAMILIES.get(cue, cue), []).append(row)
-        self._values = question.select(measures)[0]
-        self._terms = starter(question).terms(measures)[0]
-        self._pulls: Floats = self._terms[:, None] * question.unnamed(weights)
-        self.likeliest = int(self._pulls.sum(axis=0).argmax())
+        self._values = task.select(measures)[0]
+        self._terms = starter(task).terms(measures)[0]
+        self._pulls: Floats = self._terms[:, None] * task.unnamed(weights)
 
     def towards(self, column: int) -> tuple[Cue, ...]:
         """The cues for one class against the mean of the others."""
         own = self._pulls[:, column]
         others = (self._pulls.sum(axis=1) - own) / (self._pulls.shape[1] - 1)
         pulls = own - others
-        return _weightiest(
+        return weightiest(
             [self._cue(name, rows, pulls[rows].sum()) for name, rows in self._families.items()]
         )
 
@@ -104,7 +115,7 @@ class _Pulls:
         return tuple(sorted((word for word in words if pulls[word] > 0), key=lambda w: -pulls[w]))
 
 
-def _weightiest(cues: list[Cue]) -> tuple[Cue, ...]:
+def weightiest(cues: list[Cue]) -> tuple[Cue, ...]:
     cues.sort(key=lambda cue: (-cue.weight, cue.words))
     return tuple(cue for cue in cues[:_MOST_CUES] if cue.weight >= _LEAST_WEIGHT)
 

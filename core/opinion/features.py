@@ -5,16 +5,16 @@ from functools import partial
 from itertools import pairwise
 from math import isnan
 
-from core.opinion.materials import Materials
 from core.opinion.orientation import Lexicon, mean_orientation
-from core.records.labels import Label
+from core.opinion.training_data import TrainingData
+from core.records.labels import Meaning
 from core.records.opinions import WordClass
 from core.text.chunks import main_clause
 from core.text.tagging import Tagged
 
 Features = Callable[[Tagged], Iterable[Hashable]]
 
-_SIGNS = {Label.POSITIVE: "+", Label.NEGATIVE: "-", None: ""}
+_SIGNS = {Meaning.POSITIVE: "+", Meaning.NEGATIVE: "-", None: ""}
 _WORD_CLASSES = frozenset(WordClass)
 _BINS_PER_UNIT = 10
 
@@ -54,8 +54,8 @@ def polarity(lexicon: Lexicon, sentence: Tagged) -> Iterator[str]:
         yield f"mean {round(mean * _BINS_PER_UNIT)}"
 
 
-def added_by(feature_set: int, materials: Materials) -> Features:
+def added_by(feature_set: int, data: TrainingData) -> Features:
     plain = (words, bigrams, trigrams, parts_of_speech)
     if feature_set <= len(plain):
         return plain[feature_set - 1]
-    return partial(polarity, materials.lexicon())
+    return partial(polarity, data.lexicon())

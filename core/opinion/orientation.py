@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from core.opinion.valence import valences
+from core.opinion.valence import scored_words
 from core.opinion.vocabulary import NEGATIONS
-from core.records.arrays import Floats, Integers
-from core.records.labels import Label
+from core.records.labels import Meaning
 from core.records.opinions import LexiconEntry, WordClass, WordList
+from core.statistics.arrays import Floats, Integers
 from core.text.tagging import WORD_CLASSES, Tagged, is_adjective
 
 SEED_PAIRS = (1, 20, 100, 600)
@@ -25,7 +25,7 @@ Word = tuple[str, WordClass]
 def bundled_adjectives() -> WordList:
     """The adjectives that TextBlob or VADER scores, without those on which the two conflict."""
     positive, negative = set(), set()
-    for word, valence in valences().items():
+    for word, valence in scored_words().items():
         if is_adjective(word):
             if max(valence.vader, valence.textblob) > 0:
                 positive.add(word)
@@ -35,7 +35,7 @@ def bundled_adjectives() -> WordList:
 
 
 def draw_seeds(pool: WordList, pairs: int, seed: int) -> WordList:
-    """As many pairs as asked for or as there are. A larger draw holds every smaller one."""
+    """Draw up to this many pairs of seed words. A larger draw contains every smaller one."""
     shuffler = random.Random(seed)
     sides = [shuffler.sample(sorted(side), len(side)) for side in (pool.positive, pool.negative)]
     positive, negative = (frozenset(side[: min(pairs, pool.pairs)]) for side in sides)
@@ -109,7 +109,9 @@ class MeetingTotals:
         for row in scored:
             (word, word_class), score = words[row], float(scores[row])
             occurrences, with_positive, with_negative = counts[row].tolist()
-            polarity = Label.POSITIVE if score > high else Label.NEGATIVE if score < low else None
+            polarity = (
+                Meaning.POSITIVE if score > high else Meaning.NEGATIVE if score < low else None
+            )
             is_seed = word_class is WordClass.ADJECTIVE and word in seeds
             entries.append(
                 LexiconEntry(
@@ -147,7 +149,7 @@ class Lexicon:
         return {(entry.word, entry.word_class): entry for entry in self.entries}
 
     def entries_in(self, sentence: Tagged) -> list[LexiconEntry | None]:
-        """One for each token."""
+        """The lexicon's entry for each token, or None."""
         keys = zip(sentence.words, map(WORD_CLASSES.get, sentence.tags), strict=True)
         return list(map(self._by_word.get, keys))
 
@@ -155,6 +157,6 @@ class Lexicon:
 def mean_orientation(
     entries: Iterable[LexiconEntry | None], classes: Collection[WordClass]
 ) -> float:
-    """NaN where no word of those classes has a score."""
+    """The mean orientation of the words of these classes. NaN if none has a score."""
     scores = [entry.orientation for entry in entries if entry and entry.word_class in classes]
     return sum(scores) / len(scores) if scores else np.nan

@@ -8,9 +8,9 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from core.opinion.cues import CUES, OPINION_CUES, POLARITY_CUES, WORDING, Measures
-from core.records.arrays import Floats
-from core.records.labels import Coarse, Label
+from core.records.labels import Coarse, Meaning
 from core.records.opinions import POLARITIES
+from core.statistics.arrays import Floats
 
 INTERCEPT = "intercept"
 
@@ -25,9 +25,9 @@ _BALANCE_SMOOTHING = 5
 
 
 @dataclass(frozen=True)
-class Question:
+class CueTask:
     name: str
-    classes: tuple[Label | Coarse, ...]
+    classes: tuple[Meaning | Coarse, ...]
     cues: tuple[str, ...]
     is_balanced: bool
     """Whether a rare class counts for as much as a common one."""
@@ -36,13 +36,16 @@ class Question:
     def terms(self) -> tuple[str, ...]:
         return (*self.cues, INTERCEPT)
 
+    def penalties(self, penalty: float) -> Floats:
+        return np.array([penalty / _LESS_SHRUNK.get(term, 1) for term in self.terms])
+
     def select(self, measures: Measures) -> Floats:
         return measures[:, [CUES.index(cue) for cue in self.cues]].astype(float)
 
-    def targets(self, labels: Sequence[Sequence[Label]]) -> Floats:
-        """Each class's share of a sentence's labels. Labels outside the question count for none."""
+    def targets(self, labels: Sequence[Sequence[str]]) -> Floats:
+        """Each class's share of a sentence's labels. Labels outside the task count for none."""
         shares = [
-            [np.mean([kind in (label, label.coarse) for label in given]) for kind in self.classes]
+            [np.mean([kind in (label, _coarse(label)) for label in given]) for kind in self.classes]
             for given in labels
         ]
         return np.array(shares).reshape(len(labels), len(self.classes))
@@ -55,35 +58,51 @@ class Question:
         return np.array([[weights[kind][term] for kind in self.classes] for term in self.terms])
 
 
-OPINION = Question("opinion", (Coarse.FACT, Coarse.OPINION), OPINION_CUES, is_balanced=True)
-POLARITY = Question("polarity", POLARITIES, POLARITY_CUES, is_balanced=False)
+OPINION = CueTask("opinion", (Coarse.FACT, Coarse.OPINION), OPINION_CUES, is_balanced=True)
+POLARITY = CueTask("polarity", POLARITIES, POLARITY_CUES, is_balanced=False)
+
+
+def _coarse(meaning: str) -> Coarse:
+    return Coarse.OPINION if meaning == Coarse.OPINION else Meaning(meaning).coarse
 
 
 def standardised(values: Floats, means: Floats, deviations: Floats) -> Floats:
-    """With a last column for the intercept. Clipped, so that no freak count decides alone."""
+    """Standard scores, clipped so that no outlier decides alone, and a column for the intercept."""
     scores = np.clip((values - means) / deviations, -_MOST_DEVIATIONS, _MOST_DEVIATIONS)
     return np.column_stack([scores, np.ones(len(values))])
 
 
 def fit(
-    question: Question, terms: Floats, targets: Floats, penalty: float, offsets: Floats | float = 0
+    task: CueTask, terms: Floats, targets: Floats, penalty: float, offsets: Floats | float = 0
 ) -> Floats:
+    weighted = balanced(targets) if task.is_balanced else targets
+    return regress(terms, weighted, task.penalties(penalty), offsets)
+
+
+def balanced(targets: Floats) -> Floats:
+    return np.asarray(targets * class_weights(targets))
+
+
+def class_weights(targets: Floats) -> Floats:
+    """Weights with which a rare class counts for about as much as a common one."""
+    sizes = targets.sum(axis=0) + _BALANCE_SMOOTHING
+    return np.asarray(sizes.mean() / sizes)
+
+
+def regress(terms: Floats, targets: Floats, penalties: Floats, offsets: Floats | float) -> Floats:
     """The weights, a column for each class, that best correct the logits in `offsets`.
 
-    scikit-learn has no offsets. With two classes, `penalty` is its 1 / C.
+    scikit-learn has no offsets. With two classes, a term's penalty is its 1 / C.
     """
-    if question.is_balanced:
-        sizes = targets.sum(axis=0) + _BALANCE_SMOOTHING
-        targets = targets * sizes.mean() / sizes
-    penalties = np.array([[penalty / _LESS_SHRUNK.get(term, 1)] for term in question.terms])
-    shape = (len(question.terms), len(question.classes))
+    shape = (terms.shape[1], targets.shape[1])
 
     def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
         weights = flat.reshape(shape)
         logs = log_softmax(offsets + terms @ weights, axis=1)
         errors = np.exp(logs) * targets.sum(axis=1, keepdims=True) - targets
-        loss = (penalties * weights**2).sum() - (targets * logs).sum()
-        return loss, (terms.T @ errors + 2 * penalties * weights).ravel()
+        shrinkage = penalties[:, None] * weights
+        loss = (shrinkage * weights).sum() - (targets * logs).sum()
+        return loss, (terms.T @ errors + 2 * shrinkage).ravel()
 
     best: Floats = minimize(
         loss_and_gradient, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B"

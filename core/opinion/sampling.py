@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from core.opinion.materials import Lacking, TypedArticle
+from core.opinion.training_data import TypedArticle
 from core.records.documents import ArticleType
-from core.text.fingerprints import fingerprint
+from core.records.errors import MissingData
+from core.text.copies import SentenceSet
 
 ARTICLES_PER_TYPE = 2000
 SENTENCES_PER_CLASS = 100_000
@@ -38,13 +39,14 @@ class ArticleSample:
 def training_sample(
     articles: Sequence[TypedArticle], under_evaluation: Collection[str], seed: int
 ) -> ArticleSample:
-    """Leave out each article that holds a sentence with one of these fingerprints, then even up.
+    """Leave out each article that holds one of these sentences or a copy of one, then even up.
 
     Where that would cost a class most of its articles, only the sentences themselves go.
     """
+    held_out = SentenceSet(under_evaluation)
     stripped, untouched = [], []
     for article in articles:
-        others = [s for s in article.sentences if fingerprint(s.text) not in under_evaluation]
+        others = [s for s in article.sentences if not under_evaluation or s.text not in held_out]
         stripped.append(replace(article, sentences=others))
         if len(others) == len(article.sentences):
             untouched.append(article)
@@ -64,7 +66,7 @@ def evened(is_opinion: Sequence[bool], sizes: Sequence[int], seed: int) -> list[
     for side, size in zip(is_opinion, sizes, strict=True):
         totals[side] += size
     if not all(totals.values()):
-        raise Lacking(NEEDS_TYPES)
+        raise MissingData(NEEDS_TYPES)
     room = dict.fromkeys(totals, min(*totals.values(), SENTENCES_PER_CLASS))
     kept = []
     for row in random.Random(seed).sample(range(len(sizes)), len(sizes)):

@@ -8,16 +8,6 @@ from core.records.opinions import WordClass
 
 FEATURE_SETS = range(1, 6)
 
-DEFAULT_MODEL = "tuned"
-SENTENCE_MODELS = (
-    "similarity-score",
-    "similarity-frequency",
-    *(f"bayes-{number}" for number in FEATURE_SETS),
-    *(f"multiple-bayes-{number}" for number in FEATURE_SETS),
-    "starter",
-    DEFAULT_MODEL,
-)
-
 
 class WordClasses(StrEnum):
     """The paper's seven choices of the words that make a sentence's polarity."""

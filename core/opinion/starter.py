@@ -10,16 +10,16 @@ from typing import Any
 import numpy as np
 
 from core.opinion.cues import Measures, Wording
-from core.opinion.regression import Question, standardised
-from core.records.arrays import Floats
+from core.opinion.regression import CueTask, standardised
+from core.statistics.arrays import Floats
 from core.text.fingerprints import fingerprint
 
 
 @dataclass(frozen=True)
 class Starter:
-    """Its answer to one question."""
+    """The shipped weights for one task: opinion or polarity."""
 
-    question: Question
+    task: CueTask
     means: Floats
     deviations: Floats
     weights: Floats
@@ -27,7 +27,7 @@ class Starter:
     """For the fingerprint of each sentence that it was fitted on, a fit that left it out."""
 
     def terms(self, measures: Measures) -> Floats:
-        return standardised(self.question.select(measures), self.means, self.deviations)
+        return standardised(self.task.select(measures), self.means, self.deviations)
 
     def was_fitted_on(self, text: str) -> bool:
         return fingerprint(text) in self.weights_without
@@ -37,19 +37,17 @@ class Starter:
             row @ self.weights_without.get(fingerprint(text), self.weights)
             for row, text in zip(terms, texts, strict=True)
         ]
-        return np.reshape(logits, (len(texts), len(self.question.classes)))
+        return np.reshape(logits, (len(texts), len(self.task.classes)))
 
 
 @cache
-def starter(question: Question) -> Starter:
-    fitted = _read("coefficients")[question.name]
-    means, deviations = np.transpose([fitted["scales"][cue] for cue in question.cues])
+def starter(task: CueTask) -> Starter:
+    fitted = _read("coefficients")[task.name]
+    means, deviations = np.transpose([fitted["scales"][cue] for cue in task.cues])
     weights_without: dict[str, Floats] = {}
-    for fold in _read("folds")[question.name]:
+    for fold in _read("folds")[task.name]:
         weights_without |= dict.fromkeys(fold["left_out"].split(), np.array(fold["weights"]))
-    return Starter(
-        question, means, deviations, question.unnamed(fitted["weights"]), weights_without
-    )
+    return Starter(task, means, deviations, task.unnamed(fitted["weights"]), weights_without)
 
 
 @cache
@@ -59,7 +57,7 @@ def wording() -> Wording:
 
 @cache
 def edition() -> str:
-    """Changes whenever the cues do, since their means then change."""
+    """A fingerprint of the shipped coefficients, which changes whenever the cues do."""
     return fingerprint(json.dumps(_read("coefficients")))
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from textblob.en import sentiment
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-from core.opinion.vocabulary import NEGATIONS
+from core.opinion.vocabulary import GROUP_NAMES, NEGATIONS
 from core.text.tagging import Tagged
 
 _VADER_SCALE = 4
@@ -25,7 +25,7 @@ class Valence:
 
 
 @cache
-def valences() -> Mapping[str, Valence]:
+def scored_words() -> Mapping[str, Valence]:
     vader = SentimentIntensityAnalyzer().lexicon
     textblob = {word: senses[None][:2] for word, senses in sentiment.items()}
     return {
@@ -33,6 +33,12 @@ def valences() -> Mapping[str, Valence]:
         for word in sorted(vader.keys() | textblob.keys())
         if word.replace("-", "").isalpha() and word not in NEGATIONS
     }
+
+
+@cache
+def valences() -> Mapping[str, Valence]:
+    """The scores that the cues weigh. The name of a social group must not count as an opinion."""
+    return {word: valence for word, valence in scored_words().items() if word not in GROUP_NAMES}
 
 
 def valences_in(sentence: Tagged) -> dict[int, Valence]:

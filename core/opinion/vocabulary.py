@@ -1,4 +1,4 @@
-"""Closed classes of English words that tell opinion from report, whatever the topic."""
+"""Closed classes of English words: those that tell opinion from report, and those that must not."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -84,3 +84,27 @@ ENDINGS = {
 }
 
 OPENING_CONJUNCTIONS = _words("and but or so yet nor")
+
+_GROUPS = """
+    woman women man men girl boy lady ladies gentleman gentlemen female male feminine masculine
+    mother father wife wives husband widow feminist
+    gay lesbian bisexual homosexual heterosexual straight queer transgender transsexual trans
+    nonbinary cisgender lgbt lgbtq same-sex
+    black white brown coloured colored negro caucasian asian african latino latina hispanic arab
+    indian native indigenous aboriginal gypsy roma racial ethnic tribal minority minorities
+    american british english scottish welsh irish french german spanish italian greek polish
+    swedish danish turkish kurdish russian chinese japanese korean mexican israeli palestinian
+    european western eastern african-american
+    christian catholic protestant evangelical baptist methodist mormon jew jewish muslim islamic
+    hindu sikh buddhist atheist agnostic religious secular orthodox
+    immigrant migrant refugee foreign foreigner alien undocumented
+    young younger old older elderly aged teenage teenager youth child children millennial
+    disabled blind deaf autistic handicapped homeless unemployed working-class middle-class
+    liberal conservative progressive democrat democratic republican socialist communist
+    capitalist libertarian leftist left-wing right-wing
+"""
+GROUP_NAMES = frozenset(word + plural for word in _GROUPS.split() for plural in ("", "s"))
+"""Words for people by sex, sexuality, race, nation, faith, origin, age, ability, class or party.
+
+Naming a group is no opinion, though the sentiment lexicons score "gay", "black" and "young".
+"""

@@ -5,9 +5,11 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from core.records.labels import Label
+from core.records.codebook import Codebook
+from core.records.labels import Meaning
 
 FLAG_NAME = "Not a sentence"
+FLAG_KEY = "0"
 
 _TOKEN = re.compile(r"item-[0-9a-f]{14}")
 _TYPOGRAPHY = re.compile(r"""[\s\u00ad\u200b\ufeff"'`‘’“”„«»]|[-‐–—.,;:](?!\d)""")
@@ -26,7 +28,7 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    label: Label | None = None
+    label: str | None = None
     is_flagged: bool = False
     note: str = ""
     seconds: float | None = None
@@ -37,8 +39,8 @@ class Answer:
 
     @property
     def verdict(self) -> str:
-        """The label or the flag in words, or nothing."""
-        return FLAG_NAME.lower() if self.is_flagged else str(self.label or "")
+        """The label, "not a sentence" for the flag, or "" if neither was given."""
+        return FLAG_NAME.lower() if self.is_flagged else self.label or ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,7 @@ class Block:
     is_practice: bool
     shows_context: bool
     items: tuple[Item, ...]
+    codebook: Codebook
 
     @property
     def shown_columns(self) -> tuple[str, ...]:
@@ -59,8 +62,18 @@ class Block:
         return (item.before, item.text, item.after) if self.shows_context else (item.text,)
 
 
+def advice_if_undecided(codebook: Codebook) -> str:
+    for each in codebook:
+        if each.means is Meaning.UNCERTAIN:
+            return f"If you can't decide, {each.key.upper()} ({each.name}) is a good answer."
+    return "If you can't decide, choose the nearest label and add a note."
+
+
 def make_token(study_uid: str, evaluator_id: int, sentence_id: int) -> str:
-    """The prefix keeps a spreadsheet from reading it as a number or a date."""
+    """The opaque id of one evaluator's sentence.
+
+    Its prefix keeps a spreadsheet from reading it as a number or a date.
+    """
     digest = hashlib.sha256(f"{study_uid} {evaluator_id} {sentence_id}".encode())
     return f"item-{digest.hexdigest()[:14]}"
 
@@ -70,5 +83,5 @@ def is_token(text: str) -> bool:
 
 
 def wording_key(text: str) -> str:
-    """Equal for copies of a sentence that differ in case, spacing or the style of their marks."""
+    """A key that copies of a sentence share, whatever their case, spacing or punctuation."""
     return _TYPOGRAPHY.sub("", unicodedata.normalize("NFKC", text).casefold()) or text

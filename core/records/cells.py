@@ -1,4 +1,4 @@
-"""Text on its way through a spreadsheet: what a writer does to a cell, and a reader undoes."""
+"""Escaping text for a spreadsheet's cells, and reading it back."""
 
 import re
 

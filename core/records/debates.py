@@ -34,6 +34,8 @@ class Mention:
     """Where the name stands in the speech's text; an empty span if only a column gave it."""
     token: int | None
     """How many of the speech's tokens come before the end of the name; None without a place."""
+    is_by_seat: bool = False
+    """Such a mention follows the speakers' seats, and comes after those that the corpus gave."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,8 @@ class Speech:
     stage: Stage = Stage.CLASSIFIED
     classified_length: int | None = None
     """How many of the tokens are classified, where the corpus cuts the speech short for that."""
+    typed: str = field(default="", compare=False)
+    """The text as it stood in the user's table, if offsets into `text` don't fit that."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,21 +65,75 @@ class Debate:
     split: Split | None = None
     names: Mapping[str, str] = field(default_factory=dict)
     """What to call the speakers whose id is not a name."""
+    is_title_guessed: bool = False
+    date: str = ""
+    motion: str = ""
+    """The question before the chamber. To support is to vote for it."""
+    mover: str = ""
+    """A speaker, or the name of someone who doesn't speak. Empty if unknown."""
+    seats: Mapping[str, str] = field(default_factory=dict)
+    ids: Mapping[str, str] = field(default_factory=dict)
+    """Each speaker's id outside the debate, such as `bioguide:P000197`, where known."""
+
+    @property
+    def shown_title(self) -> str:
+        return shown_title(self.title, self.is_title_guessed)
 
 
 @dataclass(frozen=True, slots=True)
 class Answers:
-    """By speaker, where known. They reach training and scoring, never a prediction."""
+    """The speakers' known votes and parties. They serve training and scoring, never prediction."""
 
     votes: Mapping[str, Side]
     parties: Mapping[str, str]
+    mover_party: str = ""
+    """As stated, or else the mover's own. Empty if unknown."""
+    division: str = ""
+    """The name of the division that the votes come from, if they come from one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Division:
+    """A recorded vote that a debate can be scored against."""
+
+    name: str
+    ayes: int
+    noes: int
+    """Of the whole chamber, without tellers."""
+    votes: Mapping[str, Side]
+    """Of the debate's speakers."""
+    motion: str = ""
+    mover: str = ""
+
+    @property
+    def description(self) -> str:
+        return f"{self.name}: {self.ayes:,} to {self.noes:,}"
+
+
+@dataclass(frozen=True, slots=True)
+class DebateDetails:
+    """What a table or a person can say about a debate. What is not known is empty."""
+
+    title: str = ""
+    date: str = ""
+    motion: str = ""
+    mover: str = ""
+    mover_party: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class RecordedDebate:
     debate: Debate
     answers: Answers
+    divisions: tuple[Division, ...] = ()
 
+
+def shown_title(title: str, is_guessed: bool) -> str:
+    return GUESSED + title if is_guessed else title
+
+
+GUESSED = "Guessed: "
+"""It stands before a guessed title, where it is still seen when the title is cut short."""
 
 CONVOTE = "ConVote"
 """The name of the corpus whose published figures stand beside ours."""

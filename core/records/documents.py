@@ -6,12 +6,18 @@ from enum import StrEnum
 
 from core.records.labels import Coarse
 
+ENGLISH = "en"
+
 
 class DocumentKind(StrEnum):
     ARTICLE = "article"
     SPEECH = "speech"
     SENTENCE = "sentence"
     """A sentence that came alone, in a table of judgments."""
+
+
+CORPUS_KINDS = (DocumentKind.ARTICLE, DocumentKind.SPEECH)
+"""A sentence that came alone belongs to a table of judgments, and to no corpus."""
 
 
 class ArticleType(StrEnum):
@@ -43,6 +49,19 @@ class Article:
     split: Split | None = None
     extra: Mapping[str, str] = field(default_factory=dict)
     """The table's other columns, kept for exports."""
+    typed: str = field(default="", compare=False)
+    """The text as it stood in the user's file, if offsets into `text` don't fit that."""
+
+
+@dataclass(frozen=True, slots=True)
+class ArticleCopy:
+    """An article that reprints one that was imported before it."""
+
+    key: str
+    title: str
+    """Its source and headline, or its first words."""
+    original_key: str
+    original_title: str
 
 
 @dataclass(frozen=True, slots=True)

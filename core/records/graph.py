@@ -7,9 +7,12 @@ from enum import StrEnum
 from core.records.debates import Side
 
 
-class StanceModel(StrEnum):
-    TUNED = "tuned"
-    PAPER = "paper"
+class Units(StrEnum):
+    """What a graph's pulls and links are measured in."""
+
+    LOG_ODDS = "log-odds"
+    SPEECHES = "speeches"
+    """Each speech has one unit of preference to divide between the sides, as in the paper."""
 
 
 class Splitting(StrEnum):
@@ -22,6 +25,8 @@ class LinkKind(StrEnum):
     REFERENCE = "reference"
     PARTY = "party"
     SIMILARITY = "similarity"
+    MOVER = "mover"
+    """It ties each speaker to a side, where the others tie two speakers together."""
 
 
 Pair = tuple[str, str]
@@ -31,6 +36,9 @@ Pair = tuple[str, str]
 def pair(one: str, other: str) -> Pair:
     return (one, other) if one <= other else (other, one)
 
+
+SpeakerScores = Mapping[str, Mapping[str, float]]
+"""Log-odds of support, by debate and then by speaker."""
 
 Cues = tuple[tuple[str, float], ...]
 """The words and phrases that added most to a score, each way, with what they added: most first."""
@@ -82,6 +90,34 @@ class Similarity:
 
 
 @dataclass(frozen=True, slots=True)
+class MoverOdds:
+    """Log-odds of supporting a motion, learned from other debates."""
+
+    mover: float
+    """Of the mover themself."""
+    same_party: float
+    other_party: float
+    """These two are for a pair of parties that no other debate has."""
+    pairs: Mapping[tuple[str, str], float] = field(default_factory=dict)
+    """By the speaker's party and the mover's."""
+
+    def of(self, party: str, mover_party: str) -> float:
+        unseen = self.same_party if party == mover_party else self.other_party
+        return self.pairs.get((party, mover_party), unseen)
+
+
+@dataclass(frozen=True, slots=True)
+class Mover:
+    """Whoever moved the motion, as far as the model may know them."""
+
+    speaker: str
+    """Need not be in the graph, and is empty if only the party is known."""
+    given_party: str | None
+    """None unless the model is given true party. The mover's node then has the predicted one."""
+    odds: MoverOdds
+
+
+@dataclass(frozen=True, slots=True)
 class Strengths:
     alphas: Mapping[LinkKind, float]
     """A kind that is missing or 0 is off."""
@@ -92,7 +128,7 @@ class Strengths:
 @dataclass(frozen=True, slots=True)
 class DebateGraph:
     debate: str
-    model: StanceModel
+    model: str
     nodes: tuple[SpeakerNode, ...]
     references: tuple[Reference, ...]
     similarities: tuple[Similarity, ...]
@@ -102,6 +138,12 @@ class DebateGraph:
     """As trained, without this debate's votes."""
     validated: bool = True
     """False where the debate's corpus has no votes to measure the model on."""
+    units: Units = Units.LOG_ODDS
+    scale: float = 1.0
+    """The size of the model's usual pull, which useful strengths are in proportion to."""
+    mover: Mover | None = None
+    has_true_parties: bool = False
+    """Otherwise the nodes' parties are predicted."""
 
     @property
     def validation(self) -> str:

@@ -13,8 +13,6 @@ class Inventory:
     debates: int
     speeches: int
     evaluators: int
-    judgments: int
-    """One that was replaced or undone is not counted."""
     corrections: int
 
     @property

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from core.records.labels import Label
-
 
 @dataclass(frozen=True, slots=True)
 class Judgment:
@@ -15,7 +13,8 @@ class Judgment:
     evaluator: str
     rank: int
     """Where the evaluator stood when the blocks were drawn. Standard A takes the lowest."""
-    label: Label
+    label: str
+    """One of the codebook's labels, or only a group."""
     note: str = ""
     seconds: float | None = None
     round: int | None = None

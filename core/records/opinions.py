@@ -1,25 +1,30 @@
 """What the opinion classifiers say of sentences and words, and why."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from core.records.judgments import Standard
-from core.records.labels import Coarse, Label
+from core.records.labels import Meaning
 
-POLARITIES = (Label.POSITIVE, Label.NEGATIVE, Label.NEUTRAL)
+POLARITIES = (Meaning.POSITIVE, Meaning.NEGATIVE, Meaning.NEUTRAL)
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
-    label: Label | Coarse
+class Prediction:
+    label: str
+    """A label or a group of the codebook. For an article, fact or opinion."""
     confidence: float | None = None
+    probabilities: tuple[float, ...] = ()
+    """In the order of its model's classes, if the model has them."""
 
 
 @dataclass(frozen=True, slots=True)
-class Moved:
-    """The stored predictions' macro-F1 on a standard, before a run and after it."""
+class ScoreChange:
+    """The stored predictions' score, before a run and after it."""
 
-    standard: Standard
+    standard: Standard | None
+    """None where the study has none, so that the taught sentences are scored."""
     sentences: int
     before: float | None
     after: float | None
@@ -31,7 +36,8 @@ class OpinionRun:
 
     model: str
     sentences: int
-    opinions: int
+    opinions: int | None
+    """None if no label of the codebook means an opinion."""
     articles: int
     words: int
     """In the lexicon."""
@@ -39,8 +45,10 @@ class OpinionRun:
     """Labelled sentences."""
     changed: int
     """Sentences whose label is not that of the run before."""
-    scores: tuple[Moved, ...]
+    scores: tuple[ScoreChange, ...]
     notes: tuple[str, ...]
+    not_english: int = 0
+    """Sentences that were left unpredicted for their language."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,13 +71,8 @@ class OrientedWord:
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    """Each list of cues has the weightiest first."""
-
-    model: str
-    for_opinion: tuple[Cue, ...] = ()
-    for_fact: tuple[Cue, ...] = ()
-    for_polarity: tuple[Cue, ...] = ()
-    """For the polarity that the sentence has, or would have as an opinion."""
+    cues: Mapping[str, tuple[Cue, ...]] = field(default_factory=dict)
+    """By the label that they speak for. The side that won and the weightiest cue come first."""
     oriented: tuple[OrientedWord, ...] = ()
     note: str = ""
 
@@ -90,7 +93,7 @@ class LexiconEntry:
     with_positive: int
     with_negative: int
     occurrences: int
-    polarity: Label | None
+    polarity: Meaning | None
     """Given to the words in the outer quartiles of orientation."""
     is_seed: bool
 

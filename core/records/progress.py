@@ -1,4 +1,4 @@
-"""How long work says where it is, and learns that it should stop."""
+"""Progress callbacks, through which long work reports its steps and can be cancelled."""
 
 from collections.abc import Callable, Collection, Iterator
 from typing import TypeVar

@@ -1,7 +1,9 @@
 """How a round of labelling is planned, and how far it has come."""
 
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from core.records.slices import Slice
 
 PAPER_TEAM_SIZE = 10
 
@@ -15,7 +17,7 @@ def tidy_name(name: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """What `Ann`, `ann` and `Ann ` have in common."""
+    """The key by which names are compared, so that `Ann`, `ann` and `Ann ` are one."""
     return tidy_name(unicodedata.normalize("NFKC", name)).casefold().rstrip(".") or name
 
 
@@ -37,6 +39,10 @@ class Protocol:
     shows_context: bool = False
     """Whether evaluators see the sentence before and the sentence after."""
     is_practice: bool = False
+    pool: Slice = field(default_factory=Slice)
+    """The part of the corpus that is drawn from."""
+    common: int = 0
+    """How many of the sentences everyone judges. The rest are laid in the ring."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,14 +55,50 @@ class Workload:
     flagged: int
     has_left: bool
     """Their remainder went to others, and `size` no longer counts it."""
+    is_excluded: bool = False
 
     @property
     def done(self) -> int:
         return self.labelled + self.flagged
 
     @property
-    def remaining(self) -> int:
+    def unanswered(self) -> int:
         return self.size - self.done
+
+    @property
+    def remaining(self) -> int:
+        """What is still awaited of them."""
+        return 0 if self.is_excluded else self.unanswered
+
+
+@dataclass(frozen=True, slots=True)
+class Exclusion:
+    evaluator: str
+    reason: str
+    judgments: int
+    """How many would count if they were included."""
+
+
+@dataclass(frozen=True, slots=True)
+class Recoding:
+    """Which sentences get a second coding. With no evaluator and no label, any may."""
+
+    evaluator: str = ""
+    label: str = ""
+    share: float = 1.0
+    """The part of those sentences that is taken, at random."""
+    seed: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Holder:
+    """An evaluator who has a sentence in their block, with their answer so far."""
+
+    evaluator_id: int
+    label: str | None
+    is_flagged: bool
+    is_chosen_by_label: bool
+    """They got it in a second coding of one label."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +119,15 @@ class Round:
     seats: int
     """How many blocks the ring was cut into."""
     drawn: int
-    """How many sentences were laid in the ring."""
+    """How many sentences were laid in the ring or the common set."""
+    second_codings: tuple[tuple[Recoding, int], ...] = ()
+    """Each second coding, with the number of its sentences."""
+    has_grown: bool = False
+    """A block has gained sentences since the packets were written."""
+
+    @property
+    def needs_packets(self) -> bool:
+        return self.has_grown or not self.is_sent
 
     @property
     def remaining(self) -> int:

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from core.records.labels import Label
-
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
-    label: Label
+    label: str
     needs_another_look: bool = False
     """A judgment has arrived or changed since. The ruling stands until it is made again."""
+    reason: str = ""

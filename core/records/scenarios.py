@@ -6,13 +6,13 @@ from enum import StrEnum
 from typing import TypeVar
 
 from core.records.debates import Side
-from core.records.graph import LinkKind, Pair, Scenario, StanceModel
+from core.records.graph import LinkKind, Pair, Scenario
 
 K = TypeVar("K")
 V = TypeVar("V")
 
 AS_TRAINED_NAME = "As trained"
-"""What stands for the lack of a scenario, so that no scenario may take the name."""
+"""The name shown when no scenario is in use. No scenario may take it."""
 
 LinkKey = tuple[LinkKind, Pair]
 
@@ -22,7 +22,7 @@ MentionKey = tuple[str, int]
 
 @dataclass(frozen=True, slots=True)
 class Tuning:
-    """A scenario's strengths under one model. They mean nothing in the other model's units."""
+    """A scenario's strengths under one model. They mean nothing in another model's units."""
 
     alphas: Mapping[LinkKind, float] = field(default_factory=dict)
     theta: float | None = None
@@ -30,28 +30,28 @@ class Tuning:
     links: Mapping[str, Mapping[LinkKey, float]] = field(default_factory=dict)
     """By debate."""
     saw_votes: bool = False
-    """Whether any was chosen with votes in view, which makes its accuracy no evaluation."""
+    """Whether any was chosen with the votes in view. If so, its accuracy must not be reported."""
 
 
 @dataclass(frozen=True, slots=True)
 class SavedScenario:
     """One scenario for the whole study: α and θ hold in every debate, links and pins in theirs."""
 
-    tunings: Mapping[StanceModel, Tuning] = field(default_factory=dict)
+    tunings: Mapping[str, Tuning] = field(default_factory=dict)
     pins: Mapping[str, Mapping[str, Side]] = field(default_factory=dict)
     """By debate, then speaker."""
 
-    def tuning(self, model: StanceModel) -> Tuning:
+    def tuning(self, model: str) -> Tuning:
         return self.tunings.get(model, Tuning())
 
-    def part(self, debate: str, model: StanceModel) -> Scenario:
+    def part(self, debate: str, model: str) -> Scenario:
         """What bears on one debate's graph."""
         tuning = self.tuning(model)
         links, pins = tuning.links.get(debate, {}), self.pins.get(debate, {})
         return Scenario(tuning.alphas, tuning.theta, tuning.off, links, pins)
 
     def with_part(
-        self, debate: str, model: StanceModel, part: Scenario, sees_votes: bool = False
+        self, debate: str, model: str, part: Scenario, sees_votes: bool = False
     ) -> "SavedScenario":
         before = self.tuning(model)
         links = changed(before.links, debate, part.links or None)
@@ -83,7 +83,7 @@ class ReferenceCorrection:
 
 @dataclass(frozen=True, slots=True)
 class Corrections:
-    """Facts about one debate. They hold under every scenario and both models."""
+    """Facts about one debate. They hold under every scenario and every model."""
 
     references: Mapping[MentionKey, ReferenceCorrection] = field(default_factory=dict)
     parties: Mapping[str, str] = field(default_factory=dict)
@@ -116,6 +116,6 @@ class DebateWork:
 
 
 def changed(entries: Mapping[K, V], key: K, value: V | None) -> dict[K, V]:
-    """None removes the entry, so that equal work is equal however it came about."""
+    """A copy with one entry set. None removes the entry, so that equal work compares equal."""
     others = {each: entries[each] for each in entries if each != key}
     return others if value is None else {**others, key: value}

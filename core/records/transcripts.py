@@ -1,4 +1,4 @@
-"""Debates as a reviewer meets them: in a list, and as something to read."""
+"""Debates as Review shows them: as a row of a list, and as a transcript."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,14 +12,18 @@ class ListedDebate:
     title: str
     corpus: str
     speakers: int
-    """Those in its graph: none if it came in after the last run."""
+    """Those in its graph: none if the model's run does not cover it."""
     scored: int
     wrong: int
     """Under the model as trained."""
 
     @property
     def name(self) -> str:
-        return self.key if self.title in ("", self.key) else f"{self.key} · {self.title}"
+        return debate_name(self.key, self.title)
+
+
+def debate_name(key: str, title: str) -> str:
+    return key if title in ("", key) else f"{key} · {title}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,20 +8,33 @@ SAMPLE_NOTICE = "Sample: made-up text, model-labelled. Its figures are not resul
 
 
 def counted(count: int, singular: str, plural: str = "") -> str:
-    """`1 speech`, `2,740 speeches`."""
+    """A number with its noun: `1 speech`, `2,740 speeches`."""
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 
 
-def listed(items: Iterable[object], most: int = 8) -> str:
-    """`a, b and c`, or `a, b and 40 more`."""
+def spelled_out(count: int, singular: str, plural: str = "") -> str:
+    """A number with its noun, in words up to ten: `seven labels`, but `12 labels`."""
+    words = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+    number, noun = counted(count, singular, plural).split(" ", 1)
+    return f"{words[count] if count < len(words) else number} {noun}"
+
+
+def listed(items: Iterable[object], most: int = 8, conjunction: str = "and") -> str:
+    """Items as a phrase: `a, b and c`, or `a, b and 40 more`."""
     words = [str(item) for item in items]
     if len(words) > most:
         words[most:] = [f"{len(words) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def headed_list(heading: str, items: list[str], most: int) -> list[str]:
+    """The lines of a heading and its indented items, with a count of those past `most`."""
+    rest = [f"and {len(items) - most:,} more"] if len(items) > most else []
+    return [heading, *(f"    {item}" for item in items[:most] + rest)]
 
 
 def tally(values: Counter[str], most: int = 8) -> str:
-    """`“Op-Ed” (12) and “Blog”`."""
+    """The commonest values with their counts: `“Op-Ed” (12) and “Blog”`."""
     shown = (
         f"“{value[:60]}”" + (f" ({count:,})" if count > 1 else "")
         for value, count in values.most_common()
@@ -30,5 +43,10 @@ def tally(values: Counter[str], most: int = 8) -> str:
 
 
 def spelling(typed: str) -> str:
-    """What is left of a name or a value without its case, spaces and punctuation."""
+    """A name or a value without its case, spaces and punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed).casefold()))
+
+
+def folded(typed: str) -> str:
+    """A name or a value in lower case and with single spaces, for comparing."""
+    return " ".join(unicodedata.normalize("NFKC", typed).casefold().split())

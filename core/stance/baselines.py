@@ -1,4 +1,4 @@
-"""Guesses that read no text."""
+"""The baselines, which guess from the commonest votes and parties and read no text."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from core.records.debates import Side, Stage
+from core.stance.answers import parties_of
 from core.stance.learner import Known, Learner
-from core.stance.questions import parties_of
 
 Label = TypeVar("Label", bound=str)
 
 
 @dataclass(frozen=True)
-class Habits:
+class Baselines:
     """What was commonest among some debates' classified speeches."""
 
     vote: Side | None
@@ -25,7 +25,7 @@ class Habits:
         return {speaker: lines[party] for speaker, party in parties.items() if party in lines}
 
 
-def habits(learner: Learner, debates: Known) -> Habits:
+def learn_baselines(learner: Learner, debates: Known) -> Baselines:
     spoken: list[tuple[str | None, Side | None]] = []
     for key in debates:
         votes, parties = learner.answers[key].votes, parties_of(learner.answers[key])
@@ -39,7 +39,7 @@ def habits(learner: Learner, debates: Known) -> Habits:
         for party in {party for party, _ in spoken}
         if party and (line := _commonest(vote for its, vote in spoken if its == party))
     }
-    return Habits(
+    return Baselines(
         vote=_commonest(vote for _, vote in spoken),
         party=_commonest(party for party, _ in spoken),
         party_lines=lines,

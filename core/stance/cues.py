@@ -12,7 +12,7 @@ _FUNCTION_WORDS = ENGLISH_STOP_WORDS - {"against", "cannot", "never", "no", "not
 
 
 def is_telling(ngram: str) -> bool:
-    """Whether it is worth showing. The models weigh the others too."""
+    """Whether an n-gram is worth showing as a cue. The models weigh the others too."""
     return any(
         word not in _FUNCTION_WORDS and not word.startswith("'") and any(map(str.isalpha, word))
         for word in ngram.split()
@@ -20,7 +20,7 @@ def is_telling(ngram: str) -> bool:
 
 
 def weightiest(added: Counter[str]) -> Cues:
-    """A phrase is passed over if it holds, or is part of, a weightier one on the same side."""
+    """The cues with most weight on each side, skipping any that overlaps a weightier one."""
     cues: list[tuple[str, float]] = []
     for name in sorted(added, key=lambda name: -abs(added[name])):
         weight = round(float(added[name]), 4)

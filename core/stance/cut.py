@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.records.arrays import Floats, Mask
 from core.records.debates import Side
 from core.records.graph import DebateGraph, Scenario
 from core.stance.flow import SINK, SOURCE, source_sides
-from core.stance.network import AS_TRAINED, STRONGEST, Network, Wiring
+from core.stance.network import AS_TRAINED, STRONGEST, Network, NetworkBuilder
+from core.statistics.arrays import Floats, Mask
 
 _PIN = STRONGEST * 1e50
-"""More than all the links together can come to."""
+"""The pull of a pin, which is more than all the links together."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,25 +27,28 @@ class Cut:
 
 
 def solve(network: Network) -> Cut:
-    """Pins always hold. Of labellings that tie, this is the one with the fewest supporters."""
+    """The minimum cut. Pins always hold, and a tie goes to the labelling with fewest supporters."""
     supports = solve_each(network, network.links[np.newaxis])[0]
     return Cut(network.speakers, supports, network.cost(supports))
 
 
-def solve_each(network: Network, links: Floats) -> Mask:
-    """Who supports, with each of a stack of matrices in place of the network's own links."""
+def solve_each(network: Network, links: Floats, pulls: Floats | float = 0.0) -> Mask:
+    """Who supports, with each of a stack of matrices in place of the network's own links.
+
+    `pulls` are added to the speakers' preferences for support, and may have a row for each matrix.
+    """
     size = len(network.speakers)
-    pull = network.for_support - network.for_opposition
+    pull = np.zeros((len(links), size)) + (network.for_support - network.for_opposition + pulls)
     for place, side in network.pins.items():
-        pull[place] = _PIN if side is Side.SUPPORT else -_PIN
+        pull[:, place] = _PIN if side is Side.SUPPORT else -_PIN
 
     capacities = np.zeros((len(links), size + 2, size + 2))
     capacities[:, :size, :size] = links
     capacities[:, SOURCE, :size] = np.maximum(pull, 0)
     capacities[:, :size, SINK] = np.maximum(-pull, 0)
-    by_text_and_pins = np.append(pull > 0, [True, False])
-    return source_sides(capacities, by_text_and_pins[np.newaxis])[:, :size]
+    without_links = np.hstack([pull > 0, np.tile([True, False], (len(links), 1))])
+    return source_sides(capacities, without_links)[:, :size]
 
 
 def cut_graph(graph: DebateGraph, scenario: Scenario = AS_TRAINED) -> Cut:
-    return solve(Wiring(graph).network(scenario))
+    return solve(NetworkBuilder(graph).network(scenario))

@@ -1,21 +1,21 @@
-"""The paper's experiments and the tuned model's, on every corpus that has votes."""
+"""The paper's experiments and every other stance model, on every corpus that has votes."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
 
 from core.records.debates import CONVOTE, RecordedDebate
 from core.records.errors import Refusal
-from core.records.graph import Splitting
+from core.records.evaluations import Evaluation, Measurement, Remark, Subject
+from core.records.graph import SpeakerScores, Splitting
+from core.records.models import Task
 from core.records.progress import Progress
-from core.records.results import Evaluation, Task
-from core.records.wording import listed
 from core.stance.experiments import DebateResult, Experiments
 from core.stance.folds import Folds, Plan, sides_taken
 from core.stance.learner import Learner
+from core.stance.measuring import CorpusResults
 from core.stance.predicting import Steps, cross_validation
-from core.stance.systems import CONVOTE_DEBATES
-from core.stance.tables import CorpusTables
+
+CONVOTE_DEBATES = 53
 
 
 def evaluate(
@@ -25,40 +25,48 @@ def evaluate(
     bill_words: Sequence[str],
     seed: int,
     progress: Progress,
+    imported: Mapping[str, SpeakerScores] = {},
+    unreadable: Collection[str] = (),
 ) -> Evaluation:
-    """Corpora are scored apart, the one with the most test debates first."""
-    plans = _test_plans(recorded, splitting, seed)
+    """Score every model on each corpus, starting with the corpus that has most test debates.
+
+    The built-in models neither learn from the `unreadable` debates nor are scored on them.
+    """
+    readable = [each for each in recorded if each.debate.key not in unreadable]
+    for_imported = _imported_plans(recorded, imported, splitting, seed)
+    try:
+        plans = _test_plans(readable, splitting, seed)
+    except Refusal:  # imported scores need no debate to learn from
+        plans = {}
+        if not for_imported:
+            raise
+    plans |= {debate: Plan(frozenset(), (), ()) for debate in for_imported if debate not in plans}
     steps = Steps("Evaluating stance", len(plans), progress)
     learner = Learner(recorded, bill_words, steps.report)
-    experiments = Experiments(learner, splitting)
+    experiments = Experiments(learner, splitting, imported)
     results: dict[str, dict[Plan, list[DebateResult]]] = {}
     for debate, plan in plans.items():
         folds = results.setdefault(learner.debates[debate].corpus, {})
-        folds.setdefault(plan, []).append(experiments.run(debate, plan))
+        folds.setdefault(plan, []).append(experiments.run(debate, plan, for_imported.get(debate)))
         steps.advance()
 
     sizes = Counter(each.debate.corpus for each in recorded)
-    corpora = [
-        CorpusTables(
-            f": {corpus}" if len(sizes) > 1 else "",
-            list(results[corpus].values()),
-            splitting,
-            seed,
-            is_published=corpus == CONVOTE and sizes[corpus] == CONVOTE_DEBATES,
+    measurements = []
+    for corpus, _ in Counter(learner.debates[debate].corpus for debate in plans).most_common():
+        is_whole = corpus == CONVOTE and sizes[corpus] == CONVOTE_DEBATES
+        pooled = CorpusResults(
+            corpus, list(results[corpus].values()), seed, is_whole, tuple(imported)
         )
-        for corpus, _ in Counter(learner.debates[debate].corpus for debate in plans).most_common()
+        measurements += pooled.measurements()
+    measurements += [
+        Measurement(Subject.CORPUS, corpus, remarks=(Remark.NOTHING_TO_SCORE,))
+        for corpus in sizes
+        if corpus not in results
     ]
-    tables = [
-        replace(table, key=table.key + each.title_suffix) if place else table
-        for place, each in enumerate(corpora)
-        for table in each.tables()
-    ]
-    if unscored := [corpus for corpus in sizes if corpus not in results]:
-        lack = "no test debate with votes" if splitting is Splitting.FIXED else "no votes to test"
-        note = f"{tables[0].note} Not scored, having {lack}: {listed(unscored)}."
-        tables[0] = replace(tables[0], note=note)
-    plots = tuple(plot for each in corpora for plot in each.plots())
-    return Evaluation(Task.STANCE, tuple(tables), plots)
+    how: dict[str, str | int] = {"split": splitting, "seed": seed}
+    if unreadable:
+        how["in_other_languages"] = len(unreadable)
+    return Evaluation(Task.STANCE, tuple(measurements), how)
 
 
 def _test_plans(
@@ -79,3 +87,21 @@ def _test_plans(
     if not voted & plans.keys():
         raise Refusal(remedy)
     return {debate: plan for debate, plan in plans.items() if debate in voted}
+
+
+def _imported_plans(
+    recorded: Sequence[RecordedDebate],
+    imported: Mapping[str, SpeakerScores],
+    splitting: Splitting,
+    seed: int,
+) -> dict[str, Plan]:
+    """A plan for each test debate that has votes and an imported score, in any language."""
+    scored = {debate for scores in imported.values() for debate in scores}
+    if not scored:
+        return {}
+    folds = Folds(recorded, seed)
+    tested = [it.debate.key for it in recorded if it.debate.key in scored and sides_taken(it)]
+    if splitting is Splitting.FIXED:
+        return {debate: plan for debate, plan in folds.fixed_split().items() if debate in tested}
+    taught = folds.cross_validation()
+    return {debate: taught.get(debate) or folds.without_teaching(debate) for debate in tested}

@@ -17,7 +17,7 @@ class Example:
     text: Text
     stage: Stage = Stage.CLASSIFIED
     target: str = ""
-    """The speaker referred to. With `speech` and `mention`, only references have one."""
+    """The speaker who is referred to. Only a reference has this, `speech` and `mention`."""
     speech: str = ""
     mention: int = 0
 

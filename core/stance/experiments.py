@@ -1,22 +1,26 @@
 """Every system and classifier, tried on one held-out debate."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import combinations
 
+from core.records.debate_scores import Hits
 from core.records.debates import Side
-from core.records.graph import DebateGraph, LinkKind, Pair, Splitting
-from core.stance.accuracy import Accuracy, Hits
-from core.stance.baselines import habits
+from core.records.graph import DebateGraph, LinkKind, Pair, SpeakerScores, Splitting
+from core.stance.accuracy import Accuracy
+from core.stance.answers import mover_party_of, parties_of, rebels
+from core.stance.baselines import learn_baselines
 from core.stance.cut import cut_graph
 from core.stance.examples import classified
 from core.stance.folds import Plan, Trial
-from core.stance.learner import Known, Learner, Scored
+from core.stance.imported import ImportedModel
+from core.stance.learner import Known, Learner, ScoredExample
 from core.stance.model import linkable, mu
+from core.stance.movers import learn_mover_odds
 from core.stance.paper import MU, ZERO, PaperModel
-from core.stance.questions import parties_of
-from core.stance.systems import Evidence, System
+from core.stance.registry import LINKED, STANCE_MODELS
+from core.stance.systems import LinkSign, System
 from core.stance.tuned import PARTY_FROM_CLASSIFIED, TunedModel
 
 _ADDED_IN_TURN: Mapping[System, Collection[LinkKind]] = {
@@ -29,7 +33,7 @@ _ADDED_IN_TURN: Mapping[System, Collection[LinkKind]] = {
 
 @dataclass(frozen=True)
 class LinkResult:
-    """How often the two ends are alike."""
+    """How often a link's two speakers are alike, among the kept links and among all candidates."""
 
     kept: Hits
     candidates: Hits
@@ -37,17 +41,22 @@ class LinkResult:
 
 @dataclass(frozen=True)
 class DebateResult:
-    stance: Mapping[System, Accuracy]
-    by_development: Sequence[Mapping[System, Accuracy]]
-    """The paper's systems under each choice of development fold."""
-    links: Mapping[Evidence, LinkResult]
-    party: Mapping[System, Accuracy]
     loyalty: Accuracy
     """The votes that follow the party's majority in this debate."""
+    size: Accuracy
+    """Its totals count all the speeches and speakers that have a vote."""
+    stance: Mapping[str, Accuracy]
+    """The accuracy of each `System`, and of every other model by its name."""
+    by_development: Sequence[Mapping[System, Accuracy]] = ()
+    """The paper's systems under each choice of development fold."""
+    links: Mapping[LinkSign, LinkResult] = field(default_factory=dict)
+    party: Mapping[System, Accuracy] = field(default_factory=dict)
 
 
 class Experiments:
-    def __init__(self, learner: Learner, splitting: Splitting) -> None:
+    def __init__(
+        self, learner: Learner, splitting: Splitting, imported: Mapping[str, SpeakerScores]
+    ) -> None:
         self._learner = learner
         self._speakers = {
             key: [speech.speaker for speech in classified(debate)]
@@ -58,7 +67,8 @@ class Experiments:
             for debate in learner.debates.values()
             if len(self._speakers[debate.key]) < len(debate.speeches)
         }
-        self._habits = cache(partial(habits, learner))
+        self._baselines_of = cache(partial(learn_baselines, learner))
+        self._mover_odds = cache(partial(learn_mover_odds, learner))
         is_fixed = splitting is Splitting.FIXED
         self._paper = PaperModel(learner, theta=ZERO if is_fixed else MU)
         self._other_theta = PaperModel(learner, theta=MU if is_fixed else ZERO)
@@ -66,39 +76,63 @@ class Experiments:
         self._tuned = TunedModel(learner)
         self._same_input = TunedModel(learner, party=PARTY_FROM_CLASSIFIED)
         self._true_party = TunedModel(learner, true_party=True)
+        self._others = [
+            spec.load()(learner) for name, spec in STANCE_MODELS.items() if name not in {*System}
+        ]
+        self._imported = [ImportedModel(learner, name, it) for name, it in imported.items()]
 
-    def run(self, debate: str, plan: Plan) -> DebateResult:
+    def run(self, debate: str, plan: Plan, for_imported: Plan | None) -> DebateResult:
+        """Score the models on one debate. Under an empty `plan`, only the imported ones."""
+        loyalty, size = self._loyalty(debate), self._vote_accuracy(debate, {})
+        imported = self._imported_models(debate, for_imported) if for_imported else {}
+        if not plan.choices:
+            return DebateResult(loyalty, size, imported)
+
         usual = plan.choices[0]
         by_development = [self._paper_systems(debate, trial) for trial in plan.choices]
         tuned = self._tuned.graph(debate, plan)
-        stance = {
+        stance: dict[str, Accuracy] = {
             **self._baselines(debate, plan.known),
             System.SVM: self._speeches_alone(debate, usual.known),
-            **by_development[0],
+            **{str(system): it for system, it in by_development[0].items()},
             self._other_system: self._under_other_theta(debate, usual),
             **self._tuned_systems(tuned, plan),
+            **{model.name: self._of_cut(model.graph(debate, plan)) for model in self._others},
+            **imported,
         }
         graphs = {System.PAPER: self._paper.untuned(debate, usual), System.TUNED: tuned}
         party = self._party_classifiers(debate, graphs, plan.known)
         links = self._links(debate, usual.known)
-        return DebateResult(stance, by_development, links, party, self._loyalty(debate))
+        return DebateResult(loyalty, size, stance, by_development, links, party)
 
-    def _baselines(self, debate: str, known: Known) -> dict[System, Accuracy]:
+    def _imported_models(self, debate: str, plan: Plan) -> dict[str, Accuracy]:
+        results = {}
+        for model in (model for model in self._imported if model.covers(debate)):
+            results[model.name] = self._of_labelled(debate, model.labels(debate))
+            results[model.name + LINKED] = self._of_cut(model.graph(debate, plan))
+        return results
+
+    def _baselines(self, debate: str, known: Known) -> dict[str, Accuracy]:
         answers = self._learner.answers[debate]
-        majority = dict.fromkeys(answers.votes, self._habits(known).vote)
-        in_corpus = self._habits(self._learner.same_corpus(debate, known))
+        majority = dict.fromkeys(answers.votes, self._baselines_of(known).vote)
+        in_corpus = self._baselines_of(self._learner.same_corpus(debate, known))
         by_party = majority | in_corpus.by_party(parties_of(answers))
-        return {
-            System.MAJORITY: self._accuracy(debate, majority, answers.votes),
-            System.PARTY_LINE: self._accuracy(debate, by_party, answers.votes),
-        }
+        guesses = {System.MAJORITY: majority, System.PARTY_LINE: by_party}
+        if mover_party := mover_party_of(answers):
+            odds = self._mover_odds(self._learner.same_corpus(debate, known))
+            guesses[System.PARTY_PAIR] = majority | {
+                speaker: Side.SUPPORT if odds.of(party, mover_party) > 0 else Side.OPPOSE
+                for speaker, party in parties_of(answers).items()
+            }
+        return {system: self._vote_accuracy(debate, it) for system, it in guesses.items()}
 
     def _speeches_alone(self, debate: str, known: Known) -> Accuracy:
         labels = [
             (each.example.speaker, Side.SUPPORT if each.score > 0 else Side.OPPOSE)
             for each in self._paper.vote_scores(debate, known).items
         ]
-        return Accuracy.of(labels, self._learner.answers[debate].votes)
+        answers = self._learner.answers[debate]
+        return Accuracy.of(labels, answers.votes, rebels(answers))
 
     def _paper_systems(self, debate: str, trial: Trial) -> dict[System, Accuracy]:
         graph = self._paper.untuned(debate, trial)
@@ -111,7 +145,7 @@ class Experiments:
         strengths = self._other_theta.strengths(trial, [LinkKind.REFERENCE])
         return self._of_cut(replace(self._other_theta.untuned(debate, trial), strengths=strengths))
 
-    def _tuned_systems(self, tuned: DebateGraph, plan: Plan) -> dict[System, Accuracy]:
+    def _tuned_systems(self, tuned: DebateGraph, plan: Plan) -> dict[str, Accuracy]:
         graphs = {
             System.TUNED_TEXT: replace(tuned, strengths=self._tuned.strengths(plan, ())),
             System.TUNED_REFERENCE: replace(
@@ -129,7 +163,7 @@ class Experiments:
     ) -> dict[System, Accuracy]:
         if len(self._learner.parties(debate, known)) < 2:
             return {}
-        largest = self._habits(self._learner.same_corpus(debate, known)).party
+        largest = self._baselines_of(self._learner.same_corpus(debate, known)).party
         truth = parties_of(self._learner.answers[debate])
         results = {System.MAJORITY: self._accuracy(debate, dict.fromkeys(truth, largest), truth)}
         for system, graph in graphs.items():
@@ -137,31 +171,41 @@ class Experiments:
             results[system] = self._accuracy(debate, labels, truth)
         return results
 
-    def _links(self, debate: str, known: Known) -> dict[Evidence, LinkResult]:
+    def _links(self, debate: str, known: Known) -> dict[LinkSign, LinkResult]:
         answers = self._learner.answers[debate]
         votes, parties = answers.votes, parties_of(answers)
         agreement = linkable(self._paper.reference_scores(debate, known))
         same_party = self._paper.same_party_scores(debate, known)
         similar = self._learner.similar(debate)
         return {
-            Evidence.AGREEMENT_ZERO: _references(agreement, ZERO, votes),
-            Evidence.AGREEMENT_MU: _references(agreement, MU, votes),
-            Evidence.PARTY_ZERO: _references(same_party, ZERO, parties),
-            Evidence.PARTY_MU: _references(same_party, MU, parties),
-            Evidence.SIMILARITY: LinkResult(
+            LinkSign.AGREEMENT_ZERO: _references(agreement, ZERO, votes),
+            LinkSign.AGREEMENT_MU: _references(agreement, MU, votes),
+            LinkSign.PARTY_ZERO: _references(same_party, ZERO, parties),
+            LinkSign.PARTY_MU: _references(same_party, MU, parties),
+            LinkSign.SIMILARITY: LinkResult(
                 _alike(similar.kept, votes), _alike(combinations(similar.compared, 2), votes)
             ),
         }
 
     def _loyalty(self, debate: str) -> Accuracy:
         answers = self._learner.answers[debate]
-        lines = self._habits(frozenset([debate])).by_party(parties_of(answers))
+        lines = self._baselines_of(frozenset([debate])).by_party(parties_of(answers))
         votes = {speaker: vote for speaker, vote in answers.votes.items() if speaker in lines}
         return self._accuracy(debate, lines, votes)
 
     def _of_cut(self, graph: DebateGraph) -> Accuracy:
-        votes = self._learner.answers[graph.debate].votes
-        return self._accuracy(graph.debate, cut_graph(graph).labels, votes)
+        return self._of_labelled(graph.debate, cut_graph(graph).labels)
+
+    def _of_labelled(self, debate: str, labels: Mapping[str, Side]) -> Accuracy:
+        """The accuracy of these labels. A speaker who has none is neither right nor wrong."""
+        answers = self._learner.answers[debate]
+        spoken = ((who, labels[who]) for who in self._speakers[debate] if who in labels)
+        return Accuracy.of(spoken, answers.votes, rebels(answers))
+
+    def _vote_accuracy(self, debate: str, labels: Mapping[str, Side | None]) -> Accuracy:
+        answers = self._learner.answers[debate]
+        spoken = ((who, labels.get(who)) for who in self._speakers[debate])
+        return Accuracy.of(spoken, answers.votes, rebels(answers))
 
     def _accuracy(
         self, debate: str, labels: Mapping[str, str | None], truth: Mapping[str, str]
@@ -169,7 +213,9 @@ class Experiments:
         return Accuracy.of(((who, labels.get(who)) for who in self._speakers[debate]), truth)
 
 
-def _references(scored: Sequence[Scored], theta: float, truth: Mapping[str, str]) -> LinkResult:
+def _references(
+    scored: Sequence[ScoredExample], theta: float, truth: Mapping[str, str]
+) -> LinkResult:
     threshold = theta * mu(scored)
     ends = [(each.example.speaker, each.example.target) for each in scored]
     kept = (pair for pair, each in zip(ends, scored, strict=True) if each.score >= threshold)

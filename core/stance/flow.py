@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_flow
 
-from core.records.arrays import Floats, Mask
+from core.statistics.arrays import Floats, Mask
 
 _Whole = NDArray[np.int32]
 

@@ -54,6 +54,10 @@ class Folds:
                 plans |= self._plans(fold, keys)
         return plans
 
+    def without_teaching(self, debate: str) -> Plan:
+        """The plan for a debate whose text is scored already, so that it needs no votes."""
+        return Plan(frozenset(self._debates) - self._with_copies([debate]), (), ())
+
     def fixed_split(self) -> dict[str, Plan]:
         """A plan for each test debate of the corpora that come with a split."""
         plans: dict[str, Plan] = {}

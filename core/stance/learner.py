@@ -1,4 +1,4 @@
-"""The one way from answers to scores: a classifier reads only the debates named as known."""
+"""Fitting classifiers to votes and parties. Each learns only from the debates named as known."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,10 +8,11 @@ import numpy as np
 
 from core.records.debates import Answers, Debate, RecordedDebate
 from core.records.graph import Cues
+from core.stance.answers import parties_of
 from core.stance.examples import Example, Reader
-from core.stance.linear import Classifier, Features, Recipe
+from core.stance.linear import ClassifierConfig, Features, LinearClassifier
 from core.stance.ngrams import Counts, count_ngrams
-from core.stance.questions import Question, parties_of
+from core.stance.questions import Question
 from core.stance.similarity import similar_speeches
 
 Known = frozenset[str]
@@ -19,18 +20,18 @@ Known = frozenset[str]
 
 
 @dataclass(frozen=True, slots=True)
-class Scored:
+class ScoredExample:
     example: Example
     score: float
     row: int
 
 
 @dataclass(frozen=True)
-class Scores:
-    """One classifier's verdicts on one debate."""
+class ExampleScores:
+    """One classifier's scores for one debate's examples."""
 
-    items: Sequence[Scored]
-    classifier: Classifier
+    items: Sequence[ScoredExample]
+    classifier: LinearClassifier
 
     def cues(self, subject: Callable[[Example], object]) -> dict[object, Cues]:
         """The weightiest words for each subject, over all the examples that have it."""
@@ -63,20 +64,22 @@ class Learner:
         self._lessons = cache(self._answered)
         self._classifier = cache(self._fit)
 
-    def scores(self, recipe: Recipe, question: Question, debate: str, known: Known) -> Scores:
+    def scores(
+        self, config: ClassifierConfig, question: Question, debate: str, known: Known
+    ) -> ExampleScores:
         if debate in known:
             raise ValueError(f"Debate {debate} would be predicted from its own answers.")
-        reader = recipe.features[0].reader
+        reader = config.features[0].reader
         lessons = self._lessons(reader, question)
-        classifier = self._classifier(recipe, question, known.intersection(lessons))
+        classifier = self._classifier(config, question, known.intersection(lessons))
         items = [
-            Scored(example, float(classifier.scores[row]), row)
+            ScoredExample(example, float(classifier.scores[row]), row)
             for row, example in self._examples(reader)[debate].items()
         ]
-        return Scores(items, classifier)
+        return ExampleScores(items, classifier)
 
     def same_corpus(self, debate: str, known: Known) -> Known:
-        """Parties are learned within a corpus: another's have other names and other words."""
+        """The known debates of this debate's corpus. Parties are learned only within a corpus."""
         corpus = self.debates[debate].corpus
         return frozenset(key for key in known if self.debates[key].corpus == corpus)
 
@@ -108,10 +111,10 @@ class Learner:
                     lessons.setdefault(key, {})[row] = answer
         return lessons
 
-    def _fit(self, recipe: Recipe, question: Question, known: Known) -> Classifier:
-        counts = [self._counts(features) for features in recipe.features]
+    def _fit(self, config: ClassifierConfig, question: Question, known: Known) -> LinearClassifier:
+        counts = [self._counts(features) for features in config.features]
         self.checkpoint()
-        lessons = self._lessons(recipe.features[0].reader, question)
+        lessons = self._lessons(config.features[0].reader, question)
         taught = {row: answer for key in sorted(known) for row, answer in lessons[key].items()}
         rows = np.fromiter(taught, dtype=np.int64)
-        return Classifier(recipe, counts, rows, np.fromiter(taught.values(), dtype=bool))
+        return LinearClassifier(config, counts, rows, np.fromiter(taught.values(), dtype=bool))

@@ -13,11 +13,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 
-from core.records.arrays import Floats, Integers, Mask
 from core.records.graph import Cues
 from core.stance.cues import CUES_EACH_WAY, weightiest
 from core.stance.examples import Reader
 from core.stance.ngrams import Counts
+from core.statistics.arrays import Floats, Integers, Mask
 
 _ROWS_PER_DF = 100
 """A small study would lose most of its words to `min_df`, so that is lowered in proportion."""
@@ -37,9 +37,9 @@ class Features:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ClassifierConfig:
     features: tuple[Features, ...]
-    """They stand side by side, so their readers must give the same examples in the same order."""
+    """The blocks of columns. Their readers must give the same examples in the same order."""
     c: float = 1.0
     is_svm: bool = False
     """An SVM on presence, or else logistic regression on sublinear tf-idf."""
@@ -63,17 +63,19 @@ class _Vocabulary:
         return vectors
 
 
-class Classifier:
-    """Fitted on some rows of the counts, it scores them all: positive for yes."""
+class LinearClassifier:
+    """A classifier that is fitted on some rows of the counts and scores all, positive for yes."""
 
-    def __init__(self, recipe: Recipe, counts: Sequence[Counts], rows: Integers, yes: Mask) -> None:
+    def __init__(
+        self, config: ClassifierConfig, counts: Sequence[Counts], rows: Integers, yes: Mask
+    ) -> None:
         self._vocabularies = [
-            _vocabulary(features, its_counts, rows, recipe.is_svm)
-            for features, its_counts in zip(recipe.features, counts, strict=True)
+            _vocabulary(features, its_counts, rows, config.is_svm)
+            for features, its_counts in zip(config.features, counts, strict=True)
         ]
         parts = [vocabulary.vectors(slice(None)) for vocabulary in self._vocabularies]
         vectors = hstack(parts, format="csr") if len(parts) > 1 else parts[0]
-        weights, bias = _fit(recipe, vectors[rows], yes)
+        weights, bias = _fit(config, vectors[rows], yes)
         self.scores: Floats = vectors @ weights + bias
         self._weights = np.split(
             weights, np.cumsum([part.shape[1] for part in parts[:-1]], dtype=int)
@@ -103,15 +105,15 @@ def _vocabulary(features: Features, counts: Counts, rows: Integers, is_svm: bool
     return _Vocabulary(counts, columns, idf, features.length)
 
 
-def _fit(recipe: Recipe, vectors: csr_array, yes: Mask) -> tuple[Floats, float]:
+def _fit(config: ClassifierConfig, vectors: csr_array, yes: Mask) -> tuple[Floats, float]:
     """The weights and the bias. With nothing to tell apart, the bias is the smoothed log-odds."""
     if yes.all() or not yes.any() or vectors.shape[1] == 0:
         return np.zeros(vectors.shape[1]), math.log((1 + yes.sum()) / (1 + (~yes).sum()))
-    if recipe.is_svm:
-        model = LinearSVC(C=recipe.c, loss="hinge", tol=0.01, random_state=0)
+    if config.is_svm:
+        model = LinearSVC(C=config.c, loss="hinge", tol=0.01, random_state=0)
     else:
         model = LogisticRegression(
-            C=recipe.c, solver="liblinear", dual=True, tol=0.1, random_state=0
+            C=config.c, solver="liblinear", dual=True, tol=0.1, random_state=0
         )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model.fit(vectors, yes)  # the same words under both answers slow it, and do no harm

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from core.records.arrays import Floats, Mask
 from core.records.debates import Side
 from core.records.errors import Refusal
 from core.records.graph import DebateGraph, LinkKind, Scenario
-from core.stance.links import LINKS
+from core.stance.links import LINKS, PULLS
+from core.statistics.arrays import Floats, Mask
 
 AS_TRAINED = Scenario()
 
@@ -29,18 +29,21 @@ class Network:
     def pinned(self, place: int, side: Side) -> "Network":
         return replace(self, pins={**self.pins, place: side})
 
+    def pulled(self, pulls: Floats) -> "Network":
+        """A copy with these pulls added to the speakers' preferences, positive for support."""
+        return replace(
+            self,
+            for_support=self.for_support + np.maximum(pulls, 0),
+            for_opposition=self.for_opposition + np.maximum(-pulls, 0),
+        )
+
     def cost(self, supports: Mask) -> float:
-        """What the text preferred and did not get, plus the links that are cut."""
+        """What each speaker preferred and did not get, plus the links that are cut."""
         text = np.where(supports, self.for_opposition, self.for_support).sum()
-        return float(text) + severed(self.links, supports)
+        return float(text) + float(self.links[supports][:, ~supports].sum())
 
 
-def severed(links: Floats, supports: Mask) -> float:
-    """The strength of the links whose ends are on different sides."""
-    return float(links[supports][:, ~supports].sum())
-
-
-class Wiring:
+class NetworkBuilder:
     """Makes one graph's networks. It keeps what they share, so keep it while a slider moves."""
 
     def __init__(self, graph: DebateGraph) -> None:
@@ -49,15 +52,22 @@ class Wiring:
         self.places = {speaker: place for place, speaker in enumerate(self.speakers)}
         self._for_support = np.array([node.for_support for node in graph.nodes], dtype=float)
         self._for_opposition = np.array([node.for_opposition for node in graph.nodes], dtype=float)
+        self._pulls = {kind: pulls(graph) for kind, pulls in PULLS.items()}
         self._latest: dict[LinkKind, tuple[float, Floats]] = {}
 
     def network(self, scenario: Scenario = AS_TRAINED) -> Network:
-        """Pins and links that name someone who is not in the graph are passed over."""
+        """The network under a scenario.
+
+        Pins and links of speakers outside the graph are ignored.
+        """
         links = np.zeros((len(self.speakers), len(self.speakers)))
         for kind in LINKS:
             links += self.strengths(kind, scenario)
         pins = {self.places[who]: side for who, side in scenario.pins.items() if who in self.places}
-        return Network(self.speakers, self._for_support, self._for_opposition, links, pins)
+        network = Network(self.speakers, self._for_support, self._for_opposition, links, pins)
+        for kind in PULLS:
+            network = network.pulled(self.pulls(kind, scenario))
+        return network
 
     def alpha(self, kind: LinkKind, scenario: Scenario = AS_TRAINED) -> float:
         return scenario.alphas.get(kind, self.graph.strengths.alphas.get(kind, 0.0))
@@ -76,10 +86,24 @@ class Wiring:
                 links[ends] = links[ends[::-1]] = _checked(strength)
         return links
 
+    def pulls(self, kind: LinkKind, scenario: Scenario = AS_TRAINED) -> Floats:
+        """How hard one kind pulls each speaker towards support, as the cut sees it."""
+        alpha = 0.0 if kind in scenario.off else _checked(self.alpha(kind, scenario))
+        return alpha * self.pull_weights(kind)
+
+    def pull_weights(self, kind: LinkKind) -> Floats:
+        """One kind's pulls at α = 1. They are zero for a kind that links speakers together."""
+        return self._pulls.get(kind, np.zeros(len(self.speakers)))
+
     def weights(self, kind: LinkKind, theta: float) -> Floats:
         """The model's links of one kind at α = 1. The array is shared, and so read-only."""
         if kind not in self._latest or self._latest[kind][0] != theta:
-            weights = LINKS[kind](self.graph, self.places, theta)
+            size = len(self.speakers)
+            weights = (
+                LINKS[kind](self.graph, self.places, theta)
+                if kind in LINKS
+                else np.zeros((size, size))
+            )
             weights.setflags(write=False)
             self._latest[kind] = theta, weights
         return self._latest[kind][1]

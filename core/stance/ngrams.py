@@ -1,4 +1,8 @@
-"""Counting n-grams as arrays of numbers, many times as fast as joining and hashing strings."""
+"""Counting n-grams as arrays of numbers, many times as fast as joining and hashing strings.
+
+The stance models show their n-grams as cues, so every column here can be spelt out. That needs all
+the texts at once. The opinion models must count text that arrives later, so they use hashes.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array, hstack
 
-from core.records.arrays import Integers
+from core.statistics.arrays import Integers
 
 Tokens = Sequence[str]
 Text = Sequence[Tokens]

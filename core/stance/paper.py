@@ -7,27 +7,27 @@ from functools import cache
 
 import numpy as np
 
-from core.records.arrays import Floats
 from core.records.debates import Side, Stage
-from core.records.graph import DebateGraph, LinkKind, Scenario, StanceModel, Strengths
+from core.records.graph import DebateGraph, LinkKind, Scenario, Strengths, Units
 from core.stance import examples
 from core.stance.cut import cut_graph
 from core.stance.folds import Plan, Trial
-from core.stance.learner import Known, Learner, Scored
-from core.stance.linear import Features, Recipe
+from core.stance.learner import Known, Learner, ScoredExample
+from core.stance.linear import ClassifierConfig, Features
 from core.stance.links import in_party
-from core.stance.model import Model, linkable
+from core.stance.model import StanceModel, linkable
 from core.stance.questions import MemberOf, same_party
-from core.stance.tuning import ALL_KINDS, Grid
+from core.stance.tuning import ALL_KINDS, StrengthGrid
+from core.statistics.arrays import Floats
 
 ZERO, MU = 0.0, 1.0
 """The paper's two values of θ."""
 
-SPEECH_SVM = Recipe((Features(examples.speeches),), is_svm=True)
-PARTY_SVM = Recipe((Features(examples.transcript_speeches),), is_svm=True)
-REFERENCE_SVM = Recipe((Features(examples.references),), is_svm=True)
+SPEECH_SVM = ClassifierConfig((Features(examples.speeches),), is_svm=True)
+PARTY_SVM = ClassifierConfig((Features(examples.transcript_speeches),), is_svm=True)
+REFERENCE_SVM = ClassifierConfig((Features(examples.references),), is_svm=True)
 
-GRID = Grid(
+GRID = StrengthGrid(
     alphas={
         LinkKind.REFERENCE: (0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0),
         LinkKind.PARTY: (0.0, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03),
@@ -35,13 +35,14 @@ GRID = Grid(
     },
     usual={LinkKind.REFERENCE: 1.0, LinkKind.PARTY: 0.001, LinkKind.SIMILARITY: 0.0},
 )
-REFERENCE_GRID = Grid({LinkKind.REFERENCE: GRID.alphas[LinkKind.REFERENCE]}, GRID.usual)
+REFERENCE_GRID = StrengthGrid({LinkKind.REFERENCE: GRID.alphas[LinkKind.REFERENCE]}, GRID.usual)
 
 
-class PaperModel(Model):
-    name = StanceModel.PAPER
-    vote_recipe = SPEECH_SVM
-    reference_recipe = REFERENCE_SVM
+class PaperModel(StanceModel):
+    name = "paper"
+    units = Units.SPEECHES
+    vote_config = SPEECH_SVM
+    reference_config = REFERENCE_SVM
 
     def __init__(self, learner: Learner, true_party: bool = False, theta: float = MU) -> None:
         super().__init__(learner, true_party)
@@ -66,21 +67,25 @@ class PaperModel(Model):
         return replace(graph, nodes=nodes, similarities=self.learner.similar(debate).links)
 
     def strengths(self, trial: Trial, kinds: Collection[LinkKind] = ALL_KINDS) -> Strengths:
-        """The best on the development debates, with only these kinds of link."""
+        """The strengths that do best on the development debates, with only these kinds of link."""
         grid = REFERENCE_GRID if set(kinds) <= {LinkKind.REFERENCE} else GRID
         return Strengths(grid.best(self._hits(grid, trial), kinds), self.theta)
 
-    def same_party_scores(self, debate: str, known: Known) -> list[Scored]:
+    def same_party_scores(self, debate: str, known: Known) -> list[ScoredExample]:
         known = self.learner.same_corpus(debate, known)
         return linkable(self.learner.scores(REFERENCE_SVM, same_party, debate, known))
 
-    def _try_grid(self, grid: Grid, trial: Trial) -> list[Floats]:
+    def _try_grid(self, grid: StrengthGrid, trial: Trial) -> list[Floats]:
         return [self._vote_hits(grid, self.untuned(debate, trial)) for debate in trial.development]
 
     def _from_scores(
-        self, debate: str, speeches: Sequence[Scored], references: Sequence[Scored], theta: float
+        self,
+        debate: str,
+        speeches: Sequence[ScoredExample],
+        references: Sequence[ScoredExample],
+        theta: float,
     ) -> DebateGraph:
-        """A speaker's speeches are contracted, in place of same-speaker links without limit."""
+        """The graph of these scores. A speaker's speeches are one node, as if infinitely linked."""
         spread = _deviation(speeches)
         preferences: dict[str, tuple[float, float]] = {}
         for speech in speeches:
@@ -111,7 +116,7 @@ class PaperModel(Model):
         speeches = self._member_scores(debate, party, known)
         return self._from_scores(debate, speeches, self.same_party_scores(debate, known), MU)
 
-    def _member_scores(self, debate: str, party: str, known: Known) -> list[Scored]:
+    def _member_scores(self, debate: str, party: str, known: Known) -> list[ScoredExample]:
         known = self.learner.same_corpus(debate, known)
         scores = self.learner.scores(PARTY_SVM, MemberOf(party), debate, known)
         return [each for each in scores.items if each.example.stage is Stage.CLASSIFIED]
@@ -128,7 +133,7 @@ class PaperModel(Model):
         return REFERENCE_GRID.best(hits)
 
 
-def _deviation(scored: Sequence[Scored]) -> float:
+def _deviation(scored: Sequence[ScoredExample]) -> float:
     return float(np.std([each.score for each in scored], ddof=1)) if len(scored) > 1 else 0.0
 
 

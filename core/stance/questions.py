@@ -1,24 +1,13 @@
-"""What a classifier is taught. Each question gives None where the answers don't tell."""
+"""The yes-or-no questions that classifiers learn. Each gives None if its answer is unknown."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from core.records.debates import Answers, Side
+from core.stance.answers import party_of
 from core.stance.examples import Example
 
 Question = Callable[[Answers, Example], bool | None]
-
-_NO_PARTY = frozenset({"i", "x", "ind", "independent", "unaffiliated", "crossbench", "none"})
-
-
-def party_of(answers: Answers, speaker: str) -> str | None:
-    """Independents don't vote together, so they count as of no party."""
-    party = answers.parties.get(speaker)
-    return None if party is None or party.casefold().rstrip(".") in _NO_PARTY else party
-
-
-def parties_of(answers: Answers) -> dict[str, str]:
-    return {who: party for who in answers.parties if (party := party_of(answers, who))}
 
 
 def supports(answers: Answers, example: Example) -> bool | None:

@@ -20,7 +20,7 @@ DEVIATIONS = 4
 TERMS_SHOWN = 8
 
 MOST_COMPARED = 1000
-"""Pairs grow with the square, so past this the speeches that say least of the bill are left out."""
+"""The most speeches compared in a debate. Those that say least about the bill are left out."""
 
 
 @dataclass(frozen=True)

@@ -1,41 +1,46 @@
 """The default model. Everything is in log-odds, and it is still a minimum cut."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from scipy.special import expit
 
-from core.records.arrays import Floats
-from core.records.graph import DebateGraph, LinkKind, StanceModel, Strengths
+from core.records.graph import DebateGraph, LinkKind, Mover, Strengths
 from core.stance import examples
+from core.stance.answers import mover_party_of
 from core.stance.cut import solve
 from core.stance.folds import Plan, Trial
-from core.stance.learner import Known, Learner
-from core.stance.linear import Features, Recipe
+from core.stance.learner import Known, Learner, ScoredExample
+from core.stance.linear import ClassifierConfig, Features
 from core.stance.links import in_party
-from core.stance.model import Model, linkable
-from core.stance.network import Network, Wiring
+from core.stance.model import StanceModel, linkable
+from core.stance.movers import learn_mover_odds
+from core.stance.network import Network, NetworkBuilder
 from core.stance.questions import MemberOf
-from core.stance.tuning import ALL_KINDS, Grid
+from core.stance.tuning import ALL_KINDS, StrengthGrid
+from core.statistics.arrays import Floats
 
 _SPEAKERS = Features(examples.speakers, longest=3, min_df=5)
-VOTE = Recipe((_SPEAKERS, Features(examples.openings, longest=3, min_df=5, length=0.5)), c=10)
-PARTY = Recipe((Features(examples.transcript_speakers, longest=3, min_df=5),), c=10)
-PARTY_FROM_CLASSIFIED = Recipe((_SPEAKERS,), c=10)
+VOTE = ClassifierConfig(
+    (_SPEAKERS, Features(examples.openings, longest=3, min_df=5, length=0.5)), c=10
+)
+PARTY = ClassifierConfig((Features(examples.transcript_speakers, longest=3, min_df=5),), c=10)
+PARTY_FROM_CLASSIFIED = ClassifierConfig((_SPEAKERS,), c=10)
 """Published work does not read the speeches that ConVote's filters remove."""
-REFERENCE = Recipe((Features(examples.references, longest=2, min_df=2),), c=3)
+REFERENCE = ClassifierConfig((Features(examples.references, longest=2, min_df=2),), c=3)
 
 REFERENCES_IN_PARTY = 0.25
 """How much of a reference's log-odds of agreement counts towards being of one party."""
 
-GRID = Grid(
+GRID = StrengthGrid(
     alphas={
         LinkKind.REFERENCE: (0.0, 0.05, 0.1, 0.2, 0.4, 0.8),
         LinkKind.PARTY: (0.0, 1.0, 2.0, 4.0, 8.0, 16.0),
+        LinkKind.MOVER: (0.0, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0),
     },
-    usual={LinkKind.REFERENCE: 0.2, LinkKind.PARTY: 4.0},
+    usual={LinkKind.REFERENCE: 0.2, LinkKind.PARTY: 4.0, LinkKind.MOVER: 1.0},
     per_speech=False,
     is_bagged=True,
 )
@@ -48,47 +53,73 @@ class _Belief:
     """From 0 to 1."""
 
 
-class TunedModel(Model):
-    name = StanceModel.TUNED
-    vote_recipe = VOTE
-    reference_recipe = REFERENCE
+class TunedModel(StanceModel):
+    name = "tuned"
+    vote_config = VOTE
+    reference_config = REFERENCE
+    grid = GRID
 
-    def __init__(self, learner: Learner, true_party: bool = False, party: Recipe = PARTY) -> None:
+    def __init__(
+        self, learner: Learner, true_party: bool = False, party: ClassifierConfig = PARTY
+    ) -> None:
         super().__init__(learner, true_party)
-        self._party_recipe = party
+        self._party_config = party
         self._hits = cache(self._try_grid)
+        self._mover_odds = cache(partial(learn_mover_odds, learner))
 
     def graph(self, debate: str, plan: Plan) -> DebateGraph:
+        graph = self._untuned(debate, plan.known)
+        kinds = ALL_KINDS if graph.mover else [it for it in ALL_KINDS if it is not LinkKind.MOVER]
         return replace(
-            self._untuned(debate, plan.known),
+            graph,
             similarities=self.learner.similar(debate).links,  # off, but there for the slider
-            strengths=self.strengths(plan),
+            strengths=self.strengths(plan, kinds),
         )
 
     def training(self, plan: Plan) -> Known:
         return plan.known
 
     def strengths(self, plan: Plan, kinds: Collection[LinkKind] = ALL_KINDS) -> Strengths:
-        """The best on out-of-fold scores of the training debates, with only these kinds of link."""
-        hits = [each for trial in plan.inner for each in self._hits(trial)]
-        return Strengths({**GRID.best(hits, kinds), LinkKind.SIMILARITY: 0.0})
+        """The strengths that do best out-of-fold on the training debates, with only these kinds."""
+        return self._best([each for trial in plan.inner for each in self._hits(trial)], kinds)
+
+    def _best(self, hits: Collection[Floats], kinds: Collection[LinkKind]) -> Strengths:
+        return Strengths({**self.grid.best(hits, kinds), LinkKind.SIMILARITY: 0.0})
 
     def _try_grid(self, trial: Trial) -> list[Floats]:
         graphs = (self._untuned(debate, trial.known) for debate in trial.development)
-        return [self._vote_hits(GRID, graph) for graph in graphs]
+        return [self._vote_hits(self.grid, graph) for graph in graphs]
+
+    def _text_odds(self, debate: str, known: Known) -> Mapping[str, float]:
+        return {each.example.speaker: each.score for each in self.vote_scores(debate, known).items}
+
+    def _references(self, debate: str, known: Known) -> list[ScoredExample]:
+        return linkable(self.reference_scores(debate, known))
 
     def _untuned(self, debate: str, known: Known) -> DebateGraph:
         preferences = {
-            each.example.speaker: (max(each.score, 0.0), max(-each.score, 0.0))
-            for each in self.vote_scores(debate, known).items
+            speaker: (max(odds, 0.0), max(-odds, 0.0))
+            for speaker, odds in self._text_odds(debate, known).items()
         }
-        references = linkable(self.reference_scores(debate, known))
-        graph = self._assembled(debate, preferences, references, float)
+        graph = self._assembled(debate, preferences, self._references(debate, known), float)
         nodes = tuple(
             in_party(graph, node, it.party, it.sureness)
             for node, it in zip(graph.nodes, self._beliefs(graph, known), strict=True)
         )
-        return replace(graph, nodes=nodes)
+        return replace(graph, nodes=nodes, mover=self._mover(graph, known))
+
+    def _mover(self, graph: DebateGraph, known: Known) -> Mover | None:
+        """The debate's mover.
+
+        Their true party is read only by a model that is given true parties.
+        """
+        speaker = self.learner.debates[graph.debate].mover
+        party = mover_party_of(self.learner.answers[graph.debate]) if self.true_party else None
+        if party is None and all(node.speaker != speaker for node in graph.nodes):
+            return None
+        return Mover(
+            speaker, party, self._mover_odds(self.learner.same_corpus(graph.debate, known))
+        )
 
     def _beliefs(self, graph: DebateGraph, known: Known) -> list[_Belief]:
         if self.true_party:
@@ -110,14 +141,14 @@ class TunedModel(Model):
 
     def _member_odds(self, graph: DebateGraph, party: str, known: Known) -> Floats:
         known = self.learner.same_corpus(graph.debate, known)
-        scores = self.learner.scores(self._party_recipe, MemberOf(party), graph.debate, known)
+        scores = self.learner.scores(self._party_config, MemberOf(party), graph.debate, known)
         odds = {each.example.speaker: each.score for each in scores.items}
         return np.array([odds[node.speaker] for node in graph.nodes])
 
 
 def _with_references(odds: Floats, graph: DebateGraph) -> Floats:
     """Each speaker's leaning, from -1 to 1, given the parties that a cut gives the others."""
-    wiring = Wiring(graph)
-    links = REFERENCES_IN_PARTY * wiring.weights(LinkKind.REFERENCE, theta=0.0)
-    cut = solve(Network(wiring.speakers, np.maximum(odds, 0), np.maximum(-odds, 0), links))
+    builder = NetworkBuilder(graph)
+    links = REFERENCES_IN_PARTY * builder.weights(LinkKind.REFERENCE, theta=0.0)
+    cut = solve(Network(builder.speakers, np.maximum(odds, 0), np.maximum(-odds, 0), links))
     return np.tanh(odds + links @ np.where(cut.supports, 1.0, -1.0))

@@ -2,14 +2,14 @@
 
 import itertools
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.records.arrays import Floats, Mask
-from core.records.graph import DebateGraph, LinkKind
+from core.records.graph import DebateGraph, LinkKind, Scenario
 from core.stance.cut import solve_each
-from core.stance.network import Wiring
+from core.stance.network import NetworkBuilder
+from core.statistics.arrays import Floats, Mask
 
 Point = tuple[int, ...]
 
@@ -22,13 +22,13 @@ _CELLS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class StrengthGrid:
     alphas: Mapping[LinkKind, tuple[float, ...]]
-    """Rising from 0."""
+    """The values to try for each kind of link, rising from 0."""
     usual: Mapping[LinkKind, float]
     """The values to take when there is nothing to tune on."""
     per_speech: bool = True
-    """Otherwise each speaker counts once."""
+    """Whether accuracy counts speeches. Otherwise each speaker counts once."""
     is_bagged: bool = False
     """Whether to take the mean of the best points over resamples of the debates.
 
@@ -38,6 +38,13 @@ class Grid:
     @property
     def shape(self) -> Point:
         return tuple(len(values) for values in self.alphas.values())
+
+    def scaled(self, factor: float) -> "StrengthGrid":
+        return replace(
+            self,
+            alphas={kind: tuple(factor * it for it in each) for kind, each in self.alphas.items()},
+            usual={kind: factor * alpha for kind, alpha in self.usual.items()},
+        )
 
     def hits(
         self, graph: DebateGraph, truth: Mapping[str, bool], checkpoint: Callable[[], None]
@@ -62,21 +69,27 @@ class Grid:
 
     def labellings(self, graph: DebateGraph, checkpoint: Callable[[], None]) -> Mask:
         """The cut at every point, with the speakers along the last axis."""
-        wiring = Wiring(graph)
-        network = wiring.network()
-        weights = np.array([wiring.weights(kind, wiring.theta()) for kind in self.alphas])
-        points = list(itertools.product(*self.alphas.values()))
+        builder = NetworkBuilder(graph)
+        network = builder.network(Scenario(off=frozenset(LinkKind)))
+        weights = np.array([builder.weights(kind, builder.theta()) for kind in self.alphas])
+        pulls = np.array([builder.pull_weights(kind) for kind in self.alphas])
+        # A kind that the debate lacks changes nothing, so one of its values stands for them all.
+        is_present = [links.any() or pull.any() for links, pull in zip(weights, pulls, strict=True)]
+        axes = [
+            it if has else it[:1] for it, has in zip(self.alphas.values(), is_present, strict=True)
+        ]
+        points = np.array(list(itertools.product(*axes)))
         at_once = 1 + _CELLS_AT_ONCE // (1 + network.links.size)
         cuts = []
-        for start in range(0, len(points), at_once):
+        for some in np.split(points, range(at_once, len(points), at_once)):
             checkpoint()
-            links = np.tensordot(points[start : start + at_once], weights, axes=1)
-            cuts.append(solve_each(network, links))
-        return np.concatenate(cuts).reshape(*self.shape, len(graph.nodes))
+            cuts.append(solve_each(network, np.tensordot(some, weights, axes=1), some @ pulls))
+        solved = np.concatenate(cuts).reshape(*map(len, axes), len(graph.nodes))
+        return np.broadcast_to(solved, (*self.shape, len(graph.nodes)))
 
 
 def _peak(hits: Floats) -> Point:
-    """Ties go to the smaller values."""
+    """The point with most hits. Ties go to the smaller values."""
     return tuple(min(np.argwhere(hits == hits.max()).tolist(), key=sum))
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from core.records.answers import Answer, Block, Item, make_token
 from core.records.rounds import Round
 from core.study.answer_rows import answer_from
+from core.study.codebook import load_codebook
 from core.study.evaluators import evaluator_names
 from core.study.file import Study
 
@@ -32,6 +33,7 @@ def assign(study: Study, number: int, evaluator_id: int, sentence_ids: Iterable[
            WHERE round_id = :round AND evaluator_id = :evaluator""",
         seat,
     )
+    study.execute("UPDATE rounds SET has_grown = is_sent WHERE id = ?", [number])
     uid = study.uid
     study.execute_many(
         """INSERT INTO assignments (evaluator_id, sentence_id, position, token) VALUES (?, ?, ?, ?)
@@ -108,6 +110,7 @@ def load_block(study: Study, round: Round, evaluator_id: int) -> tuple[Block, li
         is_practice=round.protocol.is_practice,
         shows_context=round.protocol.shows_context,
         items=tuple(Item(row["token"], row["text"], row["before"], row["after"]) for row in rows),
+        codebook=load_codebook(study),
     )
     return block, [answer_from(row) for row in rows]
 
@@ -128,8 +131,17 @@ def set_bookmark(study: Study, number: int, evaluator_id: int, position: int) ->
     )
 
 
-def has_block(study: Study, evaluator_id: int) -> bool:
-    return bool(study.value("SELECT 1 FROM blocks WHERE evaluator_id = ?", [evaluator_id]))
+def block_owners(study: Study, sentence_ids: Iterable[int]) -> set[int]:
+    """The evaluators who were sent every one of these sentences."""
+    ids = list(set(sentence_ids))
+    return set(
+        study.column(
+            """SELECT evaluator_id FROM assignments
+               WHERE sentence_id IN (SELECT value FROM json_each(?))
+               GROUP BY evaluator_id HAVING count(*) = ?""",
+            [json.dumps(ids), len(ids)],
+        )
+    )
 
 
 def count_missing(study: Study, evaluator_id: int, sentence_ids: Iterable[int]) -> int:
@@ -141,5 +153,21 @@ def count_missing(study: Study, evaluator_id: int, sentence_ids: Iterable[int]) 
                    SELECT round_id FROM draws WHERE sentence_id IN (SELECT value FROM json_each(?))
                )""",
             [evaluator_id, json.dumps(list(sentence_ids))],
+        )
+    )
+
+
+def awaited_here(study: Study) -> set[int]:
+    """The sentences that await someone who has begun their block on the Label page."""
+    return set(
+        study.column(
+            """SELECT sentence_id FROM block_items
+               WHERE NOT is_done AND (evaluator_id, round_id) IN (
+                   SELECT evaluator_id, round_id FROM draws
+                   JOIN rounds r ON r.id = round_id AND NOT r.is_closed
+                   JOIN judgments USING (sentence_id)
+                   WHERE history_id IS NULL
+                     AND evaluator_id NOT IN (SELECT evaluator_id FROM exclusions)
+               )"""
         )
     )

@@ -11,11 +11,12 @@ COUNTED_EXACTLY = 5_000
 
 def count_sentences_with(study: Study, word: str, of: int) -> int:
     """How many of all sentences have the word. A common one is gauged by its first matches."""
-    ((count, last),) = study.rows(
-        "SELECT count(*), max(id) FROM (SELECT rowid AS id FROM sentence_search(?) LIMIT ?)",
+    ((count, span),) = study.rows(
+        "SELECT count(*), max(id) - min(id) + 1"
+        " FROM (SELECT rowid AS id FROM sentence_search(?) LIMIT ?)",
         [phrase_query(word), COUNTED_EXACTLY],
     )
-    return int(count if count < COUNTED_EXACTLY else count * of // last)
+    return int(count if count < COUNTED_EXACTLY else count * of // span)
 
 
 def places_of(study: Study, word: str, in_speeches: bool) -> list[tuple[int, int]]:

@@ -2,19 +2,43 @@
 
 from collections.abc import Iterable
 
-from core.records.labels import Label
 from core.study.database import now
 from core.study.file import Study
 
 
-def add_correction(study: Study, sentence_id: int, label: Label | None) -> None:
-    """None withdraws the correction. The prediction that was in view is kept beside it."""
+def add_correction(
+    study: Study,
+    sentence_id: int,
+    label: str | None,
+    predicted: str | None = None,
+    teaches: bool = True,
+) -> None:
+    """Store a correction with the prediction that was in view. None withdraws the correction."""
     study.execute(
-        """
-        INSERT INTO corrections (sentence_id, label, predicted, made_at)
-        VALUES (:id, :label, (SELECT label FROM predictions WHERE sentence_id = :id), :now)
-        """,
-        {"id": sentence_id, "label": label, "now": now()},
+        """INSERT INTO corrections (sentence_id, label, predicted, made_at, teaches)
+           VALUES (?, ?, ?, ?, ?)""",
+        [sentence_id, label, predicted, now(), teaches],
+    )
+
+
+def taught_labels(study: Study) -> dict[int, str]:
+    """The corrections of sentences that are in no standard, in the order of their first label."""
+    rows = study.rows(
+        """SELECT sentence_id, label FROM current_corrections c
+           WHERE sentence_id NOT IN
+               (SELECT sentence_id FROM current_judgments WHERE NOT is_practice)
+           ORDER BY (SELECT min(id) FROM corrections WHERE sentence_id = c.sentence_id)"""
+    )
+    return dict(rows)
+
+
+def labelled_texts(study: Study) -> list[str]:
+    """The text of every sentence that has been judged or corrected, or awaits a judgment."""
+    return study.column(
+        """SELECT text FROM sentences WHERE id IN (
+               SELECT sentence_id FROM judgments
+               UNION SELECT sentence_id FROM current_corrections
+               UNION SELECT sentence_id FROM awaited_sentences)"""
     )
 
 
@@ -24,7 +48,9 @@ def count_corrections(study: Study) -> int:
 
 def set_note(study: Study, sentence_id: int, note: str) -> None:
     if note:
-        study.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", [sentence_id, note])
+        study.execute(
+            "INSERT OR REPLACE INTO notes (sentence_id, note) VALUES (?, ?)", [sentence_id, note]
+        )
     else:
         study.execute("DELETE FROM notes WHERE sentence_id = ?", [sentence_id])
 
@@ -32,7 +58,10 @@ def set_note(study: Study, sentence_id: int, note: str) -> None:
 def set_tags(study: Study, sentence_id: int, tags: Iterable[str]) -> None:
     with study.transaction():
         study.execute("DELETE FROM tags WHERE sentence_id = ?", [sentence_id])
-        study.execute_many("INSERT INTO tags VALUES (?, ?)", ((sentence_id, tag) for tag in tags))
+        study.execute_many(
+            "INSERT INTO tags (sentence_id, tag) VALUES (?, ?)",
+            ((sentence_id, tag) for tag in tags),
+        )
 
 
 def tag_counts(study: Study) -> dict[str, int]:
@@ -48,7 +77,7 @@ def tag_counts(study: Study) -> dict[str, int]:
 
 
 def remarked_sentences(study: Study) -> list[int]:
-    """Those with a correction, a note or a tag."""
+    """The ids of the sentences that have a correction, a note or a tag."""
     return study.column(
         """
         SELECT sentence_id FROM current_corrections

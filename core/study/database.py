@@ -1,35 +1,24 @@
 """What a study and a packet share: a checked SQLite file that is written all or nothing."""
 
-import os
+import logging
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import chain, islice
 from pathlib import Path
 from types import TracebackType
 from typing import Any, ClassVar, Self
-from urllib.parse import quote
 
 from core.records.errors import Refusal
-from core.records.files import application_id, is_open_study, replacing
 from core.records.progress import Progress, silent
+from core.study.connections import backup_path, configured, connect, copy_to, explained, is_writable
+from core.system.files import application_id, is_open_study, replacing
 
 Parameters = Sequence[object] | Mapping[str, object]
 
-LOCK_WAIT_SECONDS = 5.0
-
-_DAMAGED = "is damaged. Go back to a copy of it."
-_READ_ONLY = "can't be written. Copy it to a folder that you can write to, and open the copy."
-_CAUSES = {
-    sqlite3.SQLITE_BUSY: "is being written by another window or command. Try again when it ends.",
-    sqlite3.SQLITE_FULL: "can't grow, because the disk is full. Free some space and try again.",
-    sqlite3.SQLITE_IOERR: "can't be read or written. Check that its disk is there and not full.",
-    sqlite3.SQLITE_CANTOPEN: "can't be opened. Check that you can read it and write to its folder.",
-    sqlite3.SQLITE_READONLY: _READ_ONLY,
-    sqlite3.SQLITE_CORRUPT: _DAMAGED,
-    sqlite3.SQLITE_NOTADB: "is not a file that Aisle made, or is damaged.",
-}
+_ROWS_AT_ONCE = 200
 
 
 def now() -> str:
@@ -48,29 +37,42 @@ class Format:
 class Database:
     format: ClassVar[Format]
 
-    def __init__(self, path: Path) -> None:
-        """Open an existing file. One of another kind or a newer format is refused untouched."""
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
+        """Open an existing file. One of another kind or a newer format is refused untouched.
+
+        An older file is upgraded. If it is only to be read, a temporary copy is upgraded instead.
+        """
         self.path = path
+        self.upgrade_note = ""
+        """What to tell the user, if opening the file upgraded it."""
         if not path.is_file():
             raise Refusal(f"There is no {self.format.noun} at {path}.")
-        with _explained(path):
-            self._connection = _connect(path)
+        with explained(path):
+            self._connection = connect(path)
         try:
-            self._check_format()
-            self.execute("PRAGMA foreign_keys = ON")
-            self.execute("PRAGMA trusted_schema = OFF")  # files come from other people
+            if self._checked_version() < self.format.version:
+                if read_only or not is_writable(path):
+                    self._upgrade_temporary_copy()
+                else:
+                    self._upgrade_in_place()
+            self.execute("PRAGMA foreign_keys = ON")  # after an upgrade, which replaces tables
         except BaseException:
             self.close()
             raise
 
+    @staticmethod
+    def schema() -> str:
+        """The SQL that makes an empty file of the current format."""
+        raise NotImplementedError
+
     @classmethod
-    def _create(cls, path: Path, schema: str) -> Self:
+    def _create(cls, path: Path) -> Self:
         """Build the file under another name, so that a crash leaves no half-made one."""
-        with replacing(path) as draft, _explained(path), closing(sqlite3.connect(draft)) as new:
+        with replacing(path) as draft, explained(path), closing(sqlite3.connect(draft)) as new:
             new.executescript(
                 f"PRAGMA application_id = {cls.format.application_id};"
                 f"PRAGMA user_version = {cls.format.version};"
-                f"BEGIN; {schema}; COMMIT;"
+                f"BEGIN; {cls.schema()}; COMMIT;"
                 f"PRAGMA journal_mode = {cls.format.journal_mode};"
             )
         return cls(path)
@@ -79,39 +81,94 @@ class Database:
     def recognises(cls, path: Path) -> bool:
         return application_id(path) == cls.format.application_id
 
-    def _check_format(self) -> None:
+    def _checked_version(self) -> int:
         if self.value("PRAGMA application_id") != self.format.application_id:
             raise Refusal(f"{self.path} is not an Aisle {self.format.noun}.")
-        version = self.value("PRAGMA user_version")
+        version = int(self.value("PRAGMA user_version"))
         if version > self.format.version:
             raise Refusal(
                 f"{self.path} was saved by a newer Aisle (format {version}; this one reads up to "
                 f"{self.format.version}). Upgrade Aisle to open it."
             )
         self.value("SELECT count(*) FROM sqlite_schema")  # a truncated file fails here
+        return version
+
+    def _upgrade_in_place(self) -> None:
+        with self.transaction():
+            version = self._checked_version()
+            if version == self.format.version:  # another program was quicker
+                return
+            backup = backup_path(self.path, version)
+            # A connection that is writing can't be copied from.
+            with explained(self.path), closing(connect(self.path)) as reader:
+                copy_to(reader, backup, silent)
+            try:
+                self._migrate(version)
+            except Exception:
+                backup.unlink()  # the file itself stays as it was
+                raise
+        self.upgrade_note = (
+            f"Upgraded {self.path} to format {self.format.version}, which an older Aisle can't "
+            f"open. The old file is kept as {backup.name}."
+        )
+        logging.getLogger(__name__).warning(self.upgrade_note)
+
+    def _upgrade_temporary_copy(self) -> None:
+        with explained(self.path), closing(self._connection) as original:
+            self._connection = configured(sqlite3.connect("", isolation_level=None))
+            original.backup(self._connection)
+        with self.transaction():
+            self._migrate(self._checked_version())
+        self.execute("PRAGMA query_only = ON")
+
+    def _migrate(self, version: int) -> None:
+        from core.study.migrations import migrate  # sqlite-utils is slow to import
+
+        due = range(version + 1, self.format.version + 1)
+        try:
+            with explained(self.path):
+                migrate(self._connection, self.format.noun, due, self.schema())
+        except sqlite3.Error as error:
+            raise Refusal(
+                f"{self.path} can't be upgraded from format {version}, and is unchanged: {error}. "
+                "It may have been edited by another program."
+            ) from error
 
     def execute(self, sql: str, parameters: Parameters = ()) -> int:
         """Run one statement, and return how many rows it changed."""
-        with _explained(self.path):
+        with explained(self.path):
             return self._connection.execute(sql, parameters).rowcount
 
     def execute_many(self, sql: str, rows: Iterable[Parameters]) -> None:
         with self.transaction():
             self._connection.executemany(sql, rows)
 
+    def insert_many(self, insert: str, row: str, rows: Iterable[Sequence[object]]) -> None:
+        """Insert rows in batches, which is quicker than one by one.
+
+        `insert` is the statement up to VALUES, and `row` is the placeholders of one row.
+        """
+        remaining = iter(rows)
+        with self.transaction():
+            while batch := list(islice(remaining, _ROWS_AT_ONCE)):
+                values = ", ".join([row] * len(batch))
+                self.execute(f"{insert} VALUES {values}", list(chain.from_iterable(batch)))
+
     def insert(self, sql: str, parameters: Parameters = ()) -> int:
         """Insert one row, and return its id."""
-        with _explained(self.path):
+        with explained(self.path):
             return self._connection.execute(sql, parameters).lastrowid or 0
 
     def rows(self, sql: str, parameters: Parameters = ()) -> list[Any]:
-        with _explained(self.path):
+        with explained(self.path):
             return self._connection.execute(sql, parameters).fetchall()
 
     def stream(self, sql: str, parameters: Parameters = ()) -> Iterator[Any]:
-        """Rows one at a time. Don't write meanwhile: the snapshot may be stale, and is refused."""
-        with _explained(self.path):
-            yield from self._connection.execute(sql, parameters)
+        """Yield rows one at a time. Don't write meanwhile: a stale snapshot refuses writes."""
+        with explained(self.path):
+            # `yield from` would close the cursor, which fails if the file was closed first.
+            for row in self._connection.execute(sql, parameters):  # noqa: UP028
+                yield row
 
     def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
         return [row[0] for row in self.rows(sql, parameters)]
@@ -123,7 +180,7 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Write all or nothing. Inside another transaction, it is part of that one."""
-        with _explained(self.path):
+        with explained(self.path):
             if self._connection.in_transaction:
                 yield
                 return
@@ -131,6 +188,26 @@ class Database:
             self._connection.execute("BEGIN IMMEDIATE")
             with self._connection:
                 yield
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """A transaction that is always rolled back, to see what some writes would do."""
+        is_temporary_copy = self.value("PRAGMA query_only")
+        self.execute("PRAGMA query_only = OFF")
+        try:
+            with self.transaction():
+                self.execute("SAVEPOINT rehearsal")
+                yield
+                self.execute("ROLLBACK TO rehearsal")
+        finally:
+            self.execute(f"PRAGMA query_only = {is_temporary_copy}")
+
+    def table_names(self) -> list[str]:
+        """The names of the ordinary tables, without the search indexes' and SQLite's own."""
+        return self.column(
+            """SELECT name FROM pragma_table_list
+               WHERE schema = 'main' AND type = 'table' AND name NOT GLOB '*sqlite_*'"""
+        )
 
     def outside_writes(self) -> int:
         """A number that changes whenever another connection commits."""
@@ -141,17 +218,12 @@ class Database:
         return self.outside_writes(), self._connection.total_changes
 
     def save_copy(self, path: Path, progress: Progress = silent) -> None:
-        """Copying the bytes of an open file would lose the rows that are still in its log."""
+        """Save a copy through SQLite. Copying the bytes would lose the rows still in the log."""
         if path.exists() and path.samefile(self.path):
             raise Refusal(f"{path} is the open {self.format.noun}. Give the copy another name.")
         if is_open_study(path):
             raise Refusal(f"{path} is open elsewhere. Close it, or give the copy another name.")
-        with replacing(path) as draft, _explained(path), closing(sqlite3.connect(draft)) as copy:
-            self._connection.backup(
-                copy,
-                pages=4096,
-                progress=lambda _, left, total: progress("Copying", total - left, total),
-            )
+        copy_to(self._connection, path, progress)
 
     def close(self) -> None:
         self._connection.close()
@@ -163,27 +235,3 @@ class Database:
         self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
     ) -> None:
         self.close()
-
-
-def _connect(path: Path) -> sqlite3.Connection:
-    is_writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
-    # Even a reader makes a log beside the file, unless it is told that the file can't change.
-    mode = "mode=rw" if is_writable or is_open_study(path) else "mode=ro&immutable=1"
-    address = f"file:{quote(os.fsencode(path.resolve()), safe='')}?{mode}"
-    connection = sqlite3.connect(address, timeout=LOCK_WAIT_SECONDS, isolation_level=None, uri=True)
-    connection.row_factory = sqlite3.Row
-    return connection
-
-
-@contextmanager
-def _explained(path: Path) -> Iterator[None]:
-    """Tell a full disk, a lock or a damaged file from a bug."""
-    try:
-        yield
-    except UnicodeEncodeError as error:  # stray bytes in an argument, from a console's code page
-        raise Refusal(f"{error.object[:80]!a} is not valid text. Type it again.") from error
-    except sqlite3.Error as error:
-        primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if primary_code not in _CAUSES:
-            raise
-        raise Refusal(f"{path} {_CAUSES[primary_code]}") from error

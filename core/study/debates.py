@@ -1,8 +1,20 @@
 """Debates, with their speakers, speeches and mentions."""
 
+import json
 from collections import defaultdict
+from collections.abc import Iterable
 
-from core.records.debates import Answers, Debate, Mention, RecordedDebate, Side, Speech, Stage
+from core.records.debates import (
+    GUESSED,
+    Answers,
+    Debate,
+    Division,
+    Mention,
+    RecordedDebate,
+    Side,
+    Speech,
+    Stage,
+)
 from core.records.documents import Article, DocumentKind, Split
 from core.records.errors import Refusal
 from core.records.wording import listed
@@ -10,35 +22,48 @@ from core.study.documents import add_documents
 from core.study.file import Study
 
 OF_DEBATE = "debate_id = (SELECT id FROM debates WHERE key = ?)"
+SHOWN_TITLE = f"(iif(debates.is_title_guessed, '{GUESSED}', '') || debates.title)"
 
 
 def add_debate(study: Study, recorded: RecordedDebate) -> None:
-    debate = recorded.debate
+    debate, answers = recorded.debate, recorded.answers
     with study.transaction():
         debate_id = study.insert(
-            "INSERT INTO debates (key, corpus, title, split) VALUES (?, ?, ?, ?)",
-            [debate.key, debate.corpus, debate.title, debate.split],
+            "INSERT INTO debates (key, corpus, title, split, is_title_guessed, date, motion, mover,"
+            " mover_party, division) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [
+                *(debate.key, debate.corpus, debate.title, debate.split, debate.is_title_guessed),
+                *(debate.date, debate.motion, debate.mover, answers.mover_party, answers.division),
+            ],
         )
-        speakers = dict.fromkeys(speech.speaker for speech in debate.speeches)
+        columns = answers.votes, debate.names, answers.parties, debate.seats, debate.ids
         study.execute_many(
-            "INSERT INTO speakers (debate_id, speaker, name) VALUES (?, ?, ?)",
-            ((debate_id, speaker, debate.names.get(speaker)) for speaker in speakers),
+            "INSERT INTO speakers"
+            " (debate_id, speaker, vote, name, own_name, party, own_party, seat, own_seat, own_id)"
+            " VALUES (?1, ?2, ?3, ?4, ?4, ?5, ?5, ?6, ?6, ?7)",
+            (
+                (debate_id, speaker, *(column.get(speaker) for column in columns))
+                for speaker in dict.fromkeys(speech.speaker for speech in debate.speeches)
+            ),
         )
-        set_answers(study, debate.key, recorded.answers)
-        texts = [Article(s.key, s.text, source=debate.corpus) for s in debate.speeches]
+        store_divisions(study, debate.key, recorded.divisions)
+        texts = [
+            Article(s.key, s.text, source=debate.corpus, typed=s.typed) for s in debate.speeches
+        ]
         ids = add_documents(study, DocumentKind.SPEECH, texts)
         for position, (id, speech) in enumerate(zip(ids, debate.speeches, strict=True)):
             _add_speech(study, debate_id, position, id, speech)
 
 
-def set_answers(study: Study, key: str, answers: Answers) -> None:
-    """Store the votes and parties that are given, and keep the others."""
+def store_divisions(study: Study, key: str, divisions: Iterable[Division]) -> None:
+    """Store a debate's divisions, replacing any of the same name."""
     study.execute_many(
-        "UPDATE speakers SET vote = coalesce(?, vote), party = coalesce(?, party)"
-        f" WHERE {OF_DEBATE} AND speaker = ?",
+        """INSERT INTO divisions (debate_id, name, motion, mover, ayes, noes, votes)
+           VALUES ((SELECT id FROM debates WHERE key = ?1), ?2, ?3, ?4, ?5, ?6, ?7)
+           ON CONFLICT DO UPDATE SET motion = ?3, mover = ?4, ayes = ?5, noes = ?6, votes = ?7""",
         (
-            (answers.votes.get(speaker), answers.parties.get(speaker), key, speaker)
-            for speaker in {*answers.votes, *answers.parties}
+            (key, it.name, it.motion, it.mover, it.ayes, it.noes, json.dumps(dict(it.votes)))
+            for it in divisions
         ),
     )
 
@@ -55,46 +80,102 @@ def all_debates(study: Study) -> list[RecordedDebate]:
     return [load_debate(study, key) for key in debate_keys(study)]
 
 
-def load_debate(study: Study, key: str) -> RecordedDebate:
-    found = study.rows("SELECT corpus, title, split FROM debates WHERE key = ?", [key])
-    if not found:
+def check_debate(study: Study, key: str) -> None:
+    if not has_debate(study, key):
         known = listed(debate_keys(study)) or "none"
         raise Refusal(f"{study.path} has no debate called “{key}”. It has {known}.")
-    corpus, title, split = found[0]
-    names = study.rows(f"SELECT speaker, name FROM speakers WHERE {OF_DEBATE} AND name > ''", [key])
-    debate = Debate(key, corpus, _speeches(study, key), title, split and Split(split), dict(names))
-    return RecordedDebate(debate, load_answers(study, key))
+
+
+def load_debate(study: Study, key: str) -> RecordedDebate:
+    check_debate(study, key)
+    [row] = study.rows("SELECT * FROM debates WHERE key = ?", [key])
+    speakers = study.rows(f"SELECT * FROM speakers WHERE {OF_DEBATE}", [key])
+
+    def known(column: str) -> dict[str, str]:
+        return {each["speaker"]: each[column] for each in speakers if each[column]}
+
+    debate = Debate(
+        key,
+        row["corpus"],
+        _speeches(study, key),
+        title=row["title"],
+        split=row["split"] and Split(row["split"]),
+        names=known("name"),
+        is_title_guessed=bool(row["is_title_guessed"]),
+        date=row["date"],
+        motion=row["motion"],
+        mover=row["mover"],
+        seats=known("seat"),
+        ids=known("own_id"),
+    )
+    return RecordedDebate(debate, load_answers(study, key), load_divisions(study, key))
 
 
 def load_answers(study: Study, key: str) -> Answers:
-    rows = study.rows(f"SELECT speaker, vote, party FROM speakers WHERE {OF_DEBATE}", [key])
+    rows = study.rows(
+        """SELECT speaker, vote, party, mover, mover_party, division
+           FROM speakers JOIN debates ON id = debate_id WHERE key = ?""",
+        [key],
+    )
+    mover, mover_party, division = rows[0][3:] if rows else ("", "", "")
+    parties = {row["speaker"]: row["party"] for row in rows if row["party"]}
     return Answers(
-        votes={speaker: Side(vote) for speaker, vote, _ in rows if vote},
-        parties={speaker: party for speaker, _, party in rows if party},
+        votes={row["speaker"]: Side(row["vote"]) for row in rows if row["vote"]},
+        parties=parties,
+        mover_party=mover_party or parties.get(mover) or _party_elsewhere(study, key, mover),
+        division=division,
+    )
+
+
+def _party_elsewhere(study: Study, key: str, mover: str) -> str:
+    """The party of a mover who speaks only in the corpus's other debates, if it never changes."""
+    if not mover:
+        return ""
+    parties = study.column(
+        """SELECT DISTINCT party FROM speakers JOIN debates ON id = debate_id
+           WHERE ? IN (speaker, name) AND party NOT NULL
+             AND corpus = (SELECT corpus FROM debates WHERE key = ?)""",
+        [mover, key],
+    )
+    return str(parties[0]) if len(parties) == 1 else ""
+
+
+def load_divisions(study: Study, key: str) -> tuple[Division, ...]:
+    rows = study.rows(
+        "SELECT name, ayes, noes, votes, motion, mover"
+        f" FROM divisions WHERE {OF_DEBATE} ORDER BY id",
+        [key],
+    )
+    return tuple(
+        Division(name, ayes, noes, {s: Side(v) for s, v in json.loads(votes).items()}, *moved)
+        for name, ayes, noes, votes, *moved in rows
     )
 
 
 def load_mentions(study: Study, key: str) -> dict[int, tuple[Mention, ...]]:
-    """By the document id of each speech that has any."""
+    """A debate's mentions, by the document id of each speech that has any."""
     mentions = defaultdict(list)
-    for document_id, *mention in study.rows(
-        f"""SELECT document_id, m.speaker, start, end, token
+    for document_id, speaker, start, end, token, is_by_seat in study.rows(
+        f"""SELECT document_id, m.speaker, start, end, token, is_by_seat
             FROM speeches JOIN mentions m USING (document_id)
             WHERE {OF_DEBATE} ORDER BY document_id, m.position""",
         [key],
     ):
-        mentions[document_id].append(Mention(*mention))
+        mentions[document_id].append(Mention(speaker, start, end, token, bool(is_by_seat)))
     return {document_id: tuple(theirs) for document_id, theirs in mentions.items()}
 
 
 def _add_speech(study: Study, debate_id: int, position: int, id: int, speech: Speech) -> None:
     tokens = " ".join(speech.tokens)
     study.execute(
-        "INSERT INTO speeches VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO speeches"
+        " (document_id, debate_id, position, speaker, stage, classified_length, tokens)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
         [id, debate_id, position, speech.speaker, speech.stage, speech.classified_length, tokens],
     )
     study.execute_many(
-        "INSERT INTO mentions VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO mentions (document_id, position, speaker, start, end, token)"
+        " VALUES (?, ?, ?, ?, ?, ?)",
         (
             (id, place, mention.speaker, mention.start, mention.end, mention.token)
             for place, mention in enumerate(speech.mentions)

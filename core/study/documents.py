@@ -3,11 +3,17 @@
 import hashlib
 import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import count
 from typing import Any
 
 from core.records.documents import Article, ArticleType, DocumentKind, Sentence, Split
 from core.study.file import Study
-from core.text.sentences import sentence_spans
+from core.study.search import index_headlines
+from core.system.imports import on_first_use
+
+with on_first_use():
+    from core.text import languages, reprints
+    from core.text import sentences as splitting
 
 _SENTENCES = """
     SELECT s.id, s.document_id, d.key, s.position, s.start, s.end, s.text
@@ -18,7 +24,7 @@ _ANY_OF = "(SELECT value FROM json_each(?))"
 def add_documents(study: Study, kind: DocumentKind, documents: Sequence[Article]) -> range:
     """Store new documents with their sentences, make them searchable, and return their ids."""
     with study.transaction():
-        first = study.value("SELECT coalesce(max(id), 0) + 1 FROM documents")
+        first = last_document_id(study) + 1
         last_sentence = last_sentence_id(study)
         numbered = list(enumerate(documents, first))
         study.execute_many(
@@ -26,15 +32,41 @@ def add_documents(study: Study, kind: DocumentKind, documents: Sequence[Article]
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             ((id, kind, *_columns(document)) for id, document in numbered),
         )
+        all_marks = dict.fromkeys(range(first, first + len(documents)), b"")
+
+        def sentence_rows() -> Iterator[tuple[object, ...]]:
+            ids = count(last_sentence + 1)
+            for id, document in numbered:
+                text = document.text
+                spans = (
+                    [(0, len(text))]
+                    if kind is DocumentKind.SENTENCE
+                    else splitting.sentence_spans(text)
+                )
+                sentences = [text[start:end] for start, end in spans]
+                if kind is DocumentKind.ARTICLE:
+                    all_marks[id] = reprints.marks(sentences)
+                for position, (span, sentence) in enumerate(zip(spans, sentences, strict=True), 1):
+                    yield next(ids), id, position, *span, sentence
+
         study.execute_many(
-            "INSERT INTO sentences (document_id, position, start, end, text)"
-            " VALUES (?, ?, ?, ?, ?)",
-            (row for id, document in numbered for row in _sentence_rows(id, kind, document.text)),
+            "INSERT INTO sentences (id, document_id, position, start, end, text)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            sentence_rows(),
+        )
+        study.execute_many(
+            "INSERT INTO document_traits (document_id, language, marks) VALUES (?, ?, ?)",
+            ((id, _language(document), all_marks[id]) for id, document in numbered),
+        )
+        study.execute_many(
+            "INSERT INTO typed_texts (document_id, text) VALUES (?, ?)",
+            ((id, document.typed) for id, document in numbered if document.typed),
         )
         study.execute(
             "INSERT INTO sentence_search (rowid, text) SELECT id, text FROM sentences WHERE id > ?",
             [last_sentence],
         )
+        index_headlines(study, (id for id, document in numbered if document.title))
     return range(first, first + len(documents))
 
 
@@ -42,14 +74,19 @@ def add_articles(study: Study, articles: Sequence[Article]) -> range:
     return add_documents(study, DocumentKind.ARTICLE, articles)
 
 
-def add_loose_sentence(study: Study, text: str) -> int:
-    """The id of a sentence that came without a document. The same text is stored once."""
-    key = f"sentence-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
+def add_loose_sentences(study: Study, texts: Sequence[str]) -> list[int]:
+    """The ids of sentences that came without a document. The same text is stored once."""
+    keys = [f"sentence-{hashlib.sha256(text.encode()).hexdigest()[:16]}" for text in texts]
+
+    def stored() -> dict[str, int]:
+        query = f"SELECT key, id FROM ({_SENTENCES} WHERE d.key IN {_ANY_OF})"
+        return dict(study.rows(query, [json.dumps(keys)]))
+
     with study.transaction():
-        document = document_id(study, key)
-        if document is None:
-            [document] = add_documents(study, DocumentKind.SENTENCE, [Article(key, text)])
-        return sentences_of(study, document)[0].id
+        known = stored()
+        new = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
+        add_documents(study, DocumentKind.SENTENCE, [Article(*each) for each in new.items()])
+        return list(map(stored().__getitem__, keys))
 
 
 def describe_article(study: Study, article: Article) -> None:
@@ -60,16 +97,75 @@ def describe_article(study: Study, article: Article) -> None:
         " WHERE key = ? AND kind = 'article'",
         [*description, key],
     )
+    id = document_id(study, article.key)
+    study.execute(
+        "UPDATE document_traits SET language = ? WHERE document_id = ?", [_language(article), id]
+    )
+    index_headlines(study, [id])
+
+
+def keep_typed_text(study: Study, key: str, typed: str) -> None:
+    """Store a document's text as typed, unless it has one already, on which offsets may rest."""
+    study.execute(
+        "INSERT OR IGNORE INTO typed_texts (document_id, text) VALUES (?, ?)",
+        [document_id(study, key), typed],
+    )
+
+
+def typed_texts(study: Study, documents: Iterable[int]) -> dict[int, tuple[str, str]]:
+    """The stored text and the typed one, of those of the documents where they differ."""
+    rows = study.rows(
+        f"""SELECT d.id, d.text, t.text FROM typed_texts t JOIN documents d ON d.id = t.document_id
+            WHERE t.document_id IN {_ANY_OF}""",
+        [json.dumps(list(documents))],
+    )
+    return {id: (stored, typed) for id, stored, typed in rows}
+
+
+def last_document_id(study: Study) -> int:
+    """The highest document id ever given. No id is given twice, so an undo leaves gaps."""
+    return _last_id(study, "documents")
 
 
 def last_sentence_id(study: Study) -> int:
-    """Sentences are only ever added, so this is also their count."""
-    return int(study.value("SELECT coalesce(max(id), 0) FROM sentences"))
+    """An upper bound on sentence ids, which grows whenever sentences are added or removed."""
+    return _last_id(study, "sentences")
+
+
+def count_sentences(study: Study) -> int:
+    """The number of sentences, without the scan of millions of rows that `count(*)` needs."""
+    return last_sentence_id(study) - int(study.setting("unused_sentence_ids", "0"))
+
+
+def sentence_ids(study: Study) -> Sequence[int]:
+    if count_sentences(study) == last_sentence_id(study):
+        return range(1, last_sentence_id(study) + 1)
+    return sorted(study.column("SELECT id FROM sentences"))
+
+
+def retire_ids(study: Study, sentences: int) -> None:
+    """Keep the ids given so far from being reused. Call it before removing this many sentences.
+
+    It skips one more id, so that whatever was computed up to the last id is seen to be stale.
+    """
+    remaining, last = count_sentences(study) - sentences, last_sentence_id(study) + 1
+    study.set_setting("last_id_of_documents", str(last_document_id(study)))
+    study.set_setting("last_id_of_sentences", str(last))
+    study.set_setting("unused_sentence_ids", str(last - remaining))
+
+
+def _last_id(study: Study, table: str) -> int:
+    highest = study.value(f"SELECT coalesce(max(id), 0) FROM {table}")
+    return max(int(highest), int(study.setting(f"last_id_of_{table}", "0")))
 
 
 def document_id(study: Study, key: str) -> int | None:
     found: int | None = study.value("SELECT id FROM documents WHERE key = ?", [key])
     return found
+
+
+def document_by_key(study: Study, key: str) -> Article | None:
+    return next(map(_article, study.rows("SELECT * FROM documents WHERE key = ?", [key])), None)
 
 
 def documents_by_key(study: Study, keys: Collection[str]) -> dict[str, Article]:
@@ -95,20 +191,9 @@ def sentences_of(study: Study, document: int) -> list[Sentence]:
     return [Sentence(*row) for row in rows]
 
 
-def sentence_batches(study: Study, size: int = 5_000) -> Iterator[list[Sentence]]:
-    """Every sentence in order. No read stays open between batches, so the caller may write."""
-    last = 0
-    while rows := study.rows(f"{_SENTENCES} WHERE s.id > ? ORDER BY s.id LIMIT ?", [last, size]):
-        yield [Sentence(*row) for row in rows]
-        last = rows[-1]["id"]
-
-
-def _sentence_rows(id: int, kind: DocumentKind, text: str) -> list[tuple[object, ...]]:
-    spans = [(0, len(text))] if kind is DocumentKind.SENTENCE else sentence_spans(text)
-    return [
-        (id, position, start, end, text[start:end])
-        for position, (start, end) in enumerate(spans, 1)
-    ]
+def _language(document: Article) -> str:
+    declared = (cell for name, cell in document.extra.items() if name.lower() == "language")
+    return languages.language_of(document.text, next(declared, ""))
 
 
 def _columns(article: Article) -> tuple[object, ...]:

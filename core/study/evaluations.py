@@ -1,79 +1,78 @@
 """The latest evaluation of each task, kept for the Results page and the report."""
 
 import json
-from dataclasses import asdict
 from typing import Any
 
-from core.records.judgments import Standard
-from core.records.results import (
-    Column,
-    Errors,
-    Evaluation,
-    Figure,
-    Plot,
-    Row,
-    StoredEvaluation,
-    Table,
-    Task,
-    Unit,
-)
+from core.records.estimates import Estimate
+from core.records.evaluations import Evaluation, Measurement, Remark, StoredEvaluation, Subject
+from core.records.models import Task
 from core.study.database import now
 from core.study.file import Study
-from core.study.runs import RunKind, inputs
+from core.study.runs import current_runs, inputs
 
 
-def inputs_of(study: Study, task: Task) -> str:
-    return inputs(study, RunKind.STANCE if task is Task.STANCE else RunKind.OPINION)
+def evaluation_inputs(study: Study, task: Task) -> str:
+    """A mark of what an evaluation would read now: the study, and its imported models."""
+    runs = current_runs(study, Task.SENTENCES if task is Task.POLARITY else task)
+    return " ".join([inputs(study, task), *(str(run.id) for run in runs if run.model.is_imported)])
 
 
 def store_evaluation(study: Study, evaluation: Evaluation, inputs_at_start: str) -> None:
-    study.execute(
-        "INSERT OR REPLACE INTO evaluations (task, inputs, made_at, result) VALUES (?, ?, ?, ?)",
-        [evaluation.task, inputs_at_start, now(), json.dumps(asdict(evaluation))],
-    )
+    task = evaluation.task
+    with study.transaction():
+        study.execute("DELETE FROM evaluations WHERE task = ?", [task])
+        study.execute(
+            "INSERT INTO evaluations (task, inputs, made_at, settings) VALUES (?, ?, ?, ?)",
+            [task, inputs_at_start, now(), json.dumps(evaluation.settings)],
+        )
+        study.execute_many(
+            """INSERT INTO measurements
+                   (task, subject, name, scope, figures, remarks, failure, predictions_of)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+            ((task, *_columns(each)) for each in evaluation.measurements),
+        )
 
 
 def load_evaluations(study: Study) -> list[StoredEvaluation]:
     rows = {row["task"]: row for row in study.rows("SELECT * FROM evaluations")}
     return [
         StoredEvaluation(
-            _evaluation(json.loads(row["result"])),
+            Evaluation(task, _measurements(study, task), json.loads(row["settings"])),
             row["made_at"],
-            is_stale=row["inputs"] != inputs_of(study, task),
+            is_stale=row["inputs"] != evaluation_inputs(study, task),
         )
         for task in Task
         if (row := rows.get(task))
     ]
 
 
-def _evaluation(stored: dict[str, Any]) -> Evaluation:
-    tables, plots = map(_table, stored["tables"]), map(_plot, stored["plots"])
-    return Evaluation(Task(stored["task"]), tuple(tables), tuple(plots))
+def _columns(measurement: Measurement) -> tuple[str, ...]:
+    figures = {key: [it.value, *(it.interval or ())] for key, it in measurement.figures.items()}
+    return (
+        measurement.subject,
+        measurement.name,
+        *map(json.dumps, (measurement.scope, figures, measurement.remarks)),
+        measurement.failure,
+        measurement.predictions_of,
+    )
 
 
-def _table(stored: dict[str, Any]) -> Table:
-    columns = (Column(it["key"], it["title"], Unit(it["unit"])) for it in stored["columns"])
-    rows = map(_row, stored["rows"])
-    return Table(stored["key"], stored["title"], tuple(columns), tuple(rows), stored["note"])
+def _measurements(study: Study, task: Task) -> tuple[Measurement, ...]:
+    rows = study.rows("SELECT * FROM measurements WHERE task = ? ORDER BY id", [task])
+    return tuple(map(_measurement, rows))
 
 
-def _row(stored: dict[str, Any]) -> Row:
-    cells = {key: _cell(cell) for key, cell in stored["cells"].items()}
-    errors = None
-    if lead := stored["errors"]:
-        standard = Standard(lead["standard"]) if lead["standard"] else None
-        errors = Errors(Task(lead["task"]), lead["model"], standard)
-    return Row(stored["name"], cells, stored["note"], errors, stored.get("title", ""))
-
-
-def _cell(stored: str | dict[str, Any]) -> Figure | str:
-    if isinstance(stored, str):
-        return stored
-    interval = stored["interval"]
-    return Figure(stored["value"], interval and tuple(interval), stored["reason"])
-
-
-def _plot(stored: dict[str, Any]) -> Plot:
-    lines = {name: tuple(values) for name, values in stored["lines"].items()}
-    categories = tuple(stored["categories"])
-    return Plot(stored["title"], stored["x_title"], stored["y_title"], categories, lines)
+def _measurement(row: Any) -> Measurement:
+    figures = {
+        key: Estimate(value, (interval[0], interval[1]) if interval else None)
+        for key, (value, *interval) in json.loads(row["figures"]).items()
+    }
+    return Measurement(
+        Subject(row["subject"]),
+        row["name"],
+        figures,
+        json.loads(row["scope"]),
+        tuple(map(Remark, json.loads(row["remarks"]))),
+        row["failure"],
+        row["predictions_of"],
+    )

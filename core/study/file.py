@@ -1,33 +1,42 @@
 """The study file."""
 
 import uuid
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from importlib.resources import files
 from pathlib import Path
 from typing import Self
 
 from core.records.errors import Refusal
-from core.study.anchor import anchored
+from core.records.presets import DEFAULT_CODEBOOK
+from core.study.codebook import store_codebook
 from core.study.database import Database, Format
+from core.study.wal_keeper import wal_kept
+from core.system.files import replacing
 
 STUDY_SUFFIX = ".aisle"
 
 
 class Study(Database):
-    format = Format("study", int.from_bytes(b"AiSt"), version=1, journal_mode="WAL")
+    format = Format("study", int.from_bytes(b"AiSt"), version=2, journal_mode="WAL")
+
+    @staticmethod
+    def schema() -> str:
+        parts = sorted(files("core.study").joinpath("schema").iterdir(), key=str)
+        return "".join(part.read_text(encoding="utf-8") for part in parts)
 
     @classmethod
     def create(cls, path: Path) -> Self:
         if path.exists():
             raise Refusal(f"{path} already exists. Open it, or choose another name.")
-        parts = sorted(files("core.study").joinpath("schema").iterdir(), key=str)
-        schema = "".join(part.read_text(encoding="utf-8") for part in parts)
-        identity = f"INSERT INTO settings VALUES ('uid', '{uuid.uuid4().hex}')"
-        return cls._create(path, schema + identity)
+        with replacing(path) as draft, cls._create(draft) as study, study.transaction():
+            study.set_setting("uid", uuid.uuid4().hex)
+            store_codebook(study, DEFAULT_CODEBOOK)
+        return cls(path)
 
-    def anchored(self) -> AbstractContextManager[None]:
+    def wal_kept(self) -> AbstractContextManager[Callable[[], object]]:
         """For a process that shows file dialogs while the study is open."""
-        return anchored(self.path)
+        return wal_kept(self.path)
 
     @property
     def uid(self) -> str:
@@ -47,4 +56,4 @@ class Study(Database):
         return default if value is None else str(value)
 
     def set_setting(self, name: str, value: str) -> None:
-        self.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [name, value])
+        self.execute("INSERT OR REPLACE INTO settings (name, value) VALUES (?, ?)", [name, value])

@@ -1,4 +1,4 @@
-"""The debates' graphs, as the current stance run left them."""
+"""The debates' graphs, as each stance model's current run left them."""
 
 import json
 from collections.abc import Mapping
@@ -9,20 +9,28 @@ from core.records.graph import (
     Cues,
     DebateGraph,
     LinkKind,
+    Mover,
+    MoverOdds,
     Reference,
     Similarity,
     SpeakerNode,
-    StanceModel,
+    SpeakerScores,
     Strengths,
+    Units,
 )
 from core.study.file import Study
+
+OF_MODEL = "iif(:model IS NULL, is_main, model = :model)"
+"""Picks one model's rows of `current_graphs`: the main model's, if none is named."""
 
 
 def add_graph(study: Study, run_id: int, graph: DebateGraph, labels: Mapping[str, Side]) -> None:
     with study.transaction():
         graph_id = study.insert(
-            "INSERT INTO graphs (run_id, debate_id, mu, theta, alphas, is_validated)"
-            " VALUES (?, (SELECT id FROM debates WHERE key = ?), ?, ?, ?, ?)",
+            "INSERT INTO graphs"
+            " (run_id, debate_id, mu, theta, alphas, is_validated, units, scale, mover,"
+            " has_true_parties)"
+            " VALUES (?, (SELECT id FROM debates WHERE key = ?), ?, ?, ?, ?, ?, ?, ?, ?)",
             [
                 run_id,
                 graph.debate,
@@ -30,14 +38,23 @@ def add_graph(study: Study, run_id: int, graph: DebateGraph, labels: Mapping[str
                 graph.strengths.theta,
                 json.dumps(graph.strengths.alphas),
                 graph.validated,
+                graph.units,
+                graph.scale,
+                _mover_json(graph.mover) if graph.mover else None,
+                graph.has_true_parties,
             ],
         )
         study.execute_many(
-            "INSERT INTO graph_nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO graph_nodes"
+            " (graph_id, speaker, predicted, speeches, for_support, for_opposition, party,"
+            " party_weight, cues)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (_node_row(graph_id, node, labels[node.speaker]) for node in graph.nodes),
         )
         study.execute_many(
-            "INSERT INTO graph_references VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO graph_references"
+            " (graph_id, speech, mention, source, target, score, weight, cues)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 (
                     graph_id,
@@ -53,20 +70,45 @@ def add_graph(study: Study, run_id: int, graph: DebateGraph, labels: Mapping[str
             ),
         )
         study.execute_many(
-            "INSERT INTO graph_similarities VALUES (?, ?, ?, ?, ?)",
+            "INSERT INTO graph_similarities (graph_id, one, other, weight, terms)"
+            " VALUES (?, ?, ?, ?, ?)",
             ((graph_id, *s.speakers, s.weight, _json(s.terms)) for s in graph.similarities),
         )
 
 
-def load_graph(study: Study, debate: str) -> DebateGraph | None:
-    """None if there is no such debate, or it came in after the last run."""
-    rows = study.rows("SELECT * FROM current_graphs WHERE debate = ?", [debate])
+def load_graph(study: Study, debate: str, model: str | None = None) -> DebateGraph | None:
+    """A model's graph of a debate, if its run covers that. By default, the main model's."""
+    sql = f"SELECT * FROM current_graphs WHERE debate = :debate AND {OF_MODEL}"
+    rows = study.rows(sql, {"debate": debate, "model": model})
     return _graph(study, rows[0]) if rows else None
 
 
-def all_graphs(study: Study) -> list[DebateGraph]:
-    rows = study.rows("SELECT * FROM current_graphs ORDER BY debate_id")
-    return [_graph(study, row) for row in rows]
+def node_labels(
+    study: Study, model: str | None = None
+) -> dict[tuple[str, str], tuple[Side, float, str | None, bool]]:
+    """By debate and speaker: the label, the text's pull, any predicted party, and if validated."""
+    rows = study.rows(
+        f"""SELECT debate, speaker, predicted, for_support - for_opposition,
+                   iif(has_true_parties, NULL, party), is_validated
+            FROM current_graphs JOIN graph_nodes ON graph_id = id WHERE {OF_MODEL}""",
+        {"model": model},
+    )
+    return {
+        (debate, who): (Side(side), pull, party, bool(is_validated))
+        for debate, who, side, pull, party, is_validated in rows
+    }
+
+
+def text_pulls(study: Study, model: str) -> SpeakerScores:
+    """Each speaker's pull from their text. For an imported model, these are its scores."""
+    pulls: dict[str, dict[str, float]] = {}
+    for debate, speaker, pull in study.rows(
+        """SELECT debate, speaker, for_support - for_opposition
+           FROM current_graphs JOIN graph_nodes ON graph_id = id WHERE model = ?""",
+        [model],
+    ):
+        pulls.setdefault(debate, {})[speaker] = pull
+    return pulls
 
 
 def _node_row(graph_id: int, node: SpeakerNode, label: Side) -> tuple[object, ...]:
@@ -96,7 +138,7 @@ def _graph(study: Study, row: Any) -> DebateGraph:
     alphas = {LinkKind(kind): alpha for kind, alpha in json.loads(row["alphas"]).items()}
     return DebateGraph(
         debate=row["debate"],
-        model=StanceModel(row["model"]),
+        model=row["model"],
         nodes=tuple(SpeakerNode(**_with_cues(node)) for node in nodes),
         references=tuple(Reference(**_with_cues(reference)) for reference in references),
         similarities=tuple(
@@ -106,6 +148,30 @@ def _graph(study: Study, row: Any) -> DebateGraph:
         mu=row["mu"],
         strengths=Strengths(alphas, row["theta"]),
         validated=bool(row["is_validated"]),
+        units=Units(row["units"]),
+        scale=row["scale"],
+        has_true_parties=bool(row["has_true_parties"]),
+        mover=_mover(json.loads(row["mover"])) if row["mover"] else None,
+    )
+
+
+def _mover_json(mover: Mover) -> str:
+    odds = mover.odds
+    return _json(
+        {
+            "speaker": mover.speaker,
+            "party": mover.given_party,
+            "odds": [odds.mover, odds.same_party, odds.other_party],
+            "pairs": [[*parties, value] for parties, value in odds.pairs.items()],
+        }
+    )
+
+
+def _mover(stored: Any) -> Mover:
+    mover, same_party, other_party = stored["odds"]
+    pairs = {(party, mover_party): value for party, mover_party, value in stored["pairs"]}
+    return Mover(
+        stored["speaker"], stored["party"], MoverOdds(mover, same_party, other_party, pairs)
     )
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from core.records.labels import Label
+from core.records.labels import Meaning
 from core.records.opinions import LexiconEntry, LexiconOrder, WordClass
 from core.study.file import Study
 
@@ -21,13 +21,12 @@ _ORDERS = {
 def add_lexicon(study: Study, run_id: int, entries: Sequence[LexiconEntry]) -> None:
     for start in range(0, len(entries), _WORDS_AT_ONCE):
         study.execute_many(
-            "INSERT INTO word_orientations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO word_orientations"
+            " (run_id, word, word_class, orientation, with_positive, with_negative, occurrences,"
+            " polarity, is_seed)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [(run_id, *entry.cells) for entry in entries[start : start + _WORDS_AT_ONCE]],
         )
-
-
-def count_entries(study: Study) -> int:
-    return int(study.value("SELECT count(*) FROM lexicon"))
 
 
 def all_entries(study: Study) -> Iterator[LexiconEntry]:
@@ -69,6 +68,6 @@ def _entry(row: Any) -> LexiconEntry:
         with_positive=row["with_positive"],
         with_negative=row["with_negative"],
         occurrences=row["occurrences"],
-        polarity=Label(row["polarity"]) if row["polarity"] else None,
+        polarity=Meaning(row["polarity"]) if row["polarity"] else None,
         is_seed=bool(row["is_seed"]),
     )

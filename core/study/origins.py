@@ -3,9 +3,13 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from core.records.documents import Sentence
+from core.study.columns import DATE, SPEECH_CELLS
+from core.study.documents import typed_texts
 from core.study.file import Study
+from core.text.offsets import TypedSpan, TypedText
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,24 +21,40 @@ class Origin:
     date: str
     type: str | None
     extra: Mapping[str, str]
+    speech: Mapping[str, str]
+    """For a speech, its speaker, their party and its debate."""
+    span: TypedSpan
+    """Where the sentence stands in the document as the user's own file has it."""
 
 
 def origins(study: Study, sentence_ids: Iterable[int]) -> dict[int, Origin]:
     rows = study.rows(
-        """SELECT s.id, s.document_id, d.key, s.position, s.start, s.end, s.text,
-                  coalesce(draws.topic, ''), d.title, d.source, d.date, d.type, d.extra
+        f"""SELECT s.id, s.document_id, d.key, s.position, s.start, s.end, s.text,
+                  coalesce(draws.topic, ''), d.title, d.source, {DATE}, d.type, d.extra,
+                  coalesce({SPEECH_CELLS}, '{{}}')
            FROM sentences s
            JOIN documents d ON d.id = s.document_id
            LEFT JOIN draws ON draws.sentence_id = s.id
-           WHERE s.id IN (SELECT value FROM json_each(?))""",
+           WHERE s.id IN (SELECT value FROM json_each(?)) ORDER BY s.id""",
         [json.dumps(list(sentence_ids))],
     )
-    return {
-        sentence[0]: Origin(
-            Sentence(*sentence), topic, title, source, date, kind, json.loads(extra)
-        )
-        for *sentence, topic, title, source, date, kind, extra in rows
-    }
+    texts = typed_texts(study, {row["document_id"] for row in rows})
+
+    @lru_cache(maxsize=1)
+    def typed(document: int) -> TypedText:
+        return TypedText(*texts[document])
+
+    def span(sentence: Sentence) -> TypedSpan:
+        if sentence.document_id in texts:
+            return typed(sentence.document_id).span(sentence.start, sentence.end)
+        return TypedSpan(sentence.start, sentence.end, sentence.text)
+
+    found = {}
+    for *columns, topic, title, source, date, kind, extra, speech in rows:
+        sentence = Sentence(*columns)
+        described = topic, title, source, date, kind, json.loads(extra), json.loads(speech)
+        found[sentence.id] = Origin(sentence, *described, span(sentence))
+    return found
 
 
 def drawn_by_topic(study: Study, round: int) -> dict[str, tuple[int, int]]:

@@ -1,10 +1,14 @@
 """The packet file: one evaluator's block, their answers, and nothing else."""
 
+from importlib.resources import files
 from pathlib import Path
 from typing import Self
 
 from core.records.answers import Answer, Block, Item
+from core.records.codebook import Codebook
+from core.records.versions import TimedAnswer
 from core.study.answer_rows import answer_from, answer_values, time_after
+from core.study.codebook import load_codebook, store_codebook
 from core.study.database import Database, Format
 
 PACKET_SUFFIX = ".aisle-packet"
@@ -26,9 +30,7 @@ CREATE TABLE items (
 CREATE TABLE answers (
     id         INTEGER PRIMARY KEY,
     token      TEXT NOT NULL REFERENCES items (token),
-    label      TEXT CHECK (label IN (
-        'fact', 'positive', 'negative', 'neutral', 'mixed', 'undetermined', 'uncertain'
-    )),
+    label      TEXT REFERENCES labels (label),
     is_flagged INTEGER NOT NULL,
     note       TEXT NOT NULL,
     seconds    REAL,
@@ -39,12 +41,18 @@ CREATE TABLE answers (
 
 class Packet(Database):
     # A rollback journal keeps it one whole file at every moment, ready to be sent.
-    format = Format("packet", int.from_bytes(b"AiPk"), version=1, journal_mode="DELETE")
+    format = Format("packet", int.from_bytes(b"AiPk"), version=2, journal_mode="DELETE")
+
+    @staticmethod
+    def schema() -> str:
+        codebook = files("core.study").joinpath("schema", "codebook.sql")
+        return codebook.read_text(encoding="utf-8") + _SCHEMA
 
     @classmethod
     def create(cls, path: Path, block: Block) -> Self:
-        packet = cls._create(path, _SCHEMA)
+        packet = cls._create(path)
         with packet.transaction():
+            store_codebook(packet, Codebook(block.codebook.labels))
             packet.execute(
                 "INSERT INTO block (evaluator, guidelines, is_practice) VALUES (?, ?, ?)",
                 [block.evaluator, block.guidelines, block.is_practice],
@@ -62,12 +70,18 @@ class Packet(Database):
         rows = self.rows("SELECT token, text, before, after FROM items ORDER BY position")
         items = tuple(Item(*row) for row in rows)
         shows_context = any(item.before or item.after for item in items)
-        return Block(evaluator, guidelines, bool(is_practice), shows_context, items)
+        return Block(
+            evaluator, guidelines, bool(is_practice), shows_context, items, load_codebook(self)
+        )
 
-    def latest_answers(self) -> dict[str, tuple[Answer, str]]:
-        """The last word on each item that has one and when it was given, by the item's token."""
-        rows = self.rows("SELECT * FROM answers ORDER BY id")
-        return {row["token"]: (answer_from(row), row["made_at"]) for row in rows}
+    def changes(self) -> dict[str, list[TimedAnswer]]:
+        """Every answer that each item has had, in order, by the item's token."""
+        changes: dict[str, list[TimedAnswer]] = {}
+        for row in self.rows("SELECT * FROM answers ORDER BY id"):
+            changes.setdefault(row["token"], []).append(
+                TimedAnswer(answer_from(row), row["made_at"])
+            )
+        return changes
 
     def add_answer(self, token: str, answer: Answer) -> None:
         previous = self.value("SELECT made_at FROM answers ORDER BY id DESC LIMIT 1")

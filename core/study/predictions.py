@@ -1,154 +1,174 @@
-"""What the opinion models said of sentences and articles."""
+"""The predictions of built-in and imported models for sentences and articles."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import json
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-from core.records.labels import Coarse, Label
-from core.records.opinions import Verdict
-from core.records.views import POLARITY_PREFIX
+from core.records.codebook import Codebook
+from core.records.models import Purpose, Run, Task
+from core.records.opinions import Prediction
+from core.review.filters import ModelChoice
 from core.study.file import Study
+from core.study.runs import current_run, current_runs, remove_model
+from core.study.tallies import add_tallies
+from core.study.traits import FOREIGN_DOCUMENTS
 
 
-def add_predictions(study: Study, run_id: int, verdicts: Mapping[int, Verdict]) -> None:
-    """Store a stretch of sentences, each with its current label if that is another."""
-    current = dict(
-        study.rows(
-            "SELECT sentence_id, label FROM predictions WHERE sentence_id BETWEEN ? AND ?",
-            [min(verdicts), max(verdicts)],
-        )
-    )
+def chosen_run(study: Study, choice: ModelChoice) -> Run | None:
+    """The run behind a choice.
+
+    An imported model's one run serves for evaluation and polarity too.
+    """
+    name = choice.name or None
+    own = current_run(study, choice.task, name, choice.purpose)
+    if own or choice.purpose is Purpose.PREDICTION:
+        return own
+    task = Task.DOCUMENTS if choice.of_articles else Task.SENTENCES
+    run = current_run(study, task, name)
+    return run if run and run.model.is_imported else None
+
+
+def one_run_of_each(study: Study) -> list[Run]:
+    """For each sentence model, its run over the study, or else that of its evaluation."""
+    runs = current_runs(study, Task.SENTENCES)
+    runs.sort(key=lambda run: run.purpose is Purpose.PREDICTION)
+    return list({run.model.name: run for run in runs}.values())
+
+
+def add_predictions(
+    study: Study, run_id: int, predicted: Mapping[int, Prediction], before: Run | None = None
+) -> int:
+    """Store a stretch of sentences, and return how many had another label in the run `before`.
+
+    A partial run may be added to after it has become current.
+    """
+    earlier = predicted_labels(study, before, predicted) if before else {}
+    changed = {id: label for id, label in earlier.items() if label != predicted[id].label}
     rows = [
-        (run_id, id, verdict.label.value, verdict.confidence, current.get(id))
-        for id, verdict in verdicts.items()
+        (run_id, id, str(it.label), it.confidence, changed.get(id), _thousandths(it.probabilities))
+        for id, it in predicted.items()
     ]
     study.execute_many(
-        "INSERT INTO sentence_predictions VALUES (?1, ?2, ?3, ?4, nullif(?5, ?3))", rows
+        """INSERT INTO sentence_predictions
+               (run_id, sentence_id, label, confidence, previous, probabilities)
+           VALUES (?, ?, ?, ?, ?, ?)""",
+        rows,
     )
+    add_tallies(study, run_id, predicted)
+    return len(changed)
 
 
-def predicted_labels(study: Study, ids: Sequence[int]) -> dict[int, Label]:
-    found = {
-        id: study.value("SELECT label FROM predictions WHERE sentence_id = ?", [id]) for id in ids
+def _thousandths(probabilities: Collection[float]) -> str | None:
+    if not probabilities:
+        return None
+    return f"[{','.join([str(round(1000 * each)) for each in probabilities])}]"
+
+
+def predicted_labels(study: Study, run: Run, ids: Iterable[int]) -> dict[int, str]:
+    """The run's labels for those of the sentences that it covers, under their current names."""
+    rows = study.rows(
+        """SELECT sentence_id, label FROM json_each(?) wanted
+           CROSS JOIN relabelled_predictions ON run_id = ? AND sentence_id = wanted.value""",
+        [json.dumps(list(ids)), run.id],
+    )
+    return dict(rows)
+
+
+def predictions_of(study: Study, sentence_id: int, runs: Iterable[Run]) -> dict[str, Prediction]:
+    """What each of these runs says of a sentence, by its model's name."""
+    sql = (
+        "SELECT label, confidence FROM relabelled_predictions WHERE run_id = ? AND sentence_id = ?"
+    )
+    return {
+        run.model.name: Prediction(label, confidence)
+        for run in runs
+        for label, confidence in study.rows(sql, [run.id, sentence_id])
     }
-    return {id: Label(label) for id, label in found.items() if label}
 
 
-def count_predictions(study: Study) -> tuple[int, int, int]:
-    """How many there are, how many are opinions, and how many the last run changed."""
-    [(sentences, opinions, changed)] = study.rows(
-        "SELECT count(*), count(nullif(label, 'fact')), count(previous) FROM predictions"
+def covered_sentences(study: Study, run: Run) -> list[int]:
+    return study.column("SELECT sentence_id FROM sentence_predictions WHERE run_id = ?", [run.id])
+
+
+def uncovered_sentences(
+    study: Study, run: Run, last_id: int, most: int, among: Iterable[int] | None = None
+) -> list[int]:
+    """The first English sentences up to `last_id` that the run has not predicted."""
+    is_among = "1" if among is None else "id IN (SELECT value FROM json_each(:among))"
+    return study.column(
+        f"""SELECT id FROM sentences
+            WHERE {is_among} AND id <= :last AND +document_id NOT IN {FOREIGN_DOCUMENTS}
+              AND NOT EXISTS
+                  (SELECT 1 FROM sentence_predictions WHERE run_id = :run AND sentence_id = id)
+            ORDER BY id LIMIT :most""",
+        {"among": json.dumps(list(among or ())), "last": last_id, "run": run.id, "most": most},
     )
-    return sentences, opinions, changed
 
 
-def add_article_predictions(study: Study, run_id: int, verdicts: Mapping[int, Verdict]) -> None:
+def count_changed(study: Study, run: Run) -> int:
+    sql = "SELECT count(previous) FROM sentence_predictions WHERE run_id = ?"
+    return int(study.value(sql, [run.id]))
+
+
+def label_counts(study: Study, run: Run) -> Counter[str]:
+    sql = "SELECT label, count(*) FROM relabelled_predictions WHERE run_id = ? GROUP BY label"
+    return Counter(dict(study.rows(sql, [run.id])))
+
+
+def add_article_predictions(study: Study, run_id: int, predicted: Mapping[int, Prediction]) -> None:
     study.execute_many(
-        "INSERT INTO document_predictions VALUES (?, ?, ?, ?)",
-        [(run_id, id, verdict.label, verdict.confidence) for id, verdict in verdicts.items()],
+        """INSERT INTO document_predictions (run_id, document_id, label, confidence)
+           VALUES (?, ?, ?, ?)""",
+        [(run_id, id, each.label, each.confidence) for id, each in predicted.items()],
     )
 
 
-def copy_article_predictions(study: Study, run_id: int) -> None:
-    study.execute("INSERT INTO document_predictions SELECT ?, * FROM article_predictions", [run_id])
+def article_labels(study: Study, run: Run) -> dict[int, str]:
+    sql = "SELECT document_id, label FROM document_predictions WHERE run_id = ?"
+    return dict(study.rows(sql, [run.id]))
 
 
-def opinion_shares(study: Study, run_id: int, first_id: int, last_id: int) -> dict[int, float]:
-    """The share of each article's sentences that a run has called opinions."""
+def count_article_predictions(study: Study, run_id: int) -> int:
+    return int(study.value("SELECT count(*) FROM document_predictions WHERE run_id = ?", [run_id]))
+
+
+def label_shares(
+    study: Study, run_id: int, labels: Collection[str], first_id: int, last_id: int
+) -> dict[int, float]:
+    """The share of each article's sentences to which a run gave one of these labels."""
     return dict(
         study.rows(
-            """SELECT d.id, avg(p.label != 'fact')
+            """SELECT d.id, avg(p.label IN (SELECT value FROM json_each(?)))
                FROM documents d
                CROSS JOIN sentences s ON s.document_id = d.id
                CROSS JOIN sentence_predictions p ON p.run_id = ? AND p.sentence_id = s.id
                WHERE d.id BETWEEN ? AND ? AND +d.kind = 'article'
                GROUP BY d.id""",
-            [run_id, first_id, last_id],
+            [json.dumps(list(labels)), run_id, first_id, last_id],
         )
     )
 
 
-def count_article_predictions(study: Study) -> int:
-    return int(study.value("SELECT count(*) FROM article_predictions"))
-
-
-def predicted_articles(study: Study) -> Iterator[Any]:
-    """Every article, also one that has no prediction yet."""
+def predicted_articles(study: Study, run: Run | None) -> Iterator[Any]:
+    """A row for every article, including those that have no prediction."""
     return study.stream(
         """SELECT d.key, d.title, d.source, d.date, d.type, p.label, p.confidence
-           FROM documents d LEFT JOIN article_predictions p ON p.document_id = d.id
-           WHERE +d.kind = 'article' ORDER BY d.id"""
+           FROM documents d
+           LEFT JOIN document_predictions p ON p.run_id = ? AND p.document_id = d.id
+           WHERE +d.kind = 'article' ORDER BY d.id""",
+        [run and run.id],
     )
 
 
-def add_cues(study: Study, run_id: int, first_id: int, last_id: int, cues: bytes) -> None:
-    study.execute(
-        "INSERT INTO measured_cues VALUES (?, ?, ?, ?)", [run_id, first_id, last_id, cues]
-    )
-
-
-def measured_stretches(study: Study, run_id: int) -> list[tuple[int, int]]:
-    """The first and the last sentence id of each."""
-    rows = study.rows(
-        "SELECT first_id, last_id FROM measured_cues WHERE run_id = ? ORDER BY first_id", [run_id]
-    )
-    return [(first_id, last_id) for first_id, last_id in rows]
-
-
-def load_cues(study: Study, run_id: int, first_id: int) -> bytes | None:
-    """None if a later run has taken the place of this one."""
-    cues: bytes | None = study.value(
-        "SELECT cues FROM measured_cues WHERE run_id = ? AND first_id = ?", [run_id, first_id]
-    )
-    return cues
-
-
-def add_cue_weights(study: Study, run_id: int, weights: Mapping[str, Mapping[str, float]]) -> None:
-    study.execute_many(
-        "INSERT INTO cue_weights VALUES (?, ?, ?, ?)",
-        [(run_id, label, *term) for label, terms in weights.items() for term in terms.items()],
-    )
-
-
-def cue_weights(study: Study, run_id: int) -> dict[str, dict[str, float]]:
-    weights: dict[str, dict[str, float]] = {}
-    for row in study.rows("SELECT * FROM cue_weights WHERE run_id = ?", [run_id]):
-        weights.setdefault(row["label"], {})[row["cue"]] = row["weight"]
-    return weights
-
-
-def set_verdicts(study: Study, verdicts: Mapping[str, Mapping[int, Verdict]]) -> None:
-    """Replace all that each of these models has said."""
-    with study.transaction():
-        for model, said in verdicts.items():
-            study.execute("DELETE FROM verdicts WHERE model = ?", [model])
-            study.execute_many("INSERT INTO verdicts VALUES (?, ?, ?, ?)", _rows(model, said))
-
-
-def set_document_verdicts(study: Study, verdicts: Mapping[str, Mapping[int, Verdict]]) -> None:
-    with study.transaction():
-        study.execute("DELETE FROM document_verdicts")
-        for model, said in verdicts.items():
-            study.execute_many(
-                "INSERT INTO document_verdicts VALUES (?, ?, ?, ?)", _rows(model, said)
-            )
-
-
-def _rows(model: str, said: Mapping[int, Verdict]) -> list[tuple[object, ...]]:
-    return [(id, model, verdict.label, verdict.confidence) for id, verdict in said.items()]
-
-
-def sentences_with_verdicts(study: Study) -> list[int]:
-    return study.column("SELECT DISTINCT sentence_id FROM verdicts")
-
-
-def verdicts_of(study: Study, sentence_id: int) -> dict[str, Verdict]:
-    """What each classifier of fact and opinion says of a sentence, if it has been asked."""
-    rows = study.rows(
-        """SELECT model, label, confidence FROM verdicts
-           WHERE sentence_id = ? AND model NOT LIKE ? || '%'""",
-        [sentence_id, POLARITY_PREFIX],
-    )
-    return {
-        model: Verdict(Coarse.OPINION if label == Coarse.OPINION else Label(label), confidence)
-        for model, label, confidence in rows
+def drop_predictions_outside(study: Study, codebook: Codebook) -> bool:
+    """Remove the built-in models that gave labels which a new codebook lacks. Say if any did."""
+    outside = {
+        run.model
+        for run in current_runs(study, Task.SENTENCES, Task.POLARITY)
+        if not run.model.is_imported
+        and any(codebook.current(each) not in codebook for each in run.classes)
     }
+    for model in outside:
+        remove_model(study, model)
+    return bool(outside)

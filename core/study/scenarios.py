@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from core.records.debates import Side
 from core.records.errors import Refusal
-from core.records.graph import LinkKind, StanceModel
+from core.records.graph import LinkKind
 from core.records.scenarios import (
     Corrections,
     DebateWork,
@@ -49,7 +49,7 @@ def store_work(study: Study, before: DebateWork, after: DebateWork) -> None:
 
 def _load_scenario(study: Study, name: str) -> SavedScenario:
     tunings = {
-        StanceModel(row["model"]): Tuning(
+        row["model"]: Tuning(
             alphas={LinkKind(kind): alpha for kind, alpha in json.loads(row["alphas"]).items()},
             theta=row["theta"],
             off=frozenset(map(LinkKind, json.loads(row["kinds_off"]))),
@@ -77,11 +77,13 @@ def _insert_scenario(study: Study, name: str, scenario: SavedScenario) -> None:
     for model, tuning in scenario.tunings.items():
         alphas, off = json.dumps(tuning.alphas), json.dumps(sorted(tuning.off))
         study.execute(
-            "INSERT INTO scenario_tunings VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT INTO scenario_tunings (scenario, model, alphas, theta, kinds_off, saw_votes)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
             [name, model, alphas, tuning.theta, off, tuning.saw_votes],
         )
         study.execute_many(
-            "INSERT INTO scenario_links VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO scenario_links (scenario, model, debate, kind, one, other, strength)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?)",
             (
                 [name, model, debate, kind, *ends, strength]
                 for debate, links in tuning.links.items()
@@ -89,7 +91,7 @@ def _insert_scenario(study: Study, name: str, scenario: SavedScenario) -> None:
             ),
         )
     study.execute_many(
-        "INSERT INTO scenario_pins VALUES (?, ?, ?, ?)",
+        "INSERT INTO scenario_pins (scenario, debate, speaker, side) VALUES (?, ?, ?, ?)",
         ([name, debate, *pin] for debate, pins in scenario.pins.items() for pin in pins.items()),
     )
 
@@ -113,13 +115,15 @@ def _replace_corrections(study: Study, debate: str, corrections: Corrections) ->
     study.execute("DELETE FROM reference_corrections WHERE debate = ?", [debate])
     study.execute("DELETE FROM party_corrections WHERE debate = ?", [debate])
     study.execute_many(
-        "INSERT INTO reference_corrections VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO reference_corrections"
+        " (debate, speech, mention, source, target, reading)"
+        " VALUES (?, ?, ?, ?, ?, ?)",
         (
             [debate, *mention, each.source, each.target, each.reading]
             for mention, each in corrections.references.items()
         ),
     )
     study.execute_many(
-        "INSERT INTO party_corrections VALUES (?, ?, ?)",
+        "INSERT INTO party_corrections (debate, speaker, party) VALUES (?, ?, ?)",
         ([debate, *entry] for entry in corrections.parties.items()),
     )

@@ -4,9 +4,8 @@ import json
 from collections.abc import Iterator, Sequence
 
 from core.records.documents import ArticleType
-from core.records.labels import Coarse
-from core.records.review import AnyLabel, any_label
-from core.records.views import POLARITY_PREFIX, Classifier, Order, Show, View
+from core.records.models import Run
+from core.review.filters import Order, SentenceFilter, Show
 from core.study.file import Study
 from core.study.search import phrase_query, typed_query
 from core.study.sentence_rows import labels_of
@@ -19,15 +18,24 @@ _BY_CONFIDENCE = {
     Order.LEAST_SURE: "p.confidence, p.sentence_id",
 }
 
+_IS_DISPUTED = """(
+    SELECT count(DISTINCT c.coarse) FROM json_each(:runs) run
+    CROSS JOIN relabelled_predictions said ON said.run_id = run.value AND said.sentence_id = s.id
+    CROSS JOIN classes c ON c.label = said.label
+) > 1"""
+_MOST_RANKED = 20_000
+
 
 def sentence_ids(
     study: Study,
-    view: View,
+    view: SentenceFilter,
+    run: Run | None,
     among: Sequence[int] | None = None,
     most: int = EVERY,
     topic_is_phrase: bool = False,
+    disputed_by: Sequence[Run] = (),
 ) -> list[int]:
-    """Those that pass the view's filters. What takes a standard or a ranking comes in `among`.
+    """The sentences that pass the view's filters, and are in `among` if that is given.
 
     In the natural order they are as imported, whatever their order in `among`.
     """
@@ -37,14 +45,19 @@ def sentence_ids(
     if among is not None:
         by_text.append(f"{key} IN (SELECT value FROM json_each(:among))")
     by_label = list(_label_conditions(view))
-    tables, order = _plan(view, bool(by_text), bool(by_label))
+    tables, order = _plan(view, run, bool(by_text), bool(by_label))
     conditions = [*by_label, *by_text, "s.text NOT IN withheld_texts"]
+    if disputed_by:
+        conditions.append(_IS_DISPUTED)
 
     return study.column(
-        f"SELECT s.id FROM {tables} WHERE {' AND '.join(conditions)} ORDER BY {order} LIMIT :most",
+        f"""WITH classes AS MATERIALIZED (SELECT label, coarse FROM label_classes)
+            SELECT s.id FROM {tables} WHERE {" AND ".join(conditions)}
+            ORDER BY {order} LIMIT :most""",
         {
-            "classifier": view.classifier.name,
             "predicted": view.predicted,
+            "previous": view.previous,
+            "runs": json.dumps([each.id for each in disputed_by]),
             "lowest": view.confidence[0],
             "highest": view.confidence[1],
             "document": view.document,
@@ -59,13 +72,13 @@ def sentence_ids(
     )
 
 
-def _plan(view: View, by_text: bool, by_label: bool) -> tuple[str, str]:
+def _plan(view: SentenceFilter, run: Run | None, by_text: bool, by_label: bool) -> tuple[str, str]:
     """The tables to read and the order of the rows.
 
     CROSS JOIN fixes which is read first. SQLite knows no sizes here, and left to itself it goes
     through eight million predictions to find one tagged sentence.
     """
-    labels = f"{labels_of(view.classifier)} p"
+    labels = f"{labels_of(run)} p"
     needs_labels = by_label or view.order is not Order.NATURAL
     if needs_labels and not by_text:
         tables = f"{labels} CROSS JOIN sentences s ON s.id = p.sentence_id"
@@ -82,22 +95,24 @@ def _plan(view: View, by_text: bool, by_label: bool) -> tuple[str, str]:
     return tables, _BY_CONFIDENCE.get(view.order, as_imported)
 
 
-def _label_conditions(view: View) -> Iterator[str]:
-    if view.classifier.name:
+def _label_conditions(view: SentenceFilter) -> Iterator[str]:
+    if view.model.name:
         yield "p.label IS NOT NULL"
     if view.show is Show.CHANGED:
-        yield "p.previous IS NOT NULL"
-    if view.predicted is Coarse.OPINION:
-        yield "p.label != 'fact'"
-    elif view.predicted:
+        yield "p.previous != p.label"  # the two may have been merged since
+    if view.previous:
+        yield "p.previous = :previous"
+    if view.predicted and view.model.of_articles:
         yield "p.label = :predicted"
-    if view.confidence != View().confidence:
+    elif view.predicted:
+        yield "p.label IN (SELECT label FROM label_classes WHERE :predicted IN (label, coarse))"
+    if view.confidence != SentenceFilter().confidence:
         # The plus keeps SQLite off the index, whose rows it would then have to sort.
         column = "+p.confidence" if view.order is Order.NATURAL else "p.confidence"
         yield f"{column} BETWEEN :lowest AND :highest"
 
 
-def _text_conditions(view: View, key: str, topic_is_phrase: bool) -> Iterator[str]:
+def _text_conditions(view: SentenceFilter, key: str, topic_is_phrase: bool) -> Iterator[str]:
     if view.search:
         yield "f.text MATCH :search"
     if view.show is Show.CORRECTED:
@@ -120,51 +135,84 @@ def _text_conditions(view: View, key: str, topic_is_phrase: bool) -> Iterator[st
         yield f"{key} IN (SELECT sentence_id FROM draws WHERE topic = :topic)"
 
 
-def labels_given(study: Study, classifier: Classifier, ids: Sequence[int]) -> dict[int, AnyLabel]:
-    """The surest first."""
+def labels_given(study: Study, run: Run | None, ids: Sequence[int]) -> dict[int, str]:
+    """The run's labels for those of the sentences that await no judgment, the surest first."""
     rows = study.rows(
         f"""
         SELECT p.sentence_id, p.label
-        FROM sentences s CROSS JOIN {labels_of(classifier)} p ON p.sentence_id = s.id
+        FROM sentences s CROSS JOIN {labels_of(run)} p ON p.sentence_id = s.id
         WHERE s.id IN (SELECT value FROM json_each(:ids)) AND s.text NOT IN withheld_texts
         ORDER BY p.confidence DESC, s.id
         """,
-        {"classifier": classifier.name, "ids": json.dumps(ids)},
+        {"ids": json.dumps(ids)},
     )
-    return {sentence_id: label for sentence_id, name in rows if (label := any_label(name))}
+    return dict(rows)
 
 
-def article_classes(study: Study, classifier: Classifier) -> dict[int, AnyLabel]:
-    """What their types make of the articles that a classifier was scored on, by first sentence."""
+def article_classes(study: Study, run: Run | None) -> dict[int, str]:
+    """The gold class of each typed article that a run predicted, by its first sentence's id."""
     rows = study.rows(
         f"""
-        SELECT s.id, d.type FROM {labels_of(classifier)} p
+        SELECT s.id, d.type FROM {labels_of(run)} p
         JOIN sentences s ON s.id = p.sentence_id
         JOIN documents d ON d.id = s.document_id AND d.type IS NOT NULL
         """,
-        {"classifier": classifier.name},
     )
     return {sentence_id: ArticleType(name).coarse for sentence_id, name in rows}
 
 
-def disputed_sentences(study: Study) -> list[int]:
-    """Where some classifiers say fact and others opinion, the most evenly split first."""
+def disputed_sentences(study: Study, runs: Sequence[Run]) -> list[int] | None:
+    """Where these runs differ at the coarse level, the most evenly split first.
+
+    None if that takes too long to rank. `sentence_ids` then finds them a few at a time.
+    """
+    beyond = "SELECT 1 FROM sentence_predictions WHERE run_id = ? LIMIT 1 OFFSET ?"
+    large = [run for run in runs if study.value(beyond, [run.id, _MOST_RANKED])]
+    if len(large) > 1:
+        return None
+    # A dispute takes two, so one large run need only be looked up, and not read.
     return study.column(
         """
-        SELECT sentence_id, avg(label = 'fact') AS share FROM verdicts
-        WHERE model NOT LIKE ? || '%'
-        GROUP BY sentence_id HAVING share > 0 AND share < 1
-        ORDER BY abs(share - 0.5), sentence_id
+        WITH asked AS (
+            SELECT DISTINCT sentence_id FROM sentence_predictions
+            WHERE run_id IN (SELECT value FROM json_each(:others))
+        ), votes AS (
+            SELECT p.sentence_id, count(*) AS votes
+            FROM asked CROSS JOIN json_each(:every) run
+            CROSS JOIN relabelled_predictions p
+                ON p.run_id = run.value AND p.sentence_id = asked.sentence_id
+            JOIN label_classes c ON c.label = p.label
+            GROUP BY p.sentence_id, c.coarse
+        )
+        SELECT sentence_id FROM votes GROUP BY sentence_id HAVING count(*) > 1
+        ORDER BY 1.0 * max(votes) / sum(votes), sentence_id
         """,
-        [POLARITY_PREFIX],
+        {
+            "every": json.dumps([run.id for run in runs]),
+            "others": json.dumps([run.id for run in runs if run not in large]),
+        },
     )
 
 
-def classifiers(study: Study) -> list[Classifier]:
-    """Those that have given a verdict."""
-    of_sentences = study.column("SELECT DISTINCT model FROM verdicts ORDER BY model")
-    of_articles = study.column("SELECT DISTINCT model FROM document_verdicts ORDER BY model")
-    return [*map(Classifier, of_sentences), *(Classifier(name, True) for name in of_articles)]
+def label_moves(study: Study, run: Run) -> dict[tuple[str, str], int]:
+    """How many sentences the run took from one label to another, the commonest move first."""
+    rows = study.rows(
+        """SELECT previous, label, count(*) FROM relabelled_predictions
+           WHERE run_id = ? AND previous != label GROUP BY 1, 2 ORDER BY 3 DESC""",
+        [run.id],
+    )
+    return {(previous, label): count for previous, label, count in rows}
+
+
+def stored_probabilities(study: Study, run: Run, ids: Sequence[int]) -> dict[int, list[int]]:
+    """In thousandths, in the order of the run's classes, for the sentences that have them."""
+    rows = study.rows(
+        """SELECT sentence_id, probabilities FROM json_each(?) wanted
+           CROSS JOIN sentence_predictions ON run_id = ? AND sentence_id = wanted.value
+           WHERE probabilities NOT NULL""",
+        [json.dumps(ids), run.id],
+    )
+    return {id: json.loads(row) for id, row in rows}
 
 
 def topics(study: Study) -> list[str]:
@@ -172,7 +220,7 @@ def topics(study: Study) -> list[str]:
 
 
 def sources(study: Study, most: int) -> list[str]:
-    """The commonest, in alphabetical order."""
+    """The commonest sources, in alphabetical order."""
     commonest = study.column(
         """
         SELECT source FROM documents WHERE source != ''
@@ -181,10 +229,6 @@ def sources(study: Study, most: int) -> list[str]:
         [most],
     )
     return sorted(commonest, key=str.casefold)
-
-
-def has_gold(study: Study) -> bool:
-    return bool(study.value("SELECT 1 FROM current_judgments WHERE NOT is_practice LIMIT 1"))
 
 
 def count_withheld(study: Study) -> int:

@@ -1,44 +1,43 @@
 """Sentences with their predictions and remarks, for the list, a document or an export."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from core.records.documents import DocumentKind
-from core.records.labels import Label
-from core.records.review import ListedSentence, MarkedSentence, Remarks, any_label
-from core.records.views import Classifier
+from core.records.models import Run, Task
+from core.review.groups import PlacedSentence
+from core.review.sentences import ListedSentence, MarkedSentence, Remarks
+from core.study.columns import DATE, OF_SPEECHES, SPEECH_CELLS, imported_columns, kinds_held
+from core.study.debates import SHOWN_TITLE
 from core.study.file import Study
 
-_TAGS = "(SELECT json_group_array(tag) FROM tags WHERE sentence_id = s.id)"
+# In these, `shown` is the sentence if it awaits no judgment.
+_TAGS = "(SELECT json_group_array(tag) FROM tags WHERE sentence_id = shown.id)"
 _REMARKS = """
-    LEFT JOIN current_corrections c ON c.sentence_id = s.id
-    LEFT JOIN notes n ON n.sentence_id = s.id
+    LEFT JOIN sentences shown ON shown.id = s.id AND s.text NOT IN withheld_texts
+    LEFT JOIN current_corrections c ON c.sentence_id = shown.id
+    LEFT JOIN notes n ON n.sentence_id = shown.id
 """
 
 
-def labels_of(classifier: Classifier) -> str:
-    """A table like the view `predictions`. The query that uses it binds `:classifier`."""
-    if classifier.of_articles:
-        return """(
+def labels_of(run: Run | None) -> str:
+    """A table like the view `predictions`. An article's label goes to its first sentence."""
+    if run and run.model.task is Task.DOCUMENTS:
+        return f"""(
             SELECT opening.id AS sentence_id, label, confidence, NULL AS previous
-            FROM document_verdicts v JOIN sentences opening USING (document_id)
-            WHERE model = :classifier AND opening.id = (
+            FROM document_predictions v JOIN sentences opening USING (document_id)
+            WHERE run_id = {run.id:d} AND opening.id = (
                 SELECT id FROM sentences
                 WHERE document_id = v.document_id AND text NOT IN withheld_texts
                 ORDER BY position LIMIT 1
             )
         )"""
-    if classifier.name:
-        return """(
-            SELECT sentence_id, label, confidence, NULL AS previous
-            FROM verdicts WHERE model = :classifier
-        )"""
-    return "predictions"
+    return f"(SELECT * FROM relabelled_predictions WHERE run_id = {run.id if run else 0:d})"
 
 
 def listed_sentences(
-    study: Study, ids: Sequence[int], classifier: Classifier
+    study: Study, ids: Sequence[int], run: Run | None
 ) -> dict[int, ListedSentence]:
     """Any that await a judgment are left out."""
     rows = study.rows(
@@ -47,11 +46,11 @@ def listed_sentences(
                p.label, p.confidence, p.previous, c.label AS correction, n.note, {_TAGS} AS tags
         FROM sentences s
         JOIN documents d ON d.id = s.document_id
-        LEFT JOIN {labels_of(classifier)} p ON p.sentence_id = s.id
+        LEFT JOIN {labels_of(run)} p ON p.sentence_id = s.id
         {_REMARKS}
-        WHERE s.id IN (SELECT value FROM json_each(:ids)) AND s.text NOT IN withheld_texts
+        WHERE s.id IN (SELECT value FROM json_each(:ids)) AND shown.id NOT NULL
         """,
-        {"ids": json.dumps(list(ids)), "classifier": classifier.name},
+        {"ids": json.dumps(list(ids))},
     )
     origins = document_origins(study, [row["document_id"] for row in rows])
     return {row["id"]: _listed(row, origins[row["document_id"]]) for row in rows}
@@ -65,21 +64,19 @@ def _listed(row: Any, origin: str) -> ListedSentence:
         document_id=row["document_id"],
         kind=DocumentKind(row["kind"]),
         origin=origin,
-        predicted=any_label(row["label"]),
+        predicted=row["label"],
         confidence=row["confidence"],
-        previous=_label(row["previous"]),
-        remarks=Remarks(
-            _label(row["correction"]), row["note"] or "", tuple(json.loads(row["tags"]))
-        ),
+        previous=row["previous"],
+        remarks=Remarks(row["correction"], row["note"] or "", tuple(json.loads(row["tags"]))),
     )
 
 
 def document_origins(study: Study, document_ids: Sequence[int]) -> dict[int, str]:
     """A line for each that says which document it is."""
     rows = study.rows(
-        """
+        f"""
         SELECT d.id, d.key, d.kind, d.title, d.source, coalesce(name, speaker) AS speaker,
-               coalesce(nullif(debates.title, ''), 'debate ' || debates.key) AS debate
+               coalesce(nullif({SHOWN_TITLE}, ''), 'debate ' || debates.key) AS debate
         FROM documents d
         LEFT JOIN speeches ON speeches.document_id = d.id
         LEFT JOIN speakers USING (debate_id, speaker)
@@ -91,6 +88,24 @@ def document_origins(study: Study, document_ids: Sequence[int]) -> dict[int, str
     return {row["id"]: _origin(row) for row in rows}
 
 
+def placed_sentences(study: Study, ids: Iterable[int]) -> Iterator[PlacedSentence]:
+    rows = study.rows(
+        f"""SELECT shown.id, document_id, shown.text, coalesce(d.source, ''),
+                   coalesce(d.type, iif(d.kind = 'speech', d.kind, '')), {_TAGS}
+            FROM json_each(?) wanted CROSS JOIN sentences shown ON shown.id = wanted.value
+            CROSS JOIN documents d ON d.id = document_id""",
+        [json.dumps(list(ids))],
+    )
+    for id, document, text, source, kind, tags in rows:
+        yield PlacedSentence(id, document, text, source, kind, tuple(json.loads(tags)))
+
+
+def article_names(study: Study, ids: Sequence[int]) -> list[tuple[int, str, str]]:
+    """Each one's id, key and title."""
+    sql = "SELECT id, key, title FROM documents WHERE id IN (SELECT value FROM json_each(?))"
+    return study.rows(sql, [json.dumps(ids)])
+
+
 def _origin(row: Any) -> str:
     if row["speaker"]:
         return f"{row['speaker']} · {row['debate']}"
@@ -99,11 +114,13 @@ def _origin(row: Any) -> str:
     return " · ".join(filter(None, [row["title"] or row["key"], row["source"]]))
 
 
-def marked_sentences(study: Study, document_id: int) -> list[MarkedSentence]:
-    return _marked(study, "s.document_id = :id", {"id": document_id})
+def marked_sentences(study: Study, document_id: int, run: Run | None) -> list[MarkedSentence]:
+    return _marked(study, "s.document_id = :id", {"id": document_id}, run)
 
 
-def marked_neighbours(study: Study, sentence_id: int, reach: int) -> list[MarkedSentence]:
+def marked_neighbours(
+    study: Study, sentence_id: int, reach: int, run: Run | None
+) -> list[MarkedSentence]:
     """The sentence, and up to `reach` of its document's on either side."""
     nearby = """
         s.id IN (
@@ -112,16 +129,18 @@ def marked_neighbours(study: Study, sentence_id: int, reach: int) -> list[Marked
               AND other.position BETWEEN middle.position - :reach AND middle.position + :reach
         )
     """
-    return _marked(study, nearby, {"id": sentence_id, "reach": reach})
+    return _marked(study, nearby, {"id": sentence_id, "reach": reach}, run)
 
 
-def _marked(study: Study, condition: str, values: dict[str, int]) -> list[MarkedSentence]:
+def _marked(
+    study: Study, condition: str, values: dict[str, int], run: Run | None
+) -> list[MarkedSentence]:
     rows = study.rows(
         f"""
         SELECT s.id, s.start, s.end, s.text, p.label AS predicted, c.label AS corrected,
                s.text IN withheld_texts AS is_awaited
         FROM sentences s
-        LEFT JOIN predictions p ON p.sentence_id = s.id
+        LEFT JOIN {labels_of(run)} p ON p.sentence_id = s.id
         LEFT JOIN current_corrections c ON c.sentence_id = s.id
         WHERE {condition} ORDER BY s.position
         """,
@@ -133,20 +152,21 @@ def _marked(study: Study, condition: str, values: dict[str, int]) -> list[Marked
             start=row["start"],
             end=row["end"],
             text=row["text"],
-            predicted=None if row["is_awaited"] else _label(row["predicted"]),
-            corrected=None if row["is_awaited"] else _label(row["corrected"]),
+            predicted=None if row["is_awaited"] else row["predicted"],
+            corrected=None if row["is_awaited"] else row["corrected"],
             is_awaited=bool(row["is_awaited"]),
         )
         for row in rows
     ]
 
 
-def _label(name: str | None) -> Label | None:
-    return Label(name) if name else None
+def exported_sentences(
+    study: Study, run: Run | None, ids: Sequence[int] | None = None
+) -> Iterator[Any]:
+    """Rows with all that is known of these sentences, in their order, or of every sentence.
 
-
-def exported_sentences(study: Study, ids: Sequence[int] | None = None) -> Iterator[Any]:
-    """Rows with all that is known of these sentences, in their order, or of every sentence."""
+    One that awaits a judgment keeps its row, with no prediction and no remarks.
+    """
     if ids is None:
         chosen, order = "sentences s", "s.id"
     else:
@@ -158,18 +178,27 @@ def exported_sentences(study: Study, ids: Sequence[int] | None = None) -> Iterat
                p.label AS predicted, p.confidence,
                c.label AS corrected, c.predicted AS predicted_then, c.made_at AS corrected_at,
                n.note, {_TAGS} AS tags,
-               d.key AS document, d.kind, d.title, d.type, d.source, d.date, d.split, d.extra
+               d.key AS document, d.kind, d.title, d.type, d.source, {DATE} AS date, d.split,
+               coalesce({SPEECH_CELLS}, d.extra) AS extra
         FROM {chosen}
         CROSS JOIN documents d ON d.id = s.document_id
-        LEFT JOIN predictions p ON p.sentence_id = s.id
         {_REMARKS}
+        LEFT JOIN {labels_of(run)} p ON p.sentence_id = shown.id
         ORDER BY {order}
         """,
         {"ids": json.dumps(list(ids or ()))},
     )
 
 
+def count_withheld_rows(study: Study, ids: Sequence[int] | None = None) -> int:
+    """How many of these sentences, or of all, await a judgment or are copies of one that does."""
+    if not study.value("SELECT 1 FROM withheld_texts LIMIT 1"):
+        return 0
+    among = "" if ids is None else f"AND id IN ({','.join(f'{id:d}' for id in ids)})"
+    return int(study.value(f"SELECT count(*) FROM sentences WHERE text IN withheld_texts {among}"))
+
+
 def other_columns(study: Study) -> list[str]:
-    """The names of the columns that came with the articles, in the order first met."""
-    names = study.stream("SELECT other.key FROM documents, json_each(documents.extra) other")
-    return list(dict.fromkeys(name for (name,) in names))
+    """The names of the columns that came with the articles, and then those of speeches."""
+    of_speeches = OF_SPEECHES if DocumentKind.SPEECH in kinds_held(study) else ()
+    return list(dict.fromkeys([*imported_columns(study), *of_speeches]))

@@ -5,21 +5,23 @@ from collections.abc import Collection
 
 from core.records.debates import Stage
 from core.records.transcripts import ListedDebate, Transcript, Turn
-from core.study.debates import OF_DEBATE, load_answers, load_mentions
+from core.study.debates import OF_DEBATE, SHOWN_TITLE, load_answers, load_mentions
 from core.study.file import Study
+from core.study.graphs import OF_MODEL
 
 
-def listed_debates(study: Study) -> list[ListedDebate]:
+def listed_debates(study: Study, model: str | None = None) -> list[ListedDebate]:
     rows = study.rows(
-        """
-        SELECT d.key, d.title, d.corpus, count(n.speaker), count(s.vote),
+        f"""
+        SELECT debates.key, {SHOWN_TITLE}, debates.corpus, count(n.speaker), count(s.vote),
                count(*) FILTER (WHERE s.vote != n.predicted)
-        FROM debates d
-        LEFT JOIN current_graphs g ON g.debate_id = d.id
+        FROM debates
+        LEFT JOIN current_graphs g ON g.debate_id = debates.id AND {OF_MODEL}
         LEFT JOIN graph_nodes n ON n.graph_id = g.id
-        LEFT JOIN speakers s ON s.debate_id = d.id AND s.speaker = n.speaker
-        GROUP BY d.id ORDER BY d.id
-        """
+        LEFT JOIN speakers s ON s.debate_id = debates.id AND s.speaker = n.speaker
+        GROUP BY debates.id ORDER BY debates.id
+        """,
+        {"model": model},
     )
     return [ListedDebate(*row) for row in rows]
 
@@ -27,6 +29,19 @@ def listed_debates(study: Study) -> list[ListedDebate]:
 def names(study: Study, debate: str) -> dict[str, str]:
     sql = f"SELECT speaker, coalesce(name, speaker) FROM speakers WHERE {OF_DEBATE}"
     return dict(study.rows(sql, [debate]))
+
+
+def classified_speakers(study: Study) -> dict[str, dict[str, str]]:
+    """By debate, the name of each speaker who has a speech that the models classify."""
+    found: dict[str, dict[str, str]] = {}
+    for debate, speaker, name in study.rows(
+        """SELECT DISTINCT key, speaker, coalesce(name, speaker)
+           FROM speeches JOIN speakers USING (debate_id, speaker) JOIN debates ON id = debate_id
+           WHERE stage = ?""",
+        [Stage.CLASSIFIED],
+    ):
+        found.setdefault(debate, {})[speaker] = name
+    return found
 
 
 def transcript(study: Study, debate: str) -> Transcript:

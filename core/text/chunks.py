@@ -21,8 +21,8 @@ _SUBORDINATORS = frozenset(
 
 
 @dataclass(frozen=True, slots=True)
-class Phrase:
-    """Positions among the sentence's tokens."""
+class HeadedPhrase:
+    """A phrase's head and modifiers, as positions among the sentence's tokens."""
 
     head: int
     modifiers: tuple[int, ...]
@@ -30,12 +30,12 @@ class Phrase:
 
 @dataclass(frozen=True, slots=True)
 class Clause:
-    verb: Phrase | None = None
-    subject: Phrase | None = None
+    verb: HeadedPhrase | None = None
+    subject: HeadedPhrase | None = None
 
 
 def noun_phrases(sentence: Tagged) -> list[tuple[str, ...]]:
-    """Without their determiners, so that "the tax cut" matches "a tax cut"."""
+    """The noun phrases without determiners, so that "the tax cut" matches "a tax cut"."""
     return [
         tuple(sentence.words[at] for at in chunk if sentence.tags[at] != "DT")
         for chunk in _noun_chunks(sentence)
@@ -48,9 +48,9 @@ def main_clause(sentence: Tagged) -> Clause:
         return Clause()
     head = _under_auxiliaries(sentence, finite)
     nearby = range(max(finite - 1, 0), min(head + 2, len(sentence.tags)))
-    verb = Phrase(head, tuple(at for at in nearby if sentence.tags[at].startswith("RB")))
+    verb = HeadedPhrase(head, tuple(at for at in nearby if sentence.tags[at].startswith("RB")))
     chunk = _subject_chunk(sentence, finite)
-    return Clause(verb, Phrase(chunk[-1], tuple(chunk[:-1])) if chunk else None)
+    return Clause(verb, HeadedPhrase(chunk[-1], tuple(chunk[:-1])) if chunk else None)
 
 
 def _noun_chunks(sentence: Tagged, end: int = _LONGEST_PARSED) -> list[list[int]]:
@@ -65,7 +65,10 @@ def _noun_chunks(sentence: Tagged, end: int = _LONGEST_PARSED) -> list[list[int]
 
 
 def _is_finite(sentence: Tagged, at: int) -> bool:
-    """The tagger goes by the word alone, so what stands before must tell a verb from its twins."""
+    """Whether a token is a finite verb.
+
+    The tagger ignores context, so this checks the word before.
+    """
     tag = sentence.tags[at]
     before = next((t for t in reversed(sentence.tags[max(at - 3, 0) : at]) if t != "RB"), "")
     if before in ("DT", "TO", "IN", "PRP$", "POS", "JJ", "MD"):

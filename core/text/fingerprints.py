@@ -7,6 +7,6 @@ _NOT_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 
 
 def fingerprint(text: str) -> str:
-    """The same for copies of a text that differ in case, spacing or punctuation."""
+    """A short hash that ignores case, spacing and punctuation."""
     letters = _NOT_LETTER_OR_DIGIT.sub("", text.casefold())
     return blake2b(letters.encode(), digest_size=5).hexdigest()

@@ -28,7 +28,7 @@ class _English(WordNetCorpusReader):  # type: ignore[misc]
 
 
 def first_synsets(wordnet: Path) -> Callable[[Tagged], list[str]]:
-    reader = _open(wordnet)
+    reader = open_wordnet(wordnet)
 
     @cache
     def first(word: str, part: str) -> str | None:
@@ -43,7 +43,7 @@ def first_synsets(wordnet: Path) -> Callable[[Tagged], list[str]]:
     return of
 
 
-def _open(wordnet: Path) -> WordNetCorpusReader:
+def open_wordnet(wordnet: Path) -> WordNetCorpusReader:
     folder = str(wordnet.resolve().parent)
     if folder not in nltk.data.path:
         nltk.data.path.append(folder)  # NLTK reads nothing outside these folders
@@ -53,5 +53,6 @@ def _open(wordnet: Path) -> WordNetCorpusReader:
             return _English(root, None)
     except (LookupError, OSError, BadZipFile, WordNetError, zlib.error) as error:
         raise Refusal(
-            f"{wordnet} is not a whole WordNet. Delete it, and run `aisle fetch wordnet`."
+            f"{wordnet} is not a whole WordNet. Delete it, and download it again.",
+            hint="`aisle fetch wordnet` does that.",
         ) from error

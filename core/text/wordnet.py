@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from core.home import home
+from core.system.home import home
 
 
 def find_wordnet() -> Path | None:

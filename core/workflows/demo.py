@@ -8,21 +8,20 @@ from importlib.resources import as_file, files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from core.corpus.columns import TEXT, Column
-from core.corpus.tables import open_table
-from core.exchange.tables import write_table
-from core.home import home
+from core.corpus.columns import TEXT, InputColumn
+from core.corpus.input_tables import open_table
+from core.exchange.table_writer import write_table
 from core.records.errors import Refusal
-from core.records.labels import Label
+from core.records.models import Task
 from core.records.progress import Progress, silent
-from core.records.results import Task
 from core.records.rounds import Protocol
 from core.study.file import STUDY_SUFFIX, Study
-from core.workflows.blocks import draw_blocks
-from core.workflows.evaluating import Trial, evaluate
-from core.workflows.importing import import_files
-from core.workflows.labelling import open_block
-from core.workflows.merging import merge_files
+from core.system.home import home
+from core.workflows.annotation.blocks import draw_blocks
+from core.workflows.annotation.labelling import open_block
+from core.workflows.annotation.merging import merge_files
+from core.workflows.corpus.importing import import_files
+from core.workflows.evaluating import EvaluationRequest, evaluate
 from core.workflows.predicting import predict
 from core.workflows.studies import check_name_of_new_study
 
@@ -38,11 +37,11 @@ SECOND_LABEL_CHANCE = 0.45
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class SampleLabel:
     """A sentence as a model labelled it, with another label where one can be argued for."""
 
-    label: Label
-    second_label: Label | None
+    label: str
+    second_label: str | None
     second_note: str
 
 
@@ -59,17 +58,17 @@ def build_sample(path: Path, *, progress: Progress = silent) -> None:
             raise Refusal(f"{path} holds another study. Give the sample a new name.")
 
 
-def sample_readings() -> dict[str, Reading]:
+def sample_labels() -> dict[str, SampleLabel]:
     """Of every sentence of the articles, by its text."""
-    columns = [TEXT, Column("label"), Column("second_label"), Column("second_note")]
+    columns = [TEXT, InputColumn("label"), InputColumn("second_label"), InputColumn("second_note")]
     with (
         as_file(files("resources") / "sample" / "readings.csv") as path,
         open_table(path, columns) as table,
     ):
         return {
-            row["text"]: Reading(
-                Label(row["label"]),
-                Label(row["second_label"]) if row["second_label"] else None,
+            row["text"]: SampleLabel(
+                row["label"],
+                row["second_label"] or None,
                 row["second_note"],
             )
             for row in table.rows
@@ -100,12 +99,12 @@ def _fill(study: Study, sheet: Path, progress: Progress) -> None:
     merge_files(study, [sheet], progress=progress)
     predict(study, progress=progress)
     for task in Task:
-        evaluate(study, Trial(task), progress)
+        evaluate(study, EvaluationRequest(task), progress)
 
 
-def _model_judgments(study: Study) -> Iterator[tuple[str, str, Label, str]]:
+def _model_judgments(study: Study) -> Iterator[tuple[str, str, str, str]]:
     """The models share one reading, and differ in which second labels they happen to take."""
-    readings = sample_readings()
+    readings = sample_labels()
     for model in MODELS:
         for item in open_block(study, model).items:
             reading = readings[item.text]

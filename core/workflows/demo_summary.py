@@ -1,12 +1,19 @@
 """The sample's agreement, standards and accuracy, short enough for one screen."""
 
-from core.annotation.summaries import levels_table, standards_table
+from core.records.estimates import Estimate, Unit
+from core.records.evaluations import (
+    StoredEvaluation,
+)
 from core.records.labels import Level
-from core.records.results import Column, Figure, Row, StoredEvaluation, Table, Task, Unit
+from core.records.models import Task
+from core.reporting.agreement_tables import levels_table
+from core.reporting.evaluations import evaluation_tables
+from core.reporting.standard_tables import standards_table
+from core.reporting.tables import Column, Row, Table
 from core.study.file import Study
-from core.workflows.agreement import study_agreement
+from core.workflows.annotation.agreement import study_agreement
+from core.workflows.annotation.gold import study_standards
 from core.workflows.evaluating import stored_evaluations
-from core.workflows.gold import study_standards
 
 # Each task's row, and the column of its evaluation that holds the accuracy.
 _QUESTIONS = {
@@ -38,10 +45,12 @@ def sample_summary(study: Study) -> tuple[Table, ...]:
 
 def _accuracy_row(stored: StoredEvaluation) -> Row:
     question, column = _QUESTIONS[stored.evaluation.task]
-    cells: dict[str, Figure | str] = {}
+    cells: dict[str, Estimate | str] = {}
     for model in _MODELS:
         # Where there is a row for each standard, the first is A's.
-        rows = (row for row in stored.evaluation.tables[0].rows if row.name == model.key)
+        rows = (
+            row for row in evaluation_tables(stored.evaluation)[0].rows if row.name == model.key
+        )
         cells[model.key] = next((row.cells.get(column, "") for row in rows), "")
     note = "Scored before the latest changes to the study." if stored.is_stale else ""
     return Row(question, cells, note)

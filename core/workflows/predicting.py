@@ -1,28 +1,35 @@
-"""Running every model that the study has text for, as one step."""
+"""Running every model that the study has text for, as one step: all or nothing."""
 
 from dataclasses import dataclass
 
 from core.opinion.settings import DEFAULTS, Settings
-from core.records.errors import Refusal
-from core.records.graph import StanceModel
+from core.records.errors import MissingData, Refusal
 from core.records.opinions import OpinionRun
 from core.records.progress import Progress, silent
+from core.stance.registry import DEFAULT_STANCE_MODEL
 from core.study.file import Study
 from core.study.inventory import inventory
-from core.workflows.opinion.predicting import predict_opinion
-from core.workflows.stance.predicting import FittedStance, StanceRun, fit_stance, store_stance
+from core.study.runs import new_runs
+from core.workflows.opinion.predicting import add_opinion
+from core.workflows.stance.predicting import (
+    FittedStance,
+    StanceRun,
+    add_stance,
+    fit_stance,
+    relink_stale,
+)
 
 
 @dataclass(frozen=True)
 class Predicted:
-    opinion: OpinionRun
+    opinion: OpinionRun | None
     stance: StanceRun | None
     notes: tuple[str, ...]
 
 
 def predict(
     study: Study,
-    stance_model: StanceModel = StanceModel.TUNED,
+    stance_model: str = DEFAULT_STANCE_MODEL,
     sentence_model: str | None = None,
     true_party: bool = False,
     settings: Settings = DEFAULTS,
@@ -32,22 +39,26 @@ def predict(
     if not contents.sentences:
         raise Refusal(f"{study.path} holds no text yet. Import articles or debates first.")
 
+    opinion: OpinionRun | None = None
     stance: FittedStance | None = None
     notes = []
-
-    def fit() -> None:
-        nonlocal stance
+    with new_runs(study) as runs:
         try:
-            stance = fit_stance(study, stance_model, true_party, progress)
-        except Refusal as lack:  # the sentences can be labelled without votes
-            notes.append(f"No stance was predicted. {lack}")
-
-    def keep() -> None:
-        if stance:
-            store_stance(study, stance)
-
-    then = fit if contents.debates else None
-    opinion = predict_opinion(
-        study, sentence_model, settings, then=then, with_it=keep, progress=progress
-    )
-    return Predicted(opinion, stance.run if stance else None, (*notes, *opinion.notes))
+            opinion = add_opinion(study, runs, sentence_model, settings, progress)
+        except MissingData as lack:  # the speakers need no labelled sentences
+            if sentence_model or not contents.debates:
+                raise
+            notes.append(f"No sentence was predicted. {lack}")
+        if contents.debates:
+            try:
+                stance = fit_stance(study, stance_model, true_party, progress)
+            except Refusal as lack:  # the sentences can be labelled without votes
+                if opinion is None:
+                    message = f"{notes[0]} No stance was predicted. {lack.message}"
+                    raise Refusal(message, lack.hint) from None
+                notes.append(f"No stance was predicted. {lack.message}")
+            else:
+                add_stance(study, runs, stance)
+            relink_stale(study, runs, progress)
+    notes += opinion.notes if opinion else ()
+    return Predicted(opinion, stance.run if stance else None, tuple(notes))

@@ -3,16 +3,25 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from core.records.errors import Refusal
-from core.records.files import is_database, is_open_study
 from core.study.file import STUDY_SUFFIX, Study
-from core.study.packet import PACKET_SUFFIX, Packet
+from core.system.files import is_database, is_open_study, is_web_packet
+from core.system.imports import on_first_use
+
+with on_first_use():
+    from core.exchange import block_sheets, packet_page
+    from core.study import packet
 
 
 def is_packet(path: Path) -> bool:
     """Mail programs rename files, so the content decides, and the name only for a ruined one."""
-    return Packet.recognises(path) or (path.suffix == PACKET_SUFFIX and not is_database(path))
+    if Study.recognises(path):
+        return False
+    return packet.Packet.recognises(path) or (
+        path.suffix == packet.PACKET_SUFFIX and not is_database(path)
+    )
 
 
 def check_name_of_new_study(path: Path) -> None:
@@ -22,9 +31,12 @@ def check_name_of_new_study(path: Path) -> None:
 
 def is_evaluators_work(path: Path) -> bool:
     """A packet in any of its formats, which is to be merged and not imported."""
-    from core.exchange.tables import is_sheet_of_a_block  # the readers are slow to load
-
-    return is_packet(path) or is_sheet_of_a_block(path)
+    return (
+        is_packet(path)
+        or is_web_packet(path)
+        or packet_page.is_only_a_page(path)
+        or block_sheets.is_sheet_of_a_block(path)
+    )
 
 
 @contextmanager
@@ -48,3 +60,15 @@ def open_or_create(path: Path) -> Iterator[Study]:
             path.unlink()
         raise
     study.close()
+
+
+@contextmanager
+def open_or_pretend(path: Path) -> Iterator[Study]:
+    """For a dry run: an empty study that does not last stands in for one that is not there."""
+    if path.exists():
+        with Study(path, read_only=True) as study:
+            yield study
+        return
+    check_name_of_new_study(path)
+    with TemporaryDirectory() as folder, Study.create(Path(folder, path.name)) as study:
+        yield study

@@ -4,20 +4,26 @@ import multiprocessing
 import signal
 from importlib.resources import files
 
-from core.exchange.tables import write_table
+from core.exchange.table_writer import write_table
 from core.records.errors import Refusal
-from core.records.graph import StanceModel
-from core.records.labels import Label
+from core.records.labels import Meaning
 from core.study.file import Study
+from core.workflows.annotation.labelling import open_block
+from core.workflows.annotation.merging import merge_files
+from core.workflows.corpus.importing import import_files
 from core.workflows.exporting import Contents, export
-from core.workflows.importing import import_files
-from core.workflows.labelling import open_block
-from core.workflows.merging import merge_files
+from core.workflows.history import history
 from core.workflows.predicting import predict
 from core.workflows.status import status
+from core.workflows.undoing import undo
 
 # Loaded once, so that a kill lands in the work and not in the imports.
-PRELOADED = [__name__, "core.stance.predicting", "core.workflows.opinion.running"]
+PRELOADED = [
+    __name__,
+    "core.study.migrations",
+    "core.stance.predicting",
+    "core.workflows.opinion.running",
+]
 
 
 def importing(study, report):
@@ -29,14 +35,39 @@ def merging(study, report):
     merge_files(study, [study.path.with_name(f"{name}.csv") for name in ("Ann", "Bo")])
 
 
+def undoing_a_merge(study, report):
+    _undo_last(study)
+
+
+def undoing_an_import(study, report):
+    _undo_last(study)
+
+
+def _undo_last(study):
+    if not history(study)[-1].is_undone:  # a step is taken again after a kill
+        undo(study)
+
+
+BEFORE = {undoing_a_merge: [merging], undoing_an_import: [importing]}
+"""What must have happened for a step to have work to do."""
+
+
 def predicting(study, report):
-    predict(study, StanceModel.TUNED, "bayes-1", true_party=True)
+    predict(study, "tuned", "bayes-1", true_party=True)
+
+
+def upgrading(study, report):
+    Study(older_beside(study.path)).close()
+
+
+def older_beside(path):
+    return path.with_name(f"old-{path.name}")
 
 
 def labelling(study, report):
     block = open_block(study, "You")
     for _ in block.items:
-        block.label(Label.MIXED)
+        block.label(Meaning.MIXED)
         report(block.done)
 
 
@@ -49,7 +80,7 @@ def write_inputs(folder):
     header, first_row = debates.splitlines()[:2]
     (folder / "more-debates.csv").write_text(f"{header}\nAnother {first_row}\n", encoding="utf-8")
     for name in ("Ann", "Bo"):
-        rows = ([text(n), name, n % 7 + 1] for n in range(300))
+        rows = ([text(n), name, list(Meaning)[n % 7]] for n in range(300))
         write_table(folder / f"{name}.csv", ["text", "evaluator", "label"], rows)
 
 
@@ -63,7 +94,8 @@ def as_a_user_sees(path):
             for contents in (Contents.SENTENCES, Contents.SPEECHES, Contents.LEXICON):
                 export(study, contents, path.with_suffix(".jsonl"))
                 tables.append(hash(path.with_suffix(".jsonl").read_bytes()))
-        return found.contents, found.predictions, tables
+        undone = [entry.number for entry in history(study) if entry.is_undone]
+        return found.contents, found.predictions, tables, undone
 
 
 def start(step, path, most_bytes=None):

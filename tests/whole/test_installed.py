@@ -24,6 +24,17 @@ def git_url(folder):
     return f"git+{PROJECT.as_uri()}"
 
 
+@pytest.mark.parametrize("system", ["windows", "aarch64-apple-darwin", "x86_64-manylinux_2_34"])
+@pytest.mark.parametrize("python", ["3.11", "3.13", "3.14"])
+def test_every_dependency_has_a_wheel_so_that_no_compiler_is_needed(system, python):
+    target = ["--python-platform", system, "--python-version", python, "--only-binary", ":all:"]
+    resolve = [sys.executable, "-m", "uv", "pip", "compile", PROJECT / "pyproject.toml", *target]
+
+    resolved = subprocess.run([*resolve, "--no-python-downloads"], capture_output=True, text=True)
+
+    assert "sentencex==" in resolved.stdout, resolved.stderr
+
+
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_the_demo_runs_from_a_clean_install(tmp_path, source):
     venv.create(tmp_path / "env", with_pip=True)

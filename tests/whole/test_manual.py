@@ -9,10 +9,11 @@ import pytest
 
 from annotator.cli.reference import reference
 from annotator.window import launch
+from annotator.window.pages import PAGES as WINDOW_PAGES
 from tests.annotator.cli.running import run
 from tests.conftest import PROJECT
 
-PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").rglob("*.md"))]
 REAL_DATA = "$AISLE_TEST_DATA"
 
 
@@ -52,6 +53,9 @@ def test_every_command_on_the_page_runs(page, request):
     if any("real.aisle" in command for command in commands):
         run("import", "real.aisle", data / "debates" / "convote_v1.1.tar.gz")
 
+    if any("encoder" in command for command in commands):
+        request.getfixturevalue("encoder")
+
     for command in commands:
         run(*(word.replace(REAL_DATA, str(data)) for word in command))
 
@@ -73,11 +77,32 @@ def test_make_targets_and_links_exist(page):
 
 def test_the_readme_leads_to_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
+    paths = [page.relative_to(PROJECT).as_posix() for page in PAGES[1:]]
 
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [path for path in paths if f"({path})" not in readme] == []
+
+
+def test_a_guide_shows_each_page_of_the_window():
+    guides = "".join(page.read_text(encoding="utf-8") for page in PAGES[1:])
+
+    assert [name for name in WINDOW_PAGES if f"(pictures/{name}.png)" not in guides] == []
 
 
 def test_the_command_reference_is_current():
     written = (PROJECT / "docs" / "commands.md").read_text(encoding="utf-8")
 
     assert written == reference(), "run `make docs`"
+
+
+def test_the_reference_describes_a_shared_option_once_and_names_it_under_each_command():
+    sections = {part.partition("\n")[0]: part for part in reference().split("\n## ")}
+
+    assert reference().count("Print one JSON object.") == 1
+    assert "Print one JSON object." in sections["Shared options"]
+    assert "`--json`" in sections["`aisle team rounds STUDY`"]
+    assert "--json" not in sections["`aisle copy STUDY COPY`"]
+
+
+def test_the_reference_gives_the_defaults_that_help_gives():
+    assert "[default: 25; x>=1]" in " ".join(run("blocks", "--help").stdout.split())
+    assert "[default: 25; x>=1]" in " ".join(reference().split())

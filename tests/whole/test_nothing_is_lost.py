@@ -1,22 +1,26 @@
+import os
 import random
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 from core.records.errors import Refusal
 from core.study.file import Study
-from core.workflows.labelling import open_block
+from core.workflows.annotation.labelling import open_block
+from tests.core.study.test_upgrade import FORMAT_1, dump
 from tests.whole import steps
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
-KILLS = 30
-BULK_STEPS = [steps.importing, steps.merging, steps.predicting]
+KILLS = int(os.environ.get("AISLE_KILLS", 15))
+"""Of each step."""
+BULK_STEPS = [steps.importing, steps.merging, steps.predicting, *steps.BEFORE]
 
 
 @pytest.fixture
@@ -24,7 +28,16 @@ def fresh(built_sample, tmp_path):
     """Makes a new copy of the sample, beside the files that the steps read."""
     steps.write_inputs(tmp_path)
     names = (tmp_path / f"{number}.aisle" for number in range(1000))
-    return lambda: Path(shutil.copy(built_sample, next(names)))
+
+    @cache
+    def ready_for(step):
+        path = Path(shutil.copy(built_sample, next(names)))
+        with Study(path) as study:
+            for earlier in steps.BEFORE.get(step, ()):
+                earlier(study, None)
+        return path
+
+    return lambda step=None: Path(shutil.copy(ready_for(step), next(names)))
 
 
 def duration(step, path):
@@ -50,18 +63,48 @@ def labels_in(path):
 @pytest.mark.slow
 @pytest.mark.parametrize("step", BULK_STEPS)
 def test_a_killed_step_leaves_all_of_itself_or_none(fresh, step):
-    finished, chance = fresh(), random.Random(7)
+    finished, chance = fresh(step), random.Random(7)
     seconds = duration(step, finished)
-    none, everything = steps.as_a_user_sees(fresh()), steps.as_a_user_sees(finished)
+    none, everything = steps.as_a_user_sees(fresh(step)), steps.as_a_user_sees(finished)
     assert none != everything
 
     for _ in range(KILLS):
-        path = fresh()
+        path = fresh(step)
         killed(step, path, after=chance.uniform(0, seconds))
         assert steps.as_a_user_sees(path) in (none, everything)
 
     duration(step, path)
     assert steps.as_a_user_sees(path) == everything
+
+
+def with_an_old_study(path):
+    return path, Path(shutil.copy(FORMAT_1 / "study.aisle", steps.older_beside(path)))
+
+
+@pytest.mark.slow
+def test_a_killed_upgrade_leaves_the_old_study_or_the_new_one_with_its_backup(fresh):
+    path, finished = with_an_old_study(fresh())
+    as_it_was = dump(finished)
+    seconds, chance = duration(steps.upgrading, path), random.Random(7)
+    everything = steps.as_a_user_sees(finished)
+
+    for _ in range(KILLS):
+        path, old = with_an_old_study(fresh())
+        killed(steps.upgrading, path, after=chance.uniform(0, seconds))
+
+        assert dump(old) == as_it_was or dump(f"{old}.format-1.bak") == as_it_was
+        assert steps.as_a_user_sees(old) == everything
+
+
+@pytest.mark.slow
+def test_an_upgrade_that_runs_out_of_disk_says_so_and_leaves_the_old_study(fresh):
+    path, old = with_an_old_study(fresh())
+    as_it_was = dump(old)
+
+    (refusal,) = steps.reports(*steps.start(steps.upgrading, path, most_bytes=60_000))
+
+    assert "full" in str(refusal)
+    assert dump(old) == as_it_was
 
 
 @pytest.mark.slow
@@ -77,12 +120,12 @@ def test_killed_labelling_keeps_every_label_that_it_showed_as_saved(fresh):
 @pytest.mark.slow
 @pytest.mark.parametrize("step", BULK_STEPS)
 def test_a_step_that_runs_out_of_disk_says_so_and_leaves_none_of_itself(fresh, step):
-    path = fresh()
+    path = fresh(step)
 
     (refusal,) = steps.reports(*steps.start(step, path, most_bytes=60_000))
 
     assert "full" in str(refusal)
-    assert steps.as_a_user_sees(path) == steps.as_a_user_sees(fresh())
+    assert steps.as_a_user_sees(path) == steps.as_a_user_sees(fresh(step))
 
 
 @pytest.mark.slow

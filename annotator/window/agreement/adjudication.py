@@ -1,32 +1,31 @@
-"""The sentences behind a figure, and the seven keys that settle them."""
+"""The sentences behind a figure, and the keys that settle them."""
 
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QKeySequence
-from PySide6.QtWidgets import QTextBrowser, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QTextBrowser, QWidget
 
 from annotator.window import theme
+from annotator.window.agreement.case_wording import GROUP_KEY, case_hint, case_html, list_size
 from annotator.window.commands import EDIT, Command
+from annotator.window.label_styles import label_colour
 from annotator.window.session import Session
+from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import button, card, column, label, row, wide
 from annotator.window.widgets.label_keys import LabelKeys
-from annotator.window.widgets.label_names import labelled, tallied
-from annotator.window.widgets.markup import (
-    large,
-    paragraph,
-    plain,
-)
-from annotator.window.widgets.tables import Field, RecordTable
-from core.annotation.selections import Disputed, Selection, Unsettled
-from core.records.labels import Label
+from annotator.window.widgets.label_names import tallied
+from annotator.window.widgets.record_table import Field, RecordTable
+from core.annotation.selections import Disputed, Judged, Selection, Unsettled
+from core.records.codebook import Codebook
 from core.records.rulings import Ruling
-from core.records.wording import counted
-from core.workflows.adjudication import Case, Docket, rule
+from core.workflows.annotation.adjudication import RulingList, SentenceToRule, rule
+from core.workflows.annotation.codebook import study_codebook
 
 MENU = "&Settle"
 LOOK_AGAIN = "Look again"
+WIDEST_RULING, WIDEST_TALLY = 90, 170  # pixels, which leave room for the sentence
 
 
 class Adjudication(QWidget):
@@ -36,42 +35,56 @@ class Adjudication(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._cases: list[Case] = []
+        self._cases: list[SentenceToRule] = []
         self._withheld = 0
-        self._earlier: list[Case] = []
+        self._earlier: list[SentenceToRule] = []
         """Each case as it was before a ruling, for undoing."""
         self._is_loading = False
         self._title, self._count = label(role="heading", wrap=True), label(role="small", wrap=True)
-        self._list = RecordTable[Case](
+        self._list = RecordTable[SentenceToRule](
             "Sentences",
             [
                 Field("Sentence", lambda case: " ".join(case.text.split()), stretch=True),
-                Field("Judgments", _tally),
-                Field("Ruling", _ruling_text, colour=_ruling_colour),
+                Field("Judgments", self._tally),
+                Field("Ruling", self._ruling_text, colour=self._ruling_colour),
             ],
         )
         self._case = QTextBrowser(openLinks=False)
         self._case.setAccessibleName("The sentence and its judgments")
         self._case.setStyleSheet("QTextBrowser:!focus { border-color: transparent; }")
-        self._keys = LabelKeys()
+        self._keys = LabelKeys(study_codebook(session.study))
+        self._reason = QLineEdit(placeholderText="The reason, if you give one (N)")
+        self._reason.setAccessibleName("Reason for the ruling")
+        self._shown: SentenceToRule | None = None
         self._hint = label(role="small", wrap=True)
         self._withdraw = button("Withdraw", lambda: self._rule(None), "link")
         self._links = [
-            button(each.title, partial(self.selection_wanted.emit, each), "link")
-            for each in (Unsettled(), Disputed())
+            button(
+                each.title(self._keys.codebook), partial(self.selection_wanted.emit, each), "link"
+            )
+            for each in (Unsettled(), Disputed(), Judged())
         ]
 
-        top = card(self._title, row(wide(self._count), *self._links, spacing=2), self._list)
-        bottom = card(self._case, self._keys, row(wide(self._hint), self._withdraw))
-        self.setLayout(column(wide(top, 6), wide(bottom, 5)))
+        for view in (self._list, self._case):  # the cards' shares decide their heights
+            view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+            view.setMinimumHeight(5 * self.fontMetrics().height())
+        top = card(self._title, row(wide(self._count), *self._links, spacing=2), wide(self._list))
+        bottom = card(
+            wide(self._case), self._reason, self._keys, row(wide(self._hint), self._withdraw)
+        )
+        self.setLayout(column(wide(top, 3), wide(bottom, 4)))
         self.setFocusProxy(self._list)
         self._list.selected.connect(self._show_case)
-        self._keys.chosen.connect(lambda chosen: self._rule(Ruling(Label(chosen))))
+        self._keys.chosen.connect(self._rule_as)
+        self._reason.returnPressed.connect(self._list.setFocus)
+        self._reason.editingFinished.connect(self._store_reason)
 
     def commands(self) -> list[Command]:
+        group = Command(MENU, "Only a Group", self._rule_a_group, GROUP_KEY)
         return [
             Command(EDIT, "&Undo", self._undo, QKeySequence.StandardKey.Undo),
             *self._keys.commands(MENU),
+            *([group] if self._keys.codebook.groups else []),
             Command(
                 MENU,
                 "Withdraw the Ruling",
@@ -79,25 +92,50 @@ class Adjudication(QWidget):
                 "Backspace",
                 starts_group=True,
             ),
+            Command(MENU, "Give a Reason", self._reason.setFocus, "N"),
         ]
 
-    def await_docket(self) -> None:
-        """Until it comes, a key would rule on a list that is about to change."""
+    def set_codebook(self, codebook: Codebook) -> None:
+        self._keys.set_codebook(codebook)
+
+    def await_list(self) -> None:
+        """Ignore the keys until the new list is shown, since they would rule on the old one."""
         self._is_loading = True
 
-    def show_docket(self, title: str, docket: Docket, keep_place: bool) -> None:
+    def show_list(self, selection: Selection, ruling_list: RulingList, keep_place: bool) -> None:
         self._is_loading = False
         current = self._list.current() if keep_place else None
-        self._withheld = docket.withheld
+        self._withheld = ruling_list.withheld
+        title = selection.title(self._keys.codebook)
         self._title.setText(title)
         for link in self._links:
             link.setVisible(link.text() != title)
-        self._cases = list(docket.cases)
+        self._cases = list(ruling_list.cases)
         self._list.show_records(self._cases)
-        self._list.setColumnWidth(2, self.fontMetrics().horizontalAdvance(LOOK_AGAIN) + 16)
+        codebook = self._keys.codebook
+        rulings = LOOK_AGAIN, *(codebook.short_name(each.label) for each in codebook)
+        widest = max(map(self.fontMetrics().horizontalAdvance, rulings))
+        self._list.setColumnWidth(2, min(widest, WIDEST_RULING) + 16)
+        self._list.setColumnWidth(1, min(self._list.columnWidth(1), WIDEST_TALLY))
         if not (current and self._select(current.sentence_id)):
             self._list.select(lambda _: True)
         self._show_case()
+
+    def _tally(self, case: SentenceToRule) -> str:
+        names = list(tallied(self._keys.codebook, (given for given, _ in case.judgments)).values())
+        return ", ".join(names[:2]) + (", …" if len(names) > 2 else "")
+
+    def _ruling_text(self, case: SentenceToRule) -> str:
+        if not case.ruling:
+            return ""
+        if case.ruling.needs_another_look:
+            return LOOK_AGAIN
+        return self._keys.codebook.short_name(case.ruling.label)
+
+    def _ruling_colour(self, case: SentenceToRule) -> QColor:
+        if case.ruling and not case.ruling.needs_another_look:
+            return label_colour(self._keys.codebook, case.ruling.label)
+        return QColor(theme.colours().warning)
 
     def _select(self, sentence_id: int) -> bool:
         return self._list.select(lambda case: case.sentence_id == sentence_id)
@@ -105,12 +143,30 @@ class Adjudication(QWidget):
     def _show_case(self) -> None:
         case = self._list.current()
         can_rule = case is not None and not case.why_no_ruling
-        self._case.setHtml(_case_html(case) if case else "")
+        self._case.setHtml(case_html(case, self._keys.codebook) if case else "")
         self._keys.setEnabled(can_rule)
+        self._reason.setEnabled(can_rule)
+        if case != self._shown:  # a reason that is being typed outlasts a reload
+            self._reason.setText(case.ruling.reason if case and case.ruling else "")
+        self._shown = case
         self._keys.mark(case.ruling.label if case and case.ruling else None)
         self._withdraw.setVisible(can_rule and bool(case and case.ruling))
-        self._hint.setText(_hint(case))
-        self._count.setText(_count(self._cases, self._withheld))
+        self._hint.setText(case_hint(case, self._keys.codebook))
+        self._count.setText(list_size(self._cases, self._withheld))
+
+    def _rule_as(self, label: str) -> None:
+        self._rule(Ruling(label, reason=self._reason.text().strip()))
+
+    def _rule_a_group(self) -> None:
+        """Settle the sentence at the coarse level only. If there are several groups, ask which."""
+        if not self._keys.isEnabled():
+            return
+        groups = {self._keys.codebook.name(group): group for group in self._keys.codebook.groups}
+        name: str | None = next(iter(groups))
+        if len(groups) > 1:
+            name = dialogs.one_of(self, "Only a group", "Which group is it in?", list(groups))
+        if name:
+            self._rule_as(groups[name])
 
     def _rule(self, ruling: Ruling | None) -> None:
         case = self._list.current()
@@ -121,8 +177,17 @@ class Adjudication(QWidget):
         with self._session.guard():
             self._store(replace(case, ruling=ruling))
             self._earlier.append(case)
-            if ruling:
+            if ruling and (case.is_disputed or case.is_open):
                 self._move_on()
+            self._list.setFocus()
+
+    def _store_reason(self) -> None:
+        """Store an edited reason. Without a ruling yet, it is stored when a key is pressed."""
+        case, reason = self._list.current(), self._reason.text().strip()
+        if case and case.ruling and reason != case.ruling.reason and case == self._shown:
+            with self._session.guard():
+                self._store(replace(case, ruling=replace(case.ruling, reason=reason)))
+                self._earlier.append(case)
 
     def _undo(self) -> None:
         if self._earlier and not self._is_loading:
@@ -131,8 +196,8 @@ class Adjudication(QWidget):
                 self._earlier.pop()  # only now, so that a refused undo can be tried again
                 self._session.notify("Undid the ruling.")
 
-    def _store(self, case: Case) -> None:
-        """A settled sentence stays in the list until that is next loaded, so nothing jumps."""
+    def _store(self, case: SentenceToRule) -> None:
+        """Store a ruling. The sentence stays listed until the next load, so that no row jumps."""
         rule(self._session.study, case.sentence_id, case.ruling)
         if self._select(case.sentence_id):
             position = self._list.currentIndex().row()
@@ -143,65 +208,11 @@ class Adjudication(QWidget):
         self.ruled.emit()
 
     def _move_on(self) -> None:
-        """To the next sentence that needs a ruling, if there is one."""
+        """Select the next sentence that needs a ruling, if there is one."""
         position = self._list.currentIndex().row()
         for case in self._cases[position + 1 :] + self._cases[:position]:
-            if _is_open(case):
+            if case.is_open:
                 self._select(case.sentence_id)
                 self._show_case()
                 return
         self._hint.setText("Saved. Nothing in this list is left to settle.")
-
-
-def _is_open(case: Case) -> bool:
-    return not case.why_no_ruling and (not case.ruling or case.ruling.needs_another_look)
-
-
-def _count(cases: list[Case], withheld: int) -> str:
-    text = counted(len(cases), "sentence")
-    if any(case.ruling and not case.why_no_ruling for case in cases):
-        text = f"{sum(map(_is_open, cases)):,} of {text} left to settle"
-    if withheld:
-        text += f", and {withheld:,} more not listed until everyone has judged them"
-    return text
-
-
-def _tally(case: Case) -> str:
-    names = list(tallied(given for given, _ in case.judgments).values())
-    return ", ".join(names[:2]) + (", …" if len(names) > 2 else "")
-
-
-def _ruling_text(case: Case) -> str:
-    if not case.ruling:
-        return ""
-    return LOOK_AGAIN if case.ruling.needs_another_look else case.ruling.label.short_name
-
-
-def _ruling_colour(case: Case) -> QColor:
-    if case.ruling and not case.ruling.needs_another_look:
-        return theme.colour_of(case.ruling.label)
-    return QColor(theme.colours().warning)
-
-
-def _hint(case: Case | None) -> str:
-    if case is None:
-        return "No sentence is listed. Choose a figure to see the sentences behind it."
-    if case.why_no_ruling:
-        return case.why_no_ruling
-    if case.ruling and case.ruling.needs_another_look:
-        return "A judgment has arrived or changed since this ruling. Confirm it, or rule anew."
-    return (
-        "Settled. Another key changes the ruling."
-        if case.ruling
-        else "Settle it with the keys 1 to 7."
-    )
-
-
-def _case_html(case: Case) -> str:
-    rows = "".join(
-        f"<tr><td style='white-space: pre'>{labelled(given)}</td>"
-        f"<td style='padding-left: 12px; white-space: pre-wrap'>{plain(note)}</td></tr>"
-        for given, note in case.judgments
-    )
-    sentence = paragraph(large(plain(case.text)))
-    return f"{sentence}<table style='margin-top: 8px'>{rows}</table>"

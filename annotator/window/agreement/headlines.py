@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 from annotator.window import theme
 from annotator.window.widgets.basics import button, column, label, row, tooltip, wide
 from core.annotation.selections import Disputed, Selection, Shared
-from core.annotation.summaries import show_seconds
-from core.records.agreement import IDLE_SECONDS, Agreement
-from core.records.results import Figure, Unit
-from core.records.wording import counted
+from core.records.agreement import IDLE_SECONDS, Agreement, AgreementResults
+from core.records.estimates import Estimate, Unit
+from core.records.wording import counted, listed
+from core.reporting.agreement_tables import show_seconds
+from core.reporting.agreement_wording import about_exclusion, about_marks
 
 PADDING = 10
 VALUE_SCALE = 1.7
@@ -20,6 +21,8 @@ class Headlines(QWidget):
     chosen = Signal(Selection)
     times_wanted = Signal()
     study_wanted = Signal()
+    second_coding_wanted = Signal(int)
+    """With the number of sentences that would help, or 0."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -33,8 +36,13 @@ class Headlines(QWidget):
         self._flags = _Headline("Flags", "Drop or replace these sentences on the Study page.")
         self._remark = label(role="warning", wrap=True)
         tiles = self._alpha, self._observed, self._fleiss, self._items, self._time, self._flags
-        self._remedy = button("Get more judgments", self.study_wanted.emit)
-        self.setLayout(column(row(*tiles), row(wide(self._remark), self._remedy)))
+        self._marks = label(wrap=True)
+        self._wanted = 0
+        self._remedy = button(
+            "Add a second coding…", lambda: self.second_coding_wanted.emit(self._wanted)
+        )
+        words = column(self._marks, self._remark, spacing=2)
+        self.setLayout(column(row(*tiles), row(wide(words), self._remedy)))
 
         for tile in (self._alpha, self._observed, self._fleiss):
             tile.clicked.connect(lambda: self.chosen.emit(Disputed()))
@@ -42,7 +50,7 @@ class Headlines(QWidget):
         self._time.clicked.connect(self.times_wanted)
         self._flags.clicked.connect(self.study_wanted)
 
-    def show_agreement(self, agreement: Agreement, flags: int) -> None:
+    def show_agreement(self, agreement: Agreement, findings: AgreementResults) -> None:
         self._alpha.show_figure(agreement.alpha, Unit.DECIMAL)
         self._observed.show_figure(agreement.observed, Unit.PERCENT)
         self._fleiss.show_figure(agreement.fleiss_kappa, Unit.DECIMAL)
@@ -50,10 +58,17 @@ class Headlines(QWidget):
         self._items.show_value(f"{agreement.items:,}", f"from {documents}")
         seconds = agreement.median_seconds
         self._time.show_value(show_seconds(seconds), "for a sentence", seconds.reason)
-        self._flags.show_value(f"{flags:,}", "“not a sentence”")
-        self._remark.setText(agreement.remark)
-        self._remark.setVisible(bool(agreement.remark))
-        self._remedy.setVisible(not agreement.items)
+        self._flags.show_value(f"{findings.flags:,}", "“not a sentence”")
+        reasons = "\n".join(map(about_exclusion, findings.excluded))
+        names = [each.evaluator for each in findings.excluded]
+        excluded = f"{listed(names, most=3)} are excluded." if len(names) > 1 else reasons
+        standing = f"{about_marks(agreement)} {excluded}"
+        self._marks.setToolTip(tooltip(reasons))
+        for line, text in ((self._marks, standing), (self._remark, agreement.remark)):
+            line.setText(text.strip())
+            line.setVisible(bool(line.text()))
+        self._wanted = min((it.more_items for it in agreement.marks if it.more_items), default=0)
+        self._remedy.setVisible(bool(self._wanted) or not agreement.marks)
 
 
 class _Headline(QAbstractButton):
@@ -67,7 +82,7 @@ class _Headline(QAbstractButton):
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
-    def show_figure(self, figure: Figure, unit: Unit) -> None:
+    def show_figure(self, figure: Estimate, unit: Unit) -> None:
         value, _, interval = figure.show(unit).partition(" ")
         detail = f"95%: {interval.strip('()')}" if interval else ""
         self.show_value(value, detail or figure.reason, figure.reason)

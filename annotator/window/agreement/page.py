@@ -2,16 +2,21 @@
 
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QSplitter
 
 from annotator.window.agreement.adjudication import MENU, Adjudication
-from annotator.window.agreement.exports import save_report, save_standard
-from annotator.window.agreement.figures import TABS, Figures
+from annotator.window.agreement.evaluator_actions import EvaluatorActions
+from annotator.window.agreement.exports import save_judgments, save_report, save_standard
 from annotator.window.agreement.headlines import Headlines
+from annotator.window.agreement.models import ReplacementView
+from annotator.window.agreement.round_choice import RoundChoice
+from annotator.window.agreement.tabs import TABS, AgreementTabs
 from annotator.window.commands import FILE, VIEW, Command
 from annotator.window.memory import remember_splitter
 from annotator.window.page import Page
 from annotator.window.session import Session
+from annotator.window.study.remedies import ask_second_coding
 from annotator.window.widgets.basics import (
     STRETCH,
     button,
@@ -23,30 +28,33 @@ from annotator.window.widgets.basics import (
     wide,
 )
 from annotator.window.widgets.empty import OrEmpty
-from core.annotation.selections import Disputed, Selection, Unsettled
+from core.annotation.selections import Disputed, Judged, Selection, Unsettled
 from core.annotation.standards import Standards
-from core.annotation.summaries import LEVEL_NAMES, round_name
-from core.records.agreement import Findings
+from core.records.agreement import AgreementResults
+from core.records.codebook import Codebook
 from core.records.judgments import Standard
 from core.records.labels import Level
-from core.workflows.adjudication import docket
-from core.workflows.agreement import study_agreement
-from core.workflows.gold import study_standards
-from core.workflows.team import rounds
+from core.reporting.agreement_tables import level_names
+from core.workflows.annotation.adjudication import ruling_list
+from core.workflows.annotation.agreement import replacement_tests, study_agreement
+from core.workflows.annotation.codebook import study_codebook
+from core.workflows.annotation.gold import study_standards
 
 
 class AgreementPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._findings: Findings | None = None
+        self._findings: AgreementResults | None = None
         self._standards: Standards | None = None
         self._selection: Selection = Unsettled()
+        self._codebook: Codebook | None = None
 
-        self._levels = choice("Level", ((name, level) for level, name in LEVEL_NAMES.items()))
-        self._rounds = choice("Round")
-        self._rounds.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._levels = choice("Level")
+        self._levels.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._rounds = RoundChoice(session)
         self._headlines = Headlines()
-        self._figures = Figures()
+        self._actions, self._models = EvaluatorActions(session), ReplacementView()
+        self._figures = AgreementTabs(self._actions, self._models)
         self._adjudication = Adjudication(session)
 
         splitter = QSplitter(childrenCollapsible=False, handleWidth=8)
@@ -56,16 +64,23 @@ class AgreementPage(Page):
         remember_splitter(splitter, "agreement")
         self._body = OrEmpty(holder(column(self._headlines, wide(splitter))))
         self._body.show_empty("Measuring agreement…", "")
-        report = button("Save the report…", partial(save_report, session, self))
+        report = button("Save the report…", self._save_report)
         bar = row(label("Agreement", "title"), STRETCH, self._rounds, self._levels, report)
         self.setLayout(column(bar, self._body, margin=12))
         self.setFocusProxy(self._adjudication)
 
         self._levels.currentIndexChanged.connect(self._change_level)
-        self._rounds.activated.connect(self._change_round)
+        self._rounds.chosen.connect(self._change_round)
         self._headlines.chosen.connect(self._list)
         self._headlines.times_wanted.connect(partial(self._figures.show_tab, "Evaluators"))
         self._headlines.study_wanted.connect(partial(session.page_wanted.emit, "study"))
+        self._headlines.second_coding_wanted.connect(self._recode)
+        self._models.second_coding_wanted.connect(self._recode)
+        self._actions.changed.connect(self.refresh)
+        self._models.epsilon_changed.connect(self._ask_for_tests)
+        self._figures.currentChanged.connect(self._ask_for_tests)
+        self._figures.intervals_wanted.connect(self._ask_for_every_interval)
+        self._figures.judgments_wanted.connect(self._save_judgments)
         self._figures.chosen.connect(self._list_cell)
         self._figures.export_wanted.connect(self._export)
         self._adjudication.selection_wanted.connect(self._list)
@@ -73,25 +88,14 @@ class AgreementPage(Page):
 
     @property
     def _level(self) -> Level:
-        return Level(self._levels.currentData())
-
-    @property
-    def _round(self) -> int | None:
-        number: int | None = self._rounds.currentData()
-        return number
+        return Level(self._levels.currentData() or Level.FINE)
 
     def refresh(self) -> None:
-        chosen, drawn = self._round, rounds(self.session.study)
-        has_practice = any(round.protocol.is_practice for round in drawn)
-        self._rounds.clear()
-        self._rounds.addItem("All rounds but practice" if has_practice else "All rounds")
-        for round in drawn:
-            self._rounds.addItem(round_name(round), round.number)
-        self._rounds.setCurrentIndex(max(self._rounds.findData(chosen), 0))
-        self._rounds.setVisible(bool(drawn))
+        self._follow(study_codebook(self.session.study))
+        self._rounds.refresh()
         self._ask_for_findings()
         self._ask_for_standards()
-        self._ask_for_docket(keep_place=True)
+        self._ask_for_list(keep_place=True)
 
     def commands(self) -> list[Command]:
         tabs = [
@@ -108,37 +112,72 @@ class AgreementPage(Page):
             Command(
                 FILE,
                 "Save the Report…",
-                partial(save_report, self.session, self),
+                self._save_report,
                 "Ctrl+P",
                 starts_group=True,
             ),
             Command(FILE, "Export a Standard…", self._export, "Ctrl+E"),
+            Command(FILE, "Export the Judgments…", self._save_judgments),
             *tabs,
             Command(VIEW, "Other Level", self._switch_level, "C", starts_group=True),
-            Command(VIEW, "Next Round", self._next_round, "R"),
+            Command(VIEW, "Next Round", self._rounds.choose_next, "R"),
             Command(MENU, "Still to Settle", partial(self._list, Unsettled()), "T"),
             Command(MENU, "All Disagreements", partial(self._list, Disputed()), "D"),
+            Command(MENU, "All Judged Sentences", partial(self._list, Judged()), "J"),
             *self._adjudication.commands(),
+            *self._actions.commands(),
         ]
 
-    def _ask_for_findings(self) -> None:
-        self.session.ask(study_agreement, self._round, on_done=self._show_findings)
+    def _follow(self, codebook: Codebook) -> None:
+        if codebook == self._codebook:
+            return
+        self._codebook, self._selection = codebook, Unsettled()
+        self._findings = self._standards = None
+        with QSignalBlocker(self._levels):
+            self._levels.clear()
+            for level, name in level_names(codebook).items():
+                self._levels.addItem(name, level)
+        self._levels.setHidden(self._levels.count() == 1)
+        self._figures.set_codebook(codebook)
+        self._adjudication.set_codebook(codebook)
+        self.commands_changed.emit()
+
+    def _ask_for_findings(self, every_interval: bool = False) -> None:
+        self.session.ask(
+            study_agreement,
+            self._rounds.number,
+            every_interval=every_interval,
+            on_done=self._show_findings,
+        )
+        self._ask_for_tests()
+
+    def _ask_for_every_interval(self) -> None:
+        self.session.notify("Working out an interval for each pair. It may take a minute or more.")
+        self._ask_for_findings(every_interval=True)
+
+    def _ask_for_tests(self) -> None:
+        if self._figures.currentIndex() == TABS.index("Models"):
+            choices = self._models.epsilon, self._level, self._rounds.number
+            self.session.ask(replacement_tests, (), *choices, on_done=self._models.show_tests)
 
     def _ask_for_standards(self) -> None:
         self.session.ask(study_standards, on_done=self._show_standards)
 
-    def _ask_for_docket(self, keep_place: bool = False) -> None:
-        show = partial(self._adjudication.show_docket, self._selection.title, keep_place=keep_place)
-        self._adjudication.await_docket()
-        self.session.ask(docket, self._selection, self._level, self._round, on_done=show)
+    def _ask_for_list(self, keep_place: bool = False) -> None:
+        show = partial(self._adjudication.show_list, self._selection, keep_place=keep_place)
+        self._adjudication.await_list()
+        self.session.ask(
+            ruling_list, self._selection, self._level, self._rounds.number, on_done=show
+        )
 
-    def _show_findings(self, findings: Findings) -> None:
+    def _show_findings(self, findings: AgreementResults) -> None:
         self._findings = findings
-        agreement = findings.levels[self._level]
-        self._headlines.show_agreement(agreement, findings.flags)
+        agreement = findings.at(self._level)
+        self._headlines.show_agreement(agreement, findings)
+        self._actions.show_team(agreement, findings.excluded, self._rounds.number)
         self._figures.show_agreement(agreement)
-        if not agreement.judgments:
-            self._show_what_is_missing()
+        if not (findings.coarsest.judgments or findings.excluded):
+            self._rounds.say_what_is_missing(self._body)
         elif not self._adjudication.isVisibleTo(self):
             self._body.show_content()
             if self.isVisible():
@@ -148,43 +187,23 @@ class AgreementPage(Page):
         self._standards = standards
         self._figures.show_standards(standards, self._level)
 
-    def _show_what_is_missing(self) -> None:
-        visit = self.session.page_wanted.emit
-        if self._rounds.count() == 1:
-            self._body.show_empty(
-                "Nothing has been judged yet",
-                "Agreement and the gold standards come from evaluators' judgments. "
-                "Draw blocks for them to label, or merge judgments that you already have.",
-                ("Draw blocks", partial(visit, "study")),
-            )
-        else:
-            self._body.show_empty(
-                f"No judgments yet in {self._rounds.currentText().lower()}",
-                "Label a block here, or merge the packets that have come back.",
-                ("Start labelling", partial(visit, "label")),
-                ("Merge returned files", partial(visit, "study")),
-            )
-
     def _list(self, selection: Selection) -> None:
         self._figures.clear_selection()
         self._list_cell(selection)
 
     def _list_cell(self, selection: Selection) -> None:
         self._selection = selection
-        self._ask_for_docket()
+        self._ask_for_list()
         self._adjudication.setFocus()
 
     def _switch_level(self) -> None:
-        self._levels.setCurrentIndex(1 - self._levels.currentIndex())
-
-    def _next_round(self) -> None:
-        self._rounds.setCurrentIndex((self._rounds.currentIndex() + 1) % self._rounds.count())
-        self._change_round()
+        self._levels.setCurrentIndex((self._levels.currentIndex() + 1) % self._levels.count())
 
     def _change_level(self) -> None:
         if self._findings and self._standards:
             self._show_findings(self._findings)
             self._show_standards(self._standards)
+        self._ask_for_tests()
         self._start_list_again()
 
     def _change_round(self) -> None:
@@ -192,12 +211,24 @@ class AgreementPage(Page):
         self._start_list_again()
 
     def _start_list_again(self) -> None:
-        """A cell of one level or round may not exist in another."""
-        if self._selection != Disputed():
+        """Go back to a list that exists at every level and in every round, and reload it."""
+        if self._selection not in (Disputed(), Judged()):
             self._selection = Unsettled()
         self._figures.clear_selection()
-        self._ask_for_docket()
+        self._ask_for_list()
 
     def _export(self, standard: Standard | None = None) -> None:
         if held := self._standards:
             save_standard(self.session, self, held, Standard(standard or held.default), self._level)
+
+    def _save_judgments(self) -> None:
+        save_judgments(self.session, self, self._rounds.number)
+
+    def _save_report(self) -> None:
+        save_report(self.session, self, self._models.epsilon)
+
+    def _recode(self, sentences: int) -> None:
+        if not self._rounds.has_rounds:
+            self.session.page_wanted.emit("study")
+        elif ask_second_coding(self.session, self, round=self._rounds.number, wanted=sentences):
+            self.refresh()

@@ -8,6 +8,11 @@ from PySide6.QtWidgets import QWidget
 
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
+from core.system.imports import on_first_use
+
+with on_first_use():
+    from annotator.window.importing import copies, dialog
+    from core.workflows.corpus import fetching
 
 
 def import_files(session: Session, parent: QWidget) -> None:
@@ -20,15 +25,21 @@ def import_folder(session: Session, parent: QWidget) -> None:
 
 
 def import_paths(session: Session, parent: QWidget, paths: Sequence[Path]) -> None:
-    from annotator.window.importing.dialog import import_into  # the readers are slow to load
-
     if paths:
-        import_into(session, paths, parent)
+        dialog.import_into(session, paths, parent)
 
 
 def import_convote(session: Session, parent: QWidget) -> None:
-    from annotator.window.importing.dialog import tell
-    from core.workflows.fetching import fetch_and_import_convote
+    announce = partial(dialog.tell, session, parent)
+    session.run("Downloading ConVote", fetching.fetch_and_import_convote, on_done=announce)
 
-    announce = partial(tell, session, parent)
-    session.run("Downloading ConVote", fetch_and_import_convote, on_done=announce)
+
+def import_legislators(session: Session, parent: QWidget) -> None:
+    announce = partial(dialog.tell, session, parent)
+    session.run(
+        "Downloading Congress's roster", fetching.fetch_and_import_legislators, on_done=announce
+    )
+
+
+def list_copies(session: Session, parent: QWidget) -> None:
+    copies.show_copies(session, parent)

@@ -9,9 +9,10 @@ from annotator.window.importing.table_pane import TablePane
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import caption, column
-from core.records.imports import Imported, ImportSettings
-from core.workflows.import_preview import Preview, preview_tables
-from core.workflows.importing import import_sources
+from core.records.import_results import Imported
+from core.records.imports import ImportSettings
+from core.workflows.corpus.import_preview import Preview, preview_files
+from core.workflows.corpus.importing import import_sources
 
 
 def import_into(session: Session, paths: Sequence[Path], parent: QWidget) -> None:
@@ -32,7 +33,7 @@ def import_into(session: Session, paths: Sequence[Path], parent: QWidget) -> Non
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    session.run("Opening the files", preview_tables, list(paths), on_done=offer)
+    session.run("Opening the files", preview_files, list(paths), on_done=offer)
 
 
 def tell(session: Session, window: QWidget, imported: Imported) -> None:
@@ -43,7 +44,7 @@ def tell(session: Session, window: QWidget, imported: Imported) -> None:
 
 
 class ImportDialog(QDialog):
-    """A tab for each table."""
+    """Previews an import, with a tab for each file."""
 
     def __init__(self, session: Session, previews: Sequence[Preview], parent: QWidget) -> None:
         super().__init__(parent)

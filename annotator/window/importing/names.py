@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import STRETCH, button, choice, column, label, row
-from annotator.window.widgets.tables import Field, RecordTable
-from core.records.imports import NOTHING, NameMatch
+from annotator.window.widgets.record_table import Field, RecordTable
+from core.records.import_results import NameMatch
+from core.records.imports import NOTHING
 from core.records.wording import tally
 
 _FIELDS: list[Field[NameMatch]] = [

@@ -1,4 +1,4 @@
-"""One table before it is imported: the choices on the left, and what they lead to on the right."""
+"""One file before it is imported: the choices on the left, and what they lead to on the right."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,17 +7,26 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 from shiboken6 import isValid
 
-from annotator.window.importing.choices import Choices
+from annotator.window.importing.choices import ColumnChoices
 from annotator.window.importing.names import NameMatches
 from annotator.window.session import Session
 from annotator.window.widgets.basics import column, label, row, scrolling, wide
-from annotator.window.widgets.tables import Field, RecordTable
-from core.records.imports import Doubt, ImportSettings, TableKind
+from annotator.window.widgets.record_table import Field, RecordTable
+from core.records.import_results import Doubt, Omission
+from core.records.imports import ImportSettings, TableKind
 from core.records.wording import counted, listed, tally
-from core.workflows.import_preview import TRIED, Preview, preview_table
+from core.workflows.corpus.import_preview import TRIED, Preview, preview_file
 
 CHOICES_WIDTH = 320
 WIDEST_COLUMN = 320
+_CONTENTS = {
+    TableKind.ARTICLES: "{articles}",
+    TableKind.DEBATES: "{debates}",
+    TableKind.ROSTER: "a roster of speakers",
+    TableKind.VOTES: "the votes of {debates}",
+    TableKind.DETAILS: "the details of {debates}",
+}
+_PARTS_OF_WORKBOOKS = (Omission.OTHER_SHEET, Omission.HIDDEN_SHEET, Omission.NO_VALUE)
 
 
 class TablePane(QWidget):
@@ -26,11 +35,11 @@ class TablePane(QWidget):
     def __init__(self, session: Session, preview: Preview) -> None:
         super().__init__()
         self._session = session
-        self._question = partial(preview_table)  # its own, or one tab's would replace another's
+        self._question = partial(preview_file)  # its own, or one tab's would replace another's
         self.preview = preview
-        self.settings = self._previewed = ImportSettings()
+        self.settings = self._previewed = preview.settings
 
-        self._choices = Choices()
+        self._choices = ColumnChoices(self.settings, preview.known_sources)
         self._choices.chosen.connect(self._try)
         side = scrolling(self._choices, "Choices")
         side.setFixedWidth(CHOICES_WIDTH)
@@ -84,7 +93,11 @@ class TablePane(QWidget):
         self.changed.emit()
 
     def _show_rows(self, preview: Preview) -> None:
-        ours = {theirs: name for name, theirs in preview.columns.items()}
+        ours = {
+            part: name
+            for name, theirs in preview.columns.items()
+            for part in preview.parts(theirs or "")
+        }
 
         def field(place: int, theirs: str) -> Field[list[str]]:
             name = ours.get(theirs, theirs)
@@ -93,25 +106,35 @@ class TablePane(QWidget):
                 title, lambda cells: " ".join(cells[place].split()), tip=lambda cells: cells[place]
             )
 
-        text_first = sorted(enumerate(preview.header), key=lambda it: ours.get(it[1]) != "text")
+        text_first = sorted(
+            enumerate(preview.header), key=lambda it: (ours.get(it[1]) != "text", it[1] not in ours)
+        )
         self._rows.rows.fields = [field(*named) for named in text_first]
         self._rows.show_records(preview.rows)
+        widest = WIDEST_COLUMN if preview.is_table else WIDEST_COLUMN // 2
         for place in range(len(preview.header)):
-            self._rows.setColumnWidth(place, min(self._rows.columnWidth(place), WIDEST_COLUMN))
+            self._rows.setColumnWidth(place, min(self._rows.columnWidth(place), widest))
 
 
 def _heading(preview: Preview) -> str:
     if preview.refusal:
         return f"{preview.path.name} can't be imported yet"
-    found = counted(preview.found, "debate" if preview.kind is TableKind.DEBATES else "article")
+    found = _CONTENTS[preview.kind].format(
+        articles=counted(preview.found, "article"), debates=counted(preview.found, "debate")
+    )
     at_least = " or more" if preview.found == TRIED else ""
     left_out = preview.remarks.left_out_count
-    omitted = f", and {counted(left_out, 'row')} to leave out" if left_out else ""
+    omitted = f", and {counted(left_out, _part(preview))} to leave out" if left_out else ""
     return f"{preview.path.name} holds {found}{at_least}{omitted}"
 
 
+def _part(preview: Preview) -> str:
+    is_rows = preview.is_table and preview.remarks.left_out.keys().isdisjoint(_PARTS_OF_WORKBOOKS)
+    return "row" if is_rows else "part"
+
+
 def _problem(preview: Preview) -> str:
-    """The refusal, but where a choice on the left mends it, without the command line's advice."""
+    """Why the file can't be imported, put as a request if a drop-down can mend it."""
     if missing := preview.missing_columns:
         return f"Choose the column that holds the {listed(missing)}."
     if Doubt.VOTE in preview.remarks.doubts:

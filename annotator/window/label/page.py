@@ -12,14 +12,14 @@ from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import STRETCH, button, card, column, holder, label, row
 from annotator.window.widgets.empty import OrEmpty
-from annotator.window.widgets.tables import Field, RecordTable
+from annotator.window.widgets.record_table import Field, RecordTable
 from core.records.rounds import Round, Workload
-from core.workflows import team
-from core.workflows.labelling import open_block
+from core.workflows.annotation import team
+from core.workflows.annotation.labelling import open_block
 
 
 @dataclass(frozen=True)
-class Seat:
+class BlockChoice:
     round: Round
     block: Workload
 
@@ -36,10 +36,12 @@ class LabelPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._memory_key = f"evaluator/{session.study.uid}"
-        self._seat: Seat | None = None
+        self._seat: BlockChoice | None = None
         self._is_choosing = False
+        self._passed_over: list[BlockChoice] = []
+        """The blocks on offer when a finished one was chosen, to look through it again."""
         self.view: LabelView | None = None
-        self._seats = RecordTable[Seat](
+        self._seats = RecordTable[BlockChoice](
             "Blocks",
             [
                 Field("Evaluator", lambda seat: seat.block.evaluator, stretch=True),
@@ -55,7 +57,7 @@ class LabelPage(Page):
     def refresh(self) -> None:
         rounds = team.rounds(self.session.study)
         seats = [
-            Seat(round, block)
+            BlockChoice(round, block)
             for round in rounds
             for block in round.blocks
             if block.size and not round.is_closed and not block.has_left
@@ -63,6 +65,8 @@ class LabelPage(Page):
         remembered = settings().value(self._memory_key)
         own = next((seat for seat in seats if seat.key == remembered), None)
         if own and not self._is_choosing:
+            own = _with_work_left(own, [it for it in seats if it not in self._passed_over])
+            settings().setValue(self._memory_key, own.key)
             self._open(own)
         else:
             self._ask_who(seats, has_rounds=bool(rounds))
@@ -83,7 +87,7 @@ class LabelPage(Page):
         box.setMaximumSize(520, 440)
         return holder(row(box, margin=20))
 
-    def _ask_who(self, seats: list[Seat], has_rounds: bool) -> None:
+    def _ask_who(self, seats: list[BlockChoice], has_rounds: bool) -> None:
         self._seats.show_records(sorted(seats, key=lambda seat: not seat.block.remaining))
         self._seats.select(lambda _: True)
         if seats:
@@ -114,6 +118,7 @@ class LabelPage(Page):
         ):
             return
         settings().setValue(self._memory_key, seat.key)
+        self._passed_over = [] if seat.block.remaining else list(self._seats.rows.records)
         self._is_choosing = False
         with self.session.guard():
             self._open(seat)
@@ -122,9 +127,10 @@ class LabelPage(Page):
         self._is_choosing = True
         self.refresh()
 
-    def _open(self, seat: Seat) -> None:
+    def _open(self, seat: BlockChoice) -> None:
         labelling = open_block(self.session.study, seat.block.evaluator, seat.round.number)
-        if self.view and self._seat and self._seat.key == seat.key:
+        is_same_seat = self._seat is not None and self._seat.key == seat.key
+        if self.view and is_same_seat and self.view.labelling.codebook == labelling.codebook:
             self.view.continue_with(labelling)
             return
         way_on = "See the agreement", lambda: self.session.page_wanted.emit("agreement")
@@ -132,7 +138,7 @@ class LabelPage(Page):
         view.header.insertWidget(1, button("Change", self._change_seat, "link"))
         self._show(view, seat)
 
-    def _show(self, view: LabelView | None, seat: Seat | None) -> None:
+    def _show(self, view: LabelView | None, seat: BlockChoice | None) -> None:
         if self.view:
             self.view.hide()
             self.view.deleteLater()
@@ -144,3 +150,9 @@ class LabelPage(Page):
         self.setFocusProxy(view or self._seats)
         self.setFocus()
         self.commands_changed.emit()
+
+
+def _with_work_left(own: BlockChoice, seats: list[BlockChoice]) -> BlockChoice:
+    """This block or, once it is finished, the same evaluator's next one."""
+    theirs = (it for it in (own, *seats) if it.block.evaluator == own.block.evaluator)
+    return next((it for it in theirs if it.block.remaining), own)

@@ -3,16 +3,16 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea
 
-from annotator.window.widgets.basics import STRETCH, column, holder, label, row
+from annotator.window.widgets.basics import STRETCH, TextRole, column, holder, label, row
 from core.records.answers import Item
 
 
 class SentenceView(QScrollArea):
-    def __init__(self) -> None:
+    def __init__(self, size: TextRole = "display") -> None:
         super().__init__(widgetResizable=True)
         self.setAccessibleName("Sentence")
         self._before = label(role="muted", wrap=True)
-        self._text = label(role="display", wrap=True)
+        self._text = label(role=size, wrap=True)
         self._after = label(role="muted", wrap=True)
         lines = self._before, self._text, self._after
         for line in lines:

@@ -15,10 +15,9 @@ from annotator.window.widgets.basics import STRETCH, button, column, holder, lab
 from annotator.window.widgets.empty import OrEmpty, Remedy
 from annotator.window.widgets.guidelines import GuidelinesView
 from annotator.window.widgets.label_keys import LabelKeys
-from core.records.answers import FLAG_NAME
-from core.records.labels import Label
+from core.records.answers import FLAG_KEY, FLAG_NAME, advice_if_undecided
 from core.records.wording import counted
-from core.workflows.labelling import Labelling
+from core.workflows.annotation.labelling import Labelling
 
 MENU = "&Label"
 
@@ -37,9 +36,9 @@ class LabelView(QWidget):
         self._count = label(role="muted")
         self._saved = label(role="muted")
         self._sentence = SentenceView()
-        self._keys = LabelKeys(large=True)
+        self._keys = LabelKeys(labelling.codebook, large=True)
         self._keys.chosen.connect(self._give)
-        self._flag = _FlagButton(f"0  {FLAG_NAME}")
+        self._flag = _FlagButton(f"{FLAG_KEY}  {FLAG_NAME}")
         self._flag.setCheckable(True)
         self._flag.clicked.connect(lambda: self._give(None))
         self._note = QLineEdit(placeholderText="N  Add a note for the adjudicator")
@@ -71,7 +70,7 @@ class LabelView(QWidget):
         return [
             Command(EDIT, "&Undo", self._undo, QKeySequence.StandardKey.Undo),
             *self._keys.commands(MENU),
-            Command(MENU, FLAG_NAME, lambda: self._give(None), "0"),
+            Command(MENU, FLAG_NAME, lambda: self._give(None), FLAG_KEY),
             Command(MENU, "Back", self._back, "Left", repeats=True, starts_group=True),
             Command(MENU, "Skip", self._skip, "Right", repeats=True),
             Command(MENU, "Note", self._start_note, "N"),
@@ -125,7 +124,7 @@ class LabelView(QWidget):
         self.setFocus()
         self._shown_at = time.monotonic()
 
-    def _give(self, chosen: Label | None) -> None:
+    def _give(self, chosen: str | None) -> None:
         if not self._keys.isVisible():
             return
         seconds = time.monotonic() - self._shown_at
@@ -133,7 +132,8 @@ class LabelView(QWidget):
         if chosen is None:
             self._take(lambda: self.labelling.flag(seconds), said + FLAG_NAME)
         else:
-            self._take(lambda: self.labelling.label(chosen, seconds), said + chosen.full_name)
+            name = self.labelling.codebook.name(chosen)
+            self._take(lambda: self.labelling.label(chosen, seconds), said + name)
 
     def _undo(self) -> None:
         if self.labelling.can_undo:
@@ -193,7 +193,7 @@ class LabelView(QWidget):
         if skipped:
             self._work.show_empty(
                 f"{counted(len(skipped), 'sentence')} skipped",
-                "Everything else is saved. If you can't decide, 7 (Uncertain) is a good answer.",
+                f"Everything else is saved. {advice_if_undecided(work.codebook)}",
                 ("Go to the first", lambda: self._move_to(skipped[0])),
             )
         elif work.packet_path:
@@ -212,7 +212,7 @@ class LabelView(QWidget):
 
 class _FlagButton(QPushButton):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """The second click would flag the next sentence, unread."""
+        """Ignore the second click, which would flag the next sentence unread."""
 
     def nextCheckState(self) -> None:
-        """It shows what is stored, not what was clicked."""
+        """Don't toggle on a click: the button shows what is stored."""

@@ -10,7 +10,7 @@ from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import button, card, choice, column, holder, label, row
 from annotator.window.widgets.empty import OrEmpty
-from annotator.window.widgets.tables import ROOT, Field, Index, RecordModel, RecordTable
+from annotator.window.widgets.record_table import ROOT, Field, Index, RecordModel, RecordTable
 from core.records.opinions import LexiconEntry, LexiconOrder, WordClass
 from core.workflows.exporting import Contents, export
 from core.workflows.opinion.lexicon import example_sentences, search_lexicon

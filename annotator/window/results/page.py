@@ -1,19 +1,22 @@
 """The Results page."""
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from annotator.window.agreement.exports import save_report
 from annotator.window.commands import Command
+from annotator.window.models.listing import show_models
 from annotator.window.page import Page
 from annotator.window.results.lexicon import LexiconView
 from annotator.window.results.task import TaskView
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, button, column, row
 from annotator.window.worker import Request
-from core.records.results import Task
+from core.records.models import Task
 from core.text.wordnet import find_wordnet
-from core.workflows.evaluating import stored_evaluations
-from core.workflows.fetching import fetch_wordnet
+from core.workflows.annotation.codebook import study_codebook
+from core.workflows.corpus.fetching import fetch_wordnet
+from core.workflows.evaluating import applicable_tasks, stored_evaluations
 
 MENU = "&Results"
 TITLES = {
@@ -44,11 +47,14 @@ class ResultsPage(Page):
             self._tabs.addTab(title)
             self._stack.addWidget(view)
         self._tabs.currentChanged.connect(self.refresh)
+        session.model_added.connect(self.refresh)
         self.setFocusProxy(self._tabs)
-        heading = row(self._tabs, STRETCH, button("Save the report…", self._save_report))
+        models = button("Your own models…", lambda: show_models(session, self))
+        heading = row(self._tabs, STRETCH, models, button("Save the report…", self._save_report))
         self.setLayout(column(heading, self._stack, margin=12))
 
     def refresh(self) -> None:
+        self._offer_tasks()
         self._stack.setCurrentIndex(self._tabs.currentIndex())
         self._wordnet.setVisible(find_wordnet() is None)
         stored = {it.evaluation.task: it for it in stored_evaluations(self.session.study)}
@@ -69,16 +75,36 @@ class ResultsPage(Page):
             Command(MENU, "&Save the Report…", self._save_report, "Ctrl+P", starts_group=True),
         ]
 
+    def _offer_tasks(self) -> None:
+        """Show the tabs that apply to the study, and turn to one of them."""
+        study, tabs, order = self.session.study, self._tabs, list(TITLES)
+        tasks = applicable_tasks(study)
+        shown = [index for index, task in enumerate(order) if task in tasks]
+        shown += [self._stack.indexOf(self._lexicon)] * (Task.WORDS in tasks)
+        wanted, self.session.task_to_show = self.session.task_to_show, None
+        current = order.index(wanted) if wanted else tabs.currentIndex()
+        title = TITLES[Task.SENTENCES] if study_codebook(study).has_meanings else "Sentences"
+        with QSignalBlocker(tabs):
+            for index in range(tabs.count()):
+                tabs.setTabVisible(index, index in shown)
+            tabs.setCurrentIndex(current if current in shown else shown[0])
+            tabs.setTabText(order.index(Task.SENTENCES), title)  # this also lays the tabs out
+
     def _evaluate(self) -> None:
         if isinstance(view := self._stack.currentWidget(), TaskView):
             view.evaluate()
 
     def _turn(self, step: int) -> None:
-        self._tabs.setCurrentIndex((self._tabs.currentIndex() + step) % self._tabs.count())
+        tabs = self._tabs
+        shown = [index for index in range(tabs.count()) if tabs.isTabVisible(index)]
+        tabs.setCurrentIndex(shown[(shown.index(tabs.currentIndex()) + step) % len(shown)])
 
     def _search(self) -> None:
-        self._tabs.setCurrentIndex(self._stack.indexOf(self._lexicon))
-        self._lexicon.search.setFocus()
+        if self._tabs.isTabVisible(tab := self._stack.indexOf(self._lexicon)):
+            self._tabs.setCurrentIndex(tab)
+            self._lexicon.search.setFocus()
+        else:
+            self.session.notify("There is no lexicon, since no labels mean positive and negative.")
 
     def _save_report(self) -> None:
         save_report(self.session, self)

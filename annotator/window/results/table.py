@@ -9,18 +9,23 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from annotator.window import theme
-from annotator.window.widgets.basics import card, label, row
+from annotator.window.session import Session
+from annotator.window.widgets.basics import button, card, label, row
 from annotator.window.widgets.intervals import FIGURE, IntervalDelegate
-from annotator.window.widgets.tables import Field, Index, RecordModel, RecordTable
-from core.records.results import Column, Errors, Figure, Row, Table, Unit
+from annotator.window.widgets.record_table import Field, Index, RecordModel, RecordTable
+from annotator.window.widgets.saving import save_table
+from core.records.estimates import Estimate, Unit
+from core.reporting.tables import Column, ErrorsLink, Row, Table
 
 STANDARD = "standard"
 
 
-def table_card(table: Table, open_errors: Callable[[Errors], object]) -> QWidget:
-    """A table that covers several standards shows one at a time."""
+def table_card(table: Table, session: Session) -> QWidget:
+    """The card for a table. If it covers several standards, tabs show one at a time."""
     standards = list(dict.fromkeys(filter(None, (each.cells.get(STANDARD) for each in table.rows))))
-    view = _FigureTable(table, [it for it in table.columns if it.key != STANDARD], open_errors)
+    view = _FigureTable(
+        table, [it for it in table.columns if it.key != STANDARD], session.errors_wanted.emit
+    )
     tabs = QTabBar(expanding=False)
     tabs.setAccessibleName(f"Standard for {table.title}")
     for standard in map(str, standards):
@@ -38,6 +43,7 @@ def table_card(table: Table, open_errors: Callable[[Errors], object]) -> QWidget
         title.addWidget(label("Click a blue row for its errors", "small"))
     if standards:
         title.addWidget(tabs)
+    title.addWidget(button("Export…", lambda: save_table(session, view, table), "link"))
     return card(title, view, *(label(line, "small", wrap=True) for line in table.footnotes()))
 
 
@@ -51,7 +57,7 @@ class _Figures(RecordModel[Row]):
         if role != FIGURE:
             return super().data(index, role)
         cell = self.headline and self.records[index.row()].cells.get(self.headline.key)
-        is_drawn = isinstance(cell, Figure) and cell.value is not None
+        is_drawn = isinstance(cell, Estimate) and cell.value is not None
         return (cell, QColor(theme.colours().accent)) if is_drawn else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
@@ -63,7 +69,7 @@ class _Figures(RecordModel[Row]):
 
 class _FigureTable(RecordTable[Row]):
     def __init__(
-        self, table: Table, columns: list[Column], open_errors: Callable[[Errors], object]
+        self, table: Table, columns: list[Column], open_errors: Callable[[ErrorsLink], object]
     ) -> None:
         super().__init__(table.title, _Figures(table, columns))
         self._open_errors = open_errors
@@ -91,7 +97,7 @@ def _field(column: Column) -> Field[Row]:
 
 def _has_intervals(table: Table, column: Column) -> bool:
     cells = (each.cells.get(column.key) for each in table.rows)
-    return any(isinstance(cell, Figure) and cell.interval for cell in cells)
+    return any(isinstance(cell, Estimate) and cell.interval for cell in cells)
 
 
 def _name_colour(figures: Row) -> QColor | None:
@@ -101,4 +107,4 @@ def _name_colour(figures: Row) -> QColor | None:
 
 def _reason(figures: Row, column: Column) -> str:
     cell = figures.cells.get(column.key)
-    return (cell.reason if isinstance(cell, Figure) else "") or figures.note
+    return (cell.reason if isinstance(cell, Estimate) else "") or figures.note

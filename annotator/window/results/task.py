@@ -1,11 +1,10 @@
-"""One task's tables, and the controls that work them out."""
+"""One task's tables, and the controls that evaluate it."""
 
 from datetime import datetime
 from pathlib import Path
 
 from PySide6.QtWidgets import QScrollArea, QSpinBox, QWidget
 
-from annotator.window.results.plot import PlotView
 from annotator.window.results.table import table_card
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
@@ -20,16 +19,26 @@ from annotator.window.widgets.basics import (
     holder,
     label,
     row,
+    toggle,
+    wide,
 )
 from annotator.window.widgets.empty import OrEmpty
+from annotator.window.widgets.plot import PlotView
+from annotator.window.widgets.saving import save_plot
 from core.opinion.settings import Settings
+from core.records.evaluations import (
+    Evaluation,
+    StoredEvaluation,
+)
 from core.records.graph import Splitting
-from core.records.results import StoredEvaluation, Task
-from core.workflows.evaluating import Trial, evaluate
+from core.records.models import Task
+from core.reporting.evaluations import evaluation_plots, evaluation_tables
+from core.reporting.tables import Plot
+from core.workflows.evaluating import EvaluationRequest, evaluate
 
 QUESTIONS = {
     Task.DOCUMENTS: "Can a model tell editorials and letters from news and business articles?",
-    Task.SENTENCES: "How well does each classifier tell fact from opinion, on each gold standard?",
+    Task.SENTENCES: "How well does each classifier label the sentences of each gold standard?",
     Task.WORDS: "Does word orientation get better with more seed words?",
     Task.POLARITY: "Is an opinion positive, negative or neutral? Scored on the gold standards.",
     Task.STANCE: "Who supports the bill? Each kind of link is added in turn.",
@@ -45,10 +54,11 @@ class TaskView(QWidget):
         super().__init__()
         self._session = session
         self._task = task
+        self._shown = ""
         self._lexicon: Path | None = None
         self._seed_words: Path | None = None
         self._made = label(role="muted")
-        self._stale = label("Older than the newest labels or text", "warning")
+        self._stale = label("Older than the last change or undo", "warning")
         self._split = choice("Split", SPLITS.get(task, ()))
         self._seed = QSpinBox(prefix="Seed ", maximum=99_999)
         self._seed.setAccessibleName("Seed")
@@ -77,19 +87,44 @@ class TaskView(QWidget):
             return
         made_at = datetime.fromisoformat(stored.made_at).astimezone()
         self._made.setText(f"Evaluated {made_at:%Y-%m-%d %H:%M}")
-        plots = [card(label(it.title, "heading"), PlotView(it)) for it in stored.evaluation.plots]
-        open_errors = self._session.errors_wanted.emit
-        main, *others = (table_card(table, open_errors) for table in stored.evaluation.tables)
+        if stored.made_at != self._shown:
+            self._follow_settings(stored.evaluation)
+        self._shown = stored.made_at
         place = self._area.verticalScrollBar().value()
-        self._area.setWidget(holder(column(main, *plots, *others, STRETCH, spacing=12)))
+        self._area.setWidget(self._cards(stored.evaluation))
         self._area.verticalScrollBar().setValue(place)
         self._content.show_content()
+
+    def _cards(self, evaluation: Evaluation) -> QWidget:
+        tables = evaluation_tables(evaluation)
+        main, *others = (table_card(it, self._session) for it in tables if not it.is_diagnostic)
+        parts: list[Part] = [main, *map(self._plot_card, evaluation_plots(evaluation)), *others]
+        if diagnostics := [it for it in tables if it.is_diagnostic]:
+            folded = holder(column(*(table_card(it, self._session) for it in diagnostics)))
+            folded.hide()
+            titles = "; ".join(it.title for it in diagnostics)
+            switch = toggle("Diagnostics", lambda: folded.setHidden(not folded.isHidden()))
+            parts += [row(switch, wide(label(titles, "small", wrap=True))), folded]
+        return holder(column(*parts, STRETCH, spacing=12))
+
+    def _plot_card(self, plot: Plot) -> QWidget:
+        export = button("Export…", lambda: save_plot(self._session, self, plot), "link")
+        return card(row(label(plot.title, "heading"), STRETCH, export), PlotView(plot))
+
+    def _follow_settings(self, evaluation: Evaluation) -> None:
+        """Set the controls to the settings of the evaluation on view."""
+        settings = evaluation.settings
+        split = Splitting.FOLDS if "folds" in settings else settings.get("split")
+        self._split.setCurrentIndex(max(self._split.findData(split), 0))
+        self._seed.setValue(int(settings.get("seed", 0)))
 
     def evaluate(self) -> None:
         split = self._split.currentData()
         settings = Settings(seed=self._seed.value(), seed_words=self._seed_words)
-        trial = Trial(self._task, Splitting(split) if split else None, settings, self._lexicon)
-        self._session.run("Evaluating", evaluate, trial)
+        request = EvaluationRequest(
+            self._task, Splitting(split) if split else None, settings, self._lexicon
+        )
+        self._session.run("Evaluating", evaluate, request)
 
     def _choose_lexicon(self) -> None:
         self._lexicon = self._word_list()
@@ -102,6 +137,6 @@ class TaskView(QWidget):
         self._seed_words_button.setText(caption(said))
 
     def _word_list(self) -> Path | None:
-        """A list may be a pair of files, positive and negative, which are read as their folder."""
+        """Ask for a word list. Two files, positive and negative, are read as their folder."""
         paths = dialogs.files_to_open(self, "A list of positive and negative words")
         return paths[0].parent if len(paths) > 1 else next(iter(paths), None)

@@ -1,19 +1,22 @@
-"""Debates beside sentences, and the talk between the two."""
+"""The Review page, which puts debates beside sentences and connects the two sides."""
+
+from functools import partial
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
-from annotator.window.commands import EDIT, FILE, Command
-from annotator.window.memory import remember_splitter
+from annotator.window.commands import EDIT, FILE, VIEW, Command
+from annotator.window.memory import remember_splitter, settings
 from annotator.window.page import Page
 from annotator.window.review.debates.pane import DebatePane
+from annotator.window.review.folding import FoldStrip
 from annotator.window.review.plain_keys import KeepTyping
 from annotator.window.review.sentences.pane import SentencePane
 from annotator.window.session import Session
-from annotator.window.widgets.basics import row
-from core.records.results import Errors, Task
-from core.workflows.debates.finding import list_debates
-from core.workflows.review.listing import view_of
+from annotator.window.widgets.basics import row, wide
+from core.records.models import Task
+from core.reporting.tables import ErrorsLink
+from core.workflows.stance.finding import list_debates
 
 Key = QKeySequence.StandardKey
 
@@ -28,10 +31,16 @@ class ReviewPage(Page):
         splitter = QSplitter(childrenCollapsible=False, handleWidth=10)
         splitter.addWidget(self.debates)
         splitter.addWidget(self.sentences)
-        has_debates = bool(list_debates(session.study))
-        splitter.setSizes([6_000, 4_000] if has_debates else [2_500, 7_500])
+        splitter.setSizes([5_000, 5_000])
         remember_splitter(splitter, "review")
-        self.setLayout(row(splitter, margin=8))
+        self._left = FoldStrip(self.debates, "debates", "F3")
+        self._right = FoldStrip(self.sentences, "sentences", "F4")
+        self._has_content: tuple[bool, bool] | None = None
+        for strip in (self._left, self._right):
+            strip.clicked.connect(partial(self._take_fold, strip))
+        layout = row(self._left, wide(splitter), self._right, spacing=2)
+        layout.setContentsMargins(0, 6, 0, 2)
+        self.setLayout(layout)
         self.setFocusProxy(self.sentences)
         KeepTyping(self.debates)
 
@@ -40,6 +49,9 @@ class ReviewPage(Page):
         self.debates.sentence_chosen.connect(self.sentences.show_in_document)
         self.debates.edited.connect(lambda: self._use(self.debates))
         self.debates.commands_changed.connect(self.commands_changed)
+        self.sentences.commands_changed.connect(self.commands_changed)
+        self.sentences.wanted.connect(partial(self._right.setChecked, False))
+        self.sentences.speech_chosen.connect(lambda: self._left.setChecked(False))
         self.sentences.speech_chosen.connect(self.debates.show_speech)
         self.sentences.searched.connect(self.debates.search)
         self.sentences.edited.connect(lambda: self._use(self.sentences))
@@ -51,6 +63,7 @@ class ReviewPage(Page):
     def refresh(self) -> None:
         self.debates.refresh()
         self.sentences.refresh()
+        self._fold_empty_side()
 
     def commands(self) -> list[Command]:
         """Undo, redo and export are for the side that was used last."""
@@ -64,17 +77,54 @@ class ReviewPage(Page):
                 "Ctrl+E",
                 starts_group=True,
             ),
+            *(
+                Command(VIEW, f"Show or Hide the {it.name.title()}", it.click, it.key)
+                for it in (self._left, self._right)
+            ),
             *self.debates.commands(),
             *self.sentences.commands(),
         ]
 
-    def show_errors(self, errors: Errors) -> None:
+    def show_errors(self, errors: ErrorsLink) -> None:
         if errors.task is Task.STANCE:
+            self._left.setChecked(False)
             self.debates.show_errors(errors.model)
             self.debates.setFocus()
         else:
-            self.sentences.show_view(view_of(errors))
+            self._right.setChecked(False)
+            self.sentences.show_errors(errors)
             self.sentences.setFocus()
+
+    @property
+    def _folded_key(self) -> str:
+        return f"review/folded/{self.session.study.uid}"
+
+    def _fold_empty_side(self) -> None:
+        """Fold a side that has no content. On opening, the user's last choice takes precedence."""
+        has_debates = bool(list_debates(self.session.study))
+        has_sentences = not (has_debates and self.sentences.current.status.has_only_speeches)
+        before, self._has_content = self._has_content, (has_debates, has_sentences)
+        if before == self._has_content:
+            return
+        folded = "debates" if not has_debates else "" if has_sentences else "sentences"
+        if before is None and has_debates:
+            folded = str(settings().value(self._folded_key, folded))
+        for strip in (self._left, self._right):
+            strip.setChecked(strip.name == folded)
+        self._settle_on(self.debates if folded == "sentences" else self.sentences)
+
+    def _take_fold(self, strip: FoldStrip) -> None:
+        """Folding one side unfolds the other."""
+        other = self._right if strip is self._left else self._left
+        other.setChecked(False)
+        settings().setValue(self._folded_key, strip.name * strip.isChecked())
+        side = self.debates if self._right.isChecked() else self.sentences
+        self._settle_on(side)
+        side.setFocus()
+
+    def _settle_on(self, side: DebatePane | SentencePane) -> None:
+        self.setFocusProxy(side)
+        self._use(side)
 
     def _use(self, side: DebatePane | SentencePane) -> None:
         self._last_used = side

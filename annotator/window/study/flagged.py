@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, button, column, label, row
-from annotator.window.widgets.tables import Field, RecordTable
+from annotator.window.widgets.record_table import Field, RecordTable
 from core.records.rounds import FlaggedSentence
 from core.study.file import Study
-from core.workflows import team
+from core.workflows.annotation import team
 
 
 class FlaggedDialog(QDialog):

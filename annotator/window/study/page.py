@@ -1,23 +1,25 @@
 """The Study page."""
 
-from PySide6.QtWidgets import QPlainTextEdit, QSplitter, QStackedWidget, QTabBar
+from functools import cached_property
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from annotator.window.commands import Command
-from annotator.window.importing.choosing import import_convote, import_files, import_folder
 from annotator.window.page import Page
 from annotator.window.session import Session
-from annotator.window.study import exchange
+from annotator.window.study.history import HistoryCard
 from annotator.window.study.overview import Overview
-from annotator.window.study.planner import Planner
 from annotator.window.study.round import MENU, RoundView
-from annotator.window.widgets import dialogs
-from annotator.window.widgets.basics import STRETCH, button, card, column, holder, label, row
+from annotator.window.widgets.basics import STRETCH, button, card, column, holder, label, row, wide
 from annotator.window.widgets.empty import OrEmpty
-from annotator.window.widgets.guidelines import GuidelinesView
-from core.records.rounds import Round
-from core.records.wording import listed
-from core.workflows import team
-from core.workflows.status import status
+from core.records.rounds import Protocol, Round
+from core.system.imports import on_first_use
+from core.workflows.status import summary
+
+with on_first_use():
+    from annotator.window.codebook import editor
+    from annotator.window.importing import choosing
+    from annotator.window.study import exchange, guidelines, planner
 
 
 class StudyPage(Page):
@@ -25,41 +27,46 @@ class StudyPage(Page):
         super().__init__(session)
         self._rounds: tuple[Round, ...] = ()
         self._overview = Overview(session)
-        self._planner = Planner(session)
-        self._planner.drawn.connect(self._go_to_round)
+        self._overview.next.changed.connect(self.refresh)
+        self._history = HistoryCard(session)
+        self._history.setFixedWidth(self._overview.width())
         self._round = RoundView(session)
         self._round.changed.connect(self.refresh)
         self._tabs = QTabBar(expanding=False)
         self._tabs.setAccessibleName("Rounds")
         self._tabs.currentChanged.connect(self._show_tab)
         self._stack = QStackedWidget()
-        self._stack.addWidget(self._planner)
         self._stack.addWidget(self._round)
 
         heading = row(
             label("Blocks", "heading"),
             self._tabs,
             STRETCH,
+            button("Codebook…", self._edit_codebook),
             button("Guidelines…", self._edit_guidelines),
             spacing=16,
         )
-        self._content = OrEmpty(holder(row(self._overview, card(heading, self._stack), spacing=12)))
+        side = column(self._overview, wide(self._history), spacing=12)
+        self._content = OrEmpty(holder(row(side, card(heading, self._stack), spacing=12)))
         self.setLayout(column(self._content, margin=12))
 
     def refresh(self) -> None:
-        found = status(self.session.study)
+        found = summary(self.session.study)
         if not found.contents.sentences:
             self._content.show_empty(
                 "This study has no text yet",
                 "Drop files on the window, or choose them: a table of articles or debates "
-                "(CSV, Excel, JSON), text files, TREC files or ConVote.",
-                ("Import files…", lambda: import_files(self.session, self)),
-                ("Import a folder…", lambda: import_folder(self.session, self)),
-                ("Download ConVote", lambda: import_convote(self.session, self)),
+                "(CSV, Excel, JSON), Nexis downloads, Word or text files, TREC files or ConVote.",
+                ("Import files…", lambda: choosing.import_files(self.session, self)),
+                ("Import a folder…", lambda: choosing.import_folder(self.session, self)),
+                ("Download ConVote", lambda: choosing.import_convote(self.session, self)),
+                ("Merge judgments…", lambda: exchange.merge_chosen_files(self.session, self)),
+                ("Codebook…", self._edit_codebook),
             )
             return
         self._content.show_content()
-        self._overview.show_status(found)
+        self._overview.show_summary(found)
+        self._history.refresh()
         is_same_list = self._tabs.count() == len(found.rounds) + 1
         tab = self._tabs.currentIndex() if is_same_list else max(len(found.rounds) - 1, 0)
         self._rounds = found.rounds
@@ -76,6 +83,7 @@ class StudyPage(Page):
         session = self.session
         commands = [
             Command(MENU, "&New Round", lambda: self._tabs.setCurrentIndex(len(self._rounds))),
+            Command(MENU, "Edit the &Codebook…", self._edit_codebook, "Ctrl+K"),
             Command(MENU, "Edit the &Guidelines…", self._edit_guidelines, "Ctrl+G"),
             Command(
                 MENU,
@@ -85,15 +93,27 @@ class StudyPage(Page):
             ),
             Command(
                 MENU,
-                "Merge a &Table with Other Labels…",
-                lambda: exchange.merge_with_options(session, self),
+                "Merge a Fo&lder…",
+                lambda: exchange.merge_chosen_folder(session, self),
             ),
         ]
         if self._stack.currentWidget() is self._round:
             commands += self._round.commands()
         else:
             commands.append(Command(MENU, "&Draw the Blocks", self._planner.draw, "Ctrl+D"))
-        return [*commands, *self._overview.commands()]
+        return [*commands, *self._history.commands(), *self._overview.commands()]
+
+    def plan_round(self, protocol: Protocol) -> None:
+        self._tabs.setCurrentIndex(len(self._rounds))
+        self._planner.propose(protocol)
+
+    @cached_property
+    def _planner(self) -> "planner.Planner":
+        """Built when its tab is first shown, since a study with a round opens on that round."""
+        widget = planner.Planner(self.session)
+        widget.drawn.connect(self._go_to_round)
+        self._stack.addWidget(widget)
+        return widget
 
     def _show_tab(self) -> None:
         tab = self._tabs.currentIndex()
@@ -108,22 +128,14 @@ class StudyPage(Page):
     def _go_to_round(self, number: int) -> None:
         self._tabs.setCurrentIndex([each.number for each in self._rounds].index(number))
 
+    def _edit_codebook(self) -> None:
+        dialog = editor.CodebookEditor(self.session, self)
+        dialog.accepted.connect(self.refresh)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
     def _edit_guidelines(self) -> None:
-        editor, preview = QPlainTextEdit(), GuidelinesView()
-        editor.setAccessibleName("Guidelines in Markdown")
-        editor.setTabChangesFocus(True)
-        editor.textChanged.connect(lambda: preview.show_text(editor.toPlainText()))
-        editor.setPlainText(team.guidelines(self.session.study))
-        panes = QSplitter()
-        panes.addWidget(editor)
-        panes.addWidget(preview)
-        panes.setSizes([420, 620])
-        panes.setMinimumSize(1040, 520)
-        if dialogs.form(self, "Guidelines, in Markdown", "Use these", panes):
-            with self.session.guard():
-                kept = team.set_guidelines(self.session.study, editor.toPlainText())
-                unchanged = f" Round {listed(kept)} has begun, and keeps its own." if kept else ""
-                self.session.notify(f"Saved the guidelines.{unchanged}")
+        guidelines.edit_guidelines(self.session, self)
 
 
 def _title(round: Round) -> str:

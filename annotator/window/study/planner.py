@@ -1,16 +1,20 @@
 """The settings of a new round, beside a ring that follows them before anything is drawn."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QPlainTextEdit, QSpinBox, QWidget
 
 from annotator.window.session import Session
+from annotator.window.study.pool import PoolRow, PoolSizes
 from annotator.window.study.ring import RingView, Seat
 from annotator.window.study.topics import TopicList
 from annotator.window.widgets.basics import STRETCH, button, choice, column, holder, row, scrolling
 from core.annotation.ring import MOST_EVALUATORS, MOST_SENTENCES, Ring
 from core.records.errors import Refusal
 from core.records.rounds import PAPER_TEAM_SIZE, Protocol, Round, numbered_evaluators
-from core.workflows import blocks
+from core.records.slices import KIND
+from core.records.wording import counted
+from core.workflows.annotation import blocks
 
 
 class Planner(QWidget):
@@ -20,17 +24,22 @@ class Planner(QWidget):
         super().__init__()
         self._session = session
         paper = Protocol()
-        self._topics = TopicList(session)
+        self._suggested: int | None = paper.documents
+        self._fitting = paper.documents
+        self._topics = TopicList()
+        self._pool = PoolRow(session)
+        self._sizes = PoolSizes(session, self)
         self._across = choice("With no topic, draw from")
         self._documents = _number("Documents for each topic", 1, MOST_SENTENCES, paper.documents)
         self._sentences = _number("Sentences from each document", 1, 1000, paper.sentences)
-        self._team_size = _number("Evaluators", 2, MOST_EVALUATORS, PAPER_TEAM_SIZE)
+        self._team_size = _number("Evaluators", 1, MOST_EVALUATORS, PAPER_TEAM_SIZE)
         self._names = QPlainTextEdit(placeholderText="Optional: one name on each line")
         self._names.setAccessibleName("Names of the evaluators")
         self._names.setTabChangesFocus(True)
         self._names.setFixedHeight(4 * self.fontMetrics().height())
         self._overlap = _number("Overlap", 0, MOST_SENTENCES, paper.overlap or 0)
         self._everyone = QCheckBox("Everyone judges all")
+        self._common = _number("Common set", 0, MOST_SENTENCES, paper.common)
         self._seed = _number("Seed", 0, 2**31 - 1, paper.seed)
         self._speeches = QCheckBox("Draw from speeches too")
         self._context = QCheckBox("Show the neighbouring sentences")
@@ -42,10 +51,18 @@ class Planner(QWidget):
         fields.setFixedWidth(fields.widget().sizeHint().width() + 24)  # type: ignore[union-attr]
         self.setLayout(row(fields, column(self._ring, row(STRETCH, self._draw))))
 
+        self._pool.changed.connect(self._preview)
+        self._sizes.counted.connect(self._preview)
         self._topics.changed.connect(self._preview)
         self._across.currentIndexChanged.connect(self._preview)
         self._names.textChanged.connect(self._count_names)
-        for number in (self._documents, self._sentences, self._team_size, self._overlap):
+        for number in (
+            self._documents,
+            self._sentences,
+            self._team_size,
+            self._overlap,
+            self._common,
+        ):
             number.valueChanged.connect(self._preview)
         for box in (self._everyone, self._speeches):
             box.toggled.connect(self._preview)
@@ -53,15 +70,40 @@ class Planner(QWidget):
     def refresh(self, last_round: Round | None) -> None:
         if last_round and not self._topics.topics and not self._typed_names():
             self._topics.set_topics(last_round.protocol.topics)
-            team = (block.evaluator for block in last_round.blocks if not block.has_left)
+            team = [it.evaluator for it in last_round.blocks if not (it.has_left or it.is_excluded)]
+            self._team_size.setValue(len(team) or PAPER_TEAM_SIZE)
             self._names.setPlainText("\n".join(team))
             self._seed.setValue(last_round.protocol.seed + 1)
-        chosen = self._across.currentData()
-        self._across.clear()
-        self._across.addItem("all documents", "")
-        for name in blocks.drawable_columns(self._session.study):
-            self._across.addItem(f"each {name} evenly", name)
-        self._across.setCurrentIndex(max(0, self._across.findData(chosen)))
+        self._fitting = blocks.usual_documents(self._session.study)
+        self._sizes.forget()
+        self._offer_columns(self._across.currentData() or "")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._preview()  # nothing is counted while it is out of view
+
+    def propose(self, protocol: Protocol) -> None:
+        """Fill in the form from a proposed protocol. The evaluators stay as they are."""
+        self._suggested = None
+        self._topics.set_topics(protocol.topics)
+        self._pool.slice = protocol.pool
+        self._documents.setValue(protocol.documents)
+        self._sentences.setValue(protocol.sentences)
+        self._overlap.setValue(protocol.overlap or 0)
+        self._common.setValue(protocol.common)
+        self._seed.setValue(protocol.seed)
+        self._speeches.setChecked(protocol.with_speeches)
+        self._practice.setChecked(False)
+        self._offer_columns(protocol.across)
+        self._draw.setFocus()
+
+    def _offer_columns(self, chosen: str) -> None:
+        names = [*blocks.drawable_columns(self._session.study), *filter(None, [chosen])]
+        with QSignalBlocker(self._across):
+            self._across.clear()
+            self._across.addItem("all of them", "")
+            for name in dict.fromkeys(names):
+                self._across.addItem(f"each {name} evenly", name)
+            self._across.setCurrentIndex(self._across.findData(chosen))
         self._preview()
 
     def draw(self) -> None:
@@ -76,6 +118,7 @@ class Planner(QWidget):
     def _form(self) -> QFormLayout:
         form = QFormLayout()
         form.setContentsMargins(0, 0, 8, 0)
+        form.addRow("Draw from", self._pool)
         form.addRow("Topics", self._topics)
         form.addRow("With no topic", self._across)
         form.addRow("Documents a topic", row(self._documents, STRETCH))
@@ -83,6 +126,7 @@ class Planner(QWidget):
         form.addRow("Evaluators", row(self._team_size, STRETCH))
         form.addRow("Their names", self._names)
         form.addRow("Shared with the next", row(self._overlap, self._everyone, STRETCH))
+        form.addRow("Judged by everyone", row(self._common, STRETCH))
         form.addRow("Seed", row(self._seed, STRETCH))
         for box in (self._speeches, self._context, self._practice):
             form.addRow(box)
@@ -100,13 +144,15 @@ class Planner(QWidget):
             with_speeches=self._speeches.isChecked(),
             shows_context=self._context.isChecked(),
             is_practice=self._practice.isChecked(),
+            pool=self._pool.slice,
+            common=0 if self._everyone.isChecked() else self._common.value(),
         )
 
     def _typed_names(self) -> tuple[str, ...]:
         return tuple(filter(None, map(str.strip, self._names.toPlainText().splitlines())))
 
     def _evaluators(self) -> tuple[str, ...]:
-        """Whoever has no name yet gets a number."""
+        """The evaluators' names: those typed, and then numbered ones to fill the team."""
         named, size = self._typed_names(), self._team_size.value()
         return (named + numbered_evaluators(size)[len(named) :])[:size]
 
@@ -115,15 +161,35 @@ class Planner(QWidget):
             self._team_size.setValue(len(self._typed_names()))
         self._preview()
 
+    def _suggest_documents(self) -> None:
+        """Suggest a number of documents that suits the corpus, until the user sets one."""
+        if self._documents.value() != self._suggested:
+            self._suggested = None
+            return
+        protocol = self._protocol()
+        is_divided = protocol.topics or protocol.across
+        self._suggested = Protocol().documents if is_divided else self._fitting
+        with QSignalBlocker(self._documents):
+            self._documents.setValue(self._suggested)
+
     def _preview(self) -> None:
+        self._suggest_documents()
         protocol, evaluators = self._protocol(), self._evaluators()
         self._across.setEnabled(not protocol.topics)
-        self._overlap.setEnabled(protocol.overlap is not None)
-        self._topics.count_against(protocol.documents, protocol.with_speeches)
+        self._everyone.setEnabled(len(evaluators) > 1)
+        for box in (self._overlap, self._common):
+            box.setEnabled(protocol.overlap is not None and len(evaluators) > 1)
+        self._pool.show_for(protocol)
+        self._speeches.setEnabled(not protocol.pool.values_of(KIND))
+        sizes = self._sizes.of(protocol)
+        self._topics.show_counts(sizes or {}, protocol.documents)
+        if protocol.across and sizes is None:
+            self._ring.show_ring(None, (), "Counting…")
+            return
         try:
-            ring = blocks.preview_ring(self._session.study, protocol, len(evaluators))
+            ring = blocks.planned_ring(protocol, len(evaluators), len(sizes or ()))
         except Refusal as refusal:
-            self._ring.show_ring(None, (), str(refusal))
+            self._ring.show_ring(None, (), refusal.message)
             self._draw.setEnabled(False)
         else:
             self._ring.show_ring(ring, [Seat(name) for name in evaluators], _shape_in_words(ring))
@@ -134,6 +200,7 @@ class Planner(QWidget):
         again = f"Round {number} was drawn with these settings. For another, change the seed."
         said = f"Drew round {number}." if drawn.is_new else again
         self._session.notify(said)
+        self._practice.setChecked(False)  # or the main round would count in no standard
         self.drawn.emit(number)
 
 
@@ -145,7 +212,7 @@ def _number(name: str, least: int, most: int, start: int) -> QSpinBox:
 
 
 def _shape_in_words(ring: Ring) -> str:
-    sizes = " or ".join(map(str, sorted({arc.size for arc in ring.arcs})))
-    return (
-        f"{ring.sentences:,} sentences\n{ring.evaluators} blocks of {sizes}\n{ring.shared:,} shared"
-    )
+    sizes = " or ".join(map(str, sorted(set(ring.sizes))))
+    count = counted(ring.evaluators, "block")
+    common = f", {ring.common:,} by everyone" if ring.common else ""
+    return f"{ring.sentences:,} sentences\n{count} of {sizes}\n{ring.shared:,} shared" + common

@@ -17,6 +17,8 @@ MOST_NAMES = 24
 
 @dataclass(frozen=True)
 class Seat:
+    """An evaluator in the ring, and how much of their block is done."""
+
     name: str
     share_done: float | None = None
     """None in a preview."""
@@ -49,7 +51,7 @@ class RingView(QWidget):
 
     def show_ring(self, ring: Ring | None, seats: Sequence[Seat], middle: str) -> None:
         self._ring, self._seats, self._middle = ring, seats, middle
-        self._tracks = tracks_of(ring.arcs, ring.sentences) if ring else []
+        self._tracks = tracks_of(ring.arcs, ring.circumference) if ring else []
         self.setAccessibleDescription(middle)
         self.update()
 
@@ -73,8 +75,8 @@ class RingView(QWidget):
         for index, (arc, track, seat) in enumerate(
             zip(ring.arcs, self._tracks, self._seats, strict=False)
         ):
-            start = 360 * arc.start / ring.sentences
-            span = 360 * arc.size / ring.sentences - gap
+            start = 360 * arc.start / ring.circumference
+            span = 360 * arc.size / ring.circumference - gap
             reach = radius - band * (track + 0.5)
             colour = QColor(theme.colours().accent)
             for alpha, share in (

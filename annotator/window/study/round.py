@@ -5,15 +5,19 @@ from PySide6.QtWidgets import QWidget
 
 from annotator.window.commands import Command
 from annotator.window.session import Session
-from annotator.window.study import exchange
-from annotator.window.study.flagged import FlaggedDialog
 from annotator.window.study.ring import RingView, Seat
-from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import STRETCH, button, column, label, row
-from annotator.window.widgets.tables import Field, RecordTable
+from annotator.window.widgets.record_table import Field, RecordTable
+from core.annotation.ring import ring_of
 from core.records.rounds import Round, Workload
 from core.records.wording import counted, listed
-from core.workflows import blocks, team
+from core.system.imports import on_first_use
+from core.workflows.annotation import team
+
+with on_first_use():
+    from annotator.window.study import exchange, feedback, flagged, remedies
+    from annotator.window.widgets import dialogs
+    from core.workflows.annotation import blocks
 
 MENU = "&Team"
 THE_REST = "The rest of the team, evenly"
@@ -42,7 +46,21 @@ class RoundView(QWidget):
         self._flagged = button("Flagged…", self._show_flagged)
         self._close = button("Close the round", self._close_or_reopen)
         self._send_button = button("Send packets…", self._send)
-        people = row(button("Rename…", self._rename), button("Reassign…", self._reassign), STRETCH)
+        self._exclude = button("Exclude…", self._switch_exclusion)
+        self._table.selected.connect(self._follow_selection)
+        people = row(
+            button("Rename…", self._rename),
+            button("Reassign…", self._reassign),
+            self._exclude,
+            STRETCH,
+        )
+        self._answer_key = button("Answer key…", self._edit_answer_key)
+        follow_ups = row(
+            button("Second coding…", self._recode),
+            button("Feedback…", self._give_feedback),
+            self._answer_key,
+            STRETCH,
+        )
         actions = row(
             self._send_button,
             button("Merge returned files…", lambda: exchange.merge_chosen_files(session, self)),
@@ -51,7 +69,7 @@ class RoundView(QWidget):
             self._close,
             button("Discard…", self._discard),
         )
-        middle = row(self._ring, column(self._table, people))
+        middle = row(self._ring, column(self._table, people, follow_ups))
         middle.setStretch(0, 3)
         middle.setStretch(1, 2)
         self.setLayout(column(self._protocol, middle, actions, spacing=12))
@@ -65,24 +83,30 @@ class RoundView(QWidget):
             f"{done:,} of {done + round.remaining:,} done\n"
             f"{round.sentences:,} sentences\n{round.shared:,} shared"
         )
-        self._ring.show_ring(blocks.ring_of(round), seats, middle)
+        self._ring.show_ring(ring_of(round), seats, middle)
         before = self._table.current()
         self._table.show_records(round.blocks)
         if not (before and self._table.select(lambda block: block.evaluator == before.evaluator)):
             self._table.select(lambda _: True)
-        flagged = [
+        self._follow_selection()
+        flags = [
             it for it in team.flagged_sentences(self._session.study) if it.round == round.number
         ]
-        self._flagged.setText(f"Flagged ({len(flagged)})…")
-        self._flagged.setEnabled(bool(flagged))
+        self._flagged.setText(f"Flagged ({len(flags)})…")
+        self._flagged.setEnabled(bool(flags))
         self._close.setText("Reopen the round" if round.is_closed else "Close the round")
         self._send_button.setEnabled(not round.is_closed)
+        self._answer_key.setVisible(round.protocol.is_practice)
 
     def commands(self) -> list[Command]:
         return [
             Command(MENU, "&Send Packets…", self._send, "Ctrl+E", starts_group=True),
             Command(MENU, "&Rename Evaluator…", self._rename, "F2"),
             Command(MENU, "Re&assign Their Remainder…", self._reassign),
+            Command(MENU, "E&xclude or Include Them…", self._switch_exclusion),
+            Command(MENU, "Sec&ond Coding…", self._recode),
+            Command(MENU, "Answer &Key…", self._edit_answer_key),
+            Command(MENU, "Write F&eedback…", self._give_feedback),
             Command(MENU, "&Flagged Sentences…", self._show_flagged),
             Command(MENU, "&Close or Reopen the Round", self._close_or_reopen),
             Command(MENU, "&Discard the Round…", self._discard),
@@ -90,6 +114,12 @@ class RoundView(QWidget):
 
     def _send(self) -> None:
         exchange.send_packets(self._session, self, self._round.number)
+
+    def _edit_answer_key(self) -> None:
+        feedback.edit_answer_key(self._session, self, self._round.number)
+
+    def _give_feedback(self) -> None:
+        feedback.save_feedback(self._session, self, self._round.number)
 
     def _rename(self) -> None:
         block = self._table.current()
@@ -102,9 +132,13 @@ class RoundView(QWidget):
         leaver = self._table.current()
         if leaver is None:
             return
-        others = [it.evaluator for it in self._round.blocks if it != leaver and not it.has_left]
+        others = [
+            it.evaluator
+            for it in self._round.blocks
+            if it != leaver and not (it.has_left or it.is_excluded)
+        ]
         question = (
-            f"{leaver.evaluator} has {counted(leaver.remaining, 'sentence')} left. "
+            f"{leaver.evaluator} has {counted(leaver.unanswered, 'sentence')} left. "
             "Their judgments stay. Who takes over the rest?"
         )
         taker = dialogs.one_of(self, "Reassign", question, [THE_REST, *others, A_NEWCOMER])
@@ -122,8 +156,21 @@ class RoundView(QWidget):
             self._session.notify(said)
             self.changed.emit()
 
+    def _follow_selection(self) -> None:
+        block = self._table.current()
+        self._exclude.setText("Include again" if block and block.is_excluded else "Exclude…")
+
+    def _switch_exclusion(self) -> None:
+        block = self._table.current()
+        if block and remedies.switch_exclusion(self._session, self, block.evaluator):
+            self.changed.emit()
+
+    def _recode(self) -> None:
+        if remedies.ask_second_coding(self._session, self, round=self._round.number):
+            self.changed.emit()
+
     def _show_flagged(self) -> None:
-        dialog = FlaggedDialog(self._session, self._round.number, self)
+        dialog = flagged.FlaggedDialog(self._session, self._round.number, self)
         dialog.finished.connect(self.changed)
         dialog.open()
 
@@ -154,6 +201,8 @@ class RoundView(QWidget):
 
 
 def _state(block: Workload) -> str:
+    if block.is_excluded:
+        return "excluded"
     if block.has_left:
         return "reassigned"
     return "" if block.remaining else "✓ finished"
@@ -161,7 +210,17 @@ def _state(block: Workload) -> str:
 
 def _protocol_in_words(round: Round) -> str:
     protocol = round.protocol
-    source = f"each {protocol.across}" if protocol.across else "all documents"
-    if protocol.topics:
-        source = listed(f"“{topic}”" for topic in protocol.topics)
-    return f"Drawn on {round.drawn_at[:10]} from {source}, with seed {protocol.seed}."
+    source = f"all {protocol.pool.describe()}"
+    if protocol.topics or protocol.across:
+        spread = listed(f"“{topic}”" for topic in protocol.topics) or f"each {protocol.across}"
+        source = (
+            f"{spread} among {protocol.pool.describe()}" if protocol.pool.is_narrowed else spread
+        )
+    if protocol.pool.only_matching:
+        source += " (matching sentences only)"
+    again = sum(sentences for _, sentences in round.second_codings)
+    return (
+        f"Drawn on {round.drawn_at[:10]} from {source}, with seed {protocol.seed}."
+        + f" Everyone judges a common set of {protocol.common:,}." * bool(protocol.common)
+        + f" A second coding added {counted(again, 'sentence')} to the blocks." * bool(again)
+    )

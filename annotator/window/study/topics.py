@@ -1,28 +1,20 @@
 """Topic phrases, each with its live count of matching documents."""
 
-from PySide6.QtCore import QTimer, Signal
+from collections.abc import Mapping
+
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
-from annotator.window.session import Session
 from annotator.window.widgets.basics import column, label, row
 from core.records.wording import counted
-from core.workflows.blocks import count_matches
-
-PAUSE_MS = 150
-ENOUGH = 1000  # counting every match of a common word in a large corpus takes seconds
 
 
 class TopicList(QWidget):
     changed = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._session = session
         self._lines: list[tuple[QLineEdit, QLabel]] = []
-        self._with_speeches = False
-        self._needed = 0
-        self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
-        self._pause.timeout.connect(self._count)
         self._layout = column(spacing=4)
         self._shortage = label(role="warning")
         self._shortage.hide()
@@ -34,12 +26,19 @@ class TopicList(QWidget):
         return tuple(filter(None, (field.text().strip() for field, _ in self._lines)))
 
     def set_topics(self, topics: tuple[str, ...]) -> None:
-        for topic in topics:
-            self._lines[-1][0].setText(topic)
+        for field, _ in self._lines:
+            field.clear()
+        for place, topic in enumerate(topics):
+            self._lines[place][0].setText(topic)
 
-    def count_against(self, needed: int, with_speeches: bool) -> None:
-        self._needed, self._with_speeches = needed, with_speeches
-        self._pause.start()
+    def show_counts(self, matches: Mapping[str, int], needed: int) -> None:
+        """Show each topic's number of matches, if known, and warn of those with too few."""
+        for field, count in self._lines:
+            found = matches.get(field.text().strip()) if field.text().strip() else None
+            warning = "⚠ " if found is not None and found < needed else ""
+            count.setText("" if found is None else warning + counted(found, "match", "matches"))
+        self._shortage.setText(f"Each topic needs {needed:,} documents.")
+        self._shortage.setVisible(any(matches.get(it, needed) < needed for it in self.topics))
 
     def _add_line(self) -> None:
         hint = "Another topic" if self._lines else "Such as: gun control"
@@ -47,7 +46,7 @@ class TopicList(QWidget):
         field.setAccessibleName(f"Topic {len(self._lines) + 1}")
         field.textChanged.connect(self._edited)
         field.returnPressed.connect(self.focusNextChild)
-        count.setMinimumWidth(count.fontMetrics().horizontalAdvance("0,000+ matches"))
+        count.setMinimumWidth(count.fontMetrics().horizontalAdvance("00,000 matches"))
         self._layout.addLayout(row(field, count))
         if self._lines:
             self.setTabOrder(self._lines[-1][0], field)
@@ -56,22 +55,8 @@ class TopicList(QWidget):
     def _edited(self) -> None:
         if self._lines[-1][0].text():
             self._add_line()
+        last = max((place for place, it in enumerate(self._lines) if it[0].text()), default=-1)
+        for place, line in enumerate(self._lines):
+            for widget in line:
+                widget.setVisible(place <= last + 1)
         self.changed.emit()
-
-    def _count(self) -> None:
-        if not self.isVisible():
-            return
-        for field, count in self._lines:
-            count.clear()
-            if any(map(str.isalnum, field.text())):
-                count.setText(self._matches(field.text()))
-        is_short = any(count.text().startswith("⚠") for _, count in self._lines)
-        self._shortage.setText(f"Each topic needs {self._needed:,} documents.")
-        self._shortage.setVisible(is_short)
-
-    def _matches(self, topic: str) -> str:
-        most = max(ENOUGH, self._needed)
-        matches = count_matches(self._session.study, topic, self._with_speeches, most=most)
-        if matches < self._needed:
-            return f"⚠ {counted(matches, 'match', 'matches')}"
-        return counted(matches, "match", "matches") if matches < most else f"{most:,}+ matches"

@@ -45,7 +45,7 @@ def label(text: str = "", role: TextRole = "", wrap: bool = False) -> QLabel:
 
 
 def tooltip(text: str) -> str:
-    """Tooltips have no plain mode."""
+    """Plain text as a tooltip, which Qt would otherwise read as HTML."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
 
 
@@ -67,7 +67,7 @@ def button(
 def toggle(
     text: str, run: Callable[[], object], role: ButtonRole = "", tip: str = ""
 ) -> QPushButton:
-    """A button that stays lit while what it says is so."""
+    """A button that is either on or off, and is highlighted while on."""
     widget = button(text, run, role, tip)
     widget.setCheckable(True)
     if role == "link":

@@ -46,7 +46,7 @@ def folder(parent: QWidget, title: str) -> Path | None:
 
 
 def file_to_save(parent: QWidget, title: str, name: str, filters: str = TABLE_FILES) -> Path | None:
-    """`name` has no extension: that follows the chosen filter."""
+    """Ask where to save. `name` has no extension, since that follows the chosen filter."""
     dialog = _FileDialog(parent, title, filters)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
 
@@ -124,7 +124,7 @@ def report(parent: QWidget, title: str, heading: str, details: str) -> None:
 
 
 class _FileDialog(QFileDialog):
-    """One that opens none of the files that it lists.
+    """A file dialog that opens none of the files that it lists.
 
     Qt's and GTK's read each file to guess its type. On POSIX, closing any handle of the open
     study drops SQLite's locks on it, and the next job would then delete its log. The dialog of

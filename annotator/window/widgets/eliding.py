@@ -18,6 +18,8 @@ NOTE_MARK = "\N{EM SPACE}"
 
 
 class Line(QLabel):
+    """One line of text, elided to fit, with the whole text as its tooltip."""
+
     def __init__(self, role: TextRole = "") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setProperty("role", role)
@@ -25,7 +27,7 @@ class Line(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self._fitted())
+            painter.drawText(self.contentsRect(), Qt.AlignmentFlag.AlignVCenter, self._fitted())
 
     def event(self, event: QEvent) -> bool:
         if event.type() is QEvent.Type.ToolTip:
@@ -33,16 +35,29 @@ class Line(QLabel):
         return super().event(event)
 
     def _fitted(self) -> str:
-        return self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        room = self.contentsRect().width()
+        return self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room)
 
 
 class Chooser(QComboBox):
+    """A drop-down that elides its current text, and widens its list when opened."""
+
     def __init__(self, name: str, characters: int) -> None:
         super().__init__(maxVisibleItems=24)
         self.setAccessibleName(name)
         self.setToolTip(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(characters)
+
+    def offer(self, none: str, options: dict[str, str]) -> None:
+        """List `none` and then these texts, by value. The choice stays if it is still offered."""
+        if [None, *options] != [self.itemData(index) for index in range(self.count())]:
+            chosen = self.currentData()
+            self.clear()
+            self.addItem(none, None)
+            for value, text in options.items():
+                self.addItem(text, value)
+            self.setCurrentIndex(self.findData(chosen) if chosen in options else 0)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 700))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 from annotator.window.runner import Runner
 from annotator.window.widgets.basics import STRETCH, button, column, holder, label, row
 
+TEXT_WIDTH = 520
 Remedy = tuple[str, Callable[[], object]]
 
 
@@ -36,10 +37,12 @@ class OrEmpty(QStackedWidget):
             for index, (text, run) in enumerate(remedies)
         ]
         offer = holder(row(STRETCH, *buttons, STRETCH))
+        offer.ensurePolished()
+        buttons_width = offer.sizeHint().width()
         if self._runner:
             offer = _UnlessBusy(offer, self._runner)
         middle = holder(column(STRETCH, *lines, offer, STRETCH, spacing=12))
-        middle.setMaximumWidth(520)
+        middle.setMaximumWidth(max(TEXT_WIDTH, buttons_width))
         notice = holder(row(middle, margin=16))
         self.addWidget(notice)
         self.setCurrentWidget(notice)

@@ -52,5 +52,5 @@ class GuidelinesView(QTextBrowser):
                 cursor.setBlockFormat(look)
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
-        """A packet is someone else's file, and gets to open no picture or share on this machine."""
+        """Load nothing, so that a packet's guidelines can't open local files or shares."""
         return b""

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from annotator.window import theme
-from annotator.window.widgets.tables import Index, Role
+from annotator.window.widgets.record_table import Index, Role
 
 FIGURE = Role.UserRole
 """The role that gives the (figure, colour) to draw."""
@@ -15,7 +15,7 @@ SHORTEST_TRACK = 50
 
 
 class IntervalDelegate(QStyledItemDelegate):
-    """The track runs from 0 to 1. A κ below chance sits at its start."""
+    """Draws a figure and its interval on a track from 0 to 1. A negative κ sits at 0."""
 
     def __init__(self, parent: QObject, beside_text: bool = True) -> None:
         super().__init__(parent)

@@ -1,29 +1,25 @@
-"""A label as the keys call it, with the symbol that goes with its colour."""
+"""A label as its button calls it, with the symbol that goes with its colour."""
 
 from collections import Counter
 from collections.abc import Iterable
 
-from annotator.window import theme
+from annotator.window.label_styles import label_colour, label_symbol
 from annotator.window.widgets.markup import bold, coloured
-from core.records.labels import Coarse, Label
+from core.records.codebook import Codebook
 
 
-def name_of(label: Label | Coarse) -> str:
-    return "Opinion" if label is Coarse.OPINION else Label(label).short_name
+def marked(codebook: Codebook, label: str | None) -> str:
+    return f"{label_symbol(codebook, label)} {codebook.short_name(label)}" if label else ""
 
 
-def marked(label: Label | Coarse | None) -> str:
-    return f"{theme.SYMBOLS[label]} {name_of(label)}" if label else ""
-
-
-def labelled(label: Label | Coarse, text: str = "") -> str:
+def labelled(codebook: Codebook, label: str, text: str = "") -> str:
     """Rich text in the label's colour."""
-    return coloured(bold(text or marked(label)), theme.colour_of(label))
+    return coloured(bold(text or marked(codebook, label)), label_colour(codebook, label))
 
 
-def tallied(labels: Iterable[Label]) -> dict[Label, str]:
-    """`Negative ×2` and `Fact`, the commonest first."""
+def tallied(codebook: Codebook, labels: Iterable[str]) -> dict[str, str]:
+    """Each label's name with its count, as in `Negative ×2` or `Fact`, the commonest first."""
     return {
-        label: label.short_name + (f" ×{count}" if count > 1 else "")
+        label: codebook.short_name(label) + (f" ×{count}" if count > 1 else "")
         for label, count in Counter(labels).most_common()
     }

@@ -1,1 +1,1 @@
-"""Exact answers to "what if": margins, tipping points and curves, and the edits that ask."""
+"""Exact answers to "what if": a scenario's edits, and its margins, tipping points and curves."""

@@ -16,13 +16,18 @@ def corrected(graph: DebateGraph, corrections: Corrections) -> DebateGraph:
         else node
         for node in graph.nodes
     )
-    return replace(graph, nodes=nodes, references=tuple(_references(graph, corrections)))
+    mover = graph.mover
+    if mover and mover.speaker in corrections.parties:
+        mover = replace(mover, given_party=corrections.parties[mover.speaker])
+    return replace(
+        graph, nodes=nodes, references=tuple(_references(graph, corrections)), mover=mover
+    )
 
 
 def _references(graph: DebateGraph, corrections: Corrections) -> Iterator[Reference]:
-    """One that agrees passes any θ, and is as strong as the debate's strongest.
+    """The corrected references. One that agrees passes any θ, and is as strong as the strongest.
 
-    A cut has no link that repels, so one that disagrees makes no link, like one that is none.
+    A cut has no link that repels, so a reference that disagrees makes no link.
     """
     predicted = {(each.speech, each.mention): each for each in graph.references}
     strongest = max((each.weight for each in graph.references), default=0.0) or 1.0

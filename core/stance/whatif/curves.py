@@ -1,4 +1,4 @@
-"""Accuracy against one dial, with all else fixed. Every breakpoint is found, and none sampled."""
+"""Accuracy against one parameter, with all else fixed. Every breakpoint is exact."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -8,13 +8,13 @@ from itertools import accumulate
 
 import numpy as np
 
-from core.records.arrays import Mask
 from core.records.debates import Side
 from core.records.graph import LinkKind, Scenario
 from core.stance.cut import solve
 from core.stance.flow import RESOLUTION
-from core.stance.network import Wiring, severed
-from core.stance.whatif.dials import Dial
+from core.stance.network import Network, NetworkBuilder
+from core.stance.whatif.parameters import Parameter
+from core.statistics.arrays import Mask
 
 Stretch = tuple[float, Mask]
 """Where a labelling starts to be the cheapest, and who supports in it."""
@@ -32,11 +32,13 @@ class Curve:
         return self.right[max(bisect_left(self.starts, value) - 1, 0)]
 
 
-def curve(wiring: Wiring, scenario: Scenario, dial: Dial, votes: Mapping[str, Side]) -> Curve:
-    """Over the speakers who have a vote and no pin, as if the dial's kind of link were on."""
-    counts = np.array([who in votes and who not in scenario.pins for who in wiring.speakers], bool)
-    voted_for = np.array([votes.get(who) is Side.SUPPORT for who in wiring.speakers], bool)
-    starts, labellings = zip(*stretches(wiring, scenario, dial), strict=True)
+def curve(
+    builder: NetworkBuilder, scenario: Scenario, parameter: Parameter, votes: Mapping[str, Side]
+) -> Curve:
+    """The curve over the unpinned speakers who voted, as if the parameter's links were on."""
+    counts = np.array([who in votes and who not in scenario.pins for who in builder.speakers], bool)
+    voted_for = np.array([votes.get(who) is Side.SUPPORT for who in builder.speakers], bool)
+    starts, labellings = zip(*stretches(builder, scenario, parameter), strict=True)
     right = (int((counts & (supports == voted_for)).sum()) for supports in labellings)
     return Curve(starts, tuple(right), int(counts.sum()))
 
@@ -51,12 +53,12 @@ def summed(curves: Collection[Curve]) -> Curve:
     return Curve(starts, tuple(right_so_far), sum(each.out_of for each in curves))
 
 
-def stretches(wiring: Wiring, scenario: Scenario, dial: Dial) -> list[Stretch]:
-    """Every labelling that the dial can bring about, in order from 0 to its reach."""
-    scenario = replace(scenario, off=scenario.off - {dial.kind})
-    trace = _along_theta if dial is Dial.THETA else _along_alpha
+def stretches(builder: NetworkBuilder, scenario: Scenario, parameter: Parameter) -> list[Stretch]:
+    """Every labelling that the parameter can bring about, in order from 0 to its reach."""
+    scenario = replace(scenario, off=scenario.off - {parameter.kind})
+    trace = _along_theta if parameter is Parameter.THETA else _along_alpha
     found: list[Stretch] = []
-    for start, supports in trace(wiring, scenario, dial):
+    for start, supports in trace(builder, scenario, parameter):
         if not found or (supports != found[-1][1]).any():
             found.append((start, supports))
     return found
@@ -74,19 +76,26 @@ class _Line:
         return self.base + alpha * self.slope
 
 
-def _along_alpha(wiring: Wiring, scenario: Scenario, dial: Dial) -> Iterator[Stretch]:
+def _along_alpha(
+    builder: NetworkBuilder, scenario: Scenario, parameter: Parameter
+) -> Iterator[Stretch]:
     """Eisner and Severance's method. The cheapest cost is concave and piecewise linear in α, so
     where two of its lines cross there is either a breakpoint or a cheaper line between them.
     """
-    at_zero, at_one = dial.turned(scenario, 0), dial.turned(scenario, 1)
-    fixed = wiring.network(at_zero)
-    per_unit = wiring.strengths(dial.kind, at_one) - wiring.strengths(dial.kind, at_zero)
+    at_zero, at_one = parameter.turned(scenario, 0), parameter.turned(scenario, 1)
+    fixed = builder.network(at_zero)
+    kind, nothing = parameter.kind, np.zeros(len(builder.speakers))
+    links = builder.strengths(kind, at_one) - builder.strengths(kind, at_zero)
+    pulls = builder.pull_weights(kind)
+    per_unit = Network(builder.speakers, nothing, nothing, links).pulled(pulls)
 
     def cheapest(alpha: float) -> _Line:
-        supports = solve(replace(fixed, links=fixed.links + alpha * per_unit)).supports
-        return _Line(supports, fixed.cost(supports), severed(per_unit, supports))
+        supports = solve(
+            replace(fixed, links=fixed.links + alpha * links).pulled(alpha * pulls)
+        ).supports
+        return _Line(supports, fixed.cost(supports), per_unit.cost(supports))
 
-    reach = dial.reach(wiring.graph.model)
+    reach = parameter.reach(builder.graph)
     start, line, ahead = 0.0, cheapest(0), [cheapest(reach)]
     while ahead:
         if line.slope - ahead[-1].slope <= RESOLUTION:
@@ -102,24 +111,27 @@ def _along_alpha(wiring: Wiring, scenario: Scenario, dial: Dial) -> Iterator[Str
             yield start, line.supports
             start = crossing
         line = ahead.pop()
-    yield start, line.supports
+    if start < reach:
+        yield start, line.supports
 
 
-def _along_theta(wiring: Wiring, scenario: Scenario, dial: Dial) -> Iterator[Stretch]:
+def _along_theta(
+    builder: NetworkBuilder, scenario: Scenario, parameter: Parameter
+) -> Iterator[Stretch]:
     """The links change only as θ passes a reference's score, and one cut can clear many such."""
-    graph, reach = wiring.graph, dial.reach(wiring.graph.model)
+    graph, reach = builder.graph, parameter.reach(builder.graph)
     scores = {each.score / graph.mu for each in graph.references} if graph.mu > 0 else set()
     starts = [0.0, *sorted(score for score in scores if 0 < score < reach)]
     middles = [(low + high) / 2 for low, high in zip(starts, [*starts[1:], reach], strict=True)]
-    others = wiring.network(replace(scenario, off=scenario.off | {LinkKind.REFERENCE}))
+    others = builder.network(replace(scenario, off=scenario.off | {LinkKind.REFERENCE}))
 
     def trace(first: int, last: int) -> Iterator[Stretch]:
         most, fewest = (
-            wiring.strengths(LinkKind.REFERENCE, dial.turned(scenario, middles[step]))
+            builder.strengths(LinkKind.REFERENCE, parameter.turned(scenario, middles[step]))
             for step in (first, last)
         )
         supports = solve(replace(others, links=others.links + most)).supports
-        # The worst that can befall this labelling: it keeps paying for every link that it
+        # The worst case for this labelling: it keeps paying for every link that it
         # severs, and loses every link that holds it together. If it survives that, it holds.
         worst = np.where(supports[:, None] != supports, most, fewest)
         if first == last or np.array_equal(

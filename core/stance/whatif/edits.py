@@ -1,4 +1,4 @@
-"""The edits themselves. Each takes a value and returns the changed one."""
+"""The edits of scenarios and corrections. Each takes a frozen value and returns a changed copy."""
 
 from dataclasses import replace
 from itertools import count
@@ -23,7 +23,7 @@ def with_pin(scenario: Scenario, speaker: str, side: Side | None) -> Scenario:
 
 
 def with_link(scenario: Scenario, link: LinkKey, strength: float | None) -> Scenario:
-    """None gives the link back to the model, which removes one that was added."""
+    """Set a link's strength. None restores the model's, which removes a link that was added."""
     return replace(scenario, links=changed(scenario.links, link, strength))
 
 
@@ -46,8 +46,11 @@ def with_corrections(work: DebateWork, debate: str, corrections: Corrections) ->
 
 
 def with_part(work: DebateWork, graph: DebateGraph, part: Scenario, sees_votes: bool) -> DebateWork:
-    """The trained model is never edited: the first departure from it starts a scenario."""
-    scenario = work.scenario.with_part(graph.debate, graph.model, part, sees_votes)
+    return with_scenario(work, work.scenario.with_part(graph.debate, graph.model, part, sees_votes))
+
+
+def with_scenario(work: DebateWork, scenario: SavedScenario) -> DebateWork:
+    """Replace the current scenario. The first edit of the trained model starts a new one."""
     if scenario == work.scenario:
         return work
     return _current(work, work.current or free_name(work), scenario)

@@ -4,47 +4,37 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from core.records.scenarios import DebateWork
+from core.records.undo import UndoStack
 
 Store = Callable[[DebateWork, DebateWork], None]
-"""Takes the work as it was and as it is to be. If it raises, the edit has not happened."""
+"""A function that stores the work, given it before and after. If it raises, nothing changes."""
 
 
 @dataclass(frozen=True, slots=True)
-class Edit:
+class ScenarioEdit:
     description: str
     debate: str
-    """The one that was on view, which is where an undo can be seen."""
+    model: str
+    """The debate and the model that were on view, to which an undo returns."""
     before: DebateWork
     after: DebateWork
 
 
-class History:
+class ScenarioHistory(UndoStack[ScenarioEdit]):
     def __init__(self, work: DebateWork, store: Store) -> None:
+        super().__init__(
+            lambda edit: self._become(edit.after), lambda edit: self._become(edit.before)
+        )
         self.work = work
-        self.done: list[Edit] = []
-        self.undone: list[Edit] = []
         self._store = store
 
-    def do(self, description: str, debate: str, after: DebateWork) -> None:
+    def do(self, description: str, debate: str, model: str, after: DebateWork) -> None:
         if after != self.work:
-            edit = Edit(description, debate, self.work, after)
-            self._become(after)
-            self.done.append(edit)
-            self.undone.clear()
+            self.push(ScenarioEdit(description, debate, model, self.work, after))
 
     def use(self, scenario: str | None) -> None:
-        """Looking at another scenario is remembered, but is no edit."""
+        """Make another scenario the current one. This is stored, but is not an edit to undo."""
         self._become(replace(self.work, current=scenario))
-
-    def undo(self) -> Edit:
-        self._become(self.done[-1].before)
-        self.undone.append(self.done.pop())
-        return self.undone[-1]
-
-    def redo(self) -> Edit:
-        self._become(self.undone[-1].after)
-        self.done.append(self.undone.pop())
-        return self.done[-1]
 
     def _become(self, work: DebateWork) -> None:
         self._store(self.work, work)

@@ -6,19 +6,20 @@ from functools import cached_property
 
 import numpy as np
 
-from core.records.arrays import Floats
 from core.records.debates import Side
 from core.records.graph import DebateGraph, LinkKind, Scenario, SpeakerNode, pair
 from core.records.scenarios import Corrections, LinkKey
 from core.stance.cut import cut_graph, solve
-from core.stance.network import Wiring
+from core.stance.links import LINKS
+from core.stance.network import NetworkBuilder
 from core.stance.whatif.corrections import corrected
 from core.stance.whatif.margins import TippingPoint, tipping_point
 from core.stance.whatif.tally import Tally, tally
+from core.statistics.arrays import Floats
 
 
-class Case:
-    """What stays the same while a slider moves."""
+class DebateInputs:
+    """A debate's graph, corrections and votes, which stay the same while a slider moves."""
 
     def __init__(
         self, trained: DebateGraph, corrections: Corrections, votes: Mapping[str, Side]
@@ -27,20 +28,26 @@ class Case:
         self.corrections = corrections
         self.votes = votes
         self.graph = corrected(trained, corrections)
-        self.wiring = Wiring(self.graph)
+        self.builder = NetworkBuilder(self.graph)
 
     @cached_property
     def as_trained(self) -> dict[str, Side]:
         return cut_graph(self.trained).labels
 
+    @cached_property
+    def predicted_parties(self) -> dict[str, str | None]:
+        """The parties that the model predicted, without corrections. Empty if it was given them."""
+        nodes = () if self.trained.has_true_parties else self.trained.nodes
+        return {node.speaker: node.party for node in nodes}
+
     @property
     def has_votes(self) -> bool:
-        return any(speaker in self.votes for speaker in self.wiring.speakers)
+        return any(speaker in self.votes for speaker in self.builder.speakers)
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
-    """Where one speaker has ended up."""
+class SpeakerResult:
+    """One speaker's label under a scenario, beside their trained label and their vote."""
 
     node: SpeakerNode
     label: Side
@@ -62,7 +69,7 @@ class Standing:
 
     @property
     def is_moved(self) -> bool:
-        """Whether links took them away from what their text says."""
+        """Whether links or the mover took them away from what their text says."""
         return not self.is_pinned and self.label is not self.by_text
 
     @property
@@ -90,50 +97,50 @@ class Pull:
     kind: LinkKind | None = None
     """None for the speaker's own text."""
     other: str | None = None
-    """None for the text, and for the party, whose many links count as one pull."""
+    """None for the text, the mover, and the party, whose many links count as one pull."""
 
 
 class Outcome:
-    def __init__(self, case: Case, scenario: Scenario) -> None:
-        self.case = case
+    def __init__(self, inputs: DebateInputs, scenario: Scenario) -> None:
+        self.inputs = inputs
         self.scenario = scenario
-        self.network = case.wiring.network(scenario)
+        self.network = inputs.builder.network(scenario)
         self.cut = solve(self.network)
         self.labels = self.cut.labels
 
     @cached_property
-    def standings(self) -> dict[str, Standing]:
+    def results(self) -> dict[str, SpeakerResult]:
         return {
-            node.speaker: Standing(
+            node.speaker: SpeakerResult(
                 node,
                 self.labels[node.speaker],
-                self.case.as_trained[node.speaker],
-                self.case.votes.get(node.speaker),
+                self.inputs.as_trained[node.speaker],
+                self.inputs.votes.get(node.speaker),
                 node.speaker in self.scenario.pins,
             )
-            for node in self.case.graph.nodes
+            for node in self.inputs.graph.nodes
         }
 
     @cached_property
     def tally(self) -> Tally:
-        return tally(self.labels, self.case.as_trained, self.case.votes, self.scenario.pins)
+        return tally(self.labels, self.inputs.as_trained, self.inputs.votes, self.scenario.pins)
 
     @cached_property
     def strengths(self) -> dict[LinkKind, Floats]:
-        return {kind: self.case.wiring.strengths(kind, self.scenario) for kind in LinkKind}
+        return {kind: self.inputs.builder.strengths(kind, self.scenario) for kind in LINKS}
 
     def strength(self, link: LinkKey) -> float:
         kind, (one, other) = link
-        places = self.case.wiring.places
+        places = self.inputs.builder.places
         return float(self.strengths[kind][places[one], places[other]])
 
     def unedited_strength(self, link: LinkKey) -> float:
-        """What the model gives it under the scenario's α and θ."""
+        """The strength that the model gives a link under the scenario's α and θ."""
         kind, (one, other) = link
-        wiring = self.case.wiring
-        weights = wiring.weights(kind, wiring.theta(self.scenario))
-        weight = float(weights[wiring.places[one], wiring.places[other]])
-        return wiring.alpha(kind, self.scenario) * weight
+        builder = self.inputs.builder
+        weights = builder.weights(kind, builder.theta(self.scenario))
+        weight = float(weights[builder.places[one], builder.places[other]])
+        return builder.alpha(kind, self.scenario) * weight
 
     @property
     def usual_strength(self) -> float:
@@ -145,27 +152,29 @@ class Outcome:
         return tipping_point(self.network, link[1], self.strength(link))
 
     def pulls(self, speaker: str) -> list[Pull]:
-        """Text, party, and then each link, strongest first.
+        """Text, mover, party, and then each link, strongest first.
 
         References that pull nothing are listed too, since an edit can bring them in.
         """
-        graph, wiring = self.case.graph, self.case.wiring
-        place, sign = wiring.places[speaker], self.cut.supports * 2.0 - 1
+        graph, builder = self.inputs.graph, self.inputs.builder
+        place, sign = builder.places[speaker], self.cut.supports * 2.0 - 1
         towards = {kind: links[place] * sign for kind, links in self.strengths.items()}
 
-        references = (*self.case.trained.references, *graph.references)
+        references = (*self.inputs.trained.references, *graph.references)
         links = {(LinkKind.REFERENCE, pair(it.source, it.target)) for it in references}
         links |= self.scenario.links.keys()
         if towards[LinkKind.SIMILARITY].any():
             links |= {(LinkKind.SIMILARITY, it.speakers) for it in graph.similarities}
         singles = [
-            Pull(float(towards[kind][wiring.places[other]]), kind, other)
+            Pull(float(towards[kind][builder.places[other]]), kind, other)
             for kind, ends in sorted(links)
             for other in ends
-            if speaker in ends and other != speaker and other in wiring.places
+            if speaker in ends and other != speaker and other in builder.places
         ]
         singles.sort(key=lambda pull: -abs(pull.strength))
 
         party = Pull(float(towards[LinkKind.PARTY].sum()), LinkKind.PARTY)
         has_parties = any(node.party for node in graph.nodes)
-        return [Pull(graph.nodes[place].pull), *[party] * has_parties, *singles]
+        mover = Pull(float(builder.pulls(LinkKind.MOVER, self.scenario)[place]), LinkKind.MOVER)
+        text = Pull(graph.nodes[place].pull)
+        return [text, *[mover] * bool(graph.mover), *[party] * has_parties, *singles]

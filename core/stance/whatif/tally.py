@@ -1,4 +1,4 @@
-"""A labelling against the votes and against the trained model."""
+"""Counting how a labelling compares with the votes and with the trained model."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
@@ -11,13 +11,13 @@ Labels = Mapping[str, Side]
 
 @dataclass(frozen=True, slots=True)
 class Tally:
-    """Pinned speakers are counted in `pinned` and nowhere else: a pin is no prediction."""
+    """Counts of speakers. Pinned ones count only in `pinned`, since a pin is not a prediction."""
 
     scored: int = 0
     """Speakers with a vote."""
     right: int = 0
     right_as_trained: int = 0
-    """Among the same speakers."""
+    """How many of the same speakers the trained model gets right."""
     flipped: int = 0
     """Speakers whose label is not the trained model's."""
     pinned: int = 0
@@ -32,7 +32,7 @@ class Tally:
 
     @property
     def summary(self) -> str:
-        """`44 of 52 speakers right (+3) · 5 flipped · 2 pinned, not counted`."""
+        """One line, such as `44 of 52 speakers right (+3) · 5 flipped · 2 pinned, not counted`."""
         gain = f" ({self.gain:+,})".replace("-", "−") if self.gain else ""
         right = f"{self.right:,} of {counted(self.scored, 'speaker')} right{gain}"
         parts = [right if self.scored else "No votes to score against"]

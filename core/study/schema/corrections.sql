@@ -5,13 +5,15 @@ CREATE TABLE corrections (
     sentence_id INTEGER NOT NULL REFERENCES sentences,
     label       TEXT,  -- NULL withdraws the correction
     predicted   TEXT,
-    made_at     TEXT NOT NULL
+    made_at     TEXT NOT NULL,
+    teaches     INTEGER NOT NULL DEFAULT 1  -- 0 if it only repeats the judgments, and so ages no run
 );
 CREATE INDEX corrections_by_sentence ON corrections (sentence_id);
 
 CREATE VIEW current_corrections AS
-SELECT sentence_id, label, predicted, made_at FROM corrections
-WHERE label IS NOT NULL AND id IN (SELECT max(id) FROM corrections GROUP BY sentence_id);
+SELECT sentence_id, coalesce(f.label, c.label) AS label, predicted, made_at
+FROM corrections c LEFT JOIN former_labels f ON f.former = c.label
+WHERE c.label IS NOT NULL AND id IN (SELECT max(id) FROM corrections GROUP BY sentence_id);
 
 -- What a reviewer made of an error. No model reads these.
 CREATE TABLE notes (

@@ -8,6 +8,10 @@ CREATE TABLE graphs (
     theta        REAL NOT NULL,     -- in units of mu
     alphas       TEXT NOT NULL,     -- by kind of link, as JSON
     is_validated INTEGER NOT NULL,  -- 0 where the debate's corpus has no votes
+    units        TEXT NOT NULL DEFAULT 'log-odds',  -- or speeches
+    scale        REAL NOT NULL DEFAULT 1,           -- the size of the model's usual pull
+    mover        TEXT,  -- who, their party if it was given, and the learned log-odds, as JSON
+    has_true_parties INTEGER NOT NULL DEFAULT 0,  -- 0 where the nodes' parties are predicted
     UNIQUE (run_id, debate_id)
 );
 
@@ -46,11 +50,13 @@ CREATE TABLE graph_similarities (
 CREATE INDEX similarities_by_graph ON graph_similarities (graph_id);
 
 CREATE VIEW current_graphs AS
-SELECT graphs.*, runs.model, debates.key AS debate
+SELECT graphs.*, runs.model, runs.is_main, debates.key AS debate
 FROM graphs
-JOIN runs ON runs.id = graphs.run_id AND runs.is_current
+JOIN current_runs runs ON runs.id = graphs.run_id
 JOIN debates ON debates.id = graphs.debate_id;
 
+-- The main model's labels. An imported model's own score is for_support - for_opposition.
 CREATE VIEW stance_predictions AS
 SELECT debate_id, debate, speaker, predicted, model, is_validated
-FROM current_graphs JOIN graph_nodes ON graph_id = current_graphs.id;
+FROM current_graphs JOIN graph_nodes ON graph_id = current_graphs.id
+WHERE is_main;

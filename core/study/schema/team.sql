@@ -18,7 +18,8 @@ CREATE TABLE rounds (
     is_sent     INTEGER NOT NULL DEFAULT 0,  -- packets have been written
     protocol    TEXT NOT NULL,  -- topics, shape and seed, as JSON
     guidelines  TEXT NOT NULL,
-    drawn_at    TEXT NOT NULL
+    drawn_at    TEXT NOT NULL,
+    has_grown   INTEGER NOT NULL DEFAULT 0  -- a block has gained sentences since the last packets
 );
 
 CREATE TABLE blocks (
@@ -49,43 +50,54 @@ CREATE TABLE assignments (
 );
 CREATE INDEX assignments_by_sentence ON assignments (sentence_id);
 
--- A change of mind or an undo is a new row.
+-- A change of mind is a new row. When a merge is undone, its judgments are withdrawn: they stay,
+-- but lose their sentence and evaluator, so that nothing which joins on either can count them.
 CREATE TABLE judgments (
     id           INTEGER PRIMARY KEY,
-    sentence_id  INTEGER NOT NULL REFERENCES sentences,
-    evaluator_id INTEGER NOT NULL REFERENCES evaluators,
+    sentence_id  INTEGER REFERENCES sentences,
+    evaluator_id INTEGER REFERENCES evaluators,
     label        TEXT,  -- NULL after an undo, or with the flag
     is_flagged   INTEGER NOT NULL DEFAULT 0,  -- "not a sentence"
     note         TEXT NOT NULL DEFAULT '',
     seconds      REAL,
-    made_at      TEXT NOT NULL
+    made_at      TEXT NOT NULL,
+    history_id   INTEGER REFERENCES history  -- NULL for one that was given in the window
 );
 CREATE INDEX judgments_by_sentence ON judgments (sentence_id, evaluator_id);
 
 CREATE TRIGGER judgments_are_never_changed BEFORE UPDATE ON judgments
+WHEN NOT (
+    old.sentence_id NOT NULL AND new.sentence_id IS NULL
+    AND EXISTS (SELECT 1 FROM withdrawn_judgments WHERE judgment_id = old.id)
+)
 BEGIN SELECT raise(ABORT, 'judgments are only ever added'); END;
 
 CREATE TRIGGER judgments_are_never_removed BEFORE DELETE ON judgments
 BEGIN SELECT raise(ABORT, 'judgments are only ever added'); END;
 
--- A sheet has no times, so an old copy is known only by having been merged before.
-CREATE TABLE merged_work (
-    digest    TEXT PRIMARY KEY,  -- of one evaluator's answers in one file
-    file      TEXT NOT NULL,
-    merged_at TEXT NOT NULL
-) WITHOUT ROWID;
+-- Every judgment, with the label that it has in today's codebook.
+CREATE VIEW relabelled_judgments AS
+SELECT id, sentence_id, evaluator_id,
+       coalesce((SELECT label FROM former_labels WHERE former = j.label), j.label) AS label,
+       is_flagged, note, seconds, made_at
+FROM judgments j;
 
 CREATE VIEW latest_judgments AS
-SELECT * FROM judgments j
+SELECT * FROM relabelled_judgments j
 WHERE id = (
     SELECT max(id) FROM judgments
     WHERE sentence_id = j.sentence_id AND evaluator_id = j.evaluator_id
 );
 
 -- In rank, those without a block in the round follow those with one, as they joined the study.
+-- Second coders follow them all, so that a second coding changes nothing in standard A.
 CREATE VIEW current_judgments AS
 SELECT j.id, j.sentence_id, s.document_id, e.name AS evaluator,
-       coalesce(b.seat, e.id + (SELECT count(*) FROM blocks WHERE round_id = d.round_id)) AS rank,
+       coalesce(
+           b.seat,
+           (SELECT min(id) FROM arrivals WHERE evaluator_id = e.id)
+           + (SELECT count(*) FROM blocks WHERE round_id = d.round_id)
+       ) + 1000000 * coalesce(again.coding_id, 0) AS rank,
        j.label, j.note, j.seconds, d.round_id, coalesce(r.is_practice, 0) AS is_practice
 FROM latest_judgments j
 CROSS JOIN sentences s ON s.id = j.sentence_id  -- CROSS keeps the small table outermost
@@ -93,7 +105,10 @@ JOIN evaluators e ON e.id = j.evaluator_id
 LEFT JOIN draws d ON d.sentence_id = j.sentence_id
 LEFT JOIN rounds r ON r.id = d.round_id
 LEFT JOIN blocks b ON b.round_id = d.round_id AND b.evaluator_id = j.evaluator_id
-WHERE j.label IS NOT NULL AND NOT coalesce(d.is_dropped, 0);
+LEFT JOIN second_assignments again
+       ON again.evaluator_id = j.evaluator_id AND again.sentence_id = j.sentence_id
+WHERE j.label IS NOT NULL AND NOT coalesce(d.is_dropped, 0)
+  AND j.evaluator_id NOT IN (SELECT evaluator_id FROM exclusions);
 
 -- Each sentence of each block, with the evaluator's latest answer.
 CREATE VIEW block_items AS
@@ -103,7 +118,7 @@ SELECT * FROM (
            j.seconds, j.label IS NOT NULL OR coalesce(j.is_flagged, 0) AS is_done
     FROM assignments a
     JOIN draws d ON d.sentence_id = a.sentence_id AND NOT d.is_dropped
-    LEFT JOIN judgments j ON j.id = (
+    LEFT JOIN relabelled_judgments j ON j.id = (
         SELECT max(id) FROM judgments
         WHERE sentence_id = a.sentence_id AND evaluator_id = a.evaluator_id
     )
@@ -115,4 +130,4 @@ CREATE VIEW awaited_sentences AS
 SELECT DISTINCT i.sentence_id
 FROM block_items i
 JOIN rounds r ON r.id = i.round_id AND NOT r.is_closed
-WHERE NOT i.is_done;
+WHERE NOT i.is_done AND i.evaluator_id NOT IN (SELECT evaluator_id FROM exclusions);

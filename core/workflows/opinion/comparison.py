@@ -1,59 +1,73 @@
-"""Every sentence classifier on the same sentences."""
+"""Every built-in classifier of a task on the same sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from core.opinion.bayes import Pruning, SentenceBayes
-from core.opinion.classifiers import CLASSIFIERS, CUE_MODELS, classify
-from core.opinion.materials import Lacking
-from core.opinion.polarity import OrientationPolarity
-from core.opinion.tuned import CueModel
-from core.records.opinions import Verdict
-from core.study.predictions import sentences_with_verdicts, set_verdicts
-from core.text.wordnet import find_wordnet
-from core.workflows.opinion.materials import StudyMaterials
+from core.opinion.models.contract import Classifier, classify, fit
+from core.opinion.models.registry import ModelSpec
+from core.opinion.training_data import TaggedSentence
+from core.records.errors import MissingData
+from core.records.models import Purpose, Task
+from core.records.opinions import Prediction
+from core.study.learned import add_learned
+from core.study.predictions import add_predictions, covered_sentences
+from core.study.runs import current_run, current_runs, discard_run, new_runs
+from core.workflows.opinion.choosing import compared_specs
+from core.workflows.opinion.training_data import StudyTrainingData
 
 
-@dataclass
-class Comparison:
-    verdicts: dict[str, dict[int, Verdict]] = field(default_factory=dict)
-    lacks: dict[str, str] = field(default_factory=dict)
-    prunings: dict[str, Pruning] = field(default_factory=dict)
+@dataclass(frozen=True)
+class ModelResult:
+    """What a model said of the sentences, or what it lacked."""
+
+    spec: ModelSpec
+    classifier: Classifier | None = None
+    predicted: Mapping[int, Prediction] = field(default_factory=dict)
+    lack: str = ""
 
 
-def compare(materials: StudyMaterials, asked: Iterable[int] = ()) -> Comparison:
-    """Store verdicts on the labelled sentences, on these, and on those asked about before."""
-    cases = materials.cases([*asked, *sentences_with_verdicts(materials.study)])
-    comparison = Comparison()
-    for done, (name, build) in enumerate(CLASSIFIERS.items()):
-        materials.progress(f"Running {name}", done, len(CLASSIFIERS))
+def compare(
+    data: StudyTrainingData, task: Task, sentences: Sequence[TaggedSentence]
+) -> list[ModelResult]:
+    """Run each built-in model on the sentences, and store its predictions as its evaluation run."""
+    specs = compared_specs(data.study, task)
+    results = []
+    for done, spec in enumerate(specs):
+        data.progress(f"Running {spec.name}", done, len(specs))
         try:
-            classifier = build(materials)
-        except Lacking as lack:
-            comparison.lacks[name] = str(lack)
-            continue
-        if isinstance(classifier, CueModel):
-            comparison.verdicts[name] = classify(classifier, classifier, cases)
-            continue
-        polarity = materials.shared(OrientationPolarity, materials.settings.word_classes)
-        comparison.verdicts[name] = classify(classifier, polarity, cases)
-        if isinstance(classifier, SentenceBayes) and classifier.pruning:
-            comparison.prunings[name] = classifier.pruning
-    set_verdicts(materials.study, {name: comparison.verdicts.get(name, {}) for name in CLASSIFIERS})
-    return comparison
+            classifier = fit(spec, data)
+        except MissingData as lack:
+            results.append(ModelResult(spec, lack=lack.message))
+        else:
+            predicted = data.readable(spec, classify(classifier, data.codebook, sentences))
+            results.append(ModelResult(spec, classifier, predicted))
+    _store(data, results)
+    return results
 
 
-def method_notes(materials: StudyMaterials, model: str) -> list[str]:
-    """Where a model that ran had to depart from the paper's method."""
-    notes = []
-    if model.startswith("similarity") and not find_wordnet():
-        notes.append(
-            "Without WordNet, similarity compares words and phrases only. "
-            "`aisle fetch wordnet` adds synsets."
-        )
-    if model not in CUE_MODELS and materials.sample.keeps_judged_articles:
-        notes.append(
-            "Most typed articles hold a judged sentence, so they stay in training, and each "
-            "sentence is predicted without its own article."
-        )
-    return notes
+def compare_on_sentences(data: StudyTrainingData, asked: Iterable[int] = ()) -> list[ModelResult]:
+    """Run each sentence model on the labelled sentences, these, and those asked about before."""
+    study, ids = data.study, set(asked)
+    for run in current_runs(study, Task.SENTENCES):
+        if run.purpose is Purpose.EVALUATION:
+            ids.update(covered_sentences(study, run))
+    return compare(data, Task.SENTENCES, data.sentences(ids))
+
+
+def _store(data: StudyTrainingData, results: Iterable[ModelResult]) -> None:
+    study = data.study
+    with study.transaction(), new_runs(study) as runs:
+        for result in results:
+            model = result.spec.model
+            if result.classifier:
+                run_id = runs.start(
+                    model,
+                    data.config.as_json(),
+                    classes=result.classifier.classes,
+                    purpose=Purpose.EVALUATION,
+                    is_partial=True,
+                )
+                add_predictions(study, run_id, result.predicted)
+                add_learned(study, run_id, result.classifier.learned())
+            elif earlier := current_run(study, model.task, model.name, Purpose.EVALUATION):
+                discard_run(study, earlier.id)

@@ -1,62 +1,61 @@
 """The study's standards, as the gold against which the classifiers are scored."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.annotation.standards import gold_labels
-from core.opinion.scores import Scores, score
+from core.records.codebook import Codebook
 from core.records.judgments import Standard
-from core.records.labels import Coarse, Label, Level
-from core.study.predictions import predicted_labels
-from core.workflows.opinion.materials import StudyMaterials
-
-FACT_AND_OPINION = (Coarse.FACT, Coarse.OPINION)
+from core.records.labels import Level, Meaning
+from core.statistics.scores import Scores, score
+from core.workflows.opinion.training_data import StudyTrainingData
 
 
 @dataclass(frozen=True)
 class Gold:
     standard: Standard
-    classes: Sequence[Label | Coarse]
-    labels: Mapping[int, Label | Coarse]
+    codebook: Codebook
+    level: Level
+    classes: Sequence[str]
+    labels: Mapping[int, str]
     documents: Mapping[int, int]
     left_out: int
     """Sentences of the standard whose label is none of the classes."""
     seed: int
 
-    def score(self, predicted: Mapping[int, Label | Coarse]) -> Scores | None:
-        """On the sentences that have a prediction, if there are any."""
-        ids = [id for id in self.labels if id in predicted]
-        if not ids:
+    def score(self, predicted: Mapping[int, str]) -> Scores | None:
+        """The scores on the sentences that have a prediction at this level, if there are any.
+
+        A prediction that is none of the classes is wrong.
+        """
+        guesses = {
+            id: guess
+            for id in self.labels
+            if id in predicted and (guess := self.codebook.class_of(predicted[id], self.level))
+        }
+        if not guesses:
             return None
-        gold, guesses, documents = (
-            [self.labels[id] for id in ids],
-            [predicted[id] for id in ids],
-            [self.documents[id] for id in ids],
+        scores = score(
+            [self.labels[id] for id in guesses],
+            list(guesses.values()),
+            [self.documents[id] for id in guesses],
+            list(dict.fromkeys([*self.classes, *guesses.values()])),
+            self.seed,
         )
-        return score(gold, guesses, documents, self.classes, self.seed)
+        return replace(scores, by_class={each: scores.by_class[each] for each in self.classes})
 
 
-def golds(materials: StudyMaterials, level: Level, classes: Sequence[Label | Coarse]) -> list[Gold]:
-    documents = {sentence.id: sentence.judgments[0].document_id for sentence in materials.judged}
+def golds(data: StudyTrainingData, level: Level, classes: Sequence[str] = ()) -> list[Gold]:
+    """Each standard's gold labels in these classes, or else in all that aren't uncertain."""
+    codebook, seed = data.codebook, data.settings.seed
+    classes = classes or [
+        each for each in codebook.classes(level) if codebook.meaning(each) != Meaning.UNCERTAIN
+    ]
+    documents = {sentence.id: sentence.judgments[0].document_id for sentence in data.judged}
     found = []
     for standard in Standard:
-        every = gold_labels(materials.judged, standard, level)
+        every = gold_labels(data.judged, standard, level)
         labels = {id: label for id, label in every.items() if label in classes}
         left_out = len(every) - len(labels)
-        found.append(Gold(standard, classes, labels, documents, left_out, materials.settings.seed))
+        found.append(Gold(standard, codebook, level, classes, labels, documents, left_out, seed))
     return found
-
-
-def coarse(label: Label | Coarse) -> Coarse:
-    return label.coarse if isinstance(label, Label) else label
-
-
-def stored_scores(materials: StudyMaterials) -> dict[Standard, tuple[int, float | None]]:
-    """The count and the macro-F1 of the current predictions, on each standard that has any."""
-    labels = predicted_labels(materials.study, [sentence.id for sentence in materials.judged])
-    predicted = {id: label.coarse for id, label in labels.items()}
-    return {
-        gold.standard: (scores.count, scores.macro_f1.value)
-        for gold in golds(materials, Level.COARSE, FACT_AND_OPINION)
-        if (scores := gold.score(predicted))
-    }

@@ -8,8 +8,8 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
 
-from core.processes import end_with_parent
 from core.records.errors import Refusal
+from core.system.processes import end_with_parent
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -5,11 +5,12 @@ import re
 from collections import Counter, defaultdict
 
 from core.records.documents import DocumentKind
-from core.records.review import ListedSentence
-from core.records.views import Classifier
+from core.records.models import Task
+from core.review.sentences import ListedSentence
 from core.study import closeness
-from core.study.documents import last_sentence_id
+from core.study.documents import count_sentences
 from core.study.file import Study
+from core.study.runs import current_run
 from core.study.search import matching_documents, typed_query
 from core.study.sentence_rows import listed_sentences, marked_sentences
 
@@ -32,14 +33,14 @@ _SHORT_DOCUMENT = 20
 
 def closest_news(study: Study, speech_id: int) -> list[int]:
     """The ids of sentences outside the debates, the closest first."""
-    text = " ".join(sentence.text for sentence in marked_sentences(study, speech_id))
+    text = " ".join(sentence.text for sentence in marked_sentences(study, speech_id, None))
     return [id for id, _ in _closest(study, text, in_speeches=False)[:NEWS_SENTENCES]]
 
 
 def closest_speeches(
     study: Study, sentence: ListedSentence, search: str = ""
 ) -> list[ListedSentence]:
-    """Each by its closest sentence."""
+    """The speeches closest to a sentence, each shown by its own closest sentence."""
     places = _closest(study, sentence.text, in_speeches=True)
     if search:
         matching = set(matching_documents(study, typed_query(search), [DocumentKind.SPEECH]))
@@ -48,7 +49,7 @@ def closest_speeches(
     for id, speech in places:
         if speech != sentence.document_id and len(best) < SPEECHES:
             best.setdefault(speech, id)
-    found = listed_sentences(study, list(best.values()), Classifier())
+    found = listed_sentences(study, list(best.values()), current_run(study, Task.SENTENCES))
     return [found[id] for id in best.values() if id in found]
 
 
@@ -71,10 +72,10 @@ def _closest(study: Study, text: str, in_speeches: bool) -> list[tuple[int, int]
 
 
 def _telling_words(study: Study, text: str) -> dict[str, float]:
-    """Those with the highest tf-idf."""
+    """The text's words with the highest tf-idf, and their weights."""
     words = _WORD.findall(text.lower())
     counts = Counter(word for word in words if not _OF_THE_FLOOR.fullmatch(word))
-    total = last_sentence_id(study)
+    total = count_sentences(study)
     matches = {
         word: closeness.count_sentences_with(study, word, of=total)
         for word, _ in counts.most_common(_MOST_LOOKED_UP)

@@ -2,144 +2,143 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from core.records.codebook import Codebook
+from core.records.comparisons import ModelComparison
 from core.records.judgments import Standard
-from core.records.labels import Coarse, Label, Level
-from core.records.opinions import POLARITIES
-from core.records.results import Errors, Task
-from core.records.review import AnyLabel, ListedSentence
-from core.records.views import POLARITY_PREFIX, Cell, Classifier, Order, Show, View
+from core.records.labels import Level
+from core.records.models import Purpose, Task
+from core.reporting.tables import ErrorsLink
+from core.review.filters import Cell, ModelChoice, Order, SentenceFilter, Show
+from core.review.sentences import ListedSentence
 from core.study import sentence_list, sentence_rows
 from core.study.corrections import tag_counts
 from core.study.file import Study
+from core.study.predictions import chosen_run, one_run_of_each
 from core.study.rounds import all_rounds
-from core.workflows.gold import default_standard, standard_labels
 from core.workflows.review.closeness import closest_news
+from core.workflows.review.groups import group_members
+from core.workflows.review.scoring import ScoredView, compare_view, score_view
+from core.workflows.review.teaching_order import sentences_to_teach
 
 MOST_SOURCES = 500
 
 
 @dataclass(frozen=True)
 class Listing:
-    view: View
+    view: SentenceFilter
     ids: Sequence[int]
     is_whole: bool
+    codebook: Codebook
+    """That of the predicted and gold labels: the study's, or for articles fact and opinion."""
+    classes: tuple[str, ...]
+    """The labels that the model can give."""
     standard: Standard
-    gold: Mapping[int, AnyLabel]
+    gold: Mapping[int, str]
     confusion: Mapping[Cell, int]
     """Over every sentence that is scored, whatever the other filters."""
+    errors: frozenset[Cell]
+    """The cells of the confusion matrix that count as wrong."""
     withheld: int
+    unpredicted: int
+    """Sentences of the standard that the model has not predicted."""
+    comparison: ModelComparison | None
+    run_id: int | None
 
 
 @dataclass(frozen=True)
-class Choices:
+class FilterOptions:
     """What this study's sentences can be filtered by."""
 
-    classifiers: list[Classifier]
     topics: list[str]
     sources: list[str]
     tags: dict[str, int]
 
 
-def list_sentences(study: Study, view: View, most: int | None = None) -> Listing:
-    standard = view.standard or default_standard(study)
-    gold = _gold(study, view, standard)
-    cells = _cells(study, view, gold)
-    among = _candidates(study, view, cells)
-
-    ids = sentence_list.sentence_ids(
-        study,
-        view,
-        among,
-        most=sentence_list.EVERY if most is None or among is not None else most,
-        topic_is_phrase=_is_phrase(study, view.topic),
-    )
-    if among is not None and view.order is Order.NATURAL:
-        passed = set(ids)
-        ids = [sentence_id for sentence_id in among if sentence_id in passed]
+def list_sentences(study: Study, view: SentenceFilter, most: int | None = None) -> Listing:
+    scored = score_view(study, view)
+    comparison = compare_view(study, view, scored)
+    is_phrase = _is_phrase(study, view.topic)
+    if view.show is Show.TEACH:
+        ids, is_whole = sentences_to_teach(study, view, scored.run, is_phrase), True
+    else:
+        runs = one_run_of_each(study) if view.show is Show.DISPUTED else []
+        disputed = sentence_list.disputed_sentences(study, runs) if runs else None
+        among = _in_all([disputed, *_rankings(study, view, scored, comparison)])
+        limit = sentence_list.EVERY if most is None or among is not None else most
+        ids = sentence_list.sentence_ids(study, view, scored.run, among, limit, is_phrase, runs)
+        if among is not None and view.order is Order.NATURAL:
+            ids = _in_all([among, ids]) or []
+        is_whole = len(ids) != limit
 
     return Listing(
         view,
         array("q", ids),  # a list of this length would stall the window while it is unpickled
-        is_whole=among is not None or len(ids) != most,
-        standard=standard,
-        gold=gold,
-        confusion=Counter(cells.values()),
+        is_whole,
+        codebook=scored.codebook,
+        classes=scored.classes,
+        standard=scored.standard,
+        gold=scored.gold,
+        confusion=Counter(scored.cells.values()),
+        errors=scored.errors,
         withheld=sentence_list.count_withheld(study),
+        unpredicted=scored.unpredicted,
+        comparison=comparison,
+        run_id=scored.run.id if scored.run else None,
     )
 
 
 def load_sentences(
-    study: Study, ids: Sequence[int], classifier: Classifier
+    study: Study, ids: Sequence[int], model: ModelChoice
 ) -> dict[int, ListedSentence]:
-    return sentence_rows.listed_sentences(study, ids, classifier)
+    return sentence_rows.listed_sentences(study, ids, chosen_run(study, model))
 
 
-def choices(study: Study) -> Choices:
-    return Choices(
-        sentence_list.classifiers(study),
-        sentence_list.topics(study),
-        sentence_list.sources(study, MOST_SOURCES),
-        tag_counts(study),
+def load_labels(study: Study, ids: Sequence[int], model: ModelChoice) -> dict[int, str]:
+    return sentence_list.labels_given(study, chosen_run(study, model), list(ids))
+
+
+def choices(study: Study) -> FilterOptions:
+    return FilterOptions(
+        sentence_list.topics(study), sentence_list.sources(study, MOST_SOURCES), tag_counts(study)
     )
 
 
-def view_of(errors: Errors) -> View:
+def view_of(errors: ErrorsLink) -> SentenceFilter:
     """The errors behind a row of the Results page."""
-    return View(
-        Show.ERRORS,
-        Classifier(errors.model, of_articles=errors.task is Task.DOCUMENTS),
-        errors.standard,
-        Level.FINE if errors.task is Task.POLARITY else Level.COARSE,
-    )
+    model = ModelChoice(errors.model, errors.task, Purpose.EVALUATION)
+    usual = Level.FINE if errors.task is Task.POLARITY else Level.COARSE
+    return SentenceFilter(Show.ERRORS, model, errors.standard, errors.level or usual)
 
 
-def is_error(cell: Cell) -> bool:
-    """Where either names no polarity, as no model says mixed, only fact or opinion is compared."""
-    gold, predicted = cell
-    if gold in POLARITIES and predicted in POLARITIES:
-        return gold != predicted
-    return (gold == Label.FACT) != (predicted == Label.FACT)
-
-
-def _gold(study: Study, view: View, standard: Standard) -> dict[int, AnyLabel]:
-    if view.classifier.of_articles:
-        return sentence_list.article_classes(study, view.classifier)
-    return standard_labels(study, standard, view.level)
-
-
-def _cells(study: Study, view: View, gold: Mapping[int, AnyLabel]) -> dict[int, Cell]:
-    """Of the sentences that count in a score, the surest first."""
-    if view.classifier.name.startswith(POLARITY_PREFIX):
-        scored = [id for id, label in gold.items() if label in POLARITIES]
-    else:
-        scored = [id for id, label in gold.items() if label != Label.UNCERTAIN]
-    given = sentence_list.labels_given(study, view.classifier, scored)
-    return {id: (gold[id], _at_level(label, view.level)) for id, label in given.items()}
-
-
-def _at_level(label: AnyLabel, level: Level) -> AnyLabel:
-    return label if isinstance(label, Coarse) else level.of(label)
-
-
-def _candidates(study: Study, view: View, cells: Mapping[int, Cell]) -> list[int] | None:
-    """What a standard or a ranking narrows the view to, in its natural order."""
-    rankings = []
+def _rankings(
+    study: Study, view: SentenceFilter, scored: ScoredView, comparison: ModelComparison | None
+) -> Iterator[list[int]]:
+    """What each part of the view that SQL can't answer narrows it to, in its natural order."""
     if view.near_speech is not None:
-        rankings.append(closest_news(study, view.near_speech))
-    if view.show is Show.DISPUTED:
-        rankings.append(sentence_list.disputed_sentences(study))
+        yield closest_news(study, view.near_speech)
     if view.cell:
-        rankings.append([id for id, cell in cells.items() if cell == view.cell])
+        yield [id for id, cell in scored.cells.items() if cell == view.cell]
     if view.show.needs_gold:
-        every = view.show is Show.JUDGED
-        rankings.append([id for id, cell in cells.items() if every or is_error(cell)])
-    if not rankings:
+        yield scored.wrong if view.show is Show.ERRORS else list(scored.cells)
+    if view.show.needs_second and comparison is None:
+        yield []
+    elif view.show.needs_second and comparison:
+        test, is_first = comparison.test, view.show is Show.ONLY_FIRST_RIGHT
+        yield [int(it.id) for it in (test.only_first_right if is_first else test.only_second_right)]
+    if view.group:
+        yield sorted(group_members(study, view, scored.cells))
+
+
+def _in_all(lists: Iterable[list[int] | None]) -> list[int] | None:
+    """The ids that are in every list, in the order of the first. None stands for every sentence."""
+    given = [each for each in lists if each is not None]
+    if not given:
         return None
-    in_all = set(rankings[0]).intersection(*rankings[1:])
-    return [id for id in rankings[0] if id in in_all]
+    shared = set(given[0]).intersection(*given[1:])
+    return [id for id in given[0] if id in shared]
 
 
 def _is_phrase(study: Study, topic: str) -> bool:

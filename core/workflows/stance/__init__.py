@@ -1,1 +1,1 @@
-"""Predicting, scoring and exporting stance in debates."""
+"""Predicting, scoring and exporting stance, and asking what-if of a debate's graph."""

@@ -1,4 +1,4 @@
-"""Speeches as a table, and debates' graphs as GraphML."""
+"""Speeches and speakers as tables, and debates' graphs as GraphML."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -8,12 +8,14 @@ from core.records.debates import RecordedDebate
 from core.records.scenarios import DebateWork
 from core.records.wording import SAMPLE_NOTICE
 from core.stance.examples import classified
-from core.stance.whatif.outcome import Case, Outcome
+from core.stance.whatif.outcome import DebateInputs, Outcome
 from core.study.debates import debate_keys, load_debate
 from core.study.file import Study
 from core.study.graphs import load_graph
 from core.study.scenarios import load_work
-from core.workflows.debates.finding import find_debate, find_scenario, no_predictions
+from core.workflows.outputs import check_target
+from core.workflows.stance.finding import find_debate, find_model, find_scenario, no_predictions
+from core.workflows.stance.overview import speaker_predictions
 
 _COLUMNS = (
     "id",
@@ -29,47 +31,74 @@ _COLUMNS = (
     "text",
 )
 
+_SPEAKER_COLUMNS = (
+    *("debate", "speaker", "name", "party", "predicted_party"),
+    *("vote", "predicted", "rebel", "text_pull", "validated"),
+)
+
 _CUT_SHORT = " [… too long for a cell; a .csv export has the rest]"
 
 
 def speech_rows(
-    study: Study, scenario: str | None = None, longest_text: int | None = None
+    study: Study,
+    scenario: str | None = None,
+    longest_text: int | None = None,
+    model: str | None = None,
 ) -> tuple[list[str], Iterator[list[object]]]:
     """The columns, and a row for each speech that the models classify."""
     columns = [name for name in _COLUMNS if name != "scenario" or scenario is not None]
     speeches = (
         speech
-        for recorded, outcome in _outcomes(study, debate_keys(study), scenario)
+        for recorded, outcome in _outcomes(
+            study, debate_keys(study), scenario, find_model(study, model)
+        )
         for speech in _speeches(recorded, outcome, longest_text)
     )
     return columns, ([speech.get(name) for name in columns] for speech in speeches)
 
 
+def speaker_rows(study: Study, model: str | None = None) -> tuple[list[str], list[list[object]]]:
+    """The columns, and a row for each classified speaker in each debate."""
+    rows: list[list[object]] = [
+        [
+            *(it.debate, it.speaker, it.name, it.party, it.predicted_party),
+            *(it.vote, it.predicted, it.is_rebel, it.text_pull, it.is_validated),
+        ]
+        for it in speaker_predictions(study, model)
+    ]
+    return list(_SPEAKER_COLUMNS), rows
+
+
 def export_graph(
-    study: Study, path: Path, debate: str | None = None, scenario: str | None = None
+    study: Study,
+    path: Path,
+    debate: str | None = None,
+    scenario: str | None = None,
+    model: str | None = None,
 ) -> None:
-    """One debate, or all that have been predicted."""
+    """Write GraphML for one debate, or for all that have been predicted."""
     keys = debate_keys(study) if debate is None else [find_debate(study, debate)]
-    outcomes = _outcomes(study, keys, scenario)
+    outcomes = _outcomes(study, keys, scenario, find_model(study, model))
     solved = [SolvedDebate(recorded, outcome) for recorded, outcome in outcomes if outcome]
     if not solved:
-        raise no_predictions(study, None if debate is None else keys[0])
+        raise no_predictions(study, None if debate is None else keys[0], model)
+    check_target(study, path)
     write_graphml(path, solved, scenario, SAMPLE_NOTICE if study.is_sample else None)
 
 
 def _outcomes(
-    study: Study, debates: Iterable[str], scenario: str | None
+    study: Study, debates: Iterable[str], scenario: str | None, model: str | None
 ) -> Iterator[tuple[RecordedDebate, Outcome | None]]:
-    """Corrections come in with a scenario, as in `aisle cut`. Else all is the model's own."""
+    """Solve each debate. Corrections apply only if a scenario is named."""
     work = DebateWork() if scenario is None else load_work(study)
     saved = find_scenario(study, work, scenario)
     for debate in debates:
-        recorded, graph = load_debate(study, debate), load_graph(study, debate)
+        recorded, graph = load_debate(study, debate), load_graph(study, debate, model)
         if graph is None:
             yield recorded, None
         else:
-            case = Case(graph, work.corrections_of(debate), recorded.answers.votes)
-            yield recorded, Outcome(case, saved.part(debate, graph.model))
+            inputs = DebateInputs(graph, work.corrections_of(debate), recorded.answers.votes)
+            yield recorded, Outcome(inputs, saved.part(debate, graph.model))
 
 
 def _speeches(
@@ -86,15 +115,17 @@ def _speeches(
             "speaker": speech.speaker,
             "party": recorded.answers.parties.get(speech.speaker),
             "vote": recorded.answers.votes.get(speech.speaker),
-            **(_labels(outcome, speech.speaker) if outcome else {"validation": "not predicted"}),
+            **_labels(outcome, speech.speaker),
             "text": text,
         }
 
 
-def _labels(outcome: Outcome, speaker: str) -> dict[str, object]:
+def _labels(outcome: Outcome | None, speaker: str) -> dict[str, object]:
+    if outcome is None or speaker not in outcome.labels:
+        return {"validation": "not predicted"}
     return {
-        "predicted": outcome.case.as_trained[speaker],
+        "predicted": outcome.inputs.as_trained[speaker],
         "scenario": outcome.labels[speaker],
-        "validation": outcome.case.trained.validation,
-        "model": outcome.case.trained.model,
+        "validation": outcome.inputs.trained.validation,
+        "model": outcome.inputs.trained.model,
     }

@@ -1,16 +1,19 @@
 """Predicting each speaker's side, and keeping the graphs for Review."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from core.records.debates import Side
-from core.records.graph import DebateGraph, StanceModel
+from core.records.debates import RecordedDebate, Side
+from core.records.graph import DebateGraph, SpeakerScores
+from core.records.models import Model, Task
 from core.records.progress import Progress, silent
 from core.records.wording import counted, listed
+from core.stance.registry import DEFAULT_STANCE_MODEL, STANCE_MODELS, model_title
 from core.study.debates import all_debates
 from core.study.file import Study
-from core.study.graphs import add_graph
-from core.study.runs import RunKind, new_run
+from core.study.graphs import add_graph, text_pulls
+from core.study.runs import NewRuns, current_run, current_runs, new_runs
+from core.workflows.stance.languages import in_main_language
 from core.workflows.stance.settings import bill_words
 
 SEED = 0
@@ -19,82 +22,152 @@ SEED = 0
 
 @dataclass(frozen=True)
 class StanceRun:
-    model: StanceModel
+    model: str
     true_party: bool
     debates: int
     speakers: int
     not_validated: tuple[str, ...]
     """The corpora with no votes to measure the model on."""
     left_out: tuple[str, ...]
-    """The debates that no other could teach."""
+    """The debates that no other could teach, or for which no score was imported."""
+    in_other_languages: tuple[str, ...] = ()
+    """The debates that a built-in model did not read."""
 
     @property
     def summary(self) -> str:
         lines = [
             f"Stance: {counted(self.speakers, 'speaker')} in {counted(self.debates, 'debate')}, "
-            f"by the {self.model} model{' with true party' if self.true_party else ''}."
+            f"by {model_title(self.model)}{' with true party' if self.true_party else ''}."
         ]
         if self.not_validated:
-            lines.append(f"Not validated, for want of votes to test: {listed(self.not_validated)}.")
-        if self.left_out:
             lines.append(
-                f"Not predicted, as the other debates lack votes on both sides: "
-                f"{listed(self.left_out)}."
+                f"Not validated, as there are no votes to test on: {listed(self.not_validated)}."
+            )
+        if self.left_out:
+            is_built_in = self.model in STANCE_MODELS
+            why = (
+                "the other debates lack votes on both sides"
+                if is_built_in
+                else "they have no scores"
+            )
+            lines.append(f"Not predicted, as {why}: {listed(self.left_out)}.")
+        if self.in_other_languages:
+            lines.append(
+                "Not predicted, as the model learned from debates in another language: "
+                f"{listed(self.in_other_languages)}."
             )
         return " ".join(lines)
 
 
 @dataclass(frozen=True)
 class FittedStance:
+    model: Model
     run: StanceRun
     settings: Mapping[str, object]
     graphs: tuple[tuple[DebateGraph, Mapping[str, Side]], ...]
-    """Each with its cut."""
+    """Each graph with the labels that its cut gives."""
 
 
 def predict_stance(
     study: Study,
-    model: StanceModel = StanceModel.TUNED,
+    model: str = DEFAULT_STANCE_MODEL,
     true_party: bool = False,
     progress: Progress = silent,
 ) -> StanceRun:
-    return store_stance(study, fit_stance(study, model, true_party, progress))
+    """Run a built-in model, or tune an imported one's links again."""
+    with new_runs(study) as runs:
+        fitted = fit_stance(study, model, true_party, progress)
+        add_stance(study, runs, fitted)
+    return fitted.run
 
 
 def fit_stance(
     study: Study,
-    model: StanceModel = StanceModel.TUNED,
+    model: str = DEFAULT_STANCE_MODEL,
     true_party: bool = False,
     progress: Progress = silent,
 ) -> FittedStance:
-    """The long part, which writes nothing. A study with too few votes is refused before it."""
+    """Fit a stance model without storing anything. A study with too few votes is refused first."""
+    run = current_run(study, Task.STANCE, model)
+    if run and run.model.is_imported:
+        settings = {**run.settings, "true_party": true_party}
+        return link_stance(study, run.model, text_pulls(study, model), settings, progress)
+
     progress("Reading the debates", 0, 0)
-    from core.stance.cut import cut_graph
     from core.stance.predicting import predict_graphs
 
-    recorded, words = all_debates(study), bill_words(study)
+    every, words = all_debates(study), bill_words(study)
+    recorded = in_main_language(study, every)
     graphs = predict_graphs(
         recorded, model, true_party=true_party, bill_words=words, seed=SEED, progress=progress
     )
+    settings = {"true_party": true_party, "bill_words": words, "seed": SEED}
+    fitted = _fitted(Model(Task.STANCE, model), settings, recorded, graphs)
+    unread = {it.debate.key for it in every} - {it.debate.key for it in recorded}
+    return replace(fitted, run=replace(fitted.run, in_other_languages=tuple(sorted(unread))))
+
+
+def link_stance(
+    study: Study,
+    model: Model,
+    scores: SpeakerScores,
+    settings: Mapping[str, object],
+    progress: Progress = silent,
+) -> FittedStance:
+    """Tune links on top of an imported model's scores. It writes nothing."""
+    progress("Reading the debates", 0, 0)
+    from core.stance.predicting import link_scores
+
+    recorded, words = all_debates(study), bill_words(study)
+    true_party = bool(settings.get("true_party"))
+    graphs = link_scores(
+        recorded,
+        model.name,
+        scores,
+        true_party=true_party,
+        bill_words=words,
+        seed=SEED,
+        progress=progress,
+    )
+    return _fitted(model, {**settings, "bill_words": words, "seed": SEED}, recorded, graphs)
+
+
+def relink_stale(study: Study, runs: NewRuns, progress: Progress = silent) -> None:
+    """Tune again the links of each imported model that is older than the debates or votes."""
+    for run in current_runs(study, Task.STANCE):
+        if run.model.is_imported and run.is_stale:
+            scores = text_pulls(study, run.model.name)
+            add_stance(study, runs, link_stance(study, run.model, scores, run.settings, progress))
+
+
+def add_stance(study: Study, runs: NewRuns, fitted: FittedStance) -> None:
+    """Store the graphs as a new run. A built-in model becomes the main one."""
+    with study.transaction():
+        run_id = runs.start(
+            fitted.model,
+            fitted.settings,
+            as_main=not fitted.model.is_imported,
+            is_partial=bool(fitted.run.left_out or fitted.run.in_other_languages),
+        )
+        for graph, labels in fitted.graphs:
+            add_graph(study, run_id, graph, labels)
+
+
+def _fitted(
+    model: Model,
+    settings: Mapping[str, object],
+    recorded: Sequence[RecordedDebate],
+    graphs: Sequence[DebateGraph],
+) -> FittedStance:
+    from core.stance.cut import cut_graph
+
     corpora = {each.debate.key: each.debate.corpus for each in recorded}
     run = StanceRun(
-        model,
-        true_party,
+        model.name,
+        bool(settings.get("true_party")),
         debates=len(graphs),
         speakers=sum(len(graph.nodes) for graph in graphs),
         not_validated=tuple(sorted({corpora[it.debate] for it in graphs if not it.validated})),
         left_out=tuple(sorted(corpora.keys() - {graph.debate for graph in graphs})),
     )
-    settings = {"true_party": true_party, "bill_words": words, "seed": SEED}
-    return FittedStance(run, settings, tuple((graph, cut_graph(graph).labels) for graph in graphs))
-
-
-def store_stance(study: Study, fitted: FittedStance) -> StanceRun:
-    """Replace the study's graphs, all or nothing."""
-    with (
-        study.transaction(),
-        new_run(study, RunKind.STANCE, fitted.run.model, fitted.settings) as run_id,
-    ):
-        for graph, labels in fitted.graphs:
-            add_graph(study, run_id, graph, labels)
-    return fitted.run
+    return FittedStance(model, run, settings, tuple((it, cut_graph(it).labels) for it in graphs))

@@ -18,7 +18,7 @@ def bill_words(study: Study) -> tuple[str, ...]:
 
 
 def set_bill_words(study: Study, words: Iterable[str]) -> None:
-    """They hold from the next prediction or evaluation on."""
+    """Store the words for the bill. They apply from the next prediction or evaluation on."""
     distinct = dict.fromkeys(" ".join(each.lower().split()) for each in words if each.strip())
     if not distinct:
         raise Refusal("Give at least one word for the bill, such as “bill” or “motion”.")

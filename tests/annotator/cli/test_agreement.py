@@ -1,7 +1,7 @@
 import pytest
 
-from core.exchange.tables import write_table
-from core.workflows.publishing import judgment_rows
+from core.exchange.table_writer import write_table
+from core.workflows.annotation.publishing import judgment_rows
 from tests.annotator.cli.running import run, run_json
 from tests.judged import judged_round
 
@@ -173,3 +173,31 @@ def test_two_meanings_for_one_label_are_wrong_usage(table):
     maps = ["--map", "F=fact", "--map", "F=neutral"]
 
     assert "'F' is given as" in run("agreement", table(Ann="F"), *maps, status=2).stderr
+
+
+def test_a_wildcard_does_not_choose_between_a_table_and_its_draft(table):
+    paths = table("Ann.csv", Ann="yes no", Bob="yes no"), table("Ann_draft.csv", Ann="no no")
+
+    assert "conflict on 1 sentence" in run("agreement", *paths, status=1).stderr
+
+
+def test_a_models_name_in_a_long_table_leaves_the_peoples_figures(table):
+    path = table(Ann="yes no no", Bob="yes no no", gpt4="no yes yes")
+
+    found = figures(path)
+
+    assert (found["fine"]["alpha"], found["models"][0]["name"]) == (1, "gpt4")
+    assert figures(path, "--person", "GPT4")["fine"]["observed"] == pytest.approx(1 / 3)
+    assert figures(table(gpt4="yes no", llama="yes yes"))["fine"]["observed"] == 0.5
+
+
+@pytest.mark.parametrize("labels", [("lob", "rüge", "sache"), ("10", "20", "30"), ("3", "1", "2")])
+def test_a_codebooks_groups_give_files_a_coarse_level(table, tmp_path, labels):
+    praise, blame, fact = labels
+    codebook = tmp_path / "codebook.csv"
+    write_table(codebook, ["label", "group"], [(praise, "view"), (blame, "view"), (fact, "")])
+    path = table(Ann=f"{praise} {fact}", Bob=f"{blame} {fact}")
+
+    found = figures(path, "--codebook", codebook)
+
+    assert (found["fine"]["observed"], found["coarse"]["observed"]) == (0.5, 1)

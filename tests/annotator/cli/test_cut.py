@@ -2,7 +2,7 @@ import pytest
 
 from core.records.graph import LinkKind, Scenario
 from core.study.scenarios import load_work
-from core.workflows.debates.workbench import Workbench
+from core.workflows.stance.scenario_editor import ScenarioEditor
 from tests.annotator.cli.running import run, run_json
 from tests.core.workflows.debates.ferries import AGAINST, ED, add_debates, run_model
 
@@ -39,13 +39,13 @@ def test_strengths_and_pins_are_applied_and_not_stored(study, path):
 
 
 def test_a_scenario_applies_only_when_named_and_says_that_it_saw_the_votes(study, path):
-    bench = Workbench(study, "031")
-    bench.edit("edit", Scenario({LinkKind.REFERENCE: 0.5}, pins={ED: AGAINST}))
-    bench.rename_scenario("Weak links")
+    editor = ScenarioEditor(study, "031")
+    editor.edit("edit", Scenario({LinkKind.REFERENCE: 0.5}, pins={ED: AGAINST}))
+    editor.rename_scenario("Weak links")
 
     assert len(supporters(run_json("cut", path, "31"))) == 4
     assert supporters(run_json("cut", path, "31", "--scenario", "weak links")) == {"Ann"}
-    assert "no evaluation" in run("cut", path, "31", "--scenario", "Weak links").stderr
+    assert "Don't report" in run("cut", path, "31", "--scenario", "Weak links").stderr
 
 
 def test_one_speaker_with_no_vote_and_no_leaning_gets_a_result_marked_not_validated(path):

@@ -4,11 +4,11 @@ import pytest
 
 from annotator.window import launch
 from core.records.errors import Refusal
-from core.records.labels import Label
+from core.records.labels import Meaning
 from core.records.wording import SAMPLE_NOTICE
 from core.study.file import Study
+from core.workflows.annotation.labelling import open_block
 from core.workflows.demo import NEWCOMER, sample_path
-from core.workflows.labelling import open_block
 from tests.annotator.cli.running import run, run_json
 
 
@@ -59,7 +59,7 @@ def test_accuracy_that_is_older_than_the_newcomers_labels_says_so(sample):
     warning = "Scored before the latest changes"
     assert warning not in run("demo", sample, "--no-window").stdout
     with Study(sample) as study:
-        open_block(study, NEWCOMER).label(Label.FACT)
+        open_block(study, NEWCOMER).label(Meaning.FACT)
     assert warning in run("demo", sample, "--no-window").stdout
 
 

@@ -8,10 +8,14 @@ from pathlib import Path
 import pytest
 
 from core.corpus import downloads
-from core.home import home
 from core.records.errors import Cancelled
+from core.system.home import home
 from core.text.wordnet import find_wordnet
-from core.workflows.fetching import fetch_and_import_convote, fetch_convote
+from core.workflows.corpus.fetching import (
+    fetch_and_import_convote,
+    fetch_and_import_legislators,
+    fetch_convote,
+)
 from tests.annotator.cli.running import run
 from tests.core.corpus.corpora import CONVOTE_FILES, tar_bytes, write
 
@@ -21,7 +25,7 @@ ARCHIVE = tar_bytes(CONVOTE_FILES)
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests += 1
-        status, body, missing_bytes = self.server.reply
+        status, body, missing_bytes = self.server.replies.get(self.path, self.server.reply)
         if status:
             self.send_response(status)
             self.send_header("Content-Length", str(len(body) + missing_bytes))
@@ -37,8 +41,8 @@ def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.url, server.requests = f"http://127.0.0.1:{server.server_port}/file", 0
-        server.reply = 200, ARCHIVE, 0
-        for name in ("CONVOTE", "WORDNET"):
+        server.reply, server.replies = (200, ARCHIVE, 0), {}
+        for name in ("CONVOTE", "WORDNET", "LEGISLATORS"):
             monkeypatch.setattr(downloads, name, replace(getattr(downloads, name), url=server.url))
         thread = threading.Thread(target=server.serve_forever, args=[0.01])
         thread.start()
@@ -118,3 +122,18 @@ def test_the_real_wordnet_passes_the_check_and_is_then_found(server, real_data):
 def test_the_real_convote_passes_the_check(server, real_data):
     server.reply = 200, (real_data / "debates" / "convote_v1.1.tar.gz").read_bytes(), 0
     assert Path(run("fetch", "convote").stdout.strip()).read_bytes() == server.reply[1]
+
+
+def test_the_past_and_present_legislators_become_one_roster(server, study):
+    header = "last_name,first_name,state,party,bioguide_id,govtrack_id\n"
+    server.replies = {
+        "/file/legislators-historical.csv": (200, f"{header}Núñez,Al,VT,Whig,N1,1".encode(), 0),
+        "/file/legislators-current.csv": (200, b"<html>Sign in</html>", 0),
+    }
+    assert "damaged or another file" in run("fetch", "legislators", status=1).stderr
+    assert files_at_home() == []
+
+    server.replies["/file/legislators-current.csv"] = 200, f"{header}Lee,Jo,OH,,L1,2".encode(), 0
+    path = Path(run("fetch", "legislators", "--from", server.url).stdout.strip())
+    assert path.read_text("utf-8") == f"{header}Núñez,Al,VT,Whig,N1,1\nLee,Jo,OH,,L1,2\n"
+    assert (fetch_and_import_legislators(study).people, server.requests) == (2, 4)

@@ -3,13 +3,13 @@ import json
 
 import pytest
 
-from core.corpus.columns import Column
-from core.corpus.tables import open_table
+from core.corpus.columns import InputColumn
+from core.corpus.input_tables import open_table
 from core.records.rounds import Protocol
 from core.study.documents import documents_by_key
 from core.study.file import Study
-from core.workflows.publishing import Publishing, judgment_rows
-from core.workflows.team import rename_evaluator
+from core.workflows.annotation.publishing import Publishing, judgment_rows
+from core.workflows.annotation.team import rename_evaluator
 from tests.annotator.cli.running import run, run_json
 from tests.judged import judge, judged_round, sentence_text
 
@@ -30,7 +30,7 @@ def gold(study, *options, status=0):
 def exported(study, name, *options):
     path = study.path.parent / name
     gold(study, "--standard", "a", "-o", path, *options)
-    with open_table(path, [Column("label")]) as table:
+    with open_table(path, [InputColumn("label")]) as table:
         return [dict(row.cells) for row in table.rows]
 
 

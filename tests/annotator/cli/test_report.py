@@ -4,11 +4,19 @@ from dataclasses import replace
 
 import pytest
 
-from core.records.labels import Label
-from core.records.results import Column, Evaluation, Figure, Plot, Row, Table, Task, Unit
+from core.records.estimates import Estimate
+from core.records.evaluations import (
+    Evaluation,
+    Measurement,
+    Subject,
+    defined,
+)
+from core.records.labels import Meaning
+from core.records.models import Task
 from core.records.rulings import Ruling
-from core.study.evaluations import inputs_of, store_evaluation
-from core.workflows.adjudication import rule
+from core.study.evaluations import store_evaluation
+from core.study.runs import inputs
+from core.workflows.annotation.adjudication import rule
 from tests.annotator.cli.running import run
 from tests.judged import ONE_EACH, judge, judged_round
 
@@ -28,17 +36,17 @@ def words(page, section=None):
 
 
 def evaluate(study, name="bayes"):
-    row = Row(name, {"f": Figure(0.8125, (0.75, 0.875))}, note=f"{name} lacked types")
-    table = Table("main", f"Articles by {name}", (Column("f", "Macro-F1", Unit.PERCENT),), (row,))
-    plot = Plot("Seeds", name, "accuracy", ("1", "20", "100"), {name: (0.5, None, 0.6)})
-    evaluation = Evaluation(Task.SENTENCES, (table,), (plot,))
-    store_evaluation(study, evaluation, inputs_of(study, Task.SENTENCES))
+    scope = {"words": "adjectives", "pairs": "20"}
+    figures = defined(count=16, balanced_accuracy=Estimate(0.8125, (0.75, 0.875)))
+    scored = Measurement(Subject.MODEL, "orientation", figures, scope, failure=f"{name} failed")
+    evaluation = Evaluation(Task.WORDS, (scored,), {"draws": 5, "word_list": name})
+    store_evaluation(study, evaluation, inputs(study, Task.WORDS))
 
 
 def test_the_methods_paragraph_tells_the_protocol_as_it_was_run(study):
     judged_round(study, {"Zoe": "11", "Abe": "33"}, replace(ONE_EACH, is_practice=True))
     ids = judged_round(study, {"Zoe": "112231", "Abe": "11233?"})
-    rule(study, ids[3], Ruling(Label.MIXED))
+    rule(study, ids[3], Ruling(Meaning.MIXED))
 
     methods = words(report(study), "methods")
 
@@ -73,8 +81,8 @@ def test_stored_evaluations_appear_with_their_plots_and_say_when_they_are_old(st
     page = report(study)
     judge(study, "Abe", ids[0], "4")
 
-    assert "bayes 81.2% (75.0 to 87.5) bayes: bayes lacked types" in words(page, "classifiers")
-    assert page.count("<circle") == 2
+    assert "20 pairs undefined 16 81.2% (75.0 to 87.5)" in words(page, "classifiers")
+    assert "adjectives, scored only" in words(page[page.index("<svg") : page.index("</svg>")])
     assert "have come in since" not in page
     assert "have come in since" in report(study)
 
@@ -88,7 +96,7 @@ def test_markup_stays_text_and_the_page_fetches_nothing(study):
 
     page = report(study)
 
-    assert not re.search(r'<script|<img|<link|src=|url\(|@import|href="javascript', page)
+    assert not re.search(r'<script|<img|<link|src=|url\((?!#)|@import|href="javascript', page)
     for section in ("methods", "protocol", "agreement", "standards", "classifiers", "guidelines"):
         assert MARKUP in words(page, section)
 
@@ -133,6 +141,6 @@ def test_a_study_without_figures_says_so(study, keys, message):
 
 def test_the_methods_say_how_many_disputes_were_never_settled(study):
     first, *_ = judged_round(study, {"Ann": "111", "Bob": "223"})
-    rule(study, first, Ruling(Label.FACT))
+    rule(study, first, Ruling(Meaning.FACT))
 
     assert "leaves out 2 disputed sentences that nobody settled" in words(report(study))

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from core.exchange.tables import write_table
-from core.records.labels import Label
+from core.exchange.table_writer import write_table
+from core.records.labels import Meaning
 from core.study.file import Study
-from core.workflows.labelling import open_packet
+from core.workflows.annotation.labelling import open_packet
 from tests.annotator.cli.running import run, run_json
-from tests.core.workflows.team.town import add_town, fill_sheet, read_sheet
+from tests.core.workflows.annotation.town import add_town, fill_sheet, read_sheet
 
 BLOCKS = ["blocks", "s.aisle", "--topic", "night bus", "--documents", "5", "--overlap", "2"]
 PAIR = ["--evaluator", "Ann", "--evaluator", "Bob"]
@@ -50,7 +50,7 @@ def test_sheets_go_out_and_come_back_with_their_changes_listed():
     changed = run("merge", "s.aisle", fill_sheet(sheet, ["3"]))
 
     assert (merged["new"], merged["changed"], merged["missing"]) == (2, 0, 22)
-    assert f"Ann, fact to negative: {read_sheet(sheet)[0]['text']}" in changed.stdout
+    assert f"Ann, Fact to Negative: {read_sheet(sheet)[0]['text']}" in changed.stdout
 
 
 def test_a_merge_creates_its_study_unless_it_is_refused():
@@ -113,7 +113,7 @@ def test_the_papers_whole_protocol_on_real_articles(real_data):
         with open_packet(path) as packet:
             blocks.append([item.text for item in packet.items])
             for text in blocks[-1]:
-                label = chance.choice([Label.FACT, Label.POSITIVE, Label.NEGATIVE])
+                label = chance.choice([Meaning.FACT, Meaning.POSITIVE, Meaning.NEGATIVE])
                 given.setdefault(text, []).append(label)
                 packet.label(label, seconds=5)
 

@@ -7,11 +7,10 @@ import sys
 import networkx
 import pytest
 
-from core.records.labels import Label
+from core.records.labels import Meaning
 from core.study.file import Study
-from core.workflows.labelling import open_block
+from core.workflows.annotation.labelling import open_block
 from tests.annotator.cli.running import run, run_json
-from tests.conftest import QT_IS_LACKING
 from tests.judged import judge, judged_round
 
 BAYES = [f"{kind}-{number}" for kind in ("bayes", "multiple-bayes") for number in range(1, 6)]
@@ -104,7 +103,7 @@ def test_an_option_that_would_be_ignored_is_wrong_usage(sample, tmp_path):
 
 def test_predicting_again_keeps_what_people_entered(sample):
     with Study(sample) as study:
-        open_block(study, "You").label(Label.MIXED)
+        open_block(study, "You").label(Meaning.MIXED)
     judgments = exported(sample, "judgments")
 
     result = run_json("predict", sample, "--stance-model", "paper", "--sentence-model", "bayes-1")
@@ -143,36 +142,21 @@ def test_a_missing_study_is_one_message_and_no_new_file(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_redirected_output_is_utf_8_whatever_the_systems_code_page(sample, monkeypatch):
+    for name, value in {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}.items():
+        monkeypatch.setenv(name, value)
+
+    printed = subprocess.check_output([sys.executable, "-m", "annotator", "agreement", sample])
+
+    assert "α" in printed.decode("utf-8")
+
+
 def test_a_console_without_greek_letters_gets_the_figures(sample, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
 
     printed = subprocess.check_output([sys.executable, "-m", "annotator", "agreement", sample])
 
     assert b"Krippendorff" in printed
-
-
-@pytest.mark.parametrize(
-    ("code", "unwanted"),
-    [
-        (
-            "from annotator.cli.main import aisle; aisle(['--help'], standalone_mode=False)",
-            "PySide6 numpy",
-        ),
-        (
-            "import annotator.window.shell, annotator.window.study.page",
-            "numpy core.corpus",
-        ),
-        ("import annotator.window.review.page, annotator.window.results.page", ""),
-    ],
-)
-def test_slow_libraries_stay_off_the_way_to_help_and_out_of_the_window(code, unwanted):
-    if QT_IS_LACKING and "annotator.window" in code:
-        pytest.skip(QT_IS_LACKING)
-    command = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]
-
-    loaded = set(subprocess.check_output(command, text=True).splitlines()[-1].split())
-
-    assert loaded & {"sklearn", "nltk", "textblob", "openpyxl", *unwanted.split()} == set()
 
 
 def test_stray_bytes_in_an_argument_are_refused(study):

@@ -8,8 +8,8 @@ import pytest
 from PySide6.QtGui import QImage
 
 from annotator.window import launch
-from core.workflows.labelling import open_packet
-from core.workflows.packets import write_packets
+from core.workflows.annotation.labelling import open_packet
+from core.workflows.annotation.packets import write_packets
 from tests.annotator.cli.running import run
 from tests.conftest import PROJECT, give_up
 from tests.judged import judged_round
@@ -69,32 +69,56 @@ def test_ci_installs_every_library_that_the_window_asks_for():
     assert set((launch.QT_LIBRARIES | launch.X11_LIBRARIES).values()) <= set(installed)
 
 
-def test_the_real_window_takes_real_keys_and_quits_cleanly(virtual_screen, study, tmp_path):
-    judged_round(study, {"Ann": "???", "Bo": "???"})
-    packet = write_packets(study, tmp_path).packets[0].path
+def xdotool(*arguments):
+    return subprocess.check_output(["xdotool", *arguments], text=True, timeout=120).strip()
 
-    def xdotool(*arguments):
-        return subprocess.check_output(["xdotool", *arguments], text=True, timeout=120).strip()
 
-    def verdicts():
+def type_into_packet(packet, first_key, *keys):
+    """Open it in the real window, press the keys and quit. Return its answers."""
+
+    def answers():
         with open_packet(packet) as labelling:
-            return [answer.verdict for answer in labelling.answers]
+            return labelling.answers
 
     command = [sys.executable, "-m", "annotator", "open", os.fspath(packet)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as aisle:
         try:
-            xdotool(
-                "windowfocus",
-                "--sync",
-                xdotool("search", "--sync", "--onlyvisible", "--name", "Ann"),
-            )
+            window = xdotool("search", "--sync", "--onlyvisible", "--name", "Ann")
+            xdotool("windowfocus", "--sync", window)
             deadline = time.monotonic() + 60
-            while not verdicts()[0] and time.monotonic() < deadline:  # until it has the focus
-                xdotool("key", "Escape", "Left", "3", "sleep", "0.3")
-            xdotool("key", "ctrl+q")
+            while not answers()[0].is_given and time.monotonic() < deadline:  # until it has focus
+                xdotool("key", "Escape", "Left", first_key, "sleep", "0.3")
+            xdotool("key", *keys, "ctrl+q")
             _, warnings = aisle.communicate(timeout=60)
         finally:
             aisle.kill()
-
     assert (aisle.returncode, warnings) == (0, "")
-    assert verdicts() == ["negative", "", ""]
+    return answers()
+
+
+def test_the_real_window_takes_real_keys_and_quits_cleanly(virtual_screen, study, tmp_path):
+    judged_round(study, {"Ann": "???", "Bo": "???"})
+
+    answers = type_into_packet(write_packets(study, tmp_path).packets[0].path, "3")
+
+    assert [answer.verdict for answer in answers] == ["negative", "", ""]
+
+
+@pytest.mark.slow
+def test_a_french_number_row_and_keypad_give_labels(virtual_screen, study, tmp_path):
+    if not shutil.which("setxkbmap"):
+        give_up("another keyboard layout needs setxkbmap")
+    subprocess.run(["setxkbmap", "fr"], check=True)
+    judged_round(study, {"Ann": "?????????"})
+    number_row, keypad = ["eacute", "minus", "agrave", "shift+apostrophe"], ["KP_End", "KP_5"]
+    note = ["n", "eacute", "Return"]
+    held = ["keydown", "egrave", "sleep", "1.2", "keyup", "egrave", "key"]
+
+    packet = write_packets(study, tmp_path).packets[0].path
+    answers = type_into_packet(packet, "quotedbl", *number_row, *note, *keypad, *held)
+
+    assert [answer.verdict for answer in answers] == [
+        *("negative", "positive", "undetermined", "not a sentence", "neutral"),
+        *("fact", "mixed", "uncertain", ""),
+    ]
+    assert answers[5].note == "é"

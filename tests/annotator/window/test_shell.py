@@ -18,11 +18,11 @@ from PySide6.QtWidgets import (
 
 from annotator.window import theme
 from annotator.window.pages import PAGES
-from core.records.labels import Label
+from core.records.labels import Meaning
 from core.study.file import Study
 from core.study.judgments import current_judgments
-from core.workflows.labelling import open_packet
-from core.workflows.packets import PacketFormat, write_packets
+from core.workflows.annotation.labelling import open_packet
+from core.workflows.annotation.packets import PacketFormat, write_packets
 from tests.annotator.window import workflows
 from tests.annotator.window.user import (
     cells,
@@ -34,7 +34,7 @@ from tests.annotator.window.user import (
     wait_until_idle,
     words_on,
 )
-from tests.core.workflows.team.town import fill_sheet
+from tests.core.workflows.annotation.town import fill_sheet
 from tests.judged import judge, judged_round
 
 
@@ -73,13 +73,15 @@ def test_a_packet_dropped_on_its_study_is_merged(open_window, study, tmp_path):
     judged_round(study, {"Ann": "??", "Bo": "??"})
     packet = write_packets(study, tmp_path).packets[0].path
     with open_packet(packet) as labelling:
-        labelling.label(Label.MIXED)
+        labelling.label(Meaning.MIXED)
     shell = open_window(study.path)
 
     drop(shell, packet)
     wait_until_idle(shell)
+    click(shell, "Merge")
+    wait_until_idle(shell)
 
-    assert [it.label for it in current_judgments(study)] == [Label.MIXED]
+    assert [it.label for it in current_judgments(study)] == [Meaning.MIXED]
 
 
 def test_a_filled_sheet_dropped_on_its_study_is_merged_and_not_imported(
@@ -91,8 +93,10 @@ def test_a_filled_sheet_dropped_on_its_study_is_merged_and_not_imported(
 
     drop(shell, fill_sheet(sheet, ["both"]))
     wait_until_idle(shell)
+    click(shell, "Merge")
+    wait_until_idle(shell)
 
-    assert [it.label for it in current_judgments(study)] == [Label.MIXED]
+    assert [it.label for it in current_judgments(study)] == [Meaning.MIXED]
 
 
 def test_a_copy_is_saved_of_the_open_study(open_window, study, answer, tmp_path):

@@ -43,8 +43,9 @@ def hold(window, key, repeats=5):
 
 
 def choose_from_menu(window, text):
-    menus = [action.menu() for action in window.menuBar().actions()]
-    actions = [action for menu in menus if isinstance(menu, QMenu) for action in menu.actions()]
+    # With `QAction.menu()`, older PySides delete the menu once the action's wrapper goes.
+    menus = window.menuBar().findChildren(QMenu)
+    actions = [action for menu in menus for action in menu.actions()]
     (action,) = [action for action in actions if action.text().replace("&", "") == text]
     action.trigger()
 

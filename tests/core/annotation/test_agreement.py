@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from statsmodels.stats.inter_rater import aggregate_raters, cohens_kappa, fleiss_kappa
 
 from core.annotation.agreement import measure_agreement
-from core.records.agreement import Rating
+from core.records.agreement import MarkSide, Rating
 from core.records.errors import Refusal
+from core.records.estimates import Estimate
 
 
 def ratings(*rows, per_document=1):
@@ -184,12 +185,12 @@ def test_one_document_gives_no_interval():
 def test_the_evaluator_who_is_often_alone_is_singled_out():
     result = measure("FO" * 10, "FO" * 10, "FO" * 9 + "FF", "UU" * 8 + "FOFO")
 
-    assert [habits.alone.value for habits in result.evaluators] == [0, 0, 0.05, 0.8]
-    assert [habits.is_often_alone for habits in result.evaluators] == [False, False, False, True]
+    assert [stats.alone.value for stats in result.evaluators] == [0, 0, 0.05, 0.8]
+    assert [stats.is_often_alone for stats in result.evaluators] == [False, False, False, True]
 
 
 def test_a_few_disagreements_single_nobody_out():
-    assert not any(habits.is_often_alone for habits in measure("FF", "FF", "OO").evaluators)
+    assert not any(stats.is_often_alone for stats in measure("FF", "FF", "OO").evaluators)
 
 
 def test_the_median_time_leaves_out_idle_and_untimed_sentences():
@@ -208,3 +209,52 @@ def test_a_column_of_free_text_is_refused_as_labels():
 def test_too_many_pairs_of_judgments_are_refused_before_any_is_compared():
     with pytest.raises(Refusal, match="12,497,500 pairs"):
         measure(*"F" * 5000)
+
+
+def oracle_alpha(table):
+    shared = table[:, (~np.isnan(table)).sum(axis=0) > 1]
+    if len(set(shared[~np.isnan(shared)])) < 2:
+        return None
+    return pytest.approx(krippendorff.alpha(shared, level_of_measurement="nominal"), abs=1e-9)
+
+
+@given(tables("abc--"))
+def test_alpha_for_a_label_and_without_an_evaluator_are_those_of_the_krippendorff_package(rows):
+    found, table = measure(*rows, resamples=0), numbers(rows)
+
+    for label, alpha in found.per_label_alpha.items():
+        assert alpha.value == oracle_alpha(np.where(np.isnan(table), np.nan, table == ord(label)))
+    for stats in found.evaluators:
+        rest = np.delete(table, int(stats.evaluator[1:]), axis=0)
+        assert stats.alpha_without.value == oracle_alpha(rest)
+
+
+def test_as_many_more_sentences_as_advised_bring_the_interval_to_the_mark():
+    one, other = "a" * 50 + "b" * 50, "a" * 43 + "b" * 50 + "a" * 7
+    low, high = measure(one, other).marks  # α is 0.72
+    assert (low.side, high.side) == (MarkSide.UNDECIDED, MarkSide.UNDECIDED)
+
+    times = round(1 + high.more_items / 100)
+    assert measure(one * times, other * times).alpha.interval[1] == pytest.approx(0.8, abs=0.015)
+    assert [it.side for it in measure(one * 20, other * 20).marks] == [
+        MarkSide.ABOVE,
+        MarkSide.BELOW,
+    ]
+    assert measure("ab", "ab").marks == ()
+
+
+def test_a_dozen_sentences_without_a_disagreement_do_not_prove_reliability():
+    assert [it.more_items for it in measure("ab" * 6, "ab" * 6).marks] == [10, 20]
+    assert [it.side for it in measure("ab" * 16, "ab" * 16).marks] == [MarkSide.ABOVE] * 2
+
+
+def test_a_large_team_gets_its_pairs_intervals_on_demand(monkeypatch):
+    rows = "aabbabababba", "abbbabaaabba", "aabbbbababaa"
+    usual = measure(*rows)
+    monkeypatch.setattr("core.annotation.agreement.MOST_PAIRS_RESAMPLED", 2)
+
+    quick = measure(*rows)
+
+    assert quick.lacks_pair_intervals
+    assert [pair.kappa for pair in quick.pairs] == [Estimate(it.kappa.value) for it in usual.pairs]
+    assert measure(*rows, every_interval=True) == usual

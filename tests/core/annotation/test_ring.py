@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from core.annotation.ordering import deal_blocks, interleave
 from core.annotation.ring import Ring
-from core.annotation.sampling import Draw
 from core.records.errors import Refusal
+from core.records.frames import Draw
 
 
 @st.composite
@@ -80,7 +80,7 @@ def test_with_the_largest_overlap_everyone_judges_everything(overlap):
 @pytest.mark.parametrize(
     ("shape", "cause"),
     [
-        ((400, 1, 10), "2 to 500 evaluators"),
+        ((400, 0, 10), "1 to 500 evaluators"),
         ((3, 4, 0), "3 sentences can't make 4 blocks"),
         ((400, 10, -1), "less than 0"),
         ((10**9, 10, 10), "at most 50,000"),
@@ -124,3 +124,11 @@ def test_a_sentences_place_in_its_block_does_not_say_whether_it_is_shared(ring, 
 
     shares = [count / shared_by_fifth.total() for count in shared_by_fifth.values()]
     assert shares == pytest.approx([0.2] * 5, abs=0.025)
+
+
+def test_one_evaluator_judges_each_sentence_once():
+    assert Ring(3, 1, 10).blocks == [[0, 1, 2]]
+
+
+def test_a_team_may_outnumber_the_sentences_that_all_of_them_judge():
+    assert [sorted(block) for block in Ring(2, 5, None).blocks] == [[0, 1]] * 5

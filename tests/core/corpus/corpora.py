@@ -5,9 +5,11 @@ import tarfile
 from pathlib import Path
 
 from core.corpus.reading import read_sources
-from core.records.imports import ImportRemarks, ImportSettings
+from core.records.import_results import ImportRemarks
+from core.records.imports import ImportSettings
 
 TREC = Path(__file__).parent / "trec"
+CASES = Path(__file__).parent / "cases"
 
 OPENING = (
     "mr. speaker , i ca n't back h.r. 12 , the `` ferry act. '' \n"

@@ -2,8 +2,9 @@ import pytest
 
 from core.records.documents import Article, ArticleType, Split
 from core.records.errors import Refusal
-from core.records.imports import DateOrder, Doubt, Omission
-from tests.core.corpus.corpora import read, tar_bytes, write
+from core.records.import_results import Doubt, Omission
+from core.records.imports import DateOrder, FileOptions
+from tests.core.corpus.corpora import CASES, read, tar_bytes, write
 
 
 def test_a_row_becomes_an_article_and_keeps_its_other_columns(tmp_path):
@@ -140,3 +141,47 @@ def test_a_second_column_that_could_be_the_text_is_named_until_one_is_chosen(tmp
 
     assert read(path)[1].doubts == {Doubt.TEXT: {"content": 1}}
     assert read(path, columns={"text": "body"})[1].doubts == {}
+
+
+def test_dates_follow_the_tables_order_wherever_they_stand_and_none_is_guessed():
+    dates = [article.date for article in read(CASES / "dates.csv")[0]]
+    day = "2024-02-01"
+
+    assert dates[:8] == [day, "2024-02-13", day, day, day, day, "1968-11-03", "1972-03-15"]
+    assert dates[8:] == [day, day, "", day, "", "", day]
+
+
+def test_every_sheet_of_articles_is_read():
+    assert len(read(CASES / "three_sheets_articles.xlsx")[0]) == 6
+
+
+def test_html_in_a_cell_becomes_prose():
+    first, second = read(CASES / "html.jsonl")[0]
+
+    assert first.text.split("\n\n")[1] == "It is a foolish and wasteful plan."
+    assert second.text.startswith(
+        'The mayor’s wind farm plan is "a disgrace" to the town. Read the'
+    )
+    assert "editorial" not in second.text
+
+
+def test_columns_are_joined_and_a_list_that_pandas_wrote_is_paragraphs(tmp_path):
+    path = write(tmp_path / "a.csv", "title,Lead,rest\nFares,One.,\"['Two.', 'Three.']\"\n")
+    [joined], _ = read(path, columns={"text": "title + lead"})
+
+    assert (joined.title, joined.text, list(joined.extra)) == ("Fares", "Fares\n\nOne.", ["rest"])
+    assert read(path, columns={"text": "rest"})[0][0].text == "Two.\n\nThree."
+
+
+def test_a_date_against_the_order_that_is_used_is_listed(tmp_path):
+    _, remarks = dated(tmp_path, "6/30/2020", dates=DateOrder.DAY_FIRST)
+    assert remarks.doubts == {Doubt.MIXED_DATES: {"6/30/2020": 1}}
+
+
+def test_a_detected_encoding_is_named_with_the_words_that_depend_on_it(tmp_path):
+    table = "id,text\n1,The café in Besançon is closed.\n"
+    old = write(tmp_path / "old.csv", table.encode("cp1252"))
+
+    assert read(old)[1].lines()[1].endswith("as Windows-1252 (Western): café, Besançon")
+    assert not read(old, file=FileOptions("cp1252"))[1].lines()
+    assert not read(write(tmp_path / "new.csv", table))[1].lines()

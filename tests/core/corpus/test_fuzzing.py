@@ -8,12 +8,14 @@ import pytest
 
 from core.records.errors import Refusal
 from core.study.debates import all_debates
-from core.study.documents import documents_by_key, sentence_batches
-from core.workflows.importing import import_files
+from core.study.documents import documents_by_key
+from core.workflows.corpus.importing import import_files
 from tests.core.corpus.corpora import CONVOTE_FILES, TREC, tar_bytes, write
 from tests.core.corpus.test_tables import SAVED
+from tests.stored import all_sentences
 
 ROUNDS = int(os.environ.get("AISLE_FUZZ_ROUNDS", "120"))
+QUICK_ROUNDS = 30
 SPLINTERS = [
     *(b"<DOC>", b"</DOC>", b"<TEXT>", b"</HL>", b"<P>", b"<", b"&#0;", b"&#xD800;", b"&#9999999;"),
     *(b"xz4000010", b" xz4000020 ", b"\nXZ4000030", b"( mr. ", b"& lt ; p & gt ;", b"``", b"\n\n"),
@@ -56,8 +58,13 @@ def table(chance):
 
 
 @pytest.mark.parametrize("make", [trec, convote, archive, table])
-def test_a_damaged_file_is_read_or_refused(tmp_path, study, make):
-    for seed in range(ROUNDS):
+@pytest.mark.parametrize(
+    "seeds",
+    [range(QUICK_ROUNDS), pytest.param(range(QUICK_ROUNDS, ROUNDS), marks=pytest.mark.slow)],
+    ids=["first", "rest"],
+)
+def test_a_damaged_file_is_read_or_refused(tmp_path, study, make, seeds):
+    for seed in seeds:
         name, content = make(random.Random(seed))
         with suppress(Refusal), study.transaction():
             import_files(study, [write(tmp_path / name, content)])
@@ -66,13 +73,10 @@ def test_a_damaged_file_is_read_or_refused(tmp_path, study, make):
 
 
 def check_offsets(study):
-    for batch in sentence_batches(study):
-        documents = documents_by_key(study, {sentence.document_key for sentence in batch})
-        for sentence in batch:
-            assert (
-                documents[sentence.document_key].text[sentence.start : sentence.end]
-                == sentence.text
-            )
+    sentences = all_sentences(study)
+    documents = documents_by_key(study, {sentence.document_key for sentence in sentences})
+    for sentence in sentences:
+        assert documents[sentence.document_key].text[sentence.start : sentence.end] == sentence.text
     for recorded in all_debates(study):
         for speech in recorded.debate.speeches:
             for mention in speech.mentions:

@@ -13,14 +13,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.corpus.columns import TEXT, Column
+from core.corpus.columns import TEXT, InputColumn
 from core.corpus.files import HEAD_BYTES
-from core.corpus.tables import open_table
-from core.exchange.tables import write_table
+from core.corpus.input_tables import open_table
+from core.exchange.table_writer import write_table
 from core.records.errors import Refusal
-from tests.core.corpus.corpora import write
+from core.records.import_results import Omission
+from core.records.imports import FileOptions
+from tests.core.corpus.corpora import CASES, write
 
-COLUMNS = [Column("id"), TEXT]
+COLUMNS = [InputColumn("id"), TEXT]
 ROWS = [("1", 'The café said "no", twice; then left.'), ("2", "One.\nTwo | three.")]
 RECORDS = [{"id": int(id), "text": text} for id, text in ROWS]
 
@@ -193,3 +195,56 @@ def test_a_refusal_names_the_file_the_place_and_the_cause(tmp_path, name):
 def test_the_real_sentences_without_a_header_or_quoting_all_come_in(real_data):
     path = real_data / "sentences" / "nyt_editorial" / "nytEditorialSnippets_GroundTruth.txt"
     assert len(cells(path, headerless=True)[1]) == 5190
+
+
+@pytest.mark.parametrize(
+    ("name", "first"),
+    [
+        ("enc_cp1250.csv", "Lech Wałęsa met Miloš Čermák in Łódź. It went well."),
+        ("enc_macroman.csv", "The mayor said “no” to the café’s plan — again. It is a naïve idea."),
+    ],
+)
+def test_the_encoding_is_detected(name, first):
+    assert read(CASES / name)[0] == ("1", first)
+
+
+def test_a_stray_byte_in_utf_8_is_refused_by_its_line_and_not_guessed_at():
+    with pytest.raises(Refusal, match="line 4, is not text in UTF-8"):
+        read(CASES / "enc_utf8_one_stray_byte.csv")
+
+
+def test_a_chosen_encoding_is_used_and_a_line_that_breaks_it_is_named(tmp_path):
+    path = write(tmp_path / "t.csv", "id,text\n1,Όχι".encode("cp1253"))
+    assert cells(path, options=FileOptions("cp1253"))[1] == [["1", "Όχι"]]
+    with pytest.raises(Refusal, match="line 2, is not text in UTF-8"):
+        cells(path, options=FileOptions("utf-8"))
+    with pytest.raises(Refusal, match="not an encoding"):
+        FileOptions("zip")
+
+
+def test_every_sheet_is_read_or_listed_and_so_is_a_formula_without_a_value(tmp_path):
+    first, second = [("id", "text"), (1, "One"), (2, "=A1")], [("Body", "id"), ("Three", 3)]
+    path = write(tmp_path / "t.xlsx", workbook([["Read me"]], first, second))
+
+    with open_table(path, COLUMNS) as table:
+        rows = [(row.sheet, row["text"]) for row in table.rows]
+
+    assert rows == [("Sheet2", "One"), ("Sheet2", ""), ("Sheet3", "Three")]
+    assert [(part.place.split(", ", 1)[1], part.cause) for part in table.left_out] == [
+        ("sheet “Sheet2”, cell B3", Omission.NO_VALUE),
+        ("sheet “Sheet1”", Omission.OTHER_SHEET),
+    ]
+    assert cells(path, options=FileOptions(sheet="sheet3"))[1] == [["Three", "3"]]
+    with pytest.raises(Refusal, match=r"no filled sheet “Ann”, only “Sheet1”"):
+        cells(path, options=FileOptions(sheet="Ann"))
+
+
+def test_an_exact_name_wins_over_one_with_punctuation(tmp_path):
+    assert read(write(tmp_path / "t.csv", "_id,text,id\n9,A.,1\n")) == [("1", "A.")]
+
+
+@pytest.mark.parametrize("ending", ["", ";"])
+def test_rows_that_a_spreadsheet_took_for_one_cell_are_refused_for_that(tmp_path, ending):
+    path = write(tmp_path / "t.csv", f'id,text{ending}\n"1,""One, two"""{ending}\n2,A.{ending}\n')
+    with pytest.raises(Refusal, match="each row sits in one cell"):
+        read(path)

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from core.exchange.judgment_files import read_judgments
+from core.exchange.judgment_rows import ReadingOptions
 from core.records.errors import Refusal
 
 EXPORTS = sorted(Path(__file__).with_name("exports").iterdir())
@@ -14,7 +15,7 @@ EXPORTS = sorted(Path(__file__).with_name("exports").iterdir())
 def read(tmp_path):
     def read(content, name="table.csv", **options):
         (tmp_path / name).write_text(content, encoding="utf-8")
-        return read_judgments(tmp_path / name, **options)
+        return read_judgments(tmp_path / name, ReadingOptions(**options))
 
     return read
 
@@ -136,7 +137,7 @@ def test_of_a_tools_two_answers_the_later_in_time_counts(read):
         ("evaluator,label\na,x\n", "no column called text"),
         ("text,evaluator,label\nOne,a,x\nTwo,,y\n", "row 3, has a label but no evaluator"),
         ("text,evaluator,label\nOne,a,x\n,b,y\n", "row 3, has a label but neither a text nor"),
-        ("text,a,b,label\nOne,x,x,x\n", "--column label=-"),
+        ("text,a,b,label\nOne,x,x,x\n", "--evaluator-column NAME"),
         ("text,a,b,c\nOne,x,x,ex\nTwo,x,y,ex\n", "“c” with none of the other columns' labels"),
         ("x,x,y\nx,x,y\ny,y,y\nx,x,x\n", "no header"),
         ('{"text": "One", "label": ["x", "y"]}\n', "row 1, has x and y as one judgment"),
@@ -158,3 +159,19 @@ def test_a_table_past_the_limit_is_refused(read, monkeypatch):
 def test_one_name_is_not_given_to_several_peoples_work(read):
     with pytest.raises(Refusal, match="holds the work of a and b"):
         read("text,a,b\nOne,x,x\n", evaluator="Ann")
+
+
+@pytest.mark.parametrize(
+    "name", ["y_pred", "GPT-4o", "RoBERTa-l", "bert_base", "claude-3.5", "Gold"]
+)
+def test_predictions_are_read_only_when_they_are_asked_for_and_people_always(read, name):
+    table = f"text,Roberta,robert,Claude,{name}\nOne,x,x,x,x\n"
+
+    assert list(by_item(read(table))[0]) == ["Roberta", "robert", "Claude"]
+    assert name in by_item(read(table, models=(name,)))[0]
+
+
+def test_work_with_a_reason_for_rejecting_it_is_left_out(read):
+    table = "text,worker,label,Reject\nOne,a,x,\nOne,b,x,Too quick\nOne,c,y,FALSE\n"
+
+    assert by_item(read(table)) == [{"a": "x", "c": "y"}]

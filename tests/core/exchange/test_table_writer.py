@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.corpus.columns import TEXT
-from core.corpus.tables import open_table
-from core.exchange import tables
-from core.exchange.tables import write_table
+from core.corpus.input_tables import open_table
+from core.exchange import table_writer
+from core.exchange.table_writer import write_table
 from core.records.cells import guarded, unguarded
 from core.records.errors import Refusal
 
@@ -60,7 +60,7 @@ def test_a_list_is_json_in_every_format(tmp_path, name):
     ("rows", "cause"), [([["x" * 40_000]], "row 2 has a cell"), ([["x"]] * 3, "at most 3 rows")]
 )
 def test_what_a_workbook_would_cut_short_is_refused(tmp_path, monkeypatch, rows, cause):
-    monkeypatch.setattr(tables, "WORKBOOK_ROWS", 3)
+    monkeypatch.setattr(table_writer, "WORKBOOK_ROWS", 3)
     (tmp_path / "t.xlsx").write_text("earlier")
 
     with pytest.raises(Refusal, match=cause):

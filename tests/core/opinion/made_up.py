@@ -2,10 +2,11 @@
 
 import random
 
-from core.opinion.materials import Case, Example, Materials, TypedArticle
 from core.opinion.orientation import MeetingTotals, bundled_adjectives, count_meetings
 from core.opinion.sampling import training_sample
 from core.opinion.settings import DEFAULTS
+from core.opinion.training_data import LabelledSentence, TaggedSentence, TrainingData, TypedArticle
+from core.records.presets import DEFAULT_CODEBOOK
 from core.records.progress import silent
 from core.text.tagging import tag
 
@@ -44,20 +45,21 @@ def typed_articles(count=30):
     ]
 
 
-def case(text, id=0, document=0, topic=""):
-    return Case(id, document, tag(text), topic)
+def to_classify(text, id=0, document=0, topic=""):
+    return TaggedSentence(id, document, tag(text), topic)
 
 
 def examples(pairs):
     """From (text, label), each in a document of its own."""
     return [
-        Example(case(text, id, 1000 + id), (label,)) for id, (text, label) in enumerate(pairs, 1)
+        LabelledSentence(to_classify(text, id, 1000 + id), (label,))
+        for id, (text, label) in enumerate(pairs, 1)
     ]
 
 
-class MadeUpMaterials(Materials):
-    def __init__(self, articles=None, labelled=(), settings=DEFAULTS):
-        super().__init__(labelled, settings, silent)
+class MadeUpData(TrainingData):
+    def __init__(self, articles=None, labelled=(), settings=DEFAULTS, codebook=DEFAULT_CODEBOOK):
+        super().__init__(labelled, codebook, settings, silent)
         self._articles = typed_articles() if articles is None else articles
         self._sentences = [s for article in self._articles for s in article.sentences]
 
@@ -65,7 +67,7 @@ class MadeUpMaterials(Materials):
         return training_sample(self._articles, (), seed=0).articles
 
     def lexicon(self):
-        return self.shared(MadeUpMaterials._learn)
+        return self.shared(MadeUpData._learn)
 
     def _learn(self):
         return learn_lexicon(self._sentences, bundled_adjectives())

@@ -8,17 +8,16 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
 from core.opinion import features
-from core.opinion.bayes import SentenceBayes, prune
-from core.opinion.materials import TypedArticle
+from core.opinion.models.bayes import SentenceBayes, prune
 from core.opinion.orientation import Lexicon
 from core.opinion.sampling import sample_by_type, training_sample
+from core.opinion.training_data import TypedArticle
 from core.records.documents import ArticleType
-from core.records.labels import Label
+from core.records.labels import Meaning
 from core.records.opinions import LexiconEntry, WordClass
 from core.records.progress import silent
-from core.text.fingerprints import fingerprint
 from core.text.tagging import tag
-from tests.core.opinion.made_up import MadeUpMaterials, case, typed_articles
+from tests.core.opinion.made_up import MadeUpData, to_classify, typed_articles
 
 
 @pytest.mark.parametrize("longest", [1, 2, 3])
@@ -38,10 +37,10 @@ def test_naive_bayes_on_ngrams_equals_scikit_learns(longest):
     )
     new = [f"{jumble()} unheard" for _ in range(20)]
 
-    ours = SentenceBayes(MadeUpMaterials(articles), longest, is_multiple=False)
+    ours = SentenceBayes(MadeUpData(articles), longest, is_multiple=False)
 
     expected = oracle.predict_proba(counter.transform(new))[:, 1]
-    assert ours.opinion([case(text) for text in new]) == pytest.approx(expected)
+    assert ours.opinion([to_classify(text) for text in new]) == pytest.approx(expected)
 
 
 def test_multiple_bayes_drops_the_facts_in_editorials_until_a_round_drops_nothing():
@@ -49,7 +48,7 @@ def test_multiple_bayes_drops_the_facts_in_editorials_until_a_round_drops_nothin
     for editorial, news in zip(articles[:6:2], articles[1:6:2], strict=True):
         editorial.sentences[0] = news.sentences[0]
 
-    pruning = SentenceBayes(MadeUpMaterials(articles), 2, is_multiple=True).pruning
+    pruning = SentenceBayes(MadeUpData(articles), 2, is_multiple=True).pruning
 
     assert pruning.dropped == [[3, 0], [0, 0]]
     assert np.flatnonzero(~pruning.kept).tolist() == [0, 12, 24]
@@ -60,9 +59,11 @@ def test_an_articles_own_type_does_not_choose_the_sentences_that_predict_it():
     """Only the editorial could get the news's one use of its word dropped as wrong."""
     articles = [*typed_articles()[1:], TypedArticle(99, True, [tag("zorbs")] * 6)]
     articles[2].sentences[0] = tag("zorbs zorbs")
-    classifier = SentenceBayes(MadeUpMaterials(articles), 1, is_multiple=True)
+    classifier = SentenceBayes(MadeUpData(articles), 1, is_multiple=True)
 
-    own, unheard = classifier.opinion([case(word, document=99) for word in ("zorbs", "gorbs")])
+    own, unheard = classifier.opinion(
+        [to_classify(word, document=99) for word in ("zorbs", "gorbs")]
+    )
 
     assert not classifier.pruning.kept[12]
     assert own < unheard
@@ -79,7 +80,7 @@ def test_multiple_bayes_stops_before_a_class_falls_below_half():
 
 def test_the_fifth_set_has_signs_runs_tags_roles_and_the_mean():
     def entry(word, word_class, score):
-        side = Label.POSITIVE if score > 0 else Label.NEGATIVE
+        side = Meaning.POSITIVE if score > 0 else Meaning.NEGATIVE
         return LexiconEntry(word, word_class, score, 1, 1, 1, side, False)
 
     lexicon = Lexicon(
@@ -120,7 +121,7 @@ def test_one_opinion_to_four_facts_is_cut_to_even():
 
 def test_articles_that_hold_a_sentence_under_evaluation_stay_out_of_training():
     articles = typed_articles()
-    judged = {fingerprint(article.sentences[0].text.upper()) for article in articles[:2]}
+    judged = {article.sentences[0].text.upper() for article in articles[:2]}
 
     sample = training_sample(articles, judged, seed=0)
 
@@ -130,9 +131,9 @@ def test_articles_that_hold_a_sentence_under_evaluation_stay_out_of_training():
 
 def test_where_every_article_is_judged_only_the_judged_sentences_stay_out():
     articles = typed_articles()
-    judged = {fingerprint(article.sentences[0].text) for article in articles}
+    judged = {article.sentences[0].text for article in articles}
 
     sample = training_sample(articles, judged, seed=0)
 
     assert sample.keeps_judged_articles
-    assert not judged & {fingerprint(s.text) for a in sample.articles for s in a.sentences}
+    assert not judged & {s.text for a in sample.articles for s in a.sentences}

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.opinion.models.polarity import OrientationPolarity, cut_offs
 from core.opinion.orientation import MeetingTotals, bundled_adjectives, count_meetings, draw_seeds
-from core.opinion.polarity import OrientationPolarity, cut_offs
 from core.opinion.settings import WordClasses
-from core.records.labels import Label
+from core.records.labels import Meaning
 from core.records.opinions import WordClass, WordList
 from core.text.tagging import WORD_CLASSES, tag
-from tests.core.opinion.made_up import MadeUpMaterials, examples, learn_lexicon
+from tests.core.opinion.made_up import MadeUpData, examples, learn_lexicon
 
 SEEDS = WordList(frozenset({"good", "nice"}), frozenset({"bad"}))
 WORDS = ["good", "nice", "bad", "green", "tax", "bridge", "slowly", "builds", "the"]
@@ -64,8 +64,8 @@ def test_the_outer_quartiles_are_the_oriented_words():
     lexicon = learn_lexicon(map(tag, [*texts, *(f"bad {noun}" for noun in nouns)]), SEEDS)
 
     assert {e.word: e.polarity for e in lexicon.entries if e.polarity} == {
-        **dict.fromkeys(nouns[:2], Label.NEGATIVE),
-        **dict.fromkeys(nouns[-2:], Label.POSITIVE),
+        **dict.fromkeys(nouns[:2], Meaning.NEGATIVE),
+        **dict.fromkeys(nouns[-2:], Meaning.POSITIVE),
     }
     assert {entry.word_class for entry in lexicon.entries} == {WordClass.NOUN}
 
@@ -89,7 +89,11 @@ def test_cut_offs_cut_the_labelled_shares_from_the_scores():
 def test_a_sentences_own_label_never_moves_its_cut_offs():
     def predicted(label):
         [example] = examples([("A good and great ferry.", label)])
-        materials = MadeUpMaterials(labelled=[example])
-        return OrientationPolarity(materials, WordClasses.ALL).polarity([example.case])
+        data = MadeUpData(labelled=[example])
+        return OrientationPolarity(data, WordClasses.ALL).predict([example.sentence]).tolist()
 
-    assert predicted(Label.POSITIVE) == predicted(Label.NEGATIVE) == predicted(Label.NEUTRAL)
+    assert predicted(Meaning.POSITIVE) == predicted(Meaning.NEGATIVE) == predicted(Meaning.NEUTRAL)
+
+
+def test_a_seed_draws_the_same_words_in_every_release():
+    assert draw_seeds(bundled_adjectives(), 1, 0).words == {"impeccable", "repressive"}

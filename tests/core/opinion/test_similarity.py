@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from core.opinion import similarity
-from core.opinion.materials import TypedArticle
+from core.opinion.models import similarity
+from core.opinion.models.similarity import SimilarityClassifier
 from core.opinion.settings import Settings
-from core.opinion.similarity import Similarity
+from core.opinion.training_data import TypedArticle
 from core.text.chunks import noun_phrases
 from core.text.tagging import tag
-from tests.core.opinion.made_up import MadeUpMaterials, case
+from tests.core.opinion.made_up import MadeUpData, to_classify
 
 FACTS = [["The ferry left the harbour at noon", "A car waited"], ["Rain fell", "The tram stopped"]]
 OPINIONS = [["The ferry is a disgrace", "We deserve the harbour"], ["A tram is a joy", "Cheer up"]]
@@ -30,25 +30,27 @@ def oracle_cosines(text):
 
 
 def share(by_frequency, query, threshold=0.01):
-    materials = MadeUpMaterials(ARTICLES, settings=Settings(threshold=threshold))
-    return Similarity(materials, by_frequency).opinion([query])[0]
+    data = MadeUpData(ARTICLES, settings=Settings(threshold=threshold))
+    return SimilarityClassifier(data, by_frequency).opinion([query])[0]
 
 
 def test_score_compares_the_mean_cosines_within_the_topic():
     fact, _, opinion, _ = oracle_cosines(QUERY).mean(axis=1)
 
-    assert share(False, case(QUERY, topic="ferry")) == pytest.approx(opinion / (fact + opinion))
+    assert share(False, to_classify(QUERY, topic="ferry")) == pytest.approx(
+        opinion / (fact + opinion)
+    )
 
 
 def test_frequency_counts_the_cosines_above_the_threshold():
     fact, _, opinion, _ = (oracle_cosines(QUERY) > 0.06).sum(axis=1)
     assert fact != opinion
 
-    assert share(True, case(QUERY, topic="ferry"), 0.06) == opinion / (fact + opinion)
+    assert share(True, to_classify(QUERY, topic="ferry"), 0.06) == opinion / (fact + opinion)
 
 
 def test_a_tie_in_frequency_falls_to_score():
-    query = case(QUERY, topic="ferry")
+    query = to_classify(QUERY, topic="ferry")
 
     assert share(True, query, threshold=1) == share(False, query) != 0.5
 
@@ -57,17 +59,17 @@ def test_without_a_topic_the_articles_with_its_content_words_are_compared():
     cosines = oracle_cosines(QUERY)
     fact, opinion = cosines[0].mean(), cosines[2:].mean()
 
-    assert share(False, case(QUERY)) == pytest.approx(opinion / (fact + opinion))
+    assert share(False, to_classify(QUERY)) == pytest.approx(opinion / (fact + opinion))
 
 
 def test_only_the_best_articles_are_compared(monkeypatch):
     monkeypatch.setattr(similarity, "BEST_ARTICLES", 1)
 
-    assert share(False, case("The harbour at noon")) == 0
+    assert share(False, to_classify("The harbour at noon")) == 0
 
 
 def test_wordnet_lets_synonyms_meet(real_data, monkeypatch):
-    query = case("An automobile", topic="ferry")
+    query = to_classify("An automobile", topic="ferry")
     assert share(False, query) == 0.5
 
     monkeypatch.setenv("NLTK_DATA", str(real_data / "nltk_data"))

@@ -4,9 +4,10 @@ import random
 from dataclasses import replace
 
 from core.records.debates import Answers, Debate, Mention, RecordedDebate, Side, Speech
-from core.records.graph import StanceModel
 from core.records.progress import silent
-from core.stance.predicting import predict_graphs
+from core.stance.examples import classified
+from core.stance.predicting import link_scores, predict_graphs
+from core.stance.registry import STANCE_MODELS
 
 FILLER = [f"word{number}" for number in range(40)]
 
@@ -32,6 +33,23 @@ def debate(key, corpus="Council", speakers=10, parties=("Blue", "Red"), split=No
     return RecordedDebate(Debate(key, corpus, tuple(speeches), split=split), Answers(vote, party))
 
 
+def moved(key, side, speakers=6):
+    """Member 0 (Blue) or 1 (Red) moves, and their party supports. The words tell only party."""
+    recorded = debate(key, speakers=speakers)
+    parties, mover = recorded.answers.parties, f"Member {side}"
+    votes = {
+        who: Side.SUPPORT if it == parties[mover] else Side.OPPOSE for who, it in parties.items()
+    }
+    speeches = tuple(
+        replace(it, tokens=(parties[it.speaker].lower(), "values"), mentions=())
+        for it in recorded.debate.speeches
+    )
+    return RecordedDebate(
+        replace(recorded.debate, speeches=speeches, mover=mover),
+        Answers(votes, parties, parties[mover]),
+    )
+
+
 def corpus(size, name="Council", **shape):
     return [debate(f"{name} {number}", name, **shape) for number in range(size)]
 
@@ -49,8 +67,33 @@ def without_votes(recorded):
     return replace(recorded, answers=replace(recorded.answers, votes={}))
 
 
-def graphs(recorded, model=StanceModel.TUNED, true_party=False, progress=silent):
-    predicted = predict_graphs(
-        recorded, model, true_party=true_party, bill_words=["bill"], seed=0, progress=progress
-    )
+def noisy_scores(recorded, noise=1.5):
+    """Log-odds from a model that is right about three times in four."""
+    rng = random.Random(0)
+    return {
+        each.debate.key: {
+            speaker: rng.gauss(1 if vote is Side.SUPPORT else -1, noise)
+            for speaker, vote in each.answers.votes.items()
+        }
+        for each in recorded
+    }
+
+
+def _keyword_scores(recorded):
+    """What an imported model might say, having read only the words."""
+    scores = {}
+    for each in recorded:
+        for speech in classified(each.debate):
+            score = speech.tokens.count("support") - speech.tokens.count("oppose")
+            scores.setdefault(each.debate.key, {})[speech.speaker] = float(score)
+    return scores
+
+
+def graphs(recorded, model="tuned", true_party=False, progress=silent, scores=None):
+    """A model that is not registered is an imported one."""
+    options = {"true_party": true_party, "bill_words": ["bill"], "seed": 0, "progress": progress}
+    if model in STANCE_MODELS:
+        predicted = predict_graphs(recorded, model, **options)
+    else:
+        predicted = link_scores(recorded, model, scores or _keyword_scores(recorded), **options)
     return {graph.debate: graph for graph in predicted}

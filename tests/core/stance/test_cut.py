@@ -15,7 +15,6 @@ from core.records.graph import (
     Scenario,
     Similarity,
     SpeakerNode,
-    StanceModel,
     Strengths,
 )
 from core.stance.cut import cut_graph, solve
@@ -143,7 +142,7 @@ def test_a_debate_with_nothing_to_go_on_has_a_result(pulls):
 def graph_of(nodes, references=(), similarities=()):
     strengths = Strengths(dict.fromkeys(LinkKind, 1.0))
     return DebateGraph(
-        "d", StanceModel.PAPER, tuple(nodes), tuple(references), tuple(similarities), 2, strengths
+        "d", "paper", tuple(nodes), tuple(references), tuple(similarities), 2, strengths
     )
 
 

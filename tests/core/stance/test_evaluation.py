@@ -1,29 +1,40 @@
+import math
+
 import pytest
 
+from core.records.debate_scores import Hits
+from core.records.debates import Side
 from core.records.documents import Split
 from core.records.errors import Refusal
-from core.records.graph import Splitting, StanceModel
+from core.records.graph import Splitting
 from core.records.progress import silent
-from core.stance.accuracy import Accuracy, Hits, estimate
+from core.reporting.evaluations import evaluation_plots, evaluation_tables
+from core.stance.accuracy import Accuracy, estimate
 from core.stance.cut import cut_graph
 from core.stance.evaluation import evaluate
-from tests.core.stance.made_up import corpus, debate, graphs, without_votes
+from core.stance.registry import STANCE_MODELS, StanceSpec
+from core.stance.tuned import TunedModel
+from tests.core.stance.made_up import corpus, debate, graphs, noisy_scores, without_votes
 
 RECORDED = corpus(5)
+SCORES = noisy_scores(RECORDED)
+FEW = {"Council 1": {"Member 0": math.inf, "Member 1": 0.2, "Member 3": 0.0}}
 
 
-def evaluated(recorded, splitting=Splitting.FOLDS):
-    return evaluate(recorded, splitting, bill_words=["bill"], seed=0, progress=silent)
+def evaluated(recorded, splitting=Splitting.FOLDS, **imported):
+    return evaluate(
+        recorded, splitting, bill_words=["bill"], seed=0, progress=silent, imported=imported
+    )
 
 
 def cells(evaluation, key):
-    (table,) = (table for table in evaluation.tables if table.key == key)
+    (table,) = (table for table in evaluation_tables(evaluation) if table.key == key)
     return {row.name: row.cells for row in table.rows}
 
 
 @pytest.fixture(scope="module")
 def evaluation():
-    return evaluated(RECORDED)
+    return evaluated(RECORDED, bert=SCORES, few=FEW)
 
 
 def test_the_rows_that_scripts_rely_on_are_there_with_intervals(evaluation):
@@ -35,12 +46,14 @@ def test_the_rows_that_scripts_rely_on_are_there_with_intervals(evaluation):
         for key in "speech_accuracy", "speaker_accuracy":
             low, high = rows[name][key].interval
             assert low - 1e-9 <= rows[name][key].value <= high + 1e-9
-    assert not any("published" in row.cells for it in evaluation.tables for row in it.rows)
+    assert not any(
+        "published" in row.cells for it in evaluation_tables(evaluation) for row in it.rows
+    )
 
 
-@pytest.mark.parametrize("model", StanceModel)
+@pytest.mark.parametrize("model", [*STANCE_MODELS, "bert+links"])
 def test_a_models_row_counts_the_very_labels_that_predicting_gives(evaluation, model):
-    predicted = graphs(RECORDED, model)
+    predicted = graphs(RECORDED, model, scores=SCORES)
     outcomes = [
         cut_graph(predicted[each.debate.key]).labels[it.speaker] is each.answers.votes[it.speaker]
         for each in RECORDED
@@ -53,12 +66,47 @@ def test_the_baselines_are_as_counted_by_hand(evaluation):
     rows = cells(evaluation, "stance")
     assert rows["majority"]["speech_accuracy"].value == 7 / 13
     assert rows["party-line"]["speaker_accuracy"].value == 8 / 10
+    assert rows["party-line"]["rebel_accuracy"].value == 0
+    assert "speakers: 10 did." in evaluation_tables(evaluation)[0].note
+
+
+def test_imported_scores_are_counted_as_given_on_the_speakers_that_they_cover(evaluation):
+    right = [
+        (SCORES[each.debate.key][speaker] > 0) == (vote is Side.SUPPORT)
+        for each in RECORDED
+        for speaker, vote in each.answers.votes.items()
+    ]
+    rows = {row.name: row for row in evaluation_tables(evaluation)[0].rows}
+
+    assert rows["bert"].cells["speaker_accuracy"].value == sum(right) / 50
+    assert rows["few"].cells["speaker_accuracy"].value == 2 / 3
+    assert "3 of 50 speakers" in rows["few+links"].note
+    assert rows["bert+links"].errors.model == "bert"
+
+
+def test_imported_scores_are_scored_on_a_debate_that_no_other_can_teach():
+    rows = cells(evaluated([RECORDED[1]], few=FEW), "stance")
+    assert {name: it["speaker_accuracy"].value for name, it in rows.items()} == {
+        "few": 2 / 3,
+        "few+links": 2 / 3,
+    }
+
+
+def test_a_newly_registered_model_gets_its_row(monkeypatch):
+    spec = StanceSpec("new", "the new model", f"{__name__}:NewModel")
+    monkeypatch.setitem(STANCE_MODELS, spec.name, spec)
+    rows = cells(evaluated(RECORDED[:2]), "stance")
+    assert rows["new"] == {**rows["tuned"], "method": "the new model"}
+
+
+class NewModel(TunedModel):
+    name = "new"
 
 
 def test_the_usual_development_fold_is_one_of_the_spread(evaluation):
     usual = cells(evaluation, "stance")["paper"]["speech_accuracy"].value
     spread = {key: cell.value for key, cell in cells(evaluation, "spread")["paper"].items()}
-    line = evaluation.plots[0].lines["paper"]
+    line = evaluation_plots(evaluation)[0].lines["paper"]
 
     assert (len(line), line[0]) == (4, usual)
     assert spread["speech_mean"] == pytest.approx(sum(line) / 4)
@@ -84,10 +132,10 @@ def test_corpora_are_scored_apart_and_one_without_votes_is_named():
 
     result = evaluated(corpus(1, "Senate", parties=()) + corpus(3) + unvoted)
 
-    assert result.tables[0].title.endswith("Council")
-    assert "30 speakers in 3 debates" in result.tables[0].note
-    assert "A speaker counts once in each debate." in result.tables[0].note
-    assert "no votes to test: Forum" in result.tables[0].note
+    assert evaluation_tables(result)[0].title.endswith("Council")
+    assert "30 speakers in 3 debates" in evaluation_tables(result)[0].note
+    assert "A speaker counts once in each debate." in evaluation_tables(result)[0].note
+    assert "no votes to test: Forum" in evaluation_tables(result)[0].note
     senate = cells(result, "stance: Senate")
     assert senate["tuned"]["speaker_accuracy"].interval is None
     assert senate["party-line"]["speaker_accuracy"].value is None
@@ -99,8 +147,8 @@ def test_the_fixed_split_scores_only_its_test_debates():
 
     result = evaluated(recorded, Splitting.FIXED)
 
-    assert "26 speeches by 20 speakers in 2 debates" in result.tables[0].note
-    assert [table.key for table in result.tables] == ["stance", "links", "party"]
+    assert "26 speeches by 20 speakers in 2 debates" in evaluation_tables(result)[0].note
+    assert [table.key for table in evaluation_tables(result)] == ["stance", "links", "party"]
 
 
 def test_a_study_with_nothing_to_test_on_is_refused():

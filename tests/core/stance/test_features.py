@@ -10,7 +10,7 @@ from core.records.debates import Debate, Mention, Speech, Stage
 from core.stance import examples
 from core.stance.cues import is_telling
 from core.stance.learner import Learner
-from core.stance.linear import Classifier, Features, Recipe
+from core.stance.linear import ClassifierConfig, Features, LinearClassifier
 from core.stance.ngrams import count_ngrams
 from core.stance.paper import SPEECH_SVM
 from core.stance.questions import supports
@@ -51,9 +51,9 @@ def test_scores_are_those_of_a_pipeline_that_saw_only_the_training_rows():
     oracle = LogisticRegression(C=3, solver="liblinear", tol=1e-8)
     oracle.fit(tfidf.fit_transform(joined[:60]), yes)
 
-    recipe = Recipe((Features(examples.speeches, longest=2, min_df=2),), c=3)
+    config = ClassifierConfig((Features(examples.speeches, longest=2, min_df=2),), c=3)
     counts = count_ngrams([[text] for text in texts], longest=2, min_df=2)
-    classifier = Classifier(recipe, [counts], np.arange(60), yes)
+    classifier = LinearClassifier(config, [counts], np.arange(60), yes)
 
     expected = oracle.decision_function(tfidf.transform(joined))
     assert classifier.scores == pytest.approx(expected, abs=0.03)

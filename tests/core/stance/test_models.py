@@ -12,7 +12,7 @@ from core.stance import paper, tuned
 from core.stance.cut import cut_graph
 from core.stance.folds import Folds
 from core.stance.learner import Learner
-from core.stance.network import Wiring
+from core.stance.network import NetworkBuilder
 from tests.core.stance.made_up import corpus
 
 RECORDED = corpus(6, speakers=14)
@@ -47,7 +47,7 @@ def test_the_papers_strengths_follow_its_formulas(learner):
 
 def test_with_true_party_the_tuned_model_links_a_party_by_one_over_the_speakers(learner):
     graph = tuned.TunedModel(learner, true_party=True).graph(DEBATE, PLAN)
-    links = Wiring(graph).weights(LinkKind.PARTY, theta=0)
+    links = NetworkBuilder(graph).weights(LinkKind.PARTY, theta=0)
     assert links[0, :4] == pytest.approx([0, 0, 1 / 14, 0])
     assert graph.strengths.alphas[LinkKind.SIMILARITY] == 0
 
@@ -78,8 +78,8 @@ def test_the_tuned_model_settles_between_two_peaks_that_the_debates_split_over()
     weak, strong = np.zeros((2, *tuned.GRID.shape))
     weak[1, 0] = strong[5, 0] = 1
 
-    assert list(tuned.GRID.best([weak, strong] * 10).values()) == [0.2, 0.0]
-    assert list(tuned.GRID.best([weak] * 19 + [strong]).values()) == [0.05, 0.0]
+    assert list(tuned.GRID.best([weak, strong] * 10).values()) == [0.2, 0.0, 1.0]
+    assert list(tuned.GRID.best([weak] * 19 + [strong]).values()) == [0.05, 0.0, 1.0]
     assert tuned.GRID.best([]) == tuned.GRID.usual
 
 

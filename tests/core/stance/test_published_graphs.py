@@ -12,7 +12,6 @@ from core.records.graph import (
     LinkKind,
     Reference,
     SpeakerNode,
-    StanceModel,
     Strengths,
 )
 from core.stance.cut import cut_graph
@@ -56,7 +55,7 @@ def graph_of(debate, speeches, references, alpha):
         if int(its_debate) == debate
     )
     strengths = Strengths({LinkKind.REFERENCE: alpha})
-    return DebateGraph(str(debate), StanceModel.PAPER, nodes, links, (), 0, strengths)
+    return DebateGraph(str(debate), "paper", nodes, links, (), 0, strengths)
 
 
 def right_by_part(speeches, labels, parts):

@@ -1,24 +1,30 @@
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
 from core.records.errors import Cancelled, Refusal
-from core.records.files import exporting
-from core.records.judgments import Standard
-from core.records.results import Column, Errors, Evaluation, Figure, Plot, Row, Table, Task, Unit
-from core.study import database, evaluations
+from core.records.estimates import Estimate
+from core.records.evaluations import (
+    Evaluation,
+    Measurement,
+    Remark,
+    Subject,
+)
+from core.records.models import Model, Task
+from core.study import connections, evaluations
 from core.study.file import Study
-from core.study.runs import RunKind, current_run, new_run
+from core.study.runs import current_run, inputs, new_runs
+from core.system.files import exporting
 from core.workflows.studies import open_or_create
 from tests.judged import judge, judged_round
 
 
 def newer(path):
     with Study.create(path) as study:
-        study.execute("PRAGMA user_version = 2")
+        study.execute(f"PRAGMA user_version = {Study.format.version + 1}")
 
 
 def foreign(path):
@@ -92,7 +98,7 @@ def test_a_transaction_that_fails_writes_nothing(study):
 
 
 def test_a_second_writer_is_told_to_wait_and_can_still_read(study, monkeypatch):
-    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0)
+    monkeypatch.setattr(connections, "LOCK_WAIT_SECONDS", 0)
     with Study(study.path) as second, study.transaction():
         study.set_setting("a", "1")
 
@@ -146,25 +152,26 @@ def test_an_export_that_fails_leaves_the_old_file(tmp_path):
 
 def test_a_run_is_seen_only_once_it_is_whole_and_is_stale_after_new_labels(study):
     (sentence,) = judged_round(study, {"Ann": "?", "Bo": "?"})
-    with new_run(study, RunKind.OPINION, "first", {}):
-        assert current_run(study, RunKind.OPINION) is None
-    with pytest.raises(Cancelled), new_run(study, RunKind.OPINION, "second", {}):
+    with new_runs(study) as runs:
+        runs.start(Model(Task.SENTENCES, "first"), {})
+        assert current_run(study, Task.SENTENCES) is None
+    with suppress(Cancelled), new_runs(study) as runs:
+        runs.start(Model(Task.SENTENCES, "second"), {}, as_main=True)
         raise Cancelled
 
-    run = current_run(study, RunKind.OPINION)
-    assert (run.model, run.is_stale) == ("first", False)
+    run = current_run(study, Task.SENTENCES)
+    assert (run.model.name, run.is_stale) == ("first", False)
     judge(study, "Ann", sentence, "1")
-    assert current_run(study, RunKind.OPINION).is_stale
+    assert current_run(study, Task.SENTENCES).is_stale
 
 
 def test_an_evaluation_comes_back_as_it_was_stored(study):
-    cells = {"f": Figure(0.5, (0.4, 0.6)), "g": Figure(None, reason="no labels"), "s": "a"}
-    row = Row("tuned", cells, "a note", Errors(Task.SENTENCES, "tuned", Standard.A))
-    table = Table("main", "Title", (Column("f", "F", Unit.PERCENT),), (row, Row("bare")), "note")
-    plot = Plot("Plot", "x", "y", ("1", "20"), {"line": (0.5, None)})
-    evaluation = Evaluation(Task.SENTENCES, (table,), (plot,))
+    figures = {"f": Estimate(0.5, (0.4, 0.6)), "g": Estimate(3)}
+    remarks = (Remark.WITHOUT_WORDNET,)
+    full = Measurement(Subject.MODEL, "tuned", figures, {"standard": "a"}, remarks, "No.", "tuned")
+    evaluation = Evaluation(Task.SENTENCES, (full, Measurement(Subject.CLASS, "bare")), {"seed": 1})
 
-    evaluations.store_evaluation(study, evaluation, evaluations.inputs_of(study, Task.SENTENCES))
+    evaluations.store_evaluation(study, evaluation, inputs(study, Task.SENTENCES))
 
     (stored,) = evaluations.load_evaluations(study)
     assert (stored.evaluation, stored.is_stale) == (evaluation, False)

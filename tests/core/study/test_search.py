@@ -3,7 +3,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from core.records.documents import Article, DocumentKind
-from core.study.documents import add_articles, add_loose_sentence, sentences_by_id
+from core.study.documents import add_articles, add_loose_sentences, sentences_by_id
 from core.study.search import (
     matching_documents,
     matching_sentences,
@@ -55,9 +55,9 @@ def test_a_search_box_wants_every_word_in_one_sentence(study):
 
 
 def test_a_loose_sentence_is_stored_once_unsplit_and_is_no_article(study):
-    id = add_loose_sentence(study, "Ferries sail. Often.")
+    id = add_loose_sentences(study, ["Ferries sail. Often."])[0]
 
-    assert add_loose_sentence(study, "Ferries sail. Often.") == id
+    assert add_loose_sentences(study, ["Ferries sail. Often."])[0] == id
     assert matching_sentences(study, typed_query("ferry often")) == [id]
     assert matching_documents(study, phrase_query("ferry")) == []
     assert len(matching_documents(study, phrase_query("ferry"), [DocumentKind.SENTENCE])) == 1

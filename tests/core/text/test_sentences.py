@@ -1,8 +1,11 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from core.text.sentences import LONGEST_PIECE, sentence_spans
+from tests.core.corpus.corpora import CASES
 
 
 def sentences(text):
@@ -49,3 +52,15 @@ def test_sentences_hold_all_of_the_text_once_and_in_order(parts):
 
     assert "".join("".join(found).split()) == "".join(text.split())
     assert all(sentence and sentence == sentence.strip() for sentence in found)
+
+
+REPORTED = [
+    json.loads(line) for line in (CASES / "sentences.jsonl").read_text("utf-8").splitlines()
+]
+# A month's abbreviation and a paragraph break are taken at face value.
+ONE_OFF = {"sentencex25": -1, "lnt29_blank": 2}
+
+
+@pytest.mark.parametrize("case", REPORTED, ids=lambda case: case["id"])
+def test_texts_that_other_splitters_got_wrong(case):
+    assert len(sentences(case["text"])) == case["sentences"] + ONE_OFF.get(case["id"], 0)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.home import home
 from core.records.errors import Refusal
+from core.system.home import home
 from core.text.chunks import main_clause, noun_phrases
 from core.text.synsets import first_synsets
 from core.text.tagging import quoted, tag

@@ -5,19 +5,19 @@ from collections import Counter
 import pytest
 
 from core.records.errors import Cancelled, Refusal
-from core.records.labels import Label, Level
-from core.records.results import Task
+from core.records.labels import Level, Meaning
+from core.records.models import Task
 from core.study.debates import all_debates
 from core.study.documents import sentences_of
 from core.study.file import Study
-from core.study.graphs import all_graphs
 from core.study.judgments import current_judgments
 from core.study.search import matching_documents, phrase_query
-from core.workflows.agreement import study_agreement
-from core.workflows.demo import MODELS, NEWCOMER, PROTOCOL, build_sample, sample_readings
+from core.workflows.annotation.agreement import study_agreement
+from core.workflows.annotation.labelling import open_block
+from core.workflows.annotation.team import rounds
+from core.workflows.demo import MODELS, NEWCOMER, PROTOCOL, build_sample, sample_labels
 from core.workflows.evaluating import stored_evaluations
-from core.workflows.labelling import open_block
-from core.workflows.team import rounds
+from tests.stored import all_graphs
 
 
 @pytest.fixture
@@ -34,11 +34,11 @@ def test_every_sentence_that_could_be_drawn_has_a_reading_and_none_is_left_over(
     articles = {id for topic in PROTOCOL.topics for id in articles_on(opened, topic)}
     sentences = {each.text for id in articles for each in sentences_of(opened, id)}
     assert len(articles) == 60
-    assert sentences == set(sample_readings())
+    assert sentences == set(sample_labels())
 
 
 def test_a_second_label_differs_from_the_first_and_a_note_has_a_label_to_explain():
-    for reading in sample_readings().values():
+    for reading in sample_labels().values():
         assert reading.second_label != reading.label
         assert reading.second_label or not reading.second_note
 
@@ -50,7 +50,7 @@ def test_the_models_have_finished_and_one_short_block_awaits_the_newcomer(opened
 
 
 def test_the_judgments_use_every_label_and_disagree_now_and_then(opened):
-    assert {judgment.label for judgment in current_judgments(opened)} == set(Label)
+    assert {judgment.label for judgment in current_judgments(opened)} == set(Meaning)
     levels = study_agreement(opened).levels
     fine, coarse = levels[Level.FINE], levels[Level.COARSE]
     assert fine.items == 96
@@ -61,7 +61,7 @@ def test_the_newcomers_labels_move_the_agreement(opened):
     before = study_agreement(opened).levels[Level.FINE]
     block = open_block(opened, NEWCOMER)
     for _ in block.items:
-        block.label(Label.MIXED)
+        block.label(Meaning.MIXED)
     after = study_agreement(opened).levels[Level.FINE]
     assert after.items == before.items + 24
     assert after.alpha.value < before.alpha.value - 0.05
@@ -101,10 +101,10 @@ def test_results_are_there_at_first_sight(opened):
 
 def test_building_again_keeps_what_the_user_did(sample):
     with Study(sample) as study:
-        open_block(study, NEWCOMER).label(Label.NEUTRAL)
+        open_block(study, NEWCOMER).label(Meaning.NEUTRAL)
     build_sample(sample)
     with Study(sample) as study:
-        assert open_block(study, NEWCOMER).answers[0].label is Label.NEUTRAL
+        assert open_block(study, NEWCOMER).answers[0].label == Meaning.NEUTRAL
 
 
 def test_another_study_is_refused_and_left_alone(study):

@@ -1,13 +1,20 @@
+import json
+
 import pytest
 
+from core.corpus.articles import short_hash
+from core.records.debates import Answers, Debate, RecordedDebate, Speech
+from core.records.documents import Article
 from core.records.errors import Cancelled, Refusal
-from core.records.imports import Doubt, ImportSettings, Omission
-from core.study.debates import all_debates, load_debate
-from core.study.documents import documents_by_key, sentence_by_key
+from core.records.import_results import Doubt, Omission
+from core.records.imports import ImportSettings
+from core.study.debates import add_debate, all_debates, load_debate
+from core.study.documents import add_articles, documents_by_key, sentence_by_key
+from core.study.origins import origins
 from core.study.search import matching_documents, phrase_query
-from core.workflows import importing
-from core.workflows.importing import import_files
-from tests.core.corpus.corpora import CONVOTE_FILES, TREC, read, tar_bytes, write
+from core.workflows.corpus import importing
+from core.workflows.corpus.importing import import_files
+from tests.core.corpus.corpora import CASES, CONVOTE_FILES, TREC, read, tar_bytes, write
 
 DEBATE = "id,debate,speaker,text,vote\n1,Levy,Lee,Ms Cho is wrong.,{}\n2,Levy,Cho,{},\n"
 
@@ -92,11 +99,27 @@ def test_votes_can_be_added_later_but_speeches_cannot_change(study, tmp_path):
         import_debate("yes", "Yes.")
 
 
+def test_the_same_speeches_take_new_votes_though_their_speakers_were_read_otherwise(
+    study, tmp_path
+):
+    said = {"Lee (Mr)": "No.", "Several hon. Members": "Shame!", "Ms Kay": "Yes, Mr Lee."}
+    speeches = tuple(Speech(who, who, text, ()) for who, text in said.items())
+    add_debate(study, RecordedDebate(Debate("Levy", "d", speeches), Answers({}, {})))
+    table = "debate,speaker,vote,text\nLevy,Lee,no,No.\nLevy,Several hon. Members,,Shame!\n"
+    table += 'Levy,Ms Kay,yes,"Yes, Mr Lee."\n'
+
+    assert import_files(study, [write(tmp_path / "d.csv", table)]).updated == 1
+    stored = load_debate(study, "Levy")
+    assert stored.answers.votes == {"Lee (Mr)": "oppose", "Ms Kay": "support"}
+    assert stored.debate.speeches == speeches
+
+
 def test_the_folder_that_holds_the_study_can_be_imported(study, tmp_path):
     write(tmp_path / "a.txt", "One.")
     assert import_files(study, [tmp_path]).heading == "Imported 1 article, with 1 sentence."
 
 
+@pytest.mark.slow
 def test_the_real_corpora_come_in_whole_and_topics_find_their_articles(study, real_data):
     paths = real_data / "debates" / "convote_v1.1.tar.gz", real_data / "news" / "articles.jsonl.gz"
     imported = import_files(study, paths)
@@ -116,3 +139,31 @@ def test_the_real_corpora_come_in_whole_and_topics_find_their_articles(study, re
     assert {
         topic: len(matching_documents(study, phrase_query(topic))) for topic in counts
     } == counts
+
+
+TYPED = "  The council met.\r\n\r\nIt is a foolish\r\nplan.\r\n\r\nIt passed."
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.jsonl", json.dumps({"text": TYPED})), ("a.csv", f'text\r\n"{TYPED}"'), ("a.txt", TYPED)],
+)
+def test_exported_offsets_fit_the_users_own_document(study, tmp_path, name, content):
+    import_files(study, [write(tmp_path / name, content)])
+    spans = [origin.span for origin in origins(study, [1, 2, 3]).values()]
+
+    assert [TYPED[span.start : span.end] for span in spans] == TYPED.strip().split("\r\n\r\n")
+
+
+@pytest.mark.parametrize("id", ["", "h1"])
+def test_a_text_that_was_stored_with_its_markup_does_not_come_in_again(study, tmp_path, id):
+    markup = "<p>It is a foolish plan.</p>"
+    add_articles(study, [Article(id or f"article-{short_hash(markup)}", markup)])
+    path = write(tmp_path / "a.csv", f"id,text\n{id},{markup}\n")
+
+    assert import_files(study, [path]).unchanged == 1
+    assert study.column("SELECT text FROM documents") == [markup]
+
+
+def test_documents_in_other_languages_are_counted(study):
+    assert import_files(study, [CASES / "german.csv"]).languages == {"de": 1, "es": 1, "zh": 1}

@@ -7,15 +7,19 @@ from core.annotation import selections
 from core.annotation.selections import Disputed, Shared, Unsettled
 from core.records.errors import Refusal
 from core.records.judgments import Standard
-from core.records.labels import Label, Level
+from core.records.labels import Level, Meaning
+from core.records.presets import DEFAULT_CODEBOOK
 from core.records.rulings import Ruling
 from core.study.rounds import set_closed, set_dropped
-from core.workflows.adjudication import docket, rule
-from core.workflows.agreement import study_agreement
-from core.workflows.gold import default_standard, standard_labels, study_standards
+from core.study.rulings import count_unsettled
+from core.workflows.annotation import team
+from core.workflows.annotation.adjudication import rule, ruling_list
+from core.workflows.annotation.agreement import study_agreement
+from core.workflows.annotation.gold import default_standard, standard_labels, study_standards
 from tests.judged import ONE_EACH, judge, judged_round
 
 PRACTICE = replace(ONE_EACH, is_practice=True)
+BYLINE = "Copyright 2020 Harbour Post. All rights reserved."
 TEAM = {"Zoe": "12131-", "Abe": "1333-4", "Max": "--13--"}
 
 
@@ -25,7 +29,7 @@ def column(study, ids, standard, level=Level.FINE):
 
 
 def listed(study, selection, level=Level.FINE, round=None):
-    return [case.sentence_id for case in docket(study, selection, level, round).cases]
+    return [case.sentence_id for case in ruling_list(study, selection, level, round).cases]
 
 
 @pytest.mark.parametrize(
@@ -70,9 +74,9 @@ def test_a_practice_round_has_its_own_agreement_and_counts_in_nothing_else(study
 
     assert (headline.levels[Level.FINE].observed.value, headline.flags) == (1, 0)
     assert (alone.levels[Level.FINE].observed.value, alone.flags) == (0, 1)
-    assert list(standard_labels(study, Standard.A, Level.FINE)) == real
-    with pytest.raises(Refusal):
-        rule(study, practice[0], Ruling(Label.FACT))
+    rule(study, practice[0], Ruling(Meaning.FACT))
+    for standard in Standard:
+        assert list(standard_labels(study, standard, Level.FINE)) == real
 
 
 def test_a_flag_is_counted_and_is_no_label(study):
@@ -86,7 +90,7 @@ def test_a_flag_is_counted_and_is_no_label(study):
 
 def test_a_dropped_sentence_leaves_agreement_and_standards_even_if_settled(study):
     ids = judged_round(study, {"Zoe": "11", "Abe": "31"})
-    rule(study, ids[0], Ruling(Label.FACT))
+    rule(study, ids[0], Ruling(Meaning.FACT))
     set_dropped(study, ids[:1], True)
 
     assert study_agreement(study).levels[Level.FINE].items == 1
@@ -98,16 +102,38 @@ def test_a_ruling_changes_the_adjudicated_standard_and_nothing_else(study):
     others = [Standard.A, Standard.B, Standard.MAJORITY]
     before = study_agreement(study), [column(study, ids, each) for each in others]
 
-    rule(study, ids[1], Ruling(Label.FACT))
+    rule(study, ids[1], Ruling(Meaning.FACT))
 
     assert column(study, ids[1:2], Standard.ADJUDICATED, Level.COARSE) == "fact"
     assert (study_agreement(study), [column(study, ids, each) for each in others]) == before
 
 
+def test_any_judged_sentence_takes_a_ruling_with_its_reason(study):
+    ids = judged_round(study, {"Zoe": "110", "Abe": "1--"})
+
+    for id in ids[:2]:
+        rule(study, id, Ruling(Meaning.NEGATIVE, reason=" “late” blames "))
+
+    assert column(study, ids, Standard.ADJUDICATED) == "negative negative -"
+    cases = ruling_list(study, selections.Judged(), Level.FINE).cases
+    assert [case.ruling.reason for case in cases] == ["“late” blames"] * 2
+    with pytest.raises(Refusal, match="has none that counts"):
+        rule(study, ids[2], Ruling(Meaning.FACT))
+
+
+def test_an_adjudicator_sees_context_only_where_the_evaluators_did(study):
+    judged_round(study, {"Zoe": "1", "Abe": "3"})
+    judged_round(study, {"Zoe": "1", "Abe": "3"}, replace(ONE_EACH, shows_context=True))
+
+    cases = ruling_list(study, Disputed(), Level.FINE).cases
+
+    assert [case.context for case in cases] == [("", ""), ("The 🚢 is in.", "")]
+
+
 def test_rulings_are_only_ever_added_and_the_latest_counts(study):
     ids = judged_round(study, {"Zoe": "1", "Abe": "3"})
     seen = []
-    for ruling in (Ruling(Label.FACT), Ruling(Label.MIXED), None):
+    for ruling in (Ruling(Meaning.FACT), Ruling(Meaning.MIXED), None):
         rule(study, ids[0], ruling)
         seen.append(column(study, ids, Standard.ADJUDICATED))
 
@@ -120,20 +146,20 @@ def test_rulings_are_only_ever_added_and_the_latest_counts(study):
 @pytest.mark.parametrize(("evaluator", "key"), [("Max", "3"), ("Zoe", "3"), ("Abe", "0")])
 def test_a_later_judgment_leaves_the_ruling_and_marks_it_for_another_look(study, evaluator, key):
     ids = judged_round(study, {"Zoe": "1", "Abe": "3"})
-    rule(study, ids[0], Ruling(Label.MIXED))
+    rule(study, ids[0], Ruling(Meaning.MIXED))
     assert listed(study, Unsettled()) == []
 
     judge(study, evaluator, ids[0], key)
 
     assert column(study, ids, Standard.ADJUDICATED) == "mixed"
     assert (listed(study, Unsettled()), study_standards(study).for_another_look) == (ids, 1)
-    rule(study, ids[0], Ruling(Label.MIXED))
+    rule(study, ids[0], Ruling(Meaning.MIXED))
     assert listed(study, Unsettled()) == []
 
 
 def test_a_later_note_calls_for_no_other_look(study):
     [id] = judged_round(study, {"Zoe": "1", "Abe": "3"})
-    rule(study, id, Ruling(Label.MIXED))
+    rule(study, id, Ruling(Meaning.MIXED))
     judge(study, "Zoe", id, "1", note="on reflection, still a fact")
 
     assert study_standards(study).for_another_look == 0
@@ -144,9 +170,9 @@ def test_an_awaited_sentence_is_neither_listed_nor_settled_until_its_round_is_cl
 
     for selection in (Disputed(), Shared(), selections.InStandard(Standard.A)):
         assert listed(study, selection) == ids[1:]
-        assert docket(study, selection, Level.FINE).withheld == 1
+        assert ruling_list(study, selection, Level.FINE).withheld == 1
     with pytest.raises(Refusal, match="awaits a judgment"):
-        rule(study, ids[0], Ruling(Label.FACT))
+        rule(study, ids[0], Ruling(Meaning.FACT))
     set_closed(study, 1, True)
     assert listed(study, Disputed()) == ids
 
@@ -155,10 +181,10 @@ def test_an_adjudicator_cannot_tell_whose_label_is_whose(study):
     ids = judged_round(study, {"Zoe": "13", "Abe": "31"})
     judge(study, "Abe", ids[0], "3", note="loaded word")
 
-    first, second = docket(study, Disputed(), Level.FINE).cases
+    first, second = ruling_list(study, Disputed(), Level.FINE).cases
 
-    assert first.judgments == ((Label.FACT, ""), (Label.NEGATIVE, "loaded word"))
-    assert [label for label, _ in second.judgments] == [Label.FACT, Label.NEGATIVE]
+    assert first.judgments == ((Meaning.FACT, ""), (Meaning.NEGATIVE, "loaded word"))
+    assert [label for label, _ in second.judgments] == [Meaning.FACT, Meaning.NEGATIVE]
     assert not any(word in repr(first) for word in ("Zoe", "Abe", "Harbour", "doc-"))
 
 
@@ -176,14 +202,57 @@ def test_each_figure_leads_to_as_many_sentences_as_it_counts(study, level):
     assert all(
         count(selections.JudgedBy(pair.evaluators)) == pair.items for pair in agreement.pairs
     )
-    for habits in agreement.evaluators:
-        name = habits.evaluator
-        assert count(selections.Alone(name)) == round(habits.alone.value * habits.shared)
-        assert count(selections.JudgedBy((name,), only_shared=True)) == habits.shared
-        assert all(count(selections.JudgedBy((name,), k)) == n for k, n in habits.labels.items())
+    for stats in agreement.evaluators:
+        name = stats.evaluator
+        assert count(selections.Alone(name)) == round(stats.alone.value * stats.shared)
+        assert count(selections.JudgedBy((name,), only_shared=True)) == stats.shared
+        assert all(count(selections.JudgedBy((name,), k)) == n for k, n in stats.labels.items())
     standards = study_standards(study)
     assert all(
         count(selections.JudgedFirstBy(k)) == n for k, n in standards.first_judgments.items()
     )
     for standard, counts in standards.counts[level].items():
         assert all(count(selections.InStandard(standard, k)) == n for k, n in counts.items())
+
+
+def test_a_bare_group_keeps_out_the_fine_labels_that_it_contradicts(study):
+    ids = judged_round(study, {"Zoe": "?111", "Abe": "1??1", "Max": "-?1-"})
+    for name, index in ("Zoe", 0), ("Abe", 1), ("Max", 1), ("Abe", 2):
+        judge(study, name, ids[index], "opinion")
+    rule(study, ids[3], Ruling("opinion"))
+
+    assert column(study, ids, Standard.A) == "- fact fact fact"
+    assert column(study, ids, Standard.B) == "- - - fact"
+    assert column(study, ids, Standard.MAJORITY) == "- - fact fact"
+    assert column(study, ids, Standard.ADJUDICATED) == "- - - -"
+    assert listed(study, Unsettled()) == ids[:3]
+    assert count_unsettled(study) == 3
+
+
+def test_what_an_excluded_evaluator_says_later_asks_for_no_second_look_and_no_drop(study):
+    ids = judged_round(study, {"Zoe": "11", "Abe": "31", "Max": "??"})
+    team.exclude(study, "Max")
+    rule(study, ids[0], Ruling("fact"))
+
+    judge(study, "Max", ids[0], "2")
+    judge(study, "Max", ids[1], "0")
+
+    assert (listed(study, Unsettled()), team.flagged_sentences(study)) == ([], [])
+
+
+def test_a_list_is_titled_with_the_names_on_the_buttons():
+    title = selections.Confused("mixed", "undetermined").title(DEFAULT_CODEBOOK)
+    assert title == "Both against Unclear"
+
+
+def test_full_agreement_is_shown_without_an_interval_that_would_claim_certainty(study):
+    judged_round(study, {"Zoe": "1313", "Abe": "1313"})
+
+    assert study_agreement(study).coarsest.alpha.show() == "1.000"
+
+
+def test_the_adjudicator_sees_no_byline_that_the_evaluators_were_spared(study):
+    [id] = judged_round(study, {"Zoe": "1", "Abe": "3"}, replace(ONE_EACH, shows_context=True))
+    study.execute("UPDATE sentences SET text = ? WHERE id = ?", [BYLINE, id - 1])
+
+    assert ruling_list(study, Unsettled(), Level.FINE).cases[0].context == ("", "")

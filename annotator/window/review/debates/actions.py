@@ -1,126 +1,138 @@
-"""The edits that a button or a menu starts, with the questions that they ask first."""
+"""The edits that a button or a menu starts, with the dialogs that they open first."""
 
 from collections import Counter
 from collections.abc import Iterable
 
 from PySide6.QtWidgets import QWidget
 
-from annotator.window.review.debates.desk import Desk, Focus
+from annotator.window.review.debates.view_model import DebateViewModel, SpeakerSelection
 from annotator.window.widgets import dialogs
 from core.records.debates import Side
 from core.records.graph import LinkKind, Scenario, pair
 from core.records.scenarios import Corrections, Reading
 from core.stance.whatif import edits
-from core.workflows.debates.evidence import Citation
+from core.workflows.stance.evidence import Citation
 
 
 class Actions:
-    def __init__(self, desk: Desk, parent: QWidget) -> None:
-        self._desk = desk
+    def __init__(self, view_model: DebateViewModel, parent: QWidget) -> None:
+        self._view_model = view_model
         self._parent = parent
 
     def pin(self, side: Side | None) -> None:
-        desk, speaker = self._desk, self._desk.focus.speaker
-        if speaker in desk.outcome.labels:
-            description = f"{'pinning' if side else 'unpinning'} {desk.name(speaker)}"
-            desk.edit(description, edits.with_pin(desk.scenario, speaker, side))
+        view_model, speaker = self._view_model, self._view_model.selection.speaker
+        if speaker in view_model.outcome.labels:
+            description = f"{'pinning' if side else 'unpinning'} {view_model.name(speaker)}"
+            view_model.edit(description, edits.with_pin(view_model.scenario, speaker, side))
 
     def toggle_pin(self, side: Side) -> None:
-        self.pin(None if self._desk.scenario.pins.get(self._desk.focus.speaker) is side else side)
+        self.pin(
+            None
+            if self._view_model.scenario.pins.get(self._view_model.selection.speaker) is side
+            else side
+        )
 
     def reset(self) -> None:
-        self._desk.edit("the reset", Scenario())
+        self._view_model.edit("the reset", Scenario())
 
     def switch_link(self) -> None:
-        """Off, or, if it was edited, back to what the model made it."""
-        desk = self._desk
-        if (link := desk.editable_link) is None:
-            desk.session.notify("Choose a link first, in the graph or among a speaker's pulls.")
-        elif link in desk.scenario.links:
-            desk.edit("restoring the link", edits.with_link(desk.scenario, link, None))
+        """Switch the selected link off, or restore the model's strength if it was edited."""
+        view_model = self._view_model
+        if (link := view_model.editable_link) is None:
+            view_model.session.notify(
+                "Choose a link first, in the graph or among a speaker's pulls."
+            )
+        elif link in view_model.scenario.links:
+            view_model.edit("restoring the link", edits.with_link(view_model.scenario, link, None))
         else:
-            desk.edit("switching the link off", edits.with_link(desk.scenario, link, 0.0))
+            view_model.edit(
+                "switching the link off", edits.with_link(view_model.scenario, link, 0.0)
+            )
 
     def add_link(self) -> None:
-        desk, speaker = self._desk, self._desk.focus.speaker
-        if speaker not in desk.outcome.labels:
+        view_model, speaker = self._view_model, self._view_model.selection.speaker
+        if speaker not in view_model.outcome.labels:
             return
-        question = f"Who agrees with {desk.name(speaker)}?"
-        if other := self._ask_who("Add a link", question, desk.outcome.labels.keys() - {speaker}):
+        question = f"Who agrees with {view_model.name(speaker)}?"
+        if other := self._ask_who(
+            "Add a link", question, view_model.outcome.labels.keys() - {speaker}
+        ):
             link = LinkKind.REFERENCE, pair(speaker, other)
-            scenario = edits.with_kind(desk.scenario, LinkKind.REFERENCE, is_on=True)
-            strength = desk.outcome.strength(link) or desk.outcome.usual_strength
-            desk.edit("adding a link", edits.with_link(scenario, link, strength))
-            desk.inspect(Focus(speaker, LinkKind.REFERENCE, other))
+            scenario = edits.with_kind(view_model.scenario, LinkKind.REFERENCE, is_on=True)
+            strength = view_model.outcome.strength(link) or view_model.outcome.usual_strength
+            view_model.edit("adding a link", edits.with_link(scenario, link, strength))
+            view_model.inspect(SpeakerSelection(speaker, LinkKind.REFERENCE, other))
 
     def read_as(self, citation: Citation, reading: Reading) -> None:
-        """To say the same again withdraws it."""
+        """Correct how a reference is read. Choosing the same reading again withdraws that."""
         self._correct(citation, citation.target, None if citation.reading is reading else reading)
 
     def redirect(self, citation: Citation) -> None:
-        speakers = {turn.speaker for turn in self._desk.bench.transcript.turns}
-        question = f"Who does {self._desk.name(citation.turn.speaker)} mean here?"
+        speakers = {turn.speaker for turn in self._view_model.editor.transcript.turns}
+        question = f"Who does {self._view_model.name(citation.turn.speaker)} mean here?"
         others = speakers - {citation.turn.speaker, citation.target}
         if target := self._ask_who("Correct the reference", question, others):
             is_void = citation.reading is Reading.NO_REFERENCE
             self._correct(citation, target, None if is_void else citation.reading)
 
     def correct_party(self) -> None:
-        desk, speaker = self._desk, self._desk.focus.speaker
-        if speaker not in desk.outcome.labels:
+        view_model, speaker = self._view_model, self._view_model.selection.speaker
+        if speaker not in view_model.outcome.labels:
             return
-        case, current = desk.outcome.case, desk.outcome.standings[speaker].node.party
-        predicted = {node.speaker: node.party for node in case.trained.nodes}
-        known = {*predicted.values(), *desk.bench.transcript.answers.parties.values()}
-        parties = {desk.party_name(party): party for party in known if party and party != current}
-        question = f"What is the party of {desk.name(speaker)}?"
+        inputs, current = view_model.outcome.inputs, view_model.outcome.results[speaker].node.party
+        predicted = {node.speaker: node.party for node in inputs.trained.nodes}
+        known = {*predicted.values(), *view_model.editor.transcript.answers.parties.values()}
+        parties = {
+            view_model.party_name(party): party for party in known if party and party != current
+        }
+        question = f"What is the party of {view_model.name(speaker)}?"
         if not parties:
-            desk.session.notify("This debate has no other party to choose.")
+            view_model.session.notify("This debate has no other party to choose.")
         elif name := dialogs.one_of(self._parent, "Correct the party", question, sorted(parties)):
             correction = None if parties[name] == predicted[speaker] else parties[name]
-            with desk.using() as bench:
-                corrections = edits.with_party(case.corrections, speaker, correction)
-                bench.correct("correcting the party", corrections)
+            with view_model.using() as editor:
+                corrections = edits.with_party(inputs.corrections, speaker, correction)
+                editor.correct("correcting the party", corrections)
 
     def withdraw_corrections(self) -> None:
-        with self._desk.using() as bench:
-            bench.correct("withdrawing the corrections", Corrections())
+        with self._view_model.using() as editor:
+            editor.correct("withdrawing the corrections", Corrections())
 
     def new_scenario(self) -> None:
         question = "Name it. It starts from the scenario on view, and is saved as you edit it."
-        start = edits.free_name(self._desk.bench.work)
+        start = edits.free_name(self._view_model.editor.work)
         if (name := dialogs.text(self._parent, "New scenario", question, start)) is not None:
-            with self._desk.using() as bench:
-                bench.copy_scenario(name)
+            with self._view_model.using() as editor:
+                editor.copy_scenario(name)
 
     def rename_scenario(self) -> None:
-        if (current := self._desk.bench.work.current) is None:
+        if (current := self._view_model.editor.work.current) is None:
             self.new_scenario()
             return
         name = dialogs.text(self._parent, "Rename the scenario", "Name", current)
         if name is not None:
-            with self._desk.using() as bench:
-                bench.rename_scenario(name)
+            with self._view_model.using() as editor:
+                editor.rename_scenario(name)
 
     def delete_scenario(self) -> None:
-        if name := self._desk.bench.work.current:
-            with self._desk.using() as bench:
-                bench.delete_scenario()
-                self._desk.session.notify(f"Deleted “{name}”. Undo brings it back.")
+        if name := self._view_model.editor.work.current:
+            with self._view_model.using() as editor:
+                editor.delete_scenario()
+                self._view_model.session.notify(f"Deleted “{name}”. Undo brings it back.")
 
     def _correct(self, citation: Citation, target: str, reading: Reading | None) -> None:
-        with self._desk.using() as bench:
-            corrections = citation.read_as(bench.outcome.case.corrections, target, reading)
-            bench.correct("correcting the reference", corrections)
+        with self._view_model.using() as editor:
+            corrections = citation.read_as(editor.outcome.inputs.corrections, target, reading)
+            editor.correct("correcting the reference", corrections)
 
     def _ask_who(self, title: str, question: str, speakers: Iterable[str]) -> str | None:
-        names = {speaker: self._desk.name(speaker) for speaker in speakers}
+        names = {speaker: self._view_model.name(speaker) for speaker in speakers}
         namesakes = Counter(names.values())
         options = {
             name if namesakes[name] == 1 else f"{name} ({speaker})": speaker
             for speaker, name in names.items()
         }
         if not options:
-            self._desk.session.notify("This debate has no other speaker to choose.")
+            self._view_model.session.notify("This debate has no other speaker to choose.")
             return None
         return options.get(dialogs.one_of(self._parent, title, question, sorted(options)) or "")

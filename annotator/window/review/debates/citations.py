@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from annotator.window.review.debates import prose, wording
 from annotator.window.review.debates.actions import Actions
-from annotator.window.review.debates.desk import Desk
 from annotator.window.review.debates.graph.marks import glow
+from annotator.window.review.debates.view_model import DebateViewModel
 from annotator.window.widgets.basics import STRETCH, button, column, row, toggle
 from annotator.window.widgets.markup import (
     bold,
@@ -17,36 +17,38 @@ from annotator.window.widgets.markup import (
 )
 from core.records.graph import LinkKind
 from core.records.scenarios import Reading
-from core.workflows.debates.evidence import Citation, citations
+from core.workflows.stance.evidence import Citation, citations
 
 MOST_CUES = 3
 
 
 class Citations(QWidget):
-    def __init__(self, desk: Desk, actions: Actions) -> None:
+    def __init__(self, view_model: DebateViewModel, actions: Actions) -> None:
         super().__init__()
-        self._desk, self._actions = desk, actions
+        self._view_model, self._actions = view_model, actions
         self._cards: list[_Card] = []
         self._layout = column(spacing=8)
         self.setLayout(self._layout)
-        desk.changed.connect(self._follow)
+        view_model.changed.connect(self._follow)
 
     def current(self) -> Citation | None:
-        """The one that the menu's corrections apply to: that with the keyboard, or the first."""
+        """The reference that the menu corrects: the one with keyboard focus, or the first."""
         cards = [card for card in self._cards if not card.isHidden()]
         focused = QApplication.focusWidget()
         cards.sort(key=lambda card: not (focused and card.isAncestorOf(focused)))
         return cards[0].citation if cards else None
 
     def _follow(self) -> None:
-        """Cards are used again, so that a correction does not take the keyboard's place away."""
-        desk, link = self._desk, self._desk.focus.link
+        """Show the link's references. Cards are reused, so keyboard focus survives a correction."""
+        view_model, link = self._view_model, self._view_model.selection.link
         is_reference = link and link[0] is LinkKind.REFERENCE
         found = (
-            citations(desk.outcome, desk.bench.transcript, link[1]) if link and is_reference else []
+            citations(view_model.outcome, view_model.editor.transcript, link[1])
+            if link and is_reference
+            else []
         )
         while len(self._cards) < len(found):
-            self._cards.append(_Card(desk, self._actions))
+            self._cards.append(_Card(view_model, self._actions))
             self._layout.addWidget(self._cards[-1])
         for index, card in enumerate(self._cards):
             card.setVisible(index < len(found))
@@ -57,10 +59,10 @@ class Citations(QWidget):
 class _Card(QFrame):
     citation: Citation
 
-    def __init__(self, desk: Desk, actions: Actions) -> None:
+    def __init__(self, view_model: DebateViewModel, actions: Actions) -> None:
         super().__init__()
-        self._desk = desk
-        self._words = prose.Prose(desk)
+        self._view_model = view_model
+        self._words = prose.Prose(view_model)
         self._readings = {
             reading: toggle(reading.capitalize(), partial(self._read, actions, reading), "link")
             for reading in Reading
@@ -74,15 +76,15 @@ class _Card(QFrame):
         self.citation = citation
         before, name, after = citation.excerpt
         quoted = plain(before) + (name and chip(name, glow(0.6))) + plain(after)
-        speaker = bold(self._desk.name(citation.turn.speaker))
-        self._words.say(f"{speaker}: “{quoted}” {muted(self._verdict(citation))}")
+        speaker = bold(self._view_model.name(citation.turn.speaker))
+        self._words.say(f"{speaker}: “{quoted}” {muted(self._how_it_was_read(citation))}")
         for reading, each in self._readings.items():
             each.setChecked(citation.reading is reading)
 
     def _read(self, actions: Actions, reading: Reading) -> None:
         actions.read_as(self.citation, reading)
 
-    def _verdict(self, citation: Citation) -> str:
+    def _how_it_was_read(self, citation: Citation) -> str:
         predicted, parts = citation.predicted, []
         if predicted is None:
             parts.append("The model did not score this reference.")
@@ -97,5 +99,5 @@ class _Card(QFrame):
             if agrees and not (citation.is_counted or citation.correction):
                 parts.append("That is below θ.")
         if citation.target != citation.matched:
-            parts.append(f"Corrected to mean {self._desk.name(citation.target)}.")
+            parts.append(f"Corrected to mean {self._view_model.name(citation.target)}.")
         return " ".join(parts)

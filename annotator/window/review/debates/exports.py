@@ -1,41 +1,48 @@
-"""Asking where to write the speakers or the graph."""
+"""Exporting the speakers or the graph from the window."""
 
 from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from annotator.window.review.debates.desk import Desk
-from annotator.window.review.debates.graph import figure
-from annotator.window.review.debates.graph.scene import Scene
+from annotator.window.review.debates.view_model import DebateViewModel
 from annotator.window.widgets import dialogs
+from annotator.window.widgets.saving import figure_target
 from core.records.scenarios import AS_TRAINED_NAME
 from core.records.wording import counted
-from core.workflows.debates.analysis import Question
-from core.workflows.debates.cautions import MODEL_NAMES, cautions
-from core.workflows.debates.speakers import export_speakers
+from core.workflows.stance.analysis import AnalysisRequest
+from core.workflows.stance.speakers import export_speakers
 
 
-def save_speakers(desk: Desk, parent: QWidget, speakers: Sequence[str]) -> None:
+def save_speakers(view_model: DebateViewModel, parent: QWidget, speakers: Sequence[str]) -> None:
     def report(rows: int) -> None:
-        desk.session.notify(f"Wrote {counted(rows, 'speaker')} to {path}.")
+        view_model.session.notify(f"Wrote {counted(rows, 'speaker')} to {path}.")
 
     if path := dialogs.file_to_save(parent, "Export the speakers", "speakers"):
-        question, scenario = Question.behind(desk.outcome), _scenario_name(desk)
-        desk.session.ask(export_speakers, question, speakers, path, scenario, on_done=report)
+        request, scenario = AnalysisRequest.behind(view_model.outcome), _scenario_name(view_model)
+        view_model.session.ask(export_speakers, request, speakers, path, scenario, on_done=report)
 
 
-def save_graph(desk: Desk, parent: QWidget, scene: Scene) -> None:
-    bench = desk.bench
-    setting = MODEL_NAMES[bench.model].capitalize(), _scenario_name(desk)
-    captions = [
-        " · ".join([*setting, bench.outcome.tally.summary]),
-        *(caution.text for caution in cautions(bench.work.scenario, bench.outcome.case)),
-    ]
-    if path := dialogs.file_to_save(parent, "Export the graph", "graph", figure.FILTERS):
-        with desk.session.guard():
-            figure.write_figure(scene, bench.entry.name, captions, path)
-            desk.session.notify(f"Wrote the graph to {path}.")
+def save_all_speakers(view_model: DebateViewModel, parent: QWidget) -> None:
+    """Export the speakers of every debate, as the model on view predicted them."""
+    from core.workflows.exporting import Contents, ExportOptions, export
+
+    session, options = view_model.session, ExportOptions(model=view_model.editor.model)
+    if path := dialogs.file_to_save(parent, "Export the speakers of all debates", "speakers"):
+        session.run("Exporting", export, Contents.SPEAKERS, path, options, on_done=session.notify)
 
 
-def _scenario_name(desk: Desk) -> str:
-    return desk.bench.work.current or AS_TRAINED_NAME
+def save_graph(view_model: DebateViewModel, parent: QWidget) -> None:
+    """Export the graph as a figure, with the lanes that are on view."""
+    from core.workflows.stance.figures import FigureRequest, export_debate_figure
+
+    view_model.finish()
+    session, editor = view_model.session, view_model.editor
+    request = FigureRequest(
+        editor.debate, editor.work.current, editor.model, view_model.by_true_party
+    )
+    if target := figure_target(parent, f"debate {editor.debate}"):
+        session.run("Exporting", export_debate_figure, request, *target, on_done=session.notify)
+
+
+def _scenario_name(view_model: DebateViewModel) -> str:
+    return view_model.editor.work.current or AS_TRAINED_NAME

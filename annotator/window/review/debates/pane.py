@@ -1,4 +1,4 @@
-"""The debates' side of Review, as the page sees it."""
+"""The debates' side of Review: the debate view, or a note on what the study lacks."""
 
 from collections.abc import Callable
 
@@ -8,20 +8,19 @@ from PySide6.QtWidgets import QWidget
 from annotator.window import memory
 from annotator.window.commands import Command
 from annotator.window.importing import choosing
-from annotator.window.review.debates.desk import Focus
 from annotator.window.review.debates.menu import debate_commands
-from annotator.window.review.debates.workspace import Workspace
+from annotator.window.review.debates.view import DebateView
+from annotator.window.review.debates.view_model import SpeakerSelection
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import column, holder
 from annotator.window.widgets.empty import OrEmpty
-from core.records.graph import StanceModel
 from core.records.transcripts import ListedDebate
 from core.records.wording import counted
-from core.workflows.debates.cautions import MODEL_NAMES
-from core.workflows.debates.finding import debate_of_speech, list_debates
-from core.workflows.debates.workbench import Workbench
+from core.stance.registry import model_title
+from core.workflows.stance.finding import debate_of_speech, list_debates
 from core.workflows.stance.predicting import predict_stance
+from core.workflows.stance.scenario_editor import ScenarioEditor
 
 
 class DebatePane(QWidget):
@@ -35,7 +34,7 @@ class DebatePane(QWidget):
         super().__init__()
         self._session = session
         self._memory_key = f"debates/{session.study.uid}"
-        self.space: Workspace | None = None
+        self.view: DebateView | None = None
         self._search_text = ""
         self._slot = column()
         self._or_empty = OrEmpty(holder(self._slot), session.runner)
@@ -48,84 +47,84 @@ class DebatePane(QWidget):
             self._show_what_is_missing(debates)
             return
         self._or_empty.show_content()
-        if self.space is None:
+        if self.view is None:
             self._build(self._first_to_show(ready))
         else:
-            with self.space.desk.using() as bench:
-                bench.catch_up()
+            self.view.view_model.revision += 1
+            with self.view.view_model.using() as editor:
+                editor.catch_up()
             self.reread_labels()
         if self._search_text:  # there may be new speeches to find
             self.search(self._search_text)
 
     def reread_labels(self) -> None:
         """After a sentence is corrected, only the transcript has anything new to show."""
-        if self.space:
-            self.space.transcript.reread()
+        if self.view:
+            self.view.card.transcript.reread()
 
     def commands(self) -> list[Command]:
-        return debate_commands(self.space) if self.space else []
+        return debate_commands(self.view) if self.view else []
 
     def undo(self) -> None:
-        self._step(Workbench.undo, "Undid")
+        self._step(ScenarioEditor.undo, "Undid")
 
     def redo(self) -> None:
-        self._step(Workbench.redo, "Redid")
+        self._step(ScenarioEditor.redo, "Redid")
 
     def search(self, text: str) -> None:
         self._search_text = text
-        if self.space:
-            self.space.desk.search(text)
+        if self.view:
+            self.view.view_model.search(text)
 
     def show_speech(self, document_id: int) -> None:
         debate = debate_of_speech(self._session.study, document_id)
-        if not (self.space and debate):
+        if not (self.view and debate):
             return
-        desk = self.space.desk
-        desk.open(debate)
-        for turn in desk.bench.transcript.turns:
+        view_model = self.view.view_model
+        view_model.go_to(debate)
+        for turn in view_model.editor.transcript.turns:
             if turn.document_id == document_id:
-                desk.select(Focus(turn.speaker))
-                self.space.tabs.setCurrentWidget(self.space.transcript)
-                self.space.transcript.start_at(document_id)
+                view_model.select(SpeakerSelection(turn.speaker))
+                self.view.card.bring_up(self.view.card.transcript)
+                self.view.card.transcript.start_at(document_id)
 
     def show_errors(self, model: str) -> None:
         """Open the debate in which that model, as trained, has most errors, at one of them."""
-        if not (space := self.space):
+        if not (view := self.view):
             return
-        wanted = StanceModel(model)
-        if wanted is space.desk.bench.model:
-            space.show_errors()
-        elif dialogs.confirm(
+        if view.choosers.has_run(model) or dialogs.confirm(
             self,
-            f"Run {MODEL_NAMES[wanted]} to see its errors?",
-            "Its graphs take the place of the other model's. Your edits are kept.",
+            f"Run {model_title(model)} to see its errors?",
+            "The other models' graphs and your edits are kept.",
             "Run",
         ):
-            space.choosers.run_model(wanted, then=space.show_errors)
+            view.choosers.use_model(model, then=view.show_errors)
 
     def export_table(self) -> None:
-        if self.space:
-            self.space.export_table()
+        if self.view:
+            self.view.export_table()
 
-    def _step(self, step: Callable[[Workbench], str | None], verb: str) -> None:
-        if self.space:
-            with self.space.desk.using() as bench:
-                if description := step(bench):
+    def _step(self, step: Callable[[ScenarioEditor], str | None], verb: str) -> None:
+        if self.view:
+            with self.view.view_model.using() as editor:
+                if description := step(editor):
                     self._session.notify(f"{verb} {description}.")
 
     def _build(self, debate: str) -> None:
-        self.space = space = Workspace(self._session, debate)
-        space.speech_chosen.connect(self.speech_chosen)
-        space.speaker_left.connect(self.speaker_left)
-        space.transcript.sentence_chosen.connect(self.sentence_chosen)
-        space.desk.edited.connect(self.edited)
-        space.desk.opened.connect(lambda key: memory.settings().setValue(self._memory_key, key))
-        self._slot.addWidget(space)
-        self.setFocusProxy(space.graph)
+        self.view = view = DebateView(self._session, debate)
+        view.speech_chosen.connect(self.speech_chosen)
+        view.speaker_left.connect(self.speaker_left)
+        view.card.transcript.sentence_chosen.connect(self.sentence_chosen)
+        view.view_model.edited.connect(self.edited)
+        view.view_model.opened.connect(
+            lambda key: memory.settings().setValue(self._memory_key, key)
+        )
+        self._slot.addWidget(view)
+        self.setFocusProxy(view.graph)
         self.commands_changed.emit()
 
     def _first_to_show(self, ready: list[ListedDebate]) -> str:
-        """Where the user left off, or else where there is most to look into."""
+        """The debate that was open last, or else the largest one that has errors."""
         last = memory.settings().value(self._memory_key)
         return max(ready, key=lambda it: (it.key == last, it.wrong > 0, it.speakers)).key
 

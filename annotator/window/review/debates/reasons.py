@@ -1,6 +1,4 @@
-"""The chosen speaker: where they stand, their pins, and every pull on them."""
-
-from functools import partial
+"""Every pull on the chosen speaker."""
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
@@ -8,35 +6,20 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from annotator.window import theme
 from annotator.window.review.debates import wording
-from annotator.window.review.debates.actions import Actions
-from annotator.window.review.debates.desk import Desk, Focus
-from annotator.window.widgets.basics import column, label, row, toggle, wide
-from annotator.window.widgets.eliding import Line
-from annotator.window.widgets.tables import Field, Index, RecordTable
+from annotator.window.review.debates.view_model import DebateViewModel, SpeakerSelection
+from annotator.window.widgets.basics import column
+from annotator.window.widgets.record_table import Field, Index, RecordTable
 from core.records.debates import Side
 from core.records.graph import LinkKind, pair
 from core.stance.whatif.outcome import Pull
 
-BAR_WIDTH = 64
+BAR_WIDTH = 44
 
 
 class Reasons(QWidget):
-    def __init__(self, desk: Desk, actions: Actions) -> None:
+    def __init__(self, view_model: DebateViewModel) -> None:
         super().__init__()
-        self._desk = desk
-        self._name, self._status = Line("heading"), Line("muted")
-        self._pins = {
-            side: toggle(
-                side,
-                partial(actions.toggle_pin, side),
-                "link",
-                tip=f"Hold this speaker to {side}, and let the links carry it. Again to unpin.",
-            )
-            for side in (Side.OPPOSE, Side.SUPPORT)
-        }
-        for side, pin in self._pins.items():
-            pin.setAccessibleName(f"Pin to {side}")
-
+        self._view_model = view_model
         fields: list[Field[Pull]] = [
             Field("Reason", self._reason, stretch=True, colour=self._faded),
             Field("Towards", lambda pull: ""),
@@ -49,66 +32,57 @@ class Reasons(QWidget):
         self._table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self._table.setItemDelegateForColumn(1, _Bars(self._table))
         self._table.selected.connect(self._inspect)
-        self._table.clicked.connect(desk.evidence_wanted)
+        self._table.clicked.connect(view_model.evidence_wanted)
         self._shown: object = None
 
-        heading = row(wide(self._name), label("Pin to", "muted"), *self._pins.values(), spacing=3)
-        self.setLayout(column(heading, self._status, self._table, spacing=3))
-        desk.moved.connect(self._show_standing)
-        desk.changed.connect(self._follow)
+        self.setLayout(column(self._table))
+        view_model.changed.connect(self._follow)
 
     def _inspect(self, pull: Pull) -> None:
-        self._desk.inspect(Focus(self._desk.focus.speaker, pull.kind, pull.other))
+        self._view_model.inspect(
+            SpeakerSelection(self._view_model.selection.speaker, pull.kind, pull.other)
+        )
 
     def _follow(self) -> None:
-        self._show_standing()
-        desk, focus = self._desk, self._desk.focus
-        is_classified = focus.speaker in desk.outcome.labels
-        pulls = desk.outcome.pulls(focus.speaker) if is_classified else []
-        chosen = focus.kind, focus.other
-        if focus.link and chosen not in [(pull.kind, pull.other) for pull in pulls]:
+        view_model, selection = self._view_model, self._view_model.selection
+        is_classified = selection.speaker in view_model.outcome.labels
+        pulls = view_model.outcome.pulls(selection.speaker) if is_classified else []
+        chosen = selection.kind, selection.other
+        if selection.link and chosen not in [(pull.kind, pull.other) for pull in pulls]:
             pulls.append(Pull(0.0, *chosen))
-        if (shown := (desk.outcome, focus.speaker, pulls)) != self._shown:
+        if (shown := (view_model.outcome, selection.speaker, pulls)) != self._shown:
             self._shown = shown
             self._table.show_records(pulls)
             self._table.setColumnWidth(1, BAR_WIDTH)
         self._table.select(lambda pull: (pull.kind, pull.other) == chosen)
 
-    def _show_standing(self) -> None:
-        desk, speaker = self._desk, self._desk.focus.speaker
-        standing, name = desk.outcome.standings.get(speaker), desk.name(speaker)
-        self._name.setText(f"Speaker {name}" if name.isdigit() else name)
-        for side, pin in self._pins.items():
-            pin.setEnabled(standing is not None)
-            pin.setChecked(desk.scenario.pins.get(speaker) is side)
-        if standing is None:
-            self._status.setText("Has no speech that the model reads")
-            return
-        status = wording.status(standing).capitalize()
-        if not standing.is_pinned:
-            margin = (desk.margins or {}).get(speaker)
-            status += f" · margin {wording.amount(margin.cost) if margin else '…'}"
-        self._status.setText(status)
-
     def _reason(self, pull: Pull) -> str:
-        desk, speaker = self._desk, self._desk.focus.speaker
+        view_model, speaker = self._view_model, self._view_model.selection.speaker
         if pull.kind is None:
-            return "Their own text"
+            return (
+                "Their imported score"
+                if view_model.editor.run.model.is_imported
+                else "Their own text"
+            )
+        if pull.kind is LinkKind.MOVER:
+            return wording.mover_pull(view_model, speaker)
         if pull.other is None:
-            standing = desk.outcome.standings.get(speaker)
-            party = standing.node.party if standing else None
-            is_corrected = speaker in desk.outcome.case.corrections.parties
-            return f"Party: {desk.party_name(party)}" if is_corrected else desk.lane_name(party)
-        is_edited = (pull.kind, pair(speaker, pull.other)) in desk.scenario.links
+            result = view_model.outcome.results.get(speaker)
+            party = result.node.party if result else None
+            kind = "Party" if view_model.editor.knows_parties else "Predicted party"
+            if speaker in view_model.outcome.inputs.corrections.parties:
+                kind = "Corrected party"
+            return f"{kind}: {view_model.party_name(party)}"
+        is_edited = (pull.kind, pair(speaker, pull.other)) in view_model.scenario.links
         sign = "≈" if pull.kind is LinkKind.SIMILARITY else "↔"
-        return f"{sign} {desk.name(pull.other)}{' (edited)' if is_edited else ''}"
+        return f"{sign} {view_model.name(pull.other)}{' (edited)' if is_edited else ''}"
 
     def _faded(self, pull: Pull) -> QColor | None:
         return None if pull.strength else QColor(theme.colours().muted)
 
 
 class _Bars(QStyledItemDelegate):
-    """Leftwards for oppose and rightwards for support, as in the graph."""
+    """Draws each pull as a bar: leftwards for oppose and rightwards for support."""
 
     def __init__(self, table: RecordTable[Pull]) -> None:
         super().__init__(table)

@@ -15,11 +15,11 @@ SNAP = 3
 
 
 class Scale(QSlider):
-    """From 0 to `reach`. With a `power` above 1, small values get more of the track."""
+    """A slider from 0 to `reach`. With a `power` above 1, small values get more of the track."""
 
     turned = Signal(float)
     returned = Signal()
-    """To the trained value: by a drag onto its notch, a double click, or Delete."""
+    """Asks for the trained value, after a drag onto its notch, a double click or Delete."""
 
     def __init__(self, name: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)

@@ -1,42 +1,60 @@
-"""The graph's speakers as a table."""
+"""The graph's speakers as a table, under one model or two."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from PySide6.QtGui import QShowEvent
 
 from annotator.window import theme
 from annotator.window.review.debates import wording
-from annotator.window.review.debates.desk import Desk
-from annotator.window.widgets.tables import Field, RecordTable
+from annotator.window.review.debates.fitted_table import FittedTable
+from annotator.window.review.debates.view_model import DebateViewModel
+from annotator.window.widgets.record_table import Field
 from core.records.debates import Side
-from core.stance.whatif.outcome import Standing
+from core.stance.whatif.outcome import SpeakerResult
 
-PARTY_TIP = "The party as the model has it, which is the speaker's lane in the graph."
+PREDICTED_PARTY_COLUMN, SIDE_COLUMN, SECOND_SIDE_COLUMN = 2, 3, 4
+LONGEST_HEADING = 14
+WORDY_COLUMNS = 1, 2, 6
+FIGURE_COLUMNS = 7, 8, 9
+"""These describe only the first model, and are hidden when a second one is shown."""
 
 
-class SpeakerTable(RecordTable[Standing]):
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        fields: list[Field[Standing]] = [
-            Field("Speaker", lambda it: desk.name(it.speaker)),
-            Field("Party", lambda it: desk.party_name(it.node.party), tip=lambda _: PARTY_TIP),
+class SpeakerTable(FittedTable[SpeakerResult]):
+    def __init__(self, view_model: DebateViewModel) -> None:
+        self._view_model = view_model
+        self._fields: list[Field[SpeakerResult]] = [
+            _text_field("Speaker", lambda it: view_model.name(it.speaker)),
+            _text_field("True\nparty", self._true_party),
+            _text_field("Predicted\nparty", self._predicted_party),
             _side_field("Side", lambda it: it.label),
+            _side_field("", lambda it: self._second_labels.get(it.speaker)),
             _side_field("Vote", lambda it: it.vote),
-            Field("Marks", lambda it: ", ".join(it.marks), stretch=True, sort_key=_urgency),
+            Field("Marks", self._marks, sort_key=self._urgency, tip=self._marks),
             Field("Margin", self._margin_text, numeric=True, sort_key=self._margin),
             _number_field("Text", lambda it: it.node.pull, wording.signed),
             _number_field("Speeches", lambda it: it.node.speeches, str),
         ]
-        super().__init__("Speakers", fields, sortable=True)
+        super().__init__("Speakers", self._fields, WORDY_COLUMNS, spare=FIGURE_COLUMNS[:0:-1])
         self._shown: object = None
-        desk.moved.connect(self._follow)
-        desk.changed.connect(self._follow)
+        self._second: str | None = None
+        self._second_labels: Mapping[str, Side] = {}
+        self._only_right: str | None = None
+        view_model.moved.connect(self._follow)
+        view_model.changed.connect(self._follow)
+
+    def compare(
+        self, second: str | None, labels: Mapping[str, Side], only_right: str | None
+    ) -> None:
+        """Show a second model's labels, and perhaps only the speakers whom one model gets right."""
+        self._second, self._second_labels, self._only_right = second, labels, only_right
+        self._follow()
 
     def listed(self) -> list[str]:
-        """The speakers as the search and the sorting leave them."""
+        """The speakers as the search, the filter and the sorting leave them."""
         self._fill()
-        return [standing.speaker for standing in self.rows.records]
+        return [result.speaker for result in self.rows.records]
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
@@ -44,27 +62,72 @@ class SpeakerTable(RecordTable[Standing]):
     def _follow(self) -> None:
         if self.isVisible():
             self._fill()
-            if not self.select(lambda it: it.speaker == self._desk.focus.speaker):
+            if not self.select(lambda it: it.speaker == self._view_model.selection.speaker):
                 self.selectionModel().clear()
 
     def _fill(self) -> None:
-        desk = self._desk
-        found = {turn.speaker for turn in desk.found_turns()}
-        standings = [it for it in desk.outcome.standings.values() if it.speaker in found]
-        if (standings, desk.margins) != self._shown:
-            self._shown = standings, desk.margins
-            self.show_records(standings)
+        view_model, second = self._view_model, self._second
+        found = {turn.speaker for turn in view_model.found.turns()}
+        results = [it for it in view_model.outcome.results.values() if it.speaker in found]
+        if self._only_right:
+            results = [it for it in results if self._who_alone_is_right(it) == self._only_right]
+        shown = results, view_model.margins, view_model.outcome.inputs, second, self._second_labels
+        if shown == self._shown:
+            return
+        self._shown = shown
+        first = view_model.editor.model if second else "Side"
+        for index, title in (SIDE_COLUMN, first), (SECOND_SIDE_COLUMN, second or ""):
+            self._fields[index] = replace(self._fields[index], title=_headed(title))
+        self.left_out = [
+            *(FIGURE_COLUMNS if second else [SECOND_SIDE_COLUMN]),
+            *[PREDICTED_PARTY_COLUMN] * view_model.editor.knows_parties,
+        ]
+        self.show_records(results)
 
-    def _margin(self, standing: Standing) -> float:
-        margin = (self._desk.margins or {}).get(standing.speaker)
+    def _who_alone_is_right(self, result: SpeakerResult) -> str | None:
+        theirs = self._second_labels.get(result.speaker)
+        if result.vote is None or theirs in (None, result.label):
+            return None
+        return self._second if result.is_wrong else self._view_model.editor.model
+
+    def _true_party(self, result: SpeakerResult) -> str:
+        return self._view_model.editor.transcript.answers.parties.get(result.speaker, "")
+
+    def _predicted_party(self, result: SpeakerResult) -> str:
+        """The party that the model predicted, without any correction, as in the exports."""
+        return self._view_model.outcome.inputs.predicted_parties.get(result.speaker) or ""
+
+    def _is_rebel(self, result: SpeakerResult) -> bool:
+        return result.speaker in self._view_model.drawn.rebels
+
+    def _marks(self, result: SpeakerResult) -> str:
+        return ", ".join(result.marks + ["rebel"] * self._is_rebel(result))
+
+    def _urgency(self, it: SpeakerResult) -> list[bool]:
+        facts = it.is_wrong, it.is_flipped, it.is_pinned, self._is_rebel(it), it.is_moved
+        return [not fact for fact in facts]
+
+    def _margin(self, result: SpeakerResult) -> float:
+        margin = (self._view_model.margins or {}).get(result.speaker)
         return margin.cost if margin else math.inf
 
-    def _margin_text(self, standing: Standing) -> str:
-        margin = self._margin(standing)
-        return "" if standing.is_pinned else "…" if margin == math.inf else f"{margin:.2f}"
+    def _margin_text(self, result: SpeakerResult) -> str:
+        margin = self._margin(result)
+        return "" if result.is_pinned else "…" if margin == math.inf else f"{margin:.2f}"
 
 
-def _side_field(title: str, side_of: Callable[[Standing], Side | None]) -> Field[Standing]:
+def _headed(model: str) -> str:
+    """A model's name as a column heading, shortened to leave room for the speakers' names."""
+    return model if len(model) <= LONGEST_HEADING else f"{model[: LONGEST_HEADING - 1]}…"
+
+
+def _text_field(title: str, text: Callable[[SpeakerResult], str]) -> Field[SpeakerResult]:
+    return Field(title, text, tip=text)
+
+
+def _side_field(
+    title: str, side_of: Callable[[SpeakerResult], Side | None]
+) -> Field[SpeakerResult]:
     return Field(
         title,
         lambda it: f"{theme.SYMBOLS[side]} {side}" if (side := side_of(it)) else "",
@@ -73,10 +136,6 @@ def _side_field(title: str, side_of: Callable[[Standing], Side | None]) -> Field
 
 
 def _number_field(
-    title: str, number: Callable[[Standing], float], show: Callable[[float], str]
-) -> Field[Standing]:
+    title: str, number: Callable[[SpeakerResult], float], show: Callable[[float], str]
+) -> Field[SpeakerResult]:
     return Field(title, lambda it: show(number(it)), numeric=True, sort_key=number)
-
-
-def _urgency(it: Standing) -> tuple[bool, ...]:
-    return not it.is_wrong, not it.is_flipped, not it.is_pinned, not it.is_moved

@@ -1,4 +1,4 @@
-"""Speeches as prose: references are links, and each sentence wears its predicted label."""
+"""The transcript, in which references are links and each sentence shows its predicted label."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -10,24 +10,32 @@ from PySide6.QtGui import (
     QFont,
     QKeyEvent,
     QShowEvent,
-    QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
-    QTextDocument,
 )
-from PySide6.QtWidgets import QTextBrowser, QTextEdit, QWidget
+from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from annotator.window import theme
-from annotator.window.review.debates.desk import Desk, Focus
-from annotator.window.review.debates.graph.marks import glow
+from annotator.window.label_styles import label_colour, label_symbol
+from annotator.window.review.debates import wording
+from annotator.window.review.debates.transcript_formats import (
+    glowing,
+    plain_look,
+    search_marks,
+    start_paragraph,
+)
+from annotator.window.review.debates.view_model import DebateViewModel, SpeakerSelection
 from annotator.window.widgets.basics import tooltip
 from core.records.debates import Stage
 from core.records.graph import LinkKind
-from core.records.labels import Label
-from core.records.review import MarkedSentence
+from core.records.labels import Meaning
 from core.records.scenarios import Reading
 from core.records.transcripts import Turn
+from core.records.wording import counted
+from core.review.sentences import MarkedSentence
+from core.workflows.annotation.codebook import study_codebook
 from core.workflows.review.reading import marked_sentences
+from core.workflows.stance.evidence import cue_spans
 
 PAGE = 12_000
 """Characters on view at a time. Laying out a whole debate would stall the window."""
@@ -37,31 +45,48 @@ class TranscriptView(QTextBrowser):
     speech_chosen = Signal(int)
     sentence_chosen = Signal(int)
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, view_model: DebateViewModel) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName("Transcript")
         self.setUndoRedoEnabled(False)
         self.document().setDocumentMargin(6)
-        self._desk = desk
+        self._view_model = view_model
         self._is_whole = False
-        self._speaker = desk.focus.speaker
+        self._speaker = view_model.selection.speaker
         self._first: int | None = None
         """The document id of the speech at the top, if the user chose one."""
+        self._cue: dict[int, list[tuple[int, int]]] = {}
+        """Where the chosen cue stands in each speech."""
+        self._cue_position: int | None = None
         self._shown: object = None
+        self._codebook = study_codebook(view_model.session.study)
         self._clicks: list[Callable[[], object]] = []
         self.anchorClicked.connect(self._click)
-        desk.changed.connect(self._follow)
+        view_model.changed.connect(self._follow)
 
     def show_whole_debate(self, is_whole: bool) -> None:
         self._is_whole = is_whole
         self._follow()
 
     def start_at(self, document_id: int) -> None:
-        self._speaker, self._first = self._desk.focus.speaker, document_id
+        self._speaker, self._first = self._view_model.selection.speaker, document_id
         self._follow()
 
+    def show_cue(self, cue: str) -> None:
+        view_model = self._view_model
+        self._cue = cue_spans(view_model.editor.transcript, view_model.selection.speaker, cue)
+        if not self._cue:
+            view_model.session.notify(
+                f"The transcript doesn't have “{wording.cue(cue)}” as the model read it."
+            )
+            return
+        places = counted(sum(map(len, self._cue.values())), "place")
+        view_model.session.notify(f"Marked “{wording.cue(cue)}” in {places}.")
+        self._shown = None
+        self.start_at(next(iter(self._cue)))
+
     def reread(self) -> None:
-        """The sentences' labels or the theme may have changed."""
+        """Draw the transcript again, after a change to the sentences' labels or the theme."""
         place, self._shown = self.verticalScrollBar().value(), None
         self._follow()
         self.verticalScrollBar().setValue(place)
@@ -86,33 +111,37 @@ class TranscriptView(QTextBrowser):
     def _follow(self) -> None:
         if not self.isVisible():
             return
-        desk, speaker = self._desk, self._desk.focus.speaker
-        turns = [it for it in desk.found_turns() if self._is_whole or it.speaker == speaker]
+        view_model, speaker = self._view_model, self._view_model.selection.speaker
         if speaker != self._speaker:
-            self._speaker, self._first = speaker, None
+            self._speaker, self._first, self._cue = speaker, None, {}
+        found = {*self._cue, *(turn.document_id for turn in view_model.found.turns())}
+        turns = [it for it in view_model.editor.transcript.turns if it.document_id in found]
+        turns = [it for it in turns if self._is_whole or it.speaker == speaker]
         # Unless the user chose a speech, the speaker's first that the model reads is on top.
         ranks = [
             (it.document_id != self._first, it.speaker != speaker, it.stage < Stage.CLASSIFIED)
             for it in turns
         ]
         first = ranks.index(min(ranks)) if turns else 0
-        shown = turns, first, desk.search_text, desk.outcome.case.corrections
+        shown = turns, first, view_model.found.text, view_model.outcome.inputs
         if shown != self._shown:
             self._shown = shown
             self._write(turns, first)
-            self._highlight(desk.search_text.split())
+            self.setExtraSelections([*search_marks(self.document(), view_model.found.text.split())])
 
     def _write(self, turns: Sequence[Turn], top: int) -> None:
         """A page of turns, scrolled to the one at `top`."""
         self.clear()
         self._clicks.clear()
+        self._cue_position = None
+        self._codebook = study_codebook(self._view_model.session.study)
         cursor = QTextCursor(self.document())
         start = cursor.block()
         cursor.beginEditBlock()
         if not turns:
-            why = "matches the search" if self._desk.search_text else "is in this debate"
+            why = "matches the search" if self._view_model.found.text else "is in this debate"
             whose = "speech" if self._is_whole else "speech of theirs"
-            cursor.insertText(f"No {whose} {why}.", _look(muted=True))
+            cursor.insertText(f"No {whose} {why}.", plain_look(muted=True))
         first = 0 if _fitting(turns) == len(turns) else top
         if first:
             earlier = first - _fitting(turns[first - 1 :: -1])
@@ -128,61 +157,75 @@ class TranscriptView(QTextBrowser):
         self.setTextCursor(QTextCursor(start))
         height = self.document().documentLayout().blockBoundingRect(start).top()
         self.verticalScrollBar().setValue(round(height) if start.position() else 0)
+        if self._cue_position is not None and turns[top].document_id in self._cue:
+            cursor.setPosition(self._cue_position)
+            self.setTextCursor(cursor)
+            bar = self.verticalScrollBar()
+            bar.setValue(bar.value() + self.cursorRect().top() - self.viewport().height() // 3)
 
     def _write_step(self, cursor: QTextCursor, text: str, turn: Turn) -> None:
-        _paragraph(cursor)
-        cursor.insertText(text, self._link(_look(), partial(self.start_at, turn.document_id)))
+        start_paragraph(cursor)
+        cursor.insertText(text, self._link(plain_look(), partial(self.start_at, turn.document_id)))
 
     def _write_turn(self, cursor: QTextCursor, turn: Turn) -> None:
         is_left_out = turn.stage < Stage.CLASSIFIED
-        heading = _look(muted=is_left_out)
+        heading = plain_look(muted=is_left_out)
         heading.setFontWeight(QFont.Weight.Bold)
         heading.setToolTip("Find the news sentences that are closest to this speech.")
-        _paragraph(cursor)
+        start_paragraph(cursor)
         choose = partial(self._choose, turn)
-        cursor.insertText(self._desk.name(turn.speaker), self._link(heading, choose, False))
-        cursor.insertText(" (left out by the model)  " if is_left_out else "  ", _look(muted=True))
-        for sentence in marked_sentences(self._desk.session.study, turn.document_id):
+        cursor.insertText(self._view_model.name(turn.speaker), self._link(heading, choose, False))
+        cursor.insertText(
+            " (left out by the model)  " if is_left_out else "  ", plain_look(muted=True)
+        )
+        for sentence in marked_sentences(self._view_model.session.study, turn.document_id):
             self._write_sentence(cursor, turn, sentence, is_left_out)
 
     def _write_sentence(
         self, cursor: QTextCursor, turn: Turn, sentence: MarkedSentence, is_left_out: bool
     ) -> None:
-        look = _look(muted=is_left_out)
+        look, codebook = plain_look(muted=is_left_out), self._codebook
         if (label := sentence.label) is not None:
             source = "Corrected to" if sentence.corrected else "Predicted"
-            look.setToolTip(f"{source}: {label.full_name.lower()}. Click to correct it.")
+            name = codebook.name(label).lower()
+            look.setToolTip(tooltip(f"{source}: {name}. Click to correct it."))
             self._link(look, partial(self.sentence_chosen.emit, sentence.id), False)
-            if label is not Label.FACT and not is_left_out:
-                look.setBackground(theme.colour_of(label, 0.11))
+            if codebook.meaning(label) != Meaning.FACT and not is_left_out:
+                look.setBackground(label_colour(codebook, label, 0.11))
             sign = QTextCharFormat(look)
-            sign.setForeground(theme.colour_of(label, 0.5 if is_left_out else 1))
+            sign.setForeground(label_colour(codebook, label, 0.5 if is_left_out else 1))
             sign.setFontWeight(QFont.Weight.Bold)
-            cursor.insertText(f"{theme.SYMBOLS[label]}\N{NO-BREAK SPACE}", sign)
+            cursor.insertText(f"{label_symbol(codebook, label)}\N{NO-BREAK SPACE}", sign)
 
         names = {
             mention.start: (index, mention.end)
             for index, mention in enumerate(turn.mentions)
             if sentence.start <= mention.start < mention.end <= sentence.end
         }
-        cuts = sorted({sentence.start, sentence.end, *names, *(end for _, end in names.values())})
-        for start, end in pairwise(cuts):
-            piece = self._name_look(look, turn, names[start][0]) if start in names else look
+        cues = self._cue.get(turn.document_id, [])
+        edges = {*names, *(end for _, end in names.values()), *(at for span in cues for at in span)}
+        cuts = sorted(at for at in edges if sentence.start < at < sentence.end)
+        for start, end in pairwise([sentence.start, *cuts, sentence.end]):
+            named = [index for at, (index, until) in names.items() if at <= start < until]
+            piece = self._name_look(look, turn, named[0]) if named else look
+            if any(at <= start < until for at, until in cues):
+                piece, self._cue_position = glowing(piece), self._cue_position or cursor.position()
             cursor.insertText(turn.text[start:end].replace("\n", " "), piece)
-        cursor.insertText(" ", _look())
+        cursor.insertText(" ", plain_look())
 
     def _name_look(self, around: QTextCharFormat, turn: Turn, index: int) -> QTextCharFormat:
-        desk = self._desk
-        correction = desk.outcome.case.corrections.references.get((turn.key, index))
+        view_model = self._view_model
+        correction = view_model.outcome.inputs.corrections.references.get((turn.key, index))
         target = correction.target if correction else turn.mentions[index].speaker
         look = QTextCharFormat(around)
         look.setFontUnderline(True)
         look.setFontStrikeOut(bool(correction and correction.reading is Reading.NO_REFERENCE))
-        look.setToolTip(tooltip(f"Go to {desk.name(target)}"))
+        look.setToolTip(tooltip(f"Go to {view_model.name(target)}"))
         if target == turn.speaker:
-            return self._link(look, partial(desk.select, Focus(target)))
+            return self._link(look, partial(view_model.select, SpeakerSelection(target)))
         return self._link(
-            look, partial(desk.select, Focus(target, LinkKind.REFERENCE, turn.speaker))
+            look,
+            partial(view_model.select, SpeakerSelection(target, LinkKind.REFERENCE, turn.speaker)),
         )
 
     def _link(
@@ -196,43 +239,17 @@ class TranscriptView(QTextBrowser):
         return look
 
     def _choose(self, turn: Turn) -> None:
-        if turn.speaker != self._desk.focus.speaker:
+        if turn.speaker != self._view_model.selection.speaker:
             self._speaker, self._first = turn.speaker, turn.document_id
-            self._desk.select(Focus(turn.speaker))
+            self._view_model.select(SpeakerSelection(turn.speaker))
         self.speech_chosen.emit(turn.document_id)
-
-    def _highlight(self, words: Sequence[str]) -> None:
-        marks, whole = [], QTextDocument.FindFlag.FindWholeWords
-        for word in words:
-            found = QTextCursor(self.document())
-            while not (found := self.document().find(word, found, whole)).isNull():
-                mark = QTextEdit.ExtraSelection()
-                mark.cursor = found
-                mark.format.setBackground(glow())
-                marks.append(mark)
-        self.setExtraSelections(marks)
 
 
 def _fitting(turns: Sequence[Turn]) -> int:
-    """How many make a page."""
+    """How many of these turns fit on a page."""
     length = 0
     for count, turn in enumerate(turns, 1):
         length += len(turn.text) + 200
         if length >= PAGE:
             return count
     return len(turns)
-
-
-def _paragraph(cursor: QTextCursor) -> None:
-    spacing = QTextBlockFormat()
-    spacing.setBottomMargin(7)
-    spacing.setLineHeight(112, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
-    if cursor.position():
-        cursor.insertBlock()
-    cursor.setBlockFormat(spacing)
-
-
-def _look(muted: bool = False) -> QTextCharFormat:
-    look = QTextCharFormat()
-    look.setForeground(QColor(theme.colours().muted if muted else theme.colours().text))
-    return look

@@ -1,17 +1,18 @@
 """How the pane puts things into words."""
 
-from annotator.window.review.debates.desk import Desk, Focus
+from annotator.window.review.debates.view_model import DebateViewModel, SpeakerSelection
 from core.records.debates import Side
 from core.records.graph import LinkKind
 from core.records.wording import counted
-from core.stance.whatif.outcome import Standing
+from core.stance.links import mover_party
+from core.stance.whatif.outcome import SpeakerResult
 
 STANCES = {Side.SUPPORT: "supports", Side.OPPOSE: "opposes"}
 VOTES = {Side.SUPPORT: "voted for", Side.OPPOSE: "voted against"}
 
 
 def amount(value: float) -> str:
-    """Enough digits to tell a small strength from none."""
+    """A strength as text, with enough digits to tell a small one from zero."""
     return f"{value:.2f}" if abs(value) >= 0.095 or value == 0 else f"{value:.2g}"
 
 
@@ -20,31 +21,54 @@ def signed(value: float) -> str:
 
 
 def cue(tokens: str) -> str:
-    """The models read quotation marks as ConVote spells them."""
+    """A cue as text, with ordinary quotation marks in place of ConVote's."""
     return tokens.replace("``", "“").replace("''", "”")
 
 
-def status(standing: Standing) -> str:
-    """`supports · voted against`."""
-    parts = [f"pinned to {standing.label}" if standing.is_pinned else STANCES[standing.label]]
-    parts += ["flipped"] if standing.is_flipped else []
-    if standing.vote:
-        parts.append(f"{'wrong: ' if standing.is_wrong else ''}{VOTES[standing.vote]}")
+def status(view_model: DebateViewModel, result: SpeakerResult) -> str:
+    """A speaker's status, such as `supports · voted against`."""
+    parts = [f"pinned to {result.label}" if result.is_pinned else STANCES[result.label]]
+    parts += ["flipped"] if result.is_flipped else []
+    if result.vote:
+        parts.append(f"{'wrong: ' if result.is_wrong else ''}{VOTES[result.vote]}")
+    parts += ["rebel"] if result.speaker in view_model.drawn.rebels else []
     return " · ".join(parts)
 
 
-def link_name(desk: Desk, focus: Focus) -> str:
-    noun = "Similar wording" if focus.kind is LinkKind.SIMILARITY else "References"
-    return f"{noun}: {desk.name(focus.speaker)} and {desk.name(focus.other or '')}"
+def left_out(view_model: DebateViewModel) -> str:
+    """Why a speaker is not in the graph."""
+    is_imported = view_model.editor.run.model.is_imported
+    return f"The model {'has no score for them' if is_imported else 'reads no speech of theirs'}"
 
 
-def describe(desk: Desk, focus: Focus) -> str:
-    """For a tooltip, or a screen reader."""
-    standings = desk.outcome.standings
-    if focus.link and {focus.speaker, focus.other} <= standings.keys():
-        return f"{link_name(desk, focus)}\nStrength {amount(desk.outcome.strength(focus.link))}"
-    if (standing := standings.get(focus.speaker)) is None:
-        return f"{desk.name(focus.speaker)} has no speech that the model reads."
-    speeches = counted(standing.node.speeches, "speech", "speeches")
-    text = f"Text {signed(standing.node.pull)}, from {speeches}"
-    return f"{desk.name(focus.speaker)}\n{status(standing).capitalize()}\n{text}"
+def mover_pull(view_model: DebateViewModel, speaker: str) -> str:
+    """The name of the mover's pull, such as `Mover's predicted party: Labour`."""
+    graph = view_model.outcome.inputs.graph
+    if graph.mover and graph.mover.speaker == speaker:
+        return "They moved the motion"
+    kind = "party" if graph.mover and graph.mover.given_party else "predicted party"
+    return f"Mover's {kind}: {view_model.party_name(mover_party(graph)[0])}"
+
+
+def link_name(view_model: DebateViewModel, selection: SpeakerSelection) -> str:
+    noun = "Similar wording" if selection.kind is LinkKind.SIMILARITY else "References"
+    return (
+        f"{noun}: {view_model.name(selection.speaker)} and {view_model.name(selection.other or '')}"
+    )
+
+
+def describe(view_model: DebateViewModel, selection: SpeakerSelection) -> str:
+    """A speaker or a link in words, for a tooltip or a screen reader."""
+    results = view_model.outcome.results
+    if selection.link and {selection.speaker, selection.other} <= results.keys():
+        strength = amount(view_model.outcome.strength(selection.link))
+        return f"{link_name(view_model, selection)}\nStrength {strength}"
+    if (result := results.get(selection.speaker)) is None:
+        return f"{view_model.name(selection.speaker)}\n{left_out(view_model)}"
+    speeches = counted(result.node.speeches, "speech", "speeches")
+    text = f"Text {signed(result.node.pull)}, from {speeches}"
+    party = view_model.editor.transcript.answers.parties.get(selection.speaker)
+    name = view_model.name(selection.speaker) + (
+        f" ({view_model.party_name(party)})" if party else ""
+    )
+    return f"{name}\n{status(view_model, result).capitalize()}\n{text}"

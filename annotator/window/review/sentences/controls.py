@@ -1,27 +1,40 @@
-"""The top of the pane: the search, what to show, and the switch for the other filters."""
+"""The top of the pane: the mode, the search, what to show, and by which models."""
 
 from dataclasses import replace
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QLineEdit, QTabBar, QWidget
 
 from annotator.window.review.sentences.filters import ValueBox
-from annotator.window.review.sentences.wording import SHOWS
-from annotator.window.widgets.basics import row
-from core.records.views import Classifier, Show, View
+from annotator.window.review.sentences.wording import model_name, show_names
+from annotator.window.widgets.basics import column, row, tooltip, wide
+from core.records.labels import Level
+from core.records.models import Task
+from core.review.filters import ModelChoice, SentenceFilter, Show
+from core.workflows.review.models import PredictionStatus
 
 TYPING_PAUSE_MS = 250
+MODES = {Show.ERRORS: "Errors", Show.TEACH: "Teach", Show.ALL: "Browse"}
+"""The name of each mode, by the view that it opens on."""
+
+_OTHER_MODELS = "run the other models…"
 
 
 class ViewControls(QWidget):
-    changed = Signal(View)
+    changed = Signal(SentenceFilter)
+    models_wanted = Signal()
     left = Signal()
     """The user has finished typing."""
 
-    def __init__(self) -> None:
+    def __init__(self, filter_switch: QWidget) -> None:
         super().__init__()
-        self._view = View()
+        self._view = SentenceFilter()
+        self._modes = QTabBar(expanding=False, usesScrollButtons=False)
+        self._modes.setAccessibleName("Mode")
+        for name in MODES.values():
+            self._modes.addTab(name)
+        self._modes.currentChanged.connect(lambda at: self._apply_show(list(MODES)[at]))
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._apply_search)
         self._search = QLineEdit(placeholderText="Search both sides", clearButtonEnabled=True)
@@ -29,18 +42,50 @@ class ViewControls(QWidget):
         self._search.textEdited.connect(lambda: self._pause.start())
         self._search.returnPressed.connect(self._apply_search)
         self._search.returnPressed.connect(self.left)
-        self._show = ValueBox("Show")
-        self._show.offer(SHOWS.items(), self._view.show)  # its width is set when first shown
+        self._show = _box("Show", "Which sentences are listed")
         self._show.chosen.connect(self._apply_show)
-        self.filter_switch = QPushButton("Filters", autoDefault=False)
-        self.filter_switch.setCheckable(True)
-        self.setLayout(row(self._search, self._show, self.filter_switch, spacing=6))
+        self._model = _box("Model", "The model whose predictions are listed (Ctrl+M)")
+        self._model.chosen.connect(self._apply_model)
+        self._second = _box("Second model", "A model to compare it with (Ctrl+Shift+M)")
+        self._second.chosen.connect(self._apply_second)
+        first = row(self._modes, wide(self._search), filter_switch, spacing=6)
+        second = row(*map(wide, (self._show, self._model, self._second)), spacing=6)
+        self._rows = column(wide(first), wide(second), spacing=4)
+        self.setLayout(self._rows)
 
-    def show_view(self, view: View) -> None:
+    def set_wide(self, is_wide: bool) -> None:
+        directions = QBoxLayout.Direction
+        self._rows.setDirection(directions.LeftToRight if is_wide else directions.TopToBottom)
+
+    def show_view(self, view: SentenceFilter, status: PredictionStatus) -> None:
         if view.search not in (self._view.search, self._search.text().strip()):
             self._search.setText(view.search)
         self._view = view
-        self._show.offer(SHOWS.items(), view.show)
+        mode = Show.ERRORS if view.show.needs_gold else view.show
+        with QSignalBlocker(self._modes):
+            self._modes.setCurrentIndex(list(MODES).index(mode if mode in MODES else Show.ALL))
+        self._show.offer(show_names(view, status).items(), view.show)
+        models = dict.fromkeys([*status.choices, view.model])
+        self._model.offer(((each, model_name(each, status)) for each in models), view.model)
+        self._model.setVisible(len(models) > 1)
+
+        seconds: dict[object, str] = {None: "Compare with…"}
+        if view.second:
+            seconds[None] = "no second model"
+        for each in status.comparable_with(view.model):
+            seconds[each] = f"against {model_name(each, status)}"
+        if view.model.task is Task.SENTENCES:
+            seconds[_OTHER_MODELS] = _OTHER_MODELS
+        self._second.offer(seconds.items(), view.second)
+        self._second.setVisible(bool(status.model) and view.show is not Show.TEACH)
+
+    def choose_model(self) -> None:
+        if self._model.isVisible():
+            self._model.showPopup()
+
+    def choose_second_model(self) -> None:
+        if self._second.isVisible():
+            self._second.showPopup()
 
     def start_search(self) -> None:
         self._search.setFocus()
@@ -55,7 +100,25 @@ class ViewControls(QWidget):
             self.changed.emit(replace(self._view, search=search))
 
     def _apply_show(self, show: Show) -> None:
-        """One classifier's verdicts cover few sentences, so only the scored views keep to it."""
-        classifier = self._view.classifier if show.needs_gold else Classifier()
-        whole_study = replace(self._view, document=None, near_speech=None)
-        self.changed.emit(replace(whole_study, show=show, classifier=classifier, cell=None))
+        self.changed.emit(self._view.showing(show))
+
+    def _apply_model(self, model: ModelChoice) -> None:
+        view = replace(self._view, model=model, cell=None, predicted=None, previous=None)
+        if model.task is Task.POLARITY:
+            view = replace(view, level=Level.FINE)
+        self.changed.emit(view)
+
+    def _apply_second(self, second: ModelChoice | str | None) -> None:
+        if isinstance(second, str):
+            self.models_wanted.emit()
+            second = self._view.second
+        self.changed.emit(replace(self._view, second=second))
+
+
+def _box(name: str, tip: str) -> ValueBox:
+    box = ValueBox(name)
+    box.setToolTip(tooltip(tip))
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(9)
+    box.view().setMinimumWidth(280)
+    return box

@@ -1,4 +1,4 @@
-"""The chosen sentence: why it was predicted so, its document, other verdicts and close speeches."""
+"""The chosen sentence: why it was predicted so, its document, other models and close speeches."""
 
 from collections.abc import Callable
 from enum import Enum
@@ -18,23 +18,19 @@ from annotator.window.widgets.markup import (
     muted,
     paragraph,
 )
-from core.opinion.settings import SENTENCE_MODELS
+from core.records.codebook import Codebook
 from core.records.documents import DocumentKind
-from core.records.labels import Label
 from core.records.opinions import Explanation
-from core.records.review import ListedSentence
-from core.records.views import View
+from core.review.filters import SentenceFilter
+from core.review.sentences import ListedSentence
 from core.workflows.opinion.explaining import explain_sentence
 from core.workflows.review.closeness import closest_speeches
 from core.workflows.review.judgments import judgments_of
-from core.workflows.review.models import verdicts
+from core.workflows.review.models import all_predictions_of
 from core.workflows.review.reading import context
 
 DOCUMENT_REACH = 40
-HELD_OUT = (
-    "A correction teaches the model about other sentences. "
-    "This one is predicted without it, so that the scores stay honest."
-)
+HELD_OUT = "A labelled sentence is predicted without its label, so that the scores stay honest."
 
 T = TypeVar("T")
 
@@ -42,21 +38,24 @@ T = TypeVar("T")
 class Tab(Enum):
     WHY = "Why"
     DOCUMENT = "In context"
-    VERDICTS = "Other classifiers"
+    MODELS = "Other models"
     SPEECHES = "Closest speeches"
 
 
 class SentenceDetail(QWidget):
     speech_chosen = Signal(int)
-    verdicts_wanted = Signal()
+    models_wanted = Signal()
+    wanted = Signal()
+    """A command has chosen a tab, which must be on view."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._sentence: ListedSentence | None = None
-        self._view = View()
+        self._view = SentenceFilter()
+        self._codebook = Codebook(())
         self._explanation: Explanation | None = None
-        self._judgments: list[tuple[Label, str]] = []
+        self._judgments: list[tuple[str, str]] = []
         self._speeches: list[ListedSentence] | None = None
 
         self._tabs = QTabBar(expanding=False)
@@ -79,25 +78,39 @@ class SentenceDetail(QWidget):
             Command(
                 menu,
                 tab.value.title(),
-                partial(self._tabs.setCurrentIndex, index),
+                partial(self._go_to_tab, index),
                 f"Alt+{index + 1}",
                 starts_group=not index,
             )
             for index, tab in enumerate(Tab)
         ]
 
-    def show_sentence(self, sentence: ListedSentence | None, view: View) -> None:
+    def show_sentence(
+        self, sentence: ListedSentence | None, view: SentenceFilter, codebook: Codebook
+    ) -> None:
         if sentence is None or self._sentence is None or sentence.id != self._sentence.id:
             self._explanation = self._speeches = None
             self._judgments = []
         if view.search != self._view.search:
             self._speeches = None
-        self._sentence, self._view = sentence, view
-        if sentence and sentence.predicted:
-            self._ask(explain_sentence, sentence.id, take=self._take_explanation, lane="text")
-        if sentence and view.show.needs_gold and not view.classifier.of_articles:
+        if view.model != self._view.model or codebook != self._codebook:
+            self._explanation, self._judgments = None, []
+        self._sentence, self._view, self._codebook = sentence, view, codebook
+        if sentence and sentence.predicted and not view.model.of_articles:
+            self._ask(
+                explain_sentence,
+                sentence.id,
+                view.model,
+                take=self._take_explanation,
+                worker="text",
+            )
+        if sentence and view.show.needs_gold and not view.model.of_articles:
             self._ask(judgments_of, sentence.id, take=self._take_judgments)
         self._open_tab()
+
+    def _go_to_tab(self, index: int) -> None:
+        self._tabs.setCurrentIndex(index)
+        self.wanted.emit()
 
     def _open_tab(self) -> None:
         if self._sentence and self.tab is Tab.SPEECHES and self._speeches is None:
@@ -109,27 +122,27 @@ class SentenceDetail(QWidget):
         workflow: Callable[..., T],
         *arguments: object,
         take: Callable[[T], None],
-        lane: str = "",
+        worker: str = "",
     ) -> None:
-        """The answer is dropped if the user has moved on by the time it comes."""
+        """Run a workflow in the background. Its result is dropped if the user has moved on."""
         subject = self._subject
 
         def receive(answer: T) -> None:
             if subject == self._subject:
                 take(answer)
 
-        self._session.ask(workflow, *arguments, on_done=receive, lane=lane)
+        self._session.ask(workflow, *arguments, on_done=receive, worker=worker)
 
     @property
     def _subject(self) -> object:
-        return self._sentence and (self._sentence.id, self._view.search)
+        return self._sentence and (self._sentence.id, self._view.search, self._view.model)
 
     def _take_explanation(self, explanation: Explanation) -> None:
         self._explanation = explanation
         if self.tab in (Tab.WHY, Tab.DOCUMENT):
             self._draw()
 
-    def _take_judgments(self, judgments: list[tuple[Label, str]]) -> None:
+    def _take_judgments(self, judgments: list[tuple[str, str]]) -> None:
         self._judgments = judgments
         if self.tab is Tab.WHY:
             self._draw()
@@ -145,7 +158,7 @@ class SentenceDetail(QWidget):
         write = {
             Tab.WHY: self._why,
             Tab.DOCUMENT: self._in_document,
-            Tab.VERDICTS: self._verdicts,
+            Tab.MODELS: self._other_models,
             Tab.SPEECHES: self._close_speeches,
         }[self.tab]
         with self._session.guard():
@@ -159,32 +172,34 @@ class SentenceDetail(QWidget):
     def _why(self, sentence: ListedSentence) -> str:
         neighbours = context(self._session.study, sentence.id, reach=1)
         html = passages.between_neighbours(sentence.id, self._marked(sentence), neighbours)
-        html += passages.judgments(self._judgments)
-        if sentence.remarks.correction not in (None, sentence.predicted):
+        html += passages.judgments(self._codebook, self._judgments)
+        is_explained = bool(
+            self._explanation and self._explanation.cues
+        )  # an imported model has none
+        if is_explained and sentence.remarks.correction not in (None, sentence.predicted):
             html += paragraph(muted(HELD_OUT))
         explanation = self._explanation
-        if self._view.classifier.of_articles:
+        if self._view.model.of_articles:
             html += paragraph(muted("The label is the article's. Return lists its sentences."))
         elif explanation is None:
             html += paragraph(muted("Weighing the cues…" if sentence.predicted else ""))
-        elif explanation.model and self._view.classifier.name not in ("", explanation.model):
-            html += paragraph(muted(f"These are the cues of the last run, by {explanation.model}."))
-            html += passages.cues(explanation, None)
         else:
-            html += passages.cues(explanation, sentence.predicted)
+            html += passages.cues(self._codebook, explanation)
         return html + _origin(sentence)
 
     def _in_document(self, sentence: ListedSentence) -> str:
-        around = context(self._session.study, sentence.id, DOCUMENT_REACH)
-        return _origin(sentence) + passages.in_document(sentence.id, self._marked(sentence), around)
+        around = context(self._session.study, sentence.id, DOCUMENT_REACH, self._view.model)
+        return _origin(sentence) + passages.in_document(
+            self._codebook, sentence.id, self._marked(sentence), around
+        )
 
-    def _verdicts(self, sentence: ListedSentence) -> str:
-        given = verdicts(self._session.study, sentence.id)
+    def _other_models(self, sentence: ListedSentence) -> str:
+        given, has_unasked = all_predictions_of(self._session.study, sentence.id)
         html = self._alone(sentence)
-        if len(given) < len(SENTENCE_MODELS):
-            ask = link("verdicts:", "Ask the other classifiers")
+        if has_unasked:
+            ask = link("models:", "Ask the other models")
             html += paragraph(f"{ask} {muted('about this sentence and those below it')}")
-        return html + (passages.verdicts(given) if given else "")
+        return html + (passages.predictions(self._codebook, given) if given else "")
 
     def _close_speeches(self, sentence: ListedSentence) -> str:
         if self._speeches:
@@ -204,7 +219,7 @@ class SentenceDetail(QWidget):
         if target.scheme() == "speech":
             self.speech_chosen.emit(int(target.path()))
         else:
-            self.verdicts_wanted.emit()
+            self.models_wanted.emit()
 
 
 def _origin(sentence: ListedSentence) -> str:

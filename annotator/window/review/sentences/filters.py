@@ -1,4 +1,4 @@
-"""The filters that don't fit above the list. While open, they stand in for the chosen sentence."""
+"""The filters that don't fit above the list. While open, they replace the sentence's details."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,17 +11,14 @@ from annotator.window.review.plain_keys import KeepTyping
 from annotator.window.review.sentences import wording
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, button, column, label, row, wide
-from annotator.window.widgets.label_names import name_of
-from core.annotation.summaries import STANDARD_NAMES
-from core.records.labels import Coarse, Label, Level
-from core.records.opinions import POLARITIES
-from core.records.views import POLARITY_PREFIX, Classifier, Show, View
-from core.workflows.review.listing import Choices, Listing, choices, is_error
+from core.records.labels import Level
+from core.reporting.standard_tables import STANDARD_NAMES
+from core.review.filters import SentenceFilter, Show
+from core.workflows.review.listing import FilterOptions, Listing, choices
 
 _TITLES = {
     "standard": "Standard",
     "level": "Level",
-    "classifier": "Classifier",
     "cell": "Confusion",
     "predicted": "Predicted",
     "topic": "Topic",
@@ -29,7 +26,7 @@ _TITLES = {
     "tag": "Tag",
     "order": "Order",
 }
-"""By the field of `View` that each sets."""
+"""Each control's title, by the field of `SentenceFilter` that it sets."""
 
 
 class ValueBox(QComboBox):
@@ -55,7 +52,7 @@ class ValueBox(QComboBox):
 
 
 class FilterPanel(QFrame):
-    changed = Signal(View)
+    changed = Signal(SentenceFilter)
     closed = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -63,8 +60,8 @@ class FilterPanel(QFrame):
         self.setProperty("role", "card")
         self._session = session
         self._listing: Listing | None = None
-        self._choices = Choices([], [], [], {})
-        self.view = View()
+        self._choices = FilterOptions([], [], {})
+        self.view = SentenceFilter()
         self._boxes = {field: self._box(field, title) for field, title in _TITLES.items()}
         self._lowest, self._highest = map(self._bound, ("Least confidence", "Most confidence"))
 
@@ -88,29 +85,36 @@ class FilterPanel(QFrame):
         KeepTyping(self)
 
     def ask_for_choices(self) -> None:
-        """In the background, since finding the sources reads every document."""
+        """Load the options in the background, since finding the sources reads every document."""
         if not self.isHidden():
             self._session.ask(choices, on_done=self._take_choices)
 
     def show_listing(self, listing: Listing) -> None:
         self._listing = listing
         view, found = self.view, self._choices
-        predictable = (Label.FACT, Coarse.OPINION, *POLARITIES)
-        cells = sorted(listing.confusion.items(), key=lambda it: (not is_error(it[0]), -it[1]))
+        codebook = listing.codebook
+        coarse = (codebook.class_of(each, Level.COARSE) or each for each in listing.classes)
+        predictable = dict.fromkeys([*coarse, *listing.classes])
+        levels = wording.level_names(codebook)
+        cells = sorted(
+            listing.confusion.items(), key=lambda it: (it[0] not in listing.errors, -it[1])
+        )
         if view.cell and view.cell not in listing.confusion:
             cells.append((view.cell, 0))
-        classifiers = [Classifier(), view.classifier, *found.classifiers]
         options: dict[str, Iterable[tuple[Any, str]]] = {
             "standard": STANDARD_NAMES.items(),
-            "level": wording.LEVELS.items(),
-            "classifier": [(each, wording.classifier_name(each)) for each in classifiers],
-            "cell": [(None, "any"), *((c, f"{wording.cell_name(c)} ({n:,})") for c, n in cells)],
-            "predicted": [(None, "any"), *((p, name_of(p)) for p in predictable)],
+            "level": levels.items() or [(view.level, "labels")],
+            "cell": [
+                (None, "any"),
+                *((c, f"{wording.cell_name(codebook, c)} ({n:,})") for c, n in cells),
+            ],
+            "predicted": [(None, "any"), *((p, codebook.short_name(p)) for p in predictable)],
             "topic": [("", "any"), *((topic, topic) for topic in found.topics)],
             "source": [("", "any"), *((source, source) for source in found.sources)],
             "tag": [("", "any"), *((tag, f"{tag} ({n:,})") for tag, n in found.tags.items())],
             "order": wording.ORDERS.items(),
         }
+        self._boxes["level"].setEnabled(bool(levels))
         self._tag_counts.setText(wording.tag_summary(found.tags))
         resolved = replace(view, standard=view.standard or listing.standard)
         for field, box in self._boxes.items():
@@ -120,7 +124,7 @@ class FilterPanel(QFrame):
                 with QSignalBlocker(bound):
                     bound.setValue(value)
 
-    def _take_choices(self, found: Choices) -> None:
+    def _take_choices(self, found: FilterOptions) -> None:
         self._choices = found
         if self._listing:
             self.show_listing(self._listing)
@@ -142,14 +146,13 @@ class FilterPanel(QFrame):
         return bound
 
     def _clear(self) -> None:
-        self.changed.emit(replace(self.view.unfiltered(), classifier=Classifier()))
+        self.changed.emit(self.view.unfiltered())
 
     def _choose(self, field: str, value: Any) -> None:
         view = replace(self.view, **{field: value})
-        if field in ("level", "classifier"):
+        if field == "level":
             view = replace(view, cell=None)
-        if field == "classifier" and value.name.startswith(POLARITY_PREFIX):
-            view = replace(view, level=Level.FINE)
-        if view.cell and (not view.show.needs_gold or not is_error(view.cell)):
+        is_error = self._listing is not None and view.cell in self._listing.errors
+        if view.cell and not (view.show.needs_gold and is_error):
             view = replace(view, show=Show.JUDGED)
         self.changed.emit(view)

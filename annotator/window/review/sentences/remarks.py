@@ -1,5 +1,6 @@
-"""The seven keys, and the fields for a note and for tags."""
+"""Correcting, noting and tagging the selected sentences: the keys, the fields and undo."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QStringListModel, Qt, Signal
@@ -7,31 +8,34 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from annotator.window.commands import Command
+from annotator.window.review.sentences.table import SentenceTable
+from annotator.window.review.sentences.teaching_words import NOTHING_NEW
 from annotator.window.session import Session
-from annotator.window.widgets.basics import column, row, tooltip, wide
+from annotator.window.widgets.basics import row, tooltip, wide
 from annotator.window.widgets.label_keys import LabelKeys
-from core.records.labels import Label
-from core.records.review import ListedSentence, Remarks
-from core.workflows.review.correcting import Reviewer, tag_counts
+from core.records.codebook import Codebook
+from core.review.sentences import ListedSentence, Remarks
+from core.workflows.review.correcting import MOST_TAGGED_AT_ONCE, RemarksEdit, Reviewer, tag_counts
 
 LONGEST_NOTE = 10_000
 
 
-class RemarksBar(QWidget):
-    corrected = Signal()
-    """With one of the seven keys, so it is time for the next sentence."""
+class RemarksEditor(QWidget):
+    """The widget holds the two fields. Its `keys` are placed apart, below the list."""
+
     written = Signal()
-    left = Signal()
-    """The user has finished typing."""
+    wanted = Signal()
+    """The user is about to type in a field, which must be on view."""
 
-    def __init__(self, session: Session, reviewer: Reviewer) -> None:
+    def __init__(self, session: Session, table: SentenceTable, codebook: Codebook) -> None:
         super().__init__()
-        self._session = session
-        self._reviewer = reviewer
+        self._session, self._table = session, table
+        self.reviewer = Reviewer(session.study)
         self._sentence: ListedSentence | None = None
+        self._selected: Sequence[int] = ()
 
-        self._keys = LabelKeys()
-        self._keys.chosen.connect(self._correct)
+        self.keys = LabelKeys(codebook)
+        self.keys.chosen.connect(self._correct)
         self._note = self._field("Note", "Note (N)")
         self._tags = self._field("Tags", "Tags (T)")
         self._saved = {self._note: "", self._tags: ""}
@@ -39,27 +43,33 @@ class RemarksBar(QWidget):
         completer = QCompleter(self._known_tags, self)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self._tags.setCompleter(completer)
-
-        fields = row(wide(self._note, 3), wide(self._tags, 2), spacing=6)
-        self.setLayout(column(self._keys, fields, spacing=5))
+        self.setLayout(row(wide(self._note), wide(self._tags), spacing=6))
 
     def commands(self, menu: str) -> list[Command]:
         return [
-            *self._keys.commands(menu),
+            *self.keys.commands(menu),
             Command(menu, "Withdraw the Correction", partial(self._correct, None), "Backspace"),
-            Command(menu, "Write a Note", partial(_enter, self._note), "N", starts_group=True),
-            Command(menu, "Tag the Sentence", partial(_enter, self._tags), "T"),
+            Command(menu, "Write a Note", partial(self._enter, self._note), "N", starts_group=True),
+            Command(menu, "Tag the Selected Sentences", partial(self._enter, self._tags), "T"),
         ]
 
     def show_sentence(self, sentence: ListedSentence | None) -> None:
-        """What is being typed is kept if the sentence stays, and saved if it goes."""
-        if self._sentence and (sentence is None or sentence.id != self._sentence.id):
+        """What is being typed is kept if the selection stays, and saved if it goes."""
+        selected = self._table.selected_ids(MOST_TAGGED_AT_ONCE + 1) if sentence else []
+        if (selected, sentence and sentence.id) != (self._selected, self._id):
             self.save()
-        self._sentence = sentence
+        self._sentence, self._selected = sentence, selected
         self.setEnabled(sentence is not None)
+        self.keys.setEnabled(sentence is not None)
         remarks = sentence.remarks if sentence else Remarks()
-        self._keys.mark(remarks.correction)
-        for field, text in ((self._note, remarks.note), (self._tags, ", ".join(remarks.tags))):
+        self.keys.mark(remarks.correction)
+        tags, hint = remarks.tags, "Tags (T)"
+        if len(selected) > MOST_TAGGED_AT_ONCE:
+            tags, hint = (), "Too many to tag at once"
+        elif len(selected) > 1:
+            tags, hint = self.reviewer.shared_tags(selected), f"Tags for {len(selected):,} rows (T)"
+        self._tags.setPlaceholderText(hint)
+        for field, text in ((self._note, remarks.note), (self._tags, ", ".join(tags))):
             if field.text() == self._saved[field] != text:
                 field.setText(text)
                 self._saved[field] = text
@@ -68,38 +78,63 @@ class RemarksBar(QWidget):
         counts = tag_counts(self._session.study)
         self._known_tags.setStringList(list(counts))
         lines = [f"{tag}: {count:,}" for tag, count in counts.items()]
-        self._tags.setToolTip(tooltip("\n".join(["Commas part several tags.", *lines[:20]])))
+        advice = "Separate tags with commas. Select several rows to tag them all."
+        self._tags.setToolTip(tooltip("\n".join([advice, *lines[:20]])))
 
     def save(self) -> None:
-        writers = {self._note: self._reviewer.set_note, self._tags: self._reviewer.set_tags}
+        if (id := self._id) is None:
+            return
+        writers = {
+            self._note: partial(self.reviewer.set_note, id),
+            self._tags: partial(self.reviewer.set_shared_tags, self._selected),
+        }
         for field, write in writers.items():
-            if self._sentence and field.text() != self._saved[field]:
+            if field.text() != self._saved[field]:
                 self._saved[field] = field.text()
                 with self._session.guard():
-                    write(self._sentence.id, field.text())
+                    write(field.text())
                     self.written.emit()
+
+    def undo(self) -> None:
+        self._travel("Undid", self.reviewer.undo)
+
+    def redo(self) -> None:
+        self._travel("Redid", self.reviewer.redo)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.save()
+
+    @property
+    def _id(self) -> int | None:
+        return self._sentence.id if self._sentence else None
 
     def _field(self, name: str, hint: str) -> QLineEdit:
         field = QLineEdit(placeholderText=hint, maxLength=LONGEST_NOTE)
         field.setAccessibleName(name)
         field.editingFinished.connect(self.save)
-        field.returnPressed.connect(self.left)
+        field.returnPressed.connect(self._table.setFocus)
         return field
 
-    def _correct(self, label: Label | None) -> None:
-        if self._sentence is None or not self.isVisible():
+    def _enter(self, field: QLineEdit) -> None:
+        if self.keys.isVisible():
+            self.wanted.emit()
+            field.setFocus()
+
+    def _correct(self, label: str | None) -> None:
+        if self._sentence is None or not self.keys.isVisible():
             return
         self.save()
         with self._session.guard():
-            self._reviewer.correct(self._sentence.id, label)
+            is_news = self.reviewer.correct(self._sentence.id, label)
+            self._session.notify(NOTHING_NEW if label and not is_news else "")
             self.written.emit()
             if label:
-                self.corrected.emit()
+                self._table.move_on()
 
-
-def _enter(field: QLineEdit) -> None:
-    if field.isVisible():
-        field.setFocus()
+    def _travel(self, verb: str, step: Callable[[], RemarksEdit | None]) -> None:
+        self.save()
+        with self._session.guard():
+            if edit := step():
+                self.written.emit()
+                self._table.go_to_sentence(edit.sentence_id)
+                self._session.notify(f"{verb} the {edit.name}.")

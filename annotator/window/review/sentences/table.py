@@ -1,120 +1,49 @@
-"""The list of sentences. It holds ids, and reads a row from the study when it scrolls into view."""
+"""The list of sentences: its columns, its selection and its place."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from itertools import chain, islice
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 
-from annotator.window import theme
+from annotator.window.review.sentences.rows import (
+    BEFORE,
+    CORRECTED,
+    GOLD,
+    PREDICTED,
+    SECOND,
+    SURE,
+    TEXT,
+    SentenceModel,
+)
+from annotator.window.review.sentences.wrapping import WrappedRows
 from annotator.window.session import Session
 from annotator.window.widgets.label_names import marked
-from annotator.window.widgets.tables import ROOT, Field, Index, RecordModel, RecordTable
-from core.records.labels import Label
-from core.records.review import AnyLabel, ListedSentence
-from core.records.views import Show
-from core.workflows.review.listing import Listing, load_sentences
+from annotator.window.widgets.record_table import Index, RecordTable
+from core.records.codebook import Codebook
+from core.records.labels import Level
+from core.review.filters import Show
+from core.review.sentences import ListedSentence
+from core.workflows.review.listing import Listing
+from core.workflows.review.models import PredictionStatus
 
-BLOCK = 64
-MOST_KEPT = 5_000
-
-TEXT, BEFORE, PREDICTED, GOLD, CORRECTED, SURE = range(6)
-
-
-class SentenceModel(RecordModel[int]):
-    """A record is a sentence's id."""
-
-    wants_more = Signal()
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(
-            [
-                Field("Text", self._reading(self._text), stretch=True, tip=self._reading(_tip)),
-                self._label_field("Before", lambda sentence: sentence.previous),
-                self._label_field("Predicted", lambda sentence: sentence.predicted),
-                self._label_field("Gold", lambda sentence: self.gold(sentence.id)),
-                self._label_field("Corrected", lambda sentence: sentence.remarks.correction),
-                Field("Sure", self._reading(_confidence), numeric=True),
-            ]
-        )
-        self._session = session
-        self._loaded: dict[int, ListedSentence | None] = {}
-        self.listing: Listing | None = None
-
-    def show_listing(self, listing: Listing) -> None:
-        self.beginResetModel()
-        self.listing, self.records = listing, listing.ids
-        self._loaded.clear()
-        self.endResetModel()
-
-    def extend(self, listing: Listing) -> bool:
-        """Take a longer listing without losing the user's place, if it starts as this one does."""
-        had = len(self.records)
-        if listing.ids[:had] != self.records:
-            return False
-        self.listing = listing
-        if len(listing.ids) > had:
-            self.beginInsertRows(ROOT, had, len(listing.ids) - 1)
-            self.records = listing.ids
-            self.endInsertRows()
-        return True
-
-    def reload(self) -> None:
-        self._loaded.clear()
-        if self.records:
-            self.dataChanged.emit(self.index(0, 0), self.index(len(self.records) - 1, SURE))
-
-    def sentence(self, position: int) -> ListedSentence | None:
-        """None for one that has come to await a judgment since it was listed."""
-        if self.listing and self.records[position] not in self._loaded:
-            if len(self._loaded) > MOST_KEPT:
-                self._loaded.clear()
-            first = position - position % BLOCK
-            ids = self.records[first : first + BLOCK]
-            found = load_sentences(self._session.study, ids, self.listing.view.classifier)
-            self._loaded.update({id: found.get(id) for id in ids})
-        return self._loaded.get(self.records[position])
-
-    def gold(self, sentence_id: int) -> AnyLabel | None:
-        return self.listing.gold.get(sentence_id) if self.listing else None
-
-    def data(self, index: Index, role: int = 0) -> Any:
-        return super().data(index, role) if self.sentence(index.row()) else None
-
-    def canFetchMore(self, parent: Index = ROOT) -> bool:
-        return self.listing is not None and not self.listing.is_whole
-
-    def fetchMore(self, parent: Index = ROOT) -> None:
-        self.wants_more.emit()
-
-    def _text(self, sentence: ListedSentence) -> str:
-        if self.listing and self.listing.view.classifier.of_articles:
-            return sentence.origin
-        has_remark = sentence.remarks.note or sentence.remarks.tags
-        return ("✎ " if has_remark else "") + " ".join(sentence.text[:400].split())
-
-    def _reading(self, read: Callable[[ListedSentence], Any]) -> Callable[[int], Any]:
-        return lambda id: (sentence := self._loaded[id]) and read(sentence)
-
-    def _label_field(
-        self, title: str, label_of: Callable[[ListedSentence], AnyLabel | None]
-    ) -> Field[int]:
-        def colour(sentence: ListedSentence) -> QColor | None:
-            label = label_of(sentence)
-            return theme.colour_of(label) if label else None
-
-        text = self._reading(lambda sentence: marked(label_of(sentence)))
-        return Field(title, text, colour=self._reading(colour))
+LONGEST_LABEL = 14
+ROOM_FOR_TEXT = 440
+"""Below this width, the text takes the place of the confidence."""
 
 
 class SentenceTable(RecordTable[int]):
+    selection_moved = Signal()
+
     def __init__(self, session: Session) -> None:
         self.sentences = SentenceModel(session)
         super().__init__("Sentences", self.sentences)
-        measure = self.fontMetrics().horizontalAdvance
-        for column in (BEFORE, PREDICTED, GOLD, CORRECTED):
-            self.setColumnWidth(column, max(measure(marked(label)) for label in Label) + 10)
-        self.setColumnWidth(SURE, measure("Sure") + 12)
+        self.setColumnWidth(SURE, self.fontMetrics().horizontalAdvance("Sure") + 12)
+        self.setSelectionMode(RecordTable.SelectionMode.ExtendedSelection)
+        self.setAlternatingRowColors(True)
+        # To paint itself, the header would ask of every selected row whether it can be selected.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(self.sentences, self))
+        self._wrapping = WrappedRows(self, TEXT)
 
     @property
     def position(self) -> int:
@@ -132,15 +61,78 @@ class SentenceTable(RecordTable[int]):
         scrolled = self.verticalScrollBar().value() if is_same else 0
 
         self.sentences.show_listing(listing)
-        self.setColumnHidden(BEFORE, listing.view.show is not Show.CHANGED)
-        self.setColumnHidden(GOLD, not listing.view.show.needs_gold)
+        if before is None or before.codebook != listing.codebook:
+            self._fit_labels(listing.codebook)
         self.updateGeometries()
         self.verticalScrollBar().setValue(scrolled)
         if not self.go_to_sentence(wanted):
             self.go_to(min(position, len(listing.ids) - 1))
 
+    def show_columns(self, status: PredictionStatus) -> None:
+        if not (listing := self.sentences.listing):
+            return
+        view, is_teaching = listing.view, listing.view.show is Show.TEACH
+        titles = {CORRECTED: "Your label"} if is_teaching else {}
+        if view.second:
+            names = (model.name or status.model or "" for model in (view.model, view.second))
+            titles |= zip((PREDICTED, SECOND), names, strict=True)
+        self.sentences.titles = titles
+        self.sentences.headerDataChanged.emit(Qt.Orientation.Horizontal, TEXT, SURE)
+        self.setColumnHidden(BEFORE, view.show is not Show.CHANGED)
+        self.setColumnHidden(SECOND, view.second is None)
+        self.setColumnHidden(GOLD, not view.show.needs_gold)
+        self.setColumnHidden(CORRECTED, not (is_teaching or self._shows_a_correction(status)))
+        self._spare_the_text()
+        self._wrapping.fit()
+
+    def selected_ids(self, most: int) -> list[int]:
+        """The selected sentences' ids, or only the current row's if that is not selected."""
+        selection = self.selectionModel().selection()
+        blocks = map(selection.at, range(selection.count()))
+        spans = [range(block.top(), block.bottom() + 1) for block in blocks]
+        if not any(self.position in span for span in spans):
+            return list(self.ids_from_here(1))
+        return [self.sentences.records[row] for row in islice(chain(*spans), most)]
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        self.selection_moved.emit()
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        if current.isValid():
+            self._wrapping.fit_above(current.row())
+        super().currentChanged(current, previous)
+        self.selection_moved.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._spare_the_text()
+
+    def _shows_a_correction(self, status: PredictionStatus) -> bool:
+        """Beside the gold labels, the column appears with the first that is corrected."""
+        listing = self.sentences.listing
+        if listing and listing.view.show.needs_gold:
+            return any(id in listing.gold for id in status.corrected)
+        return bool(status.corrected)
+
+    def _spare_the_text(self) -> None:
+        labels = sum(map(self.columnWidth, range(BEFORE, SURE)))
+        self.setColumnHidden(SURE, self.width() - labels < ROOM_FOR_TEXT)
+
+    def _fit_labels(self, codebook: Codebook) -> None:
+        """Long names are cut short, to leave room for the text."""
+        measure = self.fontMetrics().horizontalAdvance
+        labels = (*codebook.classes(Level.FINE), *codebook.groups)
+        names = ["Corrected", *(marked(codebook, label)[:LONGEST_LABEL] for label in labels)]
+        for column in range(BEFORE, SURE):
+            self.setColumnWidth(column, max(map(measure, names)) + 10)
+
     def go_to(self, position: int) -> None:
-        self.setCurrentIndex(self.sentences.index(position, TEXT))
+        alone = (
+            QItemSelectionModel.SelectionFlag.ClearAndSelect
+            | QItemSelectionModel.SelectionFlag.Rows
+        )
+        self.selectionModel().setCurrentIndex(self.sentences.index(position, TEXT), alone)
 
     def move_on(self) -> None:
         self.go_to(min(self.position + 1, self.sentences.rowCount() - 1))
@@ -153,16 +145,8 @@ class SentenceTable(RecordTable[int]):
         return True
 
     def ids_from_here(self, most: int) -> Sequence[int]:
-        return self.sentences.records[max(self.position, 0) :][:most]
+        here = max(self.position, 0)
+        return self.sentences.records[here : here + most]
 
     def keyboardSearch(self, search: str) -> None:
-        """Qt would read every row in search of one that starts with the key."""
-
-
-def _tip(sentence: ListedSentence) -> str:
-    remarks = sentence.remarks
-    return "\n\n".join(filter(None, [sentence.text[:1000], ", ".join(remarks.tags), remarks.note]))
-
-
-def _confidence(sentence: ListedSentence) -> str:
-    return "" if sentence.confidence is None else f"{sentence.confidence:.2f}"
+        """Do nothing, since Qt would read every row in search of one that starts with the key."""

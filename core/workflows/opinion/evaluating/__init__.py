@@ -1,4 +1,4 @@
-"""The paper's tables for any study. This imports the models, which takes seconds."""
+"""The paper's experiments on any study. This imports the models, which takes seconds."""
 
 from core.workflows.opinion.evaluating.documents import evaluate_documents
 from core.workflows.opinion.evaluating.sentences import evaluate_polarity, evaluate_sentences

@@ -4,32 +4,42 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from core.opinion.documents import (
-    DOCUMENT_METHODS,
-    CountedArticles,
-    article_verdict,
-)
 from core.opinion.folds import ARTICLE_FOLDS
-from core.opinion.materials import Lacking
+from core.opinion.models.documents import (
+    CountedArticles,
+    article_prediction,
+)
+from core.opinion.models.registry import specs
 from core.opinion.sampling import ARTICLES_PER_TYPE, sample_by_type
-from core.opinion.scores import score
 from core.opinion.settings import DEFAULTS, Settings
 from core.records.documents import ArticleType, Split
+from core.records.errors import MissingData
+from core.records.evaluations import (
+    MAJORITY,
+    Evaluation,
+    Measurement,
+    Remark,
+    Subject,
+    defined,
+    training_remark,
+)
 from core.records.labels import Coarse
-from core.records.opinions import Verdict
+from core.records.models import Purpose, Task
+from core.records.opinions import Prediction
 from core.records.progress import Progress, silent
-from core.records.results import Column, Errors, Evaluation, Task, Unit
+from core.statistics.scores import score
 from core.study.file import Study
-from core.study.predictions import set_document_verdicts
-from core.study.training import article_types, document_texts
-from core.text.fingerprints import fingerprint
-from core.workflows.opinion.evaluating import tables
-from core.workflows.opinion.evaluating.tables import Scored
-from core.workflows.opinion.standards import FACT_AND_OPINION
+from core.study.predictions import add_article_predictions, article_labels
+from core.study.runs import current_run, discard_run, new_runs
+from core.study.training import article_types, document_texts, english_article_types
+from core.study.traits import originals
+from core.workflows.opinion.choosing import imported_runs
+from core.workflows.opinion.evaluating.measuring import commonest, with_coverage, with_scores
 
-_ALL_TYPES = "news and business against editorial and letter"
-_TWO_TYPES = "news against editorial"
-_TYPES = Column("types", "types", Unit.TEXT)
+FACT_AND_OPINION = (Coarse.FACT, Coarse.OPINION)
+
+_ALL_TYPES = {"types": "all"}
+_TWO_TYPES = {"types": "two"}
 
 
 def evaluate_documents(
@@ -39,104 +49,136 @@ def evaluate_documents(
     use_folds: bool = False,
     progress: Progress = silent,
 ) -> Evaluation:
-    """On the articles' own split if they have one, and otherwise in folds."""
-    said: dict[str, dict[int, Verdict]] = {}
+    """Score the article models on the articles' own split if they have one, or else in folds."""
     try:
-        trial = _Trial(study, settings.seed, use_folds, progress)
-        said = trial.verdicts(list(ArticleType))
-        results, method = trial.scored(_ALL_TYPES, said, has_errors=True), trial.method
-    except Lacking as lack:
-        results = [Scored(name, None, str(lack)) for name in DOCUMENT_METHODS]
-        narrow, method = [], ""
-    else:
-        narrow = trial.news_against_editorial()
-    set_document_verdicts(study, said)
+        experiment = _ArticleExperiment(study, settings.seed, use_folds, progress)
+        predicted = experiment.predictions(list(ArticleType))
+        measurements = experiment.scored(_ALL_TYPES, predicted)
+    except MissingData as lack:
+        _store(study, {})
+        imported = _imported(study, _ALL_TYPES, article_types(study), settings.seed)
+        return Evaluation(Task.DOCUMENTS, (*_unscored(_ALL_TYPES, failure=lack.message), *imported))
+    measurements += experiment.news_against_editorial()
+    _store(study, predicted)
+    return Evaluation(Task.DOCUMENTS, tuple(measurements), experiment.settings)
 
-    summaries = [
-        tables.summary_table(
-            key,
-            f"Articles: {title}",
-            rows,
-            items="articles",
-            figures=[tables.MACRO_F1, tables.ACCURACY],
-            note=method,
+
+def held_out_articles(
+    study: Study, seed: int, progress: Progress
+) -> dict[str, dict[int, Prediction]]:
+    """What each built-in model says of the articles that an evaluation would score."""
+    return _ArticleExperiment(study, seed, False, progress).predictions(list(ArticleType))
+
+
+def _store(study: Study, predicted: Mapping[str, Mapping[int, Prediction]]) -> None:
+    with study.transaction(), new_runs(study) as runs:
+        for spec in specs(Task.DOCUMENTS):
+            if spec.name in predicted:
+                run_id = runs.start(spec.model, {}, purpose=Purpose.EVALUATION, is_partial=True)
+                add_article_predictions(study, run_id, predicted[spec.name])
+            elif earlier := current_run(study, spec.task, spec.name, Purpose.EVALUATION):
+                discard_run(study, earlier.id)
+
+
+def _imported(
+    study: Study, scope: Mapping[str, str], types: Mapping[int, ArticleType], seed: int
+) -> list[Measurement]:
+    """The imported models, on those of these articles that they predicted."""
+    measurements = []
+    for run in imported_runs(study, Task.DOCUMENTS):
+        name, labels = run.model.name, article_labels(study, run)
+        ids = [id for id in types if id in labels]
+        gold, guesses = [types[id].coarse for id in ids], [labels[id] for id in ids]
+        scores = score(gold, guesses, ids, FACT_AND_OPINION, seed) if ids else None
+        model = Measurement(
+            Subject.MODEL,
+            name,
+            scope=scope,
+            remarks=(training_remark(run.model),),
+            predictions_of=name if scope == _ALL_TYPES else "",
         )
-        for key, title, rows in (
-            ("documents", _ALL_TYPES, results),
-            ("two_types", _TWO_TYPES, narrow),
-        )
-        if rows
+        measurements += with_scores(with_coverage(model, scores, len(types)), scores)
+    return measurements
+
+
+def _unscored(
+    scope: Mapping[str, str], remarks: tuple[Remark, ...] = (), failure: str = ""
+) -> list[Measurement]:
+    return [
+        Measurement(Subject.MODEL, spec.name, defined(count=0), scope, remarks, failure)
+        for spec in specs(Task.DOCUMENTS)
     ]
-    by_class = tables.class_tables("Articles, by class", [*results, *narrow], [_TYPES])
-    return Evaluation(Task.DOCUMENTS, (*summaries, *by_class))
 
 
-class _Trial:
+class _ArticleExperiment:
     def __init__(self, study: Study, seed: int, use_folds: bool, progress: Progress) -> None:
+        self._study = study
         self._seed = seed
-        self._types = article_types(study)
-        training = sample_by_type(article_types(study, Split.TRAIN, Split.DEVELOPMENT), seed)
-        test = sample_by_type(article_types(study, Split.TEST), seed)
+        self._types = english_article_types(study)
+        training = sample_by_type(
+            english_article_types(study, Split.TRAIN, Split.DEVELOPMENT), seed
+        )
+        test = sample_by_type(english_article_types(study, Split.TEST), seed)
         self._is_fixed = bool(training and test) and not use_folds
         self._ids = [*training, *test] if self._is_fixed else sample_by_type(self._types, seed)
 
         texts = document_texts(study, self._ids)
         is_opinion = [self._types[id].coarse is Coarse.OPINION for id in self._ids]
+        original_of = originals(study)
+        stories = np.array([original_of.get(id, id) for id in self._ids])
         self._counted = {
-            name: CountedArticles(method, texts, is_opinion, seed, progress)
-            for name, method in DOCUMENT_METHODS.items()
+            spec.name: CountedArticles(
+                spec.load(), texts, is_opinion, stories.tolist(), seed, progress
+            )
+            for spec in specs(Task.DOCUMENTS)
         }
         self._is_test = np.isin(self._ids, test if self._is_fixed else self._ids)
-        keys = np.array([fingerprint(text) for text in texts])
-        self._is_training = ~np.isin(keys, keys[self._is_test])
+        self._is_training = ~np.isin(stories, stories[self._is_test])
 
     @property
-    def method(self) -> str:
-        how = "On the articles' own split" if self._is_fixed else f"In {ARTICLE_FOLDS} folds"
-        return (
-            f"{how}, with up to {ARTICLES_PER_TYPE:,} of each type. "
-            "Intervals are 95%, from a bootstrap over articles."
-        )
+    def settings(self) -> dict[str, int]:
+        folds = {} if self._is_fixed else {"folds": ARTICLE_FOLDS}
+        return {"seed": self._seed, "articles_per_type": ARTICLES_PER_TYPE, **folds}
 
-    def verdicts(self, types: Collection[ArticleType]) -> dict[str, dict[int, Verdict]]:
+    def predictions(self, types: Collection[ArticleType]) -> dict[str, dict[int, Prediction]]:
         allowed = np.array([self._types[id] in types for id in self._ids])
         tested = np.flatnonzero(allowed & self._is_test)
-        said = {}
+        predicted = {}
         for name, articles in self._counted.items():
             if self._is_fixed:
                 model = articles.train(allowed & self._is_training)
                 chances = model.opinion(articles.counts[tested])
             else:
                 chances = articles.cross_validate(allowed)[0][tested]
-            verdicts = map(article_verdict, chances.tolist())
-            said[name] = {self._ids[row]: v for row, v in zip(tested, verdicts, strict=True)}
-        return said
+            found = map(article_prediction, chances.tolist())
+            predicted[name] = {self._ids[row]: v for row, v in zip(tested, found, strict=True)}
+        return predicted
 
     def scored(
-        self, types: str, said: Mapping[str, Mapping[int, Verdict]], has_errors: bool
-    ) -> list[Scored]:
-        ids = list(said["bayes"])
+        self, scope: Mapping[str, str], predicted: Mapping[str, Mapping[int, Prediction]]
+    ) -> list[Measurement]:
+        ids = list(next(iter(predicted.values())))
         if not ids:
-            raise Lacking("It needs articles of these types in the test split.")
+            raise MissingData("It needs articles of these types in the test split.")
         gold = [self._types[id].coarse for id in ids]
         guesses: dict[str, Sequence[str]] = {
-            tables.MAJORITY: [tables.commonest(gold)] * len(ids),
-            **{name: [verdicts[id].label for id in ids] for name, verdicts in said.items()},
+            MAJORITY: [commonest(gold)] * len(ids),
+            **{name: [found[id].label for id in ids] for name, found in predicted.items()},
         }
-        return [
-            Scored(
-                name,
-                score(gold, labels, ids, FACT_AND_OPINION, self._seed),
-                errors=Errors(Task.DOCUMENTS, name) if has_errors and name in said else None,
-                context={_TYPES.key: types},
+        measurements = []
+        for name, labels in guesses.items():
+            stored = name if scope == _ALL_TYPES and name in predicted else ""
+            model = Measurement(Subject.MODEL, name, scope=scope, predictions_of=stored)
+            measurements += with_scores(
+                model, score(gold, labels, ids, FACT_AND_OPINION, self._seed)
             )
-            for name, labels in guesses.items()
-        ]
+        tested = {id: self._types[id] for id in ids}
+        return measurements + _imported(self._study, scope, tested, self._seed)
 
-    def news_against_editorial(self) -> list[Scored]:
+    def news_against_editorial(self) -> list[Measurement]:
         try:
-            said = self.verdicts([ArticleType.NEWS, ArticleType.EDITORIAL])
-            return self.scored(_TWO_TYPES, said, has_errors=False)
-        except Lacking:
-            lack = "It needs several articles of each of these two types."
-            return [Scored(name, None, lack) for name in DOCUMENT_METHODS]
+            return self.scored(
+                _TWO_TYPES, self.predictions([ArticleType.NEWS, ArticleType.EDITORIAL])
+            )
+        except MissingData:
+            return _unscored(_TWO_TYPES, (Remark.NEEDS_BOTH_TYPES,))

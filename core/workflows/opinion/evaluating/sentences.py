@@ -1,173 +1,181 @@
-"""Scoring the sentence classifiers on the study's standards: fact or opinion, then polarity."""
+"""Scoring the sentence models on the study's standards, at each level of its codebook."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from core.opinion.bayes import Pruning
-from core.opinion.classifiers import CLASSIFIERS, CUE_MODELS, POLARITY_CLASSIFIERS
-from core.opinion.regression import OPINION, POLARITY, Question
-from core.opinion.settings import DEFAULTS, FEATURE_SETS, Settings
-from core.opinion.starter import starter
+from core.opinion.models.registry import polarity_labels
+from core.opinion.settings import DEFAULTS, Settings
+from core.records.evaluations import (
+    CROSS_VALIDATED,
+    MAJORITY,
+    Evaluation,
+    Measurement,
+    Remark,
+    Subject,
+    defined,
+    training_remark,
+)
 from core.records.judgments import Standard
-from core.records.labels import Coarse, Label, Level
-from core.records.opinions import Verdict
-from core.records.progress import Progress, silent, tracked
-from core.records.results import Column, Errors, Evaluation, Figure, Row, Table, Task, Unit
-from core.records.wording import counted
+from core.records.labels import Coarse, Level
+from core.records.models import Task
+from core.records.progress import Progress, silent
 from core.study.file import Study
-from core.study.predictions import set_verdicts
-from core.workflows.opinion.comparison import compare, method_notes
-from core.workflows.opinion.evaluating import tables
-from core.workflows.opinion.evaluating.tables import Scored
-from core.workflows.opinion.materials import StudyMaterials
-from core.workflows.opinion.standards import Gold, coarse, golds
-
-_STANDARD = Column("standard", "standard", Unit.TEXT)
-_INTERVALS = "Whatever learns from labels is scored out-of-fold. Intervals are 95%, over documents."
+from core.study.predictions import predicted_labels
+from core.workflows.opinion.choosing import compared_specs, imported_runs
+from core.workflows.opinion.comparison import ModelResult, compare, compare_on_sentences
+from core.workflows.opinion.evaluating.measuring import commonest, with_coverage, with_scores
+from core.workflows.opinion.standards import Gold, golds
+from core.workflows.opinion.training_data import StudyTrainingData
 
 
 @dataclass(frozen=True)
 class _Method:
     name: str
-    labels: Mapping[int, Label | Coarse] = field(default_factory=dict)
-    note: str = ""
+    labels: Mapping[int, str] = field(default_factory=dict)
+    remarks: tuple[Remark, ...] = ()
+    failure: str = ""
+    fitted: int | None = None
     stored_as: str = ""
-    """Its name among the study's verdicts."""
+    """The model under which its predictions are stored, if that is not its name."""
+    is_imported: bool = False
 
 
 def evaluate_sentences(
     study: Study, settings: Settings = DEFAULTS, *, progress: Progress = silent
 ) -> Evaluation:
-    """Also stores every classifier's verdict on the judged sentences."""
-    materials = StudyMaterials(study, settings, progress)
-    standards = golds(materials, Level.COARSE, OPINION.classes)
-    prunings: Mapping[str, Pruning] = {}
-    if any(gold.labels for gold in standards):
-        comparison = compare(materials)
-        prunings = comparison.prunings
-        methods = [
-            _Method(name, note=comparison.lacks[name])
-            if name in comparison.lacks
-            else _Method(
-                name,
-                {id: coarse(verdict.label) for id, verdict in comparison.verdicts[name].items()},
-                " ".join(method_notes(materials, name)),
-                stored_as=name,
-            )
-            for name in CLASSIFIERS
-        ]
-    else:
-        lack = "It needs sentences judged as fact or opinion. Label a block, or merge judgments."
-        methods = [_Method(name, note=lack) for name in CLASSIFIERS]
+    """Score the sentence models, and store the built-in ones' predictions of judged sentences."""
+    data = StudyTrainingData(study, settings, progress)
+    codebook, standards = data.codebook, golds(data, Level.COARSE)
+    has_gold = any(gold.labels for gold in standards)
+    results = compare_on_sentences(data) if has_gold else []
+    methods = _methods(data, results) if has_gold else _unjudged(study, Task.SENTENCES)
 
-    methods = list(_with_starter_held_out(methods, materials, OPINION))
-    found = _tables(Task.SENTENCES, "Fact or opinion", methods, standards, "as uncertain")
-    return Evaluation(Task.SENTENCES, (*found, *_pruning_tables(prunings)))
+    measurements = list(_measured(methods, standards))
+    if codebook.groups and len(polarity_labels(codebook)) < 2:  # or `evaluate_polarity` has them
+        fine = golds(data, Level.FINE)
+        in_groups = {each.label for each in codebook if each.group}
+        if finer := [each for each in methods if in_groups & set(each.labels.values())]:
+            measurements += _measured(finer, fine, {"level": Level.FINE.value})
+    meanings = [codebook.meaning(each) for each in standards[0].classes]
+    own_labels = {} if meanings == [Coarse.FACT, Coarse.OPINION] else {"own_labels": 1}
+    return Evaluation(
+        Task.SENTENCES,
+        (*measurements, *_pruning_rounds(results)),
+        {"seed": settings.seed, **own_labels},
+    )
 
 
 def evaluate_polarity(
     study: Study, settings: Settings = DEFAULTS, *, progress: Progress = silent
 ) -> Evaluation:
-    materials = StudyMaterials(study, settings, progress)
-    standards = golds(materials, Level.FINE, POLARITY.classes)
+    data = StudyTrainingData(study, settings, progress)
+    classes = polarity_labels(data.codebook)
+    if len(classes) < 2:
+        lack = (Remark.NEEDS_POLARITY_LABELS,)
+        nothing = Measurement(Subject.MODEL, MAJORITY, defined(count=0), remarks=lack)
+        return Evaluation(Task.POLARITY, (nothing,))
+    standards = golds(data, Level.FINE, classes)
     ids = {id for gold in standards for id in gold.labels}
-    cases = [case for case in materials.cases() if case.id in ids]
-    methods = []
-    for name in tracked(POLARITY_CLASSIFIERS, "Scoring polarity", progress):
-        labels, lack = {}, ""
-        if not cases:
-            lack = "It needs opinions judged as positive, negative or neutral."
-        elif name not in CUE_MODELS and not materials.lexicon().entries:
-            lack = "It needs more text, so that words meet both positive and negative seeds."
-        else:
-            found = POLARITY_CLASSIFIERS[name](materials).polarity(cases)
-            labels = {case.id: label for case, label in zip(cases, found, strict=True)}
-        methods.append(_Method(name, labels, lack, stored_as=f"polarity-{name}"))
-    set_verdicts(
-        study,
-        {m.stored_as: {id: Verdict(label) for id, label in m.labels.items()} for m in methods},
+    if sentences := [sentence for sentence in data.sentences() if sentence.id in ids]:
+        methods = _methods(data, compare(data, Task.POLARITY, sentences))
+        methods = [m for m in methods if not m.is_imported or set(classes) & {*m.labels.values()}]
+    else:
+        methods = _unjudged(study, Task.POLARITY)
+    return Evaluation(Task.POLARITY, tuple(_measured(methods, standards)), {"seed": settings.seed})
+
+
+def _unjudged(study: Study, task: Task) -> list[_Method]:
+    names = [spec.name for spec in compared_specs(study, task)]
+    names += [run.model.name for run in imported_runs(study, Task.SENTENCES)]
+    return [_Method(name, remarks=(Remark.NEEDS_JUDGMENTS,)) for name in names]
+
+
+def _methods(data: StudyTrainingData, results: Sequence[ModelResult]) -> list[_Method]:
+    """The built-in models, and then the imported ones."""
+    judged = [sentence.id for sentence in data.judged]
+    imported = (
+        _Method(
+            run.model.name,
+            predicted_labels(data.study, run, judged),
+            (training_remark(run.model),),
+            is_imported=True,
+        )
+        for run in imported_runs(data.study, Task.SENTENCES)
     )
-
-    methods = list(_with_starter_held_out(methods, materials, POLARITY))
-    found_tables = _tables(Task.POLARITY, "Polarity", methods, standards, "with other labels")
-    return Evaluation(Task.POLARITY, tuple(found_tables))
+    return [*(method for result in results for method in _of_result(data, result)), *imported]
 
 
-def _with_starter_held_out(
-    methods: Sequence[_Method], materials: StudyMaterials, question: Question
-) -> Iterator[_Method]:
-    """Take the sentences that `starter` was fitted on out of its row, and give them their own."""
-    fitted = {c.id for c in materials.cases() if starter(question).was_fitted_on(c.tagged.text)}
-    for method in methods:
-        seen = fitted & method.labels.keys()
-        if method.name != "starter" or not seen:
-            yield method
-            continue
-        unseen = {id: label for id, label in method.labels.items() if id not in seen}
-        note = f"It is not scored on the {counted(len(seen), 'sentence')} that it was fitted on."
-        yield _Method(method.name, unseen, note, method.stored_as)
-        note = "Each sentence that starter was fitted on is predicted by a fit without its fold."
-        yield _Method("starter-cross-validated", method.labels, note, method.stored_as)
+def _of_result(data: StudyTrainingData, result: ModelResult) -> Iterator[_Method]:
+    """The sentences that a model was fitted on before it was shipped are taken out of its row."""
+    name, classifier = result.spec.name, result.classifier
+    if classifier is None:
+        yield _Method(name, failure=result.lack)
+        return
+    labels = {id: each.label for id, each in result.predicted.items()}
+    seen = {
+        c.id for c in data.sentences() if c.id in labels and classifier.was_fitted_on(c.tagged.text)
+    }
+    if not seen:
+        yield _Method(name, labels, classifier.remarks)
+        return
+    unseen = {id: label for id, label in labels.items() if id not in seen}
+    remarks = (*classifier.remarks, Remark.WITHOUT_FITTED_SENTENCES)
+    yield _Method(name, unseen, remarks, fitted=len(seen))
+    if classifier.is_cross_validated:
+        held_out = (Remark.FITTED_SENTENCES_HELD_OUT,)
+        yield _Method(name + CROSS_VALIDATED, labels, held_out, stored_as=name)
 
 
-def _tables(
-    task: Task, title: str, methods: Sequence[_Method], standards: Sequence[Gold], why_left_out: str
-) -> list[Table]:
-    results: list[Scored] = []
-    notes = []
+def _measured(
+    methods: Sequence[_Method], standards: Sequence[Gold], scope: Mapping[str, str] | None = None
+) -> Iterator[Measurement]:
+    """A standard that is empty, or the same as an earlier one, is only mentioned."""
+    scope = dict(scope or {})
     for gold in standards:
-        name = gold.standard.full_name
+        standard = Measurement(Subject.STANDARD, gold.standard, scope=scope)
         same = next(other for other in standards if other.labels == gold.labels)
         if not gold.labels and gold.standard is not Standard.A:
-            notes.append(f"{name} has none to score" if standards[0].labels else "")
+            if standards[0].labels:
+                yield replace(standard, remarks=(Remark.NOTHING_TO_SCORE,))
         elif same is not gold and gold.standard is not Standard.B:
-            notes.append(f"{name} is the same as {same.standard.full_name}")
+            yield replace(standard, scope={**scope, "same_as": same.standard})
         else:
-            results += _scored(task, methods, gold)
-            if gold.left_out:
-                notes.append(
-                    f"{name} leaves out {counted(gold.left_out, 'sentence')} {why_left_out}"
-                )
-
-    note = "; ".join(filter(None, notes))
-    figures = [tables.MACRO_F1, tables.ACCURACY]
-    summary = tables.summary_table(
-        task,
-        title,
-        results,
-        context=[_STANDARD],
-        items="sentences",
-        figures=figures if task is Task.SENTENCES else figures[::-1],
-        note=f"{_INTERVALS} Here, {note}." if note else _INTERVALS,
-    )
-    return [summary, *tables.class_tables(f"{title}, by class", results, [_STANDARD])]
+            yield replace(standard, figures=defined(left_out=gold.left_out))
+            yield from _scored(methods, gold, {**scope, "standard": gold.standard.value})
 
 
-def _scored(task: Task, methods: Sequence[_Method], gold: Gold) -> Iterator[Scored]:
-    context = {_STANDARD.key: gold.standard.value}
+def _scored(
+    methods: Sequence[_Method], gold: Gold, scope: Mapping[str, str]
+) -> Iterator[Measurement]:
     if gold.labels:
-        always = dict.fromkeys(gold.labels, tables.commonest(gold.labels.values()))
-        yield Scored(tables.MAJORITY, gold.score(always), context=context)
-    for method in methods:
-        errors = Errors(task, method.stored_as, gold.standard)
-        yield Scored(method.name, gold.score(method.labels), method.note, errors, context)
-
-
-def _pruning_tables(prunings: Mapping[str, Pruning]) -> list[Table]:
-    columns = [Column(f"set_{size}", f"by set {size}", Unit.COUNT) for size in FEATURE_SETS]
-    rows = []
-    for name, pruning in prunings.items():
-        left = len(pruning.kept)
-        note = (
-            "It stopped before a class fell below half its size." if pruning.stopped_early else ""
+        always = dict.fromkeys(gold.labels, commonest(gold.labels.values()))
+        yield from with_scores(
+            Measurement(Subject.MODEL, MAJORITY, scope=scope), gold.score(always)
         )
+    for method in methods:
+        model = Measurement(
+            Subject.MODEL,
+            method.name,
+            defined(fitted=method.fitted),
+            scope,
+            method.remarks,
+            method.failure,
+            predictions_of=method.stored_as or method.name,
+        )
+        scores = gold.score(method.labels)
+        if method.is_imported:
+            model = with_coverage(model, scores, len(gold.labels))
+        yield from with_scores(model, scores)
+
+
+def _pruning_rounds(results: Sequence[ModelResult]) -> Iterator[Measurement]:
+    for result in results:
+        pruning = result.classifier.pruning if result.classifier else None
+        if pruning is None:
+            continue
+        left = len(pruning.kept)
         for number, dropped in enumerate(pruning.dropped, 1):
             left -= sum(dropped)
-            steps = {c.key: Figure(count) for c, count in zip(columns, dropped, strict=False)}
-            rows.append(Row(name, {"round": Figure(number), **steps, "left": Figure(left)}, note))
-    if not rows:
-        return []
-    every = (Column("round", "round", Unit.COUNT), *columns, Column("left", "left", Unit.COUNT))
-    return [
-        Table("dropped", "Training sentences that multiple naive Bayes dropped", every, tuple(rows))
-    ]
+            sets = {f"set_{size}": count for size, count in enumerate(dropped, 1)}
+            figures = defined(round=number, left=left, stopped_early=pruning.stopped_early, **sets)
+            yield Measurement(Subject.PRUNING, result.spec.name, figures)

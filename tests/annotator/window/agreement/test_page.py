@@ -4,14 +4,18 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
-from annotator.window.agreement.exports import NO_TEXT, PSEUDONYMS
+from annotator.window.agreement.exports import DATASHEET, NO_TEXT, PSEUDONYMS, SPLITS, WIDE
 from annotator.window.widgets import dialogs
+from core.records.codebook import Label
 from core.records.judgments import Standard
-from core.records.labels import Label, Level
+from core.records.labels import Level, Meaning
+from core.records.rounds import Protocol
 from core.records.rulings import Ruling
 from core.study.rulings import current_rulings
-from core.workflows.adjudication import rule
-from core.workflows.gold import standard_labels
+from core.workflows.annotation.adjudication import rule
+from core.workflows.annotation.codebook import set_codebook
+from core.workflows.annotation.gold import standard_labels
+from core.workflows.annotation.team import rounds
 from tests.annotator.window import user
 from tests.annotator.window.pointer import click_cell
 from tests.annotator.window.user import cells, click, named, press, wait_until_idle, words_on
@@ -79,7 +83,10 @@ def test_a_key_settles_one_sentence_however_long_it_is_held_and_can_be_undone(st
 
     user.hold(shell, "5")
     press(shell, "2")
-    assert current_rulings(study) == {ids[1]: Ruling(Label.MIXED), ids[2]: Ruling(Label.POSITIVE)}
+    assert current_rulings(study) == {
+        ids[1]: Ruling(Meaning.MIXED),
+        ids[2]: Ruling(Meaning.POSITIVE),
+    }
     assert [row[2] for row in cells(named(shell, "Sentences"))] == ["Both", "Positive", "", ""]
     assert "2 of 4 sentences left to settle" in words_on(shell)
 
@@ -89,7 +96,7 @@ def test_a_key_settles_one_sentence_however_long_it_is_held_and_can_be_undone(st
     click(shell, "Neutral")
     press(shell, "S")
     wait_until_idle(shell)
-    assert standard_labels(study, Standard.ADJUDICATED, Level.FINE)[ids[1]] is Label.NEUTRAL
+    assert standard_labels(study, Standard.ADJUDICATED, Level.FINE)[ids[1]] == Meaning.NEUTRAL
     assert cells(named(shell, "Gold standards"))[3][:5] == ["3", "1", "0", "1", "1"]
 
 
@@ -114,7 +121,7 @@ def test_the_adjudicator_sees_notes_as_text_and_never_rules_knowing_who(study, i
 
 def test_a_ruling_that_a_later_judgment_overtook_comes_up_again(study, visit):
     [id] = judged_round(study, {"Zoe": "1", "Abe": "3"})
-    rule(study, id, Ruling(Label.FACT))
+    rule(study, id, Ruling(Meaning.FACT))
     judge(study, "Max", id, "3")
     shell = visit()
     assert cells(named(shell, "Sentences")) == [
@@ -122,9 +129,9 @@ def test_a_ruling_that_a_later_judgment_overtook_comes_up_again(study, visit):
     ]
 
     press(shell, "1")
-    assert current_rulings(study) == {id: Ruling(Label.FACT)}
+    assert current_rulings(study) == {id: Ruling(Meaning.FACT)}
     press(shell, "Ctrl+Z")
-    assert current_rulings(study) == {id: Ruling(Label.FACT, needs_another_look=True)}
+    assert current_rulings(study) == {id: Ruling(Meaning.FACT, needs_another_look=True)}
 
 
 def test_a_standard_and_the_report_are_saved_for_publishing(ids, visit, answer, tmp_path):
@@ -158,7 +165,7 @@ def test_exporting_the_adjudicated_standard_says_what_is_still_unsettled(ids, vi
     click(shell, "Adjudicated…")
 
     assert said[0].endswith("It holds 2 sentences.")
-    assert "5 sentences still to settle" in said[1]  # one of them still awaits Max
+    assert "5 disagreements not yet settled" in said[1]  # one of them still awaits Max
 
 
 @pytest.mark.parametrize(
@@ -184,5 +191,115 @@ def test_with_nothing_judged_twice_the_page_says_so_and_still_has_the_standards(
     press(shell, "S")
     click_cell(shell, "Gold standards", 0, 1)
     assert listed(shell) == [sentence_text(0), sentence_text(2)]
-    click(shell, "Get more judgments")
-    assert shell.view.page_name == "study"
+    fill_in_dialog("Give them out")
+    click(shell, "Add a second coding…")
+    assert rounds(study)[0].shared == 3
+
+
+def test_an_evaluators_row_leads_to_a_second_coding_and_to_exclusion(study, visit, answer):
+    judged_round(study, {"Ann": "1313--", "Bob": "1313--", "Cy": "313113"})
+    shell = visit()
+    press(shell, "M")
+    wait_until_idle(shell)
+    assert "No model has predicted the sentences yet" in words_on(shell)
+    press(shell, "E")
+    assert named(shell, "Evaluator to act on").currentText() == "Cy"
+    assert cells(named(shell, "Evaluators"))[2][3] == "1.000"
+    click_cell(shell, "Evaluators", 0, 0)
+    assert named(shell, "Evaluator to act on").currentText() == "Ann"
+    click_cell(shell, "Evaluators", 2, 0)
+
+    fill_in_dialog("Give them out")
+    click(shell, "Second coding…")
+    assert [block.remaining for block in rounds(study)[0].blocks] == [1, 1, 0]
+
+    answer("text", "Guessed")
+    click(shell, "Exclude…")
+    wait_until_idle(shell)
+    assert "Cy is excluded, with 6 judgments. Reason: Guessed." in words_on(shell)
+    assert named(shell, "Observed").accessibleDescription().startswith("100.0%")
+    click(shell, "Include again")
+    wait_until_idle(shell)
+    assert len(cells(named(shell, "Evaluators"))) == 3
+
+
+def test_practice_shows_by_itself_and_a_ruling_takes_a_reason_with_the_context_in_view(
+    study, visit
+):
+    protocol = Protocol(is_practice=True, shows_context=True)
+    ids = judged_round(study, {"Ann": "111", "Bob": "331"}, protocol)
+    shell = visit()
+    assert named(shell, "Round").currentText() == "Round 1 (practice)"
+    assert "The 🚢 is in." in named(shell, "The sentence and its judgments").toPlainText()
+
+    press(shell, "N", "1", "Space", "T", "Return", "3", "1")
+    assert current_rulings(study) == {
+        ids[0]: Ruling("negative", reason="1 t"),
+        ids[1]: Ruling("fact"),
+    }
+
+    press(shell, "N", "X", "Return", "J")
+    assert len(listed(shell)) == 3
+    press(shell, "Down", "Down", "2")
+    assert current_rulings(study)[ids[1]].reason == "x"
+    assert current_rulings(study)[ids[2]] == Ruling("positive")
+
+
+def test_the_next_card_and_an_evaluators_row_lead_to_feedback(study, visit, answer, tmp_path):
+    ids = judged_round(study, {"Ann": "11", "Bob": "31"}, Protocol(is_practice=True))
+    rule(study, ids[0], Ruling("fact", reason="It can be checked."))
+    shell = visit()
+    press(shell, "E")
+    click_cell(shell, "Evaluators", 1, 0)
+
+    answer("folder", tmp_path / "one")
+    answer("report", None)
+    click(shell, "Feedback…")
+    wait_until_idle(shell)
+    answer("folder", tmp_path / "all")
+    shell.view.session.page_wanted.emit("study")
+    click(shell, "Give feedback…")
+    wait_until_idle(shell)
+
+    [page] = (tmp_path / "one").iterdir()
+    assert page.name.startswith("Bob")
+    assert "It can be checked." in page.read_text(encoding="utf-8")
+    assert len(list((tmp_path / "all").iterdir())) == 2
+
+
+def test_splits_columns_and_the_datasheet_are_chosen_in_the_export_dialog(
+    ids, visit, answer, tmp_path
+):
+    shell = visit()
+    answer("file_to_save", tmp_path / "gold.jsonl")
+
+    press(shell, "S")
+    fill_in_dialog(SPLITS, WIDE, DATASHEET, "Export…")
+    click(shell, "A…")
+    wait_until_idle(shell)
+
+    row = json.loads((tmp_path / "gold.jsonl").read_text(encoding="utf-8").splitlines()[0])
+    assert {"split", "evaluator.Abe"} <= row.keys()
+    assert "80/10/10" in (tmp_path / "gold-datasheet.md").read_text(encoding="utf-8")
+
+
+def test_a_key_settles_a_sentence_as_only_a_group(ids, visit, study):
+    shell = visit()
+
+    press(shell, "G")
+
+    assert current_rulings(study) == {ids[1]: Ruling("opinion")}
+
+
+def test_with_many_labels_they_are_rows_and_a_cell_still_leads_to_its_sentences(study, visit):
+    set_codebook(study, [Label(f"topic {letter}", "", "") for letter in "abcdefghijkl"])
+    judged_round(study, {"Zoe": "123", "Abe": "133"})
+    shell = visit()
+    press(shell, "E")
+    uses = named(shell, "Use of labels")
+    assert cells(uses)[:3] == [["1", "1"], ["1", "0"], ["1", "2"]]
+
+    click_cell(shell, "Use of labels", 2, 1)
+
+    assert listed(shell) == [sentence_text(1), sentence_text(2)]
+    assert "Judged by Abe as Topic c" in words_on(shell)

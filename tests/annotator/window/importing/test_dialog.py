@@ -1,10 +1,13 @@
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog
 
 from annotator.window.widgets import dialogs
 from core.study.debates import load_debate
+from core.system.home import home
+from core.workflows.corpus.importing import import_files
 from tests.annotator.window.user import (
     cells,
     click,
@@ -13,7 +16,7 @@ from tests.annotator.window.user import (
     wait_until_idle,
     words_on,
 )
-from tests.core.corpus.corpora import TREC, write
+from tests.core.corpus.corpora import CASES, TREC, write
 
 
 @pytest.fixture
@@ -117,3 +120,69 @@ def test_what_is_no_table_is_imported_without_a_question(importing, study):
 
     assert "Imported 4 articles, with 7 sentences. Left out: 1." in words_on(dialog_of(shell))
     assert study.value("SELECT count(*) FROM documents") == 4
+
+
+def test_a_download_is_shown_as_articles_with_the_types_that_its_sections_suggest(importing, study):
+    shell = importing(CASES / "nexis_uni.DOCX")
+    pick(shell, "Type of section NEWS", "bus")
+
+    assert [row[1:5] for row in cells(named(dialog_of(shell), "First rows"))] == [
+        ["Ferry fares to rise in spring", "Harbour Courier", "2021-03-03", "business"],
+        ["Paying for the pier, part 1", "Harbour Courier", "2021-03-04", "editorial"],
+    ]
+    finish(shell)
+    assert study.column("SELECT type FROM documents ORDER BY id") == ["business", "editorial"]
+
+
+def test_the_encoding_and_a_second_text_column_are_chosen_and_copies_are_listed(
+    importing, study, tmp_path
+):
+    table = "id,text,more\n1,It cost €5 and ½ more.,So it did.\n2,It cost €5 and ½ more.,So it did."
+    shell = importing(write(tmp_path / "a.csv", table.encode("cp1252")))
+    pick(shell, "Encoding", "Windows-1252")
+    pick(shell, "Column for text, part 2", "more")
+    finish(shell)
+    assert study.column("SELECT text FROM documents")[0] == "It cost €5 and ½ more.\n\nSo it did."
+    click(dialog_of(shell), "Close")
+
+    next(a for a in shell.findChildren(QAction) if a.text().startswith("List Reprints")).trigger()
+    wait_until_idle(shell)
+    assert cells(named(dialog_of(shell), "Copies"))[0][:3] == ["Article", "2", "1"]
+
+
+def test_the_file_menu_imports_the_downloaded_roster(open_window, study, tmp_path):
+    import_files(study, [write(tmp_path / "d.csv", "debate,speaker,text\nFerry,400001,Yes.")])
+    roster = "first_name,last_name,bioguide_id,govtrack_id\nTessa,Quill,Q1,400001"
+    write(home() / "legislators.csv", roster)  # so nothing is downloaded
+    shell = open_window(study.path, "study")
+
+    next(it for it in shell.findChildren(QAction) if it.text().endswith("Roster")).trigger()
+    wait_until_idle(shell)
+
+    assert load_debate(study, "Ferry").debate.names == {"400001": "Tessa Quill"}
+
+
+def test_a_source_is_joined_to_one_of_another_file(importing, study, tmp_path):
+    shell = importing(
+        write(tmp_path / "a.csv", "source,text\nEcho.com,Fares rose.\n"),
+        write(tmp_path / "b.csv", "source,text\nThe Echo,Fares fell.\n"),
+    )
+
+    pick(shell, "Join Echo.com to", "The")
+    finish(shell)
+
+    assert study.column("SELECT source FROM documents") == ["The Echo"] * 2
+
+
+def test_a_table_of_the_studys_own_sentences_is_refused_in_the_preview(importing, study, tmp_path):
+    import_files(study, [write(tmp_path / "a.csv", "id,text\na,Fares rose. Nobody minded.\n")])
+    shell = importing(write(tmp_path / "b.csv", "id,text,guess\na:2,Nobody minded.,fact\n"))
+
+    assert "add it under “Your own models”" in words_on(dialog_of(shell))
+    finish(shell)
+    assert study.value("SELECT count(*) FROM documents") == 1
+
+    QTest.keyClick(named(dialog_of(shell), "Column for id"), Qt.Key.Key_Home)
+    wait_until_idle(shell)
+    finish(shell)
+    assert study.value("SELECT count(*) FROM documents") == 2

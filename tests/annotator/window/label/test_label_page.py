@@ -3,11 +3,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QTabBar
 
-from core.records.labels import Label
+from core.records.labels import Meaning
 from core.study.judgments import current_judgments
-from core.workflows import team
-from core.workflows.labelling import open_block, open_packet
-from core.workflows.packets import write_packets
+from core.workflows.annotation import team
+from core.workflows.annotation.labelling import open_block, open_packet
+from core.workflows.annotation.packets import write_packets
 from tests.annotator.window.user import click, hold, named, press, visible, words_on
 from tests.judged import judged_round
 
@@ -119,7 +119,7 @@ def test_a_researcher_labels_their_own_block_in_the_study(open_window, study):
     shell.close()
 
     own = [it.label for it in current_judgments(study) if it.evaluator == "Ann"]
-    assert own == [Label.FACT]
+    assert own == [Meaning.FACT]
     assert "1 of 2 done" in words_on(open_window(study.path, "label"))
 
 

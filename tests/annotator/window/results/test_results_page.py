@@ -1,10 +1,16 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QTableView
+from PySide6.QtWidgets import QPushButton, QTableView
 
-from core.records.labels import Label
+from core.opinion.settings import Settings
+from core.records.codebook import Label
+from core.records.graph import Splitting
+from core.records.labels import Meaning
+from core.records.models import Task
 from core.study.file import Study
-from core.workflows.labelling import open_block
+from core.workflows.annotation.codebook import set_codebook
+from core.workflows.annotation.labelling import open_block
+from core.workflows.evaluating import EvaluationRequest, evaluate
 from tests.annotator.window.user import (
     cells,
     click,
@@ -20,7 +26,6 @@ from tests.judged import judged_round
 def test_a_task_is_evaluated_from_its_empty_page(open_window, study):
     judged_round(study, {"Ann": "1313", "Bo": "1311"})
     shell = open_window(study.path, "results")
-    press(shell, "Ctrl+PgDown")
     assert "Not evaluated yet" in words_on(shell)
 
     click(shell, "Evaluate now")
@@ -49,7 +54,7 @@ def test_figures_that_are_older_than_the_labels_say_so(open_window, sample, qtbo
     assert "Older than" not in words_on(shell)
 
     with Study(sample) as elsewhere:
-        open_block(elsewhere, "You").label(Label.FACT)
+        open_block(elsewhere, "You").label(Meaning.FACT)
 
     qtbot.waitUntil(lambda: "Older than" in words_on(shell), timeout=30_000)
 
@@ -68,3 +73,45 @@ def test_the_lexicon_is_searched_shows_examples_and_is_exported(
     click(shell, "Export…")
     wait_until_idle(shell)
     assert "ferry" in (tmp_path / "words.csv").read_text(encoding="utf-8")
+
+
+def test_a_table_and_a_plot_are_exported_and_diagnostics_start_folded(
+    open_window, sample, answer, tmp_path
+):
+    shell = open_window(sample, "results")
+    table, plot, *_ = (it for it in visible(shell, QPushButton) if it.text() == "Export…")
+    answer("form", True)
+
+    for button, name in ((table, "stance.tex"), (plot, "folds.pdf")):
+        answer("file_to_save", tmp_path / name)
+        QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+        wait_until_idle(shell)
+
+    assert "svm+speaker &" in (tmp_path / "stance.tex").read_text(encoding="utf-8")
+    assert (tmp_path / "folds.pdf").read_bytes().startswith(b"%PDF")
+    assert "bounds, not results" not in words_on(shell)
+    click(shell, "Diagnostics")
+    assert "bounds, not results" in words_on(shell)
+
+
+def test_the_split_chooser_follows_the_table_on_view(open_window, sample):
+    with Study(sample) as study:
+        evaluate(study, EvaluationRequest(Task.DOCUMENTS, Splitting.FOLDS, Settings(seed=7)))
+    shell = open_window(sample, "results")
+
+    press(shell, "Ctrl+PgDown", "Ctrl+PgDown", "Ctrl+PgDown")
+
+    assert (named(shell, "Split").currentText(), named(shell, "Seed").value()) == ("Folds", 7)
+
+
+def test_the_tabs_follow_the_codebook(open_window, study):
+    set_codebook(study, [Label("reporting", "Reporting", "1"), Label("advocacy", "Advocacy", "2")])
+    judged_round(study, {"Ann": "12"})
+    shell = open_window(study.path, "results")
+    tabs, seen = named(shell, "Tasks"), []
+
+    for _ in range(3):
+        seen.append(tabs.tabText(tabs.currentIndex()))
+        press(shell, "Ctrl+PgDown")
+
+    assert seen == ["Sentences", "Articles", "Sentences"]

@@ -10,7 +10,7 @@ def review(open_window, monkeypatch):
     """Opens Review. Answers still come later, but without the cost of starting a process."""
     waiting = []
 
-    def ask(session, workflow, *arguments, on_done, lane="", **keywords):
+    def ask(session, workflow, *arguments, on_done, worker="", **keywords):
         shell = session.runner.parent()
 
         def answer():

@@ -1,14 +1,14 @@
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QCheckBox, QDialog, QPushButton
 
 from annotator.window.study.ring import tracks_of
 from core.annotation.ring import Ring
 from core.records.documents import Article
-from core.records.labels import Label
+from core.records.labels import Meaning
 from core.study.documents import add_articles
-from core.workflows import team
-from core.workflows.labelling import open_packet
+from core.workflows.annotation import team
+from core.workflows.annotation.labelling import open_packet
 from tests.annotator.window.user import (
     cells,
     choose_from_menu,
@@ -51,8 +51,11 @@ def test_the_ring_follows_the_settings_before_anything_is_drawn(open_window, cor
     assert preview == "24 sentences\n3 blocks of 10\n6 shared"
     assert team.rounds(corpus) == []
 
+    [practice] = [box for box in shell.findChildren(QCheckBox) if "Practice" in box.text()]
+    practice.click()
     click(shell, "Draw the blocks")
     wait_until_idle(shell)
+    assert (team.rounds(corpus)[0].protocol.is_practice, practice.isChecked()) == (True, False)
     assert [row[:2] for row in cells(named(shell, "Evaluators"))] == [
         ["Ann", "0 of 10"],
         ["Bo", "0 of 10"],
@@ -79,13 +82,15 @@ def test_packets_go_out_and_come_back(open_window, study, answer, tmp_path):
     click(shell, "Send packets…")
     wait_until_idle(shell)
     with open_packet(tmp_path / "Ann.aisle-packet") as labelling:
-        labelling.label(Label.FACT)
+        labelling.label(Meaning.FACT)
 
     answer("files_to_open", [tmp_path / "Ann.aisle-packet"])
     click(shell, "Merge returned files…")
     wait_until_idle(shell)
 
     assert "1 new judgment, 0 changed, 1 not yet judged" in words_on(shell)
+    click(shell, "Merge")
+    wait_until_idle(shell)
     assert cells(named(shell, "Evaluators"))[0][:2] == ["Ann", "1 of 2"]
 
 
@@ -136,3 +141,51 @@ def test_blocks_that_share_sentences_are_never_drawn_over_each_other(ring):
 
     places = [(track, at) for track, block in zip(tracks, ring.blocks, strict=True) for at in block]
     assert len(places) == len(set(places))
+
+
+def test_with_many_judgments_the_next_step_follows_the_rest_of_the_page(
+    open_window, study, monkeypatch
+):
+    monkeypatch.setattr("core.workflows.status.MANY_JUDGMENTS", 3)
+    judged_round(study, {"Ann": "11", "Bo": "12"})
+
+    shell = open_window(study.path)
+    assert "Reading the judgments…" in words_on(shell)
+    assert [row[0] for row in cells(named(shell, "Evaluators"))] == ["Ann", "Bo"]
+    wait_until_idle(shell)
+
+    assert "Settle the disagreements (1 sentence)." in words_on(shell)
+    click(shell, "Settle them")
+    assert shell.view.page_name == "agreement"
+
+
+def test_no_button_of_an_empty_page_is_clipped(open_window, study):
+    buttons = visible(open_window(study.path), QPushButton)
+
+    assert len(buttons) == 5
+    assert [it.text() for it in buttons if it.width() < it.sizeHint().width()] == []
+
+
+def test_one_person_draws_what_a_small_corpus_can_fill(open_window, corpus):
+    shell = open_window(corpus.path)
+    named(shell, "Evaluators").selectAll()
+    QTest.keyClicks(named(shell, "Evaluators"), "1\t")
+
+    click(shell, "Draw the blocks")
+    wait_until_idle(shell)
+
+    assert [row[:2] for row in cells(named(shell, "Evaluators"))] == [["Evaluator 1", "0 of 48"]]
+
+
+def test_label_goes_on_to_the_block_of_a_new_round(open_window, study):
+    judged_round(study, {"Ann": "?"})
+    shell = open_window(study.path, "label")
+    click(shell, "Label this block")
+    press(shell, "G", "1")
+    assert "All done" in words_on(shell)
+    press(shell, "Ctrl+1")
+    judged_round(study, {"Ann": "???"})
+
+    press(shell, "Ctrl+3")
+
+    assert "0 of 3" in words_on(shell)

@@ -2,20 +2,25 @@
 
 import itertools
 import random
+from dataclasses import replace
 from fractions import Fraction
+
+import numpy as np
 
 from core.records.debates import Side
 from core.records.graph import (
     DebateGraph,
     LinkKind,
+    Mover,
+    MoverOdds,
     Reference,
     Scenario,
     Similarity,
     SpeakerNode,
-    StanceModel,
     Strengths,
     pair,
 )
+from core.stance.network import Network
 
 
 def random_debate(seed):
@@ -25,7 +30,7 @@ def random_debate(seed):
     def number(most):
         return dice.randint(0, 4) * most / 4 if seed % 2 else round(dice.uniform(0, most), 3)
 
-    names = list("abcdef"[: dice.randint(2, 6)])
+    names = list("abcdef"[: dice.choice([2, 3, 4, 4, 4, 5, 6, 6])])
     nodes = [
         SpeakerNode(name, 1, number(2), number(2), dice.choice(["D", "R", None]), number(0.5))
         for name in names
@@ -37,14 +42,33 @@ def random_debate(seed):
     similarities = [Similarity(pair(*dice.sample(names, 2)), number(1)) for _ in range(3)]
     strengths = Strengths({kind: number(1) for kind in LinkKind}, theta=dice.choice([0, 1]))
     graph = DebateGraph(
-        "debate", StanceModel.TUNED, tuple(nodes), tuple(references), tuple(similarities),
+        "debate", "tuned", tuple(nodes), tuple(references), tuple(similarities),
         mu=1.0, strengths=strengths,
     )  # fmt: skip
     scenario = Scenario(
         links={(LinkKind.REFERENCE, pair(*dice.sample(names, 2))): number(1)},
         pins={name: dice.choice(list(Side)) for name in names if dice.random() < 0.15},
     )
+    if len(names) == 4:  # then a party weight is exactly half of how sure the party is
+        odds = MoverOdds(number(2), number(2), -number(2), {("D", "R"): number(4) - 2})
+        graph = replace(graph, mover=Mover(names[0], dice.choice(["D", "R", None]), odds))
     return graph, scenario
+
+
+def party_network(size, strength, seed=0, has_ties=False):
+    """Two parties whose text says nothing of their side, so that a whole bloc is easily tipped."""
+    dice = np.random.default_rng(seed)
+    parties, pulls, sureness = (
+        dice.integers(2, size=size),
+        dice.normal(size=size),
+        dice.random(size),
+    )
+    if has_ties:
+        pulls, sureness = np.sign(pulls), np.ones(size)
+    links = strength / size * np.outer(sureness, sureness) * (parties[:, np.newaxis] == parties)
+    np.add.at(links, tuple(dice.integers(size, size=(2, size))), 0.25)  # references
+    links = np.triu(links, 1) + np.triu(links, 1).T
+    return Network(tuple(map(str, range(size))), pulls.clip(0), (-pulls).clip(0), links)
 
 
 def cost(graph, scenario, labels):
@@ -72,7 +96,25 @@ def cost(graph, scenario, labels):
         exact(node.for_opposition if labels[node.speaker] is Side.SUPPORT else node.for_support)
         for node in graph.nodes
     )
-    return text + sum(strength for (a, b), strength in links if labels[a] is not labels[b])
+    mover = sum(
+        exact(alphas[LinkKind.MOVER]) * abs(pull)
+        for speaker, pull in mover_pulls(graph).items()
+        if (pull > 0) != (labels[speaker] is Side.SUPPORT)
+    )
+    return text + mover + sum(strength for (a, b), strength in links if labels[a] is not labels[b])
+
+
+def mover_pulls(graph):
+    if graph.mover is None:
+        return {}
+    first, *others = graph.nodes
+    given, odds = graph.mover.given_party, graph.mover.odds
+    party, sureness = (given, 1) if given else (first.party, 2 * exact(first.party_weight))
+    return {first.speaker: exact(odds.mover)} | {
+        node.speaker: sureness * 2 * exact(node.party_weight) * exact(odds.of(node.party, party))
+        for node in others
+        if node.party and party
+    }
 
 
 def cheapest(graph, scenario):

@@ -6,13 +6,14 @@ import pytest
 from core.records.debates import Side
 from core.records.graph import Scenario
 from core.records.scenarios import Corrections
-from core.stance.network import Wiring
+from core.stance.cut import solve
+from core.stance.network import NetworkBuilder
 from core.stance.whatif.curves import Curve, curve, stretches, summed
-from core.stance.whatif.dials import Dial
 from core.stance.whatif.edits import with_link, with_pin
 from core.stance.whatif.margins import Margin, margins, next_to_check
-from core.stance.whatif.outcome import Case, Outcome
-from tests.core.stance.whatif.small_graphs import cheapest, cost, random_debate
+from core.stance.whatif.outcome import DebateInputs, Outcome
+from core.stance.whatif.parameters import Parameter
+from tests.core.stance.whatif.small_graphs import cheapest, cost, party_network, random_debate
 
 SEEDS = range(40)
 NUDGE = 1e-5
@@ -25,7 +26,7 @@ def differing(labels, others):
 def test_margins_and_who_would_flip_too_equal_brute_force():
     for graph, scenario in map(random_debate, SEEDS):
         labels = cheapest(graph, scenario)
-        found = margins(Wiring(graph).network(scenario))
+        found = margins(NetworkBuilder(graph).network(scenario))
 
         assert found.keys() == labels.keys() - scenario.pins.keys()
         for speaker, margin in found.items():
@@ -35,12 +36,26 @@ def test_margins_and_who_would_flip_too_equal_brute_force():
             assert {speaker, *margin.followers} == set(differing(labels, forced))
 
 
+@pytest.mark.parametrize("strength", [1, 4, 16])
+@pytest.mark.parametrize("has_ties", [False, True])
+def test_margins_among_parties_equal_one_pinned_cut_for_each_speaker(strength, has_ties):
+    for seed in range(3):
+        network = party_network(32, strength, seed, has_ties)
+        cut = solve(network)
+
+        for speaker, margin in margins(network).items():
+            place = network.speakers.index(speaker)
+            forced = solve(network.pinned(place, cut.labels[speaker].other))
+            assert margin.cost == pytest.approx(forced.cost - cut.cost, abs=1e-7)
+            assert {speaker, *margin.followers} == set(differing(cut.labels, forced.labels))
+
+
 def test_the_labelling_holds_up_to_a_tipping_point_and_changes_past_it():
     tipped = 0
     for graph, scenario in map(random_debate, range(120)):
         ((link, strength),) = scenario.links.items()
         labels = cheapest(graph, scenario)
-        point = Outcome(Case(graph, Corrections(), {}), scenario).tipping_point(link)
+        point = Outcome(DebateInputs(graph, Corrections(), {}), scenario).tipping_point(link)
 
         def at(value, graph=graph, scenario=scenario, link=link):
             return cheapest(graph, with_link(scenario, link, max(value, 0)))
@@ -56,20 +71,20 @@ def test_the_labelling_holds_up_to_a_tipping_point_and_changes_past_it():
     assert tipped > 30
 
 
-@pytest.mark.parametrize("dial", Dial)
-def test_a_curve_has_every_breakpoint_that_brute_force_has(dial):
+@pytest.mark.parametrize("parameter", Parameter)
+def test_a_curve_has_every_breakpoint_that_brute_force_has(parameter):
     breakpoints = 0
     for graph, scenario in map(random_debate, SEEDS):
-        wiring = Wiring(graph)
-        found = stretches(wiring, scenario, dial)
+        builder = NetworkBuilder(graph)
+        found = stretches(builder, scenario, parameter)
         breakpoints += len(found) - 1
-        ends = [start for start, _ in found] + [dial.reach(graph.model)]
-        scores = [each.score + NUDGE for each in graph.references if dial is Dial.THETA]
+        ends = [start for start, _ in found] + [parameter.reach(graph)]
+        scores = [each.score + NUDGE for each in graph.references if parameter is Parameter.THETA]
 
         # Along an α, a labelling that is cheapest at both ends of a stretch is so between them.
         for (low, high), (_, supports) in zip(pairwise(ends), found, strict=True):
             for value in [low + NUDGE, high - NUDGE, *(s for s in scores if low < s < high)]:
-                labels = cheapest(graph, dial.turned(scenario, value))
+                labels = cheapest(graph, parameter.turned(scenario, value))
                 assert [side is Side.SUPPORT for side in labels.values()] == supports.tolist()
     assert breakpoints >= 5
 
@@ -78,20 +93,22 @@ def test_a_curve_counts_only_speakers_with_a_vote_and_no_pin():
     graph, _ = random_debate(0)
     scenario = Scenario(pins={"a": Side.SUPPORT})
     votes = {"a": Side.SUPPORT, "b": Side.OPPOSE, "c": Side.SUPPORT}
-    found = curve(Wiring(graph), scenario, Dial.REFERENCE, votes)
+    found = curve(NetworkBuilder(graph), scenario, Parameter.REFERENCE, votes)
 
     assert found.out_of == 2
     for alpha in (0.013, 0.47, 1.9):
-        labels = cheapest(graph, Dial.REFERENCE.turned(scenario, alpha))
+        labels = cheapest(graph, Parameter.REFERENCE.turned(scenario, alpha))
         assert found.at(alpha) == sum(labels[speaker] is votes[speaker] for speaker in "bc")
 
 
 def test_the_curve_of_a_kind_that_is_off_shows_what_switching_it_on_would_do():
     graph, scenario = random_debate(0)
     votes = dict.fromkeys("abcdef", Side.SUPPORT)
-    off = replace(scenario, off=frozenset({Dial.REFERENCE.kind}))
+    off = replace(scenario, off=frozenset({Parameter.REFERENCE.kind}))
 
-    on_and_off = [curve(Wiring(graph), each, Dial.REFERENCE, votes) for each in (scenario, off)]
+    on_and_off = [
+        curve(NetworkBuilder(graph), each, Parameter.REFERENCE, votes) for each in (scenario, off)
+    ]
     assert on_and_off[0] == on_and_off[1]
 
 

@@ -1,11 +1,11 @@
 import pytest
 
-from core.workflows.debates.workbench import Workbench
+from core.workflows.stance.scenario_editor import ScenarioEditor
 from tests.core.workflows.debates.ferries import add_debates, run_model
 
 
 @pytest.fixture
-def bench(study):
+def editor(study):
     add_debates(study)
     run_model(study)
-    return Workbench(study, "031")
+    return ScenarioEditor(study, "031")

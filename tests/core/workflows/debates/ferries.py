@@ -11,13 +11,13 @@ from core.records.graph import (
     Reference,
     Similarity,
     SpeakerNode,
-    StanceModel,
     Strengths,
 )
+from core.records.models import Model, Task
 from core.stance.cut import cut_graph
 from core.study.debates import add_debate
 from core.study.graphs import add_graph
-from core.study.runs import RunKind, new_run
+from core.study.runs import new_runs
 
 FOR, AGAINST = Side.SUPPORT, Side.OPPOSE
 ED = "<i>Ed</i> & Co"
@@ -64,8 +64,9 @@ def add_debates(study):
         add_debate(study, RecordedDebate(debate, Answers(votes, parties)))
 
 
-def run_model(study, model=StanceModel.TUNED):
-    with new_run(study, RunKind.STANCE, model, {}) as run_id:
+def run_model(study, model="tuned"):
+    with new_runs(study) as runs:
+        run_id = runs.start(Model(Task.STANCE, model), {}, as_main=True)
         for key in SPEAKERS:
             graph = _graph(key, model)
             add_graph(study, run_id, graph, cut_graph(graph).labels)

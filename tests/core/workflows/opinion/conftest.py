@@ -1,9 +1,10 @@
 import pytest
 
-from core.exchange.tables import write_table
+from core.exchange.table_writer import write_table
 from core.records.documents import Article, ArticleType
 from core.study.documents import add_articles, sentences_of
-from core.workflows.merging import merge_files
+from core.workflows.annotation.merge_settings import MergeSettings, ReadingOptions
+from core.workflows.annotation.merging import merge_files
 from tests.core.opinion.made_up import article_sentences
 
 
@@ -42,7 +43,7 @@ def judge(tmp_path):
         write_table(
             path, ["id", "text", "label"], [(s.key, s.text, label(s.text)) for s in sentences]
         )
-        merge_files(study, [path], evaluator)
+        merge_files(study, [path], MergeSettings(ReadingOptions(evaluator)))
         return [sentence.id for sentence in sentences]
 
     return merge

@@ -2,6 +2,7 @@ import multiprocessing
 import pickle
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -10,12 +11,13 @@ from core.opinion.settings import Settings
 from core.records.documents import Article, ArticleType
 from core.records.errors import Cancelled, Refusal
 from core.records.judgments import Standard
-from core.records.labels import Label
+from core.records.labels import Meaning
 from core.records.opinions import LexiconOrder, WordClass
+from core.records.progress import silent
 from core.study.corrections import add_correction
 from core.study.documents import add_articles, describe_article
-from core.study.predictions import verdicts_of
-from core.workflows.opinion import surveying
+from core.study.runs import new_runs
+from core.workflows.opinion import scanning
 from core.workflows.opinion.explaining import explain_sentence
 from core.workflows.opinion.lexicon import (
     LEXICON_COLUMNS,
@@ -24,11 +26,13 @@ from core.workflows.opinion.lexicon import (
     search_lexicon,
 )
 from core.workflows.opinion.predicting import (
+    add_opinion,
     article_rows,
     compare_classifiers,
     predict_opinion,
     retrain,
 )
+from core.workflows.review.models import all_predictions_of
 from tests.core.workflows.opinion.conftest import made_up_articles, true_label
 
 
@@ -71,7 +75,8 @@ def test_the_papers_models_can_label_a_whole_study(typed, model):
     texts = typed.column("SELECT text FROM sentences")
     is_fact = [label == "fact" for label, _ in predictions(typed).values()]
     assert is_fact == [true_label(text) == "fact" for text in texts]
-    assert run.model == explain_sentence(typed, 1).model == model
+    assert run.model == model
+    assert model in explain_sentence(typed, 1).note
     assert explain_sentence(typed, 1).oriented
 
 
@@ -103,14 +108,13 @@ def test_the_stored_prediction_of_a_labelled_sentence_never_saw_that_label(typed
     predict_opinion(typed)
     before = predictions(typed)
 
-    add_correction(typed, first, Label.FACT)
+    add_correction(typed, first, Meaning.FACT)
     retrain(typed)
 
     after = predictions(typed)
     assert after[first] == before[first]
     assert after[first + 1] == before[first + 1], "nor did the labelled sentence beside it"
     assert after != before
-    assert verdicts_of(typed, first)["tuned"].confidence == after[first][1]
 
 
 def test_a_retrain_says_what_changed_and_how_the_scores_moved(study, judge):
@@ -121,7 +125,7 @@ def test_a_retrain_says_what_changed_and_how_the_scores_moved(study, judge):
     predict_opinion(study)
     before = predictions(study)
     for id in range(3, 60):
-        add_correction(study, id, Label.NEGATIVE)
+        add_correction(study, id, Meaning.NEGATIVE)
 
     run = retrain(study)
 
@@ -186,13 +190,11 @@ def test_a_cancelled_run_leaves_the_one_before(typed, stage):
     assert typed.value("SELECT count(DISTINCT run_id) FROM measured_cues") == 1
 
 
-@pytest.mark.parametrize("step", ["then", "with_it"])
-def test_a_run_falls_with_the_work_that_was_joined_to_it(typed, step):
-    def fail():
-        raise Refusal("No room.")
+def test_a_run_falls_with_the_work_that_was_joined_to_it(typed):
+    with suppress(Cancelled), new_runs(typed) as runs:
+        add_opinion(typed, runs, None, Settings(), silent)
+        raise Cancelled
 
-    with pytest.raises(Refusal, match="No room"):
-        predict_opinion(typed, **{step: fail})
     assert everything(typed) == ({}, [], [])
 
 
@@ -200,8 +202,8 @@ def test_workers_give_the_same_result_and_end_with_the_run(typed, monkeypatch):
     predict_opinion(typed)
     alone = everything(typed)
     typed.execute("DELETE FROM runs")
-    monkeypatch.setattr(surveying, "FEWEST_FOR_WORKERS", 0)
-    monkeypatch.setattr(surveying, "BATCH", 17)
+    monkeypatch.setattr(scanning, "FEWEST_FOR_WORKERS", 0)
+    monkeypatch.setattr(scanning, "BATCH", 17)
     others = set(multiprocessing.active_children())
 
     predict_opinion(typed)
@@ -224,15 +226,15 @@ def test_workers_end_when_their_parent_is_killed():
     assert parent.returncode != 0
 
 
-def test_the_other_classifiers_give_their_verdicts_on_request(typed):
+def test_the_other_classifiers_answer_on_request(typed):
     predict_opinion(typed)
 
     assert compare_classifiers(typed, [7]) == {}
 
-    said = verdicts_of(typed, 7)
-    assert len(said) == 14
-    assert {verdict.label for verdict in said.values()} == {Label.FACT}
-    assert verdicts_of(typed, 8) == {}
+    said, has_unasked = all_predictions_of(typed, 7)
+    assert (len(said), has_unasked) == (14, False)
+    assert {each.label for each in said.values()} == {Meaning.FACT}
+    assert list(all_predictions_of(typed, 8)[0]) == ["tuned"]
 
 
 def test_an_explanation_can_be_sent_between_processes(typed):
@@ -241,7 +243,7 @@ def test_an_explanation_can_be_sent_between_processes(typed):
 
     why = explain_sentence(typed, 1)
 
-    assert why.for_opinion[0].weight > why.for_opinion[-1].weight > 0
+    assert why.cues["opinion"][0].weight > why.cues["opinion"][-1].weight > 0
     assert pickle.loads(pickle.dumps(why)) == why
 
 
@@ -249,7 +251,7 @@ def test_the_lexicon_can_be_searched_ordered_and_exported(typed):
     predict_opinion(typed)
     verbs = search_lexicon(typed, word_class=WordClass.VERB, order=LexiconOrder.POSITIVE)
 
-    assert (verbs[0].word, verbs[0].polarity) == ("cherish", Label.POSITIVE)
+    assert (verbs[0].word, verbs[0].polarity) == ("cherish", Meaning.POSITIVE)
     assert [entry.word for entry in search_lexicon(typed, " CHER")] == ["cherish"]
     assert search_lexicon(typed, "%") == []
     assert "cherish" in [

@@ -3,19 +3,21 @@
 from core.records.answers import Answer
 from core.records.debates import Answers, Debate, RecordedDebate, Speech
 from core.records.documents import Article, ArticleType
-from core.records.labels import Label
-from core.records.opinions import Verdict
+from core.records.labels import Meaning
+from core.records.models import Model, Purpose, Task
+from core.records.opinions import Prediction
 from core.records.rounds import Protocol
 from core.study.debates import add_debate
 from core.study.documents import add_articles, sentences_by_id
 from core.study.evaluators import ensure_evaluator
 from core.study.judgments import add_answer, awaited_sentences
-from core.study.predictions import add_predictions
-from core.study.runs import RunKind, new_run
-from core.workflows.blocks import draw_blocks
-from core.workflows.team import drop_sentences
+from core.study.predictions import add_article_predictions, add_predictions
+from core.study.runs import current_run, new_runs
+from core.workflows.annotation.blocks import draw_blocks
+from core.workflows.annotation.team import drop_sentences
 
-FACT, POSITIVE, NEGATIVE, NEUTRAL, MIXED, UNDETERMINED, UNCERTAIN = Label
+FACT, POSITIVE, NEGATIVE, NEUTRAL, MIXED, UNDETERMINED, UNCERTAIN = Meaning
+CLASSES = (FACT, POSITIVE, NEGATIVE, NEUTRAL)
 
 # By id, from 1: the text, the prediction, its confidence, and what Ann and Bob said.
 SENTENCES = {
@@ -64,9 +66,20 @@ def add_judgments(study):
 
 
 def predict(study, changes=()):
-    verdicts = {id: Verdict(label, sure) for id, (_, label, sure, _) in SENTENCES.items()}
-    with new_run(study, RunKind.OPINION, "tuned", {}) as run:
-        add_predictions(study, run, verdicts | dict(changes))
+    said = {id: Prediction(label, sure) for id, (_, label, sure, _) in SENTENCES.items()}
+    before = current_run(study, Task.SENTENCES)
+    with new_runs(study) as runs:
+        run = runs.start(Model(Task.SENTENCES, "tuned"), {}, classes=CLASSES, as_main=True)
+        add_predictions(study, run, said | dict(changes), before)
+
+
+def evaluated(study, task=Task.SENTENCES, **models):
+    """Store what each model said, as an evaluation would."""
+    add = add_article_predictions if task is Task.DOCUMENTS else add_predictions
+    with new_runs(study) as runs:
+        for name, said in models.items():
+            options = {"classes": CLASSES, "purpose": Purpose.EVALUATION, "is_partial": True}
+            add(study, runs.start(Model(task, name), {}, **options), said)
 
 
 def await_a_school_sentence(study, id=10):

@@ -2,15 +2,15 @@ import pytest
 
 from core.records.errors import Refusal
 from core.records.judgments import Standard
-from core.records.labels import Label, Level
-from core.records.review import Remarks
-from core.records.views import Show, View
+from core.records.labels import Level, Meaning
+from core.review.filters import SentenceFilter, Show
+from core.review.sentences import Remarks
 from core.study.file import Study
-from core.workflows.agreement import study_agreement
-from core.workflows.gold import standard_labels
+from core.workflows.annotation.agreement import study_agreement
+from core.workflows.annotation.gold import standard_labels
 from core.workflows.review.correcting import Reviewer, tag_counts
 from core.workflows.review.listing import list_sentences
-from core.workflows.review.models import standing
+from core.workflows.review.models import prediction_status
 from core.workflows.review.reading import marked_sentences
 from tests.core.workflows.review import made_up
 
@@ -23,34 +23,34 @@ def test_no_correction_changes_agreement_or_a_standard(study):
     before = figures()
     reviewer = Reviewer(study)
     for id in made_up.SENTENCES:
-        reviewer.correct(id, Label.MIXED)
-        reviewer.set_tags(id, "wrong gold")
+        reviewer.correct(id, Meaning.MIXED)
+        reviewer.set_shared_tags([id], "wrong gold")
 
-    assert standing(study).corrections == len(made_up.SENTENCES)
+    assert prediction_status(study).corrections == len(made_up.SENTENCES)
     assert figures() == before
 
 
 def test_a_correction_is_committed_and_outlives_a_new_run(study):
-    Reviewer(study).correct(11, Label.FACT)
+    Reviewer(study).correct(11, Meaning.FACT)
     made_up.predict(study)
 
     with Study(study.path) as reopened:
         first = marked_sentences(reopened, made_up.WIND_SPEECH)[0]
-    assert (first.predicted, first.corrected) == (Label.NEGATIVE, Label.FACT)
+    assert (first.predicted, first.corrected) == (Meaning.NEGATIVE, Meaning.FACT)
 
 
 def test_undo_and_redo_walk_through_every_kind_of_edit(study):
     reviewer, states = Reviewer(study), [Remarks()]
     for edit, value in (
-        (reviewer.correct, Label.FACT),
+        (reviewer.correct, Meaning.FACT),
         (reviewer.set_note, "quoted"),
-        (reviewer.correct, Label.NEUTRAL),
-        (reviewer.set_tags, "b, a"),
+        (reviewer.correct, Meaning.NEUTRAL),
+        (lambda id, tags: reviewer.set_shared_tags([id], tags), "b, a"),
         (reviewer.correct, None),
     ):
         edit(3, value)
         states.append(reviewer.sentence(3).remarks)
-    assert states[-2] == Remarks(Label.NEUTRAL, "quoted", ("a", "b"))
+    assert states[-2] == Remarks(Meaning.NEUTRAL, "quoted", ("a", "b"))
 
     for state in reversed(states[:-1]):
         reviewer.undo()
@@ -64,25 +64,25 @@ def test_undo_and_redo_walk_through_every_kind_of_edit(study):
 def test_a_correction_makes_the_predictions_stale_and_a_note_does_not(study):
     reviewer = Reviewer(study)
     reviewer.set_note(3, "a price")
-    reviewer.set_tags(3, "numbers")
-    assert not standing(study).is_stale
+    reviewer.set_shared_tags([3], "numbers")
+    assert not prediction_status(study).is_stale
 
-    reviewer.correct(3, Label.FACT)
-    assert standing(study).is_stale
-    assert list(list_sentences(study, View(Show.CORRECTED)).ids) == [3]
+    reviewer.correct(3, Meaning.FACT)
+    assert prediction_status(study).is_stale
+    assert list(list_sentences(study, SentenceFilter(Show.CORRECTED)).ids) == [3]
 
 
 def test_tags_are_counted_however_they_are_typed(study):
     reviewer = Reviewer(study)
-    reviewer.set_tags(2, "Loaded word")
-    reviewer.set_tags(3, " loaded   WORD ,numbers,, Numbers")
+    reviewer.set_shared_tags([2], "Loaded word")
+    reviewer.set_shared_tags([3], " loaded   WORD ,numbers,, Numbers")
 
     assert tag_counts(study) == {"Loaded word": 2, "numbers": 1}
-    assert list(list_sentences(study, View(tag="numbers")).ids) == [3]
+    assert list(list_sentences(study, SentenceFilter(tag="numbers")).ids) == [3]
 
 
 def test_a_sentence_that_awaits_a_judgment_cannot_be_corrected(study):
     awaited = made_up.await_a_school_sentence(study)
 
     with pytest.raises(Refusal, match="awaits a judgment"):
-        Reviewer(study).correct(awaited.id, Label.FACT)
+        Reviewer(study).correct(awaited.id, Meaning.FACT)

@@ -1,9 +1,9 @@
 import json
 
-from core.records.labels import Coarse, Label
-from core.records.opinions import Verdict
-from core.records.views import Classifier, Show, View
-from core.study.predictions import set_verdicts
+from core.records.labels import Coarse, Meaning
+from core.records.models import Purpose
+from core.records.opinions import Prediction
+from core.review.filters import ModelChoice, SentenceFilter, Show
 from core.workflows.review.correcting import Reviewer
 from core.workflows.review.exporting import correction_rows, export_view, sentence_rows
 from tests.core.workflows.review import made_up
@@ -21,7 +21,7 @@ def exported(study, view):
 
 
 def test_a_correction_has_its_own_column_and_the_articles_columns_are_kept(study):
-    Reviewer(study).correct(3, Label.FACT)
+    Reviewer(study).correct(3, Meaning.FACT)
 
     rows = records(sentence_rows(study))
 
@@ -33,11 +33,11 @@ def test_a_correction_has_its_own_column_and_the_articles_columns_are_kept(study
 
 def test_corrections_keep_the_prediction_that_they_answered(study):
     reviewer = Reviewer(study)
-    reviewer.correct(3, Label.FACT)
-    reviewer.correct(5, Label.FACT)
+    reviewer.correct(3, Meaning.FACT)
+    reviewer.correct(5, Meaning.FACT)
     reviewer.undo()
-    reviewer.set_tags(2, "loaded, short")
-    made_up.predict(study, {3: Verdict(Label.FACT, 0.6)})
+    reviewer.set_shared_tags([2], "loaded, short")
+    made_up.predict(study, {3: Prediction(Meaning.FACT, 0.6)})
 
     tagged, corrected = records(correction_rows(study))
 
@@ -46,7 +46,7 @@ def test_corrections_keep_the_prediction_that_they_answered(study):
 
 
 def test_a_view_is_exported_in_its_order_with_its_gold(study):
-    rows = exported(study, View(Show.ERRORS))
+    rows = exported(study, SentenceFilter(Show.ERRORS))
 
     assert [(row["id"], row["gold"]) for row in rows] == [
         ("ferry:3", "fact"),
@@ -56,17 +56,19 @@ def test_a_view_is_exported_in_its_order_with_its_gold(study):
 
 
 def test_another_classifiers_label_does_not_take_the_place_of_the_prediction(study):
-    set_verdicts(study, {"bayes-1": {1: Verdict(Coarse.OPINION, 0.9)}})
+    made_up.evaluated(study, other={1: Prediction(Coarse.OPINION, 0.9)})
 
-    (row,) = exported(study, View(Show.ERRORS, Classifier("bayes-1")))
+    (row,) = exported(
+        study, SentenceFilter(Show.ERRORS, ModelChoice("other", purpose=Purpose.EVALUATION))
+    )
 
-    assert (row["predicted"], row["bayes-1"]) == ("fact", "opinion")
+    assert (row["predicted"], row["other"]) == ("fact", "opinion")
 
 
 def test_an_exported_view_holds_no_sentence_that_awaits_a_judgment(study):
     awaited = made_up.await_a_school_sentence(study)
 
-    texts = [row["text"] for row in exported(study, View())]
+    texts = [row["text"] for row in exported(study, SentenceFilter())]
 
     assert len(texts) == 12
     assert awaited.text not in texts

@@ -4,22 +4,23 @@ import pytest
 
 from core.records.documents import Article
 from core.records.judgments import Standard
-from core.records.labels import Coarse, Label, Level
-from core.records.opinions import Verdict
-from core.records.results import Errors, Task
-from core.records.views import Classifier, Order, Show, View
+from core.records.labels import Coarse, Level, Meaning
+from core.records.models import Task
+from core.records.opinions import Prediction
+from core.reporting.evaluations import evaluation_tables
+from core.reporting.tables import ErrorsLink
+from core.review.filters import ModelChoice, Order, SentenceFilter, Show
 from core.study.documents import add_articles
 from core.study.file import Study
-from core.study.predictions import set_document_verdicts, set_verdicts
+from core.workflows.annotation.team import close_round
 from core.workflows.evaluating import stored_evaluations
 from core.workflows.review.closeness import closest_speeches
 from core.workflows.review.correcting import Reviewer
 from core.workflows.review.listing import choices, list_sentences, load_sentences, view_of
 from core.workflows.review.reading import context, marked_sentences
-from core.workflows.team import close_round
 from tests.core.workflows.review import made_up
 
-FACT, OPINION = Verdict(Label.FACT, 0.6), Verdict(Coarse.OPINION, 0.9)
+FACT, OPINION = Prediction(Meaning.FACT, 0.6), Prediction(Coarse.OPINION, 0.9)
 
 
 def listed(study, view):
@@ -29,22 +30,27 @@ def listed(study, view):
 @pytest.mark.parametrize(
     ("view", "ids"),
     [
-        (View(), list(range(1, 14))),
-        (View(Show.ERRORS), [3, 5, 2]),
-        (View(Show.ERRORS, order=Order.LEAST_SURE), [2, 5, 3]),
-        (View(Show.ERRORS, level=Level.FINE), [3, 6, 5, 2]),
-        (View(Show.ERRORS, standard=Standard.B), [2]),
-        (View(Show.ERRORS, cell=(Coarse.FACT, Coarse.OPINION)), [3, 5]),
-        (View(Show.JUDGED, level=Level.FINE, cell=(Label.NEGATIVE, Label.POSITIVE)), [6]),
-        (View(Show.JUDGED), [3, 1, 6, 5, 2, 7]),
-        (View(Show.ERRORS, source="Gazette"), [5]),
-        (View(Show.ERRORS, search="island"), [2]),
-        (View(confidence=(0.85, 0.9)), [1, 6, 11]),
-        (View(confidence=(0.85, 0.9), order=Order.SUREST), [1, 11, 6]),
-        (View(predicted=Label.NEGATIVE), [3, 11, 12]),
-        (View(predicted=Coarse.OPINION, source="Herald"), [3, 4]),
-        (View(search="turbine", order=Order.SUREST), [11, 12, 5]),
-        (View(search="ridge turbines", document=made_up.WIND_SPEECH), [11]),
+        (SentenceFilter(), list(range(1, 14))),
+        (SentenceFilter(Show.ERRORS), [3, 5, 2]),
+        (SentenceFilter(Show.ERRORS, order=Order.LEAST_SURE), [2, 5, 3]),
+        (SentenceFilter(Show.ERRORS, level=Level.FINE), [3, 6, 5, 2]),
+        (SentenceFilter(Show.ERRORS, standard=Standard.B), [2]),
+        (SentenceFilter(Show.ERRORS, cell=(Coarse.FACT, Coarse.OPINION)), [3, 5]),
+        (
+            SentenceFilter(
+                Show.JUDGED, level=Level.FINE, cell=(Meaning.NEGATIVE, Meaning.POSITIVE)
+            ),
+            [6],
+        ),
+        (SentenceFilter(Show.JUDGED), [3, 1, 6, 5, 2, 7]),
+        (SentenceFilter(Show.ERRORS, source="Gazette"), [5]),
+        (SentenceFilter(Show.ERRORS, search="island"), [2]),
+        (SentenceFilter(confidence=(0.85, 0.9)), [1, 6, 11]),
+        (SentenceFilter(confidence=(0.85, 0.9), order=Order.SUREST), [1, 11, 6]),
+        (SentenceFilter(predicted=Meaning.NEGATIVE), [3, 11, 12]),
+        (SentenceFilter(predicted=Coarse.OPINION, source="Herald"), [3, 4]),
+        (SentenceFilter(search="turbine", order=Order.SUREST), [11, 12, 5]),
+        (SentenceFilter(search="ridge turbines", document=made_up.WIND_SPEECH), [11]),
     ],
 )
 def test_each_filter_lists_its_sentences_in_its_order(study, view, ids):
@@ -53,11 +59,11 @@ def test_each_filter_lists_its_sentences_in_its_order(study, view, ids):
 
 @pytest.mark.parametrize("typed", ['"', "ferry AND", "ferr*", "NEAR(", "'; DROP TABLE notes; --"])
 def test_a_search_is_words_and_never_an_operator(study, typed):
-    assert listed(study, View(search=typed)) == []
+    assert listed(study, SentenceFilter(search=typed)) == []
 
 
 def test_the_confusion_counts_leave_out_what_is_uncertain(study):
-    assert list_sentences(study, View()).confusion == {
+    assert list_sentences(study, SentenceFilter()).confusion == {
         ("fact", "fact"): 1,
         ("fact", "opinion"): 2,
         ("opinion", "fact"): 1,
@@ -67,48 +73,40 @@ def test_the_confusion_counts_leave_out_what_is_uncertain(study):
 
 @pytest.mark.parametrize("order", Order)
 def test_a_longer_listing_starts_as_the_shorter_did(study, order):
-    short, long = (list_sentences(study, View(order=order), most) for most in (5, 50))
+    short, long = (list_sentences(study, SentenceFilter(order=order), most) for most in (5, 50))
 
     assert (len(short.ids), short.is_whole, long.is_whole) == (5, False, True)
     assert long.ids[:5] == short.ids
 
 
 def test_the_most_evenly_split_sentence_is_the_most_disputed(study):
-    set_verdicts(
+    made_up.evaluated(
         study,
-        {
-            "a": {1: FACT, 2: FACT, 3: FACT},
-            "b": {1: FACT, 2: OPINION, 3: FACT},
-            "c": {1: FACT, 2: OPINION, 3: OPINION},
-            "d": {1: FACT, 2: OPINION, 3: Verdict(Label.NEGATIVE)},
-            "polarity-a": {1: Verdict(Label.NEUTRAL)},
-        },
+        a={1: FACT, 2: OPINION, 3: FACT},
+        b={1: FACT, 2: OPINION, 3: FACT},
+        c={1: FACT, 2: OPINION, 3: OPINION},
     )
+    made_up.evaluated(study, Task.POLARITY, a={1: Prediction(Meaning.NEUTRAL)})
 
-    assert listed(study, View(Show.DISPUTED)) == [3, 2]
+    assert listed(study, SentenceFilter(Show.DISPUTED)) == [3, 2]
 
 
 def test_a_row_of_results_leads_to_that_classifiers_own_errors(study):
-    positive, negative = Verdict(Label.POSITIVE), Verdict(Label.NEGATIVE)
-    set_verdicts(
-        study,
-        {
-            "bayes-1": {1: OPINION, 2: OPINION, 3: FACT},
-            "polarity-tuned": {1: positive, 2: negative, 6: positive},
-        },
-    )
-    set_document_verdicts(study, {"bayes": {made_up.FERRY: FACT, made_up.WIND: FACT}})
+    positive, negative = Prediction(Meaning.POSITIVE), Prediction(Meaning.NEGATIVE)
+    made_up.evaluated(study, other={1: OPINION, 2: OPINION, 3: FACT})
+    made_up.evaluated(study, Task.POLARITY, tuned={1: positive, 2: negative, 6: positive})
+    made_up.evaluated(study, Task.DOCUMENTS, bayes={made_up.FERRY: FACT, made_up.WIND: FACT})
 
-    assert listed(study, view_of(Errors(Task.SENTENCES, "bayes-1", Standard.A))) == [1]
-    assert listed(study, view_of(Errors(Task.POLARITY, "polarity-tuned", Standard.A))) == [6]
-    assert listed(study, view_of(Errors(Task.DOCUMENTS, "bayes"))) == [5]
+    assert listed(study, view_of(ErrorsLink(Task.SENTENCES, "other", Standard.A))) == [1]
+    assert listed(study, view_of(ErrorsLink(Task.POLARITY, "tuned", Standard.A))) == [6]
+    assert listed(study, view_of(ErrorsLink(Task.DOCUMENTS, "bayes"))) == [5]
 
 
 def test_a_second_run_lists_what_it_changed_with_the_label_before(study):
     made_up.predict(study, {3: FACT})
 
-    assert listed(study, View(Show.CHANGED)) == [3]
-    assert load_sentences(study, [3], Classifier())[3].previous is Label.NEGATIVE
+    assert listed(study, SentenceFilter(Show.CHANGED)) == [3]
+    assert load_sentences(study, [3], ModelChoice())[3].previous == Meaning.NEGATIVE
 
 
 def test_a_topic_holds_the_articles_that_have_its_phrase(study):
@@ -116,11 +114,11 @@ def test_a_topic_holds_the_articles_that_have_its_phrase(study):
     close_round(study, 1)
 
     assert choices(study).topics == ["school"]
-    assert listed(study, View(topic="school")) == [9, 10]
+    assert listed(study, SentenceFilter(topic="school")) == [9, 10]
 
 
 def test_a_speech_leads_to_the_closest_news_and_a_search_narrows_them(study):
-    near = View(near_speech=made_up.WIND_SPEECH)
+    near = SentenceFilter(near_speech=made_up.WIND_SPEECH)
 
     assert listed(study, near)[0] == 5
     assert not {11, 12, 13} & set(listed(study, near))
@@ -149,31 +147,35 @@ def test_a_speech_is_not_among_the_closest_to_its_own_sentence(study):
 def test_an_awaited_sentence_is_nowhere_until_its_round_is_closed(study):
     awaited = made_up.await_a_school_sentence(study)
     add_articles(study, [Article("reprint", awaited.text)])
-    views = View(), View(order=Order.SUREST), View(near_speech=made_up.SCHOOL_SPEECH)
+    views = (
+        SentenceFilter(),
+        SentenceFilter(order=Order.SUREST),
+        SentenceFilter(near_speech=made_up.SCHOOL_SPEECH),
+    )
 
-    for view in (*views, View(search="school"), View(document=made_up.SCHOOL)):
+    for view in (*views, SentenceFilter(search="school"), SentenceFilter(document=made_up.SCHOOL)):
         assert not {awaited.id, 14} & set(listed(study, view))
-    assert load_sentences(study, [awaited.id, 14], Classifier()) == {}
+    assert load_sentences(study, [awaited.id, 14], ModelChoice()) == {}
     for sentences in (marked_sentences(study, made_up.SCHOOL), context(study, 9, reach=1)):
         assert [s.id for s in sentences if s.label is None] == [awaited.id]
 
     close_round(study, 1)
-    assert {awaited.id, 14} <= set(listed(study, View()))
+    assert {awaited.id, 14} <= set(listed(study, SentenceFilter()))
 
 
 def test_a_wrongly_classed_article_is_listed_though_its_first_sentence_is_awaited(study):
     study.execute("UPDATE documents SET type = 'news' WHERE key = 'school'")
-    set_document_verdicts(study, {"bayes": {made_up.SCHOOL: OPINION}})
+    made_up.evaluated(study, Task.DOCUMENTS, bayes={made_up.SCHOOL: OPINION})
     made_up.await_a_school_sentence(study, id=9)
 
-    assert listed(study, view_of(Errors(Task.DOCUMENTS, "bayes"))) == [10]
+    assert listed(study, view_of(ErrorsLink(Task.DOCUMENTS, "bayes"))) == [10]
 
 
 def test_the_errors_behind_each_row_of_results_give_its_figure(sample):
     figures = []
     with Study(sample) as study:
         close_round(study, 1)
-        tables = [stored.evaluation.tables[0] for stored in stored_evaluations(study)]
+        tables = [evaluation_tables(stored.evaluation)[0] for stored in stored_evaluations(study)]
         for row in (row for table in tables for row in table.rows if row.errors):
             if row.errors.task is not Task.STANCE:
                 listing = list_sentences(study, view_of(row.errors))

@@ -5,25 +5,42 @@ from statistics import fmean
 
 import pytest
 
-from core.records.debates import Answers
-from core.records.graph import Splitting, StanceModel
+from core.records.debates import Answers, Side
+from core.records.graph import Splitting
 from core.records.progress import silent
+from core.reporting.evaluations import evaluation_tables
 from core.stance.cut import cut_graph
 from core.stance.predicting import predict_graphs
+from core.stance.registry import STANCE_MODELS
 from core.study.debates import all_debates
 from core.study.file import Study
-from core.workflows.importing import import_files
+from core.study.transcripts import classified_speakers
+from core.workflows.corpus.importing import import_files
 from core.workflows.stance.evaluating import evaluate_stance
+from core.workflows.stance.finding import list_debates
+from core.workflows.stance.imported import add_speaker_model
 from core.workflows.stance.settings import DEFAULT_BILL_WORDS
+from tests.core.stance.made_up import noisy_scores
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
 def convote(real_data, tmp_path_factory):
+    """With an imported model, whose scores are the votes under noise."""
     with Study.create(tmp_path_factory.mktemp("convote") / "convote.aisle") as study:
         import_files(study, [real_data / "debates" / "convote_v1.1.tar.gz"])
+        add_speaker_model(study, "noisy", imported_scores(study))
         yield study
+
+
+def imported_scores(study):
+    noisy = noisy_scores(all_debates(study))
+    return {
+        (debate, speaker): noisy[debate][speaker]
+        for debate, speakers in classified_speakers(study).items()
+        for speaker in speakers
+    }
 
 
 @pytest.fixture(scope="module")
@@ -39,10 +56,10 @@ def folds(convote):
 def percentages(evaluation):
     return {
         (table.key, row.name, key): 100 * cell.value
-        for table in evaluation.tables
+        for table in evaluation_tables(evaluation)
         for row in table.rows
         for key, cell in row.cells.items()
-        if not isinstance(cell, str)
+        if not isinstance(cell, str) and cell.value is not None
     }
 
 
@@ -88,7 +105,7 @@ def test_the_tuned_model_reaches_83_and_a_half_of_speakers_over_three_seeds(conv
     def speakers_right(seed):
         return 100 * fmean(
             label is votes[debate][speaker]
-            for debate, graph in graphs(recorded, StanceModel.TUNED, seed).items()
+            for debate, graph in graphs(recorded, "tuned", seed).items()
             for speaker, label in cut_graph(graph).labels.items()
         )
 
@@ -101,9 +118,23 @@ def test_on_the_same_input_the_tuned_model_is_above_the_published_figures(fixed,
     assert folds["stance", "tuned-same-input", "speaker_accuracy"] > 82.45
 
 
-@pytest.mark.parametrize("model", StanceModel)
+@pytest.mark.parametrize("model", STANCE_MODELS)
 def test_a_real_debate_gets_the_same_graph_without_its_votes_and_parties(convote, model):
     first, *others = all_debates(convote)[:12]
     blind = replace(first, answers=Answers({}, {}))
     key = first.debate.key
     assert graphs([blind, *others], model)[key] == graphs([first, *others], model)[key]
+
+
+def test_noisy_imported_scores_are_scored_as_given_and_the_cut_does_better(convote, folds):
+    votes = {each.debate.key: each.answers.votes for each in all_debates(convote)}
+    as_given = 100 * fmean(
+        (score > 0) == (votes[debate][speaker] is Side.SUPPORT)
+        for (debate, speaker), score in imported_scores(convote).items()
+    )
+    wrong_in_review = sum(each.wrong for each in list_debates(convote, "noisy"))
+
+    linked = folds["stance", "noisy+links", "speaker_accuracy"]
+    assert folds["stance", "noisy", "speaker_accuracy"] == pytest.approx(as_given)
+    assert linked > as_given + 5
+    assert linked == pytest.approx(100 - 100 * wrong_in_review / 1699)

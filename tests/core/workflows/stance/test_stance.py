@@ -8,17 +8,18 @@ import pytest
 
 from core.records.debates import Side
 from core.records.errors import Cancelled, Refusal
-from core.records.graph import StanceModel
 from core.records.scenarios import SavedScenario
 from core.stance.cut import cut_graph
+from core.stance.registry import STANCE_MODELS
 from core.study.debates import add_debate
-from core.study.graphs import all_graphs, load_graph
+from core.study.graphs import load_graph
 from core.study.scenarios import load_work, store_work
-from core.workflows.importing import import_files
+from core.workflows.corpus.importing import import_files
 from core.workflows.stance.exporting import export_graph, speech_rows
-from core.workflows.stance.predicting import fit_stance, predict_stance, store_stance
+from core.workflows.stance.predicting import fit_stance, predict_stance
 from core.workflows.stance.settings import bill_words, set_bill_words
 from tests.core.stance.made_up import corpus, debate, without_votes
+from tests.stored import all_graphs
 
 
 @pytest.fixture
@@ -47,12 +48,12 @@ def pin_against_the_model(study, name):
     return label
 
 
-@pytest.mark.parametrize("model", StanceModel)
+@pytest.mark.parametrize("model", STANCE_MODELS)
 def test_graphs_come_back_from_the_study_as_they_were_fitted(debates, model):
     fitted = fit_stance(debates, model)
     assert all_graphs(debates) == []
 
-    run = store_stance(debates, fitted)
+    run = predict_stance(debates, model)
 
     assert [load_graph(debates, it.debate) for it, _ in fitted.graphs] == [
         graph for graph, _ in fitted.graphs
@@ -61,7 +62,7 @@ def test_graphs_come_back_from_the_study_as_they_were_fitted(debates, model):
     assert "Not validated" in run.summary
 
 
-def test_a_new_run_replaces_the_old_and_a_cancelled_one_leaves_it(predicted):
+def test_a_new_run_replaces_only_its_own_models_and_a_cancelled_one_nothing(predicted):
     before = all_graphs(predicted)
 
     def cancel(stage, done, total):
@@ -69,12 +70,14 @@ def test_a_new_run_replaces_the_old_and_a_cancelled_one_leaves_it(predicted):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        predict_stance(predicted, StanceModel.PAPER, progress=cancel)
+        predict_stance(predicted, "paper", progress=cancel)
     assert all_graphs(predicted) == before
 
-    predict_stance(predicted, StanceModel.PAPER)
-    assert [graph.model for graph in all_graphs(predicted)] == [StanceModel.PAPER] * 3
-    assert predicted.value("SELECT count(*) FROM graph_nodes") == 30
+    predict_stance(predicted, "paper")
+    assert [graph.model for graph in all_graphs(predicted)] == ["paper"] * 3
+    assert [load_graph(predicted, graph.debate, "tuned") for graph in before] == before
+    predict_stance(predicted, "paper")
+    assert predicted.value("SELECT count(*) FROM graph_nodes") == 60
 
 
 def test_the_words_for_the_bill_decide_the_similarity_links(predicted):

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from annotator.window import theme
+from annotator.window.review.debates.graph.edges import Stroke
 from annotator.window.review.debates.graph.marks import Mark, paint_halo
-from annotator.window.review.debates.graph.wires import Stroke
 from core.records.debates import Side
 from core.records.graph import LinkKind
 
@@ -18,20 +18,23 @@ Sample = Callable[[QPainter, QPointF], None]
 
 
 class Legend:
-    """Its entries never come and go with the labels, or the plot would jump during a drag."""
+    """The graph's key. Its entries are fixed, so that the plot doesn't jump during a drag."""
 
-    def __init__(self, has_votes: bool, metrics: QFontMetricsF, width: float) -> None:
+    def __init__(
+        self, has_votes: bool, metrics: QFontMetricsF, width: float, corner: float
+    ) -> None:
         speakers: dict[str, Sample] = {
             "supports": _mark(Mark(Side.SUPPORT)),
             "opposes": _mark(Mark(Side.OPPOSE)),
             "wrong": _mark(Mark(None, is_wrong=True)),
+            "rebel": _mark(Mark(None, is_rebel=True), radius=3),
             "moved by links": _mark(Mark(None, is_moved=True)),
             "flipped": _mark(Mark(None, is_flipped=True), radius=2.5),
             "pinned": _mark(Mark(None, is_pinned=True)),
             "would flip too": _follower,
         }
         if not has_votes:
-            del speakers["wrong"]
+            del speakers["wrong"], speakers["rebel"]
         links: dict[str, Sample] = {
             "reference": partial(_line, LinkKind.REFERENCE, False),
             "similar": partial(_line, LinkKind.SIMILARITY, False),
@@ -50,7 +53,7 @@ class Legend:
                     x, y = 0.0, y + line
                 self._placed.append((QRectF(x, y, size, line), text, group[text]))
                 x += size
-        self.height = y + line
+        self.height = y + line * (2 if x + corner > width else 1)
 
     def paint(self, painter: QPainter, corner: QPointF) -> None:
         for place, text, sample in self._placed:

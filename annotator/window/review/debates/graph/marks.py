@@ -8,25 +8,26 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from annotator.window import theme
 from core.records.debates import Side
-from core.records.labels import Coarse, Label
-from core.stance.whatif.outcome import Standing
+from core.records.labels import Coarse, Meaning
+from core.stance.whatif.outcome import SpeakerResult
 
 REACH = 13
-"""How far a mark's trimmings can stand out from its body."""
+"""How many pixels a ring, rays or a pin can stand out from the mark."""
 
 
 @dataclass(frozen=True)
 class Mark:
     side: Side | None
-    """None is grey, for the legend."""
+    """None draws a grey mark, for the legend."""
     is_wrong: bool = False
     is_moved: bool = False
     is_flipped: bool = False
     is_pinned: bool = False
+    is_rebel: bool = False
 
     @classmethod
-    def of(cls, it: Standing) -> "Mark":
-        return cls(it.label, it.is_wrong, it.is_moved, it.is_flipped, it.is_pinned)
+    def of(cls, it: SpeakerResult, is_rebel: bool) -> "Mark":
+        return cls(it.label, it.is_wrong, it.is_moved, it.is_flipped, it.is_pinned, is_rebel)
 
     def paint(self, painter: QPainter, centre: QPointF, radius: float) -> None:
         colours = theme.colours()
@@ -39,7 +40,14 @@ class Mark:
         fill = theme.colour_of(self.side) if self.side else QColor(colours.muted)
         self._shape(painter, centre, radius + 0.4, fill, QPen(paper, 0.8))
         if self.is_moved:
-            self._shape(painter, centre, radius * 0.45, paper, QPen(Qt.PenStyle.NoPen))
+            end = QPointF(radius, -radius) * 0.75
+            painter.setPen(QPen(paper, max(1.4, radius * 0.3), c=Qt.PenCapStyle.FlatCap))
+            painter.drawLine(centre - end, centre + end)
+        if self.is_rebel:
+            tip = centre + QPointF(0, outer + 0.5)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(ink)
+            painter.drawPolygon([tip, tip + QPointF(-3.5, 5), tip + QPointF(3.5, 5)])
         if self.is_pinned:
             head = centre + QPointF(radius * 0.6 + 3, -radius * 0.6 - 5)
             painter.setPen(QPen(ink, 1.6, c=Qt.PenCapStyle.RoundCap))
@@ -62,7 +70,10 @@ class Mark:
 
 
 def paint_halo(painter: QPainter, centre: QPointF, radius: float, is_follower: bool) -> None:
-    """Fainter for those who would flip too. It has no outline, since a ring means wrong."""
+    """Paint the glow behind the selected speaker, or a fainter one for those who would flip too.
+
+    It has no outline, since a ring means wrong.
+    """
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(glow(0.5 if is_follower else 1.3))
     reach = radius + (4.5 if is_follower else 7)
@@ -70,7 +81,7 @@ def paint_halo(painter: QPainter, centre: QPointF, radius: float, is_follower: b
 
 
 def glow(strength: float = 1.0) -> QColor:
-    """The colour of what is chosen."""
+    """The colour that highlights the selection."""
     colour = QColor("#ffd84d")
     colour.setAlphaF(strength * (0.5 if theme.is_dark() else 0.75))
     return colour
@@ -81,6 +92,6 @@ def similarity_colour(alpha: float = 1.0) -> QColor:
 
 
 def _rays(painter: QPainter, centre: QPointF, radius: float) -> None:
-    painter.setPen(QPen(theme.colour_of(Label.MIXED), 1.7, c=Qt.PenCapStyle.RoundCap))
+    painter.setPen(QPen(theme.colour_of(Meaning.MIXED), 1.7, c=Qt.PenCapStyle.RoundCap))
     ways = [QPointF(math.cos(k * math.pi / 4), math.sin(k * math.pi / 4)) for k in range(8)]
     painter.drawLines([QLineF(centre + way * radius, centre + way * (radius + 3)) for way in ways])

@@ -16,17 +16,17 @@ from PySide6.QtGui import (
     QPen,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QCheckBox, QToolTip, QWidget
 
 from annotator.window import theme
 from annotator.window.review.debates import wording
-from annotator.window.review.debates.desk import LANE, Desk, Focus
-from annotator.window.review.debates.graph.pictures import Backdrop, stamp
+from annotator.window.review.debates.graph.backdrop import Backdrop
 from annotator.window.review.debates.graph.scene import Scene
-from annotator.window.review.debates.graph.stage import Stage, Subject
-from annotator.window.widgets.basics import tooltip
-from core.stance.whatif.outcome import Case
-from core.workflows.debates.analysis import Question, spring_layout
+from annotator.window.review.debates.graph.viewport import GraphContents, GraphViewport
+from annotator.window.review.debates.view_model import WORKER, DebateViewModel, SpeakerSelection
+from annotator.window.widgets.basics import STRETCH, column, row, tooltip
+from core.stance.whatif.outcome import DebateInputs
+from core.workflows.stance.analysis import AnalysisRequest, spring_layout
 
 MOST_ZOOM = 12.0
 ZOOM_STEP = 1.4
@@ -41,52 +41,77 @@ ARROWS = {
 class GraphView(QWidget):
     speaker_chosen = Signal(str)
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, view_model: DebateViewModel) -> None:
         super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Graph of the debate")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumHeight(150)
-        self._desk = desk
-        self._subject = self._new_subject()
-        self._speaker = desk.focus.speaker
+        self._view_model = view_model
+        self._contents = self._new_contents()
+        self._speaker = view_model.selection.speaker
         self._uses_springs = False
-        self._stage: Stage | None = None
+        self._viewport: GraphViewport | None = None
         self._backdrop = Backdrop()
         self._found: set[str] | None = None
         self._grab: tuple[QPointF, QPointF] | None = None
         self._has_panned = False
-        desk.moved.connect(self.update)
-        desk.changed.connect(self._follow)
+        self._outcome = view_model.outcome
+        self._just_flipped: list[str] = []
+        self.true_parties = QCheckBox("True parties")
+        self.true_parties.setToolTip(tooltip("Only the lanes change. The model is not told."))
+        self.true_parties.toggled.connect(view_model.show_true_parties)
+        self.setLayout(column(STRETCH, row(STRETCH, self.true_parties)))
+        view_model.moved.connect(self._note_flips)
+        view_model.changed.connect(self._follow)
 
     @property
     def scene(self) -> Scene:
-        desk, area = self._desk, QRectF(self.rect()).marginsRemoved(QMarginsF(1, 1, 1, 0))
-        if not self._stage or (self._stage.subject, self._stage.area) != (self._subject, area):
-            before = self._stage
-            self._stage = Stage(self._subject, area, _smaller(self.font()))
-            if before and before.subject.case.trained is self._subject.case.trained:
-                self._stage.look(before.zoom, before.pan)
-        margin = (desk.margins or {}).get(desk.focus.speaker)
+        view_model, area = (
+            self._view_model,
+            QRectF(self.rect()).marginsRemoved(QMarginsF(1, 1, 1, 0)),
+        )
+        if not self._viewport or (self._viewport.contents, self._viewport.area) != (
+            self._contents,
+            area,
+        ):
+            before = self._viewport
+            self._viewport = GraphViewport(
+                self._contents, area, _smaller(self.font()), self.true_parties.sizeHint().width()
+            )
+            if before and before.contents.inputs.trained is self._contents.inputs.trained:
+                self._viewport.look(before.zoom, before.pan)
+        margin = (view_model.margins or {}).get(view_model.selection.speaker)
         followers = margin.followers if margin else ()
-        return Scene(self._stage, desk.outcome, desk.focus, followers, self._found)
+        return Scene(
+            self._viewport,
+            view_model.outcome,
+            view_model.selection,
+            followers,
+            self._found,
+            self._just_flipped,
+        )
 
     def use_springs(self, uses_springs: bool) -> None:
         self._uses_springs = uses_springs
-        before, self._subject = self._subject, self._new_subject()
+        self.true_parties.setEnabled(not uses_springs)
+        before, self._contents = self._contents, self._new_contents()
         if uses_springs:
-            if before.case.trained is self._subject.case.trained:  # the old places do meanwhile
-                self._subject = replace(self._subject, springs=before.springs)
-            question = Question.behind(self._desk.outcome)
-            take = partial(self._take_springs, self._subject.case)
-            self._desk.session.ask(spring_layout, question, on_done=take, lane=LANE)
+            if before.inputs.trained is self._contents.inputs.trained:  # keep the old positions
+                self._contents = replace(self._contents, springs=before.springs)
+            request = AnalysisRequest.behind(self._view_model.outcome)
+            take = partial(self._take_springs, self._contents.inputs)
+            self._view_model.session.ask(spring_layout, request, on_done=take, worker=WORKER)
         self.update()
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
-        stage = self.scene.stage
+        viewport = self.scene.viewport
         if about is None:
-            about = next((stage.centres[it] for it in self.scene.chosen), stage.plot.center())
-        fixed, zoom = about - stage.plot.topLeft(), min(max(stage.zoom * factor, 1), MOST_ZOOM)
-        stage.look(zoom, fixed - (fixed - stage.pan) * (zoom / stage.zoom))
+            about = next((viewport.centres[it] for it in self.scene.chosen), viewport.plot.center())
+        fixed, zoom = (
+            about - viewport.plot.topLeft(),
+            min(max(viewport.zoom * factor, 1), MOST_ZOOM),
+        )
+        viewport.look(zoom, fixed - (fixed - viewport.pan) * (zoom / viewport.zoom))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -96,14 +121,14 @@ class GraphView(QWidget):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, backdrop)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            scene.paint_speakers(painter, stamp)
+            scene.paint_speakers(painter)
             if uses_keys and self.hasFocus():
                 painter.setPen(QPen(QColor(theme.colours().accent), 2))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRoundedRect(scene.stage.plot, 7, 7)
+                painter.drawRoundedRect(scene.viewport.plot, 7, 7)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._grab, self._has_panned = (event.position(), self.scene.stage.pan), False
+        self._grab, self._has_panned = (event.position(), self.scene.viewport.pan), False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grab is None:
@@ -113,80 +138,95 @@ class GraphView(QWidget):
             )
         elif (drag := event.position() - self._grab[0]).manhattanLength() > 6 or self._has_panned:
             self._has_panned = True
-            self.scene.stage.look(self.scene.stage.zoom, self._grab[1] + drag)
+            self.scene.viewport.look(self.scene.viewport.zoom, self._grab[1] + drag)
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._grab = None
-        if self._has_panned or (focus := self._at(event.position())) is None:
+        if self._has_panned or (selection := self._at(event.position())) is None:
             return
-        if focus.link:
-            self._desk.inspect(focus)
+        if selection.link:
+            self._view_model.inspect(selection)
         else:
-            self.speaker_chosen.emit(focus.speaker)
+            self.speaker_chosen.emit(selection.speaker)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom_by(ZOOM_STEP ** (event.angleDelta().y() / 240), event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """An arrow goes to the nearest speaker that lies its way."""
-        way, stage = ARROWS.get(Qt.Key(event.key())), self.scene.stage
+        """An arrow key selects the nearest speaker in its direction."""
+        way, viewport = ARROWS.get(Qt.Key(event.key())), self.scene.viewport
         if way is None:
             super().keyPressEvent(event)
             return
-        wiring = self._desk.outcome.case.wiring
-        offsets = stage.points - stage.points[wiring.places.get(self._desk.focus.speaker, 0)]
+        builder = self._view_model.outcome.inputs.builder
+        offsets = (
+            viewport.points
+            - viewport.points[builder.places.get(self._view_model.selection.speaker, 0)]
+        )
         ahead, aside = offsets @ way, np.abs(offsets @ way[::-1])
         if (ahead > 0).any():
             nearest = np.where(ahead > 0, ahead + 2 * aside, np.inf).argmin()
-            self.speaker_chosen.emit(wiring.speakers[nearest])
+            self.speaker_chosen.emit(builder.speakers[nearest])
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            focus = self._at(QPointF(event.pos()))
-            text = wording.describe(self._desk, focus) if focus else ""
+            selection = self._at(QPointF(event.pos()))
+            text = wording.describe(self._view_model, selection) if selection else ""
             QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
         return super().event(event)
 
-    def _at(self, point: QPointF) -> Focus | None:
-        """A speaker comes before the chosen speaker's links, and those before the rest."""
-        scene, speakers = self.scene, self._desk.outcome.cut.speakers
-        if (place := scene.stage.speaker_near(point)) is not None:
-            return Focus(speakers[place])
-        near = partial(scene.stage.wires.near, point, within=4)
+    def _at(self, point: QPointF) -> SpeakerSelection | None:
+        """What is at a point: a speaker, or else a link of the selected speaker, or any link."""
+        scene, speakers = self.scene, self._view_model.outcome.cut.speakers
+        if (place := scene.viewport.speaker_near(point)) is not None:
+            return SpeakerSelection(speakers[place])
+        near = partial(scene.viewport.edges.near, point, within=4)
         link = near(scene.foreground) or near(scene.background)
-        if link is None or not scene.stage.plot.contains(point):
+        if link is None or not scene.viewport.plot.contains(point):
             return None
         one, other = (speakers[end] for end in link.ends)
-        if other == self._desk.focus.speaker:
+        if other == self._view_model.selection.speaker:
             one, other = other, one
-        return Focus(one, link.stroke.kind, other)
+        return SpeakerSelection(one, link.stroke.kind, other)
 
     def _follow(self) -> None:
-        desk = self._desk
-        if self._subject.case is not desk.outcome.case:
+        view_model = self._view_model
+        if self._contents.drawn is not view_model.drawn:
             self.use_springs(self._uses_springs)
-        is_searching = desk.matches is not None
-        self._found = {turn.speaker for turn in desk.found_turns()} if is_searching else None
-        if desk.focus.speaker != self._speaker:
-            self._speaker = desk.focus.speaker
+        self.true_parties.setVisible(view_model.can_show_true_parties)
+        is_searching = view_model.found.matches is not None
+        self._found = {turn.speaker for turn in view_model.found.turns()} if is_searching else None
+        if view_model.selection.speaker != self._speaker:
+            self._speaker = view_model.selection.speaker
             self._bring_into_view()
-        self.setAccessibleDescription(wording.describe(desk, desk.focus))
+        self.setAccessibleDescription(wording.describe(view_model, view_model.selection))
+        self._note_flips()
+
+    def _note_flips(self) -> None:
+        before, now = self._outcome, self._view_model.outcome
+        self._outcome = now
+        if before.inputs.trained is not now.inputs.trained:
+            self._just_flipped = []
+        elif flipped := [it for it, side in now.labels.items() if before.labels[it] is not side]:
+            self._just_flipped = flipped
         self.update()
 
     def _bring_into_view(self) -> None:
-        scene, stage = self.scene, self.scene.stage
+        scene, viewport = self.scene, self.scene.viewport
         for place in scene.chosen[:1]:
-            if not stage.plot.contains(stage.centres[place]):
-                stage.look(stage.zoom, stage.pan + stage.plot.center() - stage.centres[place])
+            if not viewport.plot.contains(viewport.centres[place]):
+                viewport.look(
+                    viewport.zoom, viewport.pan + viewport.plot.center() - viewport.centres[place]
+                )
 
-    def _new_subject(self) -> Subject:
-        return Subject(self._desk.outcome.case, self._desk.name, self._desk.lane_name)
+    def _new_contents(self) -> GraphContents:
+        return GraphContents(self._view_model.outcome.inputs, self._view_model.drawn)
 
-    def _take_springs(self, case: Case, places: dict[str, tuple[float, float]]) -> None:
-        if self._uses_springs and case is self._subject.case:
-            self._subject = replace(self._subject, springs=places)
+    def _take_springs(self, inputs: DebateInputs, places: dict[str, tuple[float, float]]) -> None:
+        if self._uses_springs and inputs is self._contents.inputs:
+            self._contents = replace(self._contents, springs=places)
             self.update()
 
 

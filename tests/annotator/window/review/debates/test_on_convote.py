@@ -7,11 +7,11 @@ from PySide6.QtTest import QTest
 from benchmarks.reviewer import errors_mended
 from core.records.graph import pair
 from core.study.file import Study
-from core.workflows.importing import import_files
+from core.workflows.corpus.importing import import_files
 from core.workflows.stance.predicting import predict_stance
 from tests.annotator.cli.running import run_json
 from tests.annotator.window.pointer import click_cell
-from tests.annotator.window.review.debates.hands import drag, labels, reading
+from tests.annotator.window.review.debates.gui_actions import drag, labels, reading
 from tests.annotator.window.user import click, named, press
 
 pytestmark = pytest.mark.slow
@@ -25,15 +25,15 @@ def convote(real_data, tmp_path_factory):
         return study.path
 
 
-def find_a_wrong_speaker_held_by_one_link(shell, desk):
+def find_a_wrong_speaker_held_by_one_link(shell, view_model):
     """Step through the errors, and return the row of that link among the speaker's pulls."""
     for _ in range(40):
-        for _ in range(desk.outcome.tally.wrong):
+        for _ in range(view_model.outcome.tally.wrong):
             press(shell, "Ctrl+Shift+J")
-            speaker = desk.focus.speaker
-            for row, pull in enumerate(desk.outcome.pulls(speaker)):
+            speaker = view_model.selection.speaker
+            for row, pull in enumerate(view_model.outcome.pulls(speaker)):
                 if pull.other and labels(shell)[pull.other] is labels(shell)[speaker]:
-                    point = desk.outcome.tipping_point((pull.kind, pair(speaker, pull.other)))
+                    point = view_model.outcome.tipping_point((pull.kind, pair(speaker, pull.other)))
                     if point and speaker in point.flips and point.strength > abs(pull.strength) / 9:
                         return row, point
         press(shell, "Ctrl+]")
@@ -42,11 +42,10 @@ def find_a_wrong_speaker_held_by_one_link(shell, desk):
 
 def test_an_error_is_traced_to_a_link_mended_kept_and_reproduced(convote, open_window, answer):
     shell = open_window(convote, "review")
-    desk = shell.view.page.debates.space.desk
-    click(shell, "By errors")
-    row, point = find_a_wrong_speaker_held_by_one_link(shell, desk)
-    speaker = desk.focus.speaker
-    vote = desk.bench.transcript.answers.votes[speaker]
+    view_model = shell.view.page.debates.view.view_model
+    row, point = find_a_wrong_speaker_held_by_one_link(shell, view_model)
+    speaker = view_model.selection.speaker
+    vote = view_model.editor.transcript.answers.votes[speaker]
     assert "wrong: voted" in reading(shell)
 
     click_cell(shell, "Pulls on the speaker", row)
@@ -57,13 +56,13 @@ def test_an_error_is_traced_to_a_link_mended_kept_and_reproduced(convote, open_w
 
     press(shell, "Ctrl+J")
     reading(shell)
-    click(shell, labels(shell)[desk.focus.speaker].other)
+    click(shell, labels(shell)[view_model.selection.speaker].other)
     assert labels(shell) != mended
     press(shell, "Ctrl+Z")
     assert labels(shell) == mended
     answer("text", "Weaker link")
     press(shell, "Ctrl+S")
-    debate = desk.bench.debate
+    debate = view_model.editor.debate
     shell.close()
 
     again = open_window(convote, "review")

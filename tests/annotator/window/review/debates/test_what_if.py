@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 from core.records.graph import LinkKind
 from core.study.scenarios import load_work
 from tests.annotator.window.pointer import click_cell
-from tests.annotator.window.review.debates.hands import (
+from tests.annotator.window.review.debates.gui_actions import (
     click_link,
     click_speaker,
     drag,
@@ -155,7 +155,7 @@ def test_everything_is_there_after_reopening_even_a_key_pressed_at_the_last_mome
     assert named(again, "Debate").currentData() == "002"
     assert named(again, "Scenario").currentText() == "Mine & <b>"
     press(again, "Ctrl+[")
-    scenario = again.view.page.debates.space.desk.scenario
+    scenario = again.view.page.debates.view.view_model.scenario
     assert (scenario.alphas, scenario.pins) == ({LinkKind.PARTY: 20}, {"Di": FOR})
     assert "1 correction" in reading(again)
 

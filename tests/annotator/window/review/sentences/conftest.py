@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from annotator.window.memory import settings
 from core.study.file import Study
 from core.workflows.opinion.predicting import predict_opinion
 from tests.core.workflows.review import made_up
@@ -25,6 +26,13 @@ def made_up_study(tmp_path_factory):
 def study(made_up_study, tmp_path):
     with Study(shutil.copyfile(made_up_study, tmp_path / "review.aisle")) as copy:
         yield copy
+
+
+@pytest.fixture
+def review(review):
+    """With the details open, as they are wherever there is room."""
+    settings().setValue("review/drawer", "DETAILS")
+    return review
 
 
 @pytest.fixture

@@ -3,7 +3,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSplitter
 
-from core.records.results import Errors, Task
+from core.records.models import Task
+from core.reporting.tables import ErrorsLink
 from tests.annotator.window.pointer import click_words
 from tests.annotator.window.review.sentences.reviewer import (
     choose,
@@ -94,13 +95,13 @@ def test_a_search_narrows_the_debates_too(shell):
 
 def test_undo_is_for_the_side_that_was_used_last(shell):
     press(shell, "1")
-    shell.view.session.errors_wanted.emit(Errors(Task.STANCE, "tuned"))
+    shell.view.session.errors_wanted.emit(ErrorsLink(Task.STANCE, "tuned"))
     debates = shell.view.page.debates
     press(shell, "Ctrl+Left", "3")
-    assert debates.space.desk.bench.outcome.scenario.pins
+    assert debates.view.view_model.editor.outcome.scenario.pins
 
     press(shell, "Ctrl+Z")
-    assert not debates.space.desk.bench.outcome.scenario.pins
+    assert not debates.view.view_model.editor.outcome.scenario.pins
     assert len(corrected(shell)) == 1
 
     QTest.mouseClick(named(shell, "Sentences").viewport(), Qt.MouseButton.LeftButton)

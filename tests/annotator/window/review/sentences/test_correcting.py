@@ -1,6 +1,5 @@
-from core.records.labels import Label
-from core.records.review import Remarks
-from core.workflows.opinion.predicting import retrain
+from core.records.labels import Meaning
+from core.review.sentences import Remarks
 from core.workflows.review.correcting import Reviewer
 from tests.annotator.window.review.sentences.reviewer import (
     choose,
@@ -95,7 +94,7 @@ def test_a_half_typed_note_survives_a_refresh_and_stays_with_its_sentence(shell,
     type_in(settle(shell), " list")
     click(shell, "Fact")
 
-    assert remarks(study, 3) == Remarks(Label.FACT, "a price list")
+    assert remarks(study, 3) == Remarks(Meaning.FACT, "a price list")
     assert named(shell, "Note").text() == ""
 
 
@@ -105,37 +104,6 @@ def test_a_half_typed_note_is_saved_on_quitting(shell, study):
     shell.close()
 
     assert remarks(study, 3).note == "a price"
-
-
-def test_retraining_shows_what_changed_and_how_the_scores_moved(open_window, study):
-    shell = settle(open_window(study.path, "review"))
-    before = dict(study.rows("SELECT sentence_id, label FROM predictions"))
-
-    press(shell, "1")
-    click(shell, "Retrain")
-    settle(shell)
-
-    after = dict(study.rows("SELECT sentence_id, label FROM predictions"))
-    changed = [id for id in before if before[id] != after[id]]
-    assert listed(shell) == changed
-    assert [cell[2:].lower() for cell in column(shell, "Before")] == [before[id] for id in changed]
-    # Before, one of three facts and two of three opinions were found: F1 of 2/5 and 4/7.
-    assert f"{len(changed)} predictions changed. Macro-F1 for fact or opinion" in words_on(shell)
-    assert "A (6)\n0.486 →" in words_on(shell)
-    assert f"{len(changed)} sentences whose label the last run changed" in words_on(shell)
-    assert "older than" not in words_on(shell)
-
-
-def test_a_reviewer_who_works_on_during_a_retrain_keeps_their_place(shell, study, monkeypatch):
-    endings = []
-    monkeypatch.setattr(shell.view.session, "run", lambda *_, on_done: endings.append(on_done))
-
-    press(shell, "Ctrl+R", "Down")
-    endings.pop()(retrain(study))
-
-    assert "3 errors against standard A" in words_on(settle(shell))
-    click(shell, "List changes")
-    assert named(settle(shell), "Show").currentText() == "Changed by retrain"
 
 
 def test_no_key_corrects_while_a_chosen_sentence_is_on_its_way(shell, study):

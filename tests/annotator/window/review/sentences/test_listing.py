@@ -4,11 +4,11 @@ from PySide6.QtCore import Qt
 
 from annotator.window.review.sentences import feed
 from core.records.judgments import Standard
-from core.records.labels import Coarse, Label
-from core.records.opinions import Verdict
-from core.records.results import Errors, Task
+from core.records.labels import Coarse, Meaning
+from core.records.models import Task
+from core.records.opinions import Prediction
+from core.reporting.tables import ErrorsLink
 from core.study.file import Study
-from core.study.predictions import set_document_verdicts, set_verdicts
 from tests.annotator.window.pointer import click_words
 from tests.annotator.window.review.sentences.reviewer import (
     choose,
@@ -116,14 +116,14 @@ def test_an_awaited_sentence_leaves_the_list_and_the_context(shell, study, qtbot
         assert "kitchens" not in chosen_text(shell)
 
 
-def test_results_lead_to_one_classifiers_errors_beside_the_other_verdicts(shell, study):
-    set_verdicts(study, {"bayes-1": {1: Verdict(Coarse.OPINION, 0.7)}})
+def test_results_lead_to_one_classifiers_errors_beside_the_other_models(shell, study):
+    made_up.evaluated(study, other={1: Prediction(Coarse.OPINION, 0.7)})
 
-    shell.view.session.errors_wanted.emit(Errors(Task.SENTENCES, "bayes-1", Standard.A))
+    shell.view.session.errors_wanted.emit(ErrorsLink(Task.SENTENCES, "other", Standard.A))
     press(settle(shell), "Alt+3")
 
     assert (listed(shell), column(shell, "Predicted")) == ([1], ["◆ Opinion"])
-    assert chosen_text(shell).split()[-6:] == ["Opinion", "1", "of", "3", "0.70", "bayes-1"]
+    assert chosen_text(shell).split()[-6:] == ["Opinion", "1", "of", "2", "0.70", "other"]
 
 
 def test_the_other_classifiers_answer_on_request(shell):
@@ -131,16 +131,16 @@ def test_the_other_classifiers_answer_on_request(shell):
     press(shell, "Esc", "Ctrl+End", "Alt+3")
     assert "starter" not in chosen_text(shell)
 
-    click_words(shell, "Chosen sentence", "Ask the other classifiers")
+    click_words(shell, "Chosen sentence", "Ask the other models")
 
     assert "starter" in chosen_text(shell)
-    assert "classifiers could not run" in words_on(shell) + shell.statusBar().currentMessage()
+    assert "models could not run" in words_on(shell) + shell.statusBar().currentMessage()
 
 
 def test_a_wrongly_classed_article_is_listed_whole_and_no_key_corrects_it(shell, study):
-    set_document_verdicts(study, {"bayes": {made_up.WIND: Verdict(Label.FACT, 0.7)}})
+    made_up.evaluated(study, Task.DOCUMENTS, bayes={made_up.WIND: Prediction(Meaning.FACT, 0.7)})
 
-    shell.view.session.errors_wanted.emit(Errors(Task.DOCUMENTS, "bayes"))
+    shell.view.session.errors_wanted.emit(ErrorsLink(Task.DOCUMENTS, "bayes"))
     press(settle(shell), "1", "Backspace")
 
     assert column(shell, "Text") == ["Ridge · Gazette"]

@@ -1,0 +1,74 @@
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import click
+
+from annotator.cli.options import json_option, study_argument
+from annotator.cli.output import print_json, print_rows
+from core.records.debates import shown_title
+from core.study.file import Study
+from core.workflows.corpus.debate_details import (
+    DebateDescription,
+    choose_division,
+    describe_debate,
+    edit_debate,
+)
+from core.workflows.stance.finding import find_debate
+
+
+@click.command()
+@study_argument
+@click.argument("debate")
+@click.option("--title", metavar="TEXT")
+@click.option("--date", metavar="DATE")
+@click.option("--motion", metavar="TEXT", help="The question before the chamber.")
+@click.option("--mover", metavar="NAME")
+@click.option("--mover-party", metavar="PARTY", help="Needed only if the mover doesn't speak.")
+@click.option("--division", metavar="NUMBER", help="Score the debate against this division.")
+@json_option
+def command(
+    study_path: Path, debate: str, division: str | None, as_json: bool, **details: str | None
+) -> None:
+    """Show or correct one debate's title, date, motion, mover and division.
+
+    Later imports leave your corrections alone.
+    """
+    with Study(study_path) as study:
+        key = find_debate(study, debate)
+        changes = {name: value for name, value in details.items() if value is not None}
+        if division or changes:
+            with study.transaction():
+                if division:
+                    choose_division(study, key, division)
+                edit_debate(study, key, replace(describe_debate(study, key).details, **changes))
+        described = describe_debate(study, key)
+    if as_json:
+        print_json({"id": key, **_as_json(described)})
+    else:
+        _print(described)
+
+
+def _print(described: DebateDescription) -> None:
+    details = described.details
+    lines = {
+        "Title": shown_title(details.title, described.is_title_guessed),
+        "Date": details.date,
+        "Motion": details.motion,
+        "Mover": described.mover_name,
+        "Mover's party": details.mover_party,
+        "Scored against": described.division,
+    }
+    click.echo("\n".join(f"{name}: {value}" for name, value in lines.items() if value))
+    if described.divisions:
+        click.echo()
+        rows = ([it.name, it.ayes, it.noes, it.motion[:60]] for it in described.divisions)
+        print_rows(["Division", "Ayes", "Noes", "Motion"], rows, numeric=range(1, 3))
+
+
+def _as_json(described: DebateDescription) -> dict[str, object]:
+    return {
+        **asdict(described.details),
+        "is_title_guessed": described.is_title_guessed,
+        "division": described.division,
+        "divisions": [asdict(division) for division in described.divisions],
+    }

@@ -1,0 +1,49 @@
+from pathlib import Path
+
+import click
+
+from annotator.cli.options import PATH, json_option, output_option, study_argument
+from annotator.cli.output import note, print_json, print_rows
+from core.exchange.answer_key_table import key_rows
+from core.study.file import Study
+from core.workflows.annotation.answer_keys import (
+    answer_key,
+    export_key,
+    import_key,
+    practice_round,
+)
+from core.workflows.annotation.codebook import study_codebook
+
+
+@click.command()
+@study_argument
+@click.option("--round", type=int, help="By default, the latest practice round.")
+@click.option(
+    "--set",
+    "table",
+    type=PATH,
+    metavar="FILE",
+    help="Take answers from a table with text or id, label and reason.",
+)
+@output_option("Write the key as a table, to fill in and give to --set.", required=False)
+@json_option
+def command(
+    study_path: Path, round: int | None, table: Path | None, output: Path | None, as_json: bool
+) -> None:
+    """Print or set the answer key of a practice round."""
+    with Study(study_path) as study:
+        number = practice_round(study, round).number
+        if table:
+            note(import_key(study, number, table))
+        if output:
+            note(export_key(study, number, output))
+        entries, codebook = answer_key(study, number), study_codebook(study)
+    columns, rows = key_rows(entries)
+    if as_json:
+        print_json({"round": number, "rows": [dict(zip(columns, it, strict=True)) for it in rows]})
+        return
+    if not (table or output):
+        shown = ([text, codebook.short_name(label), reason] for _, text, label, reason in rows)
+        print_rows(["Sentence", "Label", "Reason"], shown)
+    answered = sum(entry.agreed is not None for entry in entries)
+    click.echo(f"The key of round {number} answers {answered:,} of {len(entries):,} sentences.")

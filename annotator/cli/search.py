@@ -1,0 +1,70 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from annotator.cli.options import json_option, study_argument
+from annotator.cli.output import note, print_json, print_rows
+from annotator.cli.slice_options import QUERY_HELP, slice_options
+from core.records.slices import ListedDocument
+from core.records.wording import counted
+from core.study.file import Study
+from core.workflows.corpus.searching import (
+    SearchResult,
+    describe_documents,
+    search_corpus,
+    typed_slice,
+)
+
+PRINTED = 20
+
+
+@click.command(epilog=QUERY_HELP)
+@study_argument
+@click.argument("query", default="")
+@slice_options
+@click.option(
+    "--limit",
+    type=click.IntRange(0),
+    help=f"List at most this many documents. By default {PRINTED}, or all of them in JSON.",
+)
+@json_option
+def command(study_path: Path, limit: int | None, as_json: bool, **conditions: Any) -> None:
+    """Find articles and speeches, and list those with most matches first."""
+    chosen = typed_slice(**conditions)
+    if limit is None and not as_json:
+        limit = PRINTED
+    with Study(study_path) as study:
+        found = search_corpus(study, chosen)
+        rows = [_row(it, found) for it in describe_documents(study, found.documents[:limit])]
+    for unknown in found.unknown_values:
+        note(f"No document has {unknown}.")
+    if as_json:
+        print_json({"documents": len(found.documents), "sentences": found.sentences, "rows": rows})
+        return
+    sentences = counted(found.sentences, "matching sentence" if found.matches else "sentence")
+    click.echo(f"{counted(len(found.documents), 'document')}, with {sentences}.")
+    if rows:
+        click.echo()
+        keys = [key for key in rows[0] if key != "kind" and any(row[key] for row in rows)]
+        print_rows(
+            [key.title() for key in keys],
+            ([row[key] or "" for key in keys] for row in rows),
+            numeric=[index for index, key in enumerate(keys) if key == "matches"],
+        )
+    if len(rows) < len(found.documents):
+        note(f"These are the first {len(rows):,}. For more, give --limit.")
+
+
+def _row(document: ListedDocument, found: SearchResult) -> dict[str, object]:
+    return {
+        "id": document.key,
+        "kind": document.kind,
+        "title": document.title,
+        "source": document.source,
+        "type": document.type,
+        "date": document.date,
+        "speaker": document.speaker,
+        "party": document.party,
+        "matches": found.matches.get(document.id),
+    }

@@ -1,0 +1,89 @@
+from pathlib import Path
+
+import click
+
+from annotator.cli.options import json_option, level_option, study_argument
+from annotator.cli.output import note, print_json
+from core.annotation.selections import Judged, Unsettled
+from core.records.codebook import Codebook
+from core.records.labels import Level
+from core.records.rulings import Ruling
+from core.records.wording import counted
+from core.study.file import Study
+from core.workflows.annotation.adjudication import SentenceToRule, rule, ruling_list
+from core.workflows.annotation.codebook import study_codebook
+
+
+@click.command()
+@study_argument
+@click.argument("number", type=click.IntRange(1, 2**62), required=False)
+@click.argument("label", required=False)
+@click.option("--reason", default="", help="Why this is the right label.")
+@click.option("--withdraw", is_flag=True, help="Take back the ruling on NUMBER.")
+@click.option("--all", "lists_all", is_flag=True, help="List every judged sentence.")
+@click.option("--round", type=int, help="List one round, which may be a practice round.")
+@level_option("The level at which the listed sentences are disputed.")
+@json_option
+def command(
+    study_path: Path,
+    number: int | None,
+    label: str | None,
+    reason: str,
+    withdraw: bool,
+    lists_all: bool,
+    round: int | None,
+    level: Level,
+    as_json: bool,
+) -> None:
+    """List the sentences that are still to settle, or give one its final LABEL.
+
+    Name a sentence by its NUMBER in that list. Its id is hidden, as it could reveal the source.
+    """
+    if (number or withdraw or reason) and (not number or withdraw == bool(label)):
+        raise click.UsageError("Give a sentence's NUMBER, and either a LABEL or --withdraw.")
+    with Study(study_path) as study:
+        codebook = study_codebook(study)
+        if number:
+            meant = label and (codebook.parse(label) or label)
+            rule(study, number, Ruling(meant, reason=reason) if meant else None)
+            outcome = f"is settled as {codebook.short_name(meant)}" if meant else "has no ruling"
+            note(f"Sentence {number} {outcome}.")
+            if as_json:
+                print_json({"number": number, "ruling": meant})
+            return
+        found = ruling_list(study, Judged() if lists_all else Unsettled(), level, round)
+    if as_json:
+        print_json({"rows": [_as_json(case) for case in found.cases], "withheld": found.withheld})
+        return
+    for case in found.cases:
+        _print(case, codebook)
+    note(f"Listed {counted(len(found.cases), 'sentence')}.")
+    if found.withheld:
+        note(f"Another {found.withheld:,} will be listed once everyone has judged them.")
+
+
+def _print(case: SentenceToRule, codebook: Codebook) -> None:
+    before, after = case.context
+    click.secho(f"Number {case.sentence_id}", bold=True)
+    for caption, text in (("Before", before), ("Sentence", case.text), ("After", after)):
+        if text:
+            click.echo(f"  {caption}: {' '.join(text.split())}")
+    for label, remark in case.judgments:
+        click.echo(f"  Judged {codebook.short_name(label)}{remark and f': {remark}'}")
+    if ruling := case.ruling:
+        again = ", before a later judgment" * ruling.needs_another_look
+        reason = ruling.reason and f": {ruling.reason}"
+        click.echo(f"  Ruled {codebook.short_name(ruling.label)}{again}{reason}")
+    click.echo()
+
+
+def _as_json(case: SentenceToRule) -> dict[str, object]:
+    return {
+        "number": case.sentence_id,
+        "text": case.text,
+        "before": case.context[0],
+        "after": case.context[1],
+        "judgments": [{"label": label, "note": remark} for label, remark in case.judgments],
+        "ruling": case.ruling and case.ruling.label,
+        "reason": case.ruling and case.ruling.reason,
+    }

@@ -1,0 +1,1 @@
+"""The editor of the codebook, which the Study page opens."""

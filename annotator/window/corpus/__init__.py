@@ -1,0 +1,1 @@
+"""The Corpus page: searching, reading and measuring the articles and speeches."""

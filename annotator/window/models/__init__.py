@@ -1,0 +1,1 @@
+"""The study's models in a list, and adding a user's own."""

@@ -1,0 +1,91 @@
+"""The dialog that lists the study's models."""
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from annotator.window.session import Session
+from annotator.window.widgets import dialogs
+from annotator.window.widgets.basics import STRETCH, button, column, label, row
+from annotator.window.widgets.record_table import Field, RecordTable
+from core.records.wording import counted
+from core.workflows.models.listing import ListedModel, list_models, remove_model
+
+INTRODUCTION = (
+    "Add a table of predictions from any model of your own, for sentences, articles or speakers. "
+    "Results then scores it, and Review shows its errors. It never counts as an evaluator.\n\n"
+    "Export the sentences and run your model on them. Bring back the columns “id” (or “text”) "
+    "and “label”, and “confidence” if your model gives one."
+)
+
+
+def show_models(session: Session, parent: QWidget) -> None:
+    dialog = ModelList(session, parent.window())
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
+def add_own_model(session: Session, parent: QWidget) -> None:
+    from annotator.window.models.adding import offer_model  # the readers are slow to load
+
+    for path in dialogs.files_to_open(parent, "A table of predictions")[:1]:
+        offer_model(session, path, parent)
+
+
+class ModelList(QDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Models")
+        self._session = session
+        self._window = parent
+        self._table = RecordTable[ListedModel](
+            "Models",
+            [
+                Field("Model", lambda it: it.name, stretch=True),
+                Field("Predicts", lambda it: it.unit),
+                Field("Origin", lambda it: it.origin),
+                Field("Predictions", lambda it: f"{it.predictions:,}", numeric=True),
+                Field("Trained on these labels", lambda it: it.run.model.saw_labels or ""),
+                Field("", lambda it: it.remarks),
+            ],
+        )
+        self._table.selected.connect(self._follow_choice)
+        self._remove = button("Remove", self._remove_chosen)
+        add = button("Add your own…", self._add, "primary")
+        buttons = row(
+            button("Export the sentences…", self._export),
+            add,
+            self._remove,
+            STRETCH,
+            button("Close", self.accept),
+        )
+        self.setLayout(column(label(INTRODUCTION, wrap=True), self._table, buttons, margin=16))
+        self.resize(760, 420)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        with self._session.guard():
+            self._table.show_records(list_models(self._session.study))
+        self._follow_choice()
+
+    def _follow_choice(self) -> None:
+        chosen = self._table.current()
+        self._remove.setEnabled(bool(chosen and chosen.run.model.is_imported))
+
+    def _export(self) -> None:
+        from annotator.window.exporting import save_sentences  # the writers are slow to load
+
+        self.accept()
+        save_sentences(self._session, self._window)
+
+    def _add(self) -> None:
+        self.accept()
+        add_own_model(self._session, self._window)
+
+    def _remove_chosen(self) -> None:
+        chosen = self._table.current()
+        assert chosen
+        loss = f"Its {counted(chosen.predictions, 'prediction')} will leave the study."
+        if dialogs.confirm(self, f"Remove {chosen.name}?", f"{loss} Your file stays.", "Remove"):
+            with self._session.guard():
+                remove_model(self._session.study, chosen.name, chosen.run.model.task)
+            self._refresh()
+            self._session.changed.emit()

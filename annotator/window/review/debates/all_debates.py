@@ -1,0 +1,149 @@
+"""Every debate in a table that leads to its graph, with what went wrong in the chosen one."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QShowEvent
+from PySide6.QtWidgets import QFrame
+
+from annotator.window import theme
+from annotator.window.review.debates.fitted_table import FittedTable
+from annotator.window.review.debates.prose import Prose
+from annotator.window.review.debates.view_model import WORKER, DebateViewModel
+from annotator.window.widgets.basics import button, column, label, row, scrolling, wide
+from annotator.window.widgets.markup import bold, muted, plain
+from annotator.window.widgets.record_table import Field
+from annotator.window.widgets.saving import save_table
+from core.records.debate_scores import DebateScore, Hits
+from core.records.transcripts import debate_name
+from core.records.wording import listed
+from core.reporting.debates import corpus_summaries, debates_table, what_went_wrong
+from core.workflows.stance.overview import debate_scores, speaker_names
+
+ACCURACY_COLUMN = 2
+LINES_ABOUT_ONE = 9
+MOST_NAMED = 6
+
+
+class AllDebates(QFrame):
+    def __init__(self, view_model: DebateViewModel) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._view_model = view_model
+        self._asked: object = None
+        self._scores: Sequence[DebateScore] = ()
+        self._summary = label(wrap=True)
+        self._about = Prose(view_model)
+        self._about.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.table = FittedTable("Table of debates", _fields())
+        self.table.horizontalHeader().setSortIndicator(ACCURACY_COLUMN, Qt.SortOrder.AscendingOrder)
+        self.table.setWordWrap(True)
+        self.table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 6)
+        self.table.selected.connect(self._describe)
+        self.table.opened.connect(self._open)
+        self.setFocusProxy(self.table)
+
+        about = scrolling(self._about, "About the chosen debate")
+        about.setFixedHeight(LINES_ABOUT_ONE * self.fontMetrics().height())
+        heading = row(
+            wide(self._summary), button("Open", self._open), button("Export…", self.export)
+        )
+        self.setLayout(column(heading, wide(self.table), about, spacing=6, margin=10))
+        view_model.changed.connect(self._follow)
+
+    def export(self) -> None:
+        """Export the table as it is searched and sorted."""
+        save_table(self._view_model.session, self, debates_table(self.table.rows.records))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def _follow(self) -> None:
+        view_model, editor = self._view_model, self._view_model.editor
+        if not self.isVisible():
+            return
+        if (request := (editor.run, editor.debates, view_model.revision)) != self._asked:
+            self._asked = request
+            self._summary.setText("Scoring the debates…")
+            view_model.session.ask(debate_scores, editor.model, on_done=self._take, worker=WORKER)
+        self._list()
+
+    def _take(self, scores: Sequence[DebateScore]) -> None:
+        self._scores = scores
+        self._summary.setText("\n".join(corpus_summaries(scores)))
+        self._list()
+
+    def _list(self) -> None:
+        found = {entry.key for entry in self._view_model.found.debates()}
+        scores = [score for score in self._scores if score.key in found]
+        if set(scores) != set(self.table.rows.records):
+            before = self.table.current()
+            self.table.show_records(scores)
+            if not (before and self.table.select(lambda score: score.key == before.key)):
+                self.table.select(lambda score: True)
+            self._describe()
+
+    def _open(self) -> None:
+        if score := self.table.current():
+            self._view_model.go_to(score.key)
+
+    def _describe(self) -> None:
+        if (score := self.table.current()) is None:
+            self._about.say()
+            return
+        names, moved = speaker_names(self._view_model.session.study, score.key), []
+        for verb, speakers in ("helped", score.helped), ("hurt", score.hurt):
+            links = [self._about.link_to(score.key, it, names[it]) for it in speakers]
+            moved += [f"{muted(f'The links {verb}')} {listed(links, MOST_NAMED)}."] * bool(links)
+        division = muted(f" · scored against {score.division}") if score.division else ""
+        self._about.say(bold(_name(score)) + division, plain(what_went_wrong(score)), *moved)
+
+
+def _fields() -> list[Field[DebateScore]]:
+    return [
+        Field("Debate", _name, tip=lambda it: f"{_name(it)}\n{what_went_wrong(it)}".strip()),
+        _count("Speakers", lambda it: it.speakers),
+        _share("Speakers\nright", lambda it: it.labels, _warning),
+        _share("By text\nalone", lambda it: it.text),
+        _share("Predicted\nparty\nright", lambda it: it.parties),
+        Field(
+            "Rebels\nright",
+            lambda it: _fraction(it.rebels) if it.rebels.total else "",
+            numeric=True,
+            sort_key=lambda it: (it.rebels.total, it.rebels.wrong),
+        ),
+        _count("Links\nhelped", lambda it: len(it.helped)),
+        _count("Links\nhurt", lambda it: len(it.hurt)),
+    ]
+
+
+def _name(score: DebateScore) -> str:
+    return debate_name(score.key, score.title)
+
+
+def _warning(score: DebateScore) -> QColor | None:
+    return QColor(theme.colours().warning) if what_went_wrong(score) else None
+
+
+def _fraction(hits: Hits) -> str:
+    return f"{hits.right:,.0f} of {hits.total:,}"
+
+
+def _count(title: str, number: Callable[[DebateScore], int]) -> Field[DebateScore]:
+    return Field(title, lambda it: f"{number(it):,}", numeric=True, sort_key=number)
+
+
+def _share(
+    title: str,
+    hits: Callable[[DebateScore], Hits],
+    colour: Callable[[DebateScore], QColor | None] | None = None,
+) -> Field[DebateScore]:
+    return Field(
+        title,
+        lambda it: f"{hits(it).accuracy:.1%}" if hits(it).total else "",
+        numeric=True,
+        colour=colour,
+        sort_key=lambda it: hits(it).accuracy if hits(it).total else math.inf,
+        tip=lambda it: _fraction(hits(it)),
+    )

@@ -1,0 +1,124 @@
+"""Beside the errors: the confusion matrix, and the groups in which the model is worst."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QWidget
+
+from annotator.window import theme
+from annotator.window.review.sentences.filters import ValueBox
+from annotator.window.review.sentences.matrix import ConfusionMatrix
+from annotator.window.review.sentences.wording import group_name
+from annotator.window.session import Session
+from annotator.window.widgets.basics import column, row, tooltip, wide
+from annotator.window.widgets.eliding import Line
+from annotator.window.widgets.intervals import FIGURE, IntervalDelegate
+from annotator.window.widgets.record_table import Field, Index, RecordModel, RecordTable
+from core.review.filters import Cell, SentenceFilter, Show
+from core.review.groups import GroupErrors, GroupKind
+from core.workflows.review.groups import error_groups
+from core.workflows.review.listing import Listing
+
+ABOUT_GROUPS = (
+    "Ranked by the low end of the 95% interval, so that a small group leads only if it is very "
+    "bad. A coloured one lies wholly above the overall rate. Among many groups, one or two may "
+    "do so by chance."
+)
+_TRACK, _TRACK_WIDTH = 3, 90
+
+
+class _GroupRows(RecordModel[GroupErrors]):
+    def __init__(self) -> None:
+        super().__init__(
+            [
+                Field("Group", lambda it: group_name(it.group), stretch=True),
+                Field("Wrong", lambda it: f"{it.errors:,} of {it.sentences:,}", numeric=True),
+                Field("Rate", _rate, numeric=True, colour=_warning),
+                Field("", lambda _: ""),
+            ]
+        )
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role == FIGURE:
+            found = self.records[index.row()]
+            return found.rate, _warning(found) or QColor(theme.colours().muted)
+        return super().data(index, role)
+
+
+class Diagnosis(QWidget):
+    view_wanted = Signal(SentenceFilter)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._listing: Listing | None = None
+        self._found: list[GroupErrors] = []
+        self._asked: object = None
+        self._kind: GroupKind | None = None
+
+        self._matrix = ConfusionMatrix()
+        self._matrix.chosen.connect(self._choose_cell)
+        self._heading, about_matrix = Line("muted"), Line("muted")
+        about_matrix.setText("Gold labels in the rows, predictions in the columns")
+        self._kinds = ValueBox("Groups by")
+        self._kinds.offer([(None, "all groups"), *((it, f"by {it}") for it in GroupKind)], None)
+        self._kinds.chosen.connect(self._choose_kind)
+        self._groups = RecordTable("Worst groups", _GroupRows())
+        self._groups.horizontalHeader().setToolTip(tooltip(ABOUT_GROUPS))
+        self._groups.setItemDelegateForColumn(_TRACK, IntervalDelegate(self, beside_text=False))
+        self._groups.clicked.connect(self._choose_group)
+        self._groups.opened.connect(self._choose_group)
+        heading = row(wide(self._heading), self._kinds)
+        self.setLayout(column(about_matrix, self._matrix, heading, wide(self._groups), spacing=3))
+        self.setFocusProxy(self._matrix)
+
+    def show_listing(self, listing: Listing) -> None:
+        self._listing = listing
+        self._matrix.show_listing(listing)
+        wrong = sum(listing.confusion[cell] for cell in listing.errors)
+        overall = wrong / (sum(listing.confusion.values()) or 1)
+        self._heading.setText(f"Where it is worst. Overall {overall:.0%} are wrong.")
+        view = SentenceFilter(Show.JUDGED, listing.view.model, listing.standard, listing.view.level)
+        if (asked := (view, self._session.study.revision())) != self._asked:
+            self._asked = asked
+            self._session.ask(error_groups, view, on_done=self._take, worker="slow")
+        self._mark_group()
+
+    def _take(self, found: list[GroupErrors]) -> None:
+        self._found = found
+        self._choose_kind(self._kind)
+
+    def _choose_kind(self, kind: GroupKind | None) -> None:
+        self._kind = kind
+        self._groups.show_records([it for it in self._found if kind in (None, it.group.kind)])
+        self._groups.setColumnWidth(_TRACK, _TRACK_WIDTH)
+        self._mark_group()
+
+    def _mark_group(self) -> None:
+        group = self._listing.view.group if self._listing else None
+        if not self._groups.select(lambda it: it.group == group):
+            self._groups.clearSelection()
+
+    def _choose_cell(self, cell: Cell | None) -> None:
+        if self._listing:
+            is_right = cell is not None and cell not in self._listing.errors
+            show = Show.JUDGED if is_right else Show.ERRORS
+            self.view_wanted.emit(replace(self._listing.view, cell=cell, show=show, group=None))
+
+    def _choose_group(self) -> None:
+        """List the selected group's errors. Selecting the same group again clears that filter."""
+        if self._listing and (found := self._groups.current()):
+            view = self._listing.view
+            group = None if found.group == view.group else found.group
+            self.view_wanted.emit(replace(view, group=group, cell=None, show=Show.ERRORS))
+
+
+def _rate(found: GroupErrors) -> str:
+    low, high = (100 * end for end in found.rate.interval or (0, 1))
+    return f"{found.rate.value:.0%} ({low:.0f} to {high:.0f})"
+
+
+def _warning(found: GroupErrors) -> QColor | None:
+    return QColor(theme.colours().warning) if found.is_worse else None

@@ -1,0 +1,92 @@
+"""The Study page's list of imports and merges, any of which can be taken back."""
+
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from annotator.window.commands import Command
+from annotator.window.session import Session
+from annotator.window.study.round import MENU
+from annotator.window.widgets.basics import STRETCH, button, card, column, label, row, wide
+from annotator.window.widgets.record_table import Field, RecordTable
+from core.records.history import HistoryEntry, Undone
+from core.reporting.history import effects, file_names, title, what_it_did, when
+from core.system.imports import on_first_use
+from core.workflows.history import history
+
+with on_first_use():
+    from annotator.window.widgets import dialogs
+    from core.workflows import undoing
+
+
+class HistoryCard(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._table: RecordTable[HistoryEntry] = RecordTable(
+            "History",
+            [
+                Field("Number", lambda it: str(it.number), numeric=True, colour=self._colour),
+                Field("What", _summary, stretch=True, colour=self._colour, tip=_details),
+            ],
+        )
+        self._table.horizontalHeader().hide()
+        self._table.horizontalHeader().setMinimumSectionSize(0)
+        self._table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._table.setMinimumHeight(self._table.verticalHeader().defaultSectionSize() + 2)
+        self._table.selected.connect(self._follow_selection)
+        self._table.opened.connect(self._offer_undo)
+        self._undo = button("Undo…", self._offer_undo, tip="Take back the selected import or merge")
+        heading = row(label("History", "heading"), STRETCH, self._undo)
+        self.setLayout(column(card(heading, wide(self._table))))
+
+    def refresh(self) -> None:
+        entries = history(self._session.study)[::-1]
+        if entries != self._table.rows.records:
+            self._table.show_records(entries)
+            self._table.setColumnWidth(0, self._table.sizeHintForColumn(0) + 8)
+            self._table.select(lambda entry: not entry.is_undone)
+        self._follow_selection()
+
+    def commands(self) -> list[Command]:
+        return [Command(MENU, "Undo the Last Import or Merge…", self._undo_last)]
+
+    def _follow_selection(self) -> None:
+        entry = self._table.current()
+        self._undo.setEnabled(entry is not None and not entry.is_undone)
+
+    def _colour(self, entry: HistoryEntry) -> QColor | None:
+        return self.palette().color(QPalette.ColorRole.PlaceholderText) if entry.is_undone else None
+
+    def _undo_last(self) -> None:
+        self._rehearse(None)
+
+    def _offer_undo(self) -> None:
+        if entry := self._table.current():
+            self._rehearse(entry.number)
+
+    def _rehearse(self, number: int | None) -> None:
+        def announce(undone: Undone) -> None:
+            self._session.notify(f"Undid {title(undone.entry)}.")
+
+        def ask(undone: Undone) -> None:
+            entry = undone.entry
+            consequence = [
+                *effects(undone),
+                "",
+                f"You can {entry.kind} the files again afterwards.",
+            ]
+            if dialogs.confirm(self, f"Undo {title(entry)}?", "\n".join(consequence), "Undo"):
+                self._session.run("Undoing", undoing.undo, entry.number, on_done=announce)
+
+        self._session.run("Checking what depends on it", undoing.preview_undo, number, on_done=ask)
+
+
+def _summary(entry: HistoryEntry) -> str:
+    verb = "Undone:" if entry.is_undone else f"{entry.kind.capitalize().removesuffix('e')}ed"
+    return f"{verb} {file_names(entry)}"
+
+
+def _details(entry: HistoryEntry) -> str:
+    return "\n".join(
+        filter(None, [_summary(entry), when(entry), what_it_did(entry), *entry.files[:8]])
+    )

@@ -1,0 +1,1 @@
+"""Reading debates, and telling who speaks in them and who is named."""

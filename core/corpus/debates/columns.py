@@ -1,0 +1,134 @@
+"""The columns of the tables about debates, and how a table's kind is told from them."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+
+from core.corpus.articles import SPLIT
+from core.corpus.columns import JOIN, TEXT, InputColumn
+from core.corpus.input_tables import InputRow, InputTable
+from core.records.imports import TableKind
+from core.records.wording import spelling
+
+_ROWS_AHEAD = 200
+_FIRST_PARTS = ("utt1", "utterance 1", "speech 1", "text 1", "part 1")
+
+_DEBATE = InputColumn("debate", ("debate id", "debate name", "bill", "motion"))
+_SPEAKER = InputColumn(
+    "speaker",
+    (
+        "speaker name",
+        "member",
+        "name",
+        "member name",
+        "full name",
+        "mp",
+        "legislator",
+        "speaker id",
+    ),
+)
+_SPEAKER_ID = InputColumn(
+    "speaker_id", ("member id", "person id", "bioguide id", "speaker bioguide", "govtrack id")
+)
+_SEAT = InputColumn("seat", ("constituency", "riding", "electorate", "ward", "state", "district"))
+_PARTY = InputColumn("party", ("speaker party", "affiliation", "party affiliation", "party name"))
+_VOTE = InputColumn("vote", ("voted", "vote speech", "vote cast"))
+_DETAILS = (
+    InputColumn("title", ("debate title",)),
+    InputColumn("date", ("debate date",)),
+    InputColumn("motion", ("question", "motion text")),
+    InputColumn("mover", ("moved by", "proposer", "sponsor", "motion speaker name")),
+    InputColumn(
+        "mover_party",
+        ("mover's party", "motion party", "motion party affiliation", "sponsor party"),
+    ),
+)
+
+DEBATE_COLUMNS = {
+    TableKind.DEBATES: (
+        InputColumn("text", (*TEXT.aliases, "speech", "speech text", "utterance", *_FIRST_PARTS)),
+        *(_DEBATE, _SPEAKER, _VOTE, _PARTY),
+        InputColumn("mentions", ("mention", "references", "refers to")),
+        InputColumn("id", ("speech id",)),
+        *(*_DETAILS, _SEAT, _SPEAKER_ID, SPLIT),
+    ),
+    TableKind.ROSTER: (
+        _SPEAKER,
+        InputColumn("full_name", ("name", "speaker name", "display name")),
+        InputColumn("first_name", ("forename", "given name")),
+        InputColumn("last_name", ("surname", "family name")),
+        *(_SEAT, _PARTY, _SPEAKER_ID, InputColumn("id")),
+    ),
+    TableKind.VOTES: (
+        *(_DEBATE, _SPEAKER, _VOTE, _PARTY, _SEAT, _SPEAKER_ID),
+        InputColumn("division", ("division number", "roll call", "roll")),
+    ),
+    TableKind.DETAILS: (_DEBATE, *_DETAILS, InputColumn("id")),
+}
+DEBATE_REQUIRED = {
+    TableKind.DEBATES: ("text", "debate", "speaker"),
+    TableKind.ROSTER: (),
+    TableKind.VOTES: ("debate", "vote"),
+    TableKind.DETAILS: (),
+}
+
+
+def debate_table_kind(columns: Collection[str]) -> TableKind | None:
+    """The kind of table that has these columns, or None if it is not about debates."""
+    found = set(columns)
+    names_people = bool(found & {"speaker", "speaker_id", "last_name"})
+    if "text" not in found:
+        if {"debate", "vote"} <= found:
+            return TableKind.VOTES
+        if "debate" in found and not names_people and found & {*(it.name for it in _DETAILS), "id"}:
+            return TableKind.DETAILS
+        is_described = found & {"seat", "party", "speaker_id", "id", "full_name"}
+        if names_people and is_described and not found & {"debate", "vote"}:
+            return TableKind.ROSTER
+    return TableKind.DEBATES if len({"debate", "speaker", "vote"} & found) > 1 else None
+
+
+def look_like_speeches(columns: Mapping[str, str]) -> bool:
+    """Whether a table that is read as articles seems to hold speeches."""
+    speaker, text = (spelling(columns.get(ours, "")) for ours in ("speaker", "text"))
+    is_spoken = text.startswith(("speech", "utt"))
+    return bool(speaker) and (is_spoken or "party" in columns or speaker != "name")
+
+
+def with_layout_settled(table: InputTable, chosen: Mapping[str, str]) -> InputTable:
+    """The table with the columns that their names alone don't settle, unless the user chose them.
+
+    Numbered parts of a speech are joined. Beside `motion`, `id` may be what names the debate.
+    """
+    named = set(map(spelling, chosen))
+    top = list(islice(table.rows, _ROWS_AHEAD))
+    changes = {}
+    if "text" in table.columns and "text" not in named:
+        changes["text"] = JOIN.join(_text_parts(table.columns["text"], table.header))
+    if not named & {"debate", "id"} and _is_named_by_id(table.columns, top):
+        changes |= {"debate": table.columns["id"], "motion": table.columns["debate"], "id": ""}
+
+    def settled(columns: Mapping[str, str]) -> dict[str, str]:
+        return {ours: theirs for ours, theirs in {**columns, **changes}.items() if theirs}
+
+    rows = (replace(row, columns=settled(row.columns)) for row in chain(top, table.rows))
+    return replace(table, columns=settled(table.columns), rows=rows)
+
+
+def _text_parts(first: str, header: Sequence[str]) -> list[str]:
+    """The columns that hold one speech: `utt1`, `utt2` and so on, or just the one."""
+    if spelling(first) not in map(spelling, _FIRST_PARTS):
+        return [first]
+    numbered = re.compile(rf"{spelling(first)[:-1]}(\d{{1,4}})")
+    parts = {int(it[1]): name for name in header if (it := numbered.fullmatch(spelling(name)))}
+    return [parts[number] for number in sorted(parts)]
+
+
+def _is_named_by_id(columns: Mapping[str, str], rows: Sequence[InputRow]) -> bool:
+    """Whether `id` names the debate, as it does if a motion's rows share one id."""
+    if spelling(columns.get("debate", "")) != "motion" or not all(row["id"] for row in rows):
+        return False
+    motions, ids = {row["debate"] for row in rows}, {(row["debate"], row["id"]) for row in rows}
+    is_shared = len(ids) < min(len(rows), 2 * len(motions))
+    return "id" in columns and (is_shared or "text" not in columns)

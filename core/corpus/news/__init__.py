@@ -1,0 +1,1 @@
+"""Readers of news databases' downloads, and of files that hold one article each."""

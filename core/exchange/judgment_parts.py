@@ -1,0 +1,82 @@
+"""A file's rows, grouped by source and evaluator, and turned into versions of their work."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from core.exchange.judgment_columns import holds_predictions
+from core.exchange.judgment_files import JudgmentFile
+from core.exchange.judgment_rows import JudgmentRow, Naming, ReadingOptions, Source
+from core.records.answers import Answer
+from core.records.versions import TimedAnswer, Timing, Version
+from core.records.wording import spelling
+
+_COLUMNS_OF_EXPORTED_JUDGMENTS = {"evaluator", "seconds", "round", "document", "start", "end"}
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """The rows of one source that bear one name."""
+
+    file: JudgmentFile
+    source: Source
+    name: str
+    naming: Naming
+    rows: list[JudgmentRow]
+
+    @property
+    def account(self) -> str:
+        return self.name if self.naming is Naming.ACCOUNT else ""
+
+    def is_named_like_a_model(self, options: ReadingOptions) -> bool:
+        """False where the user, a tool's login or a study's export says that it is an evaluator."""
+        named = map(spelling, (options.evaluator or "", *options.evaluator_columns))
+        is_evaluator = (
+            spelling(self.name) in named
+            or self.naming is Naming.ACCOUNT
+            or self.rows[0].origin.cells.keys() >= _COLUMNS_OF_EXPORTED_JUDGMENTS
+        )
+        return not is_evaluator and holds_predictions(self.name)
+
+
+def parts_of(file: JudgmentFile) -> list[Part]:
+    """A file's parts, in the order of its rows, which decides the order of the evaluators."""
+    grouped = defaultdict(list)
+    for row in file.rows:
+        grouped[row.source, row.evaluator].append(row)
+    return [
+        Part(file, source, name, rows[0].naming, rows) for (source, name), rows in grouped.items()
+    ]
+
+
+def version_of(
+    part: Part,
+    evaluator_id: int,
+    rows: Iterable[tuple[int, JudgmentRow]],
+    labels: Mapping[str, str],
+) -> Version:
+    """One evaluator's answers, from rows paired with their sentences' ids.
+
+    A row whose label is not in `labels` is left out.
+    """
+    answer_of = cache(Answer)  # most rows are alike
+    answers: dict[int, Answer] = {}
+    steps: dict[int, list[TimedAnswer]] = {}
+    begun: dict[int, str] = {}
+    is_timed = part.source.timing is not Timing.NONE
+    for id, row in rows:
+        label = labels.get(row.label)
+        if label is None and row.label:
+            continue
+        answer = answer_of(label, row.is_flagged, row.note, row.seconds)
+        if is_timed and row.made_at:
+            steps.setdefault(id, []).append(TimedAnswer(answer, row.made_at))
+            if row.begun_at is not None:
+                begun[id] = min(row.begun_at, begun.get(id, row.begun_at))
+            answers[id] = answer
+        elif not is_timed and (label or row.is_flagged or (row.note and id not in answers)):
+            answers[id] = answer  # an empty cell says nothing
+    for id, time in begun.items():
+        steps[id].insert(0, TimedAnswer(Answer(), time))
+    return Version(evaluator_id, part.source.name, part.source.timing, answers, steps, part.account)

@@ -1,0 +1,147 @@
+"""Reading a table of predictions from a user's own model."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.corpus.columns import TEXT, InputColumn, WantedColumns
+from core.corpus.input_tables import InputRow, open_table
+from core.exchange.judgment_columns import holds_predictions
+from core.records.errors import Refusal
+from core.records.import_results import ImportRemarks
+from core.records.imports import NO_COLUMN, FileOptions
+from core.records.wording import listed, spelling
+
+MOST_ROWS = 10_000_000
+
+_PREDICTED = (
+    *("prediction", "predictions", "predicted", "predicted label", "predicted class", "pred"),
+    *("preds", "pred label", "pred class", "label pred", "y pred", "y hat", "model label"),
+    "output",
+)
+COLUMNS = (
+    InputColumn("id", ("sentence id", "article id", "document id", "doc id", "key")),
+    TEXT,
+    InputColumn("label", (*_PREDICTED, "class", "answer", "stance")),
+    InputColumn("confidence", ("conf", "certainty")),
+    InputColumn("debate", ("debate id", "bill")),
+    InputColumn("speaker", ("speaker id", "name", "member")),
+    InputColumn("probability", ("prob", "p", "proba", "p support", "probability of support")),
+    InputColumn("score", ("log odds", "logit")),
+)
+_AROUND_A_LABEL = re.compile(
+    r"^(?:p|pr|prob|proba|probs|probability|score)(?: of)?[ _.:(\[-]+|[)\]]$"
+    r"|[ _.-](?:p|prob|proba|probability|score)$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class PredictionTable:
+    name: str
+    header: tuple[str, ...]
+    columns: Mapping[str, str]
+    """Our name to the header's, for each of `COLUMNS` that is read."""
+    rows: Sequence[InputRow]
+    notes: Sequence[str]
+
+    @property
+    def others(self) -> list[str]:
+        return [name for name in self.header if name not in self.columns.values()]
+
+
+def read_predictions(
+    path: Path, chosen: Mapping[str, str], options: FileOptions
+) -> PredictionTable:
+    with open_table(path, COLUMNS, chosen, options=options) as table:
+        chosen = _own_columns(table.header) | dict(chosen)
+    with open_table(path, COLUMNS, chosen, options=options) as table:
+        if absent := WantedColumns(COLUMNS, chosen).absent(table.columns):
+            header = listed(table.header, most=12)
+            raise Refusal(f"{table.name} has no column “{absent[0]}”, only {header}.")
+        rows = []
+        for row in table.rows:
+            rows.append(row)
+            if len(rows) > MOST_ROWS:
+                raise Refusal(f"{table.name} has more than {MOST_ROWS:,} rows, which is the limit.")
+        remarks = ImportRemarks()
+        table.report_to(remarks)
+    return PredictionTable(table.name, table.header, table.columns, rows, remarks.lines())
+
+
+def check_one_label_column(table: PredictionTable, chosen: Mapping[str, str]) -> None:
+    """Refuse a table in which two columns could be the model's labels.
+
+    Beside `prediction`, a column `label` is often the truth, which would score perfectly.
+    """
+    if "label" in map(spelling, chosen) or _own_columns(table.header):
+        return
+    labels = {spelling(row["label"]) for row in table.rows} - {""}
+    rivals = [
+        name
+        for name in table.others
+        if spelling(name) in map(spelling, _PREDICTED)
+        or (
+            holds_predictions(name)
+            and label_in_heading(name) == name
+            and any(spelling(row.cells.get(name, "")) in labels for row in table.rows)
+        )
+    ]
+    if rivals and "label" in table.columns:
+        raise Refusal(
+            f"{table.name} has both “{table.columns['label']}” and “{rivals[0]}”. Say which holds "
+            "the model's labels.",
+            hint=f"For example, add --column label={rivals[0]}.",
+        )
+
+
+def label_in_heading(heading: str) -> str:
+    """`opinion`, from `p_opinion`, `P(opinion)` or `opinion_prob`."""
+    return _AROUND_A_LABEL.sub("", heading)
+
+
+def is_gap(cell: str) -> bool:
+    """Whether a cell is empty, or holds what R and Python write for a missing value."""
+    return spelling(cell) in ("", "na", "nan", "null", "none")
+
+
+def number(row: InputRow, heading: str) -> float | None:
+    """A cell's number, or None for a gap. A decimal comma and a per cent sign are understood."""
+    typed = row.cells.get(heading, "")
+    if is_gap(typed):
+        return None
+    try:
+        value = float(typed.removesuffix("%").replace(",", ".").replace("−", "-"))
+    except ValueError:
+        raise Refusal(f"{row.place}, has “{typed[:40]}” as {heading}: that is no number.") from None
+    return value / 100 if typed.endswith("%") else value
+
+
+def probability(row: InputRow, heading: str) -> float | None:
+    value = number(row, heading)
+    if value is not None and not 0 <= value <= 1:
+        raise Refusal(
+            f"{row.place}, has {row.cells[heading]} as {heading}, which should be from 0 to 1. "
+            "Write a percentage with its sign, as in 85%."
+        )
+    return value
+
+
+def log_odds(chance: float) -> float:
+    if chance in (0, 1):
+        return math.inf if chance else -math.inf
+    return math.log(chance / (1 - chance))
+
+
+def _own_columns(header: Sequence[str]) -> dict[str, str]:
+    """The columns to read in one of Aisle's exports to which a user added a model's labels."""
+    names = {spelling(name): name for name in header}
+    added = [names[name] for name in map(spelling, ("label", *_PREDICTED)) if name in names]
+    if {"judgments", "label"} <= names.keys() and len(added) == 2:
+        return {"label": added[1]}
+    if {"corrected", "predicted"} <= names.keys() and len(added) == 2:
+        added.remove(names["predicted"])
+        return {"label": added[0], "confidence": NO_COLUMN}
+    return {}

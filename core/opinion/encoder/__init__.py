@@ -1,0 +1,1 @@
+"""The `encoder` model: a pretrained transformer, adapted to tell opinion from fact."""

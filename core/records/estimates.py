@@ -1,0 +1,39 @@
+"""A number with its interval, and the ways to print one."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Unit(StrEnum):
+    TEXT = "text"
+    COUNT = "count"
+    PERCENT = "percent"
+    """A fraction from 0 to 1, shown as a percentage."""
+    DECIMAL = "decimal"
+
+    def show(self, value: float) -> str:
+        if self is Unit.COUNT:
+            return f"{value:,.0f}"
+        return f"{value:z.1%}" if self is Unit.PERCENT else f"{value:z.3f}"
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A number with its 95% interval, or the reason why it is undefined."""
+
+    value: float | None
+    interval: tuple[float, float] | None = None
+    reason: str = ""
+
+    @property
+    def shown_interval(self) -> tuple[float, float] | None:
+        """The interval, or None if it has no width, which would read as certainty."""
+        return self.interval if self.interval and self.interval[0] < self.interval[1] else None
+
+    def show(self, unit: Unit = Unit.DECIMAL) -> str:
+        if self.value is None:
+            return "undefined"
+        if self.shown_interval is None:
+            return unit.show(self.value)
+        low, high = (unit.show(end).removesuffix("%") for end in self.shown_interval)
+        return f"{unit.show(self.value)} ({low} to {high})"

@@ -1,0 +1,1 @@
+"""Tables, plots and their wording, built from stored numbers."""

@@ -1,0 +1,97 @@
+"""The datasheet: a page of Markdown to publish beside a gold standard."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from core.annotation.guidelines import label_table, markdown_escaped
+from core.annotation.splits import Splits
+from core.records.judgments import Standard
+from core.records.labels import Level
+from core.records.wording import SAMPLE_NOTICE, counted
+from core.reporting.report.contents import Report
+from core.reporting.report.methods import methods_paragraph
+from core.reporting.standard_tables import DEFINITIONS, about_omissions
+
+_COLUMNS = {
+    "id": "The document's id, and the sentence's number in it.",
+    "text": "The sentence.",
+    "sha256": "The hash of the sentence's UTF-8 bytes, which stands in for its text.",
+    "label": "Its label in this standard.",
+    "split": "Whether it is for training, development or test.",
+    "evaluator.NAME": "That evaluator's label. It is NA or empty where they gave none.",
+    "judgments": "Every judgment as JSON, starting with that of the first evaluator.",
+    "ruling": "The adjudicator's label, if there is one.",
+    "needs_another_look": "Whether a judgment came in or changed after the ruling.",
+    "reason": "The reason for the ruling.",
+    "round": "The round in which it was drawn. It is empty for an imported sentence.",
+    "topic": "The topic for which it was drawn.",
+    "document": "The document's id.",
+    "start": "Where it starts in the document, in Unicode code points.",
+    "end": "Where it ends.",
+    "document.NAME": "A column that was imported with the documents.",
+    "notice": "A warning that the study is the made-up sample.",
+}
+
+
+def datasheet(
+    report: Report,
+    records: Sequence[Mapping[str, object]],
+    standard: Standard,
+    level: Level,
+    splits: Splits | None,
+    about_withheld: str,
+) -> str:
+    """The datasheet of the export whose rows are `records`."""
+    documents = len({record["document"] for record in records})
+    contents = (
+        f"{counted(len(records), 'sentence')} from {counted(documents, 'document')}.",
+        DEFINITIONS[standard],
+        about_omissions(report.standards, standard, level),
+        about_withheld,
+    )
+    paragraphs = [
+        f"# {markdown_escaped(report.title)}: {standard.full_name}",
+        SAMPLE_NOTICE * report.is_sample,
+        "## Contents",
+        " ".join(filter(None, contents)),
+        _label_counts(report, records, level, splits),
+        f"The splits aim at {splits} per cent, with seed {splits.seed}. A document, its reprints "
+        "and any document that shares a judged sentence with it are in one split."
+        if splits
+        else "",
+        "## How it was labelled",
+        markdown_escaped(methods_paragraph(report)),
+        "## Codebook",
+        label_table(report.codebook),
+        "## Columns",
+        _columns(records),
+    ]
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def _label_counts(
+    report: Report, records: Sequence[Mapping[str, object]], level: Level, splits: Splits | None
+) -> str:
+    parts = {
+        name: Counter(record["label"] for record in records if record["split"] == name)
+        for name in (splits.names if splits else ())
+    }
+    parts["all"] = Counter(record["label"] for record in records)
+    rows = [
+        [report.codebook.name(label), label, *(f"{counts[label]:,}" for counts in parts.values())]
+        for label in report.codebook.classes(level)
+    ]
+    totals = ["All labels", "", *(f"{counts.total():,}" for counts in parts.values())]
+    return _table(["Label", "In the file", *parts], [*rows, totals])
+
+
+def _columns(records: Sequence[Mapping[str, object]]) -> str:
+    names = (name.partition(".") for record in records for name in record)
+    kinds = dict.fromkeys(stem + ".NAME" * bool(dot) for stem, dot, _ in names)
+    rows = ([name, _COLUMNS.get(name, f"The document's {name}.")] for name in kinds)
+    return _table(["Column", "Holds"], rows)
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    first, *rest = (f"| {' | '.join(map(markdown_escaped, row))} |" for row in (header, *rows))
+    return "\n".join([first, "|---" * len(header) + "|", *rest])

@@ -1,0 +1,228 @@
+"""The methods paragraph. It claims only what the study's own records show."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from core.records.agreement import RESAMPLES, Agreement
+from core.records.codebook import Fate
+from core.records.documents import DocumentKind
+from core.records.estimates import Unit
+from core.records.judgments import Standard
+from core.records.labels import Level
+from core.records.presets import DEFAULT_CODEBOOK
+from core.records.wording import counted, listed
+from core.reporting.agreement_tables import level_names
+from core.reporting.agreement_wording import about_recoding
+from core.reporting.replacement import about_epsilon
+from core.reporting.report.contents import Report, RoundAsRun
+
+_DEFAULT_LABELS = (
+    "The labels were those of Yu and Hatzivassiloglou (2003): fact; positive, negative or neutral "
+    "opinion; both positive and negative opinions; opinion of unclear orientation; and uncertain."
+)
+
+
+def methods_paragraph(report: Report) -> str:
+    if not report.findings.coarsest.judgments:
+        return ""
+    return " ".join(
+        [
+            *_protocol(report),
+            *_labels(report),
+            *_exclusions(report),
+            *_agreement(report),
+            *_standards(report),
+            *_models(report),
+        ]
+    )
+
+
+def _protocol(report: Report) -> Iterator[str]:
+    if report.is_sample:
+        yield "This is a sample: its text is made up, and its judgments are model-labelled."
+    real = [run for run in report.rounds if not run.round.protocol.is_practice]
+    for run in real:
+        opening = f"In round {run.round.number}, we" if len(real) > 1 else "We"
+        yield f"{opening} {_draw(run)}"
+        yield _blocks(run)
+        for recoding, sentences in run.round.second_codings:
+            chosen = about_recoding(recoding, sentences, report.codebook)
+            yield f"For a blind second coding, we gave out {chosen}."
+        yield from _shortfalls(run)
+    if practice := len(report.rounds) - len(real):
+        yield f"We left {counted(practice, 'practice round')} out of all figures."
+    if merged := report.merged_sentences:
+        yield f"Judgments of {counted(merged, 'sentence')} were collected elsewhere and imported."
+
+
+def _draw(run: RoundAsRun) -> str:
+    protocol = run.round.protocol
+    spread = ""
+    if protocol.topics:
+        phrases = listed((f"“{topic}”" for topic in protocol.topics), most=len(protocol.topics))
+        which = "one of the phrases" if len(protocol.topics) > 1 else "the phrase"
+        spread = f" that matched {which} {phrases}"
+    elif protocol.across:
+        spread = f", evenly across the {counted(len(run.topics), 'value')} of “{protocol.across}”"
+    if protocol.pool.is_narrowed or protocol.pool.noun == DocumentKind.SPEECH:
+        spread += f", among the {protocol.pool.describe()}"
+    noun = "matching sentence" if protocol.pool.only_matching else "sentence"
+    return (
+        f"sampled {counted(run.round.sentences, noun)} at random (seed {protocol.seed}), "
+        f"at most {protocol.sentences} from each of {counted(run.documents, 'document')}{spread}, "
+        "leaving out fragments, boilerplate and duplicates."
+    )
+
+
+def _blocks(run: RoundAsRun) -> str:
+    round = run.round
+    if round.protocol.overlap is None:
+        layout = f"Each of {counted(round.seats, 'evaluator')} was given all of them"
+    else:
+        # Others may have done the work, and they are counted beside α.
+        is_as_dealt = len(round.blocks) == len(run.findings.coarsest.evaluators)
+        team = f" for {counted(len(round.blocks), 'evaluator')}" * is_as_dealt
+        layout = (
+            f"They were interleaved and cut into {round.seats} blocks{team}, "
+            f"with {counted(round.shared, 'sentence')} in more than one block"
+            + " after second coding" * bool(round.second_codings)
+            + f", {round.protocol.common:,} of them in all" * bool(round.protocol.common)
+        )
+    seen = "with the sentences on either side" if round.protocol.shows_context else "on its own"
+    return (
+        f"{layout}. Evaluators saw each sentence {seen}, "
+        "without its source, anyone else's label or any prediction."
+    )
+
+
+def _shortfalls(run: RoundAsRun) -> Iterator[str]:
+    round = run.round
+    if left := sum(block.has_left for block in round.blocks):
+        yield f"We reassigned the unfinished work of {counted(left, 'evaluator')}."
+    if flags := run.findings.flags:
+        yield f"The answer “not a sentence”, which is no label, was given {counted(flags, 'time')}."
+    if round.dropped:
+        yield f"We dropped {counted(round.dropped, 'further item')} after drawing."
+    if round.remaining:
+        state = "When the round was closed, it lacked" if round.is_closed else "The round lacks"
+        yield f"{state} {counted(round.remaining, 'judgment')}."
+
+
+def _labels(report: Report) -> Iterator[str]:
+    codebook = report.codebook
+    if codebook.labels == DEFAULT_CODEBOOK.labels:
+        yield _DEFAULT_LABELS
+    else:
+        yield f"The labels were {_quoted(label.name for label in codebook)}."
+        for group in codebook.groups:
+            yield f"The class “{group}” holds {_quoted(m.name for m in codebook.members(group))}."
+    merged = defaultdict(list)
+    for former in codebook.former:
+        if former.fate is Fate.MERGED:
+            merged[codebook.name(codebook.current(former.label))].append(former.label)
+    for name, labels in merged.items():
+        yield f"Judgments given as {_quoted(labels)} were later merged into “{name}”."
+    if grouped := report.findings.coarsest.judgments - report.findings.at(Level.FINE).judgments:
+        yield (
+            f"Only a class was given in {counted(grouped, 'judgment')}, "
+            "which we treated as missing where labels are compared."
+        )
+
+
+def _quoted(names: Iterable[str]) -> str:
+    quoted = [f"“{name}”" for name in names]
+    return listed(quoted, most=len(quoted))
+
+
+def _exclusions(report: Report) -> Iterator[str]:
+    for each in report.findings.excluded:
+        if not each.judgments:
+            continue
+        reason = f", for this reason: “{each.reason.removesuffix('.')}”" if each.reason else ""
+        judgments = counted(each.judgments, "judgment")
+        yield f"We excluded one evaluator's {judgments} from all figures and standards{reason}."
+
+
+def _agreement(report: Report) -> Iterator[str]:
+    fine, coarse = map(report.findings.at, (Level.FINE, Level.COARSE))
+    if not coarse.items:
+        yield "No sentence was judged twice, so agreement could not be measured."
+        return
+    names = level_names(report.codebook)
+    figures = []
+    if fine.items:
+        fewer = f" ({counted(fine.items, 'sentence')})" if fine.items < coarse.items else ""
+        figures.append(f"{_figures(fine)} over the {names[Level.FINE].lower()}{fewer}")
+    if report.codebook.labels == DEFAULT_CODEBOOK.labels:
+        figures.append(f"{_figures(coarse)} with the five kinds of opinion as one class")
+    elif report.codebook.groups:
+        figures.append(f"{_figures(coarse)} over the {names[Level.COARSE].lower()}")
+    yield (
+        f"On the {counted(coarse.items, 'sentence')} with two or more judgments, Krippendorff's "
+        f"nominal α was {', and '.join(figures)}."
+    )
+    people, fewer_people = (
+        sum(bool(it.shared) for it in each.evaluators) for each in (coarse, fine)
+    )
+    yield (
+        f"Those judgments were made by {counted(people, 'evaluator')}"
+        + f", {fewer_people} of whom gave labels and not only classes" * (0 < fewer_people < people)
+        + "."
+    )
+    if fine.alpha.shown_interval or coarse.alpha.shown_interval:
+        units = "documents" if coarse.documents < coarse.items else "sentences"
+        yield f"Intervals are percentiles of {RESAMPLES:,} bootstrap resamples of {units}."
+
+
+def _figures(agreement: Agreement) -> str:
+    alpha = agreement.alpha
+    observed = f"observed agreement {Unit.PERCENT.show(agreement.observed.value or 0)}"
+    if alpha.value is None:
+        return f"undefined (only one label was used; {observed})"
+    ends = alpha.shown_interval
+    interval = "95% interval {:.2f} to {:.2f}; ".format(*ends) if ends else ""
+    return f"{alpha.value:.2f} ({interval}{observed})"
+
+
+def _standards(report: Report) -> Iterator[str]:
+    standards = report.standards
+    names = {level: name.lower() for level, name in level_names(report.codebook).items()}
+
+    def sizes(standard: Standard) -> str:
+        if len(names) == 1:
+            return counted(standards.size(standard, Level.FINE), "sentence")
+        return listed(f"{standards.size(standard, level):,} with {names[level]}" for level in names)
+
+    judged = counted(standards.size(Standard.A, Level.COARSE), "judged sentence")
+    yield f"Standard A holds the {judged}, each with the label of its first evaluator."
+    if not report.findings.coarsest.items:
+        return
+    yield f"Standard B holds those judged more than once and always alike: {sizes(Standard.B)}."
+    if standards.default is Standard.MAJORITY:
+        yield f"The majority standard holds {sizes(Standard.MAJORITY)}."
+    if standards.rulings:
+        yield (
+            f"An adjudicator, who was shown the judgments and notes but no names or predictions, "
+            f"settled {counted(standards.rulings, 'sentence')}; with those that were not in "
+            f"dispute, the adjudicated standard holds {sizes(Standard.ADJUDICATED)}."
+        )
+        if unruled := standards.unruled[Level.FINE]:
+            yield (
+                f"With {names[Level.FINE]} it leaves out {counted(unruled, 'disputed sentence')} "
+                "that nobody settled."
+            )
+
+
+def _models(report: Report) -> Iterator[str]:
+    tested = [each for each in report.findings.models if each.contests]
+    if not tested:
+        return
+    results = (
+        f"{each.model} {'passed' if each.passed else 'did not pass'} (winning rate "
+        f"{each.winning_rate:.2f}, advantage probability {each.advantage_probability:.2f})"
+        for each in tested
+    )
+    yield (
+        "In the alternative annotator test of Calderon, Reichart and Dror (2025), with "
+        f"{about_epsilon(tested[0].epsilon)}, {listed(results, most=len(tested))}."
+    )

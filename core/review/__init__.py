@@ -1,0 +1,1 @@
+"""What a reviewer asks to see, and the rows that come back."""

@@ -1,0 +1,1 @@
+"""Estimates with their intervals, for any kind of label."""

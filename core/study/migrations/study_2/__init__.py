@@ -1,0 +1,1 @@
+"""The steps that take a study from format 1 to format 2."""

@@ -1,0 +1,40 @@
+"""Imports that wait until they are used, so that a start pays only for what it shows."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import LazyLoader
+from types import ModuleType
+
+_OUR_PACKAGES = ("annotator.", "core.")
+
+
+@contextmanager
+def on_first_use() -> Iterator[None]:
+    """A module of ours that is imported in this block runs when one of its names is first read.
+
+        with on_first_use():
+            from annotator.window.study import exchange
+
+        button("Merge…", lambda: exchange.merge_chosen_files(session, self))
+
+    Import the module itself: to import a name from it is to read that name. These are ordinary
+    import statements, so mypy and import-linter check them like any other.
+    """
+    finder = _LazyFinder()
+    sys.meta_path.insert(0, finder)
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(finder)
+
+
+class _LazyFinder:
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if name.startswith(_OUR_PACKAGES) else None
+        if spec and spec.loader:
+            spec.loader = LazyLoader(spec.loader)
+        return spec

@@ -1,0 +1,120 @@
+"""The prose in a text that is marked up with HTML, XML, Markdown or a forum's codes."""
+
+import html.entities
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from core.records.errors import Refusal
+
+_BLOCKS = frozenset(
+    """address article blockquote body center dd div dl dt h1 h2 h3 h4 h5 h6 headline hr html li
+    main ol p para paragraph pre section table tr ul""".split()  # noqa: SIM905
+)
+_INLINE = frozenset("a b br em font i img span strong sub sup td th u".split())  # noqa: SIM905
+_NOT_PROSE = frozenset(
+    """aside button figcaption figure footer head iframe nav noscript script select style svg
+    template title""".split()  # noqa: SIM905
+)
+_KNOWN = _BLOCKS | _INLINE | _NOT_PROSE
+
+TAG = re.compile(r"<(/?)([A-Za-z][\w:.-]*)((?:\s[^<>]*)?/?)>|<[!?](?:--|\[?[A-Za-z])[^<>]*>")
+ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]\w{1,30});")
+_ADVERTISEMENT = re.compile(
+    r"\W*(?:(?:skip )?advertisement|(?:story|article) continues below(?: this)? ad(?:vertisement)?"
+    r"|anzeige|publicité|publicidad)\W*",
+    re.IGNORECASE,
+)
+"""The line that a web page leaves where an advertisement stood."""
+_LIGHT_MARKUP = (
+    ("](", re.compile(r"!\[[^\[\]\n]*\]\([^()\s]+\)()")),
+    ("](", re.compile(r'\[([^\[\]\n]+)\]\((?:\w+:|[/#.])(?:[^()\s]|\(\w*\))*(?: "[^"\n]*")?\)')),
+    ("**", re.compile(r"(?<![\w*])\*\*([^\s*](?:[^*\n]*[^\s*])?)\*\*(?![\w*])")),
+    ("# ", re.compile(r"^#{1,6} +(?=[^\d\s])(.*\n?)", re.MULTILINE)),
+    ("[[", re.compile(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]|\n]+)\]\]")),
+    ("[/", re.compile(r"\[/?(?:[biu]|url|quote|color|size)(?:=[^\[\]\n]*)?\]()", re.IGNORECASE)),
+)
+"""Pairs of a string that is quick to look for, and a pattern whose group is the text to keep."""
+
+
+class NestedTooDeep(Exception):
+    def refusal(self, place: str) -> Refusal:
+        return Refusal(
+            f"{place} has tags nested more than 2,000 deep, which is the limit. Save it as text."
+        )
+
+
+def prose(text: str) -> str:
+    """The text without tags, links' addresses and entities. Plain text such as `< 3%` stays."""
+    if "&" in text and not _has_tags(text):
+        text = ENTITY.sub(_character, text)  # which may uncover tags, as in a news feed
+    if _has_tags(text):
+        text = _tagged_prose(text)
+    for sign, pattern in _LIGHT_MARKUP:
+        if sign[0] in text and sign in text:  # one character is far quicker to look for
+            text = pattern.sub(r"\1", text)
+    return text
+
+
+def parse_html(markup: str) -> Any:
+    """The page's root element. It is parsed as bytes, since it may declare an encoding."""
+    import lxml.html
+
+    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
+    root = lxml.html.document_fromstring(f"{markup}<p></p>".encode(), parser)
+    if any("depth" in error.message for error in parser.error_log):
+        raise NestedTooDeep  # the parser has dropped the rest
+    return root
+
+
+def element_prose(element: Any, keeps_lines: bool = False) -> str:
+    """An element's paragraphs, with an empty line between them."""
+    text = "".join(_pieces(element, keeps_lines))
+    lines = (" ".join(line.split()) for line in text.split("\n"))
+    kept = (line for line in lines if not _ADVERTISEMENT.fullmatch(line))
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip()
+
+
+def _pieces(root: Any, keeps_lines: bool) -> Iterator[str]:
+    def shown(text: str | None) -> str:
+        return (text or "") if keeps_lines else (text or "").replace("\n", " ")
+
+    waiting = [root]  # not by recursion, since unclosed tags nest without end
+    while waiting:
+        if isinstance(element := waiting.pop(), str):
+            yield element
+        elif isinstance(element.tag, str) and element.tag not in _NOT_PROSE:
+            gap = "\n\n" if element.tag in _BLOCKS else " " * (element.tag in ("td", "th"))
+            yield "\n" if element.tag == "br" else gap + shown(element.text)
+            waiting.append(gap)
+            for child in reversed(element):
+                waiting += [shown(child.tail), child]
+
+
+def _character(entity: re.Match[str]) -> str:
+    is_known = entity[0][1] == "#" or entity[0][1:] in html.entities.html5
+    return html.unescape(entity[0]).replace("\xa0", " ") if is_known else entity[0]
+
+
+def _has_tags(text: str) -> bool:
+    return "<" in text and any(_is_tag(found, set()) for found in TAG.finditer(text))
+
+
+def _is_tag(found: re.Match[str], closed: set[str]) -> bool:
+    """Whether a match is really a tag, unlike `<inaudible>` or the middle of `a <b and c> d`."""
+    slash, name, rest = found.groups()
+    if name is None or slash or '="' in rest or "='" in rest or rest.strip() == "/":
+        return True
+    return name.lower() in closed or (name.lower() in _KNOWN and ("=" in rest or not rest.strip()))
+
+
+def _tagged_prose(text: str) -> str:
+    closed = {found[2].lower() for found in TAG.finditer(text) if found[1]}
+
+    def escaped(bracket: re.Match[str]) -> str:
+        found = TAG.match(text, bracket.start())
+        is_markup = _is_tag(found, closed) if found else text.startswith("<!--", bracket.start())
+        return "<" if is_markup else "&lt;"
+
+    text = text.replace("<![CDATA[", "").replace("]]>", "")
+    return element_prose(parse_html(re.sub("<", escaped, text)), keeps_lines="p" not in closed)

@@ -1,0 +1,1 @@
+"""Drawing blocks, collecting judgments, and deriving standards from them."""

@@ -1,0 +1,140 @@
+"""What a merge would do, found by making it and rolling it back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from core.annotation.coefficients import team_coefficients
+from core.annotation.standards import count_standards
+from core.exchange.judgment_files import JudgmentFile, judgment_paths, passed_over
+from core.exchange.judgment_outline import TableOutline, table_outline
+from core.records.codebook import Codebook
+from core.records.errors import Refusal
+from core.records.judgments import Standard
+from core.records.labels import Level
+from core.records.merges import Merged
+from core.records.progress import Progress, silent
+from core.statistics.bootstrap import Bootstrap
+from core.study.codebook import load_codebook
+from core.study.evaluators import evaluator_names
+from core.study.file import Study
+from core.system.files import is_database, is_web_packet
+from core.system.memory import without_garbage_collection
+from core.workflows.annotation.gold import judged_sentences
+from core.workflows.annotation.merge_settings import MergeSettings
+from core.workflows.annotation.merging import check_is_settled, merge_what_is_clear, read_files
+
+
+@dataclass(frozen=True)
+class StudyFigures:
+    """The figures that a merge can move."""
+
+    alpha: Mapping[Level, float | None]
+    standards: Mapping[Standard, int]
+    """How many sentences each holds, at the fine level."""
+    unsettled: int
+    for_another_look: int
+
+
+@dataclass(frozen=True)
+class MergePreview:
+    codebook: Codebook
+    team: Sequence[str]
+    before: StudyFigures
+    after: StudyFigures
+    merged: Merged | None = None
+    """None if the files can't be read or matched."""
+    obstacle: Refusal | None = None
+    """Why the merge would be refused, if it would."""
+    table: TableOutline | None = None
+    """Of the file that could not be read, or else of the first table."""
+    evaluator_columns: tuple[str, ...] = ()
+    may_be_one_persons: bool = False
+    """Whether there is one table, and nothing in it says that it is several people's work."""
+
+
+@without_garbage_collection()
+def preview_merge(
+    study: Study, paths: Sequence[Path], settings: MergeSettings, *, progress: Progress = silent
+) -> MergePreview:
+    figures, team = study_figures(study), list(evaluator_names(study).values())
+    preview = MergePreview(load_codebook(study), team, figures, figures)
+    files: list[JudgmentFile] = []
+    found: list[Path] = []
+    try:
+        found = judgment_paths(paths)
+        files.extend(read_files(study, found, settings, progress))
+        with study.rehearsal():
+            merged = merge_what_is_clear(study, files, settings, progress)
+            preview = replace(preview, merged=merged, after=study_figures(study))
+        merged.notes += passed_over(paths)
+        check_is_settled(study, merged)
+    except Refusal as refusal:
+        preview = replace(preview, obstacle=Refusal(refusal.message, refusal.hint))
+    return _with_table(preview, found, files, settings)
+
+
+def _with_table(
+    preview: MergePreview,
+    paths: Sequence[Path],
+    files: Sequence[JudgmentFile],
+    settings: MergeSettings,
+) -> MergePreview:
+    """`files` are those of `paths` that were read before any was refused."""
+    candidates = [*paths[len(files) :], *paths]
+    tables = [path for path in candidates if not (is_database(path) or is_web_packet(path))]
+    if not tables:
+        return preview
+    outline = table_outline(tables[0], settings.reading)
+    rows = next((file.rows for file in files if file.path == tables[0]), [])
+    if rows and rows[0].source.is_from_tool:  # its columns are fixed
+        outline = TableOutline(outline.encoding)
+    columns = tuple(dict.fromkeys(row.column for row in rows if row.column))
+    names = {row.evaluator for row in rows if row.is_given}
+    is_unnamed = len(names) < 2 and not columns and "evaluator" not in outline.columns
+    return replace(
+        preview,
+        table=outline,
+        evaluator_columns=columns,
+        may_be_one_persons=len(paths) == 1 and is_unnamed,
+    )
+
+
+def study_figures(study: Study) -> StudyFigures:
+    codebook, sentences = load_codebook(study), judged_sentences(study)
+
+    def alpha(level: Level) -> float | None:
+        number = {label: place for place, label in enumerate(codebook.classes(level))}
+        items = (sorted(map(number.__getitem__, it.labels(level).values())) for it in sentences)
+        shared = [(tuple(item),) for item in items if len(item) > 1]
+        if not shared:
+            return None
+        return team_coefficients(shared, len(number), Bootstrap(0, 0)).alpha.value
+
+    standards = count_standards(sentences, codebook)
+    return StudyFigures(
+        {level: alpha(level) for level in codebook.levels},
+        {standard: standards.size(standard, Level.FINE) for standard in Standard},
+        standards.unsettled[Level.FINE],
+        standards.for_another_look,
+    )
+
+
+def figure_rows(preview: MergePreview) -> list[tuple[str, str, str]]:
+    """Each figure's name, what it is now, and what it would become."""
+
+    def cells(figures: StudyFigures) -> dict[str, str]:
+        has_levels = len(figures.alpha) > 1
+        alphas = {
+            f"α, {level} level" if has_levels else "α": "–" if value is None else f"{value:z.3f}"
+            for level, value in figures.alpha.items()
+        }
+        counts = {
+            **{f"Sentences in {it.full_name}": size for it, size in figures.standards.items()},
+            "Disagreements to settle": figures.unsettled,
+            "Rulings to look at again": figures.for_another_look,
+        }
+        return alphas | {name: f"{count:,}" for name, count in counts.items()}
+
+    before, after = cells(preview.before), cells(preview.after)
+    return [(name, before[name], after[name]) for name in before]

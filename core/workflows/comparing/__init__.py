@@ -1,0 +1,1 @@
+"""Comparing two models of sentences, articles or speakers by a paired test."""

@@ -1,0 +1,1 @@
+"""Bringing text into a study, and finding it there."""

@@ -1,1 +1,0 @@
-"""Looking into a debate's graph, and asking what if."""

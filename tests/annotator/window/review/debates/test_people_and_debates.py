@@ -1,0 +1,165 @@
+import csv
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
+
+from annotator.window.review.debates.graph.marks import glow
+from annotator.window.widgets import dialogs
+from annotator.window.widgets.basics import column, holder
+from core.records.people import PersonEdit
+from core.workflows.corpus.debate_details import describe_debate
+from core.workflows.corpus.people import edit_person
+from core.workflows.stance.imported import add_speaker_model
+from tests.annotator.window.review.debates.gui_actions import (
+    click_speaker,
+    follow_link,
+    labels,
+    reading,
+)
+from tests.annotator.window.user import (
+    cells,
+    choose_from_menu,
+    click,
+    named,
+    press,
+    wait_until_idle,
+)
+from tests.core.workflows.debates.ferries import ED
+
+
+@pytest.fixture
+def fill_in(monkeypatch):
+    """Types each of these into the next form in turn, and saves it."""
+
+    def fill_in(*attempts):
+        waiting = list(attempts)
+
+        def form(parent, title, verb, *parts):
+            frame, typed = holder(column(*parts)), waiting.pop(0)
+            frame.setParent(parent)
+            for box in frame.findChildren(QLineEdit):
+                box.setText(typed.get(box.accessibleName(), box.text()))
+            return True
+
+        monkeypatch.setattr(dialogs, "form", form)
+
+    return fill_in
+
+
+def scene(shell):
+    return named(shell, "Graph of the debate").scene
+
+
+def test_all_debates_come_worst_first_say_why_export_and_lead_to_a_graph(shell, answer, tmp_path):
+    click(shell, "All debates")
+    assert "The links hurt 2 speakers and helped 0." in reading(shell)
+    assert "The links hurt Bob and Cy." in reading(shell)
+    assert cells(named(shell, "Table of debates")) == [
+        ["031", "5", "60.0%", "100.0%", "100.0%", "1 of 1", "0", "2"],
+        ["002", "2", "100.0%", "50.0%", "100.0%", "", "1", "0"],
+        ["Parish", "1", "", "", "", "", "0", "0"],
+    ]
+
+    answer("file_to_save", tmp_path / "debates.csv")
+    press(shell, "Ctrl+E")
+    wait_until_idle(shell)
+    with (tmp_path / "debates.csv").open(encoding="utf-8-sig") as file:
+        assert [row[0] for row in csv.reader(file)][1:] == ["031", "002", "Parish"]
+
+    press(shell, "Down", "Return")
+    assert scene(shell).outcome.labels.keys() == {"Ann", "Di"}
+
+
+def test_lanes_say_which_party_they_are_and_rebels_are_marked(study, ferries, review):
+    edit_person(study, PersonEdit("031", "Bob", party="Blue"))
+    shell = review(ferries)
+    drawn = scene(shell).viewport.contents.drawn
+    assert (drawn.lane_kind, drawn.lanes[1], drawn.rebels) == ("Predicted party", "Red", {ED})
+    assert "1 of 1 rebel right" in reading(shell)
+
+    press(shell, "Shift+F5")
+    drawn = scene(shell).viewport.contents.drawn
+    assert (drawn.lane_kind, drawn.lanes[1]) == ("True party", "Blue")
+
+    press(shell, "F7")
+    table = named(shell, "Speakers")
+    assert cells(table)[1][1:3] == ["Blue", "Red"]
+    assert cells(table)[4][6] == "rebel"
+    assert table.horizontalHeader().length() <= table.viewport().width()
+
+
+def test_a_card_is_edited_and_leads_to_the_other_debates(shell, fill_in):
+    click_speaker(shell, "Di")
+    choose_from_menu(shell, "The Speaker's Card")
+    fill_in({"Name": "Di <Ash>", "Seat": "Harbour"})
+    follow_link(shell, "Edit…")
+    assert "Di <Ash> · Blue · Harbour" in reading(shell)
+    assert "<Ash>" in scene(shell).viewport.contents.drawn.names
+
+    follow_link(shell, "002")
+    assert (len(labels(shell)), scene(shell).selection.speaker) == (2, "Di")
+
+
+def test_a_debates_details_are_edited_and_a_bad_date_loses_nothing(shell, study, fill_in):
+    height = named(shell, "Graph of the debate").height()
+    choose_from_menu(shell, "The Debate's Details")
+    fill_in({"Title": "Ferry Bill", "Date": "1/2/2005", "Mover": "Ann"}, {"Date": "2 Jan 2005"})
+    follow_link(shell, "Edit…")
+
+    details = describe_debate(study, "031").details
+    assert (details.title, details.date, details.mover) == ("Ferry Bill", "2005-01-02", "Ann")
+    assert "Mover: Ann, Red" in reading(shell)
+    assert named(shell, "Debate").currentText().startswith("031 · Ferry Bill")
+    assert not shell.banner.isVisible()
+    assert named(shell, "Graph of the debate").height() == height >= 300
+
+
+def test_a_search_for_a_name_selects_its_bearer_in_whichever_debate(shell):
+    for name in "Di", "ann", "Flo":
+        shell.view.page.debates.search(name)
+        wait_until_idle(shell)
+        assert scene(shell).selection.speaker.lower() == name.lower()
+
+
+def test_a_cue_leads_to_its_words_in_the_transcript(shell):
+    click_speaker(shell, "Di")
+    follow_link(shell, "<u>boats")
+    assert "doesn't have “<u>boats”" in shell.statusBar().currentMessage()
+
+    shell.view.page.debates.view.view_model.cue_wanted.emit("these boats")
+
+    cursor = named(shell, "Transcript").document().find("these boats")
+    assert cursor.charFormat().background().color() == glow()
+    assert named(shell, "Transcript").textCursor().position() == cursor.selectionStart()
+
+
+def test_a_scenario_lists_its_edits_is_compared_and_loses_one(shell, answer):
+    click_speaker(shell, "Bob")
+    click(shell, "oppose")
+    assert scene(shell).just_flipped == ["Bob", "Cy"]
+    answer("text", "Copy")
+    choose_from_menu(shell, "New Scenario…")
+    choose_from_menu(shell, "The Scenario's Edits")
+    assert "Bob pinned to oppose: 1 more speaker right. Cy changed sides." in reading(shell)
+
+    follow_link(shell, "Remove")
+    assert labels(shell)["Bob"] == labels(shell)["Cy"] == "support"
+    QTest.keyClick(named(shell, "Scenario to compare with"), Qt.Key.Key_Down)
+    assert "All debates: 1 more speaker wrong. Cy changed sides." in reading(shell)
+
+    press(shell, "Ctrl+Z")
+    assert labels(shell)["Cy"] == "oppose"
+
+
+def test_a_second_model_stands_beside_the_first_and_filters_the_table(study, ferries, review):
+    add_speaker_model(study, "bert", {("031", "Bob"): -9.0, ("031", "Di"): 9.0, ("031", ED): 9.0})
+    shell = review(ferries)
+    press(shell, "F7")
+    QTest.keyClick(named(shell, "Second stance model"), Qt.Key.Key_Down)
+    assert "Only tuned is right on 1 speaker, and only bert+links on 1." in reading(shell)
+
+    for row in ["Di", "■ oppose", "● support"], ["Bob", "● support", "■ oppose"]:
+        QTest.keyClick(named(shell, "Speakers to list"), Qt.Key.Key_Down)
+        assert [[it[0], *it[3:5]] for it in cells(named(shell, "Speakers"))] == [row]

@@ -1,0 +1,56 @@
+from core.records.codebook import Label
+from core.records.models import Model, SawLabels, Task
+from core.records.opinions import Prediction
+from core.reporting.tables import ErrorsLink
+from core.study.file import Study
+from core.study.runs import remove_model
+from core.workflows.annotation.codebook import set_codebook
+from core.workflows.opinion.imported import store_imported
+from tests.annotator.window.review.sentences.reviewer import (
+    choose,
+    chosen_text,
+    column,
+    listed,
+    settle,
+)
+from tests.annotator.window.user import named, press, words_on
+from tests.core.workflows.review import made_up
+
+BERT = Model(Task.SENTENCES, "bert", SawLabels.NO)
+
+
+def test_an_imported_model_is_chosen_corrected_and_removed(review, study):
+    store_imported(study, BERT, {1: Prediction("opinion"), 2: Prediction("negative")})
+    shell = review(study.path)
+
+    choose(shell, "Model", "bert")
+    assert (listed(shell), column(shell, "Predicted")) == ([1], ["◆ Opinion"])
+    assert "bert has no explanation" in chosen_text(shell)
+    press(shell, "Esc", "1")
+    assert study.value("SELECT predicted FROM corrections") == "opinion"
+
+    choose(shell, "Model", "tuned")
+    shell.view.session.errors_wanted.emit(ErrorsLink(Task.SENTENCES, "bert"))
+    choose(shell, "Show", "All sentences")
+    assert (listed(shell), named(shell, "Model").currentText()) == ([1, 2], "bert")
+
+    remove_model(study, BERT)
+    shell.view.session.changed.emit()
+    assert listed(settle(shell)) == list(made_up.SENTENCES)
+
+
+def test_the_list_and_the_keys_follow_a_new_codebook(review, tmp_path):
+    with Study.create(tmp_path / "own.aisle") as study:
+        made_up.add_text(study)
+        shell = review(study.path)
+        set_codebook(study, [Label("sea", "At sea", "s"), Label("land", "On land", "l")])
+        shell.view.session.changed.emit()
+        assert "learns this codebook" in words_on(settle(shell))
+
+        store_imported(study, BERT, {1: Prediction("land", 0.7)})
+        shell.view.session.changed.emit()
+        press(settle(shell), "Esc", "S")
+
+        assert column(shell, "Predicted")[0].endswith("On land")
+        assert column(shell, "Corrected")[0].endswith("At sea")
+        assert "Fact" not in words_on(shell)

@@ -1,0 +1,166 @@
+"""Errors, Compare and Teach."""
+
+import csv
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from core.records.answers import Answer
+from core.records.documents import Article
+from core.records.models import Model, SawLabels, Task
+from core.records.opinions import Prediction
+from core.study.corrections import tag_counts
+from core.study.documents import add_articles
+from core.study.evaluators import ensure_evaluator
+from core.study.file import Study
+from core.study.judgments import add_answer
+from core.workflows.opinion.imported import store_imported
+from core.workflows.review import groups
+from tests.annotator.window.review.sentences.reviewer import choose, column, listed, settle, type_in
+from tests.annotator.window.user import cells, click, named, press, words_on
+from tests.core.workflows.review import made_up
+
+
+def click_cell(shell, name, row, column):
+    table = named(shell, name)
+    middle = table.visualRect(table.model().index(row, column)).center()
+    QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=middle)
+    settle(shell)
+
+
+def run_jobs_here(shell, monkeypatch):
+    session = shell.view.session
+
+    def run(_, workflow, *arguments, on_done):
+        result = workflow(session.study, *arguments)
+        shell.view.page.refresh()
+        on_done(result)
+
+    monkeypatch.setattr(session, "run", run)
+
+
+@pytest.fixture
+def wide(shell):
+    press(shell, "F3")
+    return settle(shell)
+
+
+def test_each_cell_of_the_matrix_leads_to_its_sentences(wide):
+    assert cells(named(wide, "Confusion matrix")) == [["1", "2"], ["1", "2"]]
+
+    click_cell(wide, "Confusion matrix", 1, 1)
+    assert listed(wide) == [6, 7]
+    press(wide, "Up", "Return")
+    assert listed(settle(wide)) == [3, 5]
+    press(wide, "Return")
+    assert listed(settle(wide)) == [3, 5, 2]
+
+
+def test_a_group_leads_to_its_errors(shell, monkeypatch):
+    monkeypatch.setattr(groups, "FEWEST_SENTENCES", 3)
+    press(shell, "Alt+5")
+    choose(shell, "Groups by", "by source")
+    assert [row[:2] for row in cells(named(shell, "Worst groups"))] == [
+        ["Source: Herald", "2 of 3"],
+        ["Source: Gazette", "1 of 3"],
+    ]
+
+    click_cell(shell, "Worst groups", 0, 0)
+    assert listed(shell) == [3, 2]
+
+
+def test_many_rows_are_tagged_at_once_and_undone_at_once(shell, study):
+    press(shell, "T")
+    type_in(shell, "price")
+    press(shell, "Return", "Ctrl+A", "T")
+    type_in(shell, "hard")
+    press(shell, "Return")
+    assert tag_counts(study) == {"hard": 3, "price": 1}
+
+    press(shell, "Ctrl+Z")
+    assert tag_counts(study) == {"price": 1}
+
+
+def test_the_gold_label_teaches_nothing_and_says_so(shell):
+    press(shell, "Down", "1")
+
+    assert "already learns this label" in shell.statusBar().currentMessage()
+    assert "older than" not in words_on(shell)
+    press(shell, "Up", "4")
+    assert "older than" in words_on(shell)
+
+
+def test_a_second_model_is_listed_beside_the_first_with_the_paired_test(review, study):
+    said = {1: Prediction("opinion"), 2: Prediction("opinion"), 3: Prediction("fact")}
+    store_imported(study, Model(Task.SENTENCES, "bert", SawLabels.YES), said)
+    shell = review(study.path)
+
+    choose(shell, "Second model", "against bert")
+    assert "macro-F1 0.250 against 0.667 on 3 sentences" in words_on(shell)
+    assert "bert: Imported, and trained on this study's labels" in words_on(shell)
+
+    choose(shell, "Show", "Only bert right")
+    assert (listed(shell), column(shell, "bert")) == ([3, 2], ["■ Fact", "◆ Opinion"])
+    choose(shell, "Show", "Only tuned right")
+    assert (listed(shell), column(shell, "tuned")) == ([1], ["■ Fact"])
+
+
+def test_teaching_keeps_the_search_and_shows_what_moved(wide, study, monkeypatch):
+    run_jobs_here(wide, monkeypatch)
+    before = dict(study.rows("SELECT sentence_id, label FROM predictions"))
+    press(wide, "Ctrl+Shift+T")
+    assert set(listed(settle(wide))[:2]) == {10, 13}
+    assert sorted(listed(wide)) == [4, 9, 10, 11, 12, 13]
+    press(wide, *["Down"] * listed(wide).index(10))
+
+    press(wide, "1", "Ctrl+F")
+    type_in(wide, "school")
+    press(wide, "Return", "Ctrl+R")
+
+    assert (listed(settle(wide)), named(wide, "Search").text()) == ([9], "school")
+    # Before, one of three facts and two of three opinions were found: F1 of 2/5 and 4/7.
+    assert "Macro-F1 0.486 →" in words_on(wide)
+    assert "On the 6 sentences of standard A" in words_on(wide)
+    assert named(wide, "Learning curve")
+    after = dict(study.rows("SELECT sentence_id, label FROM predictions"))
+    changed = [id for id in before if before[id] != after[id]]
+    assert sum(int(row[2]) for row in cells(named(wide, "Moved labels"))) == len(changed)
+
+    named(wide, "Search").clear()
+    press(wide, "Ctrl+F", "Return")
+    old, new, count = cells(named(settle(wide), "Moved labels"))[0]
+    click_cell(wide, "Moved labels", 0, 0)
+    assert [column(wide, it) for it in ("Before", "Predicted")] == [
+        [old] * int(count),
+        [new] * int(count),
+    ]
+
+
+def test_a_standard_that_is_not_predicted_offers_to_predict_it(review, tmp_path, monkeypatch):
+    with Study.create(tmp_path / "merged.aisle") as study:
+        made_up.add_text(study)
+        made_up.predict(study)
+        add_articles(study, [Article("late", "The pier is a disgrace to the whole town.")])
+        add_answer(study, ensure_evaluator(study, "Ann"), 14, Answer("fact"))
+        shell = review(study.path)
+
+        assert "has not predicted the 1 sentence of standard A" in words_on(shell)
+        assert "0 errors" not in words_on(shell)
+        jobs = []
+        monkeypatch.setattr(shell.view.session, "run", lambda title, *_, **__: jobs.append(title))
+        click(shell, "Predict them")
+        assert jobs == ["Retraining"]
+
+
+def test_an_export_during_another_job_waits_its_turn(shell, answer, tmp_path):
+    for name in ("first", "second"):
+        answer("file_to_save", tmp_path / f"{name}.csv")
+        press(shell, "Ctrl+E")
+    assert "will start when" in shell.statusBar().currentMessage()
+
+    settle(shell)
+
+    with (tmp_path / "second.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert len(list(csv.DictReader(file))) == 3
+    assert shell.banner.isHidden()

@@ -1,0 +1,63 @@
+from dataclasses import replace
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from annotator.window.study.answer_key import AnswerKeyDialog
+from annotator.window.widgets import dialogs
+from tests.annotator.window.user import (
+    cells,
+    click,
+    named,
+    press,
+    visible,
+    wait_until_idle,
+    words_on,
+)
+from tests.core.workflows.annotation.town import write_sheet
+from tests.judged import ONE_EACH, judged_round, sentence_text
+
+
+def test_web_pages_are_the_first_choice_and_come_with_a_message(
+    open_window, study, answer, monkeypatch, tmp_path
+):
+    judged_round(study, {"Ann": "??", "Bo": "??"})
+    shell = open_window(study.path)
+    monkeypatch.setattr(dialogs, "form", lambda *_: True)
+    answer("folder", tmp_path)
+
+    click(shell, "Send packets…")
+    wait_until_idle(shell)
+
+    assert (tmp_path / "Ann.html").is_file()
+    said = named(shell, "Details").toPlainText()
+    assert ("Save my answers" in said, f"Ann: {tmp_path / 'Ann.html'}" in said) == (True, True)
+
+
+def test_a_key_is_written_by_keys_and_from_a_table_and_gives_feedback(
+    open_window, study, answer, qtbot, tmp_path
+):
+    judged_round(study, {"Ann": "111", "Bo": "???"}, replace(ONE_EACH, is_practice=True))
+    shell = open_window(study.path)
+    click(shell, "Answer key…")
+    [dialog] = visible(shell, AnswerKeyDialog)
+    qtbot.waitUntil(lambda: QApplication.activeWindow() is dialog)
+
+    press(dialog, "3")
+    QTest.keyClicks(QApplication.focusWidget(), "1 word is loaded")
+    press(dialog, "Return", "2", "Return", "Up", "Del")
+    table = write_sheet(tmp_path / "key.csv", [{"text": sentence_text(2), "label": "fact"}])
+    answer("files_to_open", [table])
+    click(dialog, "Load a table…")
+
+    rows = [row[1:] for row in cells(named(dialog, "Answer key"))]
+    assert rows == [["Negative", "1 word is loaded"], ["", ""], ["Fact", ""]]
+    assert "2 of 3 answered" in words_on(dialog)
+
+    click(dialog, "Close")
+    answer("folder", tmp_path)
+    click(shell, "Feedback…")
+    wait_until_idle(shell)
+
+    assert "Ann differed on 1 of 2" in named(shell, "Details").toPlainText()
+    assert "1 word is loaded" in (tmp_path / "Ann-feedback-round-1.html").read_text("utf-8")

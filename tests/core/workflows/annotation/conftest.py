@@ -1,0 +1,28 @@
+import pytest
+
+from core.workflows.annotation.blocks import draw_blocks
+from core.workflows.annotation.packets import PacketFormat, write_packets
+from tests.core.workflows.annotation.town import PROTOCOL, TEAM, add_town
+
+
+@pytest.fixture
+def town(study):
+    add_town(study)
+    return study
+
+
+@pytest.fixture
+def drawn(town):
+    draw_blocks(town, PROTOCOL, TEAM)
+    return town
+
+
+@pytest.fixture
+def send(drawn, tmp_path):
+    """Write the packets, and return each evaluator's."""
+
+    def send(format="aisle", folder="out"):
+        sent = write_packets(drawn, tmp_path / folder, PacketFormat(format))
+        return {packet.evaluator: packet.path for packet in sent.packets}
+
+    return send

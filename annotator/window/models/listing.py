@@ -44,7 +44,7 @@ class ModelList(QDialog):
                 Field("Origin", lambda it: it.origin),
                 Field("Predictions", lambda it: f"{it.predictions:,}", numeric=True),
                 Field("Trained on these labels", lambda it: it.run.model.saw_labels or ""),
-                Field("", lambda it: it.remarks),
+                Field("Remarks", lambda it: it.remarks),
             ],
         )
         self._table.selected.connect(self._follow_choice)

@@ -106,7 +106,7 @@ class _Words(RecordModel[LexiconEntry]):
                 Field("Word", lambda it: it.word + (" (seed)" if it.is_seed else ""), stretch=True),
                 Field("Class", lambda it: str(it.word_class)),
                 Field("Orientation", lambda it: f"{it.orientation:+.2f}", numeric=True),
-                Field("", lambda it: str(it.polarity or ""), colour=_colour),
+                Field("Polarity", lambda it: str(it.polarity or ""), colour=_colour),
                 Field("Near positive", lambda it: f"{it.with_positive:,}", numeric=True),
                 Field("Near negative", lambda it: f"{it.with_negative:,}", numeric=True),
                 Field("Uses", lambda it: f"{it.occurrences:,}", numeric=True),

@@ -22,7 +22,7 @@ class FlaggedDialog(QDialog):
             [
                 Field("Text", lambda it: it.text, stretch=True),
                 Field("Flags", lambda it: str(it.flags), numeric=True),
-                Field("", lambda it: "dropped" if it.is_dropped else "kept"),
+                Field("State", lambda it: "dropped" if it.is_dropped else "kept"),
             ],
         )
         explanation = (

@@ -38,7 +38,7 @@ class RoundView(QWidget):
             [
                 Field("Evaluator", lambda block: block.evaluator, stretch=True),
                 Field("Done", lambda block: f"{block.done} of {block.size}", numeric=True),
-                Field("", _state),
+                Field("State", _state),
             ],
         )
         self._table.setMaximumWidth(460)

@@ -13,7 +13,7 @@ from annotator.window.review.debates.transcript import TranscriptView
 from annotator.window.review.debates.view_model import DebateViewModel
 from annotator.window.widgets.basics import column, holder, row, wide
 
-NARROW_TABS = "QTabBar::tab { padding-left: 6px; padding-right: 6px; }"
+NARROW_TABS = "QTabBar::tab { padding-left: 4px; padding-right: 4px; }"
 
 
 class LowerCard(QFrame):
@@ -33,7 +33,7 @@ class LowerCard(QFrame):
         reasons = column(StatusLine(view_model), Reasons(view_model), spacing=1)
         above_transcript = row(wide(StatusLine(view_model)), self.whole_debate)
         pages = {
-            "Evidence": holder(row(wide(reasons, 7), wide(self.evidence, 8), spacing=16)),
+            "Evidence": holder(row(wide(reasons), wide(self.evidence), spacing=4)),
             "Transcript": holder(column(above_transcript, self.transcript, spacing=0)),
             "Card": self.person,
             "Debate": self.details,

@@ -16,7 +16,13 @@ from annotator.cli.options import (
     sheet_option,
 )
 from annotator.cli.output import note, print_json, print_table
-from core.records.agreement import NOTHING_SHARED, Agreement, AgreementResults, EvaluatorStats, Pair
+from core.records.agreement import (
+    NOTHING_SHARED,
+    Agreement,
+    AgreementResults,
+    EvaluatorPair,
+    EvaluatorStats,
+)
 from core.records.codebook import Codebook
 from core.records.estimates import Estimate
 from core.records.imports import FileOptions
@@ -200,7 +206,7 @@ def _agreement_json(agreement: Agreement) -> dict[str, object]:
     }
 
 
-def _pair_json(pair: Pair) -> dict[str, object]:
+def _pair_json(pair: EvaluatorPair) -> dict[str, object]:
     return {
         "evaluators": pair.evaluators,
         "items": pair.items,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, Signal
 
+from annotator.window.job_messages import Done, Outcome, Request
 from annotator.window.runner import Runner
-from annotator.window.worker import Done, Outcome, Request
 from core.study.file import Study
 from core.system.imports import on_first_use
 from core.workflows.opinion.latest_run import run_progress

@@ -1,4 +1,4 @@
-"""The window's side of a background process. `serving` is the other side.
+"""The window's side of a background process. `worker` is the other side.
 
 Work runs in a process because a thread would hold the interpreter and stall the window.
 The pipe is polled on a timer, so there is no thread here to leak or to outlive its object.
@@ -10,8 +10,8 @@ from contextlib import suppress
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from annotator.window.serving import serve
-from annotator.window.worker import CANCEL, Outcome, Refused, Request, Step, Stopped
+from annotator.window.job_messages import CANCEL, Outcome, Refused, Request, Step, Stopped
+from annotator.window.worker import serve
 
 POLL_MS = 10
 GRACE_MS = 1500  # for a workflow to notice a cancellation, before its process is killed

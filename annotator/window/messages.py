@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar, QWidget
 
 from annotator.window.background import BackgroundRun
+from annotator.window.job_messages import Step
 from annotator.window.runner import Runner
 from annotator.window.widgets.basics import button, holder, label, row
-from annotator.window.worker import Step
 
 NOTE_MS = 12_000
 BAR_STEPS = 1000  # a count of bytes would overflow the bar's 32 bits

@@ -9,7 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from annotator.window.worker import Crashed, Done, Outcome, Refused, Request, Step
+from annotator.window.job_messages import Crashed, Done, Outcome, Refused, Request, Step
 from core.records.errors import Refusal
 from core.system.home import home
 from core.system.imports import on_first_use

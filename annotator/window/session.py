@@ -7,8 +7,8 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from annotator.window.background import BackgroundRun
+from annotator.window.job_messages import Request
 from annotator.window.runner import OnDone, Runner
-from annotator.window.worker import Request
 from core.records.models import Task
 from core.records.rounds import Protocol
 from core.reporting.tables import ErrorsLink

@@ -17,13 +17,13 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from annotator.window import memory, theme
 from annotator.window.commands import FILE, HELP, VIEW, Command, fill_menu_bar
+from annotator.window.job_messages import Request
 from annotator.window.keyboard import watch_keys
 from annotator.window.messages import Banner, StatusBar
 from annotator.window.pages import PAGES, StudyView
 from annotator.window.runner import Runner
 from annotator.window.session import Session
 from annotator.window.widgets.basics import column, holder
-from annotator.window.worker import Request
 from core.study.file import STUDY_SUFFIX, Study
 from core.system.files import is_database
 from core.system.imports import on_first_use

@@ -7,12 +7,12 @@ import numpy as np
 
 from core.annotation.coefficients import ONE_LABEL, cohen_kappa, kappa_from
 from core.annotation.shared_ratings import SharedRatings, by_document
-from core.records.agreement import ENOUGH_ITEMS, Pair
+from core.records.agreement import ENOUGH_ITEMS, EvaluatorPair
 from core.records.estimates import Estimate
 from core.statistics.bootstrap import Bootstrap
 
 
-def measure_pairs(shared: SharedRatings, evaluators: Sequence[str]) -> list[Pair]:
+def measure_pairs(shared: SharedRatings, evaluators: Sequence[str]) -> list[EvaluatorPair]:
     """Every pair that shares an item, without intervals."""
     team, labels = len(evaluators), int(shared.label.max(initial=0)) + 1
     starts = shared.sizes.cumsum() - shared.sizes
@@ -40,18 +40,21 @@ def measure_pairs(shared: SharedRatings, evaluators: Sequence[str]) -> list[Pair
             )
             count = int(items[other])
             names = evaluators[first], evaluators[other]
-            pairs.append(Pair(names, count, float(alike[other]) / count, kappa))
+            pairs.append(EvaluatorPair(names, count, float(alike[other]) / count, kappa))
     return pairs
 
 
 def with_intervals(
-    pairs: Sequence[Pair], shared: SharedRatings, evaluators: Sequence[str], bootstrap: Bootstrap
-) -> list[Pair]:
+    pairs: Sequence[EvaluatorPair],
+    shared: SharedRatings,
+    evaluators: Sequence[str],
+    bootstrap: Bootstrap,
+) -> list[EvaluatorPair]:
     """A bootstrap for each pair that shares enough items."""
     labels = int(shared.label.max(initial=0)) + 1
     places = dict(zip(evaluators, shared.of_each(len(evaluators)), strict=True))
 
-    def resampled(pair: Pair) -> Pair:
+    def resampled(pair: EvaluatorPair) -> EvaluatorPair:
         one, other = (places[name] for name in pair.evaluators)
         _, at_one, at_other = np.intersect1d(
             shared.item[one], shared.item[other], assume_unique=True, return_indices=True

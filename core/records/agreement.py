@@ -40,7 +40,7 @@ class Rating:
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
+class EvaluatorPair:
     """The agreement of two evaluators, on the items that both judged."""
 
     evaluators: tuple[str, str]
@@ -101,7 +101,7 @@ class Agreement:
     """Empty where there is too little to tell."""
     confusion: Mapping[tuple[str, str], int]
     """Pairs of judgments of one item. Neither is the truth, so it is symmetric."""
-    pairs: tuple[Pair, ...]
+    pairs: tuple[EvaluatorPair, ...]
     lacks_pair_intervals: bool
     """There are so many pairs that their intervals were left until someone asks."""
     evaluators: tuple[EvaluatorStats, ...]

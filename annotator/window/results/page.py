@@ -5,13 +5,13 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from annotator.window.agreement.exports import save_report
 from annotator.window.commands import Command
+from annotator.window.job_messages import Request
 from annotator.window.models.listing import show_models
 from annotator.window.page import Page
 from annotator.window.results.lexicon import LexiconView
 from annotator.window.results.task import TaskView
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, button, column, row
-from annotator.window.worker import Request
 from core.records.models import Task
 from core.text.wordnet import find_wordnet
 from core.workflows.annotation.codebook import study_codebook

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QRadioButton, QWidget
 
+from annotator.window.job_messages import Request
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import label
-from annotator.window.worker import Request
 from core.opinion.encoder.base import MEGABYTES, NAME, NEEDS_EXTRA, has_base, has_extra
 from core.system.imports import on_first_use
 

@@ -1,0 +1,48 @@
+"""The messages that pass between the window and a background process."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+CANCEL = "cancel"
+
+
+@dataclass(frozen=True)
+class Request:
+    workflow: Callable[..., Any]
+    study: Path | None
+    """Opened and passed as the first argument, if there is one."""
+    arguments: tuple[object, ...] = ()
+    keywords: Mapping[str, object] = field(default_factory=dict)
+    with_progress: bool = False
+
+
+@dataclass(frozen=True)
+class Step:
+    stage: str
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Done:
+    result: Any
+
+
+@dataclass(frozen=True)
+class Refused:
+    message: str
+
+
+@dataclass(frozen=True)
+class Crashed:
+    traceback: str
+
+
+@dataclass(frozen=True)
+class Stopped:
+    pass
+
+
+Outcome = Done | Refused | Crashed | Stopped

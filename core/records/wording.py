@@ -27,6 +27,10 @@ def listed(items: Iterable[object], most: int = 8, conjunction: str = "and") -> 
     return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def shortened(name: str, longest: int) -> str:
+    return name if len(name) <= longest else f"{name[: longest - 1]}…"
+
+
 def headed_list(heading: str, items: list[str], most: int) -> list[str]:
     """The lines of a heading and its indented items, with a count of those past `most`."""
     rest = [f"and {len(items) - most:,} more"] if len(items) > most else []

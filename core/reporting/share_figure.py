@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from core.records.shares import GroupShare, Shares
 from core.records.slices import NO_VALUE
-from core.records.wording import listed
+from core.records.wording import listed, shortened
 from core.reporting.figures import SERIES_COLOURS, FigureSize
 from core.reporting.shares import group_title, lack_in_words
 
@@ -81,7 +81,7 @@ def _draw_rows(shares: Shares, axes: "Axes") -> None:
         axes.plot(values, places, "o", color=_INK, clip_on=False, label=ESTIMATE_KEY)
     if shares.has_counts:
         axes.plot(counts, places, "o", color=_GREY, mfc="none", clip_on=False, label=COUNT_KEY)
-    axes.set_yticks(places, [_shortened(group_title(shares, row)) for row in rows])
+    axes.set_yticks(places, [shortened(group_title(shares, row), LONGEST_NAME) for row in rows])
     axes.set(xlim=(0, 1), ylim=(len(rows) - 0.5, -0.5))
     for place, row in enumerate(rows):
         if row.lack:
@@ -121,7 +121,3 @@ def _numbers(row: GroupShare | None) -> tuple[float, ...]:
         return (nan,) * 4
     numbers = row.estimate.value, *(row.estimate.interval or (None, None)), row.counted
     return tuple(nan if each is None else each for each in numbers)
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"

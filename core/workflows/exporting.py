@@ -9,7 +9,7 @@ from core.exchange.table_writer import Rows
 from core.records.errors import Refusal
 from core.records.models import Task
 from core.records.progress import Progress, silent
-from core.records.wording import SAMPLE_NOTICE, counted
+from core.records.wording import counted
 from core.reporting.figures import FIGURE_FORMATS, FigureSize
 from core.study.corrections import remarked_sentences
 from core.study.file import Study
@@ -18,7 +18,7 @@ from core.study.sentence_rows import count_withheld_rows
 from core.workflows.annotation.publishing import AS_IT_IS, Publishing, about_withheld, judgment_rows
 from core.workflows.opinion.lexicon import LEXICON_COLUMNS, lexicon_rows
 from core.workflows.opinion.predicting import ARTICLE_COLUMNS, article_rows
-from core.workflows.outputs import export_rows
+from core.workflows.outputs import export_rows, with_sample_notice
 from core.workflows.review.exporting import correction_rows, sentence_rows
 
 ROWS_BETWEEN_REPORTS = 1000
@@ -74,9 +74,7 @@ def export(
         export_graph(study, path, choices.debate, choices.scenario, choices.model)
         return f"Wrote {path}."
 
-    columns, rows = _table(study, contents, path, choices)
-    if study.is_sample and "notice" not in columns:
-        columns, rows = [*columns, "notice"], ([*row, SAMPLE_NOTICE] for row in rows)
+    columns, rows = with_sample_notice(study, *_table(study, contents, path, choices))
     count = export_rows(study, path, columns, _reported(rows, progress))
     gaps = _unfinished(study, contents, choices) + _withheld(study, contents, choices)
     return f"Wrote {counted(count, 'row')} to {path}.{gaps}"

@@ -38,6 +38,15 @@ def export_rows(study: Study, path: Path, columns: Sequence[str], rows: Rows) ->
     return write_table(path, columns, rows)
 
 
+def with_sample_notice(
+    study: Study, columns: Sequence[str], rows: Rows
+) -> tuple[Sequence[str], Rows]:
+    """The table, with a column that says so if it is of the sample."""
+    if not study.is_sample or "notice" in columns:
+        return columns, rows
+    return [*columns, "notice"], ([*row, SAMPLE_NOTICE] for row in rows)
+
+
 @contextmanager
 def export_file(study: Study, path: Path) -> Iterator[Path]:
     """Yield a path to write to, which takes the place of `path` once it is whole."""
@@ -53,10 +62,7 @@ def export_table(study: Study, table: Table, path: Path, *, progress: Progress =
         with export_file(study, path) as draft:
             draft.write_text(as_latex(replace(table, note=note)), encoding="utf-8")
     else:
-        columns, rows = as_numbers(table)
-        if study.is_sample:
-            columns, rows = [*columns, "notice"], [[*row, SAMPLE_NOTICE] for row in rows]
-        export_rows(study, path, columns, rows)
+        export_rows(study, path, *with_sample_notice(study, *as_numbers(table)))
     return f"Wrote {path}."
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from core.corpus.debates.names import ENDINGS, TITLES
 from core.records.debates import CONVOTE, Answers
 from core.records.graph import pair
+from core.records.wording import shortened
 from core.stance.answers import rebels
 from core.stance.whatif.outcome import DebateInputs, Outcome
 
@@ -89,10 +90,6 @@ def _forms(name: str) -> list[str]:
     *given, surname = words
     given = [it for it in given if it.casefold().rstrip(".") not in TITLES]
     if surname.isdigit() or len(surname) == 1:  # "Speaker 3" has no surname
-        return [_cut_short(name)]
+        return [shortened(name, LONGEST_NAME)]
     initialled = f"{given[0][0]}. {surname}" if given else surname
-    return [_cut_short(form) for form in (surname, initialled, name)]
-
-
-def _cut_short(name: str) -> str:
-    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
+    return [shortened(form, LONGEST_NAME) for form in (surname, initialled, name)]

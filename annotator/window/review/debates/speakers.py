@@ -12,10 +12,11 @@ from annotator.window.review.debates.fitted_table import FittedTable
 from annotator.window.review.debates.view_model import DebateViewModel
 from annotator.window.widgets.record_table import Field
 from core.records.debates import Side
+from core.records.wording import shortened
 from core.stance.whatif.outcome import SpeakerResult
 
 PREDICTED_PARTY_COLUMN, SIDE_COLUMN, SECOND_SIDE_COLUMN = 2, 3, 4
-LONGEST_HEADING = 14
+LONGEST_HEADING = 14  # of a model's name, to leave room for the speakers'
 WORDY_COLUMNS = 1, 2, 6
 FIGURE_COLUMNS = 7, 8, 9
 """These describe only the first model, and are hidden when a second one is shown."""
@@ -77,7 +78,9 @@ class SpeakerTable(FittedTable[SpeakerResult]):
         self._shown = shown
         first = view_model.editor.model if second else "Side"
         for index, title in (SIDE_COLUMN, first), (SECOND_SIDE_COLUMN, second or ""):
-            self._fields[index] = replace(self._fields[index], title=_headed(title))
+            self._fields[index] = replace(
+                self._fields[index], title=shortened(title, LONGEST_HEADING)
+            )
         self.left_out = [
             *(FIGURE_COLUMNS if second else [SECOND_SIDE_COLUMN]),
             *[PREDICTED_PARTY_COLUMN] * view_model.editor.knows_parties,
@@ -114,11 +117,6 @@ class SpeakerTable(FittedTable[SpeakerResult]):
     def _margin_text(self, result: SpeakerResult) -> str:
         margin = self._margin(result)
         return "" if result.is_pinned else "…" if margin == math.inf else f"{margin:.2f}"
-
-
-def _headed(model: str) -> str:
-    """A model's name as a column heading, shortened to leave room for the speakers' names."""
-    return model if len(model) <= LONGEST_HEADING else f"{model[: LONGEST_HEADING - 1]}…"
 
 
 def _text_field(title: str, text: Callable[[SpeakerResult], str]) -> Field[SpeakerResult]:

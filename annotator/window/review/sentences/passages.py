@@ -24,6 +24,7 @@ from annotator.window.widgets.markup import (
 from core.records.codebook import Codebook
 from core.records.labels import Level, Meaning
 from core.records.opinions import Explanation, OrientedWord, Prediction
+from core.records.wording import shortened
 from core.review.sentences import ListedSentence, MarkedSentence
 
 WITHHELD = "[a sentence that awaits a judgment]"
@@ -104,8 +105,7 @@ def cues(codebook: Codebook, explanation: Explanation) -> str:
 
 def _in_favour(codebook: Codebook, label: str) -> str:
     """The heading of one label's cues, shortened to leave room for them."""
-    name = codebook.short_name(label).lower()
-    return f"For {name[:_LONGEST_NAME]}" + "…" * (len(name) > _LONGEST_NAME)
+    return f"For {shortened(codebook.short_name(label).lower(), _LONGEST_NAME)}"
 
 
 def _symbol(codebook: Codebook, label: str) -> str:

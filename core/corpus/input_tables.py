@@ -23,6 +23,7 @@ from core.corpus.grids import (
 )
 from core.corpus.json_records import joined_paragraphs, records
 from core.corpus.workbooks import named_sheet, sheet_grids, sheet_place, sheets_alike
+from core.records.cells import MISSING_MARKS
 from core.records.errors import Refusal
 from core.records.import_results import ImportRemarks, LeftOut, Omission
 from core.records.imports import FileOptions
@@ -33,6 +34,8 @@ TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xls", ".ods", *_JSON_SUFFIX
 
 _JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"')
 _OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
+
+_WHERE_NA_MAY_BE_MEANT = ("label", "evaluator")  # not applicable, or someone's initials
 
 
 @dataclass(slots=True)  # not frozen, which would make each of them four times as slow to build
@@ -50,7 +53,7 @@ class InputRow:
     unit: str = "row"
 
     def __getitem__(self, ours: str) -> str:
-        """The cell in one of the wanted columns, or nothing if the table lacks it."""
+        """The cell in one of the wanted columns, or nothing if it is missing."""
         return self._cell(ours, self.cells)
 
     def as_typed(self, ours: str) -> str:
@@ -59,9 +62,11 @@ class InputRow:
     def _cell(self, ours: str, cells: Mapping[str, str]) -> str:
         theirs = self.columns.get(ours, "")
         if theirs in cells or JOIN not in theirs:
-            return cells.get(theirs, "") if theirs else ""
+            cell = cells.get(theirs, "") if theirs else ""
+            return "" if cell in MISSING_MARKS and ours not in _WHERE_NA_MAY_BE_MEANT else cell
         parts = (cells.get(part) for part in theirs.split(JOIN))
-        return ("\n\n" if ours == "text" else " ").join(filter(None, parts))
+        filled = (part for part in parts if part and part not in MISSING_MARKS)
+        return ("\n\n" if ours == "text" else " ").join(filled)
 
     @property
     def others(self) -> dict[str, str]:

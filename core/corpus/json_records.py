@@ -53,6 +53,8 @@ def _unwrapped(value: Any, wanted: WantedColumns) -> list[Any]:
     """The records of a JSON file: a list, a list under a name, or columns as pandas saves them."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
+    if value.keys() - {"index"} == {"columns", "data"} and _is_grid(value):  # orient="split"
+        return [dict(zip(value["columns"], row, strict=True)) for row in value["data"]]
     parts = list(value.values())
     own = wanted.find(list(value))
     if parts and all(isinstance(part, dict) for part in parts) and own:
@@ -61,6 +63,13 @@ def _unwrapped(value: Any, wanted: WantedColumns) -> list[Any]:
     if len(lists) == 1 and len(wanted.find(list(lists[0][0]))) >= len(own):
         return list(lists[0])
     return [value]
+
+
+def _is_grid(value: Record) -> bool:
+    match value:
+        case {"columns": list(names), "data": list(rows)} if all(type(it) is str for it in names):
+            return all(isinstance(row, list) and len(row) == len(names) for row in rows)
+    return False
 
 
 def _is_list_of_objects(value: Any) -> bool:

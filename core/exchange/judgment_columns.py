@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from core.corpus.input_tables import InputRow, InputTable
-from core.exchange.judgment_rows import ReadingOptions, tidy_label
+from core.exchange.judgment_rows import tidy_label
 from core.records.codebook import Codebook
-from core.records.errors import Refusal
 from core.records.wording import listed, spelling
 
 NAME_THE_COLUMNS = "Name each with --evaluator-column NAME."
@@ -20,20 +19,21 @@ _PREDICTION = re.compile(
     r"pred(?:s|icted|ictions?)?|models?|classifier|auto(?:matic)?|machine|llm|(?:chat)?gpt|llama"
     r"|gemini|mistral|qwen|roberta|deberta|(?:distil)?bert|baseline|bayes|svm|vader|textblob"
     r"|prob(?:ability)?|confidence|claude|deepseek|mixtral|openai|xgb(?:oost)?|logreg|lstm|clf"
-    r"|setfit|fasttext|system|yhat|(?:fine)?tuned|(?:zero|few)shot"
+    r"|setfit|fasttext|system|yhat|(?:fine)?tuned|(?:zero|few)shot|flan|grok|instruct|xlnet"
+    r"|transformer|encoder"
 )
 _MODEL_FAMILY = re.compile(
     r"[a-z]BERT|\bBERT|^AI(?![^\W_])|(?i:claude[ _-]?(?:\d\W?\d|opus|sonnet|haiku)"
-    r"|(?:zero|few)[ _-]shot|^y[ _]hat$|^o\d-(?:mini|preview|pro))"
+    r"|(?:zero|few)[ _-]shot|^y[ _]hat$|^o\d-(?:mini|preview|pro)"
+    r"|(?:gemma|phi|falcon)[_:-]?\d[._:-]|(?:gemma|phi)-\d)"
 )
 _PEOPLE = {"Bert", "Claude", "Roberta"}
 _ADDRESS_OR_WORKER_ID = re.compile(r"\S+@\S+\.\w+|A[A-Z\d]{11,20}")
 _SUMMARY = re.compile(
     r"gold|majority|adjudicated|consensus|aggregated?|agg|mace|mv|truth|resolved|agree(?:ment)?"
-    r"|expected|reference"
+    r"|expected|reference|true|correct|reconciled|resolution|agreed|mode|modal|plurality"
 )
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
-_ITEM = re.compile(r"(?:q|s|item|unit|sentence|question|subject|case)\d+")
 _FEWEST_DISTINCT = 8
 
 
@@ -61,40 +61,6 @@ def named_columns(table: InputTable, names: Iterable[str]) -> list[str]:
     return [name for name in found if name]
 
 
-def evaluator_columns(
-    table: InputTable, rows: Sequence[InputRow], options: ReadingOptions
-) -> list[str]:
-    """A wide table's evaluators: the columns the user named, or else those that share labels."""
-    for name in options.evaluator_columns:
-        if not named_columns(table, [name]):
-            raise Refusal(f"{table.name} has no column “{name}”, only {quoted(table.header)}.")
-    if options.evaluator_columns:
-        return named_columns(table, options.evaluator_columns)
-
-    values = label_columns(table, rows, options.codebook)
-    columns_with = Counter(value for column in values.values() for value in column)
-    evaluators = [
-        name
-        for name, column in values.items()
-        if any(columns_with[value] > 1 or value in options.codebook for value in column)
-    ]
-    if evaluators and _are_sentences(table, rows, evaluators):
-        raise Refusal(
-            f"{table.name} seems to have a row for each evaluator and a column for each sentence. "
-            "If so, head the column of names with “evaluator”. If not, say which columns are "
-            "evaluators.",
-            hint=NAME_THE_COLUMNS,
-        )
-    for name, column in values.items():
-        if evaluators and name not in evaluators and len(column) < column.total():
-            raise Refusal(  # its values repeat, as labels do
-                f"{table.name} has a column “{name}” with none of the other columns' labels. "
-                "Say which columns are evaluators.",
-                hint=NAME_THE_COLUMNS,
-            )
-    return evaluators
-
-
 def label_columns(
     table: InputTable, rows: Sequence[InputRow], codebook: Codebook
 ) -> dict[str, Counter[str]]:
@@ -118,18 +84,6 @@ def values_in(rows: Sequence[InputRow], column: str, codebook: Codebook) -> Coun
         if label := tidy_label(cell):
             values[codebook.parse(label) or label.casefold()] += count
     return values
-
-
-def _are_sentences(table: InputTable, rows: Sequence[InputRow], columns: Sequence[str]) -> bool:
-    """Whether the table lies on its side, as R's `kripp.alpha` and survey forms have it."""
-    if "text" in table.columns:
-        return False
-    like_items = sum(
-        len(name.split()) > 3 or bool(_ITEM.fullmatch(spelling(name))) for name in columns
-    )
-    is_numbered = all(re.fullmatch(r"[vx]?\d+", spelling(name)) for name in columns)
-    is_too_wide = len(columns) > max(len(rows), 3) and (is_numbered or "id" not in table.columns)
-    return is_too_wide or 2 * like_items > len(columns)
 
 
 def quoted(names: Iterable[str]) -> str:

@@ -15,6 +15,7 @@ from core.corpus.columns import TEXT, InputColumn
 from core.corpus.input_tables import InputRow
 from core.exchange.packet_files import TOKEN_FIELD
 from core.records.answers import FLAG_NAME, is_token
+from core.records.cells import MISSING_MARKS
 from core.records.codebook import Codebook
 from core.records.errors import Refusal
 from core.records.imports import FileOptions
@@ -56,7 +57,7 @@ LEAVE_OUT = "-"
 """Mapped to this, a label is no judgment."""
 
 DASHES = ("-", "–", "—")
-_NO_JUDGMENT = {"", *DASHES, ".", "*", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"}
+_NO_JUDGMENT = {"", *DASHES, ".", "*", "n/a", *map(str.casefold, MISSING_MARKS)}
 _DECIMAL = re.compile(r"-?\d+(?:[.,]0+|(?:\.\d+)?[eE][+-]\d\d?)")
 _FLAGS = {spelling(FLAG_NAME), spelling(f"0 {FLAG_NAME}")}
 
@@ -157,7 +158,7 @@ def judgment_row(
         source,
         id.lower() if has_token else id,
         # Texts and names recur, and are looked up often: one copy of each is quicker to compare.
-        sys.intern(cells.get(columns.get("text", "")) or row["text"]),
+        sys.intern(row["text"]),
         sys.intern(evaluator),
         label,
         is_flagged,

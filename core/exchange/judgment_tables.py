@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from core.corpus.input_tables import InputRow, InputTable
 from core.exchange.judgment_columns import (
     NAME_THE_COLUMNS,
-    evaluator_columns,
     holds_predictions,
     label_columns,
     named_columns,
@@ -15,6 +14,7 @@ from core.exchange.judgment_columns import (
 )
 from core.exchange.judgment_headers import with_header
 from core.exchange.judgment_rows import JudgmentRow, ReadingOptions, Source, json_list, judgment_row
+from core.exchange.wide_tables import evaluator_columns, without_footer
 from core.records.errors import Refusal
 from core.records.wording import counted, listed, spelling
 
@@ -164,6 +164,7 @@ def _wide(
     options: ReadingOptions,
     notes: list[str],
 ) -> list[JudgmentRow]:
+    rows = without_footer(rows, notes)
     columns = evaluator_columns(table, rows, options)
     columns += [name for name in named_columns(table, options.models) if name not in columns]
     if not columns:

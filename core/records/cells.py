@@ -2,6 +2,9 @@
 
 import re
 
+MISSING_MARKS = frozenset(["NA", "NaN", "nan", "<NA>", "NaT", "NULL", "#N/A", "\\N"])
+"""What R, pandas, Excel and databases write in an empty cell. Case counts, since Nan is a name."""
+
 # Text that already starts with guards gets one more, so that no two texts are written alike.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 

@@ -1,11 +1,15 @@
 """How a round of labelling is planned, and how far it has come."""
 
+import re
 import unicodedata
 from dataclasses import dataclass, field
 
 from core.records.slices import Slice
 
 PAPER_TEAM_SIZE = 10
+
+_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")
 
 
 def numbered_evaluators(count: int = PAPER_TEAM_SIZE) -> tuple[str, ...]:
@@ -17,8 +21,12 @@ def tidy_name(name: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """The key by which names are compared, so that `Ann`, `ann` and `Ann ` are one."""
-    return tidy_name(unicodedata.normalize("NFKC", name)).casefold().rstrip(".") or name
+    """The key by which names are compared: `Ann`, `ann` and `Ann ` are one, as are 7 and 7.0.
+
+    Studies store these keys, so a change here needs a migration.
+    """
+    visible = tidy_name(_INVISIBLE.sub("", unicodedata.normalize("NFKC", name)))
+    return _WHOLE_NUMBER.sub(r"\1", visible.casefold().rstrip(".")) or name
 
 
 @dataclass(frozen=True, slots=True)

@@ -85,7 +85,7 @@ def _utterance(row: InputRow) -> Utterance:
     return Utterance(
         row.place,
         row["speaker"],
-        re.sub(r"(\n\n(NA|nan))+$", "", row["text"]),  # as R and pandas write a part that is unused
+        row["text"],
         key=row["id"],
         speaker_id=speaker_id(row),
         seat=filled(row["seat"]),

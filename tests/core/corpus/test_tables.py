@@ -21,6 +21,7 @@ from core.records.errors import Refusal
 from core.records.import_results import Omission
 from core.records.imports import FileOptions
 from tests.core.corpus.corpora import CASES, write
+from tests.core.corpus.corpora import read as read_corpus
 
 COLUMNS = [InputColumn("id"), TEXT]
 ROWS = [("1", 'The café said "no", twice; then left.'), ("2", "One.\nTwo | three.")]
@@ -86,6 +87,7 @@ SAVED = {
     "pandas.json": json.dumps(
         {"id": {"0": 1.0, "1": 2.0}, "text": dict(enumerate(dict(ROWS).values()))}
     ),
+    "split.json": json.dumps({"columns": ["id", "text"], "index": [0, 1], "data": ROWS}),
     "book.xlsx": workbook(
         [["Read me"]], [["My table"], [], ["Id", "Body"], [1, ROWS[0][1]], ROWS[1]]
     ),
@@ -96,6 +98,34 @@ SAVED = {
 @pytest.mark.parametrize("name", SAVED)
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, name):
     assert read(write(tmp_path / name, SAVED[name])) == ROWS
+
+
+@pytest.mark.parametrize("mark", ["NA", "nan", "<NA>", "#N/A", "NULL"])
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id,title,source,date,type,text\n_,_,_,_,_,It rained.\n_,Nan,_,_,_,It hailed.\nc,_,_,_,_,_",
+        "debate,speaker,vote,mentions,text\nLevy,Lee,yes,_,Ms Cho errs.\nLevy,Cho,no,_,No.\n"
+        "Levy,_,_,_,Order.\nLevy,Poe,_,_,_\n_,Fox,no,_,Which?",
+    ],
+)
+def test_a_mark_for_a_missing_value_reads_as_an_empty_cell(tmp_path, table, mark):
+    def imported(cell):
+        found, remarks = read_corpus(write(tmp_path / "t.csv", table.replace("_", cell)))
+        return found, remarks.lines()
+
+    assert imported(mark) == imported("")
+    assert imported("")[0]
+
+
+def test_na_may_be_a_label_an_evaluator_or_a_value_of_the_users_own(tmp_path):
+    columns = [InputColumn(name) for name in ("label", "evaluator", "note")]
+    path = write(tmp_path / "t.csv", "label,evaluator,note,region\nNA,NA,NA,NA")
+    with open_table(path, columns) as table:
+        [row] = table.rows
+
+    assert [row[column.name] for column in columns] == ["NA", "NA", ""]
+    assert row.others == {"region": "NA"}
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".jsonl"])

@@ -73,6 +73,78 @@ def test_a_layout_that_is_in_doubt_is_named(name, cause):
     assert cause in run("agreement", TABLES / name, status=1).stderr
 
 
+def with_a_column(folder, name):
+    """The plain table, with its first evaluator's labels once more under this name."""
+    header, *rows = (TABLES / "wide_plain.csv").read_text().splitlines()
+    lines = [f"{header},{name}", *(f"{row},{row.split(',')[-3]}" for row in rows)]
+    (path := folder / "wider.csv").write_text("\n".join(lines))
+    return path
+
+
+@pytest.mark.parametrize("name", ["true_label", "Reconciled", "Mode", "flan-t5", "gemma-2-9b"])
+def test_a_column_named_for_a_model_or_a_summary_is_left_out_and_listed(name, tmp_path):
+    table = with_a_column(tmp_path, name)
+
+    assert alpha(table) == 0.327
+    assert f"not read as evaluators: “{name}”" in run("agreement", table).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        *((it, "one person's") for it in ("worker_0", "worker_0.1", "worker_0 (2)", "Worker 0 v2")),
+        *((it, f"“{it}” beside its numbered evaluators") for it in ("Gemma", "mine")),
+    ],
+)
+def test_a_column_that_may_be_no_further_person_is_asked_about(name, cause, tmp_path):
+    table = with_a_column(tmp_path, name)
+
+    assert cause in run("agreement", table, status=1).stderr
+    assert alpha(table, *WORKERS) == 0.327
+
+
+@pytest.mark.parametrize(
+    "names",
+    ["Ann,Bob,Gemma", "coder1,coder2,expert", "expert,expert.1,expert.2", "s20210301,s20210455,s7"],
+)
+def test_columns_that_are_plainly_people_raise_no_question(names, tmp_path):
+    _, *rows = (TABLES / "wide_plain.csv").read_text().splitlines()
+    (table := tmp_path / "table.csv").write_text("\n".join([f"text,{names}", *rows]))
+
+    assert alpha(table) == 0.327
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [
+        "id,fact,negative\na,3,0\nb,1,1\nc,0,3",
+        "id,yes,no,maybe\na,3,0,0\nb,1,2,\nc,0,3,0\nd,1,1,1\ne,2,1,0\nf,0,0,3",
+    ],
+)
+def test_counts_of_each_label_are_not_taken_for_evaluators(counts, tmp_path):
+    (table := tmp_path / "table.csv").write_text(counts)
+
+    assert "how many people chose each label" in run("agreement", table, status=1).stderr
+
+
+def test_a_row_of_totals_is_left_out_and_listed(tmp_path):
+    table = tmp_path / "table.csv"
+    table.write_text((TABLES / "wide_plain.csv").read_text() + "Total,6,6,6\nAgreement,,,67%")
+
+    assert alpha(table) == 0.327
+    assert "row 8, was left out: it sums up" in run("agreement", table).stderr
+
+
+@pytest.mark.parametrize(("name", "again"), [("7", "7.0"), ("Ann", "\u200bAnn\u202c")])
+def test_a_name_that_a_program_changed_is_the_same_evaluator(name, again, tmp_path):
+    for number, each in enumerate([name, again]):
+        table = tmp_path / f"part{number}.csv"
+        table.write_text(f"text,evaluator,label\nFare {number} rose.,{each},fact", encoding="utf-8")
+        run("merge", tmp_path / "new.aisle", table)
+
+    assert by_evaluator(tmp_path / "new.aisle") == {name: 2}
+
+
 def test_the_directions_for_tables_that_lie_on_their_side_work(tmp_path):
     table = tmp_path / "table.csv"
     table.write_text("evaluator" + (TABLES / "irr_raters_in_rows_R.csv").read_text())

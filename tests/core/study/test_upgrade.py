@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from core.records.errors import Refusal
+from core.study.evaluators import find_evaluator
 from core.study.file import Study
 from core.study.inventory import count_judgments
 from core.study.packet import Packet
@@ -85,6 +86,16 @@ def test_an_old_packet_that_is_only_read_stays_as_it_was_sent(tmp_path):
 
     assert path.read_bytes() == (FORMAT_1 / path.name).read_bytes()
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_an_upgraded_evaluator_is_found_under_every_spelling_of_their_name(old):
+    with closing(sqlite3.connect(old)) as file, file:
+        keys = [("7.0", 1), ("\u200bann", 2), ("8", 3), ("8.0", 4)]
+        file.executemany("INSERT INTO evaluator_names VALUES (?, ?)", keys)
+
+    with Study(old) as study:
+        found = [find_evaluator(study, it) for it in ("7", "7.0", "Ann", "\u200bAnn", "8")]
+    assert found == [1, 1, 2, 2, 3]
 
 
 def test_judgments_and_rulings_can_still_only_be_added_to(old):

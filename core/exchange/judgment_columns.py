@@ -15,6 +15,10 @@ _DESCRIPTION = re.compile(
     r"|aisleid|before|after|index|row|(?:unnamed|column)\d+|source|topic|title|date|type|split"
     r"|url|round|outlet|publisher|author|speaker|year|genre|section|language"
 )
+_REMARK = re.compile(
+    r"notes?|comments?|remarks?|reasons?|rationale|certainty|seconds|time(?:stamp)?|duration"
+)
+"""In the name of a column that goes with someone's labels, as in `Ann note`."""
 _PREDICTION = re.compile(
     r"pred(?:s|icted|ictions?)?|models?|classifier|auto(?:matic)?|machine|llm|(?:chat)?gpt|llama"
     r"|gemini|mistral|qwen|roberta|deberta|(?:distil)?bert|baseline|bayes|svm|vader|textblob"
@@ -33,6 +37,9 @@ _SUMMARY = re.compile(
     r"gold|majority|adjudicated|consensus|aggregated?|agg|mace|mv|truth|resolved|agree(?:ment)?"
     r"|expected|reference|true|correct|reconciled|resolution|agreed|mode|modal|plurality"
 )
+_WHOLE_SUMMARY = re.compile(
+    r"(?:gold|majority|consensus|adjudicated|aggregated?|final|groundtruth)(?:label|standard|vote)?"
+)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 _FEWEST_DISTINCT = 8
 
@@ -47,11 +54,21 @@ def holds_predictions(name: str) -> bool:
 
 def is_derived(name: str) -> bool:
     """Whether a column's or a sheet's labels were predicted, or worked out from people's."""
-    return (
-        holds_predictions(name)
-        or spelling(name) in ("final", "finallabel")
-        or any(_SUMMARY.fullmatch(word.lower()) for word in _WORD.findall(name))
-    )
+    return holds_predictions(name) or is_summary(name) or _has_word(name, _SUMMARY)
+
+
+def is_summary(name: str) -> bool:
+    """Whether the whole name is one for agreed labels, as `gold` is and `Ann Gold` is not."""
+    return bool(_WHOLE_SUMMARY.fullmatch(spelling(name)))
+
+
+def is_exported_judgment(row: InputRow) -> bool:
+    """Whether Aisle wrote the row, so that its evaluator is one of a study's."""
+    return row.cells.keys() >= {"evaluator", "seconds", "round", "document", "start", "end"}
+
+
+def _has_word(name: str, words: re.Pattern[str]) -> bool:
+    return any(words.fullmatch(word.lower()) for word in _WORD.findall(name))
 
 
 def named_columns(table: InputTable, names: Iterable[str]) -> list[str]:
@@ -69,7 +86,9 @@ def label_columns(
     columns = {
         name: values_in(rows, name, codebook)
         for name in table.others
-        if not _DESCRIPTION.fullmatch(spelling(name)) and not is_derived(name)
+        if not (
+            _DESCRIPTION.fullmatch(spelling(name)) or _has_word(name, _REMARK) or is_derived(name)
+        )
     }
     return {
         name: values

@@ -11,6 +11,8 @@ from core.records.rounds import name_key
 from core.records.versions import Timing
 from core.records.wording import counted
 
+_MOST_QUESTIONS = 50
+
 
 def identify(rows: Sequence[JudgmentRow]) -> list[JudgmentRow]:
     """Fill in each row's item, and leave out the rows that are about nothing.
@@ -60,17 +62,33 @@ def repeats(rows: Sequence[JudgmentRow], codebook: Codebook) -> Iterator[str]:
     meant = {
         typed: codebook.parse(typed) or typed.casefold() for typed in {r.label for r in judged}
     }
-    labels: dict[object, dict[str, str]] = defaultdict(dict)
-    places = defaultdict(list)
+    latest: dict[object, dict[str, JudgmentRow]] = defaultdict(dict)
+    pairs = defaultdict(list)
     for row in judged:
-        theirs = labels[row.source, row.evaluator]
+        theirs = latest[row.source, row.evaluator]
         if earlier := theirs.get(row.item):
-            places[meant[earlier] == meant[row.label]].append(row.place)
-        theirs[row.item] = row.label
-    for is_same, found in places.items():
-        times = counted(len(found), "time")
+            pairs[meant[earlier.label] == meant[row.label]].append((earlier, row))
+        theirs[row.item] = row
+    if False in pairs and 3 * sum(map(len, pairs.values())) >= len(judged):
+        _check_is_one_question([pair for some in pairs.values() for pair in some])
+    for is_same, found in pairs.items():
+        times, places = counted(len(found), "time"), [row.place for _, row in found[:3]]
         yield (
             f"A judgment was repeated {times}, and counts once"
             if is_same
             else f"An evaluator gave a sentence a different label {times}; the later one counts"
-        ) + f": {'; '.join(found[:3])}{'; and others' if found[3:] else ''}."
+        ) + f": {'; '.join(places)}{'; and others' if found[3:] else ''}."
+
+
+def _check_is_one_question(pairs: Sequence[tuple[JudgmentRow, JudgmentRow]]) -> None:
+    """Refuse a table whose repeats are told apart by a column, such as `question` or `round`."""
+    first, again = pairs[0]
+    for column in first.origin.others if first.source.timing is Timing.NONE else ():
+        cells = [[row.origin.cells.get(column, "") for row in pair] for pair in pairs]
+        values = {cell for pair in cells for cell in pair}
+        if len(values) <= min(len(pairs), _MOST_QUESTIONS) and all(a != b for a, b in cells):
+            raise Refusal(
+                f"{again.place}, is one of many that judge a sentence again, with another "
+                f"“{column[:40]}”. Aisle takes one label for each sentence from each evaluator, "
+                f"so keep the rows of only one “{column[:40]}”."
+            )

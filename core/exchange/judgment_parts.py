@@ -5,14 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from core.exchange.judgment_columns import holds_predictions
+from core.exchange.judgment_columns import holds_predictions, is_exported_judgment
 from core.exchange.judgment_files import JudgmentFile
 from core.exchange.judgment_rows import JudgmentRow, Naming, ReadingOptions, Source
 from core.records.answers import Answer
 from core.records.versions import TimedAnswer, Timing, Version
 from core.records.wording import spelling
-
-_COLUMNS_OF_EXPORTED_JUDGMENTS = {"evaluator", "seconds", "round", "document", "start", "end"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +33,7 @@ class Part:
         is_evaluator = (
             spelling(self.name) in named
             or self.naming is Naming.ACCOUNT
-            or self.rows[0].origin.cells.keys() >= _COLUMNS_OF_EXPORTED_JUDGMENTS
+            or is_exported_judgment(self.rows[0].origin)
         )
         return not is_evaluator and holds_predictions(self.name)
 

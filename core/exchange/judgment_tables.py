@@ -7,6 +7,8 @@ from core.corpus.input_tables import InputRow, InputTable
 from core.exchange.judgment_columns import (
     NAME_THE_COLUMNS,
     holds_predictions,
+    is_exported_judgment,
+    is_summary,
     label_columns,
     named_columns,
     quoted,
@@ -123,7 +125,22 @@ def _long(
     for row in judged:
         if row.label and not row.evaluator and row.source in named:
             raise Refusal(f"{row.place}, has a label but no evaluator. Fill in the name.")
-    return judged + _cells(table, rows, sources, models)
+    return _without_summaries(table, judged, notes) + _cells(table, rows, sources, models)
+
+
+def _without_summaries(
+    table: InputTable, judged: list[JudgmentRow], notes: list[str]
+) -> list[JudgmentRow]:
+    """Agreed labels beside the judgments that they came from would inflate agreement."""
+    names = {row.evaluator for row in judged}
+    agreed = sorted(filter(is_summary, names))
+    if len(agreed) in (0, len(names)) or is_exported_judgment(judged[0].origin):
+        return judged
+    notes.append(
+        f"{table.name}: left out the rows of {quoted(agreed)}, as agreed labels and nobody's own. "
+        "If that is a person, write their name in full."
+    )
+    return [row for row in judged if row.evaluator not in agreed]
 
 
 def _note(row: InputRow) -> str:

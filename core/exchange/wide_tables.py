@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 
-from core.annotation.names import without_version
 from core.corpus.input_tables import InputRow, InputTable
 from core.exchange.judgment_columns import NAME_THE_COLUMNS, label_columns, named_columns, quoted
 from core.exchange.judgment_rows import ReadingOptions, tidy_label
@@ -20,7 +19,9 @@ _ITEM = re.compile(r"(?:q|s|item|unit|sentence|question|subject|case)\d+")
 _ROLE = re.compile("coder|rater|annotator|evaluator|judge|worker|expert|human|student|researcher")
 _FOOTER = re.compile("(?:grand)?totals?|sum|count|mean|average|median|agreement|kappa|alpha")
 _NUMBER = re.compile(r"[-+−]?[\d.,]* ?%?")
+_WORD = re.compile(r"[^\W_]+")
 _FEWEST_ROWS_OF_COUNTS = 6
+_ANY_OF_THE_CODEBOOK = ""
 
 
 def without_footer(rows: Sequence[InputRow], notes: list[str]) -> Sequence[InputRow]:
@@ -77,9 +78,8 @@ def _doubts(
             "If so, give a column of labels for each evaluator. If not, say which columns are "
             "evaluators."
         )
-    for name, column in values.items():
-        if name not in evaluators and len(column) < column.total():  # it repeats, as labels do
-            yield f"has a column “{name}” with none of the other columns' labels. {say_which}"
+    if apart := _apart(values, evaluators, options.codebook):
+        yield f"has none of the labels of “{evaluators[0]}” in {quoted(apart)}. {say_which}"
     people = [name for name in evaluators if name not in named_columns(table, options.models)]
     for first, again in _of_one_person(people):
         yield f"has the columns “{first}” and “{again}”, which may be one person's. {say_which}"
@@ -115,13 +115,28 @@ def _are_counts(rows: Sequence[InputRow], columns: Sequence[str], codebook: Code
     return len(labels) > 1 or (len(sums) == 1 and is_varied and len(rows) >= _FEWEST_ROWS_OF_COUNTS)
 
 
+def _apart(
+    values: Mapping[str, Counter[str]], evaluators: Sequence[str], codebook: Codebook
+) -> list[str]:
+    """The columns that no chain of shared labels joins to the first evaluator's."""
+    labels = {
+        name: {_ANY_OF_THE_CODEBOOK if it in codebook else it for it in column}
+        for name, column in values.items()
+        if name in evaluators or len(column) < column.total()  # it repeats, as labels do
+    }
+    shared = labels.pop(evaluators[0])
+    while joined := [name for name in labels if labels[name] & shared]:
+        shared = shared.union(*map(labels.pop, joined))
+    return list(labels)
+
+
 def _of_one_person(columns: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Pairs such as `Ann` and `Ann (2)`, or the `Ann.1` that pandas and R make of a second Ann."""
-    by_spelling = {spelling(name): name for name in columns}
-    for name in columns:
-        plain = spelling(without_version(re.sub(r"\.+\d+$", "", name)))
-        if by_spelling.get(plain, name) != name and not _ROLE.fullmatch(plain):
-            yield by_spelling[plain], name
+    """Pairs such as `Ann` and `Ann final`, or the `Ann.1` that pandas makes of a second Ann."""
+    by_words = {tuple(_WORD.findall(name.casefold())): name for name in columns}
+    for words, name in by_words.items():
+        for start in (words[:length] for length in range(1, len(words))):
+            if start in by_words and not _ROLE.fullmatch("".join(start)):
+                yield by_words[start], name
 
 
 def _beside_numbered(columns: Sequence[str]) -> list[str]:

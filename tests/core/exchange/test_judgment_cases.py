@@ -1,5 +1,6 @@
 """Tables and exports in real layouts, all with made-up sentences."""
 
+import csv
 import json
 import shutil
 import zipfile
@@ -125,6 +126,53 @@ def test_counts_of_each_label_are_not_taken_for_evaluators(counts, tmp_path):
     (table := tmp_path / "table.csv").write_text(counts)
 
     assert "how many people chose each label" in run("agreement", table, status=1).stderr
+
+
+def rearranged(folder, header, rows_of):
+    """The plain table's judgments, as the rows that `rows_of` makes of each text and its labels."""
+    _, *rows = csv.reader((TABLES / "wide_plain.csv").read_text().splitlines())
+    with (path := folder / "table.csv").open("w", newline="") as file:
+        made = (row for text, *labels in rows for row in rows_of(text, *labels))
+        csv.writer(file).writerows([header.split(","), *made])
+    return path
+
+
+@pytest.mark.parametrize(("column", "cell"), [("note", "unsure"), ("seconds", "3")])
+def test_the_remarks_beside_each_evaluator_are_not_evaluators(column, cell, tmp_path):
+    header = f"text,Ann,Bob,Cy,Ann {column},Bob_{column}"
+    table = rearranged(tmp_path, header, lambda *row: [[*row, cell, cell]])
+
+    assert alpha(table) == 0.327
+    assert f"“Ann {column}” and “Bob_{column}”" in run("agreement", table).stderr
+
+
+def test_columns_that_answer_another_question_are_asked_about(tmp_path):
+    table = rearranged(tmp_path, "text,Ann,Bob,Cy,quote,checked", lambda *row: [[*row, "no", "no"]])
+    people = [part for name in ("Ann", "Bob", "Cy") for part in ("--evaluator-column", name)]
+
+    assert "“Ann” in “quote” and “checked”" in run("agreement", table, status=1).stderr
+    assert alpha(table, *people) == 0.327
+
+
+def test_rows_that_answer_another_question_replace_no_label(tmp_path):
+    def rows(text, *labels):
+        for name, label in zip("ABC", labels, strict=True):
+            yield from ([text, name, "kind", label], [text, name, "relevant", "yes"])
+
+    table = rearranged(tmp_path, "text,coder,question,label", rows)
+
+    assert "keep the rows of only one “question”" in run("agreement", table, status=1).stderr
+
+
+def test_rows_of_agreed_labels_are_left_out_and_listed(tmp_path):
+    def rows(text, *labels):
+        names = "Ann Gold", "Bob", "Cy", "Majority vote"
+        return [[text, *each] for each in zip(names, [*labels, labels[0]], strict=True)]
+
+    table = rearranged(tmp_path, "text,coder,label", rows)
+
+    assert alpha(table) == 0.327
+    assert "left out the rows of “Majority vote”" in run("agreement", table).stderr
 
 
 def test_a_row_of_totals_is_left_out_and_listed(tmp_path):

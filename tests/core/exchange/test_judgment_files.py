@@ -138,7 +138,7 @@ def test_of_a_tools_two_answers_the_later_in_time_counts(read):
         ("text,evaluator,label\nOne,a,x\nTwo,,y\n", "row 3, has a label but no evaluator"),
         ("text,evaluator,label\nOne,a,x\n,b,y\n", "row 3, has a label but neither a text nor"),
         ("text,a,b,label\nOne,x,x,x\n", "--evaluator-column NAME"),
-        ("text,a,b,c\nOne,x,x,ex\nTwo,x,y,ex\n", "“c” with none of the other columns' labels"),
+        ("text,a,b,c\nOne,x,x,ex\nTwo,x,y,ex\n", "none of the labels of “a” in “c”"),
         ("x,x,y\nx,x,y\ny,y,y\nx,x,x\n", "no header"),
         ('{"text": "One", "label": ["x", "y"]}\n', "row 1, has x and y as one judgment"),
         ('[{"data": {"text": "One"}, "annotations": [3]}]', "not a task as Label Studio"),

@@ -82,7 +82,7 @@ def test_labels_and_columns_are_chosen_and_a_model_is_no_evaluator(
     shell = open_window(study.path)
 
     preview(shell, answer, table)
-    assert "“checked” with none of the other columns' labels" in words_on(shell)
+    assert "none of the labels of “Dee” in “Robot” and “checked”" in words_on(shell)
     assert "--" not in words_on(shell)
     for name in ("Dee", "Robot"):
         choose(shell, f"Use of {name}", "read")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from core.corpus.columns import TEXT, InputColumn, WantedColumns
 from core.corpus.input_tables import InputRow, open_table
-from core.exchange.judgment_columns import holds_predictions
+from core.exchange.judgment_columns import holds_predictions, is_derived
 from core.records.errors import Refusal
 from core.records.import_results import ImportRemarks
 from core.records.imports import NO_COLUMN, FileOptions
@@ -21,6 +21,7 @@ _PREDICTED = (
     *("preds", "pred label", "pred class", "label pred", "y pred", "y hat", "model label"),
     "output",
 )
+_TRUTHS = ("type", "vote", "actual", "target", "human")
 COLUMNS = (
     InputColumn("id", ("sentence id", "article id", "document id", "doc id", "key")),
     TEXT,
@@ -76,24 +77,24 @@ def check_one_label_column(table: PredictionTable, chosen: Mapping[str, str]) ->
 
     Beside `prediction`, a column `label` is often the truth, which would score perfectly.
     """
-    if "label" in map(spelling, chosen) or _own_columns(table.header):
+    column = table.columns.get("label")
+    if not column or "label" in map(spelling, chosen) or _own_columns(table.header):
         return
-    labels = {spelling(row["label"]) for row in table.rows} - {""}
-    rivals = [
-        name
-        for name in table.others
-        if spelling(name) in map(spelling, _PREDICTED)
-        or (
-            holds_predictions(name)
-            and label_in_heading(name) == name
-            and any(spelling(row.cells.get(name, "")) in labels for row in table.rows)
-        )
-    ]
-    if rivals and "label" in table.columns:
+    labels = {spelling(typed) for typed in {row["label"] for row in table.rows}} - {""}
+
+    def is_rival(name: str) -> bool:
+        if spelling(name) in map(spelling, _PREDICTED):
+            return True
+        is_truth = is_derived(name) or spelling(name) in _TRUTHS or holds_predictions(column)
+        if label_in_heading(name) != name or (is_truth and not holds_predictions(name)):
+            return False
+        cells = {spelling(cell) for cell in {row.cells.get(name, "") for row in table.rows}} - {""}
+        return 2 * len(cells & labels) >= len(cells) > 0
+
+    for rival in filter(is_rival, table.others):
         raise Refusal(
-            f"{table.name} has both “{table.columns['label']}” and “{rivals[0]}”. Say which holds "
-            "the model's labels.",
-            hint=f"For example, add --column label={rivals[0]}.",
+            f"{table.name} has both “{column}” and “{rival}”. Say which holds the model's labels.",
+            hint=f"For example, add --column label={rival}.",
         )
 
 

@@ -1,7 +1,8 @@
 """A row's label and probabilities, in the study's own words."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
+from functools import cached_property
 
 from core.corpus.input_tables import InputRow
 from core.exchange.judgment_rows import LEAVE_OUT
@@ -12,6 +13,8 @@ from core.records.errors import Refusal
 from core.records.labels import Coarse, Level
 from core.records.opinions import Prediction
 from core.records.wording import folded, listed, tally
+
+_FEWEST_TO_TELL = 2
 
 ARTICLE_CLASSES = Codebook(
     (Label(Coarse.FACT, "Fact", "1"), Label(Coarse.OPINION, "Opinion", "2")),
@@ -85,7 +88,23 @@ class LabelReader:
         if label in ("", LEAVE_OUT):
             return None
         confidence = probability(row, self.confidence_column) if self.confidence_column else None
+        if confidence is not None and self._confidence_is_of_one_label:
+            confidence = max(confidence, 1 - confidence)
         return Prediction(label, chances.get(label) if confidence is None else confidence), chances
+
+    @cached_property
+    def _confidence_is_of_one_label(self) -> bool:
+        """Whether it is a two-way model's probability of one label, and so low for the other."""
+        numbers = defaultdict(list)
+        for row in self._table.rows:
+            label = self.meanings.get(row["label"])
+            number = probability(row, self.confidence_column)
+            if label not in (None, LEAVE_OUT) and number is not None:
+                numbers[label].append(number)
+        if len(numbers) != 2:
+            return False
+        low, high = sorted(numbers.values(), key=min)
+        return len(low) >= _FEWEST_TO_TELL and max(low) <= 0.5 <= min(high)
 
     def _probabilities(self, row: InputRow) -> dict[str, float]:
         chances: dict[str, float] = {}

@@ -81,6 +81,16 @@ def test_a_text_finds_its_sentence_whatever_the_tables_own_ids(judged):
         (rows("id,p_fact,P(opinion)", "0.8,0.2", "0.3,0.7"), ["fact", "opinion"], 0.8),
         (rows("id,opinion_prob", "0.1", "75%"), ["fact", "opinion"], 0.9),
         (rows("id,label,score", 'fact,"0,6"', "mixed,1"), ["fact", "mixed"], 0.6),
+        (
+            rows("id,label,probability", "fact,0.1", "fact,0.4", "opinion,0.7"),
+            ["fact", "fact", "opinion"],
+            0.9,
+        ),
+        (
+            rows("id,label,probability", "fact,0.4", "fact,0.8", "opinion,0.7"),
+            ["fact", "fact", "opinion"],
+            0.4,
+        ),
     ],
 )
 def test_probabilities_give_the_label_and_its_confidence(judged, table, labels, confidence):
@@ -95,6 +105,7 @@ def test_probabilities_give_the_label_and_its_confidence(judged, table, labels, 
     [
         (rows("id,label", "1", "1"), "unknown labels: “1” (2)"),
         (rows("id,label,prediction", "fact,negative"), "both “label” and “prediction”"),
+        (rows("id,label,mine", "fact,fact", "mixed,fact"), "both “label” and “mine”"),
         (rows("id,label,confidence", "fact,85"), "row 2, has 85 as confidence"),
         (rows("id,label", "fact") + f"\n{IDS[0]},negative", "different predictions"),
         (rows("id,p_negative", "0.2"), "for negative alone"),
@@ -105,6 +116,13 @@ def test_probabilities_give_the_label_and_its_confidence(judged, table, labels, 
 def test_a_table_in_doubt_is_refused_with_the_cause(judged, table, cause):
     assert cause in add(judged, table, status=1).stderr
     assert run_json("models", "list", judged)["rows"] == []
+
+
+@pytest.mark.parametrize("header", ["id,label,gold", "id,label,y_true", "id,y_pred,Ann"])
+def test_a_column_that_is_plainly_the_truth_is_no_rival_to_the_models(judged, header):
+    add(judged, rows(header, "fact,mixed", "mixed,mixed"))
+
+    assert predicted(judged) == ["fact", "mixed"]
 
 
 def test_labels_and_columns_can_be_named(judged):

@@ -152,7 +152,7 @@ def _cells(study: Study, column: str) -> Iterator[tuple[str, list[int]]]:
         yield (value or "").strip() or NO_VALUE, json.loads(ids)
 
 
-def count_sentences(study: Study, documents: Collection[int]) -> int:
+def count_sentences_of(study: Study, documents: Collection[int]) -> int:
     return int(
         study.value(
             """SELECT total((SELECT max(position) FROM sentences WHERE document_id = chosen.value))

@@ -14,7 +14,7 @@ from core.records.slices import Slice
 from core.statistics.arrays import Floats, Integers
 from core.statistics.sample_size import sentences_wanted
 from core.statistics.shares import ShareSample, estimate_share, evenness, model_helps
-from core.study.columns import count_sentences
+from core.study.columns import count_sentences_of
 from core.study.file import Study
 from core.workflows.corpus.share_choices import PER_DOCUMENT
 from core.workflows.corpus.share_judgments import BlindSample
@@ -136,7 +136,9 @@ class GroupEstimator:
             if id in measured:
                 usable: float = len(measured[id])
             else:
-                count = self._matches[id] if self._matches else count_sentences(self._study, [id])
+                count = (
+                    self._matches[id] if self._matches else count_sentences_of(self._study, [id])
+                )
                 usable = _USABLE * count
             return max(usable - taken[self._story(id)], 0)
 

@@ -98,7 +98,7 @@ def search_corpus(study: Study, chosen: Slice, order: SortOrder | None = None) -
         matches = {id: counts.get(id, 0) for id in found}
         sentences = sum(matches.values())
     else:
-        matches, sentences = {}, columns.count_sentences(study, found)
+        matches, sentences = {}, columns.count_sentences_of(study, found)
     if order.column:
         groups = corpus.grouped(found, order.column)
         values = sorted(groups, key=folded, reverse=order.is_descending)

@@ -95,6 +95,7 @@ class Shares:
     """Sentences of the slice that were drawn, and have no answer."""
     reached: tuple[Slice, ...]
     """What the study's rounds were drawn from, which is what they can measure."""
+    is_model_stale: bool = False
 
     @property
     def groups(self) -> tuple[GroupShare, ...]:

@@ -43,7 +43,7 @@ def effects(undone: Undone) -> list[str]:
 
 
 def _merge_effects(undone: Undone) -> list[str]:
-    lines = [f"Judgments withdrawn: {undone.judgments:,}."]
+    lines = [f"Judgments withdrawn: {undone.judgments:,}. Any that they replaced count again."]
     if undone.reinstated:
         lines.append(f"Judgments that later merges now supply: {undone.reinstated:,}.")
     if undone.evaluators:

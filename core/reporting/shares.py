@@ -91,7 +91,12 @@ def _model_cautions(shares: Shares) -> Iterator[str]:
     def named(rows: Iterable[GroupShare]) -> str:
         return listed((group_title(shares, row) for row in rows), 3)
 
-    model = shares.question.model
+    model = f"“{shares.question.model}”"
+    if shares.is_model_stale:
+        yield (
+            f"The labels or the text have changed since the model {model} was run. That biases "
+            "no estimate, but running it again will move these figures."
+        )
     for fault in dict.fromkeys(row.model_fault for row in shares.rows if row.model_fault):
         groups = named(row for row in shares.rows if row.model_fault is fault)
         whose = f" for {groups}" if fault is ModelFault.INCOMPLETE else ""
@@ -114,8 +119,10 @@ def cautions(shares: Shares) -> Iterator[str]:
     if any(row.lack in (Lack.TOO_FEW, Lack.TOO_SMALL, Lack.EXHAUSTED) for row in shares.rows):
         yield (
             f"An estimate needs at least {FEWEST_JUDGED} judged sentences from {FEWEST_DOCUMENTS} "
-            f"different {shares.question.slice.plural}."
+            f"different {shares.question.slice.plural}, and more if their chances were unequal."
         )
+    if any(row.wanted for row in shares.rows):
+        yield "Aisle asks for some sentences to spare, so that one more round is enough."
     in_groups = [id for row in shares.groups for id in row.judgments]
     if len(in_groups) > len(set(in_groups)):
         yield (
@@ -148,7 +155,7 @@ def shares_table(shares: Shares, for_export: bool = False) -> Table:
     if shares.has_counts:
         columns.append(Column("counted", "Model, uncorrected", Unit.PERCENT))
         notes.append(
-            f"The uncorrected share is what the model {model} says. It is not an estimate."
+            f"The uncorrected share is what the model “{model}” says. It is not an estimate."
         )
     rows = tuple(_row(shares, row, for_export) for row in shares.rows)
     note = " ".join([*notes, *cautions(shares)])

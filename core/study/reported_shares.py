@@ -2,25 +2,38 @@
 
 import json
 
-from core.records.shares import ShareQuestion
+from core.records.models import Task
+from core.records.shares import NO_MODEL, ShareQuestion
+from core.study.codebook import load_codebook
 from core.study.file import Study
+from core.study.runs import current_run
 from core.study.stored_slices import slice_from_stored, stored_slice
 
 
 def reported_questions(study: Study) -> list[ShareQuestion]:
-    return [
-        ShareQuestion(slice_from_stored(json.loads(slice)), label, by, model)
-        for slice, label, by, model in study.rows(
-            "SELECT slice, label, grouped, model FROM reported_shares ORDER BY id"
-        )
-    ]
+    return list(dict.fromkeys(_by_id(study).values()))
 
 
 def set_reported(study: Study, question: ShareQuestion, is_reported: bool) -> None:
-    columns = "(slice, label, grouped, model)"
-    study.execute(
-        f"INSERT OR IGNORE INTO reported_shares {columns} VALUES (?, ?, ?, ?)"
-        if is_reported
-        else f"DELETE FROM reported_shares WHERE {columns} = (?, ?, ?, ?)",
-        [json.dumps(stored_slice(question.slice)), question.label, question.by, question.model],
-    )
+    with study.transaction():
+        alike = [(id,) for id, each in _by_id(study).items() if each == question]
+        study.execute_many("DELETE FROM reported_shares WHERE id = ?", alike)
+        if is_reported:
+            stored = json.dumps(stored_slice(question.slice))
+            study.execute(
+                """INSERT OR IGNORE INTO reported_shares (slice, label, grouped, model)
+                   VALUES (?, ?, ?, ?)""",
+                [stored, question.label, question.by, question.model],
+            )
+
+
+def _by_id(study: Study) -> dict[int, ShareQuestion]:
+    """Each as it would be asked today: its label may have been renamed, and its model removed."""
+    codebook, questions = load_codebook(study), {}
+    for id, slice, label, by, model in study.rows(
+        "SELECT id, slice, label, grouped, model FROM reported_shares ORDER BY id"
+    ):
+        run = current_run(study, Task.SENTENCES, model)
+        chosen, model = slice_from_stored(json.loads(slice)), run.model.name if run else NO_MODEL
+        questions[id] = ShareQuestion(chosen, codebook.current(label), by, model)
+    return questions

@@ -85,7 +85,7 @@ class _Headline(QAbstractButton):
     def show_figure(self, figure: Estimate, unit: Unit) -> None:
         value, _, interval = figure.show(unit).partition(" ")
         detail = f"95%: {interval.strip('()')}" if interval else ""
-        self.show_value(value, detail or figure.reason, figure.reason)
+        self.show_value(value, detail or figure.reason.partition(",")[0], figure.reason)
 
     def show_value(self, value: str, detail: str, reason: str = "") -> None:
         self._value, self._detail = value, detail

@@ -17,6 +17,7 @@ from annotator.window.widgets.basics import choice, tooltip
 from annotator.window.widgets.record_table import ROOT, Index, Role
 from core.records.codebook import Label, joined_examples, split_examples
 from core.records.labels import Coarse, Meaning, parse_meaning
+from core.records.wording import folded
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +129,10 @@ class _LabelModel(QAbstractTableModel):
             value = split_examples(value)
         elif field == "means":
             value = parse_meaning(value) if value else None
-        self.drafts[index.row()] = replace(draft, typed=replace(draft.typed, **{field: value}))
+        typed = replace(draft.typed, **{field: value})
+        if folded(typed.name) == folded(draft.typed.label) != folded(typed.label):
+            typed = replace(typed, name="")  # it only repeated the label, so it follows it
+        self.drafts[index.row()] = replace(draft, typed=typed)
         self.dataChanged.emit(index, index)
         return True
 

@@ -9,10 +9,17 @@ from annotator.window.models.choices import ModelChoices
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import choice, column, holder, label, row, scrolling, wide
-from core.records.models import SawLabels
-from core.workflows.models.adding import MatchedTable, TableSettings, add_model, preview_model
+from core.records.models import SawLabels, Task
+from core.workflows.models.adding import (
+    MatchedTable,
+    TableSettings,
+    add_model,
+    is_replacement,
+    preview_model,
+)
 
 LISTED_ROWS = 1000
+REPLACES = "You have a model of this name. To keep both, choose another."
 _SAW_LABELS = [("I don't know", SawLabels.UNKNOWN), ("No", SawLabels.NO), ("Yes", SawLabels.YES)]
 
 
@@ -28,9 +35,12 @@ class AddModelDialog(QDialog):
         self.setWindowTitle("Add a model")
         self._session = session
         self._path = path
+        self._task = Task.SENTENCES
 
         self._name = QLineEdit(path.name.partition(".")[0])
         self._name.setAccessibleName("Name")
+        self._name.textChanged.connect(self._show_if_it_replaces)
+        self._replaces = label(REPLACES, role="warning", wrap=True)
         self._saw_labels = choice("Was it trained on this study's labels or votes?", _SAW_LABELS)
         self._choices = ModelChoices()
         self._choices.chosen.connect(self._try)
@@ -38,13 +48,13 @@ class AddModelDialog(QDialog):
         self._problem = label(role="warning", wrap=True)
         self._details = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self._details.setAccessibleName("Details")
-        self._details.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         buttons, self._add = dialogs.cancel_or("Add the model", self)
 
         side = holder(
             column(
-                *(label("Name"), self._name),
+                *(label("Name"), self._name, self._replaces),
                 *(label(self._saw_labels.accessibleName()), self._saw_labels),
+                label("A model narrows the intervals of shares only if it was not.", "small"),
                 wide(scrolling(self._choices, "What the table holds")),
             )
         )
@@ -54,6 +64,7 @@ class AddModelDialog(QDialog):
         self.resize(940, 560)
         self.accepted.connect(self._start)
         self._problem.hide()
+        self._replaces.hide()
         self._try(self._choices.settings)
 
     def _try(self, settings: TableSettings) -> None:
@@ -75,6 +86,13 @@ class AddModelDialog(QDialog):
         self._details.setPlainText("\n\n".join(parts))
         self._add.setEnabled(not matched.refusal)
         self._choices.show_table(matched)
+        self._task = matched.task
+        self._show_if_it_replaces()
+
+    def _show_if_it_replaces(self) -> None:
+        replaces = is_replacement(self._session.study, self._task, self._name.text())
+        self._replaces.setVisible(replaces)
+        self._add.setText("Replace the model" if replaces else "Add the model")
 
     def _start(self) -> None:
         session, name = self._session, self._name.text()

@@ -9,6 +9,7 @@ from annotator.window.widgets.record_table import Field, RecordTable
 from core.records.wording import counted
 from core.workflows.models.listing import ListedModel, list_models, remove_model
 
+HELD_OUT = "not on those it predicts"
 INTRODUCTION = (
     "Add a table of predictions from any model of your own, for sentences, articles or speakers. "
     "Results then scores it, and Review shows its errors. It never counts as an evaluator.\n\n"
@@ -42,9 +43,9 @@ class ModelList(QDialog):
                 Field("Model", lambda it: it.name, stretch=True),
                 Field("Predicts", lambda it: it.unit),
                 Field("Origin", lambda it: it.origin),
-                Field("Predictions", lambda it: f"{it.predictions:,}", numeric=True),
-                Field("Trained on these labels", lambda it: it.run.model.saw_labels or ""),
+                Field("Trained on these labels", lambda it: it.run.model.saw_labels or HELD_OUT),
                 Field("Remarks", lambda it: it.remarks),
+                Field("Predictions", lambda it: f"{it.predictions:,}", numeric=True),
             ],
         )
         self._table.selected.connect(self._follow_choice)

@@ -8,12 +8,21 @@ from annotator.window.session import Session
 from annotator.window.study.pool import PoolRow, PoolSizes
 from annotator.window.study.ring import RingView, Seat
 from annotator.window.study.topics import TopicList
-from annotator.window.widgets.basics import STRETCH, button, choice, column, holder, row, scrolling
+from annotator.window.widgets.basics import (
+    STRETCH,
+    button,
+    choice,
+    column,
+    holder,
+    label,
+    row,
+    scrolling,
+)
 from core.annotation.ring import MOST_EVALUATORS, MOST_SENTENCES, Ring
 from core.records.errors import Refusal
 from core.records.rounds import PAPER_TEAM_SIZE, Protocol, Round, numbered_evaluators
 from core.records.slices import KIND
-from core.records.wording import counted
+from core.records.wording import counted, shortened
 from core.workflows.annotation import blocks
 
 
@@ -31,6 +40,7 @@ class Planner(QWidget):
         self._sizes = PoolSizes(session, self)
         self._across = choice("With no topic, draw from")
         self._documents = _number("Documents for each topic", 1, MOST_SENTENCES, paper.documents)
+        self._for_each = label()
         self._sentences = _number("Sentences from each document", 1, 1000, paper.sentences)
         self._team_size = _number("Evaluators", 1, MOST_EVALUATORS, PAPER_TEAM_SIZE)
         self._names = QPlainTextEdit(placeholderText="Optional: one name on each line")
@@ -100,7 +110,7 @@ class Planner(QWidget):
         names = [*blocks.drawable_columns(self._session.study), *filter(None, [chosen])]
         with QSignalBlocker(self._across):
             self._across.clear()
-            self._across.addItem("all of them", "")
+            self._across.addItem("any documents", "")
             for name in dict.fromkeys(names):
                 self._across.addItem(f"each {name} evenly", name)
             self._across.setCurrentIndex(self._across.findData(chosen))
@@ -121,8 +131,8 @@ class Planner(QWidget):
         form.addRow("Draw from", self._pool)
         form.addRow("Topics", self._topics)
         form.addRow("With no topic", self._across)
-        form.addRow("Documents a topic", row(self._documents, STRETCH))
-        form.addRow("Sentences of each", row(self._sentences, STRETCH))
+        form.addRow("Documents", row(self._documents, self._for_each, STRETCH))
+        form.addRow("Sentences", row(self._sentences, label("from each document"), STRETCH))
         form.addRow("Evaluators", row(self._team_size, STRETCH))
         form.addRow("Their names", self._names)
         form.addRow("Shared with the next", row(self._overlap, self._everyone, STRETCH))
@@ -176,6 +186,8 @@ class Planner(QWidget):
         self._suggest_documents()
         protocol, evaluators = self._protocol(), self._evaluators()
         self._across.setEnabled(not protocol.topics)
+        part = "topic" if protocol.topics else shortened(protocol.across, 16)
+        self._for_each.setText(f"for each {part}" if part else "in all")
         self._everyone.setEnabled(len(evaluators) > 1)
         for box in (self._overlap, self._common):
             box.setEnabled(protocol.overlap is not None and len(evaluators) > 1)

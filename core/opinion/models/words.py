@@ -1,6 +1,7 @@
 """`words`: logistic regression on words and pairs of words, which learns any codebook."""
 
 import math
+import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cache
 
@@ -85,11 +86,17 @@ class WordClassifier(Classifier):
         return Explanation(
             {
                 classes[at]: weightiest(
-                    [Cue(f"“{term}”", row[at]) for term, row in weights.items()]
+                    [Cue(_cue_name(term), row[at]) for term, row in weights.items()]
                 )
                 for at in ranked[:2]
             }
         )
+
+
+def _cue_name(term: str) -> str:
+    """A mark is named, since one inside quotation marks can't be read."""
+    is_mark = len(term) == 1 and unicodedata.category(term).startswith("P")
+    return unicodedata.name(term).lower() if is_mark else f"“{term}”"
 
 
 class _Fit:

@@ -76,14 +76,16 @@ def _draw(run: RoundAsRun) -> str:
 
 def _blocks(run: RoundAsRun) -> str:
     round = run.round
-    if round.protocol.overlap is None:
+    if round.seats == 1 and len(round.blocks) == 1:
+        layout = "One evaluator was given all of them"
+    elif round.protocol.overlap is None:
         layout = f"Each of {counted(round.seats, 'evaluator')} was given all of them"
     else:
         # Others may have done the work, and they are counted beside α.
         is_as_dealt = len(round.blocks) == len(run.findings.coarsest.evaluators)
         team = f" for {counted(len(round.blocks), 'evaluator')}" * is_as_dealt
         layout = (
-            f"They were interleaved and cut into {round.seats} blocks{team}, "
+            f"They were interleaved and cut into {counted(round.seats, 'block')}{team}, "
             f"with {counted(round.shared, 'sentence')} in more than one block"
             + " after second coding" * bool(round.second_codings)
             + f", {round.protocol.common:,} of them in all" * bool(round.protocol.common)
@@ -100,7 +102,8 @@ def _shortfalls(run: RoundAsRun) -> Iterator[str]:
     if left := sum(block.has_left for block in round.blocks):
         yield f"We reassigned the unfinished work of {counted(left, 'evaluator')}."
     if flags := run.findings.flags:
-        yield f"The answer “not a sentence”, which is no label, was given {counted(flags, 'time')}."
+        times = "once" if flags == 1 else counted(flags, "time")
+        yield f"The answer “not a sentence”, which is no label, was given {times}."
     if round.dropped:
         yield f"We dropped {counted(round.dropped, 'further item')} after drawing."
     if round.remaining:
@@ -118,8 +121,11 @@ def _labels(report: Report) -> Iterator[str]:
             yield f"The class “{group}” holds {_quoted(m.name for m in codebook.members(group))}."
     merged = defaultdict(list)
     for former in codebook.former:
+        name = codebook.name(codebook.current(former.label))
         if former.fate is Fate.MERGED:
-            merged[codebook.name(codebook.current(former.label))].append(former.label)
+            merged[name].append(former.label)
+        else:
+            yield f"The label “{name}” was earlier called “{former.label}”."
     for name, labels in merged.items():
         yield f"Judgments given as {_quoted(labels)} were later merged into “{name}”."
     if grouped := report.findings.coarsest.judgments - report.findings.at(Level.FINE).judgments:

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from core.records.errors import Refusal
 from core.records.progress import Progress, silent
-from core.records.shares import NO_MODEL, ShareQuestion, Shares
+from core.records.shares import ShareQuestion, Shares
 from core.reporting.figures import FIGURE_FORMATS, FigureSize
 from core.reporting.share_figure import draw_shares, fitting_size
 from core.reporting.shares import shares_table
 from core.study.file import Study
-from core.workflows.corpus.share_choices import reached_slices, reported_questions, share_models
+from core.workflows.corpus.share_choices import reached_slices, reported_questions
 from core.workflows.corpus.shares import estimate_shares
 from core.workflows.outputs import export_figure, export_table
 
@@ -41,8 +41,6 @@ def shares_for_report(study: Study, pseudonyms: bool) -> Iterator[Shares]:
     chosen = reported_questions(study)
     reached = [it for it in reached_slices(study) if not pseudonyms or it == it.unnamed()]
     for question in chosen or map(ShareQuestion, reached):
-        if question.model not in ("", *share_models(study)):  # it may have been removed since
-            question = replace(question, model=NO_MODEL)
         with suppress(Refusal):  # its column has gone, with the import that brought it
             shares = estimate_shares(study, question)
             if chosen:

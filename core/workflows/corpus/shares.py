@@ -69,6 +69,7 @@ def estimate_shares(study: Study, question: ShareQuestion) -> Shares:
             it.document_id in documents and it.sentence_id not in sample.judged for _, it in draws
         ),
         reached=tuple(reached_slices(study)),
+        is_model_stale=bool(model and run and run.is_stale),
     )
 
 

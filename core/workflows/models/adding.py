@@ -94,6 +94,12 @@ def preview_model(study: Study, path: Path, settings: TableSettings) -> MatchedT
     return matched
 
 
+def is_replacement(study: Study, task: Task, name: str) -> bool:
+    """Whether adding a model under this name would replace one that was added before."""
+    run = current_run(study, task, tidy_name(name))
+    return bool(run and run.model.is_imported)
+
+
 def add_model(
     study: Study,
     path: Path,
@@ -109,7 +115,7 @@ def add_model(
         raise Refusal(f"Give the model a name of 1 to {LONGEST_NAME} characters.")
     matched = MatchedTable()
     said = _read(study, path, settings or TableSettings(), matched, progress)
-    if current_run(study, matched.task, name):
+    if is_replacement(study, matched.task, name):
         matched.notes.append(f"These replace the earlier predictions of {name}.")
 
     source = str(path.resolve())
@@ -239,9 +245,9 @@ def _collect(
 
 
 def _cells_of(row: InputRow) -> str:
-    cells = (
-        f"{name}: {shorten(cell[:200], 40, placeholder='…')}" for name, cell in row.cells.items()
-    )
+    """The row's cells, with those that are read before the others."""
+    read_first = sorted(row.cells.items(), key=lambda it: it[0] not in row.columns.values())
+    cells = (f"{name}: {shorten(cell[:200], 40, placeholder='…')}" for name, cell in read_first)
     return f"    {' · '.join(cells)[:300]}"
 
 

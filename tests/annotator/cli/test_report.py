@@ -64,6 +64,17 @@ def test_the_methods_paragraph_tells_the_protocol_as_it_was_run(study):
         assert claim in methods
 
 
+def test_the_report_of_one_evaluator_claims_no_overlap_and_tells_of_a_renamed_label(study):
+    judged_round(study, {"Zoe": "110"})
+    run("codebook", study.path, "--rename", "fact=report")
+
+    page = report(study)
+
+    assert "each sharing" not in words(page)
+    for claim in "One evaluator was given all", "was given once", "“Report” was earlier called":
+        assert claim in words(page, "methods")
+
+
 def test_each_round_has_its_agreement_and_the_guidelines_it_was_judged_under(study):
     judged_round(study, {"Zoe": "12", "Abe": "13"}, guidelines="The **first** wording.")
     judged_round(study, {"Zoe": "12", "Abe": "12"}, guidelines="A second wording.")

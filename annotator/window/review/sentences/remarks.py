@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from annotator.window.commands import Command
 from annotator.window.review.sentences.table import SentenceTable
-from annotator.window.review.sentences.teaching_words import NOTHING_NEW
+from annotator.window.review.sentences.teaching_words import GOLD_STAYS, NOTHING_NEW
 from annotator.window.session import Session
 from annotator.window.widgets.basics import row, tooltip, wide
 from annotator.window.widgets.label_keys import LabelKeys
@@ -126,7 +126,9 @@ class RemarksEditor(QWidget):
         self.save()
         with self._session.guard():
             is_news = self.reviewer.correct(self._sentence.id, label)
-            self._session.notify(NOTHING_NEW if label and not is_news else "")
+            has_gold = self._table.sentences.gold(self._sentence.id) is not None
+            remark = GOLD_STAYS * has_gold if is_news else NOTHING_NEW
+            self._session.notify(remark if label else "")
             self.written.emit()
             if label:
                 self._table.move_on()

@@ -12,6 +12,7 @@ HOW_TO_TEACH = (
     "Press a label's key for each sentence, also where the model is right. "
     "Retrain after about 25: that draws the learning curve, and chooses the next sentences."
 )
+GOLD_STAYS = "A correction never changes the gold label. Only a ruling on Agreement does."
 NOTHING_NEW = "The model already learns this label from the judgments. Teach has new sentences."
 
 

@@ -137,6 +137,7 @@ def test_labels_in_use_are_renamed_and_merged_but_not_lost(
     monkeypatch.setattr(dialogs, "form", choose_the_first)
     click(editor, "Use these labels")
     assert labels_of(study, "Ann") == ["report", "negative", "negative", "report"]
+    assert study_codebook(study).name("report") == "Report"
 
 
 def test_the_largest_codebook_fits_and_has_keys_and_looks_of_its_own(open_window, study):

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 from annotator.window.exporting import DESCRIPTIONS
 from core.study.predictions import label_counts
 from core.workflows.exporting import Contents
+from core.workflows.models.adding import add_model
 from core.workflows.models.listing import list_models
 from tests.annotator.window.user import (
     cells,
@@ -42,11 +43,30 @@ def test_a_table_is_previewed_mapped_added_and_removed(open_window, study, answe
 
     click(shell, "Your own models…")
     models = named(shell, "Models")
-    assert [row[:5] for row in cells(models)] == [["chat", "sentences", "imported", "2", "no"]]
+    assert [row[:5] for row in cells(models)] == [["chat", "sentences", "imported", "no", "main"]]
     models.selectRow(0)
     answer("confirm", True)
     click(shell, "Remove")
     assert list_models(study) == []
+
+
+def test_a_name_that_is_taken_says_that_it_replaces(open_window, study, answer, tmp_path):
+    judged_round(study, {"Ann": "13"})
+    table = tmp_path / "chat.csv"
+    table.write_text("id,label\ndoc-1-0:2,fact")
+    add_model(study, table, "Chat")
+    answer("files_to_open", [table])
+    shell = open_window(study.path)
+
+    choose_from_menu(shell, "Add Your Own Model…")
+    wait_until_idle(shell)
+    assert "You have a model of this name" in words_on(shell)
+
+    QTest.keyClicks(named(shell, "Name"), " 2")
+    assert "You have a model of this name" not in words_on(shell)
+    click(shell, "Add the model")
+    wait_until_idle(shell)
+    assert [model.name for model in list_models(study)] == ["Chat", "chat 2"]
 
 
 def test_columns_of_probabilities_are_given_their_labels(open_window, study, answer, tmp_path):

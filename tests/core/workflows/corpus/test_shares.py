@@ -13,6 +13,7 @@ from core.records.models import SawLabels
 from core.records.rounds import Protocol, Recoding
 from core.records.rulings import Ruling
 from core.records.shares import Lack, ModelFault, ShareQuestion
+from core.reporting.shares import cautions
 from core.study.blocks import unanswered
 from core.study.documents import add_articles
 from core.study.evaluators import ensure_evaluator
@@ -27,8 +28,10 @@ from core.workflows.annotation.packets import write_packets
 from core.workflows.annotation.second_coding import recode
 from core.workflows.corpus.importing import import_files
 from core.workflows.corpus.searching import typed_slice
-from core.workflows.corpus.share_choices import draw_missing_round
+from core.workflows.corpus.share_choices import draw_missing_round, reported_questions, set_reported
 from core.workflows.corpus.shares import estimate_shares
+from core.workflows.models.listing import remove_model
+from core.workflows.opinion.predicting import predict_opinion
 from core.workflows.review.correcting import Reviewer
 from core.workflows.undoing import undo
 from tests.annotator.cli.running import run, run_json
@@ -83,6 +86,32 @@ def test_the_judgments_correct_a_model_whose_count_is_wrong(papers):
         low, high = row.estimate.interval
         assert row.counted < low < truth < high
     assert values(shares(papers, by="source", label="Fact", model="none")) == [0.5, 0.25, 0.75]
+
+
+def test_a_table_says_when_its_model_is_older_than_the_labels(papers):
+    def says_so(model):
+        return any("have changed since" in it for it in cautions(shares(papers, model=model)))
+
+    predict_opinion(papers)
+    assert not says_so("tuned")
+
+    judged_draw(papers, documents=12)
+    assert (says_so("tuned"), says_so("none")) == (True, False)
+
+
+def test_a_reported_share_can_be_taken_out_after_its_label_and_its_model_change(papers):
+    judged_draw(papers, documents=12)
+    add_model(papers, dict.fromkeys(texts(papers), "fact"))
+    set_reported(papers, shares(papers, label="fact"), True)
+    run("codebook", papers.path, "--rename", "fact=report")
+    remove_model(papers, "mine")
+    now = shares(papers, label="report")
+
+    assert reported_questions(papers) == [now.question]
+    set_reported(papers, now, True)
+    assert reported_questions(papers) == [now.question]
+    set_reported(papers, now, False)
+    assert reported_questions(papers) == []
 
 
 def test_a_perfect_model_gives_the_truth_from_any_draw(papers):

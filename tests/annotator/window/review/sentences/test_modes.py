@@ -88,6 +88,7 @@ def test_the_gold_label_teaches_nothing_and_says_so(shell):
     assert "already learns this label" in shell.statusBar().currentMessage()
     assert "older than" not in words_on(shell)
     press(shell, "Up", "4")
+    assert "never changes the gold label" in shell.statusBar().currentMessage()
     assert "older than" in words_on(shell)
 
 

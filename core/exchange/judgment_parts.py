@@ -1,14 +1,15 @@
 """A file's rows, grouped by source and evaluator, and turned into versions of their work."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from core.exchange.judgment_columns import holds_predictions, is_exported_judgment
+from core.exchange.judgment_columns import holds_predictions, is_exported_judgment, is_summary
 from core.exchange.judgment_files import JudgmentFile
 from core.exchange.judgment_rows import JudgmentRow, Naming, ReadingOptions, Source
 from core.records.answers import Answer
+from core.records.errors import Refusal
 from core.records.versions import TimedAnswer, Timing, Version
 from core.records.wording import spelling
 
@@ -26,6 +27,13 @@ class Part:
     @property
     def account(self) -> str:
         return self.name if self.naming is Naming.ACCOUNT else ""
+
+    @property
+    def holds_agreed_labels(self) -> bool:
+        """Whether it is a standard: one that Aisle exported, or a file with a name like `gold`."""
+        first = self.rows[0]
+        is_so_named = self.naming is Naming.FILE and is_summary(self.name) and not first.has_token
+        return first.is_gold or (is_so_named and spelling(self.name) != "final")
 
     def is_named_like_a_model(self, options: ReadingOptions) -> bool:
         """False where the user, a tool's login or a study's export says that it is an evaluator."""
@@ -46,6 +54,25 @@ def parts_of(file: JudgmentFile) -> list[Part]:
     return [
         Part(file, source, name, rows[0].naming, rows) for (source, name), rows in grouped.items()
     ]
+
+
+def check_are_independent(parts: Sequence[Part]) -> None:
+    """Refuse a standard beside a team's judgments. One evaluator may be compared with it."""
+    for standard in (it for it in parts if it.holds_agreed_labels and it.naming is Naming.FILE):
+        items = {row.item for row in standard.rows}
+        others = (it for it in parts if not it.holds_agreed_labels)
+        team = [it for it in others if any(row.label and row.item in items for row in it.rows)]
+        if len(team) > 1:
+            raise not_independent(standard)
+
+
+def not_independent(standard: Part) -> Refusal:
+    return Refusal(
+        f"{standard.source.name} seems to be a gold standard, and its sentences have evaluators "
+        "too, so it would inflate their agreement. Leave the file out, or if it should count as "
+        "one more evaluator, merge it alone under a name.",
+        hint="Use --evaluator NAME.",
+    )
 
 
 def version_of(

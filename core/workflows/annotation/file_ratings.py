@@ -8,7 +8,7 @@ from pathlib import Path
 from core.annotation.names import holder_of_account, is_local, is_nobodys, without_version
 from core.annotation.versions import Effect, Known, weigh
 from core.exchange.judgment_files import JudgmentFile
-from core.exchange.judgment_parts import Part, parts_of, version_of
+from core.exchange.judgment_parts import Part, check_are_independent, parts_of, version_of
 from core.exchange.judgment_rows import LEAVE_OUT, JudgmentRow, Naming, label_key
 from core.records.agreement import Rating
 from core.records.codebook import Codebook
@@ -43,7 +43,9 @@ def file_ratings(
     }
     items: dict[str, int] = defaultdict(lambda: len(items))
     team = _Team()
-    for part in (part for file in files for part in parts_of(file)):
+    parts = [part for file in files for part in parts_of(file)]
+    check_are_independent(parts)
+    for part in parts:
         rows = [(items[row.item], row) for row in part.rows]
         given = {id: row for id, row in rows if row.label in meant}
         team.add(_Read(part, version_of(part, 0, rows, meant), given))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from core.annotation.versions import Decision, Effect, Known, weigh
 from core.exchange.judgment_files import JudgmentFile, judgment_paths, passed_over, read_judgments
-from core.exchange.judgment_parts import parts_of
+from core.exchange.judgment_parts import check_are_independent, parts_of
 from core.records.errors import Refusal
 from core.records.merges import THE_STUDY, Change, Merged, MergedFile
 from core.records.models import Model, SawLabels, Task
@@ -139,6 +139,7 @@ class _Merger:
         study, settings, merged = self._study, self._settings, self._merged
         labels = MergedLabelReader(study, load_codebook(study), settings)
         parts = [part for file in self._files for part in parts_of(file)]
+        check_are_independent(parts)
         matched, merged.added_sentences = match_sentences(study, parts)
         earlier = (version for each in self._earlier for version in each.work.versions)
         people = People(study, settings, matched, earlier)

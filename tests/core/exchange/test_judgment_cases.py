@@ -175,6 +175,23 @@ def test_rows_of_agreed_labels_are_left_out_and_listed(tmp_path):
     assert "left out the rows of “Majority vote”" in run("agreement", table).stderr
 
 
+def test_a_file_of_agreed_labels_counts_only_apart_from_its_judgments(tmp_path):
+    people = TABLES / "wide_plain.csv"
+    gold = rearranged(tmp_path, "text,label", lambda text, label, *_: [[text, label]])
+    gold = gold.rename(tmp_path / "Gold standard.csv")
+    study = tmp_path / "new.aisle"
+
+    assert "would inflate" in run("agreement", gold, people, status=1).stderr
+    assert "would inflate" in run("merge", study, gold, people, status=1).stderr
+    run("merge", study, people)
+    assert "would inflate" in run("merge", study, gold, status=1).stderr
+    assert alpha(study) == 0.327
+
+    assert alpha(gold, shutil.copy(gold, tmp_path / "Ann.csv")) == 1
+    run("merge", tmp_path / "alone.aisle", gold)
+    assert by_evaluator(tmp_path / "alone.aisle") == {"Gold standard": 6}
+
+
 def test_a_row_of_totals_is_left_out_and_listed(tmp_path):
     table = tmp_path / "table.csv"
     table.write_text((TABLES / "wide_plain.csv").read_text() + "Total,6,6,6\nAgreement,,,67%")

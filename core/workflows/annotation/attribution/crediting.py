@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from core.exchange.judgment_parts import version_of
+from core.exchange.judgment_parts import not_independent, version_of
 from core.exchange.judgment_rows import Naming
 from core.records.errors import Refusal
 from core.records.rounds import name_key
@@ -63,14 +63,9 @@ class Attribution:
         return said.get(name_key(name), seems_so) and not self._people.known(name)
 
     def _check_is_independent(self, matched: MatchedPart, evaluator_id: int) -> None:
-        """Refuse an exported gold standard beside its own judgments: it inflates agreement."""
-        if self._people.settings.reading.evaluator or not matched.rows[0].is_gold:
+        """Refuse a standard whose sentences have other evaluators in the study."""
+        study = self._people.study
+        if self._people.settings.reading.evaluator or not matched.part.holds_agreed_labels:
             return
-        for id, row in zip(matched.sentence_ids, matched.rows, strict=True):
-            if blocks.holders(self._people.study, id) - {evaluator_id}:
-                raise Refusal(
-                    f"{row.place}, is from an exported gold standard, and the study has "
-                    "evaluators for that sentence. Leave the file out, or if it should count as "
-                    "one more evaluator, give it a name.",
-                    hint="Use --evaluator NAME.",
-                )
+        if any(blocks.holders(study, id) - {evaluator_id} for id in matched.sentence_ids):
+            raise not_independent(matched.part)

@@ -130,6 +130,6 @@ def _kinds(documents: Iterable[tuple[T, ...]]) -> tuple[list[tuple[T, ...]], lis
 def _unequal(sizes: set[int]) -> Estimate:
     return Estimate(
         None,
-        reason="It needs the same number of judgments for every sentence, and these have "
+        reason="The counts differ, and it needs as many judgments of each sentence. These have "
         f"from {min(sizes)} to {max(sizes)}.",
     )

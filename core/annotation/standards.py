@@ -90,6 +90,8 @@ class Standards:
     unruled: Mapping[Level, int]
     """The disagreements that have no ruling, which the adjudicated standard leaves out."""
     for_another_look: int
+    ruled_by_group: int
+    """The sentences that a ruling on only their group keeps out of the fine level."""
 
     def size(self, standard: Standard, level: Level) -> int:
         return self.counts[level][standard].total()
@@ -133,6 +135,9 @@ def count_standards(sentences: Sequence[JudgedSentence], codebook: Codebook) -> 
             for level in Level
         },
         for_another_look=sum(ruling.needs_another_look for ruling in rulings),
+        ruled_by_group=sum(
+            not each.gold(Standard.ADJUDICATED, Level.FINE) for each in sentences if each.ruling
+        ),
     )
 
 

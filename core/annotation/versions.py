@@ -1,8 +1,8 @@
 """Which of several versions of an evaluator's answer counts.
 
 An answer replaces another only if it is known to follow it: a packet holds the earlier answer
-among its changes, a tool timed both by one clock, or a sheet is merged later. Anything else is a
-conflict, which the researcher settles.
+among its changes, a tool timed both by one clock, or a sheet is merged later and is no less
+complete. Anything else is a conflict, which the researcher settles.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -84,11 +84,21 @@ class Known:
 
     def is_followed_by(self, version: Version, id: int) -> bool:
         if version.timing is Timing.NONE:  # but one account's labels don't correct another's
-            return version.account in ("", self._accounts.get(id, version.account))
+            is_theirs = version.account in ("", self._accounts.get(id, version.account))
+            return is_theirs and not self._may_be_ahead_of(version)
         if version.timing is Timing.CLOCK:
             return (id, version.steps[id][0].made_at) in self._last_times
         fork = self._fork(version, id)
         return fork is not None and fork.verdict == self.answers[id].verdict
+
+    def _may_be_ahead_of(self, sheet: Version) -> bool:
+        """Whether it has all that a sheet answers and more, as it would if that is an old copy."""
+
+        def has(id: int) -> bool:
+            return self.answers.get(id, _BLANK).is_given
+
+        given = (id for id, answer in sheet.answers.items() if answer.is_given)
+        return any(map(has, sheet.blanks)) and all(map(has, given))
 
     def _fork(self, version: Version, id: int) -> Answer | None:
         """The last of a packet's changes that it has met."""

@@ -89,6 +89,7 @@ def version_of(
     answers: dict[int, Answer] = {}
     steps: dict[int, list[TimedAnswer]] = {}
     begun: dict[int, str] = {}
+    blanks = set()
     is_timed = part.source.timing is not Timing.NONE
     for id, row in rows:
         label = labels.get(row.label)
@@ -102,6 +103,11 @@ def version_of(
             answers[id] = answer
         elif not is_timed and (label or row.is_flagged or (row.note and id not in answers)):
             answers[id] = answer  # an empty cell says nothing
+        if not (is_timed or row.is_given):
+            blanks.add(id)
     for id, time in begun.items():
         steps[id].insert(0, TimedAnswer(Answer(), time))
-    return Version(evaluator_id, part.source.name, part.source.timing, answers, steps, part.account)
+    source, unanswered = part.source, frozenset(blanks)
+    return Version(
+        evaluator_id, source.name, source.timing, answers, steps, part.account, unanswered
+    )

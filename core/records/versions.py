@@ -45,6 +45,8 @@ class Version:
     """How each answer came about, ending with the answer itself. A sheet has none."""
     account: str = ""
     """What another tool calls the evaluator."""
+    blanks: frozenset[int] = frozenset()
+    """The sentences that a sheet lists without an answer."""
 
     @cached_property
     def digest(self) -> str:

@@ -31,9 +31,10 @@ def about_marks(agreement: Agreement) -> str:
         if reading.side is not MarkSide.UNDECIDED:
             sentences.append(f"α is {reading.side} {mark}.")
         elif reading.more_items:
+            is_above = (agreement.alpha.value or 0) > reading.mark
             sentences.append(
                 f"α may be on either side of {mark}: at this value, about {reading.more_items:,} "
-                "more sentences coded twice would settle it."
+                f"more sentences coded twice would put it {'above' if is_above else 'below'}."
             )
         else:
             sentences.append(f"α is so close to {mark}, that more coding is unlikely to decide it.")

@@ -12,6 +12,9 @@ from core.reporting.report.contents import Report
 from core.reporting.report.methods import methods_paragraph
 from core.reporting.standard_tables import DEFINITIONS, about_omissions
 
+_NOT_FOR_AGREEMENT = (
+    "The α below is that of all judged sentences. This file lacks some, so it gives another."
+)
 _COLUMNS = {
     "id": "The document's id, and the sentence's number in it.",
     "text": "The sentence.",
@@ -48,6 +51,7 @@ def datasheet(
         DEFINITIONS[standard],
         about_omissions(report.standards, standard, level),
         about_withheld,
+        _NOT_FOR_AGREEMENT * (len(records) < report.standards.size(Standard.A, level)),
     )
     paragraphs = [
         f"# {markdown_escaped(report.title)}: {standard.full_name}",

@@ -4,7 +4,7 @@ from core.annotation.standards import Standards
 from core.records.estimates import Estimate, Unit
 from core.records.judgments import Standard
 from core.records.labels import Level
-from core.records.wording import counted
+from core.records.wording import counted, listed
 from core.reporting.agreement_tables import count_columns
 from core.reporting.tables import Column, Row, Table
 
@@ -61,9 +61,11 @@ def about_rulings(standards: Standards, level: Level) -> str:
 def about_omissions(standards: Standards, standard: Standard, level: Level) -> str:
     """Say what an export of this standard leaves out or ignores, if anything."""
     if standard is Standard.ADJUDICATED:
-        if disputes := standards.unruled[level]:
-            return f"It leaves out {counted(disputes, 'disagreement')} not yet settled."
-        return ""
+        disputes, groups = standards.unruled[level], standards.ruled_by_group
+        parts = [f"{counted(disputes, 'disagreement')} not yet settled"] * bool(disputes)
+        if groups and level is Level.FINE:
+            parts.append(f"{counted(groups, 'sentence')} settled only by group")
+        return f"It leaves out {listed(parts)}." if parts else ""
     if not standards.rulings:
         return ""
     name = standard.full_name

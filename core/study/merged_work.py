@@ -146,7 +146,7 @@ def _version_json(version: Version) -> dict[str, object]:
             [sentence, [[step.made_at, *answer_values(step.answer)] for step in steps]]
             for sentence, steps in version.steps.items()
         ],
-    }
+    } | ({"blanks": sorted(version.blanks)} if version.blanks else {})
 
 
 def _version(evaluator_id: int, stored: Any, answer: Callable[..., Answer]) -> Version:
@@ -162,4 +162,5 @@ def _version(evaluator_id: int, stored: Any, answer: Callable[..., Answer]) -> V
             for id, steps in stored["steps"]
         },
         stored["account"],
+        frozenset(stored.get("blanks", ())),
     )

@@ -53,9 +53,13 @@ class Adjudication(QWidget):
         self._case.setAccessibleName("The sentence and its judgments")
         self._case.setStyleSheet("QTextBrowser:!focus { border-color: transparent; }")
         self._keys = LabelKeys(study_codebook(session.study))
-        self._reason = QLineEdit(placeholderText="The reason, if you give one (N)")
+        self._reason = QLineEdit(
+            placeholderText="A reason, typed before you rule (N). Feedback pages show it."
+        )
         self._reason.setAccessibleName("Reason for the ruling")
         self._shown: SentenceToRule | None = None
+        self._drafts: dict[int, str] = {}
+        """By sentence, the reasons that still await their ruling."""
         self._hint = label(role="small", wrap=True)
         self._withdraw = button("Withdraw", lambda: self._rule(None), "link")
         self._links = [
@@ -72,7 +76,7 @@ class Adjudication(QWidget):
         bottom = card(
             wide(self._case), self._reason, self._keys, row(wide(self._hint), self._withdraw)
         )
-        self.setLayout(column(wide(top, 3), wide(bottom, 4)))
+        self.setLayout(column(wide(top, 6), wide(bottom, 7)))
         self.setFocusProxy(self._list)
         self._list.selected.connect(self._show_case)
         self._keys.chosen.connect(self._rule_as)
@@ -147,7 +151,8 @@ class Adjudication(QWidget):
         self._keys.setEnabled(can_rule)
         self._reason.setEnabled(can_rule)
         if case != self._shown:  # a reason that is being typed outlasts a reload
-            self._reason.setText(case.ruling.reason if case and case.ruling else "")
+            draft = self._drafts.get(case.sentence_id, "") if case else ""
+            self._reason.setText(case.ruling.reason if case and case.ruling else draft)
         self._shown = case
         self._keys.mark(case.ruling.label if case and case.ruling else None)
         self._withdraw.setVisible(can_rule and bool(case and case.ruling))
@@ -184,7 +189,11 @@ class Adjudication(QWidget):
     def _store_reason(self) -> None:
         """Store an edited reason. Without a ruling yet, it is stored when a key is pressed."""
         case, reason = self._list.current(), self._reason.text().strip()
-        if case and case.ruling and reason != case.ruling.reason and case == self._shown:
+        if (shown := self._shown) and not shown.ruling:
+            self._drafts[shown.sentence_id] = reason
+            if reason:
+                self._hint.setText("This sentence has no ruling yet. A label's key saves both.")
+        elif case and case.ruling and reason != case.ruling.reason and case == shown:
             with self._session.guard():
                 self._store(replace(case, ruling=replace(case.ruling, reason=reason)))
                 self._earlier.append(case)
@@ -199,6 +208,7 @@ class Adjudication(QWidget):
     def _store(self, case: SentenceToRule) -> None:
         """Store a ruling. The sentence stays listed until the next load, so that no row jumps."""
         rule(self._session.study, case.sentence_id, case.ruling)
+        self._drafts.pop(case.sentence_id, None)
         if self._select(case.sentence_id):
             position = self._list.currentIndex().row()
             self._cases[position] = replace(self._cases[position], ruling=case.ruling)

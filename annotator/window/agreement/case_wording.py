@@ -26,7 +26,7 @@ def case_hint(case: SentenceToRule | None, codebook: Codebook) -> str:
     if case.why_no_ruling:
         return case.why_no_ruling
     if case.ruling and case.ruling.needs_another_look:
-        return "A judgment has arrived or changed since this ruling. Confirm it, or rule anew."
+        return "A judgment has arrived or changed since this ruling. Its key confirms it."
     if case.ruling:
         return "Settled. Another key changes the ruling."
     if case.is_disputed:

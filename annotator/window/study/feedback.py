@@ -11,6 +11,11 @@ with on_first_use():
     from annotator.window.study import answer_key
     from core.workflows.annotation import feedback
 
+FINAL = (
+    "The pages show the agreed labels, and the reasons for your rulings as you typed them. "
+    "The judgments on them become final, so later changes will be set aside."
+)
+
 
 def save_feedback(
     session: Session, parent: QWidget, round: int | None = None, evaluator: str | None = None
@@ -28,7 +33,10 @@ def save_feedback(
     window = parent.window()
     with session.guard():
         # This refuses before a folder is asked for.
-        feedback.round_feedback(session.study, round, evaluator)
+        first, *_ = feedback.round_feedback(session.study, round, evaluator)
+        question = f"Give feedback on round {first.round}?"
+        if not (first.is_practice or dialogs.confirm(parent, question, FINAL, "Give feedback")):
+            return
         if folder := dialogs.folder(parent, "Folder for the feedback"):
             session.run(
                 "Writing feedback",

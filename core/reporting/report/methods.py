@@ -50,7 +50,7 @@ def _protocol(report: Report) -> Iterator[str]:
             yield f"For a blind second coding, we gave out {chosen}."
         yield from _shortfalls(run)
     if practice := len(report.rounds) - len(real):
-        yield f"We left {counted(practice, 'practice round')} out of all figures."
+        yield f"We left {counted(practice, 'practice round')} out of these figures."
     if merged := report.merged_sentences:
         yield f"Judgments of {counted(merged, 'sentence')} were collected elsewhere and imported."
 
@@ -88,7 +88,7 @@ def _blocks(run: RoundAsRun) -> str:
             f"They were interleaved and cut into {counted(round.seats, 'block')}{team}, "
             f"with {counted(round.shared, 'sentence')} in more than one block"
             + " after second coding" * bool(round.second_codings)
-            + f", {round.protocol.common:,} of them in all" * bool(round.protocol.common)
+            + f" and {round.protocol.common:,} in every block" * bool(round.protocol.common)
         )
     seen = "with the sentences on either side" if round.protocol.shows_context else "on its own"
     return (
@@ -175,6 +175,8 @@ def _agreement(report: Report) -> Iterator[str]:
         + f", {fewer_people} of whom gave labels and not only classes" * (0 < fewer_people < people)
         + "."
     )
+    if once := report.standards.size(Standard.A, Level.COARSE) - coarse.items:
+        yield f"For {counted(once, 'further sentence')}, we have one judgment that counts."
     if fine.alpha.shown_interval or coarse.alpha.shown_interval:
         units = "documents" if coarse.documents < coarse.items else "sentences"
         yield f"Intervals are percentiles of {RESAMPLES:,} bootstrap resamples of {units}."
@@ -217,6 +219,8 @@ def _standards(report: Report) -> Iterator[str]:
                 f"With {names[Level.FINE]} it leaves out {counted(unruled, 'disputed sentence')} "
                 "that nobody settled."
             )
+        if by_group := standards.ruled_by_group:
+            yield f"It has only a class for {counted(by_group, 'settled sentence')}."
 
 
 def _models(report: Report) -> Iterator[str]:

@@ -75,6 +75,25 @@ def test_the_report_of_one_evaluator_claims_no_overlap_and_tells_of_a_renamed_la
         assert claim in words(page, "methods")
 
 
+def test_a_datasheet_accounts_for_every_sentence_that_its_standard_lacks(study, tmp_path):
+    ids = judged_round(study, {"Zoe": "1221", "Abe": "133-"})
+    rule(study, ids[1], Ruling("opinion"))
+
+    def datasheet(standard):
+        path = tmp_path / f"{standard}.md"
+        run("gold", study.path, "--standard", standard, "--datasheet", path)
+        return path.read_text(encoding="utf-8")
+
+    assert "This file lacks some" not in datasheet("a")
+    for claim in (
+        "2 sentences from 2 documents",
+        "1 disagreement not yet settled and 1 sentence settled only by group",
+        "This file lacks some",
+        "For 1 further sentence, we have one judgment",
+    ):
+        assert claim in datasheet("adjudicated")
+
+
 def test_each_round_has_its_agreement_and_the_guidelines_it_was_judged_under(study):
     judged_round(study, {"Zoe": "12", "Abe": "13"}, guidelines="The **first** wording.")
     judged_round(study, {"Zoe": "12", "Abe": "12"}, guidelines="A second wording.")

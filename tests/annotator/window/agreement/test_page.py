@@ -245,6 +245,31 @@ def test_practice_shows_by_itself_and_a_ruling_takes_a_reason_with_the_context_i
     assert current_rulings(study)[ids[2]] == Ruling("positive")
 
 
+def test_a_reason_waits_for_its_ruling_while_other_sentences_are_read(ids, study, visit):
+    shell = visit()
+
+    press(shell, "N", "X", "Return")
+    assert "no ruling yet" in words_on(shell)
+    press(shell, "Down", "Up", "3")
+
+    assert current_rulings(study) == {ids[1]: Ruling("negative", reason="x")}
+
+
+def test_feedback_that_makes_judgments_final_is_confirmed_first(study, visit, answer, tmp_path):
+    ids = judged_round(study, {"Ann": "11", "Bob": "31"})
+    rule(study, ids[0], Ruling("fact"))
+    shell = visit()
+    press(shell, "E")
+    answer("folder", folder := tmp_path / "pages")
+    answer("report", None)
+
+    for is_confirmed in False, True:
+        answer("confirm", is_confirmed)
+        click(shell, "Feedback…")
+        wait_until_idle(shell)
+        assert folder.exists() is is_confirmed
+
+
 def test_the_next_card_and_an_evaluators_row_lead_to_feedback(study, visit, answer, tmp_path):
     ids = judged_round(study, {"Ann": "11", "Bob": "31"}, Protocol(is_practice=True))
     rule(study, ids[0], Ruling("fact", reason="It can be checked."))

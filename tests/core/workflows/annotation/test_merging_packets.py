@@ -127,6 +127,19 @@ def test_a_later_sheet_counts_and_lists_its_changes_and_an_old_one_adds_nothing(
     assert [a.verdict for a in answers(drawn, "Ann")[:3]] == ["fact", "negative", "positive"]
 
 
+def test_an_unfinished_copy_of_a_sheet_changes_no_label_unasked(drawn, send):
+    sheet = send("csv")["Ann"]
+    unfinished = fill_sheet(sheet, ["1", "1"], sheet.with_stem("Ann old"))
+    merge_files(drawn, [fill_sheet(sheet, ["1", "3", "2"])])
+
+    with pytest.raises(Refusal, match="conflict on 1 sentence"):
+        merge_files(drawn, [unfinished])
+    assert [a.verdict for a in answers(drawn, "Ann")[:3]] == ["fact", "negative", "positive"]
+
+    merge_files(drawn, [unfinished], MergeSettings(replaces=True))
+    assert [a.verdict for a in answers(drawn, "Ann")[:3]] == ["fact", "fact", "positive"]
+
+
 def test_a_workbook_comes_back_with_choices_keys_and_notes_under_any_name(drawn, send, tmp_path):
     workbook = openpyxl.load_workbook(send("xlsx")["Bob"])
     sheet = workbook["Sentences"]

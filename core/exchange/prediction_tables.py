@@ -22,6 +22,10 @@ _PREDICTED = (
     "output",
 )
 _TRUTHS = ("type", "vote", "actual", "target", "human")
+_NUMBER_COLUMNS = (
+    InputColumn("probability", ("prob", "p", "proba", "p support", "probability of support")),
+    InputColumn("score", ("log odds", "logit")),
+)
 COLUMNS = (
     InputColumn("id", ("sentence id", "article id", "document id", "doc id", "key")),
     TEXT,
@@ -29,9 +33,10 @@ COLUMNS = (
     InputColumn("confidence", ("conf", "certainty")),
     InputColumn("debate", ("debate id", "bill")),
     InputColumn("speaker", ("speaker id", "name", "member")),
-    InputColumn("probability", ("prob", "p", "proba", "p support", "probability of support")),
-    InputColumn("score", ("log odds", "logit")),
+    *_NUMBER_COLUMNS,
 )
+_BESIDE_AISLES_PREDICTIONS = ("corrected", "textpull")
+_NUMBERS = {spelling(name) for each in _NUMBER_COLUMNS for name in (each.name, *each.aliases)}
 _AROUND_A_LABEL = re.compile(
     r"^(?:p|pr|prob|proba|probs|probability|score)(?: of)?[ _.:(\[-]+|[)\]]$"
     r"|[ _.-](?:p|prob|proba|probability|score)$",
@@ -137,12 +142,15 @@ def log_odds(chance: float) -> float:
 
 
 def _own_columns(header: Sequence[str]) -> dict[str, str]:
-    """The columns to read in one of Aisle's exports to which a user added a model's labels."""
+    """The columns to read in one of Aisle's exports to which a user added a model's answers."""
     names = {spelling(name): name for name in header}
     added = [names[name] for name in map(spelling, ("label", *_PREDICTED)) if name in names]
     if {"judgments", "label"} <= names.keys() and len(added) == 2:
         return {"label": added[1]}
-    if {"corrected", "predicted"} <= names.keys() and len(added) == 2:
-        added.remove(names["predicted"])
-        return {"label": added[0], "confidence": NO_COLUMN}
+    if "predicted" not in names or names.keys().isdisjoint(_BESIDE_AISLES_PREDICTIONS):
+        return {}
+    added.remove(names["predicted"])
+    has_numbers = not names.keys().isdisjoint(_NUMBERS) or any(map(_AROUND_A_LABEL.search, header))
+    if len(added) == 1 or (has_numbers and not added):
+        return {"label": added[0] if added else NO_COLUMN, "confidence": NO_COLUMN}
     return {}

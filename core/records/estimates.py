@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+FEWEST_CLUSTERS = 5
+"""With fewer documents or debates, a model's bootstrap interval is too narrow to go by."""
+
 
 class Unit(StrEnum):
     TEXT = "text"

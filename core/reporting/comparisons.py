@@ -8,9 +8,6 @@ from core.records.wording import counted
 from core.reporting.evaluations.rows import remark_in_words
 from core.reporting.tables import Column, Row, Table
 
-FEWEST_CLUSTERS = 5
-"""With fewer documents or debates, a bootstrap's interval is too narrow to go by."""
-
 _ITEMS = {Task.DOCUMENTS: "article", Task.STANCE: "speaker"}
 _CLUSTERS = {Task.DOCUMENTS: "article", Task.STANCE: "debate"}
 
@@ -21,7 +18,7 @@ def conclusion(comparison: ModelComparison) -> str:
     score = comparison.score
     measure = "accuracy" if comparison.is_by_accuracy else "macro-F1"
     interval = score.difference.interval
-    if interval is None or test.clusters < FEWEST_CLUSTERS:
+    if interval is None:
         finding = f"With {_clusters(comparison)}, there is too little to tell which is better"
     elif interval[0] > 0:
         finding = f"{first} is better than {second}"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.records.estimates import Estimate
+from core.records.estimates import FEWEST_CLUSTERS, Estimate
 from core.statistics.arrays import Floats
 
 _CELLS_AT_ONCE = 4_000_000
@@ -37,7 +37,9 @@ class Bootstrap:
         return np.vstack(rows)
 
     def sums_of_rows(self, tallies: Floats) -> Floats:
-        """The same, where `tallies` has a row for each document."""
+        """The same, where `tallies` has a row for each document. Too few are not resampled."""
+        if len(tallies) < FEWEST_CLUSTERS:
+            return np.array([tallies.sum(axis=0)])
         kinds, copies = np.unique(tallies, axis=0, return_counts=True)
         return self.sums(kinds, copies.tolist())
 

@@ -87,7 +87,8 @@ def _undo_import(study: Study, entry: HistoryEntry) -> Undone:
         things = listed(counted(count, noun) for noun, count in entered.items())
         raise Refusal(
             f"Import {entry.number} can't be undone, because work depends on its documents: "
-            f"{things}. Take those back first, by undoing their merges or discarding their round."
+            f"{things}. Take those back first: undo their merge, discard their round, or clear "
+            "them on Review, in every scenario."
         )
     removal.remove(study, documents, debates)
     updates = put_back(study, entry.number)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from core.records.estimates import Estimate, Unit
+from core.records.estimates import FEWEST_CLUSTERS, Estimate, Unit
 from core.records.evaluations import Evaluation, Measurement, Remark, Subject
 from core.records.graph import Splitting
 from core.records.models import Task
@@ -139,7 +139,7 @@ class _CorpusTables:
             else "",
             _FILTERS if self._is_published else "",
             f"The paper's rows use θ = {'0' if is_fixed else 'μ'}.",
-            "The 95% intervals resample whole debates.",
+            f"The 95% intervals resample whole debates, and need at least {FEWEST_CLUSTERS}.",
         ]
         foreign = int(self.evaluation.settings.get("in_other_languages", 0))
         if foreign and self.corpus is corpora[0]:

@@ -224,6 +224,11 @@ def _standards(report: Report) -> Iterator[str]:
 
 
 def _models(report: Report) -> Iterator[str]:
+    if report.evaluations and (taught := report.inventory.corrections):
+        yield (
+            f"We also gave {counted(taught, 'label')} with a prediction in view. Models can learn "
+            "from such labels, but they are in no standard."
+        )
     tested = [each for each in report.findings.models if each.contests]
     if not tested:
         return

@@ -31,7 +31,7 @@ class StudyFigures:
 
     alpha: Mapping[Level, float | None]
     standards: Mapping[Standard, int]
-    """How many sentences each holds, at the fine level."""
+    """How many sentences each holds, at the level where it holds most."""
     unsettled: int
     for_another_look: int
 
@@ -114,7 +114,10 @@ def study_figures(study: Study) -> StudyFigures:
     standards = count_standards(sentences, codebook)
     return StudyFigures(
         {level: alpha(level) for level in codebook.levels},
-        {standard: standards.size(standard, Level.FINE) for standard in Standard},
+        {
+            standard: max(standards.size(standard, level) for level in Level)
+            for standard in Standard
+        },
         standards.unsettled[Level.FINE],
         standards.for_another_look,
     )

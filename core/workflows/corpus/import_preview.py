@@ -15,6 +15,7 @@ from core.corpus.news.fields import NewsReader
 from core.corpus.news.single_files import TextFileReader
 from core.corpus.reading import read_sources, reader_for
 from core.corpus.table_reader import COLUMNS, REQUIRED, TableReader, corpus_table
+from core.records.debates import RecordedDebate
 from core.records.documents import Article
 from core.records.errors import Refusal
 from core.records.import_results import ImportRemarks
@@ -80,16 +81,18 @@ def preview_files(
 
 def preview_file(study: Study, path: Path, settings: ImportSettings) -> Preview:
     remarks, articles, found, refusal = ImportRemarks(), [], 0, ""
-    last_sentence = last_sentence_id(study)
+    kind, last_sentence = TableKind.ARTICLES, last_sentence_id(study)
     try:
         for found, each in enumerate(islice(read_sources({path: settings}, remarks), TRIED), 1):
             refuse_own_sentences(study, each, last_sentence)
             if found <= SHOWN_ROWS and isinstance(each.content, Article):
                 articles.append(_article_cells(each.content))
+            elif isinstance(each.content, RecordedDebate) and not articles:
+                kind = TableKind.DEBATES
     except Refusal as error:
         refusal = error.message
-    kind = TableKind.ARTICLES
-    preview = Preview(path, kind, _ARTICLE_HEADER, {}, articles, found, remarks, refusal)
+    header = _ARTICLE_HEADER if kind is TableKind.ARTICLES else ()
+    preview = Preview(path, kind, header, {}, articles, found, remarks, refusal)
     with closing(members(files_under(path)[0], settings.file)) as files:
         first = next(files)
         encoding = "" if first.head.startswith(ZIP_MAGIC) else encoding_of(first)

@@ -36,12 +36,17 @@ def error_groups(study: Study, view: SentenceFilter) -> list[GroupErrors]:
 
     found = []
     for group, sentences in members.items():
-        if FEWEST_SENTENCES <= len(sentences) < len(scored.cells):
+        if group.kind is GroupKind.TAG or FEWEST_SENTENCES <= len(sentences) < len(scored.cells):
             marks = [each.id in wrong for each in sentences]
             rate = clustered_rate(marks, [each.document_id for each in sentences])
             is_worse = min(rate.interval or [0]) > len(wrong) / len(scored.cells)
             found.append(GroupErrors(group, len(marks), sum(marks), rate, is_worse))
-    return sorted(found, key=lambda it: (-min(it.rate.interval or [0]), it.group.name))
+    return sorted(found, key=_rank)
+
+
+def _rank(found: GroupErrors) -> tuple[bool, float, str]:
+    """Tags come last: they are mostly put on errors, so their rate says little."""
+    return found.group.kind is GroupKind.TAG, -min(found.rate.interval or [0]), found.group.name
 
 
 def group_members(study: Study, view: SentenceFilter, among: Collection[int]) -> set[int]:

@@ -138,6 +138,11 @@ def test_in_an_export_that_was_added_to_the_added_column_is_the_model(judged):
         ("negative", None)
     ]
 
+    add(judged, rows("id,predicted,confidence,corrected,p_opinion", "fact,0.9,,0.75"))
+    assert [(it["predicted"], it["confidence"]) for it in exported(judged).values()] == [
+        ("opinion", 0.75)
+    ]
+
     add(judged, rows("id,label,judgments,prediction", "fact,[],positive"))
     assert predicted(judged) == ["positive"]
 
@@ -154,6 +159,17 @@ def test_articles_are_known_by_their_ids(judged):
 
 def test_a_built_in_models_name_is_not_taken(judged):
     assert "another name" in add(judged, rows("id,label", "fact"), name="Tuned", status=1).stderr
+
+
+def test_aisles_own_export_of_speakers_takes_a_column_of_probabilities(sample):
+    run("export", sample, "speakers", "-o", path := sample.with_name("speakers.csv"))
+    header, *lines = path.read_text(encoding="utf-8-sig").splitlines()
+
+    add(sample, "\n".join([f"{header},probability", *(f"{line},0.9" for line in lines)]))
+
+    pulls = [row["text_pull"] for row in exported(sample, "speakers", "speaker").values()]
+    assert pulls == pytest.approx([math.log(9)] * len(pulls), abs=1e-3)
+    assert pulls
 
 
 def test_a_speakers_probability_becomes_the_pull_of_the_text(sample):

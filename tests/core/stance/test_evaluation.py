@@ -165,4 +165,14 @@ def test_a_speaker_counts_once_and_not_at_all_without_a_vote():
 
 
 def test_an_interval_resamples_debates_and_not_speakers():
-    assert estimate([Hits(0, 1000), Hits(1000, 1000)], seed=0).interval == (0, 1)
+    low, high = estimate([Hits(0, 1000), Hits(1000, 1000)] * 3, seed=0).interval
+
+    assert (low, high) == pytest.approx((1 / 6, 5 / 6))
+
+
+@pytest.mark.parametrize(("debates", "has_interval"), [(2, False), (4, False), (5, True)])
+def test_a_few_debates_that_score_alike_give_no_interval(debates, has_interval):
+    found = estimate([Hits(61 + number, 100) for number in range(debates)], seed=0)
+
+    assert found.value == pytest.approx((61 + (debates - 1) / 2) / 100)
+    assert (found.interval is not None) is has_interval

@@ -7,12 +7,13 @@ from core.records.debates import Answers, Debate, RecordedDebate, Speech
 from core.records.documents import Article
 from core.records.errors import Cancelled, Refusal
 from core.records.import_results import Doubt, Omission
-from core.records.imports import ImportSettings
+from core.records.imports import ImportSettings, TableKind
 from core.study.debates import add_debate, all_debates, load_debate
 from core.study.documents import add_articles, documents_by_key, sentence_by_key
 from core.study.origins import origins
 from core.study.search import matching_documents, phrase_query
 from core.workflows.corpus import importing
+from core.workflows.corpus.import_preview import preview_file
 from core.workflows.corpus.importing import import_files
 from tests.core.corpus.corpora import CASES, CONVOTE_FILES, TREC, read, tar_bytes, write
 
@@ -32,6 +33,12 @@ def paths(tmp_path):
         write(tmp_path / "articles.csv", "id,text\n1,One. Two.\n1,Other.\n,No id.\n"),
         write(tmp_path / "debates.csv", DEBATE.format("yes", "No.")),
     ]
+
+
+def test_an_archive_of_debates_is_not_previewed_as_articles(study, paths):
+    preview = preview_file(study, paths[1], ImportSettings())
+
+    assert (preview.kind, preview.found) == (TableKind.DEBATES, 1)
 
 
 def test_importing_twice_changes_nothing(study, paths):

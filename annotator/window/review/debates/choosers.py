@@ -13,7 +13,7 @@ from annotator.window.widgets.eliding import NOTE_MARK, Chooser
 from core.records.scenarios import AS_TRAINED_NAME
 from core.records.transcripts import ListedDebate
 from core.records.wording import counted
-from core.stance.registry import STANCE_MODELS, model_title
+from core.stance.registry import LINKED, STANCE_MODELS, model_title
 from core.workflows.stance.predicting import StanceRun, predict_stance
 
 
@@ -122,7 +122,7 @@ class Choosers(QWidget):
         self._model.clear()
         for name in self._models():
             if name not in STANCE_MODELS:
-                text = f"{name}{NOTE_MARK}(imported)"
+                text = f"{name}{LINKED}{NOTE_MARK}(imported)"
             else:
                 text = model_title(name).removeprefix("the ").capitalize()
                 text += "" if self.has_run(name) else f"{NOTE_MARK}(choose to run it)"

@@ -17,7 +17,7 @@ from annotator.window.widgets.basics import column, holder
 from annotator.window.widgets.empty import OrEmpty
 from core.records.transcripts import ListedDebate
 from core.records.wording import counted
-from core.stance.registry import model_title
+from core.stance.registry import STANCE_MODELS, model_title
 from core.workflows.stance.finding import debate_of_speech, list_debates
 from core.workflows.stance.predicting import predict_stance
 from core.workflows.stance.scenario_editor import ScenarioEditor
@@ -92,7 +92,9 @@ class DebatePane(QWidget):
         """Open the debate in which that model, as trained, has most errors, at one of them."""
         if not (view := self.view):
             return
-        if view.choosers.has_run(model) or dialogs.confirm(
+        if not (view.choosers.has_run(model) or model in STANCE_MODELS):
+            self._session.notify(f"“{model}” has been removed since it was evaluated.")
+        elif view.choosers.has_run(model) or dialogs.confirm(
             self,
             f"Run {model_title(model)} to see its errors?",
             "The other models' graphs and your edits are kept.",

@@ -1,6 +1,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from core.records.models import Task
+from core.reporting.tables import ErrorsLink
 from core.study.debates import add_debate
 from core.workflows.stance.finding import stance_runs
 from core.workflows.stance.imported import add_speaker_model
@@ -17,6 +19,7 @@ def test_the_chooser_shows_an_imported_model_at_once_and_it_has_no_words(study, 
     QTest.keyClick(named(shell, "Stance model"), Qt.Key.Key_End)
     click_speaker(shell, "Ann")
 
+    assert named(shell, "Stance model").currentText().startswith("<b>bert+links")
     assert labels(shell) == {"Ann": "oppose", "Bob": "support"}
     assert "Their score from “<b>bert” pulls 2.00 towards oppose" in reading(shell)
     assert "no words to show" in reading(shell)
@@ -24,6 +27,14 @@ def test_the_chooser_shows_an_imported_model_at_once_and_it_has_no_words(study, 
     choose_from_menu(shell, "Next Model")
     assert (len(labels(shell)), stance_runs(study)) == (5, runs)
     assert not shell.view.page.debates.view.parameters.scales["mover"].isVisible()
+
+
+def test_the_errors_of_a_model_that_was_removed_are_not_offered(ferries, review):
+    shell = review(ferries)
+
+    shell.view.page.show_errors(ErrorsLink(Task.STANCE, "bert"))
+
+    assert "“bert” has been removed" in shell.statusBar().currentMessage()
 
 
 def test_the_mover_has_a_slider_and_a_place_in_the_evidence(study, review):

@@ -10,6 +10,7 @@ from core.records.answers import Answer
 from core.records.documents import Article
 from core.records.models import Model, SawLabels, Task
 from core.records.opinions import Prediction
+from core.review.filters import SentenceFilter, Show
 from core.study.corrections import tag_counts
 from core.study.documents import add_articles
 from core.study.evaluators import ensure_evaluator
@@ -17,6 +18,7 @@ from core.study.file import Study
 from core.study.judgments import add_answer
 from core.workflows.opinion.imported import store_imported
 from core.workflows.review import groups
+from core.workflows.review.groups import error_groups
 from tests.annotator.window.review.sentences.reviewer import choose, column, listed, settle, type_in
 from tests.annotator.window.user import cells, click, named, press, words_on
 from tests.core.workflows.review import made_up
@@ -68,6 +70,18 @@ def test_a_group_leads_to_its_errors(shell, monkeypatch):
 
     click_cell(shell, "Worst groups", 0, 0)
     assert listed(shell) == [3, 2]
+
+
+def test_a_tag_on_one_error_is_counted_and_never_leads_the_worst_groups(shell, monkeypatch):
+    press(shell, "T")
+    type_in(shell, "price")
+    press(shell, "Return")
+    monkeypatch.setattr("core.workflows.review.groups.FEWEST_SENTENCES", 2)
+
+    *others, last = error_groups(shell.view.session.study, SentenceFilter(Show.JUDGED))
+
+    assert (last.group.name, last.errors, last.sentences) == ("price", 1, 1)
+    assert others
 
 
 def test_many_rows_are_tagged_at_once_and_undone_at_once(shell, study):

@@ -1,4 +1,4 @@
-"""The links that are drawn, as a few paths: one item each would take many frames to paint."""
+"""The links that are drawn, as plain paths: a graphics item for each would take many frames."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -83,7 +83,7 @@ def foreground_edges(outcome: Outcome, selection: SpeakerSelection) -> list[Edge
 
 
 def edge(outcome: Outcome, kind: LinkKind, one: int, other: int) -> Edge:
-    """The edge for one link. Width shows strength, in a few steps so that links share paths."""
+    """The edge for one link. Width shows strength, in a few steps so that links share pens."""
     strength = float(outcome.strengths[kind][one, other])
     speakers = pair(outcome.cut.speakers[one], outcome.cut.speakers[other])
     side, far_side = (outcome.labels[speaker] for speaker in speakers)
@@ -106,11 +106,13 @@ class EdgePaths:
         self._paths: dict[tuple[LinkKind, tuple[int, int]], QPainterPath] = {}
 
     def paint(self, painter: QPainter, edges: Iterable[Edge], opacity: float) -> None:
-        bundles: dict[Stroke, QPainterPath] = defaultdict(QPainterPath)
+        by_stroke = defaultdict(list)
         for each in edges:
-            bundles[each.stroke].addPath(self.path(each))
-        for stroke, path in bundles.items():
-            painter.strokePath(path, stroke.pen(opacity))
+            by_stroke[each.stroke].append(self.path(each))
+        for stroke, paths in by_stroke.items():
+            pen = stroke.pen(opacity)
+            for path in paths:  # joined into one, they take three times as long
+                painter.strokePath(path, pen)
 
     def path(self, edge: Edge) -> QPainterPath:
         if (key := (edge.stroke.kind, edge.ends)) not in self._paths:

@@ -7,6 +7,7 @@ from core.records.rounds import name_key
 from core.records.versions import Version
 
 _WORD = re.compile(r"[^\W_]+")
+_SURNAME_FIRST = re.compile(r"^([^,\d]+?) ?, ?([^,\d]+)$")
 _VERSION_MARK = re.compile(
     r"\(\d+\)|\d{4}[-_.]?\d\d[-_.]?\d\d|(?<![^\W_])(?:v\d+|version ?\d+|copy(?: of)?(?: \d+)?|kopie"
     r"|copie|draft|final|old|new|latest|corrected|revised|updated|fixed|edited|done|complete[d]?"
@@ -18,9 +19,14 @@ _NOBODYS = re.compile(
 )
 
 
+def person_key(name: str) -> str:
+    """What `Ann Lee` and `Lee, Ann` have in common."""
+    return _SURNAME_FIRST.sub(r"\2 \1", name_key(name))
+
+
 def without_version(stem: str) -> str:
     """What `Ann`, `Ann draft` and `Copy of Ann (2)` have in common."""
-    key = name_key(stem)
+    key = person_key(stem)
     return " ".join(_WORD.findall(_VERSION_MARK.sub(" ", key))) or key
 
 

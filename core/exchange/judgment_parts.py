@@ -35,15 +35,15 @@ class Part:
         is_so_named = self.naming is Naming.FILE and is_summary(self.name) and not first.has_token
         return first.is_gold or (is_so_named and spelling(self.name) != "final")
 
-    def is_named_like_a_model(self, options: ReadingOptions) -> bool:
-        """False where the user, a tool's login or a study's export says that it is an evaluator."""
+    def seems_a_model(self, options: ReadingOptions) -> bool:
+        """The user's word counts first, then the file's, and only then the look of the name."""
+        first = self.rows[0]
         named = map(spelling, (options.evaluator or "", *options.evaluator_columns))
-        is_evaluator = (
-            spelling(self.name) in named
-            or self.naming is Naming.ACCOUNT
-            or is_exported_judgment(self.rows[0].origin)
-        )
-        return not is_evaluator and holds_predictions(self.name)
+        if spelling(self.name) in named or is_exported_judgment(first.origin):
+            return False
+        if first.is_model is not None:
+            return first.is_model
+        return self.naming is not Naming.ACCOUNT and holds_predictions(self.name)
 
 
 def parts_of(file: JudgmentFile) -> list[Part]:

@@ -124,6 +124,8 @@ class JudgmentRow:
     """Whether `id` is one from a block."""
     is_gold: bool = False
     """The label is that of a standard which Aisle exported, and nobody's own."""
+    is_model: bool | None = None
+    """Whether the evaluator is a model, if the table says."""
     naming: Naming = Naming.STATED
     made_at: str | None = None
     """Only packets and other tools keep times. A packet has a row for each change."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from core.corpus.input_tables import InputRow, InputTable
+from core.exchange.evaluator_kinds import mark_models
 from core.exchange.judgment_columns import (
     NAME_THE_COLUMNS,
     holds_predictions,
@@ -112,7 +113,6 @@ def _long(
         table.require("text")
     models = [name for name in named_columns(table, options.models) if name in table.others]
     mentioned = [] if "evaluator" in table.columns else _other_labels(table, rows, options, notes)
-    _note_unread(table, rows, [*table.columns.values(), *mentioned, *models], "not read", notes)
 
     has_notes = "note" in table.columns
     judged = [
@@ -125,6 +125,8 @@ def _long(
     for row in judged:
         if row.label and not row.evaluator and row.source in named:
             raise Refusal(f"{row.place}, has a label but no evaluator. Fill in the name.")
+    read = [*table.columns.values(), *mentioned, *models, *mark_models(table.others, judged)]
+    _note_unread(table, rows, read, "not read", notes)
     return _without_summaries(table, judged, notes) + _cells(table, rows, sources, models)
 
 

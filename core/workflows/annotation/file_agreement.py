@@ -44,7 +44,7 @@ def file_agreement(
     """`labels` renames the files' labels. If all are then in the codebook, both levels follow.
 
     The evaluators named in `models` leave the figures, and take the replacement test at `level`.
-    So do those with a model's name, unless they are among `people`.
+    So do those who seem to be models, unless they are among `people`.
     """
     options = options or ReadingOptions()
     files = [read_judgments(path, options) for path in judgment_paths(paths)]
@@ -75,7 +75,7 @@ def _likely_models(
 ) -> list[str]:
     """None if that is everyone: it is then the models' own agreement that is wanted."""
     parts = (part for file in files for part in parts_of(file))
-    likely = {name_key(part.name) for part in parts if part.is_named_like_a_model(options)}
+    likely = {name_key(part.name) for part in parts if part.seems_a_model(options)}
     names = dict.fromkeys(rating.evaluator for rating in ratings)
     models = [name for name in names if name_key(name) in likely - set(map(name_key, known))]
     return models if len(models) < len(names) else []

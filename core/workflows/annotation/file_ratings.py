@@ -5,7 +5,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from core.annotation.names import holder_of_account, is_local, is_nobodys, without_version
+from core.annotation.names import (
+    holder_of_account,
+    is_local,
+    is_nobodys,
+    person_key,
+    without_version,
+)
 from core.annotation.versions import Effect, Known, weigh
 from core.exchange.judgment_files import JudgmentFile
 from core.exchange.judgment_parts import Part, check_are_independent, parts_of, version_of
@@ -13,7 +19,6 @@ from core.exchange.judgment_rows import LEAVE_OUT, JudgmentRow, Naming, label_ke
 from core.records.agreement import Rating
 from core.records.codebook import Codebook
 from core.records.errors import Refusal
-from core.records.rounds import name_key
 from core.records.versions import Timing, Version, Work
 from core.records.wording import counted, listed
 
@@ -79,7 +84,7 @@ class _Team:
         elif part.account and is_local(part.name):
             person = self._by_local_account(read)
         else:
-            person = self._called(name_key(part.name), part.name)
+            person = self._called(person_key(part.name), part.name)
         self.reads[person].append(replace(read, version=replace(read.version, evaluator_id=person)))
         for row in answered:
             # A sentence has another id in each block, so two ids under one name are two people.

@@ -57,9 +57,7 @@ class Attribution:
     def _is_model(self, name: str, matched: MatchedPart) -> bool:
         settings = self._people.settings
         said = {name_key(each): answer for each, answer in settings.is_model.items()}
-        seems_so = name == matched.part.name and matched.part.is_named_like_a_model(
-            settings.reading
-        )
+        seems_so = name == matched.part.name and matched.part.seems_a_model(settings.reading)
         return said.get(name_key(name), seems_so) and not self._people.known(name)
 
     def _check_is_independent(self, matched: MatchedPart, evaluator_id: int) -> None:

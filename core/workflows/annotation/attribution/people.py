@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from core.annotation.names import person_key
 from core.records.merges import THE_STUDY, Conflict, Difference
 from core.records.versions import Version
 from core.study import evaluators
@@ -34,7 +35,10 @@ class People:
         self._by_pseudonym = {code: name for name, code in pseudonyms_of(study).items()}
 
     def known(self, name: str) -> int | None:
-        return evaluators.find_evaluator(self.study, self._by_pseudonym.get(name, name))
+        if found := evaluators.find_evaluator(self.study, self._by_pseudonym.get(name, name)):
+            return found
+        key, names = person_key(name), evaluators.names_ever_had(self.study)
+        return next((id for other, id in names.items() if person_key(other) == key), None)
 
     def name(self, evaluator_id: int) -> str:
         return evaluators.evaluator_names(self.study)[evaluator_id]

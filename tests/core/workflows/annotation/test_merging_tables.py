@@ -7,6 +7,7 @@ from core.records.models import Task
 from core.study.judgments import current_judgments
 from core.study.runs import count_predicted, current_run
 from core.workflows.annotation import team
+from core.workflows.annotation.file_agreement import file_agreement
 from core.workflows.annotation.merge_settings import MergeSettings, ReadingOptions
 from core.workflows.annotation.merging import merge_files
 from tests.core.exchange.test_judgment_files import EXPORTS
@@ -38,6 +39,18 @@ def test_three_spellings_of_a_name_in_different_files_are_one_evaluator(study, m
 
     assert team.evaluators(study) == ["Ann"]
     assert len(labels_of(study, "Ann")) == 3
+
+
+@pytest.mark.parametrize("names", [("Ann Lee", "lee,ann"), ("Lee, Ann", "Ann Lee")])
+def test_a_name_with_the_surname_first_is_the_same_evaluator(study, merge, tmp_path, names):
+    for number, name in enumerate(names):
+        rows = f'No. {number}.,"{name}",fact\nNo. {number}.,Lee Ann,fact\n'
+        merge(f"text,evaluator,label\n{rows}", f"{number}.csv")
+
+    assert team.evaluators(study) == [names[0], "Lee Ann"]
+    assert len(labels_of(study, names[0])) == 2
+    in_files = file_agreement([tmp_path / "0.csv", tmp_path / "1.csv"]).coarsest
+    assert len(in_files.evaluators) == 2
 
 
 def test_a_former_name_still_leads_to_its_evaluator(study, merge):
@@ -143,6 +156,33 @@ def test_a_models_name_among_the_evaluators_gives_predictions_and_no_judgments(s
 @pytest.mark.parametrize("name", ["Claude", "Ai", "roberta@example.org", "A2LLM7K0Q1ZX4"])
 def test_people_whose_names_are_near_a_models_stay_people(merge, name):
     assert merge(WITH_A_MODEL.format(name)).new_evaluators == ["Cy", name]
+
+
+@pytest.mark.parametrize(
+    ("column", "person", "model"),
+    [
+        ("annotator_type", "human", "model"),
+        ("Source", "Expert", "LLM"),
+        ("kind", "", "AI"),
+        ("is_llm", "0.0", "1.0"),
+        ("Is human?", "TRUE", "FALSE"),
+    ],
+)
+def test_a_column_can_say_who_is_a_model(study, merge, tmp_path, column, person, model):
+    merged = merge(
+        f"text,annotator,label,{column}\nIt rained.,Cy,fact,{person}\n"
+        f"It rained.,Di,fact,{person}\nIt rained.,Ed,negative,{model}\n"
+    )
+
+    assert (merged.new_evaluators, list(merged.predictions)) == (["Cy", "Di"], ["Ed"])
+    assert not any("not read" in note for note in merged.notes)
+    assert file_agreement([tmp_path / "table.csv"]).coarsest.observed.value == 1
+
+
+def test_a_column_that_says_who_wrote_the_sentences_makes_nobody_a_model(merge):
+    merged = merge("text,annotator,label,writer\nOne.,Cy,fact,human\nTwo.,Di,fact,llm\n")
+
+    assert merged.new_evaluators == ["Cy", "Di"]
 
 
 def test_the_researcher_can_say_which_names_are_models(merge):

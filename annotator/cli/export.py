@@ -17,7 +17,9 @@ from core.workflows.exporting import Contents, ExportOptions, export, is_figure
 @output_option("A .csv, .xlsx or .jsonl file; for the graph, .graphml, .pdf, .svg or .png.")
 @click.option("--model", metavar="NAME", help="Write this model's predictions, not the main one's.")
 @click.option("--debate", metavar="DEBATE", help="For the graph: one debate instead of all.")
-@click.option("--scenario", metavar="NAME", help="For speeches and the graph: add its labels.")
+@click.option(
+    "--scenario", metavar="NAME", help="For speeches, speakers and the graph: add its labels."
+)
 @click.option("--pseudonyms", is_flag=True, help="For judgments: replace the evaluators' names.")
 @click.option("--no-text", is_flag=True, help="For judgments: replace the text by its hash.")
 @click.option("--round", type=int, help="For judgments: one round, which may be a practice round.")
@@ -51,7 +53,7 @@ def command(
             ],
         ),
         ("--debate", debate, [Contents.GRAPH]),
-        ("--scenario", scenario, [Contents.SPEECHES, Contents.GRAPH]),
+        ("--scenario", scenario, [Contents.SPEECHES, Contents.SPEAKERS, Contents.GRAPH]),
         ("--pseudonyms", pseudonyms, [Contents.JUDGMENTS]),
         ("--no-text", no_text, [Contents.JUDGMENTS]),
         ("--round", round is not None, [Contents.JUDGMENTS]),

@@ -126,7 +126,7 @@ def _table(
         case Contents.SPEAKERS:
             from core.workflows.stance.exporting import speaker_rows
 
-            return speaker_rows(study, choices.model)
+            return speaker_rows(study, choices.scenario, choices.model)
         case _:
             from core.workflows.stance.exporting import speech_rows
 

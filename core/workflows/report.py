@@ -21,7 +21,11 @@ from core.study.file import Study
 from core.study.inventory import inventory
 from core.study.origins import drawn_by_topic
 from core.study.rounds import all_rounds
-from core.workflows.annotation.agreement import replacement_tests, study_agreement
+from core.workflows.annotation.agreement import (
+    alpha_with_excluded,
+    replacement_tests,
+    study_agreement,
+)
 from core.workflows.annotation.gold import judged_sentences, judgments_to_come
 from core.workflows.annotation.publishing import pseudonyms_of
 from core.workflows.corpus.share_outputs import shares_for_report
@@ -65,6 +69,7 @@ def labelling_report(study: Study, pseudonyms: bool, progress: Progress) -> Repo
         merged_sentences=sum(sentence.judgments[0].round is None for sentence in sentences),
         judgments_to_come=judgments_to_come(study),
         findings=study_agreement(study, pseudonyms=names),
+        alpha_with_excluded=alpha_with_excluded(study),
         standards=replace(standards, first_judgments=firsts),
         evaluations=(),
         shares=(),

@@ -89,7 +89,7 @@ class Overview(QWidget):
     def commands(self) -> list[Command]:
         return [
             Command(MENU, "&Run the Models", self._predict, "Ctrl+R"),
-            Command(MENU, "&Choose Models and Run…", self._choose, "Ctrl+Shift+R"),
+            Command(MENU, "C&hoose Models and Run…", self._choose, "Ctrl+Shift+R"),
             Command(
                 MENU, "&Add Your Own Model…", lambda: listing.add_own_model(self._session, self)
             ),

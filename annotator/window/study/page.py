@@ -93,7 +93,7 @@ class StudyPage(Page):
             ),
             Command(
                 MENU,
-                "Merge a Fo&lder…",
+                "Merge a Fold&er…",
                 lambda: exchange.merge_chosen_folder(session, self),
             ),
         ]

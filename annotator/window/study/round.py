@@ -101,15 +101,15 @@ class RoundView(QWidget):
     def commands(self) -> list[Command]:
         return [
             Command(MENU, "&Send Packets…", self._send, "Ctrl+E", starts_group=True),
-            Command(MENU, "&Rename Evaluator…", self._rename, "F2"),
-            Command(MENU, "Re&assign Their Remainder…", self._reassign),
+            Command(MENU, "Rename E&valuator…", self._rename, "F2"),
+            Command(MENU, "Reass&ign Their Remainder…", self._reassign),
             Command(MENU, "E&xclude or Include Them…", self._switch_exclusion),
             Command(MENU, "Sec&ond Coding…", self._recode),
             Command(MENU, "Answer &Key…", self._edit_answer_key),
-            Command(MENU, "Write F&eedback…", self._give_feedback),
+            Command(MENU, "&Write Feedback…", self._give_feedback),
             Command(MENU, "&Flagged Sentences…", self._show_flagged),
-            Command(MENU, "&Close or Reopen the Round", self._close_or_reopen),
-            Command(MENU, "&Discard the Round…", self._discard),
+            Command(MENU, "Close or Reo&pen the Round", self._close_or_reopen),
+            Command(MENU, "Discard &the Round…", self._discard),
         ]
 
     def _send(self) -> None:

@@ -27,6 +27,7 @@ _COLOURS = {Side.SUPPORT: "#1f6fb5", Side.OPPOSE: "#d47c00", None: MUTED}
 _LANE_FILL, _RULE, _FLIPPED = "#f1f3f7", "#c3c9d3", "#a8467f"
 _MARGIN, _SAMPLE, _GAP = 4, 22, 10
 _LINKS = {"reference": "solid", "across sides": "dashed"}
+_LARGER = "more speeches"
 _MANY_LINKS = 80
 _CM_PER_PIXEL = POINTS_PER_PIXEL / 72 * 2.54
 
@@ -111,7 +112,8 @@ def _draw_key(sheet: Sheet, picture: DebatePicture) -> float:
         if text in _LINKS:
             sheet.axes.plot([x, x + _SAMPLE - 4], [y, y], color=MUTED, lw=0.7, ls=_LINKS[text])
         else:
-            _draw_mark(sheet, np.array([x + _SAMPLE / 2, y]), 4, side, facts)
+            radius = 6.5 if text == _LARGER else 4
+            _draw_mark(sheet, np.array([x + _SAMPLE / 2, y]), radius, side, facts)
         sheet.write(x + _SAMPLE, y, text, color=MUTED)
     return top
 
@@ -119,6 +121,8 @@ def _draw_key(sheet: Sheet, picture: DebatePicture) -> float:
 def _key_entries(picture: DebatePicture) -> Iterator[tuple[str, Side | None, list[str]]]:
     outcome = picture.outcome
     yield from (("supports", Side.SUPPORT, []), ("opposes", Side.OPPOSE, []))
+    if len({node.speeches for node in outcome.inputs.graph.nodes}) > 1:
+        yield _LARGER, None, []
     facts = {fact for it in outcome.results.values() for fact in _facts(it, picture.drawn)}
     for fact in sorted(facts, reverse=True):
         yield ("moved from the text's side" if fact == "moved" else fact), None, [fact]
@@ -159,7 +163,7 @@ def _draw_axis(sheet: Sheet, layout: Layout, left: float, top: float, bottom: fl
             shown.append(x)
             sheet.axes.plot([x, x], [bottom, bottom + 3], color=MUTED, lw=0.5)
             sheet.write(x, bottom + 3 + line / 2, tick_text(value), ha="center", color=MUTED)
-    title = "← opposes      Pull of the speaker's own text      supports →"
+    title = "← opposes      Pull of the speaker's own text (asinh scale)      supports →"
     title = title if sheet.width_of(title) <= right - left else "Pull of own text"
     sheet.write((left + right) / 2, bottom + 3 + 1.5 * line, title, ha="center", color=MUTED)
 

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from core.annotation.standards import Standards
 from core.records.agreement import AgreementResults
 from core.records.codebook import Codebook
-from core.records.evaluations import (
-    StoredEvaluation,
-)
+from core.records.evaluations import StoredEvaluation
 from core.records.inventory import Inventory
+from core.records.labels import Level
 from core.records.rounds import Round
 from core.records.shares import Shares
 
@@ -36,6 +35,7 @@ class Report:
     """Judged sentences that came from files, and were never drawn."""
     judgments_to_come: int
     findings: AgreementResults
+    alpha_with_excluded: Mapping[Level, float]
     standards: Standards
     evaluations: Sequence[StoredEvaluation]
     shares: Sequence[Shares]

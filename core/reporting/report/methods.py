@@ -31,6 +31,7 @@ def methods_paragraph(report: Report) -> str:
             *_labels(report),
             *_exclusions(report),
             *_agreement(report),
+            *_with_excluded(report),
             *_standards(report),
             *_models(report),
         ]
@@ -149,20 +150,33 @@ def _exclusions(report: Report) -> Iterator[str]:
         yield f"We excluded one evaluator's {judgments} from all figures and standards{reason}."
 
 
+def _with_excluded(report: Report) -> Iterator[str]:
+    alphas = report.alpha_with_excluded
+    if figures := [f"{alphas[at]:z.2f} {over}" for at, over in _levels(report) if at in alphas]:
+        yield f"With the excluded judgments, α would have been {', and '.join(figures)}."
+
+
+def _levels(report: Report) -> Iterator[tuple[Level, str]]:
+    """Each level of the codebook, with the words that follow a figure of it."""
+    names = level_names(report.codebook)
+    yield Level.FINE, f"over the {names[Level.FINE].lower()}"
+    if report.codebook.labels == DEFAULT_CODEBOOK.labels:
+        yield Level.COARSE, "with the five kinds of opinion as one class"
+    elif report.codebook.groups:
+        yield Level.COARSE, f"over the {names[Level.COARSE].lower()}"
+
+
 def _agreement(report: Report) -> Iterator[str]:
     fine, coarse = map(report.findings.at, (Level.FINE, Level.COARSE))
     if not coarse.items:
         yield "No sentence was judged twice, so agreement could not be measured."
         return
-    names = level_names(report.codebook)
-    figures = []
-    if fine.items:
-        fewer = f" ({counted(fine.items, 'sentence')})" if fine.items < coarse.items else ""
-        figures.append(f"{_figures(fine)} over the {names[Level.FINE].lower()}{fewer}")
-    if report.codebook.labels == DEFAULT_CODEBOOK.labels:
-        figures.append(f"{_figures(coarse)} with the five kinds of opinion as one class")
-    elif report.codebook.groups:
-        figures.append(f"{_figures(coarse)} over the {names[Level.COARSE].lower()}")
+    figures = [
+        f"{_figures(found)} {over}"
+        + f" ({counted(found.items, 'sentence')})" * (found.items < coarse.items)
+        for level, over in _levels(report)
+        if (found := report.findings.at(level)).items
+    ]
     yield (
         f"On the {counted(coarse.items, 'sentence')} with two or more judgments, Krippendorff's "
         f"nominal α was {', and '.join(figures)}."

@@ -18,7 +18,7 @@ from core.study.codebook import load_codebook
 from core.study.evaluators import evaluator_names, exclusions
 from core.study.file import Study
 from core.study.inventory import has_gold
-from core.study.judgments import current_judgments
+from core.study.judgments import current_judgments, excluded_ratings
 from core.study.predictions import one_run_of_each
 from core.study.rounds import all_rounds, load_round
 from core.workflows.opinion.seen import scorable_labels
@@ -50,6 +50,14 @@ def study_agreement(
             for it in excluded
         ]
     return AgreementResults(levels, flags, notes, codebook, tuple(excluded))
+
+
+def alpha_with_excluded(study: Study) -> dict[Level, float]:
+    """What α would be if nobody were excluded. Empty if no judgment is."""
+    if not (excluded := excluded_ratings(study)):
+        return {}
+    levels = measure_levels([*_ratings(study, None), *excluded], load_codebook(study))
+    return {level: it.alpha.value for level, it in levels.items() if it.alpha.value is not None}
 
 
 def replacement_tests(

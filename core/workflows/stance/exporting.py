@@ -57,16 +57,25 @@ def speech_rows(
     return columns, ([speech.get(name) for name in columns] for speech in speeches)
 
 
-def speaker_rows(study: Study, model: str | None = None) -> tuple[list[str], list[list[object]]]:
+def speaker_rows(
+    study: Study, scenario: str | None = None, model: str | None = None
+) -> tuple[list[str], list[list[object]]]:
     """The columns, and a row for each classified speaker in each debate."""
+    speakers = speaker_predictions(study, model)
     rows: list[list[object]] = [
         [
             *(it.debate, it.speaker, it.name, it.party, it.predicted_party),
             *(it.vote, it.predicted, it.is_rebel, it.text_pull, it.is_validated),
         ]
-        for it in speaker_predictions(study, model)
+        for it in speakers
     ]
-    return list(_SPEAKER_COLUMNS), rows
+    if scenario is None:
+        return list(_SPEAKER_COLUMNS), rows
+    outcomes = _outcomes(study, debate_keys(study), scenario, find_model(study, model))
+    labels = {recorded.debate.key: it.labels if it else {} for recorded, it in outcomes}
+    for row, it in zip(rows, speakers, strict=True):
+        row.append(labels[it.debate].get(it.speaker))
+    return [*_SPEAKER_COLUMNS, "scenario"], rows
 
 
 def export_graph(

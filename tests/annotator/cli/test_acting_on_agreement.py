@@ -51,11 +51,13 @@ def test_alpha_without_an_evaluator_is_what_their_exclusion_gives_and_the_report
     page = report(study)
     assert "ZOE guessed, &lt;b&gt;unlike" in page
     assert "Those judgments were made by 2 evaluators." in page
+    assert f"α would have been {before['fine']['alpha']:z.2f} over the seven labels" in page
     public = report(study, "--pseudonyms")
     assert "guessed" in public
     assert not any(name in public.lower() for name in ("zoe", "quill", " abe"))
     run("team", "include", study.path, "Zoe Quill")
     assert run_json("agreement", study.path) == before
+    assert "would have been" not in report(study)
 
 
 def test_the_methods_count_the_people_behind_alpha_and_not_the_blocks(study):

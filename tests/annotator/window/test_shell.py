@@ -215,6 +215,10 @@ def test_every_page_fits_a_small_screen_names_its_controls_and_gives_no_key_two_
         assert nameless(shell) == [], page
         keys = Counter(QKeySequence(it.shortcut).toString() for it in shell.commands())
         assert [key for key, count in keys.items() if key and count > 1] == [], page
+        letters = Counter(
+            (it.menu, QKeySequence.mnemonic(it.text).toString()) for it in shell.commands()
+        )
+        assert [each for each, count in letters.items() if each[1] and count > 1] == [], page
         assert not shell.banner.isVisible(), shell.banner.message.text()
 
 

@@ -23,10 +23,12 @@ def save_speakers(view_model: DebateViewModel, parent: QWidget, speakers: Sequen
 
 
 def save_all_speakers(view_model: DebateViewModel, parent: QWidget) -> None:
-    """Export the speakers of every debate, as the model on view predicted them."""
+    """Export the speakers of every debate, under the model and the scenario on view."""
     from core.workflows.exporting import Contents, ExportOptions, export
 
-    session, options = view_model.session, ExportOptions(model=view_model.editor.model)
+    view_model.finish()
+    session = view_model.session
+    options = ExportOptions(scenario=_scenario_name(view_model), model=view_model.editor.model)
     if path := dialogs.file_to_save(parent, "Export the speakers of all debates", "speakers"):
         session.run("Exporting", export, Contents.SPEAKERS, path, options, on_done=session.notify)
 

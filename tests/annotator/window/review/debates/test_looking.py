@@ -127,7 +127,8 @@ def test_the_speakers_and_the_graph_are_exported(shell, answer, tmp_path):
     click_speaker(shell, "Bob")
     click(shell, "oppose")
     answer("form", True)
-    for name, command in ("s.csv", "Speakers"), ("g.svg", "Graph"):
+    files = {"s.csv": "Speakers", "all.csv": "Speakers of All Debates", "g.svg": "Graph"}
+    for name, command in files.items():
         answer("file_to_save", tmp_path / name)
         choose_from_menu(shell, f"Export the {command}…")
         wait_until_idle(shell)
@@ -135,6 +136,9 @@ def test_the_speakers_and_the_graph_are_exported(shell, answer, tmp_path):
     with (tmp_path / "s.csv").open(encoding="utf-8-sig") as file:
         cy = list(csv.DictReader(file))[2]
     assert (cy["label"], cy["predicted"], cy["scenario"]) == ("oppose", "support", "Scenario 1")
+    with (tmp_path / "all.csv").open(encoding="utf-8-sig") as file:
+        cy = list(csv.DictReader(file))[2]
+    assert (cy["speaker"], cy["predicted"], cy["scenario"]) == ("Cy", "support", "oppose")
     drawing = ElementTree.parse(tmp_path / "g.svg").getroot()
     words = {text.strip() for text in drawing.itertext()}
     assert {"Ann", "pinned", "flipped", "Predicted party (speakers)", "Red (2)"} <= words

@@ -81,7 +81,8 @@ def draw_debate(picture: DebatePicture, figure: "Figure") -> None:
 
 
 def _facts(result: SpeakerResult, drawn: DrawnSpeakers) -> list[str]:
-    return result.marks + ["rebel"] * (result.speaker in drawn.rebels)
+    groups = {"rebel": drawn.rebels, "no vote": drawn.non_voters}
+    return result.marks + [fact for fact, group in groups.items() if result.speaker in group]
 
 
 def _draw_heading(sheet: Sheet, picture: DebatePicture) -> float:
@@ -198,11 +199,15 @@ def _draw_mark(
             put((outer + 4) * (1 if rays == "+" else 0.72), "none", _FLIPPED, rays)
     if "wrong" in facts:
         put(outer, "white", INK)
-    put(radius, _COLOURS[side], "none")
+    if "no vote" in facts:
+        put(radius, "white", _COLOURS[side])
+    else:
+        put(radius, _COLOURS[side], "none")
     if "moved" in facts:
         ends = centre + 0.7 * radius * np.array([[-1, 1], [1, -1]])
         width = max(1.4, 0.3 * radius) * POINTS_PER_PIXEL
-        sheet.axes.plot(*ends.T, color="white", lw=width, solid_capstyle="butt", zorder=3)
+        colour = _COLOURS[side] if "no vote" in facts else "white"
+        sheet.axes.plot(*ends.T, color=colour, lw=width, solid_capstyle="butt", zorder=3)
     if "rebel" in facts:
         put(2.6, INK, "none", "^", down=outer + 2.6)
     if "pinned" in facts:

@@ -29,6 +29,8 @@ class DrawnSpeakers:
     lane_kind: str
     """Says whether the lanes are true or predicted parties."""
     rebels: frozenset[str]
+    non_voters: frozenset[str]
+    """Unmarked, they would look right. Empty if nobody's vote is known."""
     hubs: tuple[str, ...]
     """The speakers who have references to or from the most others."""
 
@@ -53,6 +55,7 @@ class DrawnSpeakers:
             tuple(party and party_name(party, corpus) for party in parties),
             kind,
             frozenset(rebels(answers) & inputs.builder.places.keys()),
+            frozenset(inputs.builder.places.keys() - inputs.votes if inputs.has_votes else ()),
             tuple(who for who, n in links.most_common(MOST_HUBS) if n >= FEWEST_LINKS_OF_A_HUB),
         )
 

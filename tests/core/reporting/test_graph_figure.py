@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import combinations
 
 import pytest
@@ -7,13 +8,14 @@ from core.records.errors import Refusal
 from core.reporting.figures import FigureSize, figure_bytes
 from core.reporting.graph.figure import LANE_ID, NAME_ID, draw_debate
 from core.reporting.graph.speakers import short_names
+from core.study.debate_updates import set_votes
 from core.study.debates import debate_keys, load_answers
 from core.workflows.corpus.importing import import_files
 from core.workflows.stance.figures import FigureRequest, debate_picture
 from core.workflows.stance.finding import list_debates
 from core.workflows.stance.predicting import predict_stance
 from tests.annotator.cli.running import run
-from tests.core.workflows.debates.ferries import add_debates, run_model
+from tests.core.workflows.debates.ferries import ED, FOR, add_debates, run_model
 
 
 def checked_names(picture, size):
@@ -58,6 +60,18 @@ def test_a_small_debate_names_everyone_and_a_figure_too_low_for_it_is_refused(fe
     assert sorted(checked_names(picture, FigureSize())) == ["Ann", "Bob", "Co", "Cy", "Di"]
     with pytest.raises(Refusal, match=r"at least \d+ cm high"):
         checked_names(picture, FigureSize(4, 4))
+
+
+def test_speakers_with_no_vote_are_marked_only_where_others_voted(ferries):
+    def key(debate):
+        drawing = partial(draw_debate, debate_picture(ferries, FigureRequest(debate)))
+        return figure_bytes(drawing, "svg", FigureSize()).decode()
+
+    assert not any(">no vote<" in key(debate) for debate in ("031", "Parish"))
+    set_votes(ferries, "031", {"Ann": FOR, "Bob": FOR, "Cy": FOR, ED: FOR}, "")
+
+    assert debate_picture(ferries, FigureRequest("031")).drawn.non_voters == {"Di"}
+    assert ">no vote<" in key("031")
 
 
 def test_the_command_writes_one_debate_at_the_chosen_size(ferries, tmp_path):

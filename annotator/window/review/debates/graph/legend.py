@@ -21,13 +21,19 @@ class Legend:
     """The graph's key. Its entries are fixed, so that the plot doesn't jump during a drag."""
 
     def __init__(
-        self, has_votes: bool, metrics: QFontMetricsF, width: float, corner: float
+        self,
+        has_votes: bool,
+        has_non_voters: bool,
+        metrics: QFontMetricsF,
+        width: float,
+        corner: float,
     ) -> None:
         speakers: dict[str, Sample] = {
             "supports": _mark(Mark(Side.SUPPORT)),
             "opposes": _mark(Mark(Side.OPPOSE)),
             "wrong": _mark(Mark(None, is_wrong=True)),
             "rebel": _mark(Mark(None, is_rebel=True), radius=3),
+            "no vote": _mark(Mark(None, is_non_voter=True)),
             "moved by links": _mark(Mark(None, is_moved=True)),
             "flipped": _mark(Mark(None, is_flipped=True), radius=2.5),
             "pinned": _mark(Mark(None, is_pinned=True)),
@@ -35,6 +41,8 @@ class Legend:
         }
         if not has_votes:
             del speakers["wrong"], speakers["rebel"]
+        if not has_non_voters:
+            del speakers["no vote"]
         links: dict[str, Sample] = {
             "reference": partial(_line, LinkKind.REFERENCE, False),
             "similar": partial(_line, LinkKind.SIMILARITY, False),

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from annotator.window import theme
 from core.records.debates import Side
 from core.records.labels import Coarse, Meaning
+from core.reporting.graph.speakers import DrawnSpeakers
 from core.stance.whatif.outcome import SpeakerResult
 
 REACH = 13
@@ -24,10 +25,12 @@ class Mark:
     is_flipped: bool = False
     is_pinned: bool = False
     is_rebel: bool = False
+    is_non_voter: bool = False
 
     @classmethod
-    def of(cls, it: SpeakerResult, is_rebel: bool) -> "Mark":
-        return cls(it.label, it.is_wrong, it.is_moved, it.is_flipped, it.is_pinned, is_rebel)
+    def of(cls, it: SpeakerResult, drawn: DrawnSpeakers) -> "Mark":
+        lasting = it.speaker in drawn.rebels, it.speaker in drawn.non_voters
+        return cls(it.label, it.is_wrong, it.is_moved, it.is_flipped, it.is_pinned, *lasting)
 
     def paint(self, painter: QPainter, centre: QPointF, radius: float) -> None:
         colours = theme.colours()
@@ -38,10 +41,14 @@ class Mark:
         if self.is_wrong:
             self._shape(painter, centre, outer, paper, QPen(ink, 1.4))
         fill = theme.colour_of(self.side) if self.side else QColor(colours.muted)
-        self._shape(painter, centre, radius + 0.4, fill, QPen(paper, 0.8))
+        if self.is_non_voter:
+            self._shape(painter, centre, radius - 0.4, paper, QPen(fill, 1.4))
+        else:
+            self._shape(painter, centre, radius + 0.4, fill, QPen(paper, 0.8))
         if self.is_moved:
             end = QPointF(radius, -radius) * 0.75
-            painter.setPen(QPen(paper, max(1.4, radius * 0.3), c=Qt.PenCapStyle.FlatCap))
+            slash = fill if self.is_non_voter else paper
+            painter.setPen(QPen(slash, max(1.4, radius * 0.3), c=Qt.PenCapStyle.FlatCap))
             painter.drawLine(centre - end, centre + end)
         if self.is_rebel:
             tip = centre + QPointF(0, outer + 0.5)

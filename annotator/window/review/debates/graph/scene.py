@@ -86,7 +86,7 @@ class Scene:
         results.sort(key=lambda it: (it[1].is_pinned, it[1].is_flipped, it[1].is_wrong))
         for place, result in results:
             painter.setOpacity(1 if self.found is None or result.speaker in self.found else 0.2)
-            mark = Mark.of(result, result.speaker in viewport.contents.drawn.rebels)
+            mark = Mark.of(result, viewport.contents.drawn)
             stamps.mark(mark, viewport.centres[place], radii[place])
         painter.setOpacity(1)
         painter.setPen(QPen(QColor(theme.colours().muted), 0))

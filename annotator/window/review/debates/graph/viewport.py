@@ -33,7 +33,13 @@ class GraphViewport:
         self.font = font
         self.area = area
         self._metrics = QFontMetricsF(font)
-        self._legend = Legend(contents.inputs.has_votes, self._metrics, area.width(), corner)
+        self._legend = Legend(
+            contents.inputs.has_votes,
+            bool(contents.drawn.non_voters),
+            self._metrics,
+            area.width(),
+            corner,
+        )
         axis = 0 if contents.springs else self._metrics.height() + 4
         self.plot = area.adjusted(0, 0, 0, -self._legend.height - axis - 2)
 

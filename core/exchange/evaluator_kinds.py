@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from core.exchange.judgment_rows import JudgmentRow
 from core.records.rounds import name_key
@@ -13,10 +13,12 @@ _PERSON = re.compile(r"human|person|people|manual|expert|crowd(?:worker)?|studen
 _ABOUT_EVALUATORS = re.compile(r"evaluator|annotat|coder|rater|judge|labell?er|worker")
 _YES, _NO = {"true", "t", "yes", "y", "1", "10"}, {"false", "f", "no", "n", "0", "00"}
 """As `spelling` gives them, so that `10` is the 1.0 that pandas writes."""
+_MOST_SPELLINGS = 5
+"""For each evaluator. A column with more is about something else, and slow to read."""
 
 
 def mark_models(columns: Sequence[str], judged: Sequence[JudgmentRow]) -> list[str]:
-    """Set each row's `is_model` from the first column that tells, and return that column."""
+    """Set each row's `is_model` from the first column that tells, and list that column, if any."""
     for column in columns:
         kinds = _kinds(column, judged)
         if any(kinds.values()) and _is_about_evaluators(column, judged, kinds):
@@ -27,26 +29,22 @@ def mark_models(columns: Sequence[str], judged: Sequence[JudgmentRow]) -> list[s
 
 
 def _kinds(column: str, judged: Sequence[JudgmentRow]) -> dict[str, bool]:
-    """Whether each evaluator is a model. Empty unless the column says one thing of each."""
-    says_model, kinds = _reader(column), dict[str, bool]()
-    for row in judged:
-        if cell := row.origin.cells.get(column):
-            is_model = says_model(spelling(cell))
-            if is_model is None or kinds.setdefault(name_key(row.evaluator), is_model) != is_model:
-                return {}
-    return kinds
-
-
-def _reader(column: str) -> Callable[[str], bool | None]:
-    """Reads `model` and `human`, and yes and no under a heading such as `is_llm`."""
+    """Whether each evaluator is a model, where the column says so and never contradicts itself."""
+    cells = {(row.evaluator, row.origin.cells.get(column, "")) for row in judged}
+    if len(cells) > _MOST_SPELLINGS * len({name for name, _ in cells}):
+        return {}
     heading = _kind(spelling(column).removeprefix("is"))
+    said = {(name_key(name), _says_model(heading, spelling(cell))) for name, cell in cells if cell}
+    if len(dict(said)) < len(said):
+        return {}
+    return {name: is_model for name, is_model in said if is_model is not None}
 
-    def says_model(cell: str) -> bool | None:
-        if heading is not None and cell in _YES | _NO:
-            return heading == (cell in _YES)
-        return _kind(cell)
 
-    return says_model
+def _says_model(heading: bool | None, cell: str) -> bool | None:
+    """Reads `model` and `human`, and yes and no under a heading such as `is_llm`."""
+    if heading is not None and cell in _YES | _NO:
+        return heading == (cell in _YES)
+    return _kind(cell)
 
 
 def _kind(word: str) -> bool | None:

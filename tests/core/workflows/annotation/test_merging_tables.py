@@ -164,6 +164,7 @@ def test_people_whose_names_are_near_a_models_stay_people(merge, name):
         ("annotator_type", "human", "model"),
         ("Source", "Expert", "LLM"),
         ("kind", "", "AI"),
+        ("role", "undergrad", "Language model"),
         ("is_llm", "0.0", "1.0"),
         ("Is human?", "TRUE", "FALSE"),
     ],

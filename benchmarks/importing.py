@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from benchmarks.harness import ARTICLES, Measure, scratch, seconds
+from core.corpus import decoding
 from core.study.file import Study
 from core.workflows.corpus.importing import import_files
 from tests.stored import all_sentences
@@ -31,6 +32,7 @@ def run() -> list[Measure]:
 
 
 def _import() -> None:
+    decoding._detected.cache_clear()  # as for a file that is read for the first time
     with Study.create(scratch() / "import.aisle") as study:
         import_files(study, [ARTICLES])
 

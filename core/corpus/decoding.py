@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import chardet
 
@@ -28,16 +29,18 @@ _SEPARATORS = str.maketrans(',;|"', "    ")
 
 def encoding_of(member: Member) -> str | None:
     """The encoding that the user chose or that the head seems to be in. None if it is not text."""
-    found = (
-        member.options.encoding
-        or chardet.detect(
-            _without_stray_bytes(member.head),
-            max_bytes=HEAD_BYTES,
-            include_encodings=[*ENCODINGS, *_VARIANTS],
-            compat_names=False,
-        )["encoding"]
-    )
+    found = member.options.encoding or _detected(member.head)
     return "utf-8" if found in ("ascii", "utf-8-sig") else found
+
+
+@lru_cache(maxsize=1)  # each reader that is offered a file asks again
+def _detected(head: bytes) -> str | None:
+    return chardet.detect(
+        _without_stray_bytes(head),
+        max_bytes=HEAD_BYTES,
+        include_encodings=[*ENCODINGS, *_VARIANTS],
+        compat_names=False,
+    )["encoding"]
 
 
 def guessed_encoding(member: Member) -> GuessedEncoding | None:

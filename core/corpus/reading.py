@@ -73,7 +73,9 @@ def _with_chosen_source(found: Found, settings: ImportSettings, remarks: ImportR
     if not isinstance(article, Article) or not article.source:
         return found
     remarks.sources[article.source] += 1
-    return replace(found, content=replace(article, source=settings.source(article.source)))
+    if (source := settings.source(article.source)) == article.source:
+        return found
+    return replace(found, content=replace(article, source=source))
 
 
 def reader_for(member: Member, path: Path, settings: ImportSettings) -> Reader | None:

@@ -32,6 +32,8 @@ class Format:
     application_id: int
     version: int
     journal_mode: str
+    page_size: int = 4096
+    """In bytes, for new files. Larger pages store much text faster, and make small files larger."""
 
 
 class Database:
@@ -56,6 +58,7 @@ class Database:
                 else:
                     self._upgrade_in_place()
             self.execute("PRAGMA foreign_keys = ON")  # after an upgrade, which replaces tables
+            self.execute("PRAGMA cache_size = -32000")  # kB; imports and merges outgrow the default
         except BaseException:
             self.close()
             raise
@@ -70,6 +73,7 @@ class Database:
         """Build the file under another name, so that a crash leaves no half-made one."""
         with replacing(path) as draft, explained(path), closing(sqlite3.connect(draft)) as new:
             new.executescript(
+                f"PRAGMA page_size = {cls.format.page_size};"
                 f"PRAGMA application_id = {cls.format.application_id};"
                 f"PRAGMA user_version = {cls.format.version};"
                 f"BEGIN; {cls.schema()}; COMMIT;"

@@ -49,9 +49,9 @@ def add_documents(study: Study, kind: DocumentKind, documents: Sequence[Article]
                 for position, (span, sentence) in enumerate(zip(spans, sentences, strict=True), 1):
                     yield next(ids), id, position, *span, sentence
 
-        study.execute_many(
-            "INSERT INTO sentences (id, document_id, position, start, end, text)"
-            " VALUES (?, ?, ?, ?, ?, ?)",
+        study.insert_many(
+            "INSERT INTO sentences (id, document_id, position, start, end, text)",
+            "(?, ?, ?, ?, ?, ?)",
             sentence_rows(),
         )
         study.execute_many(

@@ -18,7 +18,9 @@ STUDY_SUFFIX = ".aisle"
 
 
 class Study(Database):
-    format = Format("study", int.from_bytes(b"AiSt"), version=2, journal_mode="WAL")
+    format = Format(
+        "study", int.from_bytes(b"AiSt"), version=2, journal_mode="WAL", page_size=16_384
+    )
 
     @staticmethod
     def schema() -> str:

@@ -85,7 +85,6 @@ def judgments_by(study: Study, evaluator_ids: Collection[int]) -> dict[int, list
 
 
 def add_judgments(study: Study, of: StoredWork, judgments: Iterable[StoredJudgment]) -> None:
-    study.execute("PRAGMA cache_size = -32000")  # kB; each evaluator touches all of the index
     number, evaluator_id, time = of.number, of.work.evaluator_id, now()
     study.insert_many(
         """INSERT INTO judgments (id, history_id, sentence_id, evaluator_id,

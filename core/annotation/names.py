@@ -26,8 +26,13 @@ def person_key(name: str) -> str:
 
 def without_version(stem: str) -> str:
     """What `Ann`, `Ann draft` and `Copy of Ann (2)` have in common."""
-    key = person_key(stem)
-    return " ".join(_WORD.findall(_VERSION_MARK.sub(" ", key))) or key
+    key = name_key(stem)
+    return " ".join(_WORD.findall(person_key(_VERSION_MARK.sub(" ", key)))) or key
+
+
+def is_named_after(stem: str, name: str) -> bool:
+    """Whether a file has this evaluator's name, which may have lost its comma, as in `Lee_Ann`."""
+    return without_version(stem) in (without_version(name), without_version(name.replace(",", " ")))
 
 
 def is_nobodys(stem: str) -> bool:

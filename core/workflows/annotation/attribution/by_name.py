@@ -3,9 +3,9 @@
 from core.annotation.names import (
     holder_of_account,
     is_local,
+    is_named_after,
     is_nobodys,
     mentioned,
-    without_version,
 )
 from core.exchange.judgment_rows import Naming
 from core.records.versions import Version
@@ -45,7 +45,7 @@ def _by_local_account(people: People, matched: MatchedPart, version: Version) ->
 def _by_file_name(people: People, matched: MatchedPart, version: Version) -> Person | None:
     part = matched.part
     names = evaluators.evaluator_names(people.study)
-    alike = (id for id in names if without_version(names[id]) == without_version(part.name))
+    alike = (id for id in names if is_named_after(part.name, names[id]))
     known = people.known(part.name) or next(alike, None)
     advice = "Name each file after its evaluator, or merge it alone with --evaluator NAME."
     if known and is_nobodys(part.name):

@@ -53,6 +53,14 @@ def test_a_name_with_the_surname_first_is_the_same_evaluator(study, merge, tmp_p
     assert len(in_files.evaluators) == 2
 
 
+@pytest.mark.parametrize("stem", ["Lee, Ann (2)", "Lee, Ann v2", "Lee_Ann", "Ann Lee final"])
+def test_another_version_of_a_file_named_surname_first_is_the_same_evaluator(study, merge, stem):
+    merge("text,label\nOne.,fact\n", "Lee, Ann.csv")
+    merge("text,label\nTwo.,fact\n", f"{stem}.csv")
+
+    assert team.evaluators(study) == ["Lee, Ann"]
+
+
 def test_a_former_name_still_leads_to_its_evaluator(study, merge):
     merge("text,evaluator,label\nOne.,Ann,fact\n")
     team.rename_evaluator(study, "Ann", "Anna")

@@ -30,6 +30,7 @@ def measure_levels(
     evaluators: Sequence[str] = (),
     seed: int = 0,
     every_interval: bool = False,
+    resamples: int = RESAMPLES,
 ) -> dict[Level, Agreement]:
     """Agreement at each level. A rating that names only a group is missing at the fine level."""
 
@@ -45,7 +46,13 @@ def measure_levels(
         ]
         titles = {label: codebook.short_name(label) for label in classes}
         return measure_agreement(
-            classed, classes, evaluators, titles=titles, seed=seed, every_interval=every_interval
+            classed,
+            classes,
+            evaluators,
+            titles=titles,
+            resamples=resamples,
+            seed=seed,
+            every_interval=every_interval,
         )
 
     return {level: at(level) for level in codebook.levels}

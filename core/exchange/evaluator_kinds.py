@@ -48,16 +48,18 @@ def _says_model(heading: bool | None, cell: str) -> bool | None:
 
 
 def _kind(word: str) -> bool | None:
-    return True if _MODEL.fullmatch(word) else False if _PERSON.fullmatch(word) else None
+    if _MODEL.fullmatch(word):
+        return True
+    return False if _PERSON.fullmatch(word) else None
 
 
 def _is_about_evaluators(
     column: str, judged: Sequence[JudgmentRow], kinds: dict[str, bool]
 ) -> bool:
     """False where it may say who wrote the sentences, since each sentence has only one kind."""
+    if _ABOUT_EVALUATORS.search(spelling(column)):
+        return True
     by_sentence = defaultdict(set)
     for row in judged:
         by_sentence[row.id or row.text].add(kinds.get(name_key(row.evaluator), False))
-    return bool(_ABOUT_EVALUATORS.search(spelling(column))) or any(
-        len(each) > 1 for each in by_sentence.values()
-    )
+    return any(len(each) > 1 for each in by_sentence.values())

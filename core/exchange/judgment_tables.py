@@ -125,7 +125,8 @@ def _long(
     for row in judged:
         if row.label and not row.evaluator and row.source in named:
             raise Refusal(f"{row.place}, has a label but no evaluator. Fill in the name.")
-    read = [*table.columns.values(), *mentioned, *models, *mark_models(table.others, judged)]
+    marking = mark_models(table.others, judged)
+    read = [*table.columns.values(), *mentioned, *models, *marking]
     _note_unread(table, rows, read, "not read", notes)
     return _without_summaries(table, judged, notes) + _cells(table, rows, sources, models)
 

@@ -1,5 +1,6 @@
 """The people who judge, known by any name that they have had."""
 
+from core.records.agreement import Rating
 from core.records.errors import Refusal
 from core.records.rounds import Exclusion, name_key, tidy_name
 from core.records.wording import listed
@@ -7,6 +8,12 @@ from core.study.database import now
 from core.study.file import Study
 
 LONGEST_NAME = 100
+
+_WOULD_COUNT = """(
+    SELECT j.* FROM latest_judgments j
+    LEFT JOIN draws d USING (sentence_id) LEFT JOIN rounds r ON r.id = d.round_id
+    WHERE j.label IS NOT NULL AND NOT coalesce(d.is_dropped OR r.is_practice, 0))"""
+"""The labels outside practice that would count if nobody were excluded."""
 
 
 def evaluator_names(study: Study) -> dict[int, str]:
@@ -96,15 +103,20 @@ def remove_idle_evaluators(study: Study) -> None:
 def exclusions(study: Study) -> dict[int, Exclusion]:
     """The exclusions, by the evaluator's id."""
     rows = study.rows(
-        """SELECT e.id, e.name, x.reason, (
-                      SELECT count(*) FROM latest_judgments j
-                      LEFT JOIN draws d USING (sentence_id) LEFT JOIN rounds r ON r.id = d.round_id
-                      WHERE j.evaluator_id = e.id AND j.label IS NOT NULL
-                        AND NOT coalesce(d.is_dropped OR r.is_practice, 0)
-                  )
+        f"""SELECT e.id, e.name, x.reason,
+                  (SELECT count(*) FROM {_WOULD_COUNT} WHERE evaluator_id = e.id)
            FROM exclusions x JOIN evaluators e ON e.id = x.evaluator_id ORDER BY e.id"""
     )
     return {id: Exclusion(name, reason, judgments) for id, name, reason, judgments in rows}
+
+
+def excluded_ratings(study: Study) -> list[Rating]:
+    rows = study.rows(
+        f"""SELECT j.sentence_id, s.document_id, e.name, j.label, j.seconds
+           FROM exclusions JOIN {_WOULD_COUNT} j USING (evaluator_id)
+           JOIN evaluators e ON e.id = j.evaluator_id JOIN sentences s ON s.id = j.sentence_id"""
+    )
+    return [Rating(*row) for row in rows]
 
 
 def excluded_ids(study: Study) -> list[int]:

@@ -2,7 +2,6 @@
 
 from itertools import groupby
 
-from core.records.agreement import Rating
 from core.records.answers import Answer
 from core.records.judgments import Judgment
 from core.study.answer_rows import answer_values
@@ -34,18 +33,6 @@ def current_judgments(
         )
         for row in rows
     ]
-
-
-def excluded_ratings(study: Study) -> list[Rating]:
-    """The labels outside practice that would count if nobody were excluded, but don't."""
-    rows = study.rows(
-        """SELECT j.sentence_id, s.document_id, e.name, j.label, j.seconds
-           FROM exclusions JOIN latest_judgments j USING (evaluator_id)
-           JOIN evaluators e ON e.id = j.evaluator_id JOIN sentences s ON s.id = j.sentence_id
-           LEFT JOIN draws d USING (sentence_id) LEFT JOIN rounds r ON r.id = d.round_id
-           WHERE j.label IS NOT NULL AND NOT coalesce(d.is_dropped OR r.is_practice, 0)"""
-    )
-    return [Rating(*row) for row in rows]
 
 
 def awaited_sentences(study: Study) -> set[int]:

@@ -15,10 +15,10 @@ from core.records.replacement import DEFAULT_EPSILON, ReplacementTest
 from core.records.rounds import Exclusion, name_key
 from core.records.wording import SAMPLE_NOTICE, listed
 from core.study.codebook import load_codebook
-from core.study.evaluators import evaluator_names, exclusions
+from core.study.evaluators import evaluator_names, excluded_ratings, exclusions
 from core.study.file import Study
 from core.study.inventory import has_gold
-from core.study.judgments import current_judgments, excluded_ratings
+from core.study.judgments import current_judgments
 from core.study.predictions import one_run_of_each
 from core.study.rounds import all_rounds, load_round
 from core.workflows.opinion.seen import scorable_labels
@@ -56,7 +56,7 @@ def alpha_with_excluded(study: Study) -> dict[Level, float]:
     """What α would be if nobody were excluded. Empty if no judgment is."""
     if not (excluded := excluded_ratings(study)):
         return {}
-    levels = measure_levels([*_ratings(study, None), *excluded], load_codebook(study))
+    levels = measure_levels([*_ratings(study, None), *excluded], load_codebook(study), resamples=0)
     return {level: it.alpha.value for level, it in levels.items() if it.alpha.value is not None}
 
 

@@ -10,9 +10,9 @@ from collections import defaultdict
 from nltk.metrics.agreement import AnnotationTask
 
 from benchmarks.harness import DATA, Measure, seconds
-from core.annotation.agreement import measure_agreement
-from core.exchange.judgment_files import read_judgments
-from core.records.agreement import RESAMPLES, Rating
+from core.coding.agreement.figures import RESAMPLES, Rating
+from core.coding.agreement.measures import measure_agreement
+from core.coding.merging.judgment_files import read_judgments
 
 TARGET = 100
 LARGE_TARGET = 15

@@ -5,10 +5,10 @@ from functools import partial
 from unittest.mock import patch
 
 from benchmarks.harness import DATA, Measure, seconds
-from core.opinion.encoder import adapter, base
-from core.records.progress import silent
+from core.base.progress import silent
+from core.models.encoder import adapter, base
+from core.models.predicting import PREDICTED_AT_ONCE
 from core.text.sentences import sentence_spans
-from core.workflows.opinion.continuing import PREDICTED_AT_ONCE
 from resources.public_data import read_training_articles
 
 FEWEST_TIMES = 2
@@ -21,7 +21,7 @@ def run() -> list[Measure]:
     import torch
     from transformers import pipeline
 
-    from core.opinion.encoder import network
+    from core.models.encoder import network
 
     folder, texts = base.fetch_base(None, silent), _sentences()
 

@@ -4,9 +4,9 @@ import sqlite3
 from contextlib import closing
 
 from benchmarks.harness import ARTICLES, Measure, scratch, seconds
-from core.corpus import decoding
-from core.study.file import Study
-from core.workflows.corpus.importing import import_files
+from core.importing import import_files
+from core.studies import create_study
+from core.tables import decoding
 from tests.stored import all_sentences
 
 LONGEST_RATIO = 2.5
@@ -14,7 +14,7 @@ REPEATS = 5
 
 
 def run() -> list[Measure]:
-    with Study.create(scratch() / "first.aisle") as study:
+    with create_study(scratch() / "first.aisle") as study:
         articles = import_files(study, [ARTICLES]).articles
         rows = [(s.document_id, s.text) for s in all_sentences(study)]
 
@@ -33,7 +33,7 @@ def run() -> list[Measure]:
 
 def _import() -> None:
     decoding._detected.cache_clear()  # as for a file that is read for the first time
-    with Study.create(scratch() / "import.aisle") as study:
+    with create_study(scratch() / "import.aisle") as study:
         import_files(study, [ARTICLES])
 
 

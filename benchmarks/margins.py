@@ -3,16 +3,17 @@
 import numpy as np
 
 from benchmarks.harness import Measure, scratch, seconds
-from core.records.debates import Answers, Debate, RecordedDebate, Speech
-from core.records.graph import DebateGraph, LinkKind, Reference, SpeakerNode, Strengths
-from core.records.models import Model, Task
-from core.stance.cut import cut_graph, solve
-from core.stance.network import NetworkBuilder
-from core.study.debates import add_debate
+from core.debates.debate import Answers, Debate, RecordedDebate, Speech
+from core.debates.graph import DebateGraph, LinkKind, Reference, SpeakerNode, Strengths
+from core.debates.stance.cut import cut_graph, solve
+from core.debates.stance.network import NetworkBuilder
+from core.debates.store.debates import add_debate
+from core.debates.store.graphs import add_graph
+from core.debates.whatif.cutting import cut_debate
+from core.models.runs import Model, Task
+from core.models.store.runs import new_runs
+from core.studies import create_study
 from core.study.file import Study
-from core.study.graphs import add_graph
-from core.study.runs import new_runs
-from core.workflows.stance.cutting import cut_debate
 
 SPEAKERS = 1500
 DEBATES = {"whose parties disagree": 0.6, "whose parties are undecided": 0.0}
@@ -21,7 +22,7 @@ DEBATES = {"whose parties disagree": 0.6, "whose parties are undecided": 0.0}
 
 def run() -> list[Measure]:
     graphs = [_graph(key, lean) for key, lean in DEBATES.items()]
-    with Study.create(scratch() / "margins.aisle") as study:
+    with create_study(scratch() / "margins.aisle") as study:
         with new_runs(study) as runs:
             run_id = runs.start(Model(Task.STANCE, "tuned"), {})
             for graph in graphs:

@@ -7,9 +7,10 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.harness import Measure, scratch, seconds
+from core.merging import merge_files
+from core.studies import create_study
 from core.study.file import Study
-from core.workflows.annotation.merging import merge_files
-from core.workflows.undoing import undo
+from core.undoing import undo
 
 TARGET = 5
 JUDGMENTS, EVALUATORS, PER_SENTENCE = 200_000, 100, 10
@@ -21,7 +22,7 @@ def run() -> list[Measure]:
     bare, ours = [], []
     for _ in range(REPEATS):  # in turn, so that a busy machine slows both alike
         bare.append(seconds(lambda: _read_and_insert(table)))
-        with Study.create(path := scratch() / "merged.aisle") as study:
+        with create_study(path := scratch() / "merged.aisle") as study:
             ours.append(seconds(lambda: merge_files(study, [table])))
     with Study(path) as study:
         again = seconds(lambda: merge_files(study, [table]))

@@ -3,9 +3,9 @@
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from benchmarks.harness import ARTICLES, Measure, command_cost, scratch, seconds
-from core.study.file import Study
+from core.importing import import_files
+from core.studies import create_study
 from core.text.tagging import tag
-from core.workflows.corpus.importing import import_files
 from tests.stored import all_sentences
 
 MOST_TIMES = 3
@@ -15,7 +15,7 @@ NGRAM_MEGABYTES = 2000
 
 def run() -> list[Measure]:
     path = scratch() / "articles.aisle"
-    with Study.create(path) as study:
+    with create_study(path) as study:
         import_files(study, [ARTICLES])
         texts = [sentence.text for sentence in all_sentences(study)]
 

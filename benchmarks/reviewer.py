@@ -5,14 +5,13 @@ import statistics
 from collections.abc import Callable, Iterable
 
 from benchmarks.harness import Measure, real_study
-from core.records.graph import Scenario
-from core.records.scenarios import Corrections
-from core.stance.whatif.edits import with_pin
-from core.stance.whatif.margins import margins, next_to_check
-from core.stance.whatif.outcome import DebateInputs, Outcome
+from core.debates.finding import list_debates
+from core.debates.graph import Scenario
+from core.debates.whatif.analysis import AnalysisRequest, outcome_of
+from core.debates.whatif.margins import margins, next_to_check
+from core.debates.whatif.outcome import DebateInputs, Outcome
+from core.debates.whatif.scenarios import Corrections, with_pin
 from core.study.file import Study
-from core.workflows.stance.analysis import AnalysisRequest, outcome_of
-from core.workflows.stance.finding import list_debates
 
 RANDOM_REVIEWERS = 20
 

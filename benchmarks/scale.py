@@ -13,16 +13,16 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import ARTICLES, Cost, Measure, command_cost, scratch, seconds
-from core.records.answers import Answer
-from core.records.rounds import Protocol
-from core.records.shares import ShareQuestion
-from core.records.slices import Slice
+from core.coding.judgments import Answer
+from core.coding.rounds.drawing import draw_blocks
+from core.coding.rounds.protocol import Protocol
+from core.coding.store.judgments import add_answer
+from core.corpus.searching import search_corpus, typed_slice
+from core.corpus.slices import Slice
+from core.findings.group_shares import estimate_shares
+from core.findings.shares import ShareQuestion
+from core.status import status
 from core.study.file import Study
-from core.study.judgments import add_answer
-from core.workflows.annotation.blocks import draw_blocks
-from core.workflows.corpus.searching import search_corpus, typed_slice
-from core.workflows.corpus.shares import estimate_shares
-from core.workflows.status import status
 
 SIZES = "2800,28000,173000"
 TOPICS = ("gun control", "immigration", "social security", "health care")

@@ -17,9 +17,9 @@ from annotator.window.review.page import ReviewPage
 from annotator.window.review.sentences.table import SentenceTable
 from annotator.window.shell import Shell
 from benchmarks.harness import Measure, real_study, scratch
-from core.records.labels import Meaning
-from core.review.filters import Order, SentenceFilter
-from core.workflows.review.listing import choices
+from core.coding.codebook.labels import Meaning
+from core.models.review.browsing import choices
+from core.models.review.view import Order, SentenceFilter
 
 LONGEST_STALL = 0.1
 Action = Callable[[], object]

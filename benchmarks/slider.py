@@ -9,16 +9,16 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from annotator.window import theme
-from annotator.window.review.debates.scale import Scale
+from annotator.window.review.debates.sliders import Scale
 from annotator.window.review.debates.view import DebateView
 from annotator.window.runner import Runner
 from annotator.window.session import Session
 from benchmarks.harness import Measure, real_study, seconds
-from core.records.graph import LinkKind, Scenario
-from core.stance.whatif.parameters import Parameter
+from core.debates.finding import list_debates
+from core.debates.graph import LinkKind, Scenario
+from core.debates.whatif.analysis import AnalysisRequest, examine, find_margins
+from core.debates.whatif.parameters import Parameter
 from core.study.file import Study
-from core.workflows.stance.analysis import AnalysisRequest, examine, find_margins
-from core.workflows.stance.finding import list_debates
 
 FRAME_MS = 16
 SIZES = (760, 620), (1150, 950)

@@ -6,14 +6,13 @@ import networkx as nx
 import numpy as np
 
 from benchmarks.harness import CONVOTE, Measure, scratch, seconds
-from core.records.graph import DebateGraph, LinkKind, Scenario
-from core.stance.cut import solve
-from core.stance.network import Network, NetworkBuilder
-from core.stance.registry import STANCE_MODELS
-from core.study.file import Study
-from core.workflows.corpus.importing import import_files
-from core.workflows.stance.evaluating import evaluate_stance
-from core.workflows.stance.predicting import predict_stance
+from core.debates.graph import DebateGraph, LinkKind, Scenario
+from core.debates.predicting import evaluate_stance, predict_stance
+from core.debates.stance.cut import solve
+from core.debates.stance.network import Network, NetworkBuilder
+from core.debates.stance.registry import STANCE_MODELS
+from core.importing import import_files
+from core.studies import create_study
 from tests.stored import all_graphs
 
 ALL_LINKS = {
@@ -25,7 +24,7 @@ SCALE = 10**9
 
 def run() -> list[Measure]:
     measures = []
-    with Study.create(scratch() / "convote.aisle") as study:
+    with create_study(scratch() / "convote.aisle") as study:
         import_files(study, [CONVOTE])
         for model in STANCE_MODELS:
             taken = seconds(lambda model=model: predict_stance(study, model))

@@ -13,16 +13,17 @@ from pathlib import Path
 from sklearn.metrics import f1_score
 
 from benchmarks.harness import DATA, Measure, scratch
-from core.opinion.encoder.base import fetch_base, has_extra
-from core.records.documents import Article
-from core.records.progress import silent
-from core.review.filters import MAIN_MODEL, SentenceFilter, Show
-from core.study.documents import add_articles, sentence_ids, sentences_by_id
+from core.base.progress import silent
+from core.corpus.documents import Article
+from core.corpus.store.documents import add_articles, sentence_ids, sentences_by_id
+from core.models.encoder.base import fetch_base, has_extra
+from core.models.predicting import predict_opinion, predict_rest, retrain
+from core.models.review.browsing import list_sentences, load_labels
+from core.models.review.correcting import Reviewer
+from core.models.review.view import SentenceFilter, Show
+from core.models.runs import MAIN_MODEL
+from core.studies import create_study
 from core.study.file import Study
-from core.workflows.opinion.continuing import predict_rest
-from core.workflows.opinion.predicting import predict_opinion, retrain
-from core.workflows.review.correcting import Reviewer
-from core.workflows.review.listing import list_sentences, load_labels
 
 TARGETS = {"tuned": 0.71, "encoder": 0.81}
 LEEWAY = 0.01
@@ -61,7 +62,7 @@ def predicted_babe(model: str) -> tuple[Path, dict[int, str]]:
         rows = list(csv.DictReader(file))
     is_fact = {row["text"].strip(): row["label"] == "Entirely factual" for row in rows}
     path = scratch() / "babe.aisle"
-    with Study.create(path) as study:
+    with create_study(path) as study:
         add_articles(study, [Article(str(n), text) for n, text in enumerate(is_fact)])
         predict_rest(study, predict_opinion(study, model))
         sentences = sentences_by_id(study, sentence_ids(study)).values()

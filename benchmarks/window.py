@@ -85,7 +85,7 @@ def _label_key() -> Measure:
     from PySide6.QtWidgets import QApplication
 
     from annotator.window.launch import new_shell
-    from core.workflows.status import status
+    from core.status import status
 
     shell = new_shell()
     shell.open(real_study(), "label")

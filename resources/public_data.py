@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.records.labels import Meaning
+from core.coding.codebook.labels import Meaning
 
 CREDITS = {
     "opinion": (

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import settings
 
 from annotator.window import launch
-from core.opinion.encoder import base
-from core.records.progress import silent
-from core.study.file import Study
-from core.workflows.demo import build_sample
+from core.base.progress import silent
+from core.models.encoder import base
+from core.sample import build_sample
+from core.studies import create_study
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 launch.show_fonts_to_offscreen_qt()
@@ -66,7 +66,7 @@ def encoder(fetched_encoder, _own_home):
 
 @pytest.fixture
 def study(tmp_path):
-    with Study.create(tmp_path / "test.aisle") as empty:
+    with create_study(tmp_path / "test.aisle") as empty:
         yield empty
 
 

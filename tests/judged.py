@@ -1,13 +1,13 @@
 """Small studies whose judgments are written as the keys that were pressed."""
 
-from core.records.answers import Answer
-from core.records.documents import Article
-from core.records.rounds import Protocol
-from core.study import blocks, rounds
-from core.study.codebook import load_codebook
-from core.study.documents import add_articles, sentences_of
-from core.study.evaluators import ensure_evaluator
-from core.study.judgments import add_answer
+from core.coding.judgments import Answer
+from core.coding.rounds.protocol import Protocol
+from core.coding.store import blocks, rounds
+from core.coding.store.codebook import load_codebook
+from core.coding.store.evaluators import ensure_evaluator
+from core.coding.store.judgments import add_answer
+from core.corpus.documents import Article
+from core.corpus.store.documents import add_articles, sentences_of
 
 ONE_EACH = Protocol(topics=("ferry",), sentences=1, seed=41)
 

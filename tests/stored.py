@@ -1,8 +1,8 @@
 """All that a study holds of one kind, for tests and benchmarks to compare."""
 
-from core.study.debates import debate_keys
-from core.study.documents import sentences_by_id
-from core.study.graphs import load_graph
+from core.corpus.store.documents import sentences_by_id
+from core.debates.store.debates import debate_keys
+from core.debates.store.graphs import load_graph
 
 
 def all_sentences(study):

@@ -16,22 +16,22 @@ from annotator.cli.options import (
     sheet_option,
 )
 from annotator.cli.output import note, print_json, print_table
-from core.records.agreement import (
+from core.base.files import is_database
+from core.coding.agreement import wording
+from core.coding.agreement.figures import (
+    DEFAULT_EPSILON,
     NOTHING_SHARED,
     Agreement,
     AgreementResults,
     EvaluatorPair,
     EvaluatorStats,
+    ReplacementTest,
 )
-from core.records.codebook import Codebook
-from core.records.estimates import Estimate
-from core.records.imports import FileOptions
-from core.records.labels import Level
-from core.records.replacement import DEFAULT_EPSILON, ReplacementTest
-from core.reporting import agreement_tables, agreement_wording
-from core.reporting.replacement import replacement_table, verdicts
+from core.coding.agreement.wording import replacement_table, verdicts
+from core.coding.codebook.labels import Codebook, Level
+from core.statistics.estimates import Estimate
 from core.study.file import STUDY_SUFFIX, Study
-from core.system.files import is_database
+from core.tables.input_files import FileOptions
 
 epsilon_option = click.option(
     "--epsilon",
@@ -95,8 +95,10 @@ def command(
     as_json: bool,
 ) -> None:
     """Measure agreement in a study, or in files of judgments with any labels."""
-    from core.workflows.annotation.agreement import replacement_tests, study_agreement
-    from core.workflows.annotation.file_agreement import ReadingOptions, file_agreement
+    from core.coding.agreement.in_files import file_agreement
+    from core.coding.agreement.in_study import study_agreement
+    from core.coding.merging.rows import ReadingOptions
+    from core.models.scoring.sentences import replacement_tests
 
     if any(path.suffix == STUDY_SUFFIX or is_database(path) for path in paths):
         reading = [people, codebook_path, labels, columns, evaluator_columns, keys, encoding, sheet]
@@ -144,7 +146,7 @@ def command(
         )
         return
     for exclusion in findings.excluded:
-        click.echo(agreement_wording.about_exclusion(exclusion))
+        click.echo(wording.about_exclusion(exclusion))
     if findings.coarsest.items:
         _print(findings, level)
     else:
@@ -156,8 +158,8 @@ def command(
 
 
 def _codebook(path: Path) -> Codebook:
-    from core.annotation.codebooks import make_codebook
-    from core.workflows.annotation.codebook import read_codebook
+    from core.coding.codebook.editing import read_codebook
+    from core.coding.codebook.revisions import make_codebook
 
     labels, notes = read_codebook(path)
     for line in notes:
@@ -166,20 +168,20 @@ def _codebook(path: Path) -> Codebook:
 
 
 def _print(findings: AgreementResults, level: Level) -> None:
-    print_table(agreement_tables.levels_table(findings))
+    print_table(wording.levels_table(findings))
     agreement = findings.at(level)
-    if marks := agreement_wording.about_marks(agreement):
+    if marks := wording.about_marks(agreement):
         click.echo(f"{marks}\n")
     for table in (
-        agreement_tables.per_label_table,
-        agreement_tables.confusion_table,
-        agreement_tables.pairs_table,
-        agreement_tables.evaluators_table,
-        agreement_tables.label_use_table,
+        wording.per_label_table,
+        wording.confusion_table,
+        wording.pairs_table,
+        wording.evaluators_table,
+        wording.label_use_table,
     ):
         print_table(table(agreement).fitted())
-    click.echo(agreement_wording.about_intervals(agreement))
-    click.echo(agreement_wording.about_work(findings))
+    click.echo(wording.about_intervals(agreement))
+    click.echo(wording.about_work(findings))
 
 
 def _agreement_json(agreement: Agreement) -> dict[str, object]:

@@ -3,15 +3,20 @@ from typing import Any
 
 import click
 
-from annotator.cli.options import json_option, study_argument
-from annotator.cli.output import note, print_json, print_rows, progress_bar
-from annotator.cli.rounds import print_round, round_as_json
-from annotator.cli.slice_options import QUERY_HELP, slice_options
-from core.records.rounds import PAPER_TEAM_SIZE, Protocol, numbered_evaluators
-from core.records.wording import counted
+from annotator.cli.options import QUERY_HELP, json_option, slice_options, study_argument
+from annotator.cli.output import (
+    note,
+    print_json,
+    print_round,
+    print_rows,
+    progress_bar,
+    round_as_json,
+)
+from core.base.wording import counted
+from core.coding.rounds.drawing import draw_blocks, pool_sizes, preview_ring
+from core.coding.rounds.protocol import PAPER_TEAM_SIZE, Protocol, numbered_evaluators
+from core.corpus.searching import typed_slice
 from core.study.file import Study
-from core.workflows.annotation.blocks import draw_blocks, pool_sizes, preview_ring
-from core.workflows.corpus.searching import typed_slice
 
 PAPER = Protocol()
 

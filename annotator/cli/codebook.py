@@ -5,17 +5,12 @@ import click
 
 from annotator.cli.options import PATH, json_option, output_option, pairs_option, study_argument
 from annotator.cli.output import note, print_json, print_rows
-from core.annotation.revising import renamed
-from core.records.codebook import Codebook, joined_examples
-from core.records.presets import PRESETS
+from core.coding.codebook.editing import read_codebook, study_codebook
+from core.coding.codebook.labels import PRESETS, Codebook, joined_examples
+from core.coding.codebook.revisions import renamed
+from core.exporting import export_codebook
+from core.studies import open_or_create, set_codebook
 from core.study.file import Study
-from core.workflows.annotation.codebook import (
-    export_codebook,
-    read_codebook,
-    set_codebook,
-    study_codebook,
-)
-from core.workflows.studies import open_or_create
 
 
 @click.command()
@@ -57,7 +52,7 @@ def command(
 
 
 def _print_json(codebook: Codebook) -> None:
-    from core.exchange.codebook_table import label_record  # the readers are slow to load
+    from core.coding.codebook.label_table import label_record  # the readers are slow to load
 
     print_json(
         {

@@ -4,20 +4,20 @@ import click
 
 from annotator.cli.options import OneOf, json_option, output_option, study_argument
 from annotator.cli.output import note, print_json, print_table, progress_bar
-from core.records.comparisons import ModelComparison
-from core.records.judgments import Standard
-from core.records.labels import Level
-from core.records.models import Task
-from core.records.wording import SAMPLE_NOTICE, counted
-from core.reporting.comparisons import comparison_table, conclusion, training_notes, who_is_right
-from core.study.file import Study
-from core.workflows.comparing.by_name import (
-    COMPARED_TASKS,
-    ComparisonRequest,
-    compare_models,
-    differences,
+from core.base.wording import SAMPLE_NOTICE, counted
+from core.coding.codebook.labels import Level
+from core.coding.judgments import Standard
+from core.evaluating import COMPARED_TASKS, ComparisonRequest, compare_models, differences
+from core.models.runs import Task
+from core.models.scoring.comparisons import (
+    ModelComparison,
+    comparison_table,
+    conclusion,
+    training_notes,
+    who_is_right,
 )
-from core.workflows.outputs import export_rows
+from core.outputs import export_rows
+from core.study.file import Study
 
 
 @click.command()

@@ -5,8 +5,9 @@ import click
 
 from annotator.cli.options import json_option, output_option, study_argument
 from annotator.cli.output import note, print_json, print_rows, progress_bar
+from core.corpus.copies import list_copies
+from core.exporting import export_copies
 from core.study.file import Study
-from core.workflows.corpus.copies import export_copies, list_copies
 
 PRINTED = 20
 

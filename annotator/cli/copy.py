@@ -4,7 +4,7 @@ import click
 
 from annotator.cli.options import PATH, study_argument
 from annotator.cli.output import note
-from core.records.errors import Refusal
+from core.base.errors import Refusal
 from core.study.file import Study
 
 

@@ -8,12 +8,12 @@ import click
 
 from annotator.cli.options import json_option, pairs_option, study_argument
 from annotator.cli.output import note, print_json, print_rows, progress_bar
-from core.records.debates import Side
-from core.records.graph import LinkKind
+from core.debates.debate import Side
+from core.debates.graph import LinkKind
 from core.study.file import Study
 
 if TYPE_CHECKING:
-    from core.workflows.stance.cutting import Solved
+    from core.debates.whatif.cutting import Solved
 
 
 @click.command()
@@ -47,8 +47,8 @@ def command(
 
     Prints each speaker's label and margin. Nothing is stored.
     """
-    from core.stance.whatif.parameters import Parameter
-    from core.workflows.stance.cutting import cut_debate
+    from core.debates.whatif.cutting import cut_debate
+    from core.debates.whatif.parameters import Parameter
 
     parameters = {
         Parameter(_one_of(LinkKind, kind, "--alpha")): _strength(value, "--alpha")
@@ -82,8 +82,8 @@ def _strength(typed: str, flag: str) -> float:
 
 
 def _print_object(solved: "Solved") -> None:
-    from core.stance.whatif.parameters import Parameter
-    from core.workflows.stance.speakers import speaker_records
+    from core.debates.whatif.cutting import speaker_records
+    from core.debates.whatif.parameters import Parameter
 
     outcome, builder = solved.outcome, solved.outcome.inputs.builder
     print_json(

@@ -5,15 +5,10 @@ import click
 
 from annotator.cli.options import json_option, study_argument
 from annotator.cli.output import print_json, print_rows
-from core.records.debates import shown_title
+from core.debates.debate import shown_title
+from core.debates.editing import DebateDescription, choose_division, describe_debate, edit_debate
+from core.debates.finding import find_debate
 from core.study.file import Study
-from core.workflows.corpus.debate_details import (
-    DebateDescription,
-    choose_division,
-    describe_debate,
-    edit_debate,
-)
-from core.workflows.stance.finding import find_debate
 
 
 @click.command()

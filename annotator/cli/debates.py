@@ -4,7 +4,7 @@ import click
 
 from annotator.cli.options import json_option, output_option, study_argument
 from annotator.cli.output import note, print_json, print_table, row_json
-from core.records.wording import SAMPLE_NOTICE
+from core.base.wording import SAMPLE_NOTICE
 from core.study.file import Study
 
 
@@ -18,9 +18,9 @@ def command(
     study_path: Path, model: str | None, worst_first: bool, output: Path | None, as_json: bool
 ) -> None:
     """List the debates, with the stance model's accuracy in each and what went wrong."""
-    from core.reporting.debates import debates_table
-    from core.workflows.outputs import export_table
-    from core.workflows.stance.overview import debate_scores
+    from core.debates.debate_table import debates_table
+    from core.debates.scoring import debate_scores
+    from core.outputs import export_table
 
     with Study(study_path) as study:
         scores = debate_scores(study, model)

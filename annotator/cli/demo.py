@@ -7,10 +7,10 @@ from annotator.cli.open import show_window
 from annotator.cli.options import PATH, json_option
 from annotator.cli.output import note, print_json, print_table, progress_bar, table_json
 from annotator.window import launch
-from core.records.errors import Refusal
-from core.records.wording import SAMPLE_NOTICE
+from core.base.errors import Refusal
+from core.base.wording import SAMPLE_NOTICE
+from core.sample import NEWCOMER, build_sample, sample_path
 from core.study.file import Study
-from core.workflows.demo import NEWCOMER, build_sample, sample_path
 
 
 @click.command()
@@ -39,7 +39,7 @@ def command(study_path: Path | None, no_window: bool, picture: Path | None, as_j
 
 
 def _print_summary(path: Path, as_json: bool) -> None:
-    from core.workflows.demo_summary import sample_summary
+    from core.sample import sample_summary
 
     with Study(path) as study:
         tables = sample_summary(study)

@@ -4,11 +4,11 @@ import click
 
 from annotator.cli.options import OneOf, output_option, study_argument
 from annotator.cli.output import note, progress_bar
-from core.records.wording import listed
-from core.reporting.figures import FigureSize
+from core.base.wording import listed
+from core.coding.standards.publishing import Publishing
+from core.exporting import Contents, ExportOptions, export, is_figure
 from core.study.file import Study
-from core.workflows.annotation.publishing import Publishing
-from core.workflows.exporting import Contents, ExportOptions, export, is_figure
+from core.tables.figures import FigureSize
 
 
 @click.command()

@@ -5,8 +5,8 @@ import click
 
 from annotator.cli.options import PATH, json_option, study_argument
 from annotator.cli.output import print_json, print_rows, progress_bar
+from core.coding.rounds.feedback import write_feedback
 from core.study.file import Study
-from core.workflows.annotation.feedback import write_feedback
 
 
 @click.command()

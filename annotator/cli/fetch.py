@@ -2,12 +2,7 @@ import click
 
 from annotator.cli.options import json_option
 from annotator.cli.output import print_json, progress_bar
-from core.workflows.corpus.fetching import (
-    fetch_convote,
-    fetch_encoder,
-    fetch_legislators,
-    fetch_wordnet,
-)
+from core.downloading import fetch_convote, fetch_encoder, fetch_legislators, fetch_wordnet
 
 FETCHES = {
     "convote": fetch_convote,

@@ -11,20 +11,15 @@ from annotator.cli.options import (
     study_argument,
 )
 from annotator.cli.output import note, print_json, print_table
-from core.annotation.splits import Splits
-from core.records.judgments import Standard
-from core.records.labels import Level
-from core.records.wording import SAMPLE_NOTICE
-from core.reporting.standard_tables import (
-    about_omissions,
-    about_rulings,
-    shares_table,
-    standards_table,
-)
+from core.base.wording import SAMPLE_NOTICE
+from core.coding.codebook.labels import Level
+from core.coding.judgments import Standard
+from core.coding.standards.gold import about_omissions, about_rulings, shares_table, standards_table
+from core.coding.standards.publishing import Publishing, about_withheld, gold_records
+from core.coding.standards.settling import default_standard, study_standards
+from core.coding.standards.splits import Splits
+from core.exporting import publish_standard
 from core.study.file import Study
-from core.workflows.annotation.datasheet import publish_standard
-from core.workflows.annotation.gold import default_standard, study_standards
-from core.workflows.annotation.publishing import Publishing, about_withheld, gold_records
 
 
 @click.command()

@@ -4,10 +4,9 @@ import click
 
 from annotator.cli.options import json_option, study_argument
 from annotator.cli.output import print_json, print_rows
-from core.records.history import HistoryEntry
-from core.reporting.history import file_names, what_it_did, when
+from core.status import history
 from core.study.file import Study
-from core.workflows.history import history
+from core.study.history import HistoryEntry, file_names, what_it_did, when
 
 
 @click.command()

@@ -16,11 +16,11 @@ from annotator.cli.options import (
     study_argument,
 )
 from annotator.cli.output import note, print_json, progress_bar
-from core.records.import_results import Doubt, Imported
-from core.records.imports import DateOrder, FileOptions, ImportSettings
-from core.study.file import Study
-from core.workflows.corpus.importing import import_files
-from core.workflows.studies import open_or_create
+from core.corpus.imports import Doubt, Imported, ImportSettings
+from core.importing import import_files
+from core.studies import create_study, open_or_create
+from core.tables.dates import DateOrder
+from core.tables.input_files import FileOptions
 
 ADVICE = {
     Doubt.TYPE: "To name a type, import again with --map, as in --map Op-Ed=editorial.",
@@ -81,7 +81,7 @@ def command(
     )
     with progress_bar() as progress:
         if dry_run:
-            with TemporaryDirectory() as folder, Study.create(Path(folder) / "trial") as study:
+            with TemporaryDirectory() as folder, create_study(Path(folder) / "trial") as study:
                 imported = import_files(study, paths, settings, progress=progress)
         else:
             with open_or_create(study_path) as study:

@@ -4,15 +4,10 @@ import click
 
 from annotator.cli.options import PATH, json_option, output_option, study_argument
 from annotator.cli.output import note, print_json, print_rows
-from core.exchange.answer_key_table import key_rows
+from core.coding.codebook.editing import study_codebook
+from core.coding.rounds.answer_keys import answer_key, import_key, key_rows, practice_round
+from core.exporting import export_key
 from core.study.file import Study
-from core.workflows.annotation.answer_keys import (
-    answer_key,
-    export_key,
-    import_key,
-    practice_round,
-)
-from core.workflows.annotation.codebook import study_codebook
 
 
 @click.command()

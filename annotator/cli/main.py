@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from core.records.errors import Refusal
+from core.base.errors import Refusal
 
 # In the order of the work. The summaries are here so that --help need not import the verbs.
 VERBS = {

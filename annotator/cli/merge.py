@@ -16,11 +16,11 @@ from annotator.cli.options import (
     study_argument,
 )
 from annotator.cli.output import note, print_json, print_rows, progress_bar
-from core.records.imports import FileOptions
-from core.records.merges import Merged
-from core.workflows.annotation.merge_settings import MergeSettings, ReadingOptions
-from core.workflows.annotation.merging import merge_files
-from core.workflows.studies import open_or_create, open_or_pretend
+from core.coding.merging.merges import Merged, MergeSettings
+from core.coding.merging.rows import ReadingOptions
+from core.merging import merge_files
+from core.studies import open_or_create, open_or_pretend
+from core.tables.input_files import FileOptions
 
 
 @click.command()
@@ -87,7 +87,7 @@ def command(
 
 
 def _preview(path: Path, paths: Sequence[Path], settings: MergeSettings, as_json: bool) -> None:
-    from core.workflows.annotation.merge_preview import figure_rows, preview_merge
+    from core.merging import figure_rows, preview_merge
 
     with open_or_pretend(path) as study, progress_bar() as progress:
         preview = preview_merge(study, paths, settings, progress=progress)

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from annotator.cli.options import PATH, OneOf
-from core.opinion.settings import DEFAULTS, Settings, WordClasses
+from core.models.settings import DEFAULTS, Settings, WordClasses
 
 bill_words_option = click.option(
     "--bill-word",

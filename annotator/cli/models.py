@@ -13,10 +13,10 @@ from annotator.cli.options import (
     study_argument,
 )
 from annotator.cli.output import note, print_json, print_rows, progress_bar
-from core.records.imports import FileOptions
-from core.records.models import SawLabels
+from core.models.listing import UNITS, list_models, remove_model
+from core.models.runs import SawLabels
 from core.study.file import Study
-from core.workflows.models.listing import UNITS, list_models, remove_model
+from core.tables.input_files import FileOptions
 
 LISTED_ROWS = 20
 _TASKS = {unit: task for task, unit in UNITS.items()}
@@ -95,7 +95,7 @@ def add(
     `confidence`, or a column of probabilities for each label. For speakers it has `debate`,
     `speaker`, and either `probability` of support or `score` in log-odds.
     """
-    from core.workflows.models.adding import TableSettings, add_model
+    from core.own_models import TableSettings, add_model
 
     options = FileOptions(encoding=encoding, sheet=sheet)
     settings = TableSettings(_TASKS.get(unit or ""), labels, columns, options)

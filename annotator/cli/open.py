@@ -4,7 +4,7 @@ import click
 
 from annotator.cli.options import PATH
 from annotator.window import launch
-from core.records.errors import Refusal
+from core.base.errors import Refusal
 
 
 @click.command()

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from core.records.labels import Level
+from core.coding.codebook.labels import Level
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
@@ -16,6 +16,28 @@ PATH = click.Path(path_type=Path, readable=False)
 
 study_argument = click.argument("study_path", metavar="STUDY", type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+encoding_option = click.option(
+    "--encoding", default="", metavar="NAME", help="The files' encoding, if it is misjudged."
+)
+sheet_option = click.option(
+    "--sheet", default="", metavar="NAME", help="Read only this sheet of a workbook."
+)
+person_option = click.option(
+    "--person",
+    "people",
+    metavar="NAME",
+    multiple=True,
+    help="This name in the files is a person's, although it sounds like a model's.",
+)
+evaluator_column_option = click.option(
+    "--evaluator-column",
+    "evaluator_columns",
+    metavar="NAME",
+    multiple=True,
+    help="In a wide table, read this column as an evaluator, and no column that is not named.",
+)
+
+QUERY_HELP = """An example of a QUERY: `immigra* OR "border wall" -mexico`"""
 
 
 class OneOf(click.Choice[StrEnum]):
@@ -52,26 +74,35 @@ def pairs_option(flag: str, name: str, metavar: str, help: str) -> Callable[[Dec
 column_option = pairs_option(
     "--column", "columns", "OURS=THEIRS", "Name a column, as in text=Inhalt."
 )
-encoding_option = click.option(
-    "--encoding", default="", metavar="NAME", help="The files' encoding, if it is misjudged."
-)
-sheet_option = click.option(
-    "--sheet", default="", metavar="NAME", help="Read only this sheet of a workbook."
-)
-person_option = click.option(
-    "--person",
-    "people",
-    metavar="NAME",
-    multiple=True,
-    help="This name in the files is a person's, although it sounds like a model's.",
-)
-evaluator_column_option = click.option(
-    "--evaluator-column",
-    "evaluator_columns",
-    metavar="NAME",
-    multiple=True,
-    help="In a wide table, read this column as an evaluator, and no column that is not named.",
-)
 labels_option = pairs_option(
     "--map", "labels", "THEIRS=OURS", "Rename a label, as in OBJ=fact, or leave it out: OBJ=-."
 )
+
+
+def _pairs(_: click.Context, __: click.Parameter, typed: Sequence[str]) -> list[tuple[str, str]]:
+    pairs = [each.partition("=") for each in typed]
+    for column, equals, value in pairs:
+        if not (column.strip() and equals):
+            raise click.BadParameter(
+                f"{column + equals + value!r} is not of the form COLUMN=VALUE."
+            )
+    return [(column.strip(), value.strip()) for column, _equals, value in pairs]
+
+
+def slice_options(command: Decorated) -> Decorated:
+    """Add --where, --from and --to, as the `filters`, `since` and `until` of `typed_slice`."""
+    where = click.option(
+        "--where",
+        "filters",
+        metavar="COLUMN=VALUE",
+        multiple=True,
+        callback=_pairs,
+        help="Keep documents with this value, as in type=letter. Repeat it to allow several.",
+    )
+    since = click.option(
+        "--from", "since", metavar="DATE", default="", help="The first year, month or day to keep."
+    )
+    until = click.option(
+        "--to", "until", metavar="DATE", default="", help="The last year, month or day to keep."
+    )
+    return where(since(until(command)))

@@ -5,12 +5,15 @@ import os
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict
 
 import click
 
-from core.records.estimates import Estimate, Unit
-from core.records.progress import Progress, silent
-from core.reporting.tables import Row, Table
+from core.base.progress import Progress, silent
+from core.base.wording import counted
+from core.coding.rounds.protocol import Round
+from core.statistics.estimates import Estimate, Unit
+from core.tables.results import Row, Table
 
 UNWRAPPED = 10_000  # columns; in a pipe or a file, a row stays on one line
 
@@ -99,3 +102,37 @@ def progress_bar() -> Iterator[Progress]:
             bar.update(task, description=stage, completed=done)
 
         yield draw
+
+
+def print_round(round: Round) -> None:
+    traits = {"practice": round.protocol.is_practice, "closed": round.is_closed}
+    state = "".join(f" ({trait})" for trait, applies in traits.items() if applies)
+    click.echo(
+        f"Round {round.number}{state}: {counted(round.sentences, 'sentence')} in "
+        f"{counted(len(round.blocks), 'block')}, {round.shared:,} of them shared.\n"
+    )
+    rows = (
+        [
+            it.evaluator + " (left)" * it.has_left + " (excluded)" * it.is_excluded,
+            it.size,
+            it.labelled,
+            it.flagged,
+            it.remaining,
+        ]
+        for it in round.blocks
+    )
+    print_rows(
+        ["Evaluator", "Sentences", "Labelled", "Flagged", "To do"], rows, numeric=range(1, 5)
+    )
+
+
+def round_as_json(round: Round) -> dict[str, object]:
+    return {
+        "round": round.number,
+        "is_closed": round.is_closed,
+        "protocol": asdict(round.protocol),
+        "sentences": round.sentences,
+        "shared": round.shared,
+        "dropped": round.dropped,
+        "blocks": [asdict(block) for block in round.blocks],
+    }

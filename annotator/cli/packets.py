@@ -5,8 +5,9 @@ import click
 
 from annotator.cli.options import PATH, OneOf, json_option, study_argument
 from annotator.cli.output import note, print_json, print_rows, progress_bar
+from core.coding.packets.formats import PacketFormat
+from core.coding.packets.sending import write_packets
 from core.study.file import Study
-from core.workflows.annotation.packets import PacketFormat, write_packets
 
 
 @click.command()

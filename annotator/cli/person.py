@@ -5,9 +5,9 @@ import click
 
 from annotator.cli.options import json_option, study_argument
 from annotator.cli.output import print_json, print_rows
-from core.records.people import PersonEdit
+from core.debates.editing import edit_person, find_person, person_card
+from core.debates.people import PersonEdit
 from core.study.file import Study
-from core.workflows.corpus.people import edit_person, find_person, person_card
 
 
 @click.command()

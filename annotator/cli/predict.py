@@ -6,14 +6,14 @@ import click
 from annotator.cli.model_options import bill_words_option, settings_options
 from annotator.cli.options import json_option, study_argument
 from annotator.cli.output import note, print_json, progress_bar
-from core.opinion.models.registry import specs
-from core.opinion.settings import Settings
-from core.records.models import Task
-from core.records.opinions import OpinionRun
-from core.records.wording import counted
-from core.stance.registry import DEFAULT_STANCE_MODEL, STANCE_MODELS
+from core.base.wording import counted
+from core.debates.predicting import set_bill_words
+from core.debates.stance.registry import DEFAULT_STANCE_MODEL, STANCE_MODELS
+from core.models.predictions import OpinionRun
+from core.models.registry import specs
+from core.models.runs import Task
+from core.models.settings import Settings
 from core.study.file import Study
-from core.workflows.stance.settings import set_bill_words
 
 SENTENCE_MODELS = [spec.name for spec in specs(Task.SENTENCES)]
 
@@ -48,9 +48,9 @@ def command(
     as_json: bool,
 ) -> None:
     """Label every sentence, article and speaker. Your own labels are not changed."""
-    from core.workflows.opinion.continuing import predict_rest
-    from core.workflows.opinion.latest_run import run_progress
-    from core.workflows.predicting import predict
+    from core.models.listing import run_progress
+    from core.models.predicting import predict_rest
+    from core.predicting import predict
 
     with Study(study_path) as study, progress_bar() as progress:
         if bill_words:

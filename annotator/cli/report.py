@@ -15,7 +15,7 @@ from core.study.file import Study
 @epsilon_option
 def command(study_path: Path, output: Path, pseudonyms: bool, epsilon: float) -> None:
     """Write the protocol, agreement, standards and results as one HTML file."""
-    from core.workflows.report import write_report
+    from core.exporting import write_report
 
     with Study(study_path) as study:
         write_report(study, output, pseudonyms, epsilon)

@@ -3,18 +3,12 @@ from typing import Any
 
 import click
 
-from annotator.cli.options import json_option, study_argument
+from annotator.cli.options import QUERY_HELP, json_option, slice_options, study_argument
 from annotator.cli.output import note, print_json, print_rows
-from annotator.cli.slice_options import QUERY_HELP, slice_options
-from core.records.slices import ListedDocument
-from core.records.wording import counted
+from core.base.wording import counted
+from core.corpus.searching import SearchResult, describe_documents, search_corpus, typed_slice
+from core.corpus.slices import ListedDocument
 from core.study.file import Study
-from core.workflows.corpus.searching import (
-    SearchResult,
-    describe_documents,
-    search_corpus,
-    typed_slice,
-)
 
 PRINTED = 20
 

@@ -4,14 +4,13 @@ import click
 
 from annotator.cli.options import json_option, level_option, study_argument
 from annotator.cli.output import note, print_json
-from core.annotation.selections import Judged, Unsettled
-from core.records.codebook import Codebook
-from core.records.labels import Level
-from core.records.rulings import Ruling
-from core.records.wording import counted
+from core.base.wording import counted
+from core.coding.codebook.editing import study_codebook
+from core.coding.codebook.labels import Codebook, Level
+from core.coding.judgments import Ruling
+from core.coding.standards.selections import Judged, Unsettled
+from core.coding.standards.settling import SentenceToRule, rule, ruling_list
 from core.study.file import Study
-from core.workflows.annotation.adjudication import SentenceToRule, rule, ruling_list
-from core.workflows.annotation.codebook import study_codebook
 
 
 @click.command()

@@ -3,15 +3,19 @@ from typing import Any
 
 import click
 
-from annotator.cli.options import json_option, output_option, study_argument
-from annotator.cli.output import note, print_json, print_table
-from annotator.cli.rounds import print_round, round_as_json
-from annotator.cli.slice_options import QUERY_HELP, slice_options
-from core.records.shares import NO_MODEL, GroupShare, ShareQuestion, Shares
-from core.reporting.shares import cautions, methods_sentence, quantity, shares_table
+from annotator.cli.options import (
+    QUERY_HELP,
+    json_option,
+    output_option,
+    slice_options,
+    study_argument,
+)
+from annotator.cli.output import note, print_json, print_round, print_table, round_as_json
+from core.corpus.searching import typed_slice
+from core.findings.estimating import draw_missing_round, set_reported
+from core.findings.share_wording import cautions, methods_sentence, quantity, shares_table
+from core.findings.shares import NO_MODEL, GroupShare, ShareQuestion, Shares
 from core.study.file import Study
-from core.workflows.corpus.searching import typed_slice
-from core.workflows.corpus.share_choices import draw_missing_round, set_reported
 
 
 @click.command(epilog=QUERY_HELP)
@@ -63,7 +67,7 @@ def command(
     **conditions: Any,
 ) -> None:
     """Estimate the share of a label from the blind judgments, with its 95% interval."""
-    from core.workflows.corpus.shares import estimate_shares  # NumPy and SciPy are slow to load
+    from core.findings.group_shares import estimate_shares  # NumPy and SciPy are slow to load
 
     if evaluators and not draw:
         raise click.UsageError("--evaluator goes with --draw.")
@@ -71,7 +75,7 @@ def command(
     with Study(study_path) as study:
         shares = estimate_shares(study, question)
         if output:
-            from core.workflows.corpus.share_outputs import export_shares
+            from core.exporting import export_shares
 
             note(export_shares(study, shares, output))
         if is_reported is not None:

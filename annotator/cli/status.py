@@ -3,11 +3,10 @@ from pathlib import Path
 import click
 
 from annotator.cli.options import json_option, study_argument
-from annotator.cli.output import print_json
-from annotator.cli.rounds import print_round
-from core.records.wording import SAMPLE_NOTICE, counted
+from annotator.cli.output import print_json, print_round
+from core.base.wording import SAMPLE_NOTICE, counted
+from core.status import Status, status
 from core.study.file import Study
-from core.workflows.status import Status, status
 
 
 @click.command()

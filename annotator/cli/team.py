@@ -5,16 +5,15 @@ from pathlib import Path
 import click
 
 from annotator.cli.options import PATH, json_option, study_argument
-from annotator.cli.output import note, print_json, print_rows
-from annotator.cli.rounds import print_round, round_as_json
-from core.records.rounds import Recoding
-from core.records.wording import counted, listed
+from annotator.cli.output import note, print_json, print_round, print_rows, round_as_json
+from core.base.wording import counted, listed
+from core.coding.codebook.guidelines import guidelines as study_guidelines
+from core.coding.codebook.guidelines import load_guidelines
+from core.coding.rounds import team
+from core.coding.rounds.drawing import discard_round
+from core.coding.rounds.protocol import Recoding
+from core.coding.rounds.second_coding import recode as recode_sentences
 from core.study.file import Study
-from core.workflows.annotation import team
-from core.workflows.annotation.blocks import discard_round
-from core.workflows.annotation.guidelines import guidelines as study_guidelines
-from core.workflows.annotation.guidelines import load_guidelines
-from core.workflows.annotation.second_coding import recode as recode_sentences
 
 round_argument = click.argument("number", metavar="ROUND", type=int)
 

@@ -5,8 +5,8 @@ import click
 from annotator.cli.history import entry_json
 from annotator.cli.options import json_option, study_argument
 from annotator.cli.output import print_json, progress_bar
-from core.reporting.history import effects, title
 from core.study.file import Study
+from core.study.history import effects, title
 
 
 @click.command()
@@ -20,7 +20,7 @@ def command(study_path: Path, number: int | None, dry_run: bool, as_json: bool) 
     A merge's judgments are withdrawn. An import's documents are removed, unless work depends on
     them. The files can then be merged or imported again.
     """
-    from core.workflows.undoing import preview_undo, undo
+    from core.undoing import preview_undo, undo
 
     with Study(study_path, read_only=dry_run) as study, progress_bar() as progress:
         undone = (preview_undo if dry_run else undo)(study, number, progress=progress)

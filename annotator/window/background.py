@@ -6,13 +6,14 @@ from PySide6.QtCore import QObject, Signal
 
 from annotator.window.job_messages import Done, Outcome, Request
 from annotator.window.runner import Runner
+from core.base.imports import on_first_use
+from core.models.listing import run_progress
 from core.study.file import Study
-from core.system.imports import on_first_use
-from core.workflows.opinion.latest_run import run_progress
 
 with on_first_use():
     from annotator.window import jobs
-    from core.workflows.opinion import continuing
+    from core.models import predicting
+
 
 MOST_PREFERRED = 200
 _ROWS_ON_SCREEN = 30
@@ -76,8 +77,8 @@ class BackgroundRun(QObject):
         elif not self._runner.is_busy:
             self._worker = self._worker or jobs.Worker(self)
             if not self._worker.is_busy:
-                request = Request(continuing.predict_more, self._study.path, (self._preferred,))
-                self._worker.ask(continuing.predict_more, request, self._take)
+                request = Request(predicting.predict_more, self._study.path, (self._preferred,))
+                self._worker.ask(predicting.predict_more, request, self._take)
         self.moved.emit()
 
     def _take(self, outcome: Outcome) -> None:

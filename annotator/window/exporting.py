@@ -1,11 +1,23 @@
-"""Choosing a part of the study, and the file to export it to."""
+"""Asking what to export or publish, and where to write it."""
 
-from PySide6.QtWidgets import QWidget
+from dataclasses import replace
+from pathlib import Path
 
-from annotator.window.agreement.exports import save_judgments
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QSpinBox, QWidget
+
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
-from core.workflows.exporting import Contents, export
+from annotator.window.widgets.basics import STRETCH, choice, column, holder, label, row
+from core.base.wording import counted
+from core.coding.agreement.figures import DEFAULT_EPSILON
+from core.coding.agreement.wording import level_names
+from core.coding.codebook.labels import Level
+from core.coding.judgments import Standard
+from core.coding.standards.gold import DEFINITIONS, STANDARD_NAMES, Standards, about_omissions
+from core.coding.standards.publishing import Publishing, own_columns
+from core.coding.standards.splits import Splits
+from core.exporting import Contents, export, publish_standard
 
 DESCRIPTIONS = {
     Contents.SENTENCES: "Sentences: all of them, with ids, labels and any predictions",
@@ -17,6 +29,12 @@ DESCRIPTIONS = {
     Contents.LEXICON: "Lexicon: the orientation of each word",
     Contents.GRAPH: "Graph of the debates, as GraphML",
 }
+
+PSEUDONYMS = "Replace evaluators' names with pseudonyms"
+NO_TEXT = "Replace the text with document ids, offsets and hashes"
+SPLITS = "Split into train, dev and test"
+WIDE = "Add a column for each evaluator"
+DATASHEET = "Write a datasheet beside it"
 
 
 def choose_export(session: Session, parent: QWidget) -> None:
@@ -37,3 +55,131 @@ def save_contents(session: Session, parent: QWidget, contents: Contents) -> None
     name = f"{session.study.path.stem}-{contents}"
     if path := dialogs.file_to_save(parent, f"Export the {contents}", name, filters):
         session.run("Exporting", export, contents, path, on_done=session.notify)
+
+
+class _Privacy(QWidget):
+    """What a published file leaves out."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._pseudonyms, self._no_text = QCheckBox(PSEUDONYMS), QCheckBox(NO_TEXT)
+        self._kept = QListWidget()
+        self._kept.setEnabled(False)
+        self._kept.setAccessibleName("Imported columns to keep")
+        for name in own_columns(session.study):
+            QListWidgetItem(name, self._kept).setCheckState(Qt.CheckState.Unchecked)
+        self._kept.setFixedHeight(min(self._kept.count(), 5) * self._kept.sizeHintForRow(0) + 8)
+        but = ", except those ticked below" * bool(self._kept.count())
+        about = f"Either one also leaves out notes, reasons, titles and your own columns{but}."
+        self.setLayout(
+            column(
+                label("For publishing", "heading"),
+                self._pseudonyms,
+                self._no_text,
+                label(about, "small", wrap=True),
+                self._kept,
+            )
+        )
+        self._kept.setVisible(bool(but))
+        for box in (self._pseudonyms, self._no_text):
+            box.toggled.connect(lambda: self._kept.setEnabled(not self.chosen().keeps_free_text))
+
+    def chosen(self) -> Publishing:
+        items = map(self._kept.item, range(self._kept.count()))
+        kept = tuple(it.text() for it in items if it.checkState() == Qt.CheckState.Checked)
+        return Publishing(self._pseudonyms.isChecked(), self._no_text.isChecked(), kept)
+
+
+def save_standard(
+    session: Session, parent: QWidget, held: Standards, standard: Standard, level: Level
+) -> None:
+    title = "Export a standard"
+    standards = choice("Standard", ((name, each) for each, name in STANDARD_NAMES.items()))
+    standards.setCurrentIndex(standards.findData(standard))
+    levels = choice("Level", ((name, each) for each, name in level_names(held.codebook).items()))
+    levels.setCurrentIndex(levels.findData(level))
+    levels.setEnabled(levels.count() > 1)
+    definition, omission = label(wrap=True), label(role="warning", wrap=True)
+
+    def chosen() -> tuple[Standard, Level]:
+        return Standard(standards.currentData()), Level(levels.currentData())
+
+    def describe() -> None:
+        standard, level = chosen()
+        size = counted(held.size(standard, level), "sentence")
+        definition.setText(f"{DEFINITIONS[standard]} It holds {size}.")
+        omission.setText(about_omissions(held, standard, level))
+        omission.setHidden(not omission.text())
+        QTimer.singleShot(0, contents, lambda: contents.window().adjustSize())  # once laid out
+
+    contents = holder(column(row(standards, levels), definition, omission))
+    describe()
+    standards.currentIndexChanged.connect(describe)
+    levels.currentIndexChanged.connect(describe)
+    split, wide, datasheet = QCheckBox(SPLITS), QCheckBox(WIDE), QCheckBox(DATASHEET)
+    percentages, seed = QLineEdit("80/10/10"), QSpinBox(maximum=2**31 - 1)
+    for field, name in ((percentages, "Percentages"), (seed, "Seed")):
+        field.setAccessibleName(name)
+        field.setFixedWidth(84)
+        field.setEnabled(False)
+        split.toggled.connect(field.setEnabled)
+    privacy = _Privacy(session)
+    splitting = row(split, percentages, label("Seed"), seed, STRETCH)
+    if not dialogs.form(parent, title, "Export…", contents, splitting, wide, datasheet, privacy):
+        return
+    standard, level = chosen()
+    has_sheet = datasheet.isChecked()
+    with session.guard():
+        splits = Splits.parse(percentages.text(), seed.value()) if split.isChecked() else None
+        publishing = replace(privacy.chosen(), is_wide=wide.isChecked(), splits=splits)
+        name = f"{session.study.path.stem}-standard-{standard}-{level}"
+        if path := dialogs.file_to_save(parent, title, name):
+            sheet = _datasheet_path(parent, path) if has_sheet else None
+            choices = path, sheet, standard, level, publishing
+            session.run(title, publish_standard, *choices, on_done=session.notify)
+
+
+def _datasheet_path(parent: QWidget, table: Path) -> Path | None:
+    """Where the datasheet goes. Ask before replacing one, since the user may have edited it."""
+    path = table.with_name(f"{table.stem}-datasheet.md")
+    question = f"Replace {path.name}?", "If not, only the table is written.", "Replace"
+    return path if not path.exists() or dialogs.confirm(parent, *question) else None
+
+
+def save_judgments(session: Session, parent: QWidget, round: int | None) -> None:
+    from core.exporting import Contents, ExportOptions, export  # slow to import
+
+    title = "Export the judgments"
+    which = "that counts" if round is None else f"of round {round}"
+    privacy = _Privacy(session)
+    if not dialogs.form(
+        parent, title, "Export…", label(f"A row for each judgment {which}."), privacy
+    ):
+        return
+    options = ExportOptions(publishing=privacy.chosen(), round=round)
+    name = f"{session.study.path.stem}-judgments" + f"-round-{round}" * (round is not None)
+    if path := dialogs.file_to_save(parent, title, name):
+        session.run(title, export, Contents.JUDGMENTS, path, options, on_done=session.notify)
+
+
+def save_report(session: Session, parent: QWidget, epsilon: float = DEFAULT_EPSILON) -> None:
+    from core.exporting import write_report  # slow to import
+
+    title = "Save the report"
+    pseudonyms = QCheckBox(PSEUDONYMS)
+    contents = (
+        "One web page with the protocol, agreement, standards, results and a methods paragraph."
+    )
+    if not dialogs.form(parent, title, "Save…", label(contents, wrap=True), pseudonyms):
+        return
+    hides_names = pseudonyms.isChecked()
+    name = f"{session.study.path.stem}-report"
+    if path := dialogs.file_to_save(parent, title, name, "Web page (*.html)"):
+        session.run(
+            "Writing the report",
+            write_report,
+            path,
+            hides_names,
+            epsilon,
+            on_done=lambda _: session.notify(f"Wrote the report to {path}."),
+        )

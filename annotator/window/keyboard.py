@@ -1,4 +1,4 @@
-"""Keys that label alike on every keyboard: digits go by position, and a held key counts once."""
+"""Keys that act alike on every keyboard, count once when held, and stay plain typing in a field."""
 
 import sys
 
@@ -13,6 +13,8 @@ _NUMBER_ROW = (11, 2, 3, 4, 5, 6, 7, 8, 9, 10)
 _KEYPAD = (82, 79, 80, 81, 75, 76, 77, 71, 72, 73)
 _LINUX_OFFSET = 8
 _MAC_NUMBER_ROW = (29, 18, 19, 20, 21, 23, 22, 26, 28, 25)
+
+_COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 
 
 def watch_keys(window: QWidget) -> None:
@@ -84,3 +86,22 @@ def _is_being_typed(digit: str) -> bool:
 def _is_in_use(action: QAction) -> bool:
     """Whether an action is enabled and attached. Those of a replaced menu linger unattached."""
     return action.isEnabled() and bool(action.associatedObjects())
+
+
+class KeepTyping(QObject):
+    """Inside the widget, letters, digits and Backspace run no command."""
+
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__(widget)
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        is_typing = (
+            event.type() is QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and (event.text().isalnum() or event.key() == Qt.Key.Key_Backspace)
+            and not event.modifiers() & _COMMAND_KEYS
+        )
+        if is_typing:
+            event.accept()
+        return is_typing

@@ -13,12 +13,12 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from core.records.errors import Refusal
-from core.system.files import exporting
-from core.system.home import home
+from core.base.errors import Refusal
+from core.base.files import exporting, home
 
 if TYPE_CHECKING:
     from annotator.window.shell import Shell
+
 
 # What Qt loads on Linux and does not ship, with the Debian or Ubuntu package of each.
 QT_LIBRARIES = {

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtWidgets import QSplitter
 
-from core.system.home import home
+from core.base.files import home
 
 MOST_RECENT_FILES = 8
 

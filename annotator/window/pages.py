@@ -1,4 +1,4 @@
-"""A study's six pages, in the order of the work. Each is imported on its first visit."""
+"""What the shell expects of a page, and a study's six pages, each imported on its first visit."""
 
 from importlib import import_module
 
@@ -7,14 +7,41 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from annotator.window.commands import FILE, VIEW, Command, without_clashes
 from annotator.window.messages import BackgroundStatus
-from annotator.window.page import Page
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, column, holder, label, row
-from core.records.rounds import Protocol
-from core.records.wording import SAMPLE_NOTICE
-from core.reporting.tables import ErrorsLink
+from core.base.wording import SAMPLE_NOTICE
+from core.coding.rounds.protocol import Protocol
+from core.models.runs import ErrorsLink
 
 PAGES = ("study", "corpus", "label", "agreement", "review", "results")
+
+
+class Page(QWidget):
+    """One page of a study. `refresh` follows the constructor, which need not load anything."""
+
+    commands_changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+
+    def refresh(self) -> None:
+        """Show the study as it now is, keeping the user's place.
+
+        Called when the page comes into view after any write, and while it is on view after
+        a job, a write from outside or a change of theme. After its own writes it is up to the page.
+        """
+        raise NotImplementedError
+
+    def commands(self) -> list[Command]:
+        """The page's commands, which are in the menus while it is on view."""
+        return []
+
+    def plan_round(self, protocol: Protocol) -> None:
+        raise NotImplementedError
+
+    def show_errors(self, errors: ErrorsLink) -> None:
+        raise NotImplementedError
 
 
 class StudyView(QWidget):

@@ -10,12 +10,13 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from annotator.window.job_messages import Crashed, Done, Outcome, Refused, Request, Step
-from core.records.errors import Refusal
-from core.system.home import home
-from core.system.imports import on_first_use
+from core.base.errors import Refusal
+from core.base.files import home
+from core.base.imports import on_first_use
 
 with on_first_use():
     from annotator.window import jobs
+
 
 logger = logging.getLogger(__name__)
 

@@ -9,14 +9,14 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from annotator.window.background import BackgroundRun
 from annotator.window.job_messages import Request
 from annotator.window.runner import OnDone, Runner
-from core.records.models import Task
-from core.records.rounds import Protocol
-from core.reporting.tables import ErrorsLink
+from core.base.imports import on_first_use
+from core.coding.rounds.protocol import Protocol
+from core.models.runs import ErrorsLink, Task
 from core.study.file import Study
-from core.system.imports import on_first_use
 
 with on_first_use():
     from annotator.window import jobs
+
 
 WATCH_MS = 700
 

@@ -1,6 +1,6 @@
 """The main window: it holds the start page, a study or a packet, and the menus."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QKeySequence,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
 
 from annotator.window import memory, theme
 from annotator.window.commands import FILE, HELP, VIEW, Command, fill_menu_bar
@@ -23,20 +23,23 @@ from annotator.window.messages import Banner, StatusBar
 from annotator.window.pages import PAGES, StudyView
 from annotator.window.runner import Runner
 from annotator.window.session import Session
-from annotator.window.widgets.basics import column, holder
+from annotator.window.widgets.basics import STRETCH, button, column, holder, row
+from annotator.window.widgets.record_table import Field, RecordTable
+from core.base.files import is_database
+from core.base.imports import on_first_use
+from core.coding.packets.recognising import is_evaluators_work, is_packet
+from core.studies import create_study
 from core.study.file import STUDY_SUFFIX, Study
-from core.system.files import is_database
-from core.system.imports import on_first_use
-from core.workflows.studies import is_evaluators_work, is_packet
 
 with on_first_use():
-    from annotator.window import exporting, help, start
-    from annotator.window.importing import choosing
+    from annotator.window import exporting, start
+    from annotator.window.importing import dialog as choosing
     from annotator.window.label import view as label_view
-    from annotator.window.study import exchange
+    from annotator.window.study import packets
     from annotator.window.widgets import dialogs
-    from core.workflows import demo
-    from core.workflows.annotation import labelling
+    from core import sample
+    from core.coding.rounds import labelling
+
 
 FIRST_SIZE = QSize(1280, 720)
 TALLEST_FRAME = 40
@@ -124,7 +127,7 @@ class Shell(QMainWindow):
                     lambda: choosing.import_legislators(session, self),
                 ),
                 Command(
-                    FILE, "List Reprints and Repeats…", lambda: choosing.list_copies(session, self)
+                    FILE, "List Reprints and Repeats…", lambda: choosing.show_copies(session, self)
                 ),
                 Command(
                     FILE,
@@ -150,7 +153,7 @@ class Shell(QMainWindow):
                 starts_group=True,
             ),
             Command(VIEW, "Follow the System's Theme", lambda: self._choose_theme(None)),
-            Command(HELP, "&Keys", lambda: help.show_keys(self, self.commands()), "F1"),
+            Command(HELP, "&Keys", lambda: show_keys(self, self.commands()), "F1"),
             Command(HELP, "&Version", self._say_version),
         ]
 
@@ -171,7 +174,7 @@ class Shell(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         if isinstance(self.view, StudyView) and all(map(is_evaluators_work, paths)):
-            exchange.merge(self.view.session, self, paths)
+            packets.merge(self.view.session, self, paths)
         elif is_database(paths[0]):
             self._open_guarded(paths[0])
         else:
@@ -247,12 +250,12 @@ class Shell(QMainWindow):
     def _new_study(self) -> None:
         if path := dialogs.file_to_save(self, "New study", "study", STUDY_FILES):
             with self.runner.guard():
-                Study.create(path).close()
+                create_study(path).close()
                 self._open_guarded(path)
 
     def _open_sample(self) -> None:
-        path = demo.sample_path()
-        request = Request(demo.build_sample, None, (path,), with_progress=True)
+        path = sample.sample_path()
+        request = Request(sample.build_sample, None, (path,), with_progress=True)
         self.runner.start(
             "Building the sample", request, lambda _: self._open_guarded(path, "review")
         )
@@ -282,3 +285,25 @@ class Shell(QMainWindow):
 
     def _show_wanted_theme(self) -> None:
         self.set_dark(theme.dark_is_wanted())
+
+
+def show_keys(parent: QWidget, commands: Iterable[Command]) -> None:
+    table = RecordTable[Command](
+        "Keys",
+        [
+            Field("Menu", lambda command: command.menu.replace("&", "")),
+            Field("Command", lambda command: command.text.replace("&", ""), stretch=True),
+            Field("Key", _key),
+        ],
+    )
+    table.show_records(sorted(filter(_key, commands), key=lambda command: command.menu))
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Keys on this page")
+    dialog.setLayout(column(table, row(STRETCH, button("Close", dialog.accept)), margin=12))
+    dialog.resize(560, 560)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
+def _key(command: Command) -> str:
+    return QKeySequence(command.shortcut).toString(QKeySequence.SequenceFormat.NativeText)

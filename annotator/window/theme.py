@@ -10,10 +10,9 @@ from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 from annotator.window.memory import chosen_darkness
-from core.records.debates import Side
-from core.records.labels import Coarse, Meaning
-from core.records.palette import DARK, HUES, LIGHT, Colours
-from core.records.palette import SYMBOLS as SYMBOLS
+from core.base.palette import DARK, HUES, LIGHT, Colours
+from core.base.palette import SYMBOLS as SYMBOLS
+from core.coding.codebook.labels import Coarse, Meaning
 
 ICONS = Path(str(files("resources") / "icons"))
 
@@ -26,7 +25,7 @@ def colours() -> Colours:
     return DARK if is_dark() else LIGHT
 
 
-def colour_of(value: Meaning | Coarse | Side, alpha: float = 1.0) -> QColor:
+def colour_of(value: str, alpha: float = 1.0) -> QColor:
     """The colour of a meaning or a side. A low `alpha` gives a tint to put behind text."""
     colour = QColor(HUES[value][is_dark()])
     colour.setAlphaF(alpha)
@@ -37,7 +36,7 @@ def series_colour(index: int) -> QColor:
     """A colour by position, for topics and the lines of plots, which have none of their own."""
     order = (
         Meaning.NEUTRAL,
-        Side.OPPOSE,
+        "oppose",
         Meaning.POSITIVE,
         Meaning.MIXED,
         Coarse.OPINION,

@@ -16,10 +16,10 @@ from annotator.window.job_messages import (
     Step,
     Stopped,
 )
-from core.records.errors import Cancelled, Refusal
-from core.records.progress import Progress
+from core.base.errors import Cancelled, Refusal
+from core.base.processes import end_with_parent
+from core.base.progress import Progress
 from core.study.file import Study
-from core.system.processes import end_with_parent
 
 SECONDS_BETWEEN_STEPS = 0.05
 

@@ -1,1 +1,1 @@
-"""A reader for each input format, and downloads."""
+"""Articles and their sentences: reading them, searching them and finding their copies."""

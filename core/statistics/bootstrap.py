@@ -7,9 +7,13 @@ each kind it drew, and a thousand resamples are one multinomial draw and one mat
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from core.records.estimates import FEWEST_CLUSTERS, Estimate
-from core.statistics.arrays import Floats
+from core.statistics.estimates import FEWEST_CLUSTERS, Estimate
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 
 _CELLS_AT_ONCE = 4_000_000
 _ROUNDING_ERROR = 1e-12

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 
 from scipy.special import betaincinv
 
-from core.records.estimates import Estimate
+from core.statistics.estimates import Estimate
 
 _TAIL = 0.025
 

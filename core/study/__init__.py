@@ -1,1 +1,1 @@
-"""The study and packet files. All SQL is here."""
+"""The study file: opening it, its transactions, its history and its migrations."""

@@ -1,18 +1,11 @@
 """The study file."""
 
-import uuid
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from importlib.resources import files
 from pathlib import Path
-from typing import Self
 
-from core.records.errors import Refusal
-from core.records.presets import DEFAULT_CODEBOOK
-from core.study.codebook import store_codebook
 from core.study.database import Database, Format
 from core.study.wal_keeper import wal_kept
-from core.system.files import replacing
 
 STUDY_SUFFIX = ".aisle"
 
@@ -24,17 +17,9 @@ class Study(Database):
 
     @staticmethod
     def schema() -> str:
-        parts = sorted(files("core.study").joinpath("schema").iterdir(), key=str)
+        """Each subject keeps the SQL of its own tables in its store."""
+        parts = sorted(Path(__file__).parents[1].glob("*/store/*.sql"))
         return "".join(part.read_text(encoding="utf-8") for part in parts)
-
-    @classmethod
-    def create(cls, path: Path) -> Self:
-        if path.exists():
-            raise Refusal(f"{path} already exists. Open it, or choose another name.")
-        with replacing(path) as draft, cls._create(draft) as study, study.transaction():
-            study.set_setting("uid", uuid.uuid4().hex)
-            store_codebook(study, DEFAULT_CODEBOOK)
-        return cls(path)
 
     def wal_kept(self) -> AbstractContextManager[Callable[[], object]]:
         """For a process that shows file dialogs while the study is open."""
@@ -52,6 +37,11 @@ class Study(Database):
 
     def mark_as_sample(self) -> None:
         self.set_setting("sample", "yes")
+
+    def last_id(self, table: str) -> int:
+        """The highest id that a table has ever given, even if that row has since been removed."""
+        highest = self.value(f"SELECT coalesce(max(id), 0) FROM {table}")
+        return max(int(highest), int(self.setting(f"last_id_of_{table}", "0")))
 
     def setting(self, name: str, default: str = "") -> str:
         value = self.value("SELECT value FROM settings WHERE name = ?", [name])

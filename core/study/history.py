@@ -1,85 +1,119 @@
-"""The list of a study's imports and merges."""
+"""The imports and merges that made a study what it is, and what taking one back did, in words."""
 
-import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from pathlib import PureWindowsPath
 
-from core.records.history import EntryKind, HistoryEntry
-from core.study.changed_rows import count_updates, logging_changes
-from core.study.database import now
-from core.study.documents import last_document_id
-from core.study.file import Study
+from core.base.wording import counted, listed
 
 
-def history(study: Study) -> list[HistoryEntry]:
-    return [
-        HistoryEntry(
-            number=row["id"],
-            kind=EntryKind(row["kind"]),
-            files=tuple(json.loads(row["files"])),
-            made_at=row["made_at"],
-            documents=row["documents"],
-            judgments=row["judgments"],
-            updates=row["updates"],
-            is_undone=row["undone_at"] is not None,
-            can_be_undone=bool(row["can_be_undone"]),
-        )
-        for row in study.rows("SELECT * FROM history ORDER BY id")
-    ]
+class EntryKind(StrEnum):
+    IMPORT = "import"
+    MERGE = "merge"
 
 
-@contextmanager
-def recording_import(study: Study, paths: Iterable[Path]) -> Iterator[None]:
-    """A transaction whose writes can be undone later, whichever tables they are in."""
-    with _recording(study, EntryKind.IMPORT, paths) as number:
-        with logging_changes(study, number):
-            yield
-        updates = count_updates(study, number)
-        study.execute("UPDATE history SET updates = ? WHERE id = ?", [updates, number])
+@dataclass(frozen=True, slots=True)
+class HistoryEntry:
+    number: int
+    kind: EntryKind
+    files: tuple[str, ...]
+    made_at: str
+    """Empty for the imports of a format 1 study, which kept no record of them."""
+    documents: int
+    judgments: int
+    updates: int
+    """How many rows about earlier documents, debates and speakers an import wrote."""
+    is_undone: bool
+    can_be_undone: bool
+    """False where a format 1 study does not show what the entry added."""
 
 
-@contextmanager
-def recording_merge(study: Study, paths: Iterable[Path]) -> Iterator[int]:
-    """A transaction that yields the number to which the merge's judgments point."""
-    with _recording(study, EntryKind.MERGE, paths) as number:
-        before = study.value("SELECT id FROM last_judgment")
-        yield number
-        study.execute(
-            """UPDATE history SET judgments = (SELECT count(*) FROM judgments WHERE id > ?)
-               WHERE id = ?""",
-            [before, number],
-        )
+@dataclass(frozen=True, slots=True)
+class Undone:
+    """What taking back an entry did."""
+
+    entry: HistoryEntry
+    documents: int = 0
+    debates: int = 0
+    updates: int = 0
+    judgments: int = 0
+    reinstated: int = 0
+    """Answers that later merges had also brought, and that now count as theirs."""
+    evaluators: tuple[str, ...] = ()
+    """Those who have left the study."""
+    models: tuple[str, ...] = ()
+    """Those that came in with the merge, and have gone with it."""
+    rulings: int = 0
+    """Those that lapsed, because their sentences have no judgment left."""
+    conflicts: int = 0
+    """Answers of later merges that conflict without this one. Each stays as it was decided."""
 
 
-@contextmanager
-def _recording(study: Study, kind: EntryKind, paths: Iterable[Path]) -> Iterator[int]:
-    files = json.dumps([str(path.resolve()) for path in paths])
-    with study.transaction():
-        number = study.insert(
-            "INSERT INTO history (kind, files, made_at) VALUES (?, ?, ?)", [kind, files, now()]
-        )
-        before = last_document_id(study)
-        yield number
-        added = study.execute(
-            """INSERT INTO added_documents (document_id, history_id)
-               SELECT id, ? FROM documents WHERE id > ?""",
-            [number, before],
-        )
-        study.execute("UPDATE history SET documents = ? WHERE id = ?", [added, number])
-
-
-def mark_undone(study: Study, number: int) -> None:
-    study.execute("UPDATE history SET undone_at = ? WHERE id = ?", [now(), number])
-
-
-def documents_added(study: Study, number: int) -> list[int]:
-    return study.column("SELECT document_id FROM added_documents WHERE history_id = ?", [number])
-
-
-def documents_of_undone_merges(study: Study) -> list[int]:
-    """The loose sentences that outlived their merge, because something else rested on them."""
-    return study.column(
-        """SELECT document_id FROM added_documents WHERE history_id IN (
-               SELECT id FROM history WHERE kind = 'merge' AND undone_at NOT NULL)"""
+def when(entry: HistoryEntry) -> str:
+    return (
+        f"{datetime.fromisoformat(entry.made_at).astimezone():%Y-%m-%d %H:%M}"
+        if entry.made_at
+        else ""
     )
+
+
+def file_names(entry: HistoryEntry) -> str:
+    # The study may come from another system, and this kind of path knows both separators.
+    names = (PureWindowsPath(file).name.encode(errors="replace").decode() for file in entry.files)
+    return listed(names, most=3) or "everything before the upgrade"
+
+
+def what_it_did(entry: HistoryEntry) -> str:
+    is_merge = entry.kind is EntryKind.MERGE
+    counts = {
+        "judgment": entry.judgments,
+        "new sentence" if is_merge else "document": entry.documents,
+        "update": entry.updates,
+    }
+    parts = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
+    return parts or ("nothing new" if entry.can_be_undone else "not recorded")
+
+
+def title(entry: HistoryEntry) -> str:
+    return f"{entry.kind} {entry.number} ({file_names(entry)})"
+
+
+def effects(undone: Undone) -> list[str]:
+    """What undoing does, in sentences that serve both before it and after."""
+    is_merge = undone.entry.kind is EntryKind.MERGE
+    return _merge_effects(undone) if is_merge else _import_effects(undone)
+
+
+def _merge_effects(undone: Undone) -> list[str]:
+    lines = [f"Judgments withdrawn: {undone.judgments:,}. Any that they replaced count again."]
+    if undone.reinstated:
+        lines.append(f"Judgments that later merges now supply: {undone.reinstated:,}.")
+    if undone.evaluators:
+        lines.append(f"Evaluators left with nothing, and removed: {listed(undone.evaluators)}.")
+    if undone.models:
+        lines.append(f"Models that came with it, removed: {listed(undone.models)}.")
+    if undone.documents:
+        lines.append(f"Sentences that only merges had added, removed: {undone.documents:,}.")
+    if undone.rulings:
+        lines.append(
+            f"Rulings on sentences with no judgment left: {undone.rulings:,}. "
+            "They return if those are judged again."
+        )
+    if undone.conflicts:
+        lines.append(
+            f"Answers of later merges that conflict without it: {undone.conflicts:,}. "
+            "Each stays counted, or set aside, as it was."
+        )
+    return lines
+
+
+def _import_effects(undone: Undone) -> list[str]:
+    lines = [f"Documents removed, with their predictions: {undone.documents:,}."]
+    if undone.debates:
+        lines.append(f"Debates removed: {undone.debates:,}.")
+    if undone.models:
+        lines.append(f"Models left with no predictions, and removed: {listed(undone.models)}.")
+    if undone.updates:
+        lines.append(f"Updates to earlier documents and debates reverted: {undone.updates:,}.")
+    return lines

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from core.system.files import is_open_study
+from core.base.files import is_open_study
 
 _HOLD_OPEN = """
 import signal, sqlite3, sys, threading

@@ -1,1 +1,1 @@
-"""Sentences, tokens, tags, chunks and WordNet."""
+"""Sentences, tokens, tags, copies, markup and the language of searches."""

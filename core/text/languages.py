@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Any
 
-from core.records.documents import ENGLISH
+ENGLISH = "en"
 
 SAMPLE_CHARACTERS = 200
 """How much is sampled from each of a document's start, middle and end."""

@@ -14,7 +14,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from core.records.errors import Refusal
+from core.base.errors import Refusal
 
 LONGEST_QUERY = 2_000  # characters
 DEEPEST_NESTING = 20

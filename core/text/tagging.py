@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from textblob.en import parser
 
-from core.records.opinions import WordClass
+from core.text.tokens import WordClass
 
 WORD_CLASSES = {
     **dict.fromkeys(["JJ", "JJR", "JJS"], WordClass.ADJECTIVE),

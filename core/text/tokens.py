@@ -1,4 +1,4 @@
-"""Tokens in the manner of ConVote, so that a model trained on it can read ordinary prose.
+"""Tokens in the manner of ConVote, and the classes of words that can have an orientation.
 
 That is the Penn Treebank's: lower case, punctuation apart, `do n't`, `can not`, two backticks
 for an opening quotation mark, and abbreviations, hyphens and numbers whole.
@@ -6,6 +6,7 @@ for an opening quotation mark, and abbreviations, hyphens and numbers whole.
 
 import re
 from dataclasses import dataclass
+from enum import StrEnum
 
 _TOKEN = re.compile(
     r"""
@@ -40,3 +41,10 @@ def _written(match: re.Match[str]) -> str:
         before = match.string[match.start() - 1 : match.start()]
         return "``" if before.strip() in ("", "(", "[") else "''"
     return _WRITTEN_AS.get(match[0]) or match[0].lower()
+
+
+class WordClass(StrEnum):
+    ADJECTIVE = "adjective"
+    ADVERB = "adverb"
+    NOUN = "noun"
+    VERB = "verb"

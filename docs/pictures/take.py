@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPushButton, QTabWidget
 from annotator.window import launch
 from annotator.window.pages import PAGES
 from annotator.window.shell import Shell
-from core.workflows.demo import build_sample
+from core.sample import build_sample
 
 FOLDER = Path(__file__).parent
 SIZE = (1280, 720)

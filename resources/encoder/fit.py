@@ -16,12 +16,12 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import save_file
 
-from core.opinion.encoder.adapter import FITTED_FILE, HEADS_FILE
-from core.opinion.encoder.base import NAME, base_folder
-from core.opinion.encoder.network import EncoderNetwork
-from core.records.labels import Meaning
-from core.records.opinions import POLARITIES
-from core.text.fingerprints import fingerprint
+from core.coding.codebook.labels import Meaning
+from core.models.encoder.adapter import FITTED_FILE, HEADS_FILE
+from core.models.encoder.base import NAME, base_folder
+from core.models.encoder.network import EncoderNetwork
+from core.models.predictions import POLARITIES
+from core.text.copies import fingerprint
 from core.text.sentences import sentence_spans
 from resources.encoder.training import TrainingTask, train
 from resources.public_data import CREDITS, Labelled, read_newssd, read_nyt, read_training_articles

@@ -10,7 +10,7 @@ import torch
 from peft import LoraConfig, get_peft_model
 from transformers import get_linear_schedule_with_warmup
 
-from core.opinion.encoder.network import MOST_TOKENS, best_precision, load_base
+from core.models.encoder.network import MOST_TOKENS, best_precision, load_base
 
 RANK = 8
 BATCH = 16

@@ -79,7 +79,7 @@ class Answers {
     return [...this.changes.values()].filter(isUnsaved).length;
   }
 
-  /** The text of the answers file, which core/exchange/packet_answers.py reads. */
+  /** The text of the answers file, which core/coding/packets/web_page.py reads. */
   save() {
     this.refresh();
     const { format, version, evaluator } = this.packet;

@@ -1,4 +1,4 @@
-// An evaluator's position in a block, and undo. It mirrors `Labelling` in core/workflows/annotation.
+// An evaluator's position in a block, and undo. It mirrors `Labelling` in core/coding/rounds.
 
 class Labelling {
   constructor(items, answers, storage) {

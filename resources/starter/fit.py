@@ -12,11 +12,11 @@ from pathlib import Path
 
 import numpy as np
 
-from core.opinion.cues import Wording, measure
-from core.opinion.folds import SENTENCE_FOLDS, folds_by_document
-from core.opinion.regression import OPINION, POLARITY, CueTask, fit, standardised
-from core.statistics.arrays import Floats, Mask
-from core.text.fingerprints import fingerprint
+from core.models.opinion.cues import Wording, measure
+from core.models.opinion.regression import OPINION, POLARITY, CueTask, fit, standardised
+from core.models.training_data import SENTENCE_FOLDS, folds_by_document
+from core.statistics.bootstrap import Floats, Mask
+from core.text.copies import fingerprint
 from core.text.tagging import tag
 from resources.public_data import CREDITS, Labelled, read_newssd, read_nyt
 from resources.starter.teaching import Lesson, teach

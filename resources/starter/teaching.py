@@ -14,17 +14,17 @@ from scipy.sparse import hstack, vstack
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from core.opinion.cues import CUES, WORDING, Wording, measure, own_words
-from core.opinion.encoder.adapter import embedder, shipped_meanings
-from core.opinion.regression import OPINION
-from core.opinion.vocabulary import GROUP_NAMES
-from core.records.opinions import WordClass
-from core.records.progress import silent
-from core.statistics.arrays import Floats
+from core.base.progress import silent
+from core.models.encoder.adapter import embedder, shipped_meanings
+from core.models.opinion.cues import CUES, WORDING, Wording, measure, own_words
+from core.models.opinion.regression import OPINION
+from core.models.opinion.similarity import open_wordnet
+from core.models.opinion.vocabulary import GROUP_NAMES
+from core.statistics.bootstrap import Floats
 from core.text.boilerplate import without_boilerplate
 from core.text.sentences import sentence_spans
-from core.text.synsets import open_wordnet
 from core.text.tagging import WORD_CLASSES, Tagged, quoted, tag
+from core.text.tokens import WordClass
 from resources.public_data import read_training_articles
 
 WORDS = 4000

@@ -1,6 +1,6 @@
 """What an evaluator does in a browser, and sees there."""
 
-from core.system.file_names import numbered
+from core.base.files import numbered
 
 
 class Tab:

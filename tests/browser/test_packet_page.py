@@ -3,14 +3,15 @@ from dataclasses import replace
 
 import pytest
 
-from core.annotation.codebooks import make_codebook
-from core.records.codebook import Label
-from core.records.errors import Refusal
-from core.study.judgments import current_judgments
-from core.workflows.annotation.codebook import set_codebook
-from core.workflows.annotation.labelling import open_block
-from core.workflows.annotation.merging import merge_files
-from core.workflows.annotation.packets import PacketFormat, write_packets
+from core.base.errors import Refusal
+from core.coding.codebook.labels import Label
+from core.coding.codebook.revisions import make_codebook
+from core.coding.packets.formats import PacketFormat
+from core.coding.packets.sending import write_packets
+from core.coding.rounds.labelling import open_block
+from core.coding.store.judgments import current_judgments
+from core.merging import merge_files
+from core.studies import set_codebook
 from tests.judged import ONE_EACH, judged_round, sentence_text
 
 pytestmark = pytest.mark.slow

@@ -8,7 +8,7 @@ from collections import defaultdict
 import pytest
 
 from tests.annotator.cli.running import run, run_json
-from tests.core.workflows.annotation.town import add_town, read_sheet, write_sheet
+from tests.core.coding.town import add_town, read_sheet, write_sheet
 
 pytestmark = pytest.mark.slow
 

@@ -4,25 +4,25 @@ import multiprocessing
 import signal
 from importlib.resources import files
 
-from core.exchange.table_writer import write_table
-from core.records.errors import Refusal
-from core.records.labels import Meaning
+from core.base.errors import Refusal
+from core.coding.codebook.labels import Meaning
+from core.coding.rounds.labelling import open_block
+from core.exporting import Contents, export
+from core.importing import import_files
+from core.merging import merge_files
+from core.predicting import predict
+from core.status import status
 from core.study.file import Study
-from core.workflows.annotation.labelling import open_block
-from core.workflows.annotation.merging import merge_files
-from core.workflows.corpus.importing import import_files
-from core.workflows.exporting import Contents, export
-from core.workflows.history import history
-from core.workflows.predicting import predict
-from core.workflows.status import status
-from core.workflows.undoing import undo
+from core.study.store.history import history
+from core.tables.writing import write_table
+from core.undoing import undo
 
 # Loaded once, so that a kill lands in the work and not in the imports.
 PRELOADED = [
     __name__,
     "core.study.migrations",
-    "core.stance.predicting",
-    "core.workflows.opinion.running",
+    "core.debates.stance.graphs",
+    "core.models.running",
 ]
 
 

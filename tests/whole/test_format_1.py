@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from core.reporting.evaluations import evaluation_plots, evaluation_tables
+from core.coding.rounds.labelling import open_packet
+from core.evaluating import stored_evaluations
+from core.findings.model_results import evaluation_plots, evaluation_tables
 from core.study.file import Study
-from core.workflows.annotation.labelling import open_packet
-from core.workflows.evaluating import stored_evaluations
 from tests.annotator.cli.running import run, run_json
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from core.coding.rounds.labelling import open_packet
+from core.evaluating import stored_evaluations
 from core.study.file import Study
-from core.workflows.annotation.labelling import open_packet
-from core.workflows.evaluating import stored_evaluations
 from tests.annotator.cli.running import run, run_json
 
 RETURNED = {

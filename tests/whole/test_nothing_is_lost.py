@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from core.records.errors import Refusal
+from core.base.errors import Refusal
+from core.coding.rounds.labelling import open_block
 from core.study.file import Study
-from core.workflows.annotation.labelling import open_block
 from tests.core.study.test_upgrade import FORMAT_1, dump
 from tests.whole import steps
 
@@ -142,9 +142,9 @@ def test_a_study_in_a_read_only_folder_can_be_read_and_a_write_is_refused(built_
     as_an_ordinary_user = """
 import os, sys
 from pathlib import Path
-from core.records.errors import Refusal
+from core.base.errors import Refusal
 from core.study.file import Study
-from core.workflows.status import status
+from core.status import status
 
 if os.geteuid() == 0:  # whom no permission stops
     os.setuid(65534)

@@ -26,6 +26,7 @@ QApplication.exec = show_page
 {MAIN}
 """
 MOST_MODULES_FOR_THE_FIRST_PAGE = 95
+SUBJECTS = [f"core.{it}" for it in ("study", "corpus", "coding", "models", "debates", "findings")]
 SLOW_LIBRARIES = ("sklearn", "nltk", "textblob", "openpyxl", "torch")
 
 
@@ -42,7 +43,7 @@ def test_help_imports_no_verb():
     loaded = loaded_by(MAIN, "--help")
 
     assert within(loaded, "annotator.cli") == ["annotator.cli", "annotator.cli.main"]
-    assert within(loaded, "core.workflows", "PySide6", "numpy", *SLOW_LIBRARIES) == []
+    assert within(loaded, *SUBJECTS, "PySide6", "numpy", *SLOW_LIBRARIES) == []
 
 
 @pytest.mark.parametrize("verb", VERBS)
@@ -63,8 +64,14 @@ def test_the_first_page_loads_what_it_shows_and_not_what_its_buttons_do(sample):
     loaded = loaded_by(FIRST_PAGE, "open", str(sample))
 
     assert within(loaded, "numpy", "multiprocessing", "sentencex", *SLOW_LIBRARIES) == []
-    assert within(loaded, "core.corpus", "core.opinion", "core.stance", "core.review") == []
-    assert within(loaded, "annotator.window.widgets.dialogs", "core.study.packet") == []
+    assert (
+        within(
+            loaded, "core.tables.reading", "core.corpus.readers", "core.debates", "core.findings"
+        )
+        == []
+    )
+    assert within(loaded, "core.models.opinion", "core.models.review") == []
+    assert within(loaded, "annotator.window.widgets.dialogs", "core.coding.store.packet") == []
     ours = within(loaded, "annotator", "core")
     assert len(ours) <= MOST_MODULES_FOR_THE_FIRST_PAGE, "Import the new ones `on_first_use`."
 
@@ -79,7 +86,7 @@ def test_slow_libraries_stay_out_of_the_windows_process():
 def test_a_module_imported_on_first_use_runs_then_and_its_functions_can_be_sent_to_a_worker():
     code = """
 import pickle
-from core.system.imports import on_first_use
+from core.base.imports import on_first_use
 
 with on_first_use():
     from core.text import sentences

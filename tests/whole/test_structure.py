@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from core.records.answers import Block
-from core.records.presets import DEFAULT_CODEBOOK
+from core.coding.codebook.labels import DEFAULT_CODEBOOK
+from core.coding.judgments import Block
+from core.coding.store.packet import Packet
+from core.studies import create_study
 from core.study.file import Study
-from core.study.packet import Packet
 
 
 def structure(file):
@@ -53,7 +54,7 @@ def test_a_saved_file_once_opened_has_the_structure_of_a_new_one(folder, tmp_pat
     empty = Block(
         "Ann", "", is_practice=False, shows_context=False, items=(), codebook=DEFAULT_CODEBOOK
     )
-    new_study, new_packet = Study.create(tmp_path / "new"), Packet.create(tmp_path / "p", empty)
+    new_study, new_packet = create_study(tmp_path / "new"), Packet.create(tmp_path / "p", empty)
 
     assert structure(Study(saved / "study.aisle")) == structure(new_study)
     assert structure(Packet(next(saved.glob("*.aisle-packet")))) == structure(new_packet)

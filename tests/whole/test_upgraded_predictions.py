@@ -5,8 +5,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from core.models.store.runs import current_runs
 from core.study.file import Study
-from core.study.runs import current_runs
 
 EVALUATED = "JOIN current_runs r ON r.id = run_id AND purpose = 'evaluation'"
 BEFORE_AND_AFTER = [

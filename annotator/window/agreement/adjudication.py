@@ -1,5 +1,6 @@
 """The sentences behind a figure, and the keys that settle them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -8,24 +9,35 @@ from PySide6.QtGui import QColor, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QTextBrowser, QWidget
 
 from annotator.window import theme
-from annotator.window.agreement.case_wording import GROUP_KEY, case_hint, case_html, list_size
 from annotator.window.commands import EDIT, Command
-from annotator.window.label_styles import label_colour
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
-from annotator.window.widgets.basics import button, card, column, label, row, wide
-from annotator.window.widgets.label_keys import LabelKeys
-from annotator.window.widgets.label_names import tallied
+from annotator.window.widgets.basics import (
+    button,
+    card,
+    column,
+    label,
+    large,
+    muted,
+    paragraph,
+    plain,
+    row,
+    wide,
+)
+from annotator.window.widgets.labels import LabelKeys, label_colour, labelled, tallied
 from annotator.window.widgets.record_table import Field, RecordTable
-from core.annotation.selections import Disputed, Judged, Selection, Unsettled
-from core.records.codebook import Codebook
-from core.records.rulings import Ruling
-from core.workflows.annotation.adjudication import RulingList, SentenceToRule, rule
-from core.workflows.annotation.codebook import study_codebook
+from core.base.wording import counted
+from core.coding.codebook.editing import study_codebook
+from core.coding.codebook.labels import Codebook
+from core.coding.judgments import Ruling
+from core.coding.standards.selections import Disputed, Judged, Selection, Unsettled
+from core.coding.standards.settling import RulingList, SentenceToRule, rule
 
 MENU = "&Settle"
 LOOK_AGAIN = "Look again"
 WIDEST_RULING, WIDEST_TALLY = 90, 170  # pixels, which leave room for the sentence
+
+GROUP_KEY = "G"
 
 
 class Adjudication(QWidget):
@@ -226,3 +238,43 @@ class Adjudication(QWidget):
                 self._show_case()
                 return
         self._hint.setText("Saved. Nothing in this list is left to settle.")
+
+
+def list_size(cases: Sequence[SentenceToRule], withheld: int) -> str:
+    text = counted(len(cases), "sentence")
+    if any(case.ruling and not case.why_no_ruling for case in cases):
+        text = f"{sum(case.is_open for case in cases):,} of {text} left to settle"
+    if withheld:
+        text += f", and {withheld:,} more not listed until everyone has judged them"
+    return text
+
+
+def case_hint(case: SentenceToRule | None, codebook: Codebook) -> str:
+    if case is None:
+        return "No sentence is listed. Choose a figure to see the sentences behind it."
+    if case.why_no_ruling:
+        return case.why_no_ruling
+    if case.ruling and case.ruling.needs_another_look:
+        return "A judgment has arrived or changed since this ruling. Its key confirms it."
+    if case.ruling:
+        return "Settled. Another key changes the ruling."
+    if case.is_disputed:
+        groups = codebook.groups
+        group = codebook.name(groups[0]) if len(groups) == 1 else "a group"
+        or_group = f", or as just {group} with {GROUP_KEY}" if groups else ""
+        return f"Settle it with the keys {codebook.keys_in_words}{or_group}."
+    return f"It is not in dispute, but the keys {codebook.keys_in_words} can overrule it."
+
+
+def case_html(case: SentenceToRule, codebook: Codebook) -> str:
+    """The labels, the passage and the notes. In this order, a long passage hides no label."""
+    labels = " &nbsp; ".join(labelled(codebook, given) for given, _ in case.judgments)
+    before, after = case.context
+    passage = f"{muted(before)} {large(plain(case.text))} {muted(after)}"
+    notes = "".join(
+        f"<tr><td style='white-space: pre'>{labelled(codebook, given)}</td>"
+        f"<td style='padding-left: 12px; white-space: pre-wrap'>{plain(note)}</td></tr>"
+        for given, note in case.judgments
+        if note
+    )
+    return paragraph(labels, 4) + paragraph(passage, 4) + (notes and f"<table>{notes}</table>")

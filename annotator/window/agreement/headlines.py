@@ -6,12 +6,11 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from annotator.window import theme
 from annotator.window.widgets.basics import button, column, label, row, tooltip, wide
-from core.annotation.selections import Disputed, Selection, Shared
-from core.records.agreement import IDLE_SECONDS, Agreement, AgreementResults
-from core.records.estimates import Estimate, Unit
-from core.records.wording import counted, listed
-from core.reporting.agreement_tables import show_seconds
-from core.reporting.agreement_wording import about_exclusion, about_marks
+from core.base.wording import counted, listed
+from core.coding.agreement.figures import IDLE_SECONDS, Agreement, AgreementResults
+from core.coding.agreement.wording import about_exclusion, about_marks, show_seconds
+from core.coding.standards.selections import Disputed, Selection, Shared
+from core.statistics.estimates import Estimate, Unit
 
 PADDING = 10
 VALUE_SCALE = 1.7

@@ -1,20 +1,17 @@
-"""The page as a whole: what is asked for, and where the answers go."""
+"""The Agreement page: which round is shown, what is asked for, and where the answers go."""
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QSplitter
 
 from annotator.window.agreement.adjudication import MENU, Adjudication
-from annotator.window.agreement.evaluator_actions import EvaluatorActions
-from annotator.window.agreement.exports import save_judgments, save_report, save_standard
 from annotator.window.agreement.headlines import Headlines
-from annotator.window.agreement.models import ReplacementView
-from annotator.window.agreement.round_choice import RoundChoice
-from annotator.window.agreement.tabs import TABS, AgreementTabs
+from annotator.window.agreement.tabs import TABS, AgreementTabs, EvaluatorActions, ReplacementView
 from annotator.window.commands import FILE, VIEW, Command
+from annotator.window.exporting import save_judgments, save_report, save_standard
 from annotator.window.memory import remember_splitter
-from annotator.window.page import Page
+from annotator.window.pages import Page
 from annotator.window.session import Session
 from annotator.window.study.remedies import ask_second_coding
 from annotator.window.widgets.basics import (
@@ -28,17 +25,17 @@ from annotator.window.widgets.basics import (
     wide,
 )
 from annotator.window.widgets.empty import OrEmpty
-from core.annotation.selections import Disputed, Judged, Selection, Unsettled
-from core.annotation.standards import Standards
-from core.records.agreement import AgreementResults
-from core.records.codebook import Codebook
-from core.records.judgments import Standard
-from core.records.labels import Level
-from core.reporting.agreement_tables import level_names
-from core.workflows.annotation.adjudication import ruling_list
-from core.workflows.annotation.agreement import replacement_tests, study_agreement
-from core.workflows.annotation.codebook import study_codebook
-from core.workflows.annotation.gold import study_standards
+from core.coding.agreement.figures import AgreementResults
+from core.coding.agreement.in_study import round_to_show, study_agreement
+from core.coding.agreement.wording import level_names, round_name
+from core.coding.codebook.editing import study_codebook
+from core.coding.codebook.labels import Codebook, Level
+from core.coding.judgments import Standard
+from core.coding.rounds.team import rounds
+from core.coding.standards.gold import Standards
+from core.coding.standards.selections import Disputed, Judged, Selection, Unsettled
+from core.coding.standards.settling import ruling_list, study_standards
+from core.models.scoring.sentences import replacement_tests
 
 
 class AgreementPage(Page):
@@ -232,3 +229,69 @@ class AgreementPage(Page):
             self.session.page_wanted.emit("study")
         elif ask_second_coding(self.session, self, round=self._rounds.number, wanted=sentences):
             self.refresh()
+
+
+class RoundChoice(QComboBox):
+    """The drop-down of rounds. It starts on a practice round if nothing else is judged."""
+
+    chosen = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._is_chosen = False
+        self.setAccessibleName("Round")
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.activated.connect(self._choose)
+
+    @property
+    def number(self) -> int | None:
+        """The chosen round, or None for all rounds but practice."""
+        number: int | None = self.currentData()
+        return number
+
+    @property
+    def has_rounds(self) -> bool:
+        return self.count() > 1
+
+    def refresh(self) -> None:
+        study = self._session.study
+        shown, drawn = self.number if self._is_chosen else round_to_show(study), rounds(study)
+        has_practice = any(round.protocol.is_practice for round in drawn)
+        self.clear()
+        self.addItem("All rounds but practice" if has_practice else "All rounds")
+        for round in drawn:
+            self.addItem(round_name(round), round.number)
+        self.setCurrentIndex(max(self.findData(shown), 0))
+        self.setVisible(bool(drawn))
+
+    def choose_next(self) -> None:
+        self._choose((self.currentIndex() + 1) % self.count())
+
+    def say_what_is_missing(self, body: OrEmpty) -> None:
+        visit = self._session.page_wanted.emit
+        if not self.has_rounds:
+            body.show_empty(
+                "Nothing has been judged yet",
+                "Agreement and the gold standards come from evaluators' judgments. "
+                "Draw blocks for them to label, or merge judgments that you already have.",
+                ("Draw blocks", partial(visit, "study")),
+            )
+        elif self.number is None and (practice := round_to_show(self._session.study)):
+            body.show_empty(
+                "Only practice has been judged so far",
+                "A practice round counts in no standard, but has its own agreement.",
+                ("Show the practice round", partial(self._choose, self.findData(practice))),
+            )
+        else:
+            body.show_empty(
+                f"No judgments yet in {self.currentText().lower()}",
+                "Label a block here, or merge the packets that have come back.",
+                ("Start labelling", partial(visit, "label")),
+                ("Merge returned files", partial(visit, "study")),
+            )
+
+    def _choose(self, index: int) -> None:
+        self._is_chosen = True
+        self.setCurrentIndex(index)
+        self.chosen.emit()

@@ -1,25 +1,38 @@
 """The tabs of tables: labels, evaluators, pairs, standards and models."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
-from annotator.window.agreement.evaluator_actions import EvaluatorActions
-from annotator.window.agreement.models import ReplacementView
-from annotator.window.agreement.titled_table import TitledTable
+from annotator.window.agreement.figure_table import TitledTable
+from annotator.window.commands import Command
+from annotator.window.session import Session
+from annotator.window.study.feedback import save_feedback
+from annotator.window.study.remedies import ask_second_coding, switch_exclusion
 from annotator.window.widgets.basics import (
     STRETCH,
     Part,
     button,
     card,
+    choice,
     column,
     holder,
     label,
     row,
     scrolling,
+    wide,
 )
-from core.annotation.selections import (
+from core.coding.agreement import wording
+from core.coding.agreement.figures import DEFAULT_EPSILON, EPSILONS, Agreement, ReplacementTest
+from core.coding.agreement.wording import replacement_table, verdicts
+from core.coding.codebook.labels import Codebook, Level
+from core.coding.judgments import Standard
+from core.coding.rounds.protocol import Exclusion
+from core.coding.standards import gold
+from core.coding.standards.gold import Standards
+from core.coding.standards.selections import (
     Alone,
     Confused,
     InStandard,
@@ -28,14 +41,126 @@ from core.annotation.selections import (
     Selection,
     Shared,
 )
-from core.annotation.standards import Standards
-from core.records.agreement import Agreement
-from core.records.codebook import Codebook
-from core.records.judgments import Standard
-from core.records.labels import Level
-from core.reporting import agreement_tables, standard_tables
 
 TABS = ("Labels", "Evaluators", "Pairs", "Standards", "Models")
+
+NO_MODELS = (
+    "No model has predicted the sentences yet. Run the models, or add your own, on the Study page."
+)
+
+MENU = "Ev&aluator"
+
+
+class ReplacementView(QWidget):
+    """The results of the replacement test.
+
+    Its cells lead to no sentences, since no ruling may start from a model's errors.
+    """
+
+    epsilon_changed = Signal()
+    second_coding_wanted = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        options = ((f"{people} (ε = {value:g})", value) for value, people in EPSILONS.items())
+        self._epsilon = choice("Our evaluators are", options)
+        self._epsilon.setCurrentIndex(self._epsilon.findData(DEFAULT_EPSILON))
+        self._verdicts = label("Testing the models…", wrap=True)
+        self._table = TitledTable("Models beside the people")
+        self._needed = 0
+        self._remedy = button(
+            "Get the overlap…", lambda: self.second_coding_wanted.emit(self._needed)
+        )
+        self._table.hide()
+        self._remedy.hide()
+        self.setLayout(
+            column(
+                label("Could a model replace an evaluator?", "heading"),
+                row(label(self._epsilon.accessibleName()), self._epsilon, STRETCH, self._remedy),
+                self._verdicts,
+                self._table,
+            )
+        )
+        self._epsilon.currentIndexChanged.connect(self.epsilon_changed)
+
+    @property
+    def epsilon(self) -> float:
+        return float(self._epsilon.currentData())
+
+    def show_tests(self, tests: Sequence[ReplacementTest]) -> None:
+        self._verdicts.setText("\n".join(verdicts(tests)) or NO_MODELS)
+        self._needed = min((it.items_needed for it in tests if it.passed is None), default=0)
+        self._remedy.setVisible(bool(self._needed))
+        self._table.setVisible(bool(tests))
+        self._table.show_table(replacement_table(tests))
+
+
+class EvaluatorActions(QWidget):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._round: int | None = None
+        self._excluded: set[str] = set()
+        self._people = choice("Evaluator to act on")
+        self._people.setSizeAdjustPolicy(
+            self._people.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self._exclude = button("Exclude…", self._switch_exclusion)
+        self.setLayout(
+            row(
+                wide(self._people),
+                button("Feedback…", self._give_feedback),
+                button("Second coding…", self._recode),
+                self._exclude,
+            )
+        )
+        self._people.currentIndexChanged.connect(self._follow)
+
+    def show_team(
+        self, agreement: Agreement, excluded: Sequence[Exclusion], round: int | None
+    ) -> None:
+        """List the team. At first, choose the evaluator without whom α would be highest."""
+        self._round, self._excluded = round, {each.evaluator for each in excluded}
+        weakest = max(
+            agreement.evaluators, key=lambda it: it.alpha_without.value or 0, default=None
+        )
+        chosen = self._evaluator or (weakest.evaluator if weakest else "")
+        self._people.clear()
+        for stats in agreement.evaluators:
+            self._people.addItem(stats.evaluator, stats.evaluator)
+        for each in excluded:
+            self._people.addItem(f"{each.evaluator} (excluded)", each.evaluator)
+        self.choose(chosen)
+
+    def choose(self, evaluator: str) -> None:
+        self._people.setCurrentIndex(max(self._people.findData(evaluator), 0))
+
+    def commands(self) -> list[Command]:
+        return [
+            Command(MENU, "&Feedback…", self._give_feedback),
+            Command(MENU, "&Second Coding…", self._recode),
+            Command(MENU, "E&xclude or Include…", self._switch_exclusion),
+        ]
+
+    @property
+    def _evaluator(self) -> str:
+        return self._people.currentData() or ""
+
+    def _follow(self) -> None:
+        self._exclude.setText("Include again" if self._evaluator in self._excluded else "Exclude…")
+
+    def _give_feedback(self) -> None:
+        save_feedback(self._session, self, self._round, self._evaluator or None)
+
+    def _recode(self) -> None:
+        if ask_second_coding(self._session, self, self._evaluator, self._round):
+            self.changed.emit()
+
+    def _switch_exclusion(self) -> None:
+        if self._evaluator and switch_exclusion(self._session, self, self._evaluator):
+            self.changed.emit()
 
 
 class AgreementTabs(QTabWidget):
@@ -60,7 +185,7 @@ class AgreementTabs(QTabWidget):
         self._rulings = label(wrap=True)
         exports = (
             button(f"{name}…", partial(self.export_wanted.emit, standard))
-            for standard, name in standard_tables.STANDARD_NAMES.items()
+            for standard, name in gold.STANDARD_NAMES.items()
         )
         self._add_tab(card(self._confusion), card(self._per_label))
         self._add_tab(card(actions, self._evaluators), card(self._label_use))
@@ -107,31 +232,31 @@ class AgreementTabs(QTabWidget):
             return JudgedBy((names[index],), only_shared=key == "shared")
 
         self._confusion.show_table(
-            agreement_tables.confusion_table(agreement),
+            wording.confusion_table(agreement),
             lambda index, key: Confused(labels[index], key),
         )
         self._per_label.show_table(
-            agreement_tables.per_label_table(agreement), lambda index, _: Shared(labels[index])
+            wording.per_label_table(agreement), lambda index, _: Shared(labels[index])
         )
-        self._evaluators.show_table(agreement_tables.evaluators_table(agreement), of_evaluator)
+        self._evaluators.show_table(wording.evaluators_table(agreement), of_evaluator)
         self._label_use.show_table(
-            agreement_tables.label_use_table(agreement),
+            wording.label_use_table(agreement),
             lambda index, key: JudgedBy((names[index],), key),
         )
         self._pairs.show_table(
-            agreement_tables.pairs_table(agreement),
+            wording.pairs_table(agreement),
             lambda index, _: JudgedBy(pairs[index].evaluators),
         )
 
     def show_standards(self, standards: Standards, level: Level) -> None:
         classes = standards.codebook.classes(level)
-        shares = standard_tables.shares_table(standards)
+        shares = gold.shares_table(standards)
         self._standards.show_table(
-            standard_tables.standards_table(standards, level),
+            gold.standards_table(standards, level),
             lambda index, key: InStandard(list(Standard)[index], key if key in classes else ""),
         )
         self._shares.show_table(shares, lambda index, _: JudgedFirstBy(shares.rows[index].name))
-        self._rulings.setText(standard_tables.about_rulings(standards, level))
+        self._rulings.setText(gold.about_rulings(standards, level))
 
     def clear_selection(self, but: TitledTable | None = None) -> None:
         for grid in self.findChildren(TitledTable):

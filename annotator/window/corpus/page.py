@@ -5,23 +5,22 @@ from functools import partial
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget
 
 from annotator.window.commands import Command
-from annotator.window.corpus.document_list import DocumentList
-from annotator.window.corpus.judged_list import JudgedList
-from annotator.window.corpus.reader import DocumentReader
-from annotator.window.corpus.shares import SharesTab
+from annotator.window.corpus.documents import DocumentList, DocumentReader
+from annotator.window.corpus.shares import JudgedList, SharesTab
 from annotator.window.corpus.slice_bar import SliceBar
-from annotator.window.importing.choosing import import_files
-from annotator.window.page import Page
+from annotator.window.importing.dialog import import_files
+from annotator.window.pages import Page
 from annotator.window.session import Session
 from annotator.window.widgets.basics import button, choice, column, holder, label, row, wide
 from annotator.window.widgets.eliding import Line
 from annotator.window.widgets.empty import OrEmpty
-from core.records.documents import Sentence
-from core.records.shares import GroupShare, Shares
-from core.records.wording import counted
-from core.workflows.annotation.blocks import next_protocol
-from core.workflows.corpus import searching
-from core.workflows.corpus.searching import SearchResult, SortOrder
+from core.base.wording import counted
+from core.coding.rounds.drawing import next_protocol
+from core.corpus import searching
+from core.corpus.documents import Sentence
+from core.corpus.searching import SearchResult, SortOrder
+from core.findings.shares import GroupShare, Shares
+from core.models.review import reading
 
 MENU = "&Corpus"
 ORDERS = {
@@ -168,7 +167,7 @@ class CorpusPage(Page):
 
     def _read(self, document: int, sentence: int | None = None) -> None:
         show = partial(self._reader.show_document, sentence=sentence)
-        self.session.ask(searching.open_document, document, self._bar.slice, on_done=show)
+        self.session.ask(reading.open_document, document, self._bar.slice, on_done=show)
 
     def _read_sentence(self, sentence: Sentence) -> None:
         self._read(sentence.document_id, sentence.id)

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 
 from annotator.window import theme
 from annotator.window.widgets.record_table import Index, RecordModel
-from core.records.shares import GroupShare
-from core.reporting.share_figure import MOST_TICKS
+from core.findings.share_figure import MOST_TICKS
+from core.findings.shares import GroupShare
 
 Align = Qt.AlignmentFlag
 GRID = (0, 0.25, 0.5, 0.75, 1)

@@ -1,29 +1,37 @@
 """The Shares tab: how much of the slice has a label, and what to do where that is unknown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QGuiApplication
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from annotator.window import theme
 from annotator.window.commands import Command
-from annotator.window.corpus.share_controls import ShareControls
 from annotator.window.corpus.share_marks import ShareDelegate, ShareScale, TimelineView
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, button, column, label, row, wide
+from annotator.window.widgets.dialogs import figure_target, save_table
+from annotator.window.widgets.eliding import Chooser, Line
 from annotator.window.widgets.record_table import Field, RecordTable
-from annotator.window.widgets.saving import figure_target, save_table
-from core.records.shares import GroupShare, Shares
-from core.records.slices import Slice
-from core.reporting import shares as wording
-from core.reporting.share_figure import is_timeline, timeline
-from core.workflows.annotation.codebook import study_codebook
-from core.workflows.corpus import share_choices
+from core.coding.codebook.editing import study_codebook
+from core.coding.codebook.labels import Codebook
+from core.corpus.documents import Sentence
+from core.corpus.slices import Slice
+from core.findings import estimating, share_wording
+from core.findings.estimating import judged_behind
+from core.findings.share_figure import is_timeline, timeline
+from core.findings.share_wording import group_title
+from core.findings.shares import NO_MODEL, GroupShare, ShareQuestion, Shares, usual_label
+from core.models import listing
 
 MENU = "&Shares"
 GROUP, MARKS, SHARE, COUNTED, JUDGED = range(5)
 WIDEST_GROUP = 170
+
+LINES = 3
+Judged = tuple[Sentence, float]
 
 
 class SharesTab(QWidget):
@@ -64,8 +72,8 @@ class SharesTab(QWidget):
     def measure(self, chosen: Slice, columns: Sequence[str]) -> None:
         study, self._slice = self._session.study, chosen
         codebook = study_codebook(study)
-        usual = share_choices.usual_label(codebook)
-        self._controls.offer(codebook, usual, columns, share_choices.share_models(study))
+        usual = usual_label(codebook)
+        self._controls.offer(codebook, usual, columns, listing.predicting_models(study))
         self._estimate()
 
     def commands(self) -> list[Command]:
@@ -80,7 +88,7 @@ class SharesTab(QWidget):
 
     def _fields(self) -> list[Field[GroupShare]]:
         def title(row: GroupShare) -> str:
-            return wording.group_title(self._shares, row) if self._shares else ""
+            return share_wording.group_title(self._shares, row) if self._shares else ""
 
         def muted(_: GroupShare) -> QColor:
             return QColor(theme.colours().muted)
@@ -89,18 +97,20 @@ class SharesTab(QWidget):
             Field("", title, tip=lambda it: f"{title(it)} ({it.documents:,})"),
             Field("", lambda _: "", stretch=True),
             Field(
-                "● Share", wording.share_in_words, colour=lambda it: muted(it) if it.lack else None
+                "● Share",
+                share_wording.share_in_words,
+                colour=lambda it: muted(it) if it.lack else None,
             ),
-            Field("○ Model", lambda it: wording.percent(it.counted), numeric=True, colour=muted),
+            Field(
+                "○ Model", lambda it: share_wording.percent(it.counted), numeric=True, colour=muted
+            ),
             Field("Judged", lambda it: f"{it.judged:,}", numeric=True),
         ]
 
     def _estimate(self) -> None:
         self._show(None)
         question = self._controls.question(self._slice)
-        self._session.ask(
-            share_choices.shares_or_refusal, question, on_done=self._take, worker="slow"
-        )
+        self._session.ask(estimating.shares_or_refusal, question, on_done=self._take, worker="slow")
 
     def _take(self, answer: Shares | str) -> None:
         if isinstance(answer, str):
@@ -123,17 +133,17 @@ class SharesTab(QWidget):
             return
         if is_timeline(shares):
             self._timeline.show_periods(timeline(shares))
-        key = f"● is {wording.quantity(shares)}, with its 95% interval."
+        key = f"● is {share_wording.quantity(shares)}, with its 95% interval."
         marks = "○ and the dotted line are" if is_timeline(shares) else "○ is"
         count = [f"{marks} the model's uncorrected share, not an estimate."] * shares.has_counts
-        self._notes.setText(" ".join([key, *count, *wording.cautions(shares)]))
-        reported = share_choices.reported_questions(self._session.study)
+        self._notes.setText(" ".join([key, *count, *share_wording.cautions(shares)]))
+        reported = estimating.reported_questions(self._session.study)
         self._reported.setChecked(shares.question in reported)
 
     def _plan_round(self, rows: Sequence[GroupShare] = ()) -> None:
         if shares := self._shares:
             with self._session.guard():
-                protocol = share_choices.missing_round(self._session.study, shares, rows)
+                protocol = estimating.missing_round(self._session.study, shares, rows)
                 self._session.round_wanted.emit(protocol)
 
     def _plan_for_group(self) -> None:
@@ -148,21 +158,117 @@ class SharesTab(QWidget):
     def _set_reported(self, is_reported: bool) -> None:
         if self._shares:
             with self._session.guard():
-                share_choices.set_reported(self._session.study, self._shares, is_reported)
+                estimating.set_reported(self._session.study, self._shares, is_reported)
 
     def _export_table(self) -> None:
         if self._shares:
-            save_table(self._session, self, wording.shares_table(self._shares, for_export=True))
+            save_table(
+                self._session, self, share_wording.shares_table(self._shares, for_export=True)
+            )
 
     def _export_figure(self) -> None:
         # The writers are slow to load.
-        from core.workflows.corpus.share_outputs import export_shares
+        from core.exporting import export_shares
 
         session, shares = self._session, self._shares
-        if shares and (target := figure_target(self, wording.shares_title(shares))):
+        if shares and (target := figure_target(self, share_wording.shares_title(shares))):
             session.run("Exporting", export_shares, shares, *target, on_done=session.notify)
 
     def _copy_methods(self) -> None:
-        if methods := self._shares and wording.methods_sentence(self._shares):
+        if methods := self._shares and share_wording.methods_sentence(self._shares):
             QGuiApplication.clipboard().setText(methods)
         self._session.notify("Copied." if methods else "There is no estimate to describe yet.")
+
+
+class ShareControls(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._label, self._by = Chooser("Label", 9), Chooser("Group by", 8)
+        self._model = Chooser("Model", 9)
+        self._matching = QCheckBox("Matching sentences only")
+        self._is_by_chosen = False
+        self._by.activated.connect(self._keep_grouping)
+        for box in (self._label, self._by, self._model):
+            box.activated.connect(self.changed)
+        self._matching.clicked.connect(self.changed)
+        words = label("Share of"), self._label, label("by"), self._by, label("with"), self._model
+        self.setLayout(row(*words, STRETCH, self._matching, spacing=6))
+        self.setFocusProxy(self._label)
+
+    def offer(
+        self, codebook: Codebook, usual_label: str, columns: Sequence[str], models: Sequence[str]
+    ) -> None:
+        """Fill the drop-downs, and keep each choice that is still on offer."""
+        labels = [*codebook.groups, *(each.label for each in codebook)]
+        _fill(self._label, ((codebook.name(it), it) for it in labels), usual_label)
+        if not self._is_by_chosen:
+            self._by.clear()
+        usual_column = next((it for it in ("party", "source") if it in columns), "")
+        groupings = [("nothing", ""), *((it, it) for it in columns if it != "date")]
+        _fill(self._by, groupings, usual_column)
+        if self._model.count() == 1:  # having no model was no choice
+            self._model.clear()
+        _fill(self._model, [*((it, it) for it in models), ("no model", NO_MODEL)], "")
+
+    def question(self, chosen: Slice) -> ShareQuestion:
+        self._matching.setEnabled(bool(chosen.query))
+        return ShareQuestion(
+            replace(chosen, only_matching=bool(chosen.query) and self._matching.isChecked()),
+            self._label.currentData(),
+            self._by.currentData(),
+            self._model.currentData(),
+        )
+
+    def set_only_matching(self, only_matching: bool) -> None:
+        self._matching.setChecked(only_matching)
+
+    def _keep_grouping(self) -> None:
+        self._is_by_chosen = True
+
+
+def _fill(box: QComboBox, options: Iterable[tuple[str, str]], usual: str) -> None:
+    chosen = box.currentData()
+    box.clear()
+    for text, value in options:
+        box.addItem(text, value)
+    box.setCurrentIndex(next((it for it in map(box.findData, (chosen, usual)) if it >= 0), 0))
+
+
+class JudgedList(QWidget):
+    opened = Signal(Sentence)
+    closed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._label_name = ""
+        self._heading = Line()
+        fields: list[Field[Judged]] = [
+            Field("Sentence", lambda it: " ".join(it[0].text.split()), stretch=True),
+            Field("Judged as", lambda it: self._verdict(it[1])),
+        ]
+        self._table = RecordTable("Judged sentences", fields)
+        self._table.setWordWrap(True)
+        self._table.setAlternatingRowColors(True)
+        self._table.verticalHeader().setDefaultSectionSize(LINES * self.fontMetrics().height() + 8)
+        self._table.opened.connect(lambda it: self.opened.emit(it[0]))
+        back = button("Back to the documents", self.closed.emit, "link")
+        self.setLayout(column(row(wide(self._heading), back), self._table))
+        self.setFocusProxy(self._table)
+
+    def show_group(self, shares: Shares, group: GroupShare) -> None:
+        self._label_name = shares.label_name
+        sentences = judged_behind(self._session.study, group.judgments)
+        hidden = group.judged - len(sentences)
+        self._heading.setText(
+            f"{group_title(shares, group)}: {group.judged:,} judged"
+            + (f", {hidden:,} hidden until everyone has judged them" if hidden else "")
+        )
+        self._table.show_records(sentences)
+
+    def _verdict(self, part: float) -> str:
+        if part in (0, 1):
+            return self._label_name if part else "Other"
+        return f"{self._label_name}, by {part:.0%}"

@@ -7,15 +7,15 @@ from PySide6.QtWidgets import QWidget
 from annotator.window.commands import Command
 from annotator.window.label.view import MENU, LabelView
 from annotator.window.memory import settings
-from annotator.window.page import Page
+from annotator.window.pages import Page
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import STRETCH, button, card, column, holder, label, row
 from annotator.window.widgets.empty import OrEmpty
 from annotator.window.widgets.record_table import Field, RecordTable
-from core.records.rounds import Round, Workload
-from core.workflows.annotation import team
-from core.workflows.annotation.labelling import open_block
+from core.coding.rounds import team
+from core.coding.rounds.labelling import open_block
+from core.coding.rounds.protocol import Round, Workload
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,38 @@
 """An evaluator's block: the guidelines, then one sentence at a time, then what to do next."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices, QHideEvent, QKeySequence, QMouseEvent, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QPushButton, QStackedWidget, QWidget
+from PySide6.QtCore import QRectF, QSize, Qt, QUrl, Signal
+from PySide6.QtGui import (
+    QColor,
+    QDesktopServices,
+    QHideEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QShowEvent,
+)
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QStackedWidget,
+    QWidget,
+)
 
+from annotator.window import theme
 from annotator.window.commands import EDIT, Command
-from annotator.window.label.sentence import SentenceView
-from annotator.window.label.strip import ProgressStrip
 from annotator.window.runner import Runner
-from annotator.window.widgets.basics import STRETCH, button, column, holder, label, row
+from annotator.window.widgets.basics import STRETCH, TextRole, button, column, holder, label, row
 from annotator.window.widgets.empty import OrEmpty, Remedy
 from annotator.window.widgets.guidelines import GuidelinesView
-from annotator.window.widgets.label_keys import LabelKeys
-from core.records.answers import FLAG_KEY, FLAG_NAME, advice_if_undecided
-from core.records.wording import counted
-from core.workflows.annotation.labelling import Labelling
+from annotator.window.widgets.labels import LabelKeys
+from core.base.wording import counted
+from core.coding.judgments import FLAG_KEY, FLAG_NAME, Item, advice_if_undecided
+from core.coding.rounds.labelling import Labelling
 
 MENU = "&Label"
 
@@ -216,3 +231,61 @@ class _FlagButton(QPushButton):
 
     def nextCheckState(self) -> None:
         """Don't toggle on a click: the button shows what is stored."""
+
+
+class SentenceView(QScrollArea):
+    def __init__(self, size: TextRole = "display") -> None:
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName("Sentence")
+        self._before = label(role="muted", wrap=True)
+        self._text = label(role=size, wrap=True)
+        self._after = label(role="muted", wrap=True)
+        lines = self._before, self._text, self._after
+        for line in lines:
+            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        measure = holder(column(STRETCH, *lines, STRETCH, spacing=18))
+        measure.setMaximumWidth(900)
+        self.setWidget(holder(row(measure)))
+
+    def show_item(self, item: Item) -> None:
+        self._before.setText(item.before)
+        self._text.setText(item.text)
+        self._after.setText(item.after)
+        self.setAccessibleDescription(item.text)
+        self.verticalScrollBar().setValue(0)
+
+
+class ProgressStrip(QWidget):
+    position_chosen = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Progress through the block")
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setMaximumWidth(560)
+        self._done: Sequence[bool] = ()
+        self._position = 0
+
+    def show_progress(self, done: Sequence[bool], position: int) -> None:
+        self._done, self._position = done, position
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(560, 18)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.position_chosen.emit(int(event.position().x() / self.width() * len(self._done)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme.colours()
+        step = self.width() / max(len(self._done), 1)
+        width = step - 2 if step > 5 else step
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, step > 5)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for index, is_done in enumerate(self._done):
+                colour = QColor(colours.accent if is_done else colours.line)
+                painter.fillRect(QRectF(index * step, 4, width, 8), colour)
+            painter.fillRect(
+                QRectF(self._position * step, 14, max(width, 2), 3), QColor(colours.text)
+            )

@@ -11,10 +11,11 @@ from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import button, card, choice, column, holder, label, row
 from annotator.window.widgets.empty import OrEmpty
 from annotator.window.widgets.record_table import ROOT, Field, Index, RecordModel, RecordTable
-from core.records.opinions import LexiconEntry, LexiconOrder, WordClass
-from core.workflows.exporting import Contents, export
-from core.workflows.opinion.lexicon import example_sentences, search_lexicon
-from core.workflows.opinion.predicting import predict_opinion
+from core.exporting import Contents, export
+from core.models.lexicon import example_sentences, search_lexicon
+from core.models.predicting import predict_opinion
+from core.models.predictions import LexiconEntry, LexiconOrder
+from core.text.tokens import WordClass
 
 PAGE_SIZE = 300
 ORDERS = {

@@ -3,20 +3,20 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
-from annotator.window.agreement.exports import save_report
 from annotator.window.commands import Command
+from annotator.window.exporting import save_report
 from annotator.window.job_messages import Request
-from annotator.window.models.listing import show_models
-from annotator.window.page import Page
+from annotator.window.own_models import show_models
+from annotator.window.pages import Page
 from annotator.window.results.lexicon import LexiconView
 from annotator.window.results.task import TaskView
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, button, column, row
-from core.records.models import Task
-from core.text.wordnet import find_wordnet
-from core.workflows.annotation.codebook import study_codebook
-from core.workflows.corpus.fetching import fetch_wordnet
-from core.workflows.evaluating import applicable_tasks, stored_evaluations
+from core.coding.codebook.editing import study_codebook
+from core.downloading import fetch_wordnet
+from core.evaluating import applicable_tasks, stored_evaluations
+from core.models.opinion.word_lists import find_wordnet
+from core.models.runs import Task
 
 MENU = "&Results"
 TITLES = {

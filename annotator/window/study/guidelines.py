@@ -6,9 +6,8 @@ from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import label
 from annotator.window.widgets.guidelines import GuidelinesView
-from core.annotation.guidelines import TABLE_MARK
-from core.records.wording import listed
-from core.workflows.annotation.guidelines import as_shown, guidelines_source, set_guidelines
+from core.base.wording import listed
+from core.coding.codebook.guidelines import TABLE_MARK, as_shown, guidelines_source, set_guidelines
 
 
 def edit_guidelines(session: Session, parent: QWidget) -> None:

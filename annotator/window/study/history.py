@@ -8,14 +8,13 @@ from annotator.window.session import Session
 from annotator.window.study.round import MENU
 from annotator.window.widgets.basics import STRETCH, button, card, column, label, row, wide
 from annotator.window.widgets.record_table import Field, RecordTable
-from core.records.history import HistoryEntry, Undone
-from core.reporting.history import effects, file_names, title, what_it_did, when
-from core.system.imports import on_first_use
-from core.workflows.history import history
+from core.base.imports import on_first_use
+from core.status import history
+from core.study.history import HistoryEntry, Undone, effects, file_names, title, what_it_did, when
 
 with on_first_use():
     from annotator.window.widgets import dialogs
-    from core.workflows import undoing
+    from core import undoing
 
 
 class HistoryCard(QWidget):

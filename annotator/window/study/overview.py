@@ -1,26 +1,23 @@
-"""The Study page's left side: what has been imported, and what the models have seen."""
+"""The Study page's left side: what to do next, what has been imported, and what has been run."""
 
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from annotator.window.commands import Command
 from annotator.window.session import Session
-from annotator.window.study.next_card import NextCard
-from annotator.window.widgets.basics import (
-    STRETCH,
-    button,
-    card,
-    column,
-    holder,
-    label,
-    row,
-)
-from core.system.imports import on_first_use
-from core.workflows.status import Summary
+from annotator.window.widgets.basics import STRETCH, button, card, column, holder, label, row
+from core.base.imports import on_first_use
+from core.coding.rounds.team import excluded
+from core.status import NextStep, Status, Summary, status
 
 with on_first_use():
-    from annotator.window.importing import choosing
-    from annotator.window.models import listing
-    from annotator.window.study import running
+    from annotator.window import own_models
+    from annotator.window.importing import dialog
+    from annotator.window.study import feedback, remedies, running
+
 
 MENU = "&Models"
 
@@ -39,7 +36,7 @@ class Overview(QWidget):
         self._download = holder(
             row(
                 button(
-                    "Download the ConVote debates", lambda: choosing.import_convote(session, self)
+                    "Download the ConVote debates", lambda: dialog.import_convote(session, self)
                 ),
                 STRETCH,
             )
@@ -53,14 +50,14 @@ class Overview(QWidget):
             grid,
             self._types,
             row(
-                button("Import files…", lambda: choosing.import_files(session, self)),
-                button("Import a folder…", lambda: choosing.import_folder(session, self)),
+                button("Import files…", lambda: dialog.import_files(session, self)),
+                button("Import a folder…", lambda: dialog.import_folder(session, self)),
                 STRETCH,
                 spacing=6,
             ),
             self._download,
         )
-        own = button("Your own models…", lambda: listing.show_models(session, self), "link")
+        own = button("Your own models…", lambda: own_models.show_models(session, self), "link")
         models = card(
             row(label("Models", "heading"), STRETCH, own),
             self._predictions,
@@ -91,9 +88,9 @@ class Overview(QWidget):
             Command(MENU, "&Run the Models", self._predict, "Ctrl+R"),
             Command(MENU, "C&hoose Models and Run…", self._choose, "Ctrl+Shift+R"),
             Command(
-                MENU, "&Add Your Own Model…", lambda: listing.add_own_model(self._session, self)
+                MENU, "&Add Your Own Model…", lambda: own_models.add_own_model(self._session, self)
             ),
-            Command(MENU, "&List the Models…", lambda: listing.show_models(self._session, self)),
+            Command(MENU, "&List the Models…", lambda: own_models.show_models(self._session, self)),
         ]
 
     def _wait(self) -> None:
@@ -107,3 +104,52 @@ class Overview(QWidget):
 
     def _predict(self) -> None:
         running.run_models(self._session)
+
+
+class NextCard(QWidget):
+    """Advises on the next step. Only the steps that are easy to miss have a link."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._round = 0
+        self._advice = label(wrap=True)
+        visit = session.page_wanted.emit
+        ways: dict[NextStep, tuple[str, Callable[[], object]]] = {
+            NextStep.KEY: (
+                "Write the key…",
+                lambda: feedback.edit_answer_key(session, self, self._round),
+            ),
+            NextStep.FEEDBACK: (
+                "Give feedback…",
+                lambda: feedback.save_feedback(session, self, self._round),
+            ),
+            NextStep.RECODE: ("Second coding…", self._recode),
+            NextStep.SETTLE: ("Settle them", partial(visit, "agreement")),
+        }
+        self._buttons = {step: button(text, run, "link") for step, (text, run) in ways.items()}
+        heading = row(label("Next", "heading"), STRETCH, *self._buttons.values())
+        self.setLayout(column(card(heading, self._advice)))
+
+    def refresh(self, summary: Summary) -> None:
+        self._round = summary.rounds[-1].number if summary.rounds else 0
+        if summary.has_many_judgments:
+            self._show("Reading the judgments…", None)
+            self._session.ask(status, summary, on_done=self._show_status)
+        else:
+            self._show_status(status(self._session.study, summary))
+
+    def _show_status(self, found: Status) -> None:
+        self._show(f"{found.advice}.", found.next_step)
+
+    def _show(self, advice: str, next_step: NextStep | None) -> None:
+        self._advice.setText(advice)
+        for step, way in self._buttons.items():
+            way.setVisible(step is next_step)
+
+    def _recode(self) -> None:
+        names = [each.evaluator for each in excluded(self._session.study)]
+        if remedies.ask_second_coding(self._session, self, names[0] if len(names) == 1 else ""):
+            self.changed.emit()

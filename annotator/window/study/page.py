@@ -5,21 +5,20 @@ from functools import cached_property
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from annotator.window.commands import Command
-from annotator.window.page import Page
+from annotator.window.pages import Page
 from annotator.window.session import Session
 from annotator.window.study.history import HistoryCard
 from annotator.window.study.overview import Overview
 from annotator.window.study.round import MENU, RoundView
 from annotator.window.widgets.basics import STRETCH, button, card, column, holder, label, row, wide
 from annotator.window.widgets.empty import OrEmpty
-from core.records.rounds import Protocol, Round
-from core.system.imports import on_first_use
-from core.workflows.status import summary
+from core.base.imports import on_first_use
+from core.coding.rounds.protocol import Protocol, Round
+from core.status import summary
 
 with on_first_use():
-    from annotator.window.codebook import editor
-    from annotator.window.importing import choosing
-    from annotator.window.study import exchange, guidelines, planner
+    from annotator.window.importing import dialog as choosing
+    from annotator.window.study import codebook_editor, guidelines, packets, planner
 
 
 class StudyPage(Page):
@@ -60,7 +59,7 @@ class StudyPage(Page):
                 ("Import files…", lambda: choosing.import_files(self.session, self)),
                 ("Import a folder…", lambda: choosing.import_folder(self.session, self)),
                 ("Download ConVote", lambda: choosing.import_convote(self.session, self)),
-                ("Merge judgments…", lambda: exchange.merge_chosen_files(self.session, self)),
+                ("Merge judgments…", lambda: packets.merge_chosen_files(self.session, self)),
                 ("Codebook…", self._edit_codebook),
             )
             return
@@ -88,13 +87,13 @@ class StudyPage(Page):
             Command(
                 MENU,
                 "&Merge Returned Files…",
-                lambda: exchange.merge_chosen_files(session, self),
+                lambda: packets.merge_chosen_files(session, self),
                 "Ctrl+M",
             ),
             Command(
                 MENU,
                 "Merge a Fold&er…",
-                lambda: exchange.merge_chosen_folder(session, self),
+                lambda: packets.merge_chosen_folder(session, self),
             ),
         ]
         if self._stack.currentWidget() is self._round:
@@ -129,7 +128,7 @@ class StudyPage(Page):
         self._tabs.setCurrentIndex([each.number for each in self._rounds].index(number))
 
     def _edit_codebook(self) -> None:
-        dialog = editor.CodebookEditor(self.session, self)
+        dialog = codebook_editor.CodebookEditor(self.session, self)
         dialog.accepted.connect(self.refresh)
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()

@@ -1,13 +1,23 @@
 """The settings of a new round, beside a ring that follows them before anything is drawn."""
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFormLayout,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QSpinBox,
+    QWidget,
+)
 
 from annotator.window.session import Session
-from annotator.window.study.pool import PoolRow, PoolSizes
 from annotator.window.study.ring import RingView, Seat
-from annotator.window.study.topics import TopicList
 from annotator.window.widgets.basics import (
     STRETCH,
     button,
@@ -18,12 +28,15 @@ from annotator.window.widgets.basics import (
     row,
     scrolling,
 )
-from core.annotation.ring import MOST_EVALUATORS, MOST_SENTENCES, Ring
-from core.records.errors import Refusal
-from core.records.rounds import PAPER_TEAM_SIZE, Protocol, Round, numbered_evaluators
-from core.records.slices import KIND
-from core.records.wording import counted, shortened
-from core.workflows.annotation import blocks
+from core.base.errors import Refusal
+from core.base.wording import counted, shortened
+from core.coding.rounds import drawing
+from core.coding.rounds.drawing import pool_sizes
+from core.coding.rounds.protocol import PAPER_TEAM_SIZE, Protocol, Round, numbered_evaluators
+from core.coding.rounds.ring import MOST_EVALUATORS, MOST_SENTENCES, Ring
+from core.corpus.slices import KIND, Slice
+
+PAUSE_MS = 150
 
 
 class Planner(QWidget):
@@ -84,7 +97,7 @@ class Planner(QWidget):
             self._team_size.setValue(len(team) or PAPER_TEAM_SIZE)
             self._names.setPlainText("\n".join(team))
             self._seed.setValue(last_round.protocol.seed + 1)
-        self._fitting = blocks.usual_documents(self._session.study)
+        self._fitting = drawing.usual_documents(self._session.study)
         self._sizes.forget()
         self._offer_columns(self._across.currentData() or "")
 
@@ -107,7 +120,7 @@ class Planner(QWidget):
         self._draw.setFocus()
 
     def _offer_columns(self, chosen: str) -> None:
-        names = [*blocks.drawable_columns(self._session.study), *filter(None, [chosen])]
+        names = [*drawing.drawable_columns(self._session.study), *filter(None, [chosen])]
         with QSignalBlocker(self._across):
             self._across.clear()
             self._across.addItem("any documents", "")
@@ -119,7 +132,7 @@ class Planner(QWidget):
     def draw(self) -> None:
         self._session.run(
             "Drawing blocks",
-            blocks.draw_blocks,
+            drawing.draw_blocks,
             self._protocol(),
             self._evaluators(),
             on_done=self._announce,
@@ -199,7 +212,7 @@ class Planner(QWidget):
             self._ring.show_ring(None, (), "Counting…")
             return
         try:
-            ring = blocks.planned_ring(protocol, len(evaluators), len(sizes or ()))
+            ring = drawing.planned_ring(protocol, len(evaluators), len(sizes or ()))
         except Refusal as refusal:
             self._ring.show_ring(None, (), refusal.message)
             self._draw.setEnabled(False)
@@ -207,7 +220,7 @@ class Planner(QWidget):
             self._ring.show_ring(ring, [Seat(name) for name in evaluators], _shape_in_words(ring))
             self._draw.setEnabled(True)
 
-    def _announce(self, drawn: blocks.Drawn) -> None:
+    def _announce(self, drawn: drawing.Drawn) -> None:
         number = drawn.round.number
         again = f"Round {number} was drawn with these settings. For another, change the seed."
         said = f"Drew round {number}." if drawn.is_new else again
@@ -228,3 +241,131 @@ def _shape_in_words(ring: Ring) -> str:
     count = counted(ring.evaluators, "block")
     common = f", {ring.common:,} by everyone" if ring.common else ""
     return f"{ring.sentences:,} sentences\n{count} of {sizes}\n{ring.shared:,} shared" + common
+
+
+class PoolRow(QWidget):
+    """Names the slice, which is chosen on the Corpus page."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._slice = Slice()
+        self._name = label(wrap=True)
+        self._choose = button("Choose a part…", lambda: session.page_wanted.emit("corpus"), "link")
+        self._whole = button("Use the whole corpus", self._widen, "link")
+        self._matching = QCheckBox("Only the sentences that match")
+        self._matching.clicked.connect(self.changed)
+        links = row(self._name, self._choose, STRETCH)
+        self.setLayout(column(links, row(self._whole, STRETCH), self._matching, spacing=2))
+
+    @property
+    def slice(self) -> Slice:
+        return replace(self._slice, only_matching=self._matching.isChecked())
+
+    @slice.setter
+    def slice(self, chosen: Slice) -> None:
+        self._slice = replace(chosen, only_matching=False)
+        self._matching.setChecked(chosen.only_matching)
+
+    def show_for(self, protocol: Protocol) -> None:
+        is_whole = self._slice == Slice()
+        self._name.setText("the corpus" if is_whole else self._slice.describe())
+        self._choose.setVisible(is_whole)
+        self._whole.setVisible(not is_whole)
+        can_match = protocol.topics or protocol.pool.query or protocol.pool.only_matching
+        self._matching.setEnabled(bool(can_match))
+
+    def _widen(self) -> None:
+        self._slice = Slice()
+        self.changed.emit()
+
+
+class PoolSizes(QObject):
+    """Counts in the background, since a common word in a large corpus takes seconds."""
+
+    counted = Signal()
+
+    def __init__(self, session: Session, planner: QWidget) -> None:
+        super().__init__(planner)
+        self._session, self._planner = session, planner
+        self._wanted = Protocol()
+        self._known: dict[Protocol, dict[str, int]] = {}
+        self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._pause.timeout.connect(self._ask)
+
+    def of(self, protocol: Protocol) -> dict[str, int] | None:
+        """The documents of each topic or value, or None until they have been counted."""
+        self._wanted = Protocol(
+            protocol.topics,
+            protocol.across,
+            with_speeches=protocol.with_speeches,
+            pool=replace(protocol.pool, only_matching=False),
+        )
+        if self._wanted not in self._known and (protocol.topics or protocol.across):
+            self._pause.start()
+        return self._known.get(self._wanted)
+
+    def forget(self) -> None:
+        self._known.clear()
+
+    def _ask(self) -> None:
+        if self._planner.isVisible():
+            self._session.ask(pool_sizes, self._wanted, on_done=partial(self._take, self._wanted))
+
+    def _take(self, protocol: Protocol, sizes: dict[str, int]) -> None:
+        self._known[protocol] = sizes
+        self.counted.emit()
+
+
+class TopicList(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lines: list[tuple[QLineEdit, QLabel]] = []
+        self._layout = column(spacing=4)
+        self._shortage = label(role="warning")
+        self._shortage.hide()
+        self.setLayout(column(self._layout, self._shortage, spacing=4))
+        self._add_line()
+
+    @property
+    def topics(self) -> tuple[str, ...]:
+        return tuple(filter(None, (field.text().strip() for field, _ in self._lines)))
+
+    def set_topics(self, topics: tuple[str, ...]) -> None:
+        for field, _ in self._lines:
+            field.clear()
+        for place, topic in enumerate(topics):
+            self._lines[place][0].setText(topic)
+
+    def show_counts(self, matches: Mapping[str, int], needed: int) -> None:
+        """Show each topic's number of matches, if known, and warn of those with too few."""
+        for field, count in self._lines:
+            found = matches.get(field.text().strip()) if field.text().strip() else None
+            warning = "⚠ " if found is not None and found < needed else ""
+            count.setText("" if found is None else warning + counted(found, "match", "matches"))
+        self._shortage.setText(f"Each topic needs {needed:,} documents.")
+        self._shortage.setVisible(any(matches.get(it, needed) < needed for it in self.topics))
+
+    def _add_line(self) -> None:
+        hint = "Another topic" if self._lines else "Such as: gun control"
+        field, count = QLineEdit(placeholderText=hint), label(role="muted")
+        field.setAccessibleName(f"Topic {len(self._lines) + 1}")
+        field.textChanged.connect(self._edited)
+        field.returnPressed.connect(self.focusNextChild)
+        count.setMinimumWidth(count.fontMetrics().horizontalAdvance("00,000 matches"))
+        self._layout.addLayout(row(field, count))
+        if self._lines:
+            self.setTabOrder(self._lines[-1][0], field)
+        self._lines.append((field, count))
+
+    def _edited(self) -> None:
+        if self._lines[-1][0].text():
+            self._add_line()
+        last = max((place for place, it in enumerate(self._lines) if it[0].text()), default=-1)
+        for place, line in enumerate(self._lines):
+            for widget in line:
+                widget.setVisible(place <= last + 1)
+        self.changed.emit()

@@ -1,21 +1,24 @@
-"""What can be done about low agreement: a second coding, or an exclusion.
+"""What can be done about a round: second codings, exclusions and flagged sentences.
 
 Each function returns whether it changed the study.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
-from annotator.window.widgets.basics import STRETCH, choice, label, row
-from core.records.labels import Level
-from core.records.rounds import Recoding
-from core.records.wording import listed
-from core.workflows.annotation import team
-from core.workflows.annotation.codebook import study_codebook
-from core.workflows.annotation.second_coding import count_recodable, recode
+from annotator.window.widgets.basics import STRETCH, button, choice, column, label, row
+from annotator.window.widgets.record_table import Field, RecordTable
+from core.base.wording import listed
+from core.coding.codebook.editing import study_codebook
+from core.coding.codebook.labels import Level
+from core.coding.rounds import team
+from core.coding.rounds.protocol import FlaggedSentence, Recoding
+from core.coding.rounds.second_coding import count_recodable, recode
+from core.study.file import Study
 
 
 def ask_second_coding(
@@ -85,3 +88,48 @@ def switch_exclusion(session: Session, parent: QWidget, evaluator: str) -> bool:
             session.notify(team.exclude(session.study, evaluator, reason))
         return True
     return False
+
+
+class FlaggedDialog(QDialog):
+    def __init__(self, session: Session, round: int, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._round = round
+        self._table = RecordTable[FlaggedSentence](
+            "Flagged sentences",
+            [
+                Field("Text", lambda it: it.text, stretch=True),
+                Field("Flags", lambda it: str(it.flags), numeric=True),
+                Field("State", lambda it: "dropped" if it.is_dropped else "kept"),
+            ],
+        )
+        explanation = (
+            "A dropped sentence leaves every figure and standard. Replacing it also gives its "
+            "evaluators another on the same topic, for which they need new packets."
+        )
+        buttons = row(
+            button("Drop", lambda: self._apply(team.drop_sentences)),
+            button("Replace", lambda: self._apply(team.replace_sentences)),
+            button("Keep", lambda: self._apply(team.restore_sentences)),
+            STRETCH,
+            button("Close", self.accept),
+        )
+        self.setLayout(
+            column(label(explanation, "muted", wrap=True), self._table, buttons, margin=14)
+        )
+        self.setWindowTitle("Flagged as not a sentence")
+        self.resize(760, 400)
+        self.finished.connect(self.deleteLater)
+        self._list()
+        self._table.select(lambda _: True)
+
+    def _list(self) -> None:
+        flagged = team.flagged_sentences(self._session.study)
+        self._table.show_records([it for it in flagged if it.round == self._round])
+
+    def _apply(self, workflow: Callable[[Study, list[int]], None]) -> None:
+        if chosen := self._table.current():
+            with self._session.guard():
+                workflow(self._session.study, [chosen.id])
+                self._list()
+                self._table.select(lambda it: it.id == chosen.id)

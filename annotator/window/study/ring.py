@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from annotator.window import theme
-from core.annotation.ring import Arc, Ring
+from core.coding.rounds.ring import Arc, Ring
 
 NAME_WIDTH = 86
 MOST_NAMES = 24

@@ -8,16 +8,17 @@ from annotator.window.session import Session
 from annotator.window.study.ring import RingView, Seat
 from annotator.window.widgets.basics import STRETCH, button, column, label, row
 from annotator.window.widgets.record_table import Field, RecordTable
-from core.annotation.ring import ring_of
-from core.records.rounds import Round, Workload
-from core.records.wording import counted, listed
-from core.system.imports import on_first_use
-from core.workflows.annotation import team
+from core.base.imports import on_first_use
+from core.base.wording import counted, listed
+from core.coding.rounds import team
+from core.coding.rounds.protocol import Round, Workload
+from core.coding.rounds.ring import ring_of
 
 with on_first_use():
-    from annotator.window.study import exchange, feedback, flagged, remedies
+    from annotator.window.study import feedback, packets, remedies
     from annotator.window.widgets import dialogs
-    from core.workflows.annotation import blocks
+    from core.coding.rounds import drawing
+
 
 MENU = "&Team"
 THE_REST = "The rest of the team, evenly"
@@ -63,7 +64,7 @@ class RoundView(QWidget):
         )
         actions = row(
             self._send_button,
-            button("Merge returned files…", lambda: exchange.merge_chosen_files(session, self)),
+            button("Merge returned files…", lambda: packets.merge_chosen_files(session, self)),
             STRETCH,
             self._flagged,
             self._close,
@@ -113,7 +114,7 @@ class RoundView(QWidget):
         ]
 
     def _send(self) -> None:
-        exchange.send_packets(self._session, self, self._round.number)
+        packets.send_packets(self._session, self, self._round.number)
 
     def _edit_answer_key(self) -> None:
         feedback.edit_answer_key(self._session, self, self._round.number)
@@ -170,7 +171,7 @@ class RoundView(QWidget):
             self.changed.emit()
 
     def _show_flagged(self) -> None:
-        dialog = flagged.FlaggedDialog(self._session, self._round.number, self)
+        dialog = remedies.FlaggedDialog(self._session, self._round.number, self)
         dialog.finished.connect(self.changed)
         dialog.open()
 
@@ -196,7 +197,7 @@ class RoundView(QWidget):
             consequence += " The packets that went out could no longer be merged."
         if dialogs.confirm(self, f"Discard round {self._round.number}?", consequence, "Discard"):
             with self._session.guard():
-                blocks.discard_round(self._session.study, self._round.number, even_if_sent=True)
+                drawing.discard_round(self._session.study, self._round.number, even_if_sent=True)
                 self.changed.emit()
 
 

@@ -1,19 +1,25 @@
-"""Running the models from the Study page, as they were last chosen or after choosing anew."""
+"""Running the models from the Study page, and getting the encoder ready the first time."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QWidget
 
+from annotator.window.job_messages import Request
 from annotator.window.session import Session
-from annotator.window.study.encoder import with_encoder
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import choice, label
-from core.opinion.models.registry import Need, find_spec
-from core.records.models import Task
-from core.stance.registry import STANCE_MODELS
-from core.workflows.opinion.choosing import sentence_models
-from core.workflows.predicting import Predicted, predict
-from core.workflows.stance.settings import bill_words, set_bill_words
+from core.base.imports import on_first_use
+from core.debates.predicting import bill_words, set_bill_words
+from core.debates.stance.registry import STANCE_MODELS
+from core.models.choosing import sentence_models
+from core.models.encoder.base import MEGABYTES, NAME, NEEDS_EXTRA, has_base, has_extra
+from core.models.registry import Need, find_spec
+from core.models.runs import Task
+from core.predicting import Predicted, predict
+
+with on_first_use():
+    from core import downloading
 
 
 def choose_and_run(session: Session, parent: QWidget) -> None:
@@ -54,3 +60,27 @@ def run_models(session: Session, **choices: object) -> None:
         session.notify(" ".join(["The predictions are in Review.", *predicted.notes]))
 
     session.run("Running the models", predict, on_done=announce, **choices)
+
+
+def with_encoder(session: Session, parent: QWidget, then: Callable[[], object]) -> None:
+    """Call `then` once the encoder is there. If it is missing, ask before fetching it."""
+    if not has_extra():
+        session.runner.refused.emit(NEEDS_EXTRA)
+        return
+    if has_base():
+        then()
+        return
+
+    about = label(
+        f"The encoder is built on {NAME}. Aisle needs it once, for all studies.", wrap=True
+    )
+    download = QRadioButton(f"&Download it from Hugging Face ({MEGABYTES} MB)")
+    download.setChecked(True)
+    copy = QRadioButton("Copy it from a &folder that already holds it")
+    if not dialogs.form(parent, "Get the encoder", "Continue", about, download, copy):
+        return
+    folder = dialogs.folder(parent, f"The folder of {NAME}") if copy.isChecked() else None
+    if folder or download.isChecked():
+        source = {"source": str(folder)} if folder else {}
+        request = Request(downloading.fetch_encoder, None, keywords=source, with_progress=True)
+        session.runner.start("Getting the encoder", request, lambda _: then())

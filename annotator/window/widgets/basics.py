@@ -3,9 +3,11 @@
 import html
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from html import escape
 from typing import Literal
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -19,14 +21,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from annotator.window import theme
+
 TextRole = Literal["", "title", "heading", "display", "muted", "small", "warning"]
 ButtonRole = Literal["", "primary", "link"]
-
-
-@dataclass(frozen=True)
-class _Wide:
-    part: QWidget | QLayout
-    share: int
 
 
 _LIT_LINK = """
@@ -35,6 +33,14 @@ _LIT_LINK = """
 """
 
 STRETCH = None
+
+
+@dataclass(frozen=True)
+class _Wide:
+    part: QWidget | QLayout
+    share: int
+
+
 Part = QWidget | QLayout | _Wide | None
 
 
@@ -127,3 +133,40 @@ def _filled(layout: QBoxLayout, parts: Iterable[Part], spacing: int, margin: int
         else:
             layout.addWidget(part, share)
     return layout
+
+
+def plain(text: str) -> str:
+    return escape(text)
+
+
+def bold(text: str) -> str:
+    return f"<b>{escape(text)}</b>"
+
+
+def large(html: str) -> str:
+    return f"<span style='font-size: large'>{html}</span>"
+
+
+def coloured(html: str, colour: QColor) -> str:
+    return f"<span style='color: {colour.name()}'>{html}</span>"
+
+
+def muted(text: str) -> str:
+    return coloured(escape(text), QColor(theme.colours().muted))
+
+
+def tinted(html: str, tint: QColor) -> str:
+    return f"<span style='background: {tint.name(QColor.NameFormat.HexArgb)}'>{html}</span>"
+
+
+def chip(text: str, tint: QColor) -> str:
+    """A phrase on a patch of colour, never broken over two lines."""
+    return tinted(escape(f" {text} ").replace(" ", "&nbsp;"), tint)
+
+
+def link(target: str, text: str) -> str:
+    return f"<a href='{escape(target)}' style='text-decoration: none'>{escape(text)}</a>"
+
+
+def paragraph(html: str, space_below: int = 6) -> str:
+    return f"<p style='margin: 0 0 {space_below}px 0'>{html}</p>"

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from annotator.window import theme
-from core.reporting.tables import Plot
+from core.tables.results import Plot
 
 Align = Qt.AlignmentFlag
 TICKS_PER_UNIT = 20

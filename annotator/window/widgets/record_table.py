@@ -1,19 +1,34 @@
-"""A table of records, described by its fields."""
+"""Tables of records, described by their fields, and figures drawn in their cells."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QPointF,
+    QRectF,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
+from annotator.window import theme
 from annotator.window.widgets.basics import tooltip
 
 T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 Role = Qt.ItemDataRole
+
+WIDEST_TEXT = "−0.000 (−0.000 to 0.000)"
+SHORTEST_TRACK = 50
+
+CELL_PADDING, TITLE_PADDING = 10, 14
 
 
 @dataclass(frozen=True)
@@ -166,3 +181,89 @@ class RecordTable(QTableView, Generic[T]):
         current = self.current()
         self.show_records(self.rows.records)
         self.select(lambda record: record is current)
+
+
+FIGURE = Role.UserRole
+"""The role that gives the (figure, colour) to draw."""
+
+
+class IntervalDelegate(QStyledItemDelegate):
+    """Draws a figure and its interval on a track from 0 to 1. A negative κ sits at 0."""
+
+    def __init__(self, parent: QObject, beside_text: bool = True) -> None:
+        super().__init__(parent)
+        self._before_track = WIDEST_TEXT if beside_text else " " * 6
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        track = QRectF(option.rect)
+        track.adjust(option.fontMetrics.horizontalAdvance(self._before_track), 0, -12, 0)
+        drawn = index.data(FIGURE)
+        if drawn is None or track.width() < SHORTEST_TRACK:
+            return
+        figure, colour = drawn
+
+        def at(value: float) -> QPointF:
+            return QPointF(track.left() + track.width() * max(value, 0), track.center().y())
+
+        def stroke(ink: QColor, width: int, start: float, end: float) -> None:
+            painter.setPen(QPen(ink, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
+            painter.drawLine(at(start), at(end))
+
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        stroke(QColor(theme.colours().line), 1, 0, 1)
+        if figure.interval:
+            stroke(QColor(colour.red(), colour.green(), colour.blue(), 100), 5, *figure.interval)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawEllipse(at(figure.value), 4, 4)
+        painter.restore()
+
+
+class FittedTable(RecordTable[T]):
+    """A table that fits its width by hiding the `spare` columns, then narrowing the `wordy` ones.
+
+    The first column takes what is left.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        fields: Sequence[Field[T]],
+        wordy: Collection[int] = (),
+        spare: Sequence[int] = (),
+    ) -> None:
+        super().__init__(name, fields, sortable=True)
+        self.left_out: Collection[int] = ()
+        self._wordy, self._spare = {0, *wordy}, spare
+        self._wanted: dict[int, int] = {}
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def show_records(self, records: Sequence[T]) -> None:
+        super().show_records(records)
+        measure, self._wanted = self.fontMetrics().horizontalAdvance, {}
+        for index, field in enumerate(self.rows.fields):
+            if index not in self.left_out:
+                cells = max(map(measure, {*map(field.text, records)}), default=0)
+                title = max(map(measure, field.title.split("\n")))
+                self._wanted[index] = max(cells + CELL_PADDING, title + TITLE_PADDING)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        widths, room = dict(self._wanted), self.viewport().width()
+        for index in self._spare:
+            if sum(widths.values()) > room:
+                widths.pop(index, None)
+        wordy = sorted(self._wordy & widths.keys(), key=lambda it: (it == 0, widths[it]))
+        room -= sum(width for index, width in widths.items() if index not in wordy)
+        for done, index in enumerate(wordy):
+            widths[index] = min(widths[index], room // (len(wordy) - done)) if index else room
+            room -= widths[index]
+        for index in range(len(self.rows.fields)):
+            self.setColumnHidden(index, index not in widths)
+            self.setColumnWidth(index, max(widths.get(index, 0), 0))

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from core.records.documents import Article
-from core.records.models import Model, SawLabels, Task
-from core.records.opinions import Prediction
-from core.records.rounds import Protocol
-from core.study.documents import add_articles
-from core.study.traits import link_copies, originals
-from core.workflows.opinion.imported import store_imported
+from core.coding.rounds.protocol import Protocol
+from core.corpus.documents import Article
+from core.corpus.store.documents import add_articles
+from core.corpus.store.traits import link_copies, originals
+from core.models.own_predictions import store_imported
+from core.models.predictions import Prediction
+from core.models.runs import Model, SawLabels, Task
 from tests.annotator.cli.running import run, run_json
 from tests.judged import judge, judged_round
 

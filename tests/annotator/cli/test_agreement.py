@@ -1,7 +1,7 @@
 import pytest
 
-from core.exchange.table_writer import write_table
-from core.workflows.annotation.publishing import judgment_rows
+from core.coding.standards.publishing import judgment_rows
+from core.tables.writing import write_table
 from tests.annotator.cli.running import run, run_json
 from tests.judged import judged_round
 

@@ -1,14 +1,14 @@
 import pytest
 
-from core.records.models import Model, SawLabels, Task
-from core.records.opinions import Prediction
-from core.study.debates import add_debate
-from core.study.runs import current_runs
-from core.workflows.opinion.imported import store_imported
-from core.workflows.stance.imported import add_speaker_model
+from core.debates.own_scores import add_speaker_model
+from core.debates.store.debates import add_debate
+from core.models.own_predictions import store_imported
+from core.models.predictions import Prediction
+from core.models.runs import Model, SawLabels, Task
+from core.models.store.runs import current_runs
 from tests.annotator.cli.running import run, run_json
-from tests.core.stance.made_up import corpus
-from tests.core.workflows.review import made_up
+from tests.core.debates.stance.made_up import corpus
+from tests.core.models.review import made_up
 
 
 @pytest.fixture

@@ -1,10 +1,10 @@
 import pytest
 
-from core.records.graph import LinkKind, Scenario
-from core.study.scenarios import load_work
-from core.workflows.stance.scenario_editor import ScenarioEditor
+from core.debates.graph import LinkKind, Scenario
+from core.debates.store.scenarios import load_work
+from core.debates.whatif.editor import ScenarioEditor
 from tests.annotator.cli.running import run, run_json
-from tests.core.workflows.debates.ferries import AGAINST, ED, add_debates, run_model
+from tests.core.debates.whatif.ferries import AGAINST, ED, add_debates, run_model
 
 
 @pytest.fixture

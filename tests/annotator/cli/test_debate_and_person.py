@@ -2,7 +2,7 @@ import pytest
 
 from tests.annotator.cli.running import run, run_json
 from tests.core.corpus.corpora import write
-from tests.core.corpus.debates.sittings import DAY
+from tests.core.debates.readers.sittings import DAY
 
 FERRY = "2031-05-06a.1"
 

@@ -3,12 +3,12 @@ import shutil
 import pytest
 
 from annotator.window import launch
-from core.records.errors import Refusal
-from core.records.labels import Meaning
-from core.records.wording import SAMPLE_NOTICE
+from core.base.errors import Refusal
+from core.base.wording import SAMPLE_NOTICE
+from core.coding.codebook.labels import Meaning
+from core.coding.rounds.labelling import open_block
+from core.sample import NEWCOMER, sample_path
 from core.study.file import Study
-from core.workflows.annotation.labelling import open_block
-from core.workflows.demo import NEWCOMER, sample_path
 from tests.annotator.cli.running import run, run_json
 
 

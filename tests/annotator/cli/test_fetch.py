@@ -7,15 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from core.corpus import downloads
-from core.records.errors import Cancelled
-from core.system.home import home
-from core.text.wordnet import find_wordnet
-from core.workflows.corpus.fetching import (
-    fetch_and_import_convote,
-    fetch_and_import_legislators,
-    fetch_convote,
-)
+from core import downloading
+from core.base.errors import Cancelled
+from core.base.files import home
+from core.downloading import fetch_and_import_convote, fetch_and_import_legislators, fetch_convote
+from core.models.opinion.word_lists import find_wordnet
 from tests.annotator.cli.running import run
 from tests.core.corpus.corpora import CONVOTE_FILES, tar_bytes, write
 
@@ -43,7 +39,9 @@ def server(monkeypatch):
         server.url, server.requests = f"http://127.0.0.1:{server.server_port}/file", 0
         server.reply, server.replies = (200, ARCHIVE, 0), {}
         for name in ("CONVOTE", "WORDNET", "LEGISLATORS"):
-            monkeypatch.setattr(downloads, name, replace(getattr(downloads, name), url=server.url))
+            monkeypatch.setattr(
+                downloading, name, replace(getattr(downloading, name), url=server.url)
+            )
         thread = threading.Thread(target=server.serve_forever, args=[0.01])
         thread.start()
         yield server
@@ -54,8 +52,8 @@ def server(monkeypatch):
 @pytest.fixture
 def made_up(server, monkeypatch, tmp_path):
     """The made-up archive stands in for ConVote."""
-    digest = downloads.contents_digest(write(tmp_path / "a", ARCHIVE), downloads.CONVOTE.files)
-    monkeypatch.setattr(downloads, "CONVOTE", replace(downloads.CONVOTE, digest=digest))
+    digest = downloading.contents_digest(write(tmp_path / "a", ARCHIVE), downloading.CONVOTE.files)
+    monkeypatch.setattr(downloading, "CONVOTE", replace(downloading.CONVOTE, digest=digest))
     return server
 
 
@@ -78,7 +76,7 @@ def test_a_mirror_may_pack_the_same_files_its_own_way(made_up):
 
 
 def test_a_damaged_copy_is_replaced_and_imported(made_up, study):
-    write(home() / downloads.CONVOTE.place, ARCHIVE[:100])
+    write(home() / downloading.CONVOTE.place, ARCHIVE[:100])
     assert fetch_and_import_convote(study).debates == 1
 
 
@@ -95,12 +93,12 @@ BROKEN = {
 
 @pytest.mark.parametrize("fault", BROKEN)
 def test_a_broken_download_says_what_to_do_and_leaves_nothing(made_up, monkeypatch, fault):
-    monkeypatch.setattr(downloads, "LARGEST_BYTES", 200_000)
+    monkeypatch.setattr(downloading, "LARGEST_BYTES", 200_000)
     made_up.reply, cause = BROKEN[fault]
     result = run("fetch", "convote", status=1)
 
     assert cause in result.stderr
-    assert f"save it as {home() / downloads.CONVOTE.place}" in result.stderr
+    assert f"save it as {home() / downloading.CONVOTE.place}" in result.stderr
     assert files_at_home() == []
 
 

@@ -3,13 +3,13 @@ import json
 
 import pytest
 
-from core.corpus.columns import InputColumn
-from core.corpus.input_tables import open_table
-from core.records.rounds import Protocol
-from core.study.documents import documents_by_key
-from core.study.file import Study
-from core.workflows.annotation.publishing import Publishing, judgment_rows
-from core.workflows.annotation.team import rename_evaluator
+from core.coding.rounds.protocol import Protocol
+from core.coding.rounds.team import rename_evaluator
+from core.coding.standards.publishing import Publishing, judgment_rows
+from core.corpus.store.documents import documents_by_key
+from core.studies import create_study
+from core.tables.columns import InputColumn
+from core.tables.reading import open_table
 from tests.annotator.cli.running import run, run_json
 from tests.judged import judge, judged_round, sentence_text
 
@@ -109,7 +109,7 @@ def test_every_row_of_the_sample_says_that_it_is_made_up(study):
 
 
 def test_an_empty_standard_writes_no_file(tmp_path):
-    with Study.create(tmp_path / "new.aisle") as empty:
+    with create_study(tmp_path / "new.aisle") as empty:
         result = gold(empty, "-o", tmp_path / "gold.csv", status=1)
 
     assert not (tmp_path / "gold.csv").exists()

@@ -3,8 +3,8 @@ import math
 
 import pytest
 
+from core.coding.rounds.team import close_round
 from core.study.file import Study
-from core.workflows.annotation.team import close_round
 from tests.annotator.cli.running import run, run_json
 from tests.judged import judged_round, sentence_text
 

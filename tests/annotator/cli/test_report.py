@@ -4,19 +4,13 @@ from dataclasses import replace
 
 import pytest
 
-from core.records.estimates import Estimate
-from core.records.evaluations import (
-    Evaluation,
-    Measurement,
-    Subject,
-    defined,
-)
-from core.records.labels import Meaning
-from core.records.models import Task
-from core.records.rulings import Ruling
-from core.study.evaluations import store_evaluation
-from core.study.runs import inputs
-from core.workflows.annotation.adjudication import rule
+from core.coding.codebook.labels import Meaning
+from core.coding.judgments import Ruling
+from core.coding.standards.settling import rule
+from core.models.runs import Task
+from core.models.scoring.evaluations import Evaluation, Measurement, Subject, defined
+from core.models.store.runs import inputs, store_evaluation
+from core.statistics.estimates import Estimate
 from tests.annotator.cli.running import run
 from tests.judged import ONE_EACH, judge, judged_round
 

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from core.exchange.table_writer import write_table
-from core.records.labels import Meaning
+from core.coding.codebook.labels import Meaning
+from core.coding.rounds.labelling import open_packet
+from core.studies import create_study
 from core.study.file import Study
-from core.workflows.annotation.labelling import open_packet
+from core.tables.writing import write_table
 from tests.annotator.cli.running import run, run_json
-from tests.core.workflows.annotation.town import add_town, fill_sheet, read_sheet
+from tests.core.coding.town import add_town, fill_sheet, read_sheet
 
 BLOCKS = ["blocks", "s.aisle", "--topic", "night bus", "--documents", "5", "--overlap", "2"]
 PAIR = ["--evaluator", "Ann", "--evaluator", "Bob"]
@@ -21,7 +22,7 @@ PAIR = ["--evaluator", "Ann", "--evaluator", "Bob"]
 @pytest.fixture(autouse=True)
 def _in_a_folder_with_a_study(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    with Study.create(Path("s.aisle")) as study:
+    with create_study(Path("s.aisle")) as study:
         add_town(study)
 
 

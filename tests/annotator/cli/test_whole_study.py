@@ -7,9 +7,9 @@ import sys
 import networkx
 import pytest
 
-from core.records.labels import Meaning
+from core.coding.codebook.labels import Meaning
+from core.coding.rounds.labelling import open_block
 from core.study.file import Study
-from core.workflows.annotation.labelling import open_block
 from tests.annotator.cli.running import run, run_json
 from tests.judged import judge, judged_round
 

@@ -8,8 +8,8 @@ import pytest
 from PySide6.QtGui import QImage
 
 from annotator.window import launch
-from core.workflows.annotation.labelling import open_packet
-from core.workflows.annotation.packets import write_packets
+from core.coding.packets.sending import write_packets
+from core.coding.rounds.labelling import open_packet
 from tests.annotator.cli.running import run
 from tests.conftest import PROJECT, give_up
 from tests.judged import judged_round

@@ -18,11 +18,13 @@ from PySide6.QtWidgets import (
 
 from annotator.window import theme
 from annotator.window.pages import PAGES
-from core.records.labels import Meaning
+from core.coding.codebook.labels import Meaning
+from core.coding.packets.formats import PacketFormat
+from core.coding.packets.sending import write_packets
+from core.coding.rounds.labelling import open_packet
+from core.coding.store.judgments import current_judgments
+from core.studies import create_study
 from core.study.file import Study
-from core.study.judgments import current_judgments
-from core.workflows.annotation.labelling import open_packet
-from core.workflows.annotation.packets import PacketFormat, write_packets
 from tests.annotator.window import workflows
 from tests.annotator.window.user import (
     cells,
@@ -34,7 +36,7 @@ from tests.annotator.window.user import (
     wait_until_idle,
     words_on,
 )
-from tests.core.workflows.annotation.town import fill_sheet
+from tests.core.coding.town import fill_sheet
 from tests.judged import judge, judged_round
 
 
@@ -224,7 +226,7 @@ def test_every_page_fits_a_small_screen_names_its_controls_and_gives_no_key_two_
 
 def test_nothing_is_lost_after_a_file_dialog_has_looked_into_the_open_study(open_window, tmp_path):
     path = tmp_path / "alone.aisle"
-    Study.create(path).close()
+    create_study(path).close()
     shell = open_window(path)
     session = shell.view.session
     for file in tmp_path.glob("alone.aisle*"):

@@ -4,9 +4,8 @@ import io
 import tarfile
 from pathlib import Path
 
-from core.corpus.reading import read_sources
-from core.records.import_results import ImportRemarks
-from core.records.imports import ImportSettings
+from core.corpus.imports import ImportRemarks, ImportSettings
+from core.readers import read_sources
 
 TREC = Path(__file__).parent / "trec"
 CASES = Path(__file__).parent / "cases"

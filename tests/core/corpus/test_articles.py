@@ -1,9 +1,10 @@
 import pytest
 
-from core.records.documents import Article, ArticleType, Split
-from core.records.errors import Refusal
-from core.records.import_results import Doubt, Omission
-from core.records.imports import DateOrder, FileOptions
+from core.base.errors import Refusal
+from core.corpus.documents import Article, ArticleType, Split
+from core.corpus.imports import Doubt
+from core.tables.dates import DateOrder
+from core.tables.input_files import FileOptions, Omission
 from tests.core.corpus.corpora import CASES, read, tar_bytes, write
 
 

@@ -6,12 +6,12 @@ from contextlib import suppress
 
 import pytest
 
-from core.records.errors import Refusal
-from core.study.debates import all_debates
-from core.study.documents import documents_by_key
-from core.workflows.corpus.importing import import_files
+from core.base.errors import Refusal
+from core.corpus.store.documents import documents_by_key
+from core.debates.store.debates import all_debates
+from core.importing import import_files
 from tests.core.corpus.corpora import CONVOTE_FILES, TREC, tar_bytes, write
-from tests.core.corpus.test_tables import SAVED
+from tests.core.tables.test_reading import SAVED
 from tests.stored import all_sentences
 
 ROUNDS = int(os.environ.get("AISLE_FUZZ_ROUNDS", "120"))

@@ -10,10 +10,10 @@ import zipfile
 import ncompress
 import pytest
 
-from core.corpus import limits
-from core.records.errors import Refusal
+from core.base.errors import Refusal
+from core.tables import limits
 from tests.core.corpus.corpora import read, tar_bytes, write
-from tests.core.corpus.test_tables import workbook
+from tests.core.tables.test_reading import workbook
 
 CAPPED = """
 import resource

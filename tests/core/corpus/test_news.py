@@ -4,8 +4,9 @@ import json
 import docx
 import pytest
 
-from core.records.errors import Refusal
-from core.records.import_results import Doubt, Omission
+from core.base.errors import Refusal
+from core.corpus.imports import Doubt
+from core.tables.input_files import Omission
 from tests.core.corpus.corpora import CASES, read, write
 
 FERRY = (

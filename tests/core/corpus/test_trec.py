@@ -1,7 +1,7 @@
 import pytest
 
-from core.records.errors import Refusal
-from core.records.import_results import Omission
+from core.base.errors import Refusal
+from core.tables.input_files import Omission
 from core.text.sentences import sentence_spans
 from tests.core.corpus.corpora import TREC, read, tar_bytes, write
 

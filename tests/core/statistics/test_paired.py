@@ -3,8 +3,7 @@ import pytest
 from scipy.stats import bootstrap
 from sklearn.metrics import f1_score
 
-from core.records.comparisons import PairedItem
-from core.statistics.paired import paired_test
+from core.statistics.scores import PairedItem, paired_test
 
 
 def noisy_items(documents=80, each=6):

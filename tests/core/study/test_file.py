@@ -5,25 +5,20 @@ from contextlib import closing, suppress
 
 import pytest
 
-from core.records.errors import Cancelled, Refusal
-from core.records.estimates import Estimate
-from core.records.evaluations import (
-    Evaluation,
-    Measurement,
-    Remark,
-    Subject,
-)
-from core.records.models import Model, Task
-from core.study import connections, evaluations
+from core.base.errors import Cancelled, Refusal
+from core.base.files import exporting
+from core.models.runs import Model, Task
+from core.models.scoring.evaluations import Evaluation, Measurement, Remark, Subject
+from core.models.store.runs import current_run, inputs, load_evaluations, new_runs, store_evaluation
+from core.statistics.estimates import Estimate
+from core.studies import create_study, open_or_create
+from core.study import database
 from core.study.file import Study
-from core.study.runs import current_run, inputs, new_runs
-from core.system.files import exporting
-from core.workflows.studies import open_or_create
 from tests.judged import judge, judged_round
 
 
 def newer(path):
-    with Study.create(path) as study:
+    with create_study(path) as study:
         study.execute(f"PRAGMA user_version = {Study.format.version + 1}")
 
 
@@ -33,7 +28,7 @@ def foreign(path):
 
 
 def truncated(path):
-    Study.create(path).close()
+    create_study(path).close()
     path.write_bytes(path.read_bytes()[:6000])
 
 
@@ -63,7 +58,7 @@ def test_a_file_that_is_not_ours_to_read_is_refused_by_name_and_left_untouched(
 
 def test_a_study_can_have_any_name(tmp_path):
     path = tmp_path / "100% #1 é & co.aisle"
-    with Study.create(path) as study:
+    with create_study(path) as study:
         uid = study.uid
 
     with Study(path) as study:
@@ -73,7 +68,7 @@ def test_a_study_can_have_any_name(tmp_path):
 
 def test_creating_a_study_never_replaces_one(study):
     with pytest.raises(Refusal, match="already exists"):
-        Study.create(study.path)
+        create_study(study.path)
 
 
 def test_a_study_made_for_work_that_fails_is_not_left_behind(tmp_path):
@@ -98,7 +93,7 @@ def test_a_transaction_that_fails_writes_nothing(study):
 
 
 def test_a_second_writer_is_told_to_wait_and_can_still_read(study, monkeypatch):
-    monkeypatch.setattr(connections, "LOCK_WAIT_SECONDS", 0)
+    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0)
     with Study(study.path) as second, study.transaction():
         study.set_setting("a", "1")
 
@@ -171,7 +166,7 @@ def test_an_evaluation_comes_back_as_it_was_stored(study):
     full = Measurement(Subject.MODEL, "tuned", figures, {"standard": "a"}, remarks, "No.", "tuned")
     evaluation = Evaluation(Task.SENTENCES, (full, Measurement(Subject.CLASS, "bare")), {"seed": 1})
 
-    evaluations.store_evaluation(study, evaluation, inputs(study, Task.SENTENCES))
+    store_evaluation(study, evaluation, inputs(study, Task.SENTENCES))
 
-    (stored,) = evaluations.load_evaluations(study)
+    (stored,) = load_evaluations(study)
     assert (stored.evaluation, stored.is_stale) == (evaluation, False)

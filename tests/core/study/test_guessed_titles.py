@@ -2,8 +2,8 @@ import shutil
 import sqlite3
 from contextlib import closing
 
+from core.debates.store.graphs import listed_debates
 from core.study.file import Study
-from core.study.transcripts import listed_debates
 from tests.conftest import PROJECT
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from core.records.errors import Refusal
-from core.study.evaluators import find_evaluator
+from core.base.errors import Refusal
+from core.coding.store.evaluators import find_evaluator
+from core.coding.store.judgments import count_judgments
+from core.coding.store.packet import Packet
 from core.study.file import Study
-from core.study.inventory import count_judgments
-from core.study.packet import Packet
 
 FORMAT_1 = Path(__file__).parents[2] / "whole" / "format-1"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from core.opinion.models.documents import TUNED
+from core.models.opinion.articles import TUNED
 from core.text.boilerplate import without_boilerplate
 
 BODY = "The council met on Monday.\nIt was wrong."

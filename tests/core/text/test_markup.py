@@ -2,10 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.corpus.articles import document_text
-from core.records.errors import Refusal
-from core.text.markup import prose
-from core.text.offsets import TypedText
+from core.base.errors import Refusal
+from core.corpus.readers.article_tables import document_text
+from core.text.markup import TypedText, prose
 from core.text.sentences import sentence_spans
 
 

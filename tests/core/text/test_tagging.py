@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.records.errors import Refusal
-from core.system.home import home
+from core.base.errors import Refusal
+from core.base.files import home
+from core.models.opinion.similarity import first_synsets
+from core.models.opinion.word_lists import find_wordnet
 from core.text.chunks import main_clause, noun_phrases
-from core.text.synsets import first_synsets
 from core.text.tagging import quoted, tag
-from core.text.wordnet import find_wordnet
 
 
 def test_contractions_numbers_and_abbreviations_are_split_as_the_tagger_expects():

@@ -1,6 +1,6 @@
 import pytest
 
-from core.corpus.debates.prose import Restorer
+from core.debates.readers.convote import Restorer
 from core.text.tokens import tokenise
 
 

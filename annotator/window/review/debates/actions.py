@@ -1,17 +1,21 @@
-"""The edits that a button or a menu starts, with the dialogs that they open first."""
+"""The edits and exports that a button or a menu starts, with the dialogs that they open first."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
 from annotator.window.review.debates.view_model import DebateViewModel, SpeakerSelection
 from annotator.window.widgets import dialogs
-from core.records.debates import Side
-from core.records.graph import LinkKind, Scenario, pair
-from core.records.scenarios import Corrections, Reading
-from core.stance.whatif import edits
-from core.workflows.stance.evidence import Citation
+from annotator.window.widgets.dialogs import figure_target
+from core.base.wording import counted
+from core.debates.debate import Side
+from core.debates.graph import LinkKind, Scenario, pair
+from core.debates.whatif import scenarios
+from core.debates.whatif.analysis import AnalysisRequest
+from core.debates.whatif.evidence import Citation
+from core.debates.whatif.scenarios import AS_TRAINED_NAME, Corrections, Reading
+from core.exporting import export_speakers
 
 
 class Actions:
@@ -23,7 +27,7 @@ class Actions:
         view_model, speaker = self._view_model, self._view_model.selection.speaker
         if speaker in view_model.outcome.labels:
             description = f"{'pinning' if side else 'unpinning'} {view_model.name(speaker)}"
-            view_model.edit(description, edits.with_pin(view_model.scenario, speaker, side))
+            view_model.edit(description, scenarios.with_pin(view_model.scenario, speaker, side))
 
     def toggle_pin(self, side: Side) -> None:
         self.pin(
@@ -43,10 +47,12 @@ class Actions:
                 "Choose a link first, in the graph or among a speaker's pulls."
             )
         elif link in view_model.scenario.links:
-            view_model.edit("restoring the link", edits.with_link(view_model.scenario, link, None))
+            view_model.edit(
+                "restoring the link", scenarios.with_link(view_model.scenario, link, None)
+            )
         else:
             view_model.edit(
-                "switching the link off", edits.with_link(view_model.scenario, link, 0.0)
+                "switching the link off", scenarios.with_link(view_model.scenario, link, 0.0)
             )
 
     def add_link(self) -> None:
@@ -58,9 +64,9 @@ class Actions:
             "Add a link", question, view_model.outcome.labels.keys() - {speaker}
         ):
             link = LinkKind.REFERENCE, pair(speaker, other)
-            scenario = edits.with_kind(view_model.scenario, LinkKind.REFERENCE, is_on=True)
+            scenario = scenarios.with_kind(view_model.scenario, LinkKind.REFERENCE, is_on=True)
             strength = view_model.outcome.strength(link) or view_model.outcome.usual_strength
-            view_model.edit("adding a link", edits.with_link(scenario, link, strength))
+            view_model.edit("adding a link", scenarios.with_link(scenario, link, strength))
             view_model.inspect(SpeakerSelection(speaker, LinkKind.REFERENCE, other))
 
     def read_as(self, citation: Citation, reading: Reading) -> None:
@@ -91,7 +97,7 @@ class Actions:
         elif name := dialogs.one_of(self._parent, "Correct the party", question, sorted(parties)):
             correction = None if parties[name] == predicted[speaker] else parties[name]
             with view_model.using() as editor:
-                corrections = edits.with_party(inputs.corrections, speaker, correction)
+                corrections = scenarios.with_party(inputs.corrections, speaker, correction)
                 editor.correct("correcting the party", corrections)
 
     def withdraw_corrections(self) -> None:
@@ -100,7 +106,7 @@ class Actions:
 
     def new_scenario(self) -> None:
         question = "Name it. It starts from the scenario on view, and is saved as you edit it."
-        start = edits.free_name(self._view_model.editor.work)
+        start = scenarios.free_name(self._view_model.editor.work)
         if (name := dialogs.text(self._parent, "New scenario", question, start)) is not None:
             with self._view_model.using() as editor:
                 editor.copy_scenario(name)
@@ -136,3 +142,41 @@ class Actions:
             self._view_model.session.notify("This debate has no other speaker to choose.")
             return None
         return options.get(dialogs.one_of(self._parent, title, question, sorted(options)) or "")
+
+
+def save_speakers(view_model: DebateViewModel, parent: QWidget, speakers: Sequence[str]) -> None:
+    def report(rows: int) -> None:
+        view_model.session.notify(f"Wrote {counted(rows, 'speaker')} to {path}.")
+
+    if path := dialogs.file_to_save(parent, "Export the speakers", "speakers"):
+        request, scenario = AnalysisRequest.behind(view_model.outcome), _scenario_name(view_model)
+        view_model.session.ask(export_speakers, request, speakers, path, scenario, on_done=report)
+
+
+def save_all_speakers(view_model: DebateViewModel, parent: QWidget) -> None:
+    """Export the speakers of every debate, under the model and the scenario on view."""
+    from core.exporting import Contents, ExportOptions, export
+
+    view_model.finish()
+    session = view_model.session
+    options = ExportOptions(scenario=_scenario_name(view_model), model=view_model.editor.model)
+    if path := dialogs.file_to_save(parent, "Export the speakers of all debates", "speakers"):
+        session.run("Exporting", export, Contents.SPEAKERS, path, options, on_done=session.notify)
+
+
+def save_graph(view_model: DebateViewModel, parent: QWidget) -> None:
+    """Export the graph as a figure, with the lanes that are on view."""
+    from core.debates.whatif.cutting import FigureRequest
+    from core.exporting import export_debate_figure
+
+    view_model.finish()
+    session, editor = view_model.session, view_model.editor
+    request = FigureRequest(
+        editor.debate, editor.work.current, editor.model, view_model.by_true_party
+    )
+    if target := figure_target(parent, f"debate {editor.debate}"):
+        session.run("Exporting", export_debate_figure, request, *target, on_done=session.notify)
+
+
+def _scenario_name(view_model: DebateViewModel) -> str:
+    return view_model.editor.work.current or AS_TRAINED_NAME

@@ -8,18 +8,26 @@ from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QFrame
 
 from annotator.window import theme
-from annotator.window.review.debates.fitted_table import FittedTable
 from annotator.window.review.debates.prose import Prose
 from annotator.window.review.debates.view_model import WORKER, DebateViewModel
-from annotator.window.widgets.basics import button, column, label, row, scrolling, wide
-from annotator.window.widgets.markup import bold, muted, plain
-from annotator.window.widgets.record_table import Field
-from annotator.window.widgets.saving import save_table
-from core.records.debate_scores import DebateScore, Hits
-from core.records.transcripts import debate_name
-from core.records.wording import listed
-from core.reporting.debates import corpus_summaries, debates_table, what_went_wrong
-from core.workflows.stance.overview import debate_scores, speaker_names
+from annotator.window.widgets.basics import (
+    bold,
+    button,
+    column,
+    label,
+    muted,
+    plain,
+    row,
+    scrolling,
+    wide,
+)
+from annotator.window.widgets.dialogs import save_table
+from annotator.window.widgets.record_table import Field, FittedTable
+from core.base.wording import listed
+from core.debates.debate import debate_name
+from core.debates.debate_table import corpus_summaries, debates_table, what_went_wrong
+from core.debates.scoring import DebateScore, debate_scores, speaker_names
+from core.statistics.estimates import Hits
 
 ACCURACY_COLUMN = 2
 LINES_ABOUT_ONE = 9

@@ -10,11 +10,11 @@ from annotator.window.review.debates.actions import Actions
 from annotator.window.review.debates.view_model import DebateViewModel
 from annotator.window.widgets.basics import button, row, toggle, tooltip, wide
 from annotator.window.widgets.eliding import NOTE_MARK, Chooser
-from core.records.scenarios import AS_TRAINED_NAME
-from core.records.transcripts import ListedDebate
-from core.records.wording import counted
-from core.stance.registry import LINKED, STANCE_MODELS, model_title
-from core.workflows.stance.predicting import StanceRun, predict_stance
+from core.base.wording import counted
+from core.debates.debate import ListedDebate
+from core.debates.predicting import StanceRun, predict_stance
+from core.debates.stance.registry import LINKED, STANCE_MODELS, model_title
+from core.debates.whatif.scenarios import AS_TRAINED_NAME
 
 
 class Choosers(QWidget):

@@ -3,29 +3,42 @@
 import math
 from functools import partial
 
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QWidget
 
 from annotator.window import theme
-from annotator.window.review.debates import prose, wording
+from annotator.window.review.debates import prose
 from annotator.window.review.debates.actions import Actions
-from annotator.window.review.debates.citations import Citations
-from annotator.window.review.debates.graph.marks import similarity_colour
-from annotator.window.review.debates.link_editor import LinkEditor
+from annotator.window.review.debates.graph.marks import glow, similarity_colour
+from annotator.window.review.debates.sliders import Scale
 from annotator.window.review.debates.view_model import DebateViewModel
-from annotator.window.widgets.basics import STRETCH, button, column, holder, row
-from annotator.window.widgets.markup import (
+from annotator.window.widgets.basics import (
+    STRETCH,
     bold,
+    button,
     chip,
     coloured,
+    column,
+    holder,
     muted,
     plain,
+    row,
+    toggle,
+    wide,
 )
-from core.records.debates import Side
-from core.records.graph import LinkKind
-from core.records.wording import counted
-from core.stance.links import mover_party
-from core.stance.whatif.outcome import SpeakerResult
+from core.base import palette
+from core.base.wording import counted
+from core.coding.codebook.labels import Meaning
+from core.debates.debate import Side
+from core.debates.graph import LinkKind
+from core.debates.stance.network import mover_party
+from core.debates.whatif.evidence import Citation, citations
+from core.debates.whatif.margins import TippingPoint
+from core.debates.whatif.outcome import SpeakerResult
+from core.debates.whatif.scenarios import LinkKey, Reading, with_link
+
+MOST_CUES = 3
 
 
 class EvidencePanel(QScrollArea):
@@ -50,7 +63,7 @@ class EvidencePanel(QScrollArea):
         if selection.link:
             paragraphs = self._about_similarity() if selection.kind is LinkKind.SIMILARITY else []
         elif result is None:
-            paragraphs = [muted(f"{wording.left_out(self._view_model)}, so they have no label.")]
+            paragraphs = [muted(f"{prose.left_out(self._view_model)}, so they have no label.")]
         elif selection.kind is LinkKind.MOVER:
             paragraphs = self._about_mover(result)
         else:
@@ -69,7 +82,7 @@ class EvidencePanel(QScrollArea):
         if model.is_imported:
             source = plain(f"Their score from “{model.name}”")
             words = [muted("This model was imported as scores, so it has no words to show.")]
-        summary = f"{source} pulls <b>{wording.amount(abs(node.pull))}</b> towards {result.by_text}"
+        summary = f"{source} pulls <b>{prose.amount(abs(node.pull))}</b> towards {result.by_text}"
         summary += f", but other pulls move them to {result.label}." if result.is_moved else "."
         return [f"{summary} {self._about_margin(result)}", *words]
 
@@ -78,13 +91,13 @@ class EvidencePanel(QScrollArea):
         ink, tint = QColor(theme.colours().text), theme.colour_of(side, 0.16)
         chips = [
             self._prose.link(
-                coloured(chip(wording.cue(cue), tint), ink),
+                coloured(chip(prose.cue(cue), tint), ink),
                 partial(self._view_model.cue_wanted.emit, cue),
             )
             for cue, weight in result.node.cues
             if (weight > 0) == (side is Side.SUPPORT)
         ]
-        symbol = coloured(theme.SYMBOLS[side], theme.colour_of(side))
+        symbol = coloured(palette.SYMBOLS[side], theme.colour_of(side))
         return " ".join([symbol, muted(f"For {side}"), *chips]) if chips else ""
 
     def _about_margin(self, result: SpeakerResult) -> str:
@@ -94,7 +107,7 @@ class EvidencePanel(QScrollArea):
             return ""
         followers = self._prose.speaker_links(margin.followers) or "nobody else"
         return (
-            f"Putting them on the other side would cost <b>{wording.amount(margin.cost)}</b> more, "
+            f"Putting them on the other side would cost <b>{prose.amount(margin.cost)}</b> more, "
             f"and {followers} would flip with them."
         )
 
@@ -160,3 +173,166 @@ class EvidencePanel(QScrollArea):
 
 def _chance(log_odds: float) -> str:
     return bold(f"{1 / (1 + math.exp(-log_odds)):.0%}")
+
+
+class Citations(QWidget):
+    def __init__(self, view_model: DebateViewModel, actions: Actions) -> None:
+        super().__init__()
+        self._view_model, self._actions = view_model, actions
+        self._cards: list[_Card] = []
+        self._layout = column(spacing=8)
+        self.setLayout(self._layout)
+        view_model.changed.connect(self._follow)
+
+    def current(self) -> Citation | None:
+        """The reference that the menu corrects: the one with keyboard focus, or the first."""
+        cards = [card for card in self._cards if not card.isHidden()]
+        focused = QApplication.focusWidget()
+        cards.sort(key=lambda card: not (focused and card.isAncestorOf(focused)))
+        return cards[0].citation if cards else None
+
+    def _follow(self) -> None:
+        """Show the link's references. Cards are reused, so keyboard focus survives a correction."""
+        view_model, link = self._view_model, self._view_model.selection.link
+        is_reference = link and link[0] is LinkKind.REFERENCE
+        found = (
+            citations(view_model.outcome, view_model.editor.transcript, link[1])
+            if link and is_reference
+            else []
+        )
+        while len(self._cards) < len(found):
+            self._cards.append(_Card(view_model, self._actions))
+            self._layout.addWidget(self._cards[-1])
+        for index, card in enumerate(self._cards):
+            card.setVisible(index < len(found))
+            if index < len(found):
+                card.show_citation(found[index])
+
+
+class _Card(QFrame):
+    citation: Citation
+
+    def __init__(self, view_model: DebateViewModel, actions: Actions) -> None:
+        super().__init__()
+        self._view_model = view_model
+        self._words = prose.Prose(view_model)
+        self._readings = {
+            reading: toggle(reading.capitalize(), partial(self._read, actions, reading), "link")
+            for reading in Reading
+        }
+        other = button("Someone else…", lambda: actions.redirect(self.citation), "link")
+        self.setLayout(
+            column(self._words, row(*self._readings.values(), other, STRETCH, spacing=0), spacing=0)
+        )
+
+    def show_citation(self, citation: Citation) -> None:
+        self.citation = citation
+        before, name, after = citation.excerpt
+        quoted = plain(before) + (name and chip(name, glow(0.6))) + plain(after)
+        speaker = bold(self._view_model.name(citation.turn.speaker))
+        self._words.say(f"{speaker}: “{quoted}” {muted(self._how_it_was_read(citation))}")
+        for reading, each in self._readings.items():
+            each.setChecked(citation.reading is reading)
+
+    def _read(self, actions: Actions, reading: Reading) -> None:
+        actions.read_as(self.citation, reading)
+
+    def _how_it_was_read(self, citation: Citation) -> str:
+        predicted, parts = citation.predicted, []
+        if predicted is None:
+            parts.append("The model did not score this reference.")
+        else:
+            agrees = predicted.score >= 0
+            cues = [
+                f"“{prose.cue(cue)}”" for cue, weight in predicted.cues if (weight > 0) == agrees
+            ]
+            because = f", for {', '.join(cues[:MOST_CUES])}" if cues else ""
+            reading = "agreement" if agrees else "disagreement"
+            parts.append(f"Read as {reading} ({prose.signed(predicted.score)}){because}.")
+            if agrees and not (citation.is_counted or citation.correction):
+                parts.append("That is below θ.")
+        if citation.target != citation.matched:
+            parts.append(f"Corrected to mean {self._view_model.name(citation.target)}.")
+        return " ".join(parts)
+
+
+class _TippingScale(Scale):
+    beyond: tuple[float, float] | None = None
+    """The range of strengths in which some speaker's label would change."""
+
+    def paint_track(self, painter: QPainter) -> None:
+        if self.beyond:
+            left, right = map(self.x_of, self.beyond)
+            zone = QRectF(left, self.track.top(), right - left, self.track.height())
+            painter.fillRect(zone, theme.colour_of(Meaning.MIXED, 0.22))
+            painter.setPen(QPen(theme.colour_of(Meaning.MIXED), 1.5, c=Qt.PenCapStyle.FlatCap))
+            edge = right if self.beyond[0] == 0 else left
+            painter.drawLine(round(edge), round(zone.top()), round(edge), round(zone.bottom()))
+
+
+class LinkEditor(QWidget):
+    def __init__(self, view_model: DebateViewModel, actions: Actions) -> None:
+        super().__init__()
+        self._view_model = view_model
+        self._shown: object = None
+        self._rest: object = None
+        """Everything that the tipping point depends on, apart from the link's own strength."""
+        self._scale = _TippingScale("Strength of the link")
+        self._scale.setFixedHeight(24)
+        self._scale.turned.connect(self._turn)
+        self._scale.returned.connect(lambda: self._turn(None))
+        self._scale.sliderReleased.connect(view_model.let_go)
+        self._switch = button("Switch off", actions.switch_link)
+        self._tipping = prose.Prose(view_model)
+        controls = row(wide(self._scale), self._scale.box, self._switch, spacing=6)
+        self.setLayout(column(controls, self._tipping, spacing=2))
+        view_model.changed.connect(self._follow)
+
+    def _turn(self, strength: float | None) -> None:
+        view_model = self._view_model
+        if link := view_model.editable_link:
+            scenario = with_link(view_model.scenario, link, strength)
+            view_model.slide("setting the link's strength", scenario, self._scale.isSliderDown())
+            self._scale.show_number(view_model.outcome.strength(link))
+
+    def _follow(self) -> None:
+        view_model, scale, link = self._view_model, self._scale, self._view_model.editable_link
+        self.setVisible(link is not None)
+        if link is None or (shown := (view_model.outcome, link, theme.is_dark())) == self._shown:
+            return
+        self._shown = shown
+        rest = link, view_model.outcome.inputs, with_link(view_model.scenario, link, None)
+        is_rest_same, self._rest = rest == self._rest, rest
+
+        strength, is_on = view_model.outcome.strength(link), link[0] not in view_model.scenario.off
+        point = view_model.outcome.tipping_point(link) if is_on else None
+        scale.trained = view_model.outcome.unedited_strength(link)
+        wanted = max(strength, scale.trained, point.strength if point else 0) or 1
+        # While only this link changes the track keeps its length, or the knob would jump.
+        is_edited = link in view_model.scenario.links
+        is_outgrown = wanted > scale.reach or not is_edited
+        if not is_rest_same or (is_outgrown and not scale.isSliderDown()):
+            scale.reach = 1.6 * wanted
+        scale.beyond = None
+        if point:
+            is_severed = self._is_severed(link)
+            scale.beyond = (point.strength, scale.reach) if is_severed else (0, point.strength)
+        scale.show_number(strength)
+        for control in scale, scale.box, self._switch:
+            control.setEnabled(is_on)
+        way_back = "Restore" if scale.trained else "Remove"
+        self._switch.setText(way_back if is_edited else "Switch off")
+        self._switch.setEnabled(is_on and (is_edited or strength > 0))
+        self._tipping.say(self._about(link, point) if is_on else f"All {link[0]} links are off.")
+
+    def _is_severed(self, link: LinkKey) -> bool:
+        one, other = (self._view_model.outcome.labels[speaker] for speaker in link[1])
+        return one is not other
+
+    def _about(self, link: LinkKey, point: TippingPoint | None) -> str:
+        if point is None:
+            return muted("No strength of this link alone would change a label.")
+        way = "strengthened above" if self._is_severed(link) else "weakened below"
+        flips = self._tipping.speaker_links(point.flips)
+        strength = bold(prose.amount(point.strength))
+        return f"If {way} its tipping point of {strength}, {flips} would flip."

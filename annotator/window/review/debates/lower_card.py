@@ -1,19 +1,37 @@
 """The card under the graph: the chosen speaker, and tabs about them, the debate and the edits."""
 
-from PySide6.QtWidgets import QCheckBox, QFrame, QStackedWidget, QTabBar, QWidget
+from functools import partial
 
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFrame,
+    QStackedWidget,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTabBar,
+    QWidget,
+)
+
+from annotator.window import theme
+from annotator.window.review.debates import prose
 from annotator.window.review.debates.actions import Actions
-from annotator.window.review.debates.details import DetailsPanel
+from annotator.window.review.debates.details import DetailsPanel, PersonPanel
 from annotator.window.review.debates.evidence import EvidencePanel
-from annotator.window.review.debates.person import PersonPanel
-from annotator.window.review.debates.reasons import Reasons
 from annotator.window.review.debates.scenario_edits import EditsPanel
-from annotator.window.review.debates.speaker_heading import SpeakerHeading, StatusLine
 from annotator.window.review.debates.transcript import TranscriptView
-from annotator.window.review.debates.view_model import DebateViewModel
-from annotator.window.widgets.basics import column, holder, row, wide
+from annotator.window.review.debates.view_model import DebateViewModel, SpeakerSelection
+from annotator.window.widgets.basics import column, holder, label, row, toggle, wide
+from annotator.window.widgets.eliding import Line
+from annotator.window.widgets.record_table import Field, Index, RecordTable
+from core.debates.debate import Side
+from core.debates.graph import LinkKind, pair
+from core.debates.whatif.outcome import Pull
 
 NARROW_TABS = "QTabBar::tab { padding-left: 4px; padding-right: 4px; }"
+
+BAR_WIDTH = 44
 
 
 class LowerCard(QFrame):
@@ -63,3 +81,135 @@ class LowerCard(QFrame):
     def _show_cue(self, cue: str) -> None:
         self.bring_up(self.transcript)
         self.transcript.show_cue(cue)
+
+
+class SpeakerHeading(QWidget):
+    def __init__(self, view_model: DebateViewModel, actions: Actions) -> None:
+        super().__init__()
+        self._view_model = view_model
+        self._name = Line()
+        self._name.setStyleSheet("font-weight: 600")
+        self._pins = {
+            side: toggle(
+                side,
+                partial(actions.toggle_pin, side),
+                "link",
+                tip=f"Hold this speaker to {side}, and see who follows. Click again to unpin.",
+            )
+            for side in (Side.OPPOSE, Side.SUPPORT)
+        }
+        for side, pin in self._pins.items():
+            pin.setAccessibleName(f"Pin to {side}")
+        pins = label("Pin to", "muted"), *self._pins.values()
+        self.setLayout(row(wide(self._name), *pins, spacing=1))
+        view_model.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        view_model, speaker = self._view_model, self._view_model.selection.speaker
+        name = view_model.name(speaker)
+        self._name.setText(f"Speaker {name}" if name.isdigit() else name)
+        for side, pin in self._pins.items():
+            pin.setEnabled(speaker in view_model.outcome.labels)
+            pin.setChecked(view_model.scenario.pins.get(speaker) is side)
+
+
+class StatusLine(Line):
+    def __init__(self, view_model: DebateViewModel) -> None:
+        super().__init__("muted")
+        self._view_model = view_model
+        view_model.moved.connect(self._follow)
+        view_model.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        view_model, speaker = self._view_model, self._view_model.selection.speaker
+        if (result := view_model.outcome.results.get(speaker)) is None:
+            self.setText(prose.left_out(view_model))
+            return
+        status = prose.status(view_model, result).capitalize()
+        if not result.is_pinned:
+            margin = (view_model.margins or {}).get(speaker)
+            status += f" · margin {prose.amount(margin.cost) if margin else '…'}"
+        self.setText(status)
+
+
+class Reasons(QWidget):
+    def __init__(self, view_model: DebateViewModel) -> None:
+        super().__init__()
+        self._view_model = view_model
+        fields: list[Field[Pull]] = [
+            Field("Reason", self._reason, stretch=True, colour=self._faded),
+            Field("Towards", lambda pull: ""),
+            Field(
+                "Pull", lambda pull: prose.signed(pull.strength), numeric=True, colour=self._faded
+            ),
+        ]
+        self._table = RecordTable("Pulls on the speaker", fields)
+        self._table.horizontalHeader().hide()
+        self._table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self._table.setItemDelegateForColumn(1, _Bars(self._table))
+        self._table.selected.connect(self._inspect)
+        self._table.clicked.connect(view_model.evidence_wanted)
+        self._shown: object = None
+
+        self.setLayout(column(self._table))
+        view_model.changed.connect(self._follow)
+
+    def _inspect(self, pull: Pull) -> None:
+        self._view_model.inspect(
+            SpeakerSelection(self._view_model.selection.speaker, pull.kind, pull.other)
+        )
+
+    def _follow(self) -> None:
+        view_model, selection = self._view_model, self._view_model.selection
+        is_classified = selection.speaker in view_model.outcome.labels
+        pulls = view_model.outcome.pulls(selection.speaker) if is_classified else []
+        chosen = selection.kind, selection.other
+        if selection.link and chosen not in [(pull.kind, pull.other) for pull in pulls]:
+            pulls.append(Pull(0.0, *chosen))
+        if (shown := (view_model.outcome, selection.speaker, pulls)) != self._shown:
+            self._shown = shown
+            self._table.show_records(pulls)
+            self._table.setColumnWidth(1, BAR_WIDTH)
+        self._table.select(lambda pull: (pull.kind, pull.other) == chosen)
+
+    def _reason(self, pull: Pull) -> str:
+        view_model, speaker = self._view_model, self._view_model.selection.speaker
+        if pull.kind is None:
+            return (
+                "Their imported score"
+                if view_model.editor.run.model.is_imported
+                else "Their own text"
+            )
+        if pull.kind is LinkKind.MOVER:
+            return prose.mover_pull(view_model, speaker)
+        if pull.other is None:
+            result = view_model.outcome.results.get(speaker)
+            party = result.node.party if result else None
+            kind = "Party" if view_model.editor.knows_parties else "Predicted party"
+            if speaker in view_model.outcome.inputs.corrections.parties:
+                kind = "Corrected party"
+            return f"{kind}: {view_model.party_name(party)}"
+        is_edited = (pull.kind, pair(speaker, pull.other)) in view_model.scenario.links
+        sign = "≈" if pull.kind is LinkKind.SIMILARITY else "↔"
+        return f"{sign} {view_model.name(pull.other)}{' (edited)' if is_edited else ''}"
+
+    def _faded(self, pull: Pull) -> QColor | None:
+        return None if pull.strength else QColor(theme.colours().muted)
+
+
+class _Bars(QStyledItemDelegate):
+    """Draws each pull as a bar: leftwards for oppose and rightwards for support."""
+
+    def __init__(self, table: RecordTable[Pull]) -> None:
+        super().__init__(table)
+        self._rows = table.rows
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        cell, strength = QRectF(option.rect), self._rows.records[index.row()].strength
+        longest = max(0.5, *(abs(pull.strength) for pull in self._rows.records))
+        middle, length = cell.center(), strength / longest * cell.width() / 2
+        bar = QRectF(middle - QPointF(0, 4), middle + QPointF(length, 4)).normalized()
+        painter.fillRect(bar, theme.colour_of(Side.SUPPORT if strength > 0 else Side.OPPOSE))
+        painter.setPen(QColor(theme.colours().line))
+        painter.drawLine(QPointF(middle.x(), cell.top()), QPointF(middle.x(), cell.bottom()))

@@ -2,21 +2,16 @@
 
 from functools import partial
 
-from annotator.window.review.debates import wording
-from annotator.window.review.debates.panel import ProsePanel
+from annotator.window.review.debates import prose
+from annotator.window.review.debates.prose import ProsePanel
 from annotator.window.review.debates.sliders import NAMES
 from annotator.window.review.debates.view_model import WORKER, DebateViewModel
-from annotator.window.widgets.basics import label, row, wide
+from annotator.window.widgets.basics import bold, label, muted, plain, row, wide
 from annotator.window.widgets.eliding import Chooser
-from annotator.window.widgets.markup import bold, muted, plain
-from core.records.scenarios import AS_TRAINED_NAME
-from core.records.wording import counted, listed
-from core.stance.whatif.departures import Departure, KindOff, LinkSet, ParameterSet, SpeakerPinned
-from core.workflows.stance.scenario_effects import (
-    ScenarioDifference,
-    ScenarioEffects,
-    scenario_effects,
-)
+from core.base.wording import counted, listed
+from core.debates.whatif.editor import ScenarioDifference, ScenarioEffects, scenario_effects
+from core.debates.whatif.parameters import Departure, KindOff, LinkSet, ParameterSet, SpeakerPinned
+from core.debates.whatif.scenarios import AS_TRAINED_NAME
 
 MOST_NAMED = 3
 
@@ -108,7 +103,7 @@ def _describe(edit: Departure, effects: ScenarioEffects) -> str:
         case KindOff(kind):
             return f"{kind.capitalize()} links off"
         case LinkSet((kind, ends), strength):
-            setting = f"at {wording.amount(strength)}" if strength else "off"
+            setting = f"at {prose.amount(strength)}" if strength else "off"
             return f"{kind.capitalize()} link of {listed(map(name, ends))} {setting}"
         case SpeakerPinned(speaker, side):
             return f"{name(speaker)} pinned to {side}"

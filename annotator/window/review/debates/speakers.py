@@ -3,17 +3,23 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from annotator.window import theme
-from annotator.window.review.debates import wording
-from annotator.window.review.debates.fitted_table import FittedTable
-from annotator.window.review.debates.view_model import DebateViewModel
-from annotator.window.widgets.record_table import Field
-from core.records.debates import Side
-from core.records.wording import shortened
-from core.stance.whatif.outcome import SpeakerResult
+from annotator.window.review.debates import prose
+from annotator.window.review.debates.view_model import WORKER, DebateViewModel
+from annotator.window.widgets.basics import STRETCH, column, label, row
+from annotator.window.widgets.eliding import Chooser
+from annotator.window.widgets.record_table import Field, FittedTable
+from core.base import palette
+from core.base.wording import shortened
+from core.debates.debate import Side
+from core.debates.scoring import compare_graphs
+from core.debates.whatif.outcome import SpeakerResult
+from core.models.runs import Run
 
 PREDICTED_PARTY_COLUMN, SIDE_COLUMN, SECOND_SIDE_COLUMN = 2, 3, 4
 LONGEST_HEADING = 14  # of a model's name, to leave room for the speakers'
@@ -34,7 +40,7 @@ class SpeakerTable(FittedTable[SpeakerResult]):
             _side_field("Vote", lambda it: it.vote),
             Field("Marks", self._marks, sort_key=self._urgency, tip=self._marks),
             Field("Margin", self._margin_text, numeric=True, sort_key=self._margin),
-            _number_field("Text", lambda it: it.node.pull, wording.signed),
+            _number_field("Text", lambda it: it.node.pull, prose.signed),
             _number_field("Speeches", lambda it: it.node.speeches, str),
         ]
         super().__init__("Speakers", self._fields, WORDY_COLUMNS, spare=FIGURE_COLUMNS[:0:-1])
@@ -128,7 +134,7 @@ def _side_field(
 ) -> Field[SpeakerResult]:
     return Field(
         title,
-        lambda it: f"{theme.SYMBOLS[side]} {side}" if (side := side_of(it)) else "",
+        lambda it: f"{palette.SYMBOLS[side]} {side}" if (side := side_of(it)) else "",
         colour=lambda it: theme.colour_of(side) if (side := side_of(it)) else None,
     )
 
@@ -137,3 +143,48 @@ def _number_field(
     title: str, number: Callable[[SpeakerResult], float], show: Callable[[float], str]
 ) -> Field[SpeakerResult]:
     return Field(title, lambda it: show(number(it)), numeric=True, sort_key=number)
+
+
+class SecondModel(QWidget):
+    def __init__(self, view_model: DebateViewModel, table: SpeakerTable) -> None:
+        super().__init__()
+        self._view_model, self._table = view_model, table
+        self._asked: tuple[Run, Run, int] | None = None
+        self._model = Chooser("Second stance model", 18)
+        self._filter = Chooser("Speakers to list", 18)
+        self._test = label(role="small", wrap=True)
+        for chooser in self._model, self._filter:
+            chooser.activated.connect(self._follow)
+        self.setLayout(column(row(self._model, self._filter, STRETCH), self._test, spacing=3))
+        view_model.changed.connect(self._follow)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._table.compare(None, {}, None)
+
+    def _follow(self) -> None:
+        view_model, editor = self._view_model, self._view_model.editor
+        others = {run.model.name: run for run in editor.runs if run.model.name != editor.model}
+        self._model.offer("No second model", {it: f"Compare with {it}" for it in others})
+        self._model.setVisible(bool(others))
+        second = self._model.currentData()
+        both = [editor.model, second] if second else []
+        self._filter.offer("All speakers", {it: f"Only {it} right" for it in both})
+        for part in self._filter, self._test:
+            part.setVisible(second is not None)
+        # A filter that is out of sight must not narrow an export.
+        if second is None or not self.isVisible():
+            self._table.compare(None, {}, None)
+        else:
+            self._table.compare(second, editor.labels_under(second), self._filter.currentData())
+            if (request := (editor.run, others[second], view_model.revision)) != self._asked:
+                self._asked = request
+                self._test.setText("Testing the difference…")
+                take = partial(self._take, request)
+                view_model.session.ask(compare_graphs, *request[:2], on_done=take, worker=WORKER)
+
+    def _take(self, request: object, conclusion: str) -> None:
+        if request == self._asked:
+            self._test.setText(conclusion)

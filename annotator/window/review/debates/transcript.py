@@ -1,6 +1,6 @@
 """The transcript, in which references are links and each sentence shows its predicted label."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
@@ -10,32 +10,28 @@ from PySide6.QtGui import (
     QFont,
     QKeyEvent,
     QShowEvent,
+    QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
+    QTextDocument,
 )
-from PySide6.QtWidgets import QTextBrowser, QWidget
+from PySide6.QtWidgets import QTextBrowser, QTextEdit, QWidget
 
 from annotator.window import theme
-from annotator.window.label_styles import label_colour, label_symbol
-from annotator.window.review.debates import wording
-from annotator.window.review.debates.transcript_formats import (
-    glowing,
-    plain_look,
-    search_marks,
-    start_paragraph,
-)
+from annotator.window.review.debates import prose
+from annotator.window.review.debates.graph.marks import glow
 from annotator.window.review.debates.view_model import DebateViewModel, SpeakerSelection
 from annotator.window.widgets.basics import tooltip
-from core.records.debates import Stage
-from core.records.graph import LinkKind
-from core.records.labels import Meaning
-from core.records.scenarios import Reading
-from core.records.transcripts import Turn
-from core.records.wording import counted
-from core.review.sentences import MarkedSentence
-from core.workflows.annotation.codebook import study_codebook
-from core.workflows.review.reading import marked_sentences
-from core.workflows.stance.evidence import cue_spans
+from annotator.window.widgets.labels import label_colour, label_symbol
+from core.base.wording import counted
+from core.coding.codebook.editing import study_codebook
+from core.coding.codebook.labels import Meaning
+from core.debates.debate import Stage, Turn
+from core.debates.graph import LinkKind
+from core.debates.whatif.evidence import cue_spans
+from core.debates.whatif.scenarios import Reading
+from core.models.review.reading import document_sentences
+from core.models.review.view import MarkedSentence
 
 PAGE = 12_000
 """Characters on view at a time. Laying out a whole debate would stall the window."""
@@ -77,11 +73,11 @@ class TranscriptView(QTextBrowser):
         self._cue = cue_spans(view_model.editor.transcript, view_model.selection.speaker, cue)
         if not self._cue:
             view_model.session.notify(
-                f"The transcript doesn't have “{wording.cue(cue)}” as the model read it."
+                f"The transcript doesn't have “{prose.cue(cue)}” as the model read it."
             )
             return
         places = counted(sum(map(len, self._cue.values())), "place")
-        view_model.session.notify(f"Marked “{wording.cue(cue)}” in {places}.")
+        view_model.session.notify(f"Marked “{prose.cue(cue)}” in {places}.")
         self._shown = None
         self.start_at(next(iter(self._cue)))
 
@@ -178,7 +174,7 @@ class TranscriptView(QTextBrowser):
         cursor.insertText(
             " (left out by the model)  " if is_left_out else "  ", plain_look(muted=True)
         )
-        for sentence in marked_sentences(self._view_model.session.study, turn.document_id):
+        for sentence in document_sentences(self._view_model.session.study, turn.document_id):
             self._write_sentence(cursor, turn, sentence, is_left_out)
 
     def _write_sentence(
@@ -253,3 +249,35 @@ def _fitting(turns: Sequence[Turn]) -> int:
         if length >= PAGE:
             return count
     return len(turns)
+
+
+def start_paragraph(cursor: QTextCursor) -> None:
+    spacing = QTextBlockFormat()
+    spacing.setBottomMargin(7)
+    spacing.setLineHeight(112, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+    if cursor.position():
+        cursor.insertBlock()
+    cursor.setBlockFormat(spacing)
+
+
+def plain_look(muted: bool = False) -> QTextCharFormat:
+    look = QTextCharFormat()
+    look.setForeground(QColor(theme.colours().muted if muted else theme.colours().text))
+    return look
+
+
+def glowing(look: QTextCharFormat) -> QTextCharFormat:
+    marked = QTextCharFormat(look)
+    marked.setBackground(glow())
+    return marked
+
+
+def search_marks(text: QTextDocument, words: Sequence[str]) -> Iterator[QTextEdit.ExtraSelection]:
+    whole = QTextDocument.FindFlag.FindWholeWords
+    for word in words:
+        found = QTextCursor(text)
+        while not (found := text.find(word, found, whole)).isNull():
+            mark = QTextEdit.ExtraSelection()
+            mark.cursor = found
+            mark.format.setBackground(glow())
+            yield mark

@@ -1,32 +1,45 @@
 """The debate view: the choosers, the graph or table, the sliders and the lower card."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QColor, QHideEvent
 from PySide6.QtWidgets import (
+    QSizePolicy,
     QSplitter,
     QStackedWidget,
     QTabBar,
     QWidget,
 )
 
-from annotator.window import memory
-from annotator.window.review.debates.actions import Actions
+from annotator.window import memory, theme
+from annotator.window.review.debates import prose
+from annotator.window.review.debates.actions import Actions, save_graph, save_speakers
 from annotator.window.review.debates.all_debates import AllDebates
 from annotator.window.review.debates.choosers import Choosers
-from annotator.window.review.debates.exports import save_graph, save_speakers
 from annotator.window.review.debates.graph.view import GraphView
 from annotator.window.review.debates.lower_card import NARROW_TABS, LowerCard
-from annotator.window.review.debates.scores import ScoreLine
-from annotator.window.review.debates.second_model import SecondModel
 from annotator.window.review.debates.sliders import ParameterSliders
-from annotator.window.review.debates.speakers import SpeakerTable
+from annotator.window.review.debates.speakers import SecondModel, SpeakerTable
 from annotator.window.review.debates.view_model import DebateViewModel
 from annotator.window.session import Session
-from annotator.window.widgets.basics import button, column, holder, row, wide
+from annotator.window.widgets.basics import (
+    button,
+    coloured,
+    column,
+    holder,
+    label,
+    muted,
+    row,
+    tooltip,
+    wide,
+)
 from annotator.window.widgets.eliding import Line
-from core.records.wording import counted
-from core.reporting.debates import debate_summary
-from core.stance.whatif.margins import next_to_check
+from core.base.wording import counted
+from core.debates.debate_table import debate_summary
+from core.debates.graph import Scenario
+from core.debates.whatif.margins import next_to_check
+from core.debates.whatif.outcome import Tally, cautions
 
 VIEWS = "Lanes", "Springs", "Table"
 
@@ -169,3 +182,54 @@ class DebateView(QWidget):
             self.speaker_left.emit()
         if self._is_next_wanted and self.view_model.margins is not None:
             self.check_next()
+
+
+class ScoreLine(QWidget):
+    def __init__(
+        self, view_model: DebateViewModel, actions: Actions, run_again: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self._view_model = view_model
+        self._key = prose.Prose(view_model)
+        self._key.setWordWrap(False)
+        self._key.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._cautions = label(role="warning")
+        self._reset = button(
+            "Reset",
+            actions.reset,
+            "link",
+            tip="Back to the trained strengths, without this debate's pins and edited links.",
+        )
+        self._stale = button(
+            "Out of date: run again",
+            run_again,
+            "link",
+            tip="Debates, votes or parties have changed since the model last ran.",
+        )
+        self.setLayout(row(wide(self._key), self._cautions, self._stale, self._reset, spacing=4))
+        view_model.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        view_model, colours = self._view_model, theme.colours()
+        editor, everywhere = view_model.editor, view_model.analysis.everywhere()
+        debates = f"all {counted(view_model.analysis.size, 'debate')}"
+        here = muted(f"this debate {_share(view_model.outcome.tally)}")
+        overall = muted(f"{debates} {_share(everywhere.tally) if everywhere else '…'}")
+        measure = muted("Accuracy" if view_model.outcome.inputs.has_votes else "Labels kept")
+        solid = coloured("━", QColor(colours.accent))
+        self._key.setText(f"{measure} &nbsp;{solid} {here} &nbsp;┈ {overall}")
+        self._key.setToolTip(tooltip(everywhere.tally.summary if everywhere else ""))
+
+        found = cautions(editor.work.scenario, view_model.outcome.inputs)
+        self._cautions.setText(" · ".join(caution.brief for caution in found))
+        self._cautions.setToolTip(tooltip("\n".join(caution.text for caution in found)))
+        self._cautions.setVisible(bool(found))
+        self._stale.setVisible(editor.run.is_stale)
+        self._reset.setEnabled(view_model.scenario != Scenario())
+
+
+def _share(tally: Tally) -> str:
+    if not tally.scored:
+        return f"({tally.flipped:,} flipped)"
+    gain = f" ({100 * tally.gain / tally.scored:+.1f})".replace("-", "−") if tally.gain else ""
+    return f"{tally.right / tally.scored:.1%}{gain}"

@@ -7,17 +7,22 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from annotator.window.review.debates.search import DebateSearch
 from annotator.window.session import Session
-from core.records.graph import LinkKind, Scenario, pair
-from core.records.scenarios import LinkKey
-from core.reporting.graph.speakers import DrawnSpeakers, party_name
-from core.stance.whatif.margins import Margin
-from core.stance.whatif.outcome import DebateInputs, Outcome
-from core.workflows.stance.analysis import AnalysisRequest, DebateAnalysis, examine, find_margins
-from core.workflows.stance.corpus_analysis import CorpusAnalysis
-from core.workflows.stance.finding import DebateMatches, search_debates
-from core.workflows.stance.scenario_editor import ScenarioEditor
+from core.debates.debate import ListedDebate, Turn
+from core.debates.finding import DebateMatches, search_debates
+from core.debates.graph import LinkKind, Scenario, pair
+from core.debates.picture.layout import DrawnSpeakers, party_name
+from core.debates.whatif.analysis import (
+    AnalysisRequest,
+    CorpusAnalysis,
+    DebateAnalysis,
+    examine,
+    find_margins,
+)
+from core.debates.whatif.editor import ScenarioEditor
+from core.debates.whatif.margins import Margin
+from core.debates.whatif.outcome import DebateInputs, Outcome
+from core.debates.whatif.scenarios import LinkKey
 
 REST_MS = 150
 WORKER = "debates"
@@ -246,3 +251,48 @@ class DebateViewModel(QObject):
         ranked = zip(self.outcome.results.values(), links.tolist(), strict=True)
         result, _ = max(ranked, key=lambda each: (each[0].is_moved and each[1] > 0, each[1]))
         return SpeakerSelection(result.speaker)
+
+
+class DebateSearch:
+    def __init__(self, editor: ScenarioEditor) -> None:
+        self._editor = editor
+        self.text = ""
+        self.matches: DebateMatches | None = None
+        """None while nothing is searched for."""
+
+    def debates(self) -> list[ListedDebate]:
+        """The debates that match by their words, speakers or name, and the one on view."""
+        editor, typed = self._editor, self.text.casefold()
+        if self.matches is None:
+            return editor.debates
+        kept = {editor.debate, *self.matches.speeches.values(), *self.matches.speakers}
+        return [it for it in editor.debates if it.key in kept or typed in it.name.casefold()]
+
+    def turns(self) -> list[Turn]:
+        """The debate's speeches that are found by their words or their speaker's name."""
+        transcript, typed, named = self._editor.transcript, self.text.casefold(), self.named()
+        return [
+            turn
+            for turn in transcript.turns
+            if self.matches is None
+            or turn.document_id in self.matches.speeches
+            or turn.speaker in named
+            or typed in f"{turn.speaker} {transcript.name(turn.speaker)}".casefold()
+        ]
+
+    def named(self) -> list[str]:
+        """The speakers of the debate on view whom the search names."""
+        return self.matches.speakers.get(self._editor.debate, []) if self.matches else []
+
+    def debate_to_show(self) -> str:
+        """The debate on view, or else one in which the person who was searched for speaks.
+
+        A search in lower case never changes the debate: "price" is not Mr. Price.
+        """
+        editor = self._editor
+        if self.matches is None or self.named() or self.text.islower():
+            return editor.debate
+        theirs = (
+            it.key for it in editor.debates if it.speakers and it.key in self.matches.speakers
+        )
+        return next(theirs, editor.debate)

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QBoxLayout, QComboBox, QLineEdit, QTabBar, QWidget
 from annotator.window.review.sentences.filters import ValueBox
 from annotator.window.review.sentences.wording import model_name, show_names
 from annotator.window.widgets.basics import column, row, tooltip, wide
-from core.records.labels import Level
-from core.records.models import Task
-from core.review.filters import ModelChoice, SentenceFilter, Show
-from core.workflows.review.models import PredictionStatus
+from core.coding.codebook.labels import Level
+from core.models.review.browsing import PredictionStatus
+from core.models.review.view import SentenceFilter, Show
+from core.models.runs import ModelChoice, Task
 
 TYPING_PAUSE_MS = 250
 MODES = {Show.ERRORS: "Errors", Show.TEACH: "Teach", Show.ALL: "Browse"}

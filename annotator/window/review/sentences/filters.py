@@ -7,14 +7,14 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFrame, QGridLayout, QLayout, QWidget
 
-from annotator.window.review.plain_keys import KeepTyping
+from annotator.window.keyboard import KeepTyping
 from annotator.window.review.sentences import wording
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, button, column, label, row, wide
-from core.records.labels import Level
-from core.reporting.standard_tables import STANDARD_NAMES
-from core.review.filters import SentenceFilter, Show
-from core.workflows.review.listing import FilterOptions, Listing, choices
+from core.coding.codebook.labels import Level
+from core.coding.standards.gold import STANDARD_NAMES
+from core.models.review.browsing import FilterOptions, Listing, choices
+from core.models.review.view import SentenceFilter, Show
 
 _TITLES = {
     "standard": "Standard",

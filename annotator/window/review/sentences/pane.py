@@ -9,29 +9,25 @@ from PySide6.QtWidgets import QWidget
 
 from annotator.window.background import MOST_PREFERRED
 from annotator.window.commands import Command
-from annotator.window.review.sentences.arrangement import Arrangement, SidePanel
 from annotator.window.review.sentences.controls import MODES, ViewControls
 from annotator.window.review.sentences.detail import SentenceDetail
-from annotator.window.review.sentences.feed import Feed
+from annotator.window.review.sentences.feed import CurrentView, Feed
 from annotator.window.review.sentences.filters import FilterPanel
-from annotator.window.review.sentences.list_or_remedy import ListOrRemedy
-from annotator.window.review.sentences.offer import Offer
-from annotator.window.review.sentences.overview import ListOverview
+from annotator.window.review.sentences.list_area import ListOrRemedy, Offer
+from annotator.window.review.sentences.panels import Arrangement, ListOverview, SidePanel
 from annotator.window.review.sentences.remarks import RemarksEditor
 from annotator.window.review.sentences.table import SentenceTable
-from annotator.window.review.sentences.training import TrainingBar
-from annotator.window.review.sentences.views import CurrentView
+from annotator.window.review.sentences.teaching import TrainingBar
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import column, holder, row, wide
-from core.records.documents import DocumentKind
-from core.records.wording import counted
-from core.reporting.tables import ErrorsLink
-from core.review.filters import SentenceFilter, Show
-from core.workflows.review.exporting import export_view
-from core.workflows.review.listing import Listing, view_of
-from core.workflows.review.models import prediction_status
-from core.workflows.review.reading import origin
+from core.base.wording import counted
+from core.corpus.documents import DocumentKind
+from core.exporting import export_view
+from core.models.review.browsing import Listing, prediction_status, view_of
+from core.models.review.reading import origin
+from core.models.review.view import SentenceFilter, Show
+from core.models.runs import ErrorsLink
 
 MENU = "&Sentence"
 MOST_COMPARED = 100

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from annotator.window.commands import Command
 from annotator.window.review.sentences.table import SentenceTable
-from annotator.window.review.sentences.teaching_words import GOLD_STAYS, NOTHING_NEW
+from annotator.window.review.sentences.wording import GOLD_STAYS, NOTHING_NEW
 from annotator.window.session import Session
 from annotator.window.widgets.basics import row, tooltip, wide
-from annotator.window.widgets.label_keys import LabelKeys
-from core.records.codebook import Codebook
-from core.review.sentences import ListedSentence, Remarks
-from core.workflows.review.correcting import MOST_TAGGED_AT_ONCE, RemarksEdit, Reviewer, tag_counts
+from annotator.window.widgets.labels import LabelKeys
+from core.coding.codebook.labels import Codebook
+from core.models.review.correcting import MOST_TAGGED_AT_ONCE, RemarksEdit, Reviewer, tag_counts
+from core.models.review.view import ListedSentence, Remarks
 
 LONGEST_NOTE = 10_000
 

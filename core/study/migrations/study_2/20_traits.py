@@ -5,9 +5,8 @@ These are worked out by today's code, because later imports are compared with th
 
 import sqlite_utils
 
-from core.text.copies import first_linked
+from core.text.copies import copied_articles, first_linked, marks
 from core.text.languages import language_of
-from core.text.reprints import copied_articles, marks
 
 _TABLES = """
 CREATE TABLE document_traits (

@@ -4,18 +4,15 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
-from annotator.window.agreement.exports import DATASHEET, NO_TEXT, PSEUDONYMS, SPLITS, WIDE
+from annotator.window.exporting import DATASHEET, NO_TEXT, PSEUDONYMS, SPLITS, WIDE
 from annotator.window.widgets import dialogs
-from core.records.codebook import Label
-from core.records.judgments import Standard
-from core.records.labels import Level, Meaning
-from core.records.rounds import Protocol
-from core.records.rulings import Ruling
-from core.study.rulings import current_rulings
-from core.workflows.annotation.adjudication import rule
-from core.workflows.annotation.codebook import set_codebook
-from core.workflows.annotation.gold import standard_labels
-from core.workflows.annotation.team import rounds
+from core.coding.codebook.labels import Label, Level, Meaning
+from core.coding.judgments import Ruling, Standard
+from core.coding.rounds.protocol import Protocol
+from core.coding.rounds.team import rounds
+from core.coding.standards.settling import rule, standard_labels
+from core.coding.store.judgments import current_rulings
+from core.studies import set_codebook
 from tests.annotator.window import user
 from tests.annotator.window.pointer import click_cell
 from tests.annotator.window.user import cells, click, named, press, wait_until_idle, words_on

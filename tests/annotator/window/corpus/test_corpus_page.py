@@ -1,8 +1,8 @@
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from core.records.documents import Article
-from core.study.documents import add_articles
+from core.corpus.documents import Article
+from core.corpus.store.documents import add_articles
 from tests.annotator.window.user import cells, click, named, press, wait_until_idle, words_on
 
 

@@ -1,8 +1,9 @@
-from core.workflows.annotation import team
-from core.workflows.corpus.searching import open_document, typed_slice
-from core.workflows.corpus.share_choices import reported_questions
+from core.coding.rounds import team
+from core.corpus.searching import typed_slice
+from core.findings.estimating import reported_questions
+from core.models.review.reading import open_document
 from tests.annotator.window.user import cells, click, named, press, wait_until_idle, words_on
-from tests.core.workflows.corpus.newspapers import (
+from tests.core.corpus.newspapers import (
     add_model,
     add_newspapers,
     judged_draw,

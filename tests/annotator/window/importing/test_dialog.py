@@ -5,17 +5,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog
 
 from annotator.window.widgets import dialogs
-from core.study.debates import load_debate
-from core.system.home import home
-from core.workflows.corpus.importing import import_files
-from tests.annotator.window.user import (
-    cells,
-    click,
-    named,
-    visible,
-    wait_until_idle,
-    words_on,
-)
+from core.base.files import home
+from core.debates.store.debates import load_debate
+from core.importing import import_files
+from tests.annotator.window.user import cells, click, named, visible, wait_until_idle, words_on
 from tests.core.corpus.corpora import CASES, TREC, write
 
 

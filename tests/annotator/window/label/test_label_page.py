@@ -3,11 +3,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QTabBar
 
-from core.records.labels import Meaning
-from core.study.judgments import current_judgments
-from core.workflows.annotation import team
-from core.workflows.annotation.labelling import open_block, open_packet
-from core.workflows.annotation.packets import write_packets
+from core.coding.codebook.labels import Meaning
+from core.coding.packets.sending import write_packets
+from core.coding.rounds import team
+from core.coding.rounds.labelling import open_block, open_packet
+from core.coding.store.judgments import current_judgments
 from tests.annotator.window.user import click, hold, named, press, visible, words_on
 from tests.judged import judged_round
 

@@ -2,15 +2,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton, QTableView
 
-from core.opinion.settings import Settings
-from core.records.codebook import Label
-from core.records.graph import Splitting
-from core.records.labels import Meaning
-from core.records.models import Task
+from core.coding.codebook.labels import Label, Meaning
+from core.coding.rounds.labelling import open_block
+from core.debates.graph import Splitting
+from core.evaluating import EvaluationRequest, evaluate
+from core.models.runs import Task
+from core.models.settings import Settings
+from core.studies import set_codebook
 from core.study.file import Study
-from core.workflows.annotation.codebook import set_codebook
-from core.workflows.annotation.labelling import open_block
-from core.workflows.evaluating import EvaluationRequest, evaluate
 from tests.annotator.window.user import (
     cells,
     click,

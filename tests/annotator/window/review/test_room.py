@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QRect, Qt
 
 from tests.annotator.window.review.sentences.reviewer import settle
 from tests.annotator.window.user import click, named, press
-from tests.core.workflows.review import made_up
+from tests.core.models.review import made_up
 
 
 def whole_sentences(shell):

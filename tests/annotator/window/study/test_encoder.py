@@ -2,14 +2,14 @@ import pytest
 from PySide6.QtWidgets import QComboBox
 
 from annotator.window.messages import BackgroundStatus
-from annotator.window.study import encoder as getting
+from annotator.window.study import running
 from annotator.window.widgets import dialogs
-from core.opinion.encoder import base
-from core.records.models import Task
-from core.study.documents import add_articles
-from core.study.runs import count_predicted, current_run
+from core.corpus.store.documents import add_articles
+from core.models.encoder import base
+from core.models.runs import Task
+from core.models.store.runs import count_predicted, current_run
 from tests.annotator.window.user import click, press, wait_until_idle, words_on
-from tests.core.workflows.opinion.conftest import made_up_articles
+from tests.core.models.conftest import made_up_articles
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def choose_encoder(study, open_window, monkeypatch):
 
 
 def test_without_the_extra_the_window_says_how_to_get_it(choose_encoder, monkeypatch):
-    monkeypatch.setattr(getting, "has_extra", lambda: False)
+    monkeypatch.setattr(running, "has_extra", lambda: False)
 
     shell = choose_encoder()
 
@@ -42,7 +42,7 @@ def test_without_the_extra_the_window_says_how_to_get_it(choose_encoder, monkeyp
 
 
 def test_nothing_is_downloaded_unless_the_user_agrees(choose_encoder, monkeypatch):
-    monkeypatch.setattr(getting, "has_extra", lambda: True)
+    monkeypatch.setattr(running, "has_extra", lambda: True)
 
     assert not choose_encoder(gets_it=False).is_busy
 

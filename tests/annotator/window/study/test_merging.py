@@ -1,8 +1,9 @@
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
 
-from core.study.judgments import current_judgments
-from core.study.runs import current_runs
-from core.workflows.annotation.packets import PacketFormat, write_packets
+from core.coding.packets.formats import PacketFormat
+from core.coding.packets.sending import write_packets
+from core.coding.store.judgments import current_judgments
+from core.models.store.runs import current_runs
 from tests.annotator.window.user import (
     cells,
     click,
@@ -12,7 +13,7 @@ from tests.annotator.window.user import (
     wait_until_idle,
     words_on,
 )
-from tests.core.workflows.annotation.town import fill_sheet
+from tests.core.coding.town import fill_sheet
 from tests.judged import judged_round, sentence_text
 
 

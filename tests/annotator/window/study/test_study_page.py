@@ -3,12 +3,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QDialog, QPushButton
 
 from annotator.window.study.ring import tracks_of
-from core.annotation.ring import Ring
-from core.records.documents import Article
-from core.records.labels import Meaning
-from core.study.documents import add_articles
-from core.workflows.annotation import team
-from core.workflows.annotation.labelling import open_packet
+from core.coding.codebook.labels import Meaning
+from core.coding.rounds import team
+from core.coding.rounds.labelling import open_packet
+from core.coding.rounds.ring import Ring
+from core.corpus.documents import Article
+from core.corpus.store.documents import add_articles
 from tests.annotator.window.user import (
     cells,
     choose_from_menu,
@@ -146,7 +146,7 @@ def test_blocks_that_share_sentences_are_never_drawn_over_each_other(ring):
 def test_with_many_judgments_the_next_step_follows_the_rest_of_the_page(
     open_window, study, monkeypatch
 ):
-    monkeypatch.setattr("core.workflows.status.MANY_JUDGMENTS", 3)
+    monkeypatch.setattr("core.status.MANY_JUDGMENTS", 3)
     judged_round(study, {"Ann": "11", "Bo": "12"})
 
     shell = open_window(study.path)

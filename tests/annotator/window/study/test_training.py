@@ -3,7 +3,7 @@ from dataclasses import replace
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from annotator.window.study.answer_key import AnswerKeyDialog
+from annotator.window.study.feedback import AnswerKeyDialog
 from annotator.window.widgets import dialogs
 from tests.annotator.window.user import (
     cells,
@@ -14,7 +14,7 @@ from tests.annotator.window.user import (
     wait_until_idle,
     words_on,
 )
-from tests.core.workflows.annotation.town import write_sheet
+from tests.core.coding.town import write_sheet
 from tests.judged import ONE_EACH, judged_round, sentence_text
 
 

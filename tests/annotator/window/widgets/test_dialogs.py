@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QFileSystemModel, QWidget
 
 from annotator.window.memory import settings
 from annotator.window.widgets import dialogs
-from core.system.files import is_open_study
+from core.base.files import is_open_study
 
 VISIT = """
 import sqlite3, sys

@@ -11,11 +11,11 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from annotator.window import theme
 from annotator.window.review.debates.graph.marks import similarity_colour
 from annotator.window.review.debates.view_model import SpeakerSelection
-from core.records.debates import Side
-from core.records.graph import LinkKind, pair
-from core.reporting.graph.layout import BEND, bent
-from core.stance.whatif.outcome import Outcome
-from core.statistics.arrays import Floats
+from core.debates.debate import Side
+from core.debates.graph import LinkKind, pair
+from core.debates.picture.layout import BEND, bent
+from core.debates.whatif.outcome import Outcome
+from core.statistics.bootstrap import Floats
 
 MOST_SIMILAR = 5
 CROWD = 80

@@ -2,15 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap
 
 from annotator.window import theme
-from core.records.debates import Side
-from core.records.labels import Coarse, Meaning
-from core.reporting.graph.speakers import DrawnSpeakers
-from core.stance.whatif.outcome import SpeakerResult
+from core.coding.codebook.labels import Coarse, Meaning
+from core.debates.debate import Side
+from core.debates.picture.layout import DrawnSpeakers
+from core.debates.picture.name_places import Box
+from core.debates.whatif.outcome import SpeakerResult
 
 REACH = 13
 """How many pixels a ring, rays or a pin can stand out from the mark."""
@@ -102,3 +104,53 @@ def _rays(painter: QPainter, centre: QPointF, radius: float) -> None:
     painter.setPen(QPen(theme.colour_of(Meaning.MIXED), 1.7, c=Qt.PenCapStyle.RoundCap))
     ways = [QPointF(math.cos(k * math.pi / 4), math.sin(k * math.pi / 4)) for k in range(8)]
     painter.drawLines([QLineF(centre + way * radius, centre + way * (radius + 3)) for way in ways])
+
+
+class Stamps:
+    """Copies marks and names onto one painter."""
+
+    def __init__(self, painter: QPainter, font: QFont) -> None:
+        self._painter, self._font = painter, font.toString()
+        self._screen = painter.device().devicePixelRatio(), theme.is_dark()
+
+    def mark(self, mark: Mark, centre: QPointF, radius: float) -> None:
+        half, picture = int(radius) + REACH, _picture(mark, radius, *self._screen)
+        self._painter.drawPixmap(round(centre.x()) - half, round(centre.y()) - half, picture)
+
+    def name(self, name: str, box: Box) -> None:
+        left, top, right, bottom = box
+        size = round(right - left), round(bottom - top)
+        picture = _name_picture(name, self._font, size, *self._screen)
+        self._painter.drawPixmap(round(left), round(top), picture)
+
+
+@lru_cache(maxsize=1024)
+def _name_picture(
+    name: str, font: str, size: tuple[int, int], ratio: float, is_dark: bool
+) -> QPixmap:
+    paper, face = QColor(theme.colours().sunken), QFont()
+    paper.setAlphaF(0.8)
+    face.fromString(font)
+    picture = blank(QSize(*size), ratio, paper)
+    with QPainter(picture) as painter:
+        painter.setFont(face)
+        painter.setPen(QColor(theme.colours().text))
+        painter.drawText(QRect(0, 0, *size), Qt.AlignmentFlag.AlignCenter, name)
+    return picture
+
+
+@lru_cache(maxsize=1024)
+def _picture(mark: Mark, radius: float, ratio: float, is_dark: bool) -> QPixmap:
+    half = int(radius) + REACH
+    picture = blank(QSize(2 * half, 2 * half), ratio, QColor(Qt.GlobalColor.transparent))
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        mark.paint(painter, QPointF(half, half), radius)
+    return picture
+
+
+def blank(size: QSize, ratio: float, colour: QColor) -> QPixmap:
+    picture = QPixmap(size * ratio)
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(colour)
+    return picture

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from PySide6.QtCore import QLineF
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QLineF, QSize
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from annotator.window import theme
 from annotator.window.review.debates.graph.edges import (
@@ -15,12 +15,11 @@ from annotator.window.review.debates.graph.edges import (
     edge,
     foreground_edges,
 )
-from annotator.window.review.debates.graph.marks import Mark, glow, paint_halo
-from annotator.window.review.debates.graph.pictures import Stamps
+from annotator.window.review.debates.graph.marks import Mark, Stamps, blank, glow, paint_halo
 from annotator.window.review.debates.graph.viewport import GraphViewport
 from annotator.window.review.debates.view_model import SpeakerSelection
-from core.reporting.graph.names import NameSpot
-from core.stance.whatif.outcome import Outcome
+from core.debates.picture.name_places import NameSpot
+from core.debates.whatif.outcome import Outcome
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,3 +93,21 @@ class Scene:
             if spot.leader:
                 painter.drawLine(QLineF(*spot.leader))
             stamps.name(viewport.contents.drawn.names[place], spot.box)
+
+
+class Backdrop:
+    """The viewport and the links, which most steps of a slider leave as they are."""
+
+    def __init__(self) -> None:
+        self._key: object = None
+        self._picture = QPixmap()
+
+    def of(self, scene: Scene, size: QSize, ratio: float) -> QPixmap:
+        links = scene.background, scene.foreground, scene.chosen_link
+        if (key := (scene.viewport.edges, links, theme.is_dark(), ratio)) != self._key:
+            self._key, self._picture = key, blank(size, ratio, QColor(theme.colours().surface))
+            with QPainter(self._picture) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                scene.viewport.paint(painter)
+                scene.paint_links(painter)
+        return self._picture

@@ -19,14 +19,13 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QCheckBox, QToolTip, QWidget
 
 from annotator.window import theme
-from annotator.window.review.debates import wording
-from annotator.window.review.debates.graph.backdrop import Backdrop
-from annotator.window.review.debates.graph.scene import Scene
+from annotator.window.review.debates import prose
+from annotator.window.review.debates.graph.scene import Backdrop, Scene
 from annotator.window.review.debates.graph.viewport import GraphContents, GraphViewport
 from annotator.window.review.debates.view_model import WORKER, DebateViewModel, SpeakerSelection
 from annotator.window.widgets.basics import STRETCH, column, row, tooltip
-from core.stance.whatif.outcome import DebateInputs
-from core.workflows.stance.analysis import AnalysisRequest, spring_layout
+from core.debates.whatif.analysis import AnalysisRequest, spring_layout
+from core.debates.whatif.outcome import DebateInputs
 
 MOST_ZOOM = 12.0
 ZOOM_STEP = 1.4
@@ -172,7 +171,7 @@ class GraphView(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             selection = self._at(QPointF(event.pos()))
-            text = wording.describe(self._view_model, selection) if selection else ""
+            text = prose.describe(self._view_model, selection) if selection else ""
             QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
         return super().event(event)
@@ -201,7 +200,7 @@ class GraphView(QWidget):
         if view_model.selection.speaker != self._speaker:
             self._speaker = view_model.selection.speaker
             self._bring_into_view()
-        self.setAccessibleDescription(wording.describe(view_model, view_model.selection))
+        self.setAccessibleDescription(prose.describe(view_model, view_model.selection))
         self._note_flips()
 
     def _note_flips(self) -> None:

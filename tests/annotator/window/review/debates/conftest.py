@@ -1,6 +1,6 @@
 import pytest
 
-from tests.core.workflows.debates.ferries import add_debates, run_model
+from tests.core.debates.whatif.ferries import add_debates, run_model
 
 
 @pytest.fixture

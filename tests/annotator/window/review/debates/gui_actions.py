@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel
 
 from annotator.window.review.debates.graph.edges import edge
 from annotator.window.review.debates.prose import Prose
-from core.records.graph import LinkKind
+from core.debates.graph import LinkKind
 from tests.annotator.window.pointer import LEFT
 from tests.annotator.window.user import named, visible, wait_until_idle
 

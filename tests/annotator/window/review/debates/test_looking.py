@@ -6,15 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
-from core.records.models import Task
-from core.reporting.tables import ErrorsLink
-from core.study.documents import document_id, sentences_of
-from core.workflows.review.reading import marked_sentences
+from core.corpus.store.documents import document_id, sentences_of
+from core.models.review.reading import document_sentences
+from core.models.runs import ErrorsLink, Task
 from tests.annotator.window.pointer import LEFT, click_cell, click_words
-from tests.annotator.window.review.debates.gui_actions import (
-    click_speaker,
-    reading,
-)
+from tests.annotator.window.review.debates.gui_actions import click_speaker, reading
 from tests.annotator.window.user import (
     cells,
     choose_from_menu,
@@ -25,7 +21,7 @@ from tests.annotator.window.user import (
     wait_until_idle,
     words_on,
 )
-from tests.core.workflows.debates.ferries import ED, add_debates, run_model
+from tests.core.debates.whatif.ferries import ED, add_debates, run_model
 
 
 def test_the_graph_the_table_and_the_transcript_share_one_selection(shell):
@@ -195,7 +191,7 @@ def test_a_marked_sentence_opens_on_the_other_side_and_the_other_model_runs(open
         if it.speaker == view_model.selection.speaker
     )
     sentence = sentences_of(view_model.session.study, turn.document_id)[0]
-    assert marked_sentences(view_model.session.study, turn.document_id)[0].label
+    assert document_sentences(view_model.session.study, turn.document_id)[0].label
 
     press(shell, "F8")
     click_words(shell, "Transcript", sentence.text[:12])

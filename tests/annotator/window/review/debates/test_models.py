@@ -1,15 +1,14 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from core.records.models import Task
-from core.reporting.tables import ErrorsLink
-from core.study.debates import add_debate
-from core.workflows.stance.finding import stance_runs
-from core.workflows.stance.imported import add_speaker_model
-from core.workflows.stance.predicting import predict_stance
+from core.debates.finding import stance_runs
+from core.debates.own_scores import add_speaker_model
+from core.debates.predicting import predict_stance
+from core.debates.store.debates import add_debate
+from core.models.runs import ErrorsLink, Task
 from tests.annotator.window.review.debates.gui_actions import click_speaker, drag, labels, reading
 from tests.annotator.window.user import choose_from_menu, named
-from tests.core.stance.made_up import moved
+from tests.core.debates.stance.made_up import moved
 
 
 def test_the_chooser_shows_an_imported_model_at_once_and_it_has_no_words(study, ferries, review):

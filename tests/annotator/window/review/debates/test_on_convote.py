@@ -5,10 +5,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from benchmarks.reviewer import errors_mended
-from core.records.graph import pair
+from core.debates.graph import pair
+from core.debates.predicting import predict_stance
+from core.importing import import_files
+from core.studies import create_study
 from core.study.file import Study
-from core.workflows.corpus.importing import import_files
-from core.workflows.stance.predicting import predict_stance
 from tests.annotator.cli.running import run_json
 from tests.annotator.window.pointer import click_cell
 from tests.annotator.window.review.debates.gui_actions import drag, labels, reading
@@ -19,7 +20,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module")
 def convote(real_data, tmp_path_factory):
-    with Study.create(tmp_path_factory.mktemp("convote") / "convote.aisle") as study:
+    with create_study(tmp_path_factory.mktemp("convote") / "convote.aisle") as study:
         import_files(study, [real_data / "debates" / "convote_v1.1.tar.gz"])
         predict_stance(study)
         return study.path

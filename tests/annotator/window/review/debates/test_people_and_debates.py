@@ -8,10 +8,9 @@ from PySide6.QtWidgets import QLineEdit
 from annotator.window.review.debates.graph.marks import glow
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import column, holder
-from core.records.people import PersonEdit
-from core.workflows.corpus.debate_details import describe_debate
-from core.workflows.corpus.people import edit_person
-from core.workflows.stance.imported import add_speaker_model
+from core.debates.editing import describe_debate, edit_person
+from core.debates.own_scores import add_speaker_model
+from core.debates.people import PersonEdit
 from tests.annotator.window.review.debates.gui_actions import (
     click_speaker,
     follow_link,
@@ -26,7 +25,7 @@ from tests.annotator.window.user import (
     press,
     wait_until_idle,
 )
-from tests.core.workflows.debates.ferries import ED
+from tests.core.debates.whatif.ferries import ED
 
 
 @pytest.fixture

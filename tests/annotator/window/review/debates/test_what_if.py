@@ -1,8 +1,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from core.records.graph import LinkKind
-from core.study.scenarios import load_work
+from core.debates.graph import LinkKind
+from core.debates.store.scenarios import load_work
 from tests.annotator.window.pointer import click_cell
 from tests.annotator.window.review.debates.gui_actions import (
     click_link,
@@ -12,7 +12,7 @@ from tests.annotator.window.review.debates.gui_actions import (
     reading,
 )
 from tests.annotator.window.user import cells, choose_from_menu, click, named, press
-from tests.core.workflows.debates.ferries import AGAINST, ED, FOR
+from tests.core.debates.whatif.ferries import AGAINST, ED, FOR
 
 
 def test_a_speaker_shows_their_margin_and_who_would_flip_with_them(shell):

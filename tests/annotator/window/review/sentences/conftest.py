@@ -3,15 +3,16 @@ import shutil
 import pytest
 
 from annotator.window.memory import settings
+from core.models.predicting import predict_opinion
+from core.studies import create_study
 from core.study.file import Study
-from core.workflows.opinion.predicting import predict_opinion
-from tests.core.workflows.review import made_up
+from tests.core.models.review import made_up
 
 
 @pytest.fixture(scope="session")
 def made_up_study(tmp_path_factory):
     path = tmp_path_factory.mktemp("review") / "made-up.aisle"
-    with Study.create(path) as study:
+    with create_study(path) as study:
         made_up.add_text(study)
         made_up.add_judgments(study)
         predict_opinion(study)  # a real run gives cues, and then its labels are set by hand

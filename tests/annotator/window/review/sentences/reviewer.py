@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.annotator.window.user import cells, named, wait_until_idle
-from tests.core.workflows.review.made_up import SENTENCES
+from tests.core.models.review.made_up import SENTENCES
 
 
 def settle(shell):

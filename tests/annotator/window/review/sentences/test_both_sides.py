@@ -3,8 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSplitter
 
-from core.records.models import Task
-from core.reporting.tables import ErrorsLink
+from core.models.runs import ErrorsLink, Task
 from tests.annotator.window.pointer import click_words
 from tests.annotator.window.review.sentences.reviewer import (
     choose,

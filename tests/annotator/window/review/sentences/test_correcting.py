@@ -1,6 +1,6 @@
-from core.records.labels import Meaning
-from core.review.sentences import Remarks
-from core.workflows.review.correcting import Reviewer
+from core.coding.codebook.labels import Meaning
+from core.models.review.correcting import Reviewer
+from core.models.review.view import Remarks
 from tests.annotator.window.review.sentences.reviewer import (
     choose,
     chosen_text,

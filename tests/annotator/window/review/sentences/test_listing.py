@@ -3,12 +3,11 @@ import csv
 from PySide6.QtCore import Qt
 
 from annotator.window.review.sentences import feed
-from core.records.judgments import Standard
-from core.records.labels import Coarse, Meaning
-from core.records.models import Task
-from core.records.opinions import Prediction
-from core.reporting.tables import ErrorsLink
-from core.study.file import Study
+from core.coding.codebook.labels import Coarse, Meaning
+from core.coding.judgments import Standard
+from core.models.predictions import Prediction
+from core.models.runs import ErrorsLink, Task
+from core.studies import create_study
 from tests.annotator.window.pointer import click_words
 from tests.annotator.window.review.sentences.reviewer import (
     choose,
@@ -19,8 +18,8 @@ from tests.annotator.window.review.sentences.reviewer import (
     type_in,
 )
 from tests.annotator.window.user import click, named, press, words_on
-from tests.core.workflows.review import made_up
-from tests.core.workflows.review.made_up import text
+from tests.core.models.review import made_up
+from tests.core.models.review.made_up import text
 
 
 def test_review_opens_on_the_surest_errors(shell):
@@ -158,7 +157,7 @@ def test_the_view_is_exported_as_it_is_listed(shell, answer, tmp_path):
 
 
 def test_each_empty_state_has_the_button_that_mends_it(review, tmp_path, monkeypatch):
-    with Study.create(tmp_path / "new.aisle") as study:
+    with create_study(tmp_path / "new.aisle") as study:
         shell = review(study.path)
         session = shell.view.session
         assert "No sentences yet" in words_on(shell)

@@ -1,11 +1,9 @@
-from core.records.codebook import Label
-from core.records.models import Model, SawLabels, Task
-from core.records.opinions import Prediction
-from core.reporting.tables import ErrorsLink
-from core.study.file import Study
-from core.study.runs import remove_model
-from core.workflows.annotation.codebook import set_codebook
-from core.workflows.opinion.imported import store_imported
+from core.coding.codebook.labels import Label
+from core.models.own_predictions import store_imported
+from core.models.predictions import Prediction
+from core.models.runs import ErrorsLink, Model, SawLabels, Task
+from core.models.store.runs import remove_model
+from core.studies import create_study, set_codebook
 from tests.annotator.window.review.sentences.reviewer import (
     choose,
     chosen_text,
@@ -14,7 +12,7 @@ from tests.annotator.window.review.sentences.reviewer import (
     settle,
 )
 from tests.annotator.window.user import named, press, words_on
-from tests.core.workflows.review import made_up
+from tests.core.models.review import made_up
 
 BERT = Model(Task.SENTENCES, "bert", SawLabels.NO)
 
@@ -40,7 +38,7 @@ def test_an_imported_model_is_chosen_corrected_and_removed(review, study):
 
 
 def test_the_list_and_the_keys_follow_a_new_codebook(review, tmp_path):
-    with Study.create(tmp_path / "own.aisle") as study:
+    with create_study(tmp_path / "own.aisle") as study:
         made_up.add_text(study)
         shell = review(study.path)
         set_codebook(study, [Label("sea", "At sea", "s"), Label("land", "On land", "l")])

@@ -6,22 +6,22 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from core.records.answers import Answer
-from core.records.documents import Article
-from core.records.models import Model, SawLabels, Task
-from core.records.opinions import Prediction
-from core.review.filters import SentenceFilter, Show
-from core.study.corrections import tag_counts
-from core.study.documents import add_articles
-from core.study.evaluators import ensure_evaluator
-from core.study.file import Study
-from core.study.judgments import add_answer
-from core.workflows.opinion.imported import store_imported
-from core.workflows.review import groups
-from core.workflows.review.groups import error_groups
+from core.coding.judgments import Answer
+from core.coding.store.evaluators import ensure_evaluator
+from core.coding.store.judgments import add_answer
+from core.corpus.documents import Article
+from core.corpus.store.documents import add_articles
+from core.models.own_predictions import store_imported
+from core.models.predictions import Prediction
+from core.models.review import errors
+from core.models.review.errors import error_groups
+from core.models.review.view import SentenceFilter, Show
+from core.models.runs import Model, SawLabels, Task
+from core.models.store.corrections import tag_counts
+from core.studies import create_study
 from tests.annotator.window.review.sentences.reviewer import choose, column, listed, settle, type_in
 from tests.annotator.window.user import cells, click, named, press, words_on
-from tests.core.workflows.review import made_up
+from tests.core.models.review import made_up
 
 
 def click_cell(shell, name, row, column):
@@ -60,7 +60,7 @@ def test_each_cell_of_the_matrix_leads_to_its_sentences(wide):
 
 
 def test_a_group_leads_to_its_errors(shell, monkeypatch):
-    monkeypatch.setattr(groups, "FEWEST_SENTENCES", 3)
+    monkeypatch.setattr(errors, "FEWEST_SENTENCES", 3)
     press(shell, "Alt+5")
     choose(shell, "Groups by", "by source")
     assert [row[:2] for row in cells(named(shell, "Worst groups"))] == [
@@ -76,7 +76,7 @@ def test_a_tag_on_one_error_is_counted_and_never_leads_the_worst_groups(shell, m
     press(shell, "T")
     type_in(shell, "price")
     press(shell, "Return")
-    monkeypatch.setattr("core.workflows.review.groups.FEWEST_SENTENCES", 2)
+    monkeypatch.setattr("core.models.review.errors.FEWEST_SENTENCES", 2)
 
     *others, last = error_groups(shell.view.session.study, SentenceFilter(Show.JUDGED))
 
@@ -153,7 +153,7 @@ def test_teaching_keeps_the_search_and_shows_what_moved(wide, study, monkeypatch
 
 
 def test_a_standard_that_is_not_predicted_offers_to_predict_it(review, tmp_path, monkeypatch):
-    with Study.create(tmp_path / "merged.aisle") as study:
+    with create_study(tmp_path / "merged.aisle") as study:
         made_up.add_text(study)
         made_up.predict(study)
         add_articles(study, [Article("late", "The pier is a disgrace to the whole town.")])

@@ -1,1 +1,0 @@
-"""The editor of the codebook, which the Study page opens."""

@@ -1,0 +1,158 @@
+"""The documents of a slice, and one of them to read with its matches and predictions marked."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QTextBrowser
+
+from annotator.window import theme
+from annotator.window.session import Session
+from annotator.window.widgets.basics import bold, large, muted, paragraph, plain, tinted
+from annotator.window.widgets.labels import label_symbol, labelled
+from annotator.window.widgets.record_table import Field, RecordModel, RecordTable
+from core.corpus.searching import SearchResult, describe_documents
+from core.corpus.slices import ListedDocument
+from core.models.review.reading import OpenDocument
+from core.models.review.view import MarkedSentence
+
+MOST_KEPT = 2_000
+WIDEST_ORIGIN = 150
+TITLE, ORIGIN, DATE, MATCHES = range(4)
+
+MOST_SENTENCES = 1_500
+"""Only this many are shown, around the wanted sentence, since Qt is slow to lay out more."""
+LONGEST_CELL = 120
+
+
+def origin(document: ListedDocument) -> str:
+    """An article's source, or a speech's speaker."""
+    party = f" ({document.party})" if document.party else ""
+    return f"{document.speaker}{party}" if document.speaker else document.source
+
+
+def _title(document: ListedDocument) -> str:
+    return " ".join((document.opening or document.title).split())
+
+
+class FoundDocumentsModel(RecordModel[int]):
+    def __init__(self, session: Session) -> None:
+        super().__init__(
+            [
+                Field("Document", self._reading(_title), stretch=True),
+                Field("From", self._reading(origin), tip=self._reading(origin)),
+                Field("Date", self._reading(lambda document: document.date)),
+                Field("Matches", lambda id: f"{self.matches.get(id, 0):,}", numeric=True),
+            ]
+        )
+        self._session = session
+        self._loaded: dict[int, list[ListedDocument]] = {}
+        self.matches: Mapping[int, int] = {}
+
+    def forget(self) -> None:
+        self._loaded.clear()
+
+    def _reading(self, read: Callable[[ListedDocument], str]) -> Callable[[int], str]:
+        def cell(id: int) -> str:
+            if id not in self._loaded:
+                if len(self._loaded) > MOST_KEPT:
+                    self.forget()
+                self._loaded[id] = describe_documents(self._session.study, [id])
+            return "".join(map(read, self._loaded[id]))
+
+        return cell
+
+
+class DocumentList(RecordTable[int]):
+    def __init__(self, session: Session) -> None:
+        self._documents = FoundDocumentsModel(session)
+        super().__init__("Documents", self._documents)
+
+    def show_result(self, found: SearchResult) -> None:
+        """Stay on the current document if it is still listed, or else go to the first."""
+        current = self.current()
+        self._documents.forget()
+        self._documents.matches = found.matches
+        self.setColumnHidden(MATCHES, not found.matches)
+        self.show_records(found.documents)
+        self.setColumnWidth(ORIGIN, min(self.columnWidth(ORIGIN), WIDEST_ORIGIN))
+        if current is None or not self.select(current.__eq__):
+            self.select(lambda _: True)
+
+
+class DocumentReader(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName("The document")
+        self.document().setDocumentMargin(16)
+        self._opened: OpenDocument | None = None
+        self._current: int | None = None
+
+    def show_document(self, opened: OpenDocument | None, sentence: int | None = None) -> None:
+        """Show it from the top or, if a sentence is given, from there."""
+        is_same = bool(opened and self._opened and opened.description == self._opened.description)
+        place = self.verticalScrollBar().value() if is_same else 0
+        self._opened, self._current = opened, sentence
+        self.setHtml(_heading(opened) + _body(opened, sentence) if opened else "")
+        self.verticalScrollBar().setValue(place)
+        if sentence:
+            self.scrollToAnchor("current")
+
+    def turn_to_match(self, step: int) -> None:
+        matches = sorted(self._opened.matches) if self._opened else []
+        if matches:
+            here = matches.index(self._current) if self._current in matches else -(step > 0)
+            self.show_document(self._opened, matches[(here + step) % len(matches)])
+
+
+def _heading(opened: OpenDocument) -> str:
+    document = opened.description
+    facts = [origin(document), document.type, document.date, document.key]
+    facts += [f"{name}: {cell[:LONGEST_CELL]}" for name, cell in opened.other_columns.items()]
+    if first := opened.original:
+        facts.append(f"a reprint of {first.key} {first.source}".strip())
+    title = paragraph(large(bold(document.title)), 4) if document.title else ""
+    return title + paragraph(muted(" · ".join(filter(None, facts))) + _key(opened), 12)
+
+
+def _key(opened: OpenDocument) -> str:
+    said = {it.predicted for it in opened.sentences}
+    book = opened.codebook
+    labels = [labelled(book, it) for it in (*(it.label for it in book), *book.groups) if it in said]
+    whose = muted(f"Predicted by {opened.model}:")
+    return f"<br><small>{whose} {' &nbsp;'.join(labels)}</small>" if labels else ""
+
+
+def _body(opened: OpenDocument, current: int | None) -> str:
+    sentences = opened.sentences
+    wanted = next((place for place, it in enumerate(sentences) if it.id == current), 0)
+    first = max(0, min(wanted - MOST_SENTENCES // 2, len(sentences) - MOST_SENTENCES))
+    paragraphs: list[list[str]] = [[_skipped(first)]] if first else []
+    reached = None
+    for sentence in sentences[first : first + MOST_SENTENCES]:
+        if reached is None or "\n" in opened.text[reached : sentence.start]:
+            paragraphs.append([])
+        html = _marked(sentence, opened.matches.get(sentence.id, ()))
+        if said := sentence.predicted:
+            symbol = labelled(opened.codebook, said, label_symbol(opened.codebook, said))
+            html = f"<small>{symbol}</small>&nbsp;{html}"
+        if sentence.id == current:
+            html = f"<a name='current'>{tinted(html, QColor(theme.colours().selection))}</a>"
+        paragraphs[-1].append(html)
+        reached = sentence.end
+    if (rest := len(sentences) - first - MOST_SENTENCES) > 0:
+        paragraphs.append([_skipped(rest)])
+    style = "margin: 0 0 9px 0; line-height: 125%"
+    return "".join(f"<p style='{style}'>{' '.join(each)}</p>" for each in paragraphs)
+
+
+def _skipped(count: int) -> str:
+    return muted(f"[{count:,} more sentences. Search for a word in them to go there.]")
+
+
+def _marked(sentence: MarkedSentence, spans: Iterable[tuple[int, int]]) -> str:
+    text, pieces, reached = sentence.text, [], 0
+    for start, end in spans:
+        match = tinted(bold(text[start:end]), QColor(theme.colours().warning_fill))
+        pieces += [plain(text[reached:start]), match]
+        reached = end
+    return "".join([*pieces, plain(text[reached:])])

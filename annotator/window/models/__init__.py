@@ -1,1 +1,0 @@
-"""The study's models in a list, and adding a user's own."""

@@ -1,0 +1,214 @@
+"""The list with the lines around it, or else why it is empty and what would fill it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from annotator.window.importing.dialog import import_files
+from annotator.window.review.sentences import wording
+from annotator.window.review.sentences.feed import CurrentView
+from annotator.window.review.sentences.table import SentenceTable
+from annotator.window.review.sentences.teaching import TrainingBar
+from annotator.window.review.sentences.wording import gold_name
+from annotator.window.session import Session
+from annotator.window.widgets.basics import button, column, label, row, toggle, wide
+from annotator.window.widgets.eliding import Line
+from annotator.window.widgets.empty import OrEmpty
+from core.base.wording import counted
+from core.models.review.browsing import Listing, PredictionStatus
+from core.models.review.view import SentenceFilter, Show
+
+
+class ListOrRemedy(QWidget):
+    models_wanted = Signal()
+
+    def __init__(
+        self, session: Session, table: SentenceTable, current: CurrentView, training: TrainingBar
+    ) -> None:
+        super().__init__()
+        self._table, self._current = table, current
+        self.summary = Line("small")
+        self._paired_test = label(wrap=True)
+        self._paired_test.hide()
+        self._list = OrEmpty(table, session.runner)
+        self._remedies: dict[Remedy, Callable[[], object]] = {
+            Remedy.IMPORT: partial(import_files, session, self),
+            Remedy.JUDGE: partial(session.page_wanted.emit, "study"),
+            Remedy.PREDICT: training.predict,
+            Remedy.PREDICT_GOLD: training.retrain,
+            Remedy.COMPARE: self.models_wanted.emit,
+            Remedy.RETRAIN: training.retrain,
+            Remedy.TEACH: partial(current.ask, Show.TEACH),
+            Remedy.WIDEN: lambda: current.show(current.view.unfiltered()),
+            Remedy.SHOW_ALL: lambda: current.show(SentenceFilter()),
+            Remedy.SEARCH_ALL: lambda: current.take_detour(
+                SentenceFilter(search=current.view.search)
+            ),
+        }
+        self.setLayout(column(self._paired_test, wide(self._list), spacing=4))
+
+    def show_listing(self, listing: Listing, origin: str) -> bool:
+        """Show the list or the reason that it is empty, and return whether it has sentences."""
+        status = self._current.status
+        has_model = bool(status.model or listing.ids)
+        self.summary.setText(wording.summary(listing, origin) if has_model else "")
+        self._paired_test.setText(wording.paired_test(listing))
+        self._paired_test.setVisible(bool(self._paired_test.text()))
+        had_focus = self._list.isAncestorOf(self.window().focusWidget() or self)
+        if empty := emptiness(listing, status):
+            remedies = [(each.value, self._remedies[each]) for each in empty.remedies]
+            self._list.show_empty(empty.heading, empty.explanation, *remedies)
+        else:
+            self._list.show_content()
+            if had_focus:
+                self._table.setFocus()
+        return not empty
+
+
+class Remedy(StrEnum):
+    """What would fill an empty list. Each value is the text of its button."""
+
+    IMPORT = "Import text…"
+    PREDICT = "Predict"
+    PREDICT_GOLD = "Predict them"
+    TEACH = "Teach"
+    JUDGE = "Collect judgments"
+    COMPARE = "Ask the other models"
+    RETRAIN = "Retrain"
+    WIDEN = "Clear search and filters"
+    SHOW_ALL = "Show all sentences"
+    SEARCH_ALL = "Search all sentences"
+
+
+@dataclass(frozen=True)
+class Emptiness:
+    heading: str
+    explanation: str
+    remedies: tuple[Remedy, ...]
+
+
+def emptiness(listing: Listing, status: PredictionStatus) -> Emptiness | None:
+    view = listing.view
+    if not status.has_text:
+        return _say("No sentences yet", "Import articles or debates.", Remedy.IMPORT)
+    if view.show is Show.TEACH and listing.ids:  # it can begin before there is any model
+        return None
+    if not status.model and not view.model.name:
+        return _no_predictions(status)
+    if listing.ids:
+        return None
+    if view.show.needs_gold and not listing.confusion:
+        return _nothing_scored(listing)
+    if view.search and view != SentenceFilter(model=view.model.for_browsing(), search=view.search):
+        why = "The search looks for whole words, among the sentences that pass the filters."
+        return _say("No sentence matches", why, Remedy.SEARCH_ALL, Remedy.WIDEN)
+    if view.is_narrowed:
+        why = "A search looks for whole words." if view.search else "None passes every filter."
+        return _say("No sentence matches", why, Remedy.WIDEN)
+    if view.near_speech is not None:
+        why = "No article shares a distinctive word with this speech."
+        return _say("No news is close", why, Remedy.IMPORT)
+    return _nothing_to_show(listing)
+
+
+def _no_predictions(status: PredictionStatus) -> Emptiness:
+    if not status.needs_labels:
+        why = "The model that comes with Aisle needs no labels."
+    elif status.has_gold or status.corrections:
+        why = "A model of words can learn this codebook from the study's labels."
+    else:
+        why = "A model learns this codebook from the study's labels, and there are none so far."
+        return _say("No predictions yet", why, Remedy.JUDGE, Remedy.TEACH)
+    return _say("No predictions yet", why, Remedy.PREDICT)
+
+
+def _nothing_scored(listing: Listing) -> Emptiness:
+    if listing.gold and listing.view.model.name:
+        why = f"{listing.view.model.name} has predicted nothing in {gold_name(listing)}."
+        if listing.withheld:
+            why += " A sentence that awaits a judgment is hidden until its round is closed."
+        return _say("Nothing to compare with", why, Remedy.SHOW_ALL)
+    if listing.unpredicted:
+        why = (
+            f"The model has not predicted the {counted(listing.unpredicted, 'sentence')} "
+            f"of {gold_name(listing)}, so its errors are not known yet."
+        )
+        return _say("The standard is not predicted yet", why, Remedy.PREDICT_GOLD, Remedy.SHOW_ALL)
+    why = (
+        f"Errors are found against a gold standard, and {gold_name(listing)} has no predicted "
+        "sentence. One that still awaits a judgment is hidden until its round is closed."
+    )
+    return _say("Nothing to compare with", why, Remedy.JUDGE, Remedy.SHOW_ALL)
+
+
+def _nothing_to_show(listing: Listing) -> Emptiness:
+    match listing.view.show:
+        case Show.ERRORS:
+            apart = ", apart from any that are hidden until judged" if listing.withheld else ""
+            why = f"Every prediction agrees with {gold_name(listing)}{apart}."
+            return _say("No errors", why, Remedy.SHOW_ALL)
+        case Show.ONLY_FIRST_RIGHT | Show.ONLY_SECOND_RIGHT:
+            why = "The other model is right wherever this one is."
+            return _say("No such sentence", why, Remedy.SHOW_ALL)
+        case Show.TEACH:
+            why = "Every predicted sentence has a label, or awaits a judgment."
+            return _say("Nothing left to teach", why, Remedy.IMPORT, Remedy.SHOW_ALL)
+        case Show.DISPUTED:
+            why = "Run the other built-in models to see where they disagree."
+            return _say("No disagreement so far", why, Remedy.COMPARE, Remedy.SHOW_ALL)
+        case Show.CORRECTED:
+            why = "Choose a sentence, and press the key of a label."
+            return _say("No corrections yet", why, Remedy.SHOW_ALL)
+        case Show.CHANGED:
+            why = "After a retrain, the sentences that got another label are listed here."
+            return _say("No prediction has changed", why, Remedy.RETRAIN, Remedy.SHOW_ALL)
+    why = "A sentence that awaits a judgment is hidden until its round is closed."
+    return _say("Nothing to review yet", why, Remedy.JUDGE)
+
+
+def _say(heading: str, explanation: str, *remedies: Remedy) -> Emptiness:
+    return Emptiness(heading, explanation, remedies)
+
+
+class Offer(QWidget):
+    view_wanted = Signal(SentenceFilter)
+    back_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._document: int | None = None
+        self.origin = ""
+        self._name = Line("muted")
+        self._news = toggle(
+            "Closest news", self.list_news, tip="The news sentences closest to this speech"
+        )
+        self._own = toggle("Its sentences", self._list_own, tip="List this speech's own sentences")
+        self._back = button(
+            "Back", self.back_wanted.emit, "link", "Return to the previous list (Esc)"
+        )
+        self.setLayout(row(wide(self._name), self._news, self._own, self._back, spacing=4))
+        self.hide()
+
+    def show_document(self, document_id: int, origin: str, is_speech: bool) -> None:
+        self._document, self.origin = document_id, origin
+        self._name.setText(f"Speech by {origin}" if is_speech else origin)
+        self._news.setVisible(is_speech)
+        self.show()
+
+    def mark(self, view: SentenceFilter) -> None:
+        self._news.setChecked(view.near_speech is not None)
+        self._own.setChecked(view.document is not None)
+        self._back.setVisible(view.is_detour)
+        if self._news.isHidden() and not view.is_detour:  # an article has no closest news
+            self.hide()
+
+    def list_news(self) -> None:
+        if self._news.isVisible():
+            self.view_wanted.emit(SentenceFilter(near_speech=self._document))
+
+    def _list_own(self) -> None:
+        self.view_wanted.emit(SentenceFilter(document=self._document))

@@ -1,0 +1,164 @@
+"""How fresh the predictions are, retraining, and what teaching has done so far."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from annotator.window.review.sentences import wording
+from annotator.window.session import Session
+from annotator.window.widgets.basics import (
+    STRETCH,
+    button,
+    column,
+    holder,
+    label,
+    row,
+    tooltip,
+    wide,
+)
+from annotator.window.widgets.eliding import Line
+from annotator.window.widgets.labels import marked
+from annotator.window.widgets.plot import PlotView
+from annotator.window.widgets.record_table import Field, RecordTable
+from core.base.wording import counted
+from core.coding.codebook.labels import Codebook
+from core.models.predicting import compare_classifiers
+from core.models.review.browsing import Listing, PredictionStatus
+from core.models.review.teaching import LearningCurve, Retraining, learning_curve, retrain_model
+from core.models.review.view import SentenceFilter, Show
+from core.models.runs import MAIN_MODEL
+from core.predicting import predict
+from core.tables.results import Plot
+
+CURVE_HEIGHT = 150
+
+Move = tuple[tuple[str, str], int]
+
+
+class TrainingBar(QWidget):
+    """The bar with Retrain. It is always one line high, so that the list keeps its room."""
+
+    changes_wanted = Signal()
+    retrained = Signal(Retraining)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.model = MAIN_MODEL
+        """The model on view."""
+        self._outcome = ""
+        self._codebook = Codebook(())
+        self._fresh, self._stale = Line("small"), Line("warning")
+        self._changes = button("List changes", self.changes_wanted.emit, "link")
+        self._changes.hide()
+        tip = "Train the model on view on the judgments and your labels, and predict again (Ctrl+R)"
+        retrain = button("Retrain", self.retrain, tip=tip)
+        self.setLayout(row(wide(self._fresh), wide(self._stale), self._changes, retrain))
+
+    def show_status(self, status: PredictionStatus) -> None:
+        self._codebook = status.codebook
+        if status.is_stale:
+            self._outcome = ""
+            self._changes.hide()
+        corrections = counted(status.corrections, "correction")
+        model = f"Main model: {status.model}" if status.model else "No model yet"
+        self._fresh.setText(self._outcome or f"{model} · {corrections}")
+        has_others = any(it.name and it == it.for_browsing() for it in status.choices)
+        whose = f"Predictions by {status.model}" if has_others else "Predictions"
+        self._stale.setText(f"{whose} are older than the labels or text · {corrections}")
+        self._fresh.setVisible(not status.is_stale)
+        self._stale.setVisible(status.is_stale)
+        self.setVisible(status.model is not None or status.corrections > 0)
+
+    def predict(self) -> None:
+        self._session.run("Predicting", predict)
+
+    def retrain(self) -> None:
+        self._session.run("Retraining", retrain_model, self.model, on_done=self._show_outcome)
+
+    def ask_other_models(self, ids: Sequence[int]) -> None:
+        title = "Asking the other models"
+        self._session.run(title, compare_classifiers, list(ids), on_done=self._say_what_lacks)
+
+    def _show_outcome(self, retraining: Retraining) -> None:
+        self._outcome = wording.outcome(retraining)
+        self._fresh.setText(self._outcome)
+        self._changes.setVisible(retraining.changed > 0)
+        self._session.notify(wording.announcement(retraining, self._codebook))
+        self.retrained.emit(retraining)
+
+    def _say_what_lacks(self, lacks: dict[str, str]) -> None:
+        if lacks:
+            reasons = " ".join(dict.fromkeys(lacks.values()))
+            self._session.notify(f"{counted(len(lacks), 'model')} could not run. {reasons}")
+
+
+class TeachingProgress(QWidget):
+    view_wanted = Signal(SentenceFilter)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._view, self._codebook = SentenceFilter(), Codebook(())
+        self._retraining: Retraining | None = None
+        self._asked: object = None
+        self._plot: PlotView | None = None
+        self._slot = column()
+        self._about = label(wording.HOW_TO_TEACH, "small", wrap=True)
+        self._scores = label(wrap=True)
+        fields: list[Field[Move]] = [
+            Field("From", lambda move: marked(self._codebook, move[0][0]), stretch=True),
+            Field("To", lambda move: marked(self._codebook, move[0][1]), stretch=True),
+            Field("Sentences", lambda move: f"{move[1]:,}", numeric=True),
+        ]
+        self._moves = RecordTable("Moved labels", fields)
+        self._moves.clicked.connect(self._list_move)
+        self._moves.opened.connect(self._list_move)
+        self._curve = holder(column(self._slot, self._about, spacing=2))
+        parts = self._curve, self._scores, wide(self._moves, 100), STRETCH
+        self.setLayout(column(*parts, spacing=4))
+        self.setFocusProxy(self._moves)
+        self.show_retraining(None)
+
+    @property
+    def has_moves(self) -> bool:
+        return bool(self._retraining and self._retraining.moves)
+
+    def show_listing(self, listing: Listing) -> None:
+        """The curve is drawn again after each retrain, and not after each label."""
+        self._view, self._codebook = listing.view, listing.codebook
+        self._curve.setVisible(listing.view.show is Show.TEACH)
+        if listing.view.show is Show.TEACH and (asked := (listing.run_id,)) != self._asked:
+            self._asked = asked
+            model = listing.view.model
+            self._session.ask(learning_curve, model, on_done=self._draw, worker="curve")
+
+    def show_retraining(self, retraining: Retraining | None) -> None:
+        self._retraining = retraining
+        self._scores.setText("\n".join(wording.score_lines(retraining)) if retraining else "")
+        self._scores.setToolTip(tooltip(wording.by_standard(retraining) if retraining else ""))
+        self._scores.setVisible(bool(self._scores.text()))
+        self._moves.show_records(list(retraining.moves.items()) if retraining else [])
+        self._moves.setVisible(bool(retraining and retraining.moves))
+
+    def _draw(self, curve: LearningCurve) -> None:
+        if self._plot:
+            self._plot.hide()
+            self._plot.deleteLater()
+            self._plot = None
+        if any(score is not None for score in curve.scores.values()):
+            counts = tuple(f"{count:,}" for count in curve.scores)
+            measure = wording.measure_name(curve.standard)
+            lines = {curve.model: tuple(curve.scores.values())}
+            self._plot = PlotView(Plot("Learning curve", "Taught labels", measure, counts, lines))
+            self._plot.setFixedHeight(CURVE_HEIGHT)
+            self._slot.addWidget(self._plot)
+        self._about.setText(wording.about_curve(curve))
+
+    def _list_move(self) -> None:
+        if move := self._moves.current():
+            (previous, predicted), _ = move
+            view = self._view.showing(Show.CHANGED)
+            self.view_wanted.emit(replace(view, previous=previous, predicted=predicted))

@@ -1,0 +1,62 @@
+"""Packets going out and coming back."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from annotator.window.session import Session
+from annotator.window.widgets import dialogs
+from core.base.imports import on_first_use
+from core.base.wording import counted, listed
+
+with on_first_use():
+    from annotator.window.study import merge_dialog
+    from core.coding.packets import formats as packets
+    from core.coding.packets import sending
+
+
+def send_packets(session: Session, parent: QWidget, round: int) -> None:
+    formats = {
+        "Web pages, which open in any browser with nothing installed": packets.PacketFormat.HTML,
+        "Web pages in zips, for mail that blocks .html files": packets.PacketFormat.ZIP,
+        "Aisle packets, which open straight into labelling": packets.PacketFormat.AISLE,
+        "Excel workbooks": packets.PacketFormat.XLSX,
+        "CSV files": packets.PacketFormat.CSV,
+        "Label Studio tasks, with the labelling configuration": packets.PacketFormat.LABEL_STUDIO,
+        "JSON Lines, for doccano or Prodigy": packets.PacketFormat.JSONL,
+    }
+    question = "Each evaluator gets one file, with their sentences and nothing else."
+    format = dialogs.one_of(parent, "Send packets", question, list(formats))
+    folder = dialogs.folder(parent, "Folder for the packets") if format else None
+    if format is None or folder is None:
+        return
+
+    def announce(sent: sending.Sent) -> None:
+        kept = [packet.evaluator for packet in sent.packets if packet.was_there]
+        said = f"Wrote {counted(len(sent.packets) - len(kept), 'packet')} to {folder}."
+        session.notify(said + (f" Those of {listed(kept)} were already there." if kept else ""))
+        if sent.message:
+            files = (f"{packet.evaluator}: {packet.path}" for packet in sent.packets)
+            heading = "Copy this message, and send it to each evaluator with their file."
+            details = "\n".join([sent.message, "", "", "The files to send:", *files])
+            dialogs.report(parent.window(), "Send packets", heading, details)
+
+    session.run(
+        "Writing packets", sending.write_packets, folder, formats[format], round, on_done=announce
+    )
+
+
+def merge_chosen_files(session: Session, parent: QWidget) -> None:
+    if paths := dialogs.files_to_open(parent, "Packets, sheets or other tools' exports"):
+        merge(session, parent, paths)
+
+
+def merge_chosen_folder(session: Session, parent: QWidget) -> None:
+    if folder := dialogs.folder(parent, "A folder of returned files"):
+        merge(session, parent, [folder])
+
+
+def merge(session: Session, parent: QWidget, paths: list[Path]) -> None:
+    dialog = merge_dialog.MergeDialog(session, paths, parent.window())
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()

@@ -1,1 +1,0 @@
-"""Sampling, blocks, agreement and gold standards."""

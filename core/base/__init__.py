@@ -1,0 +1,1 @@
+"""What every subject needs: refusals, progress, wording, files and processes."""

@@ -1,0 +1,1 @@
+"""What evaluators do: from a codebook, through rounds and merges, to agreement and standards."""

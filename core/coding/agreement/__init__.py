@@ -1,0 +1,1 @@
+"""How far evaluators agree, and whether a model could replace one."""

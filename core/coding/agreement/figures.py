@@ -1,0 +1,206 @@
+"""How far evaluators agree, and whether a model could take the place of one."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from math import ceil
+from statistics import fmean
+
+from core.coding.codebook.labels import Codebook, Level
+from core.coding.rounds.protocol import Exclusion
+from core.statistics.estimates import Estimate
+
+RESAMPLES = 1000
+
+IDLE_SECONDS = 120
+"""A longer time on one sentence counts as a break, and is left out of the median."""
+
+ALONE_MARGIN = 0.05
+"""An evaluator is often alone if their whole interval is this far above the team's median."""
+
+ENOUGH_ITEMS = 10
+"""With fewer, resamples are so alike that an interval would claim more than is known."""
+
+MARKS = (0.667, 0.800)
+"""Krippendorff's least α for tentative conclusions, and for relying on the labels."""
+
+NOTHING_SHARED = "Nothing was judged twice, so there is no agreement to measure."
+
+DEFAULT_EPSILON = 0.15
+EPSILONS = {0.2: "experts", 0.15: "trained students", 0.1: "crowd workers"}
+"""The authors' allowance for a model's lower cost, by whom it would replace."""
+
+FEWEST_ITEMS = 30
+PASS_MARK = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    """An evaluator's label for any kind of item. They have at most one for each item."""
+
+    item: Hashable
+    document: Hashable
+    """What the bootstrap draws whole: the item's document, or the item if it has none."""
+    evaluator: str
+    label: str
+    seconds: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class EvaluatorPair:
+    """The agreement of two evaluators, on the items that both judged."""
+
+    evaluators: tuple[str, str]
+    items: int
+    observed: float
+    kappa: Estimate
+
+
+@dataclass(frozen=True, slots=True)
+class EvaluatorStats:
+    """How one evaluator labels."""
+
+    evaluator: str
+    labels: Mapping[str, int]
+    """Over all their judgments, shared or not."""
+    shared: int
+    alone: Estimate
+    """The share of their shared sentences on which nobody else gave their label."""
+    is_often_alone: bool
+    median_seconds: Estimate
+    alpha_without: Estimate
+    """What the team's α would be if they were excluded."""
+
+    @property
+    def judgments(self) -> int:
+        return sum(self.labels.values())
+
+
+class MarkSide(StrEnum):
+    ABOVE = "above"
+    BELOW = "below"
+    UNDECIDED = "undecided"
+
+
+@dataclass(frozen=True, slots=True)
+class MarkReading:
+    """On which side of one of the `MARKS` the whole interval of α lies."""
+
+    mark: float
+    side: MarkSide
+    more_items: int | None = None
+    """If undecided, about how many more shared items would decide it. None if too many."""
+
+
+@dataclass(frozen=True, slots=True)
+class Agreement:
+    """Every figure at one level. All but `evaluators` are over the items judged twice or more."""
+
+    items: int
+    documents: int
+    observed: Estimate
+    alpha: Estimate
+    fleiss_kappa: Estimate
+    per_label: Mapping[str, Estimate]
+    per_label_alpha: Mapping[str, Estimate]
+    """α for each label against all the others as one."""
+    marks: tuple[MarkReading, ...]
+    """Empty where there is too little to tell."""
+    confusion: Mapping[tuple[str, str], int]
+    """Pairs of judgments of one item. Neither is the truth, so it is symmetric."""
+    pairs: tuple[EvaluatorPair, ...]
+    lacks_pair_intervals: bool
+    """There are so many pairs that their intervals were left until someone asks."""
+    evaluators: tuple[EvaluatorStats, ...]
+    median_seconds: Estimate
+    remark: str = ""
+    """What a reader needs so as not to misread the figures."""
+    titles: Mapping[str, str] = field(default_factory=dict)
+    """What the codebook calls each label. Without one, labels are shown as they were typed."""
+
+    def title(self, label: str) -> str:
+        return self.titles.get(label, label)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.per_label)
+
+    @property
+    def judgments(self) -> int:
+        return sum(stats.judgments for stats in self.evaluators)
+
+
+@dataclass(frozen=True, slots=True)
+class Contest:
+    """A model against one evaluator, with the other people as the judges."""
+
+    evaluator: str
+    items: int
+    advantage: float
+    """The share of items on which the model matches as many others as the evaluator, or more."""
+    p_value: float
+    """Corrected for there being several evaluators."""
+    is_won: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ReplacementTest:
+    model: str
+    epsilon: float
+    contests: tuple[Contest, ...]
+    skipped: tuple[int, ...]
+    """For each evaluator who has too few items, how many they have."""
+    with_people: float | None
+    """How often the model's label is a person's, on the items that two or more people judged."""
+    among_people: float | None
+    """The people's observed agreement on the same items."""
+    level: Level = Level.FINE
+    training: str = ""
+    """For an imported model, what was said of its training, in words."""
+    is_stale: bool = False
+
+    @property
+    def wins(self) -> int:
+        return sum(each.is_won for each in self.contests)
+
+    @property
+    def winning_rate(self) -> float | None:
+        return self.wins / len(self.contests) if self.contests else None
+
+    @property
+    def advantage_probability(self) -> float | None:
+        return fmean(each.advantage for each in self.contests) if self.contests else None
+
+    @property
+    def passed(self) -> bool | None:
+        return None if self.winning_rate is None else self.winning_rate >= PASS_MARK
+
+    @property
+    def items_needed(self) -> int:
+        """The fewest second codings that could bring every evaluator in. Each serves two."""
+        lacking = [FEWEST_ITEMS - items for items in self.skipped]
+        return max([ceil(sum(lacking) / 2), *lacking]) or FEWEST_ITEMS
+
+
+@dataclass(frozen=True, slots=True)
+class AgreementResults:
+    """Agreement in a study, in one of its rounds, or in files."""
+
+    levels: Mapping[Level, Agreement]
+    """Labels without groups have only the fine level."""
+    flags: int = 0
+    """How often someone answered "not a sentence"."""
+    notes: tuple[str, ...] = ()
+    codebook: Codebook | None = None
+    """None for files whose labels are compared as they were typed."""
+    excluded: tuple[Exclusion, ...] = ()
+    models: tuple[ReplacementTest, ...] = ()
+    """The replacement tests. A model counts in none of the `levels`."""
+
+    @property
+    def coarsest(self) -> Agreement:
+        """The level at which every judgment counts, even one that names only a group."""
+        return self.at(Level.COARSE)
+
+    def at(self, level: Level) -> Agreement:
+        return self.levels.get(level, self.levels[Level.FINE])

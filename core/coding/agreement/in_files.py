@@ -1,0 +1,299 @@
+"""Agreement straight on files of judgments, with any labels and no study."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from core.base.errors import Refusal
+from core.base.wording import counted, listed
+from core.coding.agreement.figures import DEFAULT_EPSILON, AgreementResults, Rating
+from core.coding.agreement.measures import measure_agreement, measure_levels
+from core.coding.agreement.replacement import HumanRatings
+from core.coding.codebook.labels import DEFAULT_CODEBOOK, Codebook, Level
+from core.coding.merging.attribution import (
+    holder_of_account,
+    is_local,
+    is_nobodys,
+    person_key,
+    without_version,
+)
+from core.coding.merging.judgment_files import (
+    JudgmentFile,
+    Part,
+    check_are_independent,
+    judgment_paths,
+    parts_of,
+    passed_over,
+    read_judgments,
+    version_of,
+)
+from core.coding.merging.rows import (
+    LEAVE_OUT,
+    JudgmentRow,
+    Naming,
+    ReadingOptions,
+    is_key,
+    label_key,
+)
+from core.coding.merging.versions import Effect, Known, Timing, Version, Work, weigh
+from core.coding.rounds.protocol import name_key
+
+
+def file_agreement(
+    paths: Sequence[Path],
+    labels: Mapping[str, str] | None = None,
+    options: ReadingOptions | None = None,
+    *,
+    digits_are_keys: bool = False,
+    seed: int = 0,
+    every_interval: bool = False,
+    models: Sequence[str] = (),
+    people: Sequence[str] = (),
+    epsilon: float = DEFAULT_EPSILON,
+    level: Level = Level.FINE,
+) -> AgreementResults:
+    """`labels` renames the files' labels. If all are then in the codebook, both levels follow.
+
+    The evaluators named in `models` leave the figures, and take the replacement test at `level`.
+    So do those who seem to be models, unless they are among `people`.
+    """
+    options = options or ReadingOptions()
+    files = [read_judgments(path, options) for path in judgment_paths(paths)]
+    ratings, joining = file_ratings(files, labels or {}, options.codebook, in_order=paths)
+    notes = [*(note for file in files for note in file.notes), *passed_over(paths), *joining]
+    flags = len({(r.item, name_key(r.evaluator)) for f in files for r in f.rows if r.is_flagged})
+
+    ratings, codebook = _spelt_alike(ratings, options.codebook, digits_are_keys, notes)
+
+    likely = _likely_models(files, ratings, options, known=[*models, *people])
+    notes += [f"“{name}” is taken for a model. If not, add --person NAME." for name in likely]
+    said = _answers_of([*models, *likely], ratings)
+    judged = [rating for rating in ratings if rating.evaluator not in said]
+    if codebook:
+        levels = measure_levels(judged, codebook, seed=seed, every_interval=every_interval)
+    else:
+        levels = {Level.FINE: measure_agreement(judged, seed=seed, every_interval=every_interval)}
+    panel = HumanRatings(judged if said else (), codebook)
+    tests = tuple(panel.test(name, answers, epsilon, level) for name, answers in said.items())
+    return AgreementResults(levels, flags, tuple(notes), codebook, models=tests)
+
+
+def _likely_models(
+    files: Sequence[JudgmentFile],
+    ratings: Sequence[Rating],
+    options: ReadingOptions,
+    known: Iterable[str],
+) -> list[str]:
+    """None if that is everyone: it is then the models' own agreement that is wanted."""
+    parts = (part for file in files for part in parts_of(file))
+    likely = {name_key(part.name) for part in parts if part.seems_a_model(options)}
+    names = dict.fromkeys(rating.evaluator for rating in ratings)
+    models = [name for name in names if name_key(name) in likely - set(map(name_key, known))]
+    return models if len(models) < len(names) else []
+
+
+def _answers_of(models: Sequence[str], ratings: Sequence[Rating]) -> dict[str, dict[Hashable, str]]:
+    """Each model's labels by item, under its name as the files spell it."""
+    names = {name_key(name): name for name in dict.fromkeys(it.evaluator for it in ratings)}
+    if unknown := [name for name in models if name_key(name) not in names]:
+        raise Refusal(
+            f"No evaluator in the files is called “{unknown[0]}”. "
+            f"They have {listed(names.values(), most=20) or 'no judgments'}."
+        )
+    return {
+        name: {rating.item: rating.label for rating in ratings if rating.evaluator == name}
+        for name in (names[name_key(model)] for model in models)
+    }
+
+
+def _spelt_alike(
+    ratings: Sequence[Rating], codebook: Codebook, digits_are_keys: bool, notes: list[str]
+) -> tuple[list[Rating], Codebook | None]:
+    """The ratings with one spelling for each label, and the codebook if it has them all."""
+    uses = Counter(rating.label for rating in ratings)
+    ours = _in_codebook(uses, codebook)
+    # Many schemes number their labels, and most of those are not ours.
+    are_digits = bool(uses) and all(label_key(spelling).isdigit() for spelling in uses)
+    are_named = not are_digits or not any(is_key(spelling, codebook) for spelling in uses)
+    if len(ours) == len(uses) and (digits_are_keys or are_named):
+        return _relabelled(ratings, ours), codebook
+
+    if len(ours) == len(uses):
+        notes.append("The digits are taken as names. If they are Aisle's keys, add --keys.")
+    elif codebook != DEFAULT_CODEBOOK or (
+        not are_digits and 2 * sum(uses[spelling] for spelling in ours) > uses.total()
+    ):
+        others = listed(f"“{spelling}”" for spelling in uses if spelling not in ours)
+        notes.append(
+            f"The labels are compared as typed, because the codebook's labels don't include "
+            f"{others}. For both levels, rename them with --map THEIRS=OURS."
+        )
+    return _relabelled(ratings, _usual_spellings(uses.elements(), label_key)), None
+
+
+def _relabelled(ratings: Iterable[Rating], labels: Mapping[str, str]) -> list[Rating]:
+    return [
+        it if labels[it.label] == it.label else replace(it, label=labels[it.label])
+        for it in ratings
+    ]
+
+
+def _in_codebook(spellings: Iterable[str], codebook: Codebook) -> dict[str, str]:
+    """A group counts only beside one of its labels: files of fact and opinion have one level."""
+    parsed = {spelling: label for spelling in spellings if (label := codebook.parse(spelling))}
+    used = set(parsed.values())
+    return {
+        spelling: label
+        for spelling, label in parsed.items()
+        if any(member.label in used for member in codebook.members(label))
+    }
+
+
+def _usual_spellings(words: Iterable[str], key: Callable[[str], str]) -> dict[str, str]:
+    """For each spelling, the commonest of those that mean the same."""
+    uses = Counter(words)
+    usual = {key(word): word for word, _ in reversed(uses.most_common())}
+    return {word: usual[key(word)] for word in uses}
+
+
+@dataclass(frozen=True)
+class _Read:
+    part: Part
+    version: Version
+    rows: Mapping[int, JudgmentRow]
+    """The last that says something, for each item."""
+
+
+def file_ratings(
+    files: Sequence[JudgmentFile],
+    labels: Mapping[str, str],
+    codebook: Codebook,
+    in_order: Collection[Path],
+) -> tuple[list[Rating], list[str]]:
+    """The ratings, and notes on them. `in_order` are the files whose order the user chose."""
+    renamed = {label_key(theirs): ours for theirs, ours in labels.items()}
+    typed = {row.label for file in files for row in file.rows if row.label}
+    spelt = {label: renamed.get(label_key(label), label) for label in typed}
+    meant = {
+        label: codebook.parse(ours) or label_key(ours)
+        for label, ours in spelt.items()
+        if renamed.get(label_key(label)) != LEAVE_OUT
+    }
+    items: dict[str, int] = defaultdict(lambda: len(items))
+    team = _Team()
+    parts = [part for file in files for part in parts_of(file)]
+    check_are_independent(parts)
+    for part in parts:
+        rows = [(items[row.item], row) for row in part.rows]
+        given = {id: row for id, row in rows if row.label in meant}
+        team.add(_Read(part, version_of(part, 0, rows, meant), given))
+
+    notes: list[str] = []
+    ratings = [
+        Rating(row.item, row.document or row.item, name, spelt[row.label], row.seconds)
+        for name, reads in zip(team.names, team.reads, strict=True)
+        for row in _counted_rows(name, reads, in_order, notes)
+    ]
+    return ratings, notes
+
+
+class _Team:
+    """The people whose work the files seem to be."""
+
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self.reads: list[list[_Read]] = []
+        self._by_name: dict[str, int] = {}
+        self._by_token: dict[str, int] = {}
+        self._tokens: dict[tuple[int, str], str] = {}
+
+    def add(self, read: _Read) -> None:
+        if not read.version.answers:
+            return
+        part = read.part
+        answered = [row for row in part.rows if row.has_token and row.label]
+        if part.naming is Naming.FILE or (part.account and is_nobodys(part.name)):
+            person = self._by_file(read, answered)
+        elif part.account and is_local(part.name):
+            person = self._by_local_account(read)
+        else:
+            person = self._called(person_key(part.name), part.name)
+        self.reads[person].append(replace(read, version=replace(read.version, evaluator_id=person)))
+        for row in answered:
+            # A sentence has another id in each block, so two ids under one name are two people.
+            if self._tokens.setdefault((person, row.item), row.id) != row.id:
+                raise Refusal(
+                    f"{row.place}, is from a second block that “{part.name}” labelled. "
+                    "Merge the files into their study, which knows whose each block is."
+                )
+
+    def _by_file(self, read: _Read, answered: Sequence[JudgmentRow]) -> int:
+        """Two copies of one block are one person's, whatever they are called."""
+        name = read.part.name
+        copies = [self._by_token[row.id] for row in answered if row.id in self._by_token]
+        person = copies[0] if copies else self._called(without_version(name), name)
+        self._by_token.update((row.id, person) for row in answered)
+        for other in self.reads[person] if is_nobodys(name) and not answered else ():
+            if other.rows.keys() & read.rows.keys():
+                raise Refusal(
+                    f"{other.version.source} and {read.version.source} judge the same sentences, "
+                    "and their names don't say whose they are. Name each file after its "
+                    "evaluator, or if they are one person's, give only the later one."
+                )
+        return person
+
+    def _by_local_account(self, read: _Read) -> int:
+        name, source = read.part.name, read.part.source
+        earlier = (each.version for reads in self.reads for each in reads)
+        holder, others = holder_of_account(read.version, earlier)
+        if holder is not None:
+            return holder
+        if others:
+            return self._called(f"{name} ({source.name})", f"{name} ({source.stem})")
+        return self._called(name, name)
+
+    def _called(self, key: str, name: str) -> int:
+        if key not in self._by_name:
+            self._by_name[key] = len(self.names)
+            self.names.append(key if name in self.names else name)
+            self.reads.append([])
+        return self._by_name[key]
+
+
+def _counted_rows(
+    name: str, reads: Sequence[_Read], in_order: Collection[Path], notes: list[str]
+) -> Iterator[JudgmentRow]:
+    # Of `Ann.csv` and `Ann draft.csv`, it is a shell's wildcard that puts one last.
+    paths = (read.part.file.path for read in reads)
+    tables = {(path.parent, without_version(path.stem)) for path in paths}
+    is_ordered = len(tables) == len(reads) and all(
+        read.part.naming is Naming.STATED
+        and read.part.file.path in in_order
+        and read.version.timing is Timing.NONE
+        for read in reads
+    )
+    counting: dict[int, _Read] = {}
+    if is_ordered or len(reads) == 1:
+        for read in reads:
+            changes = 0
+            for id, answer in read.version.answers.items():
+                if answer.is_given:
+                    changes += counting.get(id, read).version.answers[id].verdict != answer.verdict
+                    counting[id] = read
+            if changes:
+                notes.append(
+                    f"A later file changed {counted(changes, 'judgment')} of {name}, and it "
+                    f"counts: {read.version.source}."
+                )
+    else:
+        decisions = list(weigh(Work(0, [read.version for read in reads]), Known()))
+        if open := [each for each in decisions if each.effect is Effect.CONFLICT]:
+            sources = listed(reads[index].version.source for index in open[0].versions)
+            raise Refusal(
+                f"{sources} would be the work of one evaluator, “{name}”, and they conflict on "
+                f"{counted(len(open), 'sentence')}. Give only the one that counts. If they are "
+                "different people's, name each file after its evaluator."
+            )
+        counting = {each.sentence_id: reads[each.versions[0]] for each in decisions}
+    return (read.rows[id] for id, read in counting.items() if read.version.answers[id].label)

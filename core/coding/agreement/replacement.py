@@ -1,0 +1,90 @@
+"""The alternative annotator test of Calderon, Reichart and Dror (2025)."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from core.base.errors import Refusal
+from core.coding.agreement.figures import FEWEST_ITEMS, Contest, Rating, ReplacementTest
+from core.coding.codebook.labels import Codebook, Level
+
+SIGNIFICANCE = 0.05
+
+
+class HumanRatings:
+    """The people against whom models are tested, on the items that two or more of them judged."""
+
+    def __init__(self, ratings: Sequence[Rating], codebook: Codebook | None = None) -> None:
+        items: dict[Hashable, dict[str, str]] = defaultdict(dict)
+        for rating in ratings:
+            items[rating.item][rating.evaluator] = rating.label
+        self._people = list(dict.fromkeys(rating.evaluator for rating in ratings))
+        self._items = {item: given for item, given in items.items() if len(given) > 1}
+        self._codebook = codebook
+
+    def test(
+        self, model: str, said: Mapping[Any, str], epsilon: float, level: Level = Level.FINE
+    ) -> ReplacementTest:
+        """Test whether a model, whose labels are `said`, could replace an evaluator.
+
+        If the model or a person gave only a group, all are compared at the coarse level. Leaving
+        those answers out would test the model on the other classes alone.
+        """
+        if not 0 <= epsilon < 1:
+            raise Refusal(f"ε must be at least 0 and less than 1, not {epsilon}.")
+        both = [(said[item], given) for item, given in self._items.items() if item in said]
+        labels = {label for guess, given in both for label in (guess, *given.values())}
+        classes = {label: label for label in labels}
+        if codebook := self._codebook:
+            if labels.intersection(codebook.groups):
+                level = Level.COARSE
+            level = level if level in codebook.levels else Level.FINE
+            classes = {label: codebook.class_of(label, level) or label for label in labels}
+
+        leads: dict[str, list[int]] = {name: [] for name in self._people}
+        with_people, among_people = [], []
+        for guess, given in both:
+            votes = Counter(classes[label] for label in given.values())
+            for_model, size = votes[classes[guess]], len(given)
+            with_people.append(for_model / size)
+            among_people.append(sum(n * (n - 1) for n in votes.values()) / (size * (size - 1)))
+            for name, label in given.items():
+                others_for_model = for_model - (classes[label] == classes[guess])
+                leads[name].append(votes[classes[label]] - 1 - others_for_model)
+        return ReplacementTest(
+            model,
+            epsilon,
+            _contests({k: v for k, v in leads.items() if len(v) >= FEWEST_ITEMS}, epsilon),
+            skipped=tuple(sorted(len(v) for v in leads.values() if len(v) < FEWEST_ITEMS)),
+            with_people=fmean(with_people) if both else None,
+            among_people=fmean(among_people) if both else None,
+            level=level,
+        )
+
+
+def _contests(leads: Mapping[str, Sequence[int]], epsilon: float) -> tuple[Contest, ...]:
+    """Test the model against each evaluator, and correct for the number of tests.
+
+    `leads` has, item by item, how many more people agree with the evaluator than with the model.
+    """
+    if not leads:
+        return ()
+    from scipy.stats import false_discovery_control, ttest_1samp  # slow to import
+
+    contests = []
+    for name, theirs in leads.items():
+        wins = np.sign(theirs)  # the evaluator's less the model's; a tie is a win for both
+        if np.ptp(wins):
+            p_value = float(ttest_1samp(wins, epsilon, alternative="less").pvalue)
+        else:
+            p_value = float(wins[0] >= epsilon)
+        contests.append(Contest(name, len(wins), float(np.mean(wins <= 0)), p_value, False))
+    corrected = false_discovery_control([each.p_value for each in contests], method="by")
+    return tuple(
+        replace(contest, p_value=p_value, is_won=p_value <= SIGNIFICANCE)
+        for contest, p_value in zip(contests, np.atleast_1d(corrected).tolist(), strict=True)
+    )

@@ -1,0 +1,332 @@
+"""Agreement in tables and in words, the same on the command line, the page and the report."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from math import ceil
+
+from core.base.wording import counted, listed, spelled_out
+from core.coding.agreement.figures import (
+    ALONE_MARGIN,
+    EPSILONS,
+    FEWEST_ITEMS,
+    IDLE_SECONDS,
+    MARKS,
+    RESAMPLES,
+    Agreement,
+    AgreementResults,
+    EvaluatorStats,
+    MarkSide,
+    ReplacementTest,
+)
+from core.coding.codebook.labels import Codebook, Level
+from core.coding.rounds.protocol import Exclusion, Recoding, Round
+from core.statistics.estimates import Estimate, Unit
+from core.tables.results import Column, Row, Table
+
+_MOST_NAMED_COLUMNS = 8  # beyond which a matrix fits only with its labels numbered
+
+_UNTESTED = "Too few sentences were judged by this model and by two people."
+_COLUMNS = (
+    Column("passed", "Could replace", Unit.TEXT),
+    Column("winning_rate", "Winning rate", Unit.PERCENT),
+    Column("advantage_probability", "Advantage", Unit.PERCENT),
+    Column("with_people", "With people", Unit.PERCENT),
+    Column("among_people", "Among people", Unit.PERCENT),
+)
+
+
+def level_names(codebook: Codebook) -> dict[Level, str]:
+    """The name of each level that a codebook has, such as `Seven labels` or `Three classes`."""
+    nouns = {Level.FINE: ("label", "labels"), Level.COARSE: ("class", "classes")}
+    return {
+        level: spelled_out(len(codebook.classes(level)), *nouns[level]).capitalize()
+        for level in codebook.levels
+    }
+
+
+def round_name(round: Round) -> str:
+    return f"Round {round.number}{' (practice)' * round.protocol.is_practice}"
+
+
+def levels_table(findings: AgreementResults) -> Table:
+    names = level_names(findings.codebook) if findings.codebook else {Level.FINE: "Labels as given"}
+    return headline_table((names[level], each) for level, each in findings.levels.items())
+
+
+def headline_table(rows: Iterable[tuple[str, Agreement]]) -> Table:
+    """A row for each level or round."""
+    columns = (
+        Column("items", "Judged twice or more", Unit.COUNT),
+        Column("alpha", "Krippendorff's α"),
+        Column("observed", "Observed", Unit.PERCENT),
+        Column("fleiss_kappa", "Fleiss' κ"),
+    )
+
+    def row(name: str, agreement: Agreement) -> Row:
+        fleiss = agreement.fleiss_kappa
+        notes = [agreement.remark]
+        if fleiss.reason not in ("", agreement.remark):
+            notes.append(f"Fleiss' κ is undefined. {fleiss.reason}")
+        cells = {
+            "items": Estimate(agreement.items),
+            "alpha": agreement.alpha,
+            "observed": agreement.observed,
+            "fleiss_kappa": fleiss,
+        }
+        return Row(name, cells, " ".join(notes).strip())
+
+    return Table("agreement", "Agreement", columns, tuple(row(*each) for each in rows))
+
+
+def per_label_table(agreement: Agreement) -> Table:
+    return Table(
+        "per_label",
+        "Agreement per label",
+        (Column("share", "Agreement", Unit.PERCENT), Column("alpha", "α against the rest")),
+        tuple(
+            Row(
+                label,
+                {"share": share, "alpha": agreement.per_label_alpha[label]},
+                share.reason,
+                title=agreement.title(label),
+            )
+            for label, share in agreement.per_label.items()
+        ),
+        "Agreement: of the pairs of judgments in which either gave the label, those in which both "
+        "did. For α, all the other labels count as one.",
+    )
+
+
+def confusion_table(agreement: Agreement) -> Table:
+    """The confusion matrix. It is symmetric, so only the lower half is filled in."""
+    labels = agreement.labels
+    row_titles = column_titles = {label: agreement.title(label) for label in labels}
+    if len(agreement.titles) > _MOST_NAMED_COLUMNS:
+        column_titles = {label: str(number) for number, label in enumerate(labels, 1)}
+        row_titles = {
+            label: f"{column_titles[label]}. {agreement.title(label)}" for label in labels
+        }
+    rows = (
+        Row(
+            one,
+            {other: Estimate(agreement.confusion[one, other]) for other in labels[:count]},
+            title=row_titles[one],
+        )
+        for count, one in enumerate(labels, 1)
+    )
+    return Table(
+        "confusion",
+        "Confusion between labels",
+        count_columns(labels, column_titles.__getitem__),
+        tuple(rows),
+        "Pairs of judgments of one sentence.",
+    )
+
+
+def pairs_table(agreement: Agreement) -> Table:
+    columns = (
+        Column("items", "Shared", Unit.COUNT),
+        Column("observed", "Observed", Unit.PERCENT),
+        Column("kappa", "Cohen's κ"),
+    )
+    rows = (
+        Row(
+            " & ".join(pair.evaluators),
+            {
+                "items": Estimate(pair.items),
+                "observed": Estimate(pair.observed),
+                "kappa": pair.kappa,
+            },
+            pair.kappa.reason,
+        )
+        for pair in agreement.pairs
+    )
+    note = (
+        "With so many pairs, κ has no intervals until they are asked for."
+        * agreement.lacks_pair_intervals
+    )
+    return Table("pairs", "Pairs of evaluators", columns, tuple(rows), note)
+
+
+def evaluators_table(agreement: Agreement) -> Table:
+    columns = (
+        Column("judgments", "Judged", Unit.COUNT),
+        Column("shared", "Shared", Unit.COUNT),
+        Column("alone", "Alone in their label", Unit.PERCENT),
+        Column("alpha_without", "α without"),
+        Column("seconds", "Median time", Unit.TEXT),
+    )
+
+    often = (
+        f"Often alone, with the whole interval over {100 * ALONE_MARGIN:.0f} points above "
+        "the team's median."
+    )
+
+    def row(stats: EvaluatorStats) -> Row:
+        cells: dict[str, Estimate | str] = {
+            "judgments": Estimate(stats.judgments),
+            "shared": Estimate(stats.shared),
+            "alone": stats.alone,
+            "alpha_without": stats.alpha_without,
+            "seconds": show_seconds(stats.median_seconds),
+        }
+        return Row(stats.evaluator, cells, often if stats.is_often_alone else stats.alone.reason)
+
+    return Table(
+        "evaluators",
+        "Evaluators",
+        columns,
+        tuple(map(row, agreement.evaluators)),
+        "Alone: shared sentences on which nobody else gave their label. "
+        "α without: what the team's α would be if they were excluded. "
+        f"Times over {IDLE_SECONDS} s count as idle, and are left out.",
+    )
+
+
+def label_use_table(agreement: Agreement) -> Table:
+    labels = agreement.labels
+    rows = (
+        Row(stats.evaluator, {label: Estimate(stats.labels.get(label, 0)) for label in labels})
+        for stats in agreement.evaluators
+    )
+    return Table(
+        "label_use",
+        "Each evaluator's use of labels",
+        count_columns(labels, agreement.title),
+        tuple(rows),
+    )
+
+
+def show_seconds(seconds: Estimate) -> str:
+    return "not timed" if seconds.value is None else f"{seconds.value:.1f} s"
+
+
+def count_columns(labels: Iterable[str], title: Callable[[str], str]) -> tuple[Column, ...]:
+    return tuple(Column(label, title(label), Unit.COUNT) for label in labels)
+
+
+def about_marks(agreement: Agreement) -> str:
+    """Where α stands against the usual marks, going by its whole interval."""
+    if not agreement.marks:
+        return ""
+    low, high = agreement.marks
+    tentative, reliable = (
+        f"{mark:.3f}, the usual mark for {use}"
+        for mark, use in zip(MARKS, ("tentative conclusions", "reliable labels"), strict=True)
+    )
+    if low.side is MarkSide.BELOW:
+        return f"α is below {tentative}. More double coding is unlikely to change that."
+    if high.side is MarkSide.ABOVE:
+        return f"α is above {reliable}."
+    sentences = []
+    for reading, mark in ((low, tentative), (high, reliable)):
+        if reading.side is not MarkSide.UNDECIDED:
+            sentences.append(f"α is {reading.side} {mark}.")
+        elif reading.more_items:
+            is_above = (agreement.alpha.value or 0) > reading.mark
+            sentences.append(
+                f"α may be on either side of {mark}: at this value, about {reading.more_items:,} "
+                f"more sentences coded twice would put it {'above' if is_above else 'below'}."
+            )
+        else:
+            sentences.append(f"α is so close to {mark}, that more coding is unlikely to decide it.")
+    return " ".join(sentences)
+
+
+def about_exclusion(exclusion: Exclusion) -> str:
+    reason = (
+        f"Reason: {exclusion.reason.removesuffix('.')}."
+        if exclusion.reason
+        else "No reason was given."
+    )
+    judgments = counted(exclusion.judgments, "judgment")
+    return f"{exclusion.evaluator} is excluded, with {judgments}. {reason}"
+
+
+def about_recoding(recoding: Recoding, sentences: int, codebook: Codebook) -> str:
+    """A second coding, without names: `12 sentences that had been labelled “Fact”`."""
+    which = " of one evaluator" * bool(recoding.evaluator)
+    if recoding.label:
+        which += f" that had been labelled “{codebook.name(codebook.current(recoding.label))}”"
+    how = f", chosen at random (seed {recoding.seed})" if recoding.share < 1 else ""
+    return f"{counted(sentences, 'sentence')}{which}{how}"
+
+
+def about_intervals(agreement: Agreement) -> str:
+    unit = "document" if agreement.documents < agreement.items else "sentence"
+    return (
+        f"Intervals are 95%, from {RESAMPLES:,} bootstrap resamples of "
+        f"{counted(agreement.documents, unit)}. A figure has none if every resample gave the same."
+    )
+
+
+def about_work(findings: AgreementResults) -> str:
+    seconds = findings.coarsest.median_seconds
+    pace = f"The median time for a sentence was {show_seconds(seconds)}. " if seconds.value else ""
+    return f"{pace}Flags of “not a sentence”: {findings.flags:,}."
+
+
+def replacement_table(tests: Sequence[ReplacementTest]) -> Table:
+    def row(test: ReplacementTest) -> Row:
+        figures = {
+            "winning_rate": test.winning_rate,
+            "advantage_probability": test.advantage_probability,
+            "with_people": test.with_people,
+            "among_people": test.among_people,
+        }
+        cells = {key: Estimate(it, reason=_UNTESTED * (it is None)) for key, it in figures.items()}
+        verdict = {None: "untested", True: "yes", False: "no"}[test.passed]
+        return Row(test.model, {"passed": verdict, **cells}, _cautions(test))
+
+    return Table(
+        "models",
+        "Models beside the people",
+        _COLUMNS,
+        tuple(map(row, tests)),
+        "Each evaluator in turn is left out, and is compared with the model by how many of the "
+        "other people give the same label. Advantage: how often the model does at least as well. "
+        "Winning rate: the evaluators whom it beats, with an allowance for being cheaper; half "
+        "is a pass (Calderon, Reichart and Dror 2025). The last two columns say how often it "
+        "agrees with a person, and how often people agree on the same sentences.",
+    )
+
+
+def verdicts(tests: Sequence[ReplacementTest]) -> list[str]:
+    """A sentence or two for each outcome, with the models that had it."""
+    models = defaultdict(list)
+    for test in tests:
+        models[_outcome(test)].append(test.model)
+    return [f"{listed(names, most=4)} {outcome}" for outcome, names in models.items()]
+
+
+def about_epsilon(epsilon: float) -> str:
+    usual = f", as against {EPSILONS[epsilon]}" if epsilon in EPSILONS else ""
+    return f"ε = {epsilon:g}{usual}"
+
+
+def _outcome(test: ReplacementTest) -> str:
+    if test.passed is None:
+        return (
+            f"can't be tested yet. An evaluator needs {FEWEST_ITEMS} sentences that the model and "
+            f"another person also labelled, and none has more than {max(test.skipped, default=0)}. "
+            f"That takes a second coding of at least {counted(test.items_needed, 'sentence')}, "
+            f"or a round in which each block shares {ceil(FEWEST_ITEMS / 2)} with the next."
+        )
+    score = f"beating {test.wins} of {len(test.contests)} ({about_epsilon(test.epsilon)})"
+    if test.passed:
+        return f"could replace an evaluator, {score}."
+    return f"could not be shown to replace an evaluator, {score}."
+
+
+def _cautions(test: ReplacementTest) -> str:
+    notes = [test.training] if test.training else []
+    if test.level is Level.COARSE:
+        notes.append("Compared by class, not by label.")
+    if test.contests and test.skipped:
+        notes.append(
+            f"The test leaves out {counted(len(test.skipped), 'evaluator')} with fewer than "
+            f"{FEWEST_ITEMS} shared sentences."
+        )
+    if test.is_stale:
+        notes.append("It ran before the newest labels or text.")
+    return " ".join(notes)

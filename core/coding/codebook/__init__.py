@@ -1,0 +1,1 @@
+"""The labels that evaluators choose from, and the guidelines that explain them."""

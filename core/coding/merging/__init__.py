@@ -1,0 +1,1 @@
+"""Reading returned work, and deciding whose it is and which version counts."""

@@ -1,0 +1,215 @@
+"""Matching a file's rows to the study's sentences, and its labels to the codebook's."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from core.base.errors import Refusal
+from core.base.wording import counted, listed
+from core.coding.codebook.labels import Codebook
+from core.coding.judgments import wording_key
+from core.coding.merging.judgment_files import Part
+from core.coding.merging.merges import ForeignLabel, MergeSettings
+from core.coding.merging.rows import LEAVE_OUT, JudgmentRow, Naming, is_key, label_key
+from core.coding.store.blocks import Assignment, block_owners, find_assignment
+from core.coding.store.judgments import sentences_in_use
+from core.corpus.store import documents, search
+from core.study.file import Study
+
+_TELLING_WORDS = 4
+_CANDIDATES = 100
+
+
+@dataclass(frozen=True, eq=False)
+class MatchedPart:
+    part: Part
+    rows: Sequence[JudgmentRow]
+    """Those that say something, or come from a block."""
+    sentence_ids: Sequence[int]
+    """One for each row."""
+    owner_by_token: dict[str, int]
+
+    @cached_property
+    def owners(self) -> set[int]:
+        """The evaluators whose blocks it has answers to, or else whose blocks it comes from."""
+        answered = (row.id for row in self.rows if row.has_token and row.is_given)
+        return {self.owner_by_token[token] for token in answered} or {*self.owner_by_token.values()}
+
+
+def match_sentences(study: Study, parts: Sequence[Part]) -> tuple[list[MatchedPart], int]:
+    """Match each row to a sentence, adding those that the study lacks, and count the added."""
+    texts = _Texts(study)
+    pending = []
+    for part in parts:
+        rows = [row for row in part.rows if row.label or row.is_flagged or row.has_token]
+        owners: dict[str, int] = {}
+        found: list[int | str] = []
+        for row in rows:
+            if row.has_token:
+                assignment = _assignment(study, row)
+                owners[row.id] = assignment.evaluator_id
+                found.append(assignment.sentence_id)
+            else:
+                found.append(texts.find(row))
+        if rows:
+            pending.append((part, rows, found, owners))
+
+    added = dict(zip(texts.new, documents.add_loose_sentences(study, texts.new), strict=True))
+    matched = [
+        MatchedPart(part, rows, [added[it] if isinstance(it, str) else it for it in found], owners)
+        for part, rows, found, owners in pending
+    ]
+    return matched, len(added)
+
+
+def _assignment(study: Study, row: JudgmentRow) -> Assignment:
+    assignment = find_assignment(study, row.id)
+    if assignment is None:
+        raise Refusal(
+            f"{row.place}, is not in any block of {study.path}. The packet is from "
+            "another study, or from a round that was discarded."
+        )
+    _check_text(row, assignment.text)
+    return assignment
+
+
+class _Texts:
+    """Finds a row's sentence by its id from an export, or else by its text."""
+
+    def __init__(self, study: Study) -> None:
+        self.new: list[str] = []
+        self._study = study
+        self._has_corpus = documents.count_sentences(study) > 0
+        self._by_key: dict[tuple[str, str], int | None] = {}
+        self._by_text: dict[str, int | str] = {
+            text: id for id, text in reversed(sentences_in_use(study).items())
+        }
+        self._by_wording = {wording_key(text): id for text, id in self._by_text.items()}
+
+    def find(self, row: JudgmentRow) -> int | str:
+        """The sentence's id, or for one that is yet to be added, its text."""
+        if ":" in row.id and (known := self._with_key(row)):
+            return known
+        if not row.text:
+            cause = f", and the study has no sentence “{row.id}”" if row.id else ""
+            raise Refusal(f"{row.place}, has no text{cause}. Add a column with the text.")
+        if row.text not in self._by_text:
+            # Where the file itself tells two such wordings apart, so does the study.
+            exactly = row.item.startswith(f"{row.text}#")
+            key = wording_key(row.text) if exactly else row.item
+            found = None if exactly else self._by_wording.get(key)
+            if not (found := found or self._in_corpus(row.text, exactly)):
+                self.new.append(row.text)
+            self._by_text[row.text] = found or row.text
+            self._by_wording.setdefault(key, found or row.text)
+        return self._by_text[row.text]
+
+    def _with_key(self, row: JudgmentRow) -> int | None:
+        if (row.id, row.text) not in self._by_key:
+            if known := documents.sentence_by_key(self._study, row.id):
+                _check_text(row, known.text)
+            self._by_key[row.id, row.text] = known.id if known else None
+        return self._by_key[row.id, row.text]
+
+    def _in_corpus(self, text: str, exactly: bool) -> int | None:
+        """The id of the corpus's sentence with this text, if any.
+
+        A long phrase is slow to search for, so its longest words are tried first.
+        """
+        if not self._has_corpus:
+            return None
+        longest = " ".join(sorted(text.split(), key=len)[-_TELLING_WORDS:])
+        ids = search.matching_sentences(self._study, search.typed_query(longest), _CANDIDATES)
+        if len(ids) == _CANDIDATES:
+            ids = search.matching_sentences(self._study, search.phrase_query(text), _CANDIDATES)
+        found = documents.sentences_by_id(self._study, ids)
+        form = str if exactly else wording_key
+        return next((id for id in ids if form(found[id].text) == form(text)), None)
+
+
+def _check_text(row: JudgmentRow, original: str) -> None:
+    if row.text not in ("", original) and wording_key(row.text) != wording_key(original):
+        raise Refusal(
+            f"{row.place}, has a text that was changed, or sorted apart from its id. "
+            f"It should read “{original}”"
+        )
+
+
+class MergedLabelReader:
+    """Maps typed labels to the codebook's, and counts those that it does not know."""
+
+    def __init__(self, study: Study, codebook: Codebook, settings: MergeSettings) -> None:
+        self._study = study
+        self._codebook = codebook
+        self._digits_are_keys = settings.digits_are_keys
+        self._is_one_persons = settings.reading.evaluator is not None
+        self._mapped = {
+            label_key(theirs): self._target(ours) for theirs, ours in settings.labels.items()
+        }
+        self._foreign: dict[str, ForeignLabel] = {}
+        self._left_out: Counter[str] = Counter()
+
+    @property
+    def foreign(self) -> list[ForeignLabel]:
+        return list(self._foreign.values())
+
+    @property
+    def notes(self) -> list[str]:
+        return [
+            f"{source}: left out {counted(count, 'label')}, as asked."
+            for source, count in self._left_out.items()
+        ]
+
+    def labels_of(self, matched: MatchedPart) -> dict[str, str]:
+        """For each label as it was typed, the codebook's. Unknown ones are missing."""
+        labels = {}
+        for typed, count in Counter([row.label for row in matched.rows if row.label]).items():
+            key, ours = label_key(typed), self._codebook.parse(typed)
+            is_foreign = ours is None or (
+                is_key(typed, self._codebook) and not self._has_keys(matched)
+            )
+            if is_foreign:
+                if key not in self._foreign:
+                    place = next(row.place for row in matched.rows if row.label == typed)
+                    self._foreign[key] = ForeignLabel(typed, 0, place, ours, key in self._mapped)
+                known = self._foreign[key]
+                self._foreign[key] = replace(known, count=known.count + count)
+            label = self._mapped.get(key, None if is_foreign else ours)
+            if label:
+                labels[typed] = label
+            elif label == "":
+                self._left_out[matched.part.source.name] += count
+        return labels
+
+    def _has_keys(self, matched: MatchedPart) -> bool:
+        """Whether a part's digits are the labels' keys, as in a block, and not ratings.
+
+        A block's sheet that has lost its ids is known by its sentences.
+        """
+        if self._digits_are_keys or matched.owners:
+            return True
+        part = matched.part
+        may_be_a_sheet = part.naming is Naming.FILE or self._is_one_persons
+        return may_be_a_sheet and bool(block_owners(self._study, matched.sentence_ids))
+
+    def _target(self, name: str) -> str:
+        label = "" if name == LEAVE_OUT else self._codebook.parse(name)
+        if label is None:
+            known = self._codebook.in_words
+            raise Refusal(f"“{name}” is not one of the study's labels, which are {known}.")
+        return label
+
+
+def refuse_labels(unknown: Sequence[ForeignLabel], codebook: Codebook) -> Refusal:
+    """The refusal for unknown labels. It names first those that are not even keys."""
+    first, *rest = sorted(unknown, key=lambda label: label.key_of is not None)
+    others = listed(f"“{label.typed[:40]}”" for label in rest)
+    are_keys = any(label.key_of for label in unknown)
+    return Refusal(
+        f"{first.place}, has the unknown label “{first.typed[:40]}”"
+        + (f", and other rows have {others}. " if others else ". ")
+        + f"The labels are {codebook.in_words}. Nothing was merged.",
+        hint=f'Correct it, or say what it means, as in --map "{first.typed[:40]}=LABEL".'
+        + (" If the digits are the labels' keys, add --keys." if are_keys else ""),
+    )

@@ -1,0 +1,305 @@
+"""Turning returned work into judgments, when it is merged and again when a merge is undone."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from core.base.errors import Refusal
+from core.base.progress import Progress, tracked
+from core.base.wording import counted, listed
+from core.coding.merging.attribution import Attribution, People
+from core.coding.merging.judgment_files import (
+    JudgmentFile,
+    check_are_independent,
+    parts_of,
+    read_judgments,
+)
+from core.coding.merging.matching import (
+    MatchedPart,
+    MergedLabelReader,
+    match_sentences,
+    refuse_labels,
+)
+from core.coding.merging.merges import (
+    THE_STUDY,
+    Change,
+    Conflict,
+    Difference,
+    Merged,
+    MergedFile,
+    MergeSettings,
+)
+from core.coding.merging.versions import (
+    KEEP_THE_STUDYS,
+    Decision,
+    Effect,
+    Known,
+    Version,
+    Work,
+    weigh,
+)
+from core.coding.store.blocks import count_missing
+from core.coding.store.codebook import load_codebook
+from core.coding.store.evaluators import evaluator_names
+from core.coding.store.judgments import final_answers
+from core.coding.store.merged_work import (
+    StoredJudgment,
+    StoredWork,
+    add_judgments,
+    judgments_by,
+    merged_digests,
+    store_work,
+    stored_work,
+)
+from core.corpus.store.documents import sentences_by_id
+from core.study.file import Study
+from core.study.store.history import recording_merge
+
+
+def read_files(
+    study: Study, paths: Sequence[Path], settings: MergeSettings, progress: Progress
+) -> Iterator[JudgmentFile]:
+    options = replace(settings.reading, codebook=load_codebook(study))
+    return (read_judgments(path, options) for path in tracked(paths, "Reading", progress))
+
+
+def check_is_settled(study: Study, merged: Merged) -> None:
+    if merged.unknown_labels:
+        raise refuse_labels(merged.unknown_labels, load_codebook(study))
+    if merged.open_conflicts:
+        lines = [
+            line for conflict in merged.open_conflicts for line in conflict.lines(merged.codebook)
+        ]
+        advice = dict.fromkeys(conflict.advice for conflict in merged.open_conflicts)
+        raise Refusal("\n".join([*lines, "Nothing was merged."]), hint=" ".join(advice))
+
+
+def merge_what_is_clear(
+    study: Study, files: Sequence[JudgmentFile], settings: MergeSettings, progress: Progress
+) -> Merged:
+    """Merge all but the unknown labels and open conflicts, which the result lists.
+
+    The caller must roll back if there are any.
+    """
+    with recording_merge(study, (file.path for file in files)) as number:
+        return _Merger(study, number, files, settings).run(progress)
+
+
+class _Merger:
+    def __init__(
+        self, study: Study, number: int, files: Sequence[JudgmentFile], settings: MergeSettings
+    ) -> None:
+        self._study = study
+        self._files = files
+        self._settings = settings
+        self._report_of = {file.path: MergedFile(file.path) for file in files}
+        notes = [note for file in files for note in file.notes]
+        self._merged = Merged(
+            number, list(self._report_of.values()), load_codebook(study), notes=notes
+        )
+        self._earlier = stored_work(study)
+
+    def run(self, progress: Progress) -> Merged:
+        study, merged = self._study, self._merged
+        team = evaluator_names(study)
+        credited = self._credited()
+        names = evaluator_names(study)
+        merged.new_evaluators = [name for id, name in names.items() if id not in team]
+
+        answers = StudyAnswers(study, self._earlier, credited)
+        for id in tracked(list(credited), "Merging", progress):
+            parts, versions = zip(*credited[id], strict=True)
+            work = Work(id, versions, replaces=self._settings.replaces)
+            work, decisions = self._settled(names[id], work, answers.known(id))
+            stored = store_work(study, merged.number, work)
+            add_judgments(study, stored, judgments_of(stored, decisions))
+            self._report(names[id], parts, work, decisions)
+        return merged
+
+    def _credited(self) -> dict[int, list[tuple[MatchedPart, Version]]]:
+        """By evaluator, each version of their work with the part that it came from."""
+        study, settings, merged = self._study, self._settings, self._merged
+        labels = MergedLabelReader(study, load_codebook(study), settings)
+        parts = [part for file in self._files for part in parts_of(file)]
+        check_are_independent(parts)
+        matched, merged.added_sentences = match_sentences(study, parts)
+        earlier = (version for each in self._earlier for version in each.work.versions)
+        people = People(study, settings, matched, earlier)
+        attribution = Attribution(people, merged.number)
+        credited = defaultdict(list)
+        for part in matched:
+            for version in attribution.versions(part, labels.labels_of(part)):
+                credited[version.evaluator_id].append((part, version))
+            merged.notes += _copies(part)
+        merged.conflicts += people.conflicts
+        merged.predictions = attribution.predictions
+        merged.foreign_labels = labels.foreign
+        merged.notes += labels.notes
+        return credited
+
+    def _settled(self, name: str, work: Work, known: Known) -> tuple[Work, list[Decision]]:
+        """The work with the researcher's choices, and what follows from it."""
+        decisions = list(weigh(work, known))
+        choices: dict[int, int] = {}
+        for conflict, picks in version_conflicts(
+            self._study, name, work, decisions, self._settings.choices
+        ):
+            self._merged.conflicts.append(conflict)
+            choices |= picks
+        if not choices:
+            return work, decisions
+        work = replace(work, choices=choices)
+        return work, list(weigh(work, known))
+
+    def _report(
+        self, name: str, parts: Sequence[MatchedPart], work: Work, decisions: Sequence[Decision]
+    ) -> None:
+        study, merged = self._study, self._merged
+        for index, (part, version) in enumerate(zip(parts, work.versions, strict=True)):
+            report = self._report_of[part.part.file.path]
+            changed, taken_back = [], 0
+            for id, effect, indexes, held, stored in decisions:
+                given = version.answers.get(id)
+                if given is None or effect is Effect.CONFLICT:
+                    continue
+                if effect is Effect.NEW and indexes[0] == index:
+                    report.new += 1
+                elif effect is Effect.CHANGED and indexes[0] == index:
+                    changed.append((id, held.verdict, given.verdict))
+                elif given.is_given:
+                    is_same = given.verdict == (stored or held).verdict
+                    report.unchanged += is_same
+                    report.older += not is_same
+                else:
+                    taken_back += effect is Effect.TAKEN_BACK
+            texts = sentences_by_id(study, (id for id, _, _ in changed))
+            report.changes += [Change(name, texts[id].text, *both) for id, *both in changed]
+            if name not in report.evaluators:
+                report.evaluators.append(name)
+                report.missing += count_missing(study, work.evaluator_id, part.sentence_ids)
+            if taken_back:
+                merged.notes.append(
+                    f"{version.source}: {name} took back {counted(taken_back, 'label')} and gave "
+                    f"no other. A blank never replaces a label, so {THE_STUDY} keeps its own."
+                )
+        if late := sum(each.effect is Effect.AFTER_FEEDBACK for each in decisions):
+            merged.notes.append(
+                f"{name} changed {counted(late, 'label')} that their feedback had already shown. "
+                f"Such a change is not blind, so {THE_STUDY} keeps the earlier label."
+            )
+        touched = {id for part in parts for id in part.sentence_ids}
+        merged.missing += count_missing(study, work.evaluator_id, touched)
+
+
+def _copies(matched: MatchedPart) -> Iterator[str]:
+    """Notes on the sentences that a table lists under several ids, and the study holds once."""
+    if len(set(matched.sentence_ids)) < len(matched.rows):
+        items: dict[int, str] = {}
+        for id, row in zip(matched.sentence_ids, matched.rows, strict=True):
+            if items.setdefault(id, row.item) != row.item:
+                yield f"{row.place}, repeats an earlier row's sentence; the later label counts."
+
+
+class StudyAnswers:
+    """Some evaluators' judgments and merged work, from which any earlier state can be rebuilt."""
+
+    def __init__(
+        self, study: Study, stored: Iterable[StoredWork], evaluator_ids: Collection[int]
+    ) -> None:
+        self._study = study
+        self._judgments = judgments_by(study, evaluator_ids)
+        self._digests = merged_digests(study)
+        self._work = defaultdict(list)
+        for each in stored:
+            self._work[each.work.evaluator_id].append(each)
+
+    def known(self, evaluator_id: int, before: float = float("inf")) -> Known:
+        """What the study knew before the judgment with this id."""
+        earlier = (each.work for each in self._work[evaluator_id] if each.first_judgment < before)
+        known = Known((version for work in earlier for version in work.versions), self._digests)
+        for id, sentence_id, answer, made_at in self._judgments[evaluator_id]:
+            if id < before:
+                known.hold(sentence_id, answer, made_at or "")
+        final = final_answers(self._study, evaluator_id)
+        known.final = {id for id, last_judgment in final.items() if last_judgment < before}
+        return known
+
+    def weigh_again(self, stored: StoredWork) -> tuple[int, int]:
+        """Add the judgments that the work would have made in the study as it now stands.
+
+        Return how many those are, and how many of its answers would have been in conflict.
+        """
+        evaluator_id = stored.work.evaluator_id
+        theirs = self._judgments[evaluator_id]
+        present = {judgment.id for judgment in theirs}
+        decisions = list(weigh(stored.work, self.known(evaluator_id, stored.first_judgment)))
+        added = [each for each in judgments_of(stored, decisions) if each.id not in present]
+        add_judgments(self._study, stored, added)
+        theirs[:] = sorted([*theirs, *added], key=lambda judgment: judgment.id)
+        return len(added), sum(each.effect is Effect.CONFLICT for each in decisions)
+
+
+def judgments_of(stored: StoredWork, decisions: Iterable[Decision]) -> Iterator[StoredJudgment]:
+    versions = stored.work.versions
+    for id, (sentence_id, _, indexes, _, answer) in enumerate(decisions, stored.first_judgment):
+        if answer is not None:
+            steps = versions[indexes[0]].steps.get(sentence_id)
+            yield StoredJudgment(id, sentence_id, answer, steps[-1].made_at if steps else None)
+
+
+def version_conflicts(
+    study: Study, name: str, work: Work, decisions: Sequence[Decision], choices: Mapping[str, str]
+) -> Iterator[tuple[Conflict, dict[int, int]]]:
+    """Each conflict, with the version that was chosen for each of its sentences, if one was.
+
+    An older version is a conflict too, but one that is settled for the study unless told otherwise.
+    """
+    groups = defaultdict(list)
+    for decision in decisions:
+        if decision.effect is Effect.CONFLICT or decision.effect is Effect.OLDER:
+            groups[decision.effect, tuple(decision.versions)].append(decision)
+
+    for (effect, indexes), group in groups.items():
+        versions = [work.versions[index] for index in indexes]
+        sides = {version.source: index for version, index in zip(versions, indexes, strict=True)}
+        has_study = len(indexes) == 1 or any(decision.held.is_given for decision in group)
+        if has_study:
+            sides = {THE_STUDY: KEEP_THE_STUDYS} | sides
+        texts = sentences_by_id(study, (decision.sentence_id for decision in group))
+        differences = (
+            Difference(
+                texts[id].text,
+                (held.verdict,) * has_study + tuple(it.answers[id].verdict for it in versions),
+            )
+            for id, _, _, held, _ in group
+        )
+        sources = [version.source for version in versions]
+        question, advice = _wording(effect, name, sources, counted(len(group), "sentence"))
+        chosen = choices.get(question)
+        picks = {each.sentence_id: sides[chosen] for each in group} if chosen in sides else {}
+        if not picks:
+            chosen = THE_STUDY if effect is Effect.OLDER else None
+        options = tuple(sides)
+        yield Conflict(question, options, chosen, advice, True, options, tuple(differences)), picks
+
+
+def _wording(effect: Effect, name: str, sources: Sequence[str], extent: str) -> tuple[str, str]:
+    """The question, and how to answer it on the command line."""
+    if len(sources) > 1:
+        return (
+            f"{listed(sources)} are versions of the work of {name} that conflict on {extent}. "
+            "Which counts?",
+            "Merge only the one that counts.",
+        )
+    if effect is Effect.OLDER:
+        return (
+            f"{sources[0]} is an earlier version of the work of {name}, and differs from the "
+            f"study on {extent}. Which counts?",
+            "The study's labels were kept. To make this file count, merge it with --replace.",
+        )
+    return (
+        f"{sources[0]} and the study have versions of the work of {name} that conflict on "
+        f"{extent}, and neither was made from the other. Which counts?",
+        "To make this file count, add --replace. To keep the study's, leave the file out.",
+    )

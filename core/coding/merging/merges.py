@@ -1,0 +1,174 @@
+"""All that the researcher can say about a merge, and what it did or needs them to choose."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from core.base.wording import counted, listed
+from core.coding.codebook.labels import Codebook
+from core.coding.merging.rows import ReadingOptions
+
+THE_STUDY = "the study"
+"""Among a conflict's options: keep what the study has."""
+
+_SHOWN_DIFFERENCES = 10
+
+
+@dataclass(frozen=True)
+class MergeSettings:
+    reading: ReadingOptions = field(default_factory=ReadingOptions)
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """The files' labels to the codebook's."""
+    digits_are_keys: bool = False
+    """In Aisle's own packets and sheets they always are."""
+    replaces: bool = False
+    """Whether these files count wherever they conflict with the study."""
+    has_shared_account: bool = False
+    """Whether the evaluators of several blocks worked under one account of another tool."""
+    is_model: Mapping[str, bool] = field(default_factory=dict)
+    """For a new name, whether its labels are predictions. By default the name itself tells."""
+    choices: Mapping[str, str] = field(default_factory=dict)
+    """For the question of each conflict, the option that was chosen."""
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """A sentence on which the sides of a conflict differ."""
+
+    text: str
+    verdicts: tuple[str, ...]
+    """What each of the conflict's sides says. It is empty where a side says nothing."""
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """A question that files can't answer: which version counts, or whose work one is."""
+
+    question: str
+    """Also the key under which a choice is given, so the same files always give the same text."""
+    options: tuple[str, ...]
+    chosen: str | None
+    """None until the researcher chooses. The merge is refused until then."""
+    advice: str
+    """How to choose on the command line."""
+    is_about_versions: bool = False
+    """Whether the options are files and the study. Otherwise they are evaluators."""
+    sides: tuple[str, ...] = ()
+    differences: tuple[Difference, ...] = ()
+
+    def lines(self, codebook: Codebook) -> list[str]:
+        """The question, and the first sentences on which the sides differ."""
+        lines = [self.question]
+        for difference in self.differences[:_SHOWN_DIFFERENCES]:
+            said = zip(difference.verdicts, self.sides, strict=True)
+            verdicts = ", ".join(f"{codebook.short_name(it)} in {side}" for it, side in said if it)
+            lines.append(f"  {verdicts}: {difference.text}")
+        if more := len(self.differences[_SHOWN_DIFFERENCES:]):
+            lines.append(f"  And {more:,} more.")
+        return lines
+
+
+@dataclass(frozen=True, slots=True)
+class ForeignLabel:
+    """A label in the files that the codebook does not know, or knows only as a key."""
+
+    typed: str
+    count: int
+    place: str
+    """Where it first stands."""
+    key_of: str | None
+    """The label that it is the key for, if any."""
+    is_mapped: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A stored label that a merge replaces."""
+
+    evaluator: str
+    text: str
+    before: str
+    after: str
+
+
+@dataclass
+class MergedFile:
+    path: Path
+    evaluators: list[str] = field(default_factory=list)
+    new: int = 0
+    changes: list[Change] = field(default_factory=list)
+    unchanged: int = 0
+    older: int = 0
+    """Answers that were passed over, because another version counts."""
+    missing: int = 0
+    """Sentences of these evaluators' blocks that still have no answer."""
+
+    @property
+    def summary(self) -> str:
+        counts = {
+            "changed": len(self.changes),
+            "already in the study": self.unchanged,
+            "set aside": self.older,
+            "not yet judged": self.missing,
+        }
+        others = (f"{count:,} {kind}" for kind, count in counts.items() if count)
+        return ", ".join([f"{self.new:,} new", *others])
+
+
+@dataclass
+class Merged:
+    number: int
+    """In the study's history."""
+    files: Sequence[MergedFile]
+    codebook: Codebook
+    added_sentences: int = 0
+    missing: int = 0
+    """Of all the files' blocks, once all were merged."""
+    notes: list[str] = field(default_factory=list)
+    new_evaluators: list[str] = field(default_factory=list)
+    predictions: dict[str, dict[int, str]] = field(default_factory=dict)
+    """The labels of each model that the files hold, by sentence."""
+    conflicts: list[Conflict] = field(default_factory=list)
+    """All conflicts, open or settled."""
+    foreign_labels: list[ForeignLabel] = field(default_factory=list)
+
+    @property
+    def new(self) -> int:
+        return sum(file.new for file in self.files)
+
+    @property
+    def changed(self) -> int:
+        return sum(len(file.changes) for file in self.files)
+
+    @property
+    def open_conflicts(self) -> list[Conflict]:
+        return [conflict for conflict in self.conflicts if conflict.chosen is None]
+
+    @property
+    def unknown_labels(self) -> list[ForeignLabel]:
+        return [label for label in self.foreign_labels if not label.is_mapped]
+
+    @property
+    def heading(self) -> str:
+        return (
+            f"{counted(self.new, 'new judgment')}, {self.changed:,} changed, "
+            f"{self.missing:,} not yet judged."
+        )
+
+    @property
+    def lines(self) -> list[str]:
+        """What each file brought, with each change."""
+        lines = []
+        for file in self.files:
+            who = listed(file.evaluators) or "no judgments"
+            lines.append(f"{file.path} ({who}): {file.summary}.")
+            for change in file.changes:
+                before, after = map(self.codebook.short_name, (change.before, change.after))
+                lines.append(f"  {change.evaluator}, {before} to {after}: {change.text}")
+        if self.new_evaluators:
+            lines.append(f"New to the study: {listed(self.new_evaluators)}.")
+        if self.added_sentences:
+            lines.append(
+                f"Added {counted(self.added_sentences, 'sentence')} that the study lacked."
+            )
+        return lines

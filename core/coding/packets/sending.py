@@ -1,0 +1,107 @@
+"""Sending each evaluator what they have yet to judge."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from core.base.errors import Refusal
+from core.base.files import exporting, file_stem, make_folder, numbered
+from core.base.progress import Progress, silent, tracked
+from core.coding.judgments import Block
+from core.coding.merging.judgment_files import read_judgments
+from core.coding.packets.formats import PacketFormat
+from core.coding.packets.web_page import covering_message, page_covers
+from core.coding.rounds.labelling import blind_block
+from core.coding.rounds.protocol import Round
+from core.coding.rounds.team import round_in_hand
+from core.coding.store import rounds
+from core.coding.store.evaluators import require_evaluator
+from core.study.file import Study
+
+
+@dataclass(frozen=True, slots=True)
+class SentPacket:
+    evaluator: str
+    path: Path
+    sentences: int
+    was_there: bool
+    """The folder already had a packet with these sentences and labels, which was left as it is."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    round: int
+    packets: tuple[SentPacket, ...]
+    companions: tuple[Path, ...]
+    """Guidelines and configuration, for the formats that can't hold them."""
+    message: str
+    """What to tell the evaluators of a web page. Other formats have none."""
+
+
+def write_packets(
+    study: Study,
+    folder: Path,
+    format: PacketFormat = PacketFormat.AISLE,
+    round: int | None = None,
+    *,
+    progress: Progress = silent,
+) -> Sent:
+    """Write a packet for each evaluator with work left.
+
+    No file is ever overwritten, since even a blank packet may be open on someone's screen.
+    """
+    chosen = round_in_hand(study, round)
+    blocks = _outstanding_blocks(study, chosen)
+    if not blocks:
+        raise Refusal(f"Every block of round {chosen.number} is finished: there is none to send.")
+    make_folder(folder)
+    rounds.mark_sent(study, chosen.number)
+    packets = [_send(block, folder, format) for block in tracked(blocks, "Writing", progress)]
+    companions = format.companions(blocks[0]).items()
+    return Sent(
+        chosen.number,
+        tuple(packets),
+        tuple(_write_companion(folder / name, text) for name, text in companions),
+        covering_message(format is PacketFormat.ZIP) if format.is_web_page else "",
+    )
+
+
+def _outstanding_blocks(study: Study, round: Round) -> list[Block]:
+    blocks = []
+    for workload in round.blocks:
+        if workload.remaining:
+            block, answers = blind_block(study, round, require_evaluator(study, workload.evaluator))
+            pairs = zip(block.items, answers, strict=True)
+            items = tuple(item for item, answer in pairs if not answer.is_given)
+            blocks.append(replace(block, items=items))
+    return blocks
+
+
+def _send(block: Block, folder: Path, format: PacketFormat) -> SentPacket:
+    names = numbered(folder / (file_stem(block.evaluator) + format.suffix))
+    path = next(path for path in names if not path.exists() or _holds(path, block, format))
+    was_there = path.exists()
+    if not was_there:
+        format.write(path, block)
+    return SentPacket(block.evaluator, path, len(block.items), was_there)
+
+
+def _holds(path: Path, block: Block, format: PacketFormat) -> bool:
+    if format.is_web_page:
+        return page_covers(path, block)
+    try:
+        present = {row.id for row in read_judgments(path).rows}
+    except Refusal:
+        return False
+    return present >= {item.token for item in block.items} and format.offers(path, block.codebook)
+
+
+def _write_companion(wanted: Path, text: str) -> Path:
+    content = text.encode()
+    path = next(
+        path
+        for path in numbered(wanted)
+        if not path.exists() or (path.is_file() and path.read_bytes() == content)
+    )
+    with exporting(path) as draft:
+        draft.write_bytes(content)
+    return path

@@ -1,0 +1,1 @@
+"""Drawing sentences, dealing them to a team, labelling them, and giving feedback."""

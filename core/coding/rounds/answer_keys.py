@@ -1,0 +1,145 @@
+"""The answer key of a practice round: the label that each sentence should get, and why."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from core.base.errors import Refusal
+from core.base.wording import counted
+from core.coding.codebook.labels import Codebook
+from core.coding.judgments import AgreedLabel, wording_key
+from core.coding.merging.rows import tidy_label
+from core.coding.rounds.labelling import blind_contexts
+from core.coding.rounds.protocol import Round
+from core.coding.store import rounds
+from core.coding.store.codebook import load_codebook
+from core.coding.store.judgments import round_sentences, stated_labels, store_entry
+from core.corpus.store.documents import sentences_by_id
+from core.study.file import Study
+from core.tables.columns import TEXT, InputColumn
+from core.tables.reading import InputRow, open_table
+
+COLUMNS = (
+    InputColumn("id", ("sentence id",)),
+    InputColumn("text", TEXT.aliases),
+    InputColumn("label", ("answer", "correct label", "agreed label", "gold", "ruling")),
+    InputColumn("reason", ("why", "explanation", "note", "comment")),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class KeyEntry:
+    """A sentence of a practice round, with its place in the answer key."""
+
+    sentence_id: int
+    sentence_key: str
+    text: str
+    agreed: AgreedLabel | None
+    context: tuple[str, str]
+    """The sentence before and the one after, if the evaluators are shown them."""
+
+
+def practice_round(study: Study, number: int | None = None) -> Round:
+    """The practice round with this number, or else the latest."""
+    if number is None:
+        practice = [each for each in rounds.all_rounds(study) if each.protocol.is_practice]
+        if not practice:
+            raise Refusal(
+                f"{study.path} has no practice round.", hint="Draw one with blocks --practice."
+            )
+        return practice[-1]
+    round = rounds.load_round(study, number)
+    if not round.protocol.is_practice:
+        raise Refusal(
+            f"Round {number} is not a practice round, so it has no answer key. "
+            "Its feedback comes from its rulings."
+        )
+    return round
+
+
+def answer_key(study: Study, round: int) -> list[KeyEntry]:
+    """Every sentence of the round, whether it has an answer or not."""
+    ids = round_sentences(study, practice_round(study, round).number)
+    sentences, stated = sentences_by_id(study, ids), stated_labels(study, round)
+    contexts = blind_contexts(study, ids)
+    return [
+        KeyEntry(
+            id, sentences[id].key, sentences[id].text, stated.get(id), contexts.get(id, ("", ""))
+        )
+        for id in ids
+    ]
+
+
+def set_entry(study: Study, round: int, sentence_id: int, entry: AgreedLabel | None) -> None:
+    """Set a sentence's answer, or remove it with None. Any ruling on it then counts again."""
+    with study.transaction():
+        if sentence_id not in round_sentences(study, practice_round(study, round).number):
+            raise Refusal(f"This sentence is no longer in round {round}.")
+        if entry:
+            entry = AgreedLabel(load_codebook(study).require(entry.label), entry.reason.strip())
+        store_entry(study, sentence_id, entry)
+
+
+def import_key(study: Study, round: int, path: Path) -> str:
+    """Add a table's answers to the key, and say what that changed. An empty cell erases nothing."""
+    with study.transaction():
+        table = read_key(path, answer_key(study, round), load_codebook(study))
+        stated = stated_labels(study, round)
+        changed = 0
+        for id, entry in table.items():
+            before = stated.get(id)
+            if before and before.label == entry.label:
+                if entry.reason in ("", before.reason):
+                    continue
+                entry = replace(before, reason=entry.reason)
+            store_entry(study, id, entry)
+            changed += 1
+    return f"Read {counted(len(table), 'answer')} from {path}, {changed:,} of them new or changed."
+
+
+def key_rows(entries: Sequence[KeyEntry]) -> tuple[list[str], list[list[str]]]:
+    """The columns and the rows of a table to fill in, which `read_key` reads back."""
+    rows = [
+        [
+            it.sentence_key,
+            it.text,
+            *((it.agreed.label, it.agreed.reason) if it.agreed else ("", "")),
+        ]
+        for it in entries
+    ]
+    return [column.name for column in COLUMNS], rows
+
+
+def read_key(path: Path, entries: Sequence[KeyEntry], codebook: Codebook) -> dict[int, AgreedLabel]:
+    """By sentence. A row is known by its text, or else by its id. A blank says nothing."""
+    by_text = {wording_key(entry.text): entry.sentence_id for entry in entries}
+    by_id = {entry.sentence_key: entry.sentence_id for entry in entries}
+    key: dict[int, AgreedLabel] = {}
+    with open_table(path, COLUMNS) as table:
+        if "label" not in table.columns or not {"text", "id"} & table.columns.keys():
+            raise Refusal(
+                f"{table.name} is no answer key. That has a header with the columns text (or id) "
+                "and label, and may have reason."
+            )
+        for row in table.rows:
+            if label := _label(row, codebook):
+                id = by_text.get(wording_key(row["text"])) if row["text"] else by_id.get(row["id"])
+                if id is None:
+                    raise Refusal(
+                        f"{row.place}, is not a sentence of this round. Remove the row, or give it "
+                        "the text that the evaluators see."
+                    )
+                if key.setdefault(id, AgreedLabel(label, row["reason"])).label != label:
+                    raise Refusal(f"{row.place}, gives a second label to a sentence. Keep one.")
+    if not key:
+        raise Refusal(f"{path} has no label in any row. Fill in its label column.")
+    return key
+
+
+def _label(row: InputRow, codebook: Codebook) -> str | None:
+    label = codebook.parse(row["label"])
+    if label is None and tidy_label(row["label"]):
+        raise Refusal(
+            f"{row.place}, has the label “{row['label'][:40]}”. The labels are {codebook.in_words}."
+        )
+    return label

@@ -1,0 +1,210 @@
+"""Telling each evaluator where they differed from the agreed labels, and why."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from core.base.errors import Refusal
+from core.base.files import exporting, file_stem, make_folder, numbered
+from core.base.progress import Progress, silent, tracked
+from core.base.wording import counted
+from core.coding.codebook.labels import Codebook, Level
+from core.coding.judgments import FLAG_NAME, AgreedLabel, Answer, Basis, Item
+from core.coding.packets.web_page import render_page
+from core.coding.rounds.labelling import blind_block
+from core.coding.rounds.protocol import Round
+from core.coding.standards.settling import judged_sentences
+from core.coding.store import rounds
+from core.coding.store.codebook import load_codebook
+from core.coding.store.evaluators import evaluator_names, require_evaluator
+from core.coding.store.judgments import (
+    awaited_sentences,
+    given_answers,
+    make_final,
+    stated_labels,
+    texts_to_come,
+)
+from core.corpus.store.documents import sentences_by_id
+from core.study.file import Study
+
+_MOST_PATTERNS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class FeedbackFile:
+    evaluator: str
+    path: Path
+    compared: int
+    differing: int
+
+
+@dataclass(frozen=True, slots=True)
+class WrittenFeedback:
+    round: int
+    pages: tuple[FeedbackFile, ...]
+
+
+def write_feedback(
+    study: Study,
+    folder: Path,
+    round: int | None = None,
+    evaluator: str | None = None,
+    *,
+    progress: Progress = silent,
+) -> WrittenFeedback:
+    """Write a page for each evaluator who has judged in the round, or for the one who is named.
+
+    Outside practice, the answers that a page shows can't be changed afterwards.
+    """
+    found = round_feedback(study, round, evaluator)
+    number = found[0].round
+    paths = _paths(study, folder, number)
+    make_folder(folder)
+    pages = []
+    for feedback in tracked(found, "Writing", progress):
+        path = paths[feedback.evaluator]
+        with exporting(path) as draft:
+            draft.write_text(feedback_page(feedback), encoding="utf-8")
+        if not feedback.is_practice:
+            shown = (each.sentence_id for each in (*feedback.differing, *feedback.matching))
+            make_final(study, require_evaluator(study, feedback.evaluator), shown)
+        counts = feedback.compared, len(feedback.differing)
+        pages.append(FeedbackFile(feedback.evaluator, path, *counts))
+    return WrittenFeedback(number, tuple(pages))
+
+
+@dataclass(frozen=True, slots=True)
+class ComparedAnswer:
+    sentence_id: int
+    item: Item
+    answer: Answer
+    agreed: AgreedLabel
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """All that one evaluator is told about a round. It holds only sentences that they judged."""
+
+    evaluator: str
+    round: int
+    is_practice: bool
+    codebook: Codebook
+    differing: tuple[ComparedAnswer, ...]
+    matching: tuple[ComparedAnswer, ...]
+    unsettled: int
+    """Sentences that they judged, and that have no agreed label."""
+    remaining: int
+
+    @property
+    def compared(self) -> int:
+        return len(self.differing) + len(self.matching)
+
+
+def round_feedback(
+    study: Study, round: int | None = None, evaluator: str | None = None
+) -> list[Feedback]:
+    """Each evaluator's feedback on a round, by default the latest that they have judged in."""
+    wanted = None if evaluator is None else require_evaluator(study, evaluator)
+    candidates = rounds.all_rounds(study) if round is None else [rounds.load_round(study, round)]
+    for candidate in reversed(candidates):
+        given = given_answers(study, candidate.number)
+        if ids := [id for id in given if wanted in (None, id)]:
+            agreed = _agreed_labels(study, candidate)
+            return [_feedback(study, candidate, id, given[id], agreed) for id in ids]
+    who = "Nobody has judged anything" if evaluator is None else f"{evaluator} has judged nothing"
+    where = "any round" if round is None else f"round {round}"
+    raise Refusal(f"{who} in {where} yet, so there is no feedback. Merge the answers first.")
+
+
+def _agreed_labels(study: Study, round: Round) -> dict[int, AgreedLabel]:
+    """Each sentence's label in the key or its ruling, or else the one that everyone gave.
+
+    Rulings alone would show each evaluator only the sentences that went badly.
+    """
+    stated = stated_labels(study, round.number)
+    if not stated:
+        remedy = "Fill in its answer key, or settle" if round.protocol.is_practice else "Settle"
+        raise Refusal(
+            f"Round {round.number} has no agreed labels to give feedback from. "
+            f"{remedy} its disagreements first."
+        )
+    awaited = awaited_sentences(study)
+    if not round.protocol.is_practice:  # an answer could be passed on to the one who is awaited
+        stated = {id: label for id, label in stated.items() if id not in awaited}
+    unanimous = {
+        sentence.id: AgreedLabel(sentence.judgments[0].label, basis=Basis.UNANIMITY)
+        for sentence in judged_sentences(study, round.number)
+        if len(sentence.judgments) > 1
+        and len({judgment.label for judgment in sentence.judgments}) == 1
+        and sentence.id not in awaited
+    }
+    return unanimous | stated
+
+
+def _feedback(
+    study: Study,
+    round: Round,
+    evaluator_id: int,
+    answers: Mapping[int, Answer],
+    agreed: Mapping[int, AgreedLabel],
+) -> Feedback:
+    codebook = load_codebook(study)
+    block, block_answers = blind_block(study, round, evaluator_id)
+    as_shown = {item.text: item for item in block.items}
+    to_come = texts_to_come(study, evaluator_id)
+
+    def item(text: str) -> Item:
+        shown = as_shown.get(text, Item("", text))
+        before, after = ("" if it in to_come else it for it in (shown.before, shown.after))
+        return replace(shown, before=before, after=after)
+
+    sentences = sentences_by_id(study, answers)
+    compared = [
+        ComparedAnswer(id, item(sentences[id].text), answer, agreed[id])
+        for id, answer in answers.items()
+        if id in agreed
+    ]
+    return Feedback(
+        block.evaluator,
+        round.number,
+        round.protocol.is_practice,
+        codebook,
+        differing=tuple(each for each in compared if not _matches(each, codebook)),
+        matching=tuple(each for each in compared if _matches(each, codebook)),
+        unsettled=len(answers) - len(compared),
+        remaining=sum(not answer.is_given for answer in block_answers),
+    )
+
+
+def _matches(compared: ComparedAnswer, codebook: Codebook) -> bool:
+    """Whether the answer is the agreed one. If either is a group, any of its labels matches."""
+    if compared.answer.label is None:
+        return False
+    both = compared.answer.label, compared.agreed.label
+    level = Level.COARSE if any(label in codebook.groups for label in both) else Level.FINE
+    return len({codebook.class_of(label, level) for label in both}) == 1
+
+
+def _paths(study: Study, folder: Path, round: int) -> dict[str, Path]:
+    """Each evaluator's file. It is the same every time, and differs even for similar names."""
+    paths: dict[str, Path] = {}
+    taken: set[str] = set()
+    for name in evaluator_names(study).values():
+        wanted = folder / f"{file_stem(name)}-feedback-round-{round}.html"
+        paths[name] = next(it for it in numbered(wanted) if it.name.casefold() not in taken)
+        taken.add(paths[name].name.casefold())
+    return paths
+
+
+def feedback_page(feedback: Feedback) -> str:
+    pairs = Counter((each.answer.label, each.agreed.label) for each in feedback.differing)
+    return render_page(
+        "feedback",
+        feedback.codebook,
+        feedback=feedback,
+        patterns=[(*pair, n) for pair, n in pairs.most_common(_MOST_PATTERNS) if n > 1],
+        counted=counted,
+        flag_name=FLAG_NAME,
+        Basis=Basis,
+    )

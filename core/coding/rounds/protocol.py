@@ -1,0 +1,191 @@
+"""How a round of labelling is planned, what it was drawn from, and how far it has come."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field
+
+from core.corpus.slices import Slice
+
+PAPER_TEAM_SIZE = 10
+
+_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")
+
+
+def numbered_evaluators(count: int = PAPER_TEAM_SIZE) -> tuple[str, ...]:
+    return tuple(f"Evaluator {number}" for number in range(1, count + 1))
+
+
+def tidy_name(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def name_key(name: str) -> str:
+    """The key by which names are compared: `Ann`, `ann` and `Ann ` are one, as are 7 and 7.0.
+
+    Studies store these keys, so a change here needs a migration.
+    """
+    visible = tidy_name(_INVISIBLE.sub("", unicodedata.normalize("NFKC", name)))
+    return _WHOLE_NUMBER.sub(r"\1", visible.casefold().rstrip(".")) or name
+
+
+@dataclass(frozen=True, slots=True)
+class Protocol:
+    """The settings of a draw. The defaults are those of Yu and Hatzivassiloglou (2003)."""
+
+    topics: tuple[str, ...] = ()
+    across: str = ""
+    """In place of topics: a column, each of whose values gets as many documents."""
+    documents: int = 25
+    """For each topic or value, or in all if there are none."""
+    sentences: int = 4
+    """From each document."""
+    overlap: int | None = 10
+    """Sentences that a block shares with the next. With None, everyone judges everything."""
+    seed: int = 0
+    with_speeches: bool = False
+    shows_context: bool = False
+    """Whether evaluators see the sentence before and the sentence after."""
+    is_practice: bool = False
+    pool: Slice = field(default_factory=Slice)
+    """The part of the corpus that is drawn from."""
+    common: int = 0
+    """How many of the sentences everyone judges. The rest are laid in the ring."""
+
+
+@dataclass(frozen=True, slots=True)
+class Workload:
+    """One evaluator's block in one round."""
+
+    evaluator: str
+    size: int
+    labelled: int
+    flagged: int
+    has_left: bool
+    """Their remainder went to others, and `size` no longer counts it."""
+    is_excluded: bool = False
+
+    @property
+    def done(self) -> int:
+        return self.labelled + self.flagged
+
+    @property
+    def unanswered(self) -> int:
+        return self.size - self.done
+
+    @property
+    def remaining(self) -> int:
+        """What is still awaited of them."""
+        return 0 if self.is_excluded else self.unanswered
+
+
+@dataclass(frozen=True, slots=True)
+class Exclusion:
+    evaluator: str
+    reason: str
+    judgments: int
+    """How many would count if they were included."""
+
+
+@dataclass(frozen=True, slots=True)
+class Recoding:
+    """Which sentences get a second coding. With no evaluator and no label, any may."""
+
+    evaluator: str = ""
+    label: str = ""
+    share: float = 1.0
+    """The part of those sentences that is taken, at random."""
+    seed: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Holder:
+    """An evaluator who has a sentence in their block, with their answer so far."""
+
+    evaluator_id: int
+    label: str | None
+    is_flagged: bool
+    is_chosen_by_label: bool
+    """They got it in a second coding of one label."""
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    number: int
+    protocol: Protocol
+    guidelines: str
+    drawn_at: str
+    is_closed: bool
+    is_sent: bool
+    """Packets have been written for it."""
+    sentences: int
+    shared: int
+    """Sentences that are in more than one block."""
+    dropped: int
+    blocks: tuple[Workload, ...]
+    """In the order of the ring. Anyone who joined later comes last."""
+    seats: int
+    """How many blocks the ring was cut into."""
+    drawn: int
+    """How many sentences were laid in the ring or the common set."""
+    second_codings: tuple[tuple[Recoding, int], ...] = ()
+    """Each second coding, with the number of its sentences."""
+    has_grown: bool = False
+    """A block has gained sentences since the packets were written."""
+
+    @property
+    def needs_packets(self) -> bool:
+        return self.has_grown or not self.is_sent
+
+    @property
+    def remaining(self) -> int:
+        return sum(block.remaining for block in self.blocks)
+
+
+@dataclass(frozen=True, slots=True)
+class FlaggedSentence:
+    """What an evaluator marked as "not a sentence"."""
+
+    id: int
+    key: str
+    text: str
+    round: int
+    flags: int
+    is_dropped: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Draw:
+    """A sentence that was drawn for a topic."""
+
+    sentence_id: int
+    document_id: int
+    topic: str
+    is_replacement: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """A document that came up in a draw, whether or not it had a sentence to give."""
+
+    usable: tuple[int, ...]
+    """The ids of its sentences that are worth judging."""
+    barred: tuple[int, ...] = ()
+    """Those of them that had no chance, because an outside set had labelled them already."""
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """The sampling frame of one topic of a round."""
+
+    topic: str
+    documents: Set[int]
+    sought: str
+    """The index's query for the sentences that could be drawn. Empty if any could."""
+    chance: float
+    """Of coming up, for each document that no earlier frame of the round had drawn from."""
+    per_document: int
+    """How many sentences were taken from a document that had so many."""
+    visits: Mapping[int, Visit]
+    """By the document's id."""

@@ -1,0 +1,148 @@
+"""Giving sentences that are already drawn to a further evaluator."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+
+from core.base.errors import Refusal
+from core.base.wording import counted, listed
+from core.coding.codebook.labels import Codebook
+from core.coding.rounds.protocol import Holder, Recoding, Round
+from core.coding.rounds.team import active_team
+from core.coding.store import blocks, rounds
+from core.coding.store.blocks import add_second_coding, sentence_holders
+from core.coding.store.codebook import load_codebook
+from core.coding.store.evaluators import (
+    evaluator_names,
+    evaluators_for_work,
+    excluded_ids,
+    require_evaluator,
+)
+from core.study.file import Study
+
+
+@dataclass(frozen=True, slots=True)
+class Recoded:
+    received: Mapping[str, int]
+    """How many sentences each second coder got."""
+    unplaced: int
+    """Sentences that all the possible coders have already."""
+    rounds: tuple[int, ...]
+    reopened: tuple[int, ...]
+
+    @property
+    def in_words(self) -> str:
+        shares = listed((f"{count:,} to {name}" for name, count in self.received.items()), most=12)
+        said = f"Gave out {counted(sum(self.received.values()), 'sentence')}: {shares}."
+        if self.unplaced:
+            said += f" Another {self.unplaced:,} went to nobody, as the coders have them already."
+        if self.reopened:
+            said += f" Round {listed(self.reopened)} is open again."
+        return said
+
+
+def count_recodable(study: Study, recoding: Recoding, round: int | None = None) -> int:
+    """How many sentences the share would be taken from."""
+    recoding = _checked(study, recoding)
+    return sum(len(_candidates(study, each, recoding)) for each in _rounds(study, round))
+
+
+def recode(
+    study: Study, recoding: Recoding, to: Sequence[str] = (), round: int | None = None
+) -> Recoded:
+    """Add the chosen sentences to the blocks of people who have never had them.
+
+    They go to those named in `to`, who may be newcomers, or else to the round's team, evenly.
+    """
+    with study.transaction():
+        recoding = _checked(study, recoding)
+        first = require_evaluator(study, recoding.evaluator) if recoding.evaluator else None
+        named = evaluators_for_work(study, to)
+        by_round = [(it, _candidates(study, it, recoding)) for it in _rounds(study, round)]
+        every = [id for _, candidates in by_round for id in candidates]
+        wanted = min(len(every), max(1, int(recoding.share * len(every) + 0.5)))
+        sample = random.Random(recoding.seed).sample(every, wanted)
+        received: Counter[int] = Counter()
+        grown = []
+        for each, candidates in by_round:
+            chosen = filter(set(candidates).__contains__, sample)
+            if dealt := _deal(study, chosen, named or active_team(study, each), received):
+                for coder, ids in dealt.items():
+                    blocks.assign(study, each.number, coder, ids)
+                add_second_coding(study, each.number, recoding, first, dealt)
+                rounds.set_closed(study, each.number, False)
+                grown.append(each)
+        if not wanted:
+            raise Refusal(
+                "No drawn sentence fits that choice and still lacks a second coder. Sentences "
+                "that were merged from outside a round can't be given out."
+            )
+        if not grown:
+            raise Refusal("The coders have all of those sentences already. Name someone else.")
+    names = evaluator_names(study)
+    return Recoded(
+        {name: received[id] for id, name in names.items() if received[id]},
+        wanted - received.total(),
+        tuple(each.number for each in grown),
+        tuple(each.number for each in grown if each.is_closed),
+    )
+
+
+def _checked(study: Study, recoding: Recoding) -> Recoding:
+    if not 0 < recoding.share <= 1:
+        raise Refusal("The share must be more than 0% and at most 100%.")
+    if not recoding.label:
+        return recoding
+    codebook = load_codebook(study)
+    return replace(
+        recoding, label=codebook.parse(recoding.label) or codebook.require(recoding.label)
+    )
+
+
+def _rounds(study: Study, number: int | None) -> list[Round]:
+    if number is not None:
+        return [rounds.load_round(study, number)]
+    return [each for each in rounds.all_rounds(study) if not each.protocol.is_practice]
+
+
+def _candidates(study: Study, round: Round, recoding: Recoding) -> list[int]:
+    first = require_evaluator(study, recoding.evaluator) if recoding.evaluator else None
+    codebook, excluded = load_codebook(study), set(excluded_ids(study))
+    return [
+        id
+        for id, holders in sentence_holders(study, round.number).items()
+        if _lacks_a_second(holders, first, recoding.label, codebook, excluded)
+    ]
+
+
+def _lacks_a_second(
+    holders: Sequence[Holder], first: int | None, label: str, codebook: Codebook, excluded: Set[int]
+) -> bool:
+    counting = [each for each in holders if each.evaluator_id not in excluded]
+    if any(each.is_flagged for each in counting):
+        return False
+    if label:
+        if len(counting) != 1 or first not in (None, counting[0].evaluator_id):
+            return False
+        given = set(codebook.members(counting[0].label)) if counting[0].label else set()
+        return bool(given) and given <= set(codebook.members(label))
+    # Coders who were added because of a label don't count, or this choice would depend on it too.
+    coders = {each.evaluator_id for each in counting if not each.is_chosen_by_label}
+    if first is None:
+        return len(coders) < 2
+    return coders <= {first} and any(each.evaluator_id == first for each in holders)
+
+
+def _deal(
+    study: Study, sentence_ids: Iterable[int], coders: Sequence[int], received: Counter[int]
+) -> dict[int, list[int]]:
+    """Give each sentence to the coder who doesn't have it and has `received` the fewest."""
+    dealt = defaultdict(list)
+    for sentence_id in sentence_ids:
+        ruled_out = blocks.holders(study, sentence_id)
+        if able := [each for each in coders if each not in ruled_out]:
+            coder = min(able, key=received.__getitem__)
+            received[coder] += 1
+            dealt[coder].append(sentence_id)
+    return dealt

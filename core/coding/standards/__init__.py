@@ -1,0 +1,1 @@
+"""Gold standards: deriving them, settling disagreements, and publishing them."""

@@ -1,0 +1,145 @@
+"""A study's judged sentences: their standards, those behind a figure, and ruling on them."""
+
+from dataclasses import dataclass, replace
+
+from core.base.errors import Refusal
+from core.coding.codebook.labels import Level
+from core.coding.judgments import Ruling, Standard
+from core.coding.rounds.labelling import blind_contexts
+from core.coding.standards.gold import (
+    JudgedSentence,
+    Standards,
+    by_sentence,
+    count_standards,
+    gold_labels,
+    standard_to_score_against,
+)
+from core.coding.standards.selections import InStandard, Selection
+from core.coding.store.codebook import load_codebook
+from core.coding.store.judgments import (
+    add_ruling,
+    awaited_sentences,
+    current_judgments,
+    current_rulings,
+    is_open_to_ruling,
+)
+from core.coding.store.origins import origins
+from core.coding.store.rounds import all_rounds
+from core.study.file import Study
+
+
+def judged_sentences(study: Study, round: int | None = None) -> list[JudgedSentence]:
+    """The judged sentences of one round, or else of all but the practice rounds."""
+    return by_sentence(
+        current_judgments(study, round), current_rulings(study), load_codebook(study)
+    )
+
+
+def standard_labels(study: Study, standard: Standard, level: Level) -> dict[int, str]:
+    return gold_labels(judged_sentences(study), standard, level)
+
+
+def default_standard(study: Study) -> Standard:
+    return standard_to_score_against(judged_sentences(study))
+
+
+def study_standards(study: Study) -> Standards:
+    return count_standards(judged_sentences(study), load_codebook(study))
+
+
+def judgments_to_come(study: Study) -> int:
+    """How many judgments that would count in a standard are still awaited in open rounds."""
+    return sum(
+        round.remaining
+        for round in all_rounds(study)
+        if not (round.is_closed or round.protocol.is_practice)
+    )
+
+
+def judged_sentence(study: Study, sentence_id: int) -> JudgedSentence | None:
+    given = current_judgments(study, sentence_id=sentence_id)
+    return by_sentence(given, current_rulings(study), load_codebook(study))[0] if given else None
+
+
+def judgments_of(study: Study, sentence_id: int) -> list[tuple[str, str]]:
+    """Labels with their notes, in an order that says nothing of who gave them."""
+    if sentence_id in awaited_sentences(study):
+        return []
+    given = current_judgments(study, sentence_id=sentence_id)
+    return sorted((each.label, each.note) for each in given)
+
+
+@dataclass(frozen=True, slots=True)
+class SentenceToRule:
+    """All that an adjudicator may see of a sentence: no name, no source and no prediction."""
+
+    sentence_id: int
+    text: str
+    judgments: tuple[tuple[str, str], ...]
+    """Labels with their notes, in the codebook's order, which says nothing of who gave them."""
+    ruling: Ruling | None
+    why_no_ruling: str
+    """Why it can't be ruled on from this list. Empty if it can."""
+    context: tuple[str, str]
+    """The sentence before and the one after, if the evaluators were shown them."""
+    is_disputed: bool
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it needs a ruling, and can be given one from this list."""
+        needs_one = self.ruling.needs_another_look if self.ruling else self.is_disputed
+        return needs_one and not self.why_no_ruling
+
+
+@dataclass(frozen=True, slots=True)
+class RulingList:
+    cases: tuple[SentenceToRule, ...]
+    withheld: int
+    """Sentences that would be listed, but still await a judgment."""
+
+
+def ruling_list(
+    study: Study, selection: Selection, level: Level, round: int | None = None
+) -> RulingList:
+    if isinstance(selection, InStandard):
+        round = None  # a standard is the whole study's
+    chosen = [each for each in judged_sentences(study, round) if selection.holds(each, level)]
+    awaited = awaited_sentences(study)
+    listed = [sentence for sentence in chosen if sentence.id not in awaited]
+    found = origins(study, (sentence.id for sentence in listed))
+    contexts = blind_contexts(study, found)
+
+    why_no_ruling = ""
+    if selection.tells_who:
+        why_no_ruling = "This list tells whose labels these are, so nothing can be settled from it."
+
+    codebook = load_codebook(study)
+    order = [*codebook.classes(Level.FINE), *codebook.groups]
+    cases = []
+    for sentence in listed:
+        given = [(judgment.label, judgment.note) for judgment in sentence.judgments]
+        cases.append(
+            SentenceToRule(
+                sentence.id,
+                found[sentence.id].sentence.text,
+                tuple(sorted(given, key=lambda judgment: (order.index(judgment[0]), judgment[1]))),
+                sentence.ruling,
+                why_no_ruling,
+                contexts.get(sentence.id, ("", "")),
+                sentence.is_disputed(level),
+            )
+        )
+    return RulingList(tuple(cases), withheld=len(chosen) - len(listed))
+
+
+def rule(study: Study, sentence_id: int, ruling: Ruling | None) -> None:
+    """Give a judged sentence its final label, or with None take its ruling back."""
+    with study.transaction():
+        if ruling:
+            label = load_codebook(study).require(ruling.label)
+            ruling = replace(ruling, label=label, reason=ruling.reason.strip())
+        if not is_open_to_ruling(study, sentence_id):
+            raise Refusal(
+                "This sentence can't be settled now: it awaits a judgment, or has none that counts."
+            )
+        add_ruling(study, sentence_id, ruling)

@@ -1,0 +1,1 @@
+"""The SQL of codebooks, rounds, judgments and packets."""

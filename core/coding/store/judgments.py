@@ -1,0 +1,261 @@
+"""Judgments, rulings and answer keys. The first two are only ever added, and the latest counts."""
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterable
+from datetime import datetime, timedelta
+from itertools import groupby
+
+from core.coding.judgments import AgreedLabel, Answer, Basis, Judgment, Ruling
+from core.study.database import now
+from core.study.file import Study
+
+
+def current_judgments(
+    study: Study, round: int | None = None, sentence_id: int | None = None
+) -> list[Judgment]:
+    """The judgments that count in one round, or in all but practice, by sentence and rank."""
+    rows = study.rows(
+        f"""SELECT * FROM current_judgments
+           WHERE (round_id = :round OR (:round IS NULL AND NOT is_practice))
+           {"" if sentence_id is None else "AND sentence_id = :sentence"}
+           ORDER BY sentence_id, rank""",
+        {"round": round, "sentence": sentence_id},
+    )
+    return [
+        Judgment(
+            sentence_id=row["sentence_id"],
+            document_id=row["document_id"],
+            evaluator=row["evaluator"],
+            rank=row["rank"],
+            label=row["label"],
+            note=row["note"],
+            seconds=row["seconds"],
+            round=row["round_id"],
+        )
+        for row in rows
+    ]
+
+
+def awaited_sentences(study: Study) -> set[int]:
+    """The sentences that someone has yet to judge, in a round that is still open."""
+    return set(study.column("SELECT sentence_id FROM awaited_sentences"))
+
+
+def add_answer(study: Study, evaluator_id: int, sentence_id: int, answer: Answer) -> None:
+    """Store an answer that was given on the Label page. Merged ones go through `merged_work`."""
+    study.execute(
+        """INSERT INTO judgments
+               (id, sentence_id, evaluator_id, label, is_flagged, note, seconds, made_at)
+           VALUES ((SELECT id + 1 FROM last_judgment), ?, ?, ?, ?, ?, ?, ?)""",
+        [sentence_id, evaluator_id, *answer_values(answer), now()],
+    )
+
+
+def sentences_in_use(study: Study) -> dict[int, str]:
+    """The text of every sentence that has been drawn or judged, by id."""
+    return dict(
+        study.rows(
+            """SELECT id, text FROM sentences
+               WHERE id IN (SELECT sentence_id FROM draws UNION SELECT sentence_id FROM judgments)
+               ORDER BY id"""
+        )
+    )
+
+
+def sentences_by_arrival(study: Study) -> list[list[int]]:
+    """The sentences that each round or merge brought into use, oldest first, without practice.
+
+    Replacements for flagged sentences follow their round, as a batch of their own.
+    """
+    rows = study.rows(
+        """SELECT sentence_id, drawn_at, round_id, replacement_of NOT NULL
+           FROM draws JOIN rounds r ON r.id = round_id WHERE NOT is_practice
+           UNION ALL
+           SELECT sentence_id, min(coalesce(h.made_at, '')), h.id, 0
+           FROM judgments LEFT JOIN history h ON h.id = history_id
+           WHERE sentence_id NOT NULL AND sentence_id NOT IN (SELECT sentence_id FROM draws)
+           GROUP BY sentence_id
+           ORDER BY 2, 3, 4, 1"""
+    )
+    return [[row[0] for row in batch] for _, batch in groupby(rows, key=lambda row: row[1:])]
+
+
+def count_judgments(study: Study) -> int:
+    """One that was replaced or undone is not counted, so this reads them all."""
+    return int(study.value("SELECT count(*) FROM current_judgments"))
+
+
+def count_judgments_ever_made(study: Study) -> int:
+    """At once, since judgments are only ever added."""
+    return int(study.value("SELECT coalesce(max(id), 0) FROM judgments"))
+
+
+def has_gold(study: Study) -> bool:
+    return bool(study.value("SELECT 1 FROM current_judgments WHERE NOT is_practice LIMIT 1"))
+
+
+def answer_from(row: sqlite3.Row) -> Answer:
+    return Answer(row["label"], bool(row["is_flagged"]), row["note"], row["seconds"])
+
+
+def answer_values(answer: Answer) -> tuple[object, ...]:
+    """An answer as the values of the columns label, is_flagged, note and seconds."""
+    return answer.label, answer.is_flagged, answer.note, answer.seconds
+
+
+def time_after(previous: str | None) -> str:
+    """Now, or just after `previous` if a clock is wrong: a time tells a change from the others."""
+    if previous is None:
+        return now()
+    soonest = datetime.fromisoformat(previous) + timedelta(milliseconds=1)
+    return max(now(), soonest.isoformat(timespec="milliseconds"))
+
+
+def current_rulings(study: Study) -> dict[int, Ruling]:
+    return {
+        row["sentence_id"]: Ruling(row["label"], bool(row["needs_another_look"]), row["reason"])
+        for row in study.rows("SELECT * FROM current_rulings")
+    }
+
+
+def add_ruling(study: Study, sentence_id: int, ruling: Ruling | None) -> None:
+    """Store a ruling, or withdraw it with None.
+
+    An undo may bring back a ruling that needs another look. It is stored as older than every
+    judgment, so that it still does.
+    """
+    last_judgment = study.value("SELECT id FROM last_judgment")
+    study.execute(
+        """INSERT INTO rulings (sentence_id, label, reason, last_judgment, made_at)
+           VALUES (?, ?, ?, ?, ?)""",
+        [
+            sentence_id,
+            ruling and ruling.label,
+            ruling.reason if ruling else "",
+            0 if ruling and ruling.needs_another_look else last_judgment,
+            now(),
+        ],
+    )
+
+
+def is_open_to_ruling(study: Study, sentence_id: int) -> bool:
+    """Whether it has a judgment that counts, and awaits no other."""
+    return bool(
+        study.value(
+            """SELECT count(*) AND :id NOT IN (SELECT sentence_id FROM awaited_sentences)
+               FROM current_judgments WHERE sentence_id = :id""",
+            {"id": sentence_id},
+        )
+    )
+
+
+def count_unsettled(study: Study) -> int:
+    """How many sentences need a ruling at the fine level, and can be given one now."""
+    return int(
+        study.value(
+            """WITH ruled AS MATERIALIZED (SELECT * FROM current_rulings),
+                    classes AS MATERIALIZED (SELECT * FROM label_classes)
+               SELECT count(*) FROM (
+                   SELECT sentence_id, max(count(DISTINCT fine), count(DISTINCT coarse)) AS labels
+                   FROM current_judgments JOIN classes USING (label)
+                   WHERE NOT is_practice GROUP BY sentence_id
+               ) LEFT JOIN ruled USING (sentence_id)
+               WHERE coalesce(needs_another_look, labels > 1)
+                 AND sentence_id NOT IN (SELECT sentence_id FROM awaited_sentences)"""
+        )
+    )
+
+
+def contexts_shown(study: Study, sentence_ids: Collection[int]) -> dict[int, tuple[str, str]]:
+    """The sentence before and the one after, for those whose round showed them to evaluators."""
+    rows = study.rows(
+        """SELECT s.id, coalesce(earlier.text, ''), coalesce(later.text, '')
+           FROM draws d
+           JOIN rounds r ON r.id = d.round_id AND json_extract(r.protocol, '$.shows_context')
+           CROSS JOIN sentences s ON s.id = d.sentence_id
+           LEFT JOIN sentences earlier
+                ON earlier.document_id = s.document_id AND earlier.position = s.position - 1
+           LEFT JOIN sentences later
+                ON later.document_id = s.document_id AND later.position = s.position + 1
+           WHERE d.sentence_id IN (SELECT value FROM json_each(?))""",
+        [json.dumps(list(sentence_ids))],
+    )
+    return {id: (before, after) for id, before, after in rows}
+
+
+def round_sentences(study: Study, round: int) -> list[int]:
+    """The ids of a round's sentences, without those that were dropped."""
+    return study.column(
+        "SELECT sentence_id FROM draws WHERE round_id = ? AND NOT is_dropped ORDER BY 1", [round]
+    )
+
+
+def stated_labels(study: Study, round: int) -> dict[int, AgreedLabel]:
+    """Each sentence's entry in the answer key or its ruling, whichever was made later."""
+    rows = study.rows(
+        """SELECT * FROM (
+               SELECT sentence_id, label, reason, made_at, :ruling AS basis FROM current_rulings
+               UNION ALL
+               SELECT sentence_id, coalesce(f.label, k.label), reason, made_at, :key
+               FROM answer_keys k LEFT JOIN former_labels f ON f.former = k.label
+           ) JOIN draws USING (sentence_id)
+           WHERE round_id = :round AND NOT is_dropped ORDER BY made_at""",
+        {"round": round, "ruling": Basis.RULING, "key": Basis.KEY},
+    )
+    return {
+        row["sentence_id"]: AgreedLabel(row["label"], row["reason"], Basis(row["basis"]))
+        for row in rows
+    }
+
+
+def store_entry(study: Study, sentence_id: int, entry: AgreedLabel | None) -> None:
+    study.execute("DELETE FROM answer_keys WHERE sentence_id = ?", [sentence_id])
+    if entry:
+        study.execute(
+            "INSERT INTO answer_keys (sentence_id, label, reason, made_at) VALUES (?, ?, ?, ?)",
+            [sentence_id, entry.label, entry.reason, now()],
+        )
+
+
+def given_answers(study: Study, round: int) -> dict[int, dict[int, Answer]]:
+    """A round's answers, by evaluator and then by sentence. Excluded evaluators are included."""
+    answers: dict[int, dict[int, Answer]] = {}
+    for row in study.rows(
+        """SELECT j.* FROM draws JOIN latest_judgments j USING (sentence_id)
+           WHERE round_id = ? AND NOT is_dropped AND (label IS NOT NULL OR is_flagged)
+           ORDER BY evaluator_id, j.id""",
+        [round],
+    ):
+        answers.setdefault(row["evaluator_id"], {})[row["sentence_id"]] = answer_from(row)
+    return answers
+
+
+def texts_to_come(study: Study, evaluator_id: int) -> set[str]:
+    """The sentences that an evaluator has yet to judge, in any round."""
+    return set(
+        study.column(
+            """SELECT text FROM block_items CROSS JOIN sentences ON id = sentence_id
+               WHERE evaluator_id = ? AND NOT is_done""",
+            [evaluator_id],
+        )
+    )
+
+
+def make_final(study: Study, evaluator_id: int, sentence_ids: Iterable[int]) -> None:
+    """Record that an evaluator is being shown the agreed labels of these sentences."""
+    study.execute_many(
+        """INSERT OR IGNORE INTO final_answers (evaluator_id, sentence_id, last_judgment)
+           SELECT ?, ?, id FROM last_judgment""",
+        [(evaluator_id, id) for id in sentence_ids],
+    )
+
+
+def final_answers(study: Study, evaluator_id: int) -> dict[int, int]:
+    """The sentences that their feedback has shown, each with the newest judgment's id then."""
+    return dict(
+        study.rows(
+            "SELECT sentence_id, last_judgment FROM final_answers WHERE evaluator_id = ?",
+            [evaluator_id],
+        )
+    )

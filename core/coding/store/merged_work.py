@@ -1,0 +1,165 @@
+"""What merges brought from each evaluator, and the judgments that came of it."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+from core.coding.judgments import Answer
+from core.coding.merging.versions import TimedAnswer, Timing, Version, Work
+from core.coding.store.codebook import load_codebook
+from core.coding.store.judgments import answer_values
+from core.study.database import now
+from core.study.file import Study
+
+
+@dataclass(frozen=True)
+class StoredWork:
+    number: int
+    """Of its merge, in the history."""
+    first_judgment: int
+    """The id that is set aside for its first sentence. Those of the others follow."""
+    work: Work
+
+
+class StoredJudgment(NamedTuple):
+    id: int
+    sentence_id: int
+    answer: Answer
+    made_at: str | None
+    """None, in one that is yet to be stored, stands for now."""
+
+
+def store_work(study: Study, number: int, work: Work) -> StoredWork:
+    first = study.value("SELECT id FROM last_judgment") + 1
+    content = {
+        "versions": [_version_json(version) for version in work.versions],
+        "choices": list(work.choices.items()),
+        "replaces": work.replaces,
+    }
+    study.execute(
+        """INSERT INTO merged_work (history_id, evaluator_id, first_judgment, last_judgment, work)
+           VALUES (?, ?, ?, ?, ?)""",
+        [number, work.evaluator_id, first, first + len(work.sentences) - 1, json.dumps(content)],
+    )
+    return StoredWork(number, first, work)
+
+
+def stored_work(study: Study) -> list[StoredWork]:
+    """The work of all merges that were not undone, in order, with today's labels."""
+    current = load_codebook(study).current
+
+    @cache
+    def answer(label: str | None, is_flagged: bool, note: str, seconds: float | None) -> Answer:
+        return Answer(label and current(label), is_flagged, note, seconds)
+
+    found = []
+    for row in study.rows("SELECT * FROM merged_work ORDER BY first_judgment"):
+        content, evaluator_id = json.loads(row["work"]), row["evaluator_id"]
+        versions = [_version(evaluator_id, each, answer) for each in content["versions"]]
+        work = Work(evaluator_id, versions, dict(content["choices"]), content["replaces"])
+        found.append(StoredWork(row["history_id"], row["first_judgment"], work))
+    return found
+
+
+def merged_digests(study: Study) -> list[str]:
+    """The digests of the work that was merged under format 1, which kept nothing else of it."""
+    return study.column("SELECT digest FROM merged_digests")
+
+
+def judgments_by(study: Study, evaluator_ids: Collection[int]) -> dict[int, list[StoredJudgment]]:
+    """The judgments of each of these evaluators, earliest first, without the withdrawn ones."""
+    answer = cache(Answer)
+    found: dict[int, list[StoredJudgment]] = defaultdict(list)
+    for evaluator_id, id, sentence_id, label, is_flagged, note, seconds, made_at in study.stream(
+        """SELECT evaluator_id, id, sentence_id, label, is_flagged, note, seconds, made_at
+           FROM relabelled_judgments WHERE evaluator_id IN (SELECT value FROM json_each(?))
+           ORDER BY id""",
+        [json.dumps(list(evaluator_ids))],
+    ):
+        given = answer(label, bool(is_flagged), note, seconds)
+        found[evaluator_id].append(StoredJudgment(id, sentence_id, given, made_at))
+    return found
+
+
+def add_judgments(study: Study, of: StoredWork, judgments: Iterable[StoredJudgment]) -> None:
+    number, evaluator_id, time = of.number, of.work.evaluator_id, now()
+    study.insert_many(
+        """INSERT INTO judgments (id, history_id, sentence_id, evaluator_id,
+                                  label, is_flagged, note, seconds, made_at)""",
+        "(?, ?, ?, ?, nullif(?, ''), ?, ?, nullif(?, -1), ?)",
+        (
+            # Python binds None and bool several times as slowly as a plain number or a string.
+            (
+                id,
+                number,
+                sentence_id,
+                evaluator_id,
+                answer.label or "",
+                int(answer.is_flagged),
+                answer.note,
+                -1 if answer.seconds is None else answer.seconds,
+                made_at or time,
+            )
+            for id, sentence_id, answer, made_at in judgments
+        ),
+    )
+
+
+def withdraw_merge(study: Study, number: int) -> int:
+    """Take a merge's judgments off their sentences and evaluators, and return how many."""
+    study.execute(
+        """INSERT INTO withdrawn_judgments (judgment_id, evaluator, text)
+           SELECT j.id, e.name, s.text FROM judgments j
+           CROSS JOIN evaluators e ON e.id = j.evaluator_id
+           CROSS JOIN sentences s ON s.id = j.sentence_id
+           WHERE j.history_id = ?""",
+        [number],
+    )
+    for table in ("merged_work", "merged_digests", "arrivals"):
+        study.execute(f"DELETE FROM {table} WHERE history_id = ?", [number])
+    study.execute(
+        """INSERT INTO arrivals (evaluator_id)
+           SELECT DISTINCT evaluator_id FROM blocks EXCEPT SELECT evaluator_id FROM arrivals"""
+    )
+    return study.execute(
+        "UPDATE judgments SET sentence_id = NULL, evaluator_id = NULL WHERE history_id = ?",
+        [number],
+    )
+
+
+def _version_json(version: Version) -> dict[str, object]:
+    """A version as it is stored. An `Answer` that many rows share is written once."""
+    distinct = {id(answer): answer for answer in version.answers.values()}
+    places = {key: place for place, key in enumerate(distinct)}
+    return {
+        "source": version.source,
+        "timing": version.timing,
+        "account": version.account,
+        "sentences": list(version.answers),
+        "answers": [places[id(answer)] for answer in version.answers.values()],
+        "distinct": list(map(answer_values, distinct.values())),
+        "steps": [
+            [sentence, [[step.made_at, *answer_values(step.answer)] for step in steps]]
+            for sentence, steps in version.steps.items()
+        ],
+    } | ({"blanks": sorted(version.blanks)} if version.blanks else {})
+
+
+def _version(evaluator_id: int, stored: Any, answer: Callable[..., Answer]) -> Version:
+    distinct = [answer(*values) for values in stored["distinct"]]
+    answers = (distinct[place] for place in stored["answers"])
+    return Version(
+        evaluator_id,
+        stored["source"],
+        Timing(stored["timing"]),
+        dict(zip(stored["sentences"], answers, strict=True)),
+        {
+            id: [TimedAnswer(answer(*values), made_at) for made_at, *values in steps]
+            for id, steps in stored["steps"]
+        },
+        stored["account"],
+        frozenset(stored.get("blanks", ())),
+    )

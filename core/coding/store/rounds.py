@@ -1,0 +1,357 @@
+"""Rounds, the sentences that were drawn for them, and the frames that those were drawn from."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from core.base.errors import Refusal
+from core.base.wording import listed
+from core.coding.rounds.protocol import (
+    Draw,
+    FlaggedSentence,
+    Frame,
+    Protocol,
+    Round,
+    Visit,
+    Workload,
+)
+from core.coding.store.blocks import second_codings
+from core.corpus.store.slices import slice_from_stored, stored_slice
+from core.study.database import now
+from core.study.file import Study
+
+_EARLIER = "(:round IS NULL OR round_id < :round)"
+
+
+def all_rounds(study: Study) -> list[Round]:
+    return [_round(study, row) for row in study.rows("SELECT * FROM rounds ORDER BY id")]
+
+
+def load_round(study: Study, number: int) -> Round:
+    rows = {row["id"]: row for row in study.rows("SELECT * FROM rounds ORDER BY id")}
+    if number not in rows:
+        known = f"It has round {listed(rows)}." if rows else "Draw blocks first."
+        raise Refusal(f"{study.path} has no round {number}. {known}")
+    return _round(study, rows[number])
+
+
+def _round(study: Study, row: sqlite3.Row) -> Round:
+    [counts] = study.rows(
+        """SELECT count(*) FILTER (WHERE NOT is_dropped) AS sentences,
+                  count(*) FILTER (WHERE is_dropped) AS dropped,
+                  count(*) FILTER (WHERE replacement_of IS NULL) AS drawn,
+                  (SELECT count(*) FROM blocks WHERE round_id = :id AND NOT joined_late) AS seats,
+                  count((  -- a second holder is enough, however many there are
+                      SELECT 1 FROM block_items i WHERE i.sentence_id = draws.sentence_id
+                      LIMIT 1 OFFSET 1
+                  )) AS shared
+           FROM draws WHERE round_id = :id""",
+        {"id": row["id"]},
+    )
+    return Round(
+        number=row["id"],
+        protocol=_protocol_from(row["protocol"]),
+        guidelines=row["guidelines"],
+        drawn_at=row["drawn_at"],
+        is_closed=bool(row["is_closed"]),
+        is_sent=bool(row["is_sent"]),
+        has_grown=bool(row["has_grown"]),
+        blocks=_workloads(study, row["id"]),
+        second_codings=second_codings(study, row["id"]),
+        **counts,
+    )
+
+
+def _protocol_json(protocol: Protocol) -> str:
+    """The keys are part of the file's format, whatever the fields come to be called."""
+    return json.dumps(
+        {
+            "topics": protocol.topics,
+            "across": protocol.across,
+            "documents": protocol.documents,
+            "sentences": protocol.sentences,
+            "overlap": protocol.overlap,
+            "seed": protocol.seed,
+            "with_speeches": protocol.with_speeches,
+            "shows_context": protocol.shows_context,
+            "is_practice": protocol.is_practice,
+            "pool": stored_slice(protocol.pool),
+            "common": protocol.common,
+        }
+    )
+
+
+def _protocol_from(text: str) -> Protocol:
+    stored = json.loads(text)
+    return Protocol(
+        topics=tuple(stored["topics"]),
+        across=stored["across"],
+        documents=stored["documents"],
+        sentences=stored["sentences"],
+        overlap=stored["overlap"],
+        seed=stored["seed"],
+        with_speeches=stored["with_speeches"],
+        shows_context=stored["shows_context"],
+        is_practice=stored["is_practice"],
+        pool=slice_from_stored(stored["pool"]),
+        common=stored["common"],
+    )
+
+
+def _workloads(study: Study, number: int) -> tuple[Workload, ...]:
+    rows = study.rows(
+        """SELECT e.name, coalesce(size, 0), coalesce(labelled, 0), coalesce(flagged, 0), has_left,
+                  e.id IN (SELECT evaluator_id FROM exclusions)
+           FROM blocks b
+           JOIN evaluators e ON e.id = b.evaluator_id
+           LEFT JOIN (
+               SELECT evaluator_id, count(*) size, count(label) labelled, sum(is_flagged) flagged
+               FROM block_items WHERE round_id = :id GROUP BY evaluator_id
+           ) USING (evaluator_id)
+           WHERE b.round_id = :id ORDER BY b.seat""",
+        {"id": number},
+    )
+    return tuple(
+        Workload(name, size, labelled, flagged, bool(has_left), bool(is_excluded))
+        for name, size, labelled, flagged, has_left, is_excluded in rows
+    )
+
+
+def add_round(study: Study, protocol: Protocol, guidelines: str, team: Sequence[int]) -> int:
+    number = study.insert(
+        "INSERT INTO rounds (is_practice, protocol, guidelines, drawn_at) VALUES (?, ?, ?, ?)",
+        [protocol.is_practice, _protocol_json(protocol), guidelines, now()],
+    )
+    study.execute_many(
+        "INSERT INTO blocks (round_id, evaluator_id, seat) VALUES (?, ?, ?)",
+        [(number, evaluator_id, seat) for seat, evaluator_id in enumerate(team, 1)],
+    )
+    return number
+
+
+def delete_round(study: Study, number: int) -> None:
+    study.execute(
+        """DELETE FROM assignments
+           WHERE sentence_id IN (SELECT sentence_id FROM draws WHERE round_id = ?)""",
+        [number],
+    )
+    study.execute("DELETE FROM draws WHERE round_id = ?", [number])
+    study.execute("DELETE FROM blocks WHERE round_id = ?", [number])
+    study.execute("DELETE FROM rounds WHERE id = ?", [number])
+
+
+def has_answers(study: Study, number: int) -> bool:
+    return bool(
+        study.value(
+            "SELECT 1 FROM draws JOIN judgments USING (sentence_id) WHERE round_id = ? LIMIT 1",
+            [number],
+        )
+    )
+
+
+def is_closed(study: Study, number: int) -> bool:
+    return bool(study.value("SELECT is_closed FROM rounds WHERE id = ?", [number]))
+
+
+def set_closed(study: Study, number: int, is_closed: bool) -> None:
+    study.execute("UPDATE rounds SET is_closed = ? WHERE id = ?", [is_closed, number])
+
+
+def mark_sent(study: Study, number: int) -> None:
+    study.execute("UPDATE rounds SET is_sent = 1, has_grown = 0 WHERE id = ?", [number])
+
+
+def set_round_guidelines(study: Study, number: int, text: str) -> None:
+    study.execute("UPDATE rounds SET guidelines = ? WHERE id = ?", [text, number])
+
+
+def add_draw(
+    study: Study, number: int, sentence_id: int, topic: str, replacement_of: int | None = None
+) -> None:
+    study.execute(
+        "INSERT INTO draws (sentence_id, round_id, topic, replacement_of) VALUES (?, ?, ?, ?)",
+        [sentence_id, number, topic, replacement_of],
+    )
+
+
+def draws_of(study: Study, number: int) -> list[Draw]:
+    """All that a round drew, with the sentences that were dropped later."""
+    rows = study.rows(
+        """SELECT sentence_id, document_id, topic, replacement_of IS NOT NULL
+           FROM draws CROSS JOIN sentences ON id = sentence_id WHERE round_id = ?""",
+        [number],
+    )
+    return [Draw(id, document, topic, bool(replaces)) for id, document, topic, replaces in rows]
+
+
+def round_and_topic(study: Study, sentence_id: int) -> tuple[int, str]:
+    [(number, topic)] = study.rows(
+        "SELECT round_id, topic FROM draws WHERE sentence_id = ?", [sentence_id]
+    )
+    return number, topic
+
+
+def drawn_documents(study: Study, number: int) -> dict[int, str]:
+    """The topic that each document serves, by the document's id."""
+    return dict(
+        study.rows(
+            """SELECT document_id, topic FROM draws CROSS JOIN sentences ON id = sentence_id
+               WHERE round_id = ?""",
+            [number],
+        )
+    )
+
+
+def set_dropped(study: Study, sentence_ids: Iterable[int], is_dropped: bool) -> None:
+    study.execute_many(
+        "UPDATE draws SET is_dropped = ? WHERE sentence_id = ?",
+        [(is_dropped, sentence_id) for sentence_id in sentence_ids],
+    )
+
+
+def is_replaced(study: Study, sentence_id: int) -> bool:
+    return bool(study.value("SELECT 1 FROM draws WHERE replacement_of = ?", [sentence_id]))
+
+
+def flagged_sentences(study: Study) -> list[FlaggedSentence]:
+    """The sentences that someone who counts has flagged, and the dropped ones, to restore."""
+    rows = study.rows(
+        """SELECT s.id, documents.key || ':' || s.position, s.text, d.round_id,
+                  sum(j.is_flagged AND j.evaluator_id NOT IN (SELECT evaluator_id FROM exclusions))
+                  AS flags, d.is_dropped
+           FROM draws d
+           CROSS JOIN latest_judgments j ON j.sentence_id = d.sentence_id
+           CROSS JOIN sentences s ON s.id = d.sentence_id
+           CROSS JOIN documents ON documents.id = s.document_id
+           WHERE d.is_dropped
+              OR d.sentence_id IN (SELECT sentence_id FROM judgments WHERE is_flagged)
+           GROUP BY d.sentence_id HAVING flags OR d.is_dropped
+           ORDER BY d.round_id, d.sentence_id"""
+    )
+    return [
+        FlaggedSentence(id, key, text, number, flags, bool(is_dropped))
+        for id, key, text, number, flags, is_dropped in rows
+    ]
+
+
+def add_frame(study: Study, round: int, frame: Frame) -> None:
+    documents = json.dumps(sorted(frame.documents), separators=(",", ":"))
+    study.execute(
+        """INSERT INTO frames (round_id, topic, sought, chance, per_document, documents)
+           VALUES (?, ?, ?, ?, ?, ?)""",
+        [round, frame.topic, frame.sought, frame.chance, frame.per_document, documents],
+    )
+    add_visits(study, round, frame.topic, frame.visits)
+
+
+def add_visits(study: Study, round: int, topic: str, visits: Mapping[int, Visit]) -> None:
+    study.execute_many(
+        """INSERT OR IGNORE INTO visits (frame_id, document_id, usable, barred)
+           SELECT id, ?, ?, ? FROM frames WHERE round_id = ? AND topic = ?""",
+        [
+            (document, json.dumps(visit.usable), json.dumps(visit.barred), round, topic)
+            for document, visit in visits.items()
+        ],
+    )
+
+
+def load_frames(study: Study, round: int) -> list[Frame]:
+    """A round's frames, in the order of the draw. A round of format 1 has none."""
+    visits: dict[int, dict[int, Visit]] = defaultdict(dict)
+    for frame, document, *sentences in study.rows(
+        """SELECT frame_id, document_id, usable, barred FROM visits
+           WHERE frame_id IN (SELECT id FROM frames WHERE round_id = ?)""",
+        [round],
+    ):
+        visits[frame][document] = Visit(*(tuple(json.loads(ids)) for ids in sentences))
+    return [
+        Frame(
+            topic=row["topic"],
+            documents=set(json.loads(row["documents"])),
+            sought=row["sought"],
+            chance=row["chance"],
+            per_document=row["per_document"],
+            visits=visits[row["id"]],
+        )
+        for row in study.rows("SELECT * FROM frames WHERE round_id = ? ORDER BY id", [round])
+    ]
+
+
+def last_document_at_upgrade(study: Study, round: int) -> int | None:
+    """For a round of format 1, the last document's id when the study was upgraded."""
+    last: int | None = study.value(
+        "SELECT last_document FROM unframed_rounds WHERE round_id = ?", [round]
+    )
+    return last
+
+
+def drawn_texts(study: Study, before_round: int | None = None) -> list[str]:
+    return study.column(
+        f"SELECT text FROM draws CROSS JOIN sentences ON id = sentence_id WHERE {_EARLIER}",
+        {"round": before_round},
+    )
+
+
+def outside_texts(study: Study, before_round: int | None = None) -> list[str]:
+    """The sentences that were judged without having been drawn."""
+    return study.column(
+        """SELECT text FROM sentences WHERE id IN (
+               SELECT sentence_id FROM judgments
+               WHERE :round IS NULL OR made_at < (SELECT drawn_at FROM rounds WHERE id = :round)
+               EXCEPT SELECT sentence_id FROM draws
+           )""",
+        {"round": before_round},
+    )
+
+
+def spent_documents(study: Study, before_round: int | None = None) -> set[int]:
+    """The documents whose every sentence has been drawn."""
+    return set(
+        study.column(
+            f"""SELECT s.document_id FROM draws CROSS JOIN sentences s ON s.id = sentence_id
+                WHERE {_EARLIER} GROUP BY s.document_id
+                HAVING count(*) = (SELECT count(*) FROM sentences WHERE document_id = s.document_id)
+            """,
+            {"round": before_round},
+        )
+    )
+
+
+def assigned_labels(study: Study) -> dict[int, list[str]]:
+    """What each drawn sentence was labelled by the evaluators to whom it was dealt.
+
+    An outside set may happen to label a drawn sentence too, and that label is left out. So is a
+    second coding of one label, which would take doubtful sentences from that label and add none.
+    """
+    labels = defaultdict(list)
+    for id, label in study.rows(
+        """SELECT j.sentence_id, j.label FROM current_judgments j
+           JOIN evaluators e ON e.name = j.evaluator
+           JOIN assignments a ON a.sentence_id = j.sentence_id AND a.evaluator_id = e.id
+           WHERE (e.id, j.sentence_id) NOT IN assignments_by_label"""
+    ):
+        labels[id].append(label)
+    return labels
+
+
+def rejected_sentences(study: Study) -> set[int]:
+    """The drawn sentences that were dropped, or that someone flagged as no sentence."""
+    return set(
+        study.column(
+            """SELECT sentence_id FROM draws WHERE is_dropped
+               UNION SELECT sentence_id FROM block_items
+               WHERE is_flagged AND evaluator_id NOT IN (SELECT evaluator_id FROM exclusions)"""
+        )
+    )
+
+
+def withheld_among(study: Study, sentences: Iterable[int]) -> set[int]:
+    """Those of the sentences that await a judgment, or have the same text as one that does."""
+    return set(
+        study.column(
+            """SELECT id FROM sentences
+               WHERE id IN (SELECT value FROM json_each(?)) AND text IN withheld_texts""",
+            [json.dumps(list(sentences))],
+        )
+    )

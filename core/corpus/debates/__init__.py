@@ -1,1 +1,0 @@
-"""Reading debates, and telling who speaks in them and who is named."""

@@ -1,0 +1,187 @@
+"""Articles from the rows of a table."""
+
+import ast
+import hashlib
+import json
+import re
+import unicodedata
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from itertools import chain, islice
+from typing import TypeVar
+
+from core.base.wording import spelling
+from core.corpus.documents import Article, ArticleType
+from core.corpus.imports import Doubt, ImportRemarks, ImportSettings
+from core.corpus.readers.contract import (
+    SECTIONS,
+    SPLITS,
+    TYPES,
+    Found,
+    Vocabulary,
+    check_document_size,
+)
+from core.tables.columns import TEXT, InputColumn
+from core.tables.dates import can_be_read_two_ways, iso_date, may_start_with_year, order_shown_by
+from core.tables.decoding import storable
+from core.tables.input_files import Omission
+from core.tables.reading import InputRow
+from core.text.markup import NestedTooDeep, prose
+
+T = TypeVar("T")
+
+_ROWS_AHEAD = 200
+_CHARACTERS_AHEAD = 2_000_000
+
+SPLIT = InputColumn("split", ("partition",))
+ARTICLE_COLUMNS = (
+    InputColumn("text", (*TEXT.aliases, "article", "body text", "article body", "selftext")),
+    InputColumn("id", ("doc id", "document id", "article id", "docno", "key")),
+    InputColumn("title", ("headline", "heading", "web title")),
+    InputColumn("type", ("article type", "genre")),
+    InputColumn("source", ("outlet", "publication", "newspaper", "publisher")),
+    InputColumn(
+        "date",
+        (
+            *("published", "publication date", "publish date", "pub date", "published at"),
+            *("web publication date", "date published", "created utc"),
+        ),
+    ),
+    SPLIT,
+)
+_SECTION_COLUMNS = ("section", "sectionname", "sectionid")
+_LIST_OF_STRINGS = re.compile(r"""\[\s*(['"]).*['"]\s*\]""", re.DOTALL)
+_CUT_SHORT = re.compile(r"\[\+?\d+ chars\]$")
+"""As NewsAPI and GNews end the opening that they give in place of an article."""
+
+
+def short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def plain_text(typed: str) -> str:
+    """The text with uniform line ends and accents, whichever system saved it."""
+    return unicodedata.normalize("NFC", typed.replace("\r\n", "\n").replace("\r", "\n")).strip()
+
+
+def document_text(place: str, typed: str) -> str:
+    """The prose in a cell or a file."""
+    check_document_size(place, len(typed))
+    plain = plain_text(typed)
+    try:
+        text = prose(_joined_list(plain))
+    except NestedTooDeep as error:
+        raise error.refusal(place) from error
+    return plain if text == plain else plain_text(text)
+
+
+def typed_if_shifted(typed: str, text: str) -> str:
+    """The text as typed, or nothing if offsets into the stored text fit it too."""
+    return "" if typed.startswith(text) and not typed[len(text) :].strip() else typed
+
+
+def _joined_list(text: str) -> str:
+    """The paragraphs of a list that pandas wrote into a CSV cell. Other text is unchanged."""
+    if not _LIST_OF_STRINGS.fullmatch(text):
+        return text
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about backslashes
+            return storable("\n\n".join(ast.literal_eval(text)))
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return text
+
+
+def _is_json(text: str) -> bool:
+    try:
+        return text[:1] in "{[" and isinstance(json.loads(text), dict | list)
+    except (ValueError, RecursionError):
+        return False
+
+
+def _first_rows(rows: Iterator[InputRow]) -> Iterator[InputRow]:
+    """Enough rows to tell the order of the dates, and few enough to hold in memory."""
+    characters = 0
+    for row in islice(rows, _ROWS_AHEAD):
+        yield row
+        characters += sum(map(len, row.cells.values()))
+        if characters > _CHARACTERS_AHEAD:
+            return
+
+
+@lru_cache(maxsize=1_000)
+def _names_section(column: str) -> bool:
+    return spelling(column) in _SECTION_COLUMNS
+
+
+class ArticleRows:
+    """Makes articles from rows.
+
+    A value that can't be read is kept in an extra column, such as "type as given".
+    """
+
+    def __init__(self, settings: ImportSettings, remarks: ImportRemarks) -> None:
+        self._order = self._chosen_order = settings.dates
+        self._vocabulary = Vocabulary(settings.values)
+        self._remarks = remarks
+
+    def read(self, table_rows: Iterable[InputRow]) -> Iterator[Found]:
+        rows = iter(table_rows)
+        first_rows = list(_first_rows(rows))
+        self._order = self._order or order_shown_by(row["date"] for row in first_rows)
+        for row in chain(first_rows, rows):
+            text = document_text(row.place, row["text"])
+            if not text:
+                self._remarks.leave_out(row.place, Omission.NO_TEXT)
+            elif _is_json(text):
+                self._remarks.leave_out(row.place, Omission.JSON_AS_TEXT)
+            else:
+                yield Found(row.place, self._article(row, text))
+
+    def _article(self, row: InputRow, text: str) -> Article:
+        typed, others = row.as_typed("text"), row.others
+        type = self._value(row["type"], TYPES, Doubt.TYPE) or self._section_type(others)
+        split = self._value(row["split"], SPLITS, Doubt.SPLIT)
+        date = self._date(row["date"])
+        read = {"type": type, "split": split, "date": date}
+        unread = {f"{name} as given": row[name] for name in read if row[name] and not read[name]}
+        if _CUT_SHORT.search(text[-20:]):
+            self._remarks.doubt(Doubt.CUT_SHORT, row["title"] or row.place)
+        return Article(
+            key=row["id"] or f"article-{short_hash(plain_text(typed))}",
+            text=text,
+            title=document_text(row.place, row["title"]),
+            type=type,
+            source=row["source"],
+            date=date,
+            split=split,
+            extra=others | unread,
+            typed=typed_if_shifted(typed, text),
+        )
+
+    def _section_type(self, others: Mapping[str, str]) -> ArticleType | None:
+        """The type that the user has mapped the row's section to. A suggestion is only noted."""
+        section = next((others[name] for name in others if _names_section(name)), "")
+        if not section:
+            return None
+        is_mapped = self._vocabulary.is_mapped(section)
+        self._remarks.note_section(section, None if is_mapped else SECTIONS.get(spelling(section)))
+        return TYPES.get(self._vocabulary.word(section, TYPES)) if is_mapped else None
+
+    def _value(self, typed: str, words: Mapping[str, T | None], doubt: Doubt) -> T | None:
+        word = self._vocabulary.word(typed, words)
+        if word not in words:
+            self._remarks.doubt(doubt, typed)
+        return words.get(word)
+
+    def _date(self, typed: str) -> str:
+        order = self._chosen_order if may_start_with_year(typed) else self._order
+        if order is None and can_be_read_two_ways(typed):
+            self._remarks.doubt(Doubt.DATE_ORDER, typed)
+            return ""
+        date = iso_date(typed, order)
+        if order and order_shown_by([typed]) not in (None, order):
+            self._remarks.doubt(Doubt.MIXED_DATES, typed)
+        if typed and not date:
+            self._remarks.doubt(Doubt.DATE, typed)
+        return date

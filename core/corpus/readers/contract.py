@@ -1,0 +1,117 @@
+"""What every reader of a corpus is given and gives back, and the values that it may meet."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, TypeVar
+
+from core.base.errors import Refusal
+from core.base.wording import spelling
+from core.corpus.documents import ArticleType, Split
+from core.corpus.imports import NOTHING, ImportRemarks, ImportSettings
+from core.tables import limits
+from core.tables.input_files import Member
+
+T = TypeVar("T")
+
+BLANKS = ("", NOTHING, "na", "nan", "null", "unknown")
+
+_NUMBER = re.compile(r"([-+]?\d+)([.,]0+)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    place: str
+    content: object
+    """An `Article`, or from a reader of debates any `DebateContent`."""
+
+
+@dataclass
+class Reader(ABC):
+    """Reads one format. A new one is made for each path that the user names."""
+
+    path: Path
+    settings: ImportSettings
+    remarks: ImportRemarks
+
+    detects_encoding: ClassVar[bool] = True
+    """False for a format that fixes or declares its encoding."""
+
+    @abstractmethod
+    def accepts(self, member: Member) -> bool:
+        """Whether this reader can read the file. It looks only at the name and the head."""
+
+    @abstractmethod
+    def read(self, member: Member) -> Iterator[Found]: ...
+
+    def finish(self) -> Iterator[Found]:
+        """Yield what could be put together only after the last file was read."""
+        return iter(())
+
+
+def check_document_size(place: str, characters: int) -> None:
+    if characters > limits.DOCUMENT_CHARACTERS:
+        raise Refusal(
+            f"{place} holds a document of more than {limits.DOCUMENT_CHARACTERS:,} characters, "
+            "which is the limit. Split it."
+        )
+
+
+def spelt_as(lists: Mapping[T, str]) -> dict[str, T | None]:
+    spelled = {word: value for value, words in lists.items() for word in words.split()}
+    return {**dict.fromkeys(BLANKS), **spelled}
+
+
+TYPES = spelt_as(
+    {
+        ArticleType.EDITORIAL: "editorial editorials",
+        ArticleType.LETTER: "letter letters lettertotheeditor letterstotheeditor",
+        ArticleType.NEWS: "news",
+        ArticleType.BUSINESS: "business",
+    }
+)
+SPLITS = spelt_as(
+    {
+        Split.TRAIN: "train training",
+        Split.DEVELOPMENT: "development dev val valid validation",
+        Split.TEST: "test testing",
+    }
+)
+SECTIONS = spelt_as(
+    {
+        ArticleType.EDITORIAL: "editorial editorials opinion opinions oped opeds comment comments "
+        "commentary commentisfree leader leaders leadingarticle leadingarticles column columns "
+        "columnists editorialdesk editorialpage editorialopinion meinung kommentar opinión opinie",
+        ArticleType.LETTER: "letter letters lettertotheeditor letterstotheeditor leserbriefe",
+        ArticleType.NEWS: "news homenews uknews usnews worldnews world national nation politics "
+        "international foreign local metro nationaldesk foreigndesk metropolitandesk politik",
+        ArticleType.BUSINESS: "business finance financial money markets economy wirtschaft "
+        "businessfinancialdesk",
+    }
+)
+"""The types that a newspaper's sections suggest. None is applied until the user agrees."""
+
+
+class Vocabulary:
+    """Aisle's words for values, and those that the user has mapped onto them."""
+
+    def __init__(self, mapped: Mapping[str, str]) -> None:
+        self._mapped = {_word(theirs): _word(ours) for theirs, ours in mapped.items()}
+
+    def can_mean(self, typed: str, words: Mapping[str, object]) -> bool:
+        """Whether a value has been mapped to one of these words."""
+        return self._mapped.get(_word(typed)) in words
+
+    def is_mapped(self, typed: str) -> bool:
+        return _word(typed) in self._mapped
+
+    def word(self, typed: str, words: Mapping[str, object]) -> str:
+        """What to look up in `words`. If it isn't there, the value is unknown."""
+        return self._mapped[_word(typed)] if self.can_mean(typed, words) else _word(typed)
+
+
+def _word(typed: str) -> str:
+    number = _NUMBER.fullmatch(typed.replace("−", "-"))
+    return number[1].removeprefix("+") if number else spelling(typed)

@@ -1,0 +1,96 @@
+"""Removing documents and debates, with all that was derived from them.
+
+A row goes with the sentence, document or debate that its `sentence_id`, `document_id` or
+`debate_id` names. What people entered is listed here, so that callers can refuse to remove it.
+"""
+
+import json
+from collections.abc import Collection
+
+from core.corpus.store.documents import retire_ids
+from core.corpus.store.search import index_headlines
+from core.study.file import Study
+
+_ON_SENTENCES = {
+    "judgment": "judgments",
+    "drawn sentence": "draws",
+    "ruling": "current_rulings",
+    "correction": "current_corrections",
+    "note": "notes",
+    "tag": "tags",
+}
+_ON_DEBATES = {
+    "pinned speaker": "scenario_pins",
+    "edited link": "scenario_links",
+    "corrected reference": "reference_corrections",
+    "corrected party label": "party_corrections",
+}
+
+_DOCUMENTS = "SELECT value FROM json_each(:documents)"
+_DEBATES = "SELECT value FROM json_each(:debates)"
+_SENTENCES = f"SELECT id FROM sentences WHERE document_id IN ({_DOCUMENTS})"
+
+
+def entered_about(
+    study: Study, documents: Collection[int], debates: Collection[int]
+) -> dict[str, int]:
+    """How many things of each kind people have entered about these documents and debates."""
+    queries = {
+        noun: f"""SELECT count(*) FROM {table} CROSS JOIN sentences s ON s.id = sentence_id
+                  WHERE s.document_id IN ({_DOCUMENTS})"""
+        for noun, table in _ON_SENTENCES.items()
+    } | {
+        noun: f"""SELECT count(*) FROM {table}
+                  WHERE debate IN (SELECT key FROM debates WHERE id IN ({_DEBATES}))"""
+        for noun, table in _ON_DEBATES.items()
+    }
+    queries["edited speaker"] = f"SELECT count(*) FROM person_edits WHERE debate_id IN ({_DEBATES})"
+    queries["edited debate"] = (
+        f"SELECT count(*) FROM debates WHERE edited != '[]' AND id IN ({_DEBATES})"
+    )
+    ids = _parameters(documents, debates)
+    return {noun: count for noun, sql in queries.items() if (count := study.value(sql, ids))}
+
+
+def documents_in_use(study: Study) -> set[int]:
+    """The documents about which someone has entered something.
+
+    A ruling that has lapsed counts, since it may yet return.
+    """
+    tables = [*_ON_SENTENCES.values(), "rulings"]
+    sentences = " UNION ".join(f"SELECT sentence_id FROM {table}" for table in tables)
+    return set(study.column(f"SELECT document_id FROM sentences WHERE id IN ({sentences})"))
+
+
+def remove(study: Study, documents: Collection[int], debates: Collection[int] = ()) -> None:
+    if not documents and not debates:
+        return
+    ids = _parameters(documents, debates)
+    with study.transaction():
+        study.execute("PRAGMA defer_foreign_keys = ON")
+        retire_ids(study, study.value(f"SELECT count(*) FROM ({_SENTENCES})", ids))
+        study.execute(
+            f"""INSERT INTO sentence_search (sentence_search, rowid, text)
+                SELECT 'delete', id, text FROM sentences WHERE id IN ({_SENTENCES})""",
+            ids,
+        )
+        # The documents go first, since a ruling may be deleted only once its document has gone.
+        study.execute(f"DELETE FROM documents WHERE id IN ({_DOCUMENTS})", ids)
+        index_headlines(study, documents)
+        study.execute(f"DELETE FROM debates WHERE id IN ({_DEBATES})", ids)
+        removed = {"sentence_id": _SENTENCES, "document_id": _DOCUMENTS, "debate_id": _DEBATES}
+        for column, among in removed.items():
+            for table in _tables_with(study, column):
+                study.execute(f'DELETE FROM "{table}" WHERE {column} IN ({among})', ids)
+
+
+def _tables_with(study: Study, column: str) -> list[str]:
+    return [
+        table
+        for table in study.table_names()
+        if column in study.column("SELECT name FROM pragma_table_info(?)", [table])
+    ]
+
+
+def _parameters(documents: Collection[int], debates: Collection[int]) -> dict[str, str]:
+    return {"documents": json.dumps(list(documents)), "debates": json.dumps(list(debates))}

@@ -1,0 +1,174 @@
+"""The full-text index. It gets only words that Aisle has quoted, and never what was typed.
+
+Case, accents and punctuation don't count, so `health care` finds "Health-care". There is no
+stemming, by which `immigration` would find "immigrant", but a last word also finds its plural.
+"""
+
+import json
+import re
+from collections.abc import Collection, Iterable
+
+from core.corpus.documents import DocumentKind
+from core.study.file import Study
+from core.text.queries import SoughtPhrase, words_in
+
+_NOTHING = '""'
+_FALSE_SINGULARS = {"new"}
+_OPEN, _CLOSE = "\ufdd0", "\ufdd1"  # Unicode keeps these two for a program's own use
+_MARKED = re.compile(f"{_OPEN}(.*?){_CLOSE}", re.DOTALL)
+
+DOCUMENT_OF_MATCH = """(
+    SELECT document_id FROM sentences INDEXED BY first_sentences
+    WHERE position = 1 AND id <= sentence_search.rowid ORDER BY id DESC LIMIT 1
+)"""
+"""SQL for a match's document id. Reading the sentence's row would cost a disk page per match."""
+
+COUNTED_EXACTLY = 5_000
+
+
+def phrase_query(phrase: str) -> str:
+    """An FTS5 query for these words, next to each other and in this order."""
+    return any_phrase_query([SoughtPhrase(words_in(phrase))])
+
+
+def typed_query(typed: str) -> str:
+    """An FTS5 query for all of the typed words, anywhere in the sentence."""
+    return " AND ".join(phrase_query(part) for part in typed.split() if words_in(part)) or _NOTHING
+
+
+def any_phrase_query(phrases: Iterable[SoughtPhrase]) -> str:
+    """An FTS5 query for any of these phrases. Their order and their case make no difference."""
+    forms = sorted({form for phrase in phrases for form in _forms(phrase)})
+    return f"({' OR '.join(forms)})" if forms else _NOTHING
+
+
+def matches_by_document(study: Study, query: str) -> dict[int, int]:
+    """How many sentences match in each document that has any."""
+    return dict(
+        study.rows(
+            f"""SELECT {DOCUMENT_OF_MATCH} AS document, count(*) FROM sentence_search
+                WHERE sentence_search MATCH ? GROUP BY document""",
+            [query],
+        )
+    )
+
+
+def index_headlines(study: Study, documents: Iterable[int | None]) -> None:
+    """Update the index for documents that were added, changed or removed.
+
+    A trigger can't do this, since SQLite doesn't let an untrusted schema use virtual tables.
+    """
+    ids, among = [json.dumps(list(documents))], "(SELECT value FROM json_each(?))"
+    study.execute(f"DELETE FROM headline_search WHERE rowid IN {among}", ids)
+    study.execute(
+        f"""INSERT INTO headline_search (rowid, title)
+            SELECT id, title FROM documents WHERE id IN {among} AND title != '' """,
+        ids,
+    )
+
+
+def matching_headlines(study: Study, query: str) -> list[int]:
+    """The ids of the documents whose headline matches."""
+    return study.column("SELECT rowid FROM headline_search WHERE headline_search MATCH ?", [query])
+
+
+def matching_documents(
+    study: Study, query: str, kinds: Collection[DocumentKind] = (DocumentKind.ARTICLE,)
+) -> list[int]:
+    """The ids, in order, of the documents with a sentence that matches."""
+    return study.column(
+        f"""SELECT id FROM documents INDEXED BY document_descriptions
+            WHERE kind IN (SELECT value FROM json_each(?)) AND id IN (
+                SELECT {DOCUMENT_OF_MATCH} FROM sentence_search WHERE sentence_search MATCH ?
+            ) ORDER BY id""",
+        [json.dumps(list(kinds)), query],
+    )
+
+
+def matching_sentences(study: Study, query: str, limit: int = -1) -> list[int]:
+    return study.column(
+        "SELECT rowid FROM sentence_search WHERE sentence_search MATCH ? ORDER BY rowid LIMIT ?",
+        [query, limit],
+    )
+
+
+def matching_among(study: Study, query: str, sentences: Iterable[int]) -> set[int]:
+    # Without the plus sign, SQLite would run the whole query again for each id.
+    return set(
+        study.column(
+            """SELECT rowid FROM sentence_search
+               WHERE sentence_search MATCH ? AND +rowid IN (SELECT value FROM json_each(?))""",
+            [query, json.dumps(list(sentences))],
+        )
+    )
+
+
+def matched_spans(study: Study, query: str, document: int) -> dict[int, list[tuple[int, int]]]:
+    """Where the matching words lie within each matching sentence of a document, by its id."""
+    rows = study.rows(
+        """SELECT rowid, highlight(sentence_search, 0, :open, :close) FROM sentence_search
+           WHERE sentence_search MATCH :query
+             AND rowid >= (SELECT min(id) FROM sentences WHERE document_id = :document)
+             AND rowid <= (SELECT max(id) FROM sentences WHERE document_id = :document)""",
+        {"query": query, "document": document, "open": _OPEN, "close": _CLOSE},
+    )
+    return {
+        id: [
+            (found.start() - 2 * earlier, found.end() - 2 * (earlier + 1))
+            for earlier, found in enumerate(_MARKED.finditer(marked))
+        ]
+        for id, marked in rows
+    }
+
+
+def _forms(phrase: SoughtPhrase) -> list[str]:
+    if not phrase.words:
+        return []
+    *first, last = (word.lower() for word in phrase.words)
+    if phrase.is_prefix:
+        return [f'"{" ".join([*first, last])}"*']
+    return [f'"{" ".join([*first, form])}"' for form in _with_plural(last)]
+
+
+def _with_plural(word: str) -> list[str]:
+    if len(word) < 3 or not word.isalpha() or word in _FALSE_SINGULARS:
+        return [word]
+    if word.endswith(("ss", "x", "ch", "sh")):
+        return [word, f"{word}es"]
+    if word.endswith("y") and word[-2] not in "aeiou":
+        return [word, f"{word[:-1]}ies"]
+    return [word] if word.endswith("s") else [word, f"{word}s"]
+
+
+def count_sentences_with(study: Study, word: str, of: int) -> int:
+    """How many of all sentences have the word. A common one is gauged by its first matches."""
+    ((count, span),) = study.rows(
+        "SELECT count(*), max(id) - min(id) + 1"
+        " FROM (SELECT rowid AS id FROM sentence_search(?) LIMIT ?)",
+        [phrase_query(word), COUNTED_EXACTLY],
+    )
+    return int(count if count < COUNTED_EXACTLY else count * of // span)
+
+
+def places_of(study: Study, word: str, in_speeches: bool) -> list[tuple[int, int]]:
+    """The sentences that have the word, in speeches or outside them, each with its document."""
+    return study.rows(
+        """
+        SELECT s.id, s.document_id
+        FROM sentence_search(?) hit CROSS JOIN sentences s ON s.id = hit.rowid
+        WHERE (s.document_id IN (SELECT document_id FROM speeches)) = ?
+        """,
+        [phrase_query(word), in_speeches],
+    )
+
+
+def lengths(study: Study, document_ids: Collection[int]) -> dict[int, int]:
+    """In sentences."""
+    rows = study.rows(
+        """
+        SELECT value, (SELECT max(position) FROM sentences WHERE document_id = value)
+        FROM json_each(?)
+        """,
+        [json.dumps(list(document_ids))],
+    )
+    return dict(rows)

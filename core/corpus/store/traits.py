@@ -1,0 +1,114 @@
+"""Each document's language, and which articles are reprints of which."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from core.base.imports import on_first_use
+from core.corpus.documents import ArticleCopy, ArticleType, Split
+from core.corpus.store.documents import article_types
+from core.study.file import Study
+from core.text.languages import ENGLISH
+
+with on_first_use():
+    from core.text import copies
+
+FOREIGN_DOCUMENTS = f"(SELECT document_id FROM document_traits WHERE language != '{ENGLISH}')"
+"""For use in SQL, as in `document_id NOT IN ...`."""
+REPRINTS = "(SELECT document_id FROM document_traits WHERE copy_of NOT NULL)"
+_TITLE = """coalesce(nullif({0}.source, '') || ': ', '')
+    || coalesce(nullif({0}.title, ''), substr({0}.text, 1, 100))"""
+
+
+def link_copies(study: Study, after: int = 0) -> None:
+    """Compare the articles whose ids are above `after` with all earlier ones."""
+    rows = study.rows(
+        """SELECT document_id, copy_of, marks FROM document_traits
+           WHERE length(marks) ORDER BY document_id"""
+    )
+    ids = [row["document_id"] for row in rows]
+    place_of = {id: place for place, id in enumerate(ids)}
+
+    def sentences_at(place: int) -> list[str]:
+        return study.column("SELECT text FROM sentences WHERE document_id = ?", [ids[place]])
+
+    known = [(place_of[id], place_of[first]) for id, first, _ in rows if first in place_of]
+    first_new = sum(id <= after for id in ids)
+    found = copies.copied_articles([row["marks"] for row in rows], sentences_at, first_new)
+    firsts = copies.first_linked(len(ids), [*known, *found])
+    study.execute_many(
+        "UPDATE document_traits SET copy_of = ? WHERE document_id = ?",
+        [
+            (ids[first], id)
+            for (id, stored, _), first in zip(rows, firsts, strict=True)
+            if ids[first] not in (id, stored)
+        ],
+    )
+
+
+def originals(study: Study) -> dict[int, int]:
+    """For the id of each reprint, that of the first article in its group."""
+    rows = study.rows("SELECT document_id, copy_of FROM document_traits WHERE copy_of NOT NULL")
+    return {row["document_id"]: row["copy_of"] for row in rows}
+
+
+def original_of(study: Study, document: int) -> int | None:
+    original: int | None = study.value(
+        "SELECT copy_of FROM document_traits WHERE document_id = ?", [document]
+    )
+    return original
+
+
+def story_keys(study: Study) -> dict[int, str]:
+    """The same, with the first article's key."""
+    return dict(
+        study.rows("SELECT document_id, key FROM document_traits JOIN documents ON id = copy_of")
+    )
+
+
+def article_copies(study: Study, after: int = 0) -> list[ArticleCopy]:
+    """The reprints whose ids are above `after`, group by group."""
+    rows = study.rows(
+        f"""SELECT copy.key, {_TITLE.format("copy")}, original.key, {_TITLE.format("original")}
+           FROM document_traits t
+           JOIN documents copy ON copy.id = t.document_id
+           JOIN documents original ON original.id = t.copy_of
+           WHERE t.copy_of NOT NULL AND +t.document_id > ? ORDER BY t.copy_of, t.document_id""",
+        [after],
+    )
+    return [ArticleCopy(*row) for row in rows]
+
+
+def foreign_languages(study: Study, after: int = 0) -> Counter[str]:
+    """How many documents with ids above `after` are in each language but English."""
+    query = f"SELECT language FROM document_traits WHERE language != '{ENGLISH}'"
+    return Counter(study.column(f"{query} AND +document_id > ?", [after]))
+
+
+def foreign_documents(study: Study) -> set[int]:
+    return set(study.column(f"SELECT * FROM {FOREIGN_DOCUMENTS}"))
+
+
+def foreign_sentences(study: Study) -> set[int]:
+    """The ids of the sentences of documents that are not in English."""
+    return set(study.column(f"SELECT id FROM sentences WHERE document_id IN {FOREIGN_DOCUMENTS}"))
+
+
+def sentences_outside_reprints(study: Study) -> Iterator[tuple[int, str]]:
+    """The id and the text of each."""
+    query = f"SELECT id, text FROM sentences WHERE document_id NOT IN {REPRINTS} ORDER BY id"
+    return ((id, text) for id, text in study.stream(query))
+
+
+def debate_languages(study: Study) -> dict[str, str]:
+    """For each debate's key, the language in which most of it was spoken."""
+    rows = study.rows(
+        """SELECT debates.key, language FROM debates
+           JOIN speeches ON debate_id = debates.id JOIN document_traits USING (document_id)
+           GROUP BY debates.id, language ORDER BY sum(length(tokens)), language"""
+    )
+    return dict(rows)
+
+
+def english_article_types(study: Study, *splits: Split) -> dict[int, ArticleType]:
+    foreign = foreign_documents(study)
+    return {id: kind for id, kind in article_types(study, *splits).items() if id not in foreign}

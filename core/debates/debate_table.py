@@ -1,0 +1,115 @@
+"""The table of all debates, and what went wrong in a bad one."""
+
+from collections.abc import Iterator, Sequence
+
+from core.base.wording import counted
+from core.debates.debate import Answers, rebels
+from core.debates.scoring import DebateScore
+from core.debates.whatif.outcome import Outcome
+from core.statistics.estimates import Estimate, Hits, Unit
+from core.tables.results import Column, Row, Table
+
+BAD_ACCURACY = 0.75
+"""For a debate with a lower accuracy than this, the table names the causes."""
+
+_NOTABLE = 0.25
+"""The share of errors, or of parties, that is worth naming as a cause."""
+
+_LOPSIDED = 0.85
+
+_COLUMNS = (
+    Column("title", "title", Unit.TEXT),
+    Column("division", "scored against", Unit.TEXT),
+    Column("speakers", "speakers", Unit.COUNT),
+    Column("accuracy", "right", Unit.PERCENT),
+    Column("text_accuracy", "by text alone", Unit.PERCENT),
+    Column("party_accuracy", "predicted party right", Unit.PERCENT),
+    Column("rebels", "rebels", Unit.COUNT),
+    Column("rebel_accuracy", "rebels right", Unit.PERCENT),
+    Column("helped", "helped", Unit.COUNT),
+    Column("hurt", "hurt", Unit.COUNT),
+)
+
+
+def debates_table(scores: Sequence[DebateScore]) -> Table:
+    has_divisions = any(score.division for score in scores)
+    columns = tuple(each for each in _COLUMNS if has_divisions or each.key != "division")
+    note = (
+        "Helped and hurt count the speakers whom the links moved away from what their text says, "
+        "to the right side and to the wrong one."
+    )
+    return Table("debates", "Debates", columns, tuple(map(_row, scores)), note)
+
+
+def debate_summary(outcome: Outcome, answers: Answers) -> str:
+    """A debate's score, such as `44 of 52 speakers right · 3 of 5 rebels right`."""
+    parts, results = [outcome.tally.summary], outcome.results
+    free = [it for it in rebels(answers) if it in results and not results[it].is_pinned]
+    if free:
+        right = sum(not results[it].is_wrong for it in free)
+        parts.append(f"{right:,} of {counted(len(free), 'rebel')} right")
+    if answers.division:
+        parts.append(f"scored against {answers.division}")
+    return " · ".join(parts)
+
+
+def corpus_summaries(scores: Sequence[DebateScore]) -> list[str]:
+    """A line for each corpus, since corpora are scored apart."""
+    lines = []
+    for corpus in dict.fromkeys(score.corpus for score in scores):
+        its = [score for score in scores if score.corpus == corpus]
+        hits = {
+            "speaker": sum((score.labels for score in its), Hits()),
+            "rebel": sum((score.rebels for score in its), Hits()),
+        }
+        shares = [
+            f"{it.accuracy:.1%} of {counted(it.total, who)}" for who, it in hits.items() if it.total
+        ]
+        result = f"{' and '.join(shares)} right" if shares else "nothing to score"
+        lines.append(f"{corpus}, {counted(len(its), 'debate')}: {result}")
+    return lines
+
+
+def what_went_wrong(score: DebateScore) -> str:
+    """One line of causes, or nothing if the debate is not a bad one."""
+    if score.labels.accuracy is None or score.labels.accuracy >= BAD_ACCURACY:
+        return ""
+    return " ".join(_causes(score)) or "No one cause stands out."
+
+
+def _causes(score: DebateScore) -> Iterator[str]:
+    labels, parties = score.labels, score.parties
+    if parties.wrong > _NOTABLE * parties.total:
+        total, verb = (
+            counted(parties.total, "party", "parties"),
+            "is" if parties.wrong == 1 else "are",
+        )
+        yield f"{parties.wrong:,} of {total} {verb} mispredicted."
+    if len(score.hurt) > len(score.helped):
+        hurt = counted(len(score.hurt), "speaker")
+        yield f"The links hurt {hurt} and helped {len(score.helped):,}."
+    if score.text.right < BAD_ACCURACY * score.text.total:
+        yield f"The text alone gets {score.text.wrong:,} of {score.text.total:,} wrong."
+    larger_side = max(score.supporters, labels.total - score.supporters)
+    if labels.total > 1 and larger_side >= _LOPSIDED * labels.total:
+        side = "for" if larger_side == score.supporters else "against"
+        yield f"The vote was lopsided: {larger_side:,} of {labels.total:,} voted {side}."
+    if score.rebels.wrong >= _NOTABLE * labels.wrong:
+        yield f"Rebels account for {score.rebels.wrong:,} of {counted(labels.wrong, 'error')}."
+
+
+def _row(score: DebateScore) -> Row:
+    figures: dict[str, float | None] = {"speakers": score.speakers}
+    figures["party_accuracy"] = score.parties.accuracy
+    if score.labels.total:
+        figures |= {
+            "accuracy": score.labels.accuracy,
+            "text_accuracy": score.text.accuracy,
+            "rebels": score.rebels.total,
+            "rebel_accuracy": score.rebels.accuracy,
+            "helped": len(score.helped),
+            "hurt": len(score.hurt),
+        }
+    cells = {key: Estimate(value) for key, value in figures.items() if value is not None}
+    texts = {"title": score.title, "division": score.division}
+    return Row(score.key, {**texts, **cells}, what_went_wrong(score))

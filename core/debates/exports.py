@@ -1,0 +1,216 @@
+"""Speeches and speakers as tables, and debates' graphs as GraphML."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+
+from core.base.errors import Refusal
+from core.base.files import exporting
+from core.debates.debate import RecordedDebate
+from core.debates.finding import find_debate, find_model, find_scenario, no_predictions
+from core.debates.graph import LinkKind
+from core.debates.scoring import speaker_predictions
+from core.debates.stance.examples import classified
+from core.debates.store.debates import debate_keys, load_debate
+from core.debates.store.graphs import load_graph
+from core.debates.store.scenarios import load_work
+from core.debates.whatif.outcome import DebateInputs, Outcome
+from core.debates.whatif.scenarios import DebateWork
+from core.study.file import Study
+
+_COLUMNS = (
+    "id",
+    "corpus",
+    "debate",
+    "speaker",
+    "party",
+    "vote",
+    "predicted",
+    "scenario",
+    "validation",
+    "model",
+    "text",
+)
+
+_SPEAKER_COLUMNS = (
+    *("debate", "speaker", "name", "party", "predicted_party"),
+    *("vote", "predicted", "rebel", "text_pull", "validated"),
+)
+
+_CUT_SHORT = " [… too long for a cell; a .csv export has the rest]"
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class SolvedDebate:
+    recorded: RecordedDebate
+    outcome: Outcome
+
+
+def speech_rows(
+    study: Study,
+    scenario: str | None = None,
+    longest_text: int | None = None,
+    model: str | None = None,
+) -> tuple[list[str], Iterator[list[object]]]:
+    """The columns, and a row for each speech that the models classify."""
+    columns = [name for name in _COLUMNS if name != "scenario" or scenario is not None]
+    speeches = (
+        speech
+        for recorded, outcome in _outcomes(
+            study, debate_keys(study), scenario, find_model(study, model)
+        )
+        for speech in _speeches(recorded, outcome, longest_text)
+    )
+    return columns, ([speech.get(name) for name in columns] for speech in speeches)
+
+
+def speaker_rows(
+    study: Study, scenario: str | None = None, model: str | None = None
+) -> tuple[list[str], list[list[object]]]:
+    """The columns, and a row for each classified speaker in each debate."""
+    speakers = speaker_predictions(study, model)
+    rows: list[list[object]] = [
+        [
+            *(it.debate, it.speaker, it.name, it.party, it.predicted_party),
+            *(it.vote, it.predicted, it.is_rebel, it.text_pull, it.is_validated),
+        ]
+        for it in speakers
+    ]
+    if scenario is None:
+        return list(_SPEAKER_COLUMNS), rows
+    outcomes = _outcomes(study, debate_keys(study), scenario, find_model(study, model))
+    labels = {recorded.debate.key: it.labels if it else {} for recorded, it in outcomes}
+    for row, it in zip(rows, speakers, strict=True):
+        row.append(labels[it.debate].get(it.speaker))
+    return [*_SPEAKER_COLUMNS, "scenario"], rows
+
+
+def solved_debates(
+    study: Study, debate: str | None, scenario: str | None, model: str | None
+) -> list[SolvedDebate]:
+    """One debate under a scenario, or all that have been predicted."""
+    keys = debate_keys(study) if debate is None else [find_debate(study, debate)]
+    outcomes = _outcomes(study, keys, scenario, find_model(study, model))
+    solved = [SolvedDebate(recorded, outcome) for recorded, outcome in outcomes if outcome]
+    if not solved:
+        raise no_predictions(study, None if debate is None else keys[0], model)
+    return solved
+
+
+def _outcomes(
+    study: Study, debates: Iterable[str], scenario: str | None, model: str | None
+) -> Iterator[tuple[RecordedDebate, Outcome | None]]:
+    """Solve each debate. Corrections apply only if a scenario is named."""
+    work = DebateWork() if scenario is None else load_work(study)
+    saved = find_scenario(study, work, scenario)
+    for debate in debates:
+        recorded, graph = load_debate(study, debate), load_graph(study, debate, model)
+        if graph is None:
+            yield recorded, None
+        else:
+            inputs = DebateInputs(graph, work.corrections_of(debate), recorded.answers.votes)
+            yield recorded, Outcome(inputs, saved.part(debate, graph.model))
+
+
+def _speeches(
+    recorded: RecordedDebate, outcome: Outcome | None, longest_text: int | None
+) -> Iterator[dict[str, object]]:
+    for speech in classified(recorded.debate):
+        text = speech.text
+        if longest_text is not None and len(text) > longest_text:
+            text = text[: longest_text - len(_CUT_SHORT)] + _CUT_SHORT
+        yield {
+            "id": speech.key,
+            "corpus": recorded.debate.corpus,
+            "debate": recorded.debate.key,
+            "speaker": speech.speaker,
+            "party": recorded.answers.parties.get(speech.speaker),
+            "vote": recorded.answers.votes.get(speech.speaker),
+            **_labels(outcome, speech.speaker),
+            "text": text,
+        }
+
+
+def _labels(outcome: Outcome | None, speaker: str) -> dict[str, object]:
+    if outcome is None or speaker not in outcome.labels:
+        return {"validation": "not predicted"}
+    return {
+        "predicted": outcome.inputs.as_trained[speaker],
+        "scenario": outcome.labels[speaker],
+        "validation": outcome.inputs.trained.validation,
+        "model": outcome.inputs.trained.model,
+    }
+
+
+def write_graphml(
+    path: Path, debates: Sequence[SolvedDebate], scenario: str | None, notice: str | None
+) -> None:
+    """One edge joins two speakers: `weight` is its whole strength, which is given by kind too."""
+    if path.suffix.lower() != ".graphml":
+        raise Refusal(f"A graph is written as GraphML. End {path} with .graphml.")
+    about = {"model": debates[0].outcome.inputs.graph.model, "scenario": scenario, "notice": notice}
+    output = nx.Graph(**_attributes(about))
+    if len(debates) == 1:
+        output.graph.update(_attributes(_settings(debates[0])))
+    for debate in debates:
+        _add(output, debate, has_scenario=scenario is not None)
+    with exporting(path) as draft, draft.open("wb") as file:
+        nx.write_graphml_xml(output, file)
+
+
+def _settings(debate: SolvedDebate) -> dict[str, object]:
+    builder, scenario = debate.outcome.inputs.builder, debate.outcome.scenario
+    return {
+        "title": debate.recorded.debate.shown_title,
+        "cost": debate.outcome.cut.cost,
+        "theta": builder.theta(scenario),
+        **{f"alpha_{kind}": builder.alpha(kind, scenario) for kind in LinkKind},
+    }
+
+
+def _add(output: nx.Graph, solved: SolvedDebate, has_scenario: bool) -> None:
+    debate, outcome = solved.recorded.debate, solved.outcome
+    ids = [_text(f"{debate.key}/{speaker}") for speaker in outcome.network.speakers]
+    mover_pulls = outcome.inputs.builder.pulls(LinkKind.MOVER, outcome.scenario).tolist()
+    for id, result, mover_pull in zip(ids, outcome.results.values(), mover_pulls, strict=True):
+        node = result.node
+        speaker = {
+            "label": debate.names.get(node.speaker, node.speaker),
+            "debate": debate.key,
+            "speaker": node.speaker,
+            "speeches": node.speeches,
+            "for_support": node.for_support,
+            "for_opposition": node.for_opposition,
+            "mover_pull": mover_pull if outcome.inputs.graph.mover else None,
+            "predicted": result.as_trained,
+            "validation": outcome.inputs.trained.validation,
+            "scenario": result.label if has_scenario else None,
+            "pinned": result.is_pinned if has_scenario else None,
+            "vote": result.vote,
+            "party": solved.recorded.answers.parties.get(node.speaker),
+            "predicted_party": outcome.inputs.predicted_parties.get(node.speaker),
+            "linked_party": node.party,
+        }
+        output.add_node(id, **_attributes(speaker))
+
+    strengths = {kind.value: links for kind, links in outcome.strengths.items()}
+    strengths["weight"] = outcome.network.links
+    for one, other in np.argwhere(np.triu(outcome.network.links)):
+        parts = {name: float(links[one, other]) for name, links in strengths.items()}
+        output.add_edge(ids[one], ids[other], **parts)
+
+
+def _attributes(values: Mapping[str, object]) -> dict[str, object]:
+    """GraphML has no way to say "missing" but to leave the attribute out."""
+    given = {name: value for name, value in values.items() if value is not None}
+    return {name: _text(it) if isinstance(it, str) else it for name, it in given.items()}
+
+
+def _text(text: str) -> str:
+    return _NOT_XML.sub("\ufffd", str(text))

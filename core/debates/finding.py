@@ -1,0 +1,143 @@
+"""Finding models, debates, speeches and scenarios from what a user typed or chose."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from core.base.errors import Refusal
+from core.base.wording import listed
+from core.corpus.documents import DocumentKind
+from core.corpus.store.search import matching_documents, typed_query
+from core.debates.debate import ListedDebate, Side
+from core.debates.graph import DebateGraph
+from core.debates.names import Name
+from core.debates.stance.registry import STANCE_MODELS, model_title
+from core.debates.store import graphs
+from core.debates.store.debates import debate_keys, load_answers
+from core.debates.store.graphs import load_graph
+from core.debates.whatif.scenarios import AS_TRAINED_NAME, DebateWork, SavedScenario
+from core.models.runs import Run, Task
+from core.models.store.runs import current_run, current_runs
+from core.study.file import Study
+
+
+@dataclass(frozen=True)
+class DebateMatches:
+    speeches: Mapping[int, str]
+    """The debate of each matching speech, by its document id."""
+    speakers: Mapping[str, list[str]]
+    """The speakers whom the search names, by debate."""
+
+
+def list_debates(study: Study, model: str | None = None) -> list[ListedDebate]:
+    return graphs.listed_debates(study, model)
+
+
+def stance_runs(study: Study) -> list[Run]:
+    """The current run of each stance model, the oldest first."""
+    return current_runs(study, Task.STANCE)
+
+
+def find_model(study: Study, typed: str | None) -> str | None:
+    """The name of a stance model that has run. None stands for the main one."""
+    if typed is None:
+        return None
+    if run := current_run(study, Task.STANCE, typed):
+        return run.model.name
+    if (name := typed.casefold()) in STANCE_MODELS:
+        raise Refusal(
+            f"{study.path} has no predictions by {model_title(name)}.",
+            hint=f"Run `aisle predict --stance-model {name}` first.",
+        )
+    names = listed(run.model.name for run in stance_runs(study)) or "none"
+    raise Refusal(f"{study.path} has no stance model “{typed}”. It has {names}.")
+
+
+def graph_of(study: Study, debate: str, model: str | None = None) -> DebateGraph:
+    graph = load_graph(study, debate, model)
+    if graph is None:
+        raise no_predictions(study, debate, model)
+    return graph
+
+
+def no_predictions(study: Study, debate: str | None, model: str | None = None) -> Refusal:
+    """The refusal for a debate, or a study, without predictions. It says what would help."""
+    run = current_run(study, Task.STANCE, model)
+    if run and run.model.is_imported:
+        return Refusal(f"No score in “{run.model.name}” is for a speaker in debate “{debate}”.")
+    sides = {key: {*load_answers(study, key).votes.values()} for key in debate_keys(study)}
+    can_be_taught = any(
+        len({side for other in sides if other != key for side in sides[other]}) == len(Side)
+        for key in (sides if debate is None else [debate])
+    )
+    lacking = "any debate" if debate is None else f"debate “{debate}”"
+    lack = f"{study.path} has no predictions for {lacking}."
+    if can_be_taught:
+        return Refusal(f"{lack} Run the models.", hint="`aisle predict` does that.")
+    return Refusal(
+        f"{lack} A debate is predicted from others with votes on both sides. Import some, or "
+        "ConVote, and then run the models.",
+        hint="`aisle fetch convote` and `aisle predict` do that.",
+    )
+
+
+def debate_of_speech(study: Study, document_id: int) -> str | None:
+    return graphs.debates_of(study, [document_id]).get(document_id)
+
+
+def find_speeches(study: Study, typed: str) -> dict[int, str]:
+    """The speeches that match, by document id, each with its debate."""
+    found = matching_documents(study, typed_query(typed), [DocumentKind.SPEECH])
+    return graphs.debates_of(study, found)
+
+
+def search_debates(study: Study, typed: str) -> DebateMatches:
+    """The speeches that match, and the speakers whose id or name was typed."""
+    wanted = Name.parse(typed.strip('"“” '))
+    speakers = {
+        debate: named
+        for debate, names in graphs.classified_speakers(study).items()
+        if (named := [it for it in names if it == typed or wanted.fits(Name.parse(names[it]))])
+    }
+    return DebateMatches(find_speeches(study, typed), speakers)
+
+
+def find_debate(study: Study, typed: str) -> str:
+    return key_typed(typed, debate_keys(study), f"{study.path} has no debate")
+
+
+def find_scenario(study: Study, work: DebateWork, name: str | None) -> SavedScenario:
+    if name is None or name.casefold() == AS_TRAINED_NAME.casefold():
+        return SavedScenario()
+    return work.scenarios[key_typed(name, work.scenarios.keys(), f"{study.path} has no scenario")]
+
+
+class Spellings:
+    """Keys as they may be typed: in any letter case, and with or without leading zeros.
+
+    If the keys map to names, a name will do too.
+    """
+
+    def __init__(self, keys: Collection[str]) -> None:
+        self._keys = keys
+        self._alike: dict[str, list[str]] = {}
+        names = keys if isinstance(keys, Mapping) else {}
+        for key in keys:
+            for spelling in {_plain(key), _plain(names.get(key, key))}:
+                self._alike.setdefault(spelling, []).append(key)
+
+    def matching(self, typed: str) -> list[str]:
+        return [typed] if typed in self._keys else self._alike.get(_plain(typed), [])
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split()).lstrip("0")
+
+
+def key_typed(typed: str, keys: Collection[str], lack: str) -> str:
+    """The one key that was typed, in any of its `Spellings`."""
+    alike = Spellings(keys).matching(typed)
+    if len(alike) > 1:
+        raise Refusal(f"“{typed}” could be any of {listed(alike)}. Give one of these.")
+    if not alike:
+        raise Refusal(f"{lack} “{typed}”. It has {listed(keys) or 'none'}.")
+    return alike[0]

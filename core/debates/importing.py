@@ -1,0 +1,286 @@
+"""The part of an import that stores debates, rosters, votes and the details of debates."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from core.base.errors import Refusal
+from core.base.wording import listed
+from core.corpus.imports import Doubt, Imported, ImportRemarks
+from core.corpus.store import documents
+from core.debates.debate import Debate, DebateDetails, Division, RecordedDebate, Side
+from core.debates.editing import import_details, refresh_people, score_against
+from core.debates.people import Appearance, Identity, PeopleList, Roster, RosterEntry, as_spelt
+from core.debates.readers.building import why_no_speaker
+from core.debates.readers.columns import plain_key
+from core.debates.readers.debate_tables import CastVote, DetailsRow, VoteList
+from core.debates.seats import BEFORE_A_SEAT, seats_named
+from core.debates.store import debates, people
+from core.study.file import Study
+from core.tables.input_files import Omission
+
+T = TypeVar("T")
+
+
+DebateContent = RecordedDebate | Roster | VoteList | DetailsRow
+
+
+class DebateImport:
+    """Stores the debates, rosters, votes and details of one import.
+
+    Details and votes wait for `finish`, since they may name debates and people that come later.
+    """
+
+    def __init__(self, study: Study, imported: Imported) -> None:
+        self._study = study
+        self._imported = imported
+        self._added: set[str] = set()
+        self._before: dict[str, object] = {}
+        """The state of each debate that was there, from before this import touched it."""
+        self._details: list[tuple[str, DebateDetails]] = []
+        self._tables: list[tuple[str, VoteList | DetailsRow]] = []
+
+    def add(self, place: str, content: DebateContent) -> None:
+        if isinstance(content, Roster):
+            self._add_roster(content)
+        elif not isinstance(content, RecordedDebate):
+            self._tables.append((place, content))
+        elif debates.has_debate(self._study, content.debate.key):
+            self._update(place, content)
+        else:
+            self._add_debate(content)
+
+    def finish(self) -> None:
+        if not (self._added or self._before or self._tables or self._imported.people):
+            return
+        identities = refresh_people(self._study)
+        for key, details in self._details:
+            import_details(self._study, key, details)
+        if self._tables:
+            self._apply_tables()
+            identities = refresh_people(self._study)
+        for key, before in self._before.items():
+            if debates.stored_state(self._study, key) == before:
+                self._imported.unchanged += 1
+            else:
+                self._imported.updated += 1
+        remark_on_debates(self._study, self._added, self._imported.remarks)
+        self._remark_on_parties(identities)
+
+    def _remark_on_parties(self, identities: Mapping[Appearance, Identity]) -> None:
+        names = {
+            it.name
+            for speaker, it in identities.items()
+            if it.is_last_party and (self._imported.people or speaker.debate in self._added)
+        }
+        for name in sorted(names):
+            self._imported.remarks.doubt(Doubt.LAST_PARTY, name)
+
+    def _add_roster(self, roster: Roster) -> None:
+        versions = [it for it in people.load_rosters(self._study) if it.name == roster.name]
+        if versions[-1:] == [roster]:
+            self._imported.unchanged += len(roster.entries)
+        else:
+            people.add_roster(self._study, roster)
+            self._imported.people += len(roster.entries)
+
+    def _add_debate(self, given: RecordedDebate) -> None:
+        debate = replace(_with_free_keys(self._study, given.debate), mover="")
+        debates.add_debate(self._study, replace(given, debate=debate))
+        self._details.append((debate.key, _details_of(given)))
+        self._added.add(debate.key)
+        self._imported.debates += 1
+        self._imported.speeches += len(debate.speeches)
+
+    def _update(self, place: str, given: RecordedDebate) -> None:
+        study, key = self._study, given.debate.key
+        known = debates.load_debate(study, key)
+        if _said(known.debate) != _said(given.debate):
+            if (speakers := stored_speakers(given.debate, known.debate)) is None:
+                raise Refusal(
+                    f"{place}: the study has a debate called “{key}” with other speeches, and work "
+                    "may rest on them. Give this one another name, or import it into a new study."
+                )
+            given = as_stored(given, speakers)
+            self._imported.remarks.doubt(Doubt.READ_BEFORE, key)
+        self._remember(key)
+        debates.set_own_parties(study, key, given.answers.parties)
+        debates.set_own_seats_and_ids(study, given.debate)
+        debates.store_divisions(study, key, given.divisions)
+        details = _details_of(given)
+        if self._has_chosen_division(key):
+            details = replace(details, motion="", mover="", mover_party="")
+        elif given.answers.votes:
+            self._add_votes(key, dict(given.answers.votes), given.answers.division)
+        self._details.append((key, details))
+
+    def _apply_tables(self) -> None:
+        keys = debates.debate_keys(self._study)
+        by_plain = defaultdict(list)
+        for key in keys:
+            by_plain[plain_key(key)].append(key)
+        unknown = []
+        for place, table in self._tables:
+            alike = by_plain[plain_key(table.debate)]
+            if table.debate not in alike and len(alike) != 1:
+                unknown.append(table.debate)
+                self._imported.remarks.leave_out(place, Omission.UNKNOWN_DEBATE)
+                continue
+            key = table.debate if table.debate in alike else alike[0]
+            self._remember(key)
+            if isinstance(table, DetailsRow):
+                import_details(self._study, key, table.details)
+            else:
+                self._apply_votes(key, table.votes)
+        if len(unknown) == len(self._tables):
+            raise Refusal(
+                f"{self._tables[0][0]}, is about debate “{unknown[0][:60]}”, but the study has "
+                f"{listed(keys) or 'no debates'}. Import the speeches first.",
+                hint="If this table holds them, name their column with --column text=NAME.",
+            )
+
+    def _apply_votes(self, key: str, votes: Sequence[CastVote]) -> None:
+        by_division = defaultdict(list)
+        for vote in votes:
+            by_division[vote.division].append(vote)
+        for name, cast in by_division.items():
+            theirs = self._votes_of_speakers(key, cast)
+            spelt = debates.parties_of_corpus(self._study, key)
+            parties = {s: as_spelt(it.party, spelt) for s, it in theirs.items() if it.party}
+            debates.set_own_parties(self._study, key, parties)
+            sides = {speaker: it.side for speaker, it in theirs.items() if it.side}
+            if not name:
+                self._add_votes(key, sides)
+                continue
+            ayes, noes = (sum(it.side is side for it in cast) for side in Side)
+            division = Division(f"Division {name}" if name.isdigit() else name, ayes, noes, sides)
+            debates.store_divisions(self._study, key, [division])
+            chosen = debates.load_answers(self._study, key).division
+            if not self._has_chosen_division(key) or chosen == division.name:
+                score_against(self._study, key, division)
+
+    def _votes_of_speakers(self, key: str, cast: Sequence[CastVote]) -> dict[str, CastVote]:
+        """Each speaker's vote.
+
+        A division lists the whole chamber, so most rows match no speaker.
+        """
+        speakers = people.shown_appearances(self._study, key)
+        keys = {it.speaker.casefold() for it in speakers} | {it.id for it in speakers}
+        entries = [
+            RosterEntry(it.name, it.seat, it.party, tuple({it.id, _id_in(it.name, keys)} - {""}))
+            for it in cast
+        ]
+        matched = PeopleList(entries).match(speakers)
+        for speaker in speakers:
+            rows = [cast[position] for position in matched.get(speaker.speaker, [])]
+            if not rows:
+                self._imported.remarks.doubt(Doubt.NO_VOTE, speaker.name or speaker.speaker)
+            elif other := next((it for it in rows if it.side != rows[0].side), None):
+                raise Refusal(
+                    f"{other.place}, gives {other.name or other.id} a second vote in debate "
+                    f"“{key}”. Mend one, or tell the divisions apart in a column called division."
+                )
+        return {speaker: cast[positions[0]] for speaker, positions in matched.items()}
+
+    def _add_votes(self, key: str, votes: dict[str, Side], division: str = "") -> None:
+        """Store these votes. A division's replace all others, and loose ones are added to them."""
+        known = debates.load_answers(self._study, key)
+        merged = votes if division else {**known.votes, **votes}
+        name = division or (known.division if merged == known.votes else "")
+        debates.set_votes(self._study, key, merged, name)
+
+    def _has_chosen_division(self, key: str) -> bool:
+        return debates.DIVISION in debates.edited_columns(self._study, key)
+
+    def _remember(self, key: str) -> None:
+        if key not in self._added and key not in self._before:
+            self._before[key] = debates.stored_state(self._study, key)
+
+
+def _details_of(recorded: RecordedDebate) -> DebateDetails:
+    """The details to import. A guessed title, or one that repeats the key, is left out."""
+    debate = recorded.debate
+    title = "" if debate.is_title_guessed or debate.title == debate.key else debate.title
+    mover_party = recorded.answers.mover_party
+    return DebateDetails(title, debate.date, debate.motion, debate.mover, mover_party)
+
+
+def _id_in(name: str, keys: set[str]) -> str:
+    """The name, if it is really a speaker's key or id."""
+    return name if name.casefold() in keys or any(map(str.isdigit, name)) else ""
+
+
+def _said(debate: Debate) -> list[object]:
+    return [
+        (speech.speaker, speech.text, [it for it in speech.mentions if not it.is_by_seat])
+        for speech in debate.speeches
+    ]
+
+
+def _with_free_keys(study: Study, debate: Debate) -> Debate:
+    """The debate, with its key put before its speeches' keys if other documents have those."""
+    while documents.documents_by_key(study, [speech.key for speech in debate.speeches]):
+        speeches = (replace(s, key=f"{debate.key}_{s.key}") for s in debate.speeches)
+        debate = replace(debate, speeches=tuple(speeches))
+    return debate
+
+
+def remark_on_debates(study: Study, keys: Collection[str], remarks: ImportRemarks) -> None:
+    """Say which division each is scored against, and what became of the mentions by seat."""
+    by_seat: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for key in filter(keys.__contains__, debates.debate_keys(study)):
+        scored = debates.load_answers(study, key).division
+        for division in debates.load_divisions(study, key):
+            if division.name == scored:
+                remarks.divisions[key] = division.description
+
+        has_seats = any(speaker.seat for speaker in people.shown_appearances(study, key))
+        mentions = debates.load_mentions(study, key)
+        for document_id, _, text in people.speeches_with(study, key, BEFORE_A_SEAT):
+            for mention in mentions.get(document_id, ()):
+                if mention.is_by_seat:
+                    by_seat[key, mention.speaker].append(text[mention.start : mention.end])
+            if not has_seats:
+                longest = {start: end for _, start, end in reversed([*seats_named(text)])}
+                for start, end in longest.items():
+                    if not text.startswith(" (", end):
+                        remarks.doubt(Doubt.SEAT, text[start:end])
+    remarks.matches = [
+        replace(it, mentions=(*it.mentions, *by_seat[it.debate, it.speaker]))
+        for it in remarks.matches
+    ]
+
+
+def stored_speakers(given: Debate, stored: Debate) -> list[tuple[str, str]] | None:
+    """Who makes each speech, as given and as stored. None if the speeches' texts differ.
+
+    An earlier release took some officers and groups for speakers, so theirs may be missing.
+    """
+    pairs, waiting = [], list(reversed(given.speeches))
+    for speech in stored.speeches:
+        if waiting and waiting[-1].text == speech.text:
+            pairs.append((waiting.pop().speaker, speech.speaker))
+        elif not why_no_speaker(speech.speaker):
+            return None
+    return None if waiting else pairs
+
+
+def as_stored(given: RecordedDebate, speakers: list[tuple[str, str]]) -> RecordedDebate:
+    """The debate with its votes, parties, seats, ids and mover under the stored speakers' keys."""
+
+    def rekeyed(values: Mapping[str, T]) -> dict[str, T]:
+        """Of two people who are stored as one, only what holds for both is taken."""
+        found: dict[str, set[T]] = {}
+        for speaker, stored in speakers:
+            if speaker in values:
+                found.setdefault(stored, set()).add(values[speaker])
+        return {stored: each.pop() for stored, each in found.items() if len(each) == 1}
+
+    debate, answers = given.debate, given.answers
+    mover = dict(speakers).get(debate.mover, debate.mover)
+    return RecordedDebate(
+        replace(debate, seats=rekeyed(debate.seats), ids=rekeyed(debate.ids), mover=mover),
+        replace(answers, votes=rekeyed(answers.votes), parties=rekeyed(answers.parties)),
+        tuple(replace(it, votes=rekeyed(it.votes)) for it in given.divisions),
+    )

@@ -1,0 +1,232 @@
+"""A user's own tables about debates: speeches, rosters, votes and details."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from core.base.errors import Refusal
+from core.base.wording import spelling
+from core.corpus.documents import Split
+from core.corpus.imports import Doubt, ImportRemarks, ImportSettings
+from core.corpus.readers.contract import SPLITS, Found, Vocabulary
+from core.debates.debate import Answers, DebateDetails, RecordedDebate, Side
+from core.debates.people import Roster, RosterEntry
+from core.debates.readers.building import DebateBuilder, Utterance, check_speakers
+from core.debates.readers.columns import DebateCells, filled, person_id, plain_key, speaker_id
+from core.debates.readers.titles import titles
+from core.tables.input_files import Omission
+from core.tables.reading import InputRow, InputTable
+
+T = TypeVar("T")
+
+_PROSE_WORDS = 40
+
+
+@dataclass(frozen=True, slots=True)
+class CastVote:
+    place: str
+    name: str
+    side: Side | None
+    id: str = ""
+    seat: str = ""
+    party: str = ""
+    division: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class VoteList:
+    """All that a table of votes says about one debate."""
+
+    debate: str
+    votes: tuple[CastVote, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class DetailsRow:
+    debate: str
+    details: DebateDetails
+
+
+class SpeechRows:
+    def __init__(self, corpus: str, settings: ImportSettings, remarks: ImportRemarks) -> None:
+        self._corpus = corpus
+        self._settings = settings
+        self._remarks = remarks
+        self._builder = DebateBuilder(settings, remarks)
+
+    def read(self, table: InputTable) -> Iterator[Found]:
+        debates = self._by_debate(table)
+        every_row = [row for rows in debates.values() for row in rows]
+        cells = DebateCells(every_row, self._settings, self._remarks)
+        guesses = titles(
+            {key: [(r["speaker"], r["text"]) for r in rows] for key, rows in debates.items()}
+        )
+        for key, rows in debates.items():
+            yield Found(rows[0].place, self._debate(key, rows, cells, guesses[key]))
+
+    def _by_debate(self, table: InputTable) -> dict[str, list[InputRow]]:
+        debates: defaultdict[str, list[InputRow]] = defaultdict(list)
+        spellings: defaultdict[str, set[str]] = defaultdict(set)
+        for row in table.rows:
+            if row["text"] and not row["debate"]:
+                self._remarks.leave_out(row.place, Omission.NO_SPEAKER)
+            elif self._builder.admits(_utterance(row)):
+                key = " ".join(row["debate"].casefold().split())
+                debates[key].append(row)
+                spellings[key].add(row["speaker"])
+                check_speakers(row.place, row["debate"], len(spellings[key]))
+        return {rows[0]["debate"]: rows for rows in debates.values()}
+
+    def _debate(
+        self, key: str, rows: Sequence[InputRow], cells: DebateCells, guess: str
+    ) -> RecordedDebate:
+        debate = self._builder.debate(key, self._corpus, [_utterance(row) for row in rows])
+        speakers = [speech.speaker for speech in debate.speeches]
+        votes = _one_each(rows, speakers, "vote", cells.vote)
+        parties = _one_each(rows, speakers, "party", cells.party)
+        details = cells.details(rows)
+        is_name = re.search(r"[^\W\d_]{4}", key.lower().replace("debate", ""))
+        title = details.title or (key if is_name else guess)
+        is_motion = spelling(rows[0].columns["debate"]) == "motion" and is_name
+        described = replace(
+            debate,
+            title=title,
+            is_title_guessed=title not in (details.title, key),
+            date=details.date,
+            motion=details.motion or (key if is_motion else ""),
+            mover=details.mover,
+            split=next(filter(None, map(self._split, rows)), None),
+        )
+        return RecordedDebate(described, Answers(votes, parties, details.mover_party))
+
+    def _split(self, row: InputRow) -> Split | None:
+        word = Vocabulary(self._settings.values).word(row["split"], SPLITS)
+        if word not in SPLITS:
+            self._remarks.doubt(Doubt.SPLIT, row["split"])
+        return SPLITS.get(word)
+
+
+def _utterance(row: InputRow) -> Utterance:
+    return Utterance(
+        row.place,
+        row["speaker"],
+        row["text"],
+        key=row["id"],
+        speaker_id=speaker_id(row),
+        seat=filled(row["seat"]),
+        listed=row["mentions"],
+        typed=row.as_typed("text"),
+    )
+
+
+def _one_each(
+    rows: Sequence[InputRow],
+    speakers: Sequence[str],
+    column: str,
+    read: Callable[[InputRow], T | None],
+) -> dict[str, T]:
+    firsts: dict[str, tuple[T, InputRow]] = {}
+    for row, speaker in zip(rows, speakers, strict=True):
+        if (value := read(row)) is not None:
+            earlier_value, earlier = firsts.setdefault(speaker, (value, row))
+            if value != earlier_value:
+                raise Refusal(
+                    f"{row.place}: {speaker} has the {column} “{row[column]}” here and "
+                    f"“{earlier[column]}” in row {earlier.number:,}, in debate “{row['debate']}”. "
+                    "Mend one, or write the names in full if these are two people."
+                )
+    return {speaker: value for speaker, (value, _) in firsts.items()}
+
+
+def read_roster(
+    name: str, table: InputTable, settings: ImportSettings, remarks: ImportRemarks
+) -> Iterator[Found]:
+    if "last_name" not in table.columns:
+        table.require("speaker")
+    ids = [column for column in table.header if _holds_ids(column, table)]
+    districts = [column for column in table.others if spelling(column) == "district"]
+    rows = _rows_without_prose(table)
+    cells = DebateCells(rows, settings, remarks)
+    entries = []
+    for row in rows:
+        if not (person := _full_name(row)):
+            remarks.leave_out(row.place, Omission.NO_NAME)
+            continue
+        district = filled(row.cells.get(districts[0], "")).removesuffix(".0") if districts else ""
+        is_numbered = filled(row["seat"]) and district.isdigit() and int(district[:4])
+        seat = f"{filled(row['seat'])}-{district}" if is_numbered else filled(row["seat"])
+        known = (person_id(column, row.cells.get(column, "")) for column in ids)
+        entries.append(
+            RosterEntry(person, seat, cells.party(row) or "", tuple(filter(None, known)))
+        )
+    if entries:
+        yield Found(table.name, Roster(name, tuple(entries)))
+
+
+def read_votes(
+    table: InputTable, settings: ImportSettings, remarks: ImportRemarks
+) -> Iterator[Found]:
+    if "speaker_id" not in table.columns:
+        table.require("speaker")
+    rows = _rows_without_prose(table)
+    cells = DebateCells(rows, settings, remarks)
+    debates = defaultdict(list)
+    spelt: dict[str, str] = {}
+    for row in rows:
+        if not row["debate"] or not (row["speaker"] or speaker_id(row)):
+            remarks.leave_out(row.place, Omission.NO_SPEAKER)
+            continue
+        debates[spelt.setdefault(plain_key(row["debate"]), row["debate"])].append(
+            CastVote(
+                row.place,
+                row["speaker"],
+                cells.vote(row),
+                id=speaker_id(row),
+                seat=filled(row["seat"]),
+                party=cells.party(row) or "",
+                division=filled(row["division"]),
+            )
+        )
+    for debate, votes in debates.items():
+        yield Found(votes[0].place, VoteList(debate, tuple(votes)))
+
+
+def read_details(
+    table: InputTable, settings: ImportSettings, remarks: ImportRemarks
+) -> Iterator[Found]:
+    table.require("debate")
+    rows = _rows_without_prose(table)
+    cells = DebateCells(rows, settings, remarks)
+    for row in rows:
+        if row["debate"]:
+            yield Found(row.place, DetailsRow(row["debate"], cells.details([row])))
+        else:
+            remarks.leave_out(row.place, Omission.NO_SPEAKER)
+
+
+def _rows_without_prose(table: InputTable) -> list[InputRow]:
+    """The table's rows.
+
+    It is refused if they are mostly prose, since it then lacks a text column.
+    """
+    rows = list(table.rows)
+    prose = sum(any(len(it.split()) > _PROSE_WORDS for it in row.others.values()) for row in rows)
+    if 2 * prose > len(rows):
+        table.require("text")
+    return rows
+
+
+def _holds_ids(column: str, table: InputTable) -> bool:
+    """Whether a roster's column holds ids. Beside a column of names, `speaker` does."""
+    keys = ["id", "speaker_id", *["speaker"] * ("full_name" in table.columns)]
+    ours = [table.columns.get(name) for name in keys]
+    return column in ours or column.lower().endswith(("_id", " id"))
+
+
+def _full_name(row: InputRow) -> str:
+    """A person's name, from whichever columns give it. An id is never taken for a name."""
+    is_id = spelling(row.columns.get("speaker", "")).endswith("id")
+    parts = " ".join(filter(None, [filled(row["first_name"]), filled(row["last_name"])]))
+    return filled(row["full_name"]) or ("" if is_id else filled(row["speaker"])) or parts

@@ -1,0 +1,1 @@
+"""The SQL of debates, people, graphs and scenarios."""

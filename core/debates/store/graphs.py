@@ -1,0 +1,244 @@
+"""The debates' graphs as each stance model left them, and the debates as Review lists them."""
+
+import json
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from core.corpus.store.columns import SHOWN_TITLE
+from core.debates.debate import ListedDebate, Side, Stage, Transcript, Turn
+from core.debates.graph import (
+    Cues,
+    DebateGraph,
+    LinkKind,
+    Mover,
+    MoverOdds,
+    Reference,
+    Similarity,
+    SpeakerNode,
+    SpeakerScores,
+    Strengths,
+    Units,
+)
+from core.debates.store.debates import OF_DEBATE, load_answers, load_mentions
+from core.study.file import Study
+
+OF_MODEL = "iif(:model IS NULL, is_main, model = :model)"
+"""Picks one model's rows of `current_graphs`: the main model's, if none is named."""
+
+
+def add_graph(study: Study, run_id: int, graph: DebateGraph, labels: Mapping[str, Side]) -> None:
+    with study.transaction():
+        graph_id = study.insert(
+            "INSERT INTO graphs"
+            " (run_id, debate_id, mu, theta, alphas, is_validated, units, scale, mover,"
+            " has_true_parties)"
+            " VALUES (?, (SELECT id FROM debates WHERE key = ?), ?, ?, ?, ?, ?, ?, ?, ?)",
+            [
+                run_id,
+                graph.debate,
+                graph.mu,
+                graph.strengths.theta,
+                json.dumps(graph.strengths.alphas),
+                graph.validated,
+                graph.units,
+                graph.scale,
+                _mover_json(graph.mover) if graph.mover else None,
+                graph.has_true_parties,
+            ],
+        )
+        study.execute_many(
+            "INSERT INTO graph_nodes"
+            " (graph_id, speaker, predicted, speeches, for_support, for_opposition, party,"
+            " party_weight, cues)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (_node_row(graph_id, node, labels[node.speaker]) for node in graph.nodes),
+        )
+        study.execute_many(
+            "INSERT INTO graph_references"
+            " (graph_id, speech, mention, source, target, score, weight, cues)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                (
+                    graph_id,
+                    r.speech,
+                    r.mention,
+                    r.source,
+                    r.target,
+                    r.score,
+                    r.weight,
+                    _json(r.cues),
+                )
+                for r in graph.references
+            ),
+        )
+        study.execute_many(
+            "INSERT INTO graph_similarities (graph_id, one, other, weight, terms)"
+            " VALUES (?, ?, ?, ?, ?)",
+            ((graph_id, *s.speakers, s.weight, _json(s.terms)) for s in graph.similarities),
+        )
+
+
+def load_graph(study: Study, debate: str, model: str | None = None) -> DebateGraph | None:
+    """A model's graph of a debate, if its run covers that. By default, the main model's."""
+    sql = f"SELECT * FROM current_graphs WHERE debate = :debate AND {OF_MODEL}"
+    rows = study.rows(sql, {"debate": debate, "model": model})
+    return _graph(study, rows[0]) if rows else None
+
+
+def node_labels(
+    study: Study, model: str | None = None
+) -> dict[tuple[str, str], tuple[Side, float, str | None, bool]]:
+    """By debate and speaker: the label, the text's pull, any predicted party, and if validated."""
+    rows = study.rows(
+        f"""SELECT debate, speaker, predicted, for_support - for_opposition,
+                   iif(has_true_parties, NULL, party), is_validated
+            FROM current_graphs JOIN graph_nodes ON graph_id = id WHERE {OF_MODEL}""",
+        {"model": model},
+    )
+    return {
+        (debate, who): (Side(side), pull, party, bool(is_validated))
+        for debate, who, side, pull, party, is_validated in rows
+    }
+
+
+def text_pulls(study: Study, model: str) -> SpeakerScores:
+    """Each speaker's pull from their text. For an imported model, these are its scores."""
+    pulls: dict[str, dict[str, float]] = {}
+    for debate, speaker, pull in study.rows(
+        """SELECT debate, speaker, for_support - for_opposition
+           FROM current_graphs JOIN graph_nodes ON graph_id = id WHERE model = ?""",
+        [model],
+    ):
+        pulls.setdefault(debate, {})[speaker] = pull
+    return pulls
+
+
+def _node_row(graph_id: int, node: SpeakerNode, label: Side) -> tuple[object, ...]:
+    return (
+        graph_id,
+        node.speaker,
+        label,
+        node.speeches,
+        node.for_support,
+        node.for_opposition,
+        node.party,
+        node.party_weight,
+        _json(node.cues),
+    )
+
+
+def _graph(study: Study, row: Any) -> DebateGraph:
+    def parts(columns: str, table: str) -> list[Any]:
+        sql = f"SELECT {columns} FROM {table} WHERE graph_id = ? ORDER BY rowid"
+        return study.rows(sql, [row["id"]])
+
+    nodes = parts(
+        "speaker, speeches, for_support, for_opposition, party, party_weight, cues", "graph_nodes"
+    )
+    references = parts("speech, mention, source, target, score, weight, cues", "graph_references")
+    similarities = parts("one, other, weight, terms", "graph_similarities")
+    alphas = {LinkKind(kind): alpha for kind, alpha in json.loads(row["alphas"]).items()}
+    return DebateGraph(
+        debate=row["debate"],
+        model=row["model"],
+        nodes=tuple(SpeakerNode(**_with_cues(node)) for node in nodes),
+        references=tuple(Reference(**_with_cues(reference)) for reference in references),
+        similarities=tuple(
+            Similarity((one, other), weight, tuple(json.loads(terms)))
+            for one, other, weight, terms in similarities
+        ),
+        mu=row["mu"],
+        strengths=Strengths(alphas, row["theta"]),
+        validated=bool(row["is_validated"]),
+        units=Units(row["units"]),
+        scale=row["scale"],
+        has_true_parties=bool(row["has_true_parties"]),
+        mover=_mover(json.loads(row["mover"])) if row["mover"] else None,
+    )
+
+
+def _mover_json(mover: Mover) -> str:
+    odds = mover.odds
+    return _json(
+        {
+            "speaker": mover.speaker,
+            "party": mover.given_party,
+            "odds": [odds.mover, odds.same_party, odds.other_party],
+            "pairs": [[*parties, value] for parties, value in odds.pairs.items()],
+        }
+    )
+
+
+def _mover(stored: Any) -> Mover:
+    mover, same_party, other_party = stored["odds"]
+    pairs = {(party, mover_party): value for party, mover_party, value in stored["pairs"]}
+    return Mover(
+        stored["speaker"], stored["party"], MoverOdds(mover, same_party, other_party, pairs)
+    )
+
+
+def _with_cues(row: Any) -> dict[str, Any]:
+    cues: Cues = tuple((words, weight) for words, weight in json.loads(row["cues"]))
+    return {**row, "cues": cues}
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def listed_debates(study: Study, model: str | None = None) -> list[ListedDebate]:
+    rows = study.rows(
+        f"""
+        SELECT debates.key, {SHOWN_TITLE}, debates.corpus, count(n.speaker), count(s.vote),
+               count(*) FILTER (WHERE s.vote != n.predicted)
+        FROM debates
+        LEFT JOIN current_graphs g ON g.debate_id = debates.id AND {OF_MODEL}
+        LEFT JOIN graph_nodes n ON n.graph_id = g.id
+        LEFT JOIN speakers s ON s.debate_id = debates.id AND s.speaker = n.speaker
+        GROUP BY debates.id ORDER BY debates.id
+        """,
+        {"model": model},
+    )
+    return [ListedDebate(*row) for row in rows]
+
+
+def names(study: Study, debate: str) -> dict[str, str]:
+    sql = f"SELECT speaker, coalesce(name, speaker) FROM speakers WHERE {OF_DEBATE}"
+    return dict(study.rows(sql, [debate]))
+
+
+def classified_speakers(study: Study) -> dict[str, dict[str, str]]:
+    """By debate, the name of each speaker who has a speech that the models classify."""
+    found: dict[str, dict[str, str]] = {}
+    for debate, speaker, name in study.rows(
+        """SELECT DISTINCT key, speaker, coalesce(name, speaker)
+           FROM speeches JOIN speakers USING (debate_id, speaker) JOIN debates ON id = debate_id
+           WHERE stage = ?""",
+        [Stage.CLASSIFIED],
+    ):
+        found.setdefault(debate, {})[speaker] = name
+    return found
+
+
+def transcript(study: Study, debate: str) -> Transcript:
+    mentions = load_mentions(study, debate)
+    rows = study.rows(
+        "SELECT id, key, speaker, stage, text FROM speeches JOIN documents ON id = document_id"
+        f" WHERE {OF_DEBATE} ORDER BY position",
+        [debate],
+    )
+    turns = tuple(
+        Turn(document_id, key, speaker, Stage(stage), text, mentions.get(document_id, ()))
+        for document_id, key, speaker, stage, text in rows
+    )
+    return Transcript(turns, load_answers(study, debate), names(study, debate))
+
+
+def debates_of(study: Study, document_ids: Collection[int]) -> dict[int, str]:
+    """The debate in which each of these speeches was made."""
+    rows = study.rows(
+        "SELECT document_id, key FROM speeches JOIN debates ON id = debate_id"
+        " WHERE document_id IN (SELECT value FROM json_each(?))",
+        [json.dumps(list(document_ids))],
+    )
+    return dict(rows)

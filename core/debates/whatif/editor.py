@@ -1,0 +1,243 @@
+"""Editing the scenarios of one debate at a time, with undo, and what each edit does."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from core.base.errors import Refusal
+from core.debates.debate import ListedDebate, Side, Transcript
+from core.debates.finding import find_scenario, graph_of, no_predictions, stance_runs
+from core.debates.graph import Scenario
+from core.debates.store import graphs
+from core.debates.store.debates import load_answers
+from core.debates.store.graphs import load_graph
+from core.debates.store.scenarios import load_work, store_work
+from core.debates.whatif import scenarios
+from core.debates.whatif.outcome import DebateInputs, Outcome, Tally, tally
+from core.debates.whatif.parameters import Departure, departures, without
+from core.debates.whatif.scenarios import (
+    Corrections,
+    DebateWork,
+    SavedScenario,
+    ScenarioEdit,
+    ScenarioHistory,
+)
+from core.models.runs import Run
+from core.study.file import Study
+
+
+class ScenarioEditor:
+    run: Run
+    debates: list[ListedDebate]
+    transcript: Transcript
+    outcome: Outcome
+    """The outcome of the debate on view, including any edit that is not yet stored."""
+
+    def __init__(self, study: Study, debate: str, model: str | None = None) -> None:
+        """Open a debate under the named model, or else under the main one."""
+        self._study = study
+        self.history = ScenarioHistory(load_work(study), partial(store_work, study))
+        self._trial = ""
+        self.runs = stance_runs(study)
+        """The runs of all the models that can be shown."""
+        self._use(model, debate)
+
+    @property
+    def debate(self) -> str:
+        return self._trained.debate
+
+    @property
+    def entry(self) -> ListedDebate:
+        return next(entry for entry in self.debates if entry.key == self.debate)
+
+    @property
+    def work(self) -> DebateWork:
+        return self.history.work
+
+    @property
+    def model(self) -> str:
+        return self._trained.model
+
+    @property
+    def knows_parties(self) -> bool:
+        """Whether the model was given the true parties."""
+        return self._trained.has_true_parties
+
+    def catch_up(self) -> None:
+        """Take in what a job, a command or another window wrote. A new main model is shown."""
+        runs, work = stance_runs(self._study), load_work(self._study)
+        debates = graphs.listed_debates(self._study, self.model)
+        people = graphs.names(self._study, self.debate), load_answers(self._study, self.debate)
+        shown = self.transcript.names, self.transcript.answers
+        if (debates, runs, work, people) == (self.debates, self.runs, self.work, shown):
+            return
+        if work != self.work:  # going back from here would undo someone else's edits
+            self.history = ScenarioHistory(work, partial(store_work, self._study))
+        is_new_main = _main_id(runs) != _main_id(self.runs)
+        self.runs, self._trial = runs, ""
+        self._use(None if is_new_main else self.model, self.debate)
+
+    def use_model(self, model: str) -> None:
+        """Show another model's stored graphs, of the same debate if it covers that."""
+        self.keep()
+        self._use(model, self.debate)
+
+    def open(self, debate: str) -> None:
+        self.keep()
+        self._open(debate)
+
+    def try_out(self, description: str, scenario: Scenario) -> None:
+        """Solve without storing, for a slider in motion. The whole drag is then one edit."""
+        self.outcome = Outcome(self.outcome.inputs, scenario)
+        self._trial = description
+
+    def keep(self) -> None:
+        """Store what is being tried out, if anything is."""
+        description, self._trial = self._trial, ""
+        if description:
+            sees_votes = any(entry.scored for entry in self.debates)
+            after = scenarios.with_part(self.work, self._trained, self.outcome.scenario, sees_votes)
+            self._do(description, after)
+
+    def edit(self, description: str, scenario: Scenario) -> None:
+        self.keep()
+        self.try_out(description, scenario)
+        self.keep()
+
+    def remove(self, departure: Departure) -> None:
+        self.keep()
+        scenario = without(self.work.scenario, self.model, departure)
+        self._do("removing an edit", scenarios.with_scenario(self.work, scenario))
+
+    def labels_under(self, model: str) -> dict[str, Side]:
+        """Another model's labels for the debate on view, under the same scenario."""
+        if (graph := load_graph(self._study, self.debate, model)) is None:
+            return {}
+        inputs = DebateInputs(graph, self._inputs.corrections, self._inputs.votes)
+        return Outcome(inputs, self.work.scenario.part(self.debate, model)).labels
+
+    def correct(self, description: str, corrections: Corrections) -> None:
+        self.keep()
+        self._do(description, scenarios.with_corrections(self.work, self.debate, corrections))
+
+    def use_scenario(self, name: str | None) -> None:
+        self.keep()
+        self.history.use(name)
+        self._solve()
+
+    def copy_scenario(self, name: str) -> None:
+        self.keep()
+        self._do("making a scenario", scenarios.with_copy(self.work, name))
+
+    def rename_scenario(self, name: str) -> None:
+        self.keep()
+        self._do("renaming the scenario", scenarios.renamed(self.work, name))
+
+    def delete_scenario(self) -> None:
+        self.keep()
+        self._do("deleting the scenario", scenarios.without_current(self.work))
+
+    def undo(self) -> str | None:
+        """Undo the last edit and return its description, or None if there is nothing to undo."""
+        self.keep()
+        return self._show(self.history.undo()) if self.history.done else None
+
+    def redo(self) -> str | None:
+        self.keep()
+        return self._show(self.history.redo()) if self.history.undone else None
+
+    def _do(self, description: str, after: DebateWork) -> None:
+        try:
+            self.history.do(description, self.debate, self.model, after)
+        except Refusal:
+            self.catch_up()
+            raise
+        finally:
+            self._solve()  # an edit that could not be stored must not stay on view
+
+    def _show(self, edit: ScenarioEdit) -> str:
+        if (edit.debate, edit.model) == (self.debate, self.model):
+            self._solve()
+        else:
+            self._use(edit.model, edit.debate)
+        return edit.description
+
+    def _use(self, model: str | None, debate: str) -> None:
+        """Show a model's graph of a debate. If the model has been removed, show the main one's."""
+        if not self.runs:
+            raise no_predictions(self._study, None)
+        self.run = max(self.runs, key=lambda run: (run.model.name == model, run.is_main))
+        self.debates = graphs.listed_debates(self._study, self.run.model.name)
+        ready = [entry.key for entry in self.debates if entry.speakers]
+        self._open(debate if debate in ready or not ready else ready[0])
+
+    def _open(self, debate: str) -> None:
+        self._trained = graph = graph_of(self._study, debate, self.run.model.name)
+        self.transcript = graphs.transcript(self._study, debate)
+        self._inputs = DebateInputs(
+            graph, self.work.corrections_of(debate), self.transcript.answers.votes
+        )
+        self._solve()
+
+    def _solve(self) -> None:
+        corrections = self.work.corrections_of(self.debate)
+        if corrections != self._inputs.corrections:
+            self._inputs = DebateInputs(self._trained, corrections, self._inputs.votes)
+        scenario = self.work.scenario.part(self.debate, self._trained.model)
+        self.outcome = Outcome(self._inputs, scenario)
+
+
+def _main_id(runs: list[Run]) -> int | None:
+    return next((run.id for run in runs if run.is_main), None)
+
+
+@dataclass(frozen=True)
+class ScenarioDifference:
+    """One scenario against another. A speaker who is pinned in either is not counted."""
+
+    tally: Tally
+    """The counts, in which "as trained" means the other scenario."""
+    changed_sides: Mapping[str, Sequence[str]]
+    """The speakers, by debate."""
+
+
+@dataclass(frozen=True)
+class ScenarioEffects:
+    edits: Mapping[Departure, ScenarioDifference]
+    """For each edit, how the scenario differs from itself without that edit."""
+    whole: ScenarioDifference
+    names: Mapping[str, Mapping[str, str]]
+    """By debate and speaker."""
+
+
+def scenario_effects(
+    study: Study, work: DebateWork, model: str, other: str | None = None
+) -> ScenarioEffects:
+    """The current scenario's effects in all debates, against `other` or the trained model."""
+    scenario, rival = work.scenario, find_scenario(study, work, other)
+    debates = [it.key for it in graphs.listed_debates(study, model) if it.speakers]
+    solved: dict[str, Outcome] = {}
+
+    def outcome(debate: str) -> Outcome:
+        if debate not in solved:
+            graph, votes = graph_of(study, debate, model), load_answers(study, debate).votes
+            inputs = DebateInputs(graph, work.corrections_of(debate), votes)
+            solved[debate] = Outcome(inputs, scenario.part(debate, model))
+        return solved[debate]
+
+    def against(before: SavedScenario) -> ScenarioDifference:
+        total, changed = Tally(), {}
+        for debate in debates:
+            if (part := before.part(debate, model)) == scenario.part(debate, model):
+                continue
+            now = outcome(debate)
+            then, pins = Outcome(now.inputs, part).labels, {*part.pins, *now.scenario.pins}
+            total += tally(now.labels, then, now.inputs.votes, pins)
+            if who := [it for it in then if then[it] is not now.labels[it] and it not in pins]:
+                changed[debate] = who
+        return ScenarioDifference(total, changed)
+
+    edits = {it: against(without(scenario, model, it)) for it in departures(scenario, model)}
+    whole = against(rival)
+    named = {*solved, *(it.debate for it in edits if it.debate)}
+    return ScenarioEffects(edits, whole, {it: graphs.names(study, it) for it in named})

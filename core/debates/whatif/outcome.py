@@ -1,0 +1,282 @@
+"""One debate, solved under a scenario, with all that a reviewer asks of the result."""
+
+import math
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+
+import numpy as np
+
+from core.base.wording import counted
+from core.debates.debate import Side
+from core.debates.graph import DebateGraph, LinkKind, Reference, Scenario, SpeakerNode, pair
+from core.debates.stance.cut import cut_graph, solve
+from core.debates.stance.network import LINKS, NetworkBuilder, in_party
+from core.debates.stance.registry import model_title
+from core.debates.whatif.margins import TippingPoint, tipping_point
+from core.debates.whatif.scenarios import Corrections, LinkKey, Reading, SavedScenario
+from core.statistics.bootstrap import Floats
+
+Labels = Mapping[str, Side]
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """Counts of speakers. Pinned ones count only in `pinned`, since a pin is not a prediction."""
+
+    scored: int = 0
+    """Speakers with a vote."""
+    right: int = 0
+    right_as_trained: int = 0
+    """How many of the same speakers the trained model gets right."""
+    flipped: int = 0
+    """Speakers whose label is not the trained model's."""
+    pinned: int = 0
+
+    @property
+    def wrong(self) -> int:
+        return self.scored - self.right
+
+    @property
+    def gain(self) -> int:
+        return self.right - self.right_as_trained
+
+    @property
+    def summary(self) -> str:
+        """One line, such as `44 of 52 speakers right (+3) · 5 flipped · 2 pinned, not counted`."""
+        gain = f" ({self.gain:+,})".replace("-", "−") if self.gain else ""
+        right = f"{self.right:,} of {counted(self.scored, 'speaker')} right{gain}"
+        parts = [right if self.scored else "No votes to score against"]
+        parts += [f"{self.flipped:,} flipped"] if self.flipped else []
+        parts += [f"{self.pinned:,} pinned, not counted"] if self.pinned else []
+        return " · ".join(parts)
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*(getattr(self, it.name) + getattr(other, it.name) for it in fields(self)))
+
+
+def tally(labels: Labels, as_trained: Labels, votes: Labels, pins: Collection[str]) -> Tally:
+    free = [speaker for speaker in labels if speaker not in pins]
+    scored = [speaker for speaker in free if speaker in votes]
+    return Tally(
+        scored=len(scored),
+        right=sum(labels[speaker] is votes[speaker] for speaker in scored),
+        right_as_trained=sum(as_trained[speaker] is votes[speaker] for speaker in scored),
+        flipped=sum(labels[speaker] is not as_trained[speaker] for speaker in free),
+        pinned=len(labels) - len(free),
+    )
+
+
+class DebateInputs:
+    """A debate's graph, corrections and votes, which stay the same while a slider moves."""
+
+    def __init__(
+        self, trained: DebateGraph, corrections: Corrections, votes: Mapping[str, Side]
+    ) -> None:
+        self.trained = trained
+        self.corrections = corrections
+        self.votes = votes
+        self.graph = corrected(trained, corrections)
+        self.builder = NetworkBuilder(self.graph)
+
+    @cached_property
+    def as_trained(self) -> dict[str, Side]:
+        return cut_graph(self.trained).labels
+
+    @cached_property
+    def predicted_parties(self) -> dict[str, str | None]:
+        """The parties that the model predicted, without corrections. Empty if it was given them."""
+        nodes = () if self.trained.has_true_parties else self.trained.nodes
+        return {node.speaker: node.party for node in nodes}
+
+    @property
+    def has_votes(self) -> bool:
+        return any(speaker in self.votes for speaker in self.builder.speakers)
+
+
+@dataclass(frozen=True, slots=True)
+class SpeakerResult:
+    """One speaker's label under a scenario, beside their trained label and their vote."""
+
+    node: SpeakerNode
+    label: Side
+    as_trained: Side
+    vote: Side | None
+    is_pinned: bool
+
+    @property
+    def speaker(self) -> str:
+        return self.node.speaker
+
+    @property
+    def by_text(self) -> Side:
+        return Side.SUPPORT if self.node.pull > 0 else Side.OPPOSE
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.vote is self.label.other
+
+    @property
+    def is_moved(self) -> bool:
+        """Whether links or the mover took them away from what their text says."""
+        return not self.is_pinned and self.label is not self.by_text
+
+    @property
+    def is_flipped(self) -> bool:
+        """Whether the user's edits changed their label, other than by pinning them."""
+        return not self.is_pinned and self.label is not self.as_trained
+
+    @property
+    def marks(self) -> list[str]:
+        facts = {
+            "wrong": self.is_wrong,
+            "pinned": self.is_pinned,
+            "flipped": self.is_flipped,
+            "moved": self.is_moved,
+        }
+        return [word for word, is_so in facts.items() if is_so]
+
+
+@dataclass(frozen=True, slots=True)
+class Pull:
+    """One reason for a speaker's label. A link pulls towards the side of its other end."""
+
+    strength: float
+    """Positive for support."""
+    kind: LinkKind | None = None
+    """None for the speaker's own text."""
+    other: str | None = None
+    """None for the text, the mover, and the party, whose many links count as one pull."""
+
+
+class Outcome:
+    def __init__(self, inputs: DebateInputs, scenario: Scenario) -> None:
+        self.inputs = inputs
+        self.scenario = scenario
+        self.network = inputs.builder.network(scenario)
+        self.cut = solve(self.network)
+        self.labels = self.cut.labels
+
+    @cached_property
+    def results(self) -> dict[str, SpeakerResult]:
+        return {
+            node.speaker: SpeakerResult(
+                node,
+                self.labels[node.speaker],
+                self.inputs.as_trained[node.speaker],
+                self.inputs.votes.get(node.speaker),
+                node.speaker in self.scenario.pins,
+            )
+            for node in self.inputs.graph.nodes
+        }
+
+    @cached_property
+    def tally(self) -> Tally:
+        return tally(self.labels, self.inputs.as_trained, self.inputs.votes, self.scenario.pins)
+
+    @cached_property
+    def strengths(self) -> dict[LinkKind, Floats]:
+        return {kind: self.inputs.builder.strengths(kind, self.scenario) for kind in LINKS}
+
+    def strength(self, link: LinkKey) -> float:
+        kind, (one, other) = link
+        places = self.inputs.builder.places
+        return float(self.strengths[kind][places[one], places[other]])
+
+    def unedited_strength(self, link: LinkKey) -> float:
+        """The strength that the model gives a link under the scenario's α and θ."""
+        kind, (one, other) = link
+        builder = self.inputs.builder
+        weights = builder.weights(kind, builder.theta(self.scenario))
+        weight = float(weights[builder.places[one], builder.places[other]])
+        return builder.alpha(kind, self.scenario) * weight
+
+    @property
+    def usual_strength(self) -> float:
+        """Where a new link starts: at the median of the reference links."""
+        links = self.strengths[LinkKind.REFERENCE]
+        return float(f"{np.median(links[links > 0]):.2g}") if links.any() else 1.0
+
+    def tipping_point(self, link: LinkKey) -> TippingPoint | None:
+        return tipping_point(self.network, link[1], self.strength(link))
+
+    def pulls(self, speaker: str) -> list[Pull]:
+        """Text, mover, party, and then each link, strongest first.
+
+        References that pull nothing are listed too, since an edit can bring them in.
+        """
+        graph, builder = self.inputs.graph, self.inputs.builder
+        place, sign = builder.places[speaker], self.cut.supports * 2.0 - 1
+        towards = {kind: links[place] * sign for kind, links in self.strengths.items()}
+
+        references = (*self.inputs.trained.references, *graph.references)
+        links = {(LinkKind.REFERENCE, pair(it.source, it.target)) for it in references}
+        links |= self.scenario.links.keys()
+        if towards[LinkKind.SIMILARITY].any():
+            links |= {(LinkKind.SIMILARITY, it.speakers) for it in graph.similarities}
+        singles = [
+            Pull(float(towards[kind][builder.places[other]]), kind, other)
+            for kind, ends in sorted(links)
+            for other in ends
+            if speaker in ends and other != speaker and other in builder.places
+        ]
+        singles.sort(key=lambda pull: -abs(pull.strength))
+
+        party = Pull(float(towards[LinkKind.PARTY].sum()), LinkKind.PARTY)
+        has_parties = any(node.party for node in graph.nodes)
+        mover = Pull(float(builder.pulls(LinkKind.MOVER, self.scenario)[place]), LinkKind.MOVER)
+        text = Pull(graph.nodes[place].pull)
+        return [text, *[mover] * bool(graph.mover), *[party] * has_parties, *singles]
+
+
+def corrected(graph: DebateGraph, corrections: Corrections) -> DebateGraph:
+    nodes = tuple(
+        in_party(graph, node, corrections.parties[node.speaker])
+        if node.speaker in corrections.parties
+        else node
+        for node in graph.nodes
+    )
+    mover = graph.mover
+    if mover and mover.speaker in corrections.parties:
+        mover = replace(mover, given_party=corrections.parties[mover.speaker])
+    return replace(
+        graph, nodes=nodes, references=tuple(_references(graph, corrections)), mover=mover
+    )
+
+
+def _references(graph: DebateGraph, corrections: Corrections) -> Iterator[Reference]:
+    """The corrected references. One that agrees passes any θ, and is as strong as the strongest.
+
+    A cut has no link that repels, so a reference that disagrees makes no link.
+    """
+    predicted = {(each.speech, each.mention): each for each in graph.references}
+    strongest = max((each.weight for each in graph.references), default=0.0) or 1.0
+    yield from (each for key, each in predicted.items() if key not in corrections.references)
+    for key, fix in corrections.references.items():
+        if fix.reading is Reading.AGREES:
+            yield Reference(*key, fix.source, fix.target, math.inf, strongest)
+        elif fix.reading is None and key in predicted:
+            yield replace(predicted[key], target=fix.target)
+
+
+@dataclass(frozen=True, slots=True)
+class Caution:
+    brief: str
+    text: str
+
+
+def cautions(scenario: SavedScenario, inputs: DebateInputs) -> list[Caution]:
+    model, found = inputs.graph.model, []
+    if scenario.tuning(model).saw_votes:
+        text = "Don't report this accuracy: you chose the strengths while looking at the votes."
+        found.append(Caution("Optimistic: votes were in view", text))
+    for other in sorted(scenario.tunings.keys() - {model}):
+        text = f"The strengths set under {model_title(other)} are kept, and apply only to it."
+        found.append(Caution("Set for another model", text))
+    if inputs.corrections:
+        brief = counted(len(inputs.corrections), "correction")
+        found.append(Caution(brief, f"This graph includes {brief} of references or parties."))
+    if not inputs.graph.validated:
+        text = "Not validated: this corpus has no votes to measure the model on."
+        found.append(Caution("Not validated", text))
+    return found

@@ -1,0 +1,223 @@
+"""Downloading corpora, WordNet and the encoder's base model. Nothing else uses the network."""
+
+import csv
+import hashlib
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from core.base.errors import Refusal
+from core.base.files import home, replacing
+from core.base.progress import Progress, silent
+from core.base.wording import listed
+from core.corpus.imports import Imported
+from core.importing import import_files
+from core.models.encoder.base import fetch_base
+from core.study.file import Study
+from core.tables.columns import InputColumn
+from core.tables.input_files import members
+from core.tables.reading import open_table
+
+TIMEOUT_SECONDS = 30
+LARGEST_BYTES = 100_000_000
+
+_LAYOUT = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
+
+
+@dataclass(frozen=True)
+class Download(ABC):
+    name: str
+    url: str
+    place: str
+    """Below Aisle's own folder."""
+
+    @abstractmethod
+    def is_sound(self, path: Path) -> bool: ...
+
+    @property
+    def urls(self) -> list[str]:
+        """The address of each file that `join` puts together."""
+        return [self.url]
+
+    def join(self, parts: list[Path], path: Path) -> None:
+        parts[0].replace(path)
+
+    def remedy(self, path: Path) -> str:
+        """What to tell a user who has got the file some other way."""
+        return f"save it as {path}"
+
+
+@dataclass(frozen=True)
+class ArchiveDownload(Download):
+    """An archive that never changes."""
+
+    files: str
+    """A pattern for the end of the names that matter in the archive."""
+    digest: str
+
+    def is_sound(self, path: Path) -> bool:
+        return contents_digest(path, self.files) == self.digest
+
+
+@dataclass(frozen=True)
+class LegislatorsDownload(Download):
+    """The lists of past and present members, joined. They change, so they have no digest."""
+
+    def is_sound(self, path: Path) -> bool:
+        columns = [InputColumn(name) for name in ("last_name", "govtrack_id", "bioguide_id")]
+        with open_table(path, columns) as table:
+            ids = [row["govtrack_id"] for row in table.rows]
+            return len(table.columns) == len(columns) and bool(ids) and all(map(str.isdigit, ids))
+
+    @property
+    def urls(self) -> list[str]:
+        """`url` is the folder that holds both lists, or either list, or one file with both."""
+        lists = "legislators-historical", "legislators-current"
+        if not self.url.endswith((".csv", ".csv.gz")):
+            return [f"{self.url.rstrip('/')}/{name}.csv" for name in lists]
+        return list(dict.fromkeys(re.sub("|".join(lists), name, self.url) for name in lists))
+
+    def join(self, parts: list[Path], path: Path) -> None:
+        rows: dict[str, Mapping[str, str]] = {}
+        for part in parts:
+            with open_table(part, [InputColumn("govtrack_id")]) as table:
+                rows |= {row["govtrack_id"]: row.cells for row in table.rows}
+        with path.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.DictWriter(file, table.header, extrasaction="ignore")
+            writer.writeheader()
+            writer.writerows(rows.values())
+
+    def remedy(self, path: Path) -> str:
+        return "import that"
+
+
+def contents_digest(archive: Path, files: str) -> str:
+    """A digest of the files' names, letters and digits, which repacking doesn't change."""
+    digests = []
+    for member in members(archive):
+        if name := re.search(files, str(member.path)):
+            content = member.whole().translate(None, _LAYOUT)
+            digests.append(hashlib.sha256(name[0].encode() + content).digest())
+    return hashlib.sha256(b"".join(sorted(digests))).hexdigest()
+
+
+CONVOTE = ArchiveDownload(
+    "ConVote",
+    "https://www.cs.cornell.edu/home/llee/data/convote/convote_v1.1.tar.gz",
+    "convote_v1.1.tar.gz",
+    files=r"data_stage_\w+/\w+/\w+\.txt$",
+    digest="78e2ff78d8c9e40690b63ef456a2086def830e8c3967ae3b67f2d9ed633e47ea",
+)
+WORDNET = ArchiveDownload(
+    "WordNet",
+    "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip",
+    "nltk_data/corpora/wordnet.zip",
+    files=r"wordnet/(data|index)\.(adj|adv|noun|verb)$",
+    digest="552dad172f8675471b250ce3680a45154a79ebd393eb60fe2a76b11cdd8977c9",
+)
+LEGISLATORS = LegislatorsDownload(
+    "Congress's roster",
+    "https://unitedstates.github.io/congress-legislators/",
+    "legislators.csv",
+)
+
+
+def fetch(download: Download, folder: Path, progress: Progress) -> Path:
+    """Download it unless a sound copy is there. A bad download is never left in its place."""
+    path = folder / download.place
+    if path.exists() and _is_sound(download, path):
+        return path
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal(f"{path.parent} can't be made: {error.strerror}.") from error
+    with replacing(path) as draft, TemporaryDirectory(dir=path.parent) as scratch:
+        parts = [Path(scratch) / str(number) for number, _ in enumerate(download.urls)]
+        for url, part in zip(download.urls, parts, strict=True):
+            if not (cause := _transfer(download.name, url, part, progress)):
+                progress(f"Checking {download.name}", 0, 0)
+                cause = "" if _is_sound(download, part) else "what came is damaged or another file"
+            if cause:
+                raise Refusal(
+                    f"{download.name} could not be downloaded: {cause}. Try again later, or get "
+                    f"{listed(download.urls)} some other way and {download.remedy(path)}."
+                )
+        download.join(parts, draft)
+    return path
+
+
+def _is_sound(download: Download, path: Path) -> bool:
+    try:
+        return download.is_sound(path)
+    except Refusal:
+        return False
+
+
+def _transfer(name: str, url: str, draft: Path, progress: Progress) -> str:
+    """Download the file. Return the reason if that fails."""
+    import pooch
+    import requests
+
+    bar = _Bar(name, progress)
+    try:
+        pooch.HTTPDownloader(bar, chunk_size=65_536, timeout=TIMEOUT_SECONDS)(url, str(draft), None)
+    except requests.HTTPError as error:
+        return f"the server answered {str(error).partition(' for url')[0]}"
+    except requests.RequestException:
+        return "the connection broke off" if bar.done else "the server can't be reached"
+    except OverflowError:
+        return "what came is far too large"
+    return ""
+
+
+@dataclass
+class _Bar:
+    """The part of tqdm's interface that pooch reports to."""
+
+    name: str
+    progress: Progress
+    total: int = 0
+    done: int = 0
+
+    def update(self, size: int) -> None:
+        self.done += size
+        if self.done > LARGEST_BYTES:
+            raise OverflowError
+        self.progress(f"Downloading {self.name}", min(self.done, self.total), self.total)
+
+    def reset(self) -> None:
+        self.done = 0
+
+    def close(self) -> None:
+        pass
+
+
+def fetch_convote(*, source: str | None = None, progress: Progress = silent) -> Path:
+    return _fetch(CONVOTE, source, progress)
+
+
+def fetch_wordnet(*, source: str | None = None, progress: Progress = silent) -> Path:
+    return _fetch(WORDNET, source, progress)
+
+
+def fetch_legislators(*, source: str | None = None, progress: Progress = silent) -> Path:
+    return _fetch(LEGISLATORS, source, progress)
+
+
+def fetch_encoder(*, source: str | None = None, progress: Progress = silent) -> Path:
+    return fetch_base(source, progress)
+
+
+def fetch_and_import_legislators(study: Study, *, progress: Progress = silent) -> Imported:
+    return import_files(study, [fetch_legislators(progress=progress)], progress=progress)
+
+
+def fetch_and_import_convote(study: Study, *, progress: Progress = silent) -> Imported:
+    return import_files(study, [fetch_convote(progress=progress)], progress=progress)
+
+
+def _fetch(download: Download, source: str | None, progress: Progress) -> Path:
+    return fetch(replace(download, url=source or download.url), home(), progress)

@@ -1,1 +1,0 @@
-"""Sheets, other tools' formats, exports and the report."""

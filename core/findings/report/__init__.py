@@ -1,0 +1,1 @@
+"""The report on a study, and the datasheet of a gold standard."""

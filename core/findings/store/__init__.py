@@ -1,0 +1,1 @@
+"""The SQL of the findings that are kept for the report."""

@@ -1,0 +1,261 @@
+"""Bringing articles and debates into a study, and showing first what that would do."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+
+from core.base.errors import Refusal
+from core.base.progress import Progress, silent, tracked
+from core.base.wording import folded
+from core.coding.packets.recognising import is_sheet_of_a_block
+from core.corpus.documents import Article
+from core.corpus.imports import Doubt, Imported, ImportRemarks, ImportSettings, TableKind
+from core.corpus.readers.article_tables import document_text, plain_text, short_hash
+from core.corpus.readers.contract import Found
+from core.corpus.readers.news import NewsReader
+from core.corpus.readers.single_articles import TextFileReader
+from core.corpus.store import documents, traits
+from core.corpus.store.columns import article_sources
+from core.corpus.store.documents import last_sentence_id
+from core.debates.debate import RecordedDebate
+from core.debates.importing import DebateContent, DebateImport
+from core.readers import COLUMNS, REQUIRED, TableReader, corpus_table, read_sources, reader_for
+from core.study.file import Study
+from core.study.store.history import recording_import
+from core.tables.columns import JOIN
+from core.tables.decoding import encoding_of
+from core.tables.input_files import ZIP_MAGIC, Omission, files_under, members
+from core.tables.reading import InputRow, InputTable
+
+BATCH_CHARACTERS = 16_000_000
+
+SHOWN_ROWS = 30
+SHOWN_CHARACTERS = 300
+TRIED = 5_000
+"""Articles or debates. The import itself reports on any beyond them."""
+_ARTICLE_HEADER = ("text", "title", "source", "date", "type", "section", "byline")
+
+
+def import_files(
+    study: Study,
+    paths: Sequence[Path],
+    settings: ImportSettings | None = None,
+    *,
+    progress: Progress = silent,
+) -> Imported:
+    sources = dict.fromkeys(paths, settings or ImportSettings())
+    return import_sources(study, sources, progress=progress)
+
+
+def import_sources(
+    study: Study, sources: Mapping[Path, ImportSettings], *, progress: Progress = silent
+) -> Imported:
+    """Add what is new, and bring the types, dates and votes of the rest up to date."""
+    for sheet in filter(is_sheet_of_a_block, sources):
+        raise Refusal(f"{sheet} is an evaluator's sheet. Merge it instead of importing it.")
+    imported = Imported()
+    with recording_import(study, sources):
+        sentences_before = documents.last_sentence_id(study)
+        last_document = documents.last_document_id(study)
+        articles = _ArticleBatch(study, imported)
+        debates = DebateImport(study, imported)
+        for found in read_sources(sources, imported.remarks, progress):
+            refuse_own_sentences(study, found, sentences_before)
+            if isinstance(found.content, Article):
+                articles.add(found.place, found.content)
+            elif isinstance(found.content, DebateContent):
+                articles.store()
+                debates.add(found.place, found.content)
+        articles.store()
+        debates.finish()
+        written = set(map(folded, imported.remarks.sources))
+        for name in {name for settings in sources.values() for name in settings.sources}:
+            if folded(name) not in written:
+                imported.remarks.doubt(Doubt.SOURCE, name)
+        if imported.articles:
+            progress("Looking for reprints", 0, 0)
+            traits.link_copies(study, after=last_document)
+        imported.copies = traits.article_copies(study, after=last_document)
+        imported.languages = traits.foreign_languages(study, after=last_document)
+        imported.sentences = documents.last_sentence_id(study) - sentences_before
+    return imported
+
+
+def refuse_own_sentences(study: Study, found: Found, last_sentence: int) -> None:
+    """Refuse a new article or speech with the id of one of the sentences up to `last_sentence`."""
+    keys = []
+    if isinstance(found.content, Article):
+        keys = [found.content.key]
+    elif isinstance(found.content, RecordedDebate):
+        keys = [speech.key for speech in found.content.debate.speeches]
+    for key in keys:
+        sentence = documents.sentence_by_key(study, key) if ":" in key else None
+        if sentence and sentence.id <= last_sentence and not documents.document_by_key(study, key):
+            raise Refusal(
+                f"{found.place}: “{key}” is the id of this study's own sentence. If the table "
+                "holds predictions, add it under “Your own models”. If it holds judgments, merge "
+                "it. To import its rows as new texts all the same, choose no column for the id.",
+                hint="The commands are `aisle models add` and `aisle merge`, or add --column id=-.",
+            )
+
+
+class _ArticleBatch:
+    """Stores articles a few megabytes at a time, since indexing them singly is slow."""
+
+    def __init__(self, study: Study, imported: Imported) -> None:
+        self._study = study
+        self._imported = imported
+        self._waiting: dict[str, Article] = {}
+        self._characters = 0
+        self._seen: set[str] = set()
+
+    def add(self, place: str, article: Article) -> None:
+        known = self._known(article.key)
+        # Format 1 stored a text with its markup, and it must not come in a second time.
+        as_given = plain_text(article.typed) if article.typed else article.text
+        is_same = known is not None and known.text in (article.text, as_given)
+        if known and not is_same:
+            self._imported.remarks.doubt(Doubt.ID, article.key)
+            self.add(place, replace(article, key=f"{article.key}~{short_hash(as_given)}"))
+        elif article.key in self._seen:
+            self._imported.remarks.leave_out(place, Omission.REPEAT)
+        elif known:
+            self._update(known, article)
+        else:
+            self._waiting[article.key] = article
+            self._characters += len(article.text)
+        if not known or is_same:
+            self._seen.add(article.key)
+        if self._characters > BATCH_CHARACTERS:
+            self.store()
+
+    def store(self) -> None:
+        self._imported.articles += len(
+            documents.add_articles(self._study, [*self._waiting.values()])
+        )
+        self._waiting, self._characters = {}, 0
+
+    def _known(self, key: str) -> Article | None:
+        return self._waiting.get(key) or documents.document_by_key(self._study, key)
+
+    def _update(self, known: Article, given: Article) -> None:
+        """Update a stored article. Whatever the file leaves out stays as it was."""
+        merged = replace(
+            known,
+            title=given.title or known.title,
+            type=given.type or known.type,
+            source=given.source or known.source,
+            date=given.date or known.date,
+            split=given.split or known.split,
+            extra={**known.extra, **given.extra},
+        )
+        if given.typed:
+            documents.keep_typed_text(self._study, known.key, given.typed)
+        if merged == known:
+            self._imported.unchanged += 1
+        else:
+            documents.describe_article(self._study, merged)
+            self._imported.updated += 1
+
+
+@dataclass(frozen=True)
+class Preview:
+    path: Path
+    kind: TableKind
+    header: tuple[str, ...]
+    columns: Mapping[str, str | None]
+    """Each of Aisle's columns for this kind of table, and the table's that fills it."""
+    rows: list[list[str]]
+    found: int
+    remarks: ImportRemarks
+    refusal: str
+    encoding: str = ""
+    """The one that it is read in. A workbook or a Word file has none."""
+    sheets: tuple[str, ...] = ()
+    settings: ImportSettings = field(default_factory=ImportSettings)
+    known_sources: frozenset[str] = frozenset()
+    """Those of the study and of all the files, any of which a source can be renamed to."""
+
+    @property
+    def is_table(self) -> bool:
+        return bool(self.columns)
+
+    def parts(self, column: str) -> list[str]:
+        """The table's columns that make up one which may be joined from several."""
+        return [column] if column in self.header else column.split(JOIN)
+
+    @property
+    def missing_columns(self) -> list[str]:
+        return [name for name in REQUIRED[self.kind] if self.is_table and not self.columns[name]]
+
+
+def preview_files(
+    study: Study, paths: Sequence[Path], *, progress: Progress = silent
+) -> list[Preview]:
+    """A preview of each path that leaves something to choose, with the types that it suggests."""
+    previews = []
+    for path in filter(_has_choices, tracked(paths, "Looking at the files", progress)):
+        preview = preview_file(study, path, ImportSettings())
+        if suggested := preview.remarks.suggested_types:
+            preview = preview_file(study, path, ImportSettings(values=suggested))
+        previews.append(preview)
+    known = {name for preview in previews for name in preview.remarks.sources}
+    known.update(article_sources(study))
+    return [replace(preview, known_sources=frozenset(known)) for preview in previews]
+
+
+def preview_file(study: Study, path: Path, settings: ImportSettings) -> Preview:
+    remarks, articles, found, refusal = ImportRemarks(), [], 0, ""
+    kind, last_sentence = TableKind.ARTICLES, last_sentence_id(study)
+    try:
+        for found, each in enumerate(islice(read_sources({path: settings}, remarks), TRIED), 1):
+            refuse_own_sentences(study, each, last_sentence)
+            if found <= SHOWN_ROWS and isinstance(each.content, Article):
+                articles.append(_article_cells(each.content))
+            elif isinstance(each.content, RecordedDebate) and not articles:
+                kind = TableKind.DEBATES
+    except Refusal as error:
+        refusal = error.message
+    header = _ARTICLE_HEADER if kind is TableKind.ARTICLES else ()
+    preview = Preview(path, kind, header, {}, articles, found, remarks, refusal)
+    with closing(members(files_under(path)[0], settings.file)) as files:
+        first = next(files)
+        encoding = "" if first.head.startswith(ZIP_MAGIC) else encoding_of(first)
+        preview = replace(preview, encoding=encoding or "", settings=settings)
+        if path.is_file() and isinstance(reader_for(first, path, settings), TableReader):
+            with suppress(Refusal):  # the preview has it already
+                return _with_table(preview, *corpus_table(first, settings))
+    return preview
+
+
+def _article_cells(article: Article) -> list[str]:
+    described = article.title, article.source, article.date, article.type or ""
+    others = (article.extra.get(name, "") for name in ("section", "byline"))
+    return [article.text[:SHOWN_CHARACTERS], *described, *others]
+
+
+def _with_table(preview: Preview, kind: TableKind, table: InputTable) -> Preview:
+    columns = {column.name: table.columns.get(column.name) for column in COLUMNS[kind]}
+    texts = (columns.get("text") or "").split(JOIN)
+
+    def shown(row: InputRow, name: str) -> str:
+        cell = row.cells.get(name, "")
+        return (document_text(row.place, cell) if name in texts else cell)[:SHOWN_CHARACTERS]
+
+    rows = [[shown(row, name) for name in table.header] for row in islice(table.rows, SHOWN_ROWS)]
+    return replace(
+        preview, kind=kind, header=table.header, columns=columns, rows=rows, sheets=table.sheets
+    )
+
+
+def _has_choices(path: Path) -> bool:
+    """Whether importing a path leaves anything for the user to choose."""
+    for file in files_under(path)[:1]:
+        with closing(members(file)) as files:
+            first = next(files, None)
+            reader = first and reader_for(first, path, ImportSettings())
+        in_file = path.is_file() and isinstance(reader, TableReader | TextFileReader)
+        return in_file or isinstance(reader, NewsReader)
+    return False

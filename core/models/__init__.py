@@ -1,0 +1,1 @@
+"""Models of sentences and articles: their contract, their runs, their scores and their errors."""

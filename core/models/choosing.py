@@ -1,0 +1,76 @@
+"""Which models a study can run, and which of their predictions may be scored."""
+
+from collections.abc import Iterable
+from pkgutil import resolve_name
+
+from core.base.errors import Refusal
+from core.base.wording import listed
+from core.coding.store.codebook import load_codebook
+from core.corpus.store.documents import texts_by_id
+from core.models.listing import last_built_in_run
+from core.models.registry import ModelSpec, default_spec, find_spec, specs
+from core.models.runs import Model, Purpose, Run, Task
+from core.models.store.predictions import predicted_labels
+from core.models.store.runs import current_run, current_runs
+from core.study.file import Study
+
+_ITEMS = {Task.SENTENCES: "sentences", Task.DOCUMENTS: "articles"}
+
+
+def sentence_models(study: Study) -> tuple[list[str], str]:
+    """The built-in models that apply to the study's codebook, and the default among them."""
+    codebook = load_codebook(study)
+    names = [spec.name for spec in specs(Task.SENTENCES, codebook)]
+    return names, default_spec(Task.SENTENCES, codebook).name
+
+
+def compared_specs(study: Study, task: Task) -> list[ModelSpec]:
+    """The built-in models that an evaluation runs."""
+    codebook = load_codebook(study)
+    return [
+        spec
+        for spec in specs(task, codebook)
+        if not spec.on_request
+        or spec == default_spec(task, codebook)
+        or current_run(study, Task.SENTENCES, spec.name)
+    ]
+
+
+def spec_to_retrain(study: Study, wanted: str | None = None) -> ModelSpec:
+    """The first that learns from labels: the one wanted, the one that ran last, the default."""
+    codebook, run = load_codebook(study), last_built_in_run(study)
+    for name in filter(None, [wanted, run.model.name if run else None]):
+        spec = find_spec(Task.SENTENCES, name)
+        if spec and spec.is_taught and spec.applies_to(codebook):
+            return spec
+    return default_spec(Task.SENTENCES, codebook)
+
+
+def imported_runs(study: Study, task: Task) -> list[Run]:
+    return [run for run in current_runs(study, task) if run.model.is_imported]
+
+
+def named_run(study: Study, task: Task, name: str | None) -> Run | None:
+    """The predictions of the model that a user named, or else the main model's, if there is one."""
+    run = current_run(study, task, name)
+    if name is not None and run is None:
+        names = [
+            it.model.name for it in current_runs(study, task) if it.purpose is Purpose.PREDICTION
+        ]
+        others = f"Choose from {listed(names, most=20)}." if names else "No model has yet."
+        raise Refusal(f"No model called {name!r} has predicted the {_ITEMS[task]}. {others}")
+    return run
+
+
+def unseen_by(study: Study, model: Model, ids: Iterable[int]) -> list[int]:
+    """Those of the sentences on which the model's stored predictions may be scored."""
+    spec = None if model.is_imported else find_spec(model.task, model.name)
+    if not spec or not spec.seen_test:
+        return list(ids)
+    has_seen = resolve_name(spec.seen_test)
+    return [id for id, text in texts_by_id(study, ids).items() if not has_seen(text)]
+
+
+def scorable_labels(study: Study, run: Run, ids: Iterable[int]) -> dict[int, str]:
+    """The run's labels for those of the sentences on which it may be scored."""
+    return predicted_labels(study, run, unseen_by(study, run.model, ids))

@@ -1,0 +1,315 @@
+"""`encoder`: a head that learns labels from the transformer's vectors, and the words that mattered.
+
+It starts from what the shipped heads say, in the labels that mean the same, and the study's own
+labels correct that in two regressions: one chooses the group, and one the label within it.
+"""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import softmax
+
+from core.base.errors import MissingData
+from core.base.progress import silent
+from core.coding.codebook.labels import Codebook, Level, Meaning
+from core.models.contract import (
+    OTHER_EDITION,
+    Classifier,
+    Learned,
+    PredictedSentence,
+    Stretch,
+    check_labels,
+)
+from core.models.encoder import adapter
+from core.models.encoder.adapter import shipped_meanings, standard_scores
+from core.models.encoder.base import require_encoder
+from core.models.opinion.explanation import weightiest
+from core.models.opinion.regression import (
+    balanced,
+    half_balanced,
+    regress,
+    regress_without_base_rate,
+)
+from core.models.predictions import POLARITIES, Cue, Explanation, OrientedWord
+from core.models.registry import polarity_labels
+from core.models.training_data import Embedder, TaggedSentence, TrainingData, Vectors, rows_by_fold
+from core.statistics.bootstrap import Floats, Mask
+
+PENALTY = 333
+"""scikit-learn's C = 0.003."""
+INTERCEPT_PENALTY = 3
+"""Weak, since teams differ most in where they draw the line."""
+
+_SHIPPED = (Meaning.FACT, *POLARITIES)
+_NO_POLARITY = (Meaning.MIXED, Meaning.UNDETERMINED)
+_NEVER = 1e-12
+_KEPT_DECIMALS = 5
+"""The precision at which the study keeps the weights, so that a resumed run predicts alike."""
+
+_EDITION = "edition"
+_CLASSES = "classes"
+_FOLDS = "folds"
+
+_WORD = re.compile(r"\w+(?:['’.,-]\w+)*|[?!]")
+_MOST_WORDS = 100
+"""The most words to leave out in turn. The encoder reads no further than this."""
+_LEAST_ORIENTATION = 1.5
+"""In log-odds of positive against negative."""
+
+
+def classes_for(codebook: Codebook, given: Collection[str]) -> tuple[str, ...]:
+    """What can be predicted. A group stands for its labels until something tells them apart.
+
+    Beside the polarities, a label such as Both or Unclear only says that it is an opinion.
+    """
+    classes: list[str] = []
+    for group in codebook.classes(Level.COARSE):
+        members = [it for it in codebook.members(group) if it.means != Meaning.UNCERTAIN]
+        if any(it.means in POLARITIES for it in members):
+            classes += [it.label for it in members if it.means not in _NO_POLARITY]
+        elif len(members) < 2 or any(it.label in given for it in members):
+            classes += [it.label for it in members]
+        else:
+            classes.append(group)
+    return tuple(classes)
+
+
+@dataclass(frozen=True)
+class Head:
+    members: Mask
+    """A row for each group, which marks its classes."""
+    shares: Floats
+    """How each shipped probability is dealt among the classes."""
+    floors: Floats
+    """The prior of each class that the study has labels of, and the shipped heads don't know."""
+    group_weights: Floats
+    class_weights: Floats
+
+    def probabilities(self, vectors: Vectors) -> Floats:
+        terms = _terms(vectors)
+        priors = _priors(vectors, self.shares, self.floors)
+        groups = softmax(np.log(priors @ self.members.T) + terms @ self.group_weights, axis=1)
+        logits = np.log(priors) + terms @ self.class_weights
+        for group, inside in enumerate(self.members):
+            logits[:, inside] = groups[:, [group]] * softmax(logits[:, inside], axis=1)
+        return np.asarray(logits)
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "members": self.members.tolist(),
+            "shares": self.shares.tolist(),
+            "floors": self.floors.tolist(),
+            "group_weights": self.group_weights.tolist(),
+            "class_weights": self.class_weights.tolist(),
+        }
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        keys = ("members", "shares", "floors", "group_weights", "class_weights")
+        return cls(*(np.array(stored[key]) for key in keys))
+
+
+def fit_head(
+    codebook: Codebook,
+    classes: Sequence[str],
+    vectors: Vectors,
+    labels: Sequence[Sequence[str]],
+    taught_weights: Mapping[int, float] | None = None,
+) -> Head:
+    """Fit the head to the study's labels. Groups count alike, as do labels without meanings.
+
+    `taught_weights` has the rows whose labels were taught, and not judged.
+    """
+    coarse = [codebook.class_of(each, Level.COARSE) for each in classes]
+    groups = list(dict.fromkeys(coarse))
+    members = np.array([[each == group for each in coarse] for group in groups])
+    of_classes = _shares_given(labels, classes)
+    of_groups = _shares_given(
+        [[codebook.class_of(label, Level.COARSE) for label in each] for each in labels], groups
+    )
+
+    shares = _meaning_shares(codebook, classes)
+    is_taught = of_classes.any(axis=0)
+    is_taught |= (of_groups.any(axis=0) & ~(members @ is_taught)) @ members
+    floors = (is_taught & ~shares.any(axis=0)) / len(classes)
+    terms, priors = _terms(vectors), _priors(vectors, shares, floors)
+    penalties = np.append(np.full(vectors.shape[1], PENALTY), INTERCEPT_PENALTY)
+
+    weights = taught_weights or {}
+    taught = np.isin(np.arange(len(labels)), list(weights))
+
+    def corrected(targets: Floats, chances: Floats, keeps_base_rate: bool = False) -> Floats:
+        rows = targets.any(axis=1)
+        problem = terms[rows], targets[rows], penalties, np.log(chances[rows])
+        if keeps_base_rate:
+            return regress_without_base_rate(*problem, taught[rows]).round(_KEPT_DECIMALS)
+        return regress(*problem).round(_KEPT_DECIMALS)
+
+    class_weights = np.zeros((len(penalties), len(classes)))
+    for inside in members[members.sum(axis=1) > 1]:
+        targets, is_shipped = of_classes[:, inside], bool(shares[:, inside].any())
+        targets = targets if is_shipped else balanced(targets)
+        class_weights[:, inside] = corrected(targets, priors[:, inside], is_shipped)
+    if shares.any():
+        of_groups[taught] *= np.reshape([weights[row] for row in sorted(weights)], (-1, 1))
+    of_groups = half_balanced(of_groups, taught) if shares.any() else balanced(of_groups)
+    group_weights = corrected(of_groups, priors @ members.T)
+    return Head(members, shares, floors, group_weights, class_weights)
+
+
+def _meaning_shares(codebook: Codebook, classes: Sequence[str]) -> Floats:
+    """Each meaning's share for each class: the classes that have it, or else all opinions."""
+    meant = [codebook.meaning(each) if codebook.has_meanings else None for each in classes]
+    opinions = [each not in (None, Meaning.FACT) for each in meant]
+    rows = [[each == meaning for each in meant] for meaning in _SHIPPED]
+    fitting = np.array([rows[0], *(row if any(row) else opinions for row in rows[1:])])
+    return np.asarray(fitting / fitting.sum(axis=1, keepdims=True).clip(1))
+
+
+def _shares_given(labels: Sequence[Sequence[object]], classes: Sequence[object]) -> Floats:
+    shares = [[given.count(each) / len(given) for each in classes] for given in labels]
+    return np.reshape(shares, (len(labels), len(classes)))
+
+
+def _priors(vectors: Vectors, shares: Floats, floors: Floats) -> Floats:
+    return np.asarray(shipped_meanings(vectors) @ shares + floors + _NEVER)
+
+
+def _terms(vectors: Vectors) -> Floats:
+    return np.column_stack([standard_scores(vectors), np.ones(len(vectors))])
+
+
+class EncoderClassifier(Classifier):
+    def __init__(self, data: TrainingData) -> None:
+        if not data.codebook.has_meanings:
+            check_labels(data)
+        examples = [each for each in data.examples if data.is_english(each.sentence.id)]
+        self._data = data
+        self.learned_from = len(examples)
+        self.classes = self._head_classes = classes_for(
+            data.codebook, {label for each in examples for label in each.labels}
+        )
+        vectors = data.vectors(self.embedder(), [each.sentence for each in examples])
+
+        @cache
+        def without(fold: int | None) -> Head:
+            data.progress("Training the encoder's head", 0, 0)
+            rest = [
+                row for row, each in enumerate(examples) if data.folds[each.sentence.id] != fold
+            ]
+            labels = [examples[row].labels for row in rest]
+            kept = enumerate(examples[row] for row in rest)
+            taught = {at: each.weight for at, each in kept if each.is_taught}
+            return fit_head(data.codebook, self._head_classes, vectors[rest], labels, taught)
+
+        self._without = without
+
+    @classmethod
+    def embedder(cls) -> Embedder:
+        return adapter.embedder()
+
+    def predict(self, sentences: Sequence[TaggedSentence]) -> Floats:
+        vectors = self._data.vectors(self.embedder(), sentences)
+        found = np.zeros((len(sentences), len(self._head_classes)))
+        for fold, rows in rows_by_fold(self._data.folds, (it.id for it in sentences)).items():
+            found[rows] = self._without(fold).probabilities(vectors[rows])
+        return found
+
+    def predict_stretch(self, stretch: Stretch) -> Floats:
+        return self._without(None).probabilities(stretch.vectors(self.embedder()))
+
+    @classmethod
+    def predict_later(cls, learned: Learned, stretch: Stretch) -> Floats:
+        require_encoder()
+        if not (head := _kept_head(learned, None)):
+            raise MissingData("Another version of Aisle began these predictions. Retrain to go on.")
+        return head.probabilities(stretch.vectors(cls.embedder()))
+
+    @classmethod
+    def was_fitted_on(cls, text: str) -> bool:
+        return adapter.was_fitted_on(text)
+
+    def learned(self) -> Mapping[str, object]:
+        folds = self._data.folds
+        heads = {_key(fold): self._without(fold).as_json() for fold in {None, *folds.values()}}
+        edition = self.embedder().edition
+        return {**heads, _EDITION: edition, _CLASSES: self._head_classes, _FOLDS: folds}
+
+    @classmethod
+    def explain(cls, sentence: PredictedSentence) -> Explanation:
+        kept, codebook = sentence.learned([_CLASSES, _FOLDS]), sentence.codebook
+        try:
+            require_encoder()
+        except MissingData as lack:
+            return Explanation(note=lack.message)
+        if not (head := _kept_head(sentence.learned, kept[_FOLDS].get(str(sentence.id)))):
+            return Explanation(note=OTHER_EDITION)
+        classes = [codebook.current(each) for each in kept[_CLASSES]]
+        return explain_by_occlusion(sentence.text, sentence.label, head, classes, codebook)
+
+
+class EncoderPolarity(EncoderClassifier):
+    """The same fit, supposing that each sentence is a positive, negative or neutral opinion."""
+
+    def __init__(self, data: TrainingData) -> None:
+        super().__init__(data)
+        self.classes = polarity_labels(data.codebook)
+
+    def predict(self, sentences: Sequence[TaggedSentence]) -> Floats:
+        found = super().predict(sentences)[:, [self._head_classes.index(it) for it in self.classes]]
+        return np.asarray(found / found.sum(axis=1, keepdims=True))
+
+
+def _kept_head(learned: Learned, fold: int | None) -> Head | None:
+    kept = learned([_EDITION, _key(fold)])
+    is_current = kept[_EDITION] == adapter.embedder().edition
+    return Head.from_json(kept[_key(fold)]) if is_current else None
+
+
+def _key(fold: int | None) -> str:
+    return "head" if fold is None else f"head without fold {fold}"
+
+
+def explain_by_occlusion(
+    text: str, label: str, head: Head, classes: Sequence[str], codebook: Codebook
+) -> Explanation:
+    """Explain a label. A word's weight is how far the label's log-odds fall without that word."""
+    words = list(_WORD.finditer(text))[:_MOST_WORDS]
+    shortened = [f"{text[: w.start()].rstrip(' ')}{text[w.end() :]}".strip() for w in words]
+    vectors = adapter.embedder().embed([text, *shortened], silent)
+    chances = head.probabilities(vectors)
+
+    def cues(pulls: Floats) -> tuple[Cue, ...]:
+        pairs = zip(words, pulls.tolist(), strict=True)
+        return weightiest([Cue(f"“{word[0]}”", pull) for word, pull in pairs])
+
+    def pulls(side: Mask, rival: Mask) -> Floats:
+        return _falls(chances @ side, chances @ rival)
+
+    def group_of(side: Mask) -> str:
+        return str(codebook.class_of(classes[int(side.argmax())], Level.COARSE))
+
+    own = np.array([each == label for each in classes])
+    group, *rivals = sorted(head.members, key=lambda it: (not it @ own, -chances[0] @ it))
+    found = {}
+    if rivals:
+        between = pulls(group, rivals[0])
+        found = {group_of(group): cues(between), group_of(rivals[0]): cues(-between)}
+    if own.any() and (group & ~own).any():
+        found[label] = cues(pulls(own, group & ~own))[: 1 if rivals else None]
+
+    _, positive, negative, _ = adapter.shipped_meanings(vectors).T
+    orientations = zip(words, _falls(positive, negative).tolist(), strict=True)
+    oriented = (
+        OrientedWord(*w.span(), it) for w, it in orientations if abs(it) >= _LEAST_ORIENTATION
+    )
+    return Explanation(found, tuple(oriented) if codebook.has_meanings else ())
+
+
+def _falls(side: Floats, rival: Floats) -> Floats:
+    log_odds = np.log(side) - np.log(rival)
+    return np.asarray(log_odds[0] - log_odds[1:])

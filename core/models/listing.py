@@ -1,0 +1,100 @@
+"""The models that have predictions in a study, and how far the latest run has got."""
+
+from dataclasses import dataclass
+
+from core.base.errors import Refusal
+from core.base.imports import on_first_use
+from core.base.wording import listed
+from core.models.runs import Purpose, Run, Task
+from core.models.store import runs
+from core.models.store.runs import count_predicted, current_runs
+from core.study.file import Study
+
+with on_first_use():
+    from core.models import settings
+
+
+UNITS = {Task.SENTENCES: "sentences", Task.DOCUMENTS: "articles", Task.STANCE: "speakers"}
+"""What each kind of model predicts."""
+
+
+@dataclass(frozen=True)
+class ListedModel:
+    run: Run
+    predictions: int
+
+    @property
+    def name(self) -> str:
+        return self.run.model.name
+
+    @property
+    def unit(self) -> str:
+        return UNITS[self.run.model.task]
+
+    @property
+    def origin(self) -> str:
+        return "imported" if self.run.model.is_imported else "built in"
+
+    @property
+    def remarks(self) -> str:
+        """Whether it is the one that is used where none is named, and whether it is current."""
+        applies = {"main": self.run.is_main, "out of date": self.run.is_stale}
+        return ", ".join(remark for remark, holds in applies.items() if holds)
+
+
+def list_models(study: Study) -> list[ListedModel]:
+    return [
+        ListedModel(run, runs.count_predicted(study, run))
+        for task in UNITS
+        for run in runs.current_runs(study, task)
+        if run.purpose is Purpose.PREDICTION
+    ]
+
+
+def remove_model(study: Study, name: str, task: Task | None = None) -> list[ListedModel]:
+    """Remove the imported models with this name, and return them."""
+    imported = [each for each in list_models(study) if each.run.model.is_imported]
+    chosen = [
+        each
+        for each in imported
+        if each.name.casefold() == name.strip().casefold() and task in (None, each.run.model.task)
+    ]
+    if not chosen:
+        known = listed(f"{each.name} ({each.unit})" for each in imported) or "none"
+        raise Refusal(f"{study.path} has no imported model called “{name}”. It has {known}.")
+    for each in chosen:
+        runs.remove_model(study, each.run.model)
+    return chosen
+
+
+@dataclass(frozen=True)
+class RunProgress:
+    model: str
+    predicted: int
+    sentences: int
+
+
+def last_built_in_run(study: Study) -> Run | None:
+    """The latest by which a built-in model predicted the sentences."""
+    runs = reversed(current_runs(study, Task.SENTENCES))
+    own = (run for run in runs if run.purpose is Purpose.PREDICTION and not run.model.is_imported)
+    return next(own, None)
+
+
+def unfinished_run(study: Study) -> Run | None:
+    run = last_built_in_run(study)
+    return run if run and run.is_partial else None
+
+
+def run_progress(study: Study) -> RunProgress | None:
+    """How far the unfinished run has got, or None if there is no such run."""
+    if not (run := unfinished_run(study)):
+        return None
+    sentences = settings.RunConfig.from_json(run.settings).sentences
+    return RunProgress(run.model.name, count_predicted(study, run), sentences)
+
+
+def predicting_models(study: Study) -> list[str]:
+    """The names of the models that have predicted sentences, the main one first."""
+    runs = [it for it in current_runs(study, Task.SENTENCES) if it.purpose is Purpose.PREDICTION]
+    return [run.model.name for run in sorted(runs, key=lambda run: not run.is_main)]

@@ -1,0 +1,1 @@
+"""The classifiers of Yu and Hatzivassiloglou (2003), and the default ones."""

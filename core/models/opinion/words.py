@@ -1,0 +1,179 @@
+"""`words`: logistic regression on words and pairs of words, which learns any codebook."""
+
+import math
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+from scipy.special import softmax
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from core.coding.codebook.labels import Codebook, Level, Meaning
+from core.models.contract import Classifier, PredictedSentence, Stretch
+from core.models.opinion.explanation import weightiest
+from core.models.predictions import Cue, Explanation
+from core.models.training_data import LabelledSentence, TaggedSentence, TrainingData, rows_by_fold
+from core.statistics.bootstrap import Floats, Mask
+
+PENALTY = 0.1
+"""Half of scikit-learn's 1 / C."""
+MOST_FEATURES = 50_000
+
+_INTERCEPT = "(intercept)"
+"""A term that every sentence has, and no text can spell."""
+_CLASSES = "(classes)"
+
+
+class WordClassifier(Classifier):
+    def __init__(self, data: TrainingData) -> None:
+        self.classes = tuple(it.label for it in data.codebook if it.means != Meaning.UNCERTAIN)
+        self._examples = data.examples
+        self._folds = data.folds
+        self.learned_from = len(data.examples)
+
+        @cache
+        def without(fold: int | None) -> _Fit:
+            data.progress("Training words", 0, 0)
+            rest = [each for each in data.examples if data.folds[each.sentence.id] != fold]
+            return _Fit(rest, self.classes, data.codebook)
+
+        self._without = without
+
+    def predict(self, sentences: Sequence[TaggedSentence]) -> Floats:
+        found = np.zeros((len(sentences), len(self.classes)))
+        for fold, rows in rows_by_fold(self._folds, (it.id for it in sentences)).items():
+            found[rows] = self._without(fold).predict([sentences[row].tagged.text for row in rows])
+        return found
+
+    def predict_stretch(self, stretch: Stretch) -> Floats:
+        return self._without(None).predict(stretch.texts())
+
+    def learned(self) -> Mapping[str, object]:
+        """Each term's weights, and for a labelled sentence those of the fit that predicted it."""
+        held_out = {
+            _key(sentence.id): self._without(self._folds[sentence.id]).weights(
+                _terms(sentence.tagged.text)
+            )
+            for sentence in (example.sentence for example in self._examples)
+        }
+        whole = self._without(None)
+        return {_CLASSES: self.classes, **whole.weights(list(whole.columns)), **held_out}
+
+    @classmethod
+    def explain(cls, sentence: PredictedSentence) -> Explanation:
+        """The terms that weigh most for the predicted label, and for its strongest rival."""
+        terms, key = _terms(sentence.text), _key(sentence.id)
+        found = dict(sentence.learned([_CLASSES, key, *terms]))
+        classes = [sentence.codebook.current(each) for each in found.pop(_CLASSES)]
+        known = found.get(key, found)
+        length = math.hypot(*(idf for idf, *_ in known.values()))
+        weights = {
+            term: [idf / length * weight for weight in row]
+            for term, (idf, *row) in known.items()
+            if term != _INTERCEPT
+        }
+        if not weights:
+            return Explanation(note="The model never met any of this sentence's words.")
+        totals = np.sum(list(weights.values()), axis=0)
+        ranked = sorted(
+            range(len(classes)), key=lambda at: (classes[at] != sentence.label, -totals[at])
+        )
+        return Explanation(
+            {
+                classes[at]: weightiest(
+                    [Cue(_cue_name(term), row[at]) for term, row in weights.items()]
+                )
+                for at in ranked[:2]
+            }
+        )
+
+
+def _cue_name(term: str) -> str:
+    """A mark is named, since one inside quotation marks can't be read."""
+    is_mark = len(term) == 1 and unicodedata.category(term).startswith("P")
+    return unicodedata.name(term).lower() if is_mark else f"“{term}”"
+
+
+class _Fit:
+    """One fitted regression. Even its vocabulary and idf come from the training sentences alone."""
+
+    def __init__(
+        self, examples: Sequence[LabelledSentence], classes: Sequence[str], codebook: Codebook
+    ) -> None:
+        texts = [example.sentence.tagged.text for example in examples]
+        self._vectors = TfidfVectorizer(analyzer=_terms, max_features=MOST_FEATURES)
+        self._vectors.fit(texts or [""])
+        self.columns: Mapping[str, int] = self._vectors.vocabulary_
+
+        # A row for each label given, with the classes that it allows: a group allows its members.
+        given = [(row, label) for row, each in enumerate(examples) for label in each.labels]
+        members = {label: {it.label for it in codebook.members(label)} for _, label in given}
+        allowed = [[each in members[label] for each in classes] for _, label in given]
+        is_allowed = np.array(allowed, bool).reshape(len(given), len(classes))
+        rows = np.array([row for row, _ in given], int)[is_allowed.any(axis=1)]
+        groups = np.array([codebook.class_of(each, Level.COARSE) for each in classes])
+        in_group = groups[:, None] == groups
+        # Each group starts out as likely as any other, however many labels it has.
+        self._offsets = -np.log(in_group.sum(axis=1))
+        self._weights = np.zeros((len(self.columns), len(classes)))
+        if rows.size:
+            shares = np.array([1 / len(examples[row].labels) for row in rows])
+            terms = self._vectors.transform(texts)[rows]
+            is_allowed = is_allowed[is_allowed.any(axis=1)]
+            shares = _balanced(shares, is_allowed, in_group)
+            self._weights = _regression(terms, is_allowed, shares, self._offsets)
+
+    def predict(self, texts: Sequence[str]) -> Floats:
+        logits = self._offsets + self._vectors.transform(texts) @ self._weights
+        return np.asarray(softmax(logits, axis=1))
+
+    def weights(self, terms: Sequence[str]) -> dict[str, list[float]]:
+        """For each known term, its idf and then its weight for each class."""
+        known = [term for term in terms if term in self.columns]
+        columns = [self.columns[term] for term in known]
+        weights = np.column_stack([self._vectors.idf_[columns], self._weights[columns]])
+        return dict(zip(known, weights.round(3).tolist(), strict=True))
+
+
+def _balanced(shares: Floats, is_allowed: Mask, in_group: Mask) -> Floats:
+    """Weights for the rows, with which the groups count alike, and so do the classes in each."""
+    spread = is_allowed / is_allowed.sum(axis=1, keepdims=True)
+    sizes = shares @ spread
+    parts = (sizes > 0) / (in_group @ (sizes > 0).astype(int)).clip(1)
+    return np.asarray(shares * (spread @ (sizes.sum() * parts / parts.sum() / sizes.clip(1))))
+
+
+def _regression(terms: csr_array, is_allowed: Mask, shares: Floats, offsets: Floats) -> Floats:
+    """The weights that make each row's allowed classes likeliest.
+
+    scikit-learn can't learn from a label that names only a group.
+    """
+    shape = (terms.shape[1], is_allowed.shape[1])
+
+    def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
+        weights = flat.reshape(shape)
+        chances = softmax(offsets + terms @ weights, axis=1)
+        likelihoods = (chances * is_allowed).sum(axis=1)
+        errors = (chances - chances * is_allowed / likelihoods[:, None]) * shares[:, None]
+        loss = PENALTY * (weights**2).sum() - shares @ np.log(likelihoods)
+        return loss, (terms.T @ errors + 2 * PENALTY * weights).ravel()
+
+    start = np.zeros(shape).ravel()
+    best: Floats = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", tol=1e-5).x
+    return best.reshape(shape)
+
+
+_words_and_pairs = TfidfVectorizer(
+    token_pattern=r"\w+|[^\w\s]", ngram_range=(1, 2)
+).build_analyzer()
+
+
+def _terms(text: str) -> list[str]:
+    return [_INTERCEPT, *dict.fromkeys(_words_and_pairs(text))]
+
+
+def _key(sentence_id: int) -> str:
+    return f"(sentence {sentence_id})"

@@ -1,0 +1,178 @@
+"""Running the sentence models, going on with a slow one, and explaining a prediction."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from core.base.imports import on_first_use
+from core.base.progress import Progress, silent
+from core.coding.store.codebook import load_codebook
+from core.corpus.store.documents import sentence_texts
+from core.corpus.store.traits import foreign_sentences
+from core.models.choosing import named_run, spec_to_retrain
+from core.models.listing import run_progress, unfinished_run
+from core.models.predictions import Explanation, OpinionRun
+from core.models.registry import find_spec, opinion_labels, sentence_spec
+from core.models.runs import COMPARED_WITH, MAIN_MODEL, ModelChoice, Run, Task
+from core.models.settings import DEFAULTS, RunConfig, Settings
+from core.models.store import predictions
+from core.models.store.learned import entries_for, load_learned
+from core.models.store.predictions import chosen_run, predicted_articles, predicted_labels
+from core.models.store.runs import NewRuns, current_run, mark_complete, new_runs
+from core.study.file import Study
+
+with on_first_use():
+    from core.models import contract, running, study_data
+
+ARTICLE_COLUMNS = ("id", "title", "source", "date", "type", "predicted", "confidence")
+
+PREDICTED_AT_ONCE = 512
+
+
+def predict_opinion(
+    study: Study,
+    model: str | None = None,
+    settings: Settings = DEFAULTS,
+    *,
+    progress: Progress = silent,
+) -> OpinionRun:
+    """Label every sentence and article, and learn the lexicon."""
+    with new_runs(study) as runs:
+        return add_opinion(study, runs, model, settings, progress)
+
+
+def add_opinion(
+    study: Study, runs: NewRuns, model: str | None, settings: Settings, progress: Progress
+) -> OpinionRun:
+    """Like `predict_opinion`, but within a group of runs that become current together."""
+    spec = sentence_spec(model, load_codebook(study))
+    progress("Loading the models", 0, 0)
+
+    return running.run_model(study_data.StudyTrainingData(study, settings, progress), spec, runs)
+
+
+def retrain(
+    study: Study,
+    model: str | None = None,
+    before: Run | None = None,
+    *,
+    progress: Progress = silent,
+) -> OpinionRun:
+    """Run a model that learns from labels, this one if it does, under the last run's settings."""
+    progress("Loading the models", 0, 0)
+
+    with new_runs(study) as runs:
+        data = study_data.StudyTrainingData.as_last_run(study, progress)
+        return running.run_model(data, spec_to_retrain(study, model), runs, before)
+
+
+def compare_classifiers(
+    study: Study, ids: Sequence[int], *, progress: Progress = silent
+) -> dict[str, str]:
+    """Store what every classifier says of these sentences, and return what any of them lacks."""
+    progress("Loading the models", 0, 0)
+
+    results = running.compare_on_sentences(
+        study_data.StudyTrainingData.as_last_run(study, progress), ids
+    )
+    return {result.spec.name: result.lack for result in results if result.lack}
+
+
+def article_rows(study: Study, model: str | None = None) -> Iterator[Sequence[object]]:
+    return map(tuple, predicted_articles(study, named_run(study, Task.DOCUMENTS, model)))
+
+
+def predict_more(study: Study, first: Sequence[int] = ()) -> list[int]:
+    """Predict a few seconds' worth of sentences, these before others, and return their ids.
+
+    With none left, the run becomes a whole one.
+    """
+    if not (run := unfinished_run(study)):
+        return []
+    last = RunConfig.from_json(run.settings).last_sentence
+    uncovered = partial(predictions.uncovered_sentences, study, run, last, PREDICTED_AT_ONCE)
+    if ids := uncovered(first) or uncovered():
+        _add(study, run, ids)
+    else:
+        _complete(study, run)
+    return ids
+
+
+def predict_rest(study: Study, so_far: OpinionRun, progress: Progress = silent) -> OpinionRun:
+    """Finish the run, and count what it did in all."""
+    if not (run := unfinished_run(study)):
+        return so_far
+    while state := run_progress(study):
+        progress(f"Predicting with {state.model}", state.predicted, state.sentences)
+        predict_more(study)
+    counts = predictions.label_counts(study, run)
+    opinions = opinion_labels(load_codebook(study))
+    articles = current_run(study, Task.DOCUMENTS)
+    return replace(
+        so_far,
+        sentences=counts.total(),
+        opinions=sum(counts[label] for label in opinions) if opinions else None,
+        articles=predictions.count_article_predictions(study, articles.id) if articles else 0,
+        changed=predictions.count_changed(study, run),
+    )
+
+
+def _add(study: Study, run: Run, ids: Sequence[int]) -> None:
+
+    codebook, learned = load_codebook(study), partial(load_learned, study, run.id)
+    classifier = sentence_spec(run.model.name, codebook).load()
+    found = classifier.predict_later(learned, study_data.StudyStretch(study, ids, silent))
+    # A run keeps the names that the labels had when it began.
+    as_stored = {codebook.current(each): each for each in run.classes}
+    decided = contract.decide(codebook, [codebook.current(each) for each in run.classes], found)
+    predicted = {
+        id: replace(it, label=as_stored[it.label]) for id, it in zip(ids, decided, strict=True)
+    }
+
+    with study.transaction():  # another window or a command may have gone on, or begun anew
+        if (latest := unfinished_run(study)) and latest.id == run.id:
+            other = learned([COMPARED_WITH]).get(COMPARED_WITH)
+            before = current_run(study, Task.SENTENCES, other) if other else None
+            left = predictions.uncovered_sentences(study, run, ids[-1], len(ids), ids)
+            predictions.add_predictions(study, run.id, {id: predicted[id] for id in left}, before)
+
+
+def _complete(study: Study, run: Run) -> None:
+
+    with new_runs(study) as runs:
+        running.predict_articles(
+            study_data.StudyTrainingData.as_last_run(study, silent), runs, run.id
+        )
+    mark_complete(study, run.id)
+
+
+def explain_sentence(
+    study: Study, sentence_id: int, model: ModelChoice = MAIN_MODEL
+) -> Explanation:
+    """Explain a prediction. This imports the model's code, so call it in the background."""
+    run = chosen_run(study, model)
+    label = predicted_labels(study, run, [sentence_id]).get(sentence_id) if run else None
+    if not run or not label:
+        if run and not run.model.is_imported and sentence_id in foreign_sentences(study):
+            return Explanation(note=f"{run.model.name} is for English, and this document is not.")
+        return Explanation(note="This sentence has no prediction yet.")
+    name = run.model.name
+    if run.model.is_imported:
+        return Explanation(note=f"{name} has no explanation: only its predictions were imported.")
+    unexplained = Explanation(note=f"{name} has no explanation for its predictions.")
+    spec = find_spec(run.model.task, name)
+    if not spec or not run.settings:  # a study of format 1 kept nothing of its evaluations' runs
+        return unexplained
+
+    [text] = sentence_texts(study, sentence_id, sentence_id)
+    sentence = contract.PredictedSentence(
+        sentence_id,
+        text,
+        label,
+        name,
+        load_codebook(study),
+        RunConfig.from_json(run.settings).settings,
+        partial(load_learned, study, run.id),
+        partial(entries_for, study),
+    )
+    return spec.load().explain(sentence) or unexplained

@@ -1,0 +1,170 @@
+"""Every built-in model of sentences, polarity and articles. A new one is a file and a line here.
+
+A model's code is imported when it is first used, so this is light enough for `--help`.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from pkgutil import resolve_name
+from typing import Any
+
+from core.base.errors import Refusal
+from core.coding.codebook.labels import Codebook, Level, Meaning
+from core.models.predictions import POLARITIES
+from core.models.runs import Model, Task
+from core.models.settings import FEATURE_SETS, WordClasses
+
+_SENTENCES, _POLARITY, _ARTICLES = Task.SENTENCES, Task.POLARITY, Task.DOCUMENTS
+_ENCODER = {
+    "is_taught": True,
+    "on_request": True,
+    "seen_test": "core.models.encoder.adapter:was_fitted_on",
+}
+
+_DEFAULTS = ("tuned", "words")
+"""The first that applies to a study's codebook."""
+
+
+class Need(Enum):
+    """What a model can't do without."""
+
+    MEANINGS = auto()
+    """A codebook in whose labels fact and opinion, or the polarities, can be said."""
+    ARTICLE_TYPES = auto()
+    LABELS = auto()
+    LEXICON = auto()
+    ENCODER = auto()
+    """The `encoder` extra, and the base model."""
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    name: str
+    task: Task
+    needs: tuple[Need, ...]
+    loader: str
+    """`module:name` of its `Classifier`, or for articles of its `DocumentMethod`."""
+    arguments: tuple[object, ...] = ()
+    """What the classifier takes after the training data."""
+    is_taught: bool = False
+    """Whether it learns from the study's labels, so that retraining it can help."""
+    on_request: bool = False
+    """Evaluations leave it out until it has predicted the study, unless it is the default."""
+    reads_any_language: bool = False
+    """The others are for English, and leave documents in other languages unpredicted."""
+    seen_test: str = ""
+    """`module:name` of a test for the texts that it predicts by a fit that learned from them."""
+
+    @property
+    def model(self) -> Model:
+        return Model(self.task, self.name)
+
+    def load(self) -> Any:
+        return resolve_name(self.loader)
+
+    def applies_to(self, codebook: Codebook) -> bool:
+        if Need.MEANINGS not in self.needs:
+            return True
+        if self.task is Task.POLARITY:
+            return len(polarity_labels(codebook)) > 1
+        opinions = {codebook.from_meaning(each) for each in POLARITIES} - {None}
+        return bool(codebook.from_meaning(Meaning.FACT) and opinions)
+
+
+def _spec(
+    name: str, task: Task, needs: tuple[Need, ...], loader: str, *arguments: object, **options: Any
+) -> ModelSpec:
+    return ModelSpec(name, task, needs, f"core.models.{loader}", arguments, **options)
+
+
+_MEANINGS = (Need.MEANINGS,)
+_PAPER = (Need.MEANINGS, Need.ARTICLE_TYPES)
+
+MODELS = [
+    _spec("similarity-score", _SENTENCES, _PAPER, "opinion.similarity:SimilarityClassifier", False),
+    _spec(
+        "similarity-frequency", _SENTENCES, _PAPER, "opinion.similarity:SimilarityClassifier", True
+    ),
+    *(
+        _spec(
+            f"{name}-{size}", _SENTENCES, _PAPER, "opinion.bayes:SentenceBayes", size, is_multiple
+        )
+        for name, is_multiple in (("bayes", False), ("multiple-bayes", True))
+        for size in FEATURE_SETS
+    ),
+    _spec("starter", _SENTENCES, _MEANINGS, "opinion.tuned:StarterClassifier"),
+    _spec("tuned", _SENTENCES, _MEANINGS, "opinion.tuned:TunedClassifier", is_taught=True),
+    _spec(
+        "words",
+        _SENTENCES,
+        (Need.LABELS,),
+        "opinion.words:WordClassifier",
+        is_taught=True,
+        on_request=True,
+        reads_any_language=True,
+    ),
+    _spec(
+        "encoder", _SENTENCES, (Need.ENCODER,), "encoder.classifier:EncoderClassifier", **_ENCODER
+    ),
+    *(
+        _spec(
+            it.value, _POLARITY, (*_MEANINGS, Need.LEXICON), "opinion.paper:OrientationPolarity", it
+        )
+        for it in WordClasses
+    ),
+    _spec("starter", _POLARITY, _MEANINGS, "opinion.tuned:StarterPolarity"),
+    _spec("tuned", _POLARITY, _MEANINGS, "opinion.tuned:TunedPolarity"),
+    _spec(
+        "encoder",
+        _POLARITY,
+        (*_MEANINGS, Need.ENCODER),
+        "encoder.classifier:EncoderPolarity",
+        **_ENCODER,
+    ),
+    _spec("bayes", _ARTICLES, (Need.ARTICLE_TYPES,), "opinion.articles:BAYES"),
+    _spec("tuned", _ARTICLES, (Need.ARTICLE_TYPES,), "opinion.articles:TUNED"),
+]
+
+
+def specs(task: Task, codebook: Codebook | None = None) -> list[ModelSpec]:
+    """A task's models, or those of them that apply to a codebook."""
+    of_task = (spec for spec in MODELS if spec.task is task)
+    return [spec for spec in of_task if codebook is None or spec.applies_to(codebook)]
+
+
+def find_spec(task: Task, name: str) -> ModelSpec | None:
+    return next((spec for spec in specs(task) if spec.name == name.casefold()), None)
+
+
+def default_spec(task: Task, codebook: Codebook) -> ModelSpec:
+    usable = {spec.name: spec for spec in specs(task, codebook)}
+    return next(usable[name] for name in _DEFAULTS if name in usable)
+
+
+def sentence_spec(name: str | None, codebook: Codebook) -> ModelSpec:
+    """The sentence model that a user named, or else the default."""
+    if name is None:
+        return default_spec(Task.SENTENCES, codebook)
+    spec = find_spec(Task.SENTENCES, name)
+    names = ", ".join(each.name for each in specs(Task.SENTENCES, codebook))
+    if spec is None:
+        raise Refusal(f"There is no built-in sentence model {name!r}. Choose from {names}.")
+    if not spec.applies_to(codebook):
+        raise Refusal(
+            f"{spec.name} tells fact from opinion, and the codebook doesn't say which label or "
+            f"group means each. Fill in its `means` column, or choose {names}."
+        )
+    return spec
+
+
+def polarity_labels(codebook: Codebook) -> tuple[str, ...]:
+    """The labels that mean positive, negative or neutral, where only one means each."""
+    meant = [[each.label for each in codebook if each.means == it] for it in POLARITIES]
+    return tuple(labels[0] for labels in meant if len(labels) == 1)
+
+
+def opinion_labels(codebook: Codebook) -> set[str]:
+    """The labels and groups that mean an opinion of any kind."""
+    others = (None, Meaning.FACT, Meaning.UNCERTAIN)
+    every = (*codebook.classes(Level.FINE), *codebook.groups)
+    return {each for each in every if codebook.meaning(each) not in others}

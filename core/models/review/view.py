@@ -1,0 +1,191 @@
+"""Which sentences Review lists and in what order, and the rows that it shows of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, StrEnum, auto
+
+from core.coding.codebook.labels import Level
+from core.coding.judgments import Standard
+from core.corpus.documents import DocumentKind
+from core.models.runs import MAIN_MODEL, ModelChoice
+from core.statistics.estimates import Estimate
+
+Cell = tuple[str, str]
+"""A cell of the confusion matrix: the gold label and the predicted one."""
+
+
+class GroupKind(StrEnum):
+    SOURCE = "source"
+    TYPE = "type"
+    LENGTH = "length"
+    QUOTATION = "quotation"
+    CUE = "cue"
+    TAG = "tag"
+
+
+@dataclass(frozen=True, slots=True)
+class SentenceGroup:
+    kind: GroupKind
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class GroupErrors:
+    group: SentenceGroup
+    sentences: int
+    errors: int
+    rate: Estimate
+    is_worse: bool
+    """Whether its whole interval lies above the error rate of all the scored sentences."""
+
+
+@dataclass(frozen=True, slots=True)
+class PlacedSentence:
+    """What a sentence is grouped by."""
+
+    id: int
+    document_id: int
+    text: str
+    source: str
+    type: str
+    """An article's type, or `speech`."""
+    tags: tuple[str, ...]
+
+    def groups_of_place(self) -> Iterator[SentenceGroup]:
+        named = [(GroupKind.SOURCE, self.source), (GroupKind.TYPE, self.type)]
+        named += [(GroupKind.TAG, tag) for tag in self.tags]
+        return (SentenceGroup(kind, name) for kind, name in named if name)
+
+
+class Show(Enum):
+    ALL = auto()
+    ERRORS = auto()
+    JUDGED = auto()
+    ONLY_FIRST_RIGHT = auto()
+    ONLY_SECOND_RIGHT = auto()
+    """These two need a second model."""
+    TEACH = auto()
+    """Sentences without a label, in the order that helps the model most."""
+    DISPUTED = auto()
+    """The models differ on its class at the coarse level."""
+    CORRECTED = auto()
+    CHANGED = auto()
+    """The last run gave it another label than the run before."""
+
+    @property
+    def needs_gold(self) -> bool:
+        return self in (Show.ERRORS, Show.JUDGED) or self.needs_second
+
+    @property
+    def needs_second(self) -> bool:
+        return self in (Show.ONLY_FIRST_RIGHT, Show.ONLY_SECOND_RIGHT)
+
+
+class Order(Enum):
+    NATURAL = auto()
+    """The surest errors, the most disputed or the closest first. Otherwise as imported."""
+    SUREST = auto()
+    LEAST_SURE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class SentenceFilter:
+    show: Show = Show.ALL
+    model: ModelChoice = MAIN_MODEL
+    standard: Standard | None = None
+    """None for the one that suits the study."""
+    level: Level = Level.COARSE
+    cell: Cell | None = None
+    group: SentenceGroup | None = None
+    """Like a cell, it holds only scored sentences."""
+    predicted: str | None = None
+    previous: str | None = None
+    """The label that the last run took away."""
+    confidence: tuple[float, float] = (0.0, 1.0)
+    topic: str = ""
+    source: str = ""
+    tag: str = ""
+    search: str = ""
+    document: int | None = None
+    """Only this document's sentences."""
+    near_speech: int | None = None
+    """Only the news sentences that are closest to this speech."""
+    order: Order = Order.NATURAL
+    second: ModelChoice | None = None
+    """A model to compare with."""
+
+    @property
+    def is_detour(self) -> bool:
+        """Whether it follows one document, rather than going over the whole study."""
+        return self.document is not None or self.near_speech is not None
+
+    @property
+    def is_narrowed(self) -> bool:
+        return self != self.unfiltered()
+
+    def unfiltered(self) -> "SentenceFilter":
+        """The same view without its search and filters."""
+        return SentenceFilter(
+            self.show,
+            self.model,
+            self.standard,
+            self.level,
+            document=self.document,
+            near_speech=self.near_speech,
+            order=self.order,
+            second=self.second,
+        )
+
+    def showing(self, show: Show) -> "SentenceFilter":
+        """Another view under the same search and filters, as far as those apply to it."""
+        view = replace(self, show=show, document=None, near_speech=None, cell=None)
+        if self.previous:
+            view = replace(view, previous=None, predicted=None)
+        if show.needs_gold:
+            return view
+        view = replace(view, group=None, second=None if show is Show.TEACH else view.second)
+        if view.model == view.model.for_browsing():
+            return view
+        return replace(view, model=MAIN_MODEL, predicted=None, second=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Remarks:
+    """What a reviewer has entered on one sentence."""
+
+    correction: str | None = None
+    note: str = ""
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ListedSentence:
+    id: int
+    key: str
+    text: str
+    document_id: int
+    kind: DocumentKind
+    origin: str
+    """The document's title and source, or the speaker and the debate."""
+    predicted: str | None
+    confidence: float | None
+    previous: str | None
+    """The prediction before the last run, if it was another."""
+    remarks: Remarks
+
+
+@dataclass(frozen=True, slots=True)
+class MarkedSentence:
+    """A sentence in its document. One that awaits a judgment has no labels."""
+
+    id: int
+    start: int
+    end: int
+    text: str
+    predicted: str | None
+    corrected: str | None
+    is_awaited: bool
+
+    @property
+    def label(self) -> str | None:
+        return self.corrected or self.predicted

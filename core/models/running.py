@@ -1,0 +1,270 @@
+"""Running one model over a study's sentences and articles, or all models over a few sentences."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from core.base.errors import MissingData
+from core.base.progress import tracked
+from core.base.wording import counted
+from core.coding.codebook.labels import Coarse, Level
+from core.corpus.store import traits
+from core.corpus.store.documents import (
+    article_ids,
+    document_texts,
+    first_sentence_ids,
+    sentence_ids_between,
+)
+from core.corpus.store.traits import foreign_languages
+from core.models.choosing import compared_specs, scorable_labels, unseen_by
+from core.models.contract import Classifier, check_needs, classify, decide, fit
+from core.models.opinion.articles import ArticlePredictor, article_prediction, sample_by_type
+from core.models.predictions import OpinionRun, Prediction, ScoreChange, article_class
+from core.models.registry import ModelSpec, default_spec, opinion_labels
+from core.models.runs import COMPARED_WITH, Purpose, Run, Task
+from core.models.scoring.evaluation_tables import remark_in_words
+from core.models.scoring.scorer import golds
+from core.models.store import learned, predictions
+from core.models.store.learned import add_learned, add_lexicon, sentences_with_vectors
+from core.models.store.predictions import add_predictions, covered_sentences
+from core.models.store.runs import NewRuns, current_run, current_runs, discard_run, new_runs
+from core.models.study_data import LEXICON, MeasuredStretch, StudyStretch, StudyTrainingData
+from core.models.training_data import TaggedSentence
+from core.study.file import Study
+
+FIRST_FEW = 200
+"""Review opens on these where nothing is judged."""
+
+_BATCH = 200
+_FEWEST_OF_A_CLASS = 10
+_BY_SENTENCES = "Too few articles have a type, so each is called what most of its sentences are."
+
+
+def run_model(
+    data: StudyTrainingData, spec: ModelSpec, runs: NewRuns, before: Run | None = None
+) -> OpinionRun:
+    """Run a model and make it the main one. Changes count from `before`, or the last main run."""
+    study, codebook = data.study, data.codebook
+    try:
+        check_needs(spec, data)  # before the corpus is read
+        cues_run = _read_corpus(data, runs)
+        classifier = fit(spec, data)
+    except MissingData as lack:
+        message = f"{spec.name} can't be trained on {study.path}. {lack.message}"
+        raise MissingData(message, lack.hint) from None
+
+    before = before or current_run(study, Task.SENTENCES)
+    only = _at_first(data, classifier)
+    is_partial = only is not None and len(only) + len(data.foreign) < data.config.sentences
+    run_id = runs.start(
+        spec.model,
+        data.config.as_json(),
+        classes=classifier.classes,
+        as_main=True,
+        is_partial=is_partial,
+    )
+    learned.add_learned(study, run_id, classifier.learned())
+    if is_partial and before and before.model != spec.model:
+        learned.add_learned(study, run_id, {COMPARED_WITH: before.model.name})
+    held_out = data.readable(spec, classify(classifier, codebook, data.sentences()))
+    counts: Counter[str] = Counter()
+    changed = 0
+    for stretch in _predict_stretches(data, classifier, cues_run, only):
+        predicted = data.readable(spec, stretch)
+        predicted |= {id: held_out[id] for id in predicted.keys() & held_out.keys()}
+        changed += predictions.add_predictions(study, run_id, predicted, before)
+        counts.update(each.label for each in predicted.values())
+    articles, article_notes = predict_articles(data, runs, None if is_partial else run_id)
+
+    opinions = opinion_labels(codebook)
+    scored = {id: held_out[id].label for id in unseen_by(study, spec.model, held_out)}
+    earlier = scorable_labels(study, before, scored) if before else {}
+    unread = 0 if spec.reads_any_language else len(data.foreign)
+    return OpinionRun(
+        model=spec.name,
+        sentences=counts.total(),
+        opinions=sum(counts[label] for label in opinions) if opinions else None,
+        articles=articles,
+        words=len(data.lexicon().entries),
+        learned_from=classifier.learned_from,
+        changed=changed,
+        scores=tuple(_score_changes(data, earlier, scored)),
+        notes=(
+            *map(remark_in_words, classifier.remarks),
+            *article_notes,
+            *_language_notes(study, spec, unread),
+        ),
+        not_english=unread,
+    )
+
+
+def _language_notes(study: Study, spec: ModelSpec, unread: int) -> Iterator[str]:
+    if unread:
+        documents = counted(foreign_languages(study).total(), "document")
+        yield (
+            f"{spec.name} is for English, so it left {counted(unread, 'sentence')} in {documents} "
+            "in other languages unpredicted."
+        )
+
+
+def _read_corpus(data: StudyTrainingData, runs: NewRuns) -> int:
+    """Return the run that holds the cues and the lexicon: a new one if the corpus has changed."""
+    if run := data.reusable(LEXICON):
+        return run.id
+    run_id = runs.start(LEXICON, data.config.as_json())
+    lexicon = data.learn_lexicon(partial(learned.add_cues, data.study, run_id))
+    add_lexicon(data.study, run_id, lexicon.entries)
+    return run_id
+
+
+def _at_first(data: StudyTrainingData, classifier: Classifier) -> set[int] | None:
+    """For a slow model: the labelled sentences, those that it has read before, and the first few.
+
+    None for a model that covers any study at once.
+    """
+    if not (embedder := classifier.embedder()):
+        return None
+    study = data.study
+    read = sentences_with_vectors(study, embedder.edition)
+    return {*data.folds, *read, *first_sentence_ids(study, FIRST_FEW)} - data.foreign
+
+
+def _predict_stretches(
+    data: StudyTrainingData, classifier: Classifier, cues_run: int, only: set[int] | None
+) -> Iterator[dict[int, Prediction]]:
+    study = data.study
+    stretches = learned.measured_stretches(study, cues_run)
+    for first, last in tracked(stretches, "Predicting sentences", data.progress):
+        ids = sentence_ids_between(study, first, last)
+        if only is None:
+            stretch: StudyStretch = MeasuredStretch(study, ids, data.progress, cues_run, first)
+        else:
+            stretch = StudyStretch(study, [id for id in ids if id in only], data.progress)
+        if stretch.ids:
+            predicted = decide(
+                data.codebook, classifier.classes, classifier.predict_stretch(stretch)
+            )
+            yield dict(zip(stretch.ids, predicted, strict=True))
+
+
+def _score_changes(
+    data: StudyTrainingData, before: Mapping[int, str], after: Mapping[int, str]
+) -> Iterator[ScoreChange]:
+    """Macro-F1 on each standard. The earlier one is given only if it is on the same sentences."""
+    for gold in golds(data, Level.COARSE):
+        if new := gold.score(after):
+            old = gold.score(before)
+            earlier = old.macro_f1.value if old and old.count == new.count else None
+            yield ScoreChange(gold.standard, new.count, earlier, new.macro_f1.value)
+
+
+def predict_articles(
+    data: StudyTrainingData, runs: NewRuns, sentence_run: int | None
+) -> tuple[int, list[str]]:
+    """Predict the articles. Return how many have a prediction, and any notes for the user.
+
+    Without types to learn from, they wait for a `sentence_run` that covers the study.
+    """
+    study, spec = data.study, default_spec(Task.DOCUMENTS, data.codebook)
+    if _has_both_classes(data) and (run := data.reusable(spec.model)):
+        return predictions.count_article_predictions(study, run.id), []
+
+    predictor = _predictor(data, spec) if _has_both_classes(data) else None
+    opinions = opinion_labels(data.codebook)
+    if not predictor and not (opinions and sentence_run):
+        return 0, []
+    run_id = runs.start(spec.model, data.config.as_json(), as_main=True)
+    foreign = traits.foreign_documents(study) if predictor else set()
+    ids = [id for id in article_ids(study) if id not in foreign]
+    # A reprint of a training article is predicted as that one is, by a fit that saw neither.
+    trained_on = {data.story(id): id for id in sample_by_type(data.types, data.settings.seed)}
+    for start in tracked(range(0, len(ids), _BATCH), "Predicting articles", data.progress):
+        batch = ids[start : start + _BATCH]
+        if predictor:
+            texts = document_texts(study, (trained_on.get(data.story(id), id) for id in batch))
+            chances = dict(zip(batch, predictor.opinion(texts), strict=True))
+        elif sentence_run:
+            chances = predictions.label_shares(study, sentence_run, opinions, batch[0], batch[-1])
+        predicted = {id: article_prediction(chance) for id, chance in chances.items()}
+        predictions.add_article_predictions(study, run_id, predicted)
+    notes = [] if predictor or not ids else [_BY_SENTENCES]
+    return predictions.count_article_predictions(study, run_id), notes
+
+
+def _has_both_classes(data: StudyTrainingData) -> bool:
+    classes = [article_class(kind) for kind in data.types.values()]
+    return min(classes.count(Coarse.FACT), classes.count(Coarse.OPINION)) >= _FEWEST_OF_A_CLASS
+
+
+def _predictor(data: StudyTrainingData, spec: ModelSpec) -> ArticlePredictor | None:
+    types = data.types
+    ids = sample_by_type(types, data.settings.seed)
+    try:
+        return ArticlePredictor(
+            spec.load(),
+            document_texts(data.study, ids),
+            [types[id].is_opinion for id in ids],
+            [data.story(id) for id in ids],
+            data.settings.seed,
+            data.progress,
+        )
+    except MissingData:  # the articles of one class are all copies of one
+        return None
+
+
+@dataclass(frozen=True)
+class ModelResult:
+    """What a model said of the sentences, or what it lacked."""
+
+    spec: ModelSpec
+    classifier: Classifier | None = None
+    predicted: Mapping[int, Prediction] = field(default_factory=dict)
+    lack: str = ""
+
+
+def compare(
+    data: StudyTrainingData, task: Task, sentences: Sequence[TaggedSentence]
+) -> list[ModelResult]:
+    """Run each built-in model on the sentences, and store its predictions as its evaluation run."""
+    specs = compared_specs(data.study, task)
+    results = []
+    for done, spec in enumerate(specs):
+        data.progress(f"Running {spec.name}", done, len(specs))
+        try:
+            classifier = fit(spec, data)
+        except MissingData as lack:
+            results.append(ModelResult(spec, lack=lack.message))
+        else:
+            predicted = data.readable(spec, classify(classifier, data.codebook, sentences))
+            results.append(ModelResult(spec, classifier, predicted))
+    _store(data, results)
+    return results
+
+
+def compare_on_sentences(data: StudyTrainingData, asked: Iterable[int] = ()) -> list[ModelResult]:
+    """Run each sentence model on the labelled sentences, these, and those asked about before."""
+    study, ids = data.study, set(asked)
+    for run in current_runs(study, Task.SENTENCES):
+        if run.purpose is Purpose.EVALUATION:
+            ids.update(covered_sentences(study, run))
+    return compare(data, Task.SENTENCES, data.sentences(ids))
+
+
+def _store(data: StudyTrainingData, results: Iterable[ModelResult]) -> None:
+    study = data.study
+    with study.transaction(), new_runs(study) as runs:
+        for result in results:
+            model = result.spec.model
+            if result.classifier:
+                run_id = runs.start(
+                    model,
+                    data.config.as_json(),
+                    classes=result.classifier.classes,
+                    purpose=Purpose.EVALUATION,
+                    is_partial=True,
+                )
+                add_predictions(study, run_id, result.predicted)
+                add_learned(study, run_id, result.classifier.learned())
+            elif earlier := current_run(study, model.task, model.name, Purpose.EVALUATION):
+                discard_run(study, earlier.id)

@@ -1,0 +1,1 @@
+"""Scoring a model against a gold standard, and comparing two."""

@@ -1,0 +1,218 @@
+"""Scoring the classifiers of whole articles against the articles' types."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache
+
+import numpy as np
+
+from core.base.errors import MissingData, Refusal
+from core.base.progress import Progress, silent
+from core.coding.codebook.labels import Coarse
+from core.corpus.documents import ArticleType, Split
+from core.corpus.store.documents import article_types, document_texts
+from core.corpus.store.traits import english_article_types, originals
+from core.models.choosing import imported_runs
+from core.models.opinion.articles import (
+    ARTICLES_PER_TYPE,
+    CountedArticles,
+    article_prediction,
+    sample_by_type,
+)
+from core.models.predictions import Prediction, article_class
+from core.models.registry import specs
+from core.models.runs import Model, Purpose, Task
+from core.models.scoring.comparisons import ModelComparison
+from core.models.scoring.evaluations import (
+    MAJORITY,
+    Evaluation,
+    Measurement,
+    Remark,
+    Subject,
+    defined,
+    training_remark,
+)
+from core.models.scoring.scorer import commonest, with_coverage, with_scores
+from core.models.settings import DEFAULTS, Settings
+from core.models.store.predictions import add_article_predictions, article_labels
+from core.models.store.runs import current_run, discard_run, new_runs
+from core.models.training_data import ARTICLE_FOLDS
+from core.statistics.scores import PairedItem, paired_test, score
+from core.study.file import Study
+
+FACT_AND_OPINION = (Coarse.FACT, Coarse.OPINION)
+
+_ALL_TYPES = {"types": "all"}
+_TWO_TYPES = {"types": "two"}
+
+
+def evaluate_documents(
+    study: Study,
+    settings: Settings = DEFAULTS,
+    *,
+    use_folds: bool = False,
+    progress: Progress = silent,
+) -> Evaluation:
+    """Score the article models on the articles' own split if they have one, or else in folds."""
+    try:
+        experiment = _ArticleExperiment(study, settings.seed, use_folds, progress)
+        predicted = experiment.predictions(list(ArticleType))
+        measurements = experiment.scored(_ALL_TYPES, predicted)
+    except MissingData as lack:
+        _store(study, {})
+        imported = _imported(study, _ALL_TYPES, article_types(study), settings.seed)
+        return Evaluation(Task.DOCUMENTS, (*_unscored(_ALL_TYPES, failure=lack.message), *imported))
+    measurements += experiment.news_against_editorial()
+    _store(study, predicted)
+    return Evaluation(Task.DOCUMENTS, tuple(measurements), experiment.settings)
+
+
+def held_out_articles(
+    study: Study, seed: int, progress: Progress
+) -> dict[str, dict[int, Prediction]]:
+    """What each built-in model says of the articles that an evaluation would score."""
+    return _ArticleExperiment(study, seed, False, progress).predictions(list(ArticleType))
+
+
+def _store(study: Study, predicted: Mapping[str, Mapping[int, Prediction]]) -> None:
+    with study.transaction(), new_runs(study) as runs:
+        for spec in specs(Task.DOCUMENTS):
+            if spec.name in predicted:
+                run_id = runs.start(spec.model, {}, purpose=Purpose.EVALUATION, is_partial=True)
+                add_article_predictions(study, run_id, predicted[spec.name])
+            elif earlier := current_run(study, spec.task, spec.name, Purpose.EVALUATION):
+                discard_run(study, earlier.id)
+
+
+def _imported(
+    study: Study, scope: Mapping[str, str], types: Mapping[int, ArticleType], seed: int
+) -> list[Measurement]:
+    """The imported models, on those of these articles that they predicted."""
+    measurements = []
+    for run in imported_runs(study, Task.DOCUMENTS):
+        name, labels = run.model.name, article_labels(study, run)
+        ids = [id for id in types if id in labels]
+        gold, guesses = [article_class(types[id]) for id in ids], [labels[id] for id in ids]
+        scores = score(gold, guesses, ids, FACT_AND_OPINION, seed) if ids else None
+        model = Measurement(
+            Subject.MODEL,
+            name,
+            scope=scope,
+            remarks=(training_remark(run.model),),
+            predictions_of=name if scope == _ALL_TYPES else "",
+        )
+        measurements += with_scores(with_coverage(model, scores, len(types)), scores)
+    return measurements
+
+
+def _unscored(
+    scope: Mapping[str, str], remarks: tuple[Remark, ...] = (), failure: str = ""
+) -> list[Measurement]:
+    return [
+        Measurement(Subject.MODEL, spec.name, defined(count=0), scope, remarks, failure)
+        for spec in specs(Task.DOCUMENTS)
+    ]
+
+
+class _ArticleExperiment:
+    def __init__(self, study: Study, seed: int, use_folds: bool, progress: Progress) -> None:
+        self._study = study
+        self._seed = seed
+        self._types = english_article_types(study)
+        training = sample_by_type(
+            english_article_types(study, Split.TRAIN, Split.DEVELOPMENT), seed
+        )
+        test = sample_by_type(english_article_types(study, Split.TEST), seed)
+        self._is_fixed = bool(training and test) and not use_folds
+        self._ids = [*training, *test] if self._is_fixed else sample_by_type(self._types, seed)
+
+        texts = document_texts(study, self._ids)
+        is_opinion = [self._types[id].is_opinion for id in self._ids]
+        original_of = originals(study)
+        stories = np.array([original_of.get(id, id) for id in self._ids])
+        self._counted = {
+            spec.name: CountedArticles(
+                spec.load(), texts, is_opinion, stories.tolist(), seed, progress
+            )
+            for spec in specs(Task.DOCUMENTS)
+        }
+        self._is_test = np.isin(self._ids, test if self._is_fixed else self._ids)
+        self._is_training = ~np.isin(stories, stories[self._is_test])
+
+    @property
+    def settings(self) -> dict[str, int]:
+        folds = {} if self._is_fixed else {"folds": ARTICLE_FOLDS}
+        return {"seed": self._seed, "articles_per_type": ARTICLES_PER_TYPE, **folds}
+
+    def predictions(self, types: Collection[ArticleType]) -> dict[str, dict[int, Prediction]]:
+        allowed = np.array([self._types[id] in types for id in self._ids])
+        tested = np.flatnonzero(allowed & self._is_test)
+        predicted = {}
+        for name, articles in self._counted.items():
+            if self._is_fixed:
+                model = articles.train(allowed & self._is_training)
+                chances = model.opinion(articles.counts[tested])
+            else:
+                chances = articles.cross_validate(allowed)[0][tested]
+            found = map(article_prediction, chances.tolist())
+            predicted[name] = {self._ids[row]: v for row, v in zip(tested, found, strict=True)}
+        return predicted
+
+    def scored(
+        self, scope: Mapping[str, str], predicted: Mapping[str, Mapping[int, Prediction]]
+    ) -> list[Measurement]:
+        ids = list(next(iter(predicted.values())))
+        if not ids:
+            raise MissingData("It needs articles of these types in the test split.")
+        gold = [article_class(self._types[id]) for id in ids]
+        guesses: dict[str, Sequence[str]] = {
+            MAJORITY: [commonest(gold)] * len(ids),
+            **{name: [found[id].label for id in ids] for name, found in predicted.items()},
+        }
+        measurements = []
+        for name, labels in guesses.items():
+            stored = name if scope == _ALL_TYPES and name in predicted else ""
+            model = Measurement(Subject.MODEL, name, scope=scope, predictions_of=stored)
+            measurements += with_scores(
+                model, score(gold, labels, ids, FACT_AND_OPINION, self._seed)
+            )
+        tested = {id: self._types[id] for id in ids}
+        return measurements + _imported(self._study, scope, tested, self._seed)
+
+    def news_against_editorial(self) -> list[Measurement]:
+        try:
+            return self.scored(
+                _TWO_TYPES, self.predictions([ArticleType.NEWS, ArticleType.EDITORIAL])
+            )
+        except MissingData:
+            return _unscored(_TWO_TYPES, (Remark.NEEDS_BOTH_TYPES,))
+
+
+def compare_articles(
+    study: Study, first: str, second: str, seed: int = 0, *, progress: Progress = silent
+) -> ModelComparison:
+    """Test two article models. A built-in one predicts held-out articles, as in its evaluation."""
+
+    @cache
+    def fitted_now() -> Mapping[str, Mapping[int, Prediction]]:
+
+        return held_out_articles(study, seed, progress)
+
+    def labels(name: str) -> tuple[Model, Mapping[int, str]]:
+        run = current_run(study, Task.DOCUMENTS, name)
+        if not (run and run.model.is_imported):
+            run = current_run(study, Task.DOCUMENTS, name, Purpose.EVALUATION)
+        if run and not run.is_stale:
+            return run.model, article_labels(study, run)
+        model = Model(Task.DOCUMENTS, name.casefold())
+        return model, {id: predicted.label for id, predicted in fitted_now()[model.name].items()}
+
+    (one, ones), (other, others) = labels(first), labels(second)
+    stories = originals(study)
+    items = [
+        PairedItem(id, stories.get(id, id), article_class(kind), ones[id], others[id])
+        for id, kind in article_types(study).items()
+        if id in ones and id in others
+    ]
+    if not items:
+        raise Refusal(f"No article with a type is predicted by both {one.name} and {other.name}.")
+    return ModelComparison(one, other, paired_test(items, seed))

@@ -1,0 +1,268 @@
+"""The tables and plots of the opinion models' evaluations."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from core.base.wording import counted
+from core.coding.codebook.labels import Level
+from core.coding.judgments import Standard
+from core.models.runs import ErrorsLink, Task
+from core.models.scoring.evaluations import MAJORITY, Evaluation, Measurement, Remark, Subject
+from core.statistics.estimates import Estimate, Unit
+from core.tables.results import Column, Plot, Row, Table
+
+MACRO_F1 = Column("macro_f1", "macro-F1")
+ACCURACY = Column("accuracy", "accuracy", Unit.PERCENT)
+
+_REMARKS = {
+    Remark.NEEDS_BOTH_TYPES: "It needs several articles of each of these two types.",
+    Remark.NEEDS_PARTIES: "Needs the speakers' parties.",
+    Remark.WITHOUT_WORDNET: "Without WordNet, similarity compares words and phrases only. "
+    "Downloading WordNet adds synsets.",
+    Remark.KEEPS_JUDGED_ARTICLES: "Most typed articles hold a judged sentence, so they stay in "
+    "training, and each sentence is predicted without its own article.",
+    Remark.WITHOUT_FITTED_SENTENCES: "It is not scored on the {fitted} that it was fitted on.",
+    Remark.WITHOUT_UNPREDICTED: "It is not scored on the {unpredicted} for which it has no such "
+    "prediction.",
+    Remark.TRAINED_ON_LABELS: "Imported, and trained on this study's labels, so its scores are "
+    "too high.",
+    Remark.NOT_TRAINED_ON_LABELS: "Imported, and said not to be trained on this study's labels.",
+    Remark.MAYBE_TRAINED_ON_LABELS: "Imported. If it was trained on this study's labels, its "
+    "scores are too high.",
+    Remark.NEEDS_POLARITY_LABELS: "The codebook has no labels that mean positive and negative.",
+    Remark.FITTED_SENTENCES_HELD_OUT: "Each sentence that the model was fitted on is predicted "
+    "by a fit without its fold.",
+}
+_REMARKS_OF_TASK = {
+    Task.SENTENCES: {
+        Remark.NEEDS_JUDGMENTS: "It needs judged sentences. Label a block, or merge judgments.",
+    },
+    Task.POLARITY: {
+        Remark.NEEDS_JUDGMENTS: "It needs opinions judged as positive, negative or neutral.",
+        Remark.NEEDS_TEXT: "It needs more text, so that words meet both positive and negative "
+        "seeds.",
+    },
+    Task.WORDS: {Remark.NEEDS_TEXT: "It needs more text: no word of the list meets these seeds."},
+}
+_WHY_UNDEFINED = {
+    "macro_f1": "Every gold label is the same.",
+    "balanced_accuracy": "Every gold label is the same.",
+    "recall": "No gold label is of this class.",
+    "f1": "No gold label is of this class.",
+    "precision": "Precision is undefined for a class that is never predicted.",
+}
+
+_STANDARD = Column("standard", "standard", Unit.TEXT)
+_TITLES = {Task.SENTENCES: "Fact or opinion", Task.POLARITY: "Polarity"}
+_WHY_LEFT_OUT = {Task.SENTENCES: "as uncertain", Task.POLARITY: "with other labels"}
+_INTERVALS = "Whatever learns from labels is scored out-of-fold. Intervals are 95%, over documents."
+
+# By the types that were scored: the table's key, and the types in words.
+_TYPES = {
+    "all": ("documents", "news and business against editorial and letter"),
+    "two": ("two_types", "news against editorial"),
+}
+
+_LINES = {"overall": "the rest guessed", "balanced_accuracy": "scored only"}
+
+
+def remark_in_words(remark: Remark) -> str:
+    return _REMARKS[remark]
+
+
+def row(
+    task: Task,
+    measurement: Measurement,
+    columns: Iterable[Column],
+    texts: Mapping[str, str] | None = None,
+    name: str = "",
+) -> Row:
+    """A measurement as a row. Text columns are filled from `texts`, or else from its scope."""
+    note = _note(task, measurement)
+    text_cells = {**measurement.scope, **(texts or {})}
+    cells: dict[str, Estimate | str] = {}
+    for column in columns:
+        if column.unit is not Unit.TEXT:
+            reason = _WHY_UNDEFINED.get(column.key, "") if measurement.count() else note
+            cells[column.key] = measurement.figures.get(column.key, Estimate(None, reason=reason))
+        elif column.key in text_cells:
+            cells[column.key] = text_cells[column.key]
+    return Row(name or measurement.name, cells, note, _errors(task, measurement))
+
+
+def count_column(items: str) -> Column:
+    return Column("count", items, Unit.COUNT)
+
+
+def class_columns(*first: Column) -> tuple[Column, ...]:
+    return (
+        *first,
+        Column("class", "class", Unit.TEXT),
+        count_column("in gold"),
+        Column("recall", "recall"),
+        Column("precision", "precision"),
+        Column("f1", "F"),
+    )
+
+
+def table(
+    task: Task,
+    key: str,
+    title: str,
+    columns: Sequence[Column],
+    measurements: Iterable[Measurement],
+    note: str = "",
+) -> Table:
+    rows = tuple(row(task, measurement, columns) for measurement in measurements)
+    return Table(key, title, tuple(columns), rows, note)
+
+
+def _note(task: Task, measurement: Measurement) -> str:
+    wording = _REMARKS | _REMARKS_OF_TASK.get(task, {})
+    item = "article" if task is Task.DOCUMENTS else "sentence"
+    counts = {key: counted(measurement.count(key), item) for key in ("fitted", "unpredicted")}
+    remarks = (wording[remark].format(**counts) for remark in measurement.remarks)
+    return " ".join(filter(None, [measurement.failure, *remarks]))
+
+
+def _errors(task: Task, measurement: Measurement) -> ErrorsLink | None:
+    if not measurement.predictions_of:
+        return None
+    standard, level = measurement.scope.get("standard"), measurement.scope.get("level")
+    return ErrorsLink(
+        task,
+        measurement.predictions_of,
+        Standard(standard) if standard else None,
+        Level(level) if level else None,
+    )
+
+
+_HEADLINES = {Task.SENTENCES: (MACRO_F1, ACCURACY), Task.POLARITY: (ACCURACY, MACRO_F1)}
+
+
+def sentence_tables(evaluation: Evaluation) -> Iterator[Table]:
+    task = evaluation.task
+    title = "Sentences" if "own_labels" in evaluation.settings else _TITLES[task]
+    yield from _of_level(evaluation, None, (task, "classes"), title)
+    yield from _of_level(evaluation, Level.FINE, ("fine", "fine_classes"), "Labels within groups")
+    yield _pruning(evaluation.of(Subject.PRUNING))
+
+
+def _of_level(
+    evaluation: Evaluation, level: Level | None, keys: tuple[str, str], title: str
+) -> Iterator[Table]:
+    """The headline figures, and those of each class. The task's own level is not named."""
+    task = evaluation.task
+    standards, models, by_class = (
+        [each for each in evaluation.of(subject) if each.scope.get("level") == level]
+        for subject in (Subject.STANDARD, Subject.MODEL, Subject.CLASS)
+    )
+    columns = (_STANDARD, count_column("sentences"), *_HEADLINES[task])
+    about = "; ".join(filter(None, (_about(each, task) for each in standards)))
+    note = f"{_INTERVALS} Here, {about}." if about else _INTERVALS
+    yield table(task, keys[0], title, columns, models, note)
+    yield table(task, keys[1], f"{title}, by class", class_columns(_STANDARD), by_class)
+
+
+def _about(standard: Measurement, task: Task) -> str:
+    name = Standard(standard.name).full_name
+    if Remark.NOTHING_TO_SCORE in standard.remarks:
+        return f"{name} has none to score"
+    if same := standard.scope.get("same_as"):
+        return f"{name} is the same as {Standard(same).full_name}"
+    if left_out := standard.count("left_out"):
+        return f"{name} leaves out {counted(left_out, 'sentence')} {_WHY_LEFT_OUT[task]}"
+    return ""
+
+
+def _pruning(rounds: list[Measurement]) -> Table:
+    sets = sorted({key for each in rounds for key in each.figures if key.startswith("set_")})
+    columns = (
+        Column("round", "round", Unit.COUNT),
+        *(Column(key, f"by set {key.removeprefix('set_')}", Unit.COUNT) for key in sets),
+        Column("left", "left", Unit.COUNT),
+    )
+    early = "It stopped before a class fell below half its size."
+    rows = tuple(
+        Row(each.name, each.figures, early if each.count("stopped_early") else "")
+        for each in rounds
+    )
+    title = "Training sentences that multiple naive Bayes dropped"
+    return Table("dropped", title, columns, rows, is_diagnostic=True)
+
+
+def article_tables(evaluation: Evaluation) -> Iterator[Table]:
+    task = evaluation.task
+    columns = (count_column("articles"), MACRO_F1, ACCURACY)
+    for types, (key, title) in _TYPES.items():
+        scored = evaluation.of(Subject.MODEL, types=types)
+        yield table(task, key, f"Articles: {title}", columns, scored, _method(evaluation))
+
+    by_class = class_columns(Column("types", "types", Unit.TEXT))
+    rows = tuple(
+        row(task, each, by_class, {"types": _TYPES[each.scope["types"]][1]})
+        for each in evaluation.of(Subject.CLASS)
+    )
+    yield Table("classes", "Articles, by class", by_class, rows)
+
+
+def _method(evaluation: Evaluation) -> str:
+    settings = evaluation.settings
+    if "articles_per_type" not in settings:  # nothing could be trained
+        return ""
+    how = f"In {settings['folds']} folds" if "folds" in settings else "On the articles' own split"
+    return (
+        f"{how}, with up to {settings['articles_per_type']:,} of each type. "
+        "Intervals are 95%, from a bootstrap over articles."
+    )
+
+
+_COLUMNS = (
+    Column("coverage", "coverage", Unit.PERCENT),
+    count_column("answers"),
+    Column("balanced_accuracy", "balanced accuracy", Unit.PERCENT),
+    ACCURACY,
+    Column("overall", "with the rest guessed", Unit.PERCENT),
+)
+
+
+def word_tables(evaluation: Evaluation) -> Iterator[Table]:
+    source = evaluation.settings.get("word_list", "TextBlob's and VADER's adjectives")
+    note = (
+        f"Against {source}, without the seeds. The answers of {evaluation.settings['draws']} "
+        "draws of seeds are pooled. “With the rest guessed” is the balanced accuracy if a coin "
+        "decides each word that has no score. Intervals are 95%, over words."
+    )
+    for words in _kinds_of_word(evaluation):
+        rows = _rows(evaluation.of(Subject.MODEL, words=words), _COLUMNS)
+        yield Table(words.replace(" ", "_"), f"Orientation of {words}", _COLUMNS, rows, note)
+
+    columns = class_columns(Column("words", "words", Unit.TEXT))
+    rows = _rows(evaluation.of(Subject.CLASS), columns)
+    yield Table("classes", "Orientation, by class", columns, rows)
+
+
+def word_plots(evaluation: Evaluation) -> list[Plot]:
+    by_seeds = {
+        words: [each for each in evaluation.of(Subject.MODEL, words=words) if each.name != MAJORITY]
+        for words in _kinds_of_word(evaluation)
+    }
+    lines = {
+        f"{words}, {name}": tuple(each.value(key) for each in measurements)
+        for words, measurements in by_seeds.items()
+        for key, name in _LINES.items()
+    }
+    pairs = tuple(each.scope["pairs"] for each in by_seeds["adjectives"])
+    title = "Word orientation by the number of seeds"
+    return [Plot(title, "pairs of seeds", "balanced accuracy", pairs, lines)]
+
+
+def _kinds_of_word(evaluation: Evaluation) -> list[str]:
+    return list(dict.fromkeys(each.scope["words"] for each in evaluation.of(Subject.MODEL)))
+
+
+def _rows(measurements: Sequence[Measurement], columns: Sequence[Column]) -> tuple[Row, ...]:
+    def name(measurement: Measurement) -> str:
+        pairs = measurement.scope.get("pairs")
+        return counted(int(pairs), "pair") if pairs else measurement.name
+
+    return tuple(row(Task.WORDS, each, columns, name=name(each)) for each in measurements)

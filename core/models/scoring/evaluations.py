@@ -1,0 +1,117 @@
+"""Evaluations as numbers. `evaluation_tables` makes tables and plots of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from core.models.runs import Model, SawLabels, Task
+from core.statistics.estimates import Estimate
+
+MAJORITY = "majority"
+"""The baseline that always answers with the commonest class."""
+CROSS_VALIDATED = "-cross-validated"
+"""Ends the name of a row that also counts the sentences on which a shipped model was fitted."""
+
+
+class Subject(StrEnum):
+    """What a measurement is of. The values are stored."""
+
+    MODEL = "model"
+    """A model's headline figures."""
+    CLASS = "class"
+    """Its recall, precision and F for one class."""
+    STANDARD = "standard"
+    """How much of a gold standard could be scored."""
+    PRUNING = "pruning"
+    """The training sentences that one round of multiple naive Bayes dropped."""
+    CORPUS = "corpus"
+    """How many debates, speeches and speakers of a corpus were scored."""
+    DEVELOPMENT_FOLD = "development fold"
+    """A stance model's accuracy under one choice of the fold that it is tuned on."""
+    SPREAD = "spread"
+    """The worst, mean and best of those choices."""
+    LINKS = "links"
+    PARTY = "party"
+
+
+class Remark(StrEnum):
+    """Something that a reader must know about a measurement. The values are stored."""
+
+    NEEDS_JUDGMENTS = "needs-judgments"
+    NEEDS_TEXT = "needs-text"
+    NEEDS_BOTH_TYPES = "needs-both-types"
+    NEEDS_PARTIES = "needs-parties"
+    NOTHING_TO_SCORE = "nothing-to-score"
+    WITHOUT_WORDNET = "without-wordnet"
+    KEEPS_JUDGED_ARTICLES = "keeps-judged-articles"
+    WITHOUT_FITTED_SENTENCES = "without-fitted-sentences"
+    """The figure `fitted` says how many were left out."""
+    FITTED_SENTENCES_HELD_OUT = "fitted-sentences-held-out"
+    WITHOUT_UNPREDICTED = "without-unpredicted"
+    """The figure `unpredicted` says how many had no prediction at the level that was scored."""
+    NEEDS_POLARITY_LABELS = "needs-polarity-labels"
+    TRAINED_ON_LABELS = "trained-on-labels"
+    NOT_TRAINED_ON_LABELS = "not-trained-on-labels"
+    MAYBE_TRAINED_ON_LABELS = "maybe-trained-on-labels"
+    WHOLE_OF_CONVOTE = "whole-of-convote"
+
+
+@dataclass(frozen=True, slots=True)
+class Measurement:
+    """Figures for one model on one set of items."""
+
+    subject: Subject
+    name: str
+    """Of the model, baseline, standard or corpus."""
+    figures: Mapping[str, Estimate] = field(default_factory=dict)
+    """One that is undefined is left out."""
+    scope: Mapping[str, str] = field(default_factory=dict)
+    """Which items were counted: a standard, a class, a corpus."""
+    remarks: tuple[Remark, ...] = ()
+    failure: str = ""
+    """The refusal with which a model declined to run. It may name a file, so it is kept whole."""
+    predictions_of: str = ""
+    """The model whose stored predictions were scored, so that Review can list their errors."""
+
+    def value(self, key: str) -> float | None:
+        return self.figures[key].value if key in self.figures else None
+
+    def count(self, key: str = "count") -> int:
+        return round(self.value(key) or 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    task: Task
+    measurements: tuple[Measurement, ...]
+    settings: Mapping[str, str | int] = field(default_factory=dict)
+    """How it was run: the split, the seed, the word list."""
+
+    def of(self, subject: Subject, **scope: str) -> list[Measurement]:
+        return [
+            each
+            for each in self.measurements
+            if each.subject is subject and scope.items() <= each.scope.items()
+        ]
+
+
+@dataclass(frozen=True, slots=True)
+class StoredEvaluation:
+    evaluation: Evaluation
+    made_at: str
+    is_stale: bool
+    """Whether text or labels have come in since."""
+
+
+def training_remark(imported: Model) -> Remark:
+    """The remark for what the user said of a model's training, which Aisle can't check."""
+    if imported.saw_labels is SawLabels.UNKNOWN:
+        return Remark.MAYBE_TRAINED_ON_LABELS
+    is_trained = imported.saw_labels is SawLabels.YES
+    return Remark.TRAINED_ON_LABELS if is_trained else Remark.NOT_TRAINED_ON_LABELS
+
+
+def defined(**figures: Estimate | float | None) -> dict[str, Estimate]:
+    """A measurement's figures, from estimates and bare numbers."""
+    estimates = {k: v if isinstance(v, Estimate) else Estimate(v) for k, v in figures.items()}
+    return {key: estimate for key, estimate in estimates.items() if estimate.value is not None}

@@ -1,0 +1,285 @@
+"""Scoring the sentence models on the study's standards, at each level of its codebook."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import cast
+
+from core.base.errors import MissingData, Refusal
+from core.base.progress import Progress, silent
+from core.base.wording import listed
+from core.coding.agreement.figures import DEFAULT_EPSILON, ReplacementTest
+from core.coding.agreement.in_study import study_ratings
+from core.coding.agreement.replacement import HumanRatings
+from core.coding.codebook.labels import Coarse, Level
+from core.coding.judgments import Standard
+from core.coding.rounds.protocol import name_key
+from core.coding.standards.settling import default_standard, standard_labels
+from core.coding.store.codebook import load_codebook
+from core.models.choosing import compared_specs, imported_runs, scorable_labels
+from core.models.registry import polarity_labels, sentence_spec
+from core.models.running import ModelResult, compare, compare_on_sentences
+from core.models.runs import Purpose, Task
+from core.models.scoring.comparisons import ModelComparison
+from core.models.scoring.evaluation_tables import remark_in_words
+from core.models.scoring.evaluations import (
+    CROSS_VALIDATED,
+    MAJORITY,
+    Evaluation,
+    Measurement,
+    Remark,
+    Subject,
+    defined,
+    training_remark,
+)
+from core.models.scoring.scorer import (
+    Gold,
+    ModelLabels,
+    commonest,
+    golds,
+    paired_sentences,
+    with_coverage,
+    with_scores,
+)
+from core.models.settings import DEFAULTS, Settings
+from core.models.store.predictions import one_run_of_each, predicted_labels
+from core.models.store.runs import current_run
+from core.models.study_data import StudyTrainingData
+from core.statistics.scores import paired_test
+from core.study.file import Study
+
+
+@dataclass(frozen=True)
+class _Method:
+    name: str
+    labels: Mapping[int, str] = field(default_factory=dict)
+    remarks: tuple[Remark, ...] = ()
+    failure: str = ""
+    fitted: int | None = None
+    stored_as: str = ""
+    """The model under which its predictions are stored, if that is not its name."""
+    is_imported: bool = False
+
+
+def evaluate_sentences(
+    study: Study, settings: Settings = DEFAULTS, *, progress: Progress = silent
+) -> Evaluation:
+    """Score the sentence models, and store the built-in ones' predictions of judged sentences."""
+    data = StudyTrainingData(study, settings, progress)
+    codebook, standards = data.codebook, golds(data, Level.COARSE)
+    has_gold = any(gold.labels for gold in standards)
+    results = compare_on_sentences(data) if has_gold else []
+    methods = _methods(data, results) if has_gold else _unjudged(study, Task.SENTENCES)
+
+    measurements = list(_measured(methods, standards))
+    if codebook.groups and len(polarity_labels(codebook)) < 2:  # or `evaluate_polarity` has them
+        fine = golds(data, Level.FINE)
+        in_groups = {each.label for each in codebook if each.group}
+        if finer := [each for each in methods if in_groups & set(each.labels.values())]:
+            measurements += _measured(finer, fine, {"level": Level.FINE.value})
+    meanings = [codebook.meaning(each) for each in standards[0].classes]
+    own_labels = {} if meanings == [Coarse.FACT, Coarse.OPINION] else {"own_labels": 1}
+    return Evaluation(
+        Task.SENTENCES,
+        (*measurements, *_pruning_rounds(results)),
+        {"seed": settings.seed, **own_labels},
+    )
+
+
+def evaluate_polarity(
+    study: Study, settings: Settings = DEFAULTS, *, progress: Progress = silent
+) -> Evaluation:
+    data = StudyTrainingData(study, settings, progress)
+    classes = polarity_labels(data.codebook)
+    if len(classes) < 2:
+        lack = (Remark.NEEDS_POLARITY_LABELS,)
+        nothing = Measurement(Subject.MODEL, MAJORITY, defined(count=0), remarks=lack)
+        return Evaluation(Task.POLARITY, (nothing,))
+    standards = golds(data, Level.FINE, classes)
+    ids = {id for gold in standards for id in gold.labels}
+    if sentences := [sentence for sentence in data.sentences() if sentence.id in ids]:
+        methods = _methods(data, compare(data, Task.POLARITY, sentences))
+        methods = [m for m in methods if not m.is_imported or set(classes) & {*m.labels.values()}]
+    else:
+        methods = _unjudged(study, Task.POLARITY)
+    return Evaluation(Task.POLARITY, tuple(_measured(methods, standards)), {"seed": settings.seed})
+
+
+def _unjudged(study: Study, task: Task) -> list[_Method]:
+    names = [spec.name for spec in compared_specs(study, task)]
+    names += [run.model.name for run in imported_runs(study, Task.SENTENCES)]
+    return [_Method(name, remarks=(Remark.NEEDS_JUDGMENTS,)) for name in names]
+
+
+def _methods(data: StudyTrainingData, results: Sequence[ModelResult]) -> list[_Method]:
+    """The built-in models, and then the imported ones."""
+    judged = [sentence.id for sentence in data.judged]
+    imported = (
+        _Method(
+            run.model.name,
+            predicted_labels(data.study, run, judged),
+            (training_remark(run.model),),
+            is_imported=True,
+        )
+        for run in imported_runs(data.study, Task.SENTENCES)
+    )
+    return [*(method for result in results for method in _of_result(data, result)), *imported]
+
+
+def _of_result(data: StudyTrainingData, result: ModelResult) -> Iterator[_Method]:
+    """The sentences that a model was fitted on before it was shipped are taken out of its row."""
+    name, classifier = result.spec.name, result.classifier
+    if classifier is None:
+        yield _Method(name, failure=result.lack)
+        return
+    labels = {id: each.label for id, each in result.predicted.items()}
+    seen = {
+        c.id for c in data.sentences() if c.id in labels and classifier.was_fitted_on(c.tagged.text)
+    }
+    if not seen:
+        yield _Method(name, labels, classifier.remarks)
+        return
+    unseen = {id: label for id, label in labels.items() if id not in seen}
+    remarks = (*classifier.remarks, Remark.WITHOUT_FITTED_SENTENCES)
+    yield _Method(name, unseen, remarks, fitted=len(seen))
+    if classifier.is_cross_validated:
+        held_out = (Remark.FITTED_SENTENCES_HELD_OUT,)
+        yield _Method(name + CROSS_VALIDATED, labels, held_out, stored_as=name)
+
+
+def _measured(
+    methods: Sequence[_Method], standards: Sequence[Gold], scope: Mapping[str, str] | None = None
+) -> Iterator[Measurement]:
+    """A standard that is empty, or the same as an earlier one, is only mentioned."""
+    scope = dict(scope or {})
+    for gold in standards:
+        standard = Measurement(Subject.STANDARD, gold.standard, scope=scope)
+        same = next(other for other in standards if other.labels == gold.labels)
+        if not gold.labels and gold.standard is not Standard.A:
+            if standards[0].labels:
+                yield replace(standard, remarks=(Remark.NOTHING_TO_SCORE,))
+        elif same is not gold and gold.standard is not Standard.B:
+            yield replace(standard, scope={**scope, "same_as": same.standard})
+        else:
+            yield replace(standard, figures=defined(left_out=gold.left_out))
+            yield from _scored(methods, gold, {**scope, "standard": gold.standard.value})
+
+
+def _scored(
+    methods: Sequence[_Method], gold: Gold, scope: Mapping[str, str]
+) -> Iterator[Measurement]:
+    if gold.labels:
+        always = dict.fromkeys(gold.labels, commonest(gold.labels.values()))
+        yield from with_scores(
+            Measurement(Subject.MODEL, MAJORITY, scope=scope), gold.score(always)
+        )
+    for method in methods:
+        model = Measurement(
+            Subject.MODEL,
+            method.name,
+            defined(fitted=method.fitted),
+            scope,
+            method.remarks,
+            method.failure,
+            predictions_of=method.stored_as or method.name,
+        )
+        scores = gold.score(method.labels)
+        if method.is_imported:
+            model = with_coverage(model, scores, len(gold.labels))
+        yield from with_scores(model, scores)
+
+
+def _pruning_rounds(results: Sequence[ModelResult]) -> Iterator[Measurement]:
+    for result in results:
+        pruning = result.classifier.pruning if result.classifier else None
+        if pruning is None:
+            continue
+        left = len(pruning.kept)
+        for number, dropped in enumerate(pruning.dropped, 1):
+            left -= sum(dropped)
+            sets = {f"set_{size}": count for size, count in enumerate(dropped, 1)}
+            figures = defined(round=number, left=left, stopped_early=pruning.stopped_early, **sets)
+            yield Measurement(Subject.PRUNING, result.spec.name, figures)
+
+
+def compare_sentences(
+    study: Study,
+    first: str,
+    second: str,
+    seed: int = 0,
+    standard: Standard | None = None,
+    level: Level = Level.COARSE,
+    *,
+    progress: Progress = silent,
+) -> ModelComparison:
+    """Test two sentence models. A built-in one is fitted afresh if its run is missing or stale."""
+    standard = standard or default_standard(study)
+    gold = standard_labels(study, standard, level)
+    if not gold:
+        raise Refusal(
+            f"There is no sentence in {standard.full_name} to compare the models on. "
+            "Label a block, or merge judgments."
+        )
+    one, other = (_current_labels(study, name, gold, progress) for name in (first, second))
+    items = list(paired_sentences(study, load_codebook(study), level, gold, one, other))
+    if not items:
+        raise Refusal(
+            f"No sentence in {standard.full_name} is predicted at the {level} level "
+            f"by both {one.model.name} and {other.model.name}."
+        )
+    return ModelComparison(one.model, other.model, paired_test(items, seed), standard, level)
+
+
+def _current_labels(
+    study: Study, name: str, ids: Collection[int], progress: Progress
+) -> ModelLabels:
+    for purpose in Purpose:
+        if (run := current_run(study, Task.SENTENCES, name, purpose)) and not run.is_stale:
+            return ModelLabels(run.model, run.classes, predicted_labels(study, run, ids))
+
+    spec = sentence_spec(name, load_codebook(study))
+    progress(f"Running {spec.name}", 0, 0)
+    from core.models.contract import classify, fit
+    from core.models.study_data import StudyTrainingData
+
+    data = StudyTrainingData.as_last_run(study, progress)
+    try:
+        classifier = fit(spec, data)
+    except MissingData as lack:
+        raise MissingData(f"{spec.name} can't be trained. {lack.message}", lack.hint) from None
+    predicted = data.readable(spec, classify(classifier, data.codebook, data.sentences()))
+    return ModelLabels(
+        spec.model, classifier.classes, {id: it.label for id, it in predicted.items()}
+    )
+
+
+def replacement_tests(
+    study: Study,
+    models: Sequence[str] = (),
+    epsilon: float = DEFAULT_EPSILON,
+    level: Level = Level.FINE,
+    round: int | None = None,
+) -> tuple[ReplacementTest, ...]:
+    """Test these sentence models. By default, test all, and sort them by agreement with people.
+
+    The test is fair to the people: a built-in model's stored predictions are out-of-fold, and
+    a shipped model is not tested on the sentences that it was fitted on.
+    """
+    runs = {name_key(run.model.name): run for run in one_run_of_each(study)}
+    if unknown := [name for name in models if name_key(name) not in runs]:
+        known = listed((run.model.name for run in runs.values()), most=20)
+        others = f"Choose from {known}." if runs else "Run the models, or add your own."
+        raise Refusal(f"No model called “{unknown[0]}” has predicted the sentences. {others}")
+    if not runs:
+        return ()
+    ratings = study_ratings(study, round)
+    judged = dict.fromkeys(cast(int, rating.item) for rating in ratings)
+    people = HumanRatings(ratings, load_codebook(study))
+    tests = (
+        replace(
+            people.test(run.model.name, scorable_labels(study, run, judged), epsilon, level),
+            training=remark_in_words(training_remark(run.model)) if run.model.is_imported else "",
+            is_stale=run.is_stale,
+        )
+        for run in (runs[key] for key in dict.fromkeys(map(name_key, models)) or runs)
+    )
+    return tuple(tests if models else sorted(tests, key=lambda it: -(it.with_people or 0)))

@@ -1,0 +1,1 @@
+"""The SQL of runs, predictions and corrections."""

@@ -1,0 +1,320 @@
+"""Model runs and evaluations. A run writes in short transactions, and is then made current."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from core.base.errors import Refusal
+from core.coding.store.codebook import codebook_revision
+from core.coding.store.evaluators import excluded_ids
+from core.models.runs import Model, Purpose, Run, SawLabels, Task
+from core.models.scoring.evaluations import (
+    Evaluation,
+    Measurement,
+    Remark,
+    StoredEvaluation,
+    Subject,
+)
+from core.statistics.estimates import Estimate
+from core.study.database import now
+from core.study.file import Study
+
+_DISCARDED_AT_ONCE = 10_000
+_PAUSE_SECONDS = 0.02
+
+# But for an undo, these tables only grow, so their last ids tell how far they have got.
+_OPINION_INPUTS = """SELECT (SELECT max(id) FROM documents), (SELECT max(id) FROM judgments),
+    (SELECT max(id) FROM rulings), (SELECT max(id) FROM corrections WHERE teaches),
+    (SELECT total(sentence_id) FROM draws WHERE is_dropped)"""
+_STANCE_INPUTS = """SELECT (SELECT max(document_id) FROM speeches), count(vote), count(party),
+    (SELECT group_concat(value) FROM settings WHERE name IN ('bill_words', 'debate_changes'))
+    FROM speakers"""
+
+
+def inputs(study: Study, task: Task) -> str:
+    """A mark of what a model would read now, which changes when that does."""
+    undone = study.column(
+        "SELECT kind || id FROM history WHERE undone_at NOT NULL AND (kind = 'import' OR ?)",
+        [task is not Task.STANCE],
+    )
+    if task is Task.STANCE:
+        return json.dumps([*study.rows(_STANCE_INPUTS)[0], *undone])
+    # These are left out while they are empty, so that the marks of format 1 still hold.
+    newer = filter(None, [codebook_revision(study), excluded_ids(study)])
+    return json.dumps([*study.rows(_OPINION_INPUTS)[0], *newer, *undone])
+
+
+def current_runs(study: Study, *tasks: Task) -> list[Run]:
+    """The current runs of these tasks, or of all tasks, the oldest first."""
+    inputs_now = cache(lambda task: inputs(study, task))
+    return [
+        _run(row, inputs_now(Task(row["task"])))
+        for row in study.rows("SELECT * FROM current_runs ORDER BY id")
+        if not tasks or row["task"] in tasks
+    ]
+
+
+def current_run(
+    study: Study, task: Task, model: str | None = None, purpose: Purpose = Purpose.PREDICTION
+) -> Run | None:
+    """The run of the model with this name, in any letter case, or else of the task's main model."""
+    rows = study.rows(
+        """SELECT * FROM current_runs
+           WHERE task = ?1 AND purpose = ?2 AND iif(?3 IS NULL, is_main, model = ?3)""",
+        [task, purpose, model],
+    )
+    return _run(rows[0], inputs(study, task)) if rows else None
+
+
+def _run(row: Any, inputs_now: str) -> Run:
+    saw_labels = SawLabels(row["saw_labels"]) if row["saw_labels"] else None
+    model = Model(Task(row["task"]), row["model"], saw_labels)
+    learns = not model.is_imported or model.task is Task.STANCE
+    return Run(
+        row["id"],
+        model,
+        Purpose(row["purpose"]),
+        json.loads(row["settings"]),
+        row["started_at"],
+        tuple(json.loads(row["classes"])),
+        is_main=bool(row["is_main"]),
+        is_partial=bool(row["is_partial"]),
+        is_stale=learns and row["inputs"] != inputs_now,
+    )
+
+
+@dataclass(frozen=True)
+class _Started:
+    id: int
+    model_id: int
+    model: Model
+    purpose: Purpose
+    as_main: bool
+
+
+class NewRuns:
+    """A group of runs that become current together or not at all. `new_runs` makes one."""
+
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        self._started: list[_Started] = []
+        # Taken before any model is fitted, so that what is entered meanwhile makes its run stale.
+        self._inputs = {task: inputs(study, task) for task in Task}
+
+    def start(
+        self,
+        model: Model,
+        settings: Mapping[str, object],
+        *,
+        classes: Sequence[str] = (),
+        purpose: Purpose = Purpose.PREDICTION,
+        as_main: bool = False,
+        is_partial: bool = False,
+    ) -> int:
+        """Start a run and return its id. A task's first model always becomes its main one."""
+        study = self._study
+        with study.transaction():
+            model_id = _model_id(study, model)
+            run_id = study.insert(
+                """INSERT INTO runs
+                       (model_id, purpose, settings, inputs, started_at, classes, is_partial)
+                   VALUES (?, ?, ?, ?, ?, ?, ?)""",
+                [
+                    model_id,
+                    purpose,
+                    json.dumps(settings),
+                    self._inputs[model.task],
+                    now(),
+                    json.dumps(classes),
+                    is_partial,
+                ],
+            )
+        self._started.append(_Started(run_id, model_id, model, purpose, as_main))
+        return run_id
+
+    def _make_current(self) -> None:
+        study = self._study
+        with study.transaction():
+            for run in self._started:
+                study.execute(
+                    "UPDATE runs SET is_current = 0 WHERE model_id = ? AND purpose = ?",
+                    [run.model_id, run.purpose],
+                )
+                if not study.execute("UPDATE runs SET is_current = 1 WHERE id = ?", [run.id]):
+                    raise Refusal("A later run of the models has replaced this one.")
+                study.execute(
+                    "UPDATE models SET name = ?, saw_labels = ? WHERE id = ?",
+                    [run.model.name, run.model.saw_labels, run.model_id],
+                )
+                is_first = current_run(study, run.model.task) is None
+                if run.purpose is Purpose.PREDICTION and (run.as_main or is_first):
+                    set_main_model(study, run.model)
+
+    def _replaced(self) -> list[int]:
+        """The earlier runs of the same models, also those that a crash left unfinished."""
+        sql = "SELECT id FROM runs WHERE model_id = ? AND purpose = ? AND id < ?"
+        return [
+            earlier
+            for run in self._started
+            for earlier in self._study.column(sql, [run.model_id, run.purpose, run.id])
+        ]
+
+
+@contextmanager
+def new_runs(study: Study) -> Iterator[NewRuns]:
+    """Make the runs started in the block current when it ends, each replacing its own model's.
+
+    Until then, and if the block fails, readers see the earlier runs.
+    """
+    runs = NewRuns(study)
+    try:
+        yield runs
+        runs._make_current()
+    except BaseException:
+        with suppress(Refusal):  # on a full disk; the next run clears up instead
+            for run in runs._started:
+                discard_run(study, run.id)
+        raise
+    for earlier in runs._replaced():
+        discard_run(study, earlier)
+
+
+def count_predicted(study: Study, run: Run) -> int:
+    """How many sentences, articles or speakers a run has a prediction for."""
+    tables = {
+        Task.DOCUMENTS: "document_predictions",
+        Task.STANCE: "graphs JOIN graph_nodes ON graph_id = graphs.id",
+    }
+    table = tables.get(run.model.task, "sentence_predictions")
+    return int(study.value(f"SELECT count(*) FROM {table} WHERE run_id = ?", [run.id]))
+
+
+def set_main_model(study: Study, model: Model) -> None:
+    with study.transaction():
+        study.execute("UPDATE models SET is_main = 0 WHERE task = ?", [model.task])
+        study.execute(
+            "UPDATE models SET is_main = 1 WHERE task = ? AND name = ?", [model.task, model.name]
+        )
+
+
+def mark_complete(study: Study, run_id: int) -> None:
+    """Record that a partial run has grown to cover the study."""
+    study.execute("UPDATE runs SET is_partial = 0 WHERE id = ?", [run_id])
+
+
+def remove_model(study: Study, model: Model) -> None:
+    """Delete its runs. If it was the main model, the one that ran last takes its place."""
+    with study.transaction():
+        run_ids = study.column(
+            """UPDATE runs SET is_current = 0
+               WHERE model_id = (SELECT id FROM models WHERE task = ? AND name = ?) RETURNING id""",
+            [model.task, model.name],
+        )
+        others = [it for it in current_runs(study, model.task) if it.purpose is Purpose.PREDICTION]
+        if others and not any(run.is_main for run in others):
+            set_main_model(study, others[-1].model)
+    for run_id in run_ids:
+        discard_run(study, run_id)
+
+
+def discard_run(study: Study, run_id: int) -> None:
+    """Delete a run, a slice of predictions at a time, with pauses in which a label can be saved."""
+    while (
+        study.execute(
+            """DELETE FROM sentence_predictions WHERE run_id = ?1 AND sentence_id IN (
+               SELECT sentence_id FROM sentence_predictions WHERE run_id = ?1
+               ORDER BY sentence_id LIMIT ?2)""",
+            [run_id, _DISCARDED_AT_ONCE],
+        )
+        == _DISCARDED_AT_ONCE
+    ):
+        time.sleep(_PAUSE_SECONDS)
+    with study.transaction():
+        study.execute("DELETE FROM runs WHERE id = ?", [run_id])
+        study.execute("DELETE FROM models WHERE id NOT IN (SELECT model_id FROM runs)")
+
+
+def _model_id(study: Study, model: Model) -> int:
+    study.execute(
+        "INSERT OR IGNORE INTO models (task, name, saw_labels) VALUES (?, ?, ?)",
+        [model.task, model.name, model.saw_labels],
+    )
+    [(model_id, is_imported)] = study.rows(
+        "SELECT id, saw_labels NOT NULL FROM models WHERE task = ? AND name = ?",
+        [model.task, model.name],
+    )
+    if is_imported != model.is_imported:
+        other = "an imported" if is_imported else "a built-in"
+        raise Refusal(f"{model.name} is the name of {other} model. Import under another name.")
+    return int(model_id)
+
+
+def evaluation_inputs(study: Study, task: Task) -> str:
+    """A mark of what an evaluation would read now: the study, and its imported models."""
+    runs = current_runs(study, Task.SENTENCES if task is Task.POLARITY else task)
+    return " ".join([inputs(study, task), *(str(run.id) for run in runs if run.model.is_imported)])
+
+
+def store_evaluation(study: Study, evaluation: Evaluation, inputs_at_start: str) -> None:
+    task = evaluation.task
+    with study.transaction():
+        study.execute("DELETE FROM evaluations WHERE task = ?", [task])
+        study.execute(
+            "INSERT INTO evaluations (task, inputs, made_at, settings) VALUES (?, ?, ?, ?)",
+            [task, inputs_at_start, now(), json.dumps(evaluation.settings)],
+        )
+        study.execute_many(
+            """INSERT INTO measurements
+                   (task, subject, name, scope, figures, remarks, failure, predictions_of)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+            ((task, *_columns(each)) for each in evaluation.measurements),
+        )
+
+
+def load_evaluations(study: Study) -> list[StoredEvaluation]:
+    rows = {row["task"]: row for row in study.rows("SELECT * FROM evaluations")}
+    return [
+        StoredEvaluation(
+            Evaluation(task, _measurements(study, task), json.loads(row["settings"])),
+            row["made_at"],
+            is_stale=row["inputs"] != evaluation_inputs(study, task),
+        )
+        for task in Task
+        if (row := rows.get(task))
+    ]
+
+
+def _columns(measurement: Measurement) -> tuple[str, ...]:
+    figures = {key: [it.value, *(it.interval or ())] for key, it in measurement.figures.items()}
+    return (
+        measurement.subject,
+        measurement.name,
+        *map(json.dumps, (measurement.scope, figures, measurement.remarks)),
+        measurement.failure,
+        measurement.predictions_of,
+    )
+
+
+def _measurements(study: Study, task: Task) -> tuple[Measurement, ...]:
+    rows = study.rows("SELECT * FROM measurements WHERE task = ? ORDER BY id", [task])
+    return tuple(map(_measurement, rows))
+
+
+def _measurement(row: Any) -> Measurement:
+    figures = {
+        key: Estimate(value, (interval[0], interval[1]) if interval else None)
+        for key, (value, *interval) in json.loads(row["figures"]).items()
+    }
+    return Measurement(
+        Subject(row["subject"]),
+        row["name"],
+        figures,
+        json.loads(row["scope"]),
+        tuple(map(Remark, json.loads(row["remarks"]))),
+        row["failure"],
+        row["predictions_of"],
+    )

@@ -1,0 +1,182 @@
+-- The models, and the record of their runs.
+
+CREATE TABLE models (
+    id         INTEGER PRIMARY KEY,
+    task       TEXT NOT NULL,  -- sentences, polarity, documents, words or stance
+    name       TEXT NOT NULL COLLATE NOCASE,
+    saw_labels TEXT,  -- yes, no or unknown, as its importer said; NULL for a built-in model
+    is_main    INTEGER NOT NULL DEFAULT 0,  -- read where no model is named
+    UNIQUE (task, name)
+);
+CREATE UNIQUE INDEX one_main_model ON models (task) WHERE is_main;
+
+-- A run writes under its own id, and is seen only once it is current.
+CREATE TABLE runs (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    model_id   INTEGER NOT NULL REFERENCES models,
+    purpose    TEXT NOT NULL,  -- prediction or evaluation
+    settings   TEXT NOT NULL,  -- with the seed, as JSON
+    inputs     TEXT NOT NULL,  -- how far the corpus and the labels had got, as JSON
+    started_at TEXT NOT NULL,
+    classes    TEXT NOT NULL DEFAULT '[]',  -- the labels that it can give a sentence, as JSON
+    is_partial INTEGER NOT NULL DEFAULT 0,
+    is_current INTEGER NOT NULL DEFAULT 0
+);
+CREATE UNIQUE INDEX one_current_run ON runs (model_id, purpose) WHERE is_current;
+
+CREATE VIEW current_runs AS
+SELECT runs.id, task, name AS model, saw_labels, purpose, settings, inputs, started_at, classes,
+       is_partial, is_main AND purpose = 'prediction' AS is_main
+FROM runs JOIN models ON models.id = runs.model_id
+WHERE is_current;
+
+-- What the opinion classifiers said.
+
+CREATE TABLE sentence_predictions (
+    run_id      INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    sentence_id INTEGER NOT NULL,
+    label       TEXT NOT NULL,  -- a label or a group, as the codebook then called it
+    confidence  REAL,           -- of the label's group; three decimals keep its index cheap
+    previous    TEXT,           -- the label of the run before, where it was another
+    probabilities TEXT,         -- of the run's classes, as a JSON array of thousandths
+    PRIMARY KEY (run_id, sentence_id)
+) WITHOUT ROWID;
+CREATE INDEX predictions_by_confidence ON sentence_predictions (run_id, confidence);
+
+CREATE TABLE document_predictions (
+    run_id      INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    document_id INTEGER NOT NULL,
+    label       TEXT NOT NULL,  -- fact or opinion
+    confidence  REAL,
+    PRIMARY KEY (run_id, document_id)
+) WITHOUT ROWID;
+
+CREATE TABLE word_orientations (
+    run_id        INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    word          TEXT NOT NULL,
+    word_class    TEXT NOT NULL,
+    orientation   REAL NOT NULL,
+    with_positive INTEGER NOT NULL,
+    with_negative INTEGER NOT NULL,
+    occurrences   INTEGER NOT NULL,
+    polarity      TEXT,  -- for the outer quartiles
+    is_seed       INTEGER NOT NULL,
+    PRIMARY KEY (run_id, word, word_class)
+) WITHOUT ROWID;
+
+-- The cues of a stretch of sentences, so that a retrain need not read them again. They are
+-- measured in the same pass as the lexicon, and belong to its run.
+CREATE TABLE measured_cues (
+    run_id   INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    first_id INTEGER NOT NULL,
+    last_id  INTEGER NOT NULL,
+    cues     BLOB NOT NULL,  -- 16-bit floats, a cue at a time, compressed with zlib
+    UNIQUE (run_id, first_id)
+);
+
+-- What a model learned, as far as it needs that to explain a prediction.
+CREATE TABLE learned_values (
+    run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    key    TEXT NOT NULL,
+    value  TEXT NOT NULL,  -- as JSON
+    PRIMARY KEY (run_id, key)
+) WITHOUT ROWID;
+
+-- Every run's predictions, under the names that the codebook now gives their labels.
+CREATE VIEW relabelled_predictions AS
+SELECT run_id, sentence_id, confidence,
+       coalesce((SELECT label FROM former_labels WHERE former = p.label), p.label) AS label,
+       coalesce((SELECT label FROM former_labels WHERE former = previous), previous) AS previous
+FROM sentence_predictions p;
+
+-- These three show each task's main model.
+CREATE VIEW predictions AS
+SELECT sentence_id, label, confidence, previous FROM relabelled_predictions
+WHERE run_id = (SELECT id FROM current_runs WHERE task = 'sentences' AND is_main);
+
+CREATE VIEW article_predictions AS
+SELECT document_id, label, confidence FROM document_predictions
+WHERE run_id = (SELECT id FROM current_runs WHERE task = 'documents' AND is_main);
+
+CREATE VIEW lexicon AS
+SELECT word, word_class, orientation, with_positive, with_negative, occurrences, polarity, is_seed
+FROM word_orientations
+WHERE run_id = (SELECT id FROM current_runs WHERE task = 'words' AND is_main);
+
+-- Sums of each document's predictions. tallies.py gives their layout.
+CREATE TABLE prediction_tallies (
+    run_id         INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    first_sentence INTEGER NOT NULL,
+    document_id    INTEGER NOT NULL,
+    tally          TEXT NOT NULL,
+    PRIMARY KEY (run_id, first_sentence)
+) WITHOUT ROWID;
+
+-- What the encoder made of each sentence that it has read, so that it need not read it again.
+
+CREATE TABLE sentence_vectors (
+    sentence_id INTEGER PRIMARY KEY,
+    edition     TEXT NOT NULL,  -- of the adapter; another's vector is replaced when it is needed
+    vector      BLOB NOT NULL   -- a signed byte for each dimension
+);
+
+-- The latest evaluation of each task, as numbers. Tables and their wording are made on reading.
+
+CREATE TABLE evaluations (
+    task     TEXT PRIMARY KEY,
+    inputs   TEXT NOT NULL,  -- how far the corpus and the labels had got, as JSON
+    made_at  TEXT NOT NULL,
+    settings TEXT NOT NULL DEFAULT '{}'
+) WITHOUT ROWID;
+
+CREATE TABLE measurements (
+    id             INTEGER PRIMARY KEY,
+    task           TEXT NOT NULL REFERENCES evaluations ON DELETE CASCADE,
+    subject        TEXT NOT NULL,
+    name           TEXT NOT NULL,
+    scope          TEXT NOT NULL,  -- which items were counted, as JSON
+    figures        TEXT NOT NULL,  -- as JSON: [value] or [value, low, high] under each name
+    remarks        TEXT NOT NULL,  -- a JSON list of codes
+    failure        TEXT NOT NULL,
+    predictions_of TEXT NOT NULL
+);
+
+-- Labels given with a prediction in view. They train models, and enter no standard.
+
+CREATE TABLE corrections (
+    id          INTEGER PRIMARY KEY,
+    sentence_id INTEGER NOT NULL REFERENCES sentences,
+    label       TEXT,  -- NULL withdraws the correction
+    predicted   TEXT,
+    made_at     TEXT NOT NULL,
+    teaches     INTEGER NOT NULL DEFAULT 1  -- 0 if it only repeats the judgments, and so ages no run
+);
+CREATE INDEX corrections_by_sentence ON corrections (sentence_id);
+
+CREATE VIEW current_corrections AS
+SELECT sentence_id, coalesce(f.label, c.label) AS label, predicted, made_at
+FROM corrections c LEFT JOIN former_labels f ON f.former = c.label
+WHERE c.label IS NOT NULL AND id IN (SELECT max(id) FROM corrections GROUP BY sentence_id);
+
+-- What a reviewer made of an error. No model reads these.
+CREATE TABLE notes (
+    sentence_id INTEGER PRIMARY KEY REFERENCES sentences,
+    note        TEXT NOT NULL
+);
+
+CREATE TABLE tags (
+    sentence_id INTEGER NOT NULL REFERENCES sentences,
+    tag         TEXT NOT NULL,
+    PRIMARY KEY (sentence_id, tag)
+) WITHOUT ROWID;
+
+-- Review shows nothing of a sentence that awaits a judgment, nor of a copy in another article.
+CREATE VIEW withheld_texts AS
+SELECT s.text FROM awaited_sentences a
+CROSS JOIN sentences s ON s.id = a.sentence_id;  -- without CROSS, SQLite may scan every sentence
+
+-- For pandas and R. The manual documents this view, so its columns only ever grow.
+CREATE VIEW model_predictions AS
+SELECT r.model, p.sentence_id, p.label, p.confidence
+FROM current_runs r CROSS JOIN relabelled_predictions p ON p.run_id = r.id
+WHERE r.task = 'sentences' AND r.purpose = 'prediction';

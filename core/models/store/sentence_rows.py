@@ -1,0 +1,209 @@
+"""Sentences with their predictions and remarks, for the list, a document or an export."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from core.corpus.documents import DocumentKind
+from core.corpus.store.columns import (
+    DATE,
+    OF_SPEECHES,
+    SHOWN_TITLE,
+    SPEECH_CELLS,
+    imported_columns,
+    kinds_held,
+)
+from core.models.review.view import ListedSentence, MarkedSentence, PlacedSentence, Remarks
+from core.models.runs import Run, Task
+from core.study.file import Study
+
+# In these, `shown` is the sentence if it awaits no judgment.
+_TAGS = "(SELECT json_group_array(tag) FROM tags WHERE sentence_id = shown.id)"
+_REMARKS = """
+    LEFT JOIN sentences shown ON shown.id = s.id AND s.text NOT IN withheld_texts
+    LEFT JOIN current_corrections c ON c.sentence_id = shown.id
+    LEFT JOIN notes n ON n.sentence_id = shown.id
+"""
+
+
+def labels_of(run: Run | None) -> str:
+    """A table like the view `predictions`. An article's label goes to its first sentence."""
+    if run and run.model.task is Task.DOCUMENTS:
+        return f"""(
+            SELECT opening.id AS sentence_id, label, confidence, NULL AS previous
+            FROM document_predictions v JOIN sentences opening USING (document_id)
+            WHERE run_id = {run.id:d} AND opening.id = (
+                SELECT id FROM sentences
+                WHERE document_id = v.document_id AND text NOT IN withheld_texts
+                ORDER BY position LIMIT 1
+            )
+        )"""
+    return f"(SELECT * FROM relabelled_predictions WHERE run_id = {run.id if run else 0:d})"
+
+
+def listed_sentences(
+    study: Study, ids: Sequence[int], run: Run | None
+) -> dict[int, ListedSentence]:
+    """Any that await a judgment are left out."""
+    rows = study.rows(
+        f"""
+        SELECT s.id, d.key || ':' || s.position AS key, s.text, s.document_id, d.kind,
+               p.label, p.confidence, p.previous, c.label AS correction, n.note, {_TAGS} AS tags
+        FROM sentences s
+        JOIN documents d ON d.id = s.document_id
+        LEFT JOIN {labels_of(run)} p ON p.sentence_id = s.id
+        {_REMARKS}
+        WHERE s.id IN (SELECT value FROM json_each(:ids)) AND shown.id NOT NULL
+        """,
+        {"ids": json.dumps(list(ids))},
+    )
+    origins = document_origins(study, [row["document_id"] for row in rows])
+    return {row["id"]: _listed(row, origins[row["document_id"]]) for row in rows}
+
+
+def _listed(row: Any, origin: str) -> ListedSentence:
+    return ListedSentence(
+        id=row["id"],
+        key=row["key"],
+        text=row["text"],
+        document_id=row["document_id"],
+        kind=DocumentKind(row["kind"]),
+        origin=origin,
+        predicted=row["label"],
+        confidence=row["confidence"],
+        previous=row["previous"],
+        remarks=Remarks(row["correction"], row["note"] or "", tuple(json.loads(row["tags"]))),
+    )
+
+
+def document_origins(study: Study, document_ids: Sequence[int]) -> dict[int, str]:
+    """A line for each that says which document it is."""
+    rows = study.rows(
+        f"""
+        SELECT d.id, d.key, d.kind, d.title, d.source, coalesce(name, speaker) AS speaker,
+               coalesce(nullif({SHOWN_TITLE}, ''), 'debate ' || debates.key) AS debate
+        FROM documents d
+        LEFT JOIN speeches ON speeches.document_id = d.id
+        LEFT JOIN speakers USING (debate_id, speaker)
+        LEFT JOIN debates ON debates.id = speeches.debate_id
+        WHERE d.id IN (SELECT value FROM json_each(?))
+        """,
+        [json.dumps(document_ids)],
+    )
+    return {row["id"]: _origin(row) for row in rows}
+
+
+def placed_sentences(study: Study, ids: Iterable[int]) -> Iterator[PlacedSentence]:
+    rows = study.rows(
+        f"""SELECT shown.id, document_id, shown.text, coalesce(d.source, ''),
+                   coalesce(d.type, iif(d.kind = 'speech', d.kind, '')), {_TAGS}
+            FROM json_each(?) wanted CROSS JOIN sentences shown ON shown.id = wanted.value
+            CROSS JOIN documents d ON d.id = document_id""",
+        [json.dumps(list(ids))],
+    )
+    for id, document, text, source, kind, tags in rows:
+        yield PlacedSentence(id, document, text, source, kind, tuple(json.loads(tags)))
+
+
+def article_names(study: Study, ids: Sequence[int]) -> list[tuple[int, str, str]]:
+    """Each one's id, key and title."""
+    sql = "SELECT id, key, title FROM documents WHERE id IN (SELECT value FROM json_each(?))"
+    return study.rows(sql, [json.dumps(ids)])
+
+
+def _origin(row: Any) -> str:
+    if row["speaker"]:
+        return f"{row['speaker']} · {row['debate']}"
+    if row["kind"] == DocumentKind.SENTENCE:
+        return "From a table of judgments"
+    return " · ".join(filter(None, [row["title"] or row["key"], row["source"]]))
+
+
+def marked_sentences(study: Study, document_id: int, run: Run | None) -> list[MarkedSentence]:
+    return _marked(study, "s.document_id = :id", {"id": document_id}, run)
+
+
+def marked_neighbours(
+    study: Study, sentence_id: int, reach: int, run: Run | None
+) -> list[MarkedSentence]:
+    """The sentence, and up to `reach` of its document's on either side."""
+    nearby = """
+        s.id IN (
+            SELECT other.id FROM sentences middle JOIN sentences other USING (document_id)
+            WHERE middle.id = :id
+              AND other.position BETWEEN middle.position - :reach AND middle.position + :reach
+        )
+    """
+    return _marked(study, nearby, {"id": sentence_id, "reach": reach}, run)
+
+
+def _marked(
+    study: Study, condition: str, values: dict[str, int], run: Run | None
+) -> list[MarkedSentence]:
+    rows = study.rows(
+        f"""
+        SELECT s.id, s.start, s.end, s.text, p.label AS predicted, c.label AS corrected,
+               s.text IN withheld_texts AS is_awaited
+        FROM sentences s
+        LEFT JOIN {labels_of(run)} p ON p.sentence_id = s.id
+        LEFT JOIN current_corrections c ON c.sentence_id = s.id
+        WHERE {condition} ORDER BY s.position
+        """,
+        values,
+    )
+    return [
+        MarkedSentence(
+            id=row["id"],
+            start=row["start"],
+            end=row["end"],
+            text=row["text"],
+            predicted=None if row["is_awaited"] else row["predicted"],
+            corrected=None if row["is_awaited"] else row["corrected"],
+            is_awaited=bool(row["is_awaited"]),
+        )
+        for row in rows
+    ]
+
+
+def exported_sentences(
+    study: Study, run: Run | None, ids: Sequence[int] | None = None
+) -> Iterator[Any]:
+    """Rows with all that is known of these sentences, in their order, or of every sentence.
+
+    One that awaits a judgment keeps its row, with no prediction and no remarks.
+    """
+    if ids is None:
+        chosen, order = "sentences s", "s.id"
+    else:
+        chosen = "json_each(:ids) chosen CROSS JOIN sentences s ON s.id = chosen.value"
+        order = "chosen.rowid"
+    return study.stream(
+        f"""
+        SELECT s.id AS sentence_id, d.key || ':' || s.position AS id, s.text,
+               p.label AS predicted, p.confidence,
+               c.label AS corrected, c.predicted AS predicted_then, c.made_at AS corrected_at,
+               n.note, {_TAGS} AS tags,
+               d.key AS document, d.kind, d.title, d.type, d.source, {DATE} AS date, d.split,
+               coalesce({SPEECH_CELLS}, d.extra) AS extra
+        FROM {chosen}
+        CROSS JOIN documents d ON d.id = s.document_id
+        {_REMARKS}
+        LEFT JOIN {labels_of(run)} p ON p.sentence_id = shown.id
+        ORDER BY {order}
+        """,
+        {"ids": json.dumps(list(ids or ()))},
+    )
+
+
+def count_withheld_rows(study: Study, ids: Sequence[int] | None = None) -> int:
+    """How many of these sentences, or of all, await a judgment or are copies of one that does."""
+    if not study.value("SELECT 1 FROM withheld_texts LIMIT 1"):
+        return 0
+    among = "" if ids is None else f"AND id IN ({','.join(f'{id:d}' for id in ids)})"
+    return int(study.value(f"SELECT count(*) FROM sentences WHERE text IN withheld_texts {among}"))
+
+
+def other_columns(study: Study) -> list[str]:
+    """The names of the columns that came with the articles, and then those of speeches."""
+    of_speeches = OF_SPEECHES if DocumentKind.SPEECH in kinds_held(study) else ()
+    return list(dict.fromkeys([*imported_columns(study), *of_speeches]))

@@ -1,0 +1,269 @@
+"""A study as the sentence classifiers see it: labels to learn from, and sentences to read."""
+
+import random
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from core.base.errors import MissingData, Refusal
+from core.base.progress import Progress, tracked
+from core.coding.codebook.labels import Level
+from core.coding.standards.settling import judged_sentences
+from core.coding.store.codebook import load_codebook
+from core.corpus.store import documents, traits
+from core.corpus.store.documents import (
+    count_sentences,
+    last_sentence_id,
+    sentence_ids,
+    sentences_of,
+)
+from core.corpus.store.search import matching_documents, phrase_query
+from core.models.listing import last_built_in_run
+from core.models.opinion.articles import NEEDS_TYPES, ArticleSample, sample_by_type, training_sample
+from core.models.opinion.cues import Measures, measure
+from core.models.opinion.orientation import Lexicon
+from core.models.opinion.regression import mistake_weights
+from core.models.opinion.starter import edition, wording
+from core.models.opinion.tuned import CueModel
+from core.models.predictions import Prediction, WordList, article_class
+from core.models.registry import ModelSpec
+from core.models.runs import Model, Run, Task
+from core.models.scanning import CorpusScan, KeepCues, lexicon_seeds, scan_corpus, unpacked
+from core.models.settings import DEFAULTS, RunConfig, Settings
+from core.models.store import learned
+from core.models.store.corrections import (
+    corrected_labels,
+    predictions_corrected,
+    sentences_with_topics,
+)
+from core.models.store.learned import add_vectors, all_entries, load_vectors
+from core.models.store.runs import current_run
+from core.models.training_data import (
+    Embedder,
+    LabelledSentence,
+    TaggedSentence,
+    TrainingData,
+    TypedArticle,
+    Vectors,
+)
+from core.study.file import Study
+from core.text.copies import fingerprint
+from core.text.tagging import Tagged, tag
+
+SAMPLED_FOR_CUT_OFFS = 20_000
+
+LEXICON = Model(Task.WORDS, "lexicon")
+"""Its run also holds the sentences' cues, which are measured in the same pass."""
+
+EMBEDDED_AT_ONCE = 512
+"""A few seconds' work, which is the most that stopping can lose."""
+
+
+class StudyTrainingData(TrainingData):
+    def __init__(
+        self, study: Study, settings: Settings, progress: Progress, seeds: WordList | None = None
+    ) -> None:
+        self.study = study
+        self.judged = judged_sentences(study)
+        self.types = traits.english_article_types(study)
+        self.originals = traits.originals(study)
+        self.foreign = traits.foreign_sentences(study)
+        self.config = RunConfig(
+            settings,
+            seeds or lexicon_seeds(settings),
+            last_sentence=last_sentence_id(study),
+            sentences=count_sentences(study),
+            types=fingerprint(" ".join(f"{id} {kind}" for id, kind in self.types.items())),
+            starter_edition=edition(),
+        )
+        self._lexicon: Lexicon | None = None
+
+        super().__init__([], load_codebook(study), settings, progress)
+        self.examples = self._examples()
+
+    @classmethod
+    def as_last_run(cls, study: Study, progress: Progress) -> Self:
+        if run := last_built_in_run(study):
+            config = RunConfig.from_json(run.settings)
+            return cls(study, config.settings, progress, config.seeds)
+        return cls(study, DEFAULTS, progress)
+
+    def reusable(self, model: Model) -> Run | None:
+        """The run of a model that reads no labels, if the corpus is as it found it."""
+        run = current_run(self.study, model.task, model.name)
+        return run if run and RunConfig.from_json(run.settings).reads_like(self.config) else None
+
+    def _examples(self) -> list[LabelledSentence]:
+        labels, codebook = self._labels(), self.codebook
+        taught = labels.keys() - {each.id for each in self.judged}
+
+        def group(label: str) -> str | None:
+            return codebook.class_of(codebook.current(label), Level.COARSE)
+
+        shown = predictions_corrected(self.study)
+        was_wrong = {id: group(shown[id]) != group(labels[id][0]) for id in taught & shown.keys()}
+        weights = mistake_weights(was_wrong)
+        return [
+            LabelledSentence(
+                sentence, labels[sentence.id], sentence.id in taught, weights.get(sentence.id, 1)
+            )
+            for sentence in load_tagged(self.study, labels)
+        ]
+
+    def _labels(self) -> dict[int, tuple[str, ...]]:
+        """Each sentence's training labels: its correction, or else its ruling or judgments.
+
+        A correction that only repeats them changes nothing.
+        """
+        labels = {
+            sentence.id: tuple(
+                predicted.label
+                for predicted in ([sentence.ruling] if sentence.ruling else sentence.judgments)
+            )
+            for sentence in self.judged
+        }
+        corrections = corrected_labels(self.study)
+        repeats = {each.id for each in self.judged if each.has_label(corrections.get(each.id))}
+        return labels | {id: (label,) for id, label in corrections.items() if id not in repeats}
+
+    def sentences(self, others: Iterable[int] = ()) -> list[TaggedSentence]:
+        """The labelled sentences, followed by these."""
+        labelled = [example.sentence for example in self.examples]
+        return labelled + load_tagged(self.study, set(others) - self.folds.keys())
+
+    def vectors(self, embedder: Embedder, sentences: Sequence[TaggedSentence]) -> Vectors:
+        return stored_vectors(
+            self.study, embedder, [sentence.id for sentence in sentences], self.progress
+        )
+
+    def story(self, document_id: int) -> int:
+        return self.originals.get(document_id, document_id)
+
+    def is_english(self, sentence_id: int) -> bool:
+        return sentence_id not in self.foreign
+
+    def readable(self, spec: ModelSpec, predicted: dict[int, Prediction]) -> dict[int, Prediction]:
+        """Without the predictions of sentences in a language that the model doesn't read."""
+        if spec.reads_any_language or not self.foreign:
+            return predicted
+        return {id: each for id, each in predicted.items() if self.is_english(id)}
+
+    def articles(self) -> Sequence[TypedArticle]:
+        return self._sample.articles
+
+    @property
+    def keeps_judged_articles(self) -> bool:
+        return self._sample.keeps_judged_articles
+
+    @cached_property
+    def _sample(self) -> ArticleSample:
+        if len({article_class(kind) for kind in self.types.values()}) < 2:
+            raise MissingData(NEEDS_TYPES)
+        ids = sample_by_type(self.types, self.settings.seed)
+        articles = [
+            TypedArticle(
+                id,
+                is_opinion=self.types[id].is_opinion,
+                sentences=[tag(each.text) for each in sentences_of(self.study, id)],
+            )
+            for id in tracked(ids, "Tagging articles", self.progress)
+        ]
+        judged = {each.id for each in self.judged}
+        under_evaluation = [
+            sentence.tagged.text for sentence in self.sentences() if sentence.id in judged
+        ]
+        return training_sample(articles, under_evaluation, self.settings.seed)
+
+    def lexicon(self) -> Lexicon:
+        if self._lexicon is None and self.reusable(LEXICON):
+            self._lexicon = Lexicon(list(all_entries(self.study)))
+        return self._lexicon or self.learn_lexicon()
+
+    def learn_lexicon(self, keep_cues: KeepCues | None = None) -> Lexicon:
+        """Read the whole corpus, and with `keep_cues` measure its cues on the way."""
+        scan = CorpusScan([self.config.seeds], self.settings.skip_negated, keep_cues is not None)
+        totals = scan_corpus(self.study, scan, self.config.last_sentence, self.progress, keep_cues)
+        self._lexicon = totals.lexicon()
+        return self._lexicon
+
+    def opinions(self) -> Sequence[Tagged]:
+        return self._opinions
+
+    @cached_property
+    def _opinions(self) -> list[Tagged]:
+        """A sample of the sentences that `starter` calls opinions. It needs no types or labels."""
+        ids = sentence_ids(self.study)
+        drawn = random.Random(self.settings.seed).sample(ids, min(len(ids), SAMPLED_FOR_CUT_OFFS))
+        sentences = load_tagged(self.study, drawn)
+        chances = CueModel([], {}).opinion(sentences)
+        return [
+            sentence.tagged
+            for sentence, chance in zip(sentences, chances, strict=True)
+            if chance > 0.5
+        ]
+
+    def search(self, phrase: str) -> Collection[int]:
+        return matching_documents(self.study, phrase_query(phrase))
+
+
+@dataclass(frozen=True)
+class StudyStretch:
+    study: Study
+    ids: Sequence[int]
+    """In ascending order."""
+    progress: Progress
+
+    def texts(self) -> Sequence[str]:
+        return list(documents.texts_by_id(self.study, self.ids).values())
+
+    def cues(self) -> Measures:
+        return measure([sentence.tagged for sentence in self.sentences()], wording())
+
+    def sentences(self) -> Sequence[TaggedSentence]:
+        return load_tagged(self.study, self.ids)
+
+    def vectors(self, embedder: Embedder) -> Vectors:
+        return stored_vectors(self.study, embedder, self.ids, self.progress)
+
+
+@dataclass(frozen=True)
+class MeasuredStretch(StudyStretch):
+    """One whose cues were measured when the corpus was read."""
+
+    cues_run: int
+    first: int
+
+    def cues(self) -> Measures:
+        cues = learned.load_cues(self.study, self.cues_run, self.first)
+        if cues is None:
+            raise Refusal("Another run of the models has just ended. Try again.")
+        return unpacked(cues)
+
+
+def stored_vectors(
+    study: Study, embedder: Embedder, ids: Sequence[int], progress: Progress
+) -> Vectors:
+    """The sentences' vectors. Any that the study lacks are computed and stored."""
+    found = load_vectors(study, embedder.edition, ids)
+    lacking = [id for id in ids if id not in found]
+    for start in range(0, len(lacking), EMBEDDED_AT_ONCE):
+
+        def report(stage: str, done: int, _: int, start: int = start) -> None:
+            progress(stage, start + done, len(lacking))
+
+        texts = documents.texts_by_id(study, lacking[start : start + EMBEDDED_AT_ONCE])
+        vectors = embedder.embed(list(texts.values()), report)
+        new = {id: vector.tobytes() for id, vector in zip(texts, vectors, strict=True)}
+        add_vectors(study, embedder.edition, new)
+        found |= new
+    return np.frombuffer(b"".join(found[id] for id in ids), np.int8).reshape(-1, embedder.width)
+
+
+def load_tagged(study: Study, ids: Iterable[int]) -> list[TaggedSentence]:
+    return [
+        TaggedSentence(id, document_id, tag(text), topic)
+        for id, document_id, text, topic in sentences_with_topics(study, ids)
+    ]

@@ -1,1 +1,0 @@
-"""Fact, opinion and polarity classifiers (Yu and Hatzivassiloglou 2003)."""

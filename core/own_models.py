@@ -1,0 +1,261 @@
+"""Adding a user's own model from a table of its predictions."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from textwrap import shorten
+from typing import Any
+
+from core.base.errors import Refusal
+from core.base.progress import Progress, silent
+from core.base.wording import counted, headed_list, listed, spelling
+from core.coding.codebook.labels import Level
+from core.coding.rounds.protocol import tidy_name
+from core.coding.store.codebook import load_codebook
+from core.debates.own_scores import (
+    SpeakerIndex,
+    add_speaker_model,
+    check_speaker_columns,
+    speaker_score,
+)
+from core.models.listing import UNITS
+from core.models.own_predictions import (
+    ARTICLE_CLASSES,
+    LabelReader,
+    PredictionTable,
+    check_one_label_column,
+    match_rows,
+    read_predictions,
+    store_imported,
+)
+from core.models.runs import Model, SawLabels, Task
+from core.models.store.runs import current_run
+from core.study.file import Study
+from core.tables.input_files import FileOptions
+from core.tables.reading import InputRow
+
+LONGEST_NAME = 60
+_FIRST_ROWS = 5
+_ROWS_THAT_TELL_THE_UNIT = 200
+
+
+@dataclass(frozen=True)
+class TableSettings:
+    """What a user says about a table of predictions."""
+
+    task: Task | None = None
+    """By default, whichever of sentences, articles and speakers its rows match."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """Theirs to ours."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """Ours to theirs."""
+    options: FileOptions = field(default_factory=FileOptions)
+
+
+@dataclass
+class MatchedTable:
+    """What a table of predictions would add, or has added."""
+
+    task: Task = Task.SENTENCES
+    header: Sequence[str] = ()
+    columns: Mapping[str, str] = field(default_factory=dict)
+    first_rows: Sequence[str] = ()
+    labels: Counter[str] = field(default_factory=Counter)
+    """As they were typed."""
+    meanings: Mapping[str, str | None] = field(default_factory=dict)
+    probability_columns: Mapping[str, str] = field(default_factory=dict)
+    known_labels: Sequence[str] = ()
+    predicted: int = 0
+    unmatched: list[str] = field(default_factory=list)
+    empty: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    refusal: str = ""
+
+    @property
+    def summary(self) -> str:
+        parts = [f"Predictions for {counted(self.predicted, UNITS[self.task].removesuffix('s'))}."]
+        if self.unmatched:
+            parts.append(f"{counted(len(self.unmatched), 'row')} matched nothing in the study.")
+        if self.empty:
+            parts.append(f"{counted(len(self.empty), 'row')} had no prediction.")
+        return " ".join(parts)
+
+    def lines(self, most: int) -> list[str]:
+        lines = list(self.notes)
+        for title, rows in (("Matched nothing", self.unmatched), ("No prediction", self.empty)):
+            if rows:
+                lines += headed_list(f"{title}:", rows, most)
+        return lines
+
+
+def preview_model(study: Study, path: Path, settings: TableSettings) -> MatchedTable:
+    """What a table would add, as far as it can be read, with any refusal that stopped it."""
+    matched = MatchedTable()
+    try:
+        _read(study, path, settings, matched, silent)
+    except Refusal as refusal:
+        matched.refusal = refusal.message
+    return matched
+
+
+def is_replacement(study: Study, task: Task, name: str) -> bool:
+    """Whether adding a model under this name would replace one that was added before."""
+    run = current_run(study, task, tidy_name(name))
+    return bool(run and run.model.is_imported)
+
+
+def add_model(
+    study: Study,
+    path: Path,
+    name: str,
+    saw_labels: SawLabels = SawLabels.UNKNOWN,
+    settings: TableSettings | None = None,
+    *,
+    progress: Progress = silent,
+) -> MatchedTable:
+    """Add a table's predictions as a model. It replaces an imported one of that name and unit."""
+    name = tidy_name(name)
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise Refusal(f"Give the model a name of 1 to {LONGEST_NAME} characters.")
+    matched = MatchedTable()
+    said = _read(study, path, settings or TableSettings(), matched, progress)
+    if is_replacement(study, matched.task, name):
+        matched.notes.append(f"These replace the earlier predictions of {name}.")
+
+    source = str(path.resolve())
+    if matched.task is Task.STANCE:
+        add_speaker_model(study, name, said, saw_labels, source, progress)
+    else:
+        predictions = {id: prediction for id, (prediction, _) in said.items()}
+        probabilities = {id: chances for id, (_, chances) in said.items() if chances}
+        model = Model(matched.task, name, saw_labels)
+        store_imported(study, model, predictions, probabilities, {"source": source})
+    return matched
+
+
+def _read(
+    study: Study, path: Path, settings: TableSettings, matched: MatchedTable, progress: Progress
+) -> dict[Any, Any]:
+    """What the model said, by sentence id, article id or speaker."""
+    progress("Reading the predictions", 0, 0)
+    table = read_predictions(path, settings.columns, settings.options)
+    matched.header, matched.columns = table.header, table.columns
+    matched.first_rows = [_cells_of(row) for row in table.rows[:_FIRST_ROWS]]
+    matched.notes += table.notes
+    matched.task = settings.task or _likeliest_task(study, table, progress)
+    check_one_label_column(table, settings.columns)
+    read = _read_speakers if matched.task is Task.STANCE else _read_labels
+    said = read(study, table, settings, matched, progress)
+    matched.predicted = len(said)
+    if not said:
+        first = f" The first is {matched.unmatched[0]}." if matched.unmatched else ""
+        raise Refusal(
+            f"No row of {table.name} has a prediction for any of the {UNITS[matched.task]} in "
+            f"{study.path}.{first} Use the ids or the texts that Aisle exports."
+        )
+    return said
+
+
+def _likeliest_task(study: Study, table: PredictionTable, progress: Progress) -> Task:
+    rows = table.rows[:: len(table.rows) // _ROWS_THAT_TELL_THE_UNIT + 1]
+    hits = {
+        task: sum(map(bool, match_rows(study, task, rows, progress)))
+        for task in (Task.SENTENCES, Task.DOCUMENTS)
+    }
+    # A few speeches are one sentence long, so a table of speakers can match some sentences.
+    if {"debate", "speaker"} <= table.columns.keys() and 2 * max(hits.values()) <= len(rows):
+        return Task.STANCE
+    return max(hits, key=hits.__getitem__)
+
+
+def _read_labels(
+    study: Study,
+    table: PredictionTable,
+    settings: TableSettings,
+    matched: MatchedTable,
+    progress: Progress,
+) -> dict[Any, Any]:
+    if not {"id", "text"} & table.columns.keys():
+        raise Refusal(
+            f"{table.name} has no column called id or text, nor debate and speaker. It has "
+            f"{listed(table.header)}. Say which is which.",
+            hint="For example, add --column text=NAME.",
+        )
+    codebook = load_codebook(study) if matched.task is Task.SENTENCES else ARTICLE_CLASSES
+    matched.known_labels = [*codebook.classes(Level.FINE), *codebook.groups]
+    reader = LabelReader(table, codebook, settings.labels)
+    matched.labels, matched.meanings = reader.typed, reader.meanings
+    matched.probability_columns = reader.probability_columns
+    if reader.confidence_column:
+        matched.columns = {**table.columns, "confidence": reader.confidence_column}
+    reader.check()
+    if "label" not in map(spelling, settings.columns):
+        reader.check_label_is_likeliest()
+    if unread := [name for name in table.others if name not in reader.probability_columns]:
+        matched.notes.append(f"Columns that were not read: {listed(unread, most=20)}.")
+    targets = match_rows(study, matched.task, table.rows, progress)
+    return _collect(table.rows, targets, reader.read, lambda said: said[0].label, matched)
+
+
+def _read_speakers(
+    study: Study,
+    table: PredictionTable,
+    settings: TableSettings,
+    matched: MatchedTable,
+    progress: Progress,
+) -> dict[Any, Any]:
+    if missing := [name for name in ("debate", "speaker") if name not in table.columns]:
+        raise Refusal(f"{table.name} has no column called {listed(missing)}.")
+    check_speaker_columns(table)
+    index = SpeakerIndex(study)
+    speakers = (index.find(row["debate"], row["speaker"]) for row in table.rows)
+    targets = ([speaker] if speaker else [] for speaker in speakers)
+    return _collect(
+        table.rows, targets, lambda it: speaker_score(it, settings.labels), float, matched
+    )
+
+
+def _collect(
+    rows: Sequence[InputRow],
+    targets: Iterable[Sequence[Hashable]],
+    read: Callable[[InputRow], Any],
+    gist: Callable[[Any], object],
+    matched: MatchedTable,
+) -> dict[Any, Any]:
+    """What the rows say about each target.
+
+    Two rows about one target must have the same `gist`, unless they are copies of one text.
+    """
+    said: dict[Hashable, tuple[Any, InputRow]] = {}
+    for row, about in zip(rows, targets, strict=True):
+        value = read(row)
+        if not about or value is None:
+            (matched.empty if about else matched.unmatched).append(_described(row))
+            continue
+        for target in about:
+            earlier, first = said.setdefault(target, (value, row))
+            if gist(earlier) == gist(value):
+                continue
+            if len(about) == 1:
+                raise Refusal(
+                    f"{row.place}, and row {first.number:,} give different predictions for one "
+                    f"of the {UNITS[matched.task]}. Keep one row for each, and one model to a file."
+                )
+            matched.notes.append(
+                f"{row.place}, repeats the text of row {first.number:,}, which counts."
+            )
+            break
+    return {target: value for target, (value, _) in said.items()}
+
+
+def _cells_of(row: InputRow) -> str:
+    """The row's cells, with those that are read before the others."""
+    read_first = sorted(row.cells.items(), key=lambda it: it[0] not in row.columns.values())
+    cells = (f"{name}: {shorten(cell[:200], 40, placeholder='…')}" for name, cell in read_first)
+    return f"    {' · '.join(cells)[:300]}"
+
+
+def _described(row: InputRow) -> str:
+    cells = (row[name] for name in ("id", "debate", "speaker", "text"))
+    return f"row {row.number:,}: {' · '.join(filter(None, cells))[:120]}"

@@ -1,0 +1,58 @@
+"""Running every model that the study has text for, as one step: all or nothing."""
+
+from dataclasses import dataclass
+
+from core.base.errors import MissingData, Refusal
+from core.base.progress import Progress, silent
+from core.corpus.store.documents import inventory
+from core.debates.predicting import FittedStance, StanceRun, add_stance, fit_stance, relink_stale
+from core.debates.stance.registry import DEFAULT_STANCE_MODEL
+from core.models.predicting import add_opinion
+from core.models.predictions import OpinionRun
+from core.models.settings import DEFAULTS, Settings
+from core.models.store.runs import new_runs
+from core.study.file import Study
+
+
+@dataclass(frozen=True)
+class Predicted:
+    opinion: OpinionRun | None
+    stance: StanceRun | None
+    notes: tuple[str, ...]
+
+
+def predict(
+    study: Study,
+    stance_model: str = DEFAULT_STANCE_MODEL,
+    sentence_model: str | None = None,
+    true_party: bool = False,
+    settings: Settings = DEFAULTS,
+    progress: Progress = silent,
+) -> Predicted:
+    contents = inventory(study)
+    if not contents.sentences:
+        raise Refusal(f"{study.path} holds no text yet. Import articles or debates first.")
+
+    opinion: OpinionRun | None = None
+    stance: FittedStance | None = None
+    notes = []
+    with new_runs(study) as runs:
+        try:
+            opinion = add_opinion(study, runs, sentence_model, settings, progress)
+        except MissingData as lack:  # the speakers need no labelled sentences
+            if sentence_model or not contents.debates:
+                raise
+            notes.append(f"No sentence was predicted. {lack}")
+        if contents.debates:
+            try:
+                stance = fit_stance(study, stance_model, true_party, progress)
+            except Refusal as lack:  # the sentences can be labelled without votes
+                if opinion is None:
+                    message = f"{notes[0]} No stance was predicted. {lack.message}"
+                    raise Refusal(message, lack.hint) from None
+                notes.append(f"No stance was predicted. {lack.message}")
+            else:
+                add_stance(study, runs, stance)
+            relink_stale(study, runs, progress)
+    notes += opinion.notes if opinion else ()
+    return Predicted(opinion, stance.run if stance else None, tuple(notes))

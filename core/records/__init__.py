@@ -1,1 +1,0 @@
-"""The plain values that all parts share. Standard library only."""

@@ -1,1 +1,0 @@
-"""Tables, plots and their wording, built from stored numbers."""

@@ -1,1 +1,0 @@
-"""What a reviewer asks to see, and the rows that come back."""

@@ -1,0 +1,154 @@
+"""Where a study stands, and what to do next."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from core.base.wording import counted
+from core.coding.rounds.protocol import Round
+from core.coding.store import judgments as answer_keys
+from core.coding.store.blocks import count_orphans
+from core.coding.store.judgments import (
+    count_judgments,
+    count_judgments_ever_made,
+    count_unsettled,
+    has_gold,
+)
+from core.coding.store.rounds import all_rounds
+from core.corpus.documents import Inventory
+from core.corpus.store.documents import inventory
+from core.models.runs import Run, Task
+from core.models.store.runs import current_run
+from core.study.file import Study
+from core.study.store.history import history as history
+
+MANY_JUDGMENTS = 5000  # about a frame's worth of counting
+
+
+class NextStep(Enum):
+    """In words, and as a command."""
+
+    IMPORT = "Import articles or debates", "import STUDY PATH..."
+    DRAW = "Draw blocks for the evaluators", "blocks STUDY --topic PHRASE"
+    SEND = "Send the packets out, or label a block here", "packets STUDY FOLDER"
+    MERGE = "Merge the packets as they come back", "merge STUDY PATH..."
+    KEY = "Fill in the practice round's answer key, then give feedback", "key STUDY -o FILE"
+    FEEDBACK = (
+        "Give feedback on the practice round, then draw the main round",
+        "feedback STUDY FOLDER",
+    )
+    RECODE = (
+        "Have what only excluded evaluators judged coded again, or close the round",
+        "team recode STUDY --evaluator NAME",
+    )
+    SETTLE = "Settle the disagreements", "settle STUDY"
+    PREDICT = "Run the models", "predict STUDY"
+    REVIEW = "Read the agreement, and review the models' errors", "open STUDY"
+
+    def __init__(self, advice: str, command: str) -> None:
+        self.advice = advice
+        self.command = command
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What a study holds and has run, which is quick to find."""
+
+    contents: Inventory
+    rounds: tuple[Round, ...]
+    opinion_run: Run | None
+    stance_run: Run | None
+    is_sample: bool
+    has_many_judgments: bool
+    """So many that the window would stall while it found the `Status`."""
+
+    @property
+    def predictions(self) -> list[str]:
+        """A line for each kind of model that there is text for."""
+        lines = []
+        if self.contents.sentences:
+            lines.append(f"Sentences: {_described(self.opinion_run, 'labels or text')}")
+        if self.contents.debates:
+            lines.append(f"Debates: {_described(self.stance_run, 'debates')}")
+        return lines
+
+
+@dataclass(frozen=True)
+class Status(Summary):
+    """The summary, with what can only be found by reading every judgment."""
+
+    judgments: int
+    has_gold: bool
+    """Whether anything has been judged outside practice."""
+    has_answer_key: bool
+    """Whether the latest round is for practice and has a key or a ruling, which feedback needs."""
+    unsettled: int
+    orphans: int
+    """Sentences that only excluded evaluators have. Closing their round gives them up."""
+
+    @property
+    def next_step(self) -> NextStep:
+        if not self.contents.sentences:
+            return NextStep.IMPORT
+        for each in self.rounds:
+            if each.remaining and not each.is_closed:
+                return NextStep.SEND if each.needs_packets else NextStep.MERGE
+        if self.rounds and (last := self.rounds[-1]).protocol.is_practice:
+            is_behind_us = last.is_closed and self.has_gold
+            if any(block.labelled for block in last.blocks) and not is_behind_us:
+                return NextStep.FEEDBACK if self.has_answer_key else NextStep.KEY
+        if self.orphans:
+            return NextStep.RECODE
+        if self.unsettled:
+            return NextStep.SETTLE
+        is_drawn = any(not each.protocol.is_practice for each in self.rounds)
+        if self.contents.articles and not (is_drawn or self.has_gold):
+            return NextStep.DRAW
+        runs = filter(None, [self.opinion_run, self.stance_run])
+        if self.opinion_run is None or any(run.is_stale for run in runs):
+            return NextStep.PREDICT
+        return NextStep.REVIEW
+
+    @property
+    def advice(self) -> str:
+        """The next step, with how much there is to do."""
+        step = self.next_step
+        count = {NextStep.RECODE: self.orphans, NextStep.SETTLE: self.unsettled}.get(step)
+        return step.advice + (f" ({counted(count, 'sentence')})" if count else "")
+
+
+def summary(study: Study) -> Summary:
+    return Summary(
+        inventory(study),
+        tuple(all_rounds(study)),
+        current_run(study, Task.SENTENCES),
+        current_run(study, Task.STANCE),
+        is_sample=study.is_sample,
+        has_many_judgments=count_judgments_ever_made(study) > MANY_JUDGMENTS,
+    )
+
+
+def status(study: Study, known: Summary | None = None) -> Status:
+    """`known` saves finding the summary again."""
+    known = known or summary(study)
+    rounds = known.rounds
+    return Status(
+        **vars(known),
+        judgments=count_judgments(study),
+        has_gold=has_gold(study),
+        has_answer_key=bool(rounds) and _is_keyed_practice(study, rounds[-1]),
+        unsettled=count_unsettled(study),
+        orphans=count_orphans(study, only_open=True),
+    )
+
+
+def _is_keyed_practice(study: Study, round: Round) -> bool:
+    return round.protocol.is_practice and bool(answer_keys.stated_labels(study, round.number))
+
+
+def _described(run: Run | None, inputs: str) -> str:
+    if run is None:
+        return "not predicted yet"
+    extent = " in part" if run.is_partial and run.model.task is Task.SENTENCES else ""
+    return f"predicted{extent} by {run.model.name}" + (
+        f", before the newest {inputs}" if run.is_stale else ""
+    )

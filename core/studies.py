@@ -1,0 +1,79 @@
+"""Creating a study, opening the one that a user names, and changing its codebook."""
+
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from core.base.errors import Refusal
+from core.base.files import is_open_study, replacing
+from core.base.imports import on_first_use
+from core.coding.codebook.labels import DEFAULT_CODEBOOK, Label
+from core.study.file import STUDY_SUFFIX, Study
+
+with on_first_use():
+    from core.coding.codebook import editing
+    from core.coding.store import codebook as stored_codebook
+    from core.models.store import predictions
+
+
+def create_study(path: Path) -> Study:
+    """A new study with the default codebook. A crash leaves no half-made one."""
+    if path.exists():
+        raise Refusal(f"{path} already exists. Open it, or choose another name.")
+    with replacing(path) as draft, Study.create_empty(draft) as study, study.transaction():
+        study.set_setting("uid", uuid.uuid4().hex)
+        stored_codebook.store_codebook(study, DEFAULT_CODEBOOK)
+    return Study(path)
+
+
+def check_name_of_new_study(path: Path) -> None:
+    if path.suffix.lower() != STUDY_SUFFIX:
+        raise Refusal(f"There is no study at {path}, and a new one's name ends in {STUDY_SUFFIX}.")
+
+
+@contextmanager
+def open_or_create(path: Path) -> Iterator[Study]:
+    """A study that was created for work that then fails is not left behind."""
+    if path.is_dir():
+        raise Refusal(f"{path} is a folder. Name the study first, as in NAME{STUDY_SUFFIX}.")
+    if path.exists():
+        with Study(path) as study:
+            yield study
+        return
+    check_name_of_new_study(path)
+    study = create_study(path)
+    untouched = study.outside_writes()
+    try:
+        yield study
+    except BaseException:
+        is_ours_alone = study.outside_writes() == untouched
+        study.close()
+        if is_ours_alone and not is_open_study(path):
+            path.unlink()
+        raise
+    study.close()
+
+
+@contextmanager
+def open_or_pretend(path: Path) -> Iterator[Study]:
+    """For a dry run: an empty study that does not last stands in for one that is not there."""
+    if path.exists():
+        with Study(path, read_only=True) as study:
+            yield study
+        return
+    check_name_of_new_study(path)
+    with TemporaryDirectory() as folder, create_study(Path(folder, path.name)) as study:
+        yield study
+
+
+def set_codebook(
+    study: Study, labels: Sequence[Label], renames: Mapping[str, str] | None = None
+) -> list[str]:
+    """Change the labels, drop predictions that no longer fit them, and say what that did."""
+    with study.transaction():
+        changes = editing.change_labels(study, labels, renames)
+        if predictions.drop_predictions_outside(study, stored_codebook.load_codebook(study)):
+            changes.append("Predictions in the old labels were removed. Run the models again.")
+    return changes

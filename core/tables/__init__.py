@@ -1,0 +1,1 @@
+"""Any table in, and any table or figure out."""

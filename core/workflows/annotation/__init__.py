@@ -1,1 +1,0 @@
-"""Drawing blocks, collecting judgments, and deriving standards from them."""

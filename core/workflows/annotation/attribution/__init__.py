@@ -1,1 +1,0 @@
-"""Working out who judged, so that one person is never two evaluators, nor two people one."""

@@ -1,1 +1,0 @@
-"""Comparing two models of sentences, articles or speakers by a paired test."""

@@ -1,1 +1,0 @@
-"""Bringing text into a study, and finding it there."""

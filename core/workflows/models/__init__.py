@@ -1,1 +1,0 @@
-"""Listing and removing a study's models, and adding a user's own from a table."""

@@ -1,1 +1,0 @@
-"""Predicting, evaluating and explaining opinion. The entry modules are light to import."""

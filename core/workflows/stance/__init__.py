@@ -1,1 +1,0 @@
-"""Predicting, scoring and exporting stance, and asking what-if of a debate's graph."""

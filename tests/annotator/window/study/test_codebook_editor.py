@@ -1,0 +1,170 @@
+import re
+
+import pytest
+from PySide6.QtGui import QAction
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog
+
+from annotator.window.widgets import dialogs
+from annotator.window.widgets.labels import label_colour, label_symbol
+from core.coding.codebook.editing import study_codebook
+from core.coding.codebook.labels import Label
+from core.coding.codebook.revisions import MOST_LABELS
+from core.coding.rounds.protocol import Protocol
+from core.studies import set_codebook
+from tests.annotator.window.user import (
+    cells,
+    choose_from_menu,
+    click,
+    named,
+    press,
+    visible,
+    wait_until_idle,
+    words_on,
+)
+from tests.core.coding.town import labels_of, read_sheet
+from tests.judged import judged_round
+
+DEFAULT_WORDS = re.compile(
+    r"\b(facts?|positive|negative|neutral|mixed|undetermined|unclear|uncertain|opinions?|seven)\b",
+    re.IGNORECASE,
+)
+
+
+@pytest.fixture
+def open_editor(qtbot):
+    def open_editor(shell):
+        press(shell, "Ctrl+K")
+        [editor] = visible(shell, QDialog)
+        editor.activateWindow()
+        qtbot.waitUntil(editor.isActiveWindow)
+        return editor
+
+    return open_editor
+
+
+def type_in_cell(editor, text):
+    press(editor, "F2")
+    QTest.keyClicks(QApplication.focusWidget(), text)
+    press(editor, "Return")
+
+
+def come_back(qtbot, shell):
+    shell.activateWindow()
+    qtbot.waitUntil(shell.isActiveWindow)
+    wait_until_idle(shell)
+
+
+@pytest.mark.slow
+def test_three_labels_go_from_an_empty_study_to_a_standard_and_a_report(
+    open_window, open_editor, study, answer, qtbot, tmp_path
+):
+    shell = open_window(study.path)
+    editor = open_editor(shell)
+    [empty] = [each for each in editor.findChildren(QAction) if each.text() == "An empty table"]
+    empty.trigger()
+    for label in ("claim", "hedge", "quote"):
+        type_in_cell(editor, label)
+        press(editor, "Down")
+    assert named(editor, "Quote, key 3")
+    click(editor, "Use these labels")
+    come_back(qtbot, shell)
+
+    text = "The ferry fare on route {} rose by two cents this year."
+    (corpus := tmp_path / "news.csv").write_text("text\n" + "\n".join(map(text.format, range(4))))
+    answer("files_to_open", [corpus])
+    click(shell, "Import files…")
+    wait_until_idle(shell)
+    click(visible(shell, QDialog)[0], "Import")
+    wait_until_idle(shell)
+    for dialog in visible(shell, QDialog):
+        dialog.close()
+    come_back(qtbot, shell)
+    named(shell, "Documents for each topic").setValue(4)
+    named(shell, "Sentences from each document").setValue(1)
+    named(shell, "Overlap").setValue(2)
+    named(shell, "Names of the evaluators").setPlainText("Ann\nBo")
+    click(shell, "Draw the blocks")
+    wait_until_idle(shell)
+    assert not shell.banner.message.text()
+
+    choose_from_menu(shell, "Label")
+    for keys in ("1111", "1123"):
+        click(shell, "Label this block")
+        assert not DEFAULT_WORDS.search(named(shell, "Guidelines").toPlainText())
+        press(shell, "Return", *keys, "Ctrl+B")
+    choose_from_menu(shell, "Agreement")
+    wait_until_idle(shell)
+    press(shell, "2", "3")
+    wait_until_idle(shell)
+    assert not DEFAULT_WORDS.search(words_on(shell))
+
+    answer("form", True)
+    for name, key in ("gold.csv", "Ctrl+E"), ("report.html", "Ctrl+P"):
+        answer("file_to_save", tmp_path / name)
+        press(shell, key)
+        wait_until_idle(shell)
+        assert not DEFAULT_WORDS.search((tmp_path / name).read_text(encoding="utf-8"))
+    assert [row["label"] for row in read_sheet(tmp_path / "gold.csv")] == ["claim"] * 4
+    report = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "The labels were “Claim”, “Hedge” and “Quote”." in report
+    assert "settled 2 sentences" in report
+
+
+def test_labels_in_use_are_renamed_and_merged_but_not_lost(
+    open_window, open_editor, study, answer, monkeypatch
+):
+    judged_round(study, {"Ann": "1237", "Bo": "1237"}, Protocol(overlap=None))
+    editor = open_editor(open_window(study.path, "study"))
+
+    type_in_cell(editor, "positive")
+    assert "Two labels are called “positive”" in words_on(editor)
+    type_in_cell(editor, "report")
+    press(editor, "Down")
+    answer("one_of", "negative")
+    click(editor, "Merge into…")
+    press(editor, *["Down"] * 4)
+    click(editor, "Remove")
+    assert [row[0] for row in cells(named(editor, "Labels"))][::4] == ["report", "undetermined"]
+
+    answer("form", True)
+    click(editor, "Use these labels")
+    assert "Nothing was changed" in words_on(editor)
+
+    def choose_the_first(parent, title, verb, reason, form):
+        form.itemAt(1).widget().setCurrentIndex(0)
+        return True
+
+    monkeypatch.setattr(dialogs, "form", choose_the_first)
+    click(editor, "Use these labels")
+    assert labels_of(study, "Ann") == ["report", "negative", "negative", "report"]
+    assert study_codebook(study).name("report") == "Report"
+
+
+def test_the_largest_codebook_fits_and_has_keys_and_looks_of_its_own(open_window, study):
+    set_codebook(study, [Label(f"frame number {n}", "", "") for n in range(MOST_LABELS)])
+    codebook = study_codebook(study)
+    judged_round(study, {"Ann": "??"})
+    shell = open_window(study.path, "label")
+    shell.resize(1280, 720)
+    click(shell, "Label this block")
+
+    press(shell, "Return", "A", codebook.labels[-1].key)
+
+    assert labels_of(study, "Ann") == ["frame number 9", f"frame number {MOST_LABELS - 1}"]
+    assert (shell.width(), shell.height()) == (1280, 720)
+    assert len({label_symbol(codebook, each.label) for each in codebook}) == MOST_LABELS
+    assert len({label_colour(codebook, each.label).name() for each in codebook}) == MOST_LABELS
+
+
+def test_a_pages_own_key_gives_way_to_a_labels(open_window, study):
+    set_codebook(study, [Label("claim", "", "c"), Label("evidence", "", "e")])
+    judged_round(study, {"Ann": "c", "Bo": "e"})
+    shell = open_window(study.path, "agreement")
+    wait_until_idle(shell)
+
+    press(shell, "E", "Shift+E")
+    wait_until_idle(shell)
+
+    assert cells(named(shell, "Sentences"))[0][2] == "Evidence"
+    assert named(shell, "Evaluators")

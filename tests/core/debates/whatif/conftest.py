@@ -1,0 +1,11 @@
+import pytest
+
+from core.debates.whatif.editor import ScenarioEditor
+from tests.core.debates.whatif.ferries import add_debates, run_model
+
+
+@pytest.fixture
+def editor(study):
+    add_debates(study)
+    run_model(study)
+    return ScenarioEditor(study, "031")

@@ -1,0 +1,94 @@
+"""What a table or a figure of shares says about what it can't show."""
+
+import csv
+
+from core.corpus.documents import Article
+from core.corpus.slices import Slice
+from core.corpus.store.documents import add_articles
+from core.exporting import export_shares
+from core.findings.estimating import draw_missing_round
+from core.findings.group_shares import estimate_shares
+from core.findings.share_wording import cautions, share_in_words
+from core.findings.shares import Lack, ShareQuestion
+from tests.core.corpus.newspapers import (
+    TEAM,
+    add_model,
+    add_newspapers,
+    add_reprinted_stories,
+    judge_what_is_left,
+    judged_draw,
+    texts,
+    true_label,
+)
+
+BY_SOURCE = ShareQuestion(by="source")
+
+
+def test_a_model_that_predicted_part_of_a_group_has_no_share_for_it(study):
+    add_newspapers(study)
+    echo = {id for id in texts(study) if (id - 1) // 4 % 2}
+    predicted = {id: text for id, text in texts(study).items() if id in echo or "x0" in text}
+    add_model(study, {id: true_label(text) for id, text in predicted.items()})
+
+    found = estimate_shares(study, BY_SOURCE)
+
+    assert [row.counted for row in found.rows] == [None, 0.75, None]
+    assert "No uncorrected share is shown for All articles and Post" in next(cautions(found))
+    for word, counted in (("ferry", 1), ("today", None)):
+        matching = ShareQuestion(Slice(word, only_matching=True))
+        assert estimate_shares(study, matching).rows[0].counted == counted
+
+
+def test_a_model_that_changes_nothing_is_said_to(study):
+    add_newspapers(study)
+    judged_draw(study, documents=20)
+    add_model(
+        study, {id: "fact" if "awful" in it else "negative" for id, it in texts(study).items()}
+    )
+    add_model(study, {id: true_label(text) for id, text in texts(study).items()}, "good")
+
+    [said] = cautions(estimate_shares(study, ShareQuestion(model="mine")))
+
+    assert "no better than chance for All articles" in said
+    assert not list(cautions(estimate_shares(study, ShareQuestion(model="good"))))
+
+
+def test_reprints_are_explained_and_the_exports_say_what_they_show(study, tmp_path):
+    add_reprinted_stories(study, 13, [7, 2])
+    judged_draw(study, documents=13)
+
+    found = estimate_shares(study, BY_SOURCE)
+    export_shares(study, found, tmp_path / "shares.csv")
+    export_shares(study, found, tmp_path / "shares.svg")
+
+    assert (found.rows[0].lack, found.rows[0].judged) == (None, 52)
+    assert f"add up to {sum(it.judged for it in found.groups)} judged and not 52" in " ".join(
+        cautions(found)
+    )
+    assert (tmp_path / "shares.svg").read_text("utf-8").count(
+        ">No estimate: under 10 articles<"
+    ) == 6
+    with (tmp_path / "shares.csv").open(encoding="utf-8-sig") as file:
+        named = {(it["label"], it["slice"], it["by"], it["model"]) for it in csv.DictReader(file)}
+    assert named == {("Opinion", "articles", "source", "none")}
+
+
+def test_reprints_do_not_make_a_group_large_enough(study):
+    add_reprinted_stories(study, 8, [7])
+
+    [row] = estimate_shares(study, ShareQuestion()).rows
+
+    assert (row.lack, share_in_words(row)) == (Lack.TOO_SMALL, "under 10 different articles")
+
+
+def test_the_missing_round_can_be_drawn_where_an_article_has_little_to_give(study):
+    add_reprinted_stories(study, 12, [7])
+    add_articles(
+        study, [Article("scraps", "Photo.\n\nPage 2.\n\n" * 4 + "The ferry is awful today.")]
+    )
+
+    draw_missing_round(study, estimate_shares(study, ShareQuestion()), TEAM)
+    judge_what_is_left(study)
+
+    [row] = estimate_shares(study, ShareQuestion()).rows
+    assert (row.lack, row.judged) == (None, 48)

@@ -1,0 +1,278 @@
+import bz2
+import csv
+import gzip
+import io
+import json
+import lzma
+import zipfile
+from datetime import datetime
+
+import ncompress
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.base.errors import Refusal
+from core.tables.columns import TEXT, InputColumn
+from core.tables.input_files import HEAD_BYTES, FileOptions, Omission
+from core.tables.reading import open_table
+from core.tables.writing import write_table
+from tests.core.corpus.corpora import CASES, write
+from tests.core.corpus.corpora import read as read_corpus
+
+COLUMNS = [InputColumn("id"), TEXT]
+ROWS = [("1", 'The café said "no", twice; then left.'), ("2", "One.\nTwo | three.")]
+RECORDS = [{"id": int(id), "text": text} for id, text in ROWS]
+
+
+def separated(separator=",", header=("id", "text"), end="\n"):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator=end).writerows([header, *ROWS])
+    return text.getvalue()
+
+
+def workbook(*sheets):
+    book = openpyxl.Workbook()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def zipped(**files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, text in files.items():
+            archive.writestr(f"{name}.csv", text)
+    return content.getvalue()
+
+
+def read(path, chosen=None):
+    with open_table(path, COLUMNS, chosen) as table:
+        table.require("text")
+        return [(row["id"], row["text"]) for row in table.rows]
+
+
+def cells(path, **options):
+    with open_table(path, COLUMNS, **options) as table:
+        return table.header, [list(row.cells.values()) for row in table.rows]
+
+
+SAVED = {
+    "plain.csv": separated(),
+    "semicolons.csv": "sep=;\n" + separated(";"),
+    "tabs.tsv": separated("\t"),
+    "bars.txt": separated("|"),
+    "windows.csv": separated(end="\r\n").encode("cp1252"),
+    "marked.csv": separated().encode("utf-8-sig"),
+    "unicode.txt": separated("\t").encode("utf-16"),
+    "titled.csv": "Text\nSaved on Friday, at noon\n\n" + separated(";") + ";\n\n",
+    "other names.csv": separated(header=(" ID ", "Sentence")),
+    "header again.csv": separated() + "id,text\n",
+    "packed.csv.gz": gzip.compress(separated().encode()),
+    "packed.csv.bz2": bz2.compress(separated().encode()),
+    "packed.csv.xz": lzma.compress(separated().encode()),
+    "packed.csv.Z": ncompress.compress(separated().encode()),
+    "packed.zip": zipped(table=separated()),
+    "lines.jsonl": "\n\n".join(map(json.dumps, RECORDS)),
+    "lines.json": "\ufeff" + "\r\n".join(map(json.dumps, RECORDS)),
+    "powershell.json": json.dumps(RECORDS, ensure_ascii=False).encode("utf-16"),
+    "windows.json": json.dumps(RECORDS, ensure_ascii=False).encode("cp1252"),
+    "array.json": json.dumps(RECORDS, indent=2),
+    "wrapped.json": json.dumps({"count": 2, "articles": RECORDS}),
+    "pandas.json": json.dumps(
+        {"id": {"0": 1.0, "1": 2.0}, "text": dict(enumerate(dict(ROWS).values()))}
+    ),
+    "split.json": json.dumps({"columns": ["id", "text"], "index": [0, 1], "data": ROWS}),
+    "book.xlsx": workbook(
+        [["Read me"]], [["My table"], [], ["Id", "Body"], [1, ROWS[0][1]], ROWS[1]]
+    ),
+    "book.csv": workbook([("id", "text"), *ROWS]),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_table_reads_the_same_however_it_was_saved(tmp_path, name):
+    assert read(write(tmp_path / name, SAVED[name])) == ROWS
+
+
+@pytest.mark.parametrize("mark", ["NA", "nan", "<NA>", "#N/A", "NULL"])
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id,title,source,date,type,text\n_,_,_,_,_,It rained.\n_,Nan,_,_,_,It hailed.\nc,_,_,_,_,_",
+        "debate,speaker,vote,mentions,text\nLevy,Lee,yes,_,Ms Cho errs.\nLevy,Cho,no,_,No.\n"
+        "Levy,_,_,_,Order.\nLevy,Poe,_,_,_\n_,Fox,no,_,Which?",
+    ],
+)
+def test_a_mark_for_a_missing_value_reads_as_an_empty_cell(tmp_path, table, mark):
+    def imported(cell):
+        found, remarks = read_corpus(write(tmp_path / "t.csv", table.replace("_", cell)))
+        return found, remarks.lines()
+
+    assert imported(mark) == imported("")
+    assert imported("")[0]
+
+
+def test_na_may_be_a_label_an_evaluator_or_a_value_of_the_users_own(tmp_path):
+    columns = [InputColumn(name) for name in ("label", "evaluator", "note")]
+    path = write(tmp_path / "t.csv", "label,evaluator,note,region\nNA,NA,NA,NA")
+    with open_table(path, columns) as table:
+        [row] = table.rows
+
+    assert [row[column.name] for column in columns] == ["NA", "NA", ""]
+    assert row.others == {"region": "NA"}
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".jsonl"])
+def test_what_aisle_writes_comes_back_unchanged(tmp_path, suffix):
+    texts = ["=1+1", "'=1+1", "'Tis so", "''-2", "@home", "+1", "a\x0cb", "_x000C_", "👩‍💻 课樊"]
+    write_table(path := tmp_path / f"out{suffix}", ["id", "text"], enumerate(texts))
+
+    assert [text for _, text in read(path)] == texts
+
+
+@given(
+    st.lists(st.text('ab ,;|\t"é\n', min_size=1).map(lambda text: f"x{text}x"), min_size=1),
+    st.sampled_from(",;|"),
+)
+def test_any_text_survives_any_separator(tmp_path_factory, texts, separator):
+    rows = [(str(number), text) for number, text in enumerate(texts)]
+    csv.writer(content := io.StringIO(), delimiter=separator).writerows([("id", "text"), *rows])
+
+    assert read(write(tmp_path_factory.mktemp("any") / "t.csv", content.getvalue())) == rows
+
+
+@pytest.mark.parametrize("text", ["crews课樊唤榔who", "the game €5", "Café charset=windows-1252"])
+def test_utf_8_is_never_taken_for_windows_text(tmp_path, text):
+    assert read(write(tmp_path / "t.csv", f"id,text\n1,{text}")) == [("1", text)]
+
+
+def test_a_large_file_is_read_whichever_character_its_head_ends_in(tmp_path):
+    text = "é" * (HEAD_BYTES // 2)
+    assert read(write(tmp_path / "t.csv", f"id,text\n12,{text}\n")) == [("12", text)]
+
+
+@pytest.mark.parametrize("second", ['Then "he" left.', 'It ended."'])
+def test_stray_quotes_in_a_tsv_swallow_no_rows(tmp_path, second):
+    path = write(tmp_path / "t.tsv", f'id\ttext\n1\t"It began.\n2\t{second}\n')
+    assert read(path) == [("1", '"It began.'), ("2", second)]
+
+
+def test_a_single_column_keeps_its_commas(tmp_path):
+    path = write(tmp_path / "t.csv", "text\nOne, two\nThree, four\n")
+    assert read(path) == [("", "One, two"), ("", "Three, four")]
+
+
+def test_a_wide_table_has_its_first_full_row_as_the_header(tmp_path):
+    path = write(tmp_path / "t.csv", "Our ratings\nunit;A;B\n1;x;\n2;;y\n")
+    assert cells(path) == (("unit", "A", "B"), [["1", "x", ""], ["2", "", "y"]])
+
+
+def test_a_list_without_a_header_loses_no_row(tmp_path):
+    path = write(tmp_path / "t.txt", "; a comment\ngood\t1\nbad\t-1\n")
+    expected = ("1", "2"), [["good", "1"], ["bad", "-1"]]
+    assert cells(path, headerless=True, comments=(";",)) == expected
+
+
+def test_a_workbook_gives_dates_and_numbers_as_they_are_shown(tmp_path):
+    path = write(tmp_path / "t.xlsx", workbook([("id", "text"), (7.0, datetime(2020, 6, 30))]))
+    assert read(path) == [("7", "2020-06-30")]
+
+
+def test_a_key_that_first_comes_late_in_json_lines_is_read(tmp_path):
+    lines = ['{"text": "a"}'] * 100 + ['{"text": "b \\ud83d", "id": 9}']
+    assert read(write(tmp_path / "t.jsonl", "\n".join(lines)))[-1] == ("9", "b ?")
+
+
+def test_a_chosen_column_wins_over_one_with_our_name(tmp_path):
+    path = write(tmp_path / "t.csv", "id,text,Inhalt\n1,short,long\n")
+    assert read(path, {"Text": "inhalt", "id": "-"}) == [("", "long")]
+
+
+def test_a_column_chosen_the_wrong_way_round_is_explained(tmp_path):
+    with pytest.raises(Refusal, match="Put Aisle's name first"):
+        read(write(tmp_path / "t.csv", separated()), {"Inhalt": "text"})
+
+
+REFUSED = {
+    "comma.csv": ("id,text\n1,Fine\n\n2,One, two\n", "row 4, has more cells"),
+    "quote.csv": ('id,text\n1,Fine\n2,"Open\n3,More\n', "row 3, has a quotation mark"),
+    "twice.csv": ("text,Text\na,b\n", "two columns called"),
+    "other.csv": ("Nr,Inhalt\n1,a\n", "“Nr” and “Inhalt”.*--column text="),
+    "empty.csv": ("\n\n", "is empty"),
+    "broken.jsonl": ('{"text": "a"}\n{"text": }\n', "line 2, is not valid JSON"),
+    "numbers.json": ("[1, 2]", "row 1, is not a JSON object"),
+    "cut.csv.gz": (SAVED["packed.csv.gz"][:-12], "damaged or cut short"),
+    "cut.xlsx": (SAVED["book.xlsx"][:900], "can't be read as a workbook"),
+    "old.xls": (b"\xd0\xcf\x11\xe0 and more", "Save it as plain xlsx"),
+    "picture.csv": (b"\x89PNG\r\n\x00\x81", "not text"),
+    "two.zip": (zipped(one=separated(), two=separated()), "holds several files"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_refusal_names_the_file_the_place_and_the_cause(tmp_path, name):
+    content, message = REFUSED[name]
+    with pytest.raises(Refusal, match=f"{name}.*{message}"):
+        read(write(tmp_path / name, content))
+
+
+def test_the_real_sentences_without_a_header_or_quoting_all_come_in(real_data):
+    path = real_data / "sentences" / "nyt_editorial" / "nytEditorialSnippets_GroundTruth.txt"
+    assert len(cells(path, headerless=True)[1]) == 5190
+
+
+@pytest.mark.parametrize(
+    ("name", "first"),
+    [
+        ("enc_cp1250.csv", "Lech Wałęsa met Miloš Čermák in Łódź. It went well."),
+        ("enc_macroman.csv", "The mayor said “no” to the café’s plan — again. It is a naïve idea."),
+    ],
+)
+def test_the_encoding_is_detected(name, first):
+    assert read(CASES / name)[0] == ("1", first)
+
+
+def test_a_stray_byte_in_utf_8_is_refused_by_its_line_and_not_guessed_at():
+    with pytest.raises(Refusal, match="line 4, is not text in UTF-8"):
+        read(CASES / "enc_utf8_one_stray_byte.csv")
+
+
+def test_a_chosen_encoding_is_used_and_a_line_that_breaks_it_is_named(tmp_path):
+    path = write(tmp_path / "t.csv", "id,text\n1,Όχι".encode("cp1253"))
+    assert cells(path, options=FileOptions("cp1253"))[1] == [["1", "Όχι"]]
+    with pytest.raises(Refusal, match="line 2, is not text in UTF-8"):
+        cells(path, options=FileOptions("utf-8"))
+    with pytest.raises(Refusal, match="not an encoding"):
+        FileOptions("zip")
+
+
+def test_every_sheet_is_read_or_listed_and_so_is_a_formula_without_a_value(tmp_path):
+    first, second = [("id", "text"), (1, "One"), (2, "=A1")], [("Body", "id"), ("Three", 3)]
+    path = write(tmp_path / "t.xlsx", workbook([["Read me"]], first, second))
+
+    with open_table(path, COLUMNS) as table:
+        rows = [(row.sheet, row["text"]) for row in table.rows]
+
+    assert rows == [("Sheet2", "One"), ("Sheet2", ""), ("Sheet3", "Three")]
+    assert [(part.place.split(", ", 1)[1], part.cause) for part in table.left_out] == [
+        ("sheet “Sheet2”, cell B3", Omission.NO_VALUE),
+        ("sheet “Sheet1”", Omission.OTHER_SHEET),
+    ]
+    assert cells(path, options=FileOptions(sheet="sheet3"))[1] == [["Three", "3"]]
+    with pytest.raises(Refusal, match=r"no filled sheet “Ann”, only “Sheet1”"):
+        cells(path, options=FileOptions(sheet="Ann"))
+
+
+def test_an_exact_name_wins_over_one_with_punctuation(tmp_path):
+    assert read(write(tmp_path / "t.csv", "_id,text,id\n9,A.,1\n")) == [("1", "A.")]
+
+
+@pytest.mark.parametrize("ending", ["", ";"])
+def test_rows_that_a_spreadsheet_took_for_one_cell_are_refused_for_that(tmp_path, ending):
+    path = write(tmp_path / "t.csv", f'id,text{ending}\n"1,""One, two"""{ending}\n2,A.{ending}\n')
+    with pytest.raises(Refusal, match="each row sits in one cell"):
+        read(path)

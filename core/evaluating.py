@@ -1,8 +1,9 @@
 """Scoring a study's models, and comparing two of them, whatever they are models of."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from core.base.errors import Refusal
 from core.base.imports import on_first_use
@@ -10,14 +11,19 @@ from core.base.progress import Progress, silent
 from core.base.wording import listed
 from core.coding.codebook.labels import Level
 from core.coding.judgments import Standard
+from core.coding.standards.gold import standard_to_score_against
+from core.coding.standards.settling import judged_sentences
 from core.coding.store.codebook import load_codebook
 from core.corpus.documents import DocumentKind
 from core.corpus.store.columns import kinds_held
+from core.corpus.store.documents import article_types
 from core.debates.graph import Splitting
 from core.debates.stance.registry import STANCE_MODELS
 from core.models.registry import polarity_labels, specs
 from core.models.runs import Task
+from core.models.scoring.comparisons import ModelComparison, ModelLabels, Verdicts, compare
 from core.models.scoring.evaluations import Evaluation, StoredEvaluation
+from core.models.scoring.scorer import Gold, Key, article_gold, sentence_gold
 from core.models.settings import Settings
 from core.models.store import runs
 from core.models.store.runs import current_runs
@@ -26,8 +32,8 @@ from core.study.file import Study
 
 with on_first_use():
     from core.debates import predicting as stance
-    from core.debates import scoring
-    from core.models.scoring import articles, comparisons, sentences, words
+    from core.debates import scoring as speakers
+    from core.models.scoring import articles, sentences, words
 
 
 COMPARED_TASKS = {Task.SENTENCES: "sentences", Task.DOCUMENTS: "articles", Task.STANCE: "speakers"}
@@ -100,46 +106,65 @@ class ComparisonRequest:
 
 def compare_models(
     study: Study, request: ComparisonRequest, progress: Progress = silent
-) -> "comparisons.ModelComparison":
-    first, second, seed = request.first, request.second, request.seed
+) -> ModelComparison:
+    """The paired test of two models. A built-in one need not have run, and nothing is stored."""
+
+    def compared(
+        item: str, gold: Gold[Key], labels_of: Callable[[str], ModelLabels[Key]]
+    ) -> ModelComparison:
+        if not gold.labels:
+            remedy = " Label a block, or merge judgments." if gold.standard else ""
+            raise Refusal(f"There is no {item} to compare the models on.{remedy}")
+        first, second = labels_of(request.first), labels_of(request.second)
+        if comparison := compare(gold, first, second, request.seed):
+            return comparison
+        raise Refusal(f"No {item} is predicted by both {first.model.name} and {second.model.name}.")
+
     match _task(study, request):
         case Task.STANCE:
-            return scoring.compare_speakers(study, first, second, seed, progress=progress)
+            return compared(
+                "speaker with a vote",
+                speakers.speaker_gold(study),
+                lambda name: speakers.speaker_labels(study, name, progress),
+            )
         case Task.DOCUMENTS:
-            return articles.compare_articles(study, first, second, seed, progress=progress)
-    standard, level = request.standard, request.level
-    return sentences.compare_sentences(
-        study, first, second, seed, standard, level, progress=progress
+            return compared(
+                "article with a type",
+                article_gold(study, article_types(study)),
+                lambda name: articles.article_labels(study, name, request.seed, progress),
+            )
+    judged = judged_sentences(study)
+    standard = request.standard or standard_to_score_against(judged)
+    return compared(
+        f"sentence of {standard.full_name} at the {request.level} level",
+        sentence_gold(study, judged, standard, request.level),
+        lambda name: sentences.sentence_labels(study, name, progress),
     )
 
 
 def differences(
-    study: Study, comparison: "comparisons.ModelComparison"
+    study: Study, comparison: ModelComparison
 ) -> tuple[Sequence[str], list[Sequence[object]]]:
     """Columns, and a row for each item that only one model gets right.
 
     A sentence that awaits a judgment is left out.
     """
-    items = (*comparison.test.only_first_right, *comparison.test.only_second_right)
+    items = {**comparison.only_first_right, **comparison.only_second_right}
     columns: Sequence[str]
-    names: dict[object, Sequence[object]]
-    if comparison.task is Task.STANCE:
-        columns = "debate", "speaker", "name"
-        names = {(it.cluster, it.id): (it.cluster, it.id, it.name) for it in items}
-        keys: list[object] = list(names)
-    else:
-        keys, ids = [it.id for it in items], [int(it.id) for it in items]
-        if comparison.task is Task.DOCUMENTS:
+    names: Mapping[Any, Sequence[object]]
+    match comparison.task:
+        case Task.STANCE:
+            columns, everyone = ("debate", "speaker", "name"), speakers.speaker_predictions(study)
+            names = {(it.debate, it.speaker): (it.debate, it.speaker, it.name) for it in everyone}
+        case Task.DOCUMENTS:
             columns = "id", "title"
-            names = {id: (key, title) for id, key, title in article_names(study, ids)}
-        else:
-            columns = "id", "text"
-            names = {id: (it.key, it.text) for id, it in listed_sentences(study, ids, None).items()}
-    named = ((names.get(key), it) for key, it in zip(keys, items, strict=True))
-    rows: list[Sequence[object]] = [
-        (*name, it.gold, it.first, it.second) for name, it in named if name
+            names = {id: (key, title) for id, key, title in article_names(study, list(items))}
+        case _:
+            columns, found = ("id", "text"), listed_sentences(study, list(items), None)
+            names = {id: (it.key, it.text) for id, it in found.items()}
+    return (*columns, *Verdicts._fields), [
+        (*names[key], *verdicts) for key, verdicts in items.items() if key in names
     ]
-    return (*columns, "gold", "first", "second"), rows
 
 
 def _task(study: Study, request: ComparisonRequest) -> Task:
@@ -148,7 +173,7 @@ def _task(study: Study, request: ComparisonRequest) -> Task:
         raise Refusal(f"Both models are “{request.first}”. Name two different ones.")
     known = {task: _models(study, task) for task in COMPARED_TASKS if request.task in (None, task)}
     for task, names in known.items():
-        wanted = map(scoring.without_links, typed) if task is Task.STANCE else typed
+        wanted = map(speakers.without_links, typed) if task is Task.STANCE else typed
         if set(wanted) <= {name.casefold() for name in names}:
             return task
     offers = (

@@ -84,7 +84,7 @@ def _figures(comparison: ModelComparison) -> dict[str, object]:
         "second_score": score.second.value,
         "difference": score.difference.value,
         "difference_interval": score.difference.interval,
-        "only_first_right": len(test.only_first_right),
-        "only_second_right": len(test.only_second_right),
+        "only_first_right": len(comparison.only_first_right),
+        "only_second_right": len(comparison.only_second_right),
         "notes": training_notes(comparison),
     }

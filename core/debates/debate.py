@@ -214,3 +214,7 @@ class Transcript:
 
     def name(self, speaker: str) -> str:
         return self.names.get(speaker, speaker)
+
+
+SpeakerKey = tuple[str, str]
+"""A debate's key and a speaker's id."""

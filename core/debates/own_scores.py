@@ -7,7 +7,7 @@ from core.base.errors import Refusal
 from core.base.progress import Progress, silent
 from core.base.wording import folded
 from core.coding.merging.rows import LEAVE_OUT
-from core.debates.debate import Side
+from core.debates.debate import Side, SpeakerKey
 from core.debates.finding import Spellings
 from core.debates.predicting import StanceRun, add_stance, link_stance
 from core.debates.stance.registry import LINKED, STANCE_MODELS, System
@@ -17,9 +17,6 @@ from core.models.runs import Model, SawLabels, Task
 from core.models.store.runs import new_runs
 from core.study.file import Study
 from core.tables.reading import InputRow
-
-SpeakerKey = tuple[str, str]
-"""A debate's key and a speaker's id."""
 
 _FEWEST_TO_TELL = 5
 

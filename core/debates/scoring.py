@@ -1,23 +1,28 @@
 """How a stance model did, speaker by speaker and debate by debate, from its stored labels."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from core.base.errors import Refusal
-from core.base.progress import Progress, silent
-from core.debates.debate import Answers, ListedDebate, Side, party_of, rebellion
+from core.base.progress import Progress
+from core.coding.codebook.labels import Codebook, Label, Level
+from core.debates.debate import Answers, ListedDebate, Side, SpeakerKey, party_of, rebellion
 from core.debates.finding import find_model
-from core.debates.own_scores import SpeakerKey
 from core.debates.predicting import fit_stance
-from core.debates.stance.registry import LINKED, STANCE_MODELS
+from core.debates.stance.registry import LINKED
 from core.debates.store.debates import load_answers
 from core.debates.store.graphs import classified_speakers, listed_debates, names, node_labels
 from core.models.runs import Model, Run, Task
-from core.models.scoring.comparisons import ModelComparison, comparison_in_words
+from core.models.scoring.comparisons import (
+    ModelLabels,
+    compare,
+    comparison_in_words,
+)
+from core.models.scoring.scorer import Gold
 from core.models.store.runs import current_run
 from core.statistics.estimates import Hits
-from core.statistics.scores import PairedItem, paired_test
 from core.study.file import Study
+
+_SIDES = Codebook(tuple(Label(side, side.title(), side[0]) for side in Side))
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,57 +126,50 @@ def _score(
     )
 
 
-def compare_speakers(
-    study: Study, first: str, second: str, seed: int = 0, *, progress: Progress = silent
-) -> ModelComparison:
-    """As in the evaluation, an imported `NAME` is its scores as given, and `NAME+links` their cut.
-
-    A built-in model that has not run is fitted for the occasion. Nothing is stored.
-    """
-    (one, ones), (other, others) = (_sides(study, name, progress) for name in (first, second))
-    items = [
-        PairedItem(it.speaker, it.debate, it.vote, ones[key], others[key], it.name)
-        for it in speaker_predictions(study)
-        if it.vote and (key := (it.debate, it.speaker)) in ones and key in others
-    ]
-    if not items:
-        raise Refusal(f"No speaker with a vote is predicted by both {one.name} and {other.name}.")
-    return ModelComparison(one, other, paired_test(items, seed))
+def speaker_gold(study: Study) -> Gold[SpeakerKey]:
+    """The votes of the classified speakers."""
+    votes = {(it.debate, it.speaker): it.vote for it in speaker_predictions(study) if it.vote}
+    return Gold(_SIDES, Level.FINE, list(Side), votes, {key: key[0] for key in votes})
 
 
 def without_links(name: str) -> str:
     return name[: -len(LINKED)] if name.casefold().endswith(LINKED) else name
 
 
-def _sides(study: Study, typed: str, progress: Progress) -> tuple[Model, Mapping[SpeakerKey, Side]]:
+def speaker_labels(study: Study, typed: str, progress: Progress) -> ModelLabels[SpeakerKey]:
+    """As in the evaluation, an imported `NAME` is its scores as given, and `NAME+links` their cut.
+
+    A model whose run is missing or stale is fitted now. Nothing is stored.
+    """
     name = without_links(typed)
     run = current_run(study, Task.STANCE, name)
-    if run is None and name.casefold() in STANCE_MODELS:
-        fitted = fit_stance(study, name.casefold(), progress=progress)
-        cuts = ((graph.debate, labels) for graph, labels in fitted.graphs)
-        sides = {(debate, who): side for debate, cut in cuts for who, side in cut.items()}
-        return fitted.model, sides
+    if run and run.model.is_imported and name == typed:
+        speakers = (it for it in speaker_predictions(study, name) if it.predicted)
+        return ModelLabels(run.model, {(it.debate, it.speaker): it.by_text for it in speakers})
+    if run and not run.is_stale:
+        return _stored_labels(study, run)
+    true_party = bool(run and run.settings.get("true_party"))
+    fitted = fit_stance(study, name.casefold(), true_party, progress)
+    sides = {(it.debate, who): side for it, cut in fitted.graphs for who, side in cut.items()}
+    return ModelLabels(_named_as_cut(fitted.model, true_party), sides)
 
-    speakers = speaker_predictions(study, find_model(study, name))
-    assert run is not None  # or the name has been refused
-    model, is_as_given = run.model, run.model.is_imported and name == typed
-    if model.is_imported and not is_as_given:
-        model = replace(model, name=model.name + LINKED)
-    elif run.settings.get("true_party") and not is_as_given:
-        model = replace(model, name=f"{model.name}+true-party")
-    return model, {
-        (it.debate, it.speaker): it.by_text if is_as_given else it.predicted
-        for it in speakers
-        if it.predicted
-    }
+
+def _stored_labels(study: Study, run: Run) -> ModelLabels[SpeakerKey]:
+    speakers = speaker_predictions(study, run.model.name)
+    return ModelLabels(
+        _named_as_cut(run.model, bool(run.settings.get("true_party"))),
+        {(it.debate, it.speaker): it.predicted for it in speakers if it.predicted},
+    )
+
+
+def _named_as_cut(model: Model, true_party: bool) -> Model:
+    ending = LINKED if model.is_imported else "+true-party" if true_party else ""
+    return replace(model, name=model.name + ending)
 
 
 def compare_graphs(study: Study, first: Run, second: Run) -> str:
-    """The paired test in words, or why there is none. An imported model has its links."""
-
-    one, other = (run.model.name + LINKED * run.model.is_imported for run in (first, second))
-    try:
-        comparison = compare_speakers(study, one, other)
-    except Refusal as refusal:
-        return refusal.message
-    return f"All debates, as trained. {comparison_in_words(comparison)}"
+    """The paired test of two models' stored cuts in words, or why there is none."""
+    one, other = _stored_labels(study, first), _stored_labels(study, second)
+    if comparison := compare(speaker_gold(study), one, other):
+        return f"All debates, as trained. {comparison_in_words(comparison)}"
+    return f"No speaker with a vote is predicted by both {one.model.name} and {other.model.name}."

@@ -1,16 +1,11 @@
-"""Which models a study can run, and which of their predictions may be scored."""
-
-from collections.abc import Iterable
-from pkgutil import resolve_name
+"""Which models a study can run, and which it has."""
 
 from core.base.errors import Refusal
 from core.base.wording import listed
 from core.coding.store.codebook import load_codebook
-from core.corpus.store.documents import texts_by_id
 from core.models.listing import last_built_in_run
 from core.models.registry import ModelSpec, default_spec, find_spec, specs
-from core.models.runs import Model, Purpose, Run, Task
-from core.models.store.predictions import predicted_labels
+from core.models.runs import Purpose, Run, Task
 from core.models.store.runs import current_run, current_runs
 from core.study.file import Study
 
@@ -60,17 +55,3 @@ def named_run(study: Study, task: Task, name: str | None) -> Run | None:
         others = f"Choose from {listed(names, most=20)}." if names else "No model has yet."
         raise Refusal(f"No model called {name!r} has predicted the {_ITEMS[task]}. {others}")
     return run
-
-
-def unseen_by(study: Study, model: Model, ids: Iterable[int]) -> list[int]:
-    """Those of the sentences on which the model's stored predictions may be scored."""
-    spec = None if model.is_imported else find_spec(model.task, model.name)
-    if not spec or not spec.seen_test:
-        return list(ids)
-    has_seen = resolve_name(spec.seen_test)
-    return [id for id, text in texts_by_id(study, ids).items() if not has_seen(text)]
-
-
-def scorable_labels(study: Study, run: Run, ids: Iterable[int]) -> dict[int, str]:
-    """The run's labels for those of the sentences on which it may be scored."""
-    return predicted_labels(study, run, unseen_by(study, run.model, ids))

@@ -72,7 +72,7 @@ def compare_classifiers(
     """Store what every classifier says of these sentences, and return what any of them lacks."""
     progress("Loading the models", 0, 0)
 
-    results = running.compare_on_sentences(
+    results = running.run_all_on_sentences(
         study_data.StudyTrainingData.as_last_run(study, progress), ids
     )
     return {result.spec.name: result.lack for result in results if result.lack}

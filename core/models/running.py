@@ -17,14 +17,14 @@ from core.corpus.store.documents import (
     sentence_ids_between,
 )
 from core.corpus.store.traits import foreign_languages
-from core.models.choosing import compared_specs, scorable_labels, unseen_by
+from core.models.choosing import compared_specs
 from core.models.contract import Classifier, check_needs, classify, decide, fit
 from core.models.opinion.articles import ArticlePredictor, article_prediction, sample_by_type
-from core.models.predictions import OpinionRun, Prediction, ScoreChange, article_class
+from core.models.predictions import OpinionRun, Prediction, article_class
 from core.models.registry import ModelSpec, default_spec, opinion_labels
 from core.models.runs import COMPARED_WITH, Purpose, Run, Task
 from core.models.scoring.evaluation_tables import remark_in_words
-from core.models.scoring.scorer import golds
+from core.models.scoring.scorer import scorable_labels, unseen_by
 from core.models.store import learned, predictions
 from core.models.store.learned import add_learned, add_lexicon, sentences_with_vectors
 from core.models.store.predictions import add_predictions, covered_sentences
@@ -80,6 +80,7 @@ def run_model(
     opinions = opinion_labels(codebook)
     scored = {id: held_out[id].label for id in unseen_by(study, spec.model, held_out)}
     earlier = scorable_labels(study, before, scored) if before else {}
+    golds = data.golds(Level.COARSE).values()
     unread = 0 if spec.reads_any_language else len(data.foreign)
     return OpinionRun(
         model=spec.name,
@@ -89,7 +90,7 @@ def run_model(
         words=len(data.lexicon().entries),
         learned_from=classifier.learned_from,
         changed=changed,
-        scores=tuple(_score_changes(data, earlier, scored)),
+        scores=tuple(filter(None, (gold.change(earlier, scored) for gold in golds))),
         notes=(
             *map(remark_in_words, classifier.remarks),
             *article_notes,
@@ -146,17 +147,6 @@ def _predict_stretches(
                 data.codebook, classifier.classes, classifier.predict_stretch(stretch)
             )
             yield dict(zip(stretch.ids, predicted, strict=True))
-
-
-def _score_changes(
-    data: StudyTrainingData, before: Mapping[int, str], after: Mapping[int, str]
-) -> Iterator[ScoreChange]:
-    """Macro-F1 on each standard. The earlier one is given only if it is on the same sentences."""
-    for gold in golds(data, Level.COARSE):
-        if new := gold.score(after):
-            old = gold.score(before)
-            earlier = old.macro_f1.value if old and old.count == new.count else None
-            yield ScoreChange(gold.standard, new.count, earlier, new.macro_f1.value)
 
 
 def predict_articles(
@@ -223,7 +213,7 @@ class ModelResult:
     lack: str = ""
 
 
-def compare(
+def run_all(
     data: StudyTrainingData, task: Task, sentences: Sequence[TaggedSentence]
 ) -> list[ModelResult]:
     """Run each built-in model on the sentences, and store its predictions as its evaluation run."""
@@ -242,13 +232,13 @@ def compare(
     return results
 
 
-def compare_on_sentences(data: StudyTrainingData, asked: Iterable[int] = ()) -> list[ModelResult]:
+def run_all_on_sentences(data: StudyTrainingData, asked: Iterable[int] = ()) -> list[ModelResult]:
     """Run each sentence model on the labelled sentences, these, and those asked about before."""
     study, ids = data.study, set(asked)
     for run in current_runs(study, Task.SENTENCES):
         if run.purpose is Purpose.EVALUATION:
             ids.update(covered_sentences(study, run))
-    return compare(data, Task.SENTENCES, data.sentences(ids))
+    return run_all(data, Task.SENTENCES, data.sentences(ids))
 
 
 def _store(data: StudyTrainingData, results: Iterable[ModelResult]) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from core.base.errors import MissingData, Refusal
 from core.base.progress import Progress, tracked
 from core.coding.codebook.labels import Level
+from core.coding.judgments import Standard
 from core.coding.standards.settling import judged_sentences
 from core.coding.store.codebook import load_codebook
 from core.corpus.store import documents, traits
@@ -32,6 +33,7 @@ from core.models.predictions import Prediction, WordList, article_class
 from core.models.registry import ModelSpec
 from core.models.runs import Model, Run, Task
 from core.models.scanning import CorpusScan, KeepCues, lexicon_seeds, scan_corpus, unpacked
+from core.models.scoring.scorer import Gold, sentence_gold
 from core.models.settings import DEFAULTS, RunConfig, Settings
 from core.models.store import learned
 from core.models.store.corrections import (
@@ -138,6 +140,11 @@ class StudyTrainingData(TrainingData):
         return stored_vectors(
             self.study, embedder, [sentence.id for sentence in sentences], self.progress
         )
+
+    def golds(
+        self, level: Level, classes: Sequence[str] | None = None
+    ) -> dict[Standard, Gold[int]]:
+        return {it: sentence_gold(self.study, self.judged, it, level, classes) for it in Standard}
 
     def story(self, document_id: int) -> int:
         return self.originals.get(document_id, document_id)

@@ -1,7 +1,8 @@
 """Each document's language, and which articles are reprints of which."""
 
+import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from core.base.imports import on_first_use
 from core.corpus.documents import ArticleCopy, ArticleType, Split
@@ -51,11 +52,15 @@ def originals(study: Study) -> dict[int, int]:
     return {row["document_id"]: row["copy_of"] for row in rows}
 
 
-def original_of(study: Study, document: int) -> int | None:
-    original: int | None = study.value(
-        "SELECT copy_of FROM document_traits WHERE document_id = ?", [document]
+def stories(study: Study, documents: Iterable[int]) -> dict[int, int]:
+    """For each of these documents, the first article of its group of reprints, or else itself."""
+    return dict(
+        study.rows(
+            """SELECT value, coalesce(copy_of, value)
+               FROM json_each(?) LEFT JOIN document_traits ON document_id = value""",
+            [json.dumps(list(set(documents)))],
+        )
     )
-    return original
 
 
 def story_keys(study: Study) -> dict[int, str]:

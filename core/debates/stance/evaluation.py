@@ -5,8 +5,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass
 from statistics import fmean
 
-import numpy as np
-
 from core.base.errors import Refusal
 from core.base.progress import Progress
 from core.debates.debate import CONVOTE, RecordedDebate
@@ -18,16 +16,14 @@ from core.debates.stance.learner import Learner
 from core.debates.stance.registry import LINKED, LOYALTY, STANCE_MODELS, LinkSign, System
 from core.models.runs import Task
 from core.models.scoring.evaluations import Evaluation, Measurement, Remark, Subject, defined
-from core.statistics.bootstrap import Bootstrap, estimate_from, ratio
 from core.statistics.estimates import Estimate, Hits
+from core.statistics.scores import pooled_accuracy
 
 CONVOTE_DEBATES = 53
 
 _NEEDS_PARTY = (System.PARTY_LINE, System.TRUE_PARTY)
 _TUNED_ON_DEVELOPMENT = (System.REFERENCE, System.PARTY, System.PAPER)
 _PICKS: Mapping[str, Callable[[list[float]], float]] = {"worst": min, "mean": fmean, "best": max}
-
-RESAMPLES = 2000
 
 
 def evaluate(
@@ -206,7 +202,7 @@ class CorpusResults:
             candidates = sum((each.candidates for each in results), Hits())
             if candidates.total:
                 figures = defined(
-                    precision=estimate(kept, self.seed),
+                    precision=pooled_accuracy(kept, self.seed),
                     kept=sum(each.total for each in kept) / candidates.total,
                     baseline=share([candidates]),
                     candidates=candidates.total,
@@ -225,9 +221,9 @@ class CorpusResults:
 
     def _accuracy(self, by_debate: Sequence[Accuracy]) -> dict[str, Estimate]:
         return defined(
-            speech_accuracy=estimate([each.speeches for each in by_debate], self.seed),
-            speaker_accuracy=estimate([each.speakers for each in by_debate], self.seed),
-            rebel_accuracy=estimate([each.rebels for each in by_debate], self.seed),
+            speech_accuracy=pooled_accuracy([each.speeches for each in by_debate], self.seed),
+            speaker_accuracy=pooled_accuracy([each.speakers for each in by_debate], self.seed),
+            rebel_accuracy=pooled_accuracy([each.rebels for each in by_debate], self.seed),
         )
 
 
@@ -245,11 +241,3 @@ def _pooled(by_debate: Sequence[Accuracy]) -> Accuracy:
 
 def share(by_debate: Iterable[Hits]) -> float | None:
     return sum(by_debate, Hits()).accuracy
-
-
-def estimate(by_debate: Sequence[Hits], seed: int) -> Estimate:
-    """The pooled share, with a percentile interval from resampling whole debates."""
-    counts = np.array([(each.right, each.total) for each in by_debate if each.total])
-    if len(counts) == 0:
-        return Estimate(None, reason="there is nothing to count")
-    return estimate_from(ratio(*Bootstrap(RESAMPLES, seed).sums_of_rows(counts).T))

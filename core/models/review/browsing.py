@@ -44,13 +44,15 @@ class Listing:
     gold: Mapping[int, str]
     confusion: Mapping[Cell, int]
     """Over every sentence that is scored, whatever the other filters."""
-    errors: frozenset[Cell]
-    """The cells of the confusion matrix that count as wrong."""
     withheld: int
     unpredicted: int
     """Sentences of the standard that the model has not predicted."""
     comparison: ModelComparison | None
     run_id: int | None
+
+    @property
+    def errors(self) -> set[Cell]:
+        return {cell for cell in self.confusion if cell.is_error}
 
 
 @dataclass(frozen=True)
@@ -82,12 +84,11 @@ def list_sentences(study: Study, view: SentenceFilter, most: int | None = None) 
         view,
         array("q", ids),  # a list of this length would stall the window while it is unpickled
         is_whole,
-        codebook=scored.codebook,
+        codebook=scored.gold.codebook,
         classes=scored.classes,
         standard=scored.standard,
-        gold=scored.gold,
+        gold=scored.gold.labels,
         confusion=Counter(scored.cells.values()),
-        errors=scored.errors,
         withheld=sentence_list.count_withheld(study),
         unpredicted=scored.unpredicted,
         comparison=comparison,
@@ -131,8 +132,8 @@ def _rankings(
     if view.show.needs_second and comparison is None:
         yield []
     elif view.show.needs_second and comparison:
-        test, is_first = comparison.test, view.show is Show.ONLY_FIRST_RIGHT
-        yield [int(it.id) for it in (test.only_first_right if is_first else test.only_second_right)]
+        is_first = view.show is Show.ONLY_FIRST_RIGHT
+        yield list(comparison.only_first_right if is_first else comparison.only_second_right)
     if view.group:
         yield sorted(group_members(study, view, scored.cells))
 

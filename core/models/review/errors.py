@@ -3,15 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from core.base.imports import on_first_use
-from core.coding.codebook.labels import FACT_OR_OPINION, Codebook, Level, Meaning
 from core.coding.judgments import Standard
-from core.coding.standards.settling import default_standard, standard_labels
+from core.coding.standards.gold import standard_to_score_against
+from core.coding.standards.settling import judged_sentences
 from core.coding.store.codebook import load_codebook
-from core.models.choosing import unseen_by
+from core.corpus.store.documents import article_types
 from core.models.opinion.vocabulary import WORD_LISTS
 from core.models.registry import polarity_labels
 from core.models.review.view import (
@@ -23,7 +23,8 @@ from core.models.review.view import (
     SentenceGroup,
 )
 from core.models.runs import Run, Task
-from core.models.scoring.comparisons import ModelComparison
+from core.models.scoring.comparisons import ModelComparison, ModelLabels, compare
+from core.models.scoring.scorer import Gold, article_gold, sentence_gold, unseen_by
 from core.models.store import sentence_list
 from core.models.store.predictions import chosen_run
 from core.models.store.sentence_rows import count_withheld_rows, placed_sentences
@@ -43,74 +44,67 @@ _QUOTATION_MARK = re.compile(r"""["“”„«»]|``|''""")
 @dataclass(frozen=True)
 class ScoredView:
     run: Run | None
-    codebook: Codebook
-    """That of the predicted and gold labels: the study's, or for articles fact and opinion."""
     classes: tuple[str, ...]
     """The labels that the model can give."""
     standard: Standard
-    gold: Mapping[int, str]
+    gold: Gold[int]
     cells: Mapping[int, Cell]
     """Of the sentences that count in a score, the surest first."""
-    errors: frozenset[Cell]
-    """The cells of the confusion matrix that count as wrong."""
     unpredicted: int
     """Sentences that would count, if the model had predicted them."""
 
     @property
     def wrong(self) -> list[int]:
-        return [id for id, cell in self.cells.items() if cell in self.errors]
+        return [id for id, cell in self.cells.items() if cell.is_error]
 
 
 def score_view(study: Study, view: SentenceFilter) -> ScoredView:
-    run, standard = chosen_run(study, view.model), view.standard or default_standard(study)
+    run, judged = chosen_run(study, view.model), judged_sentences(study)
+    standard = view.standard or standard_to_score_against(judged)
     if view.model.of_articles:
-        codebook, gold = FACT_OR_OPINION, sentence_list.article_classes(study, run)
-        classes = codebook.classes(Level.FINE)
+        gold = _gold_of_openings(study, run)
+        classes = tuple(gold.classes)
     else:
-        codebook, gold = load_codebook(study), standard_labels(study, standard, view.level)
+        codebook = load_codebook(study)
+        only = polarity_labels(codebook) if view.model.task is Task.POLARITY else None
+        gold = sentence_gold(study, judged, standard, view.level, only)
         classes = tuple(dict.fromkeys(map(codebook.current, run.classes if run else ())))
-
-    labels = {label for label in set(gold.values()) if codebook.meaning(label) != Meaning.UNCERTAIN}
-    if view.model.task is Task.POLARITY:
-        labels &= set(polarity_labels(codebook))
-    ids = [id for id in gold if gold[id] in labels]
-    given = sentence_list.labels_given(study, run, ids)
-    unseen = set(unseen_by(study, run.model, given) if run else ())
-    cells = {
-        id: (gold[id], codebook.class_of(label, view.level) or label)
-        for id, label in given.items()
-        if id in unseen
-    }
-    within_reach = codebook.classes(Level.FINE) if run and run.model.is_imported else classes
-    errors = frozenset(it for it in set(cells.values()) if _is_error(it, codebook, within_reach))
-    lacking = [id for id in ids if id not in given]
+    given = sentence_list.labels_given(study, run, list(gold.labels))
+    guesses = gold.guesses(_unseen(study, run, given))
+    cells = {id: Cell(gold.labels[id], guess) for id, guess in guesses.items()}
+    lacking = [id for id in gold.labels if id not in given]
     unpredicted = len(lacking) - count_withheld_rows(study, lacking)
-    return ScoredView(run, codebook, classes, standard, gold, cells, errors, unpredicted)
+    return ScoredView(run, classes, standard, gold, cells, unpredicted)
+
+
+def _gold_of_openings(study: Study, run: Run | None) -> Gold[int]:
+    """The articles' gold, under the ids of the sentences that stand for them in the list."""
+    openings = sentence_list.article_openings(study, run)
+    gold = article_gold(study, article_types(study))
+    typed = {id: article for id, article in openings.items() if article in gold.labels}
+    return replace(
+        gold,
+        labels={id: gold.labels[article] for id, article in typed.items()},
+        clusters={id: gold.clusters[article] for id, article in typed.items()},
+    )
+
+
+def _unseen(study: Study, run: Run | None, labels: Mapping[int, str]) -> dict[int, str]:
+    """Those of the labels that may be scored, in their order."""
+    unseen = set(unseen_by(study, run.model, labels) if run else ())
+    return {id: label for id, label in labels.items() if id in unseen}
 
 
 def compare_view(study: Study, view: SentenceFilter, scored: ScoredView) -> ModelComparison | None:
     """The paired test against the view's second model, if the two share a scored sentence."""
     if not (scored.run and view.second and (other := chosen_run(study, view.second))):
         return None
-    from core.models.scoring.scorer import ModelLabels, paired_sentences
-    from core.statistics.scores import paired_test  # NumPy is kept out of the window's start
-
     ids = list(scored.cells)
     first, second = (
-        ModelLabels(run.model, run.classes, sentence_list.labels_given(study, run, ids))
+        ModelLabels(run.model, _unseen(study, run, sentence_list.labels_given(study, run, ids)))
         for run in (scored.run, other)
     )
-    level = Level.COARSE if view.model.of_articles else view.level
-    items = list(paired_sentences(study, scored.codebook, level, scored.gold, first, second))
-    return ModelComparison(first.model, second.model, paired_test(items)) if items else None
-
-
-def _is_error(cell: Cell, codebook: Codebook, within_reach: Collection[str]) -> bool:
-    """Only the groups are compared where the model named a group, or can't give the gold label."""
-    gold, predicted = cell
-    if gold in within_reach and codebook.class_of(predicted, Level.FINE):
-        return gold != predicted
-    return codebook.class_of(gold, Level.COARSE) != codebook.class_of(predicted, Level.COARSE)
+    return compare(scored.gold, first, second)
 
 
 def error_groups(study: Study, view: SentenceFilter) -> list[GroupErrors]:
@@ -130,7 +124,7 @@ def error_groups(study: Study, view: SentenceFilter) -> list[GroupErrors]:
     for group, sentences in members.items():
         if group.kind is GroupKind.TAG or FEWEST_SENTENCES <= len(sentences) < len(scored.cells):
             marks = [each.id in wrong for each in sentences]
-            rate = rates.clustered_rate(marks, [each.document_id for each in sentences])
+            rate = rates.clustered_rate(marks, [scored.gold.clusters[it.id] for it in sentences])
             is_worse = min(rate.interval or [0]) > len(wrong) / len(scored.cells)
             found.append(GroupErrors(group, len(marks), sum(marks), rate, is_worse))
     return sorted(found, key=_rank)

@@ -9,7 +9,7 @@ from core.corpus.slices import ListedDocument, Slice
 from core.corpus.store import columns, search
 from core.corpus.store.documents import documents_by_key
 from core.corpus.store.slices import sought_in
-from core.corpus.store.traits import original_of
+from core.corpus.store.traits import stories
 from core.models.review.view import MarkedSentence
 from core.models.runs import MAIN_MODEL, ModelChoice, Task
 from core.models.store import sentence_rows
@@ -41,7 +41,7 @@ def open_document(study: Study, id: int, chosen: Slice) -> OpenDocument | None:
         sought = sought_in(chosen)
         matches = search.matched_spans(study, sought, id) if sought else {}
         run = current_run(study, Task.SENTENCES)
-        original = columns.listed_documents(study, [original_of(study, id) or 0])
+        original = columns.listed_documents(study, list({stories(study, [id])[id]} - {id}))
         return OpenDocument(
             description,
             article.extra,

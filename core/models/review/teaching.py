@@ -4,7 +4,7 @@ Every score is held out: a labelled sentence is predicted by a fit that never sa
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from zlib import crc32
@@ -12,19 +12,21 @@ from zlib import crc32
 from core.base.errors import MissingData
 from core.base.imports import on_first_use
 from core.base.progress import Progress, silent
-from core.coding.codebook.labels import Codebook, Level, Meaning
+from core.coding.codebook.labels import Codebook, Level
 from core.coding.judgments import Standard
 from core.coding.rounds.junk import worth_judging
-from core.coding.standards.settling import default_standard, standard_labels
+from core.coding.standards.gold import standard_to_score_against
+from core.coding.standards.settling import judged_sentences
 from core.coding.store.codebook import load_codebook
 from core.corpus.documents import Sentence
 from core.corpus.store.documents import sentences_by_id
-from core.models.choosing import scorable_labels, spec_to_retrain, unseen_by
+from core.models.choosing import spec_to_retrain
 from core.models.predicting import retrain
 from core.models.predictions import ScoreChange
 from core.models.registry import polarity_labels
 from core.models.review.view import Order, SentenceFilter
 from core.models.runs import MAIN_MODEL, ModelChoice, Run, Task
+from core.models.scoring.scorer import Gold, scorable_labels, sentence_gold, unseen_by
 from core.models.store import sentence_list
 from core.models.store.corrections import labelled_texts, taught_labels
 from core.models.store.predictions import chosen_run
@@ -52,7 +54,7 @@ class Retraining:
     moves: Mapping[tuple[str, str], int]
     """How many sentences went from one label to another, the commonest move first."""
     score: ScoreChange | None
-    """By group: macro-F1 on a standard, or else accuracy on the taught sentences."""
+    """By group: macro-F1 on a standard, or else accuracy, since taught classes are skewed."""
     polarity: ScoreChange | None
     """The accuracy on positive, negative and neutral opinions, supposing each is an opinion."""
     by_standard: tuple[ScoreChange, ...]
@@ -114,43 +116,20 @@ def _unlabelled(study: Study, ids: Sequence[int]) -> Iterator[Sentence]:
                 yield sentence
 
 
-@dataclass(frozen=True)
-class _TestSet:
-    standard: Standard | None
-    labels: Labels
-
-    def measure(self, gold: Labels, predicted: Labels) -> float | None:
-        """Macro-F1 on a standard. On taught sentences, accuracy, since their classes are skewed."""
-        return _macro_f1(gold, predicted) if self.standard else _accuracy(gold, predicted)
-
-    def move(
-        self, measure: Callable[[Labels, Labels], float | None], before: Labels, after: Labels
-    ) -> ScoreChange | None:
-        """The score before and after.
-
-        The earlier one is given only if it covers the same sentences.
-        """
-        gold = {id: label for id, label in self.labels.items() if id in after}
-        if not gold or (score := measure(gold, after)) is None:
-            return None
-        earlier = measure(gold, before) if gold.keys() <= before.keys() else None
-        return ScoreChange(self.standard, len(gold), earlier, score)
-
-
 def retrain_model(
     study: Study, model: ModelChoice = MAIN_MODEL, *, progress: Progress = silent
 ) -> Retraining:
     """Retrain a model, or the default if it can't learn. Changes count from this model's labels."""
     codebook, old = load_codebook(study), chosen_run(study, model.for_browsing())
-    groups = _test_set(study, codebook, Level.COARSE, _scored_groups(codebook))
-    polarities = _test_set(study, codebook, Level.FINE, polarity_labels(codebook))
+    groups = _test_set(study, Level.COARSE)
+    polarities = _test_set(study, Level.FINE, polarity_labels(codebook))
 
     def predicted(run: Run | None) -> tuple[Labels, Labels]:
         if run is None:
             return {}, {}
         labels = scorable_labels(study, run, groups.labels)
         ids = unseen_by(study, run.model, polarities.labels)
-        return _at_level(codebook, Level.COARSE, labels), _polarities(study, run, codebook, ids)
+        return labels, _polarities(study, run, codebook, ids)
 
     groups_before, polarities_before = predicted(old)
     outcome = retrain(study, _name(study, model), old, progress=progress)
@@ -159,8 +138,8 @@ def retrain_model(
     return Retraining(
         outcome.model,
         label_moves(study, new) if new else {},
-        groups.move(groups.measure, groups_before, groups_after),
-        polarities.move(_accuracy, polarities_before, polarities_after),
+        groups.change(groups_before, groups_after, by_accuracy=not groups.standard),
+        polarities.change(polarities_before, polarities_after, by_accuracy=True),
         outcome.scores,
     )
 
@@ -168,7 +147,7 @@ def retrain_model(
 def learning_curve(study: Study, model: ModelChoice = MAIN_MODEL) -> LearningCurve:
     """The held-out score when the model learns the judgments and ever more of the taught labels."""
     codebook, spec = load_codebook(study), spec_to_retrain(study, _name(study, model))
-    test = _test_set(study, codebook, Level.COARSE, _scored_groups(codebook))
+    test = _test_set(study, Level.COARSE)
     ids = set(unseen_by(study, spec.model, test.labels))
     taught = list(taught_labels(study))
     if not (taught and ids):
@@ -183,8 +162,8 @@ def learning_curve(study: Study, model: ModelChoice = MAIN_MODEL) -> LearningCur
         except MissingData:
             return None
         predicted = data.readable(spec, contract.classify(classifier, codebook, sentences))
-        guesses = _at_level(codebook, Level.COARSE, {id: it.label for id, it in predicted.items()})
-        return test.measure({id: test.labels[id] for id in guesses}, guesses) if guesses else None
+        labels = {id: it.label for id, it in predicted.items()}
+        return test.headline(labels, by_accuracy=not test.standard)
 
     counts = sorted({len(taught) * step // CURVE_STEPS for step in range(CURVE_STEPS + 1)})
     return LearningCurve(
@@ -197,23 +176,15 @@ def _name(study: Study, model: ModelChoice) -> str | None:
     return run.model.name if run else None
 
 
-def _scored_groups(codebook: Codebook) -> list[str]:
-    groups = codebook.classes(Level.COARSE)
-    return [each for each in groups if codebook.meaning(each) != Meaning.UNCERTAIN]
-
-
-def _test_set(study: Study, codebook: Codebook, level: Level, classes: Collection[str]) -> _TestSet:
+def _test_set(study: Study, level: Level, classes: Sequence[str] | None = None) -> Gold[int]:
     """The standard's sentences of these classes, or if it has none, the taught ones."""
-    standard = default_standard(study)
-    gold = standard_labels(study, standard, level)
-    if labels := {id: label for id, label in gold.items() if label in classes}:
-        return _TestSet(standard, labels)
-    taught = _at_level(codebook, level, taught_labels(study))
-    return _TestSet(None, {id: label for id, label in taught.items() if label in classes})
-
-
-def _at_level(codebook: Codebook, level: Level, labels: Labels) -> Labels:
-    return {id: each for id, label in labels.items() if (each := codebook.class_of(label, level))}
+    judged = judged_sentences(study)
+    gold = sentence_gold(study, judged, standard_to_score_against(judged), level, classes)
+    if gold.labels:
+        return gold
+    taught = {id: gold.codebook.class_of(it, level) for id, it in taught_labels(study).items()}
+    labels = {id: label for id, label in taught.items() if label in gold.classes and label}
+    return replace(gold, labels=labels, clusters=dict.fromkeys(labels), standard=None)
 
 
 def _polarities(study: Study, run: Run, codebook: Codebook, ids: list[int]) -> Labels:
@@ -222,15 +193,3 @@ def _polarities(study: Study, run: Run, codebook: Codebook, ids: list[int]) -> L
     columns = [at for at, each in enumerate(classes) if each in polarity_labels(codebook)]
     rows = stored_probabilities(study, run, ids) if len(columns) > 1 else {}
     return {id: classes[max(columns, key=row.__getitem__)] for id, row in rows.items()}
-
-
-def _macro_f1(gold: Labels, predicted: Labels) -> float | None:
-    from core.statistics.scores import score
-
-    truths, guesses = list(gold.values()), [predicted[id] for id in gold]
-    one_document = [0] * len(gold)  # so that nothing is resampled
-    return score(truths, guesses, one_document, sorted({*truths, *guesses}), 0).macro_f1.value
-
-
-def _accuracy(gold: Labels, predicted: Labels) -> float:
-    return sum(predicted[id] == label for id, label in gold.items()) / len(gold)

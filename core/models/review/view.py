@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
+from typing import NamedTuple
 
 from core.coding.codebook.labels import Level
 from core.coding.judgments import Standard
@@ -10,8 +11,16 @@ from core.corpus.documents import DocumentKind
 from core.models.runs import MAIN_MODEL, ModelChoice
 from core.statistics.estimates import Estimate
 
-Cell = tuple[str, str]
-"""A cell of the confusion matrix: the gold label and the predicted one."""
+
+class Cell(NamedTuple):
+    """A cell of the confusion matrix."""
+
+    gold: str
+    predicted: str
+
+    @property
+    def is_error(self) -> bool:
+        return self.gold != self.predicted
 
 
 class GroupKind(StrEnum):

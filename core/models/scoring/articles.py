@@ -1,13 +1,11 @@
 """Scoring the classifiers of whole articles against the articles' types."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache
 
 import numpy as np
 
-from core.base.errors import MissingData, Refusal
+from core.base.errors import MissingData
 from core.base.progress import Progress, silent
-from core.coding.codebook.labels import Coarse
 from core.corpus.documents import ArticleType, Split
 from core.corpus.store.documents import article_types, document_texts
 from core.corpus.store.traits import english_article_types, originals
@@ -18,10 +16,10 @@ from core.models.opinion.articles import (
     article_prediction,
     sample_by_type,
 )
-from core.models.predictions import Prediction, article_class
-from core.models.registry import specs
-from core.models.runs import Model, Purpose, Task
-from core.models.scoring.comparisons import ModelComparison
+from core.models.predictions import Prediction
+from core.models.registry import ModelSpec, specs
+from core.models.runs import Purpose, Task
+from core.models.scoring.comparisons import ModelLabels
 from core.models.scoring.evaluations import (
     MAJORITY,
     Evaluation,
@@ -29,17 +27,15 @@ from core.models.scoring.evaluations import (
     Remark,
     Subject,
     defined,
+    measured,
     training_remark,
 )
-from core.models.scoring.scorer import commonest, with_coverage, with_scores
+from core.models.scoring.scorer import Gold, article_gold
 from core.models.settings import DEFAULTS, Settings
-from core.models.store.predictions import add_article_predictions, article_labels
+from core.models.store.predictions import add_article_predictions, predicted_article_labels
 from core.models.store.runs import current_run, discard_run, new_runs
 from core.models.training_data import ARTICLE_FOLDS
-from core.statistics.scores import PairedItem, paired_test, score
 from core.study.file import Study
-
-FACT_AND_OPINION = (Coarse.FACT, Coarse.OPINION)
 
 _ALL_TYPES = {"types": "all"}
 _TWO_TYPES = {"types": "two"}
@@ -54,23 +50,20 @@ def evaluate_documents(
 ) -> Evaluation:
     """Score the article models on the articles' own split if they have one, or else in folds."""
     try:
-        experiment = _ArticleExperiment(study, settings.seed, use_folds, progress)
+        experiment = _ArticleExperiment(
+            study, specs(Task.DOCUMENTS), settings.seed, use_folds, progress
+        )
         predicted = experiment.predictions(list(ArticleType))
         measurements = experiment.scored(_ALL_TYPES, predicted)
     except MissingData as lack:
         _store(study, {})
-        imported = _imported(study, _ALL_TYPES, article_types(study), settings.seed)
+        imported = _imported(
+            study, _ALL_TYPES, article_gold(study, article_types(study)), settings.seed
+        )
         return Evaluation(Task.DOCUMENTS, (*_unscored(_ALL_TYPES, failure=lack.message), *imported))
     measurements += experiment.news_against_editorial()
     _store(study, predicted)
     return Evaluation(Task.DOCUMENTS, tuple(measurements), experiment.settings)
-
-
-def held_out_articles(
-    study: Study, seed: int, progress: Progress
-) -> dict[str, dict[int, Prediction]]:
-    """What each built-in model says of the articles that an evaluation would score."""
-    return _ArticleExperiment(study, seed, False, progress).predictions(list(ArticleType))
 
 
 def _store(study: Study, predicted: Mapping[str, Mapping[int, Prediction]]) -> None:
@@ -84,23 +77,20 @@ def _store(study: Study, predicted: Mapping[str, Mapping[int, Prediction]]) -> N
 
 
 def _imported(
-    study: Study, scope: Mapping[str, str], types: Mapping[int, ArticleType], seed: int
+    study: Study, scope: Mapping[str, str], gold: Gold[int], seed: int
 ) -> list[Measurement]:
     """The imported models, on those of these articles that they predicted."""
     measurements = []
     for run in imported_runs(study, Task.DOCUMENTS):
-        name, labels = run.model.name, article_labels(study, run)
-        ids = [id for id in types if id in labels]
-        gold, guesses = [article_class(types[id]) for id in ids], [labels[id] for id in ids]
-        scores = score(gold, guesses, ids, FACT_AND_OPINION, seed) if ids else None
         model = Measurement(
             Subject.MODEL,
-            name,
+            run.model.name,
             scope=scope,
             remarks=(training_remark(run.model),),
-            predictions_of=name if scope == _ALL_TYPES else "",
+            predictions_of=run.model.name if scope == _ALL_TYPES else "",
         )
-        measurements += with_scores(with_coverage(model, scores, len(types)), scores)
+        scores = gold.score(predicted_article_labels(study, run), seed)
+        measurements += measured(model, scores, len(gold.labels))
     return measurements
 
 
@@ -114,7 +104,14 @@ def _unscored(
 
 
 class _ArticleExperiment:
-    def __init__(self, study: Study, seed: int, use_folds: bool, progress: Progress) -> None:
+    def __init__(
+        self,
+        study: Study,
+        models: Sequence[ModelSpec],
+        seed: int,
+        use_folds: bool,
+        progress: Progress,
+    ) -> None:
         self._study = study
         self._seed = seed
         self._types = english_article_types(study)
@@ -133,7 +130,7 @@ class _ArticleExperiment:
             spec.name: CountedArticles(
                 spec.load(), texts, is_opinion, stories.tolist(), seed, progress
             )
-            for spec in specs(Task.DOCUMENTS)
+            for spec in models
         }
         self._is_test = np.isin(self._ids, test if self._is_fixed else self._ids)
         self._is_training = ~np.isin(stories, stories[self._is_test])
@@ -163,20 +160,14 @@ class _ArticleExperiment:
         ids = list(next(iter(predicted.values())))
         if not ids:
             raise MissingData("It needs articles of these types in the test split.")
-        gold = [article_class(self._types[id]) for id in ids]
-        guesses: dict[str, Sequence[str]] = {
-            MAJORITY: [commonest(gold)] * len(ids),
-            **{name: [found[id].label for id in ids] for name, found in predicted.items()},
-        }
+        gold = article_gold(self._study, {id: self._types[id] for id in ids})
+        said = {MAJORITY: gold.majority} | {name: _labels(it) for name, it in predicted.items()}
         measurements = []
-        for name, labels in guesses.items():
+        for name, labels in said.items():
             stored = name if scope == _ALL_TYPES and name in predicted else ""
             model = Measurement(Subject.MODEL, name, scope=scope, predictions_of=stored)
-            measurements += with_scores(
-                model, score(gold, labels, ids, FACT_AND_OPINION, self._seed)
-            )
-        tested = {id: self._types[id] for id in ids}
-        return measurements + _imported(self._study, scope, tested, self._seed)
+            measurements += measured(model, gold.score(labels, self._seed))
+        return measurements + _imported(self._study, scope, gold, self._seed)
 
     def news_against_editorial(self) -> list[Measurement]:
         try:
@@ -187,32 +178,17 @@ class _ArticleExperiment:
             return _unscored(_TWO_TYPES, (Remark.NEEDS_BOTH_TYPES,))
 
 
-def compare_articles(
-    study: Study, first: str, second: str, seed: int = 0, *, progress: Progress = silent
-) -> ModelComparison:
-    """Test two article models. A built-in one predicts held-out articles, as in its evaluation."""
+def article_labels(study: Study, name: str, seed: int, progress: Progress) -> ModelLabels[int]:
+    """A model's labels. A built-in one predicts held-out articles, as in its evaluation."""
+    run = current_run(study, Task.DOCUMENTS, name)
+    if not (run and run.model.is_imported):
+        run = current_run(study, Task.DOCUMENTS, name, Purpose.EVALUATION)
+    if run and not run.is_stale:
+        return ModelLabels(run.model, predicted_article_labels(study, run))
+    [spec] = (it for it in specs(Task.DOCUMENTS) if it.name == name.casefold())
+    experiment = _ArticleExperiment(study, [spec], seed, False, progress)
+    return ModelLabels(spec.model, _labels(experiment.predictions(list(ArticleType))[spec.name]))
 
-    @cache
-    def fitted_now() -> Mapping[str, Mapping[int, Prediction]]:
 
-        return held_out_articles(study, seed, progress)
-
-    def labels(name: str) -> tuple[Model, Mapping[int, str]]:
-        run = current_run(study, Task.DOCUMENTS, name)
-        if not (run and run.model.is_imported):
-            run = current_run(study, Task.DOCUMENTS, name, Purpose.EVALUATION)
-        if run and not run.is_stale:
-            return run.model, article_labels(study, run)
-        model = Model(Task.DOCUMENTS, name.casefold())
-        return model, {id: predicted.label for id, predicted in fitted_now()[model.name].items()}
-
-    (one, ones), (other, others) = labels(first), labels(second)
-    stories = originals(study)
-    items = [
-        PairedItem(id, stories.get(id, id), article_class(kind), ones[id], others[id])
-        for id, kind in article_types(study).items()
-        if id in ones and id in others
-    ]
-    if not items:
-        raise Refusal(f"No article with a type is predicted by both {one.name} and {other.name}.")
-    return ModelComparison(one, other, paired_test(items, seed))
+def _labels(predicted: Mapping[int, Prediction]) -> dict[int, str]:
+    return {id: each.label for id, each in predicted.items()}

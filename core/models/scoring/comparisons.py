@@ -1,26 +1,51 @@
 """Two models on the same items: which is better, in plain words and as a table."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple
 
+from core.base.imports import on_first_use
 from core.base.wording import counted
 from core.coding.codebook.labels import Level
 from core.coding.judgments import Standard
 from core.models.runs import Model, Task
 from core.models.scoring.evaluation_tables import remark_in_words
 from core.models.scoring.evaluations import training_remark
+from core.models.scoring.scorer import Gold, Key
 from core.statistics.estimates import Estimate, Unit
-from core.statistics.scores import PairedScore, PairedTest
 from core.tables.results import Column, Row, Table
+
+with on_first_use():
+    from core.statistics import scores
 
 _ITEMS = {Task.DOCUMENTS: "article", Task.STANCE: "speaker"}
 _CLUSTERS = {Task.DOCUMENTS: "article", Task.STANCE: "debate"}
+
+
+class Verdicts(NamedTuple):
+    """An item's gold label, and what each model said."""
+
+    gold: str
+    first: str
+    second: str
+
+
+@dataclass(frozen=True)
+class ModelLabels(Generic[Key]):
+    """What a model said of the items on which it may be scored."""
+
+    model: Model
+    labels: Mapping[Key, str]
 
 
 @dataclass(frozen=True)
 class ModelComparison:
     first: Model
     second: Model
-    test: PairedTest
+    test: "scores.PairedTest"
+    only_first_right: Mapping[Any, Verdicts]
+    only_second_right: Mapping[Any, Verdicts]
+    """These two are by the items' keys."""
     standard: Standard | None = None
     level: Level | None = None
     """Like the standard, given for sentences alone."""
@@ -35,8 +60,32 @@ class ModelComparison:
         return self.task is Task.STANCE or self.test.macro_f1.difference.value is None
 
     @property
-    def score(self) -> PairedScore:
+    def score(self) -> "scores.PairedScore":
         return self.test.accuracy if self.is_by_accuracy else self.test.macro_f1
+
+
+def compare(
+    gold: Gold[Key], first: ModelLabels[Key], second: ModelLabels[Key], seed: int = 0
+) -> ModelComparison | None:
+    """The paired test on the items that count for both models, or None if there are none."""
+    ones, others = gold.guesses(first.labels), gold.guesses(second.labels)
+    items = {
+        key: Verdicts(label, ones[key], others[key])
+        for key, label in gold.labels.items()
+        if key in ones and key in others
+    }
+    if not items:
+        return None
+    truths, firsts, seconds = zip(*items.values(), strict=True)
+    return ModelComparison(
+        first.model,
+        second.model,
+        scores.paired_test(truths, firsts, seconds, [gold.clusters[key] for key in items], seed),
+        {key: it for key, it in items.items() if it.first == it.gold != it.second},
+        {key: it for key, it in items.items() if it.second == it.gold != it.first},
+        gold.standard,
+        gold.level if gold.standard else None,
+    )
 
 
 def conclusion(comparison: ModelComparison) -> str:
@@ -61,11 +110,10 @@ def conclusion(comparison: ModelComparison) -> str:
 
 
 def who_is_right(comparison: ModelComparison) -> str:
-    test = comparison.test
     return (
         f"Only {comparison.first.name} is right on "
-        f"{_items(comparison, len(test.only_first_right))}, "
-        f"and only {comparison.second.name} on {len(test.only_second_right):,}."
+        f"{_items(comparison, len(comparison.only_first_right))}, "
+        f"and only {comparison.second.name} on {len(comparison.only_second_right):,}."
     )
 
 
@@ -92,7 +140,9 @@ def comparison_table(comparison: ModelComparison) -> Table:
         return Row(name, dict(zip((it.key for it in columns), cells, strict=False)), note)
 
     f1, accuracy = test.macro_f1, test.accuracy
-    alone = [Estimate(len(each)) for each in (test.only_first_right, test.only_second_right)]
+    alone = [
+        Estimate(len(each)) for each in (comparison.only_first_right, comparison.only_second_right)
+    ]
     against = f", against {comparison.standard.full_name}" if comparison.standard else ""
     return Table(
         "comparison",

@@ -1,11 +1,15 @@
 """Evaluations as numbers. `evaluation_tables` makes tables and plots of them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from core.models.runs import Model, SawLabels, Task
 from core.statistics.estimates import Estimate
+
+if TYPE_CHECKING:
+    from core.statistics.scores import Scores
 
 MAJORITY = "majority"
 """The baseline that always answers with the commonest class."""
@@ -115,3 +119,35 @@ def defined(**figures: Estimate | float | None) -> dict[str, Estimate]:
     """A measurement's figures, from estimates and bare numbers."""
     estimates = {k: v if isinstance(v, Estimate) else Estimate(v) for k, v in figures.items()}
     return {key: estimate for key, estimate in estimates.items() if estimate.value is not None}
+
+
+def measured(
+    model: Measurement, scores: "Scores | None", in_gold: int | None = None
+) -> list[Measurement]:
+    """The model's measurement with its headline figures, and then one for each class.
+
+    Given how many items are `in_gold`, it remarks on any that the model has not predicted.
+    """
+    count = scores.count if scores else 0
+    figures, remarks = {**model.figures, **defined(count=count)}, model.remarks
+    if in_gold is not None and count < in_gold:
+        figures |= defined(unpredicted=in_gold - count)
+        remarks = (*remarks, Remark.WITHOUT_UNPREDICTED)
+    if scores is None:
+        return [replace(model, figures=figures, remarks=remarks, predictions_of="")]
+    figures |= defined(
+        macro_f1=scores.macro_f1,
+        accuracy=scores.accuracy,
+        balanced_accuracy=scores.balanced_accuracy,
+    )
+    by_class = (
+        Measurement(
+            Subject.CLASS,
+            model.name,
+            defined(count=each.count, recall=each.recall, precision=each.precision, f1=each.f1),
+            {**model.scope, "class": name},
+            predictions_of=model.predictions_of,
+        )
+        for name, each in scores.by_class.items()
+    )
+    return [replace(model, figures=figures, remarks=remarks), *by_class]

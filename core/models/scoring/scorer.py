@@ -1,148 +1,150 @@
-"""The one scorer: which items count, which predictions are wrong, and how sure a score is."""
+"""The one scorer, for sentences, articles and speakers: which items count, and which are wrong.
+
+An item counts if its gold label is one of the classes and the model has predicted it at the
+gold's level. It is wrong if the two differ, even where the model could not have given the gold
+label. Intervals resample an article with its reprints, or a whole debate.
+"""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from pkgutil import resolve_name
+from typing import Generic, TypeVar
 
-from core.coding.codebook.labels import Codebook, Level, Meaning
+from core.base.imports import on_first_use
+from core.coding.codebook.labels import FACT_OR_OPINION, Codebook, Level, Meaning
 from core.coding.judgments import Standard
-from core.coding.standards.gold import gold_labels
-from core.corpus.store.traits import originals
-from core.models.choosing import unseen_by
-from core.models.runs import Model
-from core.models.scoring.evaluations import Measurement, Remark, Subject, defined
-from core.models.store.corrections import sentences_with_topics
-from core.models.study_data import StudyTrainingData
-from core.statistics.scores import PairedItem, Scores, score
+from core.coding.standards.gold import JudgedSentence, gold_labels
+from core.coding.store.codebook import load_codebook
+from core.corpus.documents import ArticleType
+from core.corpus.store.documents import texts_by_id
+from core.corpus.store.traits import stories
+from core.models.predictions import ScoreChange, article_class
+from core.models.registry import find_spec
+from core.models.runs import Model, Run
+from core.models.store.predictions import predicted_labels
 from core.study.file import Study
 
-T = TypeVar("T")
+with on_first_use():
+    from core.statistics import scores
+
+Key = TypeVar("Key", bound=Hashable)
+"""What an item is known by: the id of a sentence or an article, or a debate and a speaker."""
 
 
 @dataclass(frozen=True)
-class Gold:
-    standard: Standard
+class Gold(Generic[Key]):
+    """The right labels of some items, against which any model's labels can be scored."""
+
     codebook: Codebook
     level: Level
     classes: Sequence[str]
-    labels: Mapping[int, str]
-    documents: Mapping[int, int]
-    left_out: int
+    labels: Mapping[Key, str]
+    """Each is one of the classes."""
+    clusters: Mapping[Key, Hashable]
+    """The story or the debate of each item."""
+    standard: Standard | None = None
+    left_out: int = 0
     """Sentences of the standard whose label is none of the classes."""
-    seed: int
 
-    def score(self, predicted: Mapping[int, str]) -> Scores | None:
-        """The scores on the sentences that have a prediction at this level, if there are any.
-
-        A prediction that is none of the classes is wrong.
-        """
-        guesses = {
-            id: guess
-            for id in self.labels
-            if id in predicted and (guess := self.codebook.class_of(predicted[id], self.level))
+    def guesses(self, predicted: Mapping[Key, str]) -> dict[Key, str]:
+        """A model's class for each item that counts, in the order of `predicted`."""
+        if not self.can_score(predicted.values()):
+            return {}
+        return {
+            key: guess
+            for key, label in predicted.items()
+            if key in self.labels and (guess := self.codebook.class_of(label, self.level))
         }
-        if not guesses:
+
+    def can_score(self, given: Iterable[str]) -> bool:
+        """Whether a model that gave these labels speaks at the gold's level.
+
+        If it names groups and none of their labels, only its other answers would be left to count.
+        """
+        labels, codebook = set(given), self.codebook
+        names_groups = not labels.isdisjoint(codebook.groups)
+        names_members = any(each.group and each.label in labels for each in codebook)
+        return self.level is Level.COARSE or names_members or not names_groups
+
+    def score(self, predicted: Mapping[Key, str], seed: int = 0) -> "scores.Scores | None":
+        """The model's scores, or None if no item counts."""
+        if not (guesses := self.guesses(predicted)):
             return None
-        scores = score(
-            [self.labels[id] for id in guesses],
+        found = scores.score(
+            [self.labels[key] for key in guesses],
             list(guesses.values()),
-            [self.documents[id] for id in guesses],
-            list(dict.fromkeys([*self.classes, *guesses.values()])),
-            self.seed,
+            [self.clusters[key] for key in guesses],
+            list(dict.fromkeys([*self.classes, *filter(None, map(guesses.get, self.labels))])),
+            seed,
         )
-        return replace(scores, by_class={each: scores.by_class[each] for each in self.classes})
+        return replace(found, by_class={each: found.by_class[each] for each in self.classes})
 
+    def headline(self, predicted: Mapping[Key, str], by_accuracy: bool = False) -> float | None:
+        """The model's macro-F1 or accuracy, as a bare number."""
+        found = replace(self, clusters=dict.fromkeys(self.labels)).score(predicted)  # no resamples
+        return (found.accuracy if by_accuracy else found.macro_f1).value if found else None
 
-def golds(data: StudyTrainingData, level: Level, classes: Sequence[str] = ()) -> list[Gold]:
-    """Each standard's gold labels in these classes, or else in all that aren't uncertain."""
-    codebook, seed = data.codebook, data.settings.seed
-    classes = classes or [
-        each for each in codebook.classes(level) if codebook.meaning(each) != Meaning.UNCERTAIN
-    ]
-    documents = {sentence.id: sentence.judgments[0].document_id for sentence in data.judged}
-    found = []
-    for standard in Standard:
-        every = gold_labels(data.judged, standard, level)
-        labels = {id: label for id, label in every.items() if label in classes}
-        left_out = len(every) - len(labels)
-        found.append(Gold(standard, codebook, level, classes, labels, documents, left_out, seed))
-    return found
-
-
-def commonest(labels: Iterable[T]) -> T:
-    return Counter(labels).most_common(1)[0][0]
-
-
-def with_coverage(model: Measurement, scores: Scores | None, in_gold: int) -> Measurement:
-    """Say so if a model has no prediction for some of the gold's items."""
-    unpredicted = in_gold - (scores.count if scores else 0)
-    if not unpredicted:
-        return model
-    return replace(
-        model,
-        figures={**model.figures, **defined(unpredicted=unpredicted)},
-        remarks=(*model.remarks, Remark.WITHOUT_UNPREDICTED),
-    )
-
-
-def with_scores(model: Measurement, scores: Scores | None) -> list[Measurement]:
-    """The model's measurement with its headline figures, and then one for each class."""
-    if scores is None:
-        return [replace(model, figures={**model.figures, **defined(count=0)}, predictions_of="")]
-    headline = defined(
-        count=scores.count,
-        macro_f1=scores.macro_f1,
-        accuracy=scores.accuracy,
-        balanced_accuracy=scores.balanced_accuracy,
-    )
-    by_class = (
-        Measurement(
-            Subject.CLASS,
-            model.name,
-            defined(count=each.count, recall=each.recall, precision=each.precision, f1=each.f1),
-            {**model.scope, "class": name},
-            predictions_of=model.predictions_of,
+    def change(
+        self, before: Mapping[Key, str], after: Mapping[Key, str], by_accuracy: bool = False
+    ) -> ScoreChange | None:
+        """The headline figure after a run and, if it can be had for the same items, before it."""
+        if not (counted := self.guesses(after).keys()):
+            return None
+        earlier = {key: before[key] for key in counted if key in before}
+        is_alike = self.guesses(earlier).keys() == counted
+        return ScoreChange(
+            self.standard,
+            len(counted),
+            self.headline(earlier, by_accuracy) if is_alike else None,
+            self.headline(after, by_accuracy),
         )
-        for name, each in scores.by_class.items()
-    )
-    return [replace(model, figures={**model.figures, **headline}), *by_class]
+
+    @property
+    def majority(self) -> dict[Key, str]:
+        """The labels of the baseline that always answers with the commonest class."""
+        [(commonest, _)] = Counter(self.labels.values()).most_common(1)
+        return dict.fromkeys(self.labels, commonest)
 
 
-@dataclass(frozen=True)
-class ModelLabels:
-    """What a model said of some sentences."""
-
-    model: Model
-    classes: Collection[str]
-    labels: Mapping[int, str]
-
-    def can_give(self, label: str, codebook: Codebook, level: Level) -> bool:
-        within_reach = (codebook.class_of(codebook.current(it), level) for it in self.classes)
-        return level is Level.COARSE or self.model.is_imported or label in within_reach
+def scored_classes(codebook: Codebook, level: Level) -> list[str]:
+    """A level's classes, without one that means uncertain: that is no answer to get right."""
+    return [it for it in codebook.classes(level) if codebook.meaning(it) != Meaning.UNCERTAIN]
 
 
-def paired_sentences(
+def sentence_gold(
     study: Study,
-    codebook: Codebook,
+    judged: Collection[JudgedSentence],
+    standard: Standard,
     level: Level,
-    gold: Mapping[int, str],
-    first: ModelLabels,
-    second: ModelLabels,
-) -> Iterator[PairedItem]:
-    """The sentences that both models predict at this level, could get right and never saw."""
-    models = (first, second)
-    scored = {
-        label
-        for label in set(gold.values())
-        if codebook.meaning(label) != Meaning.UNCERTAIN
-        and all(each.can_give(label, codebook, level) for each in models)
-    }
-    ids = {id for id in gold if gold[id] in scored}
-    for each in models:
-        ids = set(unseen_by(study, each.model, ids & each.labels.keys()))
-    stories = originals(study)
-    for id, document, *_ in sentences_with_topics(study, ids):
-        one, other = (codebook.class_of(each.labels[id], level) for each in models)
-        if one and other:
-            yield PairedItem(id, stories.get(document, document), gold[id], one, other)
+    classes: Sequence[str] | None = None,
+) -> Gold[int]:
+    """A standard's sentences of these classes, or by default of all that are scored."""
+    codebook, every = load_codebook(study), gold_labels(judged, standard, level)
+    classes = scored_classes(codebook, level) if classes is None else classes
+    labels = {id: label for id, label in every.items() if label in classes}
+    documents = {sentence.id: sentence.judgments[0].document_id for sentence in judged}
+    story = stories(study, documents.values())
+    clusters = {id: story[document] for id, document in documents.items()}
+    return Gold(codebook, level, classes, labels, clusters, standard, len(every) - len(labels))
+
+
+def article_gold(study: Study, types: Mapping[int, ArticleType]) -> Gold[int]:
+    """Articles are fact or opinion by their types, whatever the study's codebook."""
+    labels = {id: article_class(type) for id, type in types.items()}
+    classes = FACT_OR_OPINION.classes(Level.COARSE)
+    return Gold(FACT_OR_OPINION, Level.COARSE, classes, labels, stories(study, types))
+
+
+def unseen_by(study: Study, model: Model, ids: Iterable[int]) -> list[int]:
+    """Those of the sentences on which the model's stored predictions may be scored."""
+    spec = None if model.is_imported else find_spec(model.task, model.name)
+    if not spec or not spec.seen_test:
+        return list(ids)
+    has_seen = resolve_name(spec.seen_test)
+    return [id for id, text in texts_by_id(study, ids).items() if not has_seen(text)]
+
+
+def scorable_labels(study: Study, run: Run, ids: Iterable[int]) -> dict[int, str]:
+    """The run's labels for those of the sentences on which it may be scored."""
+    return predicted_labels(study, run, unseen_by(study, run.model, ids))

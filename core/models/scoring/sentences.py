@@ -1,6 +1,6 @@
 """Scoring the sentence models on the study's standards, at each level of its codebook."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import cast
 
@@ -13,13 +13,14 @@ from core.coding.agreement.replacement import HumanRatings
 from core.coding.codebook.labels import Coarse, Level
 from core.coding.judgments import Standard
 from core.coding.rounds.protocol import name_key
-from core.coding.standards.settling import default_standard, standard_labels
+from core.coding.standards.settling import judged_sentences
 from core.coding.store.codebook import load_codebook
-from core.models.choosing import compared_specs, imported_runs, scorable_labels
+from core.models.choosing import compared_specs, imported_runs
+from core.models.contract import classify, fit
 from core.models.registry import polarity_labels, sentence_spec
-from core.models.running import ModelResult, compare, compare_on_sentences
+from core.models.running import ModelResult, run_all, run_all_on_sentences
 from core.models.runs import Purpose, Task
-from core.models.scoring.comparisons import ModelComparison
+from core.models.scoring.comparisons import ModelLabels
 from core.models.scoring.evaluation_tables import remark_in_words
 from core.models.scoring.evaluations import (
     CROSS_VALIDATED,
@@ -29,22 +30,14 @@ from core.models.scoring.evaluations import (
     Remark,
     Subject,
     defined,
+    measured,
     training_remark,
 )
-from core.models.scoring.scorer import (
-    Gold,
-    ModelLabels,
-    commonest,
-    golds,
-    paired_sentences,
-    with_coverage,
-    with_scores,
-)
+from core.models.scoring.scorer import Gold, scorable_labels, unseen_by
 from core.models.settings import DEFAULTS, Settings
 from core.models.store.predictions import one_run_of_each, predicted_labels
 from core.models.store.runs import current_run
 from core.models.study_data import StudyTrainingData
-from core.statistics.scores import paired_test
 from core.study.file import Study
 
 
@@ -65,18 +58,18 @@ def evaluate_sentences(
 ) -> Evaluation:
     """Score the sentence models, and store the built-in ones' predictions of judged sentences."""
     data = StudyTrainingData(study, settings, progress)
-    codebook, standards = data.codebook, golds(data, Level.COARSE)
-    has_gold = any(gold.labels for gold in standards)
-    results = compare_on_sentences(data) if has_gold else []
+    codebook, standards = data.codebook, data.golds(Level.COARSE)
+    has_gold = any(gold.labels for gold in standards.values())
+    results = run_all_on_sentences(data) if has_gold else []
     methods = _methods(data, results) if has_gold else _unjudged(study, Task.SENTENCES)
 
-    measurements = list(_measured(methods, standards))
+    measurements = list(_measured(methods, standards, settings.seed))
     if codebook.groups and len(polarity_labels(codebook)) < 2:  # or `evaluate_polarity` has them
-        fine = golds(data, Level.FINE)
+        fine = data.golds(Level.FINE)
         in_groups = {each.label for each in codebook if each.group}
         if finer := [each for each in methods if in_groups & set(each.labels.values())]:
-            measurements += _measured(finer, fine, {"level": Level.FINE.value})
-    meanings = [codebook.meaning(each) for each in standards[0].classes]
+            measurements += _measured(finer, fine, settings.seed, {"level": Level.FINE.value})
+    meanings = [codebook.meaning(each) for each in standards[Standard.A].classes]
     own_labels = {} if meanings == [Coarse.FACT, Coarse.OPINION] else {"own_labels": 1}
     return Evaluation(
         Task.SENTENCES,
@@ -94,14 +87,16 @@ def evaluate_polarity(
         lack = (Remark.NEEDS_POLARITY_LABELS,)
         nothing = Measurement(Subject.MODEL, MAJORITY, defined(count=0), remarks=lack)
         return Evaluation(Task.POLARITY, (nothing,))
-    standards = golds(data, Level.FINE, classes)
-    ids = {id for gold in standards for id in gold.labels}
+    standards = data.golds(Level.FINE, classes)
+    ids = {id for gold in standards.values() for id in gold.labels}
     if sentences := [sentence for sentence in data.sentences() if sentence.id in ids]:
-        methods = _methods(data, compare(data, Task.POLARITY, sentences))
+        methods = _methods(data, run_all(data, Task.POLARITY, sentences))
         methods = [m for m in methods if not m.is_imported or set(classes) & {*m.labels.values()}]
     else:
         methods = _unjudged(study, Task.POLARITY)
-    return Evaluation(Task.POLARITY, tuple(_measured(methods, standards)), {"seed": settings.seed})
+    return Evaluation(
+        Task.POLARITY, tuple(_measured(methods, standards, settings.seed)), {"seed": settings.seed}
+    )
 
 
 def _unjudged(study: Study, task: Task) -> list[_Method]:
@@ -147,31 +142,32 @@ def _of_result(data: StudyTrainingData, result: ModelResult) -> Iterator[_Method
 
 
 def _measured(
-    methods: Sequence[_Method], standards: Sequence[Gold], scope: Mapping[str, str] | None = None
+    methods: Sequence[_Method],
+    standards: Mapping[Standard, Gold[int]],
+    seed: int,
+    scope: Mapping[str, str] | None = None,
 ) -> Iterator[Measurement]:
     """A standard that is empty, or the same as an earlier one, is only mentioned."""
     scope = dict(scope or {})
-    for gold in standards:
-        standard = Measurement(Subject.STANDARD, gold.standard, scope=scope)
-        same = next(other for other in standards if other.labels == gold.labels)
-        if not gold.labels and gold.standard is not Standard.A:
-            if standards[0].labels:
+    for name, gold in standards.items():
+        standard = Measurement(Subject.STANDARD, name, scope=scope)
+        same = next(other for other in standards if standards[other].labels == gold.labels)
+        if not gold.labels and name is not Standard.A:
+            if standards[Standard.A].labels:
                 yield replace(standard, remarks=(Remark.NOTHING_TO_SCORE,))
-        elif same is not gold and gold.standard is not Standard.B:
-            yield replace(standard, scope={**scope, "same_as": same.standard})
+        elif same is not name and name is not Standard.B:
+            yield replace(standard, scope={**scope, "same_as": same})
         else:
             yield replace(standard, figures=defined(left_out=gold.left_out))
-            yield from _scored(methods, gold, {**scope, "standard": gold.standard.value})
+            yield from _scored(methods, gold, seed, {**scope, "standard": name.value})
 
 
 def _scored(
-    methods: Sequence[_Method], gold: Gold, scope: Mapping[str, str]
+    methods: Sequence[_Method], gold: Gold[int], seed: int, scope: Mapping[str, str]
 ) -> Iterator[Measurement]:
     if gold.labels:
-        always = dict.fromkeys(gold.labels, commonest(gold.labels.values()))
-        yield from with_scores(
-            Measurement(Subject.MODEL, MAJORITY, scope=scope), gold.score(always)
-        )
+        baseline = Measurement(Subject.MODEL, MAJORITY, scope=scope)
+        yield from measured(baseline, gold.score(gold.majority, seed))
     for method in methods:
         model = Measurement(
             Subject.MODEL,
@@ -182,10 +178,8 @@ def _scored(
             method.failure,
             predictions_of=method.stored_as or method.name,
         )
-        scores = gold.score(method.labels)
-        if method.is_imported:
-            model = with_coverage(model, scores, len(gold.labels))
-        yield from with_scores(model, scores)
+        in_gold = len(gold.labels) if method.is_imported else None
+        yield from measured(model, gold.score(method.labels, seed), in_gold)
 
 
 def _pruning_rounds(results: Sequence[ModelResult]) -> Iterator[Measurement]:
@@ -201,55 +195,22 @@ def _pruning_rounds(results: Sequence[ModelResult]) -> Iterator[Measurement]:
             yield Measurement(Subject.PRUNING, result.spec.name, figures)
 
 
-def compare_sentences(
-    study: Study,
-    first: str,
-    second: str,
-    seed: int = 0,
-    standard: Standard | None = None,
-    level: Level = Level.COARSE,
-    *,
-    progress: Progress = silent,
-) -> ModelComparison:
-    """Test two sentence models. A built-in one is fitted afresh if its run is missing or stale."""
-    standard = standard or default_standard(study)
-    gold = standard_labels(study, standard, level)
-    if not gold:
-        raise Refusal(
-            f"There is no sentence in {standard.full_name} to compare the models on. "
-            "Label a block, or merge judgments."
-        )
-    one, other = (_current_labels(study, name, gold, progress) for name in (first, second))
-    items = list(paired_sentences(study, load_codebook(study), level, gold, one, other))
-    if not items:
-        raise Refusal(
-            f"No sentence in {standard.full_name} is predicted at the {level} level "
-            f"by both {one.model.name} and {other.model.name}."
-        )
-    return ModelComparison(one.model, other.model, paired_test(items, seed), standard, level)
-
-
-def _current_labels(
-    study: Study, name: str, ids: Collection[int], progress: Progress
-) -> ModelLabels:
+def sentence_labels(study: Study, name: str, progress: Progress) -> ModelLabels[int]:
+    """A model's labels of the judged sentences. One whose run is missing or stale is fitted now."""
+    ids = [sentence.id for sentence in judged_sentences(study)]
     for purpose in Purpose:
         if (run := current_run(study, Task.SENTENCES, name, purpose)) and not run.is_stale:
-            return ModelLabels(run.model, run.classes, predicted_labels(study, run, ids))
-
+            return ModelLabels(run.model, scorable_labels(study, run, ids))
     spec = sentence_spec(name, load_codebook(study))
     progress(f"Running {spec.name}", 0, 0)
-    from core.models.contract import classify, fit
-    from core.models.study_data import StudyTrainingData
-
     data = StudyTrainingData.as_last_run(study, progress)
     try:
         classifier = fit(spec, data)
     except MissingData as lack:
         raise MissingData(f"{spec.name} can't be trained. {lack.message}", lack.hint) from None
     predicted = data.readable(spec, classify(classifier, data.codebook, data.sentences()))
-    return ModelLabels(
-        spec.model, classifier.classes, {id: it.label for id, it in predicted.items()}
-    )
+    unseen = unseen_by(study, spec.model, predicted)
+    return ModelLabels(spec.model, {id: predicted[id].label for id in unseen})
 
 
 def replacement_tests(

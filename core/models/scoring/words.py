@@ -20,8 +20,8 @@ from core.models.scoring.evaluations import (
     Remark,
     Subject,
     defined,
+    measured,
 )
-from core.models.scoring.scorer import commonest, with_scores
 from core.models.settings import DEFAULTS, Settings
 from core.statistics.scores import score
 from core.study.file import Study
@@ -102,17 +102,17 @@ def _scored(
         scope = {"words": kind, "pairs": str(pairs)}
         model = Measurement(Subject.MODEL, "orientation", figures, scope)
         if not answers:
-            results += with_scores(replace(model, remarks=(Remark.NEEDS_TEXT,)), None)
+            results += measured(replace(model, remarks=(Remark.NEEDS_TEXT,)), None)
             continue
         sides, guesses, words = zip(*answers, strict=True)
-        results += with_scores(model, score(sides, guesses, words, _SIDES, seed))
+        results += measured(model, score(sides, guesses, words, _SIDES, seed))
     if not answers:
         return results
     # The baseline is on the words that the most seeds scored.
     figures = defined(coverage=coverage, overall=0.5)
     baseline = Measurement(Subject.MODEL, MAJORITY, figures, {"words": kind})
-    always = [commonest(sides)] * len(sides)
-    return with_scores(baseline, score(sides, always, words, _SIDES, seed)) + results
+    always = [Counter(sides).most_common(1)[0][0]] * len(sides)
+    return measured(baseline, score(sides, always, words, _SIDES, seed)) + results
 
 
 def _overall(

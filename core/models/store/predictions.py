@@ -123,7 +123,7 @@ def add_article_predictions(study: Study, run_id: int, predicted: Mapping[int, P
     )
 
 
-def article_labels(study: Study, run: Run) -> dict[int, str]:
+def predicted_article_labels(study: Study, run: Run) -> dict[int, str]:
     sql = "SELECT document_id, label FROM document_predictions WHERE run_id = ?"
     return dict(study.rows(sql, [run.id]))
 

@@ -3,9 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from core.corpus.documents import ArticleType
 from core.corpus.store.search import phrase_query, typed_query
-from core.models.predictions import article_class
 from core.models.review.view import Order, SentenceFilter, Show
 from core.models.runs import Run
 from core.models.store.sentence_rows import labels_of
@@ -150,16 +148,10 @@ def labels_given(study: Study, run: Run | None, ids: Sequence[int]) -> dict[int,
     return dict(rows)
 
 
-def article_classes(study: Study, run: Run | None) -> dict[int, str]:
-    """The gold class of each typed article that a run predicted, by its first sentence's id."""
-    rows = study.rows(
-        f"""
-        SELECT s.id, d.type FROM {labels_of(run)} p
-        JOIN sentences s ON s.id = p.sentence_id
-        JOIN documents d ON d.id = s.document_id AND d.type IS NOT NULL
-        """,
-    )
-    return {sentence_id: article_class(ArticleType(name)) for sentence_id, name in rows}
+def article_openings(study: Study, run: Run | None) -> dict[int, int]:
+    """Each article that a run predicted, by the id of the sentence that stands for it."""
+    sql = f"SELECT id, document_id FROM {labels_of(run)} p JOIN sentences ON id = p.sentence_id"
+    return dict(study.rows(sql))
 
 
 def disputed_sentences(study: Study, runs: Sequence[Run]) -> list[int] | None:

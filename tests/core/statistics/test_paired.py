@@ -3,7 +3,11 @@ import pytest
 from scipy.stats import bootstrap
 from sklearn.metrics import f1_score
 
-from core.statistics.scores import PairedItem, paired_test
+from core.coding.codebook.labels import FACT_OR_OPINION, Level
+from core.models.runs import Model, Task
+from core.models.scoring.comparisons import ModelLabels, compare
+from core.models.scoring.scorer import Gold
+from core.statistics.scores import paired_test
 
 
 def noisy_items(documents=80, each=6):
@@ -16,16 +20,14 @@ def noisy_items(documents=80, each=6):
             gold, wrong = dice.permutation(["a", "b", "c"])[:2]
             luck = dice.random()
             first, second = (wrong if luck < hardness + more else gold for more in (0, 0.04))
-            items.append(PairedItem(len(items), document, gold, first, second))
+            items.append((gold, first, second, document))
     return items
 
 
 def test_the_difference_and_its_interval_are_those_of_scikit_learn_and_scipy():
     items = noisy_items()
-    gold, first, second = (
-        np.array([getattr(item, name) for item in items]).reshape(80, 6)
-        for name in ("gold", "first", "second")
-    )
+    columns = list(zip(*items, strict=True))
+    gold, first, second = (np.array(column).reshape(80, 6) for column in columns[:3])
 
     def macro_f1(said, documents):
         truth, guess = gold[documents].ravel(), said[documents].ravel()
@@ -39,7 +41,7 @@ def test_the_difference_and_its_interval_are_those_of_scikit_learn_and_scipy():
         method="percentile",
         random_state=1,
     )
-    found = paired_test(items).macro_f1
+    found = paired_test(*columns, seed=0).macro_f1
 
     scores = [f1_score(gold.ravel(), it.ravel(), average="macro") for it in (first, second)]
     assert found.difference.value == pytest.approx(scores[0] - scores[1])
@@ -49,8 +51,16 @@ def test_the_difference_and_its_interval_are_those_of_scikit_learn_and_scipy():
 
 
 def test_with_gold_of_one_class_only_accuracy_is_defined():
-    test = paired_test([PairedItem(1, 1, "a", "a", "b"), PairedItem(2, 2, "a", "a", "a")])
+    gold = Gold(FACT_OR_OPINION, Level.FINE, ["fact"], {1: "fact", 2: "fact"}, {1: 1, 2: 2})
+    first, second = (
+        ModelLabels(Model(Task.SENTENCES, label), {1: label, 2: "fact"})
+        for label in ("fact", "opinion")
+    )
+
+    comparison = compare(gold, first, second)
+
+    test = comparison.test
 
     assert test.macro_f1.difference.value is None
     assert test.accuracy.difference.value == 0.5
-    assert ([it.id for it in test.only_first_right], test.only_second_right) == ([1], ())
+    assert (list(comparison.only_first_right), comparison.only_second_right) == ([1], {})

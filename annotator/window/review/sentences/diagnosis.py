@@ -207,7 +207,7 @@ class ConfusionMatrix(QTableWidget):
             self.setVerticalHeaderItem(at, _item(down, tip))
 
     def _choose(self, row: int, column: int) -> None:
-        cell = self._labels[row], self._labels[column]
+        cell = Cell(self._labels[row], self._labels[column])
         self.chosen.emit(None if cell == self._cell else cell)
 
 

@@ -19,6 +19,7 @@ from annotator.window.widgets.basics import button, column, label, row, toggle, 
 from annotator.window.widgets.eliding import Line
 from annotator.window.widgets.empty import OrEmpty
 from core.base.wording import counted
+from core.coding.codebook.labels import Level
 from core.models.review.browsing import Listing, PredictionStatus
 from core.models.review.view import SentenceFilter, Show
 
@@ -127,6 +128,9 @@ def _no_predictions(status: PredictionStatus) -> Emptiness:
 
 
 def _nothing_scored(listing: Listing) -> Emptiness:
+    if listing.view.level is Level.FINE and set(listing.classes) & set(listing.codebook.groups):
+        why = "This model names only groups of labels. Choose the other level in Filters."
+        return _say("Nothing to compare with", why, Remedy.SHOW_ALL)
     if listing.gold and listing.view.model.name:
         why = f"{listing.view.model.name} has predicted nothing in {gold_name(listing)}."
         if listing.withheld:

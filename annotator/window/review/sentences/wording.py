@@ -196,7 +196,7 @@ def announcement(retraining: Retraining, codebook: Codebook) -> str:
 def _scores(retraining: Retraining) -> list[tuple[str, ScoreChange]]:
     main = measure_name(retraining.score.standard if retraining.score else None)
     named = {main: retraining.score, "Polarity accuracy": retraining.polarity}
-    return [(name, move) for name, move in named.items() if move]
+    return [(name, move) for name, move in named.items() if move and move.after is not None]
 
 
 def _figures(move: ScoreChange) -> str:

@@ -8,12 +8,13 @@ from core.corpus.documents import Split
 from core.debates.debate import Side
 from core.debates.graph import Splitting
 from core.debates.stance.cut import cut_graph
-from core.debates.stance.evaluation import estimate, evaluate
+from core.debates.stance.evaluation import evaluate
 from core.debates.stance.experiments import Accuracy
 from core.debates.stance.registry import STANCE_MODELS, StanceSpec
 from core.debates.stance.tuned import TunedModel
 from core.findings.model_results import evaluation_plots, evaluation_tables
 from core.statistics.estimates import Hits
+from core.statistics.scores import pooled_accuracy
 from tests.core.debates.stance.made_up import corpus, debate, graphs, noisy_scores, without_votes
 
 RECORDED = corpus(5)
@@ -165,14 +166,14 @@ def test_a_speaker_counts_once_and_not_at_all_without_a_vote():
 
 
 def test_an_interval_resamples_debates_and_not_speakers():
-    low, high = estimate([Hits(0, 1000), Hits(1000, 1000)] * 3, seed=0).interval
+    low, high = pooled_accuracy([Hits(0, 1000), Hits(1000, 1000)] * 3, seed=0).interval
 
     assert (low, high) == pytest.approx((1 / 6, 5 / 6))
 
 
 @pytest.mark.parametrize(("debates", "has_interval"), [(2, False), (4, False), (5, True)])
 def test_a_few_debates_that_score_alike_give_no_interval(debates, has_interval):
-    found = estimate([Hits(61 + number, 100) for number in range(debates)], seed=0)
+    found = pooled_accuracy([Hits(61 + number, 100) for number in range(debates)], seed=0)
 
     assert found.value == pytest.approx((61 + (debates - 1) / 2) / 100)
     assert (found.interval is not None) is has_interval

@@ -32,7 +32,7 @@ def listed(study, view):
         (SentenceFilter(), list(range(1, 14))),
         (SentenceFilter(Show.ERRORS), [3, 5, 2]),
         (SentenceFilter(Show.ERRORS, order=Order.LEAST_SURE), [2, 5, 3]),
-        (SentenceFilter(Show.ERRORS, level=Level.FINE), [3, 6, 5, 2]),
+        (SentenceFilter(Show.ERRORS, level=Level.FINE), [3, 6, 5, 2, 7]),
         (SentenceFilter(Show.ERRORS, standard=Standard.B), [2]),
         (SentenceFilter(Show.ERRORS, cell=(Coarse.FACT, Coarse.OPINION)), [3, 5]),
         (

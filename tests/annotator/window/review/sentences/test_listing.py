@@ -39,7 +39,7 @@ def test_an_error_shows_the_evaluators_own_labels_but_no_names(shell):
 def test_filters_add_up_are_named_and_can_be_cleared(shell):
     click(shell, "Filters")
     choose(shell, "Level", "with polarity")
-    assert listed(shell) == [3, 6, 5, 2]
+    assert listed(shell) == [3, 6, 5, 2, 7]
 
     choose(shell, "Source", "Gazette")
     choose(shell, "Confusion", "Negative called positive (1)")

@@ -6,11 +6,23 @@ from contextlib import closing
 from benchmarks.harness import ARTICLES, Measure, scratch, seconds
 from core.importing import import_files
 from core.studies import create_study
+from core.study.file import Study
 from core.tables import decoding
 from tests.stored import all_sentences
 
 LONGEST_RATIO = 2.5
 REPEATS = 5
+
+_AS_IN_A_STUDY = f"""
+PRAGMA page_size = {Study.format.page_size};
+PRAGMA journal_mode = {Study.format.journal_mode};
+PRAGMA cache_size = -32000;
+CREATE VIRTUAL TABLE sentences USING fts5 (
+    document UNINDEXED, text, tokenize = 'unicode61 remove_diacritics 2'
+);
+INSERT INTO sentences (sentences, rank) VALUES ('hashsize', 32000000);
+"""
+"""The rival gets Aisle's own settings of SQLite and of its text index."""
 
 
 def run() -> list[Measure]:
@@ -39,5 +51,5 @@ def _import() -> None:
 
 def _bare_insert(rows: list[tuple[int, str]]) -> None:
     with closing(sqlite3.connect(scratch() / "bare.sqlite")) as bare, bare:
-        bare.execute("CREATE VIRTUAL TABLE sentences USING fts5 (document UNINDEXED, text)")
+        bare.executescript(_AS_IN_A_STUDY)
         bare.executemany("INSERT INTO sentences VALUES (?, ?)", rows)

@@ -18,8 +18,9 @@ from annotator.window.review.sentences.table import SentenceTable
 from annotator.window.shell import Shell
 from benchmarks.harness import Measure, real_study, scratch
 from core.coding.codebook.labels import Meaning
+from core.corpus.slices import Slice
 from core.models.review.browsing import choices
-from core.models.review.view import Order, SentenceFilter
+from core.models.review.view import Order, View
 
 LONGEST_STALL = 0.1
 Action = Callable[[], object]
@@ -59,14 +60,14 @@ class User:
         self.table = self._page.findChild(SentenceTable)
         found = choices(self._page.session.study)
         self.views = [
-            SentenceFilter(order=Order.SUREST),
-            SentenceFilter(order=Order.LEAST_SURE, predicted=Meaning.NEGATIVE),
-            SentenceFilter(confidence=(0.5, 0.6)),
-            SentenceFilter(search="the"),
-            SentenceFilter(search="gun control", order=Order.SUREST),
-            *(SentenceFilter(source=source) for source in found.sources[:2]),
-            *(SentenceFilter(topic=topic) for topic in found.topics[:2]),
-            SentenceFilter(),
+            View(order=Order.SUREST),
+            View(order=Order.LEAST_SURE, predicted=Meaning.NEGATIVE),
+            View(confidence=(0.5, 0.6)),
+            View(slice=Slice("the")),
+            View(slice=Slice("gun control"), order=Order.SUREST),
+            *(View(slice=Slice().where("source", [source])) for source in found.sources[:2]),
+            *(View(topic=topic) for topic in found.topics[:2]),
+            View(),
         ]
 
     def press(self, key: Qt.Key) -> None:
@@ -78,7 +79,7 @@ class User:
             self._clock.turn(partial(bar.setValue, self._random.randint(0, bar.maximum())))
             self.press(Qt.Key.Key_PageDown)
 
-    def filter(self, view: SentenceFilter) -> None:
+    def filter(self, view: View) -> None:
         model = self.table.sentences
         self._clock.turn(partial(self._page.sentences.current.show, view))
         self._clock.wait_while(lambda: model.listing.view != view or not model.listing.is_whole)
@@ -117,7 +118,7 @@ def run() -> list[Measure]:
 def _measures(clock: Clock) -> Iterator[Measure]:
     user = User(clock)
     clock.wait_while(lambda: clock.shell.is_busy)
-    user.filter(SentenceFilter())
+    user.filter(View())
     clock.turns.clear()
 
     user.scroll(150)

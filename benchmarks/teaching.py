@@ -20,7 +20,7 @@ from core.models.encoder.base import fetch_base, has_extra
 from core.models.predicting import predict_opinion, predict_rest, retrain
 from core.models.review.browsing import list_sentences, load_labels
 from core.models.review.correcting import Reviewer
-from core.models.review.view import SentenceFilter, Show
+from core.models.review.view import Show, View
 from core.models.runs import MAIN_MODEL
 from core.studies import create_study
 from core.study.file import Study
@@ -96,7 +96,7 @@ def _curve(path: Path, gold: Mapping[int, str], choose: Choice, seed: int) -> li
 
 
 def _as_listed(study: Study, _: Sequence[int]) -> Sequence[int]:
-    return list_sentences(study, SentenceFilter(Show.TEACH, tag=POOL)).ids
+    return list_sentences(study, View(Show.TEACH, tag=POOL)).ids
 
 
 def _at_random(_: Study, pool: Sequence[int]) -> Sequence[int]:

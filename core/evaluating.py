@@ -17,17 +17,18 @@ from core.coding.store.codebook import load_codebook
 from core.corpus.documents import DocumentKind
 from core.corpus.store.columns import kinds_held
 from core.corpus.store.documents import article_types
-from core.debates.graph import Splitting
 from core.debates.stance.registry import STANCE_MODELS
 from core.models.registry import polarity_labels, specs
-from core.models.runs import Task
+from core.models.runs import READ_BY_EVALUATIONS, Task
 from core.models.scoring.comparisons import ModelComparison, ModelLabels, Verdicts, compare
-from core.models.scoring.evaluations import Evaluation, StoredEvaluation
+from core.models.scoring.evaluations import Evaluation, Splitting
 from core.models.scoring.scorer import Gold, Key, article_gold, sentence_gold
 from core.models.settings import Settings
-from core.models.store import runs
+from core.models.store.evaluations import store_evaluation
+from core.models.store.evaluations import stored_evaluations as stored_evaluations
 from core.models.store.runs import current_runs
 from core.models.store.sentence_rows import article_names, listed_sentences
+from core.models.store.staleness import current_marks
 from core.study.file import Study
 
 with on_first_use():
@@ -49,14 +50,10 @@ class EvaluationRequest:
 
 
 def evaluate(study: Study, request: EvaluationRequest, progress: Progress = silent) -> Evaluation:
-    inputs_at_start = runs.evaluation_inputs(study, request.task)
+    marks_at_start = current_marks(study, READ_BY_EVALUATIONS[request.task])
     evaluation = _score(study, request, progress)
-    runs.store_evaluation(study, evaluation, inputs_at_start)
+    store_evaluation(study, evaluation, marks_at_start)
     return evaluation
-
-
-def stored_evaluations(study: Study) -> list[StoredEvaluation]:
-    return runs.load_evaluations(study)
 
 
 def applicable_tasks(study: Study) -> set[Task]:

@@ -15,7 +15,7 @@ from core.coding.agreement.figures import DEFAULT_EPSILON
 from core.coding.codebook.label_table import codebook_rows
 from core.coding.codebook.labels import Codebook, Level
 from core.coding.judgments import Standard
-from core.coding.rounds.answer_keys import answer_key, key_rows
+from core.coding.rounds.answer_keys import answer_key, is_earlier_copy, key_rows
 from core.coding.standards.publishing import (
     AS_IT_IS,
     Publishing,
@@ -30,8 +30,9 @@ from core.evaluating import stored_evaluations
 from core.findings.share_wording import shares_table
 from core.findings.shares import Shares
 from core.models.lexicon import LEXICON_COLUMNS, lexicon_rows
+from core.models.listing import about_staleness
 from core.models.predicting import ARTICLE_COLUMNS, article_rows
-from core.models.review.view import SentenceFilter
+from core.models.review.view import View
 from core.models.runs import Task
 from core.models.store.corrections import remarked_sentences
 from core.models.store.runs import count_predicted, current_run
@@ -46,7 +47,7 @@ from core.outputs import (
 )
 from core.study.file import Study
 from core.tables.figures import FIGURE_FORMATS, FigureSize
-from core.tables.writing import Rows
+from core.tables.writing import Rows, write_table
 
 with on_first_use():
     from core.debates import exports as debate_rows
@@ -75,6 +76,15 @@ class Contents(StrEnum):
     GRAPH = "graph"
 
 
+_PREDICTED = {
+    Contents.SENTENCES: Task.SENTENCES,
+    Contents.ARTICLES: Task.DOCUMENTS,
+    Contents.LEXICON: Task.WORDS,
+    **dict.fromkeys([Contents.SPEECHES, Contents.SPEAKERS, Contents.GRAPH], Task.STANCE),
+}
+"""Whose predictions each export is made of."""
+
+
 @dataclass(frozen=True)
 class ExportOptions:
     debate: str | None = None
@@ -100,6 +110,15 @@ def export(
     progress: Progress = silent,
 ) -> str:
     """Write the file, and say what it holds."""
+    written = _write(study, contents, path, choices, progress)
+    if task := _PREDICTED.get(contents):
+        return f"{written} {about_staleness(study, task, choices.model)}".strip()
+    return written
+
+
+def _write(
+    study: Study, contents: Contents, path: Path, choices: ExportOptions, progress: Progress
+) -> str:
     if contents is Contents.GRAPH and is_figure(path):
         request = cutting.FigureRequest(
             choices.debate, choices.scenario, choices.model, choices.by_true_party
@@ -237,8 +256,10 @@ def export_codebook(study: Study, codebook: Codebook, path: Path) -> None:
 
 
 def export_key(study: Study, round: int, path: Path) -> str:
-    count = export_rows(study, path, *key_rows(answer_key(study, round)))
-    return f"Wrote {counted(count, 'sentence')} to {path}."
+    """Write the key to be filled in. It replaces a copy whose answers the study has."""
+    columns, rows = key_rows(answer_key(study, round))
+    write = write_table if is_earlier_copy(path, rows) else partial(export_rows, study)
+    return f"Wrote {counted(write(path, columns, rows), 'sentence')} to {path}."
 
 
 def export_copies(
@@ -275,7 +296,7 @@ def export_debate_figure(
     return export_figure(study, drawing, path, size, has_notice=True)
 
 
-def export_view(study: Study, view: SentenceFilter, path: Path, progress: Progress = silent) -> int:
+def export_view(study: Study, view: View, path: Path, progress: Progress = silent) -> int:
     """Write all that Review lists, and return how many rows that is."""
     return export_rows(study, path, *sentence_tables.view_rows(study, view, progress))
 

@@ -15,7 +15,7 @@ from core.base.wording import SAMPLE_NOTICE, listed
 from core.coding.codebook import label_table
 from core.coding.packets.recognising import is_evaluators_work
 from core.coding.store.codebook import load_codebook
-from core.corpus.store.search import matching_sentences, phrase_query
+from core.corpus.store.search import matching_sentences
 from core.models.store.runs import current_runs
 from core.study.file import Study
 from core.study.store.history import history
@@ -24,9 +24,15 @@ from core.tables.figures import FIGURE_FORMATS, Drawing, FigureSize, draw_plot, 
 from core.tables.reading import open_table
 from core.tables.results import Plot, Table, as_latex, as_numbers
 from core.tables.writing import Rows, write_table
+from core.text.queries import phrase_query
 
 _TEXT = InputColumn("text", (*TEXT.aliases, "speech"))
-_COLUMNS_OF_EXPORTS = ({"id", "predicted"}, {"id", "document", "start", "end"})
+_COLUMNS_OF_EXPORTS = (
+    {"id", "predicted"},
+    {"id", "document", "start", "end"},
+    {"id", "gold", "first", "second"},
+)
+"""Each export that holds text has one of these sets of columns."""
 _ROWS_LOOKED_AT = 20
 _WORDS_LOOKED_FOR = 4
 
@@ -133,7 +139,7 @@ def _gave_the_codebook(study: Study, path: Path) -> bool:
 def _holds_the_studys_text(study: Study, path: Path) -> bool:
     """Whether it is a table of the study's texts, and none of its exports.
 
-    The history can't tell: the file may have been moved, or imported under format 1.
+    The history can't tell: the file may have been moved, or imported before there was a history.
     """
     try:
         with open_table(path, [_TEXT]) as table:

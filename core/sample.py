@@ -140,7 +140,8 @@ def _model_judgments(study: Study) -> Iterator[tuple[str, str, str, str]]:
 
 
 def sample_summary(study: Study) -> tuple[Table, ...]:
-    scored = (each for each in stored_evaluations(study) if each.evaluation.task in _QUESTIONS)
+    latest = {each.evaluation.task: each for each in stored_evaluations(study)}
+    scored = (each for task, each in latest.items() if task in _QUESTIONS)
     return (
         levels_table(in_study.study_agreement(study)),
         standards_table(study_standards(study), Level.FINE),

@@ -5,6 +5,8 @@ import click
 from annotator.cli.options import json_option, output_option, study_argument
 from annotator.cli.output import note, print_json, print_table, row_json
 from core.base.wording import SAMPLE_NOTICE
+from core.models.listing import about_staleness
+from core.models.runs import Task
 from core.study.file import Study
 
 
@@ -29,6 +31,8 @@ def command(
         table = debates_table(scores)
         if study.is_sample:
             note(SAMPLE_NOTICE)
+        if warning := about_staleness(study, Task.STANCE, model):
+            note(warning)
         if output:
             note(export_table(study, table, output))
     if as_json:

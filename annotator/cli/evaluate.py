@@ -6,11 +6,11 @@ from annotator.cli.model_options import bill_words_option, settings_options
 from annotator.cli.options import PATH, OneOf, json_option, study_argument
 from annotator.cli.output import note, print_json, print_table, progress_bar, table_json
 from core.base.wording import SAMPLE_NOTICE
-from core.debates.graph import Splitting
 from core.debates.predicting import set_bill_words
 from core.evaluating import EvaluationRequest, evaluate
 from core.findings.model_results import evaluation_tables
 from core.models.runs import Task
+from core.models.scoring.evaluations import Splitting
 from core.models.settings import Settings
 from core.study.file import Study
 

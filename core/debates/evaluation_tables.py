@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from core.base.wording import counted, listed
-from core.debates.graph import Splitting
 from core.debates.stance.registry import (
     LINKED,
     LOYALTY,
@@ -15,7 +14,7 @@ from core.debates.stance.registry import (
 )
 from core.models.runs import Task
 from core.models.scoring.evaluation_tables import row, table
-from core.models.scoring.evaluations import Evaluation, Measurement, Remark, Subject
+from core.models.scoring.evaluations import Evaluation, Measurement, Remark, Splitting, Subject
 from core.statistics.estimates import FEWEST_CLUSTERS, Estimate, Unit
 from core.tables.results import Column, Plot, Row, Table
 

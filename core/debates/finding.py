@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from core.base.errors import Refusal
 from core.base.wording import listed
-from core.corpus.documents import DocumentKind
-from core.corpus.store.search import matching_documents, typed_query
+from core.corpus.store.slices import matching_speeches
 from core.debates.debate import ListedDebate, Side
 from core.debates.graph import DebateGraph
 from core.debates.names import Name
@@ -86,8 +85,7 @@ def debate_of_speech(study: Study, document_id: int) -> str | None:
 
 def find_speeches(study: Study, typed: str) -> dict[int, str]:
     """The speeches that match, by document id, each with its debate."""
-    found = matching_documents(study, typed_query(typed), [DocumentKind.SPEECH])
-    return graphs.debates_of(study, found)
+    return graphs.debates_of(study, sorted(matching_speeches(study, typed)))
 
 
 def search_debates(study: Study, typed: str) -> DebateMatches:

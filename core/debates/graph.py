@@ -15,12 +15,6 @@ class Units(StrEnum):
     """Each speech has one unit of preference to divide between the sides, as in the paper."""
 
 
-class Splitting(StrEnum):
-    FOLDS = "folds"
-    FIXED = "fixed"
-    """The corpus's own training, development and test parts."""
-
-
 class LinkKind(StrEnum):
     REFERENCE = "reference"
     PARTY = "party"
@@ -98,12 +92,12 @@ class MoverOdds:
     same_party: float
     other_party: float
     """These two are for a pair of parties that no other debate has."""
-    pairs: Mapping[tuple[str, str], float] = field(default_factory=dict)
-    """By the speaker's party and the mover's."""
+    pairs: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """By the speaker's party, and then by the mover's."""
 
     def of(self, party: str, mover_party: str) -> float:
         unseen = self.same_party if party == mover_party else self.other_party
-        return self.pairs.get((party, mover_party), unseen)
+        return self.pairs.get(party, {}).get(mover_party, unseen)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,12 +12,12 @@ from core.base.wording import counted, listed
 from core.corpus.store.traits import debate_languages
 from core.debates.debate import RecordedDebate, Side
 from core.debates.finding import stance_runs
-from core.debates.graph import DebateGraph, SpeakerScores, Splitting
+from core.debates.graph import DebateGraph, SpeakerScores
 from core.debates.stance.registry import DEFAULT_STANCE_MODEL, LINKED, STANCE_MODELS, model_title
 from core.debates.store.debates import all_debates
 from core.debates.store.graphs import add_graph, text_pulls
 from core.models.runs import Model, Task
-from core.models.scoring.evaluations import Evaluation, Subject, training_remark
+from core.models.scoring.evaluations import Evaluation, Splitting, Subject, training_remark
 from core.models.store.runs import NewRuns, current_run, current_runs, new_runs
 from core.study.file import Study
 from core.text.languages import ENGLISH

@@ -11,9 +11,14 @@ import numpy as np
 from core.base.errors import Refusal
 from core.base.wording import folded, listed
 from core.coding.codebook.labels import Codebook
-from core.coding.rounds.drawing import frames_of
 from core.coding.store.judgments import awaited_sentences, current_rulings
-from core.coding.store.rounds import all_rounds, assigned_labels, draws_of, rejected_sentences
+from core.coding.store.rounds import (
+    all_rounds,
+    assigned_labels,
+    draws_of,
+    load_frames,
+    rejected_sentences,
+)
 from core.corpus.store.search import matching_among
 from core.corpus.store.traits import originals
 from core.findings.shares import NO_MODEL, ModelFault
@@ -52,7 +57,9 @@ def blind_sample(study: Study, codebook: Codebook, label: str, sought: str) -> B
     """
     drawn, counting, unrecovered = [], [], []
     for round in all_rounds(study):
-        each = DrawnRound(round.number, frames_of(study, round), draws_of(study, round.number))
+        each = DrawnRound(
+            round.number, load_frames(study, round.number), draws_of(study, round.number)
+        )
         drawn.append(each)  # a practice round adds no answers, but takes sentences out of reach
         if round.protocol.is_practice:
             continue

@@ -94,7 +94,7 @@ class Shares:
     rounds: tuple[int, ...]
     """Those whose judgments were used."""
     unrecovered: tuple[int, ...]
-    """Rounds of format 1 whose chances could not be worked out."""
+    """Rounds whose chances are not known, as they were drawn before Aisle recorded them."""
     unjudged: int
     """Sentences of the slice that were drawn, and have no answer."""
     reached: tuple[Slice, ...]

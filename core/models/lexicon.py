@@ -6,10 +6,11 @@ from dataclasses import fields
 
 from core.corpus.documents import Sentence
 from core.corpus.store.documents import sentences_by_id
-from core.corpus.store.search import matching_sentences, phrase_query
+from core.corpus.store.search import matching_sentences
 from core.models.predictions import LexiconEntry, LexiconOrder
 from core.models.store.learned import all_entries, find_entries
 from core.study.file import Study
+from core.text.queries import phrase_query
 from core.text.tokens import WordClass
 
 LEXICON_COLUMNS = tuple(field.name for field in fields(LexiconEntry))

@@ -7,7 +7,7 @@ from core.base.imports import on_first_use
 from core.base.wording import listed
 from core.models.runs import Purpose, Run, Task
 from core.models.store import runs
-from core.models.store.runs import count_predicted, current_runs
+from core.models.store.runs import count_predicted, current_run, current_runs
 from core.study.file import Study
 
 with on_first_use():
@@ -90,7 +90,7 @@ def run_progress(study: Study) -> RunProgress | None:
     """How far the unfinished run has got, or None if there is no such run."""
     if not (run := unfinished_run(study)):
         return None
-    sentences = settings.RunConfig.from_json(run.settings).sentences
+    sentences = settings.RunConfig.of(run).sentences
     return RunProgress(run.model.name, count_predicted(study, run), sentences)
 
 
@@ -98,3 +98,11 @@ def predicting_models(study: Study) -> list[str]:
     """The names of the models that have predicted sentences, the main one first."""
     runs = [it for it in current_runs(study, Task.SENTENCES) if it.purpose is Purpose.PREDICTION]
     return [run.model.name for run in sorted(runs, key=lambda run: not run.is_main)]
+
+
+def about_staleness(study: Study, task: Task, model: str | None = None) -> str:
+    """A warning to go with a model's predictions if they are out of date, or else nothing."""
+    run = current_run(study, task, model)
+    if not (run and run.is_stale):
+        return ""
+    return f"The study has changed since {run.model.name} ran, so its predictions are out of date."

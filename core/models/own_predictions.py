@@ -364,7 +364,7 @@ def store_imported(
     with new_runs(study) as runs:
         if model.task is Task.DOCUMENTS:
             is_partial = len(predicted) < len(article_ids(study))
-            run_id = runs.start(model, settings or {}, is_partial=is_partial)
+            run_id = runs.start(model, settings or {}, reads=(), is_partial=is_partial)
             predictions.add_article_predictions(study, run_id, predicted)
             return
         chances = probabilities or {}
@@ -372,7 +372,7 @@ def store_imported(
         classes = list(dict.fromkeys([*named, *(each.label for each in predicted.values())]))
         before = current_run(study, model.task, model.name)
         is_partial = len(predicted) < count_sentences(study)
-        run_id = runs.start(model, settings or {}, classes=classes, is_partial=is_partial)
+        run_id = runs.start(model, settings or {}, reads=(), classes=classes, is_partial=is_partial)
         ids = sorted(predicted)
         for start in range(0, len(ids), _STORED_AT_ONCE):
             stretch = {id: predicted[id] for id in ids[start : start + _STORED_AT_ONCE]}

@@ -89,7 +89,7 @@ def predict_more(study: Study, first: Sequence[int] = ()) -> list[int]:
     """
     if not (run := unfinished_run(study)):
         return []
-    last = RunConfig.from_json(run.settings).last_sentence
+    last = RunConfig.of(run).last_sentence
     uncovered = partial(predictions.uncovered_sentences, study, run, last, PREDICTED_AT_ONCE)
     if ids := uncovered(first) or uncovered():
         _add(study, run, ids)
@@ -161,7 +161,7 @@ def explain_sentence(
         return Explanation(note=f"{name} has no explanation: only its predictions were imported.")
     unexplained = Explanation(note=f"{name} has no explanation for its predictions.")
     spec = find_spec(run.model.task, name)
-    if not spec or not run.settings:  # a study of format 1 kept nothing of its evaluations' runs
+    if not spec or not run.settings:  # the run kept nothing to explain from
         return unexplained
 
     [text] = sentence_texts(study, sentence_id, sentence_id)
@@ -171,7 +171,7 @@ def explain_sentence(
         label,
         name,
         load_codebook(study),
-        RunConfig.from_json(run.settings).settings,
+        RunConfig.of(run).settings,
         partial(load_learned, study, run.id),
         partial(entries_for, study),
     )

@@ -22,7 +22,7 @@ from core.models.contract import Classifier, check_needs, classify, decide, fit
 from core.models.opinion.articles import ArticlePredictor, article_prediction, sample_by_type
 from core.models.predictions import OpinionRun, Prediction, article_class
 from core.models.registry import ModelSpec, default_spec, opinion_labels
-from core.models.runs import COMPARED_WITH, Purpose, Run, Task
+from core.models.runs import COMPARED_WITH, READ_BY_MODELS, Purpose, Run, Task
 from core.models.scoring.evaluation_tables import remark_in_words
 from core.models.scoring.scorer import scorable_labels, unseen_by
 from core.models.store import learned, predictions
@@ -59,7 +59,7 @@ def run_model(
     is_partial = only is not None and len(only) + len(data.foreign) < data.config.sentences
     run_id = runs.start(
         spec.model,
-        data.config.as_json(),
+        data.config,
         classes=classifier.classes,
         as_main=True,
         is_partial=is_partial,
@@ -113,7 +113,7 @@ def _read_corpus(data: StudyTrainingData, runs: NewRuns) -> int:
     """Return the run that holds the cues and the lexicon: a new one if the corpus has changed."""
     if run := data.reusable(LEXICON):
         return run.id
-    run_id = runs.start(LEXICON, data.config.as_json())
+    run_id = runs.start(LEXICON, data.config)
     lexicon = data.learn_lexicon(partial(learned.add_cues, data.study, run_id))
     add_lexicon(data.study, run_id, lexicon.entries)
     return run_id
@@ -164,7 +164,8 @@ def predict_articles(
     opinions = opinion_labels(data.codebook)
     if not predictor and not (opinions and sentence_run):
         return 0, []
-    run_id = runs.start(spec.model, data.config.as_json(), as_main=True)
+    reads = READ_BY_MODELS[Task.DOCUMENTS if predictor else Task.SENTENCES]
+    run_id = runs.start(spec.model, data.config, reads=reads, as_main=True)
     foreign = traits.foreign_documents(study) if predictor else set()
     ids = [id for id in article_ids(study) if id not in foreign]
     # A reprint of a training article is predicted as that one is, by a fit that saw neither.
@@ -249,7 +250,7 @@ def _store(data: StudyTrainingData, results: Iterable[ModelResult]) -> None:
             if result.classifier:
                 run_id = runs.start(
                     model,
-                    data.config.as_json(),
+                    data.config,
                     classes=result.classifier.classes,
                     purpose=Purpose.EVALUATION,
                     is_partial=True,

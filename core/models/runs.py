@@ -22,6 +22,38 @@ class Task(StrEnum):
     STANCE = "stance"
 
 
+class Input(StrEnum):
+    """A part of a study that a run or an evaluation can read. The values are stored."""
+
+    TEXT = "text"
+    """Every sentence, and the language of its document."""
+    ARTICLES = "articles"
+    """The articles, with their types and splits."""
+    LABELS = "labels"
+    """The codebook, and the judgments, rulings and corrections that count."""
+    DEBATES = "debates"
+    """The speeches, with their votes, parties, movers and mentions."""
+    OWN_SENTENCE_MODELS = "own sentence models"
+    OWN_ARTICLE_MODELS = "own article models"
+    OWN_SPEAKER_MODELS = "own speaker models"
+
+
+_OF_SENTENCES = (Input.TEXT, Input.ARTICLES, Input.LABELS)
+READ_BY_MODELS = {
+    Task.SENTENCES: _OF_SENTENCES,
+    Task.POLARITY: _OF_SENTENCES,
+    Task.WORDS: (Input.TEXT,),
+    Task.DOCUMENTS: (Input.ARTICLES,),
+    Task.STANCE: (Input.DEBATES,),
+}
+READ_BY_EVALUATIONS = READ_BY_MODELS | {
+    Task.SENTENCES: (*_OF_SENTENCES, Input.OWN_SENTENCE_MODELS),
+    Task.POLARITY: (*_OF_SENTENCES, Input.OWN_SENTENCE_MODELS),
+    Task.DOCUMENTS: (Input.ARTICLES, Input.OWN_ARTICLE_MODELS),
+    Task.STANCE: (Input.DEBATES, Input.OWN_SPEAKER_MODELS),
+}
+
+
 class SawLabels(StrEnum):
     """The importer's answer to “was it trained on this study's labels?”."""
 
@@ -69,10 +101,7 @@ class Run:
     is_partial: bool
     """Whether it was asked about only some of the study. Its predictions say which part."""
     is_stale: bool
-    """Whether text or labels have come in since it started.
-
-    Of imported models, only one of speakers can be stale, since Aisle tunes links on top of it.
-    """
+    """Whether anything that it read has changed since it started."""
 
 
 @dataclass(frozen=True, slots=True)

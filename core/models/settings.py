@@ -1,12 +1,13 @@
 """What a user can choose about the opinion models, and what a run records of that."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
+from core.base.serialising import from_plain
 from core.models.predictions import WordList
+from core.models.runs import Run
 from core.text.tokens import WordClass
 
 FEATURE_SETS = range(1, 6)
@@ -46,47 +47,24 @@ DEFAULTS = Settings()
 
 @dataclass(frozen=True)
 class RunConfig:
+    """What a built-in model was run with, as the study records it."""
+
     settings: Settings
+    """Without `seed_words`, whose file may be on another machine by the next run."""
     seeds: WordList
-    """The words themselves, since their file may be on another machine by the next run."""
+    starter_edition: str
     last_sentence: int
     sentences: int
-    """How many there are. Taking an import back leaves a gap in their ids."""
-    types: str
-    """A fingerprint of the articles' types, which a later import can change."""
-    starter_edition: str
-
-    def reads_like(self, other: "RunConfig") -> bool:
-        """Whether the cues, the lexicon and the article models would come out the same."""
-        return self._reading() == other._reading()
-
-    def _reading(self) -> tuple[object, ...]:
-        options = (self.settings.seed, self.settings.skip_negated)
-        corpus = (self.last_sentence, self.sentences, self.types)
-        return (*options, self.seeds, *corpus, self.starter_edition)
-
-    def as_json(self) -> dict[str, object]:
-        return {
-            "seed": self.settings.seed,
-            "threshold": self.settings.threshold,
-            "word_classes": self.settings.word_classes,
-            "skip_negated": self.settings.skip_negated,
-            "positive_seeds": sorted(self.seeds.positive),
-            "negative_seeds": sorted(self.seeds.negative),
-            "last_sentence": self.last_sentence,
-            "sentences": self.sentences,
-            "types": self.types,
-            "starter_edition": self.starter_edition,
-        }
+    """How many there were. Taking an import back leaves a gap in their ids."""
 
     @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> Self:
-        settings = Settings(
-            seed=stored["seed"],
-            threshold=stored["threshold"],
-            word_classes=WordClasses(stored["word_classes"]),
-            skip_negated=stored["skip_negated"],
+    def of(cls, run: Run) -> Self:
+        return from_plain(cls, run.settings)
+
+    def reads_like(self, other: Self) -> bool:
+        """Whether the same text would give the same cues, lexicon and article models."""
+        ours, theirs = (
+            (it.settings.seed, it.settings.skip_negated, it.seeds, it.starter_edition)
+            for it in (self, other)
         )
-        seeds = WordList(frozenset(stored["positive_seeds"]), frozenset(stored["negative_seeds"]))
-        corpus = stored["last_sentence"], stored["sentences"], stored["types"]
-        return cls(settings, seeds, *corpus, stored["starter_edition"])
+        return ours == theirs

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -21,7 +21,7 @@ from core.corpus.store.documents import (
     sentence_ids,
     sentences_of,
 )
-from core.corpus.store.search import matching_documents, phrase_query
+from core.corpus.store.search import matching_articles
 from core.models.listing import last_built_in_run
 from core.models.opinion.articles import NEEDS_TYPES, ArticleSample, sample_by_type, training_sample
 from core.models.opinion.cues import Measures, measure
@@ -52,7 +52,7 @@ from core.models.training_data import (
     Vectors,
 )
 from core.study.file import Study
-from core.text.copies import fingerprint
+from core.text.queries import phrase_query
 from core.text.tagging import Tagged, tag
 
 SAMPLED_FOR_CUT_OFFS = 20_000
@@ -74,12 +74,11 @@ class StudyTrainingData(TrainingData):
         self.originals = traits.originals(study)
         self.foreign = traits.foreign_sentences(study)
         self.config = RunConfig(
-            settings,
+            replace(settings, seed_words=None),
             seeds or lexicon_seeds(settings),
+            edition(),
             last_sentence=last_sentence_id(study),
             sentences=count_sentences(study),
-            types=fingerprint(" ".join(f"{id} {kind}" for id, kind in self.types.items())),
-            starter_edition=edition(),
         )
         self._lexicon: Lexicon | None = None
 
@@ -89,14 +88,15 @@ class StudyTrainingData(TrainingData):
     @classmethod
     def as_last_run(cls, study: Study, progress: Progress) -> Self:
         if run := last_built_in_run(study):
-            config = RunConfig.from_json(run.settings)
+            config = RunConfig.of(run)
             return cls(study, config.settings, progress, config.seeds)
         return cls(study, DEFAULTS, progress)
 
     def reusable(self, model: Model) -> Run | None:
-        """The run of a model that reads no labels, if the corpus is as it found it."""
+        """A model's run, if running it again would give the same."""
         run = current_run(self.study, model.task, model.name)
-        return run if run and RunConfig.from_json(run.settings).reads_like(self.config) else None
+        is_current = run and not run.is_stale and RunConfig.of(run).reads_like(self.config)
+        return run if is_current else None
 
     def _examples(self) -> list[LabelledSentence]:
         labels, codebook = self._labels(), self.codebook
@@ -213,7 +213,7 @@ class StudyTrainingData(TrainingData):
         ]
 
     def search(self, phrase: str) -> Collection[int]:
-        return matching_documents(self.study, phrase_query(phrase))
+        return matching_articles(self.study, phrase_query(phrase))
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ STUDY_SUFFIX = ".aisle"
 
 class Study(Database):
     format = Format(
-        "study", int.from_bytes(b"AiSt"), version=2, journal_mode="WAL", page_size=16_384
+        "study", int.from_bytes(b"AiSt"), version=3, journal_mode="WAL", page_size=16_384
     )
 
     @staticmethod

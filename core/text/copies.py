@@ -148,40 +148,56 @@ class SentenceGroups:
         return first
 
 
+class LinkedGroups:
+    """Places from 0, in groups that links join. A group is known by its lowest place."""
+
+    def __init__(self, count: int) -> None:
+        self._earlier = list(range(count))
+
+    def first(self, place: int) -> int:
+        earlier = self._earlier
+        while earlier[place] != place:
+            earlier[place] = earlier[earlier[place]]
+            place = earlier[place]
+        return place
+
+    def join(self, one: int, other: int) -> tuple[int, int]:
+        """Return the groups that these were in. The second is now part of the first."""
+        low, high = sorted((self.first(one), self.first(other)))
+        self._earlier[high] = low
+        return low, high
+
+
 def sentence_groups(sentences: Iterable[str]) -> list[int]:
     """For each sentence, the place of the first of its copies, which may be its own."""
-    index, links, count = WordingIndex[int](), [], 0
-    for count, words in enumerate(map(wording, sentences), 1):
-        links += [(count - 1, earlier) for earlier in index.matches(words)]
-        index.add(words, count - 1)
-    return first_linked(count, links)
+    return held_together(list(enumerate(sentences)))
 
 
 def held_together(sentences: Sequence[tuple[Hashable, str]]) -> list[int]:
-    """For each (story, text), the place of the first that must be in the same fold or split.
-
-    A story is a document with its reprints. Stories that share a sentence stay together too.
-    """
-    first_of_story: dict[Hashable, int] = {}
-    links = [(at, first_of_story.setdefault(story, at)) for at, (story, _) in enumerate(sentences)]
-    links += enumerate(sentence_groups(text for _, text in sentences))
+    """For each (story, text), the place of the first that must be in the same fold or split."""
+    links = ((at, it) for at, earlier in enumerate(earlier_kin(sentences)) for it in earlier)
     return first_linked(len(sentences), links)
+
+
+def earlier_kin(sentences: Iterable[tuple[Hashable, str]]) -> Iterator[list[int]]:
+    """For each (story, text), the places of the first of its story and of its earlier copies.
+
+    A story is a document with its reprints.
+    """
+    index = WordingIndex[int]()
+    first_of_story: dict[Hashable, int] = {}
+    for place, (story, text) in enumerate(sentences):
+        words = wording(text)
+        yield [first_of_story.setdefault(story, place), *index.matches(words)]
+        index.add(words, place)
 
 
 def first_linked(count: int, links: Iterable[tuple[int, int]]) -> list[int]:
     """For each place up to `count`, the lowest place that a chain of links leads to."""
-    first = list(range(count))
-
-    def root(place: int) -> int:
-        while first[place] != place:
-            first[place] = first[first[place]]
-            place = first[place]
-        return place
-
+    groups = LinkedGroups(count)
     for link in links:
-        low, high = sorted(map(root, link))
-        first[high] = low
-    return [root(place) for place in range(count)]
+        groups.join(*link)
+    return list(map(groups.first, range(count)))
 
 
 def marks(sentences: Sequence[str]) -> bytes:

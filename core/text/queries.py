@@ -1,4 +1,4 @@
-"""The language of corpus searches, parsed into a tree of words.
+"""The language of searches: parsing it into a tree of words, and asking the text index for them.
 
     query       = alternatives, each of which must hold; AND between them is optional
     alternative = operand OR operand …
@@ -11,7 +11,7 @@ a phrase finds the same documents as a topic, and a round on that topic can meas
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from core.base.errors import Refusal
@@ -19,6 +19,13 @@ from core.base.errors import Refusal
 LONGEST_QUERY = 2_000  # characters
 DEEPEST_NESTING = 20
 SHORTEST_STEM = 2
+SYNTAX = """wall fence\tboth words, in any order
+"border wall"\tthese words, side by side
+wall OR fence\teither word
+wall -street\twithout the second word
+immigra*\tany ending
+headline:wall\tin the headline, not the text"""
+"""The language in brief, for the tip of a search field."""
 
 _WORD = re.compile(r"[^\W_]+")
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"'))
@@ -26,6 +33,9 @@ _TOKEN = re.compile(r'"[^"]*"\*?|[()"]|(?i:headline:)|[-−–](?=[^\s)])|[^\s()
 _PROXIMITY = re.compile(r"(w|pre|near)/(\d+|s|p)|(near|adj)\d+", re.IGNORECASE)
 """Operators of Nexis, Factiva and ProQuest, which would otherwise be sought as words."""
 _MINUS = ("-", "−", "–", "NOT")
+
+_NOTHING = '""'
+_FALSE_SINGULARS = {"new"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,3 +179,57 @@ def _phrase(token: str) -> SoughtPhrase:
     if not words:
         raise Refusal("The search has quotation marks with no word between them.")
     return SoughtPhrase(words, is_prefix=stem != text)
+
+
+def phrase_query(phrase: str) -> str:
+    """An FTS5 query for these words, next to each other and in this order."""
+    return any_phrase_query([SoughtPhrase(words_in(phrase))])
+
+
+def all_words_query(text: str) -> str:
+    """An FTS5 query for all the words of a text, in any order."""
+    return " AND ".join(phrase_query(part) for part in text.split() if words_in(part)) or _NOTHING
+
+
+def index_query(query: Query) -> str:
+    """A query in FTS5. It is empty if the query excludes words or looks in headlines."""
+    match query:
+        case SoughtPhrase():
+            return any_phrase_query([query])
+        case AllOf(parts) | AnyOf(parts) if parts and all(each := [*map(index_query, parts)]):
+            return f"({(' AND ' if isinstance(query, AllOf) else ' OR ').join(each)})"
+    return ""
+
+
+def any_phrase_query(phrases: Iterable[SoughtPhrase]) -> str:
+    """An FTS5 query for any of these phrases. Their order and their case make no difference."""
+    forms = {f'"{form}"{"*" * it.is_prefix}' for it in phrases for form in _forms(it)}
+    return f"({' OR '.join(sorted(forms))})" if forms else _NOTHING
+
+
+def any_phrase_pattern(phrases: Iterable[SoughtPhrase]) -> str:
+    """A regular expression for any of these phrases, to mark them in a text. Ignore case in it."""
+    gap, ending = r"[\W_]+", r"\w*"
+    forms = [
+        form.replace(" ", gap) + ending * it.is_prefix for it in phrases for form in _forms(it)
+    ]
+    return rf"\b(?:{'|'.join(forms)})\b" if forms else ""
+
+
+def _forms(phrase: SoughtPhrase) -> list[str]:
+    """The phrase, and its plural. With stemming, `immigration` would also find “immigrant”."""
+    if not phrase.words:
+        return []
+    *first, last = (word.lower() for word in phrase.words)
+    endings = [last] if phrase.is_prefix else _with_plural(last)
+    return [" ".join([*first, ending]) for ending in endings]
+
+
+def _with_plural(word: str) -> list[str]:
+    if len(word) < 3 or not word.isalpha() or word in _FALSE_SINGULARS:
+        return [word]
+    if word.endswith(("ss", "x", "ch", "sh")):
+        return [word, f"{word}es"]
+    if word.endswith("y") and word[-2] not in "aeiou":
+        return [word, f"{word[:-1]}ies"]
+    return [word] if word.endswith("s") else [word, f"{word}s"]

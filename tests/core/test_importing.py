@@ -9,11 +9,12 @@ from core.corpus.documents import Article
 from core.corpus.imports import Doubt, ImportSettings, TableKind
 from core.corpus.readers.article_tables import short_hash
 from core.corpus.store.documents import add_articles, documents_by_key, sentence_by_key
-from core.corpus.store.search import matching_documents, phrase_query
+from core.corpus.store.search import matching_articles
 from core.debates.debate import Answers, Debate, RecordedDebate, Speech
 from core.debates.store.debates import add_debate, all_debates, load_debate
 from core.importing import import_files, preview_file
 from core.tables.input_files import Omission
+from core.text.queries import phrase_query
 from tests.core.corpus.corpora import CASES, CONVOTE_FILES, TREC, read, tar_bytes, write
 
 DEBATE = "id,debate,speaker,text,vote\n1,Levy,Lee,Ms Cho is wrong.,{}\n2,Levy,Cho,{},\n"
@@ -61,7 +62,7 @@ def test_a_refusal_in_the_last_file_leaves_the_study_as_it_was(study, paths, tmp
     with pytest.raises(Refusal, match="row 2"):
         import_files(study, [*paths, write(tmp_path / "bad.csv", "id,text\n9,One, two\n")])
     assert not any(contents(study))
-    assert matching_documents(study, phrase_query("ferry")) == []
+    assert matching_articles(study, phrase_query("ferry")) == []
 
 
 def test_an_import_stores_as_it_reads_and_a_cancelled_one_leaves_nothing(study, monkeypatch):
@@ -142,9 +143,7 @@ def test_the_real_corpora_come_in_whole_and_topics_find_their_articles(study, re
     assert load_debate(study, "204").debate.title.startswith("H.R. 810: stem")
     # Counted apart, by looking for the letters of each phrase in the lower-cased articles.
     counts = {"immigration": 381, "climate change": 124, "social security": 98, "illegal alien": 12}
-    assert {
-        topic: len(matching_documents(study, phrase_query(topic))) for topic in counts
-    } == counts
+    assert {topic: len(matching_articles(study, phrase_query(topic))) for topic in counts} == counts
 
 
 TYPED = "  The council met.\r\n\r\nIt is a foolish\r\nplan.\r\n\r\nIt passed."

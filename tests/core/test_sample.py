@@ -11,12 +11,13 @@ from core.coding.rounds.labelling import open_block
 from core.coding.rounds.team import rounds
 from core.coding.store.judgments import current_judgments
 from core.corpus.store.documents import sentences_of
-from core.corpus.store.search import matching_documents, phrase_query
+from core.corpus.store.search import matching_articles
 from core.debates.store.debates import all_debates
 from core.evaluating import stored_evaluations
 from core.models.runs import Task
 from core.sample import MODELS, NEWCOMER, PROTOCOL, build_sample, sample_labels
 from core.study.file import Study
+from core.text.queries import phrase_query
 from tests.stored import all_graphs
 
 
@@ -27,7 +28,7 @@ def opened(sample):
 
 
 def articles_on(study, topic):
-    return matching_documents(study, phrase_query(topic))
+    return matching_articles(study, phrase_query(topic))
 
 
 def test_every_sentence_that_could_be_drawn_has_a_reading_and_none_is_left_over(opened):

@@ -86,3 +86,16 @@ def figures_in(tables):
         for column in table["columns"]
         if isinstance(cell := row["cells"].get(column["key"]), dict)
     }
+
+
+def test_a_sheet_that_it_has_merged_does_not_undo_a_later_one(saved):
+    study, old, new = saved / "study.aisle", saved / "old.csv", saved / "new.csv"
+    run("export", study, "judgments", "-o", old)
+    new.write_text("id,evaluator,label\nferry-03:5,Model 1,mixed\n", encoding="utf-8")
+    run("merge", study, new)
+    before = run_json("gold", study)
+
+    run("merge", study, old)
+
+    assert run_json("gold", study) == before
+    assert "ferry-03:5" not in [it["id"] for it in before["rows"] if it["label"] == "fact"]

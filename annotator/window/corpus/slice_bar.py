@@ -33,15 +33,10 @@ from core.base.wording import folded, listed
 from core.corpus.documents import CORPUS_KINDS, DocumentKind
 from core.corpus.searching import typed_slice, value_counts
 from core.corpus.slices import KIND, SPEECH_COLUMNS, Slice
+from core.text.queries import SYNTAX
 
 PAUSE_MS = 250
 HINT = 'Search, as in: immigra* OR "border wall" -mexico'
-SYNTAX = """wall fence\tboth words, anywhere in the document
-"border wall"\tthese words, side by side
-wall OR fence\teither word
-wall -street\twithout the second word
-immigra*\tany ending
-headline:wall\tin the headline, not the text"""
 KINDS = {DocumentKind.ARTICLE: "Articles", DocumentKind.SPEECH: "Speeches", "": "Both"}
 USUAL_FILTERS = {
     DocumentKind.ARTICLE: ("source", "type"),

@@ -57,10 +57,10 @@ class ResultsPage(Page):
         self._offer_tasks()
         self._stack.setCurrentIndex(self._tabs.currentIndex())
         self._wordnet.setVisible(find_wordnet() is None)
-        stored = {it.evaluation.task: it for it in stored_evaluations(self.session.study)}
+        stored = stored_evaluations(self.session.study)
         for task, view in self._tasks.items():
             if view is self._stack.currentWidget():
-                view.show_evaluation(stored.get(task))
+                view.show_evaluations([it for it in stored if it.evaluation.task is task])
         if self._stack.currentWidget() is self._lexicon:
             self._lexicon.refresh()
 

@@ -1,6 +1,6 @@
 """One task's tables, and the controls that evaluate it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -38,11 +38,10 @@ from annotator.window.widgets.record_table import (
     RecordModel,
     RecordTable,
 )
-from core.debates.graph import Splitting
 from core.evaluating import EvaluationRequest, evaluate
 from core.findings.model_results import evaluation_plots, evaluation_tables
 from core.models.runs import ErrorsLink, Task
-from core.models.scoring.evaluations import Evaluation, StoredEvaluation
+from core.models.scoring.evaluations import Evaluation, Splitting, StoredEvaluation
 from core.models.settings import Settings
 from core.statistics.estimates import Estimate, Unit
 from core.tables.results import Column, Plot, Row, Table
@@ -55,7 +54,7 @@ QUESTIONS = {
     Task.STANCE: "Who supports the bill? Each kind of link is added in turn.",
 }
 SPLITS: dict[Task, list[tuple[str, object]]] = {
-    Task.DOCUMENTS: [("Their own split, if any", ""), ("Folds", Splitting.FOLDS)],
+    Task.DOCUMENTS: [("Their own split, if any", Splitting.FIXED), ("Folds", Splitting.FOLDS)],
     Task.STANCE: [("Folds by debate", Splitting.FOLDS), ("The fixed split", Splitting.FIXED)],
 }
 
@@ -67,12 +66,13 @@ class TaskView(QWidget):
         super().__init__()
         self._session = session
         self._task = task
-        self._shown = ""
+        self._stored: Sequence[StoredEvaluation] = ()
         self._lexicon: Path | None = None
         self._seed_words: Path | None = None
         self._made = label(role="muted")
-        self._stale = label("Older than the last change or undo", "warning")
+        self._stale = label("Out of date: the study has changed", "warning")
         self._split = choice("Split", SPLITS.get(task, ()))
+        self._split.currentIndexChanged.connect(self._show_chosen)
         self._seed = QSpinBox(prefix="Seed ", maximum=99_999)
         self._seed.setAccessibleName("Seed")
         self._lexicon_button = button("Score on a word list…", self._choose_lexicon)
@@ -91,18 +91,27 @@ class TaskView(QWidget):
             column(row(self._made, self._stale, STRETCH, *options, self._seed, run), self._content)
         )
 
-    def show_evaluation(self, stored: StoredEvaluation | None) -> None:
+    def show_evaluations(self, stored: Sequence[StoredEvaluation]) -> None:
+        """Take the task's evaluations, the oldest first. A new one comes into view."""
+        seen, self._stored = {each.made_at for each in self._stored}, stored
+        if stored and stored[-1].made_at not in seen:
+            self._follow_settings(stored[-1].evaluation)
+        self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        """Show the evaluation on the chosen split, and never another under its name."""
+        fitting = (None, self._split.currentData())
+        stored = next((it for it in reversed(self._stored) if it.evaluation.split in fitting), None)
         self._stale.setVisible(bool(stored and stored.is_stale))
         if stored is None:
             self._made.clear()
-            remedy = "Evaluate now", self.evaluate
-            self._content.show_empty("Not evaluated yet", QUESTIONS[self._task], remedy)
+            heading = "Not evaluated on this split yet" if self._stored else "Not evaluated yet"
+            self._content.show_empty(
+                heading, QUESTIONS[self._task], ("Evaluate now", self.evaluate)
+            )
             return
         made_at = datetime.fromisoformat(stored.made_at).astimezone()
         self._made.setText(f"Evaluated {made_at:%Y-%m-%d %H:%M}")
-        if stored.made_at != self._shown:
-            self._follow_settings(stored.evaluation)
-        self._shown = stored.made_at
         place = self._area.verticalScrollBar().value()
         self._area.setWidget(self._cards(stored.evaluation))
         self._area.verticalScrollBar().setValue(place)
@@ -126,10 +135,8 @@ class TaskView(QWidget):
 
     def _follow_settings(self, evaluation: Evaluation) -> None:
         """Set the controls to the settings of the evaluation on view."""
-        settings = evaluation.settings
-        split = Splitting.FOLDS if "folds" in settings else settings.get("split")
-        self._split.setCurrentIndex(max(self._split.findData(split), 0))
-        self._seed.setValue(int(settings.get("seed", 0)))
+        self._split.setCurrentIndex(max(self._split.findData(evaluation.split), 0))
+        self._seed.setValue(int(evaluation.settings.get("seed", 0)))
 
     def evaluate(self) -> None:
         split = self._split.currentData()

@@ -125,6 +125,7 @@ class StudyPage(Page):
         self.commands_changed.emit()
 
     def _go_to_round(self, number: int) -> None:
+        self.refresh()  # only the page on view has been, and the user may have moved on
         self._tabs.setCurrentIndex([each.number for each in self._rounds].index(number))
 
     def _edit_codebook(self) -> None:

@@ -16,6 +16,7 @@ from core.coding.store.blocks import Assignment, block_owners, find_assignment
 from core.coding.store.judgments import sentences_in_use
 from core.corpus.store import documents, search
 from core.study.file import Study
+from core.text import queries
 
 _TELLING_WORDS = 4
 _CANDIDATES = 100
@@ -120,9 +121,9 @@ class _Texts:
         if not self._has_corpus:
             return None
         longest = " ".join(sorted(text.split(), key=len)[-_TELLING_WORDS:])
-        ids = search.matching_sentences(self._study, search.typed_query(longest), _CANDIDATES)
+        ids = search.matching_sentences(self._study, queries.all_words_query(longest), _CANDIDATES)
         if len(ids) == _CANDIDATES:
-            ids = search.matching_sentences(self._study, search.phrase_query(text), _CANDIDATES)
+            ids = search.matching_sentences(self._study, queries.phrase_query(text), _CANDIDATES)
         found = documents.sentences_by_id(self._study, ids)
         form = str if exactly else wording_key
         return next((id for id in ids if form(found[id].text) == form(text)), None)

@@ -48,7 +48,6 @@ from core.coding.store.merged_work import (
     StoredWork,
     add_judgments,
     judgments_by,
-    merged_digests,
     store_work,
     stored_work,
 )
@@ -209,7 +208,6 @@ class StudyAnswers:
     ) -> None:
         self._study = study
         self._judgments = judgments_by(study, evaluator_ids)
-        self._digests = merged_digests(study)
         self._work = defaultdict(list)
         for each in stored:
             self._work[each.work.evaluator_id].append(each)
@@ -217,7 +215,7 @@ class StudyAnswers:
     def known(self, evaluator_id: int, before: float = float("inf")) -> Known:
         """What the study knew before the judgment with this id."""
         earlier = (each.work for each in self._work[evaluator_id] if each.first_judgment < before)
-        known = Known((version for work in earlier for version in work.versions), self._digests)
+        known = Known(version for work in earlier for version in work.versions)
         for id, sentence_id, answer, made_at in self._judgments[evaluator_id]:
             if id < before:
                 known.hold(sentence_id, answer, made_at or "")

@@ -5,8 +5,6 @@ among its changes, a tool timed both by one clock, or a sheet is merged later an
 complete. Anything else is a conflict, which the researcher settles.
 """
 
-import hashlib
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
@@ -57,14 +55,9 @@ class Version:
     """The sentences that a sheet lists without an answer."""
 
     @cached_property
-    def digest(self) -> str:
-        """A hash of the answers, the same for a sheet that was re-sorted or saved differently.
-
-        It must equal the digest that format 1 stored for a sheet, where `None` stood for the time.
-        """
-        answers = sorted(self.answers.items())
-        content = [(id, it.label or "", it.is_flagged, it.note, None) for id, it in answers]
-        return hashlib.sha256(json.dumps([self.evaluator_id, content]).encode()).hexdigest()
+    def content(self) -> frozenset[tuple[int, str, str]]:
+        """What it says, which is the same for a sheet that was re-sorted or saved differently."""
+        return frozenset((id, it.verdict, it.note) for id, it in self.answers.items())
 
 
 @dataclass(frozen=True)
@@ -109,11 +102,11 @@ class Decision(NamedTuple):
 class Known:
     """What a study knows of one evaluator's answers."""
 
-    def __init__(self, versions: Iterable[Version] = (), digests: Iterable[str] = ()) -> None:
+    def __init__(self, versions: Iterable[Version] = ()) -> None:
         self.answers: dict[int, Answer] = {}
         self.final: set[int] = set()
         """The sentences whose agreed label their feedback has shown."""
-        self._digests = set(digests)
+        self._sheets: set[frozenset[object]] = set()
         self._steps: set[tuple[int, str, str]] = set()
         self._last_times: dict[tuple[int, str], str] = {}
         self._accounts: dict[int, str] = {}
@@ -126,7 +119,7 @@ class Known:
 
     def _meet(self, version: Version) -> None:
         if version.timing is Timing.NONE:
-            self._digests.add(version.digest)
+            self._sheets.add(version.content)
         if version.account:
             self._accounts |= dict.fromkeys(version.answers, version.account)
         for id, steps in version.steps.items():
@@ -138,7 +131,7 @@ class Known:
     def has_met(self, version: Version, id: int) -> bool:
         """Whether it has met this very answer, or one that followed it."""
         if version.timing is Timing.NONE:
-            return id in self.answers and version.digest in self._digests
+            return id in self.answers and version.content in self._sheets
         first, last = version.steps[id][0], version.steps[id][-1]
         return self._has(id, last) or last.made_at < self._last_times.get((id, first.made_at), "")
 

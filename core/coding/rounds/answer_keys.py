@@ -1,10 +1,12 @@
 """The answer key of a practice round: the label that each sentence should get, and why."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.base.errors import Refusal
+from core.base.files import is_database
 from core.base.wording import counted
 from core.coding.codebook.labels import Codebook
 from core.coding.judgments import AgreedLabel, wording_key
@@ -108,6 +110,18 @@ def key_rows(entries: Sequence[KeyEntry]) -> tuple[list[str], list[list[str]]]:
         for it in entries
     ]
     return [column.name for column in COLUMNS], rows
+
+
+def is_earlier_copy(path: Path, rows: Sequence[Sequence[str]]) -> bool:
+    """Whether a file is this key's table, with no answer typed into it that the key lacks."""
+    names = tuple(column.name for column in COLUMNS)
+    known = {(id, *answer) for id, _, *given in rows for answer in (given, ("", ""))}
+    if not path.is_file() or is_database(path):
+        return False
+    with suppress(Refusal), open_table(path, COLUMNS) as table:
+        answers = ((row["id"], row["label"], row["reason"]) for row in table.rows)
+        return set(table.header) == set(names) and all(map(known.__contains__, answers))
+    return False
 
 
 def read_key(path: Path, entries: Sequence[KeyEntry], codebook: Codebook) -> dict[int, AgreedLabel]:

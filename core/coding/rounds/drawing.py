@@ -31,11 +31,11 @@ from core.corpus.documents import CORPUS_KINDS, DocumentKind
 from core.corpus.slices import KIND, NO_VALUE, PERIODS, SPEECH_COLUMNS, Slice
 from core.corpus.store.columns import filled_columns, kinds_held
 from core.corpus.store.documents import sentences_of
-from core.corpus.store.search import matching_sentences, phrase_query
+from core.corpus.store.search import matching_sentences
 from core.corpus.store.slices import Corpus, sought_in, with_usual_kind
 from core.corpus.store.traits import originals
 from core.study.file import Study
-from core.text.queries import words_in
+from core.text.queries import phrase_query, words_in
 
 SMALL_CORPUS = 500
 """Up to this many documents, a trial draw is quick and may well fall short."""
@@ -225,32 +225,8 @@ def add_replacement(study: Study, round: Round, topic: str, sentence_id: int) ->
     raise Refusal(f"No sentence{about} is left to draw. Drop the flagged one instead.")
 
 
-def frames_of(study: Study, round: Round) -> list[Frame]:
-    """A round's sampling frames. Those of format 1 are recovered, if that is possible."""
-    last_document = rounds.last_document_at_upgrade(study, round.number)
-    if last_document is None:
-        return rounds.load_frames(study, round.number)
-    try:
-        documents = pool_documents(study, round.protocol)
-    except Refusal:  # its column is gone
-        return []
-    pools = {
-        topic: Pool(then)
-        for topic, ids in documents.items()
-        if (then := {id for id in ids if id <= last_document})
-    }
-    draws = rounds.draws_of(study, round.number)
-    first = [it for it in draws if not it.is_replacement]
-    sampler = _sampler(study, before_round=round.number)
-    recovered = []
-    for frame in sampler.recover(pools, round.protocol, first):
-        visited = {*frame.visits, *(it.document_id for it in draws if it.topic == frame.topic)}
-        recovered.append(replace(frame, visits={id: sampler.visit(id) for id in visited}))
-    return recovered
-
-
 def _pool_as_drawn(study: Study, round: Round, topic: str) -> Pool:
-    for frame in frames_of(study, round):
+    for frame in rounds.load_frames(study, round.number):
         if frame.topic == topic:
             matching = set(matching_sentences(study, frame.sought) if frame.sought else ())
             return Pool(frame.documents, frame.sought, matching)
@@ -272,11 +248,11 @@ def _nothing_to_draw(study: Study, protocol: Protocol) -> Refusal:
     return Refusal(f"{study.path} has no {chosen.describe()} to draw from.", hint=hint)
 
 
-def _sampler(study: Study, before_round: int | None = None) -> Sampler:
+def _sampler(study: Study) -> Sampler:
     in_use = InUse(
-        rounds.drawn_texts(study, before_round),
-        rounds.outside_texts(study, before_round),
-        rounds.spent_documents(study, before_round),
+        rounds.drawn_texts(study),
+        rounds.outside_texts(study),
+        rounds.spent_documents(study),
     )
     return Sampler(partial(sentences_of, study), replace(in_use, originals=originals(study)))
 

@@ -10,7 +10,6 @@ from core.base.errors import Refusal
 from core.base.undo_stack import UndoStack
 from core.coding.codebook.guidelines import as_shown
 from core.coding.judgments import Answer, Block
-from core.coding.rounds.junk import is_boilerplate
 from core.coding.rounds.protocol import Round
 from core.coding.store import blocks, rounds
 from core.coding.store.codebook import load_codebook
@@ -20,6 +19,7 @@ from core.coding.store.packet import PACKET_SUFFIX as PACKET_SUFFIX
 from core.coding.store.packet import Packet
 from core.study.database import Database
 from core.study.file import Study
+from core.text.junk import is_furniture
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,7 +182,7 @@ class _InPacket(Labelling):
 
 def screened(neighbour: str) -> str:
     """A neighbouring sentence, or nothing if it is a byline or the like and names the source."""
-    return "" if is_boilerplate(neighbour) else neighbour
+    return "" if is_furniture(neighbour) else neighbour
 
 
 def blind_contexts(study: Study, sentence_ids: Collection[int]) -> dict[int, tuple[str, str]]:

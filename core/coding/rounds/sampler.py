@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 
 from core.base.errors import Refusal
 from core.base.wording import counted
-from core.coding.rounds.junk import worth_judging
 from core.coding.rounds.protocol import Draw, Frame, Protocol, Visit
 from core.corpus.documents import Sentence
 from core.text.copies import SentenceGroups
+from core.text.junk import worth_judging
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,27 +70,6 @@ class Sampler:
         order = _shuffled(pool.documents, generator)
         draws, _ = self._fill(topic, pool, order, 1, 1, generator, self._used, set())
         return draws[0] if draws else None
-
-    def recover(self, pools: Pools, protocol: Protocol, draws: Sequence[Draw]) -> list[Frame]:
-        """The frames of a past draw, or none if it can't have come from these pools.
-
-        The seed gives the order in which the documents came up. With any other pool the drawn
-        ones would be scattered among documents that were passed over for no reason.
-        """
-        texts = self._used | self._texts_of(draws)
-        served: set[int] = set()
-        frames = []
-        for topic, pool in _scarcest_first(pools):
-            drawn = {draw.document_id for draw in draws if draw.topic == topic}
-            order = _shuffled(pool.documents - served, _generator_for(topic, protocol))
-            if not drawn or not drawn.issubset(order):
-                return []
-            visited = order[: 1 + max(place for place, id in enumerate(order) if id in drawn)]
-            if any(self._fresh(id, pool, texts) for id in visited if id not in drawn):
-                return []
-            frames.append(self._frame(topic, pool, order, visited, protocol))
-            served |= drawn
-        return frames if {draw.topic for draw in draws} == set(pools) else []
 
     def visit(self, document_id: int) -> Visit:
         usable = self._usable(document_id)
@@ -151,14 +130,6 @@ class Sampler:
             text: id
             for id, text in self._usable(document_id)
             if text not in texts and (not pool.sought or id in pool.matching)
-        }
-
-    def _texts_of(self, draws: Sequence[Draw]) -> set[str]:
-        return {
-            text
-            for draw in draws
-            for id, text in self._usable(draw.document_id)
-            if id == draw.sentence_id
         }
 
     def _frame(

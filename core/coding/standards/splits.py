@@ -3,12 +3,13 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Self
 
 from core.base.errors import Refusal
-from core.text.copies import fingerprint, held_together
+from core.text.copies import LinkedGroups, earlier_kin, fingerprint
 
 _NAMES = {2: ("train", "test"), 3: ("train", "dev", "test")}
 
@@ -48,32 +49,62 @@ class Splits:
         A later batch leaves the splits of earlier ones alone, unless it links two stories that
         were apart. Those then both have the split of the older.
         """
-        sentences: list[tuple[str, str]] = []
-        dealt: list[str] = []
+        sentences = list(chain(*batches))
+        dealer, kin = _Dealer(self, len(sentences)), earlier_kin(sentences)
         for batch in batches:
-            sentences += batch
-            dealt = self._continued(sentences, dealt)
-        return dealt
+            for story, _ in batch:
+                dealer.add(story, next(kin))
+            dealer.deal_new_groups()
+        return dealer.dealt()
 
-    def _continued(self, sentences: Sequence[tuple[str, str]], earlier: Sequence[str]) -> list[str]:
-        """Deal the sentences, of which the first have the `earlier` splits already.
 
-        New groups are taken in a seeded order, whatever the order of `sentences`, and each goes
-        to the split that is furthest behind its share.
-        """
-        groups = held_together(sentences)  # each is numbered by the place of its first sentence
-        split_of = {group: earlier[group] for group in groups if group < len(earlier)}
-        filled = Counter(split_of[group] for group in groups if group in split_of)
-        sizes = Counter(group for group in groups if group not in split_of)
-        turns: dict[int, str] = {}
-        for group, (story, _) in zip(groups, sentences, strict=True):
-            turn = fingerprint(f"{self.seed} in {story}")
-            turns[group] = min(turn, turns.get(group, turn))
-        shares = {name: it for name, it in zip(self.names, self.percentages, strict=True) if it}
+class _Dealer:
+    """Deals groups of sentences as they come, so that no batch goes over the earlier ones again."""
+
+    def __init__(self, splits: Splits, count: int) -> None:
+        self._seed = splits.seed
+        named = zip(splits.names, splits.percentages, strict=True)
+        self._shares = {name: share for name, share in named if share}
+        self._groups = LinkedGroups(count)
+        self._sizes: list[int] = []
+        """By the place of a group's first sentence, as are the next two."""
+        self._turns: dict[int, str] = {}
+        """Of the groups that are yet to be dealt."""
+        self._split_of: dict[int, str] = {}
+        self._filled: Counter[str] = Counter()
+
+    def add(self, story: str, kin: Iterable[int]) -> None:
+        place = len(self._sizes)
+        self._sizes.append(1)
+        self._turns[place] = fingerprint(f"{self._seed} in {story}")
+        for other in kin:
+            older, younger = self._groups.join(place, other)
+            if older != younger:
+                self._absorb(older, younger)
+
+    def deal_new_groups(self) -> None:
+        """Give each, in a seeded order, to the split that is furthest behind its share."""
+        sizes, shares, filled = self._sizes, self._shares, self._filled
         # A group that would overfill the smallest split goes first, while it can be made up for.
-        fitting = len(sentences) * min(shares.values()) / 100 / 2
-        for group in sorted(sizes, key=lambda it: (-max(sizes[it], fitting), turns[it])):
+        fitting = len(sizes) * min(shares.values()) / 100 / 2
+        for group in sorted(
+            self._turns, key=lambda it: (-max(sizes[it], fitting), self._turns[it])
+        ):
             name = min(shares, key=lambda it: (filled[it] + sizes[group] / 2) / shares[it])
-            split_of[group] = name
+            self._split_of[group] = name
             filled[name] += sizes[group]
-        return [split_of[group] for group in groups]
+        self._turns.clear()
+
+    def dealt(self) -> list[str]:
+        return [self._split_of[self._groups.first(place)] for place in range(len(self._sizes))]
+
+    def _absorb(self, older: int, younger: int) -> None:
+        size = self._sizes[younger]
+        self._sizes[older] += size
+        if younger in self._split_of:
+            self._filled[self._split_of.pop(younger)] -= size
+        turn = self._turns.pop(younger, "")
+        if older in self._split_of:
+            self._filled[self._split_of[older]] += size
+        else:
+            self._turns[older] = min(turn, self._turns[older])

@@ -64,11 +64,6 @@ def stored_work(study: Study) -> list[StoredWork]:
     return found
 
 
-def merged_digests(study: Study) -> list[str]:
-    """The digests of the work that was merged under format 1, which kept nothing else of it."""
-    return study.column("SELECT digest FROM merged_digests")
-
-
 def judgments_by(study: Study, evaluator_ids: Collection[int]) -> dict[int, list[StoredJudgment]]:
     """The judgments of each of these evaluators, earliest first, without the withdrawn ones."""
     answer = cache(Answer)
@@ -118,7 +113,7 @@ def withdraw_merge(study: Study, number: int) -> int:
            WHERE j.history_id = ?""",
         [number],
     )
-    for table in ("merged_work", "merged_digests", "arrivals"):
+    for table in ("merged_work", "arrivals"):
         study.execute(f"DELETE FROM {table} WHERE history_id = ?", [number])
     study.execute(
         """INSERT INTO arrivals (evaluator_id)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from core.base.errors import Refusal
+from core.base.serialising import from_json, to_json
 from core.base.wording import listed
 from core.coding.rounds.protocol import (
     Draw,
@@ -17,11 +18,8 @@ from core.coding.rounds.protocol import (
     Workload,
 )
 from core.coding.store.blocks import second_codings
-from core.corpus.store.slices import slice_from_stored, stored_slice
 from core.study.database import now
 from core.study.file import Study
-
-_EARLIER = "(:round IS NULL OR round_id < :round)"
 
 
 def all_rounds(study: Study) -> list[Round]:
@@ -51,7 +49,7 @@ def _round(study: Study, row: sqlite3.Row) -> Round:
     )
     return Round(
         number=row["id"],
-        protocol=_protocol_from(row["protocol"]),
+        protocol=from_json(Protocol, row["protocol"]),
         guidelines=row["guidelines"],
         drawn_at=row["drawn_at"],
         is_closed=bool(row["is_closed"]),
@@ -60,42 +58,6 @@ def _round(study: Study, row: sqlite3.Row) -> Round:
         blocks=_workloads(study, row["id"]),
         second_codings=second_codings(study, row["id"]),
         **counts,
-    )
-
-
-def _protocol_json(protocol: Protocol) -> str:
-    """The keys are part of the file's format, whatever the fields come to be called."""
-    return json.dumps(
-        {
-            "topics": protocol.topics,
-            "across": protocol.across,
-            "documents": protocol.documents,
-            "sentences": protocol.sentences,
-            "overlap": protocol.overlap,
-            "seed": protocol.seed,
-            "with_speeches": protocol.with_speeches,
-            "shows_context": protocol.shows_context,
-            "is_practice": protocol.is_practice,
-            "pool": stored_slice(protocol.pool),
-            "common": protocol.common,
-        }
-    )
-
-
-def _protocol_from(text: str) -> Protocol:
-    stored = json.loads(text)
-    return Protocol(
-        topics=tuple(stored["topics"]),
-        across=stored["across"],
-        documents=stored["documents"],
-        sentences=stored["sentences"],
-        overlap=stored["overlap"],
-        seed=stored["seed"],
-        with_speeches=stored["with_speeches"],
-        shows_context=stored["shows_context"],
-        is_practice=stored["is_practice"],
-        pool=slice_from_stored(stored["pool"]),
-        common=stored["common"],
     )
 
 
@@ -121,7 +83,7 @@ def _workloads(study: Study, number: int) -> tuple[Workload, ...]:
 def add_round(study: Study, protocol: Protocol, guidelines: str, team: Sequence[int]) -> int:
     number = study.insert(
         "INSERT INTO rounds (is_practice, protocol, guidelines, drawn_at) VALUES (?, ?, ?, ?)",
-        [protocol.is_practice, _protocol_json(protocol), guidelines, now()],
+        [protocol.is_practice, to_json(protocol), guidelines, now()],
     )
     study.execute_many(
         "INSERT INTO blocks (round_id, evaluator_id, seat) VALUES (?, ?, ?)",
@@ -257,7 +219,7 @@ def add_visits(study: Study, round: int, topic: str, visits: Mapping[int, Visit]
 
 
 def load_frames(study: Study, round: int) -> list[Frame]:
-    """A round's frames, in the order of the draw. A round of format 1 has none."""
+    """A round's frames, in the order of the draw. An upgrade may have failed to find them."""
     visits: dict[int, dict[int, Visit]] = defaultdict(dict)
     for frame, document, *sentences in study.rows(
         """SELECT frame_id, document_id, usable, barred FROM visits
@@ -278,42 +240,26 @@ def load_frames(study: Study, round: int) -> list[Frame]:
     ]
 
 
-def last_document_at_upgrade(study: Study, round: int) -> int | None:
-    """For a round of format 1, the last document's id when the study was upgraded."""
-    last: int | None = study.value(
-        "SELECT last_document FROM unframed_rounds WHERE round_id = ?", [round]
-    )
-    return last
+def drawn_texts(study: Study) -> list[str]:
+    return study.column("SELECT text FROM draws CROSS JOIN sentences ON id = sentence_id")
 
 
-def drawn_texts(study: Study, before_round: int | None = None) -> list[str]:
-    return study.column(
-        f"SELECT text FROM draws CROSS JOIN sentences ON id = sentence_id WHERE {_EARLIER}",
-        {"round": before_round},
-    )
-
-
-def outside_texts(study: Study, before_round: int | None = None) -> list[str]:
+def outside_texts(study: Study) -> list[str]:
     """The sentences that were judged without having been drawn."""
     return study.column(
-        """SELECT text FROM sentences WHERE id IN (
-               SELECT sentence_id FROM judgments
-               WHERE :round IS NULL OR made_at < (SELECT drawn_at FROM rounds WHERE id = :round)
-               EXCEPT SELECT sentence_id FROM draws
-           )""",
-        {"round": before_round},
+        """SELECT text FROM sentences
+           WHERE id IN (SELECT sentence_id FROM judgments EXCEPT SELECT sentence_id FROM draws)"""
     )
 
 
-def spent_documents(study: Study, before_round: int | None = None) -> set[int]:
+def spent_documents(study: Study) -> set[int]:
     """The documents whose every sentence has been drawn."""
     return set(
         study.column(
-            f"""SELECT s.document_id FROM draws CROSS JOIN sentences s ON s.id = sentence_id
-                WHERE {_EARLIER} GROUP BY s.document_id
-                HAVING count(*) = (SELECT count(*) FROM sentences WHERE document_id = s.document_id)
-            """,
-            {"round": before_round},
+            """SELECT s.document_id FROM draws CROSS JOIN sentences s ON s.id = sentence_id
+               GROUP BY s.document_id
+               HAVING count(*) = (SELECT count(*) FROM sentences WHERE document_id = s.document_id)
+            """
         )
     )
 

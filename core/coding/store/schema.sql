@@ -154,12 +154,6 @@ CREATE TABLE visits (
     PRIMARY KEY (document_id, frame_id)
 ) WITHOUT ROWID;
 
--- Format 1 kept no frames. They are recovered from the corpus as it was at the upgrade.
-CREATE TABLE unframed_rounds (
-    round_id      INTEGER PRIMARY KEY REFERENCES rounds ON DELETE CASCADE,
-    last_document INTEGER NOT NULL
-);
-
 -- What a researcher does about low agreement.
 
 -- Evaluators whose judgments are kept, but count in nothing.
@@ -263,12 +257,6 @@ CREATE TABLE merged_work (
     UNIQUE (evaluator_id, history_id)
 );
 CREATE INDEX work_by_judgment ON merged_work (last_judgment);
-
--- Of the work that was merged in format 1, only this is known. It still tells an old sheet.
-CREATE TABLE merged_digests (
-    digest     TEXT PRIMARY KEY,  -- of one evaluator's answers in one file
-    history_id INTEGER NOT NULL REFERENCES history
-) WITHOUT ROWID;
 
 -- Each time that a merge or a draw named an evaluator. The first that stands gives their rank.
 CREATE TABLE arrivals (

@@ -63,7 +63,7 @@ def documents_of_kinds(study: Study, kinds: Iterable[str]) -> set[int]:
     ids = study.value(
         """SELECT json_group_array(id) FROM documents INDEXED BY documents_by_kind
            WHERE kind IN (SELECT value FROM json_each(?))""",
-        [json.dumps([kind for kind in kinds if kind in CORPUS_KINDS])],
+        [json.dumps(list(kinds))],
     )
     return set(json.loads(ids))
 
@@ -108,13 +108,13 @@ def all_columns(study: Study) -> list[str]:
     return list({folded(name): name for name in [*names, *imported_columns(study)]}.values())
 
 
-def documents_by_value(study: Study, column: str) -> dict[str, list[int]]:
-    """Every article and speech, under its value in a column or else under `NO_VALUE`.
+def documents_by_value(study: Study, kinds: Iterable[str], column: str) -> dict[str, list[int]]:
+    """Every document of these kinds, under its value in a column or else under `NO_VALUE`.
 
     Values that differ only in case or spacing are one, which has its commonest spelling.
     """
     alike = defaultdict(list)
-    for value, ids in _cells(study, column):
+    for value, ids in _cells(study, kinds, column):
         alike[folded(value)].append((value, ids))
     return dict(
         sorted(
@@ -131,7 +131,7 @@ def spellings(column: str, value: str) -> set[str]:
     return set(map(folded, [value, name, id] if has_id else [value]))
 
 
-def _cells(study: Study, column: str) -> Iterator[tuple[str, list[int]]]:
+def _cells(study: Study, kinds: Iterable[str], column: str) -> Iterator[tuple[str, list[int]]]:
     name = folded(column)
     keys = []
     if name in _CELLS:
@@ -147,8 +147,8 @@ def _cells(study: Study, column: str) -> Iterator[tuple[str, list[int]]]:
     for value, ids in study.rows(
         f"""SELECT {cell} AS cell, json_group_array(d.id)
             FROM {_DESCRIPTIONS} {SPEECH_JOINS if name in SPEECH_COLUMNS else ""}
-            WHERE d.kind != 'sentence' GROUP BY cell""",
-        {"keys": json.dumps(keys)},
+            WHERE d.kind IN (SELECT value FROM json_each(:kinds)) GROUP BY cell""",
+        {"keys": json.dumps(keys), "kinds": json.dumps(list(kinds))},
     ):
         yield (value or "").strip() or NO_VALUE, json.loads(ids)
 

@@ -129,7 +129,7 @@ def last_document_id(study: Study) -> int:
 
 
 def last_sentence_id(study: Study) -> int:
-    """An upper bound on sentence ids, which grows whenever sentences are added or removed."""
+    """The highest sentence id ever given."""
     return study.last_id("sentences")
 
 
@@ -145,11 +145,8 @@ def sentence_ids(study: Study) -> Sequence[int]:
 
 
 def retire_ids(study: Study, sentences: int) -> None:
-    """Keep the ids given so far from being reused. Call it before removing this many sentences.
-
-    It skips one more id, so that whatever was computed up to the last id is seen to be stale.
-    """
-    remaining, last = count_sentences(study) - sentences, last_sentence_id(study) + 1
+    """Keep the ids given so far from being reused. Call it before removing this many sentences."""
+    remaining, last = count_sentences(study) - sentences, last_sentence_id(study)
     study.set_setting("last_id_of_documents", str(last_document_id(study)))
     study.set_setting("last_id_of_sentences", str(last))
     study.set_setting("unused_sentence_ids", str(last - remaining))

@@ -70,3 +70,20 @@ CREATE VIEW sentence_details AS
 SELECT s.id AS sentence_id, d.key || ':' || s.position AS id, s.text,
        d.key AS document, d.kind, d.title, d.source, d.date, d.type, d.extra
 FROM sentences s JOIN documents d ON d.id = s.document_id;
+
+-- These two settings count the changes by which a model's run becomes stale.
+CREATE TRIGGER article_changed AFTER UPDATE OF type, split ON documents
+WHEN new.type IS NOT old.type OR new.split IS NOT old.split BEGIN
+    INSERT INTO settings (name, value) VALUES ('article_changes', 1)
+    ON CONFLICT DO UPDATE SET value = value + 1;
+END;
+CREATE TRIGGER language_changed AFTER UPDATE OF language ON document_traits
+WHEN new.language != old.language BEGIN
+    INSERT INTO settings (name, value) VALUES ('text_changes', 1), ('article_changes', 1)
+    ON CONFLICT DO UPDATE SET value = value + 1;
+END;
+CREATE TRIGGER document_removed AFTER DELETE ON documents BEGIN
+    INSERT INTO settings (name, value)
+    SELECT 'text_changes', 1 UNION ALL SELECT 'article_changes', 1 WHERE old.kind = 'article'
+    ON CONFLICT DO UPDATE SET value = value + 1;
+END;

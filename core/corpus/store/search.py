@@ -1,19 +1,15 @@
 """The full-text index. It gets only words that Aisle has quoted, and never what was typed.
 
-Case, accents and punctuation don't count, so `health care` finds "Health-care". There is no
-stemming, by which `immigration` would find "immigrant", but a last word also finds its plural.
+Case, accents and punctuation don't count, so `health care` finds "Health-care".
 """
 
 import json
 import re
 from collections.abc import Collection, Iterable
 
-from core.corpus.documents import DocumentKind
 from core.study.file import Study
-from core.text.queries import SoughtPhrase, words_in
+from core.text.queries import phrase_query
 
-_NOTHING = '""'
-_FALSE_SINGULARS = {"new"}
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"  # Unicode keeps these two for a program's own use
 _MARKED = re.compile(f"{_OPEN}(.*?){_CLOSE}", re.DOTALL)
 
@@ -24,22 +20,6 @@ DOCUMENT_OF_MATCH = """(
 """SQL for a match's document id. Reading the sentence's row would cost a disk page per match."""
 
 COUNTED_EXACTLY = 5_000
-
-
-def phrase_query(phrase: str) -> str:
-    """An FTS5 query for these words, next to each other and in this order."""
-    return any_phrase_query([SoughtPhrase(words_in(phrase))])
-
-
-def typed_query(typed: str) -> str:
-    """An FTS5 query for all of the typed words, anywhere in the sentence."""
-    return " AND ".join(phrase_query(part) for part in typed.split() if words_in(part)) or _NOTHING
-
-
-def any_phrase_query(phrases: Iterable[SoughtPhrase]) -> str:
-    """An FTS5 query for any of these phrases. Their order and their case make no difference."""
-    forms = sorted({form for phrase in phrases for form in _forms(phrase)})
-    return f"({' OR '.join(forms)})" if forms else _NOTHING
 
 
 def matches_by_document(study: Study, query: str) -> dict[int, int]:
@@ -72,16 +52,14 @@ def matching_headlines(study: Study, query: str) -> list[int]:
     return study.column("SELECT rowid FROM headline_search WHERE headline_search MATCH ?", [query])
 
 
-def matching_documents(
-    study: Study, query: str, kinds: Collection[DocumentKind] = (DocumentKind.ARTICLE,)
-) -> list[int]:
-    """The ids, in order, of the documents with a sentence that matches."""
+def matching_articles(study: Study, query: str) -> list[int]:
+    """The ids, in order, of the articles with a sentence that matches."""
     return study.column(
         f"""SELECT id FROM documents INDEXED BY document_descriptions
-            WHERE kind IN (SELECT value FROM json_each(?)) AND id IN (
+            WHERE kind = 'article' AND id IN (
                 SELECT {DOCUMENT_OF_MATCH} FROM sentence_search WHERE sentence_search MATCH ?
             ) ORDER BY id""",
-        [json.dumps(list(kinds)), query],
+        [query],
     )
 
 
@@ -119,25 +97,6 @@ def matched_spans(study: Study, query: str, document: int) -> dict[int, list[tup
         ]
         for id, marked in rows
     }
-
-
-def _forms(phrase: SoughtPhrase) -> list[str]:
-    if not phrase.words:
-        return []
-    *first, last = (word.lower() for word in phrase.words)
-    if phrase.is_prefix:
-        return [f'"{" ".join([*first, last])}"*']
-    return [f'"{" ".join([*first, form])}"' for form in _with_plural(last)]
-
-
-def _with_plural(word: str) -> list[str]:
-    if len(word) < 3 or not word.isalpha() or word in _FALSE_SINGULARS:
-        return [word]
-    if word.endswith(("ss", "x", "ch", "sh")):
-        return [word, f"{word}es"]
-    if word.endswith("y") and word[-2] not in "aeiou":
-        return [word, f"{word[:-1]}ies"]
-    return [word] if word.endswith("s") else [word, f"{word}s"]
 
 
 def count_sentences_with(study: Study, word: str, of: int) -> int:

@@ -1,9 +1,10 @@
-"""Finding the documents of a slice."""
+"""Finding the documents of a slice, and its sentences."""
 
 import calendar
-from collections.abc import Callable, Iterable, Mapping
+import json
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from functools import cache, partial
-from typing import Any
 
 from core.base.wording import folded
 from core.corpus.documents import CORPUS_KINDS, DocumentKind
@@ -14,7 +15,7 @@ from core.corpus.store.columns import (
     imported_columns,
     spellings,
 )
-from core.corpus.store.search import any_phrase_query, matches_by_document, matching_headlines
+from core.corpus.store.search import matches_by_document, matching_headlines
 from core.study.file import Study
 from core.text.queries import (
     AllOf,
@@ -23,6 +24,8 @@ from core.text.queries import (
     Query,
     SoughtPhrase,
     Without,
+    any_phrase_query,
+    index_query,
     parse_query,
     sought_phrases,
 )
@@ -46,15 +49,17 @@ def with_usual_kind(study: Study, chosen: Slice, by: str = "") -> Slice:
 
 
 class Corpus:
-    """A study's articles and speeches. It caches what it reads, so make one for each question."""
+    """A study's documents of some kinds. It caches what it reads, so make one for each question."""
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, kinds: Collection[str] = CORPUS_KINDS) -> None:
         self._study = study
-        self.by_value = cache(partial(documents_by_value, study))
+        self._kinds = kinds
+        self.by_value = cache(partial(documents_by_value, study, kinds))
         self.matches = cache(partial(matches_by_document, study))
 
     def documents(self, chosen: Slice) -> set[int]:
-        found = documents_of_kinds(self._study, chosen.values_of(KIND) or CORPUS_KINDS)
+        kinds = {*self._kinds}.intersection(chosen.values_of(KIND) or self._kinds)
+        found = documents_of_kinds(self._study, kinds)
         found = self._matching(parse_query(chosen.query), found, self.matches)
         for each in chosen.where(KIND, ()).filters:
             found &= self.passing(each)
@@ -92,6 +97,45 @@ class Corpus:
         return among.intersection(find(any_phrase_query(sought_phrases(query))))
 
 
+class SentenceSearch:
+    """A slice as SQL on `sentences s`, where each sentence has to match the query by itself."""
+
+    def __init__(self, study: Study, chosen: Slice) -> None:
+        query = parse_query(chosen.query)
+        parts = query.parts if isinstance(query, AllOf) else (query,)
+        self.parameters: dict[str, str] = {}
+        self.words = " AND ".join(filter(None, map(index_query, parts)))
+        """An FTS5 query that every sentence must match. To be quick, read its matches first."""
+        self.conditions = [self._condition(part) for part in parts if not index_query(part)]
+        """What else a sentence must meet."""
+        of_documents = replace(chosen, query="")
+        self.limits_documents = of_documents != Slice()
+        if self.limits_documents:
+            ids = json.dumps(sorted(Corpus(study, list(DocumentKind)).documents(of_documents)))
+            among = f"SELECT value FROM json_each({self._bound(ids)})"
+            self.conditions.append(f"s.document_id IN ({among})")
+
+    def _condition(self, query: Query, id: str = "s.id", index: str = "sentence_search") -> str:
+        match query:
+            case InHeadline(part):
+                return self._condition(part, "s.document_id", "headline_search")
+            case Without(part):
+                return f"NOT {self._condition(part, id, index)}"
+            case AllOf(parts) | AnyOf(parts):
+                operator = " AND " if isinstance(query, AllOf) else " OR "
+                return f"({operator.join(self._condition(part, id, index) for part in parts)})"
+        return f"{id} IN (SELECT rowid FROM {index}({self._bound(index_query(query))}))"
+
+    def _bound(self, value: str) -> str:
+        name = f"of_slice_{len(self.parameters)}"
+        self.parameters[name] = value
+        return f":{name}"
+
+
+def matching_speeches(study: Study, query: str) -> set[int]:
+    return Corpus(study, [DocumentKind.SPEECH]).documents(Slice(query))
+
+
 def _is_within(date: str, chosen: Slice) -> bool:
     """Whether a date is in the slice's range. For a date such as `2020`, all the year must be."""
     return (
@@ -109,22 +153,4 @@ def last_day(period: str) -> str:
     year, month = map(int, f"{period}-12".split("-")[:2])
     return (
         period if len(period) == 10 else f"{year}-{month:02}-{calendar.monthrange(year, month)[1]}"
-    )
-
-
-def stored_slice(chosen: Slice) -> dict[str, object]:
-    """For JSON. The keys are part of the file's format."""
-    return {
-        "query": chosen.query,
-        "filters": [[it.column, it.values] for it in chosen.filters],
-        "since": chosen.since,
-        "until": chosen.until,
-        "only_matching": chosen.only_matching,
-    }
-
-
-def slice_from_stored(stored: Mapping[str, Any]) -> Slice:
-    filters = tuple(Filter(column, tuple(values)) for column, values in stored["filters"])
-    return Slice(
-        stored["query"], filters, stored["since"], stored["until"], stored["only_matching"]
     )

@@ -8,14 +8,21 @@ from statistics import fmean
 from core.base.errors import Refusal
 from core.base.progress import Progress
 from core.debates.debate import CONVOTE, RecordedDebate
-from core.debates.graph import SpeakerScores, Splitting
+from core.debates.graph import SpeakerScores
 from core.debates.stance.experiments import Accuracy, DebateResult, Experiments
 from core.debates.stance.folds import Folds, Plan, sides_taken
 from core.debates.stance.graphs import Steps, cross_validation
 from core.debates.stance.learner import Learner
 from core.debates.stance.registry import LINKED, LOYALTY, STANCE_MODELS, LinkSign, System
 from core.models.runs import Task
-from core.models.scoring.evaluations import Evaluation, Measurement, Remark, Subject, defined
+from core.models.scoring.evaluations import (
+    Evaluation,
+    Measurement,
+    Remark,
+    Splitting,
+    Subject,
+    defined,
+)
 from core.statistics.estimates import Estimate, Hits
 from core.statistics.scores import pooled_accuracy
 

@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import TypeVar
 
 from core.debates.debate import Side, Stage, mover_party_of, parties_of, rebels
-from core.debates.graph import DebateGraph, LinkKind, Pair, SpeakerScores, Splitting
+from core.debates.graph import DebateGraph, LinkKind, Pair, SpeakerScores
 from core.debates.stance.cut import cut_graph
 from core.debates.stance.examples import classified
 from core.debates.stance.folds import Plan, Trial
@@ -18,6 +18,7 @@ from core.debates.stance.model import linkable, mu
 from core.debates.stance.paper import MU, ZERO, PaperModel
 from core.debates.stance.registry import LINKED, STANCE_MODELS, LinkSign, System
 from core.debates.stance.tuned import PARTY_FROM_CLASSIFIED, TunedModel, learn_mover_odds
+from core.models.scoring.evaluations import Splitting
 from core.statistics.estimates import Hits
 
 _ADDED_IN_TURN: Mapping[System, Collection[LinkKind]] = {

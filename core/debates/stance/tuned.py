@@ -179,14 +179,14 @@ def learn_mover_odds(learner: Learner, known: Known) -> MoverOdds:
 
     same = _chance((it for (one, other), it in pairs.items() if one == other), _SAME_PARTY)
     unlike = _chance((it for (one, other), it in pairs.items() if one != other), _OTHER_PARTY)
+    by_party: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    for (one, other), votes in pairs.items():
+        by_party[one][other] = _log_odds(_chance([votes], same if one == other else unlike))
     return MoverOdds(
         mover=_log_odds(_chance([movers], _MOVER)),
         same_party=_log_odds(same),
         other_party=_log_odds(unlike),
-        pairs={
-            (one, other): _log_odds(_chance([votes], same if one == other else unlike))
-            for (one, other), votes in pairs.items()
-        },
+        pairs=dict(by_party),
     )
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 from core.base.errors import Refusal
+from core.base.serialising import from_json
 from core.base.wording import listed
 from core.corpus.documents import Article, DocumentKind, Split
 from core.corpus.store.documents import add_documents
@@ -149,7 +150,7 @@ def load_divisions(study: Study, key: str) -> tuple[Division, ...]:
         [key],
     )
     return tuple(
-        Division(name, ayes, noes, {s: Side(v) for s, v in json.loads(votes).items()}, *moved)
+        Division(name, ayes, noes, from_json(dict[str, Side], votes), *moved)
         for name, ayes, noes, votes, *moved in rows
     )
 

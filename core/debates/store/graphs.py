@@ -4,14 +4,13 @@ import json
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from core.base.serialising import from_json, to_json
 from core.corpus.store.columns import SHOWN_TITLE
 from core.debates.debate import ListedDebate, Side, Stage, Transcript, Turn
 from core.debates.graph import (
-    Cues,
     DebateGraph,
     LinkKind,
     Mover,
-    MoverOdds,
     Reference,
     Similarity,
     SpeakerNode,
@@ -38,11 +37,11 @@ def add_graph(study: Study, run_id: int, graph: DebateGraph, labels: Mapping[str
                 graph.debate,
                 graph.mu,
                 graph.strengths.theta,
-                json.dumps(graph.strengths.alphas),
+                to_json(graph.strengths.alphas),
                 graph.validated,
                 graph.units,
                 graph.scale,
-                _mover_json(graph.mover) if graph.mover else None,
+                to_json(graph.mover) if graph.mover else None,
                 graph.has_true_parties,
             ],
         )
@@ -66,7 +65,7 @@ def add_graph(study: Study, run_id: int, graph: DebateGraph, labels: Mapping[str
                     r.target,
                     r.score,
                     r.weight,
-                    _json(r.cues),
+                    to_json(r.cues),
                 )
                 for r in graph.references
             ),
@@ -74,7 +73,7 @@ def add_graph(study: Study, run_id: int, graph: DebateGraph, labels: Mapping[str
         study.execute_many(
             "INSERT INTO graph_similarities (graph_id, one, other, weight, terms)"
             " VALUES (?, ?, ?, ?, ?)",
-            ((graph_id, *s.speakers, s.weight, _json(s.terms)) for s in graph.similarities),
+            ((graph_id, *s.speakers, s.weight, to_json(s.terms)) for s in graph.similarities),
         )
 
 
@@ -123,7 +122,7 @@ def _node_row(graph_id: int, node: SpeakerNode, label: Side) -> tuple[object, ..
         node.for_opposition,
         node.party,
         node.party_weight,
-        _json(node.cues),
+        to_json(node.cues),
     )
 
 
@@ -137,14 +136,14 @@ def _graph(study: Study, row: Any) -> DebateGraph:
     )
     references = parts("speech, mention, source, target, score, weight, cues", "graph_references")
     similarities = parts("one, other, weight, terms", "graph_similarities")
-    alphas = {LinkKind(kind): alpha for kind, alpha in json.loads(row["alphas"]).items()}
+    alphas = from_json(dict[LinkKind, float], row["alphas"])
     return DebateGraph(
         debate=row["debate"],
         model=row["model"],
         nodes=tuple(SpeakerNode(**_with_cues(node)) for node in nodes),
         references=tuple(Reference(**_with_cues(reference)) for reference in references),
         similarities=tuple(
-            Similarity((one, other), weight, tuple(json.loads(terms)))
+            Similarity((one, other), weight, from_json(tuple[str, ...], terms))
             for one, other, weight, terms in similarities
         ),
         mu=row["mu"],
@@ -153,37 +152,12 @@ def _graph(study: Study, row: Any) -> DebateGraph:
         units=Units(row["units"]),
         scale=row["scale"],
         has_true_parties=bool(row["has_true_parties"]),
-        mover=_mover(json.loads(row["mover"])) if row["mover"] else None,
-    )
-
-
-def _mover_json(mover: Mover) -> str:
-    odds = mover.odds
-    return _json(
-        {
-            "speaker": mover.speaker,
-            "party": mover.given_party,
-            "odds": [odds.mover, odds.same_party, odds.other_party],
-            "pairs": [[*parties, value] for parties, value in odds.pairs.items()],
-        }
-    )
-
-
-def _mover(stored: Any) -> Mover:
-    mover, same_party, other_party = stored["odds"]
-    pairs = {(party, mover_party): value for party, mover_party, value in stored["pairs"]}
-    return Mover(
-        stored["speaker"], stored["party"], MoverOdds(mover, same_party, other_party, pairs)
+        mover=from_json(Mover, row["mover"]) if row["mover"] else None,
     )
 
 
 def _with_cues(row: Any) -> dict[str, Any]:
-    cues: Cues = tuple((words, weight) for words, weight in json.loads(row["cues"]))
-    return {**row, "cues": cues}
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    return {**row, "cues": from_json(tuple[tuple[str, float], ...], row["cues"])}
 
 
 def listed_debates(study: Study, model: str | None = None) -> list[ListedDebate]:

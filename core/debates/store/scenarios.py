@@ -1,9 +1,9 @@
 """Scenarios, and corrections of references and parties."""
 
-import json
 from collections import defaultdict
 
 from core.base.errors import Refusal
+from core.base.serialising import from_json, to_json
 from core.debates.debate import Side
 from core.debates.graph import LinkKind
 from core.debates.whatif.scenarios import (
@@ -50,9 +50,9 @@ def store_work(study: Study, before: DebateWork, after: DebateWork) -> None:
 def _load_scenario(study: Study, name: str) -> SavedScenario:
     tunings = {
         row["model"]: Tuning(
-            alphas={LinkKind(kind): alpha for kind, alpha in json.loads(row["alphas"]).items()},
+            alphas=from_json(dict[LinkKind, float], row["alphas"]),
             theta=row["theta"],
-            off=frozenset(map(LinkKind, json.loads(row["kinds_off"]))),
+            off=from_json(frozenset[LinkKind], row["kinds_off"]),
             links=_load_links(study, name, row["model"]),
             saw_votes=bool(row["saw_votes"]),
         )
@@ -75,7 +75,7 @@ def _load_links(study: Study, name: str, model: str) -> dict[str, dict[LinkKey, 
 def _insert_scenario(study: Study, name: str, scenario: SavedScenario) -> None:
     study.execute("INSERT INTO scenarios (name) VALUES (?)", [name])
     for model, tuning in scenario.tunings.items():
-        alphas, off = json.dumps(tuning.alphas), json.dumps(sorted(tuning.off))
+        alphas, off = to_json(tuning.alphas), to_json(sorted(tuning.off))
         study.execute(
             "INSERT INTO scenario_tunings (scenario, model, alphas, theta, kinds_off, saw_votes)"
             " VALUES (?, ?, ?, ?, ?, ?)",

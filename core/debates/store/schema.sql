@@ -105,6 +105,17 @@ WHEN new.mover != old.mover OR new.mover_party != old.mover_party BEGIN
     INSERT INTO settings (name, value) VALUES ('debate_changes', 1)
     ON CONFLICT DO UPDATE SET value = value + 1;
 END;
+CREATE TRIGGER movers_name_changed AFTER UPDATE OF name ON speakers  -- it leads to their party
+WHEN new.name IS NOT old.name
+ AND EXISTS (SELECT 1 FROM debates WHERE mover IN (new.name, old.name) AND id != new.debate_id)
+BEGIN
+    INSERT INTO settings (name, value) VALUES ('debate_changes', 1)
+    ON CONFLICT DO UPDATE SET value = value + 1;
+END;
+CREATE TRIGGER debate_removed AFTER DELETE ON debates BEGIN
+    INSERT INTO settings (name, value) VALUES ('debate_changes', 1)
+    ON CONFLICT DO UPDATE SET value = value + 1;
+END;
 CREATE TRIGGER seat_mention_added AFTER INSERT ON mentions
 WHEN new.is_by_seat BEGIN
     INSERT INTO settings (name, value) VALUES ('debate_changes', 1)
@@ -128,7 +139,7 @@ CREATE TABLE graphs (
     is_validated INTEGER NOT NULL,  -- 0 where the debate's corpus has no votes
     units        TEXT NOT NULL DEFAULT 'log-odds',  -- or speeches
     scale        REAL NOT NULL DEFAULT 1,           -- the size of the model's usual pull
-    mover        TEXT,  -- who, their party if it was given, and the learned log-odds, as JSON
+    mover        TEXT,  -- a `Mover`, as JSON
     has_true_parties INTEGER NOT NULL DEFAULT 0,  -- 0 where the nodes' parties are predicted
     UNIQUE (run_id, debate_id)
 );

@@ -28,6 +28,8 @@ from core.debates.whatif.margins import Margin, margins
 from core.debates.whatif.outcome import DebateInputs, Outcome, cautions
 from core.debates.whatif.parameters import Parameter
 from core.debates.whatif.scenarios import AS_TRAINED_NAME
+from core.models.listing import about_staleness
+from core.models.runs import Task
 from core.study.file import Study
 
 
@@ -83,8 +85,9 @@ def solve_debate(
         scenario = scenarios.with_pin(scenario, speaker, side)
 
     outcome = Outcome(inputs, scenario)
-    notes = tuple(caution.text for caution in cautions(saved, inputs))
-    return Solved(outcome, names, answers, notes)
+    notes = [caution.text for caution in cautions(saved, inputs)]
+    notes.append(about_staleness(study, Task.STANCE, graph.model))
+    return Solved(outcome, names, answers, tuple(filter(None, notes)))
 
 
 def speaker_records(

@@ -8,13 +8,13 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Self
 
 import numpy as np
 from scipy.special import softmax
 
 from core.base.errors import MissingData
 from core.base.progress import silent
+from core.base.serialising import plain
 from core.coding.codebook.labels import Codebook, Level, Meaning
 from core.models.contract import (
     OTHER_EDITION,
@@ -97,20 +97,6 @@ class Head:
         for group, inside in enumerate(self.members):
             logits[:, inside] = groups[:, [group]] * softmax(logits[:, inside], axis=1)
         return np.asarray(logits)
-
-    def as_json(self) -> dict[str, object]:
-        return {
-            "members": self.members.tolist(),
-            "shares": self.shares.tolist(),
-            "floors": self.floors.tolist(),
-            "group_weights": self.group_weights.tolist(),
-            "class_weights": self.class_weights.tolist(),
-        }
-
-    @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> Self:
-        keys = ("members", "shares", "floors", "group_weights", "class_weights")
-        return cls(*(np.array(stored[key]) for key in keys))
 
 
 def fit_head(
@@ -235,7 +221,7 @@ class EncoderClassifier(Classifier):
 
     def learned(self) -> Mapping[str, object]:
         folds = self._data.folds
-        heads = {_key(fold): self._without(fold).as_json() for fold in {None, *folds.values()}}
+        heads = {_key(fold): plain(self._without(fold)) for fold in {None, *folds.values()}}
         edition = self.embedder().edition
         return {**heads, _EDITION: edition, _CLASSES: self._head_classes, _FOLDS: folds}
 
@@ -267,7 +253,9 @@ class EncoderPolarity(EncoderClassifier):
 def _kept_head(learned: Learned, fold: int | None) -> Head | None:
     kept = learned([_EDITION, _key(fold)])
     is_current = kept[_EDITION] == adapter.embedder().edition
-    return Head.from_json(kept[_key(fold)]) if is_current else None
+    if not is_current:
+        return None
+    return Head(**{name: np.array(values) for name, values in kept[_key(fold)].items()})
 
 
 def _key(fold: int | None) -> str:

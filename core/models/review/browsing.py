@@ -19,13 +19,13 @@ from core.models.registry import Need
 from core.models.review.closeness import closest_news
 from core.models.review.errors import ScoredView, compare_view, group_members, score_view
 from core.models.review.teaching import sentences_to_teach
-from core.models.review.view import Cell, ListedSentence, Order, SentenceFilter, Show
-from core.models.runs import MAIN_MODEL, ErrorsLink, ModelChoice, Purpose, Task
+from core.models.review.view import Cell, ListedSentence, Order, Show, View
+from core.models.runs import MAIN_MODEL, ErrorsLink, ModelChoice, Purpose, Run, Task
 from core.models.scoring.comparisons import ModelComparison
 from core.models.store import sentence_list, sentence_rows
 from core.models.store.corrections import corrected_labels, tag_counts
 from core.models.store.predictions import chosen_run, one_run_of_each, predictions_of
-from core.models.store.runs import current_run, current_runs
+from core.models.store.runs import current_runs
 from core.study.file import Study
 
 MOST_SOURCES = 500
@@ -33,7 +33,7 @@ MOST_SOURCES = 500
 
 @dataclass(frozen=True)
 class Listing:
-    view: SentenceFilter
+    view: View
     ids: Sequence[int]
     is_whole: bool
     codebook: Codebook
@@ -64,7 +64,7 @@ class FilterOptions:
     tags: dict[str, int]
 
 
-def list_sentences(study: Study, view: SentenceFilter, most: int | None = None) -> Listing:
+def list_sentences(study: Study, view: View, most: int | None = None) -> Listing:
     scored = score_view(study, view)
     comparison = compare_view(study, view, scored)
     is_phrase = _is_phrase(study, view.topic)
@@ -112,15 +112,15 @@ def choices(study: Study) -> FilterOptions:
     )
 
 
-def view_of(errors: ErrorsLink) -> SentenceFilter:
+def view_of(errors: ErrorsLink) -> View:
     """The errors behind a row of the Results page."""
     model = ModelChoice(errors.model, errors.task, Purpose.EVALUATION)
     usual = Level.FINE if errors.task is Task.POLARITY else Level.COARSE
-    return SentenceFilter(Show.ERRORS, model, errors.standard, errors.level or usual)
+    return View(Show.ERRORS, model, errors.standard, errors.level or usual)
 
 
 def _rankings(
-    study: Study, view: SentenceFilter, scored: ScoredView, comparison: ModelComparison | None
+    study: Study, view: View, scored: ScoredView, comparison: ModelComparison | None
 ) -> Iterator[list[int]]:
     """What each part of the view that SQL can't answer narrows it to, in its natural order."""
     if view.near_speech is not None:
@@ -161,7 +161,8 @@ class PredictionStatus:
     corrected: frozenset[int]
     model: str | None
     """The main one, if there are any predictions."""
-    is_stale: bool
+    stale: frozenset[ModelChoice]
+    """The choices whose predictions are out of date."""
     choices: tuple[ModelChoice, ...]
     """Whose predictions can be listed, the main model's first."""
     needs_labels: bool
@@ -190,30 +191,30 @@ class PredictionStatus:
 
 
 def prediction_status(study: Study) -> PredictionStatus:
-    run = current_run(study, Task.SENTENCES)
+    runs = _runs_by_choice(study)
     return PredictionStatus(
         has_text=count_sentences(study) > 0,
         has_only_speeches=set(kinds_held(study)) == {DocumentKind.SPEECH},
         has_gold=has_gold(study),
         codebook=load_codebook(study),
         corrected=frozenset(corrected_labels(study)),
-        model=run.model.name if run else None,
-        is_stale=bool(run and run.is_stale),
-        choices=_choices(study),
+        model=runs[MAIN_MODEL].model.name if MAIN_MODEL in runs else None,
+        stale=frozenset(choice for choice, run in runs.items() if run.is_stale),
+        choices=tuple(dict.fromkeys([MAIN_MODEL, *runs])),
         needs_labels=Need.LABELS in spec_to_retrain(study).needs,
     )
 
 
-def _choices(study: Study) -> tuple[ModelChoice, ...]:
+def _runs_by_choice(study: Study) -> dict[ModelChoice, Run]:
     tasks = [Task.SENTENCES, Task.POLARITY, Task.DOCUMENTS]
     runs = current_runs(study, *tasks)
     runs.sort(key=lambda run: (tasks.index(run.model.task), run.purpose is Purpose.EVALUATION))
-    others = (
-        ModelChoice(run.model.name, run.model.task, run.purpose)
-        for run in runs
-        if not (run.is_main and run.model.task is Task.SENTENCES)
-    )
-    return (MAIN_MODEL, *others)
+
+    def choice(run: Run) -> ModelChoice:
+        is_main = run.is_main and run.model.task is Task.SENTENCES
+        return MAIN_MODEL if is_main else ModelChoice(run.model.name, run.model.task, run.purpose)
+
+    return {choice(run): run for run in runs}
 
 
 def all_predictions_of(study: Study, sentence_id: int) -> tuple[dict[str, Prediction], bool]:

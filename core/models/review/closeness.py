@@ -4,15 +4,9 @@ import math
 import re
 from collections import Counter, defaultdict
 
-from core.corpus.documents import DocumentKind
 from core.corpus.store.documents import count_sentences
-from core.corpus.store.search import (
-    count_sentences_with,
-    lengths,
-    matching_documents,
-    places_of,
-    typed_query,
-)
+from core.corpus.store.search import count_sentences_with, lengths, places_of
+from core.corpus.store.slices import matching_speeches
 from core.models.review.view import ListedSentence
 from core.models.runs import Task
 from core.models.store.runs import current_run
@@ -48,7 +42,7 @@ def closest_speeches(
     """The speeches closest to a sentence, each shown by its own closest sentence."""
     places = _closest(study, sentence.text, in_speeches=True)
     if search:
-        matching = set(matching_documents(study, typed_query(search), [DocumentKind.SPEECH]))
+        matching = matching_speeches(study, search)
         places = [(id, speech) for id, speech in places if speech in matching]
     best: dict[int, int] = {}
     for id, speech in places:

@@ -19,8 +19,8 @@ from core.models.review.view import (
     GroupErrors,
     GroupKind,
     PlacedSentence,
-    SentenceFilter,
     SentenceGroup,
+    View,
 )
 from core.models.runs import Run, Task
 from core.models.scoring.comparisons import ModelComparison, ModelLabels, compare
@@ -58,7 +58,7 @@ class ScoredView:
         return [id for id, cell in self.cells.items() if cell.is_error]
 
 
-def score_view(study: Study, view: SentenceFilter) -> ScoredView:
+def score_view(study: Study, view: View) -> ScoredView:
     run, judged = chosen_run(study, view.model), judged_sentences(study)
     standard = view.standard or standard_to_score_against(judged)
     if view.model.of_articles:
@@ -95,7 +95,7 @@ def _unseen(study: Study, run: Run | None, labels: Mapping[int, str]) -> dict[in
     return {id: label for id, label in labels.items() if id in unseen}
 
 
-def compare_view(study: Study, view: SentenceFilter, scored: ScoredView) -> ModelComparison | None:
+def compare_view(study: Study, view: View, scored: ScoredView) -> ModelComparison | None:
     """The paired test against the view's second model, if the two share a scored sentence."""
     if not (scored.run and view.second and (other := chosen_run(study, view.second))):
         return None
@@ -107,7 +107,7 @@ def compare_view(study: Study, view: SentenceFilter, scored: ScoredView) -> Mode
     return compare(scored.gold, first, second)
 
 
-def error_groups(study: Study, view: SentenceFilter) -> list[GroupErrors]:
+def error_groups(study: Study, view: View) -> list[GroupErrors]:
     """The error rate of each group, over every scored sentence, whatever the view's filters.
 
     They are ranked by the low end of the interval, so a small group leads only if it is very bad.
@@ -135,13 +135,13 @@ def _rank(found: GroupErrors) -> tuple[bool, float, str]:
     return found.group.kind is GroupKind.TAG, -min(found.rate.interval or [0]), found.group.name
 
 
-def group_members(study: Study, view: SentenceFilter, among: Collection[int]) -> set[int]:
+def group_members(study: Study, view: View, among: Collection[int]) -> set[int]:
     """Those of these sentences that are in the view's group."""
     sentences = placed_sentences(study, among)
     return {it.id for it in sentences if view.group in tuple(_groups(it, view))}
 
 
-def _groups(sentence: PlacedSentence, view: SentenceFilter) -> Iterator[SentenceGroup]:
+def _groups(sentence: PlacedSentence, view: View) -> Iterator[SentenceGroup]:
     yield from sentence.groups_of_place()
     if not view.model.of_articles:  # an article's first sentence only represents it
         yield from _groups_of_text(sentence.text)

@@ -8,7 +8,7 @@ from typing import Any
 from core.base.progress import Progress, tracked
 from core.models.choosing import named_run
 from core.models.review.browsing import list_sentences, load_labels
-from core.models.review.view import SentenceFilter
+from core.models.review.view import View
 from core.models.runs import MAIN_MODEL, Task
 from core.models.store.corrections import remarked_sentences
 from core.models.store.predictions import chosen_run
@@ -40,7 +40,7 @@ def correction_rows(study: Study, model: str | None = None) -> tuple[Columns, _R
     return columns, (_cells(row, columns) for row in found)
 
 
-def view_rows(study: Study, view: SentenceFilter, progress: Progress) -> tuple[Columns, _Rows]:
+def view_rows(study: Study, view: View, progress: Progress) -> tuple[Columns, _Rows]:
     """All that a view lists, in its order."""
     listing = list_sentences(study, view)
     added = [("gold", listing.gold)]

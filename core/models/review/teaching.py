@@ -14,7 +14,6 @@ from core.base.imports import on_first_use
 from core.base.progress import Progress, silent
 from core.coding.codebook.labels import Codebook, Level
 from core.coding.judgments import Standard
-from core.coding.rounds.junk import worth_judging
 from core.coding.standards.gold import standard_to_score_against
 from core.coding.standards.settling import judged_sentences
 from core.coding.store.codebook import load_codebook
@@ -24,7 +23,7 @@ from core.models.choosing import spec_to_retrain
 from core.models.predicting import retrain
 from core.models.predictions import ScoreChange
 from core.models.registry import polarity_labels
-from core.models.review.view import Order, SentenceFilter
+from core.models.review.view import Order, View
 from core.models.runs import MAIN_MODEL, ModelChoice, Run, Task
 from core.models.scoring.scorer import Gold, scorable_labels, sentence_gold, unseen_by
 from core.models.store import sentence_list
@@ -34,9 +33,11 @@ from core.models.store.runs import current_run
 from core.models.store.sentence_list import label_moves, stored_probabilities
 from core.study.file import Study
 from core.text.copies import fingerprint
+from core.text.junk import worth_judging
 
 with on_first_use():
     from core.models import contract, study_data
+
 
 BATCH = 200
 """More than anyone labels between two retrains, each of which changes the order."""
@@ -76,7 +77,7 @@ class LearningCurve:
 
 
 def sentences_to_teach(
-    study: Study, view: SentenceFilter, run: Run | None, topic_is_phrase: bool = False
+    study: Study, view: View, run: Run | None, topic_is_phrase: bool = False
 ) -> list[int]:
     """The least sure third in a shuffled order, spread over documents, with fragments last.
 

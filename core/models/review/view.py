@@ -1,13 +1,14 @@
 """Which sentences Review lists and in what order, and the rows that it shows of them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from core.coding.codebook.labels import Level
 from core.coding.judgments import Standard
 from core.corpus.documents import DocumentKind
+from core.corpus.slices import Slice
 from core.models.runs import MAIN_MODEL, ModelChoice
 from core.statistics.estimates import Estimate
 
@@ -98,7 +99,9 @@ class Order(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class SentenceFilter:
+class View:
+    """Which sentences are listed: those of a slice, narrowed by what a model says of them."""
+
     show: Show = Show.ALL
     model: ModelChoice = MAIN_MODEL
     standard: Standard | None = None
@@ -112,9 +115,9 @@ class SentenceFilter:
     """The label that the last run took away."""
     confidence: tuple[float, float] = (0.0, 1.0)
     topic: str = ""
-    source: str = ""
     tag: str = ""
-    search: str = ""
+    slice: Slice = field(default_factory=Slice)
+    """Its query is asked of each sentence, and not of the whole document."""
     document: int | None = None
     """Only this document's sentences."""
     near_speech: int | None = None
@@ -132,9 +135,12 @@ class SentenceFilter:
     def is_narrowed(self) -> bool:
         return self != self.unfiltered()
 
-    def unfiltered(self) -> "SentenceFilter":
+    def searching(self, query: str) -> "View":
+        return replace(self, slice=replace(self.slice, query=query))
+
+    def unfiltered(self) -> "View":
         """The same view without its search and filters."""
-        return SentenceFilter(
+        return View(
             self.show,
             self.model,
             self.standard,
@@ -145,7 +151,7 @@ class SentenceFilter:
             second=self.second,
         )
 
-    def showing(self, show: Show) -> "SentenceFilter":
+    def showing(self, show: Show) -> "View":
         """Another view under the same search and filters, as far as those apply to it."""
         view = replace(self, show=show, document=None, near_speech=None, cell=None)
         if self.previous:

@@ -25,6 +25,7 @@ from core.models.scoring.evaluations import (
     Evaluation,
     Measurement,
     Remark,
+    Splitting,
     Subject,
     defined,
     measured,
@@ -136,9 +137,11 @@ class _ArticleExperiment:
         self._is_training = ~np.isin(stories, stories[self._is_test])
 
     @property
-    def settings(self) -> dict[str, int]:
-        folds = {} if self._is_fixed else {"folds": ARTICLE_FOLDS}
-        return {"seed": self._seed, "articles_per_type": ARTICLES_PER_TYPE, **folds}
+    def settings(self) -> dict[str, str | int]:
+        how: dict[str, str | int] = {"seed": self._seed, "articles_per_type": ARTICLES_PER_TYPE}
+        if self._is_fixed:
+            return how | {"split": Splitting.FIXED}
+        return how | {"split": Splitting.FOLDS, "folds": ARTICLE_FOLDS}
 
     def predictions(self, types: Collection[ArticleType]) -> dict[str, dict[int, Prediction]]:
         allowed = np.array([self._types[id] in types for id in self._ids])

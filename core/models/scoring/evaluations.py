@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from core.models.runs import Model, SawLabels, Task
 from core.statistics.estimates import Estimate
@@ -15,6 +15,14 @@ MAJORITY = "majority"
 """The baseline that always answers with the commonest class."""
 CROSS_VALIDATED = "-cross-validated"
 """Ends the name of a row that also counts the sentences on which a shipped model was fitted."""
+
+
+class Splitting(StrEnum):
+    """How articles or debates are divided into those to learn from and those to score."""
+
+    FOLDS = "folds"
+    FIXED = "fixed"
+    """The corpus's own training, development and test parts."""
 
 
 class Subject(StrEnum):
@@ -91,6 +99,15 @@ class Evaluation:
     settings: Mapping[str, str | int] = field(default_factory=dict)
     """How it was run: the split, the seed, the word list."""
 
+    @property
+    def split(self) -> Splitting | None:
+        return Splitting(str(self.settings["split"])) if "split" in self.settings else None
+
+    def without_predictions(self) -> Self:
+        """The same figures, of which none leads to its errors."""
+        bare = (replace(each, predictions_of="") for each in self.measurements)
+        return replace(self, measurements=tuple(bare))
+
     def of(self, subject: Subject, **scope: str) -> list[Measurement]:
         return [
             each
@@ -104,7 +121,7 @@ class StoredEvaluation:
     evaluation: Evaluation
     made_at: str
     is_stale: bool
-    """Whether text or labels have come in since."""
+    """Whether anything that it read has changed since."""
 
 
 def training_remark(imported: Model) -> Remark:
@@ -117,7 +134,8 @@ def training_remark(imported: Model) -> Remark:
 
 def defined(**figures: Estimate | float | None) -> dict[str, Estimate]:
     """A measurement's figures, from estimates and bare numbers."""
-    estimates = {k: v if isinstance(v, Estimate) else Estimate(v) for k, v in figures.items()}
+    given = ((key, it) for key, it in figures.items() if it is not None)
+    estimates = {key: it if isinstance(it, Estimate) else Estimate(float(it)) for key, it in given}
     return {key: estimate for key, estimate in estimates.items() if estimate.value is not None}
 
 

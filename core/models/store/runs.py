@@ -1,61 +1,28 @@
-"""Model runs and evaluations. A run writes in short transactions, and is then made current."""
+"""Model runs. One writes in short transactions under its own id, and is then made current."""
 
 import json
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from core.base.errors import Refusal
-from core.coding.store.codebook import codebook_revision
-from core.coding.store.evaluators import excluded_ids
-from core.models.runs import Model, Purpose, Run, SawLabels, Task
-from core.models.scoring.evaluations import (
-    Evaluation,
-    Measurement,
-    Remark,
-    StoredEvaluation,
-    Subject,
-)
-from core.statistics.estimates import Estimate
+from core.base.serialising import to_json
+from core.models.runs import READ_BY_MODELS, Input, Model, Purpose, Run, SawLabels, Task
+from core.models.store.staleness import current_marks, is_stale
 from core.study.database import now
 from core.study.file import Study
 
 _DISCARDED_AT_ONCE = 10_000
 _PAUSE_SECONDS = 0.02
 
-# But for an undo, these tables only grow, so their last ids tell how far they have got.
-_OPINION_INPUTS = """SELECT (SELECT max(id) FROM documents), (SELECT max(id) FROM judgments),
-    (SELECT max(id) FROM rulings), (SELECT max(id) FROM corrections WHERE teaches),
-    (SELECT total(sentence_id) FROM draws WHERE is_dropped)"""
-_STANCE_INPUTS = """SELECT (SELECT max(document_id) FROM speeches), count(vote), count(party),
-    (SELECT group_concat(value) FROM settings WHERE name IN ('bill_words', 'debate_changes'))
-    FROM speakers"""
-
-
-def inputs(study: Study, task: Task) -> str:
-    """A mark of what a model would read now, which changes when that does."""
-    undone = study.column(
-        "SELECT kind || id FROM history WHERE undone_at NOT NULL AND (kind = 'import' OR ?)",
-        [task is not Task.STANCE],
-    )
-    if task is Task.STANCE:
-        return json.dumps([*study.rows(_STANCE_INPUTS)[0], *undone])
-    # These are left out while they are empty, so that the marks of format 1 still hold.
-    newer = filter(None, [codebook_revision(study), excluded_ids(study)])
-    return json.dumps([*study.rows(_OPINION_INPUTS)[0], *newer, *undone])
-
 
 def current_runs(study: Study, *tasks: Task) -> list[Run]:
     """The current runs of these tasks, or of all tasks, the oldest first."""
-    inputs_now = cache(lambda task: inputs(study, task))
-    return [
-        _run(row, inputs_now(Task(row["task"])))
-        for row in study.rows("SELECT * FROM current_runs ORDER BY id")
-        if not tasks or row["task"] in tasks
-    ]
+    rows = study.rows("SELECT * FROM current_runs ORDER BY id")
+    return _runs(study, (row for row in rows if not tasks or row["task"] in tasks))
 
 
 def current_run(
@@ -67,24 +34,27 @@ def current_run(
            WHERE task = ?1 AND purpose = ?2 AND iif(?3 IS NULL, is_main, model = ?3)""",
         [task, purpose, model],
     )
-    return _run(rows[0], inputs(study, task)) if rows else None
+    return next(iter(_runs(study, rows)), None)
 
 
-def _run(row: Any, inputs_now: str) -> Run:
-    saw_labels = SawLabels(row["saw_labels"]) if row["saw_labels"] else None
-    model = Model(Task(row["task"]), row["model"], saw_labels)
-    learns = not model.is_imported or model.task is Task.STANCE
-    return Run(
-        row["id"],
-        model,
-        Purpose(row["purpose"]),
-        json.loads(row["settings"]),
-        row["started_at"],
-        tuple(json.loads(row["classes"])),
-        is_main=bool(row["is_main"]),
-        is_partial=bool(row["is_partial"]),
-        is_stale=learns and row["inputs"] != inputs_now,
-    )
+def _runs(study: Study, rows: Iterable[Any]) -> list[Run]:
+    has_changed = cache(lambda marks: is_stale(study, json.loads(marks)))
+    return [
+        Run(
+            row["id"],
+            Model(
+                Task(row["task"]), row["model"], row["saw_labels"] and SawLabels(row["saw_labels"])
+            ),
+            Purpose(row["purpose"]),
+            json.loads(row["settings"]),
+            row["started_at"],
+            tuple(json.loads(row["classes"])),
+            is_main=bool(row["is_main"]),
+            is_partial=bool(row["is_partial"]),
+            is_stale=has_changed(row["inputs"]),
+        )
+        for row in rows
+    ]
 
 
 @dataclass(frozen=True)
@@ -103,20 +73,25 @@ class NewRuns:
         self._study = study
         self._started: list[_Started] = []
         # Taken before any model is fitted, so that what is entered meanwhile makes its run stale.
-        self._inputs = {task: inputs(study, task) for task in Task}
+        self._marks = current_marks(study, Input)
 
     def start(
         self,
         model: Model,
-        settings: Mapping[str, object],
+        settings: object,
         *,
+        reads: Iterable[Input] | None = None,
         classes: Sequence[str] = (),
         purpose: Purpose = Purpose.PREDICTION,
         as_main: bool = False,
         is_partial: bool = False,
     ) -> int:
-        """Start a run and return its id. A task's first model always becomes its main one."""
+        """Start a run and return its id. A task's first model always becomes its main one.
+
+        Unless told what it `reads`, it is taken to read what a built-in model of its task does.
+        """
         study = self._study
+        reads = READ_BY_MODELS[model.task] if reads is None else reads
         with study.transaction():
             model_id = _model_id(study, model)
             run_id = study.insert(
@@ -126,8 +101,8 @@ class NewRuns:
                 [
                     model_id,
                     purpose,
-                    json.dumps(settings),
-                    self._inputs[model.task],
+                    to_json(settings),
+                    to_json({each: self._marks[each] for each in reads}),
                     now(),
                     json.dumps(classes),
                     is_partial,
@@ -251,70 +226,3 @@ def _model_id(study: Study, model: Model) -> int:
         other = "an imported" if is_imported else "a built-in"
         raise Refusal(f"{model.name} is the name of {other} model. Import under another name.")
     return int(model_id)
-
-
-def evaluation_inputs(study: Study, task: Task) -> str:
-    """A mark of what an evaluation would read now: the study, and its imported models."""
-    runs = current_runs(study, Task.SENTENCES if task is Task.POLARITY else task)
-    return " ".join([inputs(study, task), *(str(run.id) for run in runs if run.model.is_imported)])
-
-
-def store_evaluation(study: Study, evaluation: Evaluation, inputs_at_start: str) -> None:
-    task = evaluation.task
-    with study.transaction():
-        study.execute("DELETE FROM evaluations WHERE task = ?", [task])
-        study.execute(
-            "INSERT INTO evaluations (task, inputs, made_at, settings) VALUES (?, ?, ?, ?)",
-            [task, inputs_at_start, now(), json.dumps(evaluation.settings)],
-        )
-        study.execute_many(
-            """INSERT INTO measurements
-                   (task, subject, name, scope, figures, remarks, failure, predictions_of)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
-            ((task, *_columns(each)) for each in evaluation.measurements),
-        )
-
-
-def load_evaluations(study: Study) -> list[StoredEvaluation]:
-    rows = {row["task"]: row for row in study.rows("SELECT * FROM evaluations")}
-    return [
-        StoredEvaluation(
-            Evaluation(task, _measurements(study, task), json.loads(row["settings"])),
-            row["made_at"],
-            is_stale=row["inputs"] != evaluation_inputs(study, task),
-        )
-        for task in Task
-        if (row := rows.get(task))
-    ]
-
-
-def _columns(measurement: Measurement) -> tuple[str, ...]:
-    figures = {key: [it.value, *(it.interval or ())] for key, it in measurement.figures.items()}
-    return (
-        measurement.subject,
-        measurement.name,
-        *map(json.dumps, (measurement.scope, figures, measurement.remarks)),
-        measurement.failure,
-        measurement.predictions_of,
-    )
-
-
-def _measurements(study: Study, task: Task) -> tuple[Measurement, ...]:
-    rows = study.rows("SELECT * FROM measurements WHERE task = ? ORDER BY id", [task])
-    return tuple(map(_measurement, rows))
-
-
-def _measurement(row: Any) -> Measurement:
-    figures = {
-        key: Estimate(value, (interval[0], interval[1]) if interval else None)
-        for key, (value, *interval) in json.loads(row["figures"]).items()
-    }
-    return Measurement(
-        Subject(row["subject"]),
-        row["name"],
-        figures,
-        json.loads(row["scope"]),
-        tuple(map(Remark, json.loads(row["remarks"]))),
-        row["failure"],
-        row["predictions_of"],
-    )

@@ -16,7 +16,7 @@ CREATE TABLE runs (
     model_id   INTEGER NOT NULL REFERENCES models,
     purpose    TEXT NOT NULL,  -- prediction or evaluation
     settings   TEXT NOT NULL,  -- with the seed, as JSON
-    inputs     TEXT NOT NULL,  -- how far the corpus and the labels had got, as JSON
+    inputs     TEXT NOT NULL,  -- the marks of what it read, as JSON
     started_at TEXT NOT NULL,
     classes    TEXT NOT NULL DEFAULT '[]',  -- the labels that it can give a sentence, as JSON
     is_partial INTEGER NOT NULL DEFAULT 0,
@@ -120,25 +120,16 @@ CREATE TABLE sentence_vectors (
     vector      BLOB NOT NULL   -- a signed byte for each dimension
 );
 
--- The latest evaluation of each task, as numbers. Tables and their wording are made on reading.
+-- The latest evaluation of each task on each split, as numbers. Tables are made on reading.
 
 CREATE TABLE evaluations (
-    task     TEXT PRIMARY KEY,
-    inputs   TEXT NOT NULL,  -- how far the corpus and the labels had got, as JSON
-    made_at  TEXT NOT NULL,
-    settings TEXT NOT NULL DEFAULT '{}'
-) WITHOUT ROWID;
-
-CREATE TABLE measurements (
-    id             INTEGER PRIMARY KEY,
-    task           TEXT NOT NULL REFERENCES evaluations ON DELETE CASCADE,
-    subject        TEXT NOT NULL,
-    name           TEXT NOT NULL,
-    scope          TEXT NOT NULL,  -- which items were counted, as JSON
-    figures        TEXT NOT NULL,  -- as JSON: [value] or [value, low, high] under each name
-    remarks        TEXT NOT NULL,  -- a JSON list of codes
-    failure        TEXT NOT NULL,
-    predictions_of TEXT NOT NULL
+    id         INTEGER PRIMARY KEY,
+    task       TEXT NOT NULL,
+    split      TEXT NOT NULL,  -- folds or fixed; empty for a task that has no such choice
+    inputs     TEXT NOT NULL,  -- the marks of what it read, as JSON
+    made_at    TEXT NOT NULL,
+    evaluation TEXT NOT NULL,  -- an `Evaluation`, as JSON
+    UNIQUE (task, split)
 );
 
 -- Labels given with a prediction in view. They train models, and enter no standard.

@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from core.corpus.store.search import phrase_query, typed_query
-from core.models.review.view import Order, SentenceFilter, Show
+from core.corpus.store.slices import SentenceSearch
+from core.models.review.view import Order, Show, View
 from core.models.runs import Run
 from core.models.store.sentence_rows import labels_of
 from core.study.file import Study
+from core.text.queries import phrase_query
 
 EVERY = -1
 """To SQLite, a limit that is none."""
@@ -27,7 +28,7 @@ _MOST_RANKED = 20_000
 
 def sentence_ids(
     study: Study,
-    view: SentenceFilter,
+    view: View,
     run: Run | None,
     among: Sequence[int] | None = None,
     most: int = EVERY,
@@ -38,13 +39,15 @@ def sentence_ids(
 
     In the natural order they are as imported, whatever their order in `among`.
     """
+    search = SentenceSearch(study, view.slice)
     # The text index gives its matches in order, but only when asked by its own column.
-    key = "f.rowid" if view.search else "s.id"
-    by_text = list(_text_conditions(view, key, topic_is_phrase))
+    key = "f.rowid" if search.words else "s.id"
+    by_text = ["f.text MATCH :words"] if search.words else []
+    by_text += [*_text_conditions(view, key, topic_is_phrase), *search.conditions]
     if among is not None:
         by_text.append(f"{key} IN (SELECT value FROM json_each(:among))")
     by_label = list(_label_conditions(view))
-    tables, order = _plan(view, run, bool(by_text), bool(by_label))
+    tables, order = _plan(view, search, run, bool(by_text), bool(by_label))
     conditions = [*by_label, *by_text, "s.text NOT IN withheld_texts"]
     if disputed_by:
         conditions.append(_IS_DISPUTED)
@@ -60,18 +63,20 @@ def sentence_ids(
             "lowest": view.confidence[0],
             "highest": view.confidence[1],
             "document": view.document,
-            "source": view.source,
             "tag": view.tag,
             "topic": view.topic,
             "phrase": phrase_query(view.topic),
-            "search": typed_query(view.search),
+            "words": search.words,
             "among": json.dumps(among),
             "most": most,
+            **search.parameters,
         },
     )
 
 
-def _plan(view: SentenceFilter, run: Run | None, by_text: bool, by_label: bool) -> tuple[str, str]:
+def _plan(
+    view: View, search: SentenceSearch, run: Run | None, by_text: bool, by_label: bool
+) -> tuple[str, str]:
     """The tables to read and the order of the rows.
 
     CROSS JOIN fixes which is read first. SQLite knows no sizes here, and left to itself it goes
@@ -84,17 +89,17 @@ def _plan(view: SentenceFilter, run: Run | None, by_text: bool, by_label: bool) 
         return tables, _BY_CONFIDENCE.get(view.order, "p.sentence_id")
 
     tables, as_imported = "sentences s", "s.id"
-    if view.search:
+    if search.words:
         tables = "sentence_search f CROSS JOIN sentences s ON s.id = f.rowid"
         as_imported = "f.rowid"
-    elif view.source or view.topic:
+    elif search.limits_documents or view.topic:
         as_imported = "s.document_id, s.position"
     if needs_labels:
         tables += f" CROSS JOIN {labels} ON p.sentence_id = s.id"
     return tables, _BY_CONFIDENCE.get(view.order, as_imported)
 
 
-def _label_conditions(view: SentenceFilter) -> Iterator[str]:
+def _label_conditions(view: View) -> Iterator[str]:
     if view.model.name:
         yield "p.label IS NOT NULL"
     if view.show is Show.CHANGED:
@@ -105,23 +110,19 @@ def _label_conditions(view: SentenceFilter) -> Iterator[str]:
         yield "p.label = :predicted"
     elif view.predicted:
         yield "p.label IN (SELECT label FROM label_classes WHERE :predicted IN (label, coarse))"
-    if view.confidence != SentenceFilter().confidence:
+    if view.confidence != View().confidence:
         # The plus keeps SQLite off the index, whose rows it would then have to sort.
         column = "+p.confidence" if view.order is Order.NATURAL else "p.confidence"
         yield f"{column} BETWEEN :lowest AND :highest"
 
 
-def _text_conditions(view: SentenceFilter, key: str, topic_is_phrase: bool) -> Iterator[str]:
-    if view.search:
-        yield "f.text MATCH :search"
+def _text_conditions(view: View, key: str, topic_is_phrase: bool) -> Iterator[str]:
     if view.show is Show.CORRECTED:
         yield f"{key} IN (SELECT sentence_id FROM current_corrections)"
     if view.tag:
         yield f"{key} IN (SELECT sentence_id FROM tags WHERE tag = :tag)"
     if view.document is not None:
         yield f"{key} IN (SELECT id FROM sentences WHERE document_id = :document)"
-    if view.source:
-        yield "s.document_id IN (SELECT id FROM documents WHERE source = :source)"
     if view.topic and topic_is_phrase:
         yield """
             s.document_id IN (

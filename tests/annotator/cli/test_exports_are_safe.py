@@ -17,6 +17,12 @@ from tests.conftest import PROJECT
 
 WITH_AUTHOR = PROJECT / "tests" / "core" / "corpus" / "cases" / "with_author.jsonl"
 EXPORTS = [("export", "sentences"), ("export", "judgments"), ("gold",), ("codebook",), ("shares",)]
+OTHER_EXPORTS = [
+    *(("export", it) for it in ("speeches", "speakers", "articles", "corrections", "lexicon")),
+    *(("compare", "tuned", it) for it in ("starter", "bayes", "paper")),
+    ("copies",),
+    ("debates",),
+]
 
 
 def refused(study, command, target):
@@ -63,6 +69,17 @@ def test_a_folder_that_was_brought_can_still_take_exports(sample, tmp_path):
         run("gold", sample, "-o", folder / "gold.csv")
 
 
+def test_an_answer_key_replaces_its_own_copy_unless_that_has_new_answers(sample):
+    key = sample.with_name("key.csv")
+    run("blocks", sample, "--practice", "--documents", 2, "--evaluator", "Ann")
+    for _ in range(2):
+        run("key", sample, "-o", key)
+
+    key.write_text(key.read_text("utf-8").replace(",,\n", ",fact,\n", 1), "utf-8")
+    assert "Choose another name" in refused(sample, ("key",), key)
+    run("key", sample, "--set", key, "-o", key)
+
+
 def test_a_read_only_file_is_not_replaced(sample):
     target = sample.with_name("kept.csv")
     target.write_text("kept")
@@ -71,7 +88,7 @@ def test_a_read_only_file_is_not_replaced(sample):
     assert "read-only" in refused(sample, ("gold",), target)
 
 
-@pytest.mark.parametrize("command", [*EXPORTS, ("export", "speeches"), ("export", "articles")])
+@pytest.mark.parametrize("command", [*EXPORTS, *OTHER_EXPORTS])
 def test_an_earlier_export_is_replaced_and_keeps_its_permissions(sample, command):
     target = sample.with_name("out.csv")
     run(command[0], sample, *command[1:], "-o", target)

@@ -7,12 +7,15 @@ import pytest
 from core.coding.codebook.labels import Meaning
 from core.coding.judgments import Ruling
 from core.coding.standards.settling import rule
-from core.models.runs import Task
+from core.corpus.documents import Article
+from core.corpus.store.documents import add_articles
+from core.models.runs import READ_BY_MODELS, Task
 from core.models.scoring.evaluations import Evaluation, Measurement, Subject, defined
-from core.models.store.runs import inputs, store_evaluation
+from core.models.store.evaluations import store_evaluation
+from core.models.store.staleness import current_marks
 from core.statistics.estimates import Estimate
 from tests.annotator.cli.running import run
-from tests.judged import ONE_EACH, judge, judged_round
+from tests.judged import ONE_EACH, judged_round
 
 MARKUP = "<script>alert(1)</script>"
 
@@ -34,7 +37,7 @@ def evaluate(study, name="bayes"):
     figures = defined(count=16, balanced_accuracy=Estimate(0.8125, (0.75, 0.875)))
     scored = Measurement(Subject.MODEL, "orientation", figures, scope, failure=f"{name} failed")
     evaluation = Evaluation(Task.WORDS, (scored,), {"draws": 5, "word_list": name})
-    store_evaluation(study, evaluation, inputs(study, Task.WORDS))
+    store_evaluation(study, evaluation, current_marks(study, READ_BY_MODELS[Task.WORDS]))
 
 
 def test_the_methods_paragraph_tells_the_protocol_as_it_was_run(study):
@@ -100,15 +103,15 @@ def test_each_round_has_its_agreement_and_the_guidelines_it_was_judged_under(stu
 
 
 def test_stored_evaluations_appear_with_their_plots_and_say_when_they_are_old(study):
-    ids = judged_round(study, {"Zoe": "12", "Abe": "13"})
+    judged_round(study, {"Zoe": "12", "Abe": "13"})
     evaluate(study)
     page = report(study)
-    judge(study, "Abe", ids[0], "4")
+    add_articles(study, [Article("late", "A dreadful word came late.")])
 
     assert "20 pairs undefined 16 81.2% (75.0 to 87.5)" in words(page, "classifiers")
     assert "adjectives, scored only" in words(page[page.index("<svg") : page.index("</svg>")])
-    assert "have come in since" not in page
-    assert "have come in since" in report(study)
+    assert "has changed since" not in page
+    assert "has changed since" in report(study)
 
 
 def test_markup_stays_text_and_the_page_fetches_nothing(study):

@@ -21,8 +21,8 @@ from core.coding.standards.settling import rule, standard_labels
 from core.coding.store.judgments import current_rulings
 from core.exporting import write_report
 from core.merging import merge_files
-from core.models.runs import Task
-from core.models.store.runs import inputs
+from core.models.runs import READ_BY_MODELS, Task
+from core.models.store.staleness import current_marks
 from core.studies import set_codebook
 from core.study.file import Study
 from tests.conftest import PROJECT
@@ -219,12 +219,12 @@ def test_a_key_keeps_its_meaning_while_sheets_are_out(drawn, send):
 
 
 def test_a_change_makes_predictions_stale_and_setting_the_same_labels_does_not(study):
-    before = inputs(study, Task.SENTENCES)
+    before = current_marks(study, READ_BY_MODELS[Task.SENTENCES])
     set_codebook(study, DEFAULT_CODEBOOK.labels)
-    assert inputs(study, Task.SENTENCES) == before
+    assert current_marks(study, READ_BY_MODELS[Task.SENTENCES]) == before
 
     rename(study, mixed="undetermined")
-    assert inputs(study, Task.SENTENCES) != before
+    assert current_marks(study, READ_BY_MODELS[Task.SENTENCES]) != before
 
 
 def test_the_report_says_what_was_merged(study, tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
-from core.coding.rounds.junk import worth_judging
 from core.corpus.documents import Sentence
+from core.text.junk import worth_judging
 
 PROSE = "The council met again on Monday."
 

@@ -17,8 +17,8 @@ from core.coding.store.blocks import sentence_holders
 from core.coding.store.evaluators import require_evaluator
 from core.coding.store.judgments import awaited_sentences
 from core.coding.store.rounds import assigned_labels, rejected_sentences
-from core.models.runs import Task
-from core.models.store.runs import inputs
+from core.models.runs import READ_BY_MODELS, Task
+from core.models.store.staleness import current_marks
 from tests.core.coding.town import PROTOCOL, TEAM, read_sheet
 from tests.judged import judge, judged_round, sentence_text
 
@@ -44,7 +44,7 @@ def test_an_excluded_evaluator_leaves_everything_that_is_derived_and_comes_back(
             assigned_labels(study),
             rejected_sentences(study),
             awaited_sentences(study),
-            inputs(study, Task.SENTENCES),
+            current_marks(study, READ_BY_MODELS[Task.SENTENCES]),
         )
 
     before = derived()

@@ -8,7 +8,6 @@ import pytest
 from core.base.progress import silent
 from core.debates.debate import Answers, Side
 from core.debates.finding import list_debates
-from core.debates.graph import Splitting
 from core.debates.own_scores import add_speaker_model
 from core.debates.predicting import DEFAULT_BILL_WORDS, evaluate_stance
 from core.debates.stance.cut import cut_graph
@@ -18,6 +17,7 @@ from core.debates.store.debates import all_debates
 from core.debates.store.graphs import classified_speakers
 from core.findings.model_results import evaluation_tables
 from core.importing import import_files
+from core.models.scoring.evaluations import Splitting
 from core.studies import create_study
 from tests.core.debates.stance.made_up import noisy_scores
 

@@ -18,8 +18,8 @@ from core.debates.people import PersonEdit
 from core.debates.store.debates import load_answers, load_debate
 from core.debates.store.graphs import names
 from core.importing import import_files
-from core.models.runs import Task
-from core.models.store.runs import inputs
+from core.models.runs import READ_BY_MODELS, Task
+from core.models.store.staleness import current_marks
 from core.tables.input_files import Omission
 from core.undoing import undo
 from tests.core.corpus.corpora import CONVOTE_FILES, tar_bytes, write
@@ -246,9 +246,9 @@ def test_another_division_brings_its_votes_and_its_mover_and_stays(study, add):
 
 def test_only_what_the_stance_models_read_makes_their_runs_stale(study, add):
     def changes_inputs(action, *arguments):
-        before = inputs(study, Task.STANCE)
+        before = current_marks(study, READ_BY_MODELS[Task.STANCE])
         action(*arguments)
-        return inputs(study, Task.STANCE) != before
+        return current_marks(study, READ_BY_MODELS[Task.STANCE]) != before
 
     add(SPEECHES)
     add("debate,speaker,vote\nFerry,Tessa Quill,aye")
@@ -265,11 +265,11 @@ def test_undoing_a_roster_takes_back_its_names_parties_and_references(study, add
     add(SPEECHES)
     before = load_debate(study, "Ferry")
     add(ROSTER)
-    with_roster = inputs(study, Task.STANCE)
+    with_roster = current_marks(study, READ_BY_MODELS[Task.STANCE])
     undo(study)
 
     after = load_debate(study, "Ferry")
     assert (after.answers, after.debate.seats, references(after)) == (before.answers, {}, [])
     assert names(study, "Pier")["Ms Quill"] == "Ms Quill"
     add(ROSTER.replace("BLUE", "Red"))
-    assert inputs(study, Task.STANCE) != with_roster
+    assert current_marks(study, READ_BY_MODELS[Task.STANCE]) != with_roster

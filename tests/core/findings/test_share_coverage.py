@@ -11,7 +11,6 @@ from scipy.special import expit
 
 from core.coding.rounds import sampler
 from core.coding.rounds.drawing import draw_blocks
-from core.coding.rounds.junk import worth_judging
 from core.coding.rounds.protocol import Protocol
 from core.corpus.documents import Article
 from core.corpus.slices import Slice
@@ -25,6 +24,7 @@ from core.models.own_predictions import store_imported
 from core.models.predicting import predict_opinion
 from core.models.predictions import Prediction
 from core.models.runs import Model, SawLabels, Task
+from core.text.junk import worth_judging
 from tests.core.corpus.newspapers import (
     TEAM,
     add_reprinted_stories,

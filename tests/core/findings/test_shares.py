@@ -1,5 +1,7 @@
 import csv
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -311,7 +313,21 @@ def test_the_chances_of_a_round_of_format_1_are_recovered_if_its_pools_can_be(tm
         )
         assert shares(upgraded, since="2024").rounds == (1,)
 
-        upgraded.execute("UPDATE unframed_rounds SET last_document = 1000")  # came before it
+
+def test_a_round_of_format_1_whose_corpus_grew_before_the_upgrade_has_no_chances(tmp_path):
+    old = shutil.copy(PROJECT / "tests/whole/format-1/study.aisle", tmp_path / "old.aisle")
+    with closing(sqlite3.connect(old)) as file, file:
+        for n in range(9):
+            text = f"Ferry fares rose on route {n} again."
+            new = "INSERT INTO documents (key, kind, text) VALUES (?, 'article', ?)"
+            document = file.execute(new, [n, text]).lastrowid
+            new = "INSERT INTO sentences VALUES (NULL, ?, 1, 0, ?, ?)"
+            sentence = file.execute(new, [document, len(text), text]).lastrowid
+            file.execute(
+                "INSERT INTO sentence_search (rowid, text) VALUES (?, ?)", [sentence, text]
+            )
+
+    with Study(old) as upgraded:
         assert shares(upgraded, since="2024").unrecovered == (1,)
 
 

@@ -22,7 +22,7 @@ from core.models.predicting import explain_sentence, predict_opinion, retrain
 from core.models.predictions import Prediction
 from core.models.registry import ModelSpec
 from core.models.review.browsing import list_sentences, view_of
-from core.models.review.view import SentenceFilter, Show
+from core.models.review.view import Show, View
 from core.models.runs import Model, ModelChoice, SawLabels, Task
 from core.models.store.runs import current_run, remove_model
 from core.studies import set_codebook
@@ -85,7 +85,7 @@ def test_a_new_classifier_is_one_file_and_one_line(study, monkeypatch):
     assert exported(study) == ["fact", "positive", "positive"]
     row = results(study)["sentences"]["loud"]
     assert row.cells["accuracy"].value == pytest.approx(2 / 3)
-    assert listed(study, view_of(row.link)) == listed(study, SentenceFilter(Show.ERRORS)) == [3]
+    assert listed(study, view_of(row.link)) == listed(study, View(Show.ERRORS)) == [3]
     why = explain_sentence(study, 3)
     assert (why.cues, why.note) == ({}, "loud has no explanation for its predictions.")
 
@@ -117,8 +117,8 @@ def test_models_stand_side_by_side_and_the_main_one_stays(reviewed):
 
     assert exported(reviewed) == own == reviewed.column("SELECT label FROM predictions")
     assert exported(reviewed, model="BERT") == ["opinion", "fact", *[None] * 11]
-    assert listed(reviewed, SentenceFilter(model=ModelChoice("bert"), predicted="opinion")) == [1]
-    assert listed(reviewed, SentenceFilter(Show.DISPUTED)) == [1]
+    assert listed(reviewed, View(model=ModelChoice("bert"), predicted="opinion")) == [1]
+    assert listed(reviewed, View(Show.DISPUTED)) == [1]
     run = current_run(reviewed, Task.SENTENCES, "bert")
     stored = "SELECT probabilities FROM sentence_predictions WHERE run_id = ? ORDER BY sentence_id"
     assert (run.classes, run.is_partial) == (("fact", "opinion"), True)
@@ -164,7 +164,7 @@ def test_the_word_model_learns_a_codebook_to_which_the_others_do_not_apply(topic
     tables = results(topics)
     assert list(tables["sentences"]) == list(tables["fine"]) == ["majority", "words"]
     assert view_of(tables["fine"]["words"].link).level is Level.FINE
-    assert listed(topics, SentenceFilter(predicted="money"))[:3] == [1, 2, 4]
+    assert listed(topics, View(predicted="money"))[:3] == [1, 2, 4]
     for sentence in (1, 16):  # one was judged, and one was not
         label, cues = next(iter(explain_sentence(topics, sentence).cues.items()))
         assert label == "tax"
@@ -180,7 +180,7 @@ def test_predictions_follow_a_renamed_label_and_an_imported_label_cannot_be_drop
     set_codebook(topics, [tax, fees, Label("weather", "Weather", "w")], {"rain": "weather"})
 
     assert exported(topics)[:3] == ["tax", None, "weather"]
-    assert listed(topics, SentenceFilter(predicted="weather")) == [3]
+    assert listed(topics, View(predicted="weather")) == [3]
 
 
 def test_built_in_models_answer_in_the_labels_that_mean_what_they_say(study):

@@ -15,7 +15,7 @@ from core.evaluating import ComparisonRequest, compare_models
 from core.models.own_predictions import store_imported
 from core.models.predictions import Prediction
 from core.models.review.browsing import list_sentences
-from core.models.review.view import SentenceFilter, Show
+from core.models.review.view import Show, View
 from core.models.runs import Model, SawLabels, Task
 from core.models.scoring.scorer import article_gold, sentence_gold
 from tests.core.models.review import made_up
@@ -38,7 +38,7 @@ def judged(study):
 def test_review_and_a_comparison_count_the_same_errors(judged, level, wrong):
     own_model(judged, "truth", {it.id: it.judgments[0].label for it in judged_sentences(judged)})
 
-    errors = list_sentences(judged, SentenceFilter(Show.ERRORS, level=level)).ids
+    errors = list_sentences(judged, View(Show.ERRORS, level=level)).ids
     comparison = compare_models(judged, ComparisonRequest("truth", "tuned", level=level))
 
     assert len(errors) == wrong

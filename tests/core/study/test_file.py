@@ -7,9 +7,11 @@ import pytest
 
 from core.base.errors import Cancelled, Refusal
 from core.base.files import exporting
-from core.models.runs import Model, Task
+from core.models.runs import READ_BY_MODELS, Model, Task
 from core.models.scoring.evaluations import Evaluation, Measurement, Remark, Subject
-from core.models.store.runs import current_run, inputs, load_evaluations, new_runs, store_evaluation
+from core.models.store.evaluations import store_evaluation, stored_evaluations
+from core.models.store.runs import current_run, new_runs
+from core.models.store.staleness import current_marks
 from core.statistics.estimates import Estimate
 from core.studies import create_study, open_or_create
 from core.study import database
@@ -166,7 +168,7 @@ def test_an_evaluation_comes_back_as_it_was_stored(study):
     full = Measurement(Subject.MODEL, "tuned", figures, {"standard": "a"}, remarks, "No.", "tuned")
     evaluation = Evaluation(Task.SENTENCES, (full, Measurement(Subject.CLASS, "bare")), {"seed": 1})
 
-    store_evaluation(study, evaluation, inputs(study, Task.SENTENCES))
+    store_evaluation(study, evaluation, current_marks(study, READ_BY_MODELS[Task.SENTENCES]))
 
-    (stored,) = load_evaluations(study)
+    (stored,) = stored_evaluations(study)
     assert (stored.evaluation, stored.is_stale) == (evaluation, False)

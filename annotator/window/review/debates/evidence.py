@@ -149,7 +149,7 @@ class EvidencePanel(QScrollArea):
             return [*lines, f"The model gives {whose} no party, so there is no pull."]
         ours, movers = (bold(view_model.party_name(each)) for each in (party, theirs))
         source = "It learned this from other debates."
-        if (party, theirs) not in mover.odds.pairs:
+        if theirs not in mover.odds.pairs.get(party, {}):
             source = "No other debate has this pair, so it goes by whether the parties are alike."
         lines.append(
             f"When the mover is {movers}, the model expects "

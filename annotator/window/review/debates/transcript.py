@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtCore import QRegularExpression, Qt, QUrl, Signal
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -32,6 +32,7 @@ from core.debates.whatif.evidence import cue_spans
 from core.debates.whatif.scenarios import Reading
 from core.models.review.reading import document_sentences
 from core.models.review.view import MarkedSentence
+from core.text.queries import any_phrase_pattern, parse_query, sought_phrases
 
 PAGE = 12_000
 """Characters on view at a time. Laying out a whole debate would stall the window."""
@@ -123,7 +124,7 @@ class TranscriptView(QTextBrowser):
         if shown != self._shown:
             self._shown = shown
             self._write(turns, first)
-            self.setExtraSelections([*search_marks(self.document(), view_model.found.text.split())])
+            self.setExtraSelections([*search_marks(self.document(), view_model.found.text)])
 
     def _write(self, turns: Sequence[Turn], top: int) -> None:
         """A page of turns, scrolled to the one at `top`."""
@@ -272,11 +273,11 @@ def glowing(look: QTextCharFormat) -> QTextCharFormat:
     return marked
 
 
-def search_marks(text: QTextDocument, words: Sequence[str]) -> Iterator[QTextEdit.ExtraSelection]:
-    whole = QTextDocument.FindFlag.FindWholeWords
-    for word in words:
+def search_marks(text: QTextDocument, query: str) -> Iterator[QTextEdit.ExtraSelection]:
+    if pattern := any_phrase_pattern(sought_phrases(parse_query(query))):
+        sought = QRegularExpression(f"(*UCP){pattern}")  # so that \w takes any script
         found = QTextCursor(text)
-        while not (found := text.find(word, found, whole)).isNull():
+        while not (found := text.find(sought, found)).isNull():
             mark = QTextEdit.ExtraSelection()
             mark.cursor = found
             mark.format.setBackground(glow())

@@ -8,11 +8,14 @@ from PySide6.QtWidgets import QBoxLayout, QComboBox, QLineEdit, QTabBar, QWidget
 
 from annotator.window.review.sentences.filters import ValueBox
 from annotator.window.review.sentences.wording import model_name, show_names
-from annotator.window.widgets.basics import column, row, tooltip, wide
+from annotator.window.widgets.basics import column, label, row, tooltip, wide
+from core.base.errors import Refusal
 from core.coding.codebook.labels import Level
+from core.corpus.searching import typed_slice
 from core.models.review.browsing import PredictionStatus
-from core.models.review.view import SentenceFilter, Show
+from core.models.review.view import Show, View
 from core.models.runs import ModelChoice, Task
+from core.text.queries import SYNTAX
 
 TYPING_PAUSE_MS = 250
 MODES = {Show.ERRORS: "Errors", Show.TEACH: "Teach", Show.ALL: "Browse"}
@@ -22,14 +25,14 @@ _OTHER_MODELS = "run the other models…"
 
 
 class ViewControls(QWidget):
-    changed = Signal(SentenceFilter)
+    changed = Signal(View)
     models_wanted = Signal()
     left = Signal()
     """The user has finished typing."""
 
     def __init__(self, filter_switch: QWidget) -> None:
         super().__init__()
-        self._view = SentenceFilter()
+        self._view = View()
         self._modes = QTabBar(expanding=False, usesScrollButtons=False)
         self._modes.setAccessibleName("Mode")
         for name in MODES.values():
@@ -39,6 +42,7 @@ class ViewControls(QWidget):
         self._pause.timeout.connect(self._apply_search)
         self._search = QLineEdit(placeholderText="Search both sides", clearButtonEnabled=True)
         self._search.setAccessibleName("Search")
+        self._search.setToolTip(tooltip(SYNTAX))
         self._search.textEdited.connect(lambda: self._pause.start())
         self._search.returnPressed.connect(self._apply_search)
         self._search.returnPressed.connect(self.left)
@@ -51,15 +55,18 @@ class ViewControls(QWidget):
         first = row(self._modes, wide(self._search), filter_switch, spacing=6)
         second = row(*map(wide, (self._show, self._model, self._second)), spacing=6)
         self._rows = column(wide(first), wide(second), spacing=4)
-        self.setLayout(self._rows)
+        self._fault = label("", "warning", wrap=True)
+        self._fault.hide()
+        self.setLayout(column(self._rows, self._fault, spacing=4))
 
     def set_wide(self, is_wide: bool) -> None:
         directions = QBoxLayout.Direction
         self._rows.setDirection(directions.LeftToRight if is_wide else directions.TopToBottom)
 
-    def show_view(self, view: SentenceFilter, status: PredictionStatus) -> None:
-        if view.search not in (self._view.search, self._search.text().strip()):
-            self._search.setText(view.search)
+    def show_view(self, view: View, status: PredictionStatus) -> None:
+        if view.slice.query not in (self._view.slice.query, self._search.text().strip()):
+            self._search.setText(view.slice.query)
+            self._show_fault("")
         self._view = view
         mode = Show.ERRORS if view.show.needs_gold else view.show
         with QSignalBlocker(self._modes):
@@ -96,8 +103,18 @@ class ViewControls(QWidget):
 
     def _apply_search(self) -> None:
         self._pause.stop()
-        if (search := self._search.text().strip()) != self._view.search:
-            self.changed.emit(replace(self._view, search=search))
+        try:
+            query = typed_slice(self._search.text()).query
+        except Refusal as refusal:
+            self._show_fault(refusal.message)
+            return
+        self._show_fault("")
+        if query != self._view.slice.query:
+            self.changed.emit(self._view.searching(query))
+
+    def _show_fault(self, message: str) -> None:
+        self._fault.setText(message)
+        self._fault.setVisible(bool(message))
 
     def _apply_show(self, show: Show) -> None:
         self.changed.emit(self._view.showing(show))

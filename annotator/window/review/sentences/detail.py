@@ -38,7 +38,7 @@ from core.models.predictions import Explanation, OrientedWord, Prediction
 from core.models.review.browsing import all_predictions_of
 from core.models.review.closeness import closest_speeches
 from core.models.review.reading import context
-from core.models.review.view import ListedSentence, MarkedSentence, SentenceFilter
+from core.models.review.view import ListedSentence, MarkedSentence, View
 
 DOCUMENT_REACH = 40
 HELD_OUT = "A labelled sentence is predicted without its label, so that the scores stay honest."
@@ -72,7 +72,7 @@ class SentenceDetail(QWidget):
         super().__init__()
         self._session = session
         self._sentence: ListedSentence | None = None
-        self._view = SentenceFilter()
+        self._view = View()
         self._codebook = Codebook(())
         self._explanation: Explanation | None = None
         self._judgments: list[tuple[str, str]] = []
@@ -106,12 +106,12 @@ class SentenceDetail(QWidget):
         ]
 
     def show_sentence(
-        self, sentence: ListedSentence | None, view: SentenceFilter, codebook: Codebook
+        self, sentence: ListedSentence | None, view: View, codebook: Codebook
     ) -> None:
         if sentence is None or self._sentence is None or sentence.id != self._sentence.id:
             self._explanation = self._speeches = None
             self._judgments = []
-        if view.search != self._view.search:
+        if view.slice.query != self._view.slice.query:
             self._speeches = None
         if view.model != self._view.model or codebook != self._codebook:
             self._explanation, self._judgments = None, []
@@ -134,7 +134,9 @@ class SentenceDetail(QWidget):
 
     def _open_tab(self) -> None:
         if self._sentence and self.tab is Tab.SPEECHES and self._speeches is None:
-            self._ask(closest_speeches, self._sentence, self._view.search, take=self._take_speeches)
+            self._ask(
+                closest_speeches, self._sentence, self._view.slice.query, take=self._take_speeches
+            )
         self._draw()
 
     def _ask(
@@ -155,7 +157,7 @@ class SentenceDetail(QWidget):
 
     @property
     def _subject(self) -> object:
-        return self._sentence and (self._sentence.id, self._view.search, self._view.model)
+        return self._sentence and (self._sentence.id, self._view.slice.query, self._view.model)
 
     def _take_explanation(self, explanation: Explanation) -> None:
         self._explanation = explanation

@@ -25,7 +25,7 @@ from core.base.wording import counted
 from core.coding.codebook.labels import Codebook, Level
 from core.models.review.browsing import Listing
 from core.models.review.errors import error_groups
-from core.models.review.view import Cell, GroupErrors, GroupKind, SentenceFilter, Show
+from core.models.review.view import Cell, GroupErrors, GroupKind, Show, View
 
 ABOUT_GROUPS = (
     "Ranked by the low end of the 95% interval, so that a small group leads only if it is very "
@@ -59,7 +59,7 @@ class _GroupRows(RecordModel[GroupErrors]):
 
 
 class Diagnosis(QWidget):
-    view_wanted = Signal(SentenceFilter)
+    view_wanted = Signal(View)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -91,7 +91,7 @@ class Diagnosis(QWidget):
         wrong = sum(listing.confusion[cell] for cell in listing.errors)
         overall = wrong / (sum(listing.confusion.values()) or 1)
         self._heading.setText(f"Where it is worst. Overall {overall:.0%} are wrong.")
-        view = SentenceFilter(Show.JUDGED, listing.view.model, listing.standard, listing.view.level)
+        view = View(Show.JUDGED, listing.view.model, listing.standard, listing.view.level)
         if (asked := (view, self._session.study.revision())) != self._asked:
             self._asked = asked
             self._session.ask(error_groups, view, on_done=self._take, worker="slow")

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from annotator.window.review.sentences.table import SentenceTable
 from annotator.window.session import Session
 from core.models.review.browsing import Listing, PredictionStatus, list_sentences
-from core.models.review.view import SentenceFilter, Show
+from core.models.review.view import Show, View
 from core.models.runs import MAIN_MODEL, Task
 
 FIRST = 500
@@ -18,18 +18,18 @@ STEP = 250_000
 
 
 class CurrentView(QObject):
-    changed = Signal(SentenceFilter, object)
+    changed = Signal(View, object)
     """Emitted with the view, and with the id of the sentence to select, if any."""
     searched = Signal(str)
 
     def __init__(self, status: PredictionStatus, selected: Callable[[], int | None]) -> None:
         super().__init__()
         self.status = status
-        self.view = SentenceFilter(Show.ERRORS if status.has_gold else Show.ALL)
+        self.view = View(Show.ERRORS if status.has_gold else Show.ALL)
         self._selected = selected
-        self._before_detour: tuple[SentenceFilter, int | None] = self.view, None
+        self._before_detour: tuple[View, int | None] = self.view, None
 
-    def show(self, view: SentenceFilter, wanted: int | None = None) -> None:
+    def show(self, view: View, wanted: int | None = None) -> None:
         """List a view.
 
         A removed model is replaced by the main one, and a removed second one dropped.
@@ -43,13 +43,13 @@ class CurrentView(QObject):
             self._before_detour = self.view, self._selected()
         before, self.view = self.view, replace(view, show=show, model=model, second=second)
         self.changed.emit(self.view, wanted)
-        if view.search != before.search:
-            self.searched.emit(view.search)
+        if view.slice.query != before.slice.query:
+            self.searched.emit(view.slice.query)
 
     def ask(self, show: Show) -> None:
         self.show(self.view.showing(show))
 
-    def take_detour(self, view: SentenceFilter, wanted: int | None = None) -> None:
+    def take_detour(self, view: View, wanted: int | None = None) -> None:
         self.show(replace(view, model=self.view.model.for_browsing()), wanted)
 
     def go_back(self) -> None:
@@ -86,7 +86,7 @@ class Feed(QObject):
         self._is_waiting = False
         table.sentences.wants_more.connect(self._ask_for_more)
 
-    def load(self, view: SentenceFilter, wanted: int | None = None) -> None:
+    def load(self, view: View, wanted: int | None = None) -> None:
         """List the view and select the wanted sentence, or else stay on the selected one."""
         self._request += 1
         self._is_waiting = True
@@ -94,7 +94,7 @@ class Feed(QObject):
         receive = partial(self._receive_first, self._request, wanted)
         self._session.ask(list_sentences, view, most, on_done=receive)
 
-    def _is_shown(self, view: SentenceFilter) -> bool:
+    def _is_shown(self, view: View) -> bool:
         listing = self._table.sentences.listing
         return listing is not None and listing.view == view
 

@@ -14,7 +14,7 @@ from annotator.window.widgets.basics import STRETCH, button, column, label, row,
 from core.coding.codebook.labels import Level
 from core.coding.standards.gold import STANDARD_NAMES
 from core.models.review.browsing import FilterOptions, Listing, choices
-from core.models.review.view import SentenceFilter, Show
+from core.models.review.view import Show, View
 
 _TITLES = {
     "standard": "Standard",
@@ -26,7 +26,7 @@ _TITLES = {
     "tag": "Tag",
     "order": "Order",
 }
-"""Each control's title, by the field of `SentenceFilter` that it sets."""
+"""Each control's title, by the field of `View`, or the column of its slice, that it sets."""
 
 
 class ValueBox(QComboBox):
@@ -52,7 +52,7 @@ class ValueBox(QComboBox):
 
 
 class FilterPanel(QFrame):
-    changed = Signal(SentenceFilter)
+    changed = Signal(View)
     closed = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -61,7 +61,7 @@ class FilterPanel(QFrame):
         self._session = session
         self._listing: Listing | None = None
         self._choices = FilterOptions([], [], {})
-        self.view = SentenceFilter()
+        self.view = View()
         self._boxes = {field: self._box(field, title) for field, title in _TITLES.items()}
         self._lowest, self._highest = map(self._bound, ("Least confidence", "Most confidence"))
 
@@ -110,15 +110,16 @@ class FilterPanel(QFrame):
             ],
             "predicted": [(None, "any"), *((p, codebook.short_name(p)) for p in predictable)],
             "topic": [("", "any"), *((topic, topic) for topic in found.topics)],
-            "source": [("", "any"), *((source, source) for source in found.sources)],
+            "source": [((), "any"), *(((source,), source) for source in found.sources)],
             "tag": [("", "any"), *((tag, f"{tag} ({n:,})") for tag, n in found.tags.items())],
             "order": wording.ORDERS.items(),
         }
         self._boxes["level"].setEnabled(bool(levels))
         self._tag_counts.setText(wording.tag_summary(found.tags))
         resolved = replace(view, standard=view.standard or listing.standard)
+        source = view.slice.values_of("source")
         for field, box in self._boxes.items():
-            box.offer(options[field], getattr(resolved, field))
+            box.offer(options[field], source if field == "source" else getattr(resolved, field))
         for bound, value in zip((self._lowest, self._highest), view.confidence, strict=True):
             if bound.value() != value:  # spare what is being typed
                 with QSignalBlocker(bound):
@@ -149,6 +150,8 @@ class FilterPanel(QFrame):
         self.changed.emit(self.view.unfiltered())
 
     def _choose(self, field: str, value: Any) -> None:
+        if field == "source":
+            field, value = "slice", self.view.slice.where(field, value)
         view = replace(self.view, **{field: value})
         if field == "level":
             view = replace(view, cell=None)

@@ -21,7 +21,7 @@ from annotator.window.widgets.empty import OrEmpty
 from core.base.wording import counted
 from core.coding.codebook.labels import Level
 from core.models.review.browsing import Listing, PredictionStatus
-from core.models.review.view import SentenceFilter, Show
+from core.models.review.view import Show, View
 
 
 class ListOrRemedy(QWidget):
@@ -45,9 +45,9 @@ class ListOrRemedy(QWidget):
             Remedy.RETRAIN: training.retrain,
             Remedy.TEACH: partial(current.ask, Show.TEACH),
             Remedy.WIDEN: lambda: current.show(current.view.unfiltered()),
-            Remedy.SHOW_ALL: lambda: current.show(SentenceFilter()),
+            Remedy.SHOW_ALL: lambda: current.show(View()),
             Remedy.SEARCH_ALL: lambda: current.take_detour(
-                SentenceFilter(search=current.view.search)
+                View().searching(current.view.slice.query)
             ),
         }
         self.setLayout(column(self._paired_test, wide(self._list), spacing=4))
@@ -104,11 +104,13 @@ def emptiness(listing: Listing, status: PredictionStatus) -> Emptiness | None:
         return None
     if view.show.needs_gold and not listing.confusion:
         return _nothing_scored(listing)
-    if view.search and view != SentenceFilter(model=view.model.for_browsing(), search=view.search):
+    if view.slice.query and view != View(model=view.model.for_browsing()).searching(
+        view.slice.query
+    ):
         why = "The search looks for whole words, among the sentences that pass the filters."
         return _say("No sentence matches", why, Remedy.SEARCH_ALL, Remedy.WIDEN)
     if view.is_narrowed:
-        why = "A search looks for whole words." if view.search else "None passes every filter."
+        why = "A search looks for whole words." if view.slice.query else "None passes every filter."
         return _say("No sentence matches", why, Remedy.WIDEN)
     if view.near_speech is not None:
         why = "No article shares a distinctive word with this speech."
@@ -179,7 +181,7 @@ def _say(heading: str, explanation: str, *remedies: Remedy) -> Emptiness:
 
 
 class Offer(QWidget):
-    view_wanted = Signal(SentenceFilter)
+    view_wanted = Signal(View)
     back_wanted = Signal()
 
     def __init__(self) -> None:
@@ -203,7 +205,7 @@ class Offer(QWidget):
         self._news.setVisible(is_speech)
         self.show()
 
-    def mark(self, view: SentenceFilter) -> None:
+    def mark(self, view: View) -> None:
         self._news.setChecked(view.near_speech is not None)
         self._own.setChecked(view.document is not None)
         self._back.setVisible(view.is_detour)
@@ -212,7 +214,7 @@ class Offer(QWidget):
 
     def list_news(self) -> None:
         if self._news.isVisible():
-            self.view_wanted.emit(SentenceFilter(near_speech=self._document))
+            self.view_wanted.emit(View(near_speech=self._document))
 
     def _list_own(self) -> None:
-        self.view_wanted.emit(SentenceFilter(document=self._document))
+        self.view_wanted.emit(View(document=self._document))

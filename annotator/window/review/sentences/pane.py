@@ -1,6 +1,5 @@
 """The sentences' side of Review. It keeps the list, the panels and the bars in step."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -26,7 +25,7 @@ from core.corpus.documents import DocumentKind
 from core.exporting import export_view
 from core.models.review.browsing import Listing, prediction_status, view_of
 from core.models.review.reading import origin
-from core.models.review.view import SentenceFilter, Show
+from core.models.review.view import Show, View
 from core.models.runs import ErrorsLink
 
 MENU = "&Sentence"
@@ -142,7 +141,7 @@ class SentencePane(QWidget):
             sentence = self.remarks.reviewer.sentence(sentence_id)
             is_speech = sentence.kind is DocumentKind.SPEECH
             self._offer.show_document(sentence.document_id, sentence.origin, is_speech)
-            self.current.take_detour(SentenceFilter(document=sentence.document_id), sentence_id)
+            self.current.take_detour(View(document=sentence.document_id), sentence_id)
             self._panels.close_filters()
             self.wanted.emit()
             self._table.setFocus()
@@ -168,8 +167,9 @@ class SentencePane(QWidget):
         self._panels.fit(is_wide, self.height())
         self._fill_panels()
 
-    def _load(self, view: SentenceFilter, wanted: int | None) -> None:
-        self.remarks.reviewer.model = self._training.model = view.model
+    def _load(self, view: View, wanted: int | None) -> None:
+        self.remarks.reviewer.model = view.model
+        self._training.show_status(self.current.status, view.model)
         self._controls.show_view(view, self.current.status)
         self._filters.view = view
         self._offer.mark(view)
@@ -194,8 +194,8 @@ class SentencePane(QWidget):
         self._open(SidePanel.OVERVIEW)
         self._overview.setFocus()
 
-    def _take_detour(self, view: SentenceFilter) -> None:
-        self.current.take_detour(replace(view, search=self.current.view.search))
+    def _take_detour(self, view: View) -> None:
+        self.current.take_detour(view.searching(self.current.view.slice.query))
         self._table.setFocus()
 
     def _go_back(self) -> None:
@@ -240,7 +240,7 @@ class SentencePane(QWidget):
         if self.current.take_status(status):
             self.remarks.keys.set_codebook(status.codebook)
             self.commands_changed.emit()
-        self._training.show_status(status)
+        self._training.show_status(status, self.current.view.model)
         self._table.show_columns(status)
         self.remarks.count_tags()
         self._filters.ask_for_choices()

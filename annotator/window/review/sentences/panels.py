@@ -12,7 +12,7 @@ from annotator.window.review.sentences.teaching import TeachingProgress
 from annotator.window.session import Session
 from annotator.window.widgets.basics import column, holder, row, toggle
 from core.models.review.browsing import Listing
-from core.models.review.view import SentenceFilter, Show
+from core.models.review.view import Show, View
 
 PANEL_WIDTH, DRAWER_HEIGHT = 450, 250
 TALL = 800
@@ -21,7 +21,7 @@ _DRAWER = "review/drawer"
 
 
 class ListOverview(QWidget):
-    view_wanted = Signal(SentenceFilter)
+    view_wanted = Signal(View)
 
     def __init__(self, session: Session) -> None:
         super().__init__()

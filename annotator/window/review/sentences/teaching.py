@@ -27,8 +27,8 @@ from core.coding.codebook.labels import Codebook
 from core.models.predicting import compare_classifiers
 from core.models.review.browsing import Listing, PredictionStatus
 from core.models.review.teaching import LearningCurve, Retraining, learning_curve, retrain_model
-from core.models.review.view import SentenceFilter, Show
-from core.models.runs import MAIN_MODEL
+from core.models.review.view import Show, View
+from core.models.runs import MAIN_MODEL, ModelChoice
 from core.predicting import predict
 from core.tables.results import Plot
 
@@ -46,8 +46,7 @@ class TrainingBar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.model = MAIN_MODEL
-        """The model on view."""
+        self._model = MAIN_MODEL
         self._outcome = ""
         self._codebook = Codebook(())
         self._fresh, self._stale = Line("small"), Line("warning")
@@ -57,26 +56,31 @@ class TrainingBar(QWidget):
         retrain = button("Retrain", self.retrain, tip=tip)
         self.setLayout(row(wide(self._fresh), wide(self._stale), self._changes, retrain))
 
-    def show_status(self, status: PredictionStatus) -> None:
-        self._codebook = status.codebook
-        if status.is_stale:
+    def show_status(self, status: PredictionStatus, on_view: ModelChoice) -> None:
+        self._codebook, self._model = status.codebook, on_view
+        if is_stale := on_view in status.stale:
             self._outcome = ""
             self._changes.hide()
         corrections = counted(status.corrections, "correction")
         model = f"Main model: {status.model}" if status.model else "No model yet"
         self._fresh.setText(self._outcome or f"{model} · {corrections}")
         has_others = any(it.name and it == it.for_browsing() for it in status.choices)
-        whose = f"Predictions by {status.model}" if has_others else "Predictions"
-        self._stale.setText(f"{whose} are older than the labels or text · {corrections}")
-        self._fresh.setVisible(not status.is_stale)
-        self._stale.setVisible(status.is_stale)
+        whose = (
+            f"Predictions by {on_view.name or status.model}"
+            if has_others or on_view.name
+            else "Predictions"
+        )
+        read = "articles" if on_view.of_articles else "labels or text"
+        self._stale.setText(f"{whose} are older than the {read} · {corrections}")
+        self._fresh.setVisible(not is_stale)
+        self._stale.setVisible(is_stale)
         self.setVisible(status.model is not None or status.corrections > 0)
 
     def predict(self) -> None:
         self._session.run("Predicting", predict)
 
     def retrain(self) -> None:
-        self._session.run("Retraining", retrain_model, self.model, on_done=self._show_outcome)
+        self._session.run("Retraining", retrain_model, self._model, on_done=self._show_outcome)
 
     def ask_other_models(self, ids: Sequence[int]) -> None:
         title = "Asking the other models"
@@ -96,12 +100,12 @@ class TrainingBar(QWidget):
 
 
 class TeachingProgress(QWidget):
-    view_wanted = Signal(SentenceFilter)
+    view_wanted = Signal(View)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._view, self._codebook = SentenceFilter(), Codebook(())
+        self._view, self._codebook = View(), Codebook(())
         self._retraining: Retraining | None = None
         self._asked: object = None
         self._plot: PlotView | None = None

@@ -9,7 +9,7 @@ from core.models.predictions import ScoreChange
 from core.models.registry import polarity_labels
 from core.models.review.browsing import Listing, PredictionStatus
 from core.models.review.teaching import LearningCurve, Retraining
-from core.models.review.view import Cell, Order, SentenceFilter, SentenceGroup, Show
+from core.models.review.view import Cell, Order, SentenceGroup, Show, View
 from core.models.runs import ModelChoice, Purpose, Task
 from core.models.scoring.comparisons import comparison_in_words
 
@@ -36,7 +36,7 @@ GOLD_STAYS = "A correction never changes the gold label. Only a ruling on Agreem
 NOTHING_NEW = "The model already learns this label from the judgments. Teach has new sentences."
 
 
-def show_names(view: SentenceFilter, status: PredictionStatus) -> dict[Show, str]:
+def show_names(view: View, status: PredictionStatus) -> dict[Show, str]:
     if view.second is None:
         return _SHOWS
     first, second = (model.name or status.model for model in (view.model, view.second))
@@ -123,18 +123,16 @@ def _which(listing: Listing, origin: str) -> Iterator[str]:
         yield f"of {origin}" if view.near_speech is None else f"closest to {origin}"
 
 
-def _narrowings(view: SentenceFilter, codebook: Codebook) -> list[str]:
+def _narrowings(view: View, codebook: Codebook) -> list[str]:
     lowest, highest = view.confidence
     parts = [
         cell_name(codebook, view.cell).lower() if view.cell else "",
         group_name(view.group) if view.group else "",
         f"was {codebook.short_name(view.previous).lower()}" if view.previous else "",
         f"predicted {codebook.short_name(view.predicted).lower()}" if view.predicted else "",
-        f"{lowest:.2f} to {highest:.2f} sure"
-        if view.confidence != SentenceFilter().confidence
-        else "",
+        f"{lowest:.2f} to {highest:.2f} sure" if view.confidence != View().confidence else "",
         view.topic and f"topic “{view.topic}”",
-        view.source and f"from {view.source}",
+        *(f"from {source}" for source in view.slice.values_of("source")),
         view.tag and f"tagged “{view.tag}”",
         "" if view.order is Order.NATURAL else ORDERS[view.order],
     ]

@@ -1,12 +1,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPushButton, QTableView
+from PySide6.QtWidgets import QApplication, QPushButton, QTableView
 
 from core.coding.codebook.labels import Label, Meaning
 from core.coding.rounds.labelling import open_block
-from core.debates.graph import Splitting
 from core.evaluating import EvaluationRequest, evaluate
 from core.models.runs import Task
+from core.models.scoring.evaluations import Splitting
 from core.models.settings import Settings
 from core.studies import set_codebook
 from core.study.file import Study
@@ -50,12 +50,12 @@ def test_a_click_on_a_figure_opens_its_errors_in_review(open_window, sample):
 def test_figures_that_are_older_than_the_labels_say_so(open_window, sample, qtbot):
     shell = open_window(sample, "results")
     press(shell, "Ctrl+PgDown")
-    assert "Older than" not in words_on(shell)
+    assert "Out of date" not in words_on(shell)
 
     with Study(sample) as elsewhere:
         open_block(elsewhere, "You").label(Meaning.FACT)
 
-    qtbot.waitUntil(lambda: "Older than" in words_on(shell), timeout=30_000)
+    qtbot.waitUntil(lambda: "Out of date" in words_on(shell), timeout=30_000)
 
 
 def test_the_lexicon_is_searched_shows_examples_and_is_exported(
@@ -114,3 +114,26 @@ def test_the_tabs_follow_the_codebook(open_window, study):
         press(shell, "Ctrl+PgDown")
 
     assert seen == ["Sentences", "Articles", "Sentences"]
+
+
+def test_each_split_keeps_its_result_under_its_own_name(open_window, sample):
+    with Study(sample) as study:
+        study.execute(
+            "UPDATE debates SET split = iif(id < 6, 'train', iif(id = 6, 'development', 'test'))"
+        )
+    shell = open_window(sample, "results")
+    split, in_folds = named(shell, "Split"), cells(visible(shell, QTableView)[0])
+
+    QTest.keyClick(split, Qt.Key.Key_Down)
+    assert "Not evaluated on this split yet" in words_on(shell)
+    click(shell, "Evaluate now")
+    wait_until_idle(shell)
+    on_fixed_split = cells(visible(shell, QTableView)[0])
+
+    QTest.keyClick(split, Qt.Key.Key_Up)
+    assert split.currentText() == "Folds by debate"
+    QApplication.processEvents()
+    assert cells(visible(shell, QTableView)[0]) == in_folds != on_fixed_split
+    QTest.keyClick(split, Qt.Key.Key_Down)
+    QApplication.processEvents()
+    assert cells(visible(shell, QTableView)[0]) == on_fixed_split

@@ -177,6 +177,18 @@ def test_one_person_draws_what_a_small_corpus_can_fill(open_window, corpus):
     assert [row[:2] for row in cells(named(shell, "Evaluators"))] == [["Evaluator 1", "0 of 48"]]
 
 
+def test_a_draw_may_end_while_another_page_is_on_view(open_window, corpus):
+    shell = open_window(corpus.path)
+
+    click(shell, "Draw the blocks")
+    press(shell, "Ctrl+3")
+    wait_until_idle(shell)
+
+    assert shell.view.page_name == "label"
+    press(shell, "Ctrl+1")
+    assert len(cells(named(shell, "Evaluators"))) == 10
+
+
 def test_label_goes_on_to_the_block_of_a_new_round(open_window, study):
     judged_round(study, {"Ann": "?"})
     shell = open_window(study.path, "label")

@@ -27,8 +27,8 @@ from core.coding.store.judgments import (
 from core.coding.store.origins import origins
 from core.corpus.store.documents import inventory
 from core.merging import merge_files, study_figures
-from core.models.runs import Task
-from core.models.store.runs import inputs
+from core.models.runs import READ_BY_MODELS, Task
+from core.models.store.staleness import current_marks
 from core.study.file import Study
 from core.study.store.history import history
 from core.undoing import undo
@@ -92,11 +92,11 @@ def test_a_ruling_is_settled_again_or_lapses_and_returns_with_its_judgments(stud
 def test_an_undo_makes_a_run_stale(study, merge):
     merge("text,Ann\nOne.,fact\n")
     merge("text,Bob\nOne.,fact\n")
-    before = inputs(study, Task.SENTENCES)
+    before = current_marks(study, READ_BY_MODELS[Task.SENTENCES])
 
     undo(study, 1)
 
-    assert inputs(study, Task.SENTENCES) != before
+    assert current_marks(study, READ_BY_MODELS[Task.SENTENCES]) != before
 
 
 def test_the_commands_list_preview_and_undo(tmp_path):

@@ -6,13 +6,13 @@ from core.base.errors import Refusal
 from core.base.progress import silent
 from core.corpus.documents import Split
 from core.debates.debate import Side
-from core.debates.graph import Splitting
 from core.debates.stance.cut import cut_graph
 from core.debates.stance.evaluation import evaluate
 from core.debates.stance.experiments import Accuracy
 from core.debates.stance.registry import STANCE_MODELS, StanceSpec
 from core.debates.stance.tuned import TunedModel
 from core.findings.model_results import evaluation_plots, evaluation_tables
+from core.models.scoring.evaluations import Splitting
 from core.statistics.estimates import Hits
 from core.statistics.scores import pooled_accuracy
 from tests.core.debates.stance.made_up import corpus, debate, graphs, noisy_scores, without_votes

@@ -5,12 +5,13 @@ import pytest
 
 from core.base.progress import silent
 from core.debates.debate import Answers, Side
-from core.debates.graph import LinkKind, Scenario, Splitting
+from core.debates.graph import LinkKind, Scenario
 from core.debates.stance.cut import cut_graph
 from core.debates.stance.evaluation import evaluate
 from core.debates.stance.registry import STANCE_MODELS
 from core.debates.whatif.outcome import DebateInputs, Outcome
 from core.debates.whatif.scenarios import Corrections
+from core.models.scoring.evaluations import Splitting
 from tests.core.debates.stance.made_up import graphs, moved
 
 RECORDED = [moved(f"Motion {number}", number % 2) for number in range(6)]

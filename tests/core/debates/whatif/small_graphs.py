@@ -50,7 +50,7 @@ def random_debate(seed):
         pins={name: dice.choice(list(Side)) for name in names if dice.random() < 0.15},
     )
     if len(names) == 4:  # then a party weight is exactly half of how sure the party is
-        odds = MoverOdds(number(2), number(2), -number(2), {("D", "R"): number(4) - 2})
+        odds = MoverOdds(number(2), number(2), -number(2), {"D": {"R": number(4) - 2}})
         graph = replace(graph, mover=Mover(names[0], dice.choice(["D", "R", None]), odds))
     return graph, scenario
 

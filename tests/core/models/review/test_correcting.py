@@ -8,7 +8,8 @@ from core.coding.standards.settling import standard_labels
 from core.models.review.browsing import list_sentences, prediction_status
 from core.models.review.correcting import Reviewer, tag_counts
 from core.models.review.reading import document_sentences
-from core.models.review.view import Remarks, SentenceFilter, Show
+from core.models.review.view import Remarks, Show, View
+from core.models.runs import MAIN_MODEL
 from core.study.file import Study
 from tests.core.models.review import made_up
 
@@ -63,11 +64,11 @@ def test_a_correction_makes_the_predictions_stale_and_a_note_does_not(study):
     reviewer = Reviewer(study)
     reviewer.set_note(3, "a price")
     reviewer.set_shared_tags([3], "numbers")
-    assert not prediction_status(study).is_stale
+    assert not prediction_status(study).stale
 
     reviewer.correct(3, Meaning.FACT)
-    assert prediction_status(study).is_stale
-    assert list(list_sentences(study, SentenceFilter(Show.CORRECTED)).ids) == [3]
+    assert MAIN_MODEL in prediction_status(study).stale
+    assert list(list_sentences(study, View(Show.CORRECTED)).ids) == [3]
 
 
 def test_tags_are_counted_however_they_are_typed(study):
@@ -76,7 +77,7 @@ def test_tags_are_counted_however_they_are_typed(study):
     reviewer.set_shared_tags([3], " loaded   WORD ,numbers,, Numbers")
 
     assert tag_counts(study) == {"Loaded word": 2, "numbers": 1}
-    assert list(list_sentences(study, SentenceFilter(tag="numbers")).ids) == [3]
+    assert list(list_sentences(study, View(tag="numbers")).ids) == [3]
 
 
 def test_a_sentence_that_awaits_a_judgment_cannot_be_corrected(study):

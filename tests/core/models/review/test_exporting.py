@@ -5,7 +5,7 @@ from core.exporting import export_view
 from core.models.predictions import Prediction
 from core.models.review.correcting import Reviewer
 from core.models.review.sentence_tables import correction_rows, sentence_rows
-from core.models.review.view import SentenceFilter, Show
+from core.models.review.view import Show, View
 from core.models.runs import ModelChoice, Purpose
 from tests.core.models.review import made_up
 
@@ -47,7 +47,7 @@ def test_corrections_keep_the_prediction_that_they_answered(study):
 
 
 def test_a_view_is_exported_in_its_order_with_its_gold(study):
-    rows = exported(study, SentenceFilter(Show.ERRORS))
+    rows = exported(study, View(Show.ERRORS))
 
     assert [(row["id"], row["gold"]) for row in rows] == [
         ("ferry:3", "fact"),
@@ -59,9 +59,7 @@ def test_a_view_is_exported_in_its_order_with_its_gold(study):
 def test_another_classifiers_label_does_not_take_the_place_of_the_prediction(study):
     made_up.evaluated(study, other={1: Prediction(Coarse.OPINION, 0.9)})
 
-    (row,) = exported(
-        study, SentenceFilter(Show.ERRORS, ModelChoice("other", purpose=Purpose.EVALUATION))
-    )
+    (row,) = exported(study, View(Show.ERRORS, ModelChoice("other", purpose=Purpose.EVALUATION)))
 
     assert (row["predicted"], row["other"]) == ("fact", "opinion")
 
@@ -69,7 +67,7 @@ def test_another_classifiers_label_does_not_take_the_place_of_the_prediction(stu
 def test_an_exported_view_holds_no_sentence_that_awaits_a_judgment(study):
     awaited = made_up.await_a_school_sentence(study)
 
-    texts = [row["text"] for row in exported(study, SentenceFilter())]
+    texts = [row["text"] for row in exported(study, View())]
 
     assert len(texts) == 12
     assert awaited.text not in texts

@@ -5,8 +5,9 @@ import pytest
 from core.coding.codebook.labels import Coarse, Level, Meaning
 from core.coding.judgments import Standard
 from core.coding.rounds.team import close_round
-from core.corpus.documents import Article
-from core.corpus.store.documents import add_articles
+from core.corpus.documents import Article, DocumentKind
+from core.corpus.slices import Slice
+from core.corpus.store.documents import add_articles, add_documents
 from core.evaluating import stored_evaluations
 from core.findings.model_results import evaluation_tables
 from core.models.predictions import Prediction
@@ -14,7 +15,7 @@ from core.models.review.browsing import choices, list_sentences, load_sentences,
 from core.models.review.closeness import closest_speeches
 from core.models.review.correcting import Reviewer
 from core.models.review.reading import context, document_sentences
-from core.models.review.view import Order, SentenceFilter, Show
+from core.models.review.view import Order, Show, View
 from core.models.runs import ErrorsLink, ModelChoice, Task
 from core.study.file import Study
 from tests.core.models.review import made_up
@@ -29,40 +30,61 @@ def listed(study, view):
 @pytest.mark.parametrize(
     ("view", "ids"),
     [
-        (SentenceFilter(), list(range(1, 14))),
-        (SentenceFilter(Show.ERRORS), [3, 5, 2]),
-        (SentenceFilter(Show.ERRORS, order=Order.LEAST_SURE), [2, 5, 3]),
-        (SentenceFilter(Show.ERRORS, level=Level.FINE), [3, 6, 5, 2, 7]),
-        (SentenceFilter(Show.ERRORS, standard=Standard.B), [2]),
-        (SentenceFilter(Show.ERRORS, cell=(Coarse.FACT, Coarse.OPINION)), [3, 5]),
+        (View(), list(range(1, 14))),
+        (View(Show.ERRORS), [3, 5, 2]),
+        (View(Show.ERRORS, order=Order.LEAST_SURE), [2, 5, 3]),
+        (View(Show.ERRORS, level=Level.FINE), [3, 6, 5, 2, 7]),
+        (View(Show.ERRORS, standard=Standard.B), [2]),
+        (View(Show.ERRORS, cell=(Coarse.FACT, Coarse.OPINION)), [3, 5]),
         (
-            SentenceFilter(
-                Show.JUDGED, level=Level.FINE, cell=(Meaning.NEGATIVE, Meaning.POSITIVE)
-            ),
+            View(Show.JUDGED, level=Level.FINE, cell=(Meaning.NEGATIVE, Meaning.POSITIVE)),
             [6],
         ),
-        (SentenceFilter(Show.JUDGED), [3, 1, 6, 5, 2, 7]),
-        (SentenceFilter(Show.ERRORS, source="Gazette"), [5]),
-        (SentenceFilter(Show.ERRORS, search="island"), [2]),
-        (SentenceFilter(confidence=(0.85, 0.9)), [1, 6, 11]),
-        (SentenceFilter(confidence=(0.85, 0.9), order=Order.SUREST), [1, 11, 6]),
-        (SentenceFilter(predicted=Meaning.NEGATIVE), [3, 11, 12]),
-        (SentenceFilter(predicted=Coarse.OPINION, source="Herald"), [3, 4]),
-        (SentenceFilter(search="turbine", order=Order.SUREST), [11, 12, 5]),
-        (SentenceFilter(search="ridge turbines", document=made_up.WIND_SPEECH), [11]),
+        (View(Show.JUDGED), [3, 1, 6, 5, 2, 7]),
+        (View(Show.ERRORS, slice=Slice().where("source", ["Gazette"])), [5]),
+        (View(Show.ERRORS, slice=Slice("island")), [2]),
+        (View(confidence=(0.85, 0.9)), [1, 6, 11]),
+        (View(confidence=(0.85, 0.9), order=Order.SUREST), [1, 11, 6]),
+        (View(predicted=Meaning.NEGATIVE), [3, 11, 12]),
+        (View(predicted=Coarse.OPINION, slice=Slice().where("source", ["Herald"])), [3, 4]),
+        (View(slice=Slice("turbine"), order=Order.SUREST), [11, 12, 5]),
+        (View(slice=Slice("ridge turbines"), document=made_up.WIND_SPEECH), [11]),
     ],
 )
 def test_each_filter_lists_its_sentences_in_its_order(study, view, ids):
     assert listed(study, view) == ids
 
 
-@pytest.mark.parametrize("typed", ['"', "ferry AND", "ferr*", "NEAR(", "'; DROP TABLE notes; --"])
-def test_a_search_is_words_and_never_an_operator(study, typed):
-    assert listed(study, SentenceFilter(search=typed)) == []
+@pytest.mark.parametrize(
+    ("typed", "ids"),
+    [
+        ("ferr*", [1]),
+        ('"hot lunch"', [9, 13]),
+        ('"lunch hot"', []),
+        ("ferry OR island", [1, 2]),
+        ("ferry island", []),
+        ("turbine -ridge", [12]),
+        ("(lunch OR ridge) -school -oppose", [5, 13]),
+        ("-the -a", [3, 12]),
+        ("kitchens OR -the", [3, 10, 12, 13]),
+        ("headline:ridge will", [5, 8]),
+        ("ridge -headline:ridge", [11]),
+        ("'; DROP TABLE notes;", []),
+    ],
+)
+def test_a_search_asks_of_each_sentence_what_corpus_asks_of_a_document(study, typed, ids):
+    assert listed(study, View().searching(typed)) == ids
+    assert sorted(listed(study, View(order=Order.SUREST).searching(typed))) == ids
+
+
+def test_sentences_that_were_imported_without_a_document_can_be_filtered_too(study):
+    add_documents(study, DocumentKind.SENTENCE, [Article("loose", "Fares rose.", source="herald")])
+
+    assert listed(study, View(slice=Slice("fare").where("source", ["Herald"]))) == [1, 14]
 
 
 def test_the_confusion_counts_leave_out_what_is_uncertain(study):
-    assert list_sentences(study, SentenceFilter()).confusion == {
+    assert list_sentences(study, View()).confusion == {
         ("fact", "fact"): 1,
         ("fact", "opinion"): 2,
         ("opinion", "fact"): 1,
@@ -72,7 +94,7 @@ def test_the_confusion_counts_leave_out_what_is_uncertain(study):
 
 @pytest.mark.parametrize("order", Order)
 def test_a_longer_listing_starts_as_the_shorter_did(study, order):
-    short, long = (list_sentences(study, SentenceFilter(order=order), most) for most in (5, 50))
+    short, long = (list_sentences(study, View(order=order), most) for most in (5, 50))
 
     assert (len(short.ids), short.is_whole, long.is_whole) == (5, False, True)
     assert long.ids[:5] == short.ids
@@ -87,7 +109,7 @@ def test_the_most_evenly_split_sentence_is_the_most_disputed(study):
     )
     made_up.evaluated(study, Task.POLARITY, a={1: Prediction(Meaning.NEUTRAL)})
 
-    assert listed(study, SentenceFilter(Show.DISPUTED)) == [3, 2]
+    assert listed(study, View(Show.DISPUTED)) == [3, 2]
 
 
 def test_a_row_of_results_leads_to_that_classifiers_own_errors(study):
@@ -104,7 +126,7 @@ def test_a_row_of_results_leads_to_that_classifiers_own_errors(study):
 def test_a_second_run_lists_what_it_changed_with_the_label_before(study):
     made_up.predict(study, {3: FACT})
 
-    assert listed(study, SentenceFilter(Show.CHANGED)) == [3]
+    assert listed(study, View(Show.CHANGED)) == [3]
     assert load_sentences(study, [3], ModelChoice())[3].previous == Meaning.NEGATIVE
 
 
@@ -113,15 +135,15 @@ def test_a_topic_holds_the_articles_that_have_its_phrase(study):
     close_round(study, 1)
 
     assert choices(study).topics == ["school"]
-    assert listed(study, SentenceFilter(topic="school")) == [9, 10]
+    assert listed(study, View(topic="school")) == [9, 10]
 
 
 def test_a_speech_leads_to_the_closest_news_and_a_search_narrows_them(study):
-    near = SentenceFilter(near_speech=made_up.WIND_SPEECH)
+    near = View(near_speech=made_up.WIND_SPEECH)
 
     assert listed(study, near)[0] == 5
     assert not {11, 12, 13} & set(listed(study, near))
-    assert listed(study, replace(near, search="northern")) == [5]
+    assert listed(study, replace(near, slice=Slice("northern"))) == [5]
 
 
 @pytest.mark.parametrize(("id", "speaker"), [(5, "Moss"), (9, "Reed")])
@@ -147,19 +169,19 @@ def test_an_awaited_sentence_is_nowhere_until_its_round_is_closed(study):
     awaited = made_up.await_a_school_sentence(study)
     add_articles(study, [Article("reprint", awaited.text)])
     views = (
-        SentenceFilter(),
-        SentenceFilter(order=Order.SUREST),
-        SentenceFilter(near_speech=made_up.SCHOOL_SPEECH),
+        View(),
+        View(order=Order.SUREST),
+        View(near_speech=made_up.SCHOOL_SPEECH),
     )
 
-    for view in (*views, SentenceFilter(search="school"), SentenceFilter(document=made_up.SCHOOL)):
+    for view in (*views, View(slice=Slice("school")), View(document=made_up.SCHOOL)):
         assert not {awaited.id, 14} & set(listed(study, view))
     assert load_sentences(study, [awaited.id, 14], ModelChoice()) == {}
     for sentences in (document_sentences(study, made_up.SCHOOL), context(study, 9, reach=1)):
         assert [s.id for s in sentences if s.label is None] == [awaited.id]
 
     close_round(study, 1)
-    assert {awaited.id, 14} <= set(listed(study, SentenceFilter()))
+    assert {awaited.id, 14} <= set(listed(study, View()))
 
 
 def test_a_wrongly_classed_article_is_listed_though_its_first_sentence_is_awaited(study):

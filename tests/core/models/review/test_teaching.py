@@ -8,7 +8,7 @@ from core.models.predictions import Prediction
 from core.models.review.browsing import list_sentences
 from core.models.review.correcting import Reviewer
 from core.models.review.teaching import learning_curve, retrain_model
-from core.models.review.view import GroupKind, SentenceFilter, SentenceGroup, Show
+from core.models.review.view import GroupKind, SentenceGroup, Show, View
 from core.models.runs import MAIN_MODEL, ModelChoice, Task
 from core.models.settings import DEFAULTS
 from core.models.store import sentence_list
@@ -17,7 +17,7 @@ from core.models.study_data import StudyTrainingData
 from core.studies import create_study
 from tests.core.models.review import made_up
 
-TEACH = SentenceFilter(Show.TEACH)
+TEACH = View(Show.TEACH)
 
 
 @pytest.fixture(autouse=True)
@@ -36,7 +36,7 @@ def test_teach_offers_nothing_that_is_labelled_or_awaited_nor_a_copy_of_it(study
 
 
 def test_a_group_holds_the_sentences_that_have_its_cue(study):
-    view = SentenceFilter(Show.JUDGED, group=SentenceGroup(GroupKind.CUE, "obligation"))
+    view = View(Show.JUDGED, group=SentenceGroup(GroupKind.CUE, "obligation"))
 
     assert list(list_sentences(study, view).ids) == [7]
 
@@ -46,10 +46,10 @@ def test_large_runs_disagree_on_the_same_sentences_as_small_ones(study, monkeypa
     made_up.evaluated(study, other=said)
     monkeypatch.setattr(sentence_list, "_MOST_RANKED", 1)
 
-    first = list_sentences(study, SentenceFilter(Show.DISPUTED), most=1)
+    first = list_sentences(study, View(Show.DISPUTED), most=1)
 
     assert (list(first.ids), first.is_whole) == ([1], False)
-    assert list(list_sentences(study, SentenceFilter(Show.DISPUTED)).ids) == [1, 4]
+    assert list(list_sentences(study, View(Show.DISPUTED)).ids) == [1, 4]
 
 
 def test_a_retrain_trains_the_model_on_view_and_counts_from_its_own_labels(tmp_path):

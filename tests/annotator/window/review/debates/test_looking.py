@@ -87,12 +87,15 @@ def test_the_whole_debate_shows_what_the_model_leaves_out(shell):
 
 
 def test_a_search_narrows_the_debates_and_the_speakers(shell):
-    shell.view.page.debates.search('harbour"')
+    shell.view.page.debates.search("harb* -zeppelin")
     wait_until_idle(shell)
     press(shell, "F7")
 
     assert [row[0] for row in cells(named(shell, "Speakers"))] == ["Cy"]
     assert named(shell, "Debate").count() == 1
+    press(shell, "F8")
+    marks = named(shell, "Transcript").extraSelections()
+    assert [mark.cursor.selectedText().lower() for mark in marks] == ["harbour"]
 
     shell.view.page.debates.search("tolls")
     assert "The search finds nothing here, and 1 other debate" in reading(shell)
@@ -151,6 +154,9 @@ def test_a_search_also_narrows_debates_that_arrive_later(review, study):
     wait_until_idle(shell)
 
     assert named(shell, "Debate").count() == 1
+    press(shell, "F8")
+    marks = named(shell, "Transcript").extraSelections()
+    assert [mark.cursor.selectedText().lower() for mark in marks] == ["harbour"]
 
 
 def test_an_empty_pane_says_what_is_missing(review, study):

@@ -77,6 +77,20 @@ def test_a_search_without_matches_offers_the_way_back(shell):
     assert named(shell, "Sentences").hasFocus()
 
 
+def test_a_search_that_cannot_be_read_says_why_and_leaves_the_list(shell):
+    press(shell, "Ctrl+F")
+    type_in(shell, "(island OR ticket*")
+    press(shell, "Return")
+    assert "a ( that is never closed" in words_on(shell)
+    assert listed(settle(shell)) == [3, 5, 2]
+
+    press(shell, "Ctrl+F", "End")
+    type_in(shell, ")")
+    press(shell, "Return")
+    assert listed(settle(shell)) == [3, 2]
+    assert "never closed" not in words_on(shell)
+
+
 def test_an_oriented_word_is_marked_after_emoji_and_markup_stays_text(shell):
     choose(shell, "Show", "All sentences")
     press(shell, "Esc", "Down", "Down", "Down")

@@ -15,7 +15,7 @@ from core.models.own_predictions import store_imported
 from core.models.predictions import Prediction
 from core.models.review import errors
 from core.models.review.errors import error_groups
-from core.models.review.view import SentenceFilter, Show
+from core.models.review.view import Show, View
 from core.models.runs import Model, SawLabels, Task
 from core.models.store.corrections import tag_counts
 from core.studies import create_study
@@ -78,7 +78,7 @@ def test_a_tag_on_one_error_is_counted_and_never_leads_the_worst_groups(shell, m
     press(shell, "Return")
     monkeypatch.setattr("core.models.review.errors.FEWEST_SENTENCES", 2)
 
-    *others, last = error_groups(shell.view.session.study, SentenceFilter(Show.JUDGED))
+    *others, last = error_groups(shell.view.session.study, View(Show.JUDGED))
 
     assert (last.group.name, last.errors, last.sentences) == ("price", 1, 1)
     assert others

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-
-from core.corpus.documents import Sentence
+from typing import Protocol, TypeVar
 
 FEWEST_WORDS = 4
 MOST_WORDS = 100
@@ -69,6 +68,14 @@ _BIOGRAPHY = re.compile(
 )
 
 
+class _HasText(Protocol):
+    @property
+    def text(self) -> str: ...
+
+
+Sentence = TypeVar("Sentence", bound=_HasText)
+
+
 def worth_judging(sentences: Sequence[Sentence]) -> list[Sentence]:
     """The sentences of one document that an evaluator can make sense of alone."""
     texts = [sentence.text for sentence in sentences]
@@ -81,12 +88,13 @@ def worth_judging(sentences: Sequence[Sentence]) -> list[Sentence]:
         if index not in in_gallery
         and not (index and _CUT_SHORT.search(texts[index - 1]))
         and not _is_fragment(sentence.text, has_capitals, has_stops)
-        and not is_boilerplate(sentence.text)
+        and not is_furniture(sentence.text)
         and not (_is_in_margin(index, len(texts)) and _BIOGRAPHY.search(sentence.text))
     ]
 
 
-def is_boilerplate(text: str) -> bool:
+def is_furniture(text: str) -> bool:
+    """Whether it belongs to the page and not to the article, as a byline or a caption does."""
     return bool(_FURNITURE.search(text.lower()) or _LAYOUT.search(text))
 
 

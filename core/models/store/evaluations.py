@@ -1,0 +1,37 @@
+"""The latest evaluation of each task on each split, kept for Results and the report."""
+
+import json
+
+from core.base.serialising import from_json, to_json
+from core.models.runs import Task
+from core.models.scoring.evaluations import Evaluation, StoredEvaluation
+from core.models.store.staleness import Marks, is_stale
+from core.study.database import now
+from core.study.file import Study
+
+
+def store_evaluation(study: Study, evaluation: Evaluation, marks_at_start: Marks) -> None:
+    """Replace the task's evaluation on the same split, and any that found nothing to split."""
+    task, split = evaluation.task, evaluation.split or ""
+    with study.transaction():
+        study.execute("DELETE FROM evaluations WHERE task = ? AND split IN (?, '')", [task, split])
+        study.execute(
+            "INSERT INTO evaluations (task, split, inputs, made_at, evaluation)"
+            " VALUES (?, ?, ?, ?, ?)",
+            [task, split, to_json(marks_at_start), now(), to_json(evaluation)],
+        )
+
+
+def stored_evaluations(study: Study) -> list[StoredEvaluation]:
+    """In the order of the tasks, and within a task the oldest first."""
+    rows = study.rows(
+        "SELECT *, id = max(id) OVER (PARTITION BY task) AS is_latest FROM evaluations ORDER BY id"
+    )
+    found = []
+    for row in sorted(rows, key=lambda row: list(Task).index(row["task"])):
+        evaluation = from_json(Evaluation, row["evaluation"])
+        if evaluation.task is Task.DOCUMENTS and not row["is_latest"]:
+            evaluation = evaluation.without_predictions()  # the later one's have replaced them
+        has_changed = is_stale(study, json.loads(row["inputs"]))
+        found.append(StoredEvaluation(evaluation, row["made_at"], has_changed))
+    return found

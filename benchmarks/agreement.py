@@ -10,8 +10,9 @@ from collections import defaultdict
 from nltk.metrics.agreement import AnnotationTask
 
 from benchmarks.harness import DATA, Measure, seconds
-from core.coding.agreement.figures import RESAMPLES, Rating
+from core.coding.agreement.figures import RESAMPLES
 from core.coding.agreement.measures import measure_agreement
+from core.coding.judgments import Judgment
 from core.coding.merging.judgment_files import read_judgments
 
 TARGET = 100
@@ -27,12 +28,12 @@ def run() -> list[Measure]:
     items = defaultdict(list)
     for row in rows:
         items[row.item].append(row)
-    ratings = [
-        Rating(number, number, row.evaluator, row.label)
+    judgments = [
+        Judgment(number, number, row.evaluator, row.label)
         for number, item in enumerate(items.values())
         for row in item
     ]
-    ours = seconds(lambda: measure_agreement(ratings), repeats=5)
+    ours = seconds(lambda: measure_agreement(judgments), repeats=5)
 
     # Drawing a resample is left out of NLTK's time, and is part of ours.
     chance, sentences, theirs = random.Random(0), list(items.values()), 0.0
@@ -58,16 +59,17 @@ def run() -> list[Measure]:
 def _large_team(judges: int, on_babe: float) -> Measure:
     """Made-up judgments in BABE's three labels, by so many evaluators for each sentence."""
     chance, labels = random.Random(0), "abc"
-    ratings = [
-        Rating(
+    judgments = [
+        Judgment(
             item, item, f"E{evaluator}", truth if chance.random() < 0.65 else chance.choice(labels)
         )
         for item, truth in enumerate(chance.choices(labels, k=LARGE_JUDGMENTS // judges))
         for evaluator in chance.sample(range(LARGE_TEAM), judges)
     ]
-    ours = seconds(lambda: measure_agreement(ratings), repeats=3)
+    ours = seconds(lambda: measure_agreement(judgments), repeats=3)
     return Measure(
-        f"agreement on {len(ratings):,} judgments by {LARGE_TEAM} evaluators, {judges} a sentence",
+        f"agreement on {len(judgments):,} judgments by {LARGE_TEAM} evaluators, "
+        f"{judges} a sentence",
         f"{ours:.2f} s: {ours / on_babe:.1f} times BABE's",
         f"at most {LARGE_TARGET} times",
         ours / on_babe <= LARGE_TARGET,

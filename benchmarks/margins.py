@@ -3,7 +3,7 @@
 import numpy as np
 
 from benchmarks.harness import Measure, scratch, seconds
-from core.debates.debate import Answers, Debate, RecordedDebate, Speech
+from core.debates.debate import Debate, GroundTruth, RecordedDebate, Speech
 from core.debates.graph import DebateGraph, LinkKind, Reference, SpeakerNode, Strengths
 from core.debates.stance.cut import cut_graph, solve
 from core.debates.stance.network import NetworkBuilder
@@ -62,4 +62,4 @@ def _recorded(graph: DebateGraph) -> RecordedDebate:
     speeches = tuple(
         Speech(f"{graph.debate} {node.speaker}", node.speaker, "Aye.", ()) for node in graph.nodes
     )
-    return RecordedDebate(Debate(graph.debate, "made up", speeches), Answers({}, {}))
+    return RecordedDebate(Debate(graph.debate, "made up", speeches), GroundTruth({}, {}))

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Callable, Iterable
 
 from benchmarks.harness import Measure, real_study
-from core.debates.finding import list_debates
+from core.debates.finding import listed_debates
 from core.debates.graph import Scenario
 from core.debates.whatif.analysis import AnalysisRequest, outcome_of
 from core.debates.whatif.margins import margins, next_to_check
@@ -37,7 +37,7 @@ def errors_mended(study: Study) -> tuple[int, int, float]:
 
     Errors that a pin causes elsewhere count against it.
     """
-    requests = (AnalysisRequest(it.key, Scenario(), Corrections()) for it in list_debates(study))
+    requests = (AnalysisRequest(it.key, Scenario(), Corrections()) for it in listed_debates(study))
     debates = [outcome_of(study, request).inputs for request in requests]
     errors = _errors(Outcome(inputs, Scenario()) for inputs in debates)
 

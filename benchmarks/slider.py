@@ -14,7 +14,7 @@ from annotator.window.review.debates.view import DebateView
 from annotator.window.runner import Runner
 from annotator.window.session import Session
 from benchmarks.harness import Measure, real_study, seconds
-from core.debates.finding import list_debates
+from core.debates.finding import listed_debates
 from core.debates.graph import LinkKind, Scenario
 from core.debates.whatif.analysis import AnalysisRequest, examine, find_margins
 from core.debates.whatif.parameters import Parameter
@@ -30,7 +30,7 @@ def run() -> list[Measure]:
     theme.apply(dark=False)
     runner = Runner(application)
     session = Session(Study(real_study()), runner)
-    largest = max(list_debates(session.study), key=lambda entry: entry.speakers)
+    largest = max(listed_debates(session.study), key=lambda entry: entry.speakers)
     view = DebateView(session, largest.key)
     view.show()
     try:

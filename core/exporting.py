@@ -12,10 +12,8 @@ from core.base.imports import on_first_use
 from core.base.progress import Progress, silent, tracked
 from core.base.wording import SAMPLE_NOTICE, counted, listed
 from core.coding.agreement.figures import DEFAULT_EPSILON
-from core.coding.codebook.label_table import codebook_rows
 from core.coding.codebook.labels import Codebook, Level
 from core.coding.judgments import Standard
-from core.coding.rounds.answer_keys import answer_key, is_earlier_copy, key_rows
 from core.coding.standards.publishing import (
     AS_IT_IS,
     Publishing,
@@ -26,7 +24,6 @@ from core.coding.standards.publishing import (
     standard_table,
 )
 from core.corpus.copies import CopyList, ListedCopy
-from core.evaluating import stored_evaluations
 from core.findings.share_wording import shares_table
 from core.findings.shares import Shares
 from core.models.lexicon import LEXICON_COLUMNS, lexicon_rows
@@ -50,6 +47,9 @@ from core.tables.figures import FIGURE_FORMATS, FigureSize
 from core.tables.writing import Rows, write_table
 
 with on_first_use():
+    from core import evaluating
+    from core.coding.codebook import label_table
+    from core.coding.rounds import answer_keys
     from core.debates import exports as debate_rows
     from core.debates.picture import figure as debate_figure
     from core.debates.whatif import analysis, cutting
@@ -252,13 +252,13 @@ def publish_standard(
 
 def export_codebook(study: Study, codebook: Codebook, path: Path) -> None:
 
-    export_rows(study, path, *codebook_rows(codebook))
+    export_rows(study, path, *label_table.codebook_rows(codebook))
 
 
 def export_key(study: Study, round: int, path: Path) -> str:
     """Write the key to be filled in. It replaces a copy whose answers the study has."""
-    columns, rows = key_rows(answer_key(study, round))
-    write = write_table if is_earlier_copy(path, rows) else partial(export_rows, study)
+    columns, rows = answer_keys.key_rows(answer_keys.answer_key(study, round))
+    write = write_table if answer_keys.is_earlier_copy(path, rows) else partial(export_rows, study)
     return f"Wrote {counted(write(path, columns, rows), 'sentence')} to {path}."
 
 
@@ -345,7 +345,7 @@ def write_report(
         findings=replace(
             report.findings, models=sentence_scoring.replacement_tests(study, epsilon=epsilon)
         ),
-        evaluations=stored_evaluations(study),
+        evaluations=evaluating.stored_evaluations(study),
         shares=list(estimating.shares_for_report(study, pseudonyms)),
     )
     with export_file(study, path) as draft:

@@ -99,8 +99,8 @@ def preview_model(study: Study, path: Path, settings: TableSettings) -> MatchedT
     return matched
 
 
-def is_replacement(study: Study, task: Task, name: str) -> bool:
-    """Whether adding a model under this name would replace one that was added before."""
+def has_own_model(study: Study, task: Task, name: str) -> bool:
+    """Whether a model was added under this name before. Adding another would take its place."""
     run = current_run(study, task, tidy_name(name))
     return bool(run and run.model.is_imported)
 
@@ -120,7 +120,7 @@ def add_model(
         raise Refusal(f"Give the model a name of 1 to {LONGEST_NAME} characters.")
     matched = MatchedTable()
     said = _read(study, path, settings or TableSettings(), matched, progress)
-    if is_replacement(study, matched.task, name):
+    if has_own_model(study, matched.task, name):
         matched.notes.append(f"These replace the earlier predictions of {name}.")
 
     source = str(path.resolve())

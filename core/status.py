@@ -5,13 +5,13 @@ from enum import Enum
 
 from core.base.wording import counted
 from core.coding.rounds.protocol import Round
-from core.coding.store import judgments as answer_keys
 from core.coding.store.blocks import count_orphans
 from core.coding.store.judgments import (
     count_judgments,
     count_judgments_ever_made,
     count_unsettled,
     has_gold,
+    stated_labels,
 )
 from core.coding.store.rounds import all_rounds
 from core.corpus.documents import Inventory
@@ -142,7 +142,7 @@ def status(study: Study, known: Summary | None = None) -> Status:
 
 
 def _is_keyed_practice(study: Study, round: Round) -> bool:
-    return round.protocol.is_practice and bool(answer_keys.stated_labels(study, round.number))
+    return round.protocol.is_practice and bool(stated_labels(study, round.number))
 
 
 def _described(run: Run | None, inputs: str) -> str:

@@ -1,5 +1,5 @@
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -139,7 +139,7 @@ def command(
             {
                 **levels,
                 "models": [_test_json(test) for test in findings.models],
-                "excluded": [asdict(each) for each in findings.excluded],
+                "excluded": findings.excluded,
                 "flags": findings.flags,
                 "seed": seed,
             }
@@ -198,7 +198,7 @@ def _agreement_json(agreement: Agreement) -> dict[str, object]:
         "per_label_interval": {label: share.interval for label, share in shares.items()},
         "per_label_alpha": {label: alpha.value for label, alpha in alphas.items()},
         "per_label_alpha_interval": {label: alpha.interval for label, alpha in alphas.items()},
-        "marks": [asdict(reading) for reading in agreement.marks],
+        "marks": agreement.marks,
         "confusion": {
             one: {other: agreement.confusion[one, other] for other in shares} for one in shares
         },
@@ -237,7 +237,7 @@ def _test_json(test: ReplacementTest) -> dict[str, object]:
         "passed": test.passed,
         "epsilon": test.epsilon,
         "level": test.level,
-        "evaluators": [asdict(contest) for contest in test.contests],
+        "evaluators": test.contests,
         "skipped": len(test.skipped),
         "with_people": test.with_people,
         "among_people": test.among_people,

@@ -5,12 +5,15 @@ import click
 
 from annotator.cli.options import PATH, json_option, output_option, pairs_option, study_argument
 from annotator.cli.output import note, print_json, print_rows
-from core.coding.codebook.editing import read_codebook, study_codebook
+from core.base.imports import on_first_use
+from core.coding.codebook.editing import load_codebook, read_codebook
 from core.coding.codebook.labels import PRESETS, Codebook, joined_examples
 from core.coding.codebook.revisions import renamed
-from core.exporting import export_codebook
 from core.studies import open_or_create, set_codebook
 from core.study.file import Study
+
+with on_first_use():
+    from core import exporting
 
 
 @click.command()
@@ -38,12 +41,12 @@ def command(
     labels, notes = read_codebook(table) if table else (list(PRESETS[preset] if preset else ()), [])
     with open_or_create(study_path) if labels else Study(study_path) as study:
         if labels or renames:
-            notes += set_codebook(study, labels or renamed(study_codebook(study), renames), renames)
-        codebook = study_codebook(study)
+            notes += set_codebook(study, labels or renamed(load_codebook(study), renames), renames)
+        codebook = load_codebook(study)
         for line in notes:
             note(line)
         if output:
-            export_codebook(study, codebook, output)
+            exporting.export_codebook(study, codebook, output)
             note(f"Wrote the codebook to {output}.")
     if as_json:
         _print_json(codebook)

@@ -1,13 +1,15 @@
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from annotator.cli.options import json_option, output_option, study_argument
 from annotator.cli.output import note, print_json, print_rows, progress_bar
+from core.base.imports import on_first_use
 from core.corpus.copies import list_copies
-from core.exporting import export_copies
 from core.study.file import Study
+
+with on_first_use():
+    from core import exporting
 
 PRINTED = 20
 
@@ -23,10 +25,10 @@ def command(study_path: Path, output: Path | None, as_json: bool) -> None:
     """
     with Study(study_path) as study, progress_bar() as progress:
         copies = list_copies(study, progress=progress)
-        written = output and export_copies(study, copies, output)
+        written = output and exporting.export_copies(study, copies, output)
     if as_json:
         counts = {"articles": len(copies.articles), "sentences": len(copies.sentences)}
-        print_json({**counts, "rows": [asdict(row) for row in copies.rows]})
+        print_json({**counts, "rows": copies.rows})
     else:
         click.echo(copies.heading)
     if written:

@@ -1,6 +1,5 @@
 import math
 from collections.abc import Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -90,14 +89,14 @@ def _print_object(solved: "Solved") -> None:
         {
             "debate": builder.graph.debate,
             "model": builder.graph.model,
-            "division": solved.answers.division or None,
+            "division": solved.ground_truth.division or None,
             "strengths": {
                 parameter: parameter.setting(builder, outcome.scenario) for parameter in Parameter
             },
             "off": sorted(outcome.scenario.off),
             "cost": outcome.cut.cost,
-            "tally": asdict(outcome.tally),
-            "speakers": speaker_records(outcome, solved.margins, solved.names, solved.answers),
+            "tally": outcome.tally,
+            "speakers": speaker_records(outcome, solved.margins, solved.names, solved.ground_truth),
             "notes": solved.notes,
         }
     )
@@ -122,5 +121,7 @@ def _print_table(solved: "Solved") -> None:
         ),
         numeric=[2, 3],
     )
-    division = f" · scored against {solved.answers.division}" if solved.answers.division else ""
+    division = (
+        f" · scored against {solved.ground_truth.division}" if solved.ground_truth.division else ""
+    )
     click.echo(f"\nCost {outcome.cut.cost:.3f} · {outcome.tally.summary}{division}")

@@ -1,10 +1,11 @@
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from annotator.cli.options import json_option, study_argument
 from annotator.cli.output import print_json, print_rows
+from core.base.serialising import plain
 from core.debates.debate import shown_title
 from core.debates.editing import DebateDescription, choose_division, describe_debate, edit_debate
 from core.debates.finding import find_debate
@@ -62,8 +63,8 @@ def _print(described: DebateDescription) -> None:
 
 def _as_json(described: DebateDescription) -> dict[str, object]:
     return {
-        **asdict(described.details),
+        **plain(described.details),
         "is_title_guessed": described.is_title_guessed,
         "division": described.division,
-        "divisions": [asdict(division) for division in described.divisions],
+        "divisions": described.divisions,
     }

@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -25,7 +24,7 @@ def command(
     with Study(study_path) as study, progress_bar() as progress:
         written = write_feedback(study, folder, round, evaluator, progress=progress)
     if as_json:
-        print_json(asdict(written))
+        print_json(written)
         return
     print_rows(
         ["Evaluator", "Compared", "Differed", f"Feedback on round {written.round}"],

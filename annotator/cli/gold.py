@@ -11,6 +11,7 @@ from annotator.cli.options import (
     study_argument,
 )
 from annotator.cli.output import note, print_json, print_table
+from core.base.imports import on_first_use
 from core.base.wording import SAMPLE_NOTICE
 from core.coding.codebook.labels import Level
 from core.coding.judgments import Standard
@@ -18,8 +19,10 @@ from core.coding.standards.gold import about_omissions, about_rulings, shares_ta
 from core.coding.standards.publishing import Publishing, about_withheld, gold_records
 from core.coding.standards.settling import default_standard, study_standards
 from core.coding.standards.splits import Splits
-from core.exporting import publish_standard
 from core.study.file import Study
+
+with on_first_use():
+    from core import exporting
 
 
 @click.command()
@@ -66,7 +69,7 @@ def command(
             note(SAMPLE_NOTICE)
         standard = standard or default_standard(study)
         if output or datasheet:
-            note(publish_standard(study, output, datasheet, standard, level, publishing))
+            note(exporting.publish_standard(study, output, datasheet, standard, level, publishing))
         standards = study_standards(study)
         if as_json:
             lacks = about_omissions(standards, standard, level), about_withheld(study)

@@ -1,5 +1,4 @@
 import shlex
-from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -114,6 +113,5 @@ def _as_json(imported: Imported) -> dict[str, object]:
             for cause, places in remarks.left_out.items()
             for place in places
         ],
-        "copies": [asdict(copy) for copy in imported.copies],
-        "matches": [asdict(match) for match in remarks.matches],
+        "matches": remarks.matches,
     }

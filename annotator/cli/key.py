@@ -4,10 +4,13 @@ import click
 
 from annotator.cli.options import PATH, json_option, output_option, study_argument
 from annotator.cli.output import note, print_json, print_rows
-from core.coding.codebook.editing import study_codebook
+from core.base.imports import on_first_use
+from core.coding.codebook.editing import load_codebook
 from core.coding.rounds.answer_keys import answer_key, import_key, key_rows, practice_round
-from core.exporting import export_key
 from core.study.file import Study
+
+with on_first_use():
+    from core import exporting
 
 
 @click.command()
@@ -31,8 +34,8 @@ def command(
         if table:
             note(import_key(study, number, table))
         if output:
-            note(export_key(study, number, output))
-        entries, codebook = answer_key(study, number), study_codebook(study)
+            note(exporting.export_key(study, number, output))
+        entries, codebook = answer_key(study, number), load_codebook(study)
     columns, rows = key_rows(entries)
     if as_json:
         print_json({"round": number, "rows": [dict(zip(columns, it, strict=True)) for it in rows]})

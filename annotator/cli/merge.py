@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -124,5 +123,5 @@ def _as_json(merged: Merged) -> dict[str, object]:
         "missing": merged.missing,
         "added_sentences": merged.added_sentences,
         "models": list(merged.predictions),
-        "files": [asdict(file) for file in merged.files],
+        "files": merged.files,
     }

@@ -1,19 +1,21 @@
 """Results go to standard output; progress and notes go to standard error."""
 
 import json
-import os
 import sys
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 
 import click
 
+from core.base.imports import on_first_use
 from core.base.progress import Progress, silent
 from core.base.wording import counted
 from core.coding.rounds.protocol import Round
 from core.statistics.estimates import Estimate, Unit
 from core.tables.results import Row, Table
+
+with on_first_use():
+    from core.base import serialising
 
 UNWRAPPED = 10_000  # columns; in a pipe or a file, a row stays on one line
 
@@ -22,8 +24,9 @@ def note(text: str) -> None:
     click.echo(text, err=True)
 
 
-def print_json(result: Mapping[str, object]) -> None:
-    click.echo(json.dumps(result, indent=2, allow_nan=False, default=os.fspath))
+def print_json(result: object) -> None:
+    """Print a record, or a dictionary that may hold records."""
+    click.echo(json.dumps(serialising.plain(result), indent=2, allow_nan=False))
 
 
 def print_rows(
@@ -130,9 +133,9 @@ def round_as_json(round: Round) -> dict[str, object]:
     return {
         "round": round.number,
         "is_closed": round.is_closed,
-        "protocol": asdict(round.protocol),
+        "protocol": round.protocol,
         "sentences": round.sentences,
         "shared": round.shared,
         "dropped": round.dropped,
-        "blocks": [asdict(block) for block in round.blocks],
+        "blocks": round.blocks,
     }

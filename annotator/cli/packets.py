@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -33,7 +32,7 @@ def command(
     with Study(study_path) as study, progress_bar() as progress:
         sent = write_packets(study, folder, format, round, progress=progress)
     if as_json:
-        print_json(asdict(sent))
+        print_json(sent)
         return
     print_rows(
         ["Evaluator", "Sentences", f"Packet for round {sent.round}", ""],

@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -30,7 +29,7 @@ def command(study_path: Path, person: str, as_json: bool, **changes: str | None)
         else:
             card = person_card(study, debate, speaker)
     if as_json:
-        print_json(asdict(card))
+        print_json(card)
         return
     click.echo(
         " · ".join(filter(None, [card.name, card.party + card.party_caveat, card.seat])) + "\n"

@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -66,7 +65,7 @@ def command(
     for line in predicted.notes:
         note(line)
     if as_json:
-        print_json({"opinion": opinion and asdict(opinion), "stance": stance and asdict(stance)})
+        print_json({"opinion": opinion, "stance": stance})
         return
     if opinion:
         click.echo(_summary(opinion))

@@ -6,7 +6,7 @@ import click
 from annotator.cli.options import QUERY_HELP, json_option, slice_options, study_argument
 from annotator.cli.output import note, print_json, print_rows
 from core.base.wording import counted
-from core.corpus.searching import SearchResult, describe_documents, search_corpus, typed_slice
+from core.corpus.searching import SearchResult, listed_documents, search_corpus, typed_slice
 from core.corpus.slices import ListedDocument
 from core.study.file import Study
 
@@ -30,7 +30,7 @@ def command(study_path: Path, limit: int | None, as_json: bool, **conditions: An
         limit = PRINTED
     with Study(study_path) as study:
         found = search_corpus(study, chosen)
-        rows = [_row(it, found) for it in describe_documents(study, found.documents[:limit])]
+        rows = [_row(it, found) for it in listed_documents(study, found.documents[:limit])]
     for unknown in found.unknown_values:
         note(f"No document has {unknown}.")
     if as_json:

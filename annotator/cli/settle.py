@@ -5,7 +5,7 @@ import click
 from annotator.cli.options import json_option, level_option, study_argument
 from annotator.cli.output import note, print_json
 from core.base.wording import counted
-from core.coding.codebook.editing import study_codebook
+from core.coding.codebook.editing import load_codebook
 from core.coding.codebook.labels import Codebook, Level
 from core.coding.judgments import Ruling
 from core.coding.standards.selections import Judged, Unsettled
@@ -41,7 +41,7 @@ def command(
     if (number or withdraw or reason) and (not number or withdraw == bool(label)):
         raise click.UsageError("Give a sentence's NUMBER, and either a LABEL or --withdraw.")
     with Study(study_path) as study:
-        codebook = study_codebook(study)
+        codebook = load_codebook(study)
         if number:
             meant = label and (codebook.parse(label) or label)
             rule(study, number, Ruling(meant, reason=reason) if meant else None)

@@ -1,5 +1,4 @@
 from collections.abc import Callable, Collection
-from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -29,7 +28,7 @@ def command() -> None:
 def list_rounds(study_path: Path, as_json: bool) -> None:
     """Show each round, and how far each evaluator has come."""
     with Study(study_path) as study:
-        rounds = team.rounds(study)
+        rounds = team.all_rounds(study)
     if as_json:
         print_json({"rounds": [round_as_json(each) for each in rounds]})
         return
@@ -64,7 +63,7 @@ def reassign(
     with Study(study_path) as study:
         reassigned = team.reassign(study, evaluator, to, round)
     if as_json:
-        print_json(asdict(reassigned))
+        print_json(reassigned)
         return
     for name, count in reassigned.received.items():
         click.echo(f"{name} takes over {counted(count, 'sentence')}.")
@@ -109,7 +108,7 @@ def recode(
     with Study(study_path) as study:
         recoded = recode_sentences(study, recoding, to, round)
     if as_json:
-        print_json(asdict(recoded))
+        print_json(recoded)
         return
     click.echo(recoded.in_words)
     for number in recoded.rounds:
@@ -188,7 +187,9 @@ def flagged(study_path: Path, as_json: bool) -> None:
     """List what evaluators have flagged as not a sentence."""
     with Study(study_path) as study:
         sentences = team.flagged_sentences(study)
-    rows = [(s.key, s.round, s.flags, s.is_dropped, s.text) for s in sentences]
+    rows = [
+        (it.sentence.key, it.round, it.flags, it.is_dropped, it.sentence.text) for it in sentences
+    ]
     if as_json:
         names = ("id", "round", "flags", "is_dropped", "text")
         print_json({"rows": [dict(zip(names, row, strict=True)) for row in rows]})

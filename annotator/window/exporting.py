@@ -15,7 +15,7 @@ from core.coding.agreement.wording import level_names
 from core.coding.codebook.labels import Level
 from core.coding.judgments import Standard
 from core.coding.standards.gold import DEFINITIONS, STANDARD_NAMES, Standards, about_omissions
-from core.coding.standards.publishing import Publishing, own_columns
+from core.coding.standards.publishing import Publishing, imported_columns
 from core.coding.standards.splits import Splits
 from core.exporting import Contents, export, publish_standard
 
@@ -66,7 +66,7 @@ class _Privacy(QWidget):
         self._kept = QListWidget()
         self._kept.setEnabled(False)
         self._kept.setAccessibleName("Imported columns to keep")
-        for name in own_columns(session.study):
+        for name in imported_columns(session.study):
             QListWidgetItem(name, self._kept).setCheckState(Qt.CheckState.Unchecked)
         self._kept.setFixedHeight(min(self._kept.count(), 5) * self._kept.sizeHintForRow(0) + 8)
         but = ", except those ticked below" * bool(self._kept.count())

@@ -28,7 +28,7 @@ from core.coding.merging.rows import LEAVE_OUT
 from core.models.listing import UNITS, ListedModel, list_models, remove_model
 from core.models.own_predictions import label_in_heading
 from core.models.runs import SawLabels, Task
-from core.own_models import MatchedTable, TableSettings, add_model, is_replacement, preview_model
+from core.own_models import MatchedTable, TableSettings, add_model, has_own_model, preview_model
 from core.tables.columns import NO_COLUMN
 
 HELD_OUT = "not on those it predicts"
@@ -189,7 +189,7 @@ class AddModelDialog(QDialog):
         self._show_if_it_replaces()
 
     def _show_if_it_replaces(self) -> None:
-        replaces = is_replacement(self._session.study, self._task, self._name.text())
+        replaces = has_own_model(self._session.study, self._task, self._name.text())
         self._replaces.setVisible(replaces)
         self._add.setText("Replace the model" if replaces else "Add the model")
 

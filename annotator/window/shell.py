@@ -33,7 +33,7 @@ from core.study.file import STUDY_SUFFIX, Study
 
 with on_first_use():
     from annotator.window import exporting, start
-    from annotator.window.importing import dialog as choosing
+    from annotator.window.importing import dialog as import_dialog
     from annotator.window.label import view as label_view
     from annotator.window.study import packets
     from annotator.window.widgets import dialogs
@@ -111,23 +111,27 @@ class Shell(QMainWindow):
                 Command(
                     FILE,
                     "&Import Files…",
-                    lambda: choosing.import_files(session, self),
+                    lambda: import_dialog.import_files(session, self),
                     "Ctrl+I",
                     starts_group=True,
                 ),
-                Command(FILE, "Import a Folder…", lambda: choosing.import_folder(session, self)),
+                Command(
+                    FILE, "Import a Folder…", lambda: import_dialog.import_folder(session, self)
+                ),
                 Command(
                     FILE,
                     "Download and Import ConVote",
-                    lambda: choosing.import_convote(session, self),
+                    lambda: import_dialog.import_convote(session, self),
                 ),
                 Command(
                     FILE,
                     "Download and Import Congress's Roster",
-                    lambda: choosing.import_legislators(session, self),
+                    lambda: import_dialog.import_legislators(session, self),
                 ),
                 Command(
-                    FILE, "List Reprints and Repeats…", lambda: choosing.show_copies(session, self)
+                    FILE,
+                    "List Reprints and Repeats…",
+                    lambda: import_dialog.show_copies(session, self),
                 ),
                 Command(
                     FILE,
@@ -272,7 +276,7 @@ class Shell(QMainWindow):
         if not isinstance(self.view, StudyView):
             self._new_study()
         if isinstance(self.view, StudyView):
-            choosing.import_paths(self.view.session, self, paths)
+            import_dialog.import_paths(self.view.session, self, paths)
 
     def _say_version(self) -> None:
         from importlib.metadata import version  # slow to load

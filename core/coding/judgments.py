@@ -94,12 +94,12 @@ class Judgment:
     sentence_id: int
     document_id: int
     evaluator: str
-    rank: int
-    """Where the evaluator stood when the blocks were drawn. Standard A takes the lowest."""
     label: str
     """One of the codebook's labels, or only a group."""
-    note: str = ""
     seconds: float | None = None
+    note: str = ""
+    rank: int = 0
+    """Where the evaluator stood when the blocks were drawn. Standard A takes the lowest."""
     round: int | None = None
     """None for a sentence that was merged in and never drawn."""
 

@@ -7,9 +7,11 @@ from itertools import chain
 from core.base.errors import Refusal
 from core.base.imports import on_first_use
 from core.base.wording import folded
-from core.corpus.documents import DocumentKind
-from core.corpus.slices import KIND, NO_VALUE, Filter, ListedDocument, Slice
+from core.corpus.slices import KIND, NO_VALUE, Filter, Slice
 from core.corpus.store import columns
+from core.corpus.store.columns import all_columns as all_columns
+from core.corpus.store.columns import kinds_held as kinds_held
+from core.corpus.store.columns import listed_documents as listed_documents
 from core.corpus.store.slices import Corpus, first_day, last_day, sought_in
 from core.study.file import Study
 from core.text.queries import parse_query
@@ -98,21 +100,8 @@ def _unknown_values(corpus: Corpus, chosen: Slice) -> tuple[str, ...]:
     )
 
 
-def corpus_columns(study: Study) -> list[str]:
-    """The columns by which a search can be narrowed or grouped."""
-    return columns.all_columns(study)
-
-
-def kinds_held(study: Study) -> list[DocumentKind]:
-    return columns.kinds_held(study)
-
-
 def value_counts(study: Study, chosen: Slice, column: str) -> dict[str, int]:
     """How many documents each value of a column would leave, given the slice's other conditions."""
     corpus = Corpus(study)
     groups = corpus.grouped(corpus.documents(chosen.where(column, ())), column)
     return {value: len(ids) for value, ids in groups.items()}
-
-
-def describe_documents(study: Study, ids: Sequence[int]) -> list[ListedDocument]:
-    return columns.listed_documents(study, ids)

@@ -87,7 +87,7 @@ class Debate:
 
 
 @dataclass(frozen=True, slots=True)
-class Answers:
+class GroundTruth:
     """The speakers' known votes and parties. They serve training and scoring, never prediction."""
 
     votes: Mapping[str, Side]
@@ -130,7 +130,7 @@ class DebateDetails:
 @dataclass(frozen=True, slots=True)
 class RecordedDebate:
     debate: Debate
-    answers: Answers
+    ground_truth: GroundTruth
     divisions: tuple[Division, ...] = ()
 
 
@@ -138,12 +138,12 @@ def shown_title(title: str, is_guessed: bool) -> str:
     return GUESSED + title if is_guessed else title
 
 
-def party_of(answers: Answers, speaker: str) -> str | None:
-    return _unless_independent(answers.parties.get(speaker))
+def party_of(ground_truth: GroundTruth, speaker: str) -> str | None:
+    return _unless_independent(ground_truth.parties.get(speaker))
 
 
-def mover_party_of(answers: Answers) -> str | None:
-    return _unless_independent(answers.mover_party)
+def mover_party_of(ground_truth: GroundTruth) -> str | None:
+    return _unless_independent(ground_truth.mover_party)
 
 
 def _unless_independent(party: str | None) -> str | None:
@@ -151,14 +151,14 @@ def _unless_independent(party: str | None) -> str | None:
     return None if not party or party.casefold().rstrip(".") in _NO_PARTY else party
 
 
-def parties_of(answers: Answers) -> dict[str, str]:
-    return {who: party for who in answers.parties if (party := party_of(answers, who))}
+def parties_of(ground_truth: GroundTruth) -> dict[str, str]:
+    return {who: party for who in ground_truth.parties if (party := party_of(ground_truth, who))}
 
 
-def rebels(answers: Answers) -> set[str]:
+def rebels(ground_truth: GroundTruth) -> set[str]:
     """The speakers who voted against most of their party's speakers. A tied party has none."""
-    parties = parties_of(answers)
-    cast = {who: (parties[who], vote) for who, vote in answers.votes.items() if who in parties}
+    parties = parties_of(ground_truth)
+    cast = {who: (parties[who], vote) for who, vote in ground_truth.votes.items() if who in parties}
     counts = Counter(cast.values())
     return {
         who
@@ -167,10 +167,10 @@ def rebels(answers: Answers) -> set[str]:
     }
 
 
-def rebellion(answers: Answers) -> dict[str, bool]:
+def rebellion(ground_truth: GroundTruth) -> dict[str, bool]:
     """Whether each speaker is a rebel, for those whose party and vote are both known."""
-    found = rebels(answers)
-    return {who: who in found for who in answers.votes if who in answers.parties}
+    found = rebels(ground_truth)
+    return {who: who in found for who in ground_truth.votes if who in ground_truth.parties}
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,7 +208,7 @@ class Turn:
 @dataclass(frozen=True, slots=True)
 class Transcript:
     turns: tuple[Turn, ...]
-    answers: Answers
+    ground_truth: GroundTruth
     names: Mapping[str, str]
     """What to call each speaker, since a corpus may know them only by a number."""
 

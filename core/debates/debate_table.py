@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from core.base.wording import counted
-from core.debates.debate import Answers, rebels
+from core.debates.debate import GroundTruth, rebels
 from core.debates.scoring import DebateScore
 from core.debates.whatif.outcome import Outcome
 from core.statistics.estimates import Estimate, Hits, Unit
@@ -41,15 +41,15 @@ def debates_table(scores: Sequence[DebateScore]) -> Table:
     return Table("debates", "Debates", columns, tuple(map(_row, scores)), note)
 
 
-def debate_summary(outcome: Outcome, answers: Answers) -> str:
+def debate_summary(outcome: Outcome, ground_truth: GroundTruth) -> str:
     """A debate's score, such as `44 of 52 speakers right · 3 of 5 rebels right`."""
     parts, results = [outcome.tally.summary], outcome.results
-    free = [it for it in rebels(answers) if it in results and not results[it].is_pinned]
+    free = [it for it in rebels(ground_truth) if it in results and not results[it].is_pinned]
     if free:
         right = sum(not results[it].is_wrong for it in free)
         parts.append(f"{right:,} of {counted(len(free), 'rebel')} right")
-    if answers.division:
-        parts.append(f"scored against {answers.division}")
+    if ground_truth.division:
+        parts.append(f"scored against {ground_truth.division}")
     return " · ".join(parts)
 
 

@@ -40,13 +40,13 @@ class DebateDescription:
 
 def describe_debate(study: Study, debate: str) -> DebateDescription:
     debates.check_debate(study, debate)
-    answers = debates.load_answers(study, debate)
+    ground_truth = debates.load_ground_truth(study, debate)
     details = debates.load_details(study, debate)
     return DebateDescription(
-        replace(details, mover_party=answers.mover_party),
+        replace(details, mover_party=ground_truth.mover_party),
         debates.is_title_guessed(study, debate),
-        graphs.names(study, debate).get(details.mover, details.mover),
-        answers.division,
+        graphs.speaker_names(study, debate).get(details.mover, details.mover),
+        ground_truth.division,
         debates.load_divisions(study, debate),
     )
 

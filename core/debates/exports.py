@@ -114,7 +114,7 @@ def _outcomes(
         if graph is None:
             yield recorded, None
         else:
-            inputs = DebateInputs(graph, work.corrections_of(debate), recorded.answers.votes)
+            inputs = DebateInputs(graph, work.corrections_of(debate), recorded.ground_truth.votes)
             yield recorded, Outcome(inputs, saved.part(debate, graph.model))
 
 
@@ -130,8 +130,8 @@ def _speeches(
             "corpus": recorded.debate.corpus,
             "debate": recorded.debate.key,
             "speaker": speech.speaker,
-            "party": recorded.answers.parties.get(speech.speaker),
-            "vote": recorded.answers.votes.get(speech.speaker),
+            "party": recorded.ground_truth.parties.get(speech.speaker),
+            "vote": recorded.ground_truth.votes.get(speech.speaker),
             **_labels(outcome, speech.speaker),
             "text": text,
         }
@@ -193,7 +193,7 @@ def _add(output: nx.Graph, solved: SolvedDebate, has_scenario: bool) -> None:
             "scenario": result.label if has_scenario else None,
             "pinned": result.is_pinned if has_scenario else None,
             "vote": result.vote,
-            "party": solved.recorded.answers.parties.get(node.speaker),
+            "party": solved.recorded.ground_truth.parties.get(node.speaker),
             "predicted_party": outcome.inputs.predicted_parties.get(node.speaker),
             "linked_party": node.party,
         }

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from core.base.errors import Refusal
 from core.base.wording import listed
 from core.corpus.store.slices import matching_speeches
-from core.debates.debate import ListedDebate, Side
+from core.debates.debate import Side
 from core.debates.graph import DebateGraph
 from core.debates.names import Name
 from core.debates.stance.registry import STANCE_MODELS, model_title
 from core.debates.store import graphs
-from core.debates.store.debates import debate_keys, load_answers
+from core.debates.store.debates import debate_keys, load_ground_truth
+from core.debates.store.graphs import listed_debates as listed_debates
 from core.debates.store.graphs import load_graph
 from core.debates.whatif.scenarios import AS_TRAINED_NAME, DebateWork, SavedScenario
 from core.models.runs import Run, Task
@@ -25,10 +26,6 @@ class DebateMatches:
     """The debate of each matching speech, by its document id."""
     speakers: Mapping[str, list[str]]
     """The speakers whom the search names, by debate."""
-
-
-def list_debates(study: Study, model: str | None = None) -> list[ListedDebate]:
-    return graphs.listed_debates(study, model)
 
 
 def stance_runs(study: Study) -> list[Run]:
@@ -63,7 +60,7 @@ def no_predictions(study: Study, debate: str | None, model: str | None = None) -
     run = current_run(study, Task.STANCE, model)
     if run and run.model.is_imported:
         return Refusal(f"No score in “{run.model.name}” is for a speaker in debate “{debate}”.")
-    sides = {key: {*load_answers(study, key).votes.values()} for key in debate_keys(study)}
+    sides = {key: {*load_ground_truth(study, key).votes.values()} for key in debate_keys(study)}
     can_be_taught = any(
         len({side for other in sides if other != key for side in sides[other]}) == len(Side)
         for key in (sides if debate is None else [debate])

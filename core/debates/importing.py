@@ -105,14 +105,14 @@ class DebateImport:
             given = as_stored(given, speakers)
             self._imported.remarks.doubt(Doubt.READ_BEFORE, key)
         self._remember(key)
-        debates.set_own_parties(study, key, given.answers.parties)
+        debates.set_own_parties(study, key, given.ground_truth.parties)
         debates.set_own_seats_and_ids(study, given.debate)
         debates.store_divisions(study, key, given.divisions)
         details = _details_of(given)
         if self._has_chosen_division(key):
             details = replace(details, motion="", mover="", mover_party="")
-        elif given.answers.votes:
-            self._add_votes(key, dict(given.answers.votes), given.answers.division)
+        elif given.ground_truth.votes:
+            self._add_votes(key, dict(given.ground_truth.votes), given.ground_truth.division)
         self._details.append((key, details))
 
     def _apply_tables(self) -> None:
@@ -156,7 +156,7 @@ class DebateImport:
             ayes, noes = (sum(it.side is side for it in cast) for side in Side)
             division = Division(f"Division {name}" if name.isdigit() else name, ayes, noes, sides)
             debates.store_divisions(self._study, key, [division])
-            chosen = debates.load_answers(self._study, key).division
+            chosen = debates.load_ground_truth(self._study, key).division
             if not self._has_chosen_division(key) or chosen == division.name:
                 score_against(self._study, key, division)
 
@@ -185,7 +185,7 @@ class DebateImport:
 
     def _add_votes(self, key: str, votes: dict[str, Side], division: str = "") -> None:
         """Store these votes. A division's replace all others, and loose ones are added to them."""
-        known = debates.load_answers(self._study, key)
+        known = debates.load_ground_truth(self._study, key)
         merged = votes if division else {**known.votes, **votes}
         name = division or (known.division if merged == known.votes else "")
         debates.set_votes(self._study, key, merged, name)
@@ -202,7 +202,7 @@ def _details_of(recorded: RecordedDebate) -> DebateDetails:
     """The details to import. A guessed title, or one that repeats the key, is left out."""
     debate = recorded.debate
     title = "" if debate.is_title_guessed or debate.title == debate.key else debate.title
-    mover_party = recorded.answers.mover_party
+    mover_party = recorded.ground_truth.mover_party
     return DebateDetails(title, debate.date, debate.motion, debate.mover, mover_party)
 
 
@@ -230,7 +230,7 @@ def remark_on_debates(study: Study, keys: Collection[str], remarks: ImportRemark
     """Say which division each is scored against, and what became of the mentions by seat."""
     by_seat: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
     for key in filter(keys.__contains__, debates.debate_keys(study)):
-        scored = debates.load_answers(study, key).division
+        scored = debates.load_ground_truth(study, key).division
         for division in debates.load_divisions(study, key):
             if division.name == scored:
                 remarks.divisions[key] = division.description
@@ -277,10 +277,12 @@ def as_stored(given: RecordedDebate, speakers: list[tuple[str, str]]) -> Recorde
                 found.setdefault(stored, set()).add(values[speaker])
         return {stored: each.pop() for stored, each in found.items() if len(each) == 1}
 
-    debate, answers = given.debate, given.answers
+    debate, ground_truth = given.debate, given.ground_truth
     mover = dict(speakers).get(debate.mover, debate.mover)
     return RecordedDebate(
         replace(debate, seats=rekeyed(debate.seats), ids=rekeyed(debate.ids), mover=mover),
-        replace(answers, votes=rekeyed(answers.votes), parties=rekeyed(answers.parties)),
+        replace(
+            ground_truth, votes=rekeyed(ground_truth.votes), parties=rekeyed(ground_truth.parties)
+        ),
         tuple(replace(it, votes=rekeyed(it.votes)) for it in given.divisions),
     )

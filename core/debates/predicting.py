@@ -234,6 +234,8 @@ def set_bill_words(study: Study, words: Iterable[str]) -> None:
 def in_main_language(study: Study, recorded: Sequence[RecordedDebate]) -> list[RecordedDebate]:
     """Those in the language of most debates with votes, which in a tie is English."""
     languages = debate_languages(study)
-    taught = Counter(languages.get(it.debate.key, ENGLISH) for it in recorded if it.answers.votes)
+    taught = Counter(
+        languages.get(it.debate.key, ENGLISH) for it in recorded if it.ground_truth.votes
+    )
     main = max([ENGLISH, *taught], key=taught.__getitem__)
     return [it for it in recorded if languages.get(it.debate.key, ENGLISH) == main]

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 from core.base.progress import Progress
 from core.coding.codebook.labels import Codebook, Label, Level
-from core.debates.debate import Answers, ListedDebate, Side, SpeakerKey, party_of, rebellion
+from core.debates.debate import GroundTruth, ListedDebate, Side, SpeakerKey, party_of, rebellion
 from core.debates.finding import find_model
 from core.debates.predicting import fit_stance
 from core.debates.stance.registry import LINKED
-from core.debates.store.debates import load_answers
-from core.debates.store.graphs import classified_speakers, listed_debates, names, node_labels
+from core.debates.store.debates import load_ground_truth
+from core.debates.store.graphs import classified_speakers, listed_debates, node_labels
+from core.debates.store.graphs import speaker_names as speaker_names
 from core.models.runs import Model, Run, Task
 from core.models.scoring.comparisons import (
     ModelLabels,
@@ -81,40 +82,36 @@ def debate_scores(study: Study, model: str | None = None) -> list[DebateScore]:
     return [_score(*debate) for debate in _debates(study, model)]
 
 
-def speaker_names(study: Study, debate: str) -> dict[str, str]:
-    return names(study, debate)
-
-
 def _debates(
     study: Study, model: str | None
-) -> Iterator[tuple[ListedDebate, Answers, list[SpeakerPrediction]]]:
+) -> Iterator[tuple[ListedDebate, GroundTruth, list[SpeakerPrediction]]]:
     model = find_model(study, model)
     classified, labels = classified_speakers(study), node_labels(study, model)
     for debate in listed_debates(study, model):
-        answers, speakers = load_answers(study, debate.key), []
-        is_rebel = rebellion(answers)
+        ground_truth, speakers = load_ground_truth(study, debate.key), []
+        is_rebel = rebellion(ground_truth)
         for speaker, name in classified.get(debate.key, {}).items():
-            party, vote = answers.parties.get(speaker), answers.votes.get(speaker)
+            party, vote = ground_truth.parties.get(speaker), ground_truth.votes.get(speaker)
             label = labels.get((debate.key, speaker), (None, None, None, None))
             speakers.append(
                 SpeakerPrediction(
                     debate.key, speaker, name, party, vote, is_rebel.get(speaker), *label
                 )
             )
-        yield debate, answers, speakers
+        yield debate, ground_truth, speakers
 
 
 def _score(
-    debate: ListedDebate, answers: Answers, speakers: Sequence[SpeakerPrediction]
+    debate: ListedDebate, ground_truth: GroundTruth, speakers: Sequence[SpeakerPrediction]
 ) -> DebateScore:
     scored = [each for each in speakers if each.predicted and each.vote]
     moved = [each for each in scored if each.predicted is not each.by_text]
-    partisans = (it for it in speakers if it.predicted_party and party_of(answers, it.speaker))
+    partisans = (it for it in speakers if it.predicted_party and party_of(ground_truth, it.speaker))
     return DebateScore(
         debate.key,
         debate.title,
         debate.corpus,
-        answers.division,
+        ground_truth.division,
         speakers=len(speakers),
         labels=Hits.of(each.predicted is each.vote for each in scored),
         text=Hits.of(each.by_text is each.vote for each in scored),

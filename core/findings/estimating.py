@@ -21,6 +21,7 @@ from core.corpus.documents import Sentence
 from core.corpus.store.documents import sentences_by_id
 from core.findings.shares import PER_DOCUMENT, GroupShare, ShareQuestion, Shares
 from core.findings.store import reported
+from core.findings.store.reported import reported_questions as reported_questions
 from core.study.file import Study
 
 with on_first_use():
@@ -36,10 +37,6 @@ def shares_or_refusal(study: Study, question: ShareQuestion) -> Shares | str:
         return group_shares.estimate_shares(study, question)
     except Refusal as refusal:
         return refusal.message
-
-
-def reported_questions(study: Study) -> list[ShareQuestion]:
-    return reported.reported_questions(study)
 
 
 def set_reported(study: Study, shares: Shares, is_reported: bool) -> None:

@@ -23,7 +23,7 @@ from core.findings.estimator import (
     model_helps,
     sentences_wanted,
 )
-from core.findings.sample import BlindSample, ModelShares, blind_sample, places_of, run_named
+from core.findings.judged_sample import BlindSample, ModelShares, blind_sample, places_of, run_named
 from core.findings.shares import (
     EVERYTHING,
     FEWEST_DOCUMENTS,

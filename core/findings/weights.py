@@ -135,5 +135,5 @@ def _response(round: DrawnRound, frame: Frame, answered: Set[int]) -> float:
     Blocks are shuffled, so the unanswered sentences are a random part of the draw.
     """
     draws = [draw for draw in round.draws if draw.topic == frame.topic]
-    first = sum(not draw.is_replacement for draw in draws)
+    first = sum(not draw.is_substitute for draw in draws)
     return sum(draw.sentence_id in answered for draw in draws) / first

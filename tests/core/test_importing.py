@@ -10,7 +10,7 @@ from core.corpus.imports import Doubt, ImportSettings, TableKind
 from core.corpus.readers.article_tables import short_hash
 from core.corpus.store.documents import add_articles, documents_by_key, sentence_by_key
 from core.corpus.store.search import matching_articles
-from core.debates.debate import Answers, Debate, RecordedDebate, Speech
+from core.debates.debate import Debate, GroundTruth, RecordedDebate, Speech
 from core.debates.store.debates import add_debate, all_debates, load_debate
 from core.importing import import_files, preview_file
 from core.tables.input_files import Omission
@@ -101,7 +101,7 @@ def test_votes_can_be_added_later_but_speeches_cannot_change(study, tmp_path):
 
     import_debate("", "No.")
     assert import_debate("yes", "No.").updated == 1
-    assert load_debate(study, "Levy").answers.votes == {"Lee": "support"}
+    assert load_debate(study, "Levy").ground_truth.votes == {"Lee": "support"}
     with pytest.raises(Refusal, match="debate called “Levy” with other speeches"):
         import_debate("yes", "Yes.")
 
@@ -111,13 +111,13 @@ def test_the_same_speeches_take_new_votes_though_their_speakers_were_read_otherw
 ):
     said = {"Lee (Mr)": "No.", "Several hon. Members": "Shame!", "Ms Kay": "Yes, Mr Lee."}
     speeches = tuple(Speech(who, who, text, ()) for who, text in said.items())
-    add_debate(study, RecordedDebate(Debate("Levy", "d", speeches), Answers({}, {})))
+    add_debate(study, RecordedDebate(Debate("Levy", "d", speeches), GroundTruth({}, {})))
     table = "debate,speaker,vote,text\nLevy,Lee,no,No.\nLevy,Several hon. Members,,Shame!\n"
     table += 'Levy,Ms Kay,yes,"Yes, Mr Lee."\n'
 
     assert import_files(study, [write(tmp_path / "d.csv", table)]).updated == 1
     stored = load_debate(study, "Levy")
-    assert stored.answers.votes == {"Lee (Mr)": "oppose", "Ms Kay": "support"}
+    assert stored.ground_truth.votes == {"Lee (Mr)": "oppose", "Ms Kay": "support"}
     assert stored.debate.speeches == speeches
 
 

@@ -8,7 +8,7 @@ from core.base.errors import Cancelled, Refusal
 from core.coding.agreement.in_study import study_agreement
 from core.coding.codebook.labels import Level, Meaning
 from core.coding.rounds.labelling import open_block
-from core.coding.rounds.team import rounds
+from core.coding.rounds.team import all_rounds
 from core.coding.store.judgments import current_judgments
 from core.corpus.store.documents import sentences_of
 from core.corpus.store.search import matching_articles
@@ -45,7 +45,7 @@ def test_a_second_label_differs_from_the_first_and_a_note_has_a_label_to_explain
 
 
 def test_the_models_have_finished_and_one_short_block_awaits_the_newcomer(opened):
-    [only] = rounds(opened)
+    [only] = all_rounds(opened)
     remaining = {block.evaluator: block.remaining for block in only.blocks}
     assert remaining == {**dict.fromkeys(MODELS, 0), NEWCOMER: 28}
 
@@ -72,14 +72,14 @@ def test_each_debate_is_contested_by_15_to_30_speakers_who_refer_to_each_other(o
     debates = all_debates(opened)
     assert len(debates) == 8
     for recorded in debates:
-        votes = recorded.answers.votes
+        votes = recorded.ground_truth.votes
         assert 15 <= len(votes) <= 30
         assert Counter(votes.values()) >= Counter(support=5, oppose=5)
         assert sum(len(speech.mentions) for speech in recorded.debate.speeches) >= len(votes)
 
 
 def test_review_has_a_few_wrong_speakers_and_many_whom_the_links_put_right(opened):
-    votes = {each.debate.key: each.answers.votes for each in all_debates(opened)}
+    votes = {each.debate.key: each.ground_truth.votes for each in all_debates(opened)}
     rows = opened.rows("SELECT debate, speaker, predicted FROM stance_predictions")
     predicted = {(debate, speaker): side for debate, speaker, side in rows}
     wrong = mended = 0

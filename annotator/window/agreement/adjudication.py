@@ -27,7 +27,7 @@ from annotator.window.widgets.basics import (
 from annotator.window.widgets.labels import LabelKeys, label_colour, labelled, tallied
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.base.wording import counted
-from core.coding.codebook.editing import study_codebook
+from core.coding.codebook.editing import load_codebook
 from core.coding.codebook.labels import Codebook
 from core.coding.judgments import Ruling
 from core.coding.standards.selections import Disputed, Judged, Selection, Unsettled
@@ -64,7 +64,7 @@ class Adjudication(QWidget):
         self._case = QTextBrowser(openLinks=False)
         self._case.setAccessibleName("The sentence and its judgments")
         self._case.setStyleSheet("QTextBrowser:!focus { border-color: transparent; }")
-        self._keys = LabelKeys(study_codebook(session.study))
+        self._keys = LabelKeys(load_codebook(session.study))
         self._reason = QLineEdit(
             placeholderText="A reason, typed before you rule (N). Feedback pages show it."
         )

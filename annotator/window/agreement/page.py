@@ -28,10 +28,10 @@ from annotator.window.widgets.empty import OrEmpty
 from core.coding.agreement.figures import AgreementResults
 from core.coding.agreement.in_study import round_to_show, study_agreement
 from core.coding.agreement.wording import level_names, round_name
-from core.coding.codebook.editing import study_codebook
+from core.coding.codebook.editing import load_codebook
 from core.coding.codebook.labels import Codebook, Level
 from core.coding.judgments import Standard
-from core.coding.rounds.team import rounds
+from core.coding.rounds.team import all_rounds
 from core.coding.standards.gold import Standards
 from core.coding.standards.selections import Disputed, Judged, Selection, Unsettled
 from core.coding.standards.settling import ruling_list, study_standards
@@ -88,7 +88,7 @@ class AgreementPage(Page):
         return Level(self._levels.currentData() or Level.FINE)
 
     def refresh(self) -> None:
-        self._follow(study_codebook(self.session.study))
+        self._follow(load_codebook(self.session.study))
         self._rounds.refresh()
         self._ask_for_findings()
         self._ask_for_standards()
@@ -256,7 +256,7 @@ class RoundChoice(QComboBox):
 
     def refresh(self) -> None:
         study = self._session.study
-        shown, drawn = self.number if self._is_chosen else round_to_show(study), rounds(study)
+        shown, drawn = self.number if self._is_chosen else round_to_show(study), all_rounds(study)
         has_practice = any(round.protocol.is_practice for round in drawn)
         self.clear()
         self.addItem("All rounds but practice" if has_practice else "All rounds")

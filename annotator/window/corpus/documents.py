@@ -10,10 +10,10 @@ from annotator.window.session import Session
 from annotator.window.widgets.basics import bold, large, muted, paragraph, plain, tinted
 from annotator.window.widgets.labels import label_symbol, labelled
 from annotator.window.widgets.record_table import Field, RecordModel, RecordTable
-from core.corpus.searching import SearchResult, describe_documents
+from core.corpus.searching import SearchResult, listed_documents
 from core.corpus.slices import ListedDocument
 from core.models.review.reading import OpenDocument
-from core.models.review.view import MarkedSentence
+from core.models.review.view import ListedSentence
 
 MOST_KEPT = 2_000
 WIDEST_ORIGIN = 150
@@ -56,7 +56,7 @@ class FoundDocumentsModel(RecordModel[int]):
             if id not in self._loaded:
                 if len(self._loaded) > MOST_KEPT:
                     self.forget()
-                self._loaded[id] = describe_documents(self._session.study, [id])
+                self._loaded[id] = listed_documents(self._session.study, [id])
             return "".join(map(read, self._loaded[id]))
 
         return cell
@@ -149,7 +149,7 @@ def _skipped(count: int) -> str:
     return muted(f"[{count:,} more sentences. Search for a word in them to go there.]")
 
 
-def _marked(sentence: MarkedSentence, spans: Iterable[tuple[int, int]]) -> str:
+def _marked(sentence: ListedSentence, spans: Iterable[tuple[int, int]]) -> str:
     text, pieces, reached = sentence.text, [], 0
     for start, end in spans:
         match = tinted(bold(text[start:end]), QColor(theme.colours().warning_fill))

@@ -87,7 +87,7 @@ class CorpusPage(Page):
         self._content.show_content()
         self._bar.show_kinds(kinds)
         self._search()
-        self.session.ask(searching.corpus_columns, on_done=self._take_columns)
+        self.session.ask(searching.all_columns, on_done=self._take_columns)
 
     def commands(self) -> list[Command]:
         turn = self._reader.turn_to_match

@@ -15,7 +15,7 @@ from annotator.window.widgets.basics import STRETCH, button, column, label, row,
 from annotator.window.widgets.dialogs import figure_target, save_table
 from annotator.window.widgets.eliding import Chooser, Line
 from annotator.window.widgets.record_table import Field, RecordTable
-from core.coding.codebook.editing import study_codebook
+from core.coding.codebook.editing import load_codebook
 from core.coding.codebook.labels import Codebook
 from core.corpus.documents import Sentence
 from core.corpus.slices import Slice
@@ -71,7 +71,7 @@ class SharesTab(QWidget):
 
     def measure(self, chosen: Slice, columns: Sequence[str]) -> None:
         study, self._slice = self._session.study, chosen
-        codebook = study_codebook(study)
+        codebook = load_codebook(study)
         usual = usual_label(codebook)
         self._controls.offer(codebook, usual, columns, listing.predicting_models(study))
         self._estimate()

@@ -55,7 +55,7 @@ class LabelPage(Page):
         self.setLayout(self._layout)
 
     def refresh(self) -> None:
-        rounds = team.rounds(self.session.study)
+        rounds = team.all_rounds(self.session.study)
         seats = [
             BlockChoice(round, block)
             for round in rounds

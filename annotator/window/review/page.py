@@ -15,7 +15,7 @@ from annotator.window.review.debates.pane import DebatePane
 from annotator.window.review.sentences.pane import SentencePane
 from annotator.window.session import Session
 from annotator.window.widgets.basics import row, tooltip, wide
-from core.debates.finding import list_debates
+from core.debates.finding import listed_debates
 from core.models.runs import ErrorsLink, Task
 
 Key = QKeySequence.StandardKey
@@ -134,7 +134,7 @@ class ReviewPage(Page):
 
     def _fold_empty_side(self) -> None:
         """Fold a side that has no content. On opening, the user's last choice takes precedence."""
-        has_debates = bool(list_debates(self.session.study))
+        has_debates = bool(listed_debates(self.session.study))
         has_sentences = not (has_debates and self.sentences.current.status.has_only_speeches)
         before, self._has_content = self._has_content, (has_debates, has_sentences)
         if before == self._has_content:

@@ -81,7 +81,7 @@ class CodebookEditor(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Codebook")
         self._session = session
-        self._stored = editing.study_codebook(session.study)
+        self._stored = editing.load_codebook(session.study)
         self._use = editing.label_use(session.study)
         self._revision: Revision | None = None
 

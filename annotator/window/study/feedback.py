@@ -17,7 +17,7 @@ from core import exporting
 from core.base.errors import Refusal
 from core.base.imports import on_first_use
 from core.base.wording import counted
-from core.coding.codebook.editing import study_codebook
+from core.coding.codebook.editing import load_codebook
 from core.coding.judgments import AgreedLabel, Basis, Item
 from core.coding.rounds import answer_keys
 from core.coding.rounds.answer_keys import KeyEntry
@@ -83,12 +83,12 @@ class AnswerKeyDialog(QDialog):
         self.setWindowTitle(f"Answer key of round {round}")
         self._study, self._round = session.study, round
         self._shown: KeyEntry | None = None
-        codebook = study_codebook(session.study)
+        codebook = load_codebook(session.study)
 
         self._table = RecordTable[KeyEntry](
             "Answer key",
             [
-                Field("Sentence", lambda it: it.text, stretch=True),
+                Field("Sentence", lambda it: it.sentence.text, stretch=True),
                 Field(
                     "Answer",
                     lambda it: codebook.short_name(it.agreed.label) if it.agreed else "",
@@ -152,7 +152,7 @@ class AnswerKeyDialog(QDialog):
     def _store(self, agreed: AgreedLabel | None) -> None:
         if entry := self._shown:
             self._change(
-                lambda: answer_keys.set_entry(self._study, self._round, entry.sentence_id, agreed)
+                lambda: answer_keys.set_entry(self._study, self._round, entry.sentence.id, agreed)
             )
 
     def _load(self) -> None:
@@ -172,9 +172,9 @@ class AnswerKeyDialog(QDialog):
             self._message.setText(refusal.message)
 
     def _show_entries(self, entries: list[KeyEntry]) -> None:
-        shown_id = self._shown and self._shown.sentence_id
+        shown_id = self._shown and self._shown.sentence.id
         self._table.show_records(entries)
-        if not self._table.select(lambda entry: entry.sentence_id == shown_id):
+        if not self._table.select(lambda entry: entry.sentence.id == shown_id):
             self._table.select(lambda _: True)
         answered = sum(entry.agreed is not None for entry in entries)
         self._count.setText(f"{answered:,} of {len(entries):,} answered")
@@ -183,7 +183,9 @@ class AnswerKeyDialog(QDialog):
     def _show_entry(self, entry: KeyEntry | None) -> None:
         self._shown = entry
         agreed = entry.agreed if entry else None
-        self._sentence.show_item(Item("", entry.text, *entry.context) if entry else Item("", ""))
+        self._sentence.show_item(
+            Item("", entry.sentence.text, *entry.context) if entry else Item("", "")
+        )
         self._keys.mark(agreed.label if agreed else None)
         self._reason.setText(agreed.reason if agreed else "")
         self._reason.setEnabled(agreed is not None)

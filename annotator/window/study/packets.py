@@ -11,22 +11,21 @@ from core.base.wording import counted, listed
 
 with on_first_use():
     from annotator.window.study import merge_dialog
-    from core.coding.packets import formats as packets
-    from core.coding.packets import sending
+    from core.coding.packets import formats, sending
 
 
 def send_packets(session: Session, parent: QWidget, round: int) -> None:
-    formats = {
-        "Web pages, which open in any browser with nothing installed": packets.PacketFormat.HTML,
-        "Web pages in zips, for mail that blocks .html files": packets.PacketFormat.ZIP,
-        "Aisle packets, which open straight into labelling": packets.PacketFormat.AISLE,
-        "Excel workbooks": packets.PacketFormat.XLSX,
-        "CSV files": packets.PacketFormat.CSV,
-        "Label Studio tasks, with the labelling configuration": packets.PacketFormat.LABEL_STUDIO,
-        "JSON Lines, for doccano or Prodigy": packets.PacketFormat.JSONL,
+    kinds = {
+        "Web pages, which open in any browser with nothing installed": formats.PacketFormat.HTML,
+        "Web pages in zips, for mail that blocks .html files": formats.PacketFormat.ZIP,
+        "Aisle packets, which open straight into labelling": formats.PacketFormat.AISLE,
+        "Excel workbooks": formats.PacketFormat.XLSX,
+        "CSV files": formats.PacketFormat.CSV,
+        "Label Studio tasks, with the labelling configuration": formats.PacketFormat.LABEL_STUDIO,
+        "JSON Lines, for doccano or Prodigy": formats.PacketFormat.JSONL,
     }
     question = "Each evaluator gets one file, with their sentences and nothing else."
-    format = dialogs.one_of(parent, "Send packets", question, list(formats))
+    format = dialogs.one_of(parent, "Send packets", question, list(kinds))
     folder = dialogs.folder(parent, "Folder for the packets") if format else None
     if format is None or folder is None:
         return
@@ -42,7 +41,7 @@ def send_packets(session: Session, parent: QWidget, round: int) -> None:
             dialogs.report(parent.window(), "Send packets", heading, details)
 
     session.run(
-        "Writing packets", sending.write_packets, folder, formats[format], round, on_done=announce
+        "Writing packets", sending.write_packets, folder, kinds[format], round, on_done=announce
     )
 
 

@@ -13,7 +13,7 @@ from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import STRETCH, button, choice, column, label, row
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.base.wording import listed
-from core.coding.codebook.editing import study_codebook
+from core.coding.codebook.editing import load_codebook
 from core.coding.codebook.labels import Level
 from core.coding.rounds import team
 from core.coding.rounds.protocol import FlaggedSentence, Recoding
@@ -29,7 +29,7 @@ def ask_second_coding(
     wanted: int = 0,
 ) -> bool:
     """Ask which sentences get a second coder. It proposes `wanted` of them, or else all."""
-    study, codebook = session.study, study_codebook(session.study)
+    study, codebook = session.study, load_codebook(session.study)
     people = choice("Sentences of", [("Anyone", ""), *((it, it) for it in team.evaluators(study))])
     people.setCurrentIndex(max(people.findData(evaluator), 0))
     classes = [*codebook.classes(Level.FINE), *codebook.groups]
@@ -98,7 +98,7 @@ class FlaggedDialog(QDialog):
         self._table = RecordTable[FlaggedSentence](
             "Flagged sentences",
             [
-                Field("Text", lambda it: it.text, stretch=True),
+                Field("Text", lambda it: it.sentence.text, stretch=True),
                 Field("Flags", lambda it: str(it.flags), numeric=True),
                 Field("State", lambda it: "dropped" if it.is_dropped else "kept"),
             ],
@@ -130,6 +130,6 @@ class FlaggedDialog(QDialog):
     def _apply(self, workflow: Callable[[Study, list[int]], None]) -> None:
         if chosen := self._table.current():
             with self._session.guard():
-                workflow(self._session.study, [chosen.id])
+                workflow(self._session.study, [chosen.sentence.id])
                 self._list()
-                self._table.select(lambda it: it.id == chosen.id)
+                self._table.select(lambda it: it.sentence == chosen.sentence)

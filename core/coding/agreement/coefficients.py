@@ -12,7 +12,8 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from core.coding.agreement.figures import ENOUGH_ITEMS, EvaluatorPair, Rating
+from core.coding.agreement.figures import ENOUGH_ITEMS, EvaluatorPair
+from core.coding.judgments import Judgment
 from core.statistics.bootstrap import Bootstrap, Floats, Integers, estimate_from, ratio
 from core.statistics.estimates import Estimate
 
@@ -141,7 +142,7 @@ def _unequal(sizes: set[int]) -> Estimate:
 
 
 @dataclass(frozen=True)
-class SharedRatings:
+class SharedJudgments:
     """The judgments of shared items, as four arrays of numbers that count from 0.
 
     Each array has an entry for each judgment, sorted by item and then by label.
@@ -154,12 +155,12 @@ class SharedRatings:
 
     @classmethod
     def of(
-        cls, ratings: Sequence[Rating], labels: Sequence[str], evaluators: Sequence[str]
+        cls, judgments: Sequence[Judgment], labels: Sequence[str], evaluators: Sequence[str]
     ) -> Self:
-        item = _numbered(rating.item for rating in ratings)
-        document = _numbered(rating.document for rating in ratings)
-        evaluator = _numbered((rating.evaluator for rating in ratings), evaluators)
-        label = _numbered((rating.label for rating in ratings), labels)
+        item = _numbered(judgment.sentence_id for judgment in judgments)
+        document = _numbered(judgment.document_id for judgment in judgments)
+        evaluator = _numbered((judgment.evaluator for judgment in judgments), evaluators)
+        label = _numbered((judgment.label for judgment in judgments), labels)
 
         of_item = np.zeros(len(item), np.int64)
         of_item[item] = document  # if an item's judgments name several, the last counts
@@ -208,7 +209,7 @@ def _dense(numbers: Integers) -> Integers:
     return np.unique(numbers, return_inverse=True)[1]
 
 
-def measure_pairs(shared: SharedRatings, evaluators: Sequence[str]) -> list[EvaluatorPair]:
+def measure_pairs(shared: SharedJudgments, evaluators: Sequence[str]) -> list[EvaluatorPair]:
     """Every pair that shares an item, without intervals."""
     team, labels = len(evaluators), int(shared.label.max(initial=0)) + 1
     starts = shared.sizes.cumsum() - shared.sizes
@@ -242,7 +243,7 @@ def measure_pairs(shared: SharedRatings, evaluators: Sequence[str]) -> list[Eval
 
 def with_intervals(
     pairs: Sequence[EvaluatorPair],
-    shared: SharedRatings,
+    shared: SharedJudgments,
     evaluators: Sequence[str],
     bootstrap: Bootstrap,
 ) -> list[EvaluatorPair]:

@@ -1,6 +1,6 @@
 """How far evaluators agree, and whether a model could take the place of one."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from math import ceil
@@ -32,18 +32,6 @@ EPSILONS = {0.2: "experts", 0.15: "trained students", 0.1: "crowd workers"}
 
 FEWEST_ITEMS = 30
 PASS_MARK = 0.5
-
-
-@dataclass(frozen=True, slots=True)
-class Rating:
-    """An evaluator's label for any kind of item. They have at most one for each item."""
-
-    item: Hashable
-    document: Hashable
-    """What the bootstrap draws whole: the item's document, or the item if it has none."""
-    evaluator: str
-    label: str
-    seconds: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

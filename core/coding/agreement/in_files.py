@@ -1,16 +1,17 @@
 """Agreement straight on files of judgments, with any labels and no study."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.base.errors import Refusal
 from core.base.wording import counted, listed
-from core.coding.agreement.figures import DEFAULT_EPSILON, AgreementResults, Rating
+from core.coding.agreement.figures import DEFAULT_EPSILON, AgreementResults
 from core.coding.agreement.measures import measure_agreement, measure_levels
-from core.coding.agreement.replacement import HumanRatings
+from core.coding.agreement.replacement import Panel
 from core.coding.codebook.labels import DEFAULT_CODEBOOK, Codebook, Level
+from core.coding.judgments import Judgment
 from core.coding.merging.attribution import (
     holder_of_account,
     is_local,
@@ -60,64 +61,68 @@ def file_agreement(
     """
     options = options or ReadingOptions()
     files = [read_judgments(path, options) for path in judgment_paths(paths)]
-    ratings, joining = file_ratings(files, labels or {}, options.codebook, in_order=paths)
+    judgments, joining = file_judgments(files, labels or {}, options.codebook, in_order=paths)
     notes = [*(note for file in files for note in file.notes), *passed_over(paths), *joining]
     flags = len({(r.item, name_key(r.evaluator)) for f in files for r in f.rows if r.is_flagged})
 
-    ratings, codebook = _spelt_alike(ratings, options.codebook, digits_are_keys, notes)
+    judgments, codebook = _spelt_alike(judgments, options.codebook, digits_are_keys, notes)
 
-    likely = _likely_models(files, ratings, options, known=[*models, *people])
+    likely = _likely_models(files, judgments, options, known=[*models, *people])
     notes += [f"“{name}” is taken for a model. If not, add --person NAME." for name in likely]
-    said = _answers_of([*models, *likely], ratings)
-    judged = [rating for rating in ratings if rating.evaluator not in said]
+    said = _answers_of([*models, *likely], judgments)
+    judged = [judgment for judgment in judgments if judgment.evaluator not in said]
     if codebook:
         levels = measure_levels(judged, codebook, seed=seed, every_interval=every_interval)
     else:
         levels = {Level.FINE: measure_agreement(judged, seed=seed, every_interval=every_interval)}
-    panel = HumanRatings(judged if said else (), codebook)
+    panel = Panel(judged if said else (), codebook)
     tests = tuple(panel.test(name, answers, epsilon, level) for name, answers in said.items())
     return AgreementResults(levels, flags, tuple(notes), codebook, models=tests)
 
 
 def _likely_models(
     files: Sequence[JudgmentFile],
-    ratings: Sequence[Rating],
+    judgments: Sequence[Judgment],
     options: ReadingOptions,
     known: Iterable[str],
 ) -> list[str]:
     """None if that is everyone: it is then the models' own agreement that is wanted."""
     parts = (part for file in files for part in parts_of(file))
     likely = {name_key(part.name) for part in parts if part.seems_a_model(options)}
-    names = dict.fromkeys(rating.evaluator for rating in ratings)
+    names = dict.fromkeys(judgment.evaluator for judgment in judgments)
     models = [name for name in names if name_key(name) in likely - set(map(name_key, known))]
     return models if len(models) < len(names) else []
 
 
-def _answers_of(models: Sequence[str], ratings: Sequence[Rating]) -> dict[str, dict[Hashable, str]]:
+def _answers_of(models: Sequence[str], judgments: Sequence[Judgment]) -> dict[str, dict[int, str]]:
     """Each model's labels by item, under its name as the files spell it."""
-    names = {name_key(name): name for name in dict.fromkeys(it.evaluator for it in ratings)}
+    names = {name_key(name): name for name in dict.fromkeys(it.evaluator for it in judgments)}
     if unknown := [name for name in models if name_key(name) not in names]:
         raise Refusal(
             f"No evaluator in the files is called “{unknown[0]}”. "
             f"They have {listed(names.values(), most=20) or 'no judgments'}."
         )
     return {
-        name: {rating.item: rating.label for rating in ratings if rating.evaluator == name}
+        name: {
+            judgment.sentence_id: judgment.label
+            for judgment in judgments
+            if judgment.evaluator == name
+        }
         for name in (names[name_key(model)] for model in models)
     }
 
 
 def _spelt_alike(
-    ratings: Sequence[Rating], codebook: Codebook, digits_are_keys: bool, notes: list[str]
-) -> tuple[list[Rating], Codebook | None]:
-    """The ratings with one spelling for each label, and the codebook if it has them all."""
-    uses = Counter(rating.label for rating in ratings)
+    judgments: Sequence[Judgment], codebook: Codebook, digits_are_keys: bool, notes: list[str]
+) -> tuple[list[Judgment], Codebook | None]:
+    """The judgments with one spelling for each label, and the codebook if it has them all."""
+    uses = Counter(judgment.label for judgment in judgments)
     ours = _in_codebook(uses, codebook)
     # Many schemes number their labels, and most of those are not ours.
     are_digits = bool(uses) and all(label_key(spelling).isdigit() for spelling in uses)
     are_named = not are_digits or not any(is_key(spelling, codebook) for spelling in uses)
     if len(ours) == len(uses) and (digits_are_keys or are_named):
-        return _relabelled(ratings, ours), codebook
+        return _relabelled(judgments, ours), codebook
 
     if len(ours) == len(uses):
         notes.append("The digits are taken as names. If they are Aisle's keys, add --keys.")
@@ -129,13 +134,13 @@ def _spelt_alike(
             f"The labels are compared as typed, because the codebook's labels don't include "
             f"{others}. For both levels, rename them with --map THEIRS=OURS."
         )
-    return _relabelled(ratings, _usual_spellings(uses.elements(), label_key)), None
+    return _relabelled(judgments, _usual_spellings(uses.elements(), label_key)), None
 
 
-def _relabelled(ratings: Iterable[Rating], labels: Mapping[str, str]) -> list[Rating]:
+def _relabelled(judgments: Iterable[Judgment], labels: Mapping[str, str]) -> list[Judgment]:
     return [
         it if labels[it.label] == it.label else replace(it, label=labels[it.label])
-        for it in ratings
+        for it in judgments
     ]
 
 
@@ -165,13 +170,13 @@ class _Read:
     """The last that says something, for each item."""
 
 
-def file_ratings(
+def file_judgments(
     files: Sequence[JudgmentFile],
     labels: Mapping[str, str],
     codebook: Codebook,
     in_order: Collection[Path],
-) -> tuple[list[Rating], list[str]]:
-    """The ratings, and notes on them. `in_order` are the files whose order the user chose."""
+) -> tuple[list[Judgment], list[str]]:
+    """The judgments, and notes on them. `in_order` are the files whose order the user chose."""
     renamed = {label_key(theirs): ours for theirs, ours in labels.items()}
     typed = {row.label for file in files for row in file.rows if row.label}
     spelt = {label: renamed.get(label_key(label), label) for label in typed}
@@ -181,6 +186,7 @@ def file_ratings(
         if renamed.get(label_key(label)) != LEAVE_OUT
     }
     items: dict[str, int] = defaultdict(lambda: len(items))
+    documents: dict[str, int] = defaultdict(lambda: len(documents))
     team = _Team()
     parts = [part for file in files for part in parts_of(file)]
     check_are_independent(parts)
@@ -190,12 +196,18 @@ def file_ratings(
         team.add(_Read(part, version_of(part, 0, rows, meant), given))
 
     notes: list[str] = []
-    ratings = [
-        Rating(row.item, row.document or row.item, name, spelt[row.label], row.seconds)
+    judgments = [
+        Judgment(
+            items[row.item],
+            documents[row.document or row.item],
+            name,
+            spelt[row.label],
+            row.seconds,
+        )
         for name, reads in zip(team.names, team.reads, strict=True)
         for row in _counted_rows(name, reads, in_order, notes)
     ]
-    return ratings, notes
+    return judgments, notes
 
 
 class _Team:

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from core.base.wording import SAMPLE_NOTICE
-from core.coding.agreement.figures import AgreementResults, Rating
+from core.coding.agreement.figures import AgreementResults
 from core.coding.agreement.measures import measure_levels
 from core.coding.codebook.labels import Level
 from core.coding.rounds.protocol import Exclusion
 from core.coding.standards.pseudonyms import under_pseudonyms, without_names
 from core.coding.store.codebook import load_codebook
-from core.coding.store.evaluators import evaluator_names, excluded_ratings, exclusions
+from core.coding.store.evaluators import evaluator_names, excluded_judgments, exclusions
 from core.coding.store.judgments import current_judgments, has_gold
 from core.coding.store.rounds import all_rounds, load_round
 from core.study.file import Study
@@ -27,12 +27,12 @@ def study_agreement(
         rounds = [each for each in all_rounds(study) if not each.protocol.is_practice]
     else:
         rounds = [load_round(study, round)]
-    ratings = study_ratings(study, round)
+    judgments = current_judgments(study, round)
     team = list(evaluator_names(study).values())
     flags = sum(block.flagged for each in rounds for block in each.blocks if not block.is_excluded)
     notes = (SAMPLE_NOTICE,) if study.is_sample else ()
     codebook = load_codebook(study)
-    levels = measure_levels(ratings, codebook, team, seed, every_interval)
+    levels = measure_levels(judgments, codebook, team, seed, every_interval)
     excluded = list(exclusions(study).values())
     if pseudonyms:
         levels = {level: under_pseudonyms(each, pseudonyms) for level, each in levels.items()}
@@ -45,19 +45,12 @@ def study_agreement(
 
 def alpha_with_excluded(study: Study) -> dict[Level, float]:
     """What α would be if nobody were excluded. Empty if no judgment is."""
-    if not (excluded := excluded_ratings(study)):
+    if not (excluded := excluded_judgments(study)):
         return {}
     levels = measure_levels(
-        [*study_ratings(study, None), *excluded], load_codebook(study), resamples=0
+        [*current_judgments(study, None), *excluded], load_codebook(study), resamples=0
     )
     return {level: it.alpha.value for level, it in levels.items() if it.alpha.value is not None}
-
-
-def study_ratings(study: Study, round: int | None) -> list[Rating]:
-    return [
-        Rating(each.sentence_id, each.document_id, each.evaluator, each.label, each.seconds)
-        for each in current_judgments(study, round)
-    ]
 
 
 def round_to_show(study: Study) -> int | None:

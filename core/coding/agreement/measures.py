@@ -11,7 +11,7 @@ import numpy as np
 from core.base.errors import Refusal
 from core.coding.agreement.coefficients import (
     ONE_LABEL,
-    SharedRatings,
+    SharedJudgments,
     TeamCoefficients,
     alpha_from,
     by_document,
@@ -31,9 +31,9 @@ from core.coding.agreement.figures import (
     EvaluatorStats,
     MarkReading,
     MarkSide,
-    Rating,
 )
 from core.coding.codebook.labels import Codebook, Level
+from core.coding.judgments import Judgment
 from core.coding.rounds.ring import MOST_SENTENCES
 from core.statistics.bootstrap import Bootstrap, Integers, estimate_from
 from core.statistics.estimates import Estimate
@@ -46,23 +46,23 @@ MOST_PAIRS_RESAMPLED = 300
 
 
 def measure_levels(
-    ratings: Sequence[Rating],
+    judgments: Sequence[Judgment],
     codebook: Codebook,
     evaluators: Sequence[str] = (),
     seed: int = 0,
     every_interval: bool = False,
     resamples: int = RESAMPLES,
 ) -> dict[Level, Agreement]:
-    """Agreement at each level. A rating that names only a group is missing at the fine level."""
+    """Agreement at each level. A judgment that names only a group is missing at the fine level."""
 
     def at(level: Level) -> Agreement:
         classes = codebook.classes(level)
-        meant = {label: codebook.class_of(label, level) for label in {it.label for it in ratings}}
+        meant = {label: codebook.class_of(label, level) for label in {it.label for it in judgments}}
         classed = [
             it
             if label == it.label
-            else Rating(it.item, it.document, it.evaluator, label, it.seconds)
-            for it in ratings
+            else Judgment(it.sentence_id, it.document_id, it.evaluator, label, it.seconds)
+            for it in judgments
             if (label := meant[it.label])
         ]
         titles = {label: codebook.short_name(label) for label in classes}
@@ -80,7 +80,7 @@ def measure_levels(
 
 
 def measure_agreement(
-    ratings: Sequence[Rating],
+    judgments: Sequence[Judgment],
     labels: Sequence[str] = (),
     evaluators: Sequence[str] = (),
     *,
@@ -93,11 +93,11 @@ def measure_agreement(
 
     `labels` and `evaluators` set the order of the results, which is otherwise alphabetical.
     """
-    labels = labels or _in_order({rating.label for rating in ratings})
+    labels = labels or _in_order({judgment.label for judgment in judgments})
     titles = titles or {}
-    active = {rating.evaluator for rating in ratings}
+    active = {judgment.evaluator for judgment in judgments}
     evaluators = [name for name in evaluators or _in_order(active) if name in active]
-    shared = SharedRatings.of(ratings, labels, evaluators)
+    shared = SharedJudgments.of(judgments, labels, evaluators)
     _check_size(shared, labels)
     bootstrap = Bootstrap(resamples, seed)
 
@@ -121,8 +121,8 @@ def measure_agreement(
         },
         pairs=tuple(pairs),
         lacks_pair_intervals=are_many and not every_interval,
-        evaluators=evaluator_stats(ratings, shared, evaluators, bootstrap),
-        median_seconds=median_seconds(ratings),
+        evaluators=evaluator_stats(judgments, shared, evaluators, bootstrap),
+        median_seconds=median_seconds(judgments),
         remark=_remark(team.observed, team.alpha, shared, [titles.get(it, it) for it in labels]),
         titles=titles,
     )
@@ -133,7 +133,7 @@ def _in_order(names: Iterable[str]) -> list[str]:
     return sorted(names, key=lambda name: (re.sub(r"\d+", lambda n: n[0].zfill(9), name), name))
 
 
-def _check_size(shared: SharedRatings, labels: Sequence[str]) -> None:
+def _check_size(shared: SharedJudgments, labels: Sequence[str]) -> None:
     if len(labels) > MOST_LABELS:
         raise Refusal(
             f"There are {len(labels):,} different labels, and the limit is {MOST_LABELS}. "
@@ -148,7 +148,7 @@ def _check_size(shared: SharedRatings, labels: Sequence[str]) -> None:
         )
 
 
-def _team(shared: SharedRatings, labels: int, bootstrap: Bootstrap) -> TeamCoefficients:
+def _team(shared: SharedJudgments, labels: int, bootstrap: Bootstrap) -> TeamCoefficients:
     if shared.documents:
         return team_coefficients(shared.documents, labels, bootstrap)
     none = Estimate(None, reason=NOTHING_SHARED)
@@ -157,7 +157,7 @@ def _team(shared: SharedRatings, labels: int, bootstrap: Bootstrap) -> TeamCoeff
 
 
 def _remark(
-    observed: Estimate, alpha: Estimate, shared: SharedRatings, labels: Sequence[str]
+    observed: Estimate, alpha: Estimate, shared: SharedJudgments, labels: Sequence[str]
 ) -> str:
     """Explain why α is undefined, or why it is far below the observed agreement."""
     if observed.value is None or alpha.value is None:
@@ -173,21 +173,21 @@ def _remark(
 
 
 def evaluator_stats(
-    ratings: Iterable[Rating],
-    shared: SharedRatings,
+    judgments: Iterable[Judgment],
+    shared: SharedJudgments,
     evaluators: Sequence[str],
     bootstrap: Bootstrap,
 ) -> tuple[EvaluatorStats, ...]:
     by_evaluator = defaultdict(list)
-    for rating in ratings:
-        by_evaluator[rating.evaluator].append(rating)
+    for judgment in judgments:
+        by_evaluator[judgment.evaluator].append(judgment)
     places = shared.of_each(len(evaluators))
     alone = [_alone(shared, theirs, bootstrap) for theirs in places]
     usual = statistics.median([it.value for it in alone if it.value is not None] or [0])
     return tuple(
         EvaluatorStats(
             name,
-            Counter(rating.label for rating in by_evaluator[name]),
+            Counter(judgment.label for judgment in by_evaluator[name]),
             len(theirs),
             figure,
             figure.interval is not None and figure.interval[0] > usual + ALONE_MARGIN,
@@ -200,14 +200,14 @@ def evaluator_stats(
     )
 
 
-def median_seconds(ratings: Iterable[Rating]) -> Estimate:
-    times = [each.seconds for each in ratings if each.seconds and each.seconds <= IDLE_SECONDS]
+def median_seconds(judgments: Iterable[Judgment]) -> Estimate:
+    times = [each.seconds for each in judgments if each.seconds and each.seconds <= IDLE_SECONDS]
     if not times:
         return Estimate(None, reason="No working times were recorded. Sheets have none.")
     return Estimate(statistics.median(times))
 
 
-def _alone(shared: SharedRatings, theirs: Integers, bootstrap: Bootstrap) -> Estimate:
+def _alone(shared: SharedJudgments, theirs: Integers, bootstrap: Bootstrap) -> Estimate:
     """The share of an evaluator's shared items on which nobody else gave their label."""
     if not len(theirs):
         return Estimate(None, reason="Nobody else has judged any of their sentences.")
@@ -215,7 +215,7 @@ def _alone(shared: SharedRatings, theirs: Integers, bootstrap: Bootstrap) -> Est
     return share(documents, bootstrap if len(theirs) >= ENOUGH_ITEMS else Bootstrap(0, 0))
 
 
-def _alphas_without(shared: SharedRatings, places: Iterable[Integers]) -> list[Estimate]:
+def _alphas_without(shared: SharedJudgments, places: Iterable[Integers]) -> list[Estimate]:
     """α without each evaluator, from the team's sums less what their own items add."""
     sizes = shared.sizes[shared.item]
     others_alike = shared.votes - 1

@@ -1,33 +1,33 @@
 """The alternative annotator test of Calderon, Reichart and Dror (2025)."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 
 from core.base.errors import Refusal
-from core.coding.agreement.figures import FEWEST_ITEMS, Contest, Rating, ReplacementTest
+from core.coding.agreement.figures import FEWEST_ITEMS, Contest, ReplacementTest
 from core.coding.codebook.labels import Codebook, Level
+from core.coding.judgments import Judgment
 
 SIGNIFICANCE = 0.05
 
 
-class HumanRatings:
+class Panel:
     """The people against whom models are tested, on the items that two or more of them judged."""
 
-    def __init__(self, ratings: Sequence[Rating], codebook: Codebook | None = None) -> None:
-        items: dict[Hashable, dict[str, str]] = defaultdict(dict)
-        for rating in ratings:
-            items[rating.item][rating.evaluator] = rating.label
-        self._people = list(dict.fromkeys(rating.evaluator for rating in ratings))
+    def __init__(self, judgments: Sequence[Judgment], codebook: Codebook | None = None) -> None:
+        items: dict[int, dict[str, str]] = defaultdict(dict)
+        for judgment in judgments:
+            items[judgment.sentence_id][judgment.evaluator] = judgment.label
+        self._people = list(dict.fromkeys(judgment.evaluator for judgment in judgments))
         self._items = {item: given for item, given in items.items() if len(given) > 1}
         self._codebook = codebook
 
     def test(
-        self, model: str, said: Mapping[Any, str], epsilon: float, level: Level = Level.FINE
+        self, model: str, said: Mapping[int, str], epsilon: float, level: Level = Level.FINE
     ) -> ReplacementTest:
         """Test whether a model, whose labels are `said`, could replace an evaluator.
 

@@ -9,17 +9,14 @@ from core.base.wording import listed, spelled_out
 from core.coding.codebook.guidelines import guidelines_source, is_stock, update_open_rounds
 from core.coding.codebook.labels import Codebook, Fate, Label
 from core.coding.codebook.revisions import LabelUse, Revision, make_codebook, revise
-from core.coding.store.codebook import load_codebook, revise_codebook, stored_labels
+from core.coding.store.codebook import load_codebook as load_codebook
+from core.coding.store.codebook import revise_codebook, stored_labels
 from core.coding.store.rounds import all_rounds
 from core.study.file import Study
 
 with on_first_use():
     from core.coding.codebook import label_table
     from core.coding.merging import rows as judgment_rows
-
-
-def study_codebook(study: Study) -> Codebook:
-    return load_codebook(study)
 
 
 def label_use(study: Study) -> LabelUse:

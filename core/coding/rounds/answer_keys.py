@@ -16,6 +16,7 @@ from core.coding.rounds.protocol import Round
 from core.coding.store import rounds
 from core.coding.store.codebook import load_codebook
 from core.coding.store.judgments import round_sentences, stated_labels, store_entry
+from core.corpus.documents import Sentence
 from core.corpus.store.documents import sentences_by_id
 from core.study.file import Study
 from core.tables.columns import TEXT, InputColumn
@@ -33,9 +34,7 @@ COLUMNS = (
 class KeyEntry:
     """A sentence of a practice round, with its place in the answer key."""
 
-    sentence_id: int
-    sentence_key: str
-    text: str
+    sentence: Sentence
     agreed: AgreedLabel | None
     context: tuple[str, str]
     """The sentence before and the one after, if the evaluators are shown them."""
@@ -64,12 +63,7 @@ def answer_key(study: Study, round: int) -> list[KeyEntry]:
     ids = round_sentences(study, practice_round(study, round).number)
     sentences, stated = sentences_by_id(study, ids), stated_labels(study, round)
     contexts = blind_contexts(study, ids)
-    return [
-        KeyEntry(
-            id, sentences[id].key, sentences[id].text, stated.get(id), contexts.get(id, ("", ""))
-        )
-        for id in ids
-    ]
+    return [KeyEntry(sentences[id], stated.get(id), contexts.get(id, ("", ""))) for id in ids]
 
 
 def set_entry(study: Study, round: int, sentence_id: int, entry: AgreedLabel | None) -> None:
@@ -103,8 +97,8 @@ def key_rows(entries: Sequence[KeyEntry]) -> tuple[list[str], list[list[str]]]:
     """The columns and the rows of a table to fill in, which `read_key` reads back."""
     rows = [
         [
-            it.sentence_key,
-            it.text,
+            it.sentence.key,
+            it.sentence.text,
             *((it.agreed.label, it.agreed.reason) if it.agreed else ("", "")),
         ]
         for it in entries
@@ -126,8 +120,8 @@ def is_earlier_copy(path: Path, rows: Sequence[Sequence[str]]) -> bool:
 
 def read_key(path: Path, entries: Sequence[KeyEntry], codebook: Codebook) -> dict[int, AgreedLabel]:
     """By sentence. A row is known by its text, or else by its id. A blank says nothing."""
-    by_text = {wording_key(entry.text): entry.sentence_id for entry in entries}
-    by_id = {entry.sentence_key: entry.sentence_id for entry in entries}
+    by_text = {wording_key(entry.sentence.text): entry.sentence.id for entry in entries}
+    by_id = {entry.sentence.key: entry.sentence.id for entry in entries}
     key: dict[int, AgreedLabel] = {}
     with open_table(path, COLUMNS) as table:
         if "label" not in table.columns or not {"text", "id"} & table.columns.keys():

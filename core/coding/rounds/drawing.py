@@ -209,7 +209,7 @@ def fitted_protocol(study: Study, protocol: Protocol) -> Protocol:
     return replace(protocol, documents=most or protocol.documents)
 
 
-def add_replacement(study: Study, round: Round, topic: str, sentence_id: int) -> int:
+def add_substitute(study: Study, round: Round, topic: str, sentence_id: int) -> int:
     """Draw another sentence from the topic's frame, from a new document if there is one."""
     pool = _pool_as_drawn(study, round, topic)
     taken = rounds.drawn_documents(study, round.number)

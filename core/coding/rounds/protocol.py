@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 
+from core.corpus.documents import Sentence
 from core.corpus.slices import Slice
 
 PAPER_TEAM_SIZE = 10
@@ -147,9 +148,7 @@ class Round:
 class FlaggedSentence:
     """What an evaluator marked as "not a sentence"."""
 
-    id: int
-    key: str
-    text: str
+    sentence: Sentence
     round: int
     flags: int
     is_dropped: bool
@@ -162,7 +161,7 @@ class Draw:
     sentence_id: int
     document_id: int
     topic: str
-    is_replacement: bool = False
+    is_substitute: bool = False
 
 
 @dataclass(frozen=True, slots=True)

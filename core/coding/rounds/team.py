@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from core.base.errors import Refusal
 from core.base.imports import on_first_use
 from core.base.wording import counted
-from core.coding.rounds.protocol import Exclusion, FlaggedSentence, Round, name_key
-from core.coding.store import blocks
-from core.coding.store import rounds as stored
+from core.coding.rounds.protocol import Exclusion, Round, name_key
+from core.coding.store import blocks, rounds
 from core.coding.store.blocks import count_orphans, pass_on
 from core.coding.store.evaluators import (
     add_exclusion,
@@ -20,7 +19,9 @@ from core.coding.store.evaluators import (
     require_evaluator,
     set_name,
 )
-from core.coding.store.rounds import all_rounds, load_round, set_closed
+from core.coding.store.rounds import all_rounds as all_rounds
+from core.coding.store.rounds import flagged_sentences as flagged_sentences
+from core.coding.store.rounds import load_round, set_closed
 from core.study.file import Study
 
 with on_first_use():
@@ -35,10 +36,6 @@ class Reassigned:
     """Sentences that everyone else has already."""
 
 
-def rounds(study: Study) -> list[Round]:
-    return all_rounds(study)
-
-
 def round_in_hand(study: Study, number: int | None = None) -> Round:
     """The open round that is named, or else the latest with work left in it."""
     if number is not None:
@@ -46,7 +43,7 @@ def round_in_hand(study: Study, number: int | None = None) -> Round:
         if chosen.is_closed:
             raise Refusal(f"Round {number} is closed. Reopen it first.")
         return chosen
-    open_rounds = [each for each in rounds(study) if not each.is_closed]
+    open_rounds = [each for each in all_rounds(study) if not each.is_closed]
     if not open_rounds:
         raise Refusal(f"{study.path} has no open round. Draw blocks first.")
     return max(open_rounds, key=lambda each: (each.remaining > 0, each.number))
@@ -146,7 +143,7 @@ def reassign(
 
 
 def _latest_unfinished(study: Study, evaluator_id: int) -> int | None:
-    numbers = [each.number for each in rounds(study) if not each.is_closed]
+    numbers = [each.number for each in all_rounds(study) if not each.is_closed]
     return max((n for n in numbers if blocks.unanswered(study, n, evaluator_id)), default=None)
 
 
@@ -155,26 +152,22 @@ def active_team(study: Study, round: Round) -> list[int]:
     return [require_evaluator(study, each.evaluator) for each in active]
 
 
-def flagged_sentences(study: Study) -> list[FlaggedSentence]:
-    return stored.flagged_sentences(study)
-
-
 def choose_flagged(study: Study, keys: Collection[str], dropped: bool) -> list[int]:
     """The flagged sentences that are named, or else all of those that are or aren't dropped."""
-    flagged = {each.key: each for each in flagged_sentences(study)}
+    flagged = {each.sentence.key: each for each in flagged_sentences(study)}
     if unknown := [key for key in keys if key not in flagged]:
         raise Refusal(f"“{unknown[0]}” is not the id of a flagged sentence.")
-    named = [flagged[key].id for key in dict.fromkeys(keys)]
-    return named or [each.id for each in flagged.values() if each.is_dropped == dropped]
+    named = [flagged[key].sentence.id for key in dict.fromkeys(keys)]
+    return named or [each.sentence.id for each in flagged.values() if each.is_dropped == dropped]
 
 
 def drop_sentences(study: Study, sentence_ids: Collection[int]) -> None:
     """Take sentences out of every block, figure and standard. Their judgments are kept."""
-    stored.set_dropped(study, sentence_ids, True)
+    rounds.set_dropped(study, sentence_ids, True)
 
 
 def restore_sentences(study: Study, sentence_ids: Collection[int]) -> None:
-    stored.set_dropped(study, sentence_ids, False)
+    rounds.set_dropped(study, sentence_ids, False)
 
 
 def replace_sentences(study: Study, sentence_ids: Collection[int]) -> None:
@@ -182,11 +175,11 @@ def replace_sentences(study: Study, sentence_ids: Collection[int]) -> None:
     with study.transaction():
         drop_sentences(study, sentence_ids)
         for old in sentence_ids:
-            if stored.is_replaced(study, old):
+            if rounds.is_replaced(study, old):
                 continue
-            number, topic = stored.round_and_topic(study, old)
+            number, topic = rounds.round_and_topic(study, old)
             chosen = round_in_hand(study, number)
-            new = drawing.add_replacement(study, chosen, topic, old)
+            new = drawing.add_substitute(study, chosen, topic, old)
             team = active_team(study, chosen)
             for evaluator_id in blocks.holders(study, old).intersection(team):
                 blocks.assign(study, number, evaluator_id, [new])

@@ -17,7 +17,7 @@ from core.coding.store.blocks import awaited_here
 from core.coding.store.judgments import sentences_by_arrival
 from core.coding.store.origins import Origin, origins
 from core.coding.store.rounds import all_rounds, load_round
-from core.corpus.store.columns import imported_columns
+from core.corpus.store.columns import imported_columns as imported_columns
 from core.corpus.store.documents import sentences_by_id
 from core.corpus.store.traits import story_keys
 from core.study.file import Study
@@ -82,11 +82,6 @@ def about_withheld(study: Study, round: int | None = None) -> str:
         f"It holds back {counted(count, 'sentence')} that someone who labels here has yet to "
         "judge, until they have or the round is closed."
     )
-
-
-def own_columns(study: Study) -> list[str]:
-    """The imported columns, which can be kept in an export for publishing."""
-    return imported_columns(study)
 
 
 def standard_table(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.base.errors import Refusal
 from core.base.wording import listed
-from core.coding.agreement.figures import Rating
+from core.coding.judgments import Judgment
 from core.coding.rounds.protocol import Exclusion, name_key, tidy_name
 from core.study.database import now
 from core.study.file import Study
@@ -112,13 +112,13 @@ def exclusions(study: Study) -> dict[int, Exclusion]:
     return {id: Exclusion(name, reason, judgments) for id, name, reason, judgments in rows}
 
 
-def excluded_ratings(study: Study) -> list[Rating]:
+def excluded_judgments(study: Study) -> list[Judgment]:
     rows = study.rows(
         f"""SELECT j.sentence_id, s.document_id, e.name, j.label, j.seconds
            FROM exclusions JOIN {_WOULD_COUNT} j USING (evaluator_id)
            JOIN evaluators e ON e.id = j.evaluator_id JOIN sentences s ON s.id = j.sentence_id"""
     )
-    return [Rating(*row) for row in rows]
+    return [Judgment(*row) for row in rows]
 
 
 def excluded_ids(study: Study) -> list[int]:

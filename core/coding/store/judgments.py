@@ -66,10 +66,10 @@ def sentences_in_use(study: Study) -> dict[int, str]:
 def sentences_by_arrival(study: Study) -> list[list[int]]:
     """The sentences that each round or merge brought into use, oldest first, without practice.
 
-    Replacements for flagged sentences follow their round, as a batch of their own.
+    Substitutes for flagged sentences follow their round, as a batch of their own.
     """
     rows = study.rows(
-        """SELECT sentence_id, drawn_at, round_id, replacement_of NOT NULL
+        """SELECT sentence_id, drawn_at, round_id, substitute_for NOT NULL
            FROM draws JOIN rounds r ON r.id = round_id WHERE NOT is_practice
            UNION ALL
            SELECT sentence_id, min(coalesce(h.made_at, '')), h.id, 0

@@ -18,6 +18,7 @@ from core.coding.rounds.protocol import (
     Workload,
 )
 from core.coding.store.blocks import second_codings
+from core.corpus.store.documents import sentences_by_id
 from core.study.database import now
 from core.study.file import Study
 
@@ -38,7 +39,7 @@ def _round(study: Study, row: sqlite3.Row) -> Round:
     [counts] = study.rows(
         """SELECT count(*) FILTER (WHERE NOT is_dropped) AS sentences,
                   count(*) FILTER (WHERE is_dropped) AS dropped,
-                  count(*) FILTER (WHERE replacement_of IS NULL) AS drawn,
+                  count(*) FILTER (WHERE substitute_for IS NULL) AS drawn,
                   (SELECT count(*) FROM blocks WHERE round_id = :id AND NOT joined_late) AS seats,
                   count((  -- a second holder is enough, however many there are
                       SELECT 1 FROM block_items i WHERE i.sentence_id = draws.sentence_id
@@ -129,18 +130,18 @@ def set_round_guidelines(study: Study, number: int, text: str) -> None:
 
 
 def add_draw(
-    study: Study, number: int, sentence_id: int, topic: str, replacement_of: int | None = None
+    study: Study, number: int, sentence_id: int, topic: str, substitute_for: int | None = None
 ) -> None:
     study.execute(
-        "INSERT INTO draws (sentence_id, round_id, topic, replacement_of) VALUES (?, ?, ?, ?)",
-        [sentence_id, number, topic, replacement_of],
+        "INSERT INTO draws (sentence_id, round_id, topic, substitute_for) VALUES (?, ?, ?, ?)",
+        [sentence_id, number, topic, substitute_for],
     )
 
 
 def draws_of(study: Study, number: int) -> list[Draw]:
     """All that a round drew, with the sentences that were dropped later."""
     rows = study.rows(
-        """SELECT sentence_id, document_id, topic, replacement_of IS NOT NULL
+        """SELECT sentence_id, document_id, topic, substitute_for IS NOT NULL
            FROM draws CROSS JOIN sentences ON id = sentence_id WHERE round_id = ?""",
         [number],
     )
@@ -173,27 +174,26 @@ def set_dropped(study: Study, sentence_ids: Iterable[int], is_dropped: bool) -> 
 
 
 def is_replaced(study: Study, sentence_id: int) -> bool:
-    return bool(study.value("SELECT 1 FROM draws WHERE replacement_of = ?", [sentence_id]))
+    return bool(study.value("SELECT 1 FROM draws WHERE substitute_for = ?", [sentence_id]))
 
 
 def flagged_sentences(study: Study) -> list[FlaggedSentence]:
     """The sentences that someone who counts has flagged, and the dropped ones, to restore."""
     rows = study.rows(
-        """SELECT s.id, documents.key || ':' || s.position, s.text, d.round_id,
+        """SELECT d.sentence_id, d.round_id,
                   sum(j.is_flagged AND j.evaluator_id NOT IN (SELECT evaluator_id FROM exclusions))
                   AS flags, d.is_dropped
            FROM draws d
            CROSS JOIN latest_judgments j ON j.sentence_id = d.sentence_id
-           CROSS JOIN sentences s ON s.id = d.sentence_id
-           CROSS JOIN documents ON documents.id = s.document_id
            WHERE d.is_dropped
               OR d.sentence_id IN (SELECT sentence_id FROM judgments WHERE is_flagged)
            GROUP BY d.sentence_id HAVING flags OR d.is_dropped
            ORDER BY d.round_id, d.sentence_id"""
     )
+    sentences = sentences_by_id(study, (row["sentence_id"] for row in rows))
     return [
-        FlaggedSentence(id, key, text, number, flags, bool(is_dropped))
-        for id, key, text, number, flags, is_dropped in rows
+        FlaggedSentence(sentences[id], number, flags, bool(is_dropped))
+        for id, number, flags, is_dropped in rows
     ]
 
 

@@ -37,7 +37,7 @@ CREATE TABLE draws (
     round_id       INTEGER NOT NULL REFERENCES rounds,
     topic          TEXT NOT NULL,
     is_dropped     INTEGER NOT NULL DEFAULT 0,
-    replacement_of INTEGER
+    substitute_for INTEGER
 );
 
 CREATE TABLE assignments (

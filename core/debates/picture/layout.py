@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from core.base.wording import shortened
-from core.debates.debate import CONVOTE, Answers, rebels
+from core.debates.debate import CONVOTE, GroundTruth, rebels
 from core.debates.graph import SpeakerNode, pair
 from core.debates.names import ENDINGS, TITLES
 from core.debates.whatif.outcome import DebateInputs, Outcome
@@ -51,12 +51,14 @@ class DrawnSpeakers:
         cls,
         inputs: DebateInputs,
         names: Mapping[str, str],
-        answers: Answers,
+        ground_truth: GroundTruth,
         corpus: str,
         by_true_party: bool = False,
     ) -> "DrawnSpeakers":
         nodes = inputs.graph.nodes
-        parties = [answers.parties.get(it.speaker) if by_true_party else it.party for it in nodes]
+        parties = [
+            ground_truth.parties.get(it.speaker) if by_true_party else it.party for it in nodes
+        ]
         kind = "True party" if by_true_party or inputs.graph.has_true_parties else "Predicted party"
         if inputs.corrections.parties and not by_true_party:
             kind += ", with corrections"
@@ -66,7 +68,7 @@ class DrawnSpeakers:
             short_names([names.get(it.speaker, it.speaker) for it in nodes]),
             tuple(party and party_name(party, corpus) for party in parties),
             kind,
-            frozenset(rebels(answers) & inputs.builder.places.keys()),
+            frozenset(rebels(ground_truth) & inputs.builder.places.keys()),
             frozenset(inputs.builder.places.keys() - inputs.votes if inputs.has_votes else ()),
             tuple(who for who, n in links.most_common(MOST_HUBS) if n >= FEWEST_LINKS_OF_A_HUB),
         )

@@ -7,7 +7,7 @@ from typing import Any
 
 from core.base.errors import Refusal
 from core.corpus.readers.contract import Found, Reader
-from core.debates.debate import Answers, Debate, Division, RecordedDebate, Side
+from core.debates.debate import Debate, Division, GroundTruth, RecordedDebate, Side
 from core.debates.people import Appearance, PeopleList, RosterEntry
 from core.debates.readers.building import DebateBuilder, Utterance
 from core.tables.dates import iso_date
@@ -71,11 +71,11 @@ class RecordReader(Reader):
         title = _text(document, "title") or _text(document, "doc_title")
         debate = replace(debate, title=" ".join(title.split()) or key, date=iso_date(" ".join(day)))
         divisions = roll_calls("\n".join(item.text for item in items), debate)
-        answers = Answers({}, {})
+        ground_truth = GroundTruth({}, {})
         if divisions:  # amendments and motions to recommit come first, and passage last
             debate = replace(debate, motion=divisions[-1].motion, mover=divisions[-1].mover)
-            answers = Answers(divisions[-1].votes, {}, division=divisions[-1].name)
-        yield Found(member.name, RecordedDebate(debate, answers, divisions))
+            ground_truth = GroundTruth(divisions[-1].votes, {}, division=divisions[-1].name)
+        yield Found(member.name, RecordedDebate(debate, ground_truth, divisions))
 
 
 def _items(name: str, document: Any) -> list[_Item]:

@@ -11,8 +11,8 @@ from core.corpus.documents import Split
 from core.corpus.readers.contract import Found, Reader, check_document_size
 from core.debates.debate import (
     CONVOTE,
-    Answers,
     Debate,
+    GroundTruth,
     Mention,
     RecordedDebate,
     Side,
@@ -195,7 +195,7 @@ def _speech(files: _SpeechFiles, restorer: Restorer) -> Speech:
     )
 
 
-def _answers(speeches: list[_SpeechFiles]) -> Answers:
+def _answers(speeches: list[_SpeechFiles]) -> GroundTruth:
     votes: dict[str, Side] = {}
     for speech in speeches:
         speaker = speech.name["speaker"]
@@ -203,7 +203,7 @@ def _answers(speeches: list[_SpeechFiles]) -> Answers:
         if votes.setdefault(speaker, vote) is not vote:
             raise Refusal(f"{speech.place} gives speaker {speaker} a second vote in this debate.")
     parties = {s.name["speaker"]: s.name["party"] for s in speeches if s.name["party"] != "X"}
-    return Answers(votes, parties)
+    return GroundTruth(votes, parties)
 
 
 def _surnames(texts: Iterable[str]) -> tuple[dict[str, str], list[str]]:

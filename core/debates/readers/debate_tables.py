@@ -11,7 +11,7 @@ from core.base.wording import spelling
 from core.corpus.documents import Split
 from core.corpus.imports import Doubt, ImportRemarks, ImportSettings
 from core.corpus.readers.contract import SPLITS, Found, Vocabulary
-from core.debates.debate import Answers, DebateDetails, RecordedDebate, Side
+from core.debates.debate import DebateDetails, GroundTruth, RecordedDebate, Side
 from core.debates.people import Roster, RosterEntry
 from core.debates.readers.building import DebateBuilder, Utterance, check_speakers
 from core.debates.readers.columns import DebateCells, filled, person_id, plain_key, speaker_id
@@ -99,7 +99,7 @@ class SpeechRows:
             mover=details.mover,
             split=next(filter(None, map(self._split, rows)), None),
         )
-        return RecordedDebate(described, Answers(votes, parties, details.mover_party))
+        return RecordedDebate(described, GroundTruth(votes, parties, details.mover_party))
 
     def _split(self, row: InputRow) -> Split | None:
         word = Vocabulary(self._settings.values).word(row["split"], SPLITS)

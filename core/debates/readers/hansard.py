@@ -11,7 +11,7 @@ from xml.parsers import expat
 
 from core.base.errors import Refusal
 from core.corpus.readers.contract import Found, Reader
-from core.debates.debate import Answers, Debate, Division, RecordedDebate, Side
+from core.debates.debate import Debate, Division, GroundTruth, RecordedDebate, Side
 from core.debates.readers.building import DebateBuilder, MarkedName, Utterance
 from core.debates.readers.columns import public_whip_id
 from core.tables import limits
@@ -215,7 +215,9 @@ def _recorded(debate: Debate, section: _Section, votes: Sequence[_Vote]) -> Reco
         mover=speakers.get(motion.mover_id, motion.mover),
     )
     sides, name = (division(deciding).votes, deciding.name) if deciding else ({}, "")
-    return RecordedDebate(described, Answers(sides, {}, division=name), tuple(map(division, votes)))
+    return RecordedDebate(
+        described, GroundTruth(sides, {}, division=name), tuple(map(division, votes))
+    )
 
 
 def member_id(element: Element) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from core.base.errors import Refusal
 from core.corpus.readers.contract import Found, Reader
-from core.debates.debate import Answers, RecordedDebate
+from core.debates.debate import GroundTruth, RecordedDebate
 from core.debates.readers.building import DebateBuilder, Utterance
 from core.debates.readers.columns import filled
 from core.tables.decoding import head_text, text_lines
@@ -90,5 +90,5 @@ class ParlaMintReader(Reader):
         first = rows[utterances[0].key]
         title, date = first.get("Title") or sitting, first.get("Date", "")
         yield Found(
-            name, RecordedDebate(replace(debate, title=title, date=date), Answers({}, parties))
+            name, RecordedDebate(replace(debate, title=title, date=date), GroundTruth({}, parties))
         )

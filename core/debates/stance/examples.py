@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from core.debates.debate import Answers, Debate, Mention, Side, Speech, Stage, party_of
+from core.debates.debate import Debate, GroundTruth, Mention, Side, Speech, Stage, party_of
 from core.debates.stance.ngrams import Text, Tokens
 
 BEFORE_REFERENCE = 30
@@ -88,27 +88,27 @@ def _window(speech: Speech, mention: Mention) -> Tokens:
     return speech.tokens[max(mention.token - BEFORE_REFERENCE, 0) : mention.token + AFTER_REFERENCE]
 
 
-Question = Callable[[Answers, Example], bool | None]
+Question = Callable[[GroundTruth, Example], bool | None]
 
 
-def supports(answers: Answers, example: Example) -> bool | None:
-    return _alike(answers.votes.get(example.speaker), Side.SUPPORT)
+def supports(ground_truth: GroundTruth, example: Example) -> bool | None:
+    return _alike(ground_truth.votes.get(example.speaker), Side.SUPPORT)
 
 
-def voted_alike(answers: Answers, example: Example) -> bool | None:
-    return _alike(answers.votes.get(example.speaker), answers.votes.get(example.target))
+def voted_alike(ground_truth: GroundTruth, example: Example) -> bool | None:
+    return _alike(ground_truth.votes.get(example.speaker), ground_truth.votes.get(example.target))
 
 
-def same_party(answers: Answers, example: Example) -> bool | None:
-    return _alike(party_of(answers, example.speaker), party_of(answers, example.target))
+def same_party(ground_truth: GroundTruth, example: Example) -> bool | None:
+    return _alike(party_of(ground_truth, example.speaker), party_of(ground_truth, example.target))
 
 
 @dataclass(frozen=True)
 class MemberOf:
     party: str
 
-    def __call__(self, answers: Answers, example: Example) -> bool | None:
-        return _alike(party_of(answers, example.speaker), self.party)
+    def __call__(self, ground_truth: GroundTruth, example: Example) -> bool | None:
+        return _alike(party_of(ground_truth, example.speaker), self.party)
 
 
 def _alike(one: str | None, other: str | None) -> bool | None:

@@ -140,16 +140,16 @@ class Experiments:
         return results
 
     def _baselines(self, debate: str, known: Known) -> dict[str, Accuracy]:
-        answers = self._learner.answers[debate]
-        majority = dict.fromkeys(answers.votes, self._baselines_of(known).vote)
+        ground_truth = self._learner.ground_truth[debate]
+        majority = dict.fromkeys(ground_truth.votes, self._baselines_of(known).vote)
         in_corpus = self._baselines_of(self._learner.same_corpus(debate, known))
-        by_party = majority | in_corpus.by_party(parties_of(answers))
+        by_party = majority | in_corpus.by_party(parties_of(ground_truth))
         guesses = {System.MAJORITY: majority, System.PARTY_LINE: by_party}
-        if mover_party := mover_party_of(answers):
+        if mover_party := mover_party_of(ground_truth):
             odds = self._mover_odds(self._learner.same_corpus(debate, known))
             guesses[System.PARTY_PAIR] = majority | {
                 speaker: Side.SUPPORT if odds.of(party, mover_party) > 0 else Side.OPPOSE
-                for speaker, party in parties_of(answers).items()
+                for speaker, party in parties_of(ground_truth).items()
             }
         return {system: self._vote_accuracy(debate, it) for system, it in guesses.items()}
 
@@ -158,8 +158,8 @@ class Experiments:
             (each.example.speaker, Side.SUPPORT if each.score > 0 else Side.OPPOSE)
             for each in self._paper.vote_scores(debate, known).items
         ]
-        answers = self._learner.answers[debate]
-        return Accuracy.of(labels, answers.votes, rebels(answers))
+        ground_truth = self._learner.ground_truth[debate]
+        return Accuracy.of(labels, ground_truth.votes, rebels(ground_truth))
 
     def _paper_systems(self, debate: str, trial: Trial) -> dict[System, Accuracy]:
         graph = self._paper.untuned(debate, trial)
@@ -191,7 +191,7 @@ class Experiments:
         if len(self._learner.parties(debate, known)) < 2:
             return {}
         largest = self._baselines_of(self._learner.same_corpus(debate, known)).party
-        truth = parties_of(self._learner.answers[debate])
+        truth = parties_of(self._learner.ground_truth[debate])
         results = {System.MAJORITY: self._accuracy(debate, dict.fromkeys(truth, largest), truth)}
         for system, graph in graphs.items():
             labels = {node.speaker: node.party for node in graph.nodes}
@@ -199,8 +199,8 @@ class Experiments:
         return results
 
     def _links(self, debate: str, known: Known) -> dict[LinkSign, LinkResult]:
-        answers = self._learner.answers[debate]
-        votes, parties = answers.votes, parties_of(answers)
+        ground_truth = self._learner.ground_truth[debate]
+        votes, parties = ground_truth.votes, parties_of(ground_truth)
         agreement = linkable(self._paper.reference_scores(debate, known))
         same_party = self._paper.same_party_scores(debate, known)
         similar = self._learner.similar(debate)
@@ -215,9 +215,9 @@ class Experiments:
         }
 
     def _loyalty(self, debate: str) -> Accuracy:
-        answers = self._learner.answers[debate]
-        lines = self._baselines_of(frozenset([debate])).by_party(parties_of(answers))
-        votes = {speaker: vote for speaker, vote in answers.votes.items() if speaker in lines}
+        ground_truth = self._learner.ground_truth[debate]
+        lines = self._baselines_of(frozenset([debate])).by_party(parties_of(ground_truth))
+        votes = {speaker: vote for speaker, vote in ground_truth.votes.items() if speaker in lines}
         return self._accuracy(debate, lines, votes)
 
     def _of_cut(self, graph: DebateGraph) -> Accuracy:
@@ -225,14 +225,14 @@ class Experiments:
 
     def _of_labelled(self, debate: str, labels: Mapping[str, Side]) -> Accuracy:
         """The accuracy of these labels. A speaker who has none is neither right nor wrong."""
-        answers = self._learner.answers[debate]
+        ground_truth = self._learner.ground_truth[debate]
         spoken = ((who, labels[who]) for who in self._speakers[debate] if who in labels)
-        return Accuracy.of(spoken, answers.votes, rebels(answers))
+        return Accuracy.of(spoken, ground_truth.votes, rebels(ground_truth))
 
     def _vote_accuracy(self, debate: str, labels: Mapping[str, Side | None]) -> Accuracy:
-        answers = self._learner.answers[debate]
+        ground_truth = self._learner.ground_truth[debate]
         spoken = ((who, labels.get(who)) for who in self._speakers[debate])
-        return Accuracy.of(spoken, answers.votes, rebels(answers))
+        return Accuracy.of(spoken, ground_truth.votes, rebels(ground_truth))
 
     def _accuracy(
         self, debate: str, labels: Mapping[str, str | None], truth: Mapping[str, str]
@@ -273,7 +273,7 @@ class Baselines:
 def learn_baselines(learner: Learner, debates: Known) -> Baselines:
     spoken: list[tuple[str | None, Side | None]] = []
     for key in debates:
-        votes, parties = learner.answers[key].votes, parties_of(learner.answers[key])
+        votes, parties = learner.ground_truth[key].votes, parties_of(learner.ground_truth[key])
         spoken += [
             (parties.get(speech.speaker), votes.get(speech.speaker))
             for speech in learner.debates[key].speeches

@@ -115,7 +115,7 @@ class Folds:
 
 
 def sides_taken(recorded: RecordedDebate) -> set[Side]:
-    votes = recorded.answers.votes
+    votes = recorded.ground_truth.votes
     return {votes[each.speaker] for each in classified(recorded.debate) if each.speaker in votes}
 
 

@@ -157,11 +157,11 @@ class ImportedModel(TunedModel):
         return self._best([], ())
 
     def _try_grid(self, trial: Trial) -> list[Floats]:
-        answers = self.learner.answers
+        ground_truth = self.learner.ground_truth
         development = tuple(
             debate
             for debate in trial.development
-            if self.scores.get(debate, {}).keys() & answers[debate].votes.keys()
+            if self.scores.get(debate, {}).keys() & ground_truth[debate].votes.keys()
         )
         return super()._try_grid(replace(trial, development=development))
 
@@ -173,7 +173,7 @@ class ImportedModel(TunedModel):
 
     def _references(self, debate: str, known: Known) -> list[ScoredExample]:
         references = super()._references(debate, known)
-        if any(self.learner.answers[key].votes for key in known):
+        if any(self.learner.ground_truth[key].votes for key in known):
             return references
         return [replace(each, score=_UNLEARNED_REFERENCE) for each in references]
 

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from core.debates.debate import Answers, Debate, RecordedDebate, parties_of
+from core.debates.debate import Debate, GroundTruth, RecordedDebate, parties_of
 from core.debates.graph import Cues
 from core.debates.stance.examples import Example, Question, Reader
 from core.debates.stance.linear import ClassifierConfig, Features, LinearClassifier
@@ -51,11 +51,13 @@ class Learner:
         """`checkpoint` is called before each long step, and may raise to stop the work."""
         in_order = sorted(recorded, key=lambda each: each.debate.key)
         self.debates: dict[str, Debate] = {each.debate.key: each.debate for each in in_order}
-        self.answers: dict[str, Answers] = {each.debate.key: each.answers for each in in_order}
+        self.ground_truth: dict[str, GroundTruth] = {
+            each.debate.key: each.ground_truth for each in in_order
+        }
         self.checkpoint = checkpoint
         self.similar = cache(lambda debate: similar_speeches(self.debates[debate], bill_words))
         self._named_parties = {
-            key: set(parties_of(each).values()) for key, each in self.answers.items()
+            key: set(parties_of(each).values()) for key, each in self.ground_truth.items()
         }
         self._examples = cache(self._read)
         self._counts = cache(self._count)
@@ -105,7 +107,7 @@ class Learner:
         lessons: dict[str, dict[int, bool]] = {}
         for key, examples in self._examples(reader).items():
             for row, example in examples.items():
-                if (answer := question(self.answers[key], example)) is not None:
+                if (answer := question(self.ground_truth[key], example)) is not None:
                     lessons.setdefault(key, {})[row] = answer
         return lessons
 

@@ -91,10 +91,10 @@ class StanceModel(ABC):
         )
 
     def _true_parties(self, debate: str) -> dict[str, str]:
-        return parties_of(self.learner.answers[debate])
+        return parties_of(self.learner.ground_truth[debate])
 
     def _vote_hits(self, grid: StrengthGrid, development: DebateGraph) -> Floats:
-        votes = self.learner.answers[development.debate].votes
+        votes = self.learner.ground_truth[development.debate].votes
         truth = {speaker: vote is Side.SUPPORT for speaker, vote in votes.items()}
         return grid.hits(development, truth, self.learner.checkpoint)
 

@@ -120,7 +120,7 @@ class TunedModel(StanceModel):
         Their true party is read only by a model that is given true parties.
         """
         speaker = self.learner.debates[graph.debate].mover
-        party = mover_party_of(self.learner.answers[graph.debate]) if self.true_party else None
+        party = mover_party_of(self.learner.ground_truth[graph.debate]) if self.true_party else None
         if party is None and all(node.speaker != speaker for node in graph.nodes):
             return None
         return Mover(
@@ -168,9 +168,9 @@ def learn_mover_odds(learner: Learner, known: Known) -> MoverOdds:
     movers = Hits()
     pairs: defaultdict[tuple[str, str], Hits] = defaultdict(Hits)
     for key in sorted(known):
-        answers = learner.answers[key]
-        parties, mover_party = parties_of(answers), mover_party_of(answers)
-        for speaker, vote in answers.votes.items():
+        ground_truth = learner.ground_truth[key]
+        parties, mover_party = parties_of(ground_truth), mover_party_of(ground_truth)
+        for speaker, vote in ground_truth.votes.items():
             support = Hits(vote is Side.SUPPORT, 1)
             if speaker == learner.debates[key].mover:
                 movers += support

@@ -10,10 +10,10 @@ from core.base.wording import listed
 from core.corpus.documents import Article, DocumentKind, Split
 from core.corpus.store.documents import add_documents
 from core.debates.debate import (
-    Answers,
     Debate,
     DebateDetails,
     Division,
+    GroundTruth,
     Mention,
     RecordedDebate,
     Side,
@@ -29,17 +29,23 @@ DIVISION = "division"
 
 
 def add_debate(study: Study, recorded: RecordedDebate) -> None:
-    debate, answers = recorded.debate, recorded.answers
+    debate, ground_truth = recorded.debate, recorded.ground_truth
     with study.transaction():
         debate_id = study.insert(
             "INSERT INTO debates (key, corpus, title, split, is_title_guessed, date, motion, mover,"
             " mover_party, division) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [
                 *(debate.key, debate.corpus, debate.title, debate.split, debate.is_title_guessed),
-                *(debate.date, debate.motion, debate.mover, answers.mover_party, answers.division),
+                *(
+                    debate.date,
+                    debate.motion,
+                    debate.mover,
+                    ground_truth.mover_party,
+                    ground_truth.division,
+                ),
             ],
         )
-        columns = answers.votes, debate.names, answers.parties, debate.seats, debate.ids
+        columns = ground_truth.votes, debate.names, ground_truth.parties, debate.seats, debate.ids
         study.execute_many(
             "INSERT INTO speakers"
             " (debate_id, speaker, vote, name, own_name, party, own_party, seat, own_seat, own_id)"
@@ -111,10 +117,10 @@ def load_debate(study: Study, key: str) -> RecordedDebate:
         seats=known("seat"),
         ids=known("own_id"),
     )
-    return RecordedDebate(debate, load_answers(study, key), load_divisions(study, key))
+    return RecordedDebate(debate, load_ground_truth(study, key), load_divisions(study, key))
 
 
-def load_answers(study: Study, key: str) -> Answers:
+def load_ground_truth(study: Study, key: str) -> GroundTruth:
     rows = study.rows(
         """SELECT speaker, vote, party, mover, mover_party, division
            FROM speakers JOIN debates ON id = debate_id WHERE key = ?""",
@@ -122,7 +128,7 @@ def load_answers(study: Study, key: str) -> Answers:
     )
     mover, mover_party, division = rows[0][3:] if rows else ("", "", "")
     parties = {row["speaker"]: row["party"] for row in rows if row["party"]}
-    return Answers(
+    return GroundTruth(
         votes={row["speaker"]: Side(row["vote"]) for row in rows if row["vote"]},
         parties=parties,
         mover_party=mover_party or parties.get(mover) or _party_elsewhere(study, key, mover),

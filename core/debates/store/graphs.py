@@ -18,7 +18,7 @@ from core.debates.graph import (
     Strengths,
     Units,
 )
-from core.debates.store.debates import OF_DEBATE, load_answers, load_mentions
+from core.debates.store.debates import OF_DEBATE, load_ground_truth, load_mentions
 from core.study.file import Study
 
 OF_MODEL = "iif(:model IS NULL, is_main, model = :model)"
@@ -176,7 +176,7 @@ def listed_debates(study: Study, model: str | None = None) -> list[ListedDebate]
     return [ListedDebate(*row) for row in rows]
 
 
-def names(study: Study, debate: str) -> dict[str, str]:
+def speaker_names(study: Study, debate: str) -> dict[str, str]:
     sql = f"SELECT speaker, coalesce(name, speaker) FROM speakers WHERE {OF_DEBATE}"
     return dict(study.rows(sql, [debate]))
 
@@ -205,7 +205,7 @@ def transcript(study: Study, debate: str) -> Transcript:
         Turn(document_id, key, speaker, Stage(stage), text, mentions.get(document_id, ()))
         for document_id, key, speaker, stage, text in rows
     )
-    return Transcript(turns, load_answers(study, debate), names(study, debate))
+    return Transcript(turns, load_ground_truth(study, debate), speaker_names(study, debate))
 
 
 def debates_of(study: Study, document_ids: Collection[int]) -> dict[int, str]:

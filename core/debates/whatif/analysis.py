@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.debates.finding import graph_of
 from core.debates.graph import Scenario
-from core.debates.store.debates import load_answers
+from core.debates.store.debates import load_ground_truth
 from core.debates.whatif.curves import Curve, curve, summed
 from core.debates.whatif.editor import ScenarioEditor
 from core.debates.whatif.margins import Margin, margins
@@ -43,7 +43,7 @@ class DebateAnalysis:
 
 def outcome_of(study: Study, request: AnalysisRequest) -> Outcome:
     graph = graph_of(study, request.debate, request.model)
-    votes = load_answers(study, request.debate).votes
+    votes = load_ground_truth(study, request.debate).votes
     return Outcome(DebateInputs(graph, request.corrections, votes), request.scenario)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from core.base.errors import Refusal
 from core.base.progress import Progress, silent
 from core.base.wording import SAMPLE_NOTICE
-from core.debates.debate import Answers, Side, rebellion
+from core.debates.debate import GroundTruth, Side, rebellion
 from core.debates.debate_table import debate_summary
 from core.debates.finding import (
     find_debate,
@@ -14,13 +14,13 @@ from core.debates.finding import (
     find_scenario,
     graph_of,
     key_typed,
-    list_debates,
+    listed_debates,
 )
 from core.debates.picture.figure import DebatePicture
 from core.debates.picture.layout import DrawnSpeakers
 from core.debates.stance.registry import model_title
 from core.debates.store import graphs
-from core.debates.store.debates import debate_keys, load_answers
+from core.debates.store.debates import debate_keys, load_ground_truth
 from core.debates.store.scenarios import load_work
 from core.debates.whatif import scenarios
 from core.debates.whatif.analysis import AnalysisRequest, outcome_of
@@ -37,7 +37,7 @@ from core.study.file import Study
 class Solved:
     outcome: Outcome
     names: Mapping[str, str]
-    answers: Answers
+    ground_truth: GroundTruth
     notes: tuple[str, ...]
     margins: Mapping[str, Margin] = field(default_factory=dict)
     """Only `cut_debate` fills in the margins, since they take many cuts."""
@@ -73,9 +73,9 @@ def solve_debate(
         scenario = scenarios.with_kind(
             parameter.turned(scenario, value), parameter.kind, is_on=True
         )
-    answers = load_answers(study, debate)
-    inputs = DebateInputs(graph, work.corrections_of(debate), answers.votes)
-    names = graphs.names(study, debate)
+    ground_truth = load_ground_truth(study, debate)
+    inputs = DebateInputs(graph, work.corrections_of(debate), ground_truth.votes)
+    names = graphs.speaker_names(study, debate)
     speakers = {speaker: names[speaker] for speaker in inputs.builder.speakers}
     pinned: dict[str, Side] = {}
     for typed, side in pins.items():
@@ -87,14 +87,17 @@ def solve_debate(
     outcome = Outcome(inputs, scenario)
     notes = [caution.text for caution in cautions(saved, inputs)]
     notes.append(about_staleness(study, Task.STANCE, graph.model))
-    return Solved(outcome, names, answers, tuple(filter(None, notes)))
+    return Solved(outcome, names, ground_truth, tuple(filter(None, notes)))
 
 
 def speaker_records(
-    outcome: Outcome, found: Mapping[str, Margin], names: Mapping[str, str], answers: Answers
+    outcome: Outcome,
+    found: Mapping[str, Margin],
+    names: Mapping[str, str],
+    ground_truth: GroundTruth,
 ) -> list[dict[str, object]]:
     """A record for each speaker. `predicted` is the trained label, and `label` the edited one."""
-    graph, is_rebel = outcome.inputs.graph, rebellion(answers)
+    graph, is_rebel = outcome.inputs.graph, rebellion(ground_truth)
     return [
         {
             "id": speaker,
@@ -107,7 +110,7 @@ def speaker_records(
             "predicted": result.as_trained.value,
             "vote": result.vote and result.vote.value,
             "text_pull": result.node.pull,
-            "party": answers.parties.get(speaker),
+            "party": ground_truth.parties.get(speaker),
             "predicted_party": outcome.inputs.predicted_parties.get(speaker),
             "model_party": result.node.party,
             "rebel": is_rebel.get(speaker),
@@ -134,16 +137,18 @@ def debate_picture(study: Study, request: FigureRequest) -> DebatePicture:
         raise Refusal("A figure shows one debate.", hint="Name it with --debate.")
     solved = solve_debate(study, keys[0], request.scenario, model=request.model)
     outcome, graph = solved.outcome, solved.outcome.inputs.graph
-    if request.by_true_party and not solved.answers.parties:
+    if request.by_true_party and not solved.ground_truth.parties:
         raise Refusal(f"The true parties in debate “{graph.debate}” are not known.")
-    entry = next(it for it in list_debates(study) if it.key == graph.debate)
+    entry = next(it for it in listed_debates(study) if it.key == graph.debate)
     scenario = load_work(study).named(request.scenario or "")
     setting = f"scenario “{scenario}”" if scenario else AS_TRAINED_NAME.lower()
-    summary = f"By {model_title(graph.model)}, {setting}: {debate_summary(outcome, solved.answers)}"
+    summary = (
+        f"By {model_title(graph.model)}, {setting}: {debate_summary(outcome, solved.ground_truth)}"
+    )
     return DebatePicture(
         outcome,
         DrawnSpeakers.of(
-            outcome.inputs, solved.names, solved.answers, entry.corpus, request.by_true_party
+            outcome.inputs, solved.names, solved.ground_truth, entry.corpus, request.by_true_party
         ),
         entry.name,
         (summary, *solved.notes, *[SAMPLE_NOTICE] * study.is_sample),
@@ -155,8 +160,8 @@ def chosen_speaker_rows(
 ) -> tuple[list[str], list[list[object]]]:
     """The columns of `speaker_records`, and a row for each of these speakers in this order."""
     outcome = outcome_of(study, request)
-    found, names = margins(outcome.network), graphs.names(study, request.debate)
-    answers = load_answers(study, request.debate)
-    records = {each["id"]: each for each in speaker_records(outcome, found, names, answers)}
+    found, names = margins(outcome.network), graphs.speaker_names(study, request.debate)
+    ground_truth = load_ground_truth(study, request.debate)
+    records = {each["id"]: each for each in speaker_records(outcome, found, names, ground_truth)}
     columns = [*next(iter(records.values())), "scenario"]
     return columns, [[*records[each].values(), scenario] for each in speakers]

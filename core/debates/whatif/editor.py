@@ -9,7 +9,7 @@ from core.debates.debate import ListedDebate, Side, Transcript
 from core.debates.finding import find_scenario, graph_of, no_predictions, stance_runs
 from core.debates.graph import Scenario
 from core.debates.store import graphs
-from core.debates.store.debates import load_answers
+from core.debates.store.debates import load_ground_truth
 from core.debates.store.graphs import load_graph
 from core.debates.store.scenarios import load_work, store_work
 from core.debates.whatif import scenarios
@@ -67,8 +67,11 @@ class ScenarioEditor:
         """Take in what a job, a command or another window wrote. A new main model is shown."""
         runs, work = stance_runs(self._study), load_work(self._study)
         debates = graphs.listed_debates(self._study, self.model)
-        people = graphs.names(self._study, self.debate), load_answers(self._study, self.debate)
-        shown = self.transcript.names, self.transcript.answers
+        people = (
+            graphs.speaker_names(self._study, self.debate),
+            load_ground_truth(self._study, self.debate),
+        )
+        shown = self.transcript.names, self.transcript.ground_truth
         if (debates, runs, work, people) == (self.debates, self.runs, self.work, shown):
             return
         if work != self.work:  # going back from here would undo someone else's edits
@@ -175,7 +178,7 @@ class ScenarioEditor:
         self._trained = graph = graph_of(self._study, debate, self.run.model.name)
         self.transcript = graphs.transcript(self._study, debate)
         self._inputs = DebateInputs(
-            graph, self.work.corrections_of(debate), self.transcript.answers.votes
+            graph, self.work.corrections_of(debate), self.transcript.ground_truth.votes
         )
         self._solve()
 
@@ -220,7 +223,7 @@ def scenario_effects(
 
     def outcome(debate: str) -> Outcome:
         if debate not in solved:
-            graph, votes = graph_of(study, debate, model), load_answers(study, debate).votes
+            graph, votes = graph_of(study, debate, model), load_ground_truth(study, debate).votes
             inputs = DebateInputs(graph, work.corrections_of(debate), votes)
             solved[debate] = Outcome(inputs, scenario.part(debate, model))
         return solved[debate]
@@ -240,4 +243,4 @@ def scenario_effects(
     edits = {it: against(without(scenario, model, it)) for it in departures(scenario, model)}
     whole = against(rival)
     named = {*solved, *(it.debate for it in edits if it.debate)}
-    return ScenarioEffects(edits, whole, {it: graphs.names(study, it) for it in named})
+    return ScenarioEffects(edits, whole, {it: graphs.speaker_names(study, it) for it in named})

@@ -10,7 +10,7 @@ from core.corpus.store.slices import matching_speeches
 from core.models.review.view import ListedSentence
 from core.models.runs import Task
 from core.models.store.runs import current_run
-from core.models.store.sentence_rows import listed_sentences, marked_sentences
+from core.models.store.sentence_rows import document_sentences, listed_sentences
 from core.study.file import Study
 
 NEWS_SENTENCES = 200
@@ -32,7 +32,7 @@ _SHORT_DOCUMENT = 20
 
 def closest_news(study: Study, speech_id: int) -> list[int]:
     """The ids of sentences outside the debates, the closest first."""
-    text = " ".join(sentence.text for sentence in marked_sentences(study, speech_id, None))
+    text = " ".join(sentence.text for sentence in document_sentences(study, speech_id, None))
     return [id for id, _ in _closest(study, text, in_speeches=False)[:NEWS_SENTENCES]]
 
 

@@ -12,6 +12,7 @@ from core.coding.store.codebook import load_codebook
 from core.models.review.view import ListedSentence, Remarks
 from core.models.runs import MAIN_MODEL
 from core.models.store import corrections
+from core.models.store.corrections import tag_counts as tag_counts
 from core.models.store.predictions import chosen_run, predicted_labels
 from core.models.store.sentence_rows import listed_sentences
 from core.study.file import Study
@@ -121,7 +122,3 @@ class Reviewer:
 def _lesson(judged: JudgedSentence | None, correction: str | None) -> str | None:
     """What a correction adds to the judgments."""
     return None if judged and judged.has_label(correction) else correction
-
-
-def tag_counts(study: Study) -> dict[str, int]:
-    return corrections.tag_counts(study)

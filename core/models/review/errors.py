@@ -18,7 +18,7 @@ from core.models.review.view import (
     Cell,
     GroupErrors,
     GroupKind,
-    PlacedSentence,
+    ListedSentence,
     SentenceGroup,
     View,
 )
@@ -27,7 +27,7 @@ from core.models.scoring.comparisons import ModelComparison, ModelLabels, compar
 from core.models.scoring.scorer import Gold, article_gold, sentence_gold, unseen_by
 from core.models.store import sentence_list
 from core.models.store.predictions import chosen_run
-from core.models.store.sentence_rows import count_withheld_rows, placed_sentences
+from core.models.store.sentence_rows import count_withheld_rows, listed_sentences
 from core.study.file import Study
 from core.text.tokens import tokenise
 
@@ -116,7 +116,7 @@ def error_groups(study: Study, view: View) -> list[GroupErrors]:
     scored = score_view(study, view)
     wrong = set(scored.wrong)
     members = defaultdict(list)
-    for sentence in placed_sentences(study, scored.cells):
+    for sentence in listed_sentences(study, scored.cells, None).values():
         for group in _groups(sentence, view):
             members[group].append(sentence)
 
@@ -137,12 +137,14 @@ def _rank(found: GroupErrors) -> tuple[bool, float, str]:
 
 def group_members(study: Study, view: View, among: Collection[int]) -> set[int]:
     """Those of these sentences that are in the view's group."""
-    sentences = placed_sentences(study, among)
+    sentences = listed_sentences(study, among, None).values()
     return {it.id for it in sentences if view.group in tuple(_groups(it, view))}
 
 
-def _groups(sentence: PlacedSentence, view: View) -> Iterator[SentenceGroup]:
-    yield from sentence.groups_of_place()
+def _groups(sentence: ListedSentence, view: View) -> Iterator[SentenceGroup]:
+    named = [(GroupKind.SOURCE, sentence.source), (GroupKind.TYPE, sentence.type)]
+    named += [(GroupKind.TAG, tag) for tag in sentence.remarks.tags]
+    yield from (SentenceGroup(kind, name) for kind, name in named if name)
     if not view.model.of_articles:  # an article's first sentence only represents it
         yield from _groups_of_text(sentence.text)
 

@@ -10,12 +10,11 @@ from core.corpus.store import columns, search
 from core.corpus.store.documents import documents_by_key
 from core.corpus.store.slices import sought_in
 from core.corpus.store.traits import stories
-from core.models.review.view import MarkedSentence
+from core.models.review.view import ListedSentence
 from core.models.runs import MAIN_MODEL, ModelChoice, Task
 from core.models.store import sentence_rows
 from core.models.store.predictions import chosen_run
 from core.models.store.runs import current_run
-from core.models.store.sentence_rows import marked_sentences
 from core.study.file import Study
 
 
@@ -24,7 +23,7 @@ class OpenDocument:
     description: ListedDocument
     other_columns: Mapping[str, str]
     text: str
-    sentences: Sequence[MarkedSentence]
+    sentences: Sequence[ListedSentence]
     codebook: Codebook
     model: str
     """Whose predictions the sentences have. Empty before any model has run."""
@@ -46,7 +45,7 @@ def open_document(study: Study, id: int, chosen: Slice) -> OpenDocument | None:
             description,
             article.extra,
             article.text,
-            marked_sentences(study, id, run),
+            sentence_rows.document_sentences(study, id, run),
             load_codebook(study),
             run.model.name if run else "",
             next(iter(original), None),
@@ -57,16 +56,16 @@ def open_document(study: Study, id: int, chosen: Slice) -> OpenDocument | None:
 
 def document_sentences(
     study: Study, document_id: int, model: ModelChoice = MAIN_MODEL
-) -> list[MarkedSentence]:
+) -> list[ListedSentence]:
     """A document's sentences in order, with their predicted and corrected labels."""
-    return sentence_rows.marked_sentences(study, document_id, chosen_run(study, model))
+    return sentence_rows.document_sentences(study, document_id, chosen_run(study, model))
 
 
 def context(
     study: Study, sentence_id: int, reach: int, model: ModelChoice = MAIN_MODEL
-) -> list[MarkedSentence]:
+) -> list[ListedSentence]:
     run = chosen_run(study, MAIN_MODEL if model.of_articles else model)
-    return sentence_rows.marked_neighbours(study, sentence_id, reach, run)
+    return sentence_rows.sentences_around(study, sentence_id, reach, run)
 
 
 def origin(study: Study, document_id: int) -> str:

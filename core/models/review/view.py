@@ -1,13 +1,12 @@
 """Which sentences Review lists and in what order, and the rows that it shows of them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from core.coding.codebook.labels import Level
 from core.coding.judgments import Standard
-from core.corpus.documents import DocumentKind
+from core.corpus.documents import DocumentKind, Sentence
 from core.corpus.slices import Slice
 from core.models.runs import MAIN_MODEL, ModelChoice
 from core.statistics.estimates import Estimate
@@ -47,24 +46,6 @@ class GroupErrors:
     rate: Estimate
     is_worse: bool
     """Whether its whole interval lies above the error rate of all the scored sentences."""
-
-
-@dataclass(frozen=True, slots=True)
-class PlacedSentence:
-    """What a sentence is grouped by."""
-
-    id: int
-    document_id: int
-    text: str
-    source: str
-    type: str
-    """An article's type, or `speech`."""
-    tags: tuple[str, ...]
-
-    def groups_of_place(self) -> Iterator[SentenceGroup]:
-        named = [(GroupKind.SOURCE, self.source), (GroupKind.TYPE, self.type)]
-        named += [(GroupKind.TAG, tag) for tag in self.tags]
-        return (SentenceGroup(kind, name) for kind, name in named if name)
 
 
 class Show(Enum):
@@ -174,33 +155,23 @@ class Remarks:
 
 
 @dataclass(frozen=True, slots=True)
-class ListedSentence:
-    id: int
-    key: str
-    text: str
-    document_id: int
+class ListedSentence(Sentence):
+    """A sentence with its document, what a model says of it, and what the reviewer has entered."""
+
     kind: DocumentKind
     origin: str
     """The document's title and source, or the speaker and the debate."""
+    source: str
+    type: str
+    """An article's type, or `speech`."""
+    is_awaited: bool
+    """Whether an evaluator has yet to judge it. If so, it has no prediction and no remarks."""
     predicted: str | None
     confidence: float | None
     previous: str | None
     """The prediction before the last run, if it was another."""
     remarks: Remarks
 
-
-@dataclass(frozen=True, slots=True)
-class MarkedSentence:
-    """A sentence in its document. One that awaits a judgment has no labels."""
-
-    id: int
-    start: int
-    end: int
-    text: str
-    predicted: str | None
-    corrected: str | None
-    is_awaited: bool
-
     @property
     def label(self) -> str | None:
-        return self.corrected or self.predicted
+        return self.remarks.correction or self.predicted

@@ -2,19 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import cast
 
 from core.base.errors import MissingData, Refusal
 from core.base.progress import Progress, silent
 from core.base.wording import listed
 from core.coding.agreement.figures import DEFAULT_EPSILON, ReplacementTest
-from core.coding.agreement.in_study import study_ratings
-from core.coding.agreement.replacement import HumanRatings
+from core.coding.agreement.replacement import Panel
 from core.coding.codebook.labels import Coarse, Level
 from core.coding.judgments import Standard
 from core.coding.rounds.protocol import name_key
 from core.coding.standards.settling import judged_sentences
 from core.coding.store.codebook import load_codebook
+from core.coding.store.judgments import current_judgments
 from core.models.choosing import compared_specs, imported_runs
 from core.models.contract import classify, fit
 from core.models.registry import polarity_labels, sentence_spec
@@ -232,9 +231,9 @@ def replacement_tests(
         raise Refusal(f"No model called “{unknown[0]}” has predicted the sentences. {others}")
     if not runs:
         return ()
-    ratings = study_ratings(study, round)
-    judged = dict.fromkeys(cast(int, rating.item) for rating in ratings)
-    people = HumanRatings(ratings, load_codebook(study))
+    judgments = current_judgments(study, round)
+    judged = dict.fromkeys(judgment.sentence_id for judgment in judgments)
+    people = Panel(judgments, load_codebook(study))
     tests = (
         replace(
             people.test(run.model.name, scorable_labels(study, run, judged), epsilon, level),

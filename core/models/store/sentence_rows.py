@@ -13,7 +13,7 @@ from core.corpus.store.columns import (
     imported_columns,
     kinds_held,
 )
-from core.models.review.view import ListedSentence, MarkedSentence, PlacedSentence, Remarks
+from core.models.review.view import ListedSentence, Remarks
 from core.models.runs import Run, Task
 from core.study.file import Study
 
@@ -42,33 +42,66 @@ def labels_of(run: Run | None) -> str:
 
 
 def listed_sentences(
-    study: Study, ids: Sequence[int], run: Run | None
+    study: Study, ids: Iterable[int], run: Run | None
 ) -> dict[int, ListedSentence]:
-    """Any that await a judgment are left out."""
+    """Those of these sentences that await no judgment, by id."""
+    among = "s.id IN (SELECT value FROM json_each(:ids))"
+    found = _sentences(study, run, among, ids=json.dumps(list(ids)))
+    return {sentence.id: sentence for sentence in found if not sentence.is_awaited}
+
+
+def document_sentences(study: Study, document_id: int, run: Run | None) -> list[ListedSentence]:
+    return _sentences(study, run, "s.document_id = :id", id=document_id)
+
+
+def sentences_around(
+    study: Study, sentence_id: int, reach: int, run: Run | None
+) -> list[ListedSentence]:
+    """The sentence, and up to `reach` of its document's on either side."""
+    nearby = """s.id IN (
+        SELECT other.id FROM sentences middle JOIN sentences other USING (document_id)
+        WHERE middle.id = :id
+          AND other.position BETWEEN middle.position - :reach AND middle.position + :reach
+    )"""
+    return _sentences(study, run, nearby, id=sentence_id, reach=reach)
+
+
+def _sentences(
+    study: Study, run: Run | None, condition: str, **values: object
+) -> list[ListedSentence]:
     rows = study.rows(
         f"""
-        SELECT s.id, d.key || ':' || s.position AS key, s.text, s.document_id, d.kind,
-               p.label, p.confidence, p.previous, c.label AS correction, n.note, {_TAGS} AS tags
+        SELECT s.id, s.document_id, d.key, s.position, s.start, s.end, s.text, d.kind,
+               coalesce(d.source, '') AS source,
+               coalesce(d.type, iif(d.kind = 'speech', d.kind, '')) AS type,
+               shown.id IS NULL AS is_awaited, p.label, p.confidence, p.previous,
+               c.label AS correction, n.note, {_TAGS} AS tags
         FROM sentences s
         JOIN documents d ON d.id = s.document_id
-        LEFT JOIN {labels_of(run)} p ON p.sentence_id = s.id
         {_REMARKS}
-        WHERE s.id IN (SELECT value FROM json_each(:ids)) AND shown.id NOT NULL
+        LEFT JOIN {labels_of(run)} p ON p.sentence_id = s.id AND shown.id NOT NULL
+        WHERE {condition} ORDER BY s.id
         """,
-        {"ids": json.dumps(list(ids))},
+        values,
     )
-    origins = document_origins(study, [row["document_id"] for row in rows])
-    return {row["id"]: _listed(row, origins[row["document_id"]]) for row in rows}
+    origins = document_origins(study, list({row["document_id"] for row in rows}))
+    return [_listed(row, origins[row["document_id"]]) for row in rows]
 
 
 def _listed(row: Any, origin: str) -> ListedSentence:
     return ListedSentence(
         id=row["id"],
-        key=row["key"],
-        text=row["text"],
         document_id=row["document_id"],
+        document_key=row["key"],
+        position=row["position"],
+        start=row["start"],
+        end=row["end"],
+        text=row["text"],
         kind=DocumentKind(row["kind"]),
         origin=origin,
+        source=row["source"],
+        type=row["type"],
+        is_awaited=bool(row["is_awaited"]),
         predicted=row["label"],
         confidence=row["confidence"],
         previous=row["previous"],
@@ -93,18 +126,6 @@ def document_origins(study: Study, document_ids: Sequence[int]) -> dict[int, str
     return {row["id"]: _origin(row) for row in rows}
 
 
-def placed_sentences(study: Study, ids: Iterable[int]) -> Iterator[PlacedSentence]:
-    rows = study.rows(
-        f"""SELECT shown.id, document_id, shown.text, coalesce(d.source, ''),
-                   coalesce(d.type, iif(d.kind = 'speech', d.kind, '')), {_TAGS}
-            FROM json_each(?) wanted CROSS JOIN sentences shown ON shown.id = wanted.value
-            CROSS JOIN documents d ON d.id = document_id""",
-        [json.dumps(list(ids))],
-    )
-    for id, document, text, source, kind, tags in rows:
-        yield PlacedSentence(id, document, text, source, kind, tuple(json.loads(tags)))
-
-
 def article_names(study: Study, ids: Sequence[int]) -> list[tuple[int, str, str]]:
     """Each one's id, key and title."""
     sql = "SELECT id, key, title FROM documents WHERE id IN (SELECT value FROM json_each(?))"
@@ -117,52 +138,6 @@ def _origin(row: Any) -> str:
     if row["kind"] == DocumentKind.SENTENCE:
         return "From a table of judgments"
     return " · ".join(filter(None, [row["title"] or row["key"], row["source"]]))
-
-
-def marked_sentences(study: Study, document_id: int, run: Run | None) -> list[MarkedSentence]:
-    return _marked(study, "s.document_id = :id", {"id": document_id}, run)
-
-
-def marked_neighbours(
-    study: Study, sentence_id: int, reach: int, run: Run | None
-) -> list[MarkedSentence]:
-    """The sentence, and up to `reach` of its document's on either side."""
-    nearby = """
-        s.id IN (
-            SELECT other.id FROM sentences middle JOIN sentences other USING (document_id)
-            WHERE middle.id = :id
-              AND other.position BETWEEN middle.position - :reach AND middle.position + :reach
-        )
-    """
-    return _marked(study, nearby, {"id": sentence_id, "reach": reach}, run)
-
-
-def _marked(
-    study: Study, condition: str, values: dict[str, int], run: Run | None
-) -> list[MarkedSentence]:
-    rows = study.rows(
-        f"""
-        SELECT s.id, s.start, s.end, s.text, p.label AS predicted, c.label AS corrected,
-               s.text IN withheld_texts AS is_awaited
-        FROM sentences s
-        LEFT JOIN {labels_of(run)} p ON p.sentence_id = s.id
-        LEFT JOIN current_corrections c ON c.sentence_id = s.id
-        WHERE {condition} ORDER BY s.position
-        """,
-        values,
-    )
-    return [
-        MarkedSentence(
-            id=row["id"],
-            start=row["start"],
-            end=row["end"],
-            text=row["text"],
-            predicted=None if row["is_awaited"] else row["predicted"],
-            corrected=None if row["is_awaited"] else row["corrected"],
-            is_awaited=bool(row["is_awaited"]),
-        )
-        for row in rows
-    ]
 
 
 def exported_sentences(

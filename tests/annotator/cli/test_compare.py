@@ -58,7 +58,7 @@ def test_an_imported_model_of_speakers_is_its_scores_and_with_links_their_cut(st
     recorded = corpus(4)
     for each in recorded:
         add_debate(study, each)
-    votes = {(it.debate.key, who): v for it in recorded for who, v in it.answers.votes.items()}
+    votes = {(it.debate.key, who): v for it in recorded for who, v in it.ground_truth.votes.items()}
     scores = {key: 2.0 if vote == "support" else -2.0 for key, vote in votes.items()}
     misread = next(iter(scores))
     add_speaker_model(study, "bert", scores | {misread: -scores[misread] / 100})

@@ -10,16 +10,17 @@ from hypothesis import strategies as st
 from statsmodels.stats.inter_rater import aggregate_raters, cohens_kappa, fleiss_kappa
 
 from core.base.errors import Refusal
-from core.coding.agreement.figures import MarkSide, Rating
+from core.coding.agreement.figures import MarkSide
 from core.coding.agreement.measures import measure_agreement
+from core.coding.judgments import Judgment
 from core.statistics.estimates import Estimate
 
 
-def ratings(*rows, per_document=1):
+def judgments(*rows, per_document=1):
     """A row for each evaluator, a letter for each sentence, and `-` for no judgment."""
     assert len(set(map(len, rows))) <= 1
     return [
-        Rating(item, item // per_document, f"e{number}", label)
+        Judgment(item, item // per_document, f"e{number}", label)
         for number, row in enumerate(rows)
         for item, label in enumerate(row)
         if label != "-"
@@ -27,7 +28,7 @@ def ratings(*rows, per_document=1):
 
 
 def measure(*rows, **options):
-    return measure_agreement(ratings(*rows), **options)
+    return measure_agreement(judgments(*rows), **options)
 
 
 def tables(letters):
@@ -163,7 +164,7 @@ def test_an_interval_is_that_of_resampling_whole_documents_one_by_one():
         for picked in chance.integers(40, size=(1000, 40))
     ]
 
-    by_document = measure_agreement(ratings(*rows, per_document=4)).alpha.interval
+    by_document = measure_agreement(judgments(*rows, per_document=4)).alpha.interval
     by_sentence = measure(*rows).alpha.interval
 
     assert by_document == pytest.approx(np.percentile(alphas, [2.5, 97.5]), abs=0.02)
@@ -171,7 +172,7 @@ def test_an_interval_is_that_of_resampling_whole_documents_one_by_one():
 
 
 def test_intervals_follow_the_seed_and_not_the_order_of_the_judgments():
-    given = ratings("FFOOUFOFOOUF" * 3, "FOOOUFFFOUUF" * 3, per_document=2)
+    given = judgments("FFOOUFOFOOUF" * 3, "FOOOUFFFOUUF" * 3, per_document=2)
     shuffled = random.Random(0).sample(given, len(given))
 
     assert measure_agreement(shuffled) == measure_agreement(given)
@@ -179,7 +180,7 @@ def test_intervals_follow_the_seed_and_not_the_order_of_the_judgments():
 
 
 def test_one_document_gives_no_interval():
-    assert measure_agreement(ratings("FFO", "FOO", per_document=3)).observed.interval is None
+    assert measure_agreement(judgments("FFO", "FOO", per_document=3)).observed.interval is None
 
 
 def test_the_evaluator_who_is_often_alone_is_singled_out():
@@ -195,7 +196,7 @@ def test_a_few_disagreements_single_nobody_out():
 
 def test_the_median_time_leaves_out_idle_and_untimed_sentences():
     times = [4, 6, 11, 900, 3600, None]
-    timed = [replace(r, seconds=t) for r, t in zip(ratings("FFFFFF"), times, strict=True)]
+    timed = [replace(r, seconds=t) for r, t in zip(judgments("FFFFFF"), times, strict=True)]
 
     assert measure_agreement(timed).median_seconds.value == 6
     assert measure("FF").median_seconds.value is None

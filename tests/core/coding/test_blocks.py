@@ -35,7 +35,7 @@ def draws(study):
 
 def test_the_preview_has_the_shape_of_the_draw_and_writes_nothing(town):
     preview = preview_ring(town, PROTOCOL, len(TEAM))
-    assert team.rounds(town) == []
+    assert team.all_rounds(town) == []
 
     round = draw_blocks(town, PROTOCOL, TEAM).round
 
@@ -56,12 +56,12 @@ def test_the_same_seed_gives_the_same_blocks_and_another_seed_others(tmp_path):
 
 def test_drawing_twice_by_accident_changes_nothing_even_after_a_renaming(drawn):
     team.rename_evaluator(drawn, "Ann", "Anna")
-    before = team.rounds(drawn)
+    before = team.all_rounds(drawn)
 
     again = draw_blocks(drawn, PROTOCOL, ["ann", "Bob ", "Cy"])
 
     assert not again.is_new
-    assert team.rounds(drawn) == before
+    assert team.all_rounds(drawn) == before
 
 
 def test_a_further_round_repeats_no_sentence(drawn):
@@ -73,7 +73,7 @@ def test_too_few_matches_are_refused_with_the_count_and_what_would_fit(town):
     with pytest.raises(Refusal, match=r"“bridge toll” matches 15 documents.*--documents 15"):
         draw_blocks(town, replace(PROTOCOL, documents=25), TEAM)
 
-    assert (team.rounds(town), team.evaluators(town)) == ([], [])
+    assert (team.all_rounds(town), team.evaluators(town)) == ([], [])
     assert draw_blocks(town, replace(PROTOCOL, documents=15), TEAM).is_new
 
 
@@ -145,7 +145,7 @@ def test_an_impossible_draw_is_refused_and_leaves_nothing(town, changes, names, 
     with pytest.raises(Refusal, match=cause):
         draw_blocks(town, replace(PROTOCOL, **changes), names)
 
-    assert (team.rounds(town), team.evaluators(town)) == ([], [])
+    assert (team.all_rounds(town), team.evaluators(town)) == ([], [])
 
 
 def test_first_means_first_in_that_round(drawn):
@@ -169,7 +169,7 @@ def test_a_round_can_be_discarded_only_while_no_work_depends_on_it(drawn, send):
     with pytest.raises(Refusal, match="has packets"):
         discard_round(drawn, 1)
     discard_round(drawn, 1, even_if_sent=True)
-    assert (team.rounds(drawn), team.evaluators(drawn)) == ([], [])
+    assert (team.all_rounds(drawn), team.evaluators(drawn)) == ([], [])
 
     draw_blocks(drawn, PROTOCOL, TEAM)
     open_block(drawn, "Ann").label(Meaning.FACT)

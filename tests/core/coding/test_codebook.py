@@ -11,7 +11,7 @@ from openpyxl import load_workbook
 
 from core.base.errors import Refusal
 from core.coding.agreement.in_study import study_agreement
-from core.coding.codebook.editing import study_codebook
+from core.coding.codebook.editing import load_codebook
 from core.coding.codebook.guidelines import guidelines, set_guidelines
 from core.coding.codebook.labels import DEFAULT_CODEBOOK, FACT_OR_OPINION, Label, Level
 from core.coding.codebook.revisions import LabelUse, make_codebook, renamed, revise
@@ -39,7 +39,7 @@ def named(*labels):
 
 
 def rename(study, **renames):
-    return set_codebook(study, renamed(study_codebook(study), renames), renames)
+    return set_codebook(study, renamed(load_codebook(study), renames), renames)
 
 
 def gold(study, standard, level=Level.FINE):
@@ -64,7 +64,7 @@ def gold(study, standard, level=Level.FINE):
 def test_labels_that_could_be_confused_are_refused(study, labels, cause):
     with pytest.raises(Refusal, match=cause):
         set_codebook(study, labels)
-    assert study_codebook(study) == DEFAULT_CODEBOOK
+    assert load_codebook(study) == DEFAULT_CODEBOOK
 
 
 @pytest.mark.parametrize("format", ["aisle", "xlsx", "csv", "label-studio", "jsonl"])
@@ -75,7 +75,7 @@ def test_every_kind_of_packet_carries_the_codebook(drawn, send, format):
 
     if format == "aisle":
         with open_packet(path) as packet:
-            assert packet.codebook == study_codebook(drawn)
+            assert packet.codebook == load_codebook(drawn)
             text = packet.guidelines
     elif format == "xlsx":
         workbook = load_workbook(path)
@@ -147,7 +147,7 @@ def test_a_new_label_cannot_take_over_the_judgments_of_a_renamed_one(study):
     rename(study, fact="report")
 
     with pytest.raises(Refusal, match="“fact” was renamed “report”"):
-        set_codebook(study, [*study_codebook(study), *named("fact")])
+        set_codebook(study, [*load_codebook(study), *named("fact")])
 
 
 def test_a_judgment_of_a_group_follows_the_group_when_it_is_renamed(study):
@@ -163,13 +163,13 @@ def test_packets_that_are_out_come_back_in_todays_labels(drawn, send):
     packet = label_packet(send()["Ann"], "mixed", count=1)
     sheet = fill_sheet(send("csv")["Bob"], ["5", "5 Both", "Positive opinion", "7"])
     rename(drawn, mixed="undetermined", positive="praise")
-    set_codebook(drawn, [*study_codebook(drawn), *named("sarcasm")])
+    set_codebook(drawn, [*load_codebook(drawn), *named("sarcasm")])
 
     merge_files(drawn, [packet, sheet])
 
     assert labels_of(drawn, "Ann") == ["undetermined"]
     assert sorted(labels_of(drawn, "Bob")) == ["praise", "uncertain", *["undetermined"] * 2]
-    assert study_codebook(drawn)["sarcasm"].key == "8"
+    assert load_codebook(drawn)["sarcasm"].key == "8"
 
 
 @given(st.lists(st.tuples(*[st.sampled_from(WORDS)] * 2), max_size=8))
@@ -264,7 +264,7 @@ def test_format_1_has_the_default_codebook(tmp_path):
         [stored] = {text for (text,) in old.execute("SELECT guidelines FROM rounds")}
 
     with Study(tmp_path / "study.aisle") as study:
-        assert study_codebook(study) == DEFAULT_CODEBOOK
+        assert load_codebook(study) == DEFAULT_CODEBOOK
         assert guidelines(study) == stored
     with open_packet(tmp_path / copy(FORMAT_1 / "You.aisle-packet", tmp_path)) as packet:
         assert packet.codebook == DEFAULT_CODEBOOK

@@ -53,11 +53,11 @@ def test_a_round_that_has_grown_needs_packets_but_is_still_out(drawn, send, grow
 
     grow(drawn)
 
-    assert team.rounds(drawn)[0].needs_packets
+    assert team.all_rounds(drawn)[0].needs_packets
     with pytest.raises(Refusal, match="has packets"):
         discard_round(drawn, 1)
     send("csv")
-    assert not team.rounds(drawn)[0].needs_packets
+    assert not team.all_rounds(drawn)[0].needs_packets
 
 
 def test_an_exclusion_outlasts_undoing_the_merge_and_merging_again(study, tmp_path):

@@ -5,11 +5,11 @@ import pytest
 from scipy.stats import ttest_1samp
 from statsmodels.stats.multitest import multipletests
 
-from core.coding.agreement.figures import Rating
-from core.coding.agreement.replacement import HumanRatings
+from core.coding.agreement.replacement import Panel
 from core.coding.agreement.wording import verdicts
 from core.coding.codebook.labels import DEFAULT_CODEBOOK, Level
-from tests.core.coding.test_agreement import ratings
+from core.coding.judgments import Judgment
+from tests.core.coding.test_agreement import judgments
 
 
 def noisy(truth, chance, right):
@@ -23,7 +23,7 @@ def test_it_is_the_papers_procedure_done_step_by_step(seed):
     people = [noisy(truth, chance, right) for right in (0.9, 0.7, 0.5, 0.3)]
     model = {at: it for at, it in enumerate(noisy(truth, chance, 0.65)) if it != "-"}
 
-    found = HumanRatings(ratings(*people)).test("m", model, 0.1)
+    found = Panel(judgments(*people)).test("m", model, 0.1)
 
     p_values, advantages = [], []
     for left_out, own in enumerate(people):
@@ -43,13 +43,13 @@ def test_it_is_the_papers_procedure_done_step_by_step(seed):
 
 
 def test_a_model_that_always_ties_passes_only_by_its_allowance():
-    panel, model = HumanRatings(ratings("ab" * 15, "ab" * 15)), dict(enumerate("ab" * 15))
+    panel, model = Panel(judgments("ab" * 15, "ab" * 15)), dict(enumerate("ab" * 15))
 
     assert [panel.test("m", model, epsilon).passed for epsilon in (0.15, 0)] == [True, False]
 
 
 def test_with_too_little_overlap_it_says_how_much_it_needs():
-    found = HumanRatings(ratings("ab" * 10, "ab" * 10)).test("m", dict(enumerate("ab" * 10)), 0.15)
+    found = Panel(judgments("ab" * 10, "ab" * 10)).test("m", dict(enumerate("ab" * 10)), 0.15)
 
     assert (found.winning_rate, found.advantage_probability, found.passed) == (None, None, None)
     assert (
@@ -58,10 +58,8 @@ def test_with_too_little_overlap_it_says_how_much_it_needs():
 
 
 def test_a_model_that_says_only_opinion_is_tested_on_its_opinions_too():
-    people = [Rating(at, at, name, "positive") for at in range(30) for name in ("Ann", "Bob")]
+    people = [Judgment(at, at, name, "positive") for at in range(30) for name in ("Ann", "Bob")]
 
-    found = HumanRatings(people, DEFAULT_CODEBOOK).test(
-        "m", dict.fromkeys(range(30), "opinion"), 0.15
-    )
+    found = Panel(people, DEFAULT_CODEBOOK).test("m", dict.fromkeys(range(30), "opinion"), 0.15)
 
     assert (found.level, found.advantage_probability) == (Level.COARSE, 1)

@@ -114,7 +114,7 @@ def test_a_share_is_random_and_follows_the_seed(town):
 
     recode(town, Recoding(share=0.5, seed=3), to=["Dee"])
 
-    [round] = team.rounds(town)
+    [round] = team.all_rounds(town)
     assert (round.shared, round.second_codings) == (15, ((Recoding(share=0.5, seed=3), 9),))
     assert to_do(town, "Dee") != sorted(sentence_holders(town, 1))[:9]
     with pytest.raises(Refusal, match="at most 100%"):

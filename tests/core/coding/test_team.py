@@ -34,8 +34,8 @@ def flag_a_shared_sentence(study):
     bob.move_to(texts(study, "Bob").index(text))
     bob.label(Meaning.FACT)
     [flagged] = team.flagged_sentences(study)
-    assert (flagged.text, flagged.flags) == (text, 1)
-    return flagged
+    assert (flagged.sentence.text, flagged.flags) == (text, 1)
+    return flagged.sentence
 
 
 def test_a_sentence_is_awaited_until_all_have_judged_it_or_its_round_is_closed(drawn):
@@ -63,15 +63,15 @@ def test_a_drop_outs_judgments_stay_and_the_rest_goes_to_those_who_lack_it(drawn
 
     finish(drawn, "Bob", "Cy")
     assert (len(labels_of(drawn, "Ann")), len(current_judgments(drawn))) == (4, 30)
-    assert (awaited_sentences(drawn), team.rounds(drawn)[0].shared) == (set(), 6)
+    assert (awaited_sentences(drawn), team.all_rounds(drawn)[0].shared) == (set(), 6)
 
 
 def test_a_newcomer_can_take_over_and_the_ring_is_remembered_as_drawn(drawn):
-    ring, anns = ring_of(team.rounds(drawn)[0]), texts(drawn, "Ann")
+    ring, anns = ring_of(team.all_rounds(drawn)[0]), texts(drawn, "Ann")
 
     assert team.reassign(drawn, "ann", to=["Dee"]).received == {"Dee": 10}
 
-    [round] = team.rounds(drawn)
+    [round] = team.all_rounds(drawn)
     assert (texts(drawn, "Dee"), ring_of(round)) == (anns, ring)
     assert [(b.size, b.has_left) for b in round.blocks] == [(0, True), *[(10, False)] * 3]
 
@@ -124,14 +124,14 @@ def test_a_round_keeps_the_guidelines_that_it_was_sent_out_or_judged_under(drawn
     assert set_guidelines(drawn, "Third") == [1, 2]
     draw_blocks(drawn, replace(PROTOCOL, seed=2), TEAM)
 
-    assert [each.guidelines for each in team.rounds(drawn)] == ["First", "Second", "Third"]
+    assert [each.guidelines for each in team.all_rounds(drawn)] == ["First", "Second", "Third"]
 
 
 def test_a_flag_is_counted_and_is_no_label(drawn):
     flag_a_shared_sentence(drawn)
 
     assert labels_of(drawn, "Ann") == []
-    assert [block.flagged for block in team.rounds(drawn)[0].blocks] == [1, 0, 0]
+    assert [block.flagged for block in team.all_rounds(drawn)[0].blocks] == [1, 0, 0]
 
 
 def test_a_dropped_sentence_counts_nowhere_until_it_is_restored(drawn):
@@ -139,7 +139,7 @@ def test_a_dropped_sentence_counts_nowhere_until_it_is_restored(drawn):
 
     team.drop_sentences(drawn, [flagged.id])
     assert current_judgments(drawn) == []
-    assert [block.size for block in team.rounds(drawn)[0].blocks] == [9, 9, 10]
+    assert [block.size for block in team.all_rounds(drawn)[0].blocks] == [9, 9, 10]
 
     team.restore_sentences(drawn, [flagged.id])
     assert labels_of(drawn, "Bob") == [Meaning.FACT]
@@ -153,7 +153,7 @@ def test_a_replacement_is_on_the_same_topic_for_the_same_evaluators_and_made_onc
     team.replace_sentences(drawn, [flagged.id])
 
     new = texts(drawn, "Ann")[-1]
-    [round] = team.rounds(drawn)
+    [round] = team.all_rounds(drawn)
     assert new == texts(drawn, "Bob")[-1]
     assert new not in before
     assert ("night bus" in new) == ("night bus" in flagged.text)

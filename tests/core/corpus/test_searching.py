@@ -6,14 +6,14 @@ from core.base.errors import Refusal
 from core.corpus.documents import Article, ArticleType
 from core.corpus.searching import (
     SortOrder,
-    corpus_columns,
-    describe_documents,
+    all_columns,
+    listed_documents,
     search_corpus,
     typed_slice,
     value_counts,
 )
 from core.corpus.store.documents import add_articles, add_loose_sentences
-from core.debates.debate import Answers, Debate, RecordedDebate, Speech
+from core.debates.debate import Debate, GroundTruth, RecordedDebate, Speech
 from core.debates.store.debates import add_debate
 from core.models.review.reading import open_document
 from core.studies import create_study
@@ -42,13 +42,13 @@ def corpus(tmp_path_factory):
         add_loose_sentences(study, ["A wall from a table of judgments."])
         speeches = (Speech("s", "7", "Build the wall.", ()), Speech("t", "Bo", "Tax it.", ()))
         debate = Debate("1", "House", speeches, "Fences", names={"7": "Ann"})
-        add_debate(study, RecordedDebate(debate, Answers({}, {"7": "R", "Bo": "D"})))
+        add_debate(study, RecordedDebate(debate, GroundTruth({}, {"7": "R", "Bo": "D"})))
         yield study
 
 
 def keys(study, *arguments, order=None, **conditions):
     found = search_corpus(study, typed_slice(*arguments, **conditions), order)
-    return "".join(document.key for document in describe_documents(study, found.documents))
+    return "".join(document.key for document in listed_documents(study, found.documents))
 
 
 @pytest.mark.parametrize(
@@ -161,7 +161,7 @@ def test_a_column_offers_the_values_that_the_other_conditions_leave(corpus):
     chosen = typed_slice("mexico", [("source", "Post")])
 
     assert value_counts(corpus, chosen, "source") == {"Post": 1, "Écho": 1}
-    assert {"Section", "party", "month"} < set(corpus_columns(corpus))
+    assert {"Section", "party", "month"} < set(all_columns(corpus))
 
 
 def test_an_open_document_marks_the_words_that_matched(corpus):

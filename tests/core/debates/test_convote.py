@@ -6,8 +6,8 @@ from statistics import fmean
 import pytest
 
 from core.base.progress import silent
-from core.debates.debate import Answers, Side
-from core.debates.finding import list_debates
+from core.debates.debate import GroundTruth, Side
+from core.debates.finding import listed_debates
 from core.debates.own_scores import add_speaker_model
 from core.debates.predicting import DEFAULT_BILL_WORDS, evaluate_stance
 from core.debates.stance.cut import cut_graph
@@ -99,7 +99,7 @@ def test_the_tuned_model_reaches_82_of_speeches_on_the_fixed_split(fixed):
 
 def test_the_tuned_model_reaches_83_and_a_half_of_speakers_over_three_seeds(convote, folds):
     recorded = all_debates(convote)
-    votes = {each.debate.key: each.answers.votes for each in recorded}
+    votes = {each.debate.key: each.ground_truth.votes for each in recorded}
 
     def speakers_right(seed):
         return 100 * fmean(
@@ -120,18 +120,18 @@ def test_on_the_same_input_the_tuned_model_is_above_the_published_figures(fixed,
 @pytest.mark.parametrize("model", STANCE_MODELS)
 def test_a_real_debate_gets_the_same_graph_without_its_votes_and_parties(convote, model):
     first, *others = all_debates(convote)[:12]
-    blind = replace(first, answers=Answers({}, {}))
+    blind = replace(first, ground_truth=GroundTruth({}, {}))
     key = first.debate.key
     assert graphs([blind, *others], model)[key] == graphs([first, *others], model)[key]
 
 
 def test_noisy_imported_scores_are_scored_as_given_and_the_cut_does_better(convote, folds):
-    votes = {each.debate.key: each.answers.votes for each in all_debates(convote)}
+    votes = {each.debate.key: each.ground_truth.votes for each in all_debates(convote)}
     as_given = 100 * fmean(
         (score > 0) == (votes[debate][speaker] is Side.SUPPORT)
         for (debate, speaker), score in imported_scores(convote).items()
     )
-    wrong_in_review = sum(each.wrong for each in list_debates(convote, "noisy"))
+    wrong_in_review = sum(each.wrong for each in listed_debates(convote, "noisy"))
 
     linked = folds["stance", "noisy+links", "speaker_accuracy"]
     assert folds["stance", "noisy", "speaker_accuracy"] == pytest.approx(as_given)

@@ -5,11 +5,11 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from core.base.errors import Refusal
-from core.debates.finding import list_debates
+from core.debates.finding import listed_debates
 from core.debates.picture.figure import LANE_ID, NAME_ID, draw_debate
 from core.debates.picture.layout import short_names
 from core.debates.predicting import predict_stance
-from core.debates.store.debates import debate_keys, load_answers, set_votes
+from core.debates.store.debates import debate_keys, load_ground_truth, set_votes
 from core.debates.whatif.cutting import FigureRequest, debate_picture
 from core.importing import import_files
 from core.tables.figures import FigureSize, figure_bytes
@@ -96,9 +96,9 @@ def test_names_are_surnames_that_tell_speakers_apart():
 def test_no_name_overlaps_another_or_leaves_its_lane_in_real_debates(study, real_data, files):
     import_files(study, [real_data / "debates" / file for file in files])
     predict_stance(study)
-    largest = max(list_debates(study), key=lambda it: it.speakers).key
+    largest = max(listed_debates(study), key=lambda it: it.speakers).key
     most_parties = max(
-        debate_keys(study), key=lambda key: len(set(load_answers(study, key).parties.values()))
+        debate_keys(study), key=lambda key: len(set(load_ground_truth(study, key).parties.values()))
     )
 
     for debate, by_true_party in (largest, False), (most_parties, True):

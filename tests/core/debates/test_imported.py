@@ -103,7 +103,7 @@ def test_without_votes_the_scores_stand_until_a_slider_moves_and_predicting_tune
     assert linked.outcome.tally.flipped
 
     for recorded in RECORDED:
-        set_votes(study, recorded.debate.key, recorded.answers.votes, "")
+        set_votes(study, recorded.debate.key, recorded.ground_truth.votes, "")
     assert stance_runs(study)[0].is_stale
     predict(study)
 

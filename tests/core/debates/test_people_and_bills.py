@@ -15,8 +15,8 @@ from core.debates.editing import (
     person_card,
 )
 from core.debates.people import PersonEdit
-from core.debates.store.debates import load_answers, load_debate
-from core.debates.store.graphs import names
+from core.debates.store.debates import load_debate, load_ground_truth
+from core.debates.store.graphs import speaker_names
 from core.importing import import_files
 from core.models.runs import READ_BY_MODELS, Task
 from core.models.store.staleness import current_marks
@@ -69,8 +69,8 @@ def test_a_roster_gives_names_seats_and_the_parties_that_the_corpus_lacks(study,
         ("Odo Brandt", "Member for Sarn"),
     ]
     parties = {"Tessa Quill": "Red", "Peter Voss": "Blue", "Odo Brandt": "Blue"}
-    assert load_answers(study, "Ferry").parties == parties
-    assert names(study, "Pier")["Ms Quill"] == "Tessa Quill"
+    assert load_ground_truth(study, "Ferry").parties == parties
+    assert speaker_names(study, "Pier")["Ms Quill"] == "Tessa Quill"
     assert [add(table).updated for table in tables] == [0, 0]
 
 
@@ -96,8 +96,8 @@ def test_a_roster_may_name_speakers_who_are_known_by_a_code(study, add):
     add("debate,speaker,party,text\nFerry,P1,S,Yes.\nFerry,P2,,No.")
     add("speaker,name,party\nP1,Tessa Quill,\nP2,Odo Brandt,SD")
 
-    assert names(study, "Ferry") == {"P1": "Tessa Quill", "P2": "Odo Brandt"}
-    assert load_answers(study, "Ferry").parties == {"P1": "S", "P2": "SD"}
+    assert speaker_names(study, "Ferry") == {"P1": "Tessa Quill", "P2": "Odo Brandt"}
+    assert load_ground_truth(study, "Ferry").parties == {"P1": "S", "P2": "SD"}
 
 
 def test_a_card_lists_one_persons_debates_and_not_a_namesakes(study, add):
@@ -116,12 +116,12 @@ def test_the_legislators_name_convote_by_id_and_leave_another_chamber_alone(stud
     add(SPEECHES.replace("Tessa", "Tara"))
     assert add(LEGISLATORS).heading == "Imported a roster of 6 people."
 
-    assert names(study, "007") == {
+    assert speaker_names(study, "007") == {
         "400001": "Mike Rogers (AL-3)",
         "400002": "Mike Rogers (MI-8)",
         "400003": "Tessa Quill",
     }
-    assert load_answers(study, "007").parties == {"400001": "D", "400002": "R", "400003": "D"}
+    assert load_ground_truth(study, "007").parties == {"400001": "D", "400002": "R", "400003": "D"}
     assert person_card(study, "Pier", "Ilka Voss").seat == ""
     assert person_card(study, "007", "400003").debates[0].title == "Guessed: H.R. 12"
 
@@ -165,7 +165,7 @@ def test_votes_come_as_a_table_of_the_whole_chamber(study, add):
     imported = add("\n".join(["debate,member,vote", *rows]))
 
     votes = {"Tessa Quill": Side.SUPPORT, "Peter Voss": Side.OPPOSE}
-    assert load_answers(study, "Ferry").votes == votes
+    assert load_ground_truth(study, "Ferry").votes == votes
     assert imported.updated == len(imported.remarks.left_out[Omission.UNKNOWN_DEBATE]) == 1
     assert imported.remarks.doubts == {Doubt.NO_VOTE: {"Odo Brandt": 1}}
 
@@ -177,10 +177,10 @@ def test_two_votes_of_one_member_need_two_divisions(study, add):
         add(table.replace("division", "note"))
 
     add(table)
-    assert load_answers(study, "Ferry").votes == {"Tessa Quill": Side.OPPOSE}
+    assert load_ground_truth(study, "Ferry").votes == {"Tessa Quill": Side.OPPOSE}
     choose_division(study, "Ferry", "Division 1")
     add(table)
-    assert load_answers(study, "Ferry").votes == {"Tessa Quill": Side.SUPPORT}
+    assert load_ground_truth(study, "Ferry").votes == {"Tessa Quill": Side.SUPPORT}
 
 
 def test_votes_without_their_debates_and_speeches_without_a_known_column_are_refused(add):
@@ -206,14 +206,14 @@ def test_details_come_as_a_table_and_replace_a_guess(study, add):
 def test_a_mover_who_speaks_only_elsewhere_has_that_party(study, add):
     add(SPEECHES)
     add("debate,mover\nPier,Peter Voss")
-    assert load_answers(study, "Pier").mover_party == "Blue"
+    assert load_ground_truth(study, "Pier").mover_party == "Blue"
 
 
 def test_a_roster_finds_hansards_members_by_id_but_a_bare_number_needs_the_name_too(study, add):
     add(DAY, "day.xml")
     add("id,name,party\nuk.org.publicwhip/member/4,Una Voss,Red\n1,Al Lee,Red\n2,O. Brandt,Blue")
 
-    parties = load_answers(study, "2031-05-06a.1").parties
+    parties = load_ground_truth(study, "2031-05-06a.1").parties
     assert parties == {"Una Thorne (4)": "Red", "Odo Brandt": "Blue"}
 
 
@@ -241,7 +241,7 @@ def test_another_division_brings_its_votes_and_its_mover_and_stays(study, add):
     assert add(DAY, "day.xml").unchanged == 1
     assert describe_debate(study, key) == chosen
     assert chosen.details.mover == "Odo Brandt"
-    assert load_answers(study, key).votes["Odo Brandt"] is Side.SUPPORT
+    assert load_ground_truth(study, key).votes["Odo Brandt"] is Side.SUPPORT
 
 
 def test_only_what_the_stance_models_read_makes_their_runs_stale(study, add):
@@ -269,7 +269,11 @@ def test_undoing_a_roster_takes_back_its_names_parties_and_references(study, add
     undo(study)
 
     after = load_debate(study, "Ferry")
-    assert (after.answers, after.debate.seats, references(after)) == (before.answers, {}, [])
-    assert names(study, "Pier")["Ms Quill"] == "Ms Quill"
+    assert (after.ground_truth, after.debate.seats, references(after)) == (
+        before.ground_truth,
+        {},
+        [],
+    )
+    assert speaker_names(study, "Pier")["Ms Quill"] == "Ms Quill"
     add(ROSTER.replace("BLUE", "Red"))
     assert current_marks(study, READ_BY_MODELS[Task.STANCE]) != with_roster

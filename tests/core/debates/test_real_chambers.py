@@ -24,13 +24,13 @@ def test_a_day_of_hansard_has_its_divisions_and_marked_references(study, real_da
     def number(id):
         return id.replace(":", "/").rpartition("/")[2]
 
-    voted = [it for it in stored if it.answers.division]
+    voted = [it for it in stored if it.ground_truth.division]
     assert [(it.ayes, it.noes) for it in voted[0].divisions] == [(234, 289), (214, 292)]
     assert [it.debate.mover for it in voted] == ["Caroline Spelman", "Liam Fox"]
     for recorded, division in zip(voted, day.iter("division"), strict=True):
         cast = {number(it.get("id")): it.get("vote") == "aye" for it in division.iter("mpname")}
         ids = {speaker: number(id) for speaker, id in recorded.debate.ids.items()}
-        ours = {speaker: side == "support" for speaker, side in recorded.answers.votes.items()}
+        ours = {speaker: side == "support" for speaker, side in recorded.ground_truth.votes.items()}
         assert ours == {speaker: cast[id] for speaker, id in ids.items() if id in cast}
 
     sections = []
@@ -66,7 +66,9 @@ def test_a_debate_in_the_record_is_scored_on_passage(study, real_data):
     assert (len(recorded.divisions), recorded.debate.motion) == (10, "On the passage of the bill")
     assert recorded.divisions[-1].description == "Roll No. 399: 351 to 78"
     assert recorded.divisions[4].votes["Mr. PAUL"] == "oppose"
-    assert recorded.answers.parties.keys() - recorded.answers.votes.keys() == {"Mr. FALEOMAVAEGA"}
+    assert recorded.ground_truth.parties.keys() - recorded.ground_truth.votes.keys() == {
+        "Mr. FALEOMAVAEGA"
+    }
     assert recorded.debate.names["Mr. LANTOS"] == "Tom Lantos"
 
 
@@ -78,10 +80,10 @@ def test_handeset_imports_as_it_is_and_a_roster_links_its_seats(study, real_data
     assert (imported.debates, imported.speeches) == (129, 1_251)
     with gzip.open(path, "rt", encoding="utf-8") as file:
         for row in csv.DictReader(file):
-            answers = stored[row["id"]].answers
-            assert (answers.votes[row["name"]] == "support") == (row["vote speech"] == "1")
-            assert answers.parties[row["name"]] == row["party affiliation"]
-            assert answers.mover_party == row["motion party affiliation"]
+            ground_truth = stored[row["id"]].ground_truth
+            assert (ground_truth.votes[row["name"]] == "support") == (row["vote speech"] == "1")
+            assert ground_truth.parties[row["name"]] == row["party affiliation"]
+            assert ground_truth.mover_party == row["motion party affiliation"]
     assert not any(speech.mentions for it in stored.values() for speech in it.debate.speeches)
     assert imported.remarks.doubts[Doubt.SEAT].total() > 300
 
@@ -100,8 +102,8 @@ def test_the_legislators_name_all_of_convote_and_change_nothing_for_the_models(s
     import_files(study, sorted((real_data / "debates").glob("legislators-*")))
     after = all_debates(study)
 
-    assert [(it.debate.speeches, it.answers) for it in after] == [
-        (it.debate.speeches, it.answers) for it in before
+    assert [(it.debate.speeches, it.ground_truth) for it in after] == [
+        (it.debate.speeches, it.ground_truth) for it in before
     ]
     names = {speaker: name for it in after for speaker, name in it.debate.names.items()}
     assert len(set(names.values())) == len(names) == 401

@@ -87,7 +87,7 @@ class Actions:
             return
         inputs, current = view_model.outcome.inputs, view_model.outcome.results[speaker].node.party
         predicted = {node.speaker: node.party for node in inputs.trained.nodes}
-        known = {*predicted.values(), *view_model.editor.transcript.answers.parties.values()}
+        known = {*predicted.values(), *view_model.editor.transcript.ground_truth.parties.values()}
         parties = {
             view_model.party_name(party): party for party in known if party and party != current
         }

@@ -121,7 +121,7 @@ class EvidencePanel(QScrollArea):
         source = "Given as" if editor.knows_parties else "Predicted from their words to be"
         if result.speaker in editor.outcome.inputs.corrections.parties:
             source = "Corrected to"
-        recorded = editor.transcript.answers.parties.get(result.speaker)
+        recorded = editor.transcript.ground_truth.parties.get(result.speaker)
         name = self._view_model.party_name
         lines = [f"{source} {bold(name(party))}." if party else "The model gives them no party."]
         if recorded not in (None, party):

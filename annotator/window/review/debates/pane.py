@@ -20,7 +20,7 @@ from annotator.window.widgets.basics import column, holder
 from annotator.window.widgets.empty import OrEmpty
 from core.base.wording import counted
 from core.debates.debate import ListedDebate, Side
-from core.debates.finding import debate_of_speech, list_debates
+from core.debates.finding import debate_of_speech, listed_debates
 from core.debates.predicting import predict_stance
 from core.debates.stance.registry import STANCE_MODELS, model_title
 from core.debates.whatif.editor import ScenarioEditor
@@ -48,7 +48,7 @@ class DebatePane(QWidget):
         self.setLayout(column(self._or_empty))
 
     def refresh(self) -> None:
-        debates = list_debates(self._session.study)
+        debates = listed_debates(self._session.study)
         ready = [entry for entry in debates if entry.speakers]
         if not ready:
             self._show_what_is_missing(debates)

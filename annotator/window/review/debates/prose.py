@@ -77,7 +77,7 @@ def describe(view_model: DebateViewModel, selection: SpeakerSelection) -> str:
         return f"{view_model.name(selection.speaker)}\n{left_out(view_model)}"
     speeches = counted(result.node.speeches, "speech", "speeches")
     text = f"Text {signed(result.node.pull)}, from {speeches}"
-    party = view_model.editor.transcript.answers.parties.get(selection.speaker)
+    party = view_model.editor.transcript.ground_truth.parties.get(selection.speaker)
     name = view_model.name(selection.speaker) + (
         f" ({view_model.party_name(party)})" if party else ""
     )

@@ -100,7 +100,7 @@ class SpeakerTable(FittedTable[SpeakerResult]):
         return self._second if result.is_wrong else self._view_model.editor.model
 
     def _true_party(self, result: SpeakerResult) -> str:
-        return self._view_model.editor.transcript.answers.parties.get(result.speaker, "")
+        return self._view_model.editor.transcript.ground_truth.parties.get(result.speaker, "")
 
     def _predicted_party(self, result: SpeakerResult) -> str:
         """The party that the model predicted, without any correction, as in the exports."""

@@ -24,14 +24,14 @@ from annotator.window.review.debates.view_model import DebateViewModel, SpeakerS
 from annotator.window.widgets.basics import tooltip
 from annotator.window.widgets.labels import label_colour, label_symbol
 from core.base.wording import counted
-from core.coding.codebook.editing import study_codebook
+from core.coding.codebook.editing import load_codebook
 from core.coding.codebook.labels import Meaning
 from core.debates.debate import Stage, Turn
 from core.debates.graph import LinkKind
 from core.debates.whatif.evidence import cue_spans
 from core.debates.whatif.scenarios import Reading
 from core.models.review.reading import document_sentences
-from core.models.review.view import MarkedSentence
+from core.models.review.view import ListedSentence
 from core.text.queries import any_phrase_pattern, parse_query, sought_phrases
 
 PAGE = 12_000
@@ -56,7 +56,7 @@ class TranscriptView(QTextBrowser):
         """Where the chosen cue stands in each speech."""
         self._cue_position: int | None = None
         self._shown: object = None
-        self._codebook = study_codebook(view_model.session.study)
+        self._codebook = load_codebook(view_model.session.study)
         self._clicks: list[Callable[[], object]] = []
         self.anchorClicked.connect(self._click)
         view_model.changed.connect(self._follow)
@@ -131,7 +131,7 @@ class TranscriptView(QTextBrowser):
         self.clear()
         self._clicks.clear()
         self._cue_position = None
-        self._codebook = study_codebook(self._view_model.session.study)
+        self._codebook = load_codebook(self._view_model.session.study)
         cursor = QTextCursor(self.document())
         start = cursor.block()
         cursor.beginEditBlock()
@@ -179,11 +179,11 @@ class TranscriptView(QTextBrowser):
             self._write_sentence(cursor, turn, sentence, is_left_out)
 
     def _write_sentence(
-        self, cursor: QTextCursor, turn: Turn, sentence: MarkedSentence, is_left_out: bool
+        self, cursor: QTextCursor, turn: Turn, sentence: ListedSentence, is_left_out: bool
     ) -> None:
         look, codebook = plain_look(muted=is_left_out), self._codebook
         if (label := sentence.label) is not None:
-            source = "Corrected to" if sentence.corrected else "Predicted"
+            source = "Corrected to" if sentence.remarks.correction else "Predicted"
             name = codebook.name(label).lower()
             look.setToolTip(tooltip(f"{source}: {name}. Click to correct it."))
             self._link(look, partial(self.sentence_chosen.emit, sentence.id), False)

@@ -167,7 +167,7 @@ class DebateView(QWidget):
     def _show_summary(self) -> None:
         view_model = self.view_model
         self._summary.setText(
-            debate_summary(view_model.outcome, view_model.editor.transcript.answers)
+            debate_summary(view_model.outcome, view_model.editor.transcript.ground_truth)
         )
 
     def _follow(self) -> None:

@@ -96,7 +96,7 @@ class DebateViewModel(QObject):
     @property
     def can_show_true_parties(self) -> bool:
         """Whether the true parties are known, and the model's lanes don't already show them."""
-        return bool(self.editor.transcript.answers.parties) and not self.editor.knows_parties
+        return bool(self.editor.transcript.ground_truth.parties) and not self.editor.knows_parties
 
     @property
     def by_true_party(self) -> bool:
@@ -108,7 +108,7 @@ class DebateViewModel(QObject):
         if self._drawn is None or self._drawn[:2] != (inputs, by_true_party):
             transcript, corpus = self.editor.transcript, self.editor.entry.corpus
             drawn = DrawnSpeakers.of(
-                inputs, transcript.names, transcript.answers, corpus, by_true_party
+                inputs, transcript.names, transcript.ground_truth, corpus, by_true_party
             )
             self._drawn = inputs, by_true_party, drawn
         return self._drawn[2]

@@ -38,7 +38,7 @@ from core.models.predictions import Explanation, OrientedWord, Prediction
 from core.models.review.browsing import all_predictions_of
 from core.models.review.closeness import closest_speeches
 from core.models.review.reading import context
-from core.models.review.view import ListedSentence, MarkedSentence, View
+from core.models.review.view import ListedSentence, View
 
 DOCUMENT_REACH = 40
 HELD_OUT = "A labelled sentence is predicted without its label, so that the scores stay honest."
@@ -258,7 +258,7 @@ def oriented(text: str, words: Iterable[OrientedWord]) -> str:
     return "".join([*pieces, plain(text[reached:])])
 
 
-def between_neighbours(chosen: int, html: str, context: Sequence[MarkedSentence]) -> str:
+def between_neighbours(chosen: int, html: str, context: Sequence[ListedSentence]) -> str:
     """The sentence, with the end of the one before it and the start of the one after."""
     pieces = []
     for sentence in context:
@@ -275,7 +275,7 @@ def between_neighbours(chosen: int, html: str, context: Sequence[MarkedSentence]
 
 
 def in_document(
-    codebook: Codebook, chosen: int, html: str, context: Sequence[MarkedSentence]
+    codebook: Codebook, chosen: int, html: str, context: Sequence[ListedSentence]
 ) -> str:
     """A line for each sentence, behind the symbol of its label."""
     lines = []

@@ -9,7 +9,7 @@ from annotator.window.widgets import dialogs
 from core.coding.codebook.labels import Label, Level, Meaning
 from core.coding.judgments import Ruling, Standard
 from core.coding.rounds.protocol import Protocol
-from core.coding.rounds.team import rounds
+from core.coding.rounds.team import all_rounds
 from core.coding.standards.settling import rule, standard_labels
 from core.coding.store.judgments import current_rulings
 from core.studies import set_codebook
@@ -190,7 +190,7 @@ def test_with_nothing_judged_twice_the_page_says_so_and_still_has_the_standards(
     assert listed(shell) == [sentence_text(0), sentence_text(2)]
     fill_in_dialog("Give them out")
     click(shell, "Add a second coding…")
-    assert rounds(study)[0].shared == 3
+    assert all_rounds(study)[0].shared == 3
 
 
 def test_an_evaluators_row_leads_to_a_second_coding_and_to_exclusion(study, visit, answer):
@@ -208,7 +208,7 @@ def test_an_evaluators_row_leads_to_a_second_coding_and_to_exclusion(study, visi
 
     fill_in_dialog("Give them out")
     click(shell, "Second coding…")
-    assert [block.remaining for block in rounds(study)[0].blocks] == [1, 1, 0]
+    assert [block.remaining for block in all_rounds(study)[0].blocks] == [1, 1, 0]
 
     answer("text", "Guessed")
     click(shell, "Exclude…")

@@ -41,7 +41,7 @@ def test_a_share_leads_to_its_sentences_and_a_gap_to_its_round(open_window, stud
     assert "articles with source Post" in words_on(shell)
     press(shell, "Ctrl+D")
     wait_until_idle(shell)
-    new = team.rounds(study)[-1]
+    new = team.all_rounds(study)[-1]
     assert (new.sentences, [it.evaluator for it in new.blocks]) == (48, ["Ann", "Bo"])
 
     awaited = study.value(

@@ -80,7 +80,7 @@ def test_votes_and_name_matches_are_corrected_before_the_import(
     finish(shell)
 
     recorded = load_debate(study, "Levy")
-    assert recorded.answers.votes == {"Ann Ford": "support", "Lee": "oppose"}
+    assert recorded.ground_truth.votes == {"Ann Ford": "support", "Lee": "oppose"}
     assert [speech.mentions for speech in recorded.debate.speeches] == [(), ()]
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.labels import label_colour, label_symbol
-from core.coding.codebook.editing import study_codebook
+from core.coding.codebook.editing import load_codebook
 from core.coding.codebook.labels import Label
 from core.coding.codebook.revisions import MOST_LABELS
 from core.coding.rounds.protocol import Protocol
@@ -138,12 +138,12 @@ def test_labels_in_use_are_renamed_and_merged_but_not_lost(
     monkeypatch.setattr(dialogs, "form", choose_the_first)
     click(editor, "Use these labels")
     assert labels_of(study, "Ann") == ["report", "negative", "negative", "report"]
-    assert study_codebook(study).name("report") == "Report"
+    assert load_codebook(study).name("report") == "Report"
 
 
 def test_the_largest_codebook_fits_and_has_keys_and_looks_of_its_own(open_window, study):
     set_codebook(study, [Label(f"frame number {n}", "", "") for n in range(MOST_LABELS)])
-    codebook = study_codebook(study)
+    codebook = load_codebook(study)
     judged_round(study, {"Ann": "??"})
     shell = open_window(study.path, "label")
     shell.resize(1280, 720)

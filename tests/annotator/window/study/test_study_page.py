@@ -49,13 +49,13 @@ def test_the_ring_follows_the_settings_before_anything_is_drawn(open_window, cor
     qtbot.waitUntil(lambda: "⚠" not in words_on(shell))
     preview = named(shell, "Ring of blocks").accessibleDescription()
     assert preview == "24 sentences\n3 blocks of 10\n6 shared"
-    assert team.rounds(corpus) == []
+    assert team.all_rounds(corpus) == []
 
     [practice] = [box for box in shell.findChildren(QCheckBox) if "Practice" in box.text()]
     practice.click()
     click(shell, "Draw the blocks")
     wait_until_idle(shell)
-    assert (team.rounds(corpus)[0].protocol.is_practice, practice.isChecked()) == (True, False)
+    assert (team.all_rounds(corpus)[0].protocol.is_practice, practice.isChecked()) == (True, False)
     assert [row[:2] for row in cells(named(shell, "Evaluators"))] == [
         ["Ann", "0 of 10"],
         ["Bo", "0 of 10"],
@@ -71,7 +71,7 @@ def test_too_few_matches_are_refused_with_the_count(open_window, corpus):
     wait_until_idle(shell)
 
     assert "12" in shell.banner.message.text()
-    assert team.rounds(corpus) == []
+    assert team.all_rounds(corpus) == []
 
 
 def test_packets_go_out_and_come_back(open_window, study, answer, tmp_path):
@@ -118,7 +118,7 @@ def test_a_flagged_sentence_is_dropped(open_window, study):
     click(dialog, "Drop")
     click(dialog, "Close")
 
-    assert team.rounds(study)[0].dropped == 1
+    assert team.all_rounds(study)[0].dropped == 1
     assert cells(named(shell, "Evaluators"))[1][:2] == ["Bo", "1 of 1"]
 
 
@@ -130,7 +130,7 @@ def test_closing_a_round_early_asks_first(open_window, study, answer, is_sure):
 
     choose_from_menu(shell, "Close or Reopen the Round")
 
-    assert team.rounds(study)[0].is_closed is is_sure
+    assert team.all_rounds(study)[0].is_closed is is_sure
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,7 @@ def test_the_congressional_record_is_a_debate():
 def test_a_sitting_of_parlamint_is_a_debate():
     [recorded], _ = read(CASES / "parlamint")
 
-    assert recorded.answers.parties == {"Quill, Tessa": "RED", "Brandt, Odo": "BLUE"}
+    assert recorded.ground_truth.parties == {"Quill, Tessa": "RED", "Brandt, Odo": "BLUE"}
     assert recorded.debate.speeches[1].text == "The Minister is wrong about the cost."
     assert (len(recorded.debate.speeches), recorded.debate.date) == (2, "2031-05-06")
 
@@ -76,13 +76,16 @@ def test_half_a_sitting_or_the_tei_edition_is_refused(tmp_path):
 
 def test_handeset_has_votes_parties_a_motion_and_whole_speeches():
     [recorded], remarks = read(CASES / "handeset_shape.csv")
-    debate, answers = recorded.debate, recorded.answers
+    debate, ground_truth = recorded.debate, recorded.ground_truth
 
     assert (debate.key, debate.title) == ("1", "Ferries")
-    assert (debate.motion, answers.mover_party) == ("That this House backs the ferries.", "Red")
+    assert (debate.motion, ground_truth.mover_party) == (
+        "That this House backs the ferries.",
+        "Red",
+    )
     assert debate.speeches[0].text == "The ferries need this money.\n\nI say so again."
-    assert answers.votes == {"Tessa Quill": Side.SUPPORT, "Odo Brandt": Side.OPPOSE}
-    assert answers.parties == {"Tessa Quill": "Red", "Odo Brandt": "Blue"}
+    assert ground_truth.votes == {"Tessa Quill": Side.SUPPORT, "Odo Brandt": Side.OPPOSE}
+    assert ground_truth.parties == {"Tessa Quill": "Red", "Odo Brandt": "Blue"}
     assert remarks.lines() == []
 
 
@@ -94,7 +97,7 @@ def test_speeches_read_as_articles_are_pointed_out_and_the_advice_works(tmp_path
 
     [recorded], _ = read(path, columns={"debate": "title"})
     assert references(recorded) == [("Ms. Tessa Quill", "Deputy Quill")]
-    assert recorded.answers.parties == {"Ms. Tessa Quill": "Red", "Mr. Odo Brandt": "Blue"}
+    assert recorded.ground_truth.parties == {"Ms. Tessa Quill": "Red", "Mr. Odo Brandt": "Blue"}
 
 
 def test_the_preview_of_handeset_shows_the_columns_that_are_really_read(study):

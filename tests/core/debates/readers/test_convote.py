@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from core.base.errors import Refusal
-from core.debates.debate import Answers, Side, Stage
+from core.debates.debate import GroundTruth, Side, Stage
 from tests.core.corpus.corpora import CONVOTE_FILES, OPENING, read, tar_bytes, write
 
 
@@ -21,7 +21,7 @@ def test_speeches_come_in_order_with_their_stage_and_no_answer_in_their_key(reco
         ("007_400001_0001002", Stage.CLASSIFIED),
         ("007_400003_0001003", Stage.REFERENCES),
     ]
-    assert recorded.answers == Answers(
+    assert recorded.ground_truth == GroundTruth(
         {"400001": Side.OPPOSE, "400002": Side.SUPPORT, "400003": Side.SUPPORT},
         {"400001": "D", "400002": "R"},
     )

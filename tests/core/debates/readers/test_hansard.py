@@ -32,8 +32,8 @@ def test_a_marked_reference_counts_once_and_gives_the_seat(ferry):
 
 
 def test_it_is_scored_on_the_motion_where_a_vote_both_ways_is_none(ferry):
-    assert ferry.answers.division == "Division 8 (Ferry Bill)"
-    assert ferry.answers.votes == {
+    assert ferry.ground_truth.division == "Division 8 (Ferry Bill)"
+    assert ferry.ground_truth.votes == {
         "Tessa Quill": Side.SUPPORT,
         "Odo Brandt": Side.OPPOSE,
         "Una Thorne (3)": Side.SUPPORT,
@@ -87,6 +87,6 @@ def test_the_lords_divide_on_what_was_last_moved_and_no_speech_holds_the_result(
           <lordlist vote="not-content"><lord {quill}/></lordlist></division></publicwhip>"""
     [recorded], _ = read(write(tmp_path / "a.xml", day))
 
-    assert recorded.answers.votes == {"Lord Voss": Side.SUPPORT, "Lady Quill": Side.OPPOSE}
+    assert recorded.ground_truth.votes == {"Lord Voss": Side.SUPPORT, "Lady Quill": Side.OPPOSE}
     assert (recorded.debate.mover, recorded.debate.motion) == ("Lord Voss", "Ferry Bill")
     assert all(speech.text.endswith("to move.") for speech in recorded.debate.speeches)

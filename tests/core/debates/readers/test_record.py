@@ -34,7 +34,7 @@ def test_the_record_has_clean_speeches_and_the_votes_of_its_roll_call(tmp_path):
         ("Ms. BRANDT", "I must go."),
     ]
     votes = {"Mr. VOSS of Ohio": Side.SUPPORT, "Mr. VOSS of Utah": Side.OPPOSE}
-    assert (recorded.answers.votes, recorded.debate.mover) == (votes, "Mr. VOSS of Ohio")
+    assert (recorded.ground_truth.votes, recorded.debate.mover) == (votes, "Mr. VOSS of Ohio")
     assert [division.description for division in recorded.divisions] == ["Roll No. 7: 2 to 1"]
 
 
@@ -47,5 +47,5 @@ def test_the_senates_roll_call_is_on_the_last_question_put(tmp_path):
     content = [dict(zip(("kind", "speaker", "text"), it, strict=True), itemno=0) for it in items]
     [recorded], _ = read(write(tmp_path / "a.json", json.dumps({"content": content})))
 
-    assert recorded.answers.votes == {"Ms. QUILL": Side.SUPPORT}
+    assert recorded.ground_truth.votes == {"Ms. QUILL": Side.SUPPORT}
     assert (recorded.debate.motion, recorded.debate.mover) == ("Shall the bill pass?", "")

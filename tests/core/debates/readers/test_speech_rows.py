@@ -123,14 +123,14 @@ def test_a_filled_mentions_cell_has_the_last_word(debate):
 )
 def test_votes_are_read_as_people_spell_them(debate, side, spellings):
     for typed in spellings:
-        assert debate(("Lee", "A.", typed))[0].answers.votes.get("Lee") is side
+        assert debate(("Lee", "A.", typed))[0].ground_truth.votes.get("Lee") is side
 
 
 def test_a_vote_that_is_not_clear_is_refused_until_it_is_mapped(debate):
     rows = ("Lee", "A.", "-1"), ("Cho", "B.", "0")
     with pytest.raises(Refusal, match="row 3, has the vote “0”"):
         debate(*rows)
-    assert debate(*rows, values={"0": "abstain"})[0].answers.votes == {"Lee": Side.OPPOSE}
+    assert debate(*rows, values={"0": "abstain"})[0].ground_truth.votes == {"Lee": Side.OPPOSE}
 
 
 def test_one_speaker_with_two_votes_is_refused_by_name(debate):
@@ -142,7 +142,7 @@ def test_a_party_is_one_party_in_any_letter_case(debate):
     recorded, _ = debate(
         ("Lee", "A.", "Green"), ("Cho", "B.", "GREEN"), ("Ito", "C."), third="party"
     )
-    assert recorded.answers.parties == {"Lee": "Green", "Cho": "Green"}
+    assert recorded.ground_truth.parties == {"Lee": "Green", "Cho": "Green"}
 
 
 def test_a_debate_known_by_a_number_is_titled_by_its_bill_and_telling_words(tmp_path):

@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 
 from core.base.progress import silent
-from core.debates.debate import Answers, Debate, Mention, RecordedDebate, Side, Speech
+from core.debates.debate import Debate, GroundTruth, Mention, RecordedDebate, Side, Speech
 from core.debates.stance.examples import classified
 from core.debates.stance.graphs import link_scores, predict_graphs
 from core.debates.stance.registry import STANCE_MODELS
@@ -30,13 +30,15 @@ def debate(key, corpus="Council", speakers=10, parties=("Blue", "Red"), split=No
         ]
         mention = Mention(other, 0, 0, len(tokens))
         speeches.append(Speech(f"{key}-{place}", name, " ".join(tokens), tuple(tokens), (mention,)))
-    return RecordedDebate(Debate(key, corpus, tuple(speeches), split=split), Answers(vote, party))
+    return RecordedDebate(
+        Debate(key, corpus, tuple(speeches), split=split), GroundTruth(vote, party)
+    )
 
 
 def moved(key, side, speakers=6):
     """Member 0 (Blue) or 1 (Red) moves, and their party supports. The words tell only party."""
     recorded = debate(key, speakers=speakers)
-    parties, mover = recorded.answers.parties, f"Member {side}"
+    parties, mover = recorded.ground_truth.parties, f"Member {side}"
     votes = {
         who: Side.SUPPORT if it == parties[mover] else Side.OPPOSE for who, it in parties.items()
     }
@@ -46,7 +48,7 @@ def moved(key, side, speakers=6):
     )
     return RecordedDebate(
         replace(recorded.debate, speeches=speeches, mover=mover),
-        Answers(votes, parties, parties[mover]),
+        GroundTruth(votes, parties, parties[mover]),
     )
 
 
@@ -64,7 +66,7 @@ def copy_of(recorded, key, **changes):
 
 
 def without_votes(recorded):
-    return replace(recorded, answers=replace(recorded.answers, votes={}))
+    return replace(recorded, ground_truth=replace(recorded.ground_truth, votes={}))
 
 
 def noisy_scores(recorded, noise=1.5):
@@ -73,7 +75,7 @@ def noisy_scores(recorded, noise=1.5):
     return {
         each.debate.key: {
             speaker: rng.gauss(1 if vote is Side.SUPPORT else -1, noise)
-            for speaker, vote in each.answers.votes.items()
+            for speaker, vote in each.ground_truth.votes.items()
         }
         for each in recorded
     }

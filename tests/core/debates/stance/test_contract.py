@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from core.base.errors import Cancelled, Refusal
-from core.debates.debate import Answers, Mention, Side, Stage
+from core.debates.debate import GroundTruth, Mention, Side, Stage
 from core.debates.graph import LinkKind, Strengths
 from core.debates.stance.cut import cut_graph
 from core.debates.stance.network import NetworkBuilder
@@ -29,7 +29,7 @@ def share_right(recorded, predicted):
     outcomes = [
         labels[each.debate.key][speaker] is vote
         for each in recorded
-        for speaker, vote in each.answers.votes.items()
+        for speaker, vote in each.ground_truth.votes.items()
     ]
     return sum(outcomes) / len(outcomes)
 
@@ -42,15 +42,15 @@ def with_speeches(recorded, speeches):
 @pytest.mark.parametrize("size", [3, 12])
 def test_a_debates_own_votes_and_parties_change_nothing_in_its_graph(model, size):
     first, *others = corpus(size, speakers=6)
-    votes, parties = first.answers.votes, first.answers.parties
-    turned = Answers(
+    votes, parties = first.ground_truth.votes, first.ground_truth.parties
+    turned = GroundTruth(
         {speaker: vote.other for speaker, vote in votes.items()},
         dict(zip(parties, ["Red", "Blue", "Green", "I", "Green", "Blue"], strict=True)),
     )
     before = graphs([first, *others], model)
 
-    for answers in turned, Answers({}, {}):
-        after = graphs([replace(first, answers=answers), *others], model)
+    for ground_truth in turned, GroundTruth({}, {}):
+        after = graphs([replace(first, ground_truth=ground_truth), *others], model)
 
         assert after[first.debate.key] == before[first.debate.key]
         assert any(after[each.debate.key] != before[each.debate.key] for each in others)
@@ -71,8 +71,8 @@ def test_the_votes_in_a_copy_of_a_debate_change_nothing_in_its_graph(model, name
 @each_model
 def test_true_party_is_read_only_when_asked_for_and_votes_still_are_not(model):
     first, *others = corpus(4)
-    parties = dict.fromkeys(first.answers.parties, "Green") | {"Member 0": "Independent"}
-    changed = replace(first, answers=Answers(first.answers.votes, parties))
+    parties = dict.fromkeys(first.ground_truth.parties, "Green") | {"Member 0": "Independent"}
+    changed = replace(first, ground_truth=GroundTruth(first.ground_truth.votes, parties))
 
     graph = graphs([changed, *others], model, true_party=True)[first.debate.key]
 
@@ -88,7 +88,7 @@ def test_a_small_study_is_learned_with_its_parties_and_the_words_behind_it(model
 
     assert share_right(recorded, predicted) > 0.75
     nodes = [(each, node) for each in recorded for node in predicted[each.debate.key].nodes]
-    assert sum(node.party == each.answers.parties[node.speaker] for each, node in nodes) > 50
+    assert sum(node.party == each.ground_truth.parties[node.speaker] for each, node in nodes) > 50
     surest = max((node for _, node in nodes), key=lambda node: node.pull)
     assert any("support" in words and weight > 0 for words, weight in surest.cues)
     references = [each for graph in predicted.values() for each in graph.references]
@@ -125,7 +125,7 @@ def test_among_three_parties_the_text_tells_which(model):
 
     graph = graphs(recorded, model)["Council 0"]
 
-    parties = recorded[0].answers.parties
+    parties = recorded[0].ground_truth.parties
     assert sum(node.party == parties[node.speaker] for node in graph.nodes) >= 9
     assert all(node.party_weight > 0 for node in graph.nodes)
 
@@ -164,7 +164,8 @@ def test_the_only_debate_with_votes_teaches_the_rest_and_is_itself_left_out():
 
 def all_in_favour(recorded):
     return replace(
-        recorded, answers=Answers(dict.fromkeys(recorded.answers.votes, Side.SUPPORT), {})
+        recorded,
+        ground_truth=GroundTruth(dict.fromkeys(recorded.ground_truth.votes, Side.SUPPORT), {}),
     )
 
 

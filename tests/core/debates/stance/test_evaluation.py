@@ -56,7 +56,8 @@ def test_the_rows_that_scripts_rely_on_are_there_with_intervals(evaluation):
 def test_a_models_row_counts_the_very_labels_that_predicting_gives(evaluation, model):
     predicted = graphs(RECORDED, model, scores=SCORES)
     outcomes = [
-        cut_graph(predicted[each.debate.key]).labels[it.speaker] is each.answers.votes[it.speaker]
+        cut_graph(predicted[each.debate.key]).labels[it.speaker]
+        is each.ground_truth.votes[it.speaker]
         for each in RECORDED
         for it in each.debate.speeches
     ]
@@ -75,7 +76,7 @@ def test_imported_scores_are_counted_as_given_on_the_speakers_that_they_cover(ev
     right = [
         (SCORES[each.debate.key][speaker] > 0) == (vote is Side.SUPPORT)
         for each in RECORDED
-        for speaker, vote in each.answers.votes.items()
+        for speaker, vote in each.ground_truth.votes.items()
     ]
     rows = {row.name: row for row in evaluation_tables(evaluation)[0].rows}
 

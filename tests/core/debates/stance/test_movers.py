@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from core.base.progress import silent
-from core.debates.debate import Answers, Side
+from core.debates.debate import GroundTruth, Side
 from core.debates.graph import LinkKind, Scenario
 from core.debates.stance.cut import cut_graph
 from core.debates.stance.evaluation import evaluate
@@ -21,8 +21,8 @@ KEY = FIRST.debate.key
 each_model = pytest.mark.parametrize("model", [*STANCE_MODELS, "imported"])
 
 
-def first_graph(model="tuned", true_party=False, answers=FIRST.answers, **details):
-    changed = replace(FIRST, debate=replace(FIRST.debate, **details), answers=answers)
+def first_graph(model="tuned", true_party=False, ground_truth=FIRST.ground_truth, **details):
+    changed = replace(FIRST, debate=replace(FIRST.debate, **details), ground_truth=ground_truth)
     return graphs([changed, *OTHERS], model, true_party)[KEY]
 
 
@@ -37,8 +37,10 @@ def test_the_mover_tells_a_party_which_side_to_take_where_the_text_cannot(true_p
     predicted = graphs(RECORDED, true_party=true_party)
 
     off = Scenario(off=frozenset({LinkKind.MOVER}))
-    assert all(cut_graph(predicted[it.debate.key]).labels == it.answers.votes for it in RECORDED)
-    assert cut_graph(predicted[KEY], off).labels != FIRST.answers.votes
+    assert all(
+        cut_graph(predicted[it.debate.key]).labels == it.ground_truth.votes for it in RECORDED
+    )
+    assert cut_graph(predicted[KEY], off).labels != FIRST.ground_truth.votes
 
 
 def test_the_odds_are_counted_on_the_other_debates_without_their_movers():
@@ -52,20 +54,24 @@ def test_the_odds_are_counted_on_the_other_debates_without_their_movers():
 
 @each_model
 def test_without_true_party_the_movers_party_and_vote_and_the_roster_change_nothing(model):
-    votes = {**FIRST.answers.votes, "Member 0": Side.OPPOSE}
-    parties = dict.fromkeys(FIRST.answers.parties, "Red")
+    votes = {**FIRST.ground_truth.votes, "Member 0": Side.OPPOSE}
+    parties = dict.fromkeys(FIRST.ground_truth.parties, "Red")
     roster = dict.fromkeys(parties, "Red values")
 
     turned = first_graph(
-        model, answers=Answers(votes, parties, "Red"), names=roster, seats=roster, ids=roster
+        model,
+        ground_truth=GroundTruth(votes, parties, "Red"),
+        names=roster,
+        seats=roster,
+        ids=roster,
     )
 
-    assert turned == first_graph(model) == first_graph(model, answers=Answers({}, {}))
+    assert turned == first_graph(model) == first_graph(model, ground_truth=GroundTruth({}, {}))
 
 
 @each_model
 def test_with_true_party_no_vote_is_read_not_even_the_movers(model):
-    blind = replace(FIRST.answers, votes={})
+    blind = replace(FIRST.ground_truth, votes={})
     assert first_graph(model, True, blind) == first_graph(model, True)
 
 

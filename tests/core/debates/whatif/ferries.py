@@ -4,7 +4,7 @@ In debate 031, Bob's text pulls 1 towards oppose and Cy's 0.2. A link of 1.5 tie
 one of 0.4 ties Cy to Bob, so both end up supporting, and both are wrong.
 """
 
-from core.debates.debate import Answers, Debate, Mention, RecordedDebate, Side, Speech, Stage
+from core.debates.debate import Debate, GroundTruth, Mention, RecordedDebate, Side, Speech, Stage
 from core.debates.graph import DebateGraph, LinkKind, Reference, Similarity, SpeakerNode, Strengths
 from core.debates.stance.cut import cut_graph
 from core.debates.store.debates import add_debate
@@ -54,7 +54,7 @@ def add_debates(study):
         votes = {who: vote for who, (_, _, vote) in speakers.items() if vote}
         parties = {who: party for who, (_, party, _) in speakers.items() if party}
         debate = Debate(key, "island" if votes else "parish", tuple(speeches))
-        add_debate(study, RecordedDebate(debate, Answers(votes, parties)))
+        add_debate(study, RecordedDebate(debate, GroundTruth(votes, parties)))
 
 
 def run_model(study, model="tuned"):

@@ -8,7 +8,7 @@ from core.coding.agreement.in_study import study_agreement
 from core.coding.codebook.labels import Level
 from core.coding.judgments import Standard
 from core.coding.standards.settling import standard_labels
-from core.debates.finding import list_debates
+from core.debates.finding import listed_debates
 from core.debates.graph import LinkKind, Scenario
 from core.debates.store.scenarios import load_work
 from core.debates.whatif import scenarios
@@ -99,7 +99,7 @@ def test_no_pin_or_correction_changes_agreement_a_standard_a_prediction_or_a_res
 
     with Study(sample) as study:
         before, dice = figures(), random.Random(0)
-        editor = ScenarioEditor(study, list_debates(study)[0].key)
+        editor = ScenarioEditor(study, listed_debates(study)[0].key)
         for _ in range(40):
             edit_at_random(editor, dice)
         for speaker in editor.outcome.labels:

@@ -9,7 +9,7 @@ from core.coding.store.evaluators import ensure_evaluator
 from core.coding.store.judgments import add_answer, awaited_sentences
 from core.corpus.documents import Article, ArticleType
 from core.corpus.store.documents import add_articles, sentences_by_id
-from core.debates.debate import Answers, Debate, RecordedDebate, Speech
+from core.debates.debate import Debate, GroundTruth, RecordedDebate, Speech
 from core.debates.store.debates import add_debate
 from core.models.predictions import Prediction
 from core.models.runs import Model, Purpose, Task
@@ -56,7 +56,7 @@ def add_text(study):
         Speech(speaker, speaker, words, tuple(words.lower().split()))
         for speaker, words in (("Moss", text(11, 12)), ("Reed", text(13)))
     )
-    add_debate(study, RecordedDebate(Debate("budget", "Council", speeches), Answers({}, {})))
+    add_debate(study, RecordedDebate(Debate("budget", "Council", speeches), GroundTruth({}, {})))
 
 
 def add_judgments(study):

@@ -35,7 +35,7 @@ def test_a_correction_is_committed_and_outlives_a_new_run(study):
 
     with Study(study.path) as reopened:
         first = document_sentences(reopened, made_up.WIND_SPEECH)[0]
-    assert (first.predicted, first.corrected) == (Meaning.NEGATIVE, Meaning.FACT)
+    assert (first.predicted, first.remarks.correction) == (Meaning.NEGATIVE, Meaning.FACT)
 
 
 def test_undo_and_redo_walk_through_every_kind_of_edit(study):

@@ -46,7 +46,7 @@ def test_an_error_is_traced_to_a_link_mended_kept_and_reproduced(convote, open_w
     view_model = shell.view.page.debates.view.view_model
     row, point = find_a_wrong_speaker_held_by_one_link(shell, view_model)
     speaker = view_model.selection.speaker
-    vote = view_model.editor.transcript.answers.votes[speaker]
+    vote = view_model.editor.transcript.ground_truth.votes[speaker]
     assert "wrong: voted" in reading(shell)
 
     click_cell(shell, "Pulls on the speaker", row)

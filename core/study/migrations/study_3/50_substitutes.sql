@@ -1,0 +1,1 @@
+ALTER TABLE draws RENAME COLUMN replacement_of TO substitute_for;

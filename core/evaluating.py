@@ -1,7 +1,7 @@
 """Scoring a study's models, and comparing two of them, whatever they are models of."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +44,7 @@ COMPARED_TASKS = {Task.SENTENCES: "sentences", Task.DOCUMENTS: "articles", Task.
 class EvaluationRequest:
     task: Task
     split: Splitting | None = None
-    """By default, debates are scored in folds, and articles on their own split if they have one."""
+    """By default, debates are scored in folds, and articles on their fixed split, if any."""
     settings: Settings = field(default_factory=Settings)
     lexicon: Path | None = None
 
@@ -125,11 +125,14 @@ def compare_models(
                 lambda name: speakers.speaker_labels(study, name, progress),
             )
         case Task.DOCUMENTS:
-            return compared(
+            split = articles.split_to_compare_on(study)
+            comparison = compared(
                 "article with a type",
                 article_gold(study, article_types(study)),
-                lambda name: articles.article_labels(study, name, request.seed, progress),
+                lambda name: articles.article_labels(study, name, split, request.seed, progress),
             )
+            are_imported = comparison.first.is_imported and comparison.second.is_imported
+            return comparison if are_imported else replace(comparison, split=split)
     judged = judged_sentences(study)
     standard = request.standard or standard_to_score_against(judged)
     return compared(

@@ -298,7 +298,8 @@ def export_debate_figure(
 
 def export_view(study: Study, view: View, path: Path, progress: Progress = silent) -> int:
     """Write all that Review lists, and return how many rows that is."""
-    return export_rows(study, path, *sentence_tables.view_rows(study, view, progress))
+    table = sentence_tables.view_rows(study, view, progress)
+    return export_rows(study, path, *with_sample_notice(study, *table))
 
 
 def export_speakers(

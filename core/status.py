@@ -66,9 +66,9 @@ class Summary:
         """A line for each kind of model that there is text for."""
         lines = []
         if self.contents.sentences:
-            lines.append(f"Sentences: {_described(self.opinion_run, 'labels or text')}")
+            lines.append(f"Sentences: {_described(self.opinion_run)}")
         if self.contents.debates:
-            lines.append(f"Debates: {_described(self.stance_run, 'debates')}")
+            lines.append(f"Debates: {_described(self.stance_run)}")
         return lines
 
 
@@ -145,10 +145,8 @@ def _is_keyed_practice(study: Study, round: Round) -> bool:
     return round.protocol.is_practice and bool(stated_labels(study, round.number))
 
 
-def _described(run: Run | None, inputs: str) -> str:
+def _described(run: Run | None) -> str:
     if run is None:
         return "not predicted yet"
     extent = " in part" if run.is_partial and run.model.task is Task.SENTENCES else ""
-    return f"predicted{extent} by {run.model.name}" + (
-        f", before the newest {inputs}" if run.is_stale else ""
-    )
+    return f"predicted{extent} by {run.model.name}" + ", now out of date" * run.is_stale

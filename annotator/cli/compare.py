@@ -16,7 +16,7 @@ from core.models.scoring.comparisons import (
     training_notes,
     who_is_right,
 )
-from core.outputs import export_rows
+from core.outputs import export_rows, with_sample_notice
 from core.study.file import Study
 
 
@@ -58,8 +58,11 @@ def command(
             comparison = compare_models(study, request, progress)
         columns, rows = differences(study, comparison)
         if output:
-            export_rows(study, output, columns, rows)
+            export_rows(study, output, *with_sample_notice(study, columns, rows))
             note(f"Wrote {counted(len(rows), 'row')} to {output}.")
+        hidden = len(comparison.only_first_right) + len(comparison.only_second_right) - len(rows)
+        if hidden and (output or as_json):
+            note(f"The rows leave out {counted(hidden, 'sentence')} awaiting a judgment.")
         if study.is_sample:
             note(SAMPLE_NOTICE)
     if as_json:

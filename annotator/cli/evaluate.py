@@ -21,7 +21,7 @@ from core.study.file import Study
 @click.option(
     "--split",
     type=OneOf(Splitting),
-    help="Ten folds, or the corpus's own split. By default stance uses folds, "
+    help="Folds, or the corpus's fixed split. By default stance uses folds, "
     "and documents their split if they have one.",
 )
 @click.option(

@@ -94,7 +94,7 @@ def _model_cautions(shares: Shares) -> Iterator[str]:
     model = f"“{shares.question.model}”"
     if shares.is_model_stale:
         yield (
-            f"The labels or the text have changed since the model {model} was run. That biases "
+            f"The study has changed since the model {model} was run. That biases "
             "no estimate, but running it again will move these figures."
         )
     for fault in dict.fromkeys(row.model_fault for row in shares.rows if row.model_fault):

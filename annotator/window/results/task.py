@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
@@ -54,11 +54,13 @@ QUESTIONS = {
     Task.STANCE: "Who supports the bill? Each kind of link is added in turn.",
 }
 SPLITS: dict[Task, list[tuple[str, object]]] = {
-    Task.DOCUMENTS: [("Their own split, if any", Splitting.FIXED), ("Folds", Splitting.FOLDS)],
+    Task.DOCUMENTS: [("The fixed split, if any", Splitting.FIXED), ("Folds", Splitting.FOLDS)],
     Task.STANCE: [("Folds by debate", Splitting.FOLDS), ("The fixed split", Splitting.FIXED)],
 }
 
 STANDARD = "standard"
+
+T = TypeVar("T", Table, Plot)
 
 
 class TaskView(QWidget):
@@ -111,7 +113,10 @@ class TaskView(QWidget):
             )
             return
         made_at = datetime.fromisoformat(stored.made_at).astimezone()
-        self._made.setText(f"Evaluated {made_at:%Y-%m-%d %H:%M}")
+        # Only the latest split's predictions of articles are kept.
+        has_no_errors = self._task is Task.DOCUMENTS and stored is not self._stored[-1]
+        advice = " · evaluate again to list its errors" if has_no_errors else ""
+        self._made.setText(f"Evaluated {made_at:%Y-%m-%d %H:%M}{advice}")
         place = self._area.verticalScrollBar().value()
         self._area.setWidget(self._cards(stored.evaluation))
         self._area.verticalScrollBar().setValue(place)
@@ -119,18 +124,30 @@ class TaskView(QWidget):
 
     def _cards(self, evaluation: Evaluation) -> QWidget:
         tables = evaluation_tables(evaluation)
-        main, *others = (table_card(it, self._session) for it in tables if not it.is_diagnostic)
+        main, *others = (self._table_card(it) for it in tables if not it.is_diagnostic)
         parts: list[Part] = [main, *map(self._plot_card, evaluation_plots(evaluation)), *others]
         if diagnostics := [it for it in tables if it.is_diagnostic]:
-            folded = holder(column(*(table_card(it, self._session) for it in diagnostics)))
+            folded = holder(column(*(self._table_card(it) for it in diagnostics)))
             folded.hide()
             titles = "; ".join(it.title for it in diagnostics)
             switch = toggle("Diagnostics", lambda: folded.setHidden(not folded.isHidden()))
             parts += [row(switch, wide(label(titles, "small", wrap=True))), folded]
         return holder(column(*parts, STRETCH, spacing=12))
 
+    def _table_card(self, table: Table) -> QWidget:
+        return table_card(table, self._session, self._export_button(save_table, table))
+
+    def _export_button(self, save: Callable[[Session, QWidget, T], None], shown: T) -> QWidget:
+        def export() -> None:
+            question = "Export figures that are out of date?"
+            consequence = "The study has changed since they were worked out. Evaluate renews them."
+            if self._stale.isHidden() or dialogs.confirm(self, question, consequence, "Export"):
+                save(self._session, self, shown)
+
+        return button("Export…", export, "link")
+
     def _plot_card(self, plot: Plot) -> QWidget:
-        export = button("Export…", lambda: save_plot(self._session, self, plot), "link")
+        export = self._export_button(save_plot, plot)
         return card(row(label(plot.title, "heading"), STRETCH, export), PlotView(plot))
 
     def _follow_settings(self, evaluation: Evaluation) -> None:
@@ -162,7 +179,7 @@ class TaskView(QWidget):
         return paths[0].parent if len(paths) > 1 else next(iter(paths), None)
 
 
-def table_card(table: Table, session: Session) -> QWidget:
+def table_card(table: Table, session: Session, export: QWidget) -> QWidget:
     """The card for a table. If it covers several standards, tabs show one at a time."""
     standards = list(dict.fromkeys(filter(None, (each.cells.get(STANDARD) for each in table.rows))))
     view = _FigureTable(
@@ -185,7 +202,7 @@ def table_card(table: Table, session: Session) -> QWidget:
         title.addWidget(label("Click a blue row for its errors", "small"))
     if standards:
         title.addWidget(tabs)
-    title.addWidget(button("Export…", lambda: save_table(session, view, table), "link"))
+    title.addWidget(export)
     return card(title, view, *(label(line, "small", wrap=True) for line in table.footnotes()))
 
 

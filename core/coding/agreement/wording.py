@@ -328,5 +328,5 @@ def _cautions(test: ReplacementTest) -> str:
             f"{FEWEST_ITEMS} shared sentences."
         )
     if test.is_stale:
-        notes.append("It ran before the newest labels or text.")
+        notes.append("The study has changed since it ran.")
     return " ".join(notes)

@@ -33,6 +33,7 @@ from core.models.scoring.evaluations import (
 )
 from core.models.scoring.scorer import Gold, article_gold
 from core.models.settings import DEFAULTS, Settings
+from core.models.store.evaluations import stored_evaluations
 from core.models.store.predictions import add_article_predictions, predicted_article_labels
 from core.models.store.runs import current_run, discard_run, new_runs
 from core.models.training_data import ARTICLE_FOLDS
@@ -49,7 +50,7 @@ def evaluate_documents(
     use_folds: bool = False,
     progress: Progress = silent,
 ) -> Evaluation:
-    """Score the article models on the articles' own split if they have one, or else in folds."""
+    """Score the article models on the articles' fixed split if they have one, or else in folds."""
     try:
         experiment = _ArticleExperiment(
             study, specs(Task.DOCUMENTS), settings.seed, use_folds, progress
@@ -181,7 +182,18 @@ class _ArticleExperiment:
             return _unscored(_TWO_TYPES, (Remark.NEEDS_BOTH_TYPES,))
 
 
-def article_labels(study: Study, name: str, seed: int, progress: Progress) -> ModelLabels[int]:
+def split_to_compare_on(study: Study) -> Splitting:
+    """Folds if the latest evaluation had them, or if the articles have no fixed split."""
+    evaluations = (it.evaluation for it in stored_evaluations(study))
+    splits = [it.split for it in evaluations if it.task is Task.DOCUMENTS]
+    parts = [Split.TRAIN, Split.DEVELOPMENT], [Split.TEST]
+    is_fixed = all(english_article_types(study, *part) for part in parts)
+    return Splitting.FIXED if is_fixed and splits[-1:] != [Splitting.FOLDS] else Splitting.FOLDS
+
+
+def article_labels(
+    study: Study, name: str, split: Splitting, seed: int, progress: Progress
+) -> ModelLabels[int]:
     """A model's labels. A built-in one predicts held-out articles, as in its evaluation."""
     run = current_run(study, Task.DOCUMENTS, name)
     if not (run and run.model.is_imported):
@@ -189,7 +201,7 @@ def article_labels(study: Study, name: str, seed: int, progress: Progress) -> Mo
     if run and not run.is_stale:
         return ModelLabels(run.model, predicted_article_labels(study, run))
     [spec] = (it for it in specs(Task.DOCUMENTS) if it.name == name.casefold())
-    experiment = _ArticleExperiment(study, [spec], seed, False, progress)
+    experiment = _ArticleExperiment(study, [spec], seed, split is Splitting.FOLDS, progress)
     return ModelLabels(spec.model, _labels(experiment.predictions(list(ArticleType))[spec.name]))
 
 

@@ -10,7 +10,7 @@ from core.coding.codebook.labels import Level
 from core.coding.judgments import Standard
 from core.models.runs import Model, Task
 from core.models.scoring.evaluation_tables import remark_in_words
-from core.models.scoring.evaluations import training_remark
+from core.models.scoring.evaluations import Splitting, training_remark
 from core.models.scoring.scorer import Gold, Key
 from core.statistics.estimates import Estimate, Unit
 from core.tables.results import Column, Row, Table
@@ -49,6 +49,8 @@ class ModelComparison:
     standard: Standard | None = None
     level: Level | None = None
     """Like the standard, given for sentences alone."""
+    split: Splitting | None = None
+    """How articles were held out from a built-in model."""
 
     @property
     def task(self) -> Task:
@@ -144,6 +146,7 @@ def comparison_table(comparison: ModelComparison) -> Table:
         Estimate(len(each)) for each in (comparison.only_first_right, comparison.only_second_right)
     ]
     against = f", against {comparison.standard.full_name}" if comparison.standard else ""
+    against += f", {comparison.split.phrase}" if comparison.split else ""
     return Table(
         "comparison",
         f"{first.name} and {second.name} on {_items(comparison, test.count)}{against}",

@@ -209,7 +209,7 @@ def _method(evaluation: Evaluation) -> str:
     settings = evaluation.settings
     if "articles_per_type" not in settings:  # nothing could be trained
         return ""
-    how = f"In {settings['folds']} folds" if "folds" in settings else "On the articles' own split"
+    how = f"In {settings['folds']} folds" if "folds" in settings else "On the articles' fixed split"
     return (
         f"{how}, with up to {settings['articles_per_type']:,} of each type. "
         "Intervals are 95%, from a bootstrap over articles."

@@ -24,6 +24,10 @@ class Splitting(StrEnum):
     FIXED = "fixed"
     """The corpus's own training, development and test parts."""
 
+    @property
+    def phrase(self) -> str:
+        return "in folds" if self is Splitting.FOLDS else "on the fixed split"
+
 
 class Subject(StrEnum):
     """What a measurement is of. The values are stored."""

@@ -1,11 +1,16 @@
+import json
+
 import pytest
 
+from core.corpus.documents import Article, ArticleType
+from core.corpus.store.documents import add_articles
 from core.debates.own_scores import add_speaker_model
 from core.debates.store.debates import add_debate
 from core.models.own_predictions import store_imported
 from core.models.predictions import Prediction
 from core.models.runs import Model, SawLabels, Task
 from core.models.store.runs import current_runs
+from core.study.file import Study
 from tests.annotator.cli.running import run, run_json
 from tests.core.debates.stance.made_up import corpus
 from tests.core.models.review import made_up
@@ -77,3 +82,25 @@ def test_names_that_are_not_two_models_of_one_kind_are_refused(judged):
         run("compare", judged.path, "starter", "paper", status=1).stderr
     )
     assert "two different" in run("compare", judged.path, "tuned", "Tuned", status=1).stderr
+
+
+def test_articles_stay_on_the_split_of_their_latest_evaluation_and_it_is_named(sample):
+    def title():
+        return run("compare", sample, "tuned", "bayes", "--task", "documents").stdout.split("\n")[0]
+
+    run("evaluate", sample, "documents", "--split", "fixed")
+    assert title().endswith("on 16 articles, on the fixed split")
+    run("evaluate", sample, "documents", "--split", "folds")
+    assert title().endswith("on 60 articles, in folds")
+
+    with Study(sample) as study:
+        add_articles(study, [Article("late", "It came late.", type=ArticleType.NEWS)])
+    assert title().endswith("on 61 articles, in folds")
+
+
+def test_rows_that_are_held_back_are_counted(sample):
+    done = run("compare", sample, "tuned", "starter", "--json")
+
+    found = json.loads(done.stdout)
+    hidden = found["only_first_right"] + found["only_second_right"] - len(found["rows"])
+    assert f"leave out {hidden} sentences awaiting a judgment" in done.stderr

@@ -173,8 +173,9 @@ class DebateView(QWidget):
     def _follow(self) -> None:
         self._show_summary()
         if not self.view_model.found.turns():
-            others = counted(len(self.choosers.listed()) - 1, "other debate")
-            self._summary.setText(f"The search finds nothing here, and {others}")
+            others = len(set(self.choosers.listed()) - {self.view_model.editor.debate})
+            elsewhere = f"No match here, but in {counted(others, 'other debate')}"
+            self._summary.setText(elsewhere if others else "No match in any debate")
         if (
             place := (self.view_model.editor.debate, self.view_model.selection.speaker)
         ) != self._place:

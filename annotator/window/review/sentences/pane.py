@@ -154,11 +154,13 @@ class SentencePane(QWidget):
 
     def export_table(self) -> None:
         def report(rows: int) -> None:
-            self._session.notify(f"Wrote {counted(rows, 'sentence')} to {path}.")
+            caution = " Their predictions are out of date." if is_stale else ""
+            self._session.notify(f"Wrote {counted(rows, 'sentence')} to {path}.{caution}")
 
         if path := dialogs.file_to_save(self, "Export the list", "sentences"):
             self.remarks.save()
             view = self.current.view
+            is_stale = not self.current.status.stale.isdisjoint([view.model, view.second])
             self._session.run("Exporting the list", export_view, view, path, on_done=report)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

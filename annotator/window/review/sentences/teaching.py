@@ -70,8 +70,7 @@ class TrainingBar(QWidget):
             if has_others or on_view.name
             else "Predictions"
         )
-        read = "articles" if on_view.of_articles else "labels or text"
-        self._stale.setText(f"{whose} are older than the {read} · {corrections}")
+        self._stale.setText(f"{whose} are out of date · {corrections}")
         self._fresh.setVisible(not is_stale)
         self._stale.setVisible(is_stale)
         self.setVisible(status.model is not None or status.corrections > 0)

@@ -47,7 +47,9 @@ def test_a_click_on_a_figure_opens_its_errors_in_review(open_window, sample):
     assert shell.view.page_name == "review"
 
 
-def test_figures_that_are_older_than_the_labels_say_so(open_window, sample, qtbot):
+def test_figures_that_are_older_than_the_labels_say_so(
+    open_window, sample, qtbot, answer, tmp_path
+):
     shell = open_window(sample, "results")
     press(shell, "Ctrl+PgDown")
     assert "Out of date" not in words_on(shell)
@@ -56,6 +58,12 @@ def test_figures_that_are_older_than_the_labels_say_so(open_window, sample, qtbo
         open_block(elsewhere, "You").label(Meaning.FACT)
 
     qtbot.waitUntil(lambda: "Out of date" in words_on(shell), timeout=30_000)
+    answer("file_to_save", tmp_path / "old.tex")
+    for is_wanted in (False, True):
+        answer("confirm", is_wanted)
+        next(it for it in visible(shell, QPushButton) if it.text() == "Export…").click()
+        wait_until_idle(shell)
+        assert (tmp_path / "old.tex").exists() == is_wanted
 
 
 def test_the_lexicon_is_searched_shows_examples_and_is_exported(

@@ -98,7 +98,9 @@ def test_a_search_narrows_the_debates_and_the_speakers(shell):
     assert [mark.cursor.selectedText().lower() for mark in marks] == ["harbour"]
 
     shell.view.page.debates.search("tolls")
-    assert "The search finds nothing here, and 1 other debate" in reading(shell)
+    assert "No match here, but in 1 other debate" in reading(shell)
+    shell.view.page.debates.search("zeppelin")
+    assert "No match in any debate" in reading(shell)
 
 
 def test_results_lead_to_the_debate_with_most_errors(shell):

@@ -26,7 +26,7 @@ def test_one_key_corrects_and_moves_on_and_it_is_there_after_reopening(shell, st
 
     assert "The rise is a dreadful" in chosen_text(shell)
     assert named(shell, "Sentences").currentIndex().row() == 2
-    assert "Predictions are older than the labels" in words_on(shell)
+    assert "Predictions are out of date" in words_on(shell)
     shell.close()
     assert column(review(study.path), "Corrected") == ["■ Fact", "○ Neutral", ""]
 

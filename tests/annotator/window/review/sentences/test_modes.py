@@ -100,10 +100,10 @@ def test_the_gold_label_teaches_nothing_and_says_so(shell):
     press(shell, "Down", "1")
 
     assert "already learns this label" in shell.statusBar().currentMessage()
-    assert "older than" not in words_on(shell)
+    assert "out of date" not in words_on(shell)
     press(shell, "Up", "4")
     assert "never changes the gold label" in shell.statusBar().currentMessage()
-    assert "older than" in words_on(shell)
+    assert "out of date" in words_on(shell)
 
 
 def test_a_second_model_is_listed_beside_the_first_with_the_paired_test(review, study):

@@ -91,7 +91,7 @@ def test_the_judgments_correct_a_model_whose_count_is_wrong(papers):
 
 def test_a_table_says_when_its_model_is_older_than_the_labels(papers):
     def says_so(model):
-        return any("have changed since" in it for it in cautions(shares(papers, model=model)))
+        return any("has changed since" in it for it in cautions(shares(papers, model=model)))
 
     predict_opinion(papers)
     assert not says_so("tuned")

@@ -166,7 +166,7 @@ def _phrase(token: str) -> SoughtPhrase:
     if _PROXIMITY.fullmatch(token):
         raise Refusal(
             f"Aisle can't search by distance, as with {token}. Leave it out to find both words "
-            "anywhere in a document, or put the words in quotation marks to find them side by side."
+            "anywhere, or put the words in quotation marks to find them side by side."
         )
     text = token.replace('"', "").strip()
     stem = text.rstrip("*")

@@ -3,8 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from importlib.machinery import ModuleSpec, PathFinder
-from importlib.util import LazyLoader
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 
 _OUR_PACKAGES = ("annotator.", "core.")
@@ -35,6 +34,22 @@ class _LazyFinder:
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path) if name.startswith(_OUR_PACKAGES) else None
-        if spec and spec.loader:
-            spec.loader = LazyLoader(spec.loader)
+        if spec and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _LazyLoader(name, spec.loader.path)
         return spec
+
+
+class _LazyLoader(SourceFileLoader):
+    """Unlike importlib's own, it is not set off by `inspect`, which looks into every module."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        run = super().exec_module
+
+        def load(name: str) -> object:
+            if name.startswith("__"):
+                raise AttributeError(name)
+            del vars(module)["__getattr__"]
+            run(module)
+            return getattr(module, name)
+
+        vars(module)["__getattr__"] = load

@@ -11,8 +11,11 @@ from tests.conftest import QT_IS_LACKING
 
 needs_qt = pytest.mark.skipif(bool(QT_IS_LACKING), reason=str(QT_IS_LACKING))
 
-# A module that waits for its first use is of another type until then.
-LIST_MODULES = "print(*(name for name, it in sys.modules.items() if type(it) is type(sys)))"
+# A module that waits for its first use has only a `__getattr__` until then.
+LIST_MODULES = """print(*(
+    name for name, it in list(sys.modules.items())
+    if not (name.startswith(("core", "annotator")) and "__getattr__" in vars(it))
+))"""
 MAIN = "from annotator.cli.main import aisle; aisle(sys.argv[1:], standalone_mode=False)"
 FIRST_PAGE = f"""
 from PySide6.QtWidgets import QApplication, QLabel
@@ -85,11 +88,12 @@ def test_slow_libraries_stay_out_of_the_windows_process():
 
 def test_a_module_imported_on_first_use_runs_then_and_its_functions_can_be_sent_to_a_worker():
     code = """
-import pickle
+import inspect, pickle
 from core.base.imports import on_first_use
 
 with on_first_use():
     from core.text import sentences
+inspect.stack()  # as libraries do, and it looks into every module
 assert "sentencex" not in sys.modules
 assert pickle.loads(pickle.dumps(sentences.sentence_spans))("One. Two.") == [(0, 4), (5, 9)]
 """

@@ -2,6 +2,8 @@
 
 from core.coding.judgments import Answer
 from core.coding.rounds.protocol import Protocol
+from core.coding.standards.gold import gold_labels
+from core.coding.standards.settling import judged_sentences
 from core.coding.store import blocks, rounds
 from core.coding.store.codebook import load_codebook
 from core.coding.store.evaluators import ensure_evaluator
@@ -51,3 +53,7 @@ def _article(round, index):
         source="Harbour Post",
         extra={"summary": "A licensed summary", "label": "a clash"},
     )
+
+
+def standard_labels(study, standard, level):
+    return gold_labels(judged_sentences(study), standard, level)

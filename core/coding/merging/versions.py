@@ -5,6 +5,7 @@ among its changes, a tool timed both by one clock, or a sheet is merged later an
 complete. Anything else is a conflict, which the researcher settles.
 """
 
+import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
@@ -55,9 +56,13 @@ class Version:
     """The sentences that a sheet lists without an answer."""
 
     @cached_property
-    def content(self) -> frozenset[tuple[int, str, str]]:
-        """What it says, which is the same for a sheet that was re-sorted or saved differently."""
-        return frozenset((id, it.verdict, it.note) for id, it in self.answers.items())
+    def digest(self) -> bytes:
+        """A hash of what it says, the same for a sheet that was re-sorted or saved differently.
+
+        It is looked up for every sentence, so comparing the answers themselves would be slow.
+        """
+        content = sorted((id, it.verdict, it.note) for id, it in self.answers.items())
+        return hashlib.sha256(repr(content).encode()).digest()
 
 
 @dataclass(frozen=True)
@@ -106,7 +111,7 @@ class Known:
         self.answers: dict[int, Answer] = {}
         self.final: set[int] = set()
         """The sentences whose agreed label their feedback has shown."""
-        self._sheets: set[frozenset[object]] = set()
+        self._sheets: set[bytes] = set()
         self._steps: set[tuple[int, str, str]] = set()
         self._last_times: dict[tuple[int, str], str] = {}
         self._accounts: dict[int, str] = {}
@@ -119,7 +124,7 @@ class Known:
 
     def _meet(self, version: Version) -> None:
         if version.timing is Timing.NONE:
-            self._sheets.add(version.content)
+            self._sheets.add(version.digest)
         if version.account:
             self._accounts |= dict.fromkeys(version.answers, version.account)
         for id, steps in version.steps.items():
@@ -131,7 +136,7 @@ class Known:
     def has_met(self, version: Version, id: int) -> bool:
         """Whether it has met this very answer, or one that followed it."""
         if version.timing is Timing.NONE:
-            return id in self.answers and version.content in self._sheets
+            return id in self.answers and version.digest in self._sheets
         first, last = version.steps[id][0], version.steps[id][-1]
         return self._has(id, last) or last.made_at < self._last_times.get((id, first.made_at), "")
 

@@ -11,7 +11,6 @@ from core.coding.standards.gold import (
     Standards,
     by_sentence,
     count_standards,
-    gold_labels,
     standard_to_score_against,
 )
 from core.coding.standards.selections import InStandard, Selection
@@ -33,10 +32,6 @@ def judged_sentences(study: Study, round: int | None = None) -> list[JudgedSente
     return by_sentence(
         current_judgments(study, round), current_rulings(study), load_codebook(study)
     )
-
-
-def standard_labels(study: Study, standard: Standard, level: Level) -> dict[int, str]:
-    return gold_labels(judged_sentences(study), standard, level)
 
 
 def default_standard(study: Study) -> Standard:

@@ -17,7 +17,7 @@ from core.coding.codebook.labels import DEFAULT_CODEBOOK, FACT_OR_OPINION, Label
 from core.coding.codebook.revisions import LabelUse, make_codebook, renamed, revise
 from core.coding.judgments import Ruling, Standard
 from core.coding.rounds.labelling import open_block, open_packet
-from core.coding.standards.settling import rule, standard_labels
+from core.coding.standards.settling import rule
 from core.coding.store.judgments import current_rulings
 from core.exporting import write_report
 from core.merging import merge_files
@@ -27,7 +27,7 @@ from core.studies import set_codebook
 from core.study.file import Study
 from tests.conftest import PROJECT
 from tests.core.coding.town import TEAM, fill_sheet, label_packet, labels_of
-from tests.judged import judge, judged_round
+from tests.judged import judge, judged_round, standard_labels
 
 FORMAT_1 = PROJECT / "tests" / "whole" / "format-1"
 WORDS = ["claim", "hedge", "quote", "other", "aside", "jibe", "plea"]

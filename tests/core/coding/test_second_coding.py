@@ -12,7 +12,6 @@ from core.coding.rounds import team
 from core.coding.rounds.drawing import draw_blocks
 from core.coding.rounds.protocol import Exclusion, Recoding
 from core.coding.rounds.second_coding import count_recodable, recode
-from core.coding.standards.settling import standard_labels
 from core.coding.store.blocks import sentence_holders
 from core.coding.store.evaluators import require_evaluator
 from core.coding.store.judgments import awaited_sentences
@@ -20,7 +19,7 @@ from core.coding.store.rounds import assigned_labels, rejected_sentences
 from core.models.runs import READ_BY_MODELS, Task
 from core.models.store.staleness import current_marks
 from tests.core.coding.town import PROTOCOL, TEAM, read_sheet
-from tests.judged import judge, judged_round, sentence_text
+from tests.judged import judge, judged_round, sentence_text, standard_labels
 
 RING = {"Zoe": "1131----", "Abe": "---333--", "Max": "1----112"}
 

@@ -14,12 +14,11 @@ from core.coding.standards.settling import (
     default_standard,
     rule,
     ruling_list,
-    standard_labels,
     study_standards,
 )
 from core.coding.store.judgments import count_unsettled
 from core.coding.store.rounds import set_closed, set_dropped
-from tests.judged import ONE_EACH, judge, judged_round
+from tests.judged import ONE_EACH, judge, judged_round, standard_labels
 
 PRACTICE = replace(ONE_EACH, is_practice=True)
 BYLINE = "Copyright 2020 Harbour Post. All rights reserved."

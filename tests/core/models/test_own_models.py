@@ -8,7 +8,6 @@ from sklearn.metrics import f1_score
 from core.base.errors import Refusal
 from core.coding.codebook.labels import Coarse, Label, Level, Meaning
 from core.coding.judgments import Answer, Standard
-from core.coding.standards.settling import standard_labels
 from core.coding.store.evaluators import ensure_evaluator
 from core.coding.store.judgments import add_answer
 from core.corpus.documents import Article
@@ -28,6 +27,7 @@ from core.models.store.runs import current_run, remove_model
 from core.studies import set_codebook
 from tests.core.models.conftest import made_up_articles
 from tests.core.models.review import made_up
+from tests.judged import standard_labels
 
 BERT = Model(Task.SENTENCES, "bert", SawLabels.UNKNOWN)
 TOPICS = {"tax": "The levy on income rose", "fees": "The fare costs more", "rain": "Clouds came"}

@@ -10,13 +10,13 @@ from core.coding.codebook.labels import Label, Level, Meaning
 from core.coding.judgments import Ruling, Standard
 from core.coding.rounds.protocol import Protocol
 from core.coding.rounds.team import all_rounds
-from core.coding.standards.settling import rule, standard_labels
+from core.coding.standards.settling import rule
 from core.coding.store.judgments import current_rulings
 from core.studies import set_codebook
 from tests.annotator.window import user
 from tests.annotator.window.pointer import click_cell
 from tests.annotator.window.user import cells, click, named, press, wait_until_idle, words_on
-from tests.judged import judge, judged_round, sentence_text
+from tests.judged import judge, judged_round, sentence_text, standard_labels
 
 TEAM = {"<i>Zoe</i>": "1121311", "Abe": "1333343", "Max": "------?"}
 

@@ -7,7 +7,6 @@ from core.base.errors import Refusal
 from core.coding.agreement.in_study import study_agreement
 from core.coding.codebook.labels import Level
 from core.coding.judgments import Standard
-from core.coding.standards.settling import standard_labels
 from core.debates.finding import listed_debates
 from core.debates.graph import LinkKind, Scenario
 from core.debates.store.scenarios import load_work
@@ -22,6 +21,7 @@ from core.debates.whatif.scenarios import DebateWork, Reading
 from core.evaluating import stored_evaluations
 from core.study.file import Study
 from tests.core.debates.whatif.ferries import AGAINST, ED, FOR, run_model
+from tests.judged import standard_labels
 
 ANN_AND_BOB = LinkKind.REFERENCE, ("Ann", "Bob")
 

@@ -4,7 +4,6 @@ from core.base.errors import Refusal
 from core.coding.agreement.in_study import study_agreement
 from core.coding.codebook.labels import Level, Meaning
 from core.coding.judgments import Standard
-from core.coding.standards.settling import standard_labels
 from core.models.review.browsing import list_sentences, prediction_status
 from core.models.review.correcting import Reviewer, tag_counts
 from core.models.review.reading import document_sentences
@@ -12,6 +11,7 @@ from core.models.review.view import Remarks, Show, View
 from core.models.runs import MAIN_MODEL
 from core.study.file import Study
 from tests.core.models.review import made_up
+from tests.judged import standard_labels
 
 
 def test_no_correction_changes_agreement_or_a_standard(study):

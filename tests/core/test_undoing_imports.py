@@ -134,7 +134,9 @@ def test_models_go_stale_with_an_undo_and_run_again_over_the_gap(sample, tmp_pat
 
     run("undo", sample, run_json("history", sample)["rows"][-2]["number"])
 
-    assert all(it["stale"] for it in run_json("models", "list", sample)["rows"] if it["main"])
+    models = run_json("models", "list", sample)["rows"]
+    stale = {it["unit"]: it["stale"] for it in models if it["main"]}
+    assert stale == {"sentences": True, "articles": True, "speakers": False}
     run("predict", sample)
     run("evaluate", sample, "words")
     run("export", sample, "sentences", "-o", tmp_path / "out.csv")

@@ -72,11 +72,10 @@ def applicable_tasks(study: Study) -> set[Task]:
 
 def _score(study: Study, request: EvaluationRequest, progress: Progress) -> Evaluation:
     settings = request.settings
-    if request.task is Task.STANCE:
-        split = request.split or Splitting.FOLDS
-        return stance.evaluate_stance(study, split=split, seed=settings.seed, progress=progress)
-
     match request.task:
+        case Task.STANCE:
+            split = request.split or Splitting.FOLDS
+            return stance.evaluate_stance(study, split=split, seed=settings.seed, progress=progress)
         case Task.DOCUMENTS:
             use_folds = request.split is Splitting.FOLDS
             return articles.evaluate_documents(

@@ -113,9 +113,7 @@ class TaskView(QWidget):
             )
             return
         made_at = datetime.fromisoformat(stored.made_at).astimezone()
-        # Only the latest split's predictions of articles are kept.
-        has_no_errors = self._task is Task.DOCUMENTS and stored is not self._stored[-1]
-        advice = " · evaluate again to list its errors" if has_no_errors else ""
+        advice = " · evaluate again to list its errors" if stored.has_lost_predictions else ""
         self._made.setText(f"Evaluated {made_at:%Y-%m-%d %H:%M}{advice}")
         place = self._area.verticalScrollBar().value()
         self._area.setWidget(self._cards(stored.evaluation))

@@ -285,12 +285,15 @@ def identify(rows: Sequence[JudgmentRow]) -> list[JudgmentRow]:
 
 
 def _ambiguous(sightings: Iterable[tuple[str, JudgmentRow, str]]) -> set[str]:
-    """Of (name, row, thing), the names that stand for two things to one evaluator."""
-    distinct = {(name, row.source, row.evaluator, thing) for name, row, thing in sightings}
+    """The keys that one evaluator's rows pair with two different values, such as two ids.
+
+    Each sighting is a key, the row that has it, and that row's value.
+    """
+    distinct = {(key, row.source, row.evaluator, value) for key, row, value in sightings}
     counts = Counter(
-        (name, source, evaluator and name_key(evaluator)) for name, source, evaluator, _ in distinct
+        (key, source, evaluator and name_key(evaluator)) for key, source, evaluator, _ in distinct
     )
-    return {name for (name, *_), count in counts.items() if count > 1}
+    return {key for (key, *_), count in counts.items() if count > 1}
 
 
 def repeats(rows: Sequence[JudgmentRow], codebook: Codebook) -> Iterator[str]:

@@ -253,8 +253,9 @@ def _sampler(study: Study) -> Sampler:
         rounds.drawn_texts(study),
         rounds.outside_texts(study),
         rounds.spent_documents(study),
+        originals(study),
     )
-    return Sampler(partial(sentences_of, study), replace(in_use, originals=originals(study)))
+    return Sampler(partial(sentences_of, study), in_use)
 
 
 def reached_slices(study: Study) -> list[Slice]:

@@ -69,9 +69,7 @@ def render(report: Report) -> str:
         "share_table": shares_table,
     }
     environment.globals |= {
-        "agreement_tables": wording,
         "agreement_wording": wording,
-        "replacement": wording,
         "standard_tables": gold,
         "evaluation_plots": evaluation_plots,
         "evaluation_tables": evaluation_tables,

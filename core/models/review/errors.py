@@ -99,11 +99,9 @@ def compare_view(study: Study, view: View, scored: ScoredView) -> ModelCompariso
     """The paired test against the view's second model, if the two share a scored sentence."""
     if not (scored.run and view.second and (other := chosen_run(study, view.second))):
         return None
-    ids = list(scored.cells)
-    first, second = (
-        ModelLabels(run.model, _unseen(study, run, sentence_list.labels_given(study, run, ids)))
-        for run in (scored.run, other)
-    )
+    first = ModelLabels(scored.run.model, {id: it.predicted for id, it in scored.cells.items()})
+    given = sentence_list.labels_given(study, other, list(scored.cells))
+    second = ModelLabels(other.model, _unseen(study, other, given))
     return compare(scored.gold, first, second)
 
 

@@ -8,7 +8,7 @@ from core.base.errors import MissingData
 from core.base.progress import Progress, silent
 from core.corpus.documents import ArticleType, Split
 from core.corpus.store.documents import article_types, document_texts
-from core.corpus.store.traits import english_article_types, originals
+from core.corpus.store.traits import english_article_types, stories
 from core.models.choosing import imported_runs
 from core.models.opinion.articles import (
     ARTICLES_PER_TYPE,
@@ -117,25 +117,22 @@ class _ArticleExperiment:
         self._study = study
         self._seed = seed
         self._types = english_article_types(study)
-        training = sample_by_type(
-            english_article_types(study, Split.TRAIN, Split.DEVELOPMENT), seed
-        )
-        test = sample_by_type(english_article_types(study, Split.TEST), seed)
+        training, test = (sample_by_type(part, seed) for part in _fixed_split(study))
         self._is_fixed = bool(training and test) and not use_folds
         self._ids = [*training, *test] if self._is_fixed else sample_by_type(self._types, seed)
 
         texts = document_texts(study, self._ids)
         is_opinion = [self._types[id].is_opinion for id in self._ids]
-        original_of = originals(study)
-        stories = np.array([original_of.get(id, id) for id in self._ids])
+        story_of = stories(study, self._ids)
+        story = np.array([story_of[id] for id in self._ids])
         self._counted = {
             spec.name: CountedArticles(
-                spec.load(), texts, is_opinion, stories.tolist(), seed, progress
+                spec.load(), texts, is_opinion, story.tolist(), seed, progress
             )
             for spec in models
         }
         self._is_test = np.isin(self._ids, test if self._is_fixed else self._ids)
-        self._is_training = ~np.isin(stories, stories[self._is_test])
+        self._is_training = ~np.isin(story, story[self._is_test])
 
     @property
     def settings(self) -> dict[str, str | int]:
@@ -182,12 +179,17 @@ class _ArticleExperiment:
             return _unscored(_TWO_TYPES, (Remark.NEEDS_BOTH_TYPES,))
 
 
+def _fixed_split(study: Study) -> tuple[dict[int, ArticleType], dict[int, ArticleType]]:
+    """The types of the articles to train on, and of those to test."""
+    training = english_article_types(study, Split.TRAIN, Split.DEVELOPMENT)
+    return training, english_article_types(study, Split.TEST)
+
+
 def split_to_compare_on(study: Study) -> Splitting:
     """Folds if the latest evaluation had them, or if the articles have no fixed split."""
     evaluations = (it.evaluation for it in stored_evaluations(study))
     splits = [it.split for it in evaluations if it.task is Task.DOCUMENTS]
-    parts = [Split.TRAIN, Split.DEVELOPMENT], [Split.TEST]
-    is_fixed = all(english_article_types(study, *part) for part in parts)
+    is_fixed = all(_fixed_split(study))
     return Splitting.FIXED if is_fixed and splits[-1:] != [Splitting.FOLDS] else Splitting.FOLDS
 
 

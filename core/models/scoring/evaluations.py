@@ -126,6 +126,8 @@ class StoredEvaluation:
     made_at: str
     is_stale: bool
     """Whether anything that it read has changed since."""
+    has_lost_predictions: bool
+    """Whether an evaluation on the other split has replaced them, so its errors can't be listed."""
 
 
 def training_remark(imported: Model) -> Remark:

@@ -30,8 +30,8 @@ def stored_evaluations(study: Study) -> list[StoredEvaluation]:
     found = []
     for row in sorted(rows, key=lambda row: list(Task).index(row["task"])):
         evaluation = from_json(Evaluation, row["evaluation"])
-        if evaluation.task is Task.DOCUMENTS and not row["is_latest"]:
-            evaluation = evaluation.without_predictions()  # the later one's have replaced them
+        if has_lost := evaluation.task is Task.DOCUMENTS and not row["is_latest"]:
+            evaluation = evaluation.without_predictions()
         has_changed = is_stale(study, json.loads(row["inputs"]))
-        found.append(StoredEvaluation(evaluation, row["made_at"], has_changed))
+        found.append(StoredEvaluation(evaluation, row["made_at"], has_changed, has_lost))
     return found

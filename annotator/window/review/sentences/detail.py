@@ -195,12 +195,10 @@ class SentenceDetail(QWidget):
         neighbours = context(self._session.study, sentence.id, reach=1)
         html = between_neighbours(sentence.id, self._marked(sentence), neighbours)
         html += judgments(self._codebook, self._judgments)
-        is_explained = bool(
-            self._explanation and self._explanation.cues
-        )  # an imported model has none
+        explanation = self._explanation
+        is_explained = bool(explanation and explanation.cues)  # an imported model has none
         if is_explained and sentence.remarks.correction not in (None, sentence.predicted):
             html += paragraph(muted(HELD_OUT))
-        explanation = self._explanation
         if self._view.model.of_articles:
             html += paragraph(muted("The label is the article's. Return lists its sentences."))
         elif explanation is None:

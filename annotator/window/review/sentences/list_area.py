@@ -104,13 +104,12 @@ def emptiness(listing: Listing, status: PredictionStatus) -> Emptiness | None:
         return None
     if view.show.needs_gold and not listing.confusion:
         return _nothing_scored(listing)
-    if view.slice.query and view != View(model=view.model.for_browsing()).searching(
-        view.slice.query
-    ):
+    query = view.slice.query
+    if query and view != View(model=view.model.for_browsing()).searching(query):
         why = "The search looks for whole words, among the sentences that pass the filters."
         return _say("No sentence matches", why, Remedy.SEARCH_ALL, Remedy.WIDEN)
     if view.is_narrowed:
-        why = "A search looks for whole words." if view.slice.query else "None passes every filter."
+        why = "A search looks for whole words." if query else "None passes every filter."
         return _say("No sentence matches", why, Remedy.WIDEN)
     if view.near_speech is not None:
         why = "No article shares a distinctive word with this speech."

@@ -8,19 +8,23 @@ from pathlib import Path
 
 from core.base.errors import Refusal
 from core.base.progress import Progress, silent, tracked
-from core.base.wording import folded
+from core.base.wording import counted, folded, listed
 from core.coding.packets.recognising import is_sheet_of_a_block
-from core.corpus.documents import Article
+from core.corpus.documents import Article, Unit
 from core.corpus.imports import Doubt, Imported, ImportRemarks, ImportSettings, TableKind
 from core.corpus.readers.article_tables import document_text, plain_text, short_hash
 from core.corpus.readers.contract import Found
 from core.corpus.readers.news import NewsReader
 from core.corpus.readers.single_articles import TextFileReader
-from core.corpus.store import documents, traits
+from core.corpus.store import documents, removal, traits
 from core.corpus.store.columns import article_sources
 from core.corpus.store.documents import last_sentence_id
+from core.corpus.units import CHOSEN_LANGUAGE, UNIT, study_language, unit_of
 from core.debates.debate import RecordedDebate
 from core.debates.importing import DebateContent, DebateImport
+from core.models.registry import MODELS
+from core.models.runs import Task
+from core.models.store.runs import count_predicted, current_runs, remove_model
 from core.readers import COLUMNS, REQUIRED, TableReader, corpus_table, read_sources, reader_for
 from core.study.file import Study
 from core.study.store.history import recording_import
@@ -28,8 +32,11 @@ from core.tables.columns import JOIN
 from core.tables.decoding import encoding_of
 from core.tables.input_files import ZIP_MAGIC, Omission, files_under, members
 from core.tables.reading import InputRow, InputTable
+from core.text.languages import ENGLISH, chosen_language, language_name
 
 BATCH_CHARACTERS = 16_000_000
+SHARE_OF_MISTAKES = 0.2
+"""How much of a language may be taken for its neighbour, as Dutch is for Afrikaans."""
 
 SHOWN_ROWS = 30
 SHOWN_CHARACTERS = 300
@@ -43,18 +50,113 @@ def import_files(
     paths: Sequence[Path],
     settings: ImportSettings | None = None,
     *,
+    unit: Unit | None = None,
+    language: str | None = None,
     progress: Progress = silent,
 ) -> Imported:
     sources = dict.fromkeys(paths, settings or ImportSettings())
-    return import_sources(study, sources, progress=progress)
+    return import_sources(study, sources, unit, language, progress=progress)
 
 
 def import_sources(
-    study: Study, sources: Mapping[Path, ImportSettings], *, progress: Progress = silent
+    study: Study,
+    sources: Mapping[Path, ImportSettings],
+    unit: Unit | None = None,
+    language: str | None = None,
+    *,
+    progress: Progress = silent,
 ) -> Imported:
-    """Add what is new, and bring the types, dates and votes of the rest up to date."""
+    """Add what is new, and bring the types, dates and votes of the rest up to date.
+
+    A `unit` or a `language` becomes the whole study's, and stays so if the import is undone.
+    """
     for sheet in filter(is_sheet_of_a_block, sources):
         raise Refusal(f"{sheet} is an evaluator's sheet. Merge it instead of importing it.")
+    with study.transaction():
+        changes = set_unit_and_language(study, unit, language, progress=progress)
+        detects = not study.setting(CHOSEN_LANGUAGE) and not documents.count_sentences(study)
+        last_document = documents.last_document_id(study)
+        imported = _import(study, sources, progress)
+        imported.changes = changes
+        imported.unit, imported.language = unit_of(study), study_language(study)
+        imported.is_language_detected = detects and imported.language != ENGLISH
+        if language is None:
+            seeming = traits.seeming_languages(study, after=last_document)
+            least = 0 if imported.language == ENGLISH else SHARE_OF_MISTAKES * seeming.total()
+            imported.seeming_languages = tuple(
+                it
+                for it, count in seeming.most_common()
+                if count > least and it != imported.language
+            )
+    return imported
+
+
+def set_unit_and_language(
+    study: Study, unit: Unit | None, language: str | None, *, progress: Progress = silent
+) -> list[str]:
+    """Change either or both, and say what that did to the documents that the study has.
+
+    Once the unit is fixed the language can still change, but nothing is split again.
+    """
+    with study.transaction():
+        fixed, changes, relabelled = why_unit_is_fixed(study), [], []
+        if language is not None:
+            study.set_setting(CHOSEN_LANGUAGE, chosen_language(language))
+            relabelled = traits.follow_chosen_language(study)
+        if relabelled:
+            name = language_name(study_language(study))
+            changes.append(f"The language of {counted(len(relabelled), 'document')} is now {name}.")
+
+        again = relabelled if unit_of(study) is Unit.SENTENCE else []
+        if unit and unit is not unit_of(study):
+            if fixed:
+                raise Refusal(f"{fixed} For another unit, start a new study.")
+            study.set_setting(UNIT, unit)
+            again = documents.corpus_ids(study)
+        removed: list[str] = []
+        if again and fixed:
+            changes.append("Their sentences stay as they were split, because work rests on them.")
+        elif again:
+            removal.split_again(study, again, progress)
+            removed += remove_emptied_models(study)
+            count = counted(documents.count_sentences(study), unit_of(study).noun)
+            changes.append(f"The text was split again, into {count}.")
+        if relabelled and study_language(study) != ENGLISH:
+            removed += _remove_english_models(study)
+        if removed:
+            changes.append(f"The predictions of {listed(dict.fromkeys(removed))} were removed.")
+    return changes
+
+
+def why_unit_is_fixed(study: Study) -> str:
+    """Nothing, while it can still change."""
+    entered = ["draws" if "drawn" in it else f"{it}s" for it in removal.entered_about_text(study)]
+    noun = unit_of(study).noun
+    return f"The unit stays the {noun}, because {listed(entered)} rest on it." if entered else ""
+
+
+def remove_emptied_models(study: Study) -> tuple[str, ...]:
+    """Remove the imported and stance models that have no prediction left, and name them."""
+    emptied = [
+        run.model
+        for run in current_runs(study)
+        if (run.model.is_imported or run.model.task is Task.STANCE)
+        and not count_predicted(study, run)
+    ]
+    for model in emptied:
+        remove_model(study, model)
+    return tuple(model.name for model in emptied)
+
+
+def _remove_english_models(study: Study) -> list[str]:
+    models = dict.fromkeys(run.model for run in current_runs(study) if not run.model.is_imported)
+    english = [it.model for it in MODELS if it.model in models and not it.reads_any_language]
+    for model in english:
+        remove_model(study, model)
+    return [model.name for model in english]
+
+
+def _import(study: Study, sources: Mapping[Path, ImportSettings], progress: Progress) -> Imported:
     imported = Imported()
     with recording_import(study, sources):
         sentences_before = documents.last_sentence_id(study)

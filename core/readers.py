@@ -1,9 +1,10 @@
 """Telling which reader a file is for, and reading all that a user names."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 
 from core.base.errors import Refusal
@@ -40,11 +41,12 @@ from core.tables.columns import TEXT, InputColumn, WantedColumns
 from core.tables.decoding import guessed_encoding, head_text
 from core.tables.grids import SEPARATORS
 from core.tables.input_files import ZIP_MAGIC, Member, Omission, files_under, members
-from core.tables.reading import TABLE_SUFFIXES, InputTable, is_json, read_table
+from core.tables.reading import TABLE_SUFFIXES, InputRow, InputTable, is_json, read_table
 
 COLUMNS = {TableKind.ARTICLES: ARTICLE_COLUMNS, **DEBATE_COLUMNS}
 REQUIRED = {TableKind.ARTICLES: ("text",), **DEBATE_REQUIRED}
 
+_ROWS_TO_JUDGE_BY = 50
 _PAPERWORK = re.compile(r"(read.?me|licen[cs]e)(\..*)?|.*\.dtd", re.IGNORECASE)
 
 
@@ -73,6 +75,8 @@ class TableReader(Reader):
             self.remarks.doubt(Doubt.COLUMN, name)
         if rival := _other_text_column(table, self.settings.columns):
             self.remarks.doubt(Doubt.TEXT, rival)
+        if "text" not in self.settings.columns and _is_headline(table.columns.get("text", "")):
+            self.remarks.doubt(Doubt.HEADLINES, member.path.name)
         yield from self._contents(kind, table, member)
         self.remarks.leave_out_parts(table.left_out)
 
@@ -111,13 +115,32 @@ def corpus_table(member: Member, settings: ImportSettings) -> tuple[TableKind, I
     kind = settings.kind or debate_table_kind(table.columns) or TableKind.ARTICLES
     if kind in (TableKind.DEBATES, TableKind.DETAILS):
         table = with_layout_settled(table, settings.columns)
-    ours = {column.name for column in COLUMNS[kind]}
+    ours = {column.name: column.name for column in COLUMNS[kind]}
+    if kind is TableKind.ARTICLES and "text" not in {*table.columns, *settings.columns}:
+        first_rows = list(islice(table.rows, _ROWS_TO_JUDGE_BY))
+        table = replace(table, rows=chain(first_rows, table.rows))
+        if _are_headlines_alone(first_rows, table.columns.get("title", "")):
+            ours["title"] = "text"
 
     def narrowed(columns: Mapping[str, str]) -> dict[str, str]:
-        return {name: theirs for name, theirs in columns.items() if name in ours}
+        return {ours[name]: theirs for name, theirs in columns.items() if name in ours}
 
     rows = (replace(row, columns=narrowed(row.columns)) for row in table.rows)
     return kind, replace(table, columns=narrowed(table.columns), rows=rows)
+
+
+def _is_headline(column: str) -> bool:
+    return spelling(column) == "headline"
+
+
+def _are_headlines_alone(rows: Sequence[InputRow], title: str) -> bool:
+    """Whether the rows have headlines, and no longer prose under a name that Aisle doesn't know."""
+    lengths: Counter[str] = Counter()
+    for row in rows:
+        prose = (it for it in row.others.items() if " " in it[1] or not it[1].isascii())
+        lengths.update({name: len(cell) for name, cell in prose})
+    headlines = sum(len(row["title"]) for row in rows)
+    return _is_headline(title) and max(lengths.values(), default=0) < headlines
 
 
 def _other_text_column(table: InputTable, chosen: Mapping[str, str]) -> str | None:

@@ -66,7 +66,7 @@ class Summary:
         """A line for each kind of model that there is text for."""
         lines = []
         if self.contents.sentences:
-            lines.append(f"Sentences: {_described(self.opinion_run)}")
+            lines.append(f"{self.contents.unit.noun.title()}s: {_described(self.opinion_run)}")
         if self.contents.debates:
             lines.append(f"Debates: {_described(self.stance_run)}")
         return lines
@@ -113,7 +113,7 @@ class Status(Summary):
         """The next step, with how much there is to do."""
         step = self.next_step
         count = {NextStep.RECODE: self.orphans, NextStep.SETTLE: self.unsettled}.get(step)
-        return step.advice + (f" ({counted(count, 'sentence')})" if count else "")
+        return step.advice + (f" ({counted(count, self.contents.unit.noun)})" if count else "")
 
 
 def summary(study: Study) -> Summary:

@@ -7,11 +7,11 @@ from core.coding.merging.merger import StudyAnswers
 from core.coding.store.evaluators import evaluator_names, remove_idle_evaluators
 from core.coding.store.judgments import current_rulings
 from core.coding.store.merged_work import stored_work, withdraw_merge
-from core.corpus.store import removal
+from core.corpus.store import removal, traits
 from core.corpus.store.search import index_headlines
 from core.debates.editing import refresh_people
-from core.models.runs import Task
-from core.models.store.runs import count_predicted, current_runs, remove_model
+from core.importing import remove_emptied_models
+from core.models.store.runs import current_runs, remove_model
 from core.study.file import Study
 from core.study.history import EntryKind, HistoryEntry, Undone
 from core.study.store.changed_rows import debates_added, documents_changed, put_back
@@ -100,24 +100,12 @@ def _undo_import(study: Study, entry: HistoryEntry) -> Undone:
     retitled = documents_changed(study, entry.number)
     updates = put_back(study, entry.number)
     index_headlines(study, retitled)
+    traits.follow_chosen_language(study, only=set(retitled))
     refresh_people(study)
     return Undone(
         entry,
         documents=len(documents),
         debates=len(debates),
         updates=updates,
-        models=_remove_emptied_models(study),
+        models=remove_emptied_models(study),
     )
-
-
-def _remove_emptied_models(study: Study) -> tuple[str, ...]:
-    """Remove the imported and stance models that have no prediction left, and name them."""
-    emptied = [
-        run.model
-        for run in current_runs(study)
-        if (run.model.is_imported or run.model.task is Task.STANCE)
-        and not count_predicted(study, run)
-    ]
-    for model in emptied:
-        remove_model(study, model)
-    return tuple(model.name for model in emptied)

@@ -1,4 +1,6 @@
 import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,8 +18,11 @@ from annotator.cli.options import (
 )
 from annotator.cli.output import note, print_json, progress_bar
 from core.corpus.imports import Doubt, Imported, ImportSettings
+from core.corpus.units import Unit
 from core.importing import import_files
+from core.status import summary
 from core.studies import create_study, open_or_create
+from core.study.file import Study
 from core.tables.dates import DateOrder
 from core.tables.input_files import FileOptions
 
@@ -35,6 +40,16 @@ ADVICE = {
 @click.command()
 @study_argument
 @click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
+@click.option(
+    "--unit",
+    type=OneOf(Unit),
+    help="What evaluators judge in this study. A new study's unit is the sentence.",
+)
+@click.option(
+    "--language",
+    metavar="CODE",
+    help="The study's language, such as nl. A new study takes that of its first documents.",
+)
 @pairs_option(
     "--map", "values", "THEIRS=OURS", "Translate a type, section or vote, as in Op-Ed=editorial."
 )
@@ -55,6 +70,8 @@ ADVICE = {
 def command(
     study_path: Path,
     paths: tuple[Path, ...],
+    unit: Unit | None,
+    language: str | None,
     values: dict[str, str],
     columns: dict[str, str],
     sources: dict[str, str],
@@ -78,13 +95,14 @@ def command(
     settings = ImportSettings(
         values, columns, speakers, dates, corpus, headlines, file=file, sources=sources
     )
-    with progress_bar() as progress:
-        if dry_run:
-            with TemporaryDirectory() as folder, create_study(Path(folder) / "trial") as study:
-                imported = import_files(study, paths, settings, progress=progress)
-        else:
-            with open_or_create(study_path) as study:
-                imported = import_files(study, paths, settings, progress=progress)
+    if dry_run and study_path.is_file():
+        with Study(study_path, read_only=True) as study:
+            held = summary(study).contents
+        unit, language = unit or held.unit, language or (held.language if held.sentences else None)
+    with progress_bar() as progress, _trial() if dry_run else open_or_create(study_path) as study:
+        imported = import_files(
+            study, paths, settings, unit=unit, language=language, progress=progress
+        )
     if as_json:
         print_json(_as_json(imported))
     else:
@@ -97,11 +115,19 @@ def command(
             note(ADVICE[doubt])
     if imported.remarks.encodings:
         note("To read a file in another encoding, undo this import and use --encoding.")
+    if imported.is_language_detected or imported.seeming_languages:
+        note("To set the study's language, import again with --language, as in --language nl.")
     if suggested := imported.remarks.suggested_types:
         maps = (shlex.quote(f"{section}={type}") for section, type in suggested.items())
         note(f"Sections suggest types. To use them, import again with --map {' --map '.join(maps)}")
     if dry_run:
         note(f"That was a trial in an empty study. {study_path} was not touched.")
+
+
+@contextmanager
+def _trial() -> Iterator[Study]:
+    with TemporaryDirectory() as folder, create_study(Path(folder) / "trial") as study:
+        yield study
 
 
 def _as_json(imported: Imported) -> dict[str, object]:

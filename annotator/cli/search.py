@@ -8,6 +8,7 @@ from annotator.cli.output import note, print_json, print_rows
 from core.base.wording import counted
 from core.corpus.searching import SearchResult, listed_documents, search_corpus, typed_slice
 from core.corpus.slices import ListedDocument
+from core.corpus.units import Unit, unit_of
 from core.study.file import Study
 
 PRINTED = 20
@@ -29,15 +30,16 @@ def command(study_path: Path, limit: int | None, as_json: bool, **conditions: An
     if limit is None and not as_json:
         limit = PRINTED
     with Study(study_path) as study:
-        found = search_corpus(study, chosen)
+        found, unit = search_corpus(study, chosen), unit_of(study)
         rows = [_row(it, found) for it in listed_documents(study, found.documents[:limit])]
     for unknown in found.unknown_values:
         note(f"No document has {unknown}.")
     if as_json:
         print_json({"documents": len(found.documents), "sentences": found.sentences, "rows": rows})
         return
-    sentences = counted(found.sentences, "matching sentence" if found.matches else "sentence")
-    click.echo(f"{counted(len(found.documents), 'document')}, with {sentences}.")
+    parts = counted(found.sentences, f"matching {unit}" if found.matches else unit)
+    documents = counted(len(found.documents), "document")
+    click.echo(f"{documents}." if unit is Unit.DOCUMENT else f"{documents}, with {parts}.")
     if rows:
         click.echo()
         keys = [key for key in rows[0] if key != "kind" and any(row[key] for row in rows)]

@@ -5,8 +5,10 @@ import click
 from annotator.cli.options import json_option, study_argument
 from annotator.cli.output import print_json, print_round
 from core.base.wording import SAMPLE_NOTICE, counted
+from core.corpus.documents import Unit
 from core.status import Status, status
 from core.study.file import Study
+from core.text.languages import ENGLISH, language_name
 
 
 @click.command()
@@ -27,7 +29,10 @@ def command(study_path: Path, as_json: bool) -> None:
     click.echo(counted(contents.articles, "article") + types)
     speeches = counted(contents.speeches, "speech", "speeches")
     click.echo(f"{counted(contents.debates, 'debate')}, {speeches}")
-    click.echo(counted(contents.sentences, "sentence"))
+    is_whole = contents.unit is Unit.DOCUMENT
+    click.echo("Each is judged whole" if is_whole else counted(contents.sentences, contents.unit))
+    if contents.language != ENGLISH:
+        click.echo(f"Language: {language_name(contents.language)}")
     click.echo(
         f"{counted(found.judgments, 'judgment')}, {counted(contents.evaluators, 'evaluator')}, "
         f"{counted(contents.corrections, 'correction')}"
@@ -46,6 +51,8 @@ def _as_json(found: Status) -> dict[str, object]:
     return {
         "documents": contents.articles,
         "sentences": contents.sentences,
+        "unit": contents.unit,
+        "language": contents.language,
         "debates": contents.debates,
         "speeches": contents.speeches,
         "evaluators": contents.evaluators,

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from core.text.languages import ENGLISH, language_code
+
 GUESSED = "Guessed: "
 """It stands before a guessed title, where it is still seen when the title is cut short."""
 
@@ -17,6 +19,18 @@ class DocumentKind(StrEnum):
 
 CORPUS_KINDS = (DocumentKind.ARTICLE, DocumentKind.SPEECH)
 """A sentence that came alone belongs to a table of judgments, and to no corpus."""
+
+
+class Unit(StrEnum):
+    """What an evaluator reads and a model labels. Each one is stored as a `Sentence`."""
+
+    SENTENCE = "sentence"
+    PARAGRAPH = "paragraph"
+    DOCUMENT = "document"
+
+    @property
+    def noun(self) -> str:
+        return "article" if self is Unit.DOCUMENT else self.value
 
 
 class ArticleType(StrEnum):
@@ -50,6 +64,12 @@ class Article:
     typed: str = field(default="", compare=False)
     """The text as it stood in the user's file, if offsets into `text` don't fit that."""
 
+    @property
+    def own_language(self) -> str | None:
+        """The code of the language that its own column names."""
+        cells = (cell for name, cell in self.extra.items() if name.lower() in ("language", "lang"))
+        return next(filter(None, map(language_code, cells)), None)
+
 
 @dataclass(frozen=True, slots=True)
 class ArticleCopy:
@@ -72,6 +92,8 @@ class Sentence:
     start: int
     end: int
     text: str
+    language: str = field(default=ENGLISH, kw_only=True)
+    """Its document's."""
 
     @property
     def key(self) -> str:
@@ -87,6 +109,8 @@ class Inventory:
     speeches: int
     evaluators: int
     corrections: int
+    unit: Unit
+    language: str
 
     @property
     def articles(self) -> int:

@@ -7,9 +7,10 @@ from enum import Enum, StrEnum
 from pathlib import Path
 
 from core.base.wording import counted, folded, headed_list, listed, tally
-from core.corpus.documents import ArticleCopy, ArticleType
+from core.corpus.documents import ArticleCopy, ArticleType, Unit
 from core.tables.dates import DateOrder
 from core.tables.input_files import FileOptions, GuessedEncoding, LeftOut, Omission
+from core.text.languages import ENGLISH, language_name
 
 NOTHING = "none"
 """What to map a value to that is no type, vote or split, and a name that is no mention."""
@@ -73,6 +74,7 @@ class Doubt(Enum):
     CUT_SHORT = "Only the openings of articles, which the service that gave them cut short"
     SOURCE = "Sources that you renamed and no article has"
     TEXT = "Columns that could also be the text, and were not taken for it"
+    HEADLINES = "Tables with no column of text, whose headlines were taken for it"
     COLUMN = "Columns that you named and a table lacks"
 
 
@@ -163,6 +165,15 @@ class Imported:
     """The new articles that reprint another."""
     languages: Counter[str] = field(default_factory=Counter)
     """How many new documents are in each language but English."""
+    unit: Unit = Unit.SENTENCE
+    language: str = ENGLISH
+    """The study's."""
+    is_language_detected: bool = False
+    """Whether this import took the study's language from its documents."""
+    seeming_languages: tuple[str, ...] = ()
+    """Other languages than the study's, which some of the new documents seem to be in."""
+    changes: list[str] = field(default_factory=list)
+    """What a new unit or language did to the documents that were there."""
 
     @property
     def heading(self) -> str:
@@ -170,8 +181,9 @@ class Imported:
         if self.debates:
             speeches = counted(self.speeches, "speech", "speeches")
             added.append(f"{counted(self.debates, 'debate')} ({speeches})")
-        sentences = counted(self.sentences, "sentence")
-        parts = [f"Imported {listed(added)}, with {sentences}."] if added else []
+        is_whole = self.unit is Unit.DOCUMENT
+        split = "to be judged whole" if is_whole else f"with {counted(self.sentences, self.unit)}"
+        parts = [f"Imported {listed(added)}, {split}."] if added else []
         if self.people:
             parts.append(f"Imported a roster of {counted(self.people, 'person', 'people')}.")
         parts = parts or ["Nothing new was imported."]
@@ -183,7 +195,7 @@ class Imported:
         return " ".join(parts + [f"{name}: {count:,}." for name, count in others.items() if count])
 
     def notes(self, most: int = 20) -> list[str]:
-        lines = self.remarks.lines(most)
+        lines = self.changes + self.remarks.lines(most)
         if self.copies:
             heading = (
                 f"Reprints: {len(self.copies):,}. They stay in the study, and a round draws from "
@@ -192,8 +204,17 @@ class Imported:
             pairs = [f"“{it.title}” repeats “{it.original_title}”" for it in self.copies]
             pairs = [" ".join(pair.split()) for pair in pairs]
             lines += headed_list(heading, pairs, most)
+        name = language_name(self.language)
+        if self.is_language_detected:
+            lines.append(f"The text seems to be in {name}, which is now the study's language.")
+        if self.seeming_languages:
+            others = listed(map(language_name, self.seeming_languages))
+            lines.append(
+                f"Some of the text seems to be in {others}, but counts as {name}. If that is wrong,"
+                " change the study's language, or give the documents a column called language."
+            )
         if self.languages:
-            each = (f"{n:,} in {_language_name(code)}" for code, n in self.languages.most_common())
+            each = (f"{n:,} in {language_name(code)}" for code, n in self.languages.most_common())
             lines.append(
                 f"Documents that are not in English: {listed(each, most)}. They can be labelled, "
                 "but models for English leave them unpredicted."
@@ -203,9 +224,3 @@ class Imported:
     @property
     def details(self) -> str:
         return "\n".join(self.notes(most=1_000) + self.remarks.match_lines())
-
-
-def _language_name(code: str) -> str:
-    from babel import Locale  # few imports need it
-
-    return str(Locale("en").languages.get(code, f"“{code}”"))

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Protocol, TypeVar
+
+from core.text.languages import ENGLISH
+from core.text.scripts import CLOSERS, MARKS, STOPS, UNSPACED
 
 FEWEST_WORDS = 4
 MOST_WORDS = 100
@@ -15,6 +18,18 @@ _CUT_SHORT = re.compile(r"\b(?:Mrs?|Ms|Dr|Sens?|Reps?|Gov|Gen|Lt|Col|Sgt|Rev|vs?
 _REST_OF_A_TIME = re.compile(r"[ECMP][SD]?T\b|GMT\b")
 _OPENS_WELL = re.compile(r"""[\s"'“‘`(\[$]*\w""")
 _OPENS_IN_LOWER_CASE = re.compile(r"""[\s"'“‘`(\[]*[a-z]+\b""")
+
+# The same for other languages. Two characters of a script without spaces count as a word, or in
+# Thai and its neighbours, four.
+_ANY_WORD = re.compile(
+    rf"[\u0e01-\u17d3](?<=[{UNSPACED}])[{UNSPACED}]{{0,3}}|[{UNSPACED}]{{1,2}}"
+    rf"|(?:[^\W\d_{UNSPACED}]|[{MARKS}]|(?<=\w)['’.\u200c-](?=\w))+"
+)
+_ANY_CLOSED = re.compile(rf"(?<!\.\.)[{STOPS}][\s{CLOSERS}]*$")
+_ANY_OPENING = re.compile(rf"[\s{CLOSERS}„‚`(\[$€£¿¡「『（《【—–-]*(\w+)")
+_WITHOUT_STOPS = ("th", "lo")
+_FEWEST_IN_OTHER_LANGUAGES = 3
+"""Many say in three words what English says in five."""
 
 _CAPTION = re.compile(r"hide caption|\b(?:image|photo|slide) \d+ of \d+|\bphotos: ")
 
@@ -76,10 +91,13 @@ class _HasText(Protocol):
 Sentence = TypeVar("Sentence", bound=_HasText)
 
 
-def worth_judging(sentences: Sequence[Sentence]) -> list[Sentence]:
+def worth_judging(sentences: Sequence[Sentence], language: str = ENGLISH) -> list[Sentence]:
     """The sentences of one document that an evaluator can make sense of alone."""
     texts = [sentence.text for sentence in sentences]
     has_capitals = any(text != text.lower() for text in texts)
+    if language != ENGLISH:
+        whole = _whole_sentences(texts, language, has_capitals)
+        return [it for it in compress(sentences, whole) if not is_furniture(it.text)]
     has_stops = any(_CLOSED.search(text) for text in texts)
     in_gallery = _gallery(texts)
     return [
@@ -112,6 +130,26 @@ def _is_fragment(text: str, has_capitals: bool, has_stops: bool) -> bool:
         or _REST_OF_A_TIME.match(text)
         or text.count("(") != text.count(")")
     )
+
+
+def _whole_sentences(texts: Sequence[str], language: str, has_capitals: bool) -> list[bool]:
+    """Whether each is whole, by those rules that hold in any language."""
+    closed = [_ANY_CLOSED.search(it.replace(";", "?") if language == "el" else it) for it in texts]
+    has_stops = any(closed) and language not in _WITHOUT_STOPS
+
+    def opens_well(text: str) -> bool:
+        found = _ANY_OPENING.match(text)
+        # Dutch opens with 's, Georgian has no capitals, and Chinese may open with "app".
+        is_lower = found and len(found[1]) > 1 and all(c.islower() and c < "ა" for c in found[1])
+        return bool(found) and not (has_capitals and is_lower)
+
+    return [
+        _FEWEST_IN_OTHER_LANGUAGES <= len(_ANY_WORD.findall(text)) <= MOST_WORDS
+        and opens_well(text)
+        and (bool(is_closed) or not has_stops)
+        and text.count("(") == text.count(")")
+        for text, is_closed in zip(texts, closed, strict=True)
+    ]
 
 
 def _gallery(texts: Sequence[str]) -> set[int]:

@@ -1,10 +1,16 @@
-"""Where the sentences of a text start and end: sentencex, mended for political news."""
+"""Where a text's paragraphs and sentences start and end.
+
+The sentences are sentencex's, mended for political news.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import sentencex
+
+from core.text.languages import ENGLISH
+from core.text.scripts import CLOSERS, STOPS, is_unspaced
 
 Span = tuple[int, int]
 
@@ -44,9 +50,83 @@ _FALSE_BREAK = re.compile(
     re.VERBOSE,
 )
 
+# The same in other languages, where it is matched at the end of the sentence so far.
+_UNFINISHED_ELSEWHERE = re.compile(
+    r"""(?: (?<!\S) [A-Z]                                          # M. Macron
+          | (?i: \b (?: [aiv]o?m | d(?:e[mnrs]|ie|as) | zu[mr] | beim | (?:s?ein|ihr)\w* ) )
+            \ \d{1,3}                                              # im 19. Bundestag
+        ) \.$""",
+    re.VERBOSE,
+)
+# Thai and Lao have no full stop, and put a space after a sentence, but also around a name.
+_THAI_SENTENCE = re.compile(r"(?s).{40,}?[ก-ๅ็-ໍ] +(?=[ก-ๅ็-ໍ]{12})|.+")
 
-def sentence_spans(text: str) -> list[Span]:
+_LINE = re.compile(r"([^\S\n\u2029]*)(\S(?:[^\n\u2029]*\S)?)")
+_STOP_AT_END = re.compile(rf"[{STOPS}:…][{CLOSERS}]*$")
+_NARROWEST_WRAPPING = 30
+
+
+def paragraph_spans(text: str) -> list[Span]:
+    """The start and end of each paragraph.
+
+    Each line is one, unless the next goes on with its sentence or the text is hard-wrapped.
+    """
+    lines = list(_LINE.finditer(text))
+    width = _wrapping_width([line[2] for line in lines])
+    spans = [line.span(2) for line in lines[:1]]
+    for line, following in pairwise(lines):
+        gap = text[line.end() : following.start()]
+        has_stop = bool(_STOP_AT_END.search(line[2][-8:]))
+        if gap.count("\n") != 1:
+            goes_on = False
+        elif not has_stop and following[2][0].islower():
+            goes_on = True
+        else:
+            next_word = 1 if is_unspaced(following[2][0]) else len(following[2].split()[0])
+            is_full = len(line[0]) + 1 + next_word > (0.9 if has_stop else 0.8) * width
+            goes_on = bool(width) and is_full and len(following[1]) <= len(line[1])
+        spans.append((spans.pop()[0] if goes_on else following.start(2), following.end()))
+    return spans
+
+
+def _wrapping_width(lines: list[str]) -> int:
+    """The width at which a text is wrapped, as its long lines show by ending in mid-sentence."""
+    width = max(map(len, lines), default=0)
+    full = [line for line in lines[:-1] if len(line) > 0.7 * width]
+    unfinished = sum(not _STOP_AT_END.search(line[-8:]) for line in full)
+    is_wrapped = unfinished > 1 and 2 * unfinished > len(full)
+    has_sentences = any(_STOP_AT_END.search(line[-8:]) for line in lines)  # unlike a list
+    fits = _NARROWEST_WRAPPING <= width <= WIDEST_WRAPPING
+    return width if is_wrapped and has_sentences and fits else 0
+
+
+def sentence_spans(text: str, language: str = ENGLISH) -> list[Span]:
     """The start and end of each sentence, in code points, without the space between them."""
+    if language == ENGLISH:
+        return _english_spans(text)
+    has_capitals = text != text.lower()
+    spans: list[Span] = []
+    for start, end in _short_pieces(text, paragraph_spans(text)):
+        earlier = ""
+        segments = sentencex.segment(language, text[start:end])
+        if language in ("th", "lo"):
+            segments = [part for each in segments for part in _THAI_SENTENCE.findall(each)]
+        for sentence in filter(None, map(str.strip, segments)):
+            start = text.index(sentence, start)
+            goes_on = (
+                earlier
+                and (
+                    (has_capitals and sentence[0].islower())
+                    or (earlier[-1] in "」』" and sentence[0] in "とっ")  # Japanese for ", he said"
+                    or _UNFINISHED_ELSEWHERE.search(earlier[-20:])
+                )
+            )
+            spans.append((spans.pop()[0] if goes_on else start, start + len(sentence)))
+            earlier, start = sentence, start + len(sentence)
+    return spans
+
+
+def _english_spans(text: str) -> list[Span]:
     spans: list[Span] = []
     for piece_start, piece_end in _pieces(text):
         earlier = break_at = -1
@@ -68,8 +148,11 @@ def _pieces(text: str) -> Iterator[Span]:
     ends = {found.end() for found in (_BLANK_LINE if is_wrapped else _LINE_END).finditer(text)}
     if is_wrapped:
         ends.update(_heading_ends(text))
-    start = 0
-    for end in [*sorted(ends), len(text)]:
+    return _short_pieces(text, pairwise([0, *sorted(ends), len(text)]))
+
+
+def _short_pieces(text: str, pieces: Iterable[Span]) -> Iterator[Span]:
+    for start, end in pieces:
         while end - start > LONGEST_PIECE:
             limit = start + LONGEST_PIECE
             stop = _STOP_INSIDE.search(text, limit - LONGEST_PIECE // 2, limit)
@@ -77,7 +160,6 @@ def _pieces(text: str) -> Iterator[Span]:
             yield start, cut
             start = cut
         yield start, end
-        start = end
 
 
 def _heading_ends(text: str) -> Iterator[int]:

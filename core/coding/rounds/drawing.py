@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from core.base.errors import Refusal
 from core.base.progress import Progress, silent
@@ -30,7 +29,7 @@ from core.coding.store.rounds import add_frame, all_rounds
 from core.corpus.documents import CORPUS_KINDS, DocumentKind
 from core.corpus.slices import KIND, NO_VALUE, PERIODS, SPEECH_COLUMNS, Slice
 from core.corpus.store.columns import filled_columns, kinds_held
-from core.corpus.store.documents import sentences_of
+from core.corpus.store.documents import sentences_of, worth_drawing
 from core.corpus.store.search import matching_sentences
 from core.corpus.store.slices import Corpus, sought_in, with_usual_kind
 from core.corpus.store.traits import originals
@@ -62,10 +61,13 @@ def drawable_columns(study: Study) -> list[str]:
 
 
 def preview_ring(study: Study, protocol: Protocol, evaluators: int) -> Ring:
-    """The shape that a draw would have. Only drawing shows whether the topics can fill it."""
+    """The shape that a draw would have, or the refusal that it would meet."""
     protocol = _tidied(protocol)
-    values = len(document_pools(study, protocol)) if protocol.across else 0
-    return planned_ring(protocol, evaluators, values)
+    pools = document_pools(study, protocol)
+    ring = planned_ring(protocol, evaluators, len(pools))
+    if protocol not in (each.protocol for each in all_rounds(study)):
+        draw_sentences(study, pools, protocol)
+    return ring
 
 
 def planned_ring(protocol: Protocol, evaluators: int, values: int) -> Ring:
@@ -255,7 +257,7 @@ def _sampler(study: Study) -> Sampler:
         rounds.spent_documents(study),
         originals(study),
     )
-    return Sampler(partial(sentences_of, study), in_use)
+    return Sampler(lambda id: worth_drawing(study, sentences_of(study, id)), in_use)
 
 
 def reached_slices(study: Study) -> list[Slice]:

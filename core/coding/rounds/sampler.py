@@ -11,7 +11,6 @@ from core.base.wording import counted
 from core.coding.rounds.protocol import Draw, Frame, Protocol, Visit
 from core.corpus.documents import Sentence
 from core.text.copies import SentenceGroups
-from core.text.junk import worth_judging
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +41,10 @@ class InUse:
 
 
 class Sampler:
-    """Draws a round's sentences, passing over junk and copies of those already in use."""
+    """Draws a round's sentences, passing over copies of those already in use.
+
+    `sentences_of` gives those of a document that are worth judging.
+    """
 
     def __init__(self, sentences_of: Callable[[int], Sequence[Sentence]], in_use: InUse) -> None:
         group_of = SentenceGroups().first_copy
@@ -52,8 +54,7 @@ class Sampler:
         self._spent = in_use.spent_documents
         self._usable = functools.cache(
             lambda document_id: [
-                (sentence.id, group_of(sentence.text))
-                for sentence in worth_judging(sentences_of(document_id))
+                (sentence.id, group_of(sentence.text)) for sentence in sentences_of(document_id)
             ]
         )
 

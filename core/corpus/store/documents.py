@@ -2,22 +2,34 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
 from typing import Any
 
 from core.base.imports import on_first_use
-from core.corpus.documents import Article, ArticleType, DocumentKind, Inventory, Sentence, Split
-from core.corpus.store.search import index_headlines
+from core.corpus.documents import (
+    Article,
+    ArticleType,
+    DocumentKind,
+    Inventory,
+    Sentence,
+    Split,
+    Unit,
+)
+from core.corpus.store.search import index_headlines, index_sentences
+from core.corpus.units import CHOSEN_LANGUAGE, DETECTED_LANGUAGE, study_language, unit_of
 from core.study.file import Study
+from core.text.languages import ENGLISH, detected_languages
 
 with on_first_use():
-    from core.text import copies, languages
+    from core.text import copies, junk
     from core.text import sentences as splitting
 
 
 _SENTENCES = """
-    SELECT s.id, s.document_id, d.key, s.position, s.start, s.end, s.text
+    SELECT s.id, s.document_id, d.key, s.position, s.start, s.end, s.text,
+           (SELECT language FROM document_traits t WHERE t.document_id = d.id)
     FROM sentences s JOIN documents d ON d.id = s.document_id"""
 _ANY_OF = "(SELECT value FROM json_each(?))"
 
@@ -26,49 +38,79 @@ def add_documents(study: Study, kind: DocumentKind, documents: Sequence[Article]
     """Store new documents with their sentences, make them searchable, and return their ids."""
     with study.transaction():
         first = last_document_id(study) + 1
-        last_sentence = last_sentence_id(study)
+        if not study.setting(CHOSEN_LANGUAGE) and not study.value("SELECT min(id) FROM documents"):
+            study.set_setting(DETECTED_LANGUAGE, proposed_language(documents))
+        usual = study_language(study)
         numbered = list(enumerate(documents, first))
         study.execute_many(
             "INSERT INTO documents (id, kind, key, title, type, source, date, split, extra, text)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             ((id, kind, *_columns(document)) for id, document in numbered),
         )
-        all_marks = dict.fromkeys(range(first, first + len(documents)), b"")
-
-        def sentence_rows() -> Iterator[tuple[object, ...]]:
-            ids = count(last_sentence + 1)
-            for id, document in numbered:
-                text = document.text
-                spans = (
-                    [(0, len(text))]
-                    if kind is DocumentKind.SENTENCE
-                    else splitting.sentence_spans(text)
-                )
-                sentences = [text[start:end] for start, end in spans]
-                if kind is DocumentKind.ARTICLE:
-                    all_marks[id] = copies.marks(sentences)
-                for position, (span, sentence) in enumerate(zip(spans, sentences, strict=True), 1):
-                    yield next(ids), id, position, *span, sentence
-
-        study.insert_many(
-            "INSERT INTO sentences (id, document_id, position, start, end, text)",
-            "(?, ?, ?, ?, ?, ?)",
-            sentence_rows(),
-        )
+        texts = [(id, kind, it.own_language or usual, it.text) for id, it in numbered]
+        all_marks = add_sentences(study, texts)
         study.execute_many(
             "INSERT INTO document_traits (document_id, language, marks) VALUES (?, ?, ?)",
-            ((id, _language(document), all_marks[id]) for id, document in numbered),
+            ((id, language, all_marks.get(id, b"")) for id, _, language, _ in texts),
         )
         study.execute_many(
             "INSERT INTO typed_texts (document_id, text) VALUES (?, ?)",
             ((id, document.typed) for id, document in numbered if document.typed),
         )
-        study.execute(
-            "INSERT INTO sentence_search (rowid, text) SELECT id, text FROM sentences WHERE id > ?",
-            [last_sentence],
-        )
         index_headlines(study, (id for id, document in numbered if document.title))
     return range(first, first + len(documents))
+
+
+def proposed_language(documents: Sequence[Article]) -> str:
+    """The language that those without a column seem to be in, or else the columns' commonest."""
+    unknown = [it.text for it in documents if not it.own_language]
+    counts = detected_languages(unknown) or Counter(it.own_language or "" for it in documents)
+    return max([ENGLISH, *counts], key=counts.__getitem__)
+
+
+def add_sentences(study: Study, texts: Iterable[tuple[int, str, str, str]]) -> dict[int, bytes]:
+    """Split each (id, kind, language, text) by the study's unit, and return the articles' marks.
+
+    The marks are of sentences under any unit, so that the same articles count as reprints.
+    """
+    unit, last = unit_of(study), last_sentence_id(study)
+    all_marks = {}
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        ids = count(last + 1)
+        for id, kind, language, text in texts:
+            spans = _spans(text, Unit.DOCUMENT if kind == DocumentKind.SENTENCE else unit, language)
+            parts = [text[start:end] for start, end in spans]
+            if kind == DocumentKind.ARTICLE:
+                sentences = parts if unit is Unit.SENTENCE else split_sentences(text, language)
+                all_marks[id] = copies.marks(sentences)
+            for position, (span, part) in enumerate(zip(spans, parts, strict=True), 1):
+                yield next(ids), id, position, *span, part
+
+    study.insert_many(
+        "INSERT INTO sentences (id, document_id, position, start, end, text)",
+        "(?, ?, ?, ?, ?, ?)",
+        rows(),
+    )
+    index_sentences(study, after=last)
+    return all_marks
+
+
+def _spans(text: str, unit: Unit, language: str) -> list[tuple[int, int]]:
+    if unit is Unit.SENTENCE:
+        return splitting.sentence_spans(text, language)
+    return splitting.paragraph_spans(text) if unit is Unit.PARAGRAPH else [(0, len(text))]
+
+
+def split_sentences(text: str, language: str) -> list[str]:
+    return [text[start:end] for start, end in splitting.sentence_spans(text, language)]
+
+
+def worth_drawing(study: Study, sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Those of one document that can be judged. A paragraph or an article needs only a word."""
+    if sentences and unit_of(study) is Unit.SENTENCE:
+        return junk.worth_judging(sentences, sentences[0].language)
+    return [it for it in sentences if any(map(str.isalnum, it.text))]
 
 
 def add_articles(study: Study, articles: Sequence[Article]) -> range:
@@ -99,9 +141,10 @@ def describe_article(study: Study, article: Article) -> None:
         [*description, key],
     )
     id = document_id(study, article.key)
-    study.execute(
-        "UPDATE document_traits SET language = ? WHERE document_id = ?", [_language(article), id]
-    )
+    if language := article.own_language:
+        study.execute(
+            "UPDATE document_traits SET language = ? WHERE document_id = ?", [language, id]
+        )
     index_headlines(study, [id])
 
 
@@ -169,24 +212,23 @@ def documents_by_key(study: Study, keys: Collection[str]) -> dict[str, Article]:
 
 def sentences_by_id(study: Study, ids: Iterable[int]) -> dict[int, Sentence]:
     rows = study.rows(f"{_SENTENCES} WHERE s.id IN {_ANY_OF}", [json.dumps(list(ids))])
-    return {row["id"]: Sentence(*row) for row in rows}
+    return {row["id"]: _sentence(row) for row in rows}
 
 
 def sentence_by_key(study: Study, key: str) -> Sentence | None:
     """The sentence that an export calls `key`."""
     document, _, position = key.rpartition(":")
     rows = study.rows(f"{_SENTENCES} WHERE d.key = ? AND s.position = ?", [document, position])
-    return Sentence(*rows[0]) if rows else None
+    return _sentence(rows[0]) if rows else None
 
 
 def sentences_of(study: Study, document: int) -> list[Sentence]:
     rows = study.rows(f"{_SENTENCES} WHERE s.document_id = ? ORDER BY s.position", [document])
-    return [Sentence(*row) for row in rows]
+    return [_sentence(row) for row in rows]
 
 
-def _language(document: Article) -> str:
-    declared = (cell for name, cell in document.extra.items() if name.lower() == "language")
-    return languages.language_of(document.text, next(declared, ""))
+def _sentence(row: Any) -> Sentence:
+    return Sentence(*row[:-1], language=row[-1])
 
 
 def _columns(article: Article) -> tuple[object, ...]:
@@ -294,4 +336,11 @@ def inventory(study: Study) -> Inventory:
         speeches=study.value("SELECT count(*) FROM speeches"),
         evaluators=study.value("SELECT count(*) FROM evaluators"),
         corrections=study.value("SELECT count(*) FROM current_corrections"),
+        unit=unit_of(study),
+        language=study_language(study),
     )
+
+
+def corpus_ids(study: Study) -> list[int]:
+    """Those of the articles and the speeches."""
+    return sorted(study.column("SELECT id FROM documents WHERE kind IN ('article', 'speech')"))

@@ -1,14 +1,15 @@
-"""Removing documents and debates, with all that was derived from them.
+"""Removing documents and debates, or only the sentences, with all that was derived from them.
 
 A row goes with the sentence, document or debate that its `sentence_id`, `document_id` or
 `debate_id` names. What people entered is listed here, so that callers can refuse to remove it.
 """
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
-from core.corpus.store.documents import retire_ids
-from core.corpus.store.search import index_headlines
+from core.base.progress import Progress, tracked
+from core.corpus.store.documents import add_sentences, retire_ids
+from core.corpus.store.search import index_headlines, unindex_sentences
 from core.study.file import Study
 
 _ON_SENTENCES = {
@@ -25,6 +26,7 @@ _ON_DEBATES = {
     "corrected reference": "reference_corrections",
     "corrected party label": "party_corrections",
 }
+_SPLIT_AT_ONCE = 2_000
 
 _DOCUMENTS = "SELECT value FROM json_each(:documents)"
 _DEBATES = "SELECT value FROM json_each(:debates)"
@@ -67,21 +69,54 @@ def remove(study: Study, documents: Collection[int], debates: Collection[int] = 
         return
     ids = _parameters(documents, debates)
     with study.transaction():
-        study.execute("PRAGMA defer_foreign_keys = ON")
-        retire_ids(study, study.value(f"SELECT count(*) FROM ({_SENTENCES})", ids))
-        study.execute(
-            f"""INSERT INTO sentence_search (sentence_search, rowid, text)
-                SELECT 'delete', id, text FROM sentences WHERE id IN ({_SENTENCES})""",
-            ids,
-        )
+        _retire_sentences(study, documents)
         # The documents go first, since a ruling may be deleted only once its document has gone.
         study.execute(f"DELETE FROM documents WHERE id IN ({_DOCUMENTS})", ids)
         index_headlines(study, documents)
         study.execute(f"DELETE FROM debates WHERE id IN ({_DEBATES})", ids)
-        removed = {"sentence_id": _SENTENCES, "document_id": _DOCUMENTS, "debate_id": _DEBATES}
-        for column, among in removed.items():
-            for table in _tables_with(study, column):
-                study.execute(f'DELETE FROM "{table}" WHERE {column} IN ({among})', ids)
+        _delete(study, ids, sentence_id=_SENTENCES, document_id=_DOCUMENTS, debate_id=_DEBATES)
+
+
+def entered_about_text(study: Study) -> list[str]:
+    """The kinds of thing that people have entered about any sentence. It is quick to find."""
+    tables = _ON_SENTENCES | {"ruling": "rulings"}  # one that has lapsed may yet return
+    query = "SELECT 1 FROM {} WHERE sentence_id NOT NULL LIMIT 1"
+    return [noun for noun, table in tables.items() if study.value(query.format(table))]
+
+
+def split_again(study: Study, documents: Sequence[int], progress: Progress) -> None:
+    """Give documents new sentences, by the study's unit and their languages as these now are."""
+    with study.transaction():
+        ids = _parameters(documents, ())
+        _retire_sentences(study, documents)
+        _delete(study, ids, sentence_id=_SENTENCES, first_sentence=_SENTENCES)
+        study.execute(f"DELETE FROM sentences WHERE document_id IN ({_DOCUMENTS})", ids)
+        study.set_setting("text_changes", str(int(study.setting("text_changes", "0")) + 1))
+        for start in tracked(range(0, len(documents), _SPLIT_AT_ONCE), "Splitting", progress):
+            texts = study.rows(
+                f"""SELECT id, kind, language, text FROM documents
+                    JOIN document_traits ON document_id = id WHERE id IN ({_DOCUMENTS})
+                    ORDER BY id""",
+                _parameters(documents[start : start + _SPLIT_AT_ONCE], ()),
+            )
+            study.execute_many(
+                "UPDATE document_traits SET marks = ?2 WHERE document_id = ?1",
+                add_sentences(study, texts).items(),
+            )
+
+
+def _retire_sentences(study: Study, documents: Collection[int]) -> None:
+    study.execute("PRAGMA defer_foreign_keys = ON")
+    count = study.value(f"SELECT count(*) FROM ({_SENTENCES})", _parameters(documents, ()))
+    retire_ids(study, count)
+    unindex_sentences(study, documents)
+
+
+def _delete(study: Study, ids: dict[str, str], **among: str) -> None:
+    """Delete, from every table with one of these columns, the rows that its query names."""
+    for column, query in among.items():
+        for table in _tables_with(study, column):
+            study.execute(f'DELETE FROM "{table}" WHERE {column} IN ({query})', ids)
 
 
 def _tables_with(study: Study, column: str) -> list[str]:

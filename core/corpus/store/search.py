@@ -33,6 +33,22 @@ def matches_by_document(study: Study, query: str) -> dict[int, int]:
     )
 
 
+def index_sentences(study: Study, after: int) -> None:
+    study.execute(
+        "INSERT INTO sentence_search (rowid, text) SELECT id, text FROM sentences WHERE id > ?",
+        [after],
+    )
+
+
+def unindex_sentences(study: Study, documents: Collection[int]) -> None:
+    study.execute(
+        """INSERT INTO sentence_search (sentence_search, rowid, text)
+           SELECT 'delete', id, text FROM sentences
+           WHERE document_id IN (SELECT value FROM json_each(?))""",
+        [json.dumps(list(documents))],
+    )
+
+
 def index_headlines(study: Study, documents: Iterable[int | None]) -> None:
     """Update the index for documents that were added, changed or removed.
 

@@ -2,13 +2,14 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from core.base.imports import on_first_use
-from core.corpus.documents import ArticleCopy, ArticleType, Split
-from core.corpus.store.documents import article_types
+from core.corpus.documents import Article, ArticleCopy, ArticleType, Split, Unit
+from core.corpus.store.documents import article_types, document_texts, split_sentences
+from core.corpus.units import CHOSEN_LANGUAGE, unit_of
 from core.study.file import Study
-from core.text.languages import ENGLISH
+from core.text.languages import ENGLISH, detected_languages, evenly_sampled
 
 with on_first_use():
     from core.text import copies
@@ -29,7 +30,12 @@ def link_copies(study: Study, after: int = 0) -> None:
     ids = [row["document_id"] for row in rows]
     place_of = {id: place for place, id in enumerate(ids)}
 
+    unit = unit_of(study)
+
     def sentences_at(place: int) -> list[str]:
+        if unit is not Unit.SENTENCE:
+            [text] = document_texts(study, [ids[place]])
+            return split_sentences(text, document_language(study, ids[place]))
         return study.column("SELECT text FROM sentences WHERE document_id = ?", [ids[place]])
 
     known = [(place_of[id], place_of[first]) for id, first, _ in rows if first in place_of]
@@ -81,6 +87,47 @@ def article_copies(study: Study, after: int = 0) -> list[ArticleCopy]:
         [after],
     )
     return [ArticleCopy(*row) for row in rows]
+
+
+def document_language(study: Study, document: int) -> str:
+    query = "SELECT language FROM document_traits WHERE document_id = ?"
+    return str(study.value(query, [document]) or ENGLISH)
+
+
+def follow_chosen_language(study: Study, only: Collection[int] | None = None) -> list[int]:
+    """Give the language that the user chose to the documents without one of their own.
+
+    Return those whose language changed.
+    """
+    chosen = study.setting(CHOSEN_LANGUAGE)
+    if not chosen or (only is not None and not only):
+        return []
+    changes = [
+        (own or chosen, id)
+        for id, stored, own in _languages(study)
+        if stored != (own or chosen) and (only is None or id in only)
+    ]
+    study.execute_many("UPDATE document_traits SET language = ? WHERE document_id = ?", changes)
+    return [id for _, id in changes]
+
+
+def seeming_languages(study: Study, after: int) -> Counter[str]:
+    """What a sample of the documents above `after` seem to be in, if no column says."""
+    ids = [id for id, _, own in _languages(study, after) if not own]
+    return detected_languages(document_texts(study, evenly_sampled(ids)))
+
+
+def _languages(study: Study, after: int = 0) -> list[tuple[int, str, str | None]]:
+    """Each document's id, its stored language, and the one that its own column names."""
+    rows = study.stream(
+        """SELECT id, language, iif(extra LIKE '%"lang%', extra, NULL)
+           FROM documents JOIN document_traits ON document_id = id WHERE id > ? ORDER BY id""",
+        [after],
+    )
+    return [
+        (id, stored, extra and Article("", "", extra=json.loads(extra)).own_language)
+        for id, stored, extra in rows
+    ]
 
 
 def foreign_languages(study: Study, after: int = 0) -> Counter[str]:

@@ -18,7 +18,7 @@ from core.coding.standards.gold import standard_to_score_against
 from core.coding.standards.settling import judged_sentences
 from core.coding.store.codebook import load_codebook
 from core.corpus.documents import Sentence
-from core.corpus.store.documents import sentences_by_id
+from core.corpus.store.documents import sentences_by_id, worth_drawing
 from core.models.choosing import spec_to_retrain
 from core.models.predicting import retrain
 from core.models.predictions import ScoreChange
@@ -33,7 +33,6 @@ from core.models.store.runs import current_run
 from core.models.store.sentence_list import label_moves, stored_probabilities
 from core.study.file import Study
 from core.text.copies import fingerprint
-from core.text.junk import worth_judging
 
 with on_first_use():
     from core.models import contract, study_data
@@ -96,7 +95,7 @@ def sentences_to_teach(
     of_document: Counter[int] = Counter()
     turns = {}
     for sentence in islice(_unlabelled(study, ids), BATCH):
-        is_junk = not worth_judging([sentence])
+        is_junk = not worth_drawing(study, [sentence])
         turns[sentence.id] = is_junk, of_document[sentence.document_id]
         of_document[sentence.document_id] += not is_junk
     return sorted(turns, key=turns.__getitem__) if is_chosen else list(turns)

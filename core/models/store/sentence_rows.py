@@ -73,6 +73,7 @@ def _sentences(
         f"""
         SELECT s.id, s.document_id, d.key, s.position, s.start, s.end, s.text, d.kind,
                coalesce(d.source, '') AS source,
+               (SELECT language FROM document_traits t WHERE t.document_id = d.id) AS language,
                coalesce(d.type, iif(d.kind = 'speech', d.kind, '')) AS type,
                shown.id IS NULL AS is_awaited, p.label, p.confidence, p.previous,
                c.label AS correction, n.note, {_TAGS} AS tags
@@ -97,6 +98,7 @@ def _listed(row: Any, origin: str) -> ListedSentence:
         start=row["start"],
         end=row["end"],
         text=row["text"],
+        language=row["language"],
         kind=DocumentKind(row["kind"]),
         origin=origin,
         source=row["source"],

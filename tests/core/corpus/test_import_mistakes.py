@@ -43,11 +43,3 @@ def test_a_second_import_joins_sources_and_undo_parts_them(study, tmp_path):
     assert joined.notes() == ["Sources that you renamed and no article has: “Eko”"]
     undo(study)
     assert study.column("SELECT source FROM documents ORDER BY id") == ["Echo.com", "Echo"]
-
-
-def test_a_language_is_named(study, tmp_path):
-    text = "Die Regierung hat gestern beschlossen, dass die Fähre künftig nicht mehr fahren soll."
-
-    [note] = import_files(study, [write(tmp_path / "a.txt", text)]).notes()
-
-    assert "1 in German" in note

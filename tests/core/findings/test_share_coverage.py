@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from core.coding.rounds import sampler
+from core.coding.rounds import drawing
 from core.coding.rounds.drawing import draw_blocks
 from core.coding.rounds.protocol import Protocol
 from core.corpus.documents import Article
@@ -46,7 +46,7 @@ def simulate(study, monkeypatch, protocol, questions, is_opinion):
     corpus = Corpus(study)
     documents = corpus.documents(questions[0].slice)
     usable = {id: worth_judging(sentences_of(study, id)) for id in documents}
-    monkeypatch.setattr(sampler, "worth_judging", lambda it: usable[it[0].document_id])
+    monkeypatch.setattr(drawing, "worth_drawing", lambda _, it: usable[it[0].document_id])
     means = {id: fmean(map(is_opinion, each)) for id, each in usable.items() if each}
     labels = {
         it.id: "neutral" if is_opinion(it) else "fact" for each in usable.values() for it in each

@@ -4,7 +4,6 @@ from collections import Counter
 
 import pytest
 
-from core.coding.rounds import sampler as sampling
 from core.coding.rounds.protocol import Protocol
 from core.coding.rounds.sampler import InUse, Pool, Sampler
 from core.corpus.documents import Sentence
@@ -35,8 +34,7 @@ ONLY_MATCHING = {"": Pool(set(DOCUMENTS), "word", MATCHING)}
         ([OVERLAPPING, ONLY_MATCHING], "word"),
     ],
 )
-def test_every_kind_of_document_gets_its_due_weight(monkeypatch, pools_of_rounds, sought):
-    monkeypatch.setattr(sampling, "worth_judging", list)
+def test_every_kind_of_document_gets_its_due_weight(pools_of_rounds, sought):
     totals = Counter()
     for seed in range(DRAWS):
         rounds, texts = [], []

@@ -17,7 +17,7 @@ def test_short_or_odd_english_is_english(text):
     assert language_of(text) == "en"
 
 
-def test_other_languages_are_known_unless_the_table_says_english():
+def test_other_languages_are_known():
     texts = [
         "Der Minister ist ein feiger Lügner.",
         "Cette loi est une honte.",
@@ -27,4 +27,3 @@ def test_other_languages_are_known_unless_the_table_says_english():
     ]
 
     assert [language_of(text) for text in texts] == ["de", "fr", "zh", "de", "ru"]
-    assert language_of(texts[0], declared="English") == "en"

@@ -1,10 +1,11 @@
 import json
+import textwrap
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.text.sentences import LONGEST_PIECE, sentence_spans
+from core.text.sentences import LONGEST_PIECE, paragraph_spans, sentence_spans
 from tests.core.corpus.corpora import CASES
 
 
@@ -64,3 +65,55 @@ ONE_OFF = {"sentencex25": -1, "lnt29_blank": 2}
 @pytest.mark.parametrize("case", REPORTED, ids=lambda case: case["id"])
 def test_texts_that_other_splitters_got_wrong(case):
     assert len(sentences(case["text"])) == case["sentences"] + ONE_OFF.get(case["id"], 0)
+
+
+LONG = "The council met on Monday and argued about the ferry for hours. " * 4 + "It agreed."
+
+
+@pytest.mark.parametrize("width", [None, 45, 60, 72, 120])
+@pytest.mark.parametrize("between", ["\n", "\n\n", "\n \n", "\n    "])
+def test_paragraphs_are_found_however_they_were_typed(width, between):
+    paragraphs = ["Ferry Row Ends", LONG, "“No,” he said.", LONG]
+    typed = [textwrap.fill(each, width) if width else each for each in paragraphs]
+    text = between.join(typed)
+    assert [text[start:end] for start, end in paragraph_spans(text)] == typed
+
+
+def test_short_lines_are_paragraphs_unless_the_sentence_goes_on():
+    lines = [
+        "Fares rise again on the island ferry",
+        "Mayor blames the price of fuel oil",
+        "Pier shut",
+    ]
+    text = "\n".join([*lines, "We shall\nnot be moved"])
+    assert [text[a:b] for a, b in paragraph_spans(text)] == [*lines, "We shall\nnot be moved"]
+
+
+@pytest.mark.parametrize(
+    ("language", "between", "sentences"),
+    [
+        (
+            "de",
+            " ",
+            [
+                "Am 3. Oktober sprach die Kanzlerin im 19. Deutschen Bundestag.",
+                "Das kostet ca. 5 Mrd. Euro bzw. 60 Euro pro Kopf.",
+                "Nach Art. 3 Abs. 1 GG gilt das z. B. für alle.",
+            ],
+        ),
+        ("nl", " ", ["Dhr. Jansen zei o.a. dat het kan.", "Dat was het."]),
+        ("fr", " ", ["M. Macron est parti.", "Pourquoi ?"]),
+        ("tr", " ", ["Dr. Ali 3. kez geldi.", "Gitti."]),
+        ("el", " ", ["Τι έγινε;", "Κανείς δεν ξέρει."]),
+        ("ja", "", ["彼は「行く。すぐに。」と言った。", "野党は反発した。"]),
+        ("zh", "\n", ["新的移民政策", "政府没有回应。"]),
+        (
+            "th",
+            " ",
+            ["รัฐบาลประกาศนโยบายใหม่เมื่อวานนี้เพื่อช่วยเหลือเกษตรกร", "ฝ่ายค้านบอกว่างบประมาณ 5 ล้านบาทไม่พอ"],
+        ),
+    ],
+)
+def test_the_language_decides_where_sentences_end(language, between, sentences):
+    text = between.join(sentences)
+    assert [text[start:end] for start, end in sentence_spans(text, language)] == sentences

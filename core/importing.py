@@ -32,7 +32,7 @@ from core.tables.columns import JOIN
 from core.tables.decoding import encoding_of
 from core.tables.input_files import ZIP_MAGIC, Omission, files_under, members
 from core.tables.reading import InputRow, InputTable
-from core.text.languages import ENGLISH, chosen_language, language_name
+from core.text.languages import ENGLISH, MOST_SAMPLED, chosen_language, language_name
 
 BATCH_CHARACTERS = 16_000_000
 SHARE_OF_MISTAKES = 0.2
@@ -80,7 +80,7 @@ def import_sources(
         imported.changes = changes
         imported.unit, imported.language = unit_of(study), study_language(study)
         imported.is_language_detected = detects and imported.language != ENGLISH
-        if language is None:
+        if language is None or imported.language == ENGLISH:
             seeming = traits.seeming_languages(study, after=last_document)
             least = 0 if imported.language == ENGLISH else SHARE_OF_MISTAKES * seeming.total()
             imported.seeming_languages = tuple(
@@ -279,6 +279,8 @@ class Preview:
     settings: ImportSettings = field(default_factory=ImportSettings)
     known_sources: frozenset[str] = frozenset()
     """Those of the study and of all the files, any of which a source can be renamed to."""
+    language: str | None = None
+    """The one that its text seems to be in. Only an empty study needs to know."""
 
     @property
     def is_table(self) -> bool:
@@ -311,9 +313,11 @@ def preview_files(
 def preview_file(study: Study, path: Path, settings: ImportSettings) -> Preview:
     remarks, articles, found, refusal = ImportRemarks(), [], 0, ""
     kind, last_sentence = TableKind.ARTICLES, last_sentence_id(study)
+    texts: list[Article] = []
     try:
         for found, each in enumerate(islice(read_sources({path: settings}, remarks), TRIED), 1):
             refuse_own_sentences(study, each, last_sentence)
+            texts += _texts_of(each.content) if len(texts) < MOST_SAMPLED else []
             if found <= SHOWN_ROWS and isinstance(each.content, Article):
                 articles.append(_article_cells(each.content))
             elif isinstance(each.content, RecordedDebate) and not articles:
@@ -322,6 +326,8 @@ def preview_file(study: Study, path: Path, settings: ImportSettings) -> Preview:
         refusal = error.message
     header = _ARTICLE_HEADER if kind is TableKind.ARTICLES else ()
     preview = Preview(path, kind, header, {}, articles, found, remarks, refusal)
+    if texts and not documents.count_sentences(study):
+        preview = replace(preview, language=documents.proposed_language(texts))
     with closing(members(files_under(path)[0], settings.file)) as files:
         first = next(files)
         encoding = "" if first.head.startswith(ZIP_MAGIC) else encoding_of(first)
@@ -330,6 +336,12 @@ def preview_file(study: Study, path: Path, settings: ImportSettings) -> Preview:
             with suppress(Refusal):  # the preview has it already
                 return _with_table(preview, *corpus_table(first, settings))
     return preview
+
+
+def _texts_of(content: object) -> list[Article]:
+    if isinstance(content, RecordedDebate):
+        return content.debate.documents
+    return [content] if isinstance(content, Article) else []
 
 
 def _article_cells(article: Article) -> list[str]:

@@ -116,7 +116,7 @@ def command(
     if imported.remarks.encodings:
         note("To read a file in another encoding, undo this import and use --encoding.")
     if imported.is_language_detected or imported.seeming_languages:
-        note("To set the study's language, import again with --language, as in --language nl.")
+        note("To give the study another language, import again with --language CODE.")
     if suggested := imported.remarks.suggested_types:
         maps = (shlex.quote(f"{section}={type}") for section, type in suggested.items())
         note(f"Sections suggest types. To use them, import again with --map {' --map '.join(maps)}")

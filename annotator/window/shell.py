@@ -130,6 +130,11 @@ class Shell(QMainWindow):
                 ),
                 Command(
                     FILE,
+                    "Unit and Language…",
+                    lambda: import_dialog.change_unit_and_language(session, self),
+                ),
+                Command(
+                    FILE,
                     "List Reprints and Repeats…",
                     lambda: import_dialog.show_copies(session, self),
                 ),

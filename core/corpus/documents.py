@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from core.text.languages import ENGLISH, language_code
+from core.text.languages import ENGLISH, language_in
 
 GUESSED = "Guessed: "
 """It stands before a guessed title, where it is still seen when the title is cut short."""
@@ -66,9 +66,7 @@ class Article:
 
     @property
     def own_language(self) -> str | None:
-        """The code of the language that its own column names."""
-        cells = (cell for name, cell in self.extra.items() if name.lower() in ("language", "lang"))
-        return next(filter(None, map(language_code, cells)), None)
+        return language_in(self.extra)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from core.corpus.store import columns
 from core.corpus.store.columns import all_columns as all_columns
 from core.corpus.store.columns import kinds_held as kinds_held
 from core.corpus.store.columns import listed_documents as listed_documents
+from core.corpus.store.search import spans_in
 from core.corpus.store.slices import Corpus, first_day, last_day, sought_in
 from core.study.file import Study
 from core.text.queries import parse_query
@@ -98,6 +99,12 @@ def _unknown_values(corpus: Corpus, chosen: Slice) -> tuple[str, ...]:
         for value in each.values
         if not corpus.passing(Filter(each.column, (value,)))
     )
+
+
+def matches_in(text: str, query: str) -> list[tuple[int, int]]:
+    """Where the words that a search looks for lie in any text."""
+    sought = sought_in(Slice(query))
+    return spans_in({0: text}, sought).get(0, []) if sought else []
 
 
 def value_counts(study: Study, chosen: Slice, column: str) -> dict[str, int]:

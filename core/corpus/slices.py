@@ -101,3 +101,4 @@ class ListedDocument:
     party: str
     opening: str
     """Its first words, if it has no title of its own."""
+    language: str

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 
-from core.corpus.documents import GUESSED, Split
+from core.corpus.documents import GUESSED, Article, Split
 
 CONVOTE = "ConVote"
 """The name of the corpus whose published figures stand beside ours."""
@@ -59,6 +59,8 @@ class Speech:
     """How many of the tokens are classified, where the corpus cuts the speech short for that."""
     typed: str = field(default="", compare=False)
     """The text as it stood in the user's table, if offsets into `text` don't fit that."""
+    language: str = field(default="", compare=False)
+    """As a column of the user's table names it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +82,20 @@ class Debate:
     seats: Mapping[str, str] = field(default_factory=dict)
     ids: Mapping[str, str] = field(default_factory=dict)
     """Each speaker's id outside the debate, such as `bioguide:P000197`, where known."""
+
+    @property
+    def documents(self) -> list[Article]:
+        """The speeches, as the corpus stores them."""
+        return [
+            Article(
+                it.key,
+                it.text,
+                source=self.corpus,
+                extra={"language": it.language} if it.language else {},
+                typed=it.typed,
+            )
+            for it in self.speeches
+        ]
 
     @property
     def shown_title(self) -> str:

@@ -3,11 +3,13 @@
 from core.base.errors import Refusal
 from core.base.wording import listed
 from core.coding.store.codebook import load_codebook
+from core.corpus.units import study_language
 from core.models.listing import last_built_in_run
 from core.models.registry import ModelSpec, default_spec, find_spec, specs
 from core.models.runs import Purpose, Run, Task
 from core.models.store.runs import current_run, current_runs
 from core.study.file import Study
+from core.text.languages import ENGLISH
 
 _ITEMS = {Task.SENTENCES: "sentences", Task.DOCUMENTS: "articles"}
 
@@ -16,7 +18,15 @@ def sentence_models(study: Study) -> tuple[list[str], str]:
     """The built-in models that apply to the study's codebook, and the default among them."""
     codebook = load_codebook(study)
     names = [spec.name for spec in specs(Task.SENTENCES, codebook)]
-    return names, default_spec(Task.SENTENCES, codebook).name
+    return names, usual_spec(study).name
+
+
+def usual_spec(study: Study) -> ModelSpec:
+    """The default sentence model, for the study's codebook and language."""
+    codebook = load_codebook(study)
+    if study_language(study) == ENGLISH:
+        return default_spec(Task.SENTENCES, codebook)
+    return next(it for it in specs(Task.SENTENCES, codebook) if it.reads_any_language)
 
 
 def compared_specs(study: Study, task: Task) -> list[ModelSpec]:
@@ -26,7 +36,7 @@ def compared_specs(study: Study, task: Task) -> list[ModelSpec]:
         spec
         for spec in specs(task, codebook)
         if not spec.on_request
-        or spec == default_spec(task, codebook)
+        or spec in (default_spec(task, codebook), usual_spec(study))
         or current_run(study, Task.SENTENCES, spec.name)
     ]
 
@@ -38,7 +48,7 @@ def spec_to_retrain(study: Study, wanted: str | None = None) -> ModelSpec:
         spec = find_spec(Task.SENTENCES, name)
         if spec and spec.is_taught and spec.applies_to(codebook):
             return spec
-    return default_spec(Task.SENTENCES, codebook)
+    return usual_spec(study)
 
 
 def imported_runs(study: Study, task: Task) -> list[Run]:

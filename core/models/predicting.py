@@ -9,7 +9,7 @@ from core.base.progress import Progress, silent
 from core.coding.store.codebook import load_codebook
 from core.corpus.store.documents import sentence_texts
 from core.corpus.store.traits import foreign_sentences
-from core.models.choosing import named_run, spec_to_retrain
+from core.models.choosing import named_run, spec_to_retrain, usual_spec
 from core.models.listing import run_progress, unfinished_run
 from core.models.predictions import Explanation, OpinionRun
 from core.models.registry import find_spec, opinion_labels, sentence_spec
@@ -45,7 +45,7 @@ def add_opinion(
     study: Study, runs: NewRuns, model: str | None, settings: Settings, progress: Progress
 ) -> OpinionRun:
     """Like `predict_opinion`, but within a group of runs that become current together."""
-    spec = sentence_spec(model, load_codebook(study))
+    spec = usual_spec(study) if model is None else sentence_spec(model, load_codebook(study))
     progress("Loading the models", 0, 0)
 
     return running.run_model(study_data.StudyTrainingData(study, settings, progress), spec, runs)

@@ -46,6 +46,8 @@ def run_model(
 ) -> OpinionRun:
     """Run a model and make it the main one. Changes count from `before`, or the last main run."""
     study, codebook = data.study, data.codebook
+    if not spec.reads_any_language and 0 < len(data.foreign) == data.config.sentences:
+        raise MissingData(f"{spec.name} is for English, and the study has none. Choose words.")
     try:
         check_needs(spec, data)  # before the corpus is read
         cues_run = _read_corpus(data, runs)

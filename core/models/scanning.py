@@ -9,7 +9,7 @@ import numpy as np
 
 from core.base.processes import in_parallel
 from core.base.progress import Progress
-from core.corpus.store.documents import sentence_texts
+from core.corpus.store.traits import english_texts
 from core.models.opinion.cues import CUES, Measures, measure
 from core.models.opinion.orientation import (
     SEED_PAIRS,
@@ -71,7 +71,7 @@ def scan_corpus(
     keep_cues: KeepCues | None = None,
 ) -> MeetingTotals:
     stretches = [(first, min(first + BATCH - 1, last_id)) for first in range(1, last_id + 1, BATCH)]
-    batches = (sentence_texts(study, *stretch) for stretch in stretches)
+    batches = (english_texts(study, *stretch) for stretch in stretches)
     if last_id >= FEWEST_FOR_WORKERS:
         results = in_parallel(scan.read, batches)
     else:

@@ -4,7 +4,7 @@ import itertools
 import logging
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -160,6 +160,10 @@ class Database:
         """Run one statement, and return how many rows it changed."""
         with explained(self.path):
             return self._connection.execute(sql, parameters).rowcount
+
+    def define(self, function: Callable[[str], str]) -> None:
+        """Let statements call a function by its name. The schema can't, so any SQLite reads it."""
+        self._connection.create_function(function.__name__, 1, function)
 
     def execute_many(self, sql: str, rows: Iterable[Parameters]) -> None:
         with self.transaction():

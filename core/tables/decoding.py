@@ -23,11 +23,18 @@ ENCODINGS = {
     "mac-roman": "Mac Roman (Western)",
     "cp1250": "Windows-1250 (Central European)",
     "cp1251": "Windows-1251 (Cyrillic)",
+    "cp1253": "Windows-1253 (Greek)",
+    "cp1254": "Windows-1254 (Turkish)",
+    "cp1255": "Windows-1255 (Hebrew)",
+    "cp1256": "Windows-1256 (Arabic)",
+    "cp1257": "Windows-1257 (Baltic)",
+    "cp874": "Windows-874 (Thai)",
     "gb18030": "GB 18030 (Chinese)",
+    "big5hkscs": "Big5 (Chinese)",
     "cp932": "Shift JIS (Japanese)",
+    "cp949": "Windows-949 (Korean)",
 }
-"""The encodings to detect. With more to choose from, English with a few accents is misread."""
-_VARIANTS = ("ascii", "utf-8-sig", "utf-16-le", "utf-16-be")
+"""The encodings that the window offers, by the names that users know. Any other is detected too."""
 _MOST_SAMPLES, _LONGEST_SAMPLE = 5, 30
 _SEPARATORS = str.maketrans(',;|"', "    ")
 
@@ -40,12 +47,8 @@ def encoding_of(member: Member) -> str | None:
 
 @lru_cache(maxsize=1)  # each reader that is offered a file asks again
 def _detected(head: bytes) -> str | None:
-    return chardet.detect(
-        _without_stray_bytes(head),
-        max_bytes=HEAD_BYTES,
-        include_encodings=[*ENCODINGS, *_VARIANTS],
-        compat_names=False,
-    )["encoding"]
+    sample = _without_stray_bytes(head)
+    return chardet.detect(sample, max_bytes=HEAD_BYTES, compat_names=False)["encoding"]
 
 
 def guessed_encoding(member: Member) -> GuessedEncoding | None:

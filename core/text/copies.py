@@ -14,7 +14,9 @@ from hashlib import blake2b
 from itertools import filterfalse
 from typing import Generic, TypeVar
 
-_NOT_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
+from core.text.scripts import MARKS, is_unspaced, spaced
+
+_NOT_LETTER_OR_DIGIT = re.compile(rf"[^\w{MARKS}]+|_")
 
 T = TypeVar("T")
 
@@ -28,12 +30,18 @@ WORDS_TO_ALLOW_A_CHANGE = 12
 _MOST_COMPARED = 30
 """Wordings that start or end alike. Without a limit, form letters would take quadratic time."""
 _SMALL_WORDS = frozenset(b"a an the that on of at in to and s mr mrs ms dr".split())
-_NEGATIONS = frozenset(b"not no never nor neither cannot t without hardly".split())
+_NEGATIONS = frozenset(
+    """not no never nor neither cannot t without hardly
+    nicht nie kein keine keinen keiner ohne niet geen nooit zonder ikke inte ingen ej ei nem
+    ne pas jamais sans non mai senza nunca sin não sem nu nije değil yok tidak bukan không
+    не ни нет без δεν μην όχι لا لم لن ليس غير לא אין नहीं न 안 못""".encode().split()
+)
 _PLAIN = bytes.maketrans(
     (string.ascii_uppercase + string.punctuation).encode(),
     (string.ascii_lowercase + " " * len(string.punctuation)).encode(),
 )
 _TYPOGRAPHY = "“”‘’—–…«»„\xa0"
+_OTHER_PUNCTUATION = re.compile("[¡¿،؛؟۔।॥。、「」『』《》【】]")
 
 MARKED_SENTENCES = 6
 OPENING_SENTENCES = 16
@@ -58,6 +66,7 @@ def wording(sentence: str) -> Wording:
             sentence = sentence.replace(mark, " ")
         if not sentence.isascii():
             sentence = unicodedata.normalize("NFKC", sentence).casefold()
+            sentence = spaced(_OTHER_PUNCTUATION.sub(" ", sentence))
     words = sentence.encode().translate(_PLAIN).split()
     return tuple(filterfalse(_SMALL_WORDS.__contains__, words)) or (sentence.encode(),)
 
@@ -76,11 +85,16 @@ def are_near(one: Wording, other: Wording) -> bool:
     if not _NEGATIONS.isdisjoint(dropped + added):
         return False
     is_credit = not dropped and not (start and end)  # which may well hold a date
-    if not is_credit and not all(word.isalpha() or not word.isascii() for word in dropped + added):
+    if not is_credit and not all(map(_may_be_edited, dropped + added)):
         return False
     if dropped:
         return len(dropped) == len(added) == 1 and len(short) >= WORDS_TO_ALLOW_A_CHANGE
     return len(added) <= len(short) // (2 if is_credit else 4)
+
+
+def _may_be_edited(word: bytes) -> bool:
+    """Not a number, nor one character of Chinese or the like, which may be one or a negation."""
+    return word.isalpha() or not (word.isascii() or is_unspaced(word.decode()))
 
 
 def _same_words(short: Wording, long: Wording) -> int:

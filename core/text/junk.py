@@ -140,7 +140,9 @@ def _whole_sentences(texts: Sequence[str], language: str, has_capitals: bool) ->
     def opens_well(text: str) -> bool:
         found = _ANY_OPENING.match(text)
         # Dutch opens with 's, Georgian has no capitals, and Chinese may open with "app".
-        is_lower = found and len(found[1]) > 1 and all(c.islower() and c < "ა" for c in found[1])
+        is_lower = (
+            found and found[1] not in ("s", "t") and all(c.islower() and c < "ა" for c in found[1])
+        )
         return bool(found) and not (has_capitals and is_lower)
 
     return [

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
@@ -61,6 +61,12 @@ def language_code(typed: str) -> str | None:
     if code not in _names():
         code = _codes_by_name(ENGLISH).get(name) or _codes_by_other_names().get(name, "")
     return code if code and code not in _NOT_LANGUAGES else None
+
+
+def language_in(columns: Mapping[str, str]) -> str | None:
+    """The code of the language that a document's own column names."""
+    cells = (cell for name, cell in columns.items() if name.lower() in ("language", "lang"))
+    return next(filter(None, map(language_code, cells)), None)
 
 
 def chosen_language(typed: str) -> str:

@@ -15,6 +15,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from core.base.errors import Refusal
+from core.text.scripts import index_form
 
 LONGEST_QUERY = 2_000  # characters
 DEEPEST_NESTING = 20
@@ -27,7 +28,6 @@ immigra*\tany ending
 headline:wall\tin the headline, not the text"""
 """The language in brief, for the tip of a search field."""
 
-_WORD = re.compile(r"[^\W_]+")
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"'))
 _TOKEN = re.compile(r'"[^"]*"\*?|[()"]|(?i:headline:)|[-−–](?=[^\s)])|[^\s()"]+')
 _PROXIMITY = re.compile(r"(w|pre|near)/(\d+|s|p)|(near|adj)\d+", re.IGNORECASE)
@@ -74,7 +74,9 @@ EVERYTHING = AllOf(())
 
 def words_in(text: str) -> tuple[str, ...]:
     """The words as the search index cuts them: punctuation only separates."""
-    return tuple(_WORD.findall(unicodedata.normalize("NFC", text)))
+    characters = unicodedata.normalize("NFC", text)
+    kept = (it if it.isalnum() or unicodedata.category(it)[0] == "M" else " " for it in characters)
+    return tuple(word for word in "".join(kept).split() if index_form(word))
 
 
 def parse_query(typed: str) -> Query:
@@ -171,7 +173,7 @@ def _phrase(token: str) -> SoughtPhrase:
     text = token.replace('"', "").strip()
     stem = text.rstrip("*")
     words = words_in(stem)
-    if "*" in stem or (stem != text and (not stem[-1:].isalnum() or len(stem) < SHORTEST_STEM)):
+    if "*" in stem or (stem != text and (not words_in(stem[-1:]) or len(stem) < SHORTEST_STEM)):
         raise Refusal(
             f"“{text}” can't be searched for. A * stands at the end of a word or a phrase, "
             f"after at least {SHORTEST_STEM} letters, as in immigra*."
@@ -204,16 +206,7 @@ def index_query(query: Query) -> str:
 def any_phrase_query(phrases: Iterable[SoughtPhrase]) -> str:
     """An FTS5 query for any of these phrases. Their order and their case make no difference."""
     forms = {f'"{form}"{"*" * it.is_prefix}' for it in phrases for form in _forms(it)}
-    return f"({' OR '.join(sorted(forms))})" if forms else _NOTHING
-
-
-def any_phrase_pattern(phrases: Iterable[SoughtPhrase]) -> str:
-    """A regular expression for any of these phrases, to mark them in a text. Ignore case in it."""
-    gap, ending = r"[\W_]+", r"\w*"
-    forms = [
-        form.replace(" ", gap) + ending * it.is_prefix for it in phrases for form in _forms(it)
-    ]
-    return rf"\b(?:{'|'.join(forms)})\b" if forms else ""
+    return index_form(f"({' OR '.join(sorted(forms))})") if forms else _NOTHING
 
 
 def _forms(phrase: SoughtPhrase) -> list[str]:

@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QTextBrowser
 
 from annotator.window import theme
 from annotator.window.session import Session
-from annotator.window.widgets.basics import bold, large, muted, paragraph, plain, tinted
+from annotator.window.widgets.basics import bold, direction, large, muted, paragraph, plain, tinted
 from annotator.window.widgets.labels import label_symbol, labelled
 from annotator.window.widgets.record_table import Field, RecordModel, RecordTable
 from core.corpus.searching import SearchResult, listed_documents
 from core.corpus.slices import ListedDocument
 from core.models.review.reading import OpenDocument
 from core.models.review.view import ListedSentence
+from core.text.languages import is_right_to_left
 
 MOST_KEPT = 2_000
 WIDEST_ORIGIN = 150
@@ -31,7 +32,8 @@ def origin(document: ListedDocument) -> str:
 
 
 def _title(document: ListedDocument) -> str:
-    return " ".join((document.opening or document.title).split())
+    title = " ".join((document.opening or document.title).split())
+    return f"\N{RIGHT-TO-LEFT ISOLATE}{title}" if is_right_to_left(document.language) else title
 
 
 class FoundDocumentsModel(RecordModel[int]):
@@ -110,7 +112,7 @@ def _heading(opened: OpenDocument) -> str:
     facts += [f"{name}: {cell[:LONGEST_CELL]}" for name, cell in opened.other_columns.items()]
     if first := opened.original:
         facts.append(f"a reprint of {first.key} {first.source}".strip())
-    title = paragraph(large(bold(document.title)), 4) if document.title else ""
+    title = paragraph(large(bold(document.title)), 4, document.language) if document.title else ""
     return title + paragraph(muted(" · ".join(filter(None, facts))) + _key(opened), 12)
 
 
@@ -137,12 +139,15 @@ def _body(opened: OpenDocument, current: int | None) -> str:
             html = f"<small>{symbol}</small>&nbsp;{html}"
         if sentence.id == current:
             html = f"<a name='current'>{tinted(html, QColor(theme.colours().selection))}</a>"
-        paragraphs[-1].append(html)
+        # A whole article has paragraphs of its own, which HTML would run together.
+        is_whole = len(sentences) == 1
+        paragraphs[-1].append(html.replace("\n", "<br>") if is_whole else html)
         reached = sentence.end
     if (rest := len(sentences) - first - MOST_SENTENCES) > 0:
         paragraphs.append([_skipped(rest)])
     style = "margin: 0 0 9px 0; line-height: 125%"
-    return "".join(f"<p style='{style}'>{' '.join(each)}</p>" for each in paragraphs)
+    tag = f"<p{direction(opened.description.language)} style='{style}'>"
+    return "".join(f"{tag}{' '.join(each)}</p>" for each in paragraphs)
 
 
 def _skipped(count: int) -> str:

@@ -4,18 +4,25 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QTabWidget, QWidget
 
 from annotator.window.importing.table_pane import TablePane
+from annotator.window.importing.unit_and_language import UnitAndLanguage
+from annotator.window.importing.unit_and_language import (
+    change_unit_and_language as change_unit_and_language,
+)
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
-from annotator.window.widgets.basics import STRETCH, button, caption, column, label, row
+from annotator.window.widgets.basics import STRETCH, button, caption, column, label, row, wide
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.base.imports import on_first_use
 from core.corpus.copies import CopyList, ListedCopy, list_copies
 from core.corpus.imports import Imported, ImportSettings
+from core.corpus.units import unit_of
 from core.exporting import export_copies
 from core.importing import Preview, import_sources, preview_files
+from core.status import summary
 
 with on_first_use():
     from core import downloading
@@ -24,6 +31,7 @@ with on_first_use():
 _ABOUT = (
     "A round draws only one of each group, and no model is tested on a copy of what it learned."
 )
+_LATER = "Both can be changed later, in the File menu. The first round fixes what is judged."
 _FIELDS: list[Field[ListedCopy]] = [
     Field("Kind", lambda copy: copy.kind.capitalize()),
     Field("Id", lambda copy: copy.id),
@@ -61,18 +69,19 @@ def import_legislators(session: Session, parent: QWidget) -> None:
 def import_into(session: Session, paths: Sequence[Path], parent: QWidget) -> None:
     window = parent.window()  # a page may replace its widgets while the job runs
 
-    def start(chosen: Mapping[Path, ImportSettings]) -> None:
+    is_first = not summary(session.study).contents.sentences
+
+    def start(chosen: Mapping[Path, ImportSettings], answers: tuple[object, ...] = ()) -> None:
         sources = {path: chosen.get(path, ImportSettings()) for path in paths}
-        session.run(
-            "Importing", import_sources, sources, on_done=lambda it: tell(session, window, it)
-        )
+        announce = partial(tell, session, window)
+        session.run("Importing", import_sources, sources, *answers, on_done=announce)
 
     def offer(previews: list[Preview]) -> None:
-        if not previews:
+        if not previews and not is_first:
             start({})
             return
-        dialog = ImportDialog(session, previews, window)
-        dialog.accepted.connect(lambda: start(dialog.settings))
+        dialog = ImportDialog(session, previews, is_first, window)
+        dialog.accepted.connect(lambda: start(dialog.settings, dialog.answers))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
@@ -87,9 +96,11 @@ def tell(session: Session, window: QWidget, imported: Imported) -> None:
 
 
 class ImportDialog(QDialog):
-    """Previews an import, with a tab for each file."""
+    """Previews an import, with a tab for each file. A study's first also settles its unit."""
 
-    def __init__(self, session: Session, previews: Sequence[Preview], parent: QWidget) -> None:
+    def __init__(
+        self, session: Session, previews: Sequence[Preview], is_first: bool, parent: QWidget
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Import")
         buttons, self._import = dialogs.cancel_or("Import", self)
@@ -101,15 +112,29 @@ class ImportDialog(QDialog):
             self._tabs.addTab(pane, caption(path.name))
             pane.changed.connect(self._follow_panes)
 
-        self.setLayout(column(self._tabs, buttons, spacing=12, margin=16))
-        self.resize(1060, 620)
+        self._study = UnitAndLanguage(unit_of(session.study)) if is_first else None
+        asked = [self._study, label(_LATER, "small")] if self._study else []
+        foot = row(column(*asked, spacing=4), STRETCH, buttons, spacing=16)
+        foot.setAlignment(buttons, Qt.AlignmentFlag.AlignBottom)
+        self.setLayout(column(wide(self._tabs), foot, spacing=12, margin=16))
+        self._tabs.setVisible(bool(previews))
+        if previews:
+            self.resize(1060, 620)
         self._follow_panes()
+
+    @property
+    def answers(self) -> tuple[object, ...]:
+        """The unit and the language, if they were asked for."""
+        return self._study.answers if self._study else ()
 
     @property
     def settings(self) -> dict[Path, ImportSettings]:
         return {path: pane.settings for path, pane in self._panes.items()}
 
     def _follow_panes(self) -> None:
+        if self._study and self._panes:
+            previews = [pane.preview for pane in self._panes.values()]
+            self._study.propose(max(previews, key=lambda it: it.found).language)
         self._import.setEnabled(all(pane.is_ready for pane in self._panes.values()))
         for index, (path, pane) in enumerate(self._panes.items()):
             mark = " (needs a look)" if pane.preview.refusal else ""

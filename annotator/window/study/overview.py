@@ -11,7 +11,9 @@ from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, button, card, column, holder, label, row
 from core.base.imports import on_first_use
 from core.coding.rounds.team import excluded
+from core.corpus.units import Unit
 from core.status import NextStep, Status, Summary, status
+from core.text.languages import ENGLISH, language_name
 
 with on_first_use():
     from annotator.window import own_models
@@ -29,6 +31,8 @@ class Overview(QWidget):
         self._counts = {
             name: label(role="title") for name in ("articles", "sentences", "debates", "speeches")
         }
+        self._nouns = {name: label(name, "muted") for name in self._counts}
+        self._design = button("", lambda: dialog.change_unit_and_language(session, self), "link")
         self._types = label(role="small", wrap=True)
         self._predictions = label(wrap=True)
         self.next = NextCard(session)
@@ -44,11 +48,12 @@ class Overview(QWidget):
 
         grid = QGridLayout()
         for index, (name, count) in enumerate(self._counts.items()):
-            grid.addLayout(column(count, label(name, "muted"), spacing=0), *divmod(index, 2))
+            grid.addLayout(column(count, self._nouns[name], spacing=0), *divmod(index, 2))
         corpus = card(
             row(label("Corpus", "heading"), STRETCH, label("Drop files here to import", "small")),
             grid,
             self._types,
+            row(self._design, STRETCH),
             row(
                 button("Import files…", lambda: dialog.import_files(session, self)),
                 button("Import a folder…", lambda: dialog.import_folder(session, self)),
@@ -77,6 +82,10 @@ class Overview(QWidget):
     def show_summary(self, summary: Summary) -> None:
         for name, count in self._counts.items():
             count.setText(f"{getattr(summary.contents, name):,}")
+        unit, language = summary.contents.unit, summary.contents.language
+        self._nouns["sentences"].setText("judged whole" if unit is Unit.DOCUMENT else f"{unit}s")
+        self._design.setText(f"{unit.noun.title()}s in {language_name(language)}…")
+        self._design.setVisible((unit, language) != (Unit.SENTENCE, ENGLISH))
         self._download.setVisible(not summary.contents.debates)
         self._types.setText(summary.contents.types_in_words)
         self._types.setVisible(bool(summary.contents.articles))

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from annotator.window import theme
+from core.text.languages import ENGLISH, is_right_to_left
 
 TextRole = Literal["", "title", "heading", "display", "muted", "small", "warning"]
 ButtonRole = Literal["", "primary", "link"]
@@ -168,5 +169,10 @@ def link(target: str, text: str) -> str:
     return f"<a href='{escape(target)}' style='text-decoration: none'>{escape(text)}</a>"
 
 
-def paragraph(html: str, space_below: int = 6) -> str:
-    return f"<p style='margin: 0 0 {space_below}px 0'>{html}</p>"
+def paragraph(html: str, space_below: int = 6, language: str = ENGLISH) -> str:
+    return f"<p{direction(language)} style='margin: 0 0 {space_below}px 0'>{html}</p>"
+
+
+def direction(language: str) -> str:
+    """A block's attribute. Without one, Qt carries on in the direction of the block before."""
+    return " dir='rtl'" if is_right_to_left(language) else " dir='ltr'"

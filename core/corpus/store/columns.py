@@ -167,7 +167,8 @@ def listed_documents(study: Study, ids: Sequence[int]) -> list[ListedDocument]:
     """In the order of `ids`, less any that are no longer in the study."""
     rows = study.rows(
         f"""SELECT d.id, d.key, d.kind, coalesce({DEBATE}, d.title), d.source, d.type, {DATE},
-                   {SPEAKER}, speakers.party, iif(d.title = '', substr(d.text, 1, 160), '')
+                   {SPEAKER}, speakers.party, iif(d.title = '', substr(d.text, 1, 160), ''),
+                   (SELECT language FROM document_traits t WHERE t.document_id = d.id)
             FROM json_each(?) chosen CROSS JOIN documents d ON d.id = chosen.value {SPEECH_JOINS}
             ORDER BY chosen.key""",
         [json.dumps(list(ids))],

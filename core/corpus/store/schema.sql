@@ -25,14 +25,18 @@ CREATE TABLE sentences (
     UNIQUE (document_id, position)
 );
 
+-- Both indexes hold each text's `index_form`, which differs from it outside the Latin script.
 CREATE VIRTUAL TABLE sentence_search USING fts5 (
-    text, content = 'sentences', content_rowid = 'id', tokenize = 'unicode61 remove_diacritics 2'
+    text, content = 'sentences', content_rowid = 'id',
+    tokenize = "unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 );
 -- Index a whole batch of an import in memory, in place of merging it on disk in small pieces.
 INSERT INTO sentence_search (sentence_search, rank) VALUES ('hashsize', 32000000);
 
 -- By document id. It has its own copy of each headline, since a later import may change one.
-CREATE VIRTUAL TABLE headline_search USING fts5 (title, tokenize = 'unicode61 remove_diacritics 2');
+CREATE VIRTUAL TABLE headline_search USING fts5 (
+    title, tokenize = "unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
+);
 
 -- Indexes that let a search of a large corpus answer without reading any text.
 

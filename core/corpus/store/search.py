@@ -5,13 +5,19 @@ Case, accents and punctuation don't count, so `health care` finds "Health-care".
 
 import json
 import re
-from collections.abc import Collection, Iterable
+import sqlite3
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import closing
+from itertools import accumulate
 
 from core.study.file import Study
 from core.text.queries import phrase_query
+from core.text.scripts import index_form, index_pieces
 
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"  # Unicode keeps these two for a program's own use
-_MARKED = re.compile(f"{_OPEN}(.*?){_CLOSE}", re.DOTALL)
+_MARKS = re.compile(f"[{_OPEN}{_CLOSE}]")
+_TOKENIZER = "unicode61 remove_diacritics 2 categories 'L* N* Co M*'"  # as in the schema
 
 DOCUMENT_OF_MATCH = """(
     SELECT document_id FROM sentences INDEXED BY first_sentences
@@ -34,16 +40,19 @@ def matches_by_document(study: Study, query: str) -> dict[int, int]:
 
 
 def index_sentences(study: Study, after: int) -> None:
+    study.define(index_form)
     study.execute(
-        "INSERT INTO sentence_search (rowid, text) SELECT id, text FROM sentences WHERE id > ?",
+        """INSERT INTO sentence_search (rowid, text)
+           SELECT id, index_form(text) FROM sentences WHERE id > ?""",
         [after],
     )
 
 
 def unindex_sentences(study: Study, documents: Collection[int]) -> None:
+    study.define(index_form)
     study.execute(
         """INSERT INTO sentence_search (sentence_search, rowid, text)
-           SELECT 'delete', id, text FROM sentences
+           SELECT 'delete', id, index_form(text) FROM sentences
            WHERE document_id IN (SELECT value FROM json_each(?))""",
         [json.dumps(list(documents))],
     )
@@ -55,10 +64,11 @@ def index_headlines(study: Study, documents: Iterable[int | None]) -> None:
     A trigger can't do this, since SQLite doesn't let an untrusted schema use virtual tables.
     """
     ids, among = [json.dumps(list(documents))], "(SELECT value FROM json_each(?))"
+    study.define(index_form)
     study.execute(f"DELETE FROM headline_search WHERE rowid IN {among}", ids)
     study.execute(
         f"""INSERT INTO headline_search (rowid, title)
-            SELECT id, title FROM documents WHERE id IN {among} AND title != '' """,
+            SELECT id, index_form(title) FROM documents WHERE id IN {among} AND title != '' """,
         ids,
     )
 
@@ -100,19 +110,35 @@ def matching_among(study: Study, query: str, sentences: Iterable[int]) -> set[in
 def matched_spans(study: Study, query: str, document: int) -> dict[int, list[tuple[int, int]]]:
     """Where the matching words lie within each matching sentence of a document, by its id."""
     rows = study.rows(
-        """SELECT rowid, highlight(sentence_search, 0, :open, :close) FROM sentence_search
-           WHERE sentence_search MATCH :query
+        """SELECT rowid, text FROM sentence_search WHERE sentence_search MATCH :query
              AND rowid >= (SELECT min(id) FROM sentences WHERE document_id = :document)
              AND rowid <= (SELECT max(id) FROM sentences WHERE document_id = :document)""",
-        {"query": query, "document": document, "open": _OPEN, "close": _CLOSE},
+        {"query": query, "document": document},
     )
-    return {
-        id: [
-            (found.start() - 2 * earlier, found.end() - 2 * (earlier + 1))
-            for earlier, found in enumerate(_MARKED.finditer(marked))
+    return spans_in(dict(rows), query)
+
+
+def spans_in(texts: Mapping[int, str], query: str) -> dict[int, list[tuple[int, int]]]:
+    """Where the matching words lie in each of the texts that has any.
+
+    An index of their own marks their indexed forms, so that marks and searches always agree.
+    """
+    pieces = {id: index_pieces(_MARKS.sub(" ", text)) for id, text in texts.items()}
+    with closing(sqlite3.connect(":memory:")) as index:
+        index.execute(f'CREATE VIRTUAL TABLE texts USING fts5 (text, tokenize = "{_TOKENIZER}")')
+        forms = ((id, "".join(each)) for id, each in pieces.items())
+        index.executemany("INSERT INTO texts (rowid, text) VALUES (?, ?)", forms)
+        marking = "SELECT rowid, highlight(texts, 0, ?, ?) FROM texts(?)"
+        rows = index.execute(marking, [_OPEN, _CLOSE, query]).fetchall()
+
+    def spans(ends: list[int], marked: str) -> list[tuple[int, int]]:
+        places = [found.start() - count for count, found in enumerate(_MARKS.finditer(marked))]
+        return [
+            (bisect_right(ends, start), max(bisect_left(ends, end) + 1, bisect_right(ends, end)))
+            for start, end in zip(places[::2], places[1::2], strict=True)
         ]
-        for id, marked in rows
-    }
+
+    return {id: spans([*accumulate(map(len, pieces[id]))], marked) for id, marked in rows}
 
 
 def count_sentences_with(study: Study, word: str, of: int) -> int:

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
 from core.base.imports import on_first_use
-from core.corpus.documents import Article, ArticleCopy, ArticleType, Split, Unit
+from core.corpus.documents import ArticleCopy, ArticleType, Split, Unit
 from core.corpus.store.documents import article_types, document_texts, split_sentences
 from core.corpus.units import CHOSEN_LANGUAGE, unit_of
 from core.study.file import Study
-from core.text.languages import ENGLISH, detected_languages, evenly_sampled
+from core.text.languages import ENGLISH, detected_languages, evenly_sampled, language_in
 
 with on_first_use():
     from core.text import copies
@@ -124,10 +124,7 @@ def _languages(study: Study, after: int = 0) -> list[tuple[int, str, str | None]
            FROM documents JOIN document_traits ON document_id = id WHERE id > ? ORDER BY id""",
         [after],
     )
-    return [
-        (id, stored, extra and Article("", "", extra=json.loads(extra)).own_language)
-        for id, stored, extra in rows
-    ]
+    return [(id, stored, extra and language_in(json.loads(extra))) for id, stored, extra in rows]
 
 
 def foreign_languages(study: Study, after: int = 0) -> Counter[str]:
@@ -143,6 +140,15 @@ def foreign_documents(study: Study) -> set[int]:
 def foreign_sentences(study: Study) -> set[int]:
     """The ids of the sentences of documents that are not in English."""
     return set(study.column(f"SELECT id FROM sentences WHERE document_id IN {FOREIGN_DOCUMENTS}"))
+
+
+def english_texts(study: Study, first_id: int, last_id: int) -> list[str]:
+    """A stretch of sentences, of which those in other languages are empty."""
+    return study.column(
+        f"""SELECT iif(document_id IN {FOREIGN_DOCUMENTS}, '', text) FROM sentences
+            WHERE id BETWEEN ? AND ? ORDER BY id""",
+        [first_id, last_id],
+    )
 
 
 def sentences_outside_reprints(study: Study) -> Iterator[tuple[int, str]]:

@@ -60,6 +60,7 @@ class Utterance:
     marked: tuple[MarkedName, ...] = ()
     typed: str = ""
     """The cell that the text came from, if the source is a table."""
+    language: str = ""
 
 
 class DebateBuilder:
@@ -143,7 +144,8 @@ class DebateBuilder:
             if other != speaker
         )
         words = tuple(token.text for token in tokens)
-        return Speech(key, speaker, text, words, mentions, typed=typed_if_shifted(said.typed, text))
+        typed = typed_if_shifted(said.typed, text)
+        return Speech(key, speaker, text, words, mentions, typed=typed, language=said.language)
 
     def _named(
         self, said: Utterance, text: str, speaker: str, names: SpeakerNames

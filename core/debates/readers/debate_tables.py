@@ -18,6 +18,7 @@ from core.debates.readers.columns import DebateCells, filled, person_id, plain_k
 from core.debates.readers.titles import titles
 from core.tables.input_files import Omission
 from core.tables.reading import InputRow, InputTable
+from core.text.languages import language_in
 
 T = TypeVar("T")
 
@@ -118,6 +119,7 @@ def _utterance(row: InputRow) -> Utterance:
         seat=filled(row["seat"]),
         listed=row["mentions"],
         typed=row.as_typed("text"),
+        language=language_in(row.others) or "",
     )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from core.base.errors import Refusal
 from core.base.serialising import from_json
 from core.base.wording import listed
-from core.corpus.documents import Article, DocumentKind, Split
+from core.corpus.documents import DocumentKind, Split
 from core.corpus.store.documents import add_documents
 from core.debates.debate import (
     Debate,
@@ -56,10 +56,7 @@ def add_debate(study: Study, recorded: RecordedDebate) -> None:
             ),
         )
         store_divisions(study, debate.key, recorded.divisions)
-        texts = [
-            Article(s.key, s.text, source=debate.corpus, typed=s.typed) for s in debate.speeches
-        ]
-        ids = add_documents(study, DocumentKind.SPEECH, texts)
+        ids = add_documents(study, DocumentKind.SPEECH, debate.documents)
         for position, (id, speech) in enumerate(zip(ids, debate.speeches, strict=True)):
             _add_speech(study, debate_id, position, id, speech)
 

@@ -17,6 +17,7 @@ from core.models.opinion.explanation import weightiest
 from core.models.predictions import Cue, Explanation
 from core.models.training_data import LabelledSentence, TaggedSentence, TrainingData, rows_by_fold
 from core.statistics.bootstrap import Floats, Mask
+from core.text.scripts import MARKS, UNSPACED
 
 PENALTY = 0.1
 """Half of scikit-learn's 1 / C."""
@@ -167,7 +168,7 @@ def _regression(terms: csr_array, is_allowed: Mask, shares: Floats, offsets: Flo
 
 
 _words_and_pairs = TfidfVectorizer(
-    token_pattern=r"\w+|[^\w\s]", ngram_range=(1, 2)
+    token_pattern=rf"[{UNSPACED}]|(?:[^\W{UNSPACED}]|[{MARKS}])+|[^\w\s]", ngram_range=(1, 2)
 ).build_analyzer()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import QRegularExpression, Qt, QUrl, Signal
+from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -26,13 +26,13 @@ from annotator.window.widgets.labels import label_colour, label_symbol
 from core.base.wording import counted
 from core.coding.codebook.editing import load_codebook
 from core.coding.codebook.labels import Meaning
+from core.corpus.searching import matches_in
 from core.debates.debate import Stage, Turn
 from core.debates.graph import LinkKind
 from core.debates.whatif.evidence import cue_spans
 from core.debates.whatif.scenarios import Reading
 from core.models.review.reading import document_sentences
 from core.models.review.view import ListedSentence
-from core.text.queries import any_phrase_pattern, parse_query, sought_phrases
 
 PAGE = 12_000
 """Characters on view at a time. Laying out a whole debate would stall the window."""
@@ -274,11 +274,13 @@ def glowing(look: QTextCharFormat) -> QTextCharFormat:
 
 
 def search_marks(text: QTextDocument, query: str) -> Iterator[QTextEdit.ExtraSelection]:
-    if pattern := any_phrase_pattern(sought_phrases(parse_query(query))):
-        sought = QRegularExpression(f"(*UCP){pattern}")  # so that \w takes any script
-        found = QTextCursor(text)
-        while not (found := text.find(sought, found)).isNull():
-            mark = QTextEdit.ExtraSelection()
-            mark.cursor = found
-            mark.format.setBackground(glow())
-            yield mark
+    shown = text.toPlainText()
+    for span in matches_in(shown, query):
+        start, end = (len(shown[:it].encode("utf-16-le")) // 2 for it in span)  # as Qt counts
+        cursor = QTextCursor(text)
+        cursor.setPosition(start)
+        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+        mark = QTextEdit.ExtraSelection()
+        mark.cursor = cursor
+        mark.format.setBackground(glow())
+        yield mark

@@ -228,7 +228,7 @@ class SentenceDetail(QWidget):
         return self._alone(sentence) + paragraph(muted(state))
 
     def _alone(self, sentence: ListedSentence) -> str:
-        return paragraph(large(self._marked(sentence)))
+        return paragraph(large(self._marked(sentence)), language=sentence.language)
 
     def _marked(self, sentence: ListedSentence) -> str:
         return oriented(sentence.text, self._explanation.oriented if self._explanation else ())
@@ -269,7 +269,7 @@ def between_neighbours(chosen: int, html: str, context: Sequence[ListedSentence]
             pieces.append(muted("…" + text[-_GLIMPSE:].split(" ", 1)[-1]))
         else:
             pieces.append(muted(text[:_GLIMPSE].rsplit(" ", 1)[0] + "…"))
-    return paragraph(" ".join(pieces))
+    return paragraph(" ".join(pieces), language=context[0].language) if context else ""
 
 
 def in_document(
@@ -283,7 +283,8 @@ def in_document(
             text = f"<a name='{CHOSEN}'>{html}</a>"
             style = f"background: {theme.colours().selection}"
         symbol = _symbol(codebook, sentence.label) if sentence.label else ""
-        lines.append(f"<tr style='{style}'><td align='center'>{symbol}</td><td>{text}</td></tr>")
+        cell = f"<td>{paragraph(text, 0, sentence.language)}</td>"
+        lines.append(f"<tr style='{style}'><td align='center'>{symbol}</td>{cell}</tr>")
     return f"<table cellspacing='0' cellpadding='2' width='100%'>{''.join(lines)}</table>"
 
 

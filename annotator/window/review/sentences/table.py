@@ -14,12 +14,14 @@ from annotator.window.widgets.record_table import ROOT, Field, Index, RecordMode
 from core.coding.codebook.labels import Codebook, Level
 from core.models.review.browsing import Listing, PredictionStatus, load_labels, load_sentences
 from core.models.review.view import ListedSentence, Show
+from core.text.languages import is_right_to_left
 
 BLOCK = 64
 MOST_KEPT = 5_000
 LONGEST_TEXT = 600
 
 TEXT, BEFORE, PREDICTED, SECOND, GOLD, CORRECTED, SURE = range(7)
+IS_RIGHT_TO_LEFT = Qt.ItemDataRole.UserRole
 
 _PADDING = QSize(0, 5)
 _SLACK = 2
@@ -100,7 +102,10 @@ class SentenceModel(RecordModel[int]):
         return self.listing.gold.get(sentence_id) if self.listing else None
 
     def data(self, index: Index, role: int = 0) -> Any:
-        return super().data(index, role) if self.sentence(index.row()) else None
+        sentence = self.sentence(index.row())
+        if sentence and role == IS_RIGHT_TO_LEFT:
+            return is_right_to_left(sentence.language)
+        return super().data(index, role) if sentence else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         is_title = role == Qt.ItemDataRole.DisplayRole and orientation is Qt.Orientation.Horizontal
@@ -165,6 +170,11 @@ class WrappedRows(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return super().sizeHint(option, index) + _PADDING
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if index.data(IS_RIGHT_TO_LEFT):
+            option.direction = Qt.LayoutDirection.RightToLeft
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() is QEvent.Type.Paint:  # Qt stretches the column late, and may not say so

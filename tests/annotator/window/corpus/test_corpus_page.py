@@ -59,3 +59,13 @@ def test_a_corpus_is_searched_filtered_and_read_before_any_model_has_run(open_wi
 
 def cells_of(values):
     return [values.item(row).text() for row in range(values.count())]
+
+
+def test_a_document_is_laid_out_by_its_language(open_window, study):
+    text = "BBC قالت إن الحكومة أعلنت سياسة جديدة."
+    add_articles(study, [Article("a", text, extra={"language": "ar"})])
+    shell = open_window(study.path, "corpus")
+    wait_until_idle(shell)
+
+    last = named(shell, "The document").document().lastBlock()
+    assert (last.text(), last.textDirection().name) == (text, "RightToLeft")

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog
@@ -108,9 +108,11 @@ def test_escape_imports_nothing_even_while_a_preview_is_on_its_way(importing, st
     assert study.value("SELECT count(*) FROM documents") == 0
 
 
-def test_what_is_no_table_is_imported_without_a_question(importing, study):
+def test_what_is_no_table_is_asked_only_for_the_unit_and_the_language(importing, study):
     shell = importing(TREC / "LA010189", TREC / "WSJ7_001")
 
+    assert named(dialog_of(shell), "Unit").currentText() == "sentences"
+    finish(shell)
     assert "Imported 4 articles, with 7 sentences. Left out: 1." in words_on(dialog_of(shell))
     assert study.value("SELECT count(*) FROM documents") == 4
 
@@ -179,3 +181,25 @@ def test_a_table_of_the_studys_own_sentences_is_refused_in_the_preview(importing
     wait_until_idle(shell)
     finish(shell)
     assert study.value("SELECT count(*) FROM documents") == 2
+
+
+def test_the_first_import_asks_for_the_unit_and_proposes_the_language(importing, study, tmp_path):
+    text = "Het kabinet wil de huren verlagen. De oppositie vindt dat niet genoeg."
+    shell = importing(write(tmp_path / "a.csv", f"id,inhoud\n1,{text}"))
+    pick(shell, "Column for text", "inh")
+    assert named(dialog_of(shell), "Language").currentText() == "Dutch"
+    pick(shell, "Unit", "whole")
+    finish(shell)
+    click(dialog_of(shell), "Close")
+    assert study.column("SELECT text FROM sentences") == [text]
+
+    def change():
+        QTest.keyClicks(named(dialog_of(shell), "Unit"), "sen")
+        QTest.keyClicks(named(dialog_of(shell), "Language"), "Afr")
+        click(dialog_of(shell), "Change")
+
+    QTimer.singleShot(0, change)
+    click(shell, "Articles in Dutch…")
+    wait_until_idle(shell)
+    assert study.value("SELECT count(*) FROM sentences") == 2
+    assert study.column("SELECT language FROM document_traits") == ["af"]

@@ -38,7 +38,8 @@ def test_a_list_is_read_as_it_comes(tmp_path, text, encoding):
 def test_a_file_for_each_side_is_read_as_a_folder_an_archive_or_by_either_file(tmp_path):
     folder = tmp_path / "lists"
     folder.mkdir()
-    (folder / "positive-words.txt").write_text(";;;\n; Cite us\n\nkind\nnaïve\n", encoding="cp1252")
+    words = ";;;\n; Cite us if you use these words in your paper\n\nkind\nnaïve\n"
+    (folder / "positive-words.txt").write_text(words, encoding="cp1252")
     (folder / "negative-words.txt").write_text(";\ncruel\n")
     (folder / "README.txt").write_text("Two lists, of words.\n")
     shutil.make_archive(tmp_path / "packed", "zip", folder)

@@ -11,7 +11,7 @@ from nltk.metrics.agreement import AnnotationTask
 
 from benchmarks.harness import DATA, Measure, seconds
 from core.coding.agreement.figures import RESAMPLES
-from core.coding.agreement.measures import measure_agreement
+from core.coding.agreement.measures import measure_levels, question_from
 from core.coding.judgments import Judgment
 from core.coding.merging.judgment_files import read_judgments
 
@@ -33,7 +33,7 @@ def run() -> list[Measure]:
         for number, item in enumerate(items.values())
         for row in item
     ]
-    ours = seconds(lambda: measure_agreement(judgments), repeats=5)
+    ours = seconds(lambda: _every_figure(judgments), repeats=5)
 
     # Drawing a resample is left out of NLTK's time, and is part of ours.
     chance, sentences, theirs = random.Random(0), list(items.values()), 0.0
@@ -56,6 +56,10 @@ def run() -> list[Measure]:
     ]
 
 
+def _every_figure(judgments: list[Judgment]) -> object:
+    return measure_levels(judgments, question_from(each.label for each in judgments))
+
+
 def _large_team(judges: int, on_babe: float) -> Measure:
     """Made-up judgments in BABE's three labels, by so many evaluators for each sentence."""
     chance, labels = random.Random(0), "abc"
@@ -66,7 +70,7 @@ def _large_team(judges: int, on_babe: float) -> Measure:
         for item, truth in enumerate(chance.choices(labels, k=LARGE_JUDGMENTS // judges))
         for evaluator in chance.sample(range(LARGE_TEAM), judges)
     ]
-    ours = seconds(lambda: measure_agreement(judgments), repeats=3)
+    ours = seconds(lambda: _every_figure(judgments), repeats=3)
     return Measure(
         f"agreement on {len(judgments):,} judgments by {LARGE_TEAM} evaluators, "
         f"{judges} a sentence",

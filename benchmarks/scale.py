@@ -20,7 +20,7 @@ from core.coding.store.judgments import add_answer
 from core.corpus.searching import search_corpus, typed_slice
 from core.corpus.slices import Slice
 from core.findings.group_shares import estimate_shares
-from core.findings.shares import ShareQuestion
+from core.findings.shares import ShareRequest
 from core.status import status
 from core.study.file import Study
 
@@ -101,13 +101,13 @@ def _searches_and_shares(study: Study) -> dict[str, float]:
     }
     draw_blocks(study, Protocol(documents=100, seed=1))
     _judge_at_random(study)
-    questions = {
-        "shares by source": ShareQuestion(by="source"),
-        "shares of a search by year": ShareQuestion(Slice("immigra*"), by="year"),
+    requests = {
+        "shares by source": ShareRequest(by="source"),
+        "shares of a search by year": ShareRequest(Slice("immigra*"), by="year"),
     }
     return waits | {
-        name: seconds(partial(estimate_shares, study, question))
-        for name, question in questions.items()
+        name: seconds(partial(estimate_shares, study, request))
+        for name, request in requests.items()
     }
 
 

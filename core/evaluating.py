@@ -13,7 +13,7 @@ from core.coding.codebook.labels import Level
 from core.coding.judgments import Standard
 from core.coding.standards.gold import standard_to_score_against
 from core.coding.standards.settling import judged_sentences
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_question
 from core.corpus.documents import DocumentKind
 from core.corpus.store.columns import kinds_held
 from core.corpus.store.documents import article_types
@@ -58,8 +58,8 @@ def evaluate(study: Study, request: EvaluationRequest, progress: Progress = sile
 
 def applicable_tasks(study: Study) -> set[Task]:
     """The tasks that the study's documents and codebook allow."""
-    kinds, codebook = kinds_held(study), load_codebook(study)
-    has_polarity = len(polarity_labels(codebook)) > 1
+    kinds, question = kinds_held(study), load_question(study)
+    has_polarity = len(polarity_labels(question)) > 1
     applies = {
         Task.SENTENCES: True,
         Task.STANCE: DocumentKind.SPEECH in kinds,

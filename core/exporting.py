@@ -12,18 +12,23 @@ from core.base.imports import on_first_use
 from core.base.progress import Progress, silent, tracked
 from core.base.wording import SAMPLE_NOTICE, counted, listed
 from core.coding.agreement.figures import DEFAULT_EPSILON
-from core.coding.codebook.labels import Codebook, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Codebook
 from core.coding.judgments import Standard
 from core.coding.standards.publishing import (
     AS_IT_IS,
     Publishing,
+    about_coded_gaps,
     about_gaps,
     about_withheld,
+    coded_rows,
     gold_records,
     judgment_rows,
     standard_table,
 )
+from core.coding.store.codebook import load_question
 from core.corpus.copies import CopyList, ListedCopy
+from core.corpus.units import unit_of
 from core.findings.share_wording import shares_table
 from core.findings.shares import Shares
 from core.models.lexicon import LEXICON_COLUMNS, lexicon_rows
@@ -71,6 +76,7 @@ class Contents(StrEnum):
     SPEECHES = "speeches"
     SPEAKERS = "speakers"
     JUDGMENTS = "judgments"
+    CODED = "coded"
     CORRECTIONS = "corrections"
     LEXICON = "lexicon"
     GRAPH = "graph"
@@ -143,21 +149,23 @@ def _unfinished(study: Study, contents: Contents, choices: ExportOptions) -> str
     run = current_run(study, Task.SENTENCES, choices.model)
     if contents is not Contents.SENTENCES or not run or run.model.is_imported or not run.is_partial:
         return ""
-    done = counted(count_predicted(study, run), "sentence")
+    done = counted(count_predicted(study, run), unit_of(study).noun)
     return f" {run.model.name} has predicted only {done} so far, so the others have no prediction."
 
 
 def _withheld(study: Study, contents: Contents, choices: ExportOptions) -> str:
     if contents is Contents.JUDGMENTS:
         return f" {about_withheld(study, choices.round)}".rstrip()
+    if contents is Contents.CODED:
+        return f" {about_coded_gaps(study)}".rstrip()
     if contents not in (Contents.SENTENCES, Contents.CORRECTIONS):
         return ""
     ids = remarked_sentences(study) if contents is Contents.CORRECTIONS else None
     if not (count := count_withheld_rows(study, ids)):
         return ""
     return (
-        f" Predictions and remarks are withheld for {counted(count, 'sentence')} awaiting a "
-        "judgment. Closing the round releases them."
+        f" Predictions and remarks are withheld for {counted(count, unit_of(study).noun)} awaiting "
+        "a judgment. Closing the round releases them."
     )
 
 
@@ -171,6 +179,8 @@ def _table(
             return ARTICLE_COLUMNS, article_rows(study, choices.model)
         case Contents.JUDGMENTS:
             return judgment_rows(study, choices.publishing, choices.round)
+        case Contents.CODED:
+            return coded_rows(study, choices.publishing)
         case Contents.CORRECTIONS:
             return sentence_tables.correction_rows(study, choices.model)
         case Contents.LEXICON:
@@ -210,7 +220,7 @@ def export_standard(
     missing = MISSING_IN_CSV if path.suffix.lower() == ".csv" else None
     columns, rows = standard_table(study, standard, level, publishing, missing)
     export_rows(study, path, columns, tracked(rows, "Writing", progress))
-    said = [f"Wrote {counted(len(rows), 'sentence')} of {standard.full_name} to {path}."]
+    said = [f"Wrote {counted(len(rows), unit_of(study).noun)} of {standard.full_name} to {path}."]
     if splits := publishing.splits:
         sizes = Counter(row[columns.index("split")] for row in rows)
         said.append(f"The splits hold {listed(f'{sizes[it]:,} ({it})' for it in splits.names)}.")
@@ -251,15 +261,19 @@ def publish_standard(
 
 
 def export_codebook(study: Study, codebook: Codebook, path: Path) -> None:
-
     export_rows(study, path, *label_table.codebook_rows(codebook))
 
 
 def export_key(study: Study, round: int, path: Path) -> str:
     """Write the key to be filled in. It replaces a copy whose answers the study has."""
-    columns, rows = answer_keys.key_rows(answer_keys.answer_key(study, round))
-    write = write_table if answer_keys.is_earlier_copy(path, rows) else partial(export_rows, study)
-    return f"Wrote {counted(write(path, columns, rows), 'sentence')} to {path}."
+    question = load_question(study)
+    columns, rows = answer_keys.key_rows(answer_keys.answer_key(study, round), question.name)
+    write = (
+        write_table
+        if answer_keys.is_earlier_copy(path, columns, rows)
+        else partial(export_rows, study)
+    )
+    return f"Wrote {counted(write(path, columns, rows), question.noun)} to {path}."
 
 
 def export_copies(

@@ -23,8 +23,8 @@ from core.corpus.units import CHOSEN_LANGUAGE, UNIT, study_language, unit_of
 from core.debates.debate import RecordedDebate
 from core.debates.importing import DebateContent, DebateImport
 from core.models.registry import MODELS
-from core.models.runs import Task
-from core.models.store.runs import count_predicted, current_runs, remove_model
+from core.models.runs import Run, Task
+from core.models.store.runs import count_predicted, remove_models
 from core.readers import COLUMNS, REQUIRED, TableReader, corpus_table, read_sources, reader_for
 from core.study.file import Study
 from core.study.store.history import recording_import
@@ -137,23 +137,17 @@ def why_unit_is_fixed(study: Study) -> str:
 
 def remove_emptied_models(study: Study) -> tuple[str, ...]:
     """Remove the imported and stance models that have no prediction left, and name them."""
-    emptied = [
-        run.model
-        for run in current_runs(study)
-        if (run.model.is_imported or run.model.task is Task.STANCE)
-        and not count_predicted(study, run)
-    ]
-    for model in emptied:
-        remove_model(study, model)
-    return tuple(model.name for model in emptied)
+
+    def is_emptied(run: Run) -> bool:
+        is_kept_whole = run.model.is_imported or run.model.task is Task.STANCE
+        return is_kept_whole and not count_predicted(study, run)
+
+    return remove_models(study, is_emptied)
 
 
-def _remove_english_models(study: Study) -> list[str]:
-    models = dict.fromkeys(run.model for run in current_runs(study) if not run.model.is_imported)
-    english = [it.model for it in MODELS if it.model in models and not it.reads_any_language]
-    for model in english:
-        remove_model(study, model)
-    return [model.name for model in english]
+def _remove_english_models(study: Study) -> tuple[str, ...]:
+    english = [it.model for it in MODELS if not it.reads_any_language]
+    return remove_models(study, lambda run: run.model in english)
 
 
 def _import(study: Study, sources: Mapping[Path, ImportSettings], progress: Progress) -> Imported:

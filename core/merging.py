@@ -10,7 +10,8 @@ from core.base.errors import Refusal
 from core.base.files import is_database, is_web_packet
 from core.base.imports import on_first_use
 from core.base.progress import Progress, silent
-from core.coding.codebook.labels import Codebook, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Codebook, Kind
 from core.coding.judgments import Standard
 from core.coding.merging.judgment_files import JudgmentFile, judgment_paths, passed_over
 from core.coding.merging.merger import check_is_settled, merge_what_is_clear, read_files
@@ -26,9 +27,8 @@ from core.models.store.runs import current_run
 from core.study.file import Study
 
 with on_first_use():
-    from core.coding.agreement import coefficients
+    from core.coding.agreement import measures
     from core.models import own_predictions
-    from core.statistics import bootstrap
 
 _NO_SETTINGS = MergeSettings()
 
@@ -66,18 +66,24 @@ def _merge(
     study: Study, files: Sequence[JudgmentFile], settings: MergeSettings, progress: Progress
 ) -> Merged:
     merged = merge_what_is_clear(study, files, settings, progress)
-    merged.notes += [_about_model(study, name) for name in merged.predictions]
+    merged.notes += dict.fromkeys(_about_model(it, name) for name, it, _ in _models(study, merged))
     return merged
 
 
 def _add_models(study: Study, merged: Merged) -> None:
-    for name, labels in merged.predictions.items():
-        if current_run(study, Task.SENTENCES, name):  # an undo could not bring it back
-            continue
+    for name, about, labels in _models(study, merged):
+        if not current_run(about, Task.SENTENCES, name):  # an undo could not bring it back
+            said = {id: Prediction(label) for id, label in labels.items()}
+            model = Model(Task.SENTENCES, name, SawLabels.UNKNOWN)
+            own_predictions.store_imported(about, model, said, settings={"merge": merged.number})
 
-        said = {id: Prediction(label) for id, label in labels.items()}
-        model = Model(Task.SENTENCES, name, SawLabels.UNKNOWN)
-        own_predictions.store_imported(study, model, said, settings={"merge": merged.number})
+
+def _models(study: Study, merged: Merged) -> Iterator[tuple[str, Study, dict[int, str]]]:
+    """Each model in the files, for each question that it answers, with its labels by sentence."""
+    for name, labels in merged.predictions.items():
+        for question in merged.codebook:
+            if its := {id: it for (id, asked), it in labels.items() if asked == question.id}:
+                yield name, study.about(question.id), its
 
 
 def _about_model(study: Study, name: str) -> str:
@@ -94,6 +100,9 @@ class StudyFigures:
     """The figures that a merge can move."""
 
     alpha: Mapping[Level, float | None]
+    """Of the first question, as are the standards."""
+    alphas: Mapping[str, float | None]
+    """Each α that is shown, by its name."""
     standards: Mapping[Standard, int]
     """How many sentences each holds, at the level where it holds most."""
     unsettled: int
@@ -149,7 +158,7 @@ def _with_table(
     tables = [path for path in candidates if not (is_database(path) or is_web_packet(path))]
     if not tables:
         return preview
-    outline = table_outline(tables[0], settings.reading)
+    outline = table_outline(tables[0], replace(settings.reading, codebook=preview.codebook))
     rows = next((file.rows for file in files if file.path == tables[0]), [])
     if rows and rows[0].source.is_from_tool:  # its columns are fixed
         outline = TableOutline(outline.encoding)
@@ -165,27 +174,25 @@ def _with_table(
 
 
 def study_figures(study: Study) -> StudyFigures:
-    codebook, sentences = load_codebook(study), judged_sentences(study)
-
-    def alpha(level: Level) -> float | None:
-        number = {label: place for place, label in enumerate(codebook.classes(level))}
-        items = (sorted(map(number.__getitem__, it.labels(level).values())) for it in sentences)
-        shared = [(tuple(item),) for item in items if len(item) > 1]
-        if not shared:
-            return None
-        return coefficients.team_coefficients(
-            shared, len(number), bootstrap.Bootstrap(0, 0)
-        ).alpha.value
-
-    standards = count_standards(sentences, codebook)
+    codebook, alphas, standards = load_codebook(study), {}, []
+    named: dict[str, float | None] = {}
+    for question in codebook:
+        sentences = judged_sentences(study.about(question.id))
+        judgments = [each for sentence in sentences for each in sentence.judgments]
+        standards.append(count_standards(sentences, question))
+        for level in question.levels if len(codebook) == 1 else [Level.FINE]:
+            figures = measures.measure_question(judgments, question, level, resamples=0)
+            alphas[question.id, level] = figures.alpha.value
+            whose = f", {level} level" * (len(question.levels) > 1)
+            kind = "α" if figures.kind is Kind.SINGLE else figures.alpha_name
+            name = f"{kind}, {question.name}" if len(codebook) > 1 else kind + whose
+            named[name] = figures.alpha.value
     return StudyFigures(
-        {level: alpha(level) for level in codebook.levels},
-        {
-            standard: max(standards.size(standard, level) for level in Level)
-            for standard in Standard
-        },
-        standards.unsettled[Level.FINE],
-        standards.for_another_look,
+        {level: alpha for (id, level), alpha in alphas.items() if id == codebook.first.id},
+        named,
+        {it: max(standards[0].size(it, level) for level in Level) for it in Standard},
+        sum(each.unsettled[Level.FINE] for each in standards),
+        sum(each.for_another_look for each in standards),
     )
 
 
@@ -193,11 +200,7 @@ def figure_rows(preview: MergePreview) -> list[tuple[str, str, str]]:
     """Each figure's name, what it is now, and what it would become."""
 
     def cells(figures: StudyFigures) -> dict[str, str]:
-        has_levels = len(figures.alpha) > 1
-        alphas = {
-            f"α, {level} level" if has_levels else "α": "–" if value is None else f"{value:z.3f}"
-            for level, value in figures.alpha.items()
-        }
+        alphas = {name: "–" if it is None else f"{it:z.3f}" for name, it in figures.alphas.items()}
         counts = {
             **{f"Sentences in {it.full_name}": size for it, size in figures.standards.items()},
             "Disagreements to settle": figures.unsettled,

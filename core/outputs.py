@@ -14,7 +14,7 @@ from core.base.progress import Progress, silent
 from core.base.wording import SAMPLE_NOTICE, listed
 from core.coding.codebook import label_table
 from core.coding.packets.recognising import is_evaluators_work
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import about_each_question, load_codebook
 from core.corpus.store.search import matching_sentences
 from core.models.store.runs import current_runs
 from core.study.file import Study
@@ -110,7 +110,8 @@ def check_target(study: Study, path: Path) -> None:
 
 def _was_brought(study: Study, path: Path) -> bool:
     """Whether it was imported, merged or added as a model, by itself or in its folder."""
-    models = ((run.settings.get("source", ""), run.started_at) for run in current_runs(study))
+    runs = (run for its in about_each_question(study) for run in current_runs(its))
+    models = ((run.settings.get("source", ""), run.started_at) for run in runs)
     entries = ((file, entry.made_at) for entry in history(study) for file in entry.files)
     written = datetime.fromtimestamp(path.stat().st_mtime, UTC)
     for name, brought_at in (*models, *entries):
@@ -127,13 +128,16 @@ def _gave_the_codebook(study: Study, path: Path) -> bool:
     """Whether it is a table of the study's labels that someone typed, and so no export."""
     try:
         with open_table(path, label_table.COLUMNS) as table:
-            is_export = len(table.columns) == len(label_table.COLUMNS)
+            is_export = {"examples", "means", "short_name"} <= table.columns.keys()
             if is_export or (table.others and "definition" not in table.columns):
                 return False
             labels = [row["label"] for row in islice(table.rows, _ROWS_LOOKED_AT)]
     except Refusal:
         return False
-    return bool(labels) and all(map(load_codebook(study).parse, labels))
+    codebook = load_codebook(study)
+    return bool(labels) and all(
+        any(it.parse(label) for it in codebook) for label in filter(None, labels)
+    )
 
 
 def _holds_the_studys_text(study: Study, path: Path) -> bool:

@@ -12,7 +12,7 @@ from core.base.progress import Progress, silent
 from core.base.wording import counted, headed_list, listed, spelling
 from core.coding.codebook.labels import Level
 from core.coding.rounds.protocol import tidy_name
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_question
 from core.debates.own_scores import (
     SpeakerIndex,
     add_speaker_model,
@@ -182,9 +182,9 @@ def _read_labels(
             f"{listed(table.header)}. Say which is which.",
             hint="For example, add --column text=NAME.",
         )
-    codebook = load_codebook(study) if matched.task is Task.SENTENCES else ARTICLE_CLASSES
-    matched.known_labels = [*codebook.classes(Level.FINE), *codebook.groups]
-    reader = LabelReader(table, codebook, settings.labels)
+    question = load_question(study) if matched.task is Task.SENTENCES else ARTICLE_CLASSES
+    matched.known_labels = [*question.classes(Level.FINE), *question.groups]
+    reader = LabelReader(table, question, settings.labels)
     matched.labels, matched.meanings = reader.typed, reader.meanings
     matched.probability_columns = reader.probability_columns
     if reader.confidence_column:

@@ -156,7 +156,7 @@ def sample_summary(study: Study) -> tuple[Table, ...]:
 
 
 def _accuracy_row(stored: StoredEvaluation) -> Row:
-    question, column = _QUESTIONS[stored.evaluation.task]
+    request, column = _QUESTIONS[stored.evaluation.task]
     cells: dict[str, Estimate | str] = {}
     for model in _MODELS:
         # Where there is a row for each standard, the first is A's.
@@ -165,4 +165,4 @@ def _accuracy_row(stored: StoredEvaluation) -> Row:
         )
         cells[model.key] = next((row.cells.get(column, "") for row in rows), "")
     note = "Scored before the latest changes to the study." if stored.is_stale else ""
-    return Row(question, cells, note)
+    return Row(request, cells, note)

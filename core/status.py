@@ -1,12 +1,19 @@
 """Where a study stands, and what to do next."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
 
+from core.base.imports import on_first_use
 from core.base.wording import counted
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Question
 from core.coding.rounds.protocol import Round
 from core.coding.store.blocks import count_orphans
+from core.coding.store.codebook import about_each_question, load_codebook
+from core.coding.store.codebook import question_names as question_names
 from core.coding.store.judgments import (
+    awaited_sentences,
     count_judgments,
     count_judgments_ever_made,
     count_unsettled,
@@ -20,6 +27,9 @@ from core.models.runs import Run, Task
 from core.models.store.runs import current_run
 from core.study.file import Study
 from core.study.store.history import history as history
+
+with on_first_use():
+    from core.coding.standards import settling
 
 MANY_JUDGMENTS = 5000  # about a frame's worth of counting
 
@@ -81,7 +91,7 @@ class Status(Summary):
     """Whether anything has been judged outside practice."""
     has_answer_key: bool
     """Whether the latest round is for practice and has a key or a ruling, which feedback needs."""
-    unsettled: int
+    unsettled: Mapping[Question, int]
     orphans: int
     """Sentences that only excluded evaluators have. Closing their round gives them up."""
 
@@ -98,7 +108,7 @@ class Status(Summary):
                 return NextStep.FEEDBACK if self.has_answer_key else NextStep.KEY
         if self.orphans:
             return NextStep.RECODE
-        if self.unsettled:
+        if any(self.unsettled.values()):
             return NextStep.SETTLE
         is_drawn = any(not each.protocol.is_practice for each in self.rounds)
         if self.contents.articles and not (is_drawn or self.has_gold):
@@ -111,9 +121,16 @@ class Status(Summary):
     @property
     def advice(self) -> str:
         """The next step, with how much there is to do."""
-        step = self.next_step
-        count = {NextStep.RECODE: self.orphans, NextStep.SETTLE: self.unsettled}.get(step)
-        return step.advice + (f" ({counted(count, self.contents.unit.noun)})" if count else "")
+        step, unsettled = self.next_step, sum(self.unsettled.values())
+        count = {NextStep.RECODE: self.orphans, NextStep.SETTLE: unsettled}.get(step)
+        are_answers = step is NextStep.SETTLE and len(self.unsettled) > 1
+        noun = "answer" if are_answers else self.contents.unit.noun
+        return step.advice + (f" ({counted(count, noun)})" if count else "")
+
+    @property
+    def question_to_settle(self) -> Question | None:
+        """The first that has disagreements, since its rulings can spare some of the later ones."""
+        return next((question for question, count in self.unsettled.items() if count), None)
 
 
 def summary(study: Study) -> Summary:
@@ -134,15 +151,17 @@ def status(study: Study, known: Summary | None = None) -> Status:
     return Status(
         **vars(known),
         judgments=count_judgments(study),
-        has_gold=has_gold(study),
+        has_gold=any(map(has_gold, about_each_question(study))),
         has_answer_key=bool(rounds) and _is_keyed_practice(study, rounds[-1]),
-        unsettled=count_unsettled(study),
+        unsettled=to_settle(study),
         orphans=count_orphans(study, only_open=True),
     )
 
 
 def _is_keyed_practice(study: Study, round: Round) -> bool:
-    return round.protocol.is_practice and bool(stated_labels(study, round.number))
+    return round.protocol.is_practice and any(
+        stated_labels(it, round.number) for it in about_each_question(study)
+    )
 
 
 def _described(run: Run | None) -> str:
@@ -150,3 +169,16 @@ def _described(run: Run | None) -> str:
         return "not predicted yet"
     extent = " in part" if run.is_partial and run.model.task is Task.SENTENCES else ""
     return f"predicted{extent} by {run.model.name}" + ", now out of date" * run.is_stale
+
+
+def to_settle(study: Study) -> dict[Question, int]:
+    """For each question, how many sentences need a ruling and can be given one now."""
+
+    def count(question: Question) -> int:
+        its = study.about(question.id)
+        if not question.asked_if:
+            return count_unsettled(its)  # the same figure, without reading every judgment
+        unsettled = (it for it in settling.judged_sentences(its) if it.is_unsettled(Level.FINE))
+        return len({each.id for each in unsettled} - awaited_sentences(study))
+
+    return {question: count(question) for question in load_codebook(study)}

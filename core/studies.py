@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from core.base.errors import Refusal
 from core.base.files import is_open_study, replacing
 from core.base.imports import on_first_use
-from core.coding.codebook.labels import DEFAULT_CODEBOOK, Label
+from core.coding.codebook.questions import DEFAULT_CODEBOOK, Question
 from core.study.file import STUDY_SUFFIX, Study
 
 with on_first_use():
@@ -69,11 +69,17 @@ def open_or_pretend(path: Path) -> Iterator[Study]:
 
 
 def set_codebook(
-    study: Study, labels: Sequence[Label], renames: Mapping[str, str] | None = None
+    study: Study,
+    questions: Sequence[Question],
+    renames: Mapping[int, Mapping[str, str]] | None = None,
 ) -> list[str]:
-    """Change the labels, drop predictions that no longer fit them, and say what that did."""
+    """Change the codebook, drop predictions that no longer fit it, and say what that did.
+
+    `renames` says, by a question's id, what its old labels become.
+    """
     with study.transaction():
-        changes = editing.change_labels(study, labels, renames)
-        if predictions.drop_predictions_outside(study, stored_codebook.load_codebook(study)):
+        before = stored_codebook.load_codebook(study)
+        changes = editing.change_codebook(study, questions, renames or {})
+        if predictions.drop_unfitting(study, before, stored_codebook.load_codebook(study)):
             changes.append("Predictions in the old labels were removed. Run the models again.")
     return changes

@@ -4,6 +4,7 @@ from core.base.errors import Refusal
 from core.base.progress import Progress, silent
 from core.base.wording import counted, listed
 from core.coding.merging.merger import StudyAnswers
+from core.coding.store.codebook import about_each_question
 from core.coding.store.evaluators import evaluator_names, remove_idle_evaluators
 from core.coding.store.judgments import current_rulings
 from core.coding.store.merged_work import stored_work, withdraw_merge
@@ -11,7 +12,7 @@ from core.corpus.store import removal, traits
 from core.corpus.store.search import index_headlines
 from core.debates.editing import refresh_people
 from core.importing import remove_emptied_models
-from core.models.store.runs import current_runs, remove_model
+from core.models.store.runs import remove_models
 from core.study.file import Study
 from core.study.history import EntryKind, HistoryEntry, Undone
 from core.study.store.changed_rows import debates_added, documents_changed, put_back
@@ -61,7 +62,7 @@ def _entry(study: Study, number: int | None) -> HistoryEntry:
 
 
 def _undo_merge(study: Study, entry: HistoryEntry) -> Undone:
-    team, rulings = evaluator_names(study), current_rulings(study)
+    team, rulings = evaluator_names(study), _ruled(study)
     withdrawn = withdraw_merge(study, entry.number)
 
     stored = stored_work(study)
@@ -69,9 +70,7 @@ def _undo_merge(study: Study, entry: HistoryEntry) -> Undone:
     answers = StudyAnswers(study, stored, {each.work.evaluator_id for each in later})
     weighed = [answers.weigh_again(each) for each in later]
 
-    models = [it.model for it in current_runs(study) if it.settings.get("merge") == entry.number]
-    for model in models:
-        remove_model(study, model)
+    models = remove_models(study, lambda run: run.settings.get("merge") == entry.number)
     loose = set(documents_of_undone_merges(study)) - removal.documents_in_use(study)
     removal.remove(study, loose)
     remove_idle_evaluators(study)
@@ -82,8 +81,8 @@ def _undo_merge(study: Study, entry: HistoryEntry) -> Undone:
         reinstated=sum(added for added, _ in weighed),
         conflicts=sum(conflicts for _, conflicts in weighed),
         evaluators=tuple(team[id] for id in sorted(team.keys() - evaluator_names(study).keys())),
-        models=tuple(model.name for model in models),
-        rulings=len(rulings.keys() - current_rulings(study).keys()),
+        models=models,
+        rulings=len(rulings - _ruled(study)),
     )
 
 
@@ -109,3 +108,7 @@ def _undo_import(study: Study, entry: HistoryEntry) -> Undone:
         updates=updates,
         models=remove_emptied_models(study),
     )
+
+
+def _ruled(study: Study) -> set[tuple[int, int]]:
+    return {(id, it.question_id) for it in about_each_question(study) for id in current_rulings(it)}

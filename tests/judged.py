@@ -1,15 +1,22 @@
 """Small studies whose judgments are written as the keys that were pressed."""
 
+from dataclasses import replace
+
+from core.coding.agreement.measures import measure_levels, question_from
+from core.coding.codebook.editing import read_codebook
+from core.coding.codebook.labels import Level
+from core.coding.codebook.revisions import with_renames
 from core.coding.judgments import Answer
 from core.coding.rounds.protocol import Protocol
 from core.coding.standards.gold import gold_labels
 from core.coding.standards.settling import judged_sentences
 from core.coding.store import blocks, rounds
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_codebook, load_question
 from core.coding.store.evaluators import ensure_evaluator
 from core.coding.store.judgments import add_answer
 from core.corpus.documents import Article
 from core.corpus.store.documents import add_articles, sentences_of
+from core.studies import set_codebook
 
 ONE_EACH = Protocol(topics=("ferry",), sentences=1, seed=41)
 
@@ -37,7 +44,7 @@ def judged_round(study, keys, protocol=ONE_EACH, guidelines="Be *brief*."):
 
 
 def judge(study, evaluator, sentence_id, key, note="", seconds=None):
-    answer = Answer(load_codebook(study).parse(key), key == "0", note, seconds)
+    answer = Answer(load_question(study).parse(key), key == "0", note, seconds)
     add_answer(study, ensure_evaluator(study, evaluator), sentence_id, answer)
 
 
@@ -57,3 +64,42 @@ def _article(round, index):
 
 def standard_labels(study, standard, level):
     return gold_labels(judged_sentences(study), standard, level)
+
+
+def set_labels(study, labels, renames=None):
+    """Give the study's one question other labels."""
+    question = load_question(study)
+    return set_codebook(
+        study, [replace(question, labels=tuple(labels))], {question.id: renames or {}}
+    )
+
+
+def measure_agreement(judgments, **options):
+    question = question_from(each.label for each in judgments)
+    return measure_levels(judgments, question, **options)[Level.FINE]
+
+
+def first_answers(labelling):
+    """Each item's answer to the first question."""
+    return [each.to(labelling.block.codebook.first) for each in labelling.answers]
+
+
+DESIGN = """question,kind,wording,asked_if,label,name,off_scale
+relevant,single,About the economy?,,yes,About the economy,
+relevant,,,,no,Something else,
+tone,ordinal,What is its tone?,relevant=yes,-1,Negative,
+tone,,,,0,Neutral,
+tone,,,,1,Positive,
+tone,,,,9,Can't tell,yes
+frames,multiple,Which frames does it use?,relevant=yes,jobs,Jobs,
+frames,,,,prices,Prices,
+frames,,,,tax,Tax,
+"""
+
+
+def set_design(study, table=DESIGN, renames=None):
+    """Give the study the codebook in this CSV text."""
+    path = study.path.with_name("design.csv")
+    path.write_text(table, "utf-8")
+    typed = with_renames(load_codebook(study), read_codebook(path)[0], renames or {}, None)
+    return set_codebook(study, *typed)

@@ -14,6 +14,7 @@ from annotator.cli.options import (
     level_option,
     person_option,
     sheet_option,
+    study_about,
 )
 from annotator.cli.output import note, print_json, print_table
 from core.base.files import is_database
@@ -26,11 +27,13 @@ from core.coding.agreement.figures import (
     EvaluatorPair,
     EvaluatorStats,
     ReplacementTest,
+    TeamAgreement,
 )
 from core.coding.agreement.wording import replacement_table, verdicts
-from core.coding.codebook.labels import Codebook, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Codebook, Kind
 from core.statistics.estimates import Estimate
-from core.study.file import STUDY_SUFFIX, Study
+from core.study.file import STUDY_SUFFIX
 from core.tables.input_files import FileOptions
 
 epsilon_option = click.option(
@@ -44,6 +47,19 @@ epsilon_option = click.option(
 
 @click.command()
 @click.argument("paths", metavar="STUDY|FILE...", type=PATH, nargs=-1, required=True)
+@click.option(
+    "--question",
+    "questions",
+    metavar="NAME",
+    multiple=True,
+    help="The question to measure in full; by default, the first. In files, repeat it to name "
+    "each column that holds answers.",
+)
+@click.option(
+    "--scale",
+    type=click.Choice([Kind.ORDINAL.value, Kind.INTERVAL.value]),
+    help="The files' labels are on a scale of this kind.",
+)
 @click.option("--round", type=int, help="One round of a study, which may be a practice round.")
 @level_option("The level of the replacement test, and of the tables below the headline figures.")
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="The seed of the bootstrap.")
@@ -78,6 +94,8 @@ epsilon_option = click.option(
 @json_option
 def command(
     paths: Sequence[Path],
+    questions: tuple[str, ...],
+    scale: str | None,
     round: int | None,
     level: Level,
     seed: int,
@@ -107,7 +125,12 @@ def command(
                 "Give one study alone, without the options for reading files. "
                 "To compare packets, merge them into their study."
             )
-        with Study(paths[0]) as study:
+        if scale or questions[1:]:
+            raise click.UsageError(
+                "A study's codebook says what its questions are, and which are scales. "
+                "Name at most one --question, and give no --scale."
+            )
+        with study_about(paths[0], next(iter(questions), None)) as study:
             tests = replacement_tests(study, models, epsilon, level, round)
             findings = study_agreement(study, round, seed, every_interval=every_interval)
             findings = replace(findings, models=tests)
@@ -122,6 +145,8 @@ def command(
             paths,
             labels,
             options,
+            questions=questions,
+            scale=Kind(scale) if scale else None,
             digits_are_keys=keys,
             seed=seed,
             every_interval=every_interval,
@@ -137,6 +162,7 @@ def command(
         levels = {level.value: _agreement_json(each) for level, each in findings.levels.items()}
         print_json(
             {
+                "questions": [_question_json(each) for each in findings.questions],
                 **levels,
                 "models": [_test_json(test) for test in findings.models],
                 "excluded": findings.excluded,
@@ -145,29 +171,37 @@ def command(
             }
         )
         return
+    _print(findings, level, has_asked_for_models=bool(models))
+
+
+def _codebook(path: Path) -> Codebook:
+    from core.coding.codebook.checking import make_codebook
+    from core.coding.codebook.editing import read_codebook
+
+    questions, notes = read_codebook(path)
+    for line in notes:
+        note(line)
+    return make_codebook(questions)
+
+
+def _print(findings: AgreementResults, level: Level, has_asked_for_models: bool) -> None:
     for exclusion in findings.excluded:
         click.echo(wording.about_exclusion(exclusion))
+    if findings.questions[1:]:
+        print_table(wording.questions_table(findings.questions))
+        chosen = findings.coarsest.question.name
+        click.echo(f"The rest is about “{chosen}”. Choose another with --question.\n")
     if findings.coarsest.items:
-        _print(findings, level)
+        _print_figures(findings, level)
     else:
         click.echo(NOTHING_SHARED)
-    if findings.models and (models or findings.coarsest.items):
+    if findings.models and (has_asked_for_models or findings.coarsest.items):
         click.echo()
         print_table(replacement_table(findings.models))
         click.echo("\n".join(verdicts(findings.models)))
 
 
-def _codebook(path: Path) -> Codebook:
-    from core.coding.codebook.editing import read_codebook
-    from core.coding.codebook.revisions import make_codebook
-
-    labels, notes = read_codebook(path)
-    for line in notes:
-        note(line)
-    return make_codebook(labels)
-
-
-def _print(findings: AgreementResults, level: Level) -> None:
+def _print_figures(findings: AgreementResults, level: Level) -> None:
     print_table(wording.levels_table(findings))
     agreement = findings.at(level)
     if marks := wording.about_marks(agreement):
@@ -179,9 +213,21 @@ def _print(findings: AgreementResults, level: Level) -> None:
         wording.evaluators_table,
         wording.label_use_table,
     ):
-        print_table(table(agreement).fitted())
+        if agreement.confusion or table is not wording.confusion_table:
+            print_table(table(agreement).fitted())
     click.echo(wording.about_intervals(agreement))
     click.echo(wording.about_work(findings))
+
+
+def _question_json(figures: TeamAgreement) -> dict[str, object]:
+    return {
+        "name": figures.question.name,
+        "kind": figures.kind,
+        "items": figures.items,
+        **_estimate_json("alpha", figures.alpha),
+        "nominal_alpha": figures.nominal_alpha.value,
+        "per_label_alpha": {label: it.value for label, it in figures.per_label_alpha.items()},
+    }
 
 
 def _agreement_json(agreement: Agreement) -> dict[str, object]:
@@ -200,7 +246,9 @@ def _agreement_json(agreement: Agreement) -> dict[str, object]:
         "per_label_alpha_interval": {label: alpha.interval for label, alpha in alphas.items()},
         "marks": agreement.marks,
         "confusion": {
-            one: {other: agreement.confusion[one, other] for other in shares} for one in shares
+            one: {other: agreement.confusion[one, other] for other in shares}
+            for one in shares
+            if agreement.confusion
         },
         "pairs": [_pair_json(pair) for pair in agreement.pairs],
         "evaluators": [_stats_json(stats) for stats in agreement.evaluators],

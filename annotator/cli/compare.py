@@ -2,7 +2,14 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.options import OneOf, json_option, output_option, study_argument
+from annotator.cli.options import (
+    OneOf,
+    json_option,
+    output_option,
+    question_option,
+    study_about,
+    study_argument,
+)
 from annotator.cli.output import note, print_json, print_table, progress_bar
 from core.base.wording import SAMPLE_NOTICE, counted
 from core.coding.codebook.labels import Level
@@ -17,11 +24,11 @@ from core.models.scoring.comparisons import (
     who_is_right,
 )
 from core.outputs import export_rows, with_sample_notice
-from core.study.file import Study
 
 
 @click.command()
 @study_argument
+@question_option
 @click.argument("first", metavar="MODEL")
 @click.argument("second", metavar="MODEL")
 @click.option(
@@ -42,6 +49,7 @@ from core.study.file import Study
 @json_option
 def command(
     study_path: Path,
+    question_name: str | None,
     first: str,
     second: str,
     task: Task | None,
@@ -53,7 +61,7 @@ def command(
 ) -> None:
     """Test whether one model is better than another, on the items that both predicted."""
     request = ComparisonRequest(first, second, task, standard, level, seed)
-    with Study(study_path) as study:
+    with study_about(study_path, question_name) as study:
         with progress_bar() as progress:
             comparison = compare_models(study, request, progress)
         columns, rows = differences(study, comparison)

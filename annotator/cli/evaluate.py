@@ -3,7 +3,14 @@ from pathlib import Path
 import click
 
 from annotator.cli.model_options import bill_words_option, settings_options
-from annotator.cli.options import PATH, OneOf, json_option, study_argument
+from annotator.cli.options import (
+    PATH,
+    OneOf,
+    json_option,
+    question_option,
+    study_about,
+    study_argument,
+)
 from annotator.cli.output import note, print_json, print_table, progress_bar, table_json
 from core.base.wording import SAMPLE_NOTICE
 from core.debates.predicting import set_bill_words
@@ -12,11 +19,11 @@ from core.findings.model_results import evaluation_tables
 from core.models.runs import Task
 from core.models.scoring.evaluations import Splitting
 from core.models.settings import Settings
-from core.study.file import Study
 
 
 @click.command()
 @study_argument
+@question_option
 @click.argument("task", type=OneOf(Task))
 @click.option(
     "--split",
@@ -32,6 +39,7 @@ from core.study.file import Study
 @json_option
 def command(
     study_path: Path,
+    question_name: str | None,
     task: Task,
     split: Splitting | None,
     lexicon: Path | None,
@@ -41,7 +49,7 @@ def command(
 ) -> None:
     """Score the classifiers, and keep the tables for the Results page and the report."""
     request = EvaluationRequest(task, split, settings, lexicon)
-    with Study(study_path) as study, progress_bar() as progress:
+    with study_about(study_path, question_name) as study, progress_bar() as progress:
         if bill_words:
             set_bill_words(study, bill_words)
         evaluation = evaluate(study, request, progress)

@@ -2,17 +2,17 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.options import OneOf, output_option, study_argument
+from annotator.cli.options import OneOf, output_option, question_option, study_about, study_argument
 from annotator.cli.output import note, progress_bar
 from core.base.wording import listed
 from core.coding.standards.publishing import Publishing
 from core.exporting import Contents, ExportOptions, export, is_figure
-from core.study.file import Study
 from core.tables.figures import FigureSize
 
 
 @click.command()
 @study_argument
+@question_option
 @click.argument("what", type=OneOf(Contents))
 @output_option("A .csv, .xlsx or .jsonl file; for the graph, .graphml, .pdf, .svg or .png.")
 @click.option("--model", metavar="NAME", help="Write this model's predictions, not the main one's.")
@@ -21,12 +21,15 @@ from core.tables.figures import FigureSize
     "--scenario", metavar="NAME", help="For speeches, speakers and the graph: add its labels."
 )
 @click.option("--pseudonyms", is_flag=True, help="For judgments: replace the evaluators' names.")
-@click.option("--no-text", is_flag=True, help="For judgments: replace the text by its hash.")
+@click.option(
+    "--no-text", is_flag=True, help="For judgments and coded: replace the text by its hash."
+)
 @click.option("--round", type=int, help="For judgments: one round, which may be a practice round.")
 @click.option("--size", nargs=2, type=float, metavar="WIDTH HEIGHT", help="For a figure, in cm.")
 @click.option("--true-party", is_flag=True, help="For a figure: lanes are the true parties.")
 def command(
     study_path: Path,
+    question_name: str | None,
     what: Contents,
     output: Path,
     model: str | None,
@@ -38,7 +41,10 @@ def command(
     size: tuple[float, float] | None,
     true_party: bool,
 ) -> None:
-    """Write a part of a study to a file. `predicted` is always the model's own label."""
+    """Write a part of a study to a file. `predicted` is always the model's own label.
+
+    `coded` has a row for each judged item, with the final answer to every question.
+    """
     for flag, is_given, fits in (
         (
             "--model",
@@ -54,8 +60,8 @@ def command(
         ),
         ("--debate", debate, [Contents.GRAPH]),
         ("--scenario", scenario, [Contents.SPEECHES, Contents.SPEAKERS, Contents.GRAPH]),
-        ("--pseudonyms", pseudonyms, [Contents.JUDGMENTS]),
-        ("--no-text", no_text, [Contents.JUDGMENTS]),
+        ("--pseudonyms", pseudonyms, [Contents.JUDGMENTS, Contents.CODED]),
+        ("--no-text", no_text, [Contents.JUDGMENTS, Contents.CODED]),
         ("--round", round is not None, [Contents.JUDGMENTS]),
     ):
         if is_given and what not in fits:
@@ -71,6 +77,6 @@ def command(
         size=FigureSize(*size) if size else None,
         by_true_party=true_party,
     )
-    with Study(study_path) as study, progress_bar() as progress:
+    with study_about(study_path, question_name) as study, progress_bar() as progress:
         written = export(study, what, output, choices, progress)
     note(written)

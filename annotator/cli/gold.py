@@ -8,6 +8,8 @@ from annotator.cli.options import (
     json_option,
     level_option,
     output_option,
+    question_option,
+    study_about,
     study_argument,
 )
 from annotator.cli.output import note, print_json, print_table
@@ -19,7 +21,6 @@ from core.coding.standards.gold import about_omissions, about_rulings, shares_ta
 from core.coding.standards.publishing import Publishing, about_withheld, gold_records
 from core.coding.standards.settling import default_standard, study_standards
 from core.coding.standards.splits import Splits
-from core.study.file import Study
 
 with on_first_use():
     from core import exporting
@@ -27,6 +28,7 @@ with on_first_use():
 
 @click.command()
 @study_argument
+@question_option
 @click.option(
     "--standard",
     type=OneOf(Standard),
@@ -49,6 +51,7 @@ with on_first_use():
 @json_option
 def command(
     study_path: Path,
+    question_name: str | None,
     standard: Standard | None,
     level: Level,
     output: Path | None,
@@ -64,7 +67,7 @@ def command(
     """Count the gold standards, or export one with its sources and judgments."""
     parts = None if splits is None else Splits.parse(splits, seed)
     publishing = Publishing(pseudonyms, no_text, keep, wide, parts)
-    with Study(study_path) as study:
+    with study_about(study_path, question_name) as study:
         if study.is_sample:
             note(SAMPLE_NOTICE)
         standard = standard or default_standard(study)

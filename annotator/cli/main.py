@@ -21,7 +21,7 @@ VERBS = {
     "status": "Say what is in a study, who has done how much, and what to do next.",
     "search": "Find articles and speeches, and list those with most matches first.",
     "copies": "List reprinted articles and near-identical sentences.",
-    "codebook": "Print the labels that evaluators choose from, or change them.",
+    "codebook": "Print the questions and labels that evaluators choose from, or change them.",
     "blocks": "Draw a round of sentences, and deal them into overlapping blocks.",
     "packets": "Write a file for each evaluator, with the sentences they have yet to judge.",
     "merge": "Take in packets, other tools' exports, tables of judgments, or folders of them.",

@@ -30,6 +30,13 @@ from core.tables.input_files import FileOptions
 @click.option("--replace", is_flag=True, help="Where versions conflict, these files count.")
 @labels_option
 @click.option("--keys", is_flag=True, help="The files' digits are the keys of the study's labels.")
+@click.option(
+    "--question",
+    "question_name",
+    default="",
+    metavar="NAME",
+    help="The question that the labels answer, if the files don't say.",
+)
 @column_option
 @evaluator_column_option
 @click.option(
@@ -50,6 +57,7 @@ def command(
     replace: bool,
     labels: dict[str, str],
     keys: bool,
+    question_name: str,
     columns: dict[str, str],
     evaluator_columns: tuple[str, ...],
     models: tuple[str, ...],
@@ -66,7 +74,7 @@ def command(
     """
     file = FileOptions(encoding, sheet)
     settings = MergeSettings(
-        ReadingOptions(evaluator, columns, evaluator_columns, file=file),
+        ReadingOptions(evaluator, columns, evaluator_columns, file=file, question=question_name),
         labels,
         digits_are_keys=keys,
         replaces=replace,
@@ -111,7 +119,7 @@ def _print_notes(merged: Merged) -> None:
         note(line)
     for conflict in merged.conflicts:
         if conflict.is_about_versions:
-            note("\n".join([*conflict.lines(merged.codebook), conflict.advice]))
+            note("\n".join([*conflict.lines(), conflict.advice]))
     if merged.predictions:
         note("To count such a name as a person, merge with --person NAME.")
 

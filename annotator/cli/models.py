@@ -9,13 +9,14 @@ from annotator.cli.options import (
     encoding_option,
     json_option,
     labels_option,
+    question_option,
     sheet_option,
+    study_about,
     study_argument,
 )
 from annotator.cli.output import note, print_json, print_rows, progress_bar
 from core.models.listing import UNITS, list_models, remove_model
 from core.models.runs import SawLabels
-from core.study.file import Study
 from core.tables.input_files import FileOptions
 
 LISTED_ROWS = 20
@@ -34,10 +35,11 @@ def command() -> None:
 
 @command.command("list")
 @study_argument
+@question_option
 @json_option
-def list_(study_path: Path, as_json: bool) -> None:
+def list_(study_path: Path, question_name: str | None, as_json: bool) -> None:
     """Show each model that has predictions in the study."""
-    with Study(study_path) as study:
+    with study_about(study_path, question_name) as study:
         models = list_models(study)
     if as_json:
         rows = [
@@ -62,6 +64,7 @@ def list_(study_path: Path, as_json: bool) -> None:
 
 @command.command()
 @study_argument
+@question_option
 @click.argument("path", metavar="FILE", type=PATH)
 @click.option("--name", required=True, help="What to call the model.")
 @click.option(
@@ -79,6 +82,7 @@ def list_(study_path: Path, as_json: bool) -> None:
 @json_option
 def add(
     study_path: Path,
+    question_name: str | None,
     path: Path,
     name: str,
     saw_labels: SawLabels,
@@ -99,7 +103,7 @@ def add(
 
     options = FileOptions(encoding=encoding, sheet=sheet)
     settings = TableSettings(_TASKS.get(unit or ""), labels, columns, options)
-    with Study(study_path) as study, progress_bar() as progress:
+    with study_about(study_path, question_name) as study, progress_bar() as progress:
         added = add_model(study, path, name, saw_labels, settings, progress=progress)
     if as_json:
         print_json(
@@ -119,10 +123,11 @@ def add(
 
 @command.command()
 @study_argument
+@question_option
 @click.argument("name")
 @unit_option
-def remove(study_path: Path, name: str, unit: str | None) -> None:
+def remove(study_path: Path, question_name: str | None, name: str, unit: str | None) -> None:
     """Remove a model that you added, with its predictions."""
-    with Study(study_path) as study:
+    with study_about(study_path, question_name) as study:
         for each in remove_model(study, name, _TASKS.get(unit or "")):
             note(f"Removed {each.name}, a model of {each.unit}.")

@@ -1,13 +1,19 @@
 """Arguments and options that several commands share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from core.base.imports import on_first_use
 from core.coding.codebook.labels import Level
+from core.study.file import Study
+
+with on_first_use():
+    from core.coding.codebook import editing
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
@@ -21,6 +27,12 @@ encoding_option = click.option(
 )
 sheet_option = click.option(
     "--sheet", default="", metavar="NAME", help="Read only this sheet of a workbook."
+)
+question_option = click.option(
+    "--question",
+    "question_name",
+    metavar="NAME",
+    help="One of several questions; by default, the first.",
 )
 person_option = click.option(
     "--person",
@@ -106,3 +118,10 @@ def slice_options(command: Decorated) -> Decorated:
         "--to", "until", metavar="DATE", default="", help="The last year, month or day to keep."
     )
     return where(since(until(command)))
+
+
+@contextmanager
+def study_about(path: Path, question_name: str | None) -> Iterator[Study]:
+    """Open a study, for the question that --question names."""
+    with Study(path) as study:
+        yield editing.about(study, question_name) if question_name else study

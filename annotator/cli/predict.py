@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from annotator.cli.model_options import bill_words_option, settings_options
-from annotator.cli.options import json_option, study_argument
+from annotator.cli.options import json_option, question_option, study_about, study_argument
 from annotator.cli.output import note, print_json, progress_bar
 from core.base.wording import counted
 from core.debates.predicting import set_bill_words
@@ -12,13 +12,13 @@ from core.models.predictions import OpinionRun
 from core.models.registry import specs
 from core.models.runs import Task
 from core.models.settings import Settings
-from core.study.file import Study
 
 SENTENCE_MODELS = [spec.name for spec in specs(Task.SENTENCES)]
 
 
 @click.command()
 @study_argument
+@question_option
 @click.option(
     "--stance-model",
     type=click.Choice(list(STANCE_MODELS), case_sensitive=False),
@@ -39,6 +39,7 @@ SENTENCE_MODELS = [spec.name for spec in specs(Task.SENTENCES)]
 @json_option
 def command(
     study_path: Path,
+    question_name: str | None,
     stance_model: str,
     sentence_model: str | None,
     true_party: bool,
@@ -51,7 +52,7 @@ def command(
     from core.models.predicting import predict_rest
     from core.predicting import predict
 
-    with Study(study_path) as study, progress_bar() as progress:
+    with study_about(study_path, question_name) as study, progress_bar() as progress:
         if bill_words:
             set_bill_words(study, bill_words)
         predicted = predict(study, stance_model, sentence_model, true_party, settings, progress)

@@ -3,19 +3,26 @@ from typing import Any
 
 import click
 
-from annotator.cli.options import QUERY_HELP, json_option, slice_options, study_argument
+from annotator.cli.options import (
+    QUERY_HELP,
+    json_option,
+    question_option,
+    slice_options,
+    study_about,
+    study_argument,
+)
 from annotator.cli.output import note, print_json, print_rows
 from core.base.wording import counted
 from core.corpus.searching import SearchResult, listed_documents, search_corpus, typed_slice
 from core.corpus.slices import ListedDocument
 from core.corpus.units import Unit, unit_of
-from core.study.file import Study
 
 PRINTED = 20
 
 
 @click.command(epilog=QUERY_HELP)
 @study_argument
+@question_option
 @click.argument("query", default="")
 @slice_options
 @click.option(
@@ -24,12 +31,14 @@ PRINTED = 20
     help=f"List at most this many documents. By default {PRINTED}, or all of them in JSON.",
 )
 @json_option
-def command(study_path: Path, limit: int | None, as_json: bool, **conditions: Any) -> None:
+def command(
+    study_path: Path, question_name: str | None, limit: int | None, as_json: bool, **conditions: Any
+) -> None:
     """Find articles and speeches, and list those with most matches first."""
     chosen = typed_slice(**conditions)
     if limit is None and not as_json:
         limit = PRINTED
-    with Study(study_path) as study:
+    with study_about(study_path, question_name) as study:
         found, unit = search_corpus(study, chosen), unit_of(study)
         rows = [_row(it, found) for it in listed_documents(study, found.documents[:limit])]
     for unknown in found.unknown_values:

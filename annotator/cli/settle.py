@@ -2,19 +2,26 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.options import json_option, level_option, study_argument
+from annotator.cli.options import (
+    json_option,
+    level_option,
+    question_option,
+    study_about,
+    study_argument,
+)
 from annotator.cli.output import note, print_json
 from core.base.wording import counted
-from core.coding.codebook.editing import load_codebook
-from core.coding.codebook.labels import Codebook, Level
+from core.coding.codebook.editing import load_question
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Question
 from core.coding.judgments import Ruling
 from core.coding.standards.selections import Judged, Unsettled
 from core.coding.standards.settling import SentenceToRule, rule, ruling_list
-from core.study.file import Study
 
 
 @click.command()
 @study_argument
+@question_option
 @click.argument("number", type=click.IntRange(1, 2**62), required=False)
 @click.argument("label", required=False)
 @click.option("--reason", default="", help="Why this is the right label.")
@@ -25,6 +32,7 @@ from core.study.file import Study
 @json_option
 def command(
     study_path: Path,
+    question_name: str | None,
     number: int | None,
     label: str | None,
     reason: str,
@@ -40,13 +48,13 @@ def command(
     """
     if (number or withdraw or reason) and (not number or withdraw == bool(label)):
         raise click.UsageError("Give a sentence's NUMBER, and either a LABEL or --withdraw.")
-    with Study(study_path) as study:
-        codebook = load_codebook(study)
+    with study_about(study_path, question_name) as study:
+        question = load_question(study)
         if number:
-            meant = label and (codebook.parse(label) or label)
+            meant = label and (question.parse(label) or label)
             rule(study, number, Ruling(meant, reason=reason) if meant else None)
-            outcome = f"is settled as {codebook.short_name(meant)}" if meant else "has no ruling"
-            note(f"Sentence {number} {outcome}.")
+            outcome = f"is settled as {question.short_name(meant)}" if meant else "has no ruling"
+            note(f"{question.noun.capitalize()} {number} {outcome}.")
             if as_json:
                 print_json({"number": number, "ruling": meant})
             return
@@ -55,24 +63,28 @@ def command(
         print_json({"rows": [_as_json(case) for case in found.cases], "withheld": found.withheld})
         return
     for case in found.cases:
-        _print(case, codebook)
-    note(f"Listed {counted(len(found.cases), 'sentence')}.")
+        _print(case, question)
+    note(f"Listed {counted(len(found.cases), question.noun)}.")
     if found.withheld:
         note(f"Another {found.withheld:,} will be listed once everyone has judged them.")
 
 
-def _print(case: SentenceToRule, codebook: Codebook) -> None:
+def _print(case: SentenceToRule, question: Question) -> None:
     before, after = case.context
     click.secho(f"Number {case.sentence_id}", bold=True)
-    for caption, text in (("Before", before), ("Sentence", case.text), ("After", after)):
+    for caption, text in (
+        ("Before", before),
+        (question.noun.capitalize(), case.text),
+        ("After", after),
+    ):
         if text:
             click.echo(f"  {caption}: {' '.join(text.split())}")
     for label, remark in case.judgments:
-        click.echo(f"  Judged {codebook.short_name(label)}{remark and f': {remark}'}")
+        click.echo(f"  Judged {question.short_name(label)}{remark and f': {remark}'}")
     if ruling := case.ruling:
         again = ", before a later judgment" * ruling.needs_another_look
         reason = ruling.reason and f": {ruling.reason}"
-        click.echo(f"  Ruled {codebook.short_name(ruling.label)}{again}{reason}")
+        click.echo(f"  Ruled {question.short_name(ruling.label)}{again}{reason}")
     click.echo()
 
 

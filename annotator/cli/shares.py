@@ -7,19 +7,21 @@ from annotator.cli.options import (
     QUERY_HELP,
     json_option,
     output_option,
+    question_option,
     slice_options,
+    study_about,
     study_argument,
 )
 from annotator.cli.output import note, print_json, print_round, print_table, round_as_json
 from core.corpus.searching import typed_slice
 from core.findings.estimating import draw_missing_round, set_reported
 from core.findings.share_wording import cautions, methods_sentence, quantity, shares_table
-from core.findings.shares import NO_MODEL, GroupShare, ShareQuestion, Shares
-from core.study.file import Study
+from core.findings.shares import NO_MODEL, GroupShare, ShareRequest, Shares
 
 
 @click.command(epilog=QUERY_HELP)
 @study_argument
+@question_option
 @click.argument("query", default="")
 @slice_options
 @click.option(
@@ -56,6 +58,7 @@ from core.study.file import Study
 @json_option
 def command(
     study_path: Path,
+    question_name: str | None,
     by: str,
     label: str,
     model: str,
@@ -71,9 +74,9 @@ def command(
 
     if evaluators and not draw:
         raise click.UsageError("--evaluator goes with --draw.")
-    question = ShareQuestion(typed_slice(**conditions), label, by.strip(), model)
-    with Study(study_path) as study:
-        shares = estimate_shares(study, question)
+    request = ShareRequest(typed_slice(**conditions), label, by.strip(), model)
+    with study_about(study_path, question_name) as study:
+        shares = estimate_shares(study, request)
         if output:
             from core.exporting import export_shares
 
@@ -96,11 +99,11 @@ def command(
 
 
 def _as_json(shares: Shares) -> dict[str, object]:
-    question = shares.question
+    request = shares.request
     return {
-        "label": question.label,
-        "model": None if question.model == NO_MODEL else question.model,
-        "by": question.by or None,
+        "label": request.label,
+        "model": None if request.model == NO_MODEL else request.model,
+        "by": request.by or None,
         "quantity": quantity(shares),
         "rounds": shares.rounds,
         "rows": list(map(_row, shares.rows)),

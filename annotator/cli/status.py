@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 
 import click
@@ -6,7 +7,7 @@ from annotator.cli.options import json_option, study_argument
 from annotator.cli.output import print_json, print_round
 from core.base.wording import SAMPLE_NOTICE, counted
 from core.corpus.documents import Unit
-from core.status import Status, status
+from core.status import NextStep, Status, status
 from core.study.file import Study
 from core.text.languages import ENGLISH, language_name
 
@@ -43,6 +44,8 @@ def command(study_path: Path, as_json: bool) -> None:
         click.echo()
         print_round(each)
     next_command = found.next_step.command.replace("STUDY", str(study_path))
+    if found.next_step is NextStep.SETTLE and (question := found.question_to_settle):
+        next_command += f" --question {shlex.quote(question.name)}" * (len(found.unsettled) > 1)
     click.echo(f"\nNext: {found.advice}.\n  aisle {next_command}")
 
 

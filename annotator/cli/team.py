@@ -3,14 +3,14 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.options import PATH, json_option, study_argument
+from annotator.cli.options import PATH, json_option, question_option, study_about, study_argument
 from annotator.cli.output import note, print_json, print_round, print_rows, round_as_json
-from core.base.wording import counted, listed
+from core.base.wording import counted, listed, shortened
 from core.coding.codebook.guidelines import guidelines as study_guidelines
 from core.coding.codebook.guidelines import load_guidelines
 from core.coding.rounds import team
 from core.coding.rounds.drawing import discard_round
-from core.coding.rounds.protocol import Recoding
+from core.coding.rounds.protocol import FlaggedSentence, Recoding
 from core.coding.rounds.second_coding import recode as recode_sentences
 from core.study.file import Study
 
@@ -86,6 +86,7 @@ def _share(_: click.Context, __: click.Parameter, typed: str | None) -> float | 
 @study_argument
 @click.option("--evaluator", metavar="NAME", default="", help="Only this evaluator's sentences.")
 @click.option("--label", metavar="LABEL", default="", help="Only those given this label or group.")
+@question_option
 @click.option("--share", metavar="25%", callback=_share, help="Only a random part of them.")
 @click.option("--to", metavar="NAME", multiple=True, help="Who codes them; by default, the team.")
 @click.option("--round", type=int, help="By default, all but the practice rounds.")
@@ -95,6 +96,7 @@ def recode(
     study_path: Path,
     evaluator: str,
     label: str,
+    question_name: str | None,
     share: float | None,
     to: tuple[str, ...],
     round: int | None,
@@ -105,7 +107,7 @@ def recode(
     if not (evaluator or label) and share is None:
         raise click.UsageError("Choose the sentences with --evaluator, --label or --share.")
     recoding = Recoding(evaluator, label, 1.0 if share is None else share, seed)
-    with Study(study_path) as study:
+    with study_about(study_path, question_name) as study:
         recoded = recode_sentences(study, recoding, to, round)
     if as_json:
         print_json(recoded)
@@ -187,17 +189,33 @@ def flagged(study_path: Path, as_json: bool) -> None:
     """List what evaluators have flagged as not a sentence."""
     with Study(study_path) as study:
         sentences = team.flagged_sentences(study)
-    rows = [
-        (it.sentence.key, it.round, it.flags, it.is_dropped, it.sentence.text) for it in sentences
-    ]
     if as_json:
-        names = ("id", "round", "flags", "is_dropped", "text")
-        print_json({"rows": [dict(zip(names, row, strict=True)) for row in rows]})
-    elif rows:
-        shown = ([*row[:3], "yes" if row[3] else "", row[4]] for row in rows)
-        print_rows(["Id", "Round", "Flags", "Dropped", "Text"], shown, numeric=[1, 2])
+        print_json({"rows": list(map(_flagged_json, sentences))})
+    elif sentences:
+        shown = (
+            [
+                it.sentence.key,
+                it.round,
+                it.who_and_why,
+                "yes" * it.is_dropped,
+                shortened(it.sentence.text, 300),
+            ]
+            for it in sentences
+        )
+        print_rows(["Id", "Round", "Flagged by", "Dropped", "Text"], shown, numeric=[1])
     else:
         note("Nothing has been flagged.")
+
+
+def _flagged_json(flagged: FlaggedSentence) -> dict[str, object]:
+    return {
+        "id": flagged.sentence.key,
+        "round": flagged.round,
+        "flags": len(flagged.flags),
+        "flagged_by": [{"evaluator": name, "note": why} for name, why in flagged.flags],
+        "is_dropped": flagged.is_dropped,
+        "text": flagged.sentence.text,
+    }
 
 
 def _add_flagged_verb(

@@ -25,6 +25,7 @@ DESCRIPTIONS = {
     Contents.SPEECHES: "Speeches, with their predictions",
     Contents.SPEAKERS: "Speakers in each debate, with their predictions",
     Contents.JUDGMENTS: "Judgments: each evaluator's labels",
+    Contents.CODED: "Coded table: the final answer to each question, with the documents' columns",
     Contents.CORRECTIONS: "Corrections, notes and tags from Review",
     Contents.LEXICON: "Lexicon: the orientation of each word",
     Contents.GRAPH: "Graph of the debates, as GraphML",
@@ -96,7 +97,7 @@ def save_standard(
     title = "Export a standard"
     standards = choice("Standard", ((name, each) for each, name in STANDARD_NAMES.items()))
     standards.setCurrentIndex(standards.findData(standard))
-    levels = choice("Level", ((name, each) for each, name in level_names(held.codebook).items()))
+    levels = choice("Level", ((name, each) for each, name in level_names(held.question).items()))
     levels.setCurrentIndex(levels.findData(level))
     levels.setEnabled(levels.count() > 1)
     definition, omission = label(wrap=True), label(role="warning", wrap=True)

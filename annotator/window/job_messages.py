@@ -16,6 +16,8 @@ class Request:
     arguments: tuple[object, ...] = ()
     keywords: Mapping[str, object] = field(default_factory=dict)
     with_progress: bool = False
+    question_id: int = 0
+    """What the study is to be about. By default, its first question."""
 
 
 @dataclass(frozen=True)

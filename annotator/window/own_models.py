@@ -197,7 +197,7 @@ class AddModelDialog(QDialog):
         session, name = self._session, self._name.text()
 
         def announce(added: MatchedTable) -> None:
-            session.task_to_show = added.task
+            session.task_to_show[session.study.question_id] = added.task
             session.model_added.emit()
             session.notify(f"Added {name}. {added.summary} Evaluate on Results to score it.")
 
@@ -214,7 +214,7 @@ class ModelChoices(DropDownForm[TableSettings]):
     def show_table(self, matched: MatchedTable) -> None:
         units = [(name, task.value) for task, name in UNITS.items()]
         unit = DropDown("", "Predicts", "Predicts", units, matched.task.value, self._choose_unit)
-        self.show_questions(
+        self.show_drop_downs(
             [unit, *self._columns(matched), *self._labels(matched), *self._probabilities(matched)]
         )
 

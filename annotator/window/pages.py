@@ -1,6 +1,7 @@
 """What the shell expects of a page, and a study's six pages, each imported on its first visit."""
 
 from importlib import import_module
+from typing import cast
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
@@ -8,12 +9,15 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 from annotator.window.commands import FILE, VIEW, Command, without_clashes
 from annotator.window.messages import BackgroundStatus
 from annotator.window.session import Session
-from annotator.window.widgets.basics import STRETCH, column, holder, label, row
+from annotator.window.widgets.basics import STRETCH, choice, column, holder, label, row
 from core.base.wording import SAMPLE_NOTICE
 from core.coding.rounds.protocol import Protocol
 from core.models.runs import ErrorsLink
+from core.status import question_names
 
 PAGES = ("study", "corpus", "label", "agreement", "review", "results")
+_ABOUT_EVERY_QUESTION = ("study", "label")
+"""Each of the other pages is about one, and is made anew for each that is chosen."""
 
 
 class Page(QWidget):
@@ -49,9 +53,12 @@ class StudyView(QWidget):
 
     def __init__(self, session: Session, first_page: str) -> None:
         super().__init__()
-        self.session = session
-        self._pages: dict[str, Page] = {}
-        self._shown_revisions: dict[str, object] = {}
+        self._session = session
+        self._pages: dict[tuple[str, int], Page] = {}
+        self._shown_revisions: dict[Page, object] = {}
+        self._questions = choice("Question")
+        self._questions.setMaximumWidth(240)
+        self._chooser = holder(row(label("Question", "muted"), self._questions))
         self._stack = QStackedWidget()
         self._tabs = QTabBar(expanding=False)
         self._tabs.setProperty("role", "pages")
@@ -59,7 +66,7 @@ class StudyView(QWidget):
         for name in PAGES:
             self._tabs.addTab(name.title())
 
-        bar = row(self._tabs, STRETCH)
+        bar = row(self._tabs, self._chooser, STRETCH, spacing=16)
         bar.setContentsMargins(8, 0, 12, 0)
         bar.addWidget(BackgroundStatus(session.background, self))
         if session.study.is_sample:
@@ -69,9 +76,11 @@ class StudyView(QWidget):
         self._tabs.setCurrentIndex(PAGES.index(first_page))
         self._tabs.currentChanged.connect(self._show_current)
         session.page_wanted.connect(self.show_page)
+        self._questions.activated.connect(self._show_current)
+        session.question_wanted.connect(self._show_question)
         session.errors_wanted.connect(self._show_errors)
         session.round_wanted.connect(self._plan_round)
-        session.changed.connect(self._refresh_current)
+        session.changed.connect(self._follow_changes)
         self._show_current()
 
     @property
@@ -80,7 +89,12 @@ class StudyView(QWidget):
 
     @property
     def page(self) -> Page:
-        return self._pages[self.page_name]
+        return cast(Page, self._stack.currentWidget())
+
+    @property
+    def session(self) -> Session:
+        """That of the page on view."""
+        return self.page.session
 
     def show_page(self, name: str) -> None:
         self._tabs.setCurrentIndex(PAGES.index(name))
@@ -97,6 +111,8 @@ class StudyView(QWidget):
                 self.session.background.pause_or_resume,
                 "Ctrl+Shift+P",
             ),
+            *[Command(VIEW, "Next Question", self._next_question, "Ctrl+]")]
+            * self._chooser.isVisibleTo(self),
             *without_clashes(self.page.commands()),
         ]
 
@@ -105,23 +121,51 @@ class StudyView(QWidget):
         self._refresh_current()
 
     def _show_current(self) -> None:
-        name = self.page_name
-        if name not in self._pages:
+        key = name, question_id = self._wanted_page()
+        if key not in self._pages:
             module = import_module(f"annotator.window.{name}.page")
-            self._pages[name] = getattr(module, f"{name.title()}Page")(self.session)
-            self.page.commands_changed.connect(self.commands_changed)
-            self._stack.addWidget(self.page)
-        self._stack.setCurrentWidget(self.page)
+            session = self._session.about(question_id) if question_id else self._session
+            self._pages[key] = getattr(module, f"{name.title()}Page")(session)
+            self._pages[key].commands_changed.connect(self.commands_changed)
+            self._stack.addWidget(self._pages[key])
+        self._stack.setCurrentWidget(self._pages[key])
         self._refresh_current()
         self.setFocusProxy(self.page)
         self.setFocus()
         self.commands_changed.emit()
 
+    def _wanted_page(self) -> tuple[str, int]:
+        """Its name, and its question's id or 0. The chooser is brought up to date on the way."""
+        names = question_names(self._session.study)
+        chosen = self._questions.currentData()
+        self._questions.clear()
+        for id, name in names.items():
+            self._questions.addItem(name, id)
+        self._questions.setCurrentIndex(max(self._questions.findData(chosen), 0))
+        is_about_one = self.page_name not in _ABOUT_EVERY_QUESTION
+        self._chooser.setVisible(is_about_one and len(names) > 1)
+        return self.page_name, self._questions.currentData() if is_about_one else 0
+
+    def _show_question(self, question_id: int) -> None:
+        self._wanted_page()
+        self._questions.setCurrentIndex(max(self._questions.findData(question_id), 0))
+        self._show_current()
+
+    def _next_question(self) -> None:
+        place = (self._questions.currentIndex() + 1) % self._questions.count()
+        self._show_question(self._questions.itemData(place))
+
+    def _follow_changes(self) -> None:
+        if self._pages.get(self._wanted_page()) is self.page:
+            self._refresh_current()
+        else:  # its question has left the codebook
+            self._show_current()
+
     def _refresh_current(self) -> None:
         with self.session.guard():
             revision = self.session.study.revision()
-            if self._shown_revisions.get(self.page_name) != revision:
-                self._shown_revisions[self.page_name] = revision
+            if self._shown_revisions.get(self.page) != revision:
+                self._shown_revisions[self.page] = revision
                 self.page.refresh()
 
     def _plan_round(self, protocol: Protocol) -> None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from copy import copy
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -21,26 +23,34 @@ with on_first_use():
 WATCH_MS = 700
 
 
-class Session(QObject):
+class _Signals(QObject):
     changed = Signal()
-    """A job, another window or a command has written to the study."""
     page_wanted = Signal(str)
+    question_wanted = Signal(int)
     errors_wanted = Signal(ErrorsLink)
     round_wanted = Signal(Protocol)
     model_added = Signal()
 
+
+class Session:
     def __init__(self, study: Study, runner: Runner) -> None:
-        super().__init__(runner)
+        self._signals = signals = _Signals(runner)
+        self.changed = signals.changed
+        """A job, another window or a command has written to the study."""
+        self.page_wanted, self.question_wanted = signals.page_wanted, signals.question_wanted
+        self.errors_wanted, self.round_wanted = signals.errors_wanted, signals.round_wanted
+        self.model_added = signals.model_added
         self.study = study
         self.runner = runner
-        self.task_to_show: Task | None = None
-        """The task that Results turns to once a model has been added for it."""
+        self._by_question: dict[int, Session] = {}
+        self.task_to_show: dict[int, Task] = {}
+        """By the question's id, the task that Results turns to once a model has been added for it."""
         self._workers: dict[str, jobs.Worker] = {}
         self._announced = self._last_seen = study.outside_writes()
-        self._watch = QTimer(self, interval=WATCH_MS)
+        self._watch = QTimer(signals, interval=WATCH_MS)
         self._watch.timeout.connect(self._announce_once_quiet)
         self._watch.start()
-        self.background = BackgroundRun(study, runner, self)
+        self.background = BackgroundRun(study, runner, signals)
         self.background.worth_showing.connect(self._announce)
         self.changed.connect(self.background.notice_changes)
         runner.ended.connect(self._announce)
@@ -49,6 +59,13 @@ class Session(QObject):
     def is_busy(self) -> bool:
         workers = any(worker.is_busy for worker in self._workers.values())
         return self.runner.is_busy or self.background.is_busy or workers
+
+    def about(self, question_id: int) -> "Session":
+        """The same session, for pages whose study and jobs are about one of its questions."""
+        if question_id not in self._by_question:
+            session = self._by_question[question_id] = copy(self)
+            session.study = self.study.about(question_id)
+        return self._by_question[question_id]
 
     def run(
         self,
@@ -62,7 +79,7 @@ class Session(QObject):
 
         The page on view is refreshed before `on_done` gets the result.
         """
-        request = Request(workflow, self.study.path, arguments, keywords, with_progress=True)
+        request = replace(self._request(workflow, arguments, keywords), with_progress=True)
         self.runner.start(title, request, on_done)
 
     def ask(
@@ -75,13 +92,15 @@ class Session(QObject):
     ) -> None:
         """Get `workflow(study, *arguments, **keywords)` from a lasting background process.
 
-        A newer question to the same workflow replaces an older one. Each worker is a process,
-        so slow questions can be kept out of the way of quick ones.
+        A newer request to the same workflow replaces an older one. Each worker is a process,
+        so slow requests can be kept out of the way of quick ones.
         """
         if worker not in self._workers:
-            self._workers[worker] = jobs.Worker(self)
-        request = Request(workflow, self.study.path, arguments, keywords)
-        self._workers[worker].ask(workflow, request, lambda it: self.runner.deliver(it, on_done))
+            self._workers[worker] = jobs.Worker(self._signals)
+        request = self._request(workflow, arguments, keywords)
+        self._workers[worker].ask(
+            (workflow, request.question_id), request, lambda it: self.runner.deliver(it, on_done)
+        )
 
     def guard(self) -> AbstractContextManager[None]:
         """Wrap a direct call of a workflow, so that its refusal reaches the user."""
@@ -97,7 +116,16 @@ class Session(QObject):
         self.runner.stop()
         for worker in self._workers.values():
             worker.close()
-        self.deleteLater()
+        self._signals.deleteLater()
+
+    def _request(
+        self,
+        workflow: Callable[..., Any],
+        arguments: tuple[object, ...],
+        keywords: dict[str, object],
+    ) -> Request:
+        study = self.study
+        return Request(workflow, study.path, arguments, keywords, question_id=study.question_id)
 
     def _announce_once_quiet(self) -> None:
         before, self._last_seen = self._last_seen, self.study.outside_writes()

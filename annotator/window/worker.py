@@ -43,7 +43,9 @@ def _attempt(request: Request, progress: Progress) -> Outcome:
         if request.study is None:
             return Done(request.workflow(*request.arguments, **keywords))
         with Study(request.study) as study:
-            return Done(request.workflow(study, *request.arguments, **keywords))
+            return Done(
+                request.workflow(study.about(request.question_id), *request.arguments, **keywords)
+            )
     except Cancelled:
         return Stopped()
     except Refusal as refusal:

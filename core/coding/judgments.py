@@ -3,13 +3,13 @@
 import hashlib
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Self
 
-from core.coding.codebook.labels import Codebook, Meaning
-
-FLAG_NAME = "Not a sentence"
-FLAG_KEY = "0"
+from core.coding.codebook.labels import Meaning
+from core.coding.codebook.questions import FLAG, Codebook, Question
 
 _TOKEN = re.compile(r"item-[0-9a-f]{14}")
 _TYPOGRAPHY = re.compile(r"""[\s\u00ad\u200b\ufeff"'`‘’“”„«»]|[-‐–—.,;:](?!\d)""")
@@ -24,10 +24,14 @@ class Item:
     text: str
     before: str = ""
     after: str = ""
+    language: str = ""
+    """Its document's code, by which it is laid out. A packet of format 2 has none."""
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
+    """What an evaluator says to one question about one item."""
+
     label: str | None = None
     is_flagged: bool = False
     note: str = ""
@@ -40,7 +44,60 @@ class Answer:
     @property
     def verdict(self) -> str:
         """The label, "not a sentence" for the flag, or "" if neither was given."""
-        return FLAG_NAME.lower() if self.is_flagged else self.label or ""
+        return FLAG if self.is_flagged else self.label or ""
+
+
+@dataclass(frozen=True, slots=True)
+class ItemAnswers:
+    """All that an evaluator has said of one item, also what an earlier answer has set aside."""
+
+    codebook: Codebook
+    given: Mapping[int, Answer] = field(default_factory=dict)
+    """By the question's id."""
+
+    def to(self, question: Question) -> Answer:
+        return self.given.get(question.id, Answer())
+
+    @property
+    def is_flagged(self) -> bool:
+        return any(each.is_flagged for each in self.given.values())
+
+    @property
+    def note(self) -> str:
+        return " ".join(dict.fromkeys(each.note for each in self.given.values() if each.note))
+
+    @property
+    def asked(self) -> list[Question]:
+        """The questions that the answers so far have not ruled out."""
+        labels = {id: each.label for id, each in self.given.items()}
+        return [each for each in self.codebook if self.codebook.is_asked(each, labels)]
+
+    @property
+    def unanswered(self) -> list[Question]:
+        return [] if self.is_flagged else [it for it in self.asked if not self.to(it).label]
+
+    @property
+    def is_done(self) -> bool:
+        return not self.unanswered
+
+    def label_for(self, question: Question) -> str | None:
+        """The answer that counts, if the question is asked and has one."""
+        counts = not self.is_flagged and any(each.id == question.id for each in self.asked)
+        return self.to(question).label if counts else None
+
+    def with_label(self, question: Question, label: str | None, seconds: float | None) -> Self:
+        """With this answer in place of the flag or, for None, with the flag."""
+        earlier = self.to(question)
+        if earlier.seconds is not None:
+            seconds = earlier.seconds + (seconds or 0)
+        given = {id: replace(each, is_flagged=False) for id, each in self.given.items()}
+        given[question.id] = Answer(label, label is None, earlier.note, seconds)
+        return replace(self, given=given)
+
+    def with_note(self, note: str) -> Self:
+        first = self.codebook.first
+        given = {id: replace(each, note="") for id, each in self.given.items()}
+        return replace(self, given=given | {first.id: replace(self.to(first), note=note)})
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +110,18 @@ class Block:
     shows_context: bool
     items: tuple[Item, ...]
     codebook: Codebook
+    round: int = 0
+    """A packet of format 2 does not know it."""
+
+    @property
+    def title(self) -> str:
+        """Enough to tell it from the same evaluator's other blocks: `Ann · practice round 1`."""
+        round = (
+            f"{'practice ' * self.is_practice}round {self.round}"
+            if self.round
+            else "practice" * self.is_practice
+        )
+        return " · ".join(filter(None, [self.evaluator, round]))
 
     @property
     def shown_columns(self) -> tuple[str, ...]:
@@ -62,10 +131,11 @@ class Block:
         return (item.before, item.text, item.after) if self.shows_context else (item.text,)
 
 
-def advice_if_undecided(codebook: Codebook) -> str:
-    for each in codebook:
-        if each.means is Meaning.UNCERTAIN:
-            return f"If you can't decide, {each.key.upper()} ({each.name}) is a good answer."
+def advice_if_undecided(question: Question) -> str:
+    for each in question:
+        if each.means is Meaning.UNCERTAIN or each.is_off_scale:
+            name = f"{each.key.upper()} ({each.name})" if each.key else each.name
+            return f"If you can't decide, {name} is a good answer."
     return "If you can't decide, choose the nearest label and add a note."
 
 
@@ -89,13 +159,13 @@ def wording_key(text: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Judgment:
-    """An evaluator's latest label for a sentence, given blind."""
+    """An evaluator's latest answer to one question about a sentence, given blind."""
 
     sentence_id: int
     document_id: int
     evaluator: str
     label: str
-    """One of the codebook's labels, or only a group."""
+    """One of its labels, only a group, or a set of labels."""
     seconds: float | None = None
     note: str = ""
     rank: int = 0

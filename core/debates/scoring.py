@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from core.base.progress import Progress
-from core.coding.codebook.labels import Codebook, Label, Level
+from core.coding.codebook.labels import Label, Level
+from core.coding.codebook.questions import Question
 from core.debates.debate import GroundTruth, ListedDebate, Side, SpeakerKey, party_of, rebellion
 from core.debates.finding import find_model
 from core.debates.predicting import fit_stance
@@ -23,7 +24,7 @@ from core.models.store.runs import current_run
 from core.statistics.estimates import Hits
 from core.study.file import Study
 
-_SIDES = Codebook(tuple(Label(side, side.title(), side[0]) for side in Side))
+_SIDES = Question(tuple(Label(side, side.title(), side[0]) for side in Side))
 
 
 @dataclass(frozen=True, slots=True)

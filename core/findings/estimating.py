@@ -19,9 +19,9 @@ from core.coding.rounds.protocol import PAPER_TEAM_SIZE, Protocol, numbered_eval
 from core.coding.store.rounds import all_rounds, withheld_among
 from core.corpus.documents import Sentence
 from core.corpus.store.documents import sentences_by_id
-from core.findings.shares import PER_DOCUMENT, GroupShare, ShareQuestion, Shares
+from core.findings.shares import PER_DOCUMENT, GroupShare, ShareRequest, Shares
 from core.findings.store import reported
-from core.findings.store.reported import reported_questions as reported_questions
+from core.findings.store.reported import reported_requests as reported_requests
 from core.study.file import Study
 
 with on_first_use():
@@ -30,18 +30,18 @@ with on_first_use():
 _JUDGED_TWICE = 4  # one sentence in so many, as in the paper
 
 
-def shares_or_refusal(study: Study, question: ShareQuestion) -> Shares | str:
+def shares_or_refusal(study: Study, request: ShareRequest) -> Shares | str:
     """The shares, or the reason for refusing, which the window shows in place of the table."""
 
     try:
-        return group_shares.estimate_shares(study, question)
+        return group_shares.estimate_shares(study, request)
     except Refusal as refusal:
         return refusal.message
 
 
 def set_reported(study: Study, shares: Shares, is_reported: bool) -> None:
     """Put this table and its figure into the report, or take them out."""
-    reported.set_reported(study, shares.question, is_reported)
+    reported.set_reported(study, shares.request, is_reported)
 
 
 def missing_round(study: Study, shares: Shares, rows: Sequence[GroupShare] = ()) -> Protocol:
@@ -60,7 +60,7 @@ def missing_round(study: Study, shares: Shares, rows: Sequence[GroupShare] = ())
     sentences = max(row.wanted for row in groups or helped)
     # Every value gets as many documents, so a small group must wait for a round of its own.
     groups = [row for row in groups if row.available >= sentences]
-    pool, by = shares.question.slice, shares.question.by
+    pool, by = shares.request.slice, shares.request.by
     if groups:
         pool = pool.where(by, [row.group for row in groups])
     team = len(last_team(study)) or PAPER_TEAM_SIZE
@@ -102,11 +102,11 @@ def shares_for_report(study: Study, pseudonyms: bool) -> Iterator[Shares]:
 
     With pseudonyms, no imported column's values are shown unasked, since they may name people.
     """
-    chosen = reported_questions(study)
+    chosen = reported_requests(study)
     reached = [it for it in reached_slices(study) if not pseudonyms or it == it.unnamed()]
-    for question in chosen or map(ShareQuestion, reached):
+    for request in chosen or map(ShareRequest, reached):
         with suppress(Refusal):  # its column has gone, with the import that brought it
-            shares = group_shares.estimate_shares(study, question)
+            shares = group_shares.estimate_shares(study, request)
             if chosen:
                 yield shares
             elif shares.has_estimate:
@@ -115,7 +115,7 @@ def shares_for_report(study: Study, pseudonyms: bool) -> Iterator[Shares]:
 
 def _by_source_if_telling(study: Study, shares: Shares) -> Shares:
     with suppress(Refusal):  # there are too many sources
-        by_source = group_shares.estimate_shares(study, replace(shares.question, by="source"))
+        by_source = group_shares.estimate_shares(study, replace(shares.request, by="source"))
         if sum(row.lack is None for row in by_source.groups) > 1:
             return by_source
     return shares

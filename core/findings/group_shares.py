@@ -9,9 +9,9 @@ import numpy as np
 
 from core.base.errors import Refusal
 from core.base.wording import listed
-from core.coding.codebook.labels import Codebook
+from core.coding.codebook.questions import Question
 from core.coding.rounds.drawing import reached_slices
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_question
 from core.corpus.documents import DocumentKind
 from core.corpus.slices import KIND, NO_VALUE, Slice
 from core.corpus.store.columns import count_sentences_of, kinds_held
@@ -33,7 +33,7 @@ from core.findings.shares import (
     GroupShare,
     Lack,
     ModelFault,
-    ShareQuestion,
+    ShareRequest,
     Shares,
     usual_label,
 )
@@ -53,13 +53,13 @@ _USABLE = 0.75  # of a document's sentences, to be on the safe side in planning 
 _LOOKED_AT = 200
 
 
-def estimate_shares(study: Study, question: ShareQuestion) -> Shares:
-    codebook = load_codebook(study)
-    label = _label(codebook, question.label)
-    chosen = question.slice
+def estimate_shares(study: Study, request: ShareRequest) -> Shares:
+    question = load_question(study)
+    label = _label(question, request.label)
+    chosen = request.slice
     if kinds_held(study) == [DocumentKind.SPEECH] and not chosen.values_of(KIND):
         chosen = chosen.where(KIND, [DocumentKind.SPEECH])
-    chosen = with_usual_kind(study, chosen, question.by)
+    chosen = with_usual_kind(study, chosen, request.by)
     sought = sought_in(chosen) if chosen.only_matching else ""
     if chosen.only_matching and not sought:
         raise Refusal("To measure only matching sentences, search for a word.")
@@ -69,22 +69,22 @@ def estimate_shares(study: Study, question: ShareQuestion) -> Shares:
     matches = corpus.matches(sought) if sought else None
     if matches is not None:
         documents.intersection_update(matches)
-    groups = corpus.grouped(documents, question.by) if question.by else {}
+    groups = corpus.grouped(documents, request.by) if request.by else {}
     if len(groups) > MOST_GROUPS:
         raise Refusal(
-            f"“{question.by}” has {len(groups):,} values here, and a table can have "
+            f"“{request.by}” has {len(groups):,} values here, and a table can have "
             f"{MOST_GROUPS:,}. Choose another column, or narrow the search."
         )
 
-    sample = blind_sample(study, codebook, label, sought)
+    sample = blind_sample(study, question, label, sought)
     size = max(documents, default=0) + 1
-    run = run_named(study, question.model)
+    run = run_named(study, request.model)
     model = None
-    if run and (places := places_of(run, codebook, label)):
+    if run and (places := places_of(run, question, label)):
         model = ModelShares(study, run, places, sought, matches, sample.design.measured, size)
     estimator = GroupEstimator(study, sample, model, size, matches)
     rows = [estimator.share(EVERYTHING, chosen, documents)] + [
-        estimator.share(value, chosen.where(question.by, [value]), groups[value])
+        estimator.share(value, chosen.where(request.by, [value]), groups[value])
         for value in sorted(groups, key=lambda value: (value == NO_VALUE, value.casefold()))
     ]
     if run and not model:
@@ -93,8 +93,8 @@ def estimate_shares(study: Study, question: ShareQuestion) -> Shares:
     used = rows[0].judgments
     draws = [(each.number, draw) for each in sample.rounds for draw in each.draws]
     return Shares(
-        question=ShareQuestion(chosen, label, question.by, run.model.name if run else NO_MODEL),
-        label_name=codebook.name(label),
+        request=ShareRequest(chosen, label, request.by, run.model.name if run else NO_MODEL),
+        label_name=question.name_of(label),
         rows=tuple(rows),
         rounds=tuple(sorted({number for number, draw in draws if draw.sentence_id in used})),
         unrecovered=tuple(sample.unrecovered),
@@ -106,10 +106,10 @@ def estimate_shares(study: Study, question: ShareQuestion) -> Shares:
     )
 
 
-def _label(codebook: Codebook, typed: str) -> str:
-    if label := codebook.parse(typed) if typed else usual_label(codebook):
+def _label(question: Question, typed: str) -> str:
+    if label := question.parse(typed) if typed else usual_label(question):
         return label
-    choices = listed([*codebook.groups, *(each.label for each in codebook)], 30, "or")
+    choices = listed([*question.groups, *(each.label for each in question)], 30, "or")
     raise Refusal(f"“{typed}” is no label or group. Choose {choices}.")
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from core.base.errors import Refusal
 from core.base.wording import folded, listed
-from core.coding.codebook.labels import Codebook
+from core.coding.codebook.questions import Question
 from core.coding.store.judgments import awaited_sentences, current_rulings
 from core.coding.store.rounds import (
     all_rounds,
@@ -50,7 +50,7 @@ class BlindSample:
     """The sentences that the open rounds will add."""
 
 
-def blind_sample(study: Study, codebook: Codebook, label: str, sought: str) -> BlindSample:
+def blind_sample(study: Study, question: Question, label: str, sought: str) -> BlindSample:
     """The drawn sentences and their judgments.
 
     Corrections, taught labels and outside sets have no draws, so they can't enter it.
@@ -74,7 +74,7 @@ def blind_sample(study: Study, codebook: Codebook, label: str, sought: str) -> B
         if len(set(labels.get(id, ()))) > 1:  # any other ruling is on a sentence that was picked
             labels[id] = [ruling.label]
     judged = dict.fromkeys(rejected_sentences(study) & ids, nan)
-    parts = {id: _part_with(codebook, label, given) for id, given in labels.items()}
+    parts = {id: _part_with(question, label, given) for id, given in labels.items()}
     judged |= {id: nan if part is None else part for id, part in parts.items()}
     pending = (awaited_sentences(study) & ids) - judged.keys()
 
@@ -94,14 +94,14 @@ def blind_sample(study: Study, codebook: Codebook, label: str, sought: str) -> B
     )
 
 
-def is_within(codebook: Codebook, given: str, label: str) -> bool | None:
+def is_within(question: Question, given: str, label: str) -> bool | None:
     """Whether a given label counts as `label`. None if it is a group that only partly does."""
-    inside = {each in codebook.members(label) for each in codebook.members(given)}
+    inside = {each in question.members(label) for each in question.members(given)}
     return None if len(inside) > 1 else inside == {True}
 
 
-def _part_with(codebook: Codebook, label: str, given: list[str]) -> float | None:
-    votes = [vote for each in given if (vote := is_within(codebook, each, label)) is not None]
+def _part_with(question: Question, label: str, given: list[str]) -> float | None:
+    votes = [vote for each in given if (vote := is_within(question, each, label)) is not None]
     return fmean(votes) if votes else None
 
 
@@ -113,9 +113,9 @@ def run_named(study: Study, name: str) -> Run | None:
     return run
 
 
-def places_of(run: Run, codebook: Codebook, label: str) -> list[int]:
+def places_of(run: Run, question: Question, label: str) -> list[int]:
     """The indexes of a run's classes that count as a label. Empty if any is too coarse to say."""
-    within = [is_within(codebook, codebook.current(each), label) for each in run.classes]
+    within = [is_within(question, question.current(each), label) for each in run.classes]
     return [] if None in within else [place for place, counts in enumerate(within) if counts]
 
 

@@ -43,7 +43,7 @@ def timeline(shares: Shares) -> list[tuple[str, GroupShare | None]]:
 
 
 def is_timeline(shares: Shares) -> bool:
-    return shares.question.is_over_time and len(timeline(shares)) > 1
+    return shares.request.is_over_time and len(timeline(shares)) > 1
 
 
 def fitting_size(shares: Shares) -> FigureSize:

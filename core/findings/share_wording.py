@@ -31,9 +31,9 @@ _FAULTS = {
 
 
 def shares_title(shares: Shares) -> str:
-    question = shares.question
-    by = f", by {question.by}" if question.by else ""
-    return f"Share of “{shares.label_name}” in {_measured(question.slice)}{by}"
+    request = shares.request
+    by = f", by {request.by}" if request.by else ""
+    return f"Share of “{shares.label_name}” in {_measured(request.slice)}{by}"
 
 
 def _measured(chosen: Slice) -> str:
@@ -72,7 +72,7 @@ def share_in_words(row: GroupShare) -> str:
 
 
 def quantity(shares: Shares) -> str:
-    chosen = shares.question.slice
+    chosen = shares.request.slice
     which = "matching sentences" if chosen.only_matching else "sentences"
     return (
         f"the share of the average {chosen.noun}'s {which} that evaluators would label "
@@ -82,7 +82,7 @@ def quantity(shares: Shares) -> str:
 
 def unpredicted(shares: Shares) -> list[GroupShare]:
     """The groups for which the model has no raw share, because it left sentences out."""
-    if shares.question.model == NO_MODEL or shares.rows[0].model_fault is ModelFault.OTHER_LABELS:
+    if shares.request.model == NO_MODEL or shares.rows[0].model_fault is ModelFault.OTHER_LABELS:
         return []
     return [row for row in shares.rows if row.documents and row.counted is None]
 
@@ -91,7 +91,7 @@ def _model_cautions(shares: Shares) -> Iterator[str]:
     def named(rows: Iterable[GroupShare]) -> str:
         return listed((group_title(shares, row) for row in rows), 3)
 
-    model = f"“{shares.question.model}”"
+    model = f"“{shares.request.model}”"
     if shares.is_model_stale:
         yield (
             f"The study has changed since the model {model} was run. That biases "
@@ -119,7 +119,7 @@ def cautions(shares: Shares) -> Iterator[str]:
     if any(row.lack in (Lack.TOO_FEW, Lack.TOO_SMALL, Lack.EXHAUSTED) for row in shares.rows):
         yield (
             f"An estimate needs at least {FEWEST_JUDGED} judged sentences from {FEWEST_DOCUMENTS} "
-            f"different {shares.question.slice.plural}, and more if their chances were unequal."
+            f"different {shares.request.slice.plural}, and more if their chances were unequal."
         )
     if any(row.wanted for row in shares.rows):
         yield "Aisle asks for some sentences to spare, so that one more round is enough."
@@ -145,9 +145,9 @@ def cautions(shares: Shares) -> Iterator[str]:
 
 def shares_table(shares: Shares, for_export: bool = False) -> Table:
     """The shares as a table. For export, a missing share is an empty cell with a note."""
-    model = shares.question.model
+    model = shares.request.model
     columns = [
-        Column("documents", shares.question.slice.plural.title(), Unit.COUNT),
+        Column("documents", shares.request.slice.plural.title(), Unit.COUNT),
         Column("judged", "Judged", Unit.COUNT),
         Column("share", "Share (95% interval)", Unit.PERCENT),
     ]
@@ -161,8 +161,8 @@ def shares_table(shares: Shares, for_export: bool = False) -> Table:
     note = " ".join([*notes, *cautions(shares)])
     about = {
         "label": shares.label_name,
-        "slice": _measured(shares.question.slice),
-        "by": shares.question.by,
+        "slice": _measured(shares.request.slice),
+        "by": shares.request.by,
         "model": model,
     }
     return Table("shares", shares_title(shares), tuple(columns), rows, note, about=about)
@@ -185,19 +185,19 @@ def methods_sentence(shares: Shares) -> str:
     estimated = [row for row in shares.rows if not row.lack]
     if not estimated:
         return ""
-    question = shares.question
+    request = shares.request
     judged = len({id for row in estimated for id in row.judgments})
-    by = f", by {question.by}" if question.by else ""
-    corrected = [row for row in estimated if not row.model_fault and question.model != NO_MODEL]
+    by = f", by {request.by}" if request.by else ""
+    corrected = [row for row in estimated if not row.model_fault and request.model != NO_MODEL]
     estimator = (
         f"with a regression estimator (prediction-powered inference) on the predictions of "
-        f"the model “{question.model}”"
+        f"the model “{request.model}”"
         + ("" if len(corrected) == len(estimated) else " where it covered the group")
         if corrected
         else "from the judgments alone"
     )
     return (
-        f"For {question.slice.describe()}{by}, we estimated {quantity(shares)}. We used blind "
+        f"For {request.slice.describe()}{by}, we estimated {quantity(shares)}. We used blind "
         f"judgments of {counted(judged, 'sentence')} drawn at random, weighted by their chances "
         f"of inclusion, and computed each share {estimator}. The 95% intervals are Korn and "
         "Graubard's, from a jackknife over documents."

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from core.base.wording import folded
-from core.coding.codebook.labels import Coarse, Codebook
+from core.coding.codebook.labels import Coarse
+from core.coding.codebook.questions import Question
 from core.coding.rounds.protocol import Protocol
 from core.corpus.slices import PERIODS, Slice
 from core.statistics.estimates import Estimate
@@ -20,7 +21,7 @@ PER_DOCUMENT = Protocol().sentences
 
 
 @dataclass(frozen=True, slots=True)
-class ShareQuestion:
+class ShareRequest:
     slice: Slice = field(default_factory=Slice)
     label: str = ""
     """A label or a group of the codebook. Empty for opinion, or else the first label."""
@@ -86,7 +87,7 @@ class GroupShare:
 
 @dataclass(frozen=True, slots=True)
 class Shares:
-    question: ShareQuestion
+    request: ShareRequest
     """With the kind of document, the label and the model that were used filled in."""
     label_name: str
     rows: tuple[GroupShare, ...]
@@ -114,14 +115,14 @@ class Shares:
         """Whether it has no estimate because the rounds were drawn from something else."""
         whole = self.rows[0]
         is_outside = whole.lack is Lack.UNREACHED or (whole.documents > 0 and not whole.judged)
-        return bool(self.reached) and is_outside and self.question.slice not in self.reached
+        return bool(self.reached) and is_outside and self.request.slice not in self.reached
 
     @property
     def has_estimate(self) -> bool:
         return any(row.lack is None for row in self.rows)
 
 
-def usual_label(codebook: Codebook) -> str:
+def usual_label(question: Question) -> str:
     """Opinion, if the codebook has it, and otherwise its first group or label."""
-    choices = [*codebook.groups, *(each.label for each in codebook)]
-    return next((it for it in choices if Coarse.OPINION in (codebook.meaning(it), it)), choices[0])
+    choices = [*question.groups, *(each.label for each in question)]
+    return next((it for it in choices if Coarse.OPINION in (question.meaning(it), it)), choices[0])

@@ -2,7 +2,7 @@
 
 from core.base.errors import Refusal
 from core.base.wording import listed
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_question
 from core.corpus.units import study_language
 from core.models.listing import last_built_in_run
 from core.models.registry import ModelSpec, default_spec, find_spec, specs
@@ -16,37 +16,37 @@ _ITEMS = {Task.SENTENCES: "sentences", Task.DOCUMENTS: "articles"}
 
 def sentence_models(study: Study) -> tuple[list[str], str]:
     """The built-in models that apply to the study's codebook, and the default among them."""
-    codebook = load_codebook(study)
-    names = [spec.name for spec in specs(Task.SENTENCES, codebook)]
+    question = load_question(study)
+    names = [spec.name for spec in specs(Task.SENTENCES, question)]
     return names, usual_spec(study).name
 
 
 def usual_spec(study: Study) -> ModelSpec:
     """The default sentence model, for the study's codebook and language."""
-    codebook = load_codebook(study)
+    question = load_question(study)
     if study_language(study) == ENGLISH:
-        return default_spec(Task.SENTENCES, codebook)
-    return next(it for it in specs(Task.SENTENCES, codebook) if it.reads_any_language)
+        return default_spec(Task.SENTENCES, question)
+    return next(it for it in specs(Task.SENTENCES, question) if it.reads_any_language)
 
 
 def compared_specs(study: Study, task: Task) -> list[ModelSpec]:
     """The built-in models that an evaluation runs."""
-    codebook = load_codebook(study)
+    question = load_question(study)
     return [
         spec
-        for spec in specs(task, codebook)
+        for spec in specs(task, question)
         if not spec.on_request
-        or spec in (default_spec(task, codebook), usual_spec(study))
+        or spec in (default_spec(task, question), usual_spec(study))
         or current_run(study, Task.SENTENCES, spec.name)
     ]
 
 
 def spec_to_retrain(study: Study, wanted: str | None = None) -> ModelSpec:
     """The first that learns from labels: the one wanted, the one that ran last, the default."""
-    codebook, run = load_codebook(study), last_built_in_run(study)
+    question, run = load_question(study), last_built_in_run(study)
     for name in filter(None, [wanted, run.model.name if run else None]):
         spec = find_spec(Task.SENTENCES, name)
-        if spec and spec.is_taught and spec.applies_to(codebook):
+        if spec and spec.is_taught and spec.applies_to(question):
             return spec
     return usual_spec(study)
 

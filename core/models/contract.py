@@ -8,7 +8,8 @@ from typing import Any, Protocol
 import numpy as np
 
 from core.base.errors import MissingData
-from core.coding.codebook.labels import Codebook, Level, Meaning
+from core.coding.codebook.labels import Level, Meaning
+from core.coding.codebook.questions import Question
 from core.models.encoder.base import require_encoder
 from core.models.opinion.cues import Measures
 from core.models.predictions import POLARITIES, Explanation, LexiconEntry, Prediction
@@ -44,7 +45,7 @@ class PredictedSentence:
     text: str
     label: str
     model: str
-    codebook: Codebook
+    question: Question
     settings: Settings
     learned: Learned
     lexicon: Callable[[Sequence[str]], Sequence[LexiconEntry]]
@@ -138,12 +139,12 @@ def fit(spec: ModelSpec, data: TrainingData) -> Classifier:
     return classifier
 
 
-def decide(codebook: Codebook, classes: Sequence[str], probabilities: Floats) -> list[Prediction]:
+def decide(question: Question, classes: Sequence[str], probabilities: Floats) -> list[Prediction]:
     """The likeliest group, and the likeliest label in it. The confidence is that of the group.
 
     By labels alone, fact at 0.4 would beat three kinds of opinion at 0.2 each.
     """
-    coarse = [codebook.class_of(each, Level.COARSE) for each in classes]
+    coarse = [question.class_of(each, Level.COARSE) for each in classes]
     groups = list(dict.fromkeys(coarse))
     if len(groups) == 1:
         coarse = groups = list(classes)
@@ -155,17 +156,17 @@ def decide(codebook: Codebook, classes: Sequence[str], probabilities: Floats) ->
 
 
 def classify(
-    classifier: Classifier, codebook: Codebook, sentences: Sequence[TaggedSentence]
+    classifier: Classifier, question: Question, sentences: Sequence[TaggedSentence]
 ) -> dict[int, Prediction]:
-    found = decide(codebook, classifier.classes, classifier.predict(sentences))
+    found = decide(question, classifier.classes, classifier.predict(sentences))
     return {sentence.id: prediction for sentence, prediction in zip(sentences, found, strict=True)}
 
 
 class PolarityLabels:
     """Takes probabilities of positive, negative and neutral to the labels that mean them."""
 
-    def __init__(self, codebook: Codebook) -> None:
-        labels = [codebook.from_meaning(each) for each in POLARITIES]
+    def __init__(self, question: Question) -> None:
+        labels = [question.from_meaning(each) for each in POLARITIES]
         self.classes = tuple(dict.fromkeys(filter(None, labels)))
         self._shares = np.array(
             [[label == each for each in self.classes] for label in labels], float
@@ -178,7 +179,7 @@ class PolarityLabels:
 
 class PolarityClassifier(Classifier):
     def __init__(self, data: TrainingData) -> None:
-        self._labels = PolarityLabels(data.codebook)
+        self._labels = PolarityLabels(data.question)
         self.classes = self._labels.classes
 
     @abstractmethod
@@ -191,8 +192,8 @@ class PolarityClassifier(Classifier):
 
 class OpinionClassifier(Classifier):
     def __init__(self, data: TrainingData) -> None:
-        self._labels = PolarityLabels(data.codebook)
-        self.classes = (str(data.codebook.from_meaning(Meaning.FACT)), *self._labels.classes)
+        self._labels = PolarityLabels(data.question)
+        self.classes = (str(data.question.from_meaning(Meaning.FACT)), *self._labels.classes)
 
     @abstractmethod
     def opinion(self, sentences: Sequence[TaggedSentence]) -> Floats:

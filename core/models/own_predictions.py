@@ -11,7 +11,8 @@ from pathlib import Path
 from core.base.errors import Refusal
 from core.base.progress import Progress
 from core.base.wording import folded, listed, spelling, tally
-from core.coding.codebook.labels import Coarse, Codebook, Fate, FormerLabel, Label, Level
+from core.coding.codebook.labels import Coarse, Fate, FormerLabel, Label, Level
+from core.coding.codebook.questions import Question
 from core.coding.judgments import wording_key
 from core.coding.merging.evaluator_columns import holds_predictions, is_derived
 from core.coding.merging.rows import LEAVE_OUT
@@ -61,7 +62,7 @@ _AROUND_A_LABEL = re.compile(
 
 _FEWEST_TO_TELL = 2
 
-ARTICLE_CLASSES = Codebook(
+ARTICLE_CLASSES = Question(
     (Label(Coarse.FACT, "Fact", "1"), Label(Coarse.OPINION, "Opinion", "2")),
     former=tuple(FormerLabel(kind, Fate.MERGED, article_class(kind)) for kind in ArticleType),
 )
@@ -191,10 +192,10 @@ def _own_columns(header: Sequence[str]) -> dict[str, str]:
 
 class LabelReader:
     def __init__(
-        self, table: PredictionTable, codebook: Codebook, renamed: Mapping[str, str]
+        self, table: PredictionTable, question: Question, renamed: Mapping[str, str]
     ) -> None:
         self._table = table
-        self._codebook = codebook
+        self._question = question
         self._renamed = {folded(theirs): self._target(ours) for theirs, ours in renamed.items()}
         self.typed = Counter(row["label"] for row in table.rows if row["label"])
         self.meanings = {
@@ -285,11 +286,11 @@ class LabelReader:
 
     def _with_its_opposite(self, label: str, chance: float, has_label: bool) -> dict[str, float]:
         for level in Level:
-            classes = self._codebook.classes(level)
+            classes = self._question.classes(level)
             others = [
                 each
                 for each in classes
-                if each != label and self._codebook.meaning(each) != Coarse.UNCERTAIN
+                if each != label and self._question.meaning(each) != Coarse.UNCERTAIN
             ]
             if label in classes and len(others) == 1:
                 return {label: chance, others[0]: 1 - chance}
@@ -305,18 +306,18 @@ class LabelReader:
         plain = folded(typed).removesuffix(".0")
         if renamed := self._renamed.get(folded(typed)) or self._renamed.get(plain):
             return renamed
-        label = self._codebook.parse(typed)
-        is_key = any(plain == folded(each.key) != folded(each.label) for each in self._codebook)
+        label = self._question.parse(typed)
+        is_key = any(plain == folded(each.key) != folded(each.label) for each in self._question)
         return None if is_key and folded(label or "") != plain else label
 
     def _target(self, ours: str) -> str:
-        label = LEAVE_OUT if ours == LEAVE_OUT else self._codebook.parse(ours)
+        label = LEAVE_OUT if ours == LEAVE_OUT else self._question.parse(ours)
         if label is None:
             raise Refusal(f"“{ours}” is none of the labels, which are {self._known()}.")
         return label
 
     def _known(self) -> str:
-        return listed([*self._codebook.classes(Level.FINE), *self._codebook.groups], most=30)
+        return listed([*self._question.classes(Level.FINE), *self._question.groups], most=30)
 
 
 def match_rows(

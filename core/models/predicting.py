@@ -6,7 +6,7 @@ from functools import partial
 
 from core.base.imports import on_first_use
 from core.base.progress import Progress, silent
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_question
 from core.corpus.store.documents import sentence_texts
 from core.corpus.store.traits import foreign_sentences
 from core.models.choosing import named_run, spec_to_retrain, usual_spec
@@ -45,7 +45,7 @@ def add_opinion(
     study: Study, runs: NewRuns, model: str | None, settings: Settings, progress: Progress
 ) -> OpinionRun:
     """Like `predict_opinion`, but within a group of runs that become current together."""
-    spec = usual_spec(study) if model is None else sentence_spec(model, load_codebook(study))
+    spec = usual_spec(study) if model is None else sentence_spec(model, load_question(study))
     progress("Loading the models", 0, 0)
 
     return running.run_model(study_data.StudyTrainingData(study, settings, progress), spec, runs)
@@ -106,7 +106,7 @@ def predict_rest(study: Study, so_far: OpinionRun, progress: Progress = silent) 
         progress(f"Predicting with {state.model}", state.predicted, state.sentences)
         predict_more(study)
     counts = predictions.label_counts(study, run)
-    opinions = opinion_labels(load_codebook(study))
+    opinions = opinion_labels(load_question(study))
     articles = current_run(study, Task.DOCUMENTS)
     return replace(
         so_far,
@@ -119,12 +119,12 @@ def predict_rest(study: Study, so_far: OpinionRun, progress: Progress = silent) 
 
 def _add(study: Study, run: Run, ids: Sequence[int]) -> None:
 
-    codebook, learned = load_codebook(study), partial(load_learned, study, run.id)
-    classifier = sentence_spec(run.model.name, codebook).load()
+    question, learned = load_question(study), partial(load_learned, study, run.id)
+    classifier = sentence_spec(run.model.name, question).load()
     found = classifier.predict_later(learned, study_data.StudyStretch(study, ids, silent))
     # A run keeps the names that the labels had when it began.
-    as_stored = {codebook.current(each): each for each in run.classes}
-    decided = contract.decide(codebook, [codebook.current(each) for each in run.classes], found)
+    as_stored = {question.current(each): each for each in run.classes}
+    decided = contract.decide(question, [question.current(each) for each in run.classes], found)
     predicted = {
         id: replace(it, label=as_stored[it.label]) for id, it in zip(ids, decided, strict=True)
     }
@@ -170,7 +170,7 @@ def explain_sentence(
         text,
         label,
         name,
-        load_codebook(study),
+        load_question(study),
         RunConfig.of(run).settings,
         partial(load_learned, study, run.id),
         partial(entries_for, study),

@@ -9,7 +9,8 @@ from pkgutil import resolve_name
 from typing import Any
 
 from core.base.errors import Refusal
-from core.coding.codebook.labels import Codebook, Level, Meaning
+from core.coding.codebook.labels import Level, Meaning
+from core.coding.codebook.questions import Question
 from core.models.predictions import POLARITIES
 from core.models.runs import Model, Task
 from core.models.settings import FEATURE_SETS, WordClasses
@@ -62,13 +63,13 @@ class ModelSpec:
     def load(self) -> Any:
         return resolve_name(self.loader)
 
-    def applies_to(self, codebook: Codebook) -> bool:
+    def applies_to(self, question: Question) -> bool:
         if Need.MEANINGS not in self.needs:
             return True
         if self.task is Task.POLARITY:
-            return len(polarity_labels(codebook)) > 1
-        opinions = {codebook.from_meaning(each) for each in POLARITIES} - {None}
-        return bool(codebook.from_meaning(Meaning.FACT) and opinions)
+            return len(polarity_labels(question)) > 1
+        opinions = {question.from_meaning(each) for each in POLARITIES} - {None}
+        return bool(question.from_meaning(Meaning.FACT) and opinions)
 
 
 def _spec(
@@ -126,30 +127,30 @@ MODELS = [
 ]
 
 
-def specs(task: Task, codebook: Codebook | None = None) -> list[ModelSpec]:
+def specs(task: Task, question: Question | None = None) -> list[ModelSpec]:
     """A task's models, or those of them that apply to a codebook."""
     of_task = (spec for spec in MODELS if spec.task is task)
-    return [spec for spec in of_task if codebook is None or spec.applies_to(codebook)]
+    return [spec for spec in of_task if question is None or spec.applies_to(question)]
 
 
 def find_spec(task: Task, name: str) -> ModelSpec | None:
     return next((spec for spec in specs(task) if spec.name == name.casefold()), None)
 
 
-def default_spec(task: Task, codebook: Codebook) -> ModelSpec:
-    usable = {spec.name: spec for spec in specs(task, codebook)}
+def default_spec(task: Task, question: Question) -> ModelSpec:
+    usable = {spec.name: spec for spec in specs(task, question)}
     return next(usable[name] for name in _DEFAULTS if name in usable)
 
 
-def sentence_spec(name: str | None, codebook: Codebook) -> ModelSpec:
+def sentence_spec(name: str | None, question: Question) -> ModelSpec:
     """The sentence model that a user named, or else the default."""
     if name is None:
-        return default_spec(Task.SENTENCES, codebook)
+        return default_spec(Task.SENTENCES, question)
     spec = find_spec(Task.SENTENCES, name)
-    names = ", ".join(each.name for each in specs(Task.SENTENCES, codebook))
+    names = ", ".join(each.name for each in specs(Task.SENTENCES, question))
     if spec is None:
         raise Refusal(f"There is no built-in sentence model {name!r}. Choose from {names}.")
-    if not spec.applies_to(codebook):
+    if not spec.applies_to(question):
         raise Refusal(
             f"{spec.name} tells fact from opinion, and the codebook doesn't say which label or "
             f"group means each. Fill in its `means` column, or choose {names}."
@@ -157,14 +158,14 @@ def sentence_spec(name: str | None, codebook: Codebook) -> ModelSpec:
     return spec
 
 
-def polarity_labels(codebook: Codebook) -> tuple[str, ...]:
+def polarity_labels(question: Question) -> tuple[str, ...]:
     """The labels that mean positive, negative or neutral, where only one means each."""
-    meant = [[each.label for each in codebook if each.means == it] for it in POLARITIES]
+    meant = [[each.label for each in question if each.means == it] for it in POLARITIES]
     return tuple(labels[0] for labels in meant if len(labels) == 1)
 
 
-def opinion_labels(codebook: Codebook) -> set[str]:
+def opinion_labels(question: Question) -> set[str]:
     """The labels and groups that mean an opinion of any kind."""
     others = (None, Meaning.FACT, Meaning.UNCERTAIN)
-    every = (*codebook.classes(Level.FINE), *codebook.groups)
-    return {each for each in every if codebook.meaning(each) not in others}
+    every = (*question.classes(Level.FINE), *question.groups)
+    return {each for each in every if question.meaning(each) not in others}

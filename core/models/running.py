@@ -45,7 +45,7 @@ def run_model(
     data: StudyTrainingData, spec: ModelSpec, runs: NewRuns, before: Run | None = None
 ) -> OpinionRun:
     """Run a model and make it the main one. Changes count from `before`, or the last main run."""
-    study, codebook = data.study, data.codebook
+    study, question = data.study, data.question
     if not spec.reads_any_language and 0 < len(data.foreign) == data.config.sentences:
         raise MissingData(f"{spec.name} is for English, and the study has none. Choose words.")
     try:
@@ -69,7 +69,7 @@ def run_model(
     learned.add_learned(study, run_id, classifier.learned())
     if is_partial and before and before.model != spec.model:
         learned.add_learned(study, run_id, {COMPARED_WITH: before.model.name})
-    held_out = data.readable(spec, classify(classifier, codebook, data.sentences()))
+    held_out = data.readable(spec, classify(classifier, question, data.sentences()))
     counts: Counter[str] = Counter()
     changed = 0
     for stretch in _predict_stretches(data, classifier, cues_run, only):
@@ -79,7 +79,7 @@ def run_model(
         counts.update(each.label for each in predicted.values())
     articles, article_notes = predict_articles(data, runs, None if is_partial else run_id)
 
-    opinions = opinion_labels(codebook)
+    opinions = opinion_labels(question)
     scored = {id: held_out[id].label for id in unseen_by(study, spec.model, held_out)}
     earlier = scorable_labels(study, before, scored) if before else {}
     golds = data.golds(Level.COARSE).values()
@@ -146,7 +146,7 @@ def _predict_stretches(
             stretch = StudyStretch(study, [id for id in ids if id in only], data.progress)
         if stretch.ids:
             predicted = decide(
-                data.codebook, classifier.classes, classifier.predict_stretch(stretch)
+                data.question, classifier.classes, classifier.predict_stretch(stretch)
             )
             yield dict(zip(stretch.ids, predicted, strict=True))
 
@@ -158,12 +158,12 @@ def predict_articles(
 
     Without types to learn from, they wait for a `sentence_run` that covers the study.
     """
-    study, spec = data.study, default_spec(Task.DOCUMENTS, data.codebook)
+    study, spec = data.study, default_spec(Task.DOCUMENTS, data.question)
     if _has_both_classes(data) and (run := data.reusable(spec.model)):
         return predictions.count_article_predictions(study, run.id), []
 
     predictor = _predictor(data, spec) if _has_both_classes(data) else None
-    opinions = opinion_labels(data.codebook)
+    opinions = opinion_labels(data.question)
     if not predictor and not (opinions and sentence_run):
         return 0, []
     reads = READ_BY_MODELS[Task.DOCUMENTS if predictor else Task.SENTENCES]
@@ -229,7 +229,7 @@ def run_all(
         except MissingData as lack:
             results.append(ModelResult(spec, lack=lack.message))
         else:
-            predicted = data.readable(spec, classify(classifier, data.codebook, sentences))
+            predicted = data.readable(spec, classify(classifier, data.question, sentences))
             results.append(ModelResult(spec, classifier, predicted))
     _store(data, results)
     return results

@@ -13,7 +13,7 @@ from core.base.progress import Progress, tracked
 from core.coding.codebook.labels import Level
 from core.coding.judgments import Standard
 from core.coding.standards.settling import judged_sentences
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_question
 from core.corpus.store import documents, traits
 from core.corpus.store.documents import (
     count_sentences,
@@ -82,7 +82,7 @@ class StudyTrainingData(TrainingData):
         )
         self._lexicon: Lexicon | None = None
 
-        super().__init__([], load_codebook(study), settings, progress)
+        super().__init__([], load_question(study), settings, progress)
         self.examples = self._examples()
 
     @classmethod
@@ -99,11 +99,11 @@ class StudyTrainingData(TrainingData):
         return run if is_current else None
 
     def _examples(self) -> list[LabelledSentence]:
-        labels, codebook = self._labels(), self.codebook
+        labels, question = self._labels(), self.question
         taught = labels.keys() - {each.id for each in self.judged}
 
         def group(label: str) -> str | None:
-            return codebook.class_of(codebook.current(label), Level.COARSE)
+            return question.class_of(question.current(label), Level.COARSE)
 
         shown = predictions_corrected(self.study)
         was_wrong = {id: group(shown[id]) != group(labels[id][0]) for id in taught & shown.keys()}

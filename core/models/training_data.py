@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.base.progress import Progress
-from core.coding.codebook.labels import Codebook, Meaning
+from core.coding.codebook.labels import Meaning
+from core.coding.codebook.questions import Question
 from core.models.opinion.orientation import Lexicon
 from core.models.settings import Settings
 from core.text.copies import fingerprint, held_together
@@ -70,12 +71,12 @@ class TrainingData(ABC):
     def __init__(
         self,
         examples: Sequence[LabelledSentence],
-        codebook: Codebook,
+        question: Question,
         settings: Settings,
         progress: Progress,
     ) -> None:
         self.examples = examples
-        self.codebook = codebook
+        self.question = question
         self.settings = settings
         self.progress = progress
         self._shared: dict[Hashable, Any] = {}
@@ -116,7 +117,7 @@ class TrainingData(ABC):
 
         A label that means nothing teaches nothing.
         """
-        meaning = self.codebook.meaning
+        meaning = self.question.meaning
         return [
             replace(each, labels=tuple(meaning(it) or Meaning.UNCERTAIN for it in each.labels))
             for each in self.examples

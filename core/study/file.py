@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from copy import copy
 from pathlib import Path
+from typing import Self
 
 from core.study.database import Database, Format
 from core.study.wal_keeper import wal_kept
@@ -14,6 +16,20 @@ class Study(Database):
     format = Format(
         "study", int.from_bytes(b"AiSt"), version=3, journal_mode="WAL", page_size=16_384
     )
+
+    _chosen_question = 0
+
+    def about(self, question_id: int) -> Self:
+        """The same open file, for reading and writing what belongs to one of its questions."""
+        study = copy(self)
+        study._chosen_question = question_id
+        return study
+
+    @property
+    def question_id(self) -> int:
+        """The question whose judgments, standards and models are meant: by default the first."""
+        sql = "SELECT id FROM questions ORDER BY id != ?, position LIMIT 1"
+        return int(self.value(sql, [self._chosen_question]))
 
     @staticmethod
     def schema() -> str:

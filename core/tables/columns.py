@@ -19,6 +19,7 @@ MISSING_MARKS = frozenset(["NA", "NaN", "nan", "<NA>", "NaT", "NULL", "#N/A", "\
 
 # Text that already starts with guards gets one more, so that no two texts are written alike.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_NEGATIVE = re.compile(r"-[0-9]+(?:\.[0-9]+)?")  # no formula, and R should read it as a number
 
 # What XML can't hold or would change, and the start of any text that looks like its escape.
 _UNSTORABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
@@ -125,7 +126,7 @@ def _take_nested(
 
 def guarded(text: str) -> str:
     """A CSV cell that no spreadsheet takes for a formula: `=1+1` becomes `'=1+1`."""
-    return f"'{text}" if _FORMULA.match(text) else text
+    return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE.fullmatch(text) else text
 
 
 def unguarded(cell: str) -> str:

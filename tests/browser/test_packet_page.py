@@ -4,15 +4,14 @@ from dataclasses import replace
 import pytest
 
 from core.base.errors import Refusal
+from core.coding.codebook.checking import make_question
 from core.coding.codebook.labels import Label
-from core.coding.codebook.revisions import make_codebook
 from core.coding.packets.formats import PacketFormat
 from core.coding.packets.sending import write_packets
 from core.coding.rounds.labelling import open_block
 from core.coding.store.judgments import current_judgments
 from core.merging import merge_files
-from core.studies import set_codebook
-from tests.judged import ONE_EACH, judged_round, sentence_text
+from tests.judged import ONE_EACH, first_answers, judged_round, sentence_text, set_labels
 
 pytestmark = pytest.mark.slow
 
@@ -25,7 +24,7 @@ def send(study, format=PacketFormat.HTML):
 
 
 def verdicts(study, evaluator="Ann"):
-    return [answer.verdict for answer in open_block(study, evaluator).answers]
+    return [answer.verdict for answer in first_answers(open_block(study, evaluator))]
 
 
 @pytest.fixture
@@ -60,7 +59,7 @@ def test_a_block_is_labelled_by_keys_and_clicks_and_merges(study, computer, page
 
 def test_digits_go_by_position_and_letters_by_what_is_on_the_key(study, computer):
     labels = [Label(name, name, key) for name, key in [("one", "1"), ("two", "2"), ("aye", "a")]]
-    set_codebook(study, make_codebook(labels).labels)
+    set_labels(study, make_question(labels).labels)
     judged_round(study, {"Ann": "??????"})
     tab = computer().open(send(study)[0]).press("Enter")
 
@@ -174,7 +173,7 @@ def test_someone_elses_file_or_a_damaged_one_is_refused(computer, pages, ann):
 
 
 def test_text_stays_text_there_and_back_also_from_a_zip(study, computer, tmp_path):
-    set_codebook(study, [Label("</script>", "<b>&amp;", "1", HOSTILE), Label("b", "B", "2")])
+    set_labels(study, [Label("</script>", "<b>&amp;", "1", HOSTILE), Label("b", "B", "2")])
     protocol = replace(ONE_EACH, shows_context=True)
     [id] = judged_round(study, {"</title><!--": "?"}, protocol, f"{HOSTILE} ![a](a.png)")
     study.execute("UPDATE sentences SET text = ? WHERE id = ?", [HOSTILE, id])

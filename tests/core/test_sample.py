@@ -18,6 +18,7 @@ from core.models.runs import Task
 from core.sample import MODELS, NEWCOMER, PROTOCOL, build_sample, sample_labels
 from core.study.file import Study
 from core.text.queries import phrase_query
+from tests.judged import first_answers
 from tests.stored import all_graphs
 
 
@@ -105,7 +106,7 @@ def test_building_again_keeps_what_the_user_did(sample):
         open_block(study, NEWCOMER).label(Meaning.NEUTRAL)
     build_sample(sample)
     with Study(sample) as study:
-        assert open_block(study, NEWCOMER).answers[0].label == Meaning.NEUTRAL
+        assert first_answers(open_block(study, NEWCOMER))[0].label == Meaning.NEUTRAL
 
 
 def test_another_study_is_refused_and_left_alone(study):

@@ -14,6 +14,7 @@ from core.evaluating import stored_evaluations
 from core.findings.model_results import evaluation_plots, evaluation_tables
 from core.study.file import Study
 from tests.annotator.cli.running import run, run_json
+from tests.judged import first_answers
 
 
 @pytest.fixture
@@ -50,10 +51,10 @@ def test_the_study_has_its_predictions_corrections_scenario_and_results(saved):
 
 def test_the_packet_has_its_answers_and_merges_into_the_study(saved):
     with open_packet(saved / "You.aisle-packet") as packet:
-        verdicts = [answer.verdict for answer in packet.answers]
+        verdicts = [answer.verdict for answer in first_answers(packet)]
         assert verdicts[:4] == ["mixed", "not a sentence", "fact", ""]
         assert (len(verdicts), packet.position) == (28, 3)
-        assert packet.answers[0].note == "A model's note 🚢"
+        assert first_answers(packet)[0].note == "A model's note 🚢"
 
     run("merge", saved / "study.aisle", saved / "You.aisle-packet")
 

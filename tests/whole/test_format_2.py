@@ -14,6 +14,7 @@ from core.coding.rounds.labelling import open_packet
 from core.evaluating import stored_evaluations
 from core.study.file import Study
 from tests.annotator.cli.running import run, run_json
+from tests.judged import first_answers
 
 RETURNED = {
     "aisle": "aisle.aisle-packet",
@@ -39,12 +40,12 @@ def exported(study, contents):
 
 def test_the_study_has_its_codebook_judgments_exclusion_ruling_and_key(saved):
     counts = {"documents": 60, "sentences": 1144, "debates": 8, "speeches": 200, "judgments": 80}
-    codebook = run_json("codebook", saved)
+    question = run_json("codebook", saved)
     gold = run_json("gold", saved, "--standard", "adjudicated")["rows"]
 
     assert run_json("status", saved).items() >= counts.items()
-    assert [row["label"] for row in codebook["rows"]] == ["fact", "praise", "blame"]
-    assert codebook["former"] == {"report": "fact"}
+    assert [row["label"] for row in question["rows"]] == ["fact", "praise", "blame"]
+    assert question["former"] == {"report": "fact"}
     assert run_json("agreement", saved)["fine"]["alpha"] == pytest.approx(0.760485)
     assert len(gold) == 35
     assert [(it["label"], it["reason"]) for it in gold if it["ruling"]] == [("blame", "It objects")]
@@ -79,9 +80,9 @@ def test_its_history_can_still_be_undone(saved):
 
 def test_the_packet_opens_with_its_codebook_and_answers(saved):
     with open_packet(saved.with_name("aisle.aisle-packet")) as packet:
-        assert [answer.label for answer in packet.answers[:3]] == ["praise", "blame", None]
-        assert packet.answers[0].note == "A note 🚢"
-        assert [label.name for label in packet.codebook] == ["Fact", "Praise", "Blame"]
+        assert [answer.label for answer in first_answers(packet)[:3]] == ["praise", "blame", None]
+        assert first_answers(packet)[0].note == "A note 🚢"
+        assert [label.name for label in packet.question] == ["Fact", "Praise", "Blame"]
 
 
 @pytest.mark.parametrize("kind", RETURNED)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from core.coding.codebook.labels import DEFAULT_CODEBOOK
+from core.coding.codebook.questions import DEFAULT_CODEBOOK
 from core.coding.judgments import Block
 from core.coding.store.packet import Packet
 from core.studies import create_study

@@ -10,7 +10,8 @@ from core.study.file import Study
 
 EVALUATED = "JOIN current_runs r ON r.id = run_id AND purpose = 'evaluation'"
 BEFORE_AND_AFTER = [
-    *((f"SELECT * FROM {view}",) * 2 for view in ("predictions", "article_predictions", "lexicon")),
+    ("SELECT *, 'label' FROM predictions", "SELECT * FROM predictions"),
+    *((f"SELECT * FROM {view}",) * 2 for view in ("article_predictions", "lexicon")),
     (
         "SELECT * FROM verdicts",
         f"""SELECT sentence_id, iif(task = 'polarity', 'polarity-', '') || model, label, confidence

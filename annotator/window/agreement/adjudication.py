@@ -27,8 +27,8 @@ from annotator.window.widgets.basics import (
 from annotator.window.widgets.labels import LabelKeys, label_colour, labelled, tallied
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.base.wording import counted
-from core.coding.codebook.editing import load_codebook
-from core.coding.codebook.labels import Codebook
+from core.coding.codebook.editing import load_question
+from core.coding.codebook.questions import Question
 from core.coding.judgments import Ruling
 from core.coding.standards.selections import Disputed, Judged, Selection, Unsettled
 from core.coding.standards.settling import RulingList, SentenceToRule, rule
@@ -64,7 +64,7 @@ class Adjudication(QWidget):
         self._case = QTextBrowser(openLinks=False)
         self._case.setAccessibleName("The sentence and its judgments")
         self._case.setStyleSheet("QTextBrowser:!focus { border-color: transparent; }")
-        self._keys = LabelKeys(load_codebook(session.study))
+        self._keys = LabelKeys(load_question(session.study))
         self._reason = QLineEdit(
             placeholderText="A reason, typed before you rule (N). Feedback pages show it."
         )
@@ -76,7 +76,7 @@ class Adjudication(QWidget):
         self._withdraw = button("Withdraw", lambda: self._rule(None), "link")
         self._links = [
             button(
-                each.title(self._keys.codebook), partial(self.selection_wanted.emit, each), "link"
+                each.title(self._keys.question), partial(self.selection_wanted.emit, each), "link"
             )
             for each in (Unsettled(), Disputed(), Judged())
         ]
@@ -100,7 +100,7 @@ class Adjudication(QWidget):
         return [
             Command(EDIT, "&Undo", self._undo, QKeySequence.StandardKey.Undo),
             *self._keys.commands(MENU),
-            *([group] if self._keys.codebook.groups else []),
+            *([group] if self._keys.question.groups else []),
             Command(
                 MENU,
                 "Withdraw the Ruling",
@@ -111,8 +111,8 @@ class Adjudication(QWidget):
             Command(MENU, "Give a Reason", self._reason.setFocus, "N"),
         ]
 
-    def set_codebook(self, codebook: Codebook) -> None:
-        self._keys.set_codebook(codebook)
+    def set_question(self, question: Question) -> None:
+        self._keys.set_question(question)
 
     def await_list(self) -> None:
         """Ignore the keys until the new list is shown, since they would rule on the old one."""
@@ -122,14 +122,14 @@ class Adjudication(QWidget):
         self._is_loading = False
         current = self._list.current() if keep_place else None
         self._withheld = ruling_list.withheld
-        title = selection.title(self._keys.codebook)
+        title = selection.title(self._keys.question)
         self._title.setText(title)
         for link in self._links:
             link.setVisible(link.text() != title)
         self._cases = list(ruling_list.cases)
         self._list.show_records(self._cases)
-        codebook = self._keys.codebook
-        rulings = LOOK_AGAIN, *(codebook.short_name(each.label) for each in codebook)
+        question = self._keys.question
+        rulings = LOOK_AGAIN, *(question.short_name(each.label) for each in question)
         widest = max(map(self.fontMetrics().horizontalAdvance, rulings))
         self._list.setColumnWidth(2, min(widest, WIDEST_RULING) + 16)
         self._list.setColumnWidth(1, min(self._list.columnWidth(1), WIDEST_TALLY))
@@ -138,7 +138,7 @@ class Adjudication(QWidget):
         self._show_case()
 
     def _tally(self, case: SentenceToRule) -> str:
-        names = list(tallied(self._keys.codebook, (given for given, _ in case.judgments)).values())
+        names = list(tallied(self._keys.question, (given for given, _ in case.judgments)).values())
         return ", ".join(names[:2]) + (", …" if len(names) > 2 else "")
 
     def _ruling_text(self, case: SentenceToRule) -> str:
@@ -146,11 +146,11 @@ class Adjudication(QWidget):
             return ""
         if case.ruling.needs_another_look:
             return LOOK_AGAIN
-        return self._keys.codebook.short_name(case.ruling.label)
+        return self._keys.question.short_name(case.ruling.label)
 
     def _ruling_colour(self, case: SentenceToRule) -> QColor:
         if case.ruling and not case.ruling.needs_another_look:
-            return label_colour(self._keys.codebook, case.ruling.label)
+            return label_colour(self._keys.question, case.ruling.label)
         return QColor(theme.colours().warning)
 
     def _select(self, sentence_id: int) -> bool:
@@ -159,7 +159,7 @@ class Adjudication(QWidget):
     def _show_case(self) -> None:
         case = self._list.current()
         can_rule = case is not None and not case.why_no_ruling
-        self._case.setHtml(case_html(case, self._keys.codebook) if case else "")
+        self._case.setHtml(case_html(case, self._keys.question) if case else "")
         self._keys.setEnabled(can_rule)
         self._reason.setEnabled(can_rule)
         if case != self._shown:  # a reason that is being typed outlasts a reload
@@ -168,7 +168,7 @@ class Adjudication(QWidget):
         self._shown = case
         self._keys.mark(case.ruling.label if case and case.ruling else None)
         self._withdraw.setVisible(can_rule and bool(case and case.ruling))
-        self._hint.setText(case_hint(case, self._keys.codebook))
+        self._hint.setText(case_hint(case, self._keys.question))
         self._count.setText(list_size(self._cases, self._withheld))
 
     def _rule_as(self, label: str) -> None:
@@ -178,7 +178,7 @@ class Adjudication(QWidget):
         """Settle the sentence at the coarse level only. If there are several groups, ask which."""
         if not self._keys.isEnabled():
             return
-        groups = {self._keys.codebook.name(group): group for group in self._keys.codebook.groups}
+        groups = {self._keys.question.name_of(group): group for group in self._keys.question.groups}
         name: str | None = next(iter(groups))
         if len(groups) > 1:
             name = dialogs.one_of(self, "Only a group", "Which group is it in?", list(groups))
@@ -249,7 +249,7 @@ def list_size(cases: Sequence[SentenceToRule], withheld: int) -> str:
     return text
 
 
-def case_hint(case: SentenceToRule | None, codebook: Codebook) -> str:
+def case_hint(case: SentenceToRule | None, question: Question) -> str:
     if case is None:
         return "No sentence is listed. Choose a figure to see the sentences behind it."
     if case.why_no_ruling:
@@ -259,20 +259,20 @@ def case_hint(case: SentenceToRule | None, codebook: Codebook) -> str:
     if case.ruling:
         return "Settled. Another key changes the ruling."
     if case.is_disputed:
-        groups = codebook.groups
-        group = codebook.name(groups[0]) if len(groups) == 1 else "a group"
+        groups = question.groups
+        group = question.name_of(groups[0]) if len(groups) == 1 else "a group"
         or_group = f", or as just {group} with {GROUP_KEY}" if groups else ""
-        return f"Settle it with the keys {codebook.keys_in_words}{or_group}."
-    return f"It is not in dispute, but the keys {codebook.keys_in_words} can overrule it."
+        return f"Settle it with the keys {question.keys_in_words}{or_group}."
+    return f"It is not in dispute, but the keys {question.keys_in_words} can overrule it."
 
 
-def case_html(case: SentenceToRule, codebook: Codebook) -> str:
+def case_html(case: SentenceToRule, question: Question) -> str:
     """The labels, the passage and the notes. In this order, a long passage hides no label."""
-    labels = " &nbsp; ".join(labelled(codebook, given) for given, _ in case.judgments)
+    labels = " &nbsp; ".join(labelled(question, given) for given, _ in case.judgments)
     before, after = case.context
     passage = f"{muted(before)} {large(plain(case.text))} {muted(after)}"
     notes = "".join(
-        f"<tr><td style='white-space: pre'>{labelled(codebook, given)}</td>"
+        f"<tr><td style='white-space: pre'>{labelled(question, given)}</td>"
         f"<td style='padding-left: 12px; white-space: pre-wrap'>{plain(note)}</td></tr>"
         for given, note in case.judgments
         if note

@@ -11,7 +11,7 @@ from annotator.window import theme
 from annotator.window.widgets.basics import column, label, tooltip
 from annotator.window.widgets.labels import label_colour
 from annotator.window.widgets.record_table import FIGURE, ROOT, Index, IntervalDelegate, Role
-from core.coding.codebook.labels import Codebook
+from core.coding.codebook.questions import Question
 from core.coding.standards.selections import Selection
 from core.statistics.estimates import Estimate, Unit
 from core.tables.results import Column, Row, Table
@@ -36,7 +36,7 @@ class EstimateModel(QAbstractTableModel):
         super().__init__()
         self._is_shaded, self._rows_are_labels = is_shaded, rows_are_labels
         self.table = Table("", "", (), ())
-        self.codebook = Codebook(())
+        self.question = Question(())
         self.is_swapped = False
         """Whether the table's rows and columns were swapped to make it fit."""
         self._most = 1.0
@@ -89,7 +89,7 @@ class EstimateModel(QAbstractTableModel):
 
     def _ink(self, row: Row) -> QColor:
         if self._rows_are_labels:
-            return label_colour(self.codebook, row.name)
+            return label_colour(self.question, row.name)
         return QColor(theme.colours().warning if row.note else theme.colours().accent)
 
     def _tint(self, column: str, row: str, count: float) -> QColor:
@@ -97,8 +97,8 @@ class EstimateModel(QAbstractTableModel):
         strength = 0.08 + 0.4 * (count / self._most) ** 0.5
         if self.is_swapped:
             column, row = row, column
-        if column in self.codebook and (row == column or not self._rows_are_labels):
-            return label_colour(self.codebook, column, strength)
+        if column in self.question and (row == column or not self._rows_are_labels):
+            return label_colour(self.question, column, strength)
         colour = QColor(theme.colours().accent)
         colour.setAlphaF(strength)
         return colour
@@ -146,8 +146,8 @@ class TitledTable(QWidget):
         self._view.setCurrentIndex(self._model.index(*current))
         self._view.fit()
 
-    def set_codebook(self, codebook: Codebook) -> None:
-        self._model.codebook = codebook
+    def set_question(self, question: Question) -> None:
+        self._model.question = question
 
     def clear_selection(self) -> None:
         self._view.clearSelection()

@@ -28,8 +28,9 @@ from annotator.window.widgets.empty import OrEmpty
 from core.coding.agreement.figures import AgreementResults
 from core.coding.agreement.in_study import round_to_show, study_agreement
 from core.coding.agreement.wording import level_names, round_name
-from core.coding.codebook.editing import load_codebook
-from core.coding.codebook.labels import Codebook, Level
+from core.coding.codebook.editing import load_question
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Question
 from core.coding.judgments import Standard
 from core.coding.rounds.team import all_rounds
 from core.coding.standards.gold import Standards
@@ -44,7 +45,7 @@ class AgreementPage(Page):
         self._findings: AgreementResults | None = None
         self._standards: Standards | None = None
         self._selection: Selection = Unsettled()
-        self._codebook: Codebook | None = None
+        self._question: Question | None = None
 
         self._levels = choice("Level")
         self._levels.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -88,7 +89,7 @@ class AgreementPage(Page):
         return Level(self._levels.currentData() or Level.FINE)
 
     def refresh(self) -> None:
-        self._follow(load_codebook(self.session.study))
+        self._follow(load_question(self.session.study))
         self._rounds.refresh()
         self._ask_for_findings()
         self._ask_for_standards()
@@ -125,18 +126,18 @@ class AgreementPage(Page):
             *self._actions.commands(),
         ]
 
-    def _follow(self, codebook: Codebook) -> None:
-        if codebook == self._codebook:
+    def _follow(self, question: Question) -> None:
+        if question == self._question:
             return
-        self._codebook, self._selection = codebook, Unsettled()
+        self._question, self._selection = question, Unsettled()
         self._findings = self._standards = None
         with QSignalBlocker(self._levels):
             self._levels.clear()
-            for level, name in level_names(codebook).items():
+            for level, name in level_names(question).items():
                 self._levels.addItem(name, level)
         self._levels.setHidden(self._levels.count() == 1)
-        self._figures.set_codebook(codebook)
-        self._adjudication.set_codebook(codebook)
+        self._figures.set_question(question)
+        self._adjudication.set_question(question)
         self.commands_changed.emit()
 
     def _ask_for_findings(self, every_interval: bool = False) -> None:

@@ -27,7 +27,8 @@ from annotator.window.widgets.basics import (
 from core.coding.agreement import wording
 from core.coding.agreement.figures import DEFAULT_EPSILON, EPSILONS, Agreement, ReplacementTest
 from core.coding.agreement.wording import replacement_table, verdicts
-from core.coding.codebook.labels import Codebook, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Question
 from core.coding.judgments import Standard
 from core.coding.rounds.protocol import Exclusion
 from core.coding.standards import gold
@@ -214,9 +215,9 @@ class AgreementTabs(QTabWidget):
             self.setCurrentIndex(TABS.index(name))
             self.currentWidget().findChildren(TitledTable)[0].setFocus()
 
-    def set_codebook(self, codebook: Codebook) -> None:
+    def set_question(self, question: Question) -> None:
         for grid in self.findChildren(TitledTable):
-            grid.set_codebook(codebook)
+            grid.set_question(question)
 
     def show_agreement(self, agreement: Agreement) -> None:
         labels, pairs = agreement.labels, agreement.pairs
@@ -249,7 +250,7 @@ class AgreementTabs(QTabWidget):
         )
 
     def show_standards(self, standards: Standards, level: Level) -> None:
-        classes = standards.codebook.classes(level)
+        classes = standards.question.classes(level)
         shares = gold.shares_table(standards)
         self._standards.show_table(
             gold.standards_table(standards, level),

@@ -118,7 +118,7 @@ def _heading(opened: OpenDocument) -> str:
 
 def _key(opened: OpenDocument) -> str:
     said = {it.predicted for it in opened.sentences}
-    book = opened.codebook
+    book = opened.question
     labels = [labelled(book, it) for it in (*(it.label for it in book), *book.groups) if it in said]
     whose = muted(f"Predicted by {opened.model}:")
     return f"<br><small>{whose} {' &nbsp;'.join(labels)}</small>" if labels else ""
@@ -135,7 +135,7 @@ def _body(opened: OpenDocument, current: int | None) -> str:
             paragraphs.append([])
         html = _marked(sentence, opened.matches.get(sentence.id, ()))
         if said := sentence.predicted:
-            symbol = labelled(opened.codebook, said, label_symbol(opened.codebook, said))
+            symbol = labelled(opened.question, said, label_symbol(opened.question, said))
             html = f"<small>{symbol}</small>&nbsp;{html}"
         if sentence.id == current:
             html = f"<a name='current'>{tinted(html, QColor(theme.colours().selection))}</a>"

@@ -15,15 +15,15 @@ from annotator.window.widgets.basics import STRETCH, button, column, label, row,
 from annotator.window.widgets.dialogs import figure_target, save_table
 from annotator.window.widgets.eliding import Chooser, Line
 from annotator.window.widgets.record_table import Field, RecordTable
-from core.coding.codebook.editing import load_codebook
-from core.coding.codebook.labels import Codebook
+from core.coding.codebook.editing import load_question
+from core.coding.codebook.questions import Question
 from core.corpus.documents import Sentence
 from core.corpus.slices import Slice
 from core.findings import estimating, share_wording
 from core.findings.estimating import judged_behind
 from core.findings.share_figure import is_timeline, timeline
 from core.findings.share_wording import group_title
-from core.findings.shares import NO_MODEL, GroupShare, ShareQuestion, Shares, usual_label
+from core.findings.shares import NO_MODEL, GroupShare, ShareRequest, Shares, usual_label
 from core.models import listing
 
 MENU = "&Shares"
@@ -71,9 +71,9 @@ class SharesTab(QWidget):
 
     def measure(self, chosen: Slice, columns: Sequence[str]) -> None:
         study, self._slice = self._session.study, chosen
-        codebook = load_codebook(study)
-        usual = usual_label(codebook)
-        self._controls.offer(codebook, usual, columns, listing.predicting_models(study))
+        question = load_question(study)
+        usual = usual_label(question)
+        self._controls.offer(question, usual, columns, listing.predicting_models(study))
         self._estimate()
 
     def commands(self) -> list[Command]:
@@ -109,8 +109,8 @@ class SharesTab(QWidget):
 
     def _estimate(self) -> None:
         self._show(None)
-        question = self._controls.question(self._slice)
-        self._session.ask(estimating.shares_or_refusal, question, on_done=self._take, worker="slow")
+        request = self._controls.request(self._slice)
+        self._session.ask(estimating.shares_or_refusal, request, on_done=self._take, worker="slow")
 
     def _take(self, answer: Shares | str) -> None:
         if isinstance(answer, str):
@@ -137,8 +137,8 @@ class SharesTab(QWidget):
         marks = "○ and the dotted line are" if is_timeline(shares) else "○ is"
         count = [f"{marks} the model's uncorrected share, not an estimate."] * shares.has_counts
         self._notes.setText(" ".join([key, *count, *share_wording.cautions(shares)]))
-        reported = estimating.reported_questions(self._session.study)
-        self._reported.setChecked(shares.question in reported)
+        reported = estimating.reported_requests(self._session.study)
+        self._reported.setChecked(shares.request in reported)
 
     def _plan_round(self, rows: Sequence[GroupShare] = ()) -> None:
         if shares := self._shares:
@@ -198,11 +198,11 @@ class ShareControls(QWidget):
         self.setFocusProxy(self._label)
 
     def offer(
-        self, codebook: Codebook, usual_label: str, columns: Sequence[str], models: Sequence[str]
+        self, question: Question, usual_label: str, columns: Sequence[str], models: Sequence[str]
     ) -> None:
         """Fill the drop-downs, and keep each choice that is still on offer."""
-        labels = [*codebook.groups, *(each.label for each in codebook)]
-        _fill(self._label, ((codebook.name(it), it) for it in labels), usual_label)
+        labels = [*question.groups, *(each.label for each in question)]
+        _fill(self._label, ((question.name_of(it), it) for it in labels), usual_label)
         if not self._is_by_chosen:
             self._by.clear()
         usual_column = next((it for it in ("party", "source") if it in columns), "")
@@ -212,9 +212,9 @@ class ShareControls(QWidget):
             self._model.clear()
         _fill(self._model, [*((it, it) for it in models), ("no model", NO_MODEL)], "")
 
-    def question(self, chosen: Slice) -> ShareQuestion:
+    def request(self, chosen: Slice) -> ShareRequest:
         self._matching.setEnabled(bool(chosen.query))
-        return ShareQuestion(
+        return ShareRequest(
             replace(chosen, only_matching=bool(chosen.query) and self._matching.isChecked()),
             self._label.currentData(),
             self._by.currentData(),

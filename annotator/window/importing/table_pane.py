@@ -58,7 +58,7 @@ _DATE_ORDERS = [
 ]
 
 
-Question = DropDown[ImportSettings]
+Setting = DropDown[ImportSettings]
 
 _FIELDS: list[Field[NameMatch]] = [
     Field("Debate", lambda match: match.debate[:40]),
@@ -194,7 +194,7 @@ class ColumnChoices(DropDownForm[ImportSettings]):
     def show_preview(self, preview: Preview) -> None:
         self._kind = preview.kind
         self._columns = {ours: theirs or NO_COLUMN for ours, theirs in preview.columns.items()}
-        questions = [
+        drop_downs = [
             *self._file_questions(preview),
             *self._column_questions(preview),
             *self._value_questions(preview),
@@ -202,9 +202,9 @@ class ColumnChoices(DropDownForm[ImportSettings]):
             *self._date_questions(preview),
             *self._source_questions(preview),
         ]
-        self.show_questions(questions)
+        self.show_drop_downs(drop_downs)
 
-    def _file_questions(self, preview: Preview) -> Iterator[Question]:
+    def _file_questions(self, preview: Preview) -> Iterator[Setting]:
         if preview.encoding:
             names = {preview.encoding: preview.encoding.upper()} | ENCODINGS
             options = sorted((name, codec) for codec, name in names.items())
@@ -218,7 +218,7 @@ class ColumnChoices(DropDownForm[ImportSettings]):
             options = [(kind, kind) for kind in TableKind]
             yield DropDown("", "Contents", "Contents", options, preview.kind, self._choose_kind)
 
-    def _column_questions(self, preview: Preview) -> Iterator[Question]:
+    def _column_questions(self, preview: Preview) -> Iterator[Setting]:
         """A drop-down for each column, and one more for the text, which may have several parts."""
         options = [("—", NO_COLUMN), *((name, name) for name in preview.header)]
         for ours, theirs in self._columns.items():
@@ -230,7 +230,7 @@ class ColumnChoices(DropDownForm[ImportSettings]):
                 choose = partial(self._choose_part, ours, parts, place)
                 yield DropDown("Columns", title, name, options, part, choose)
 
-    def _section_questions(self, preview: Preview) -> Iterator[Question]:
+    def _section_questions(self, preview: Preview) -> Iterator[Setting]:
         asked = {typed for _, typed in self._unknown}
         common = (name for name, _ in preview.remarks.sections.most_common(MOST_VALUES))
         for name in sorted(set(common) - asked, key=str.casefold):
@@ -238,7 +238,7 @@ class ColumnChoices(DropDownForm[ImportSettings]):
             title, options = f"Type of section {name}", _MEANINGS[Doubt.TYPE]
             yield DropDown("Types, by section", name, title, options, answer, choose)
 
-    def _value_questions(self, preview: Preview) -> Iterator[Question]:
+    def _value_questions(self, preview: Preview) -> Iterator[Setting]:
         """A drop-down for each unknown value. It stays after the value is given a meaning."""
         doubts = preview.remarks.doubts
         self._unknown = {key for key in self._unknown if key[1] in self.settings.values} | {
@@ -251,7 +251,7 @@ class ColumnChoices(DropDownForm[ImportSettings]):
             answer, choose = self.settings.values.get(typed, ""), partial(self._choose_value, typed)
             yield DropDown(section, typed, f"Meaning of {typed}", _MEANINGS[kind], answer, choose)
 
-    def _date_questions(self, preview: Preview) -> Iterator[Question]:
+    def _date_questions(self, preview: Preview) -> Iterator[Setting]:
         """A drop-down for the order of dates, with one of the table's own as the example."""
         if not self.settings.dates:
             self._two_way_dates = preview.remarks.doubts.get(Doubt.DATE_ORDER, Counter())
@@ -260,7 +260,7 @@ class ColumnChoices(DropDownForm[ImportSettings]):
             example, order = next(iter(dates)), self.settings.dates or ""
             yield DropDown(section, example, "Dates", _DATE_ORDERS, order, self._choose_dates)
 
-    def _source_questions(self, preview: Preview) -> Iterator[Question]:
+    def _source_questions(self, preview: Preview) -> Iterator[Setting]:
         """A drop-down for each source, so that one paper's several names can be joined."""
         written = preview.remarks.sources
         names = sorted({*written, *self._known_sources}, key=str.casefold)

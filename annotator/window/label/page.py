@@ -130,7 +130,11 @@ class LabelPage(Page):
     def _open(self, seat: BlockChoice) -> None:
         labelling = open_block(self.session.study, seat.block.evaluator, seat.round.number)
         is_same_seat = self._seat is not None and self._seat.key == seat.key
-        if self.view and is_same_seat and self.view.labelling.codebook == labelling.codebook:
+        if (
+            self.view
+            and is_same_seat
+            and self.view.labelling.block.codebook == labelling.block.codebook
+        ):
             self.view.continue_with(labelling)
             return
         way_on = "See the agreement", lambda: self.session.page_wanted.emit("agreement")

@@ -31,7 +31,7 @@ from annotator.window.widgets.empty import OrEmpty, Remedy
 from annotator.window.widgets.guidelines import GuidelinesView
 from annotator.window.widgets.labels import LabelKeys
 from core.base.wording import counted
-from core.coding.judgments import FLAG_KEY, FLAG_NAME, Item, advice_if_undecided
+from core.coding.judgments import Item, advice_if_undecided
 from core.coding.rounds.labelling import Labelling
 
 MENU = "&Label"
@@ -51,9 +51,11 @@ class LabelView(QWidget):
         self._count = label(role="muted")
         self._saved = label(role="muted")
         self._sentence = SentenceView()
-        self._keys = LabelKeys(labelling.codebook, large=True)
+        self._keys = LabelKeys(labelling.question, large=True)
         self._keys.chosen.connect(self._give)
-        self._flag = _FlagButton(f"{FLAG_KEY}  {FLAG_NAME}")
+        self._flag = _FlagButton(
+            f"{labelling.block.codebook.flag_key.upper()}  {labelling.block.codebook.flag_name}"
+        )
         self._flag.setCheckable(True)
         self._flag.clicked.connect(lambda: self._give(None))
         self._note = QLineEdit(placeholderText="N  Add a note for the adjudicator")
@@ -61,13 +63,13 @@ class LabelView(QWidget):
         self._note.editingFinished.connect(self._save_note)
         self._note.returnPressed.connect(self._sentence.setFocus)
         self._guidelines = GuidelinesView()
-        self._guidelines.show_text(labelling.guidelines)
+        self._guidelines.show_text(labelling.block.guidelines)
         self._work = OrEmpty(self._work_area())
         self._stack = QStackedWidget()
         self._stack.addWidget(self._work)
         self._stack.addWidget(self._guidelines_area())
 
-        name = labelling.evaluator + (" · practice" if labelling.is_practice else "")
+        name = labelling.block.title
         self.header = row(
             label(name, "heading"),
             STRETCH,
@@ -85,7 +87,12 @@ class LabelView(QWidget):
         return [
             Command(EDIT, "&Undo", self._undo, QKeySequence.StandardKey.Undo),
             *self._keys.commands(MENU),
-            Command(MENU, FLAG_NAME, lambda: self._give(None), FLAG_KEY),
+            Command(
+                MENU,
+                self.labelling.block.codebook.flag_name,
+                lambda: self._give(None),
+                self.labelling.block.codebook.flag_key,
+            ),
             Command(MENU, "Back", self._back, "Left", repeats=True, starts_group=True),
             Command(MENU, "Skip", self._skip, "Right", repeats=True),
             Command(MENU, "Note", self._start_note, "N"),
@@ -99,7 +106,7 @@ class LabelView(QWidget):
         if (labelling.items, labelling.answers) != (shown.items, shown.answers):
             self.labelling = labelling
             self._show_position()
-        self._guidelines.show_text(labelling.guidelines)
+        self._guidelines.show_text(labelling.block.guidelines)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._shown_at = time.monotonic()
@@ -145,9 +152,11 @@ class LabelView(QWidget):
         seconds = time.monotonic() - self._shown_at
         said = f"✓ Saved sentence {self.labelling.position + 1}: "
         if chosen is None:
-            self._take(lambda: self.labelling.flag(seconds), said + FLAG_NAME)
+            self._take(
+                lambda: self.labelling.flag(seconds), said + self.labelling.block.codebook.flag_name
+            )
         else:
-            name = self.labelling.codebook.name(chosen)
+            name = self.labelling.question.name_of(chosen)
             self._take(lambda: self.labelling.label(chosen, seconds), said + name)
 
     def _undo(self) -> None:
@@ -186,7 +195,7 @@ class LabelView(QWidget):
 
     def _show_position(self) -> None:
         work = self.labelling
-        self._strip.show_progress([answer.is_given for answer in work.answers], work.position)
+        self._strip.show_progress(work.progress, work.position)
         self._count.setText(f"{work.done} of {len(work.items)} done")
         self._shown_at = time.monotonic()
         if work.position == len(work.items):
@@ -195,7 +204,7 @@ class LabelView(QWidget):
             return
         answer = work.answers[work.position]
         self._note.setText(answer.note)
-        self._keys.mark(answer.label)
+        self._keys.mark(answer.label_for(work.question))
         self._flag.setChecked(answer.is_flagged)
         self._work.show_content()
         self._sentence.show_item(work.items[work.position])
@@ -203,12 +212,12 @@ class LabelView(QWidget):
 
     def _show_end(self) -> None:
         work = self.labelling
-        skipped = [index for index, answer in enumerate(work.answers) if not answer.is_given]
+        skipped = [index for index, answer in enumerate(work.answers) if not answer.is_done]
         look_again = "Look through them again", lambda: self._move_to(0)
         if skipped:
             self._work.show_empty(
                 f"{counted(len(skipped), 'sentence')} skipped",
-                f"Everything else is saved. {advice_if_undecided(work.codebook)}",
+                f"Everything else is saved. {advice_if_undecided(work.question)}",
                 ("Go to the first", lambda: self._move_to(skipped[0])),
             )
         elif work.packet_path:

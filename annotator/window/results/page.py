@@ -12,7 +12,7 @@ from annotator.window.results.lexicon import LexiconView
 from annotator.window.results.task import TaskView
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, button, column, row
-from core.coding.codebook.editing import load_codebook
+from core.coding.codebook.editing import load_question
 from core.downloading import fetch_wordnet
 from core.evaluating import applicable_tasks, stored_evaluations
 from core.models.opinion.word_lists import find_wordnet
@@ -81,9 +81,9 @@ class ResultsPage(Page):
         tasks = applicable_tasks(study)
         shown = [index for index, task in enumerate(order) if task in tasks]
         shown += [self._stack.indexOf(self._lexicon)] * (Task.WORDS in tasks)
-        wanted, self.session.task_to_show = self.session.task_to_show, None
+        wanted = self.session.task_to_show.pop(study.question_id, None)
         current = order.index(wanted) if wanted else tabs.currentIndex()
-        title = TITLES[Task.SENTENCES] if load_codebook(study).has_meanings else "Sentences"
+        title = TITLES[Task.SENTENCES] if load_question(study).has_meanings else "Sentences"
         with QSignalBlocker(tabs):
             for index in range(tabs.count()):
                 tabs.setTabVisible(index, index in shown)

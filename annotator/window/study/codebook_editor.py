@@ -43,23 +43,21 @@ from core.base.wording import folded
 from core.coding.codebook import editing
 from core.coding.codebook.guidelines import guidelines_under
 from core.coding.codebook.labels import (
-    DEFAULT_CODEBOOK,
-    FACT_OR_OPINION,
     Coarse,
-    Codebook,
     Label,
     Meaning,
     joined_examples,
     parse_meaning,
     split_examples,
 )
+from core.coding.codebook.questions import DEFAULT_QUESTION, FACT_OR_OPINION, Codebook, Question
 from core.coding.codebook.revisions import Revision, revise
 from core.coding.judgments import Item
 from core.studies import set_codebook
 
 _BLANK = Label("", "", "")
 _STARTS: dict[str, Sequence[Label]] = {
-    "The seven labels of Yu and Hatzivassiloglou": DEFAULT_CODEBOOK.labels,
+    "The seven labels of Yu and Hatzivassiloglou": DEFAULT_QUESTION.labels,
     "Fact or opinion": FACT_OR_OPINION.labels,
     "An empty table": (_BLANK,) * 3,
 }
@@ -81,8 +79,8 @@ class CodebookEditor(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Codebook")
         self._session = session
-        self._stored = editing.load_codebook(session.study)
-        self._use = editing.label_use(session.study)
+        self._stored = editing.load_question(session.study)
+        self._use = editing.label_uses(session.study)[self._stored.id]
         self._revision: Revision | None = None
 
         self._table = LabelTable()
@@ -126,7 +124,7 @@ class CodebookEditor(QDialog):
             return
         with self._session.guard():
             renames = self._renames() | placed
-            notes = set_codebook(self._session.study, self._labels(), renames)
+            notes = set_codebook(self._session.study, [self._typed()], {self._stored.id: renames})
             self._session.notify(" ".join(notes))
             super().accept()
 
@@ -155,6 +153,9 @@ class CodebookEditor(QDialog):
     def _labels(self) -> list[Label]:
         return [draft.typed for draft in self._filled()]
 
+    def _typed(self) -> Question:
+        return replace(self._stored, labels=tuple(self._labels()))
+
     def _renames(self) -> dict[str, str]:
         return {
             origin: draft.typed.label or draft.typed.name
@@ -164,13 +165,15 @@ class CodebookEditor(QDialog):
 
     def _check(self) -> None:
         try:
-            self._revision = revise(self._stored, self._labels(), self._renames(), self._use)
+            self._revision = revise(self._stored, self._typed(), self._renames(), self._use)
         except Refusal as refusal:
             self._revision = None
             self._problem.setText(refusal.message)
         else:
-            codebook = self._revision.after
-            self._preview.show_codebook(codebook, guidelines_under(self._session.study, codebook))
+            question = self._revision.after
+            self._preview.show_codebook(
+                question, guidelines_under(self._session.study, Codebook((question,)))
+            )
         self._problem.setVisible(self._revision is None)
         for widget in (self._save, self._export, self._preview):
             widget.setEnabled(self._revision is not None)
@@ -215,8 +218,8 @@ class CodebookEditor(QDialog):
         """Ask for a replacement for each removed label that is still in use."""
         new = revision.after
         options = [(each.name, each.label) for each in new]
-        options += [(f"{new.name(group)} (the group)", group) for group in new.groups]
-        boxes = {old: choice(f"{self._stored.name(old)} becomes") for old in revision.stranded}
+        options += [(f"{new.name_of(group)} (the group)", group) for group in new.groups]
+        boxes = {old: choice(f"{self._stored.name_of(old)} becomes") for old in revision.stranded}
         form = QFormLayout()
         for old, box in boxes.items():
             for text, value in options:
@@ -238,15 +241,17 @@ class CodebookEditor(QDialog):
     def _load_table(self) -> None:
         for path in dialogs.files_to_open(self, "A table with a row for each label")[:1]:
             with self._session.guard():
-                labels, notes = editing.read_codebook(path)
-                self._start_from(labels)
+                questions, notes = editing.read_codebook(path)
+                self._start_from(questions[0].labels)
                 self._help.setText(" ".join(notes) or f"Loaded {path.name}.")
 
     def _export_table(self) -> None:
         name = f"{self._session.study.path.stem}-codebook"
         if self._revision and (path := dialogs.file_to_save(self, "Export the codebook", name)):
             with self._session.guard():
-                exporting.export_codebook(self._session.study, self._revision.after, path)
+                exporting.export_codebook(
+                    self._session.study, Codebook((self._revision.after,)), path
+                )
                 self._help.setText(f"Wrote the codebook to {path}.")
 
 
@@ -372,23 +377,23 @@ class _MeansDelegate(QStyledItemDelegate):
 
 
 class CodebookPreview(QTabWidget):
-    def __init__(self, codebook: Codebook) -> None:
+    def __init__(self, question: Question) -> None:
         super().__init__()
         self.tabBar().setAccessibleName("Preview")
         self._sentence = SentenceView()
         self._sentence.setMinimumHeight(110)
-        self._keys = LabelKeys(codebook, large=True)
+        self._keys = LabelKeys(question, large=True)
         self._keys.chosen.connect(self._show_example)
         self._guidelines = GuidelinesView()
         self.addTab(holder(column(self._sentence, self._keys, margin=8)), "The evaluator's screen")
         self.addTab(self._guidelines, "Their guidelines")
 
-    def show_codebook(self, codebook: Codebook, guidelines: str) -> None:
-        self._keys.set_codebook(codebook)
+    def show_codebook(self, question: Question, guidelines: str) -> None:
+        self._keys.set_question(question)
         self._guidelines.show_text(guidelines)
-        self._show_example(codebook.labels[0].label)
+        self._show_example(question.labels[0].label)
 
     def _show_example(self, label: str) -> None:
-        examples = self._keys.codebook[label].examples
+        examples = self._keys.question[label].examples
         self._sentence.show_item(Item("", examples[0] if examples else _STAND_IN))
         self._keys.mark(label if examples else None)

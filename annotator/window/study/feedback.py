@@ -17,7 +17,7 @@ from core import exporting
 from core.base.errors import Refusal
 from core.base.imports import on_first_use
 from core.base.wording import counted
-from core.coding.codebook.editing import load_codebook
+from core.coding.codebook.editing import load_question
 from core.coding.judgments import AgreedLabel, Basis, Item
 from core.coding.rounds import answer_keys
 from core.coding.rounds.answer_keys import KeyEntry
@@ -83,7 +83,7 @@ class AnswerKeyDialog(QDialog):
         self.setWindowTitle(f"Answer key of round {round}")
         self._study, self._round = session.study, round
         self._shown: KeyEntry | None = None
-        codebook = load_codebook(session.study)
+        question = load_question(session.study)
 
         self._table = RecordTable[KeyEntry](
             "Answer key",
@@ -91,15 +91,15 @@ class AnswerKeyDialog(QDialog):
                 Field("Sentence", lambda it: it.sentence.text, stretch=True),
                 Field(
                     "Answer",
-                    lambda it: codebook.short_name(it.agreed.label) if it.agreed else "",
-                    colour=lambda it: label_colour(codebook, it.agreed.label if it.agreed else ""),
+                    lambda it: question.short_name(it.agreed.label) if it.agreed else "",
+                    colour=lambda it: label_colour(question, it.agreed.label if it.agreed else ""),
                 ),
                 Field("Reason", _reason_in_words, stretch=True),
             ],
         )
         self._table.selected.connect(self._show_entry)
         self._sentence = SentenceView("heading")
-        self._keys = LabelKeys(codebook, large=True)
+        self._keys = LabelKeys(question, large=True)
         self._keys.chosen.connect(self._give)
         self._reason = QLineEdit(placeholderText="Why this label?")
         self._reason.setAccessibleName("Reason")

@@ -51,7 +51,7 @@ _COLUMN_USES = [("read", "yes"), ("not read", "no")]
 
 _ANOTHER_NAME = ("Someone else…", "\n")  # no name has a line end
 
-Question = DropDown[MergeSettings]
+Setting = DropDown[MergeSettings]
 
 MOST_ROWS_IN_VIEW = 14
 
@@ -91,9 +91,9 @@ class MergeDialog(QDialog):
         self.accepted.connect(self._start)
         self._try(self._settings)
 
-    def _settle(self, question: str, option: str) -> None:
+    def _settle(self, drop_down: str, option: str) -> None:
         choices = {
-            key: it for key, it in {**self._settings.choices, question: option}.items() if it
+            key: it for key, it in {**self._settings.choices, drop_down: option}.items() if it
         }
         self._try(replace(self._settings, choices=choices))
 
@@ -160,13 +160,13 @@ class MergeChoices(DropDownForm[MergeSettings]):
 
     def show_preview(self, preview: MergePreview) -> bool:
         """Show the questions that a preview raises, and return whether there are any."""
-        questions = [*self._names(preview), *self._labels(preview)]
+        drop_downs = [*self._names(preview), *self._labels(preview)]
         if table := preview.table:
-            questions += [*self._columns(preview, table), *self._file(table)]
-        self.show_questions(questions)
-        return bool(questions)
+            drop_downs += [*self._columns(preview, table), *self._file(table)]
+        self.show_drop_downs(drop_downs)
+        return bool(drop_downs)
 
-    def _names(self, preview: MergePreview) -> Iterator[Question]:
+    def _names(self, preview: MergePreview) -> Iterator[Setting]:
         merged, reading = preview.merged, self.settings.reading
         if reading.evaluator or preview.may_be_one_persons:
             names = dict.fromkeys(filter(None, [*preview.team, reading.evaluator]))
@@ -187,12 +187,12 @@ class MergeChoices(DropDownForm[MergeSettings]):
                 "New names", name, f"What {name} is", _KINDS, kind, partial(self._choose_kind, name)
             )
 
-    def _labels(self, preview: MergePreview) -> Iterator[Question]:
-        codebook = preview.codebook
-        known = [*(label.label for label in codebook), *codebook.groups]
+    def _labels(self, preview: MergePreview) -> Iterator[Setting]:
+        question = preview.codebook.first
+        known = [*(label.label for label in question), *question.groups]
         options = [
             ("Choose…", ""),
-            *((codebook.name(it), it) for it in known),
+            *((question.name_of(it), it) for it in known),
             ("Leave out", LEAVE_OUT),
         ]
         foreign = preview.merged.foreign_labels if preview.merged else []
@@ -211,7 +211,7 @@ class MergeChoices(DropDownForm[MergeSettings]):
                 partial(self._choose_label, each.typed),
             )
 
-    def _columns(self, preview: MergePreview, table: TableOutline) -> Iterator[Question]:
+    def _columns(self, preview: MergePreview, table: TableOutline) -> Iterator[Setting]:
         if not table.header:
             return
         options = [("—", NO_COLUMN), *((name, name) for name in table.header)]
@@ -236,7 +236,7 @@ class MergeChoices(DropDownForm[MergeSettings]):
                     choose,
                 )
 
-    def _file(self, table: TableOutline) -> Iterator[Question]:
+    def _file(self, table: TableOutline) -> Iterator[Setting]:
         file = self.settings.reading.file
         if len(table.sheets) > 1 or file.sheet:
             options = [("All that have judgments", ""), *((name, name) for name in table.sheets)]
@@ -347,7 +347,7 @@ class MergeFindings(QTabWidget):
         self._count(conflicts=0, changes=0)
 
     def show_preview(self, preview: MergePreview) -> None:
-        merged, self._name = preview.merged, preview.codebook.short_name
+        merged, self._name = preview.merged, preview.codebook.first.short_name
         self.setEnabled(merged is not None)
         files, conflicts = (merged.files, merged.conflicts) if merged else ([], [])
         self._files.show_records(files)
@@ -358,7 +358,7 @@ class MergeFindings(QTabWidget):
         self._notes.setVisible(bool(self._notes.toPlainText()))
         self._count(len(conflicts), self._changes.rows.rowCount())
 
-        asked: list[object] = [(conflict.question, conflict.options) for conflict in conflicts]
+        asked: list[object] = [(conflict.asks, conflict.options) for conflict in conflicts]
         if asked != self._shown:  # otherwise the boxes stay, since the user may be in one
             self._shown = asked
             parts = [part for conflict in conflicts for part in self._conflict(conflict)]
@@ -372,16 +372,14 @@ class MergeFindings(QTabWidget):
             self.setTabVisible(index, count > 0)
 
     def _conflict(self, conflict: Conflict) -> list[Part]:
-        question = self._short(conflict.question)
+        asks = self._short(conflict.asks)
         options = [(self._short(option), option) for option in conflict.options]
-        box = choice(question, options if conflict.chosen else [("Choose…", ""), *options])
+        box = choice(asks, options if conflict.chosen else [("Choose…", ""), *options])
         box.setCurrentIndex(max(box.findData(conflict.chosen), 0))
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         box.setFixedWidth(220)
-        box.currentIndexChanged.connect(
-            lambda: self.settled.emit(conflict.question, box.currentData())
-        )
-        parts: list[Part] = [row(wide(label(question, wrap=True)), box, spacing=16)]
+        box.currentIndexChanged.connect(lambda: self.settled.emit(conflict.asks, box.currentData()))
+        parts: list[Part] = [row(wide(label(asks, wrap=True)), box, spacing=16)]
         return [*parts, self._differences(conflict)] if conflict.differences else parts
 
     def _differences(self, conflict: Conflict) -> QWidget:

@@ -13,7 +13,7 @@ from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import STRETCH, button, choice, column, label, row
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.base.wording import listed
-from core.coding.codebook.editing import load_codebook
+from core.coding.codebook.editing import load_question
 from core.coding.codebook.labels import Level
 from core.coding.rounds import team
 from core.coding.rounds.protocol import FlaggedSentence, Recoding
@@ -29,11 +29,11 @@ def ask_second_coding(
     wanted: int = 0,
 ) -> bool:
     """Ask which sentences get a second coder. It proposes `wanted` of them, or else all."""
-    study, codebook = session.study, load_codebook(session.study)
+    study, question = session.study, load_question(session.study)
     people = choice("Sentences of", [("Anyone", ""), *((it, it) for it in team.evaluators(study))])
     people.setCurrentIndex(max(people.findData(evaluator), 0))
-    classes = [*codebook.classes(Level.FINE), *codebook.groups]
-    labels = choice("Labelled", [("Anything", ""), *((codebook.name(it), it) for it in classes)])
+    classes = [*question.classes(Level.FINE), *question.groups]
+    labels = choice("Labelled", [("Anything", ""), *((question.name_of(it), it) for it in classes)])
     count = QSpinBox()
     count.setAccessibleName("How many, at random")
     available = label(role="muted")
@@ -99,7 +99,7 @@ class FlaggedDialog(QDialog):
             "Flagged sentences",
             [
                 Field("Text", lambda it: it.sentence.text, stretch=True),
-                Field("Flags", lambda it: str(it.flags), numeric=True),
+                Field("Flagged by", lambda it: it.who_and_why),
                 Field("State", lambda it: "dropped" if it.is_dropped else "kept"),
             ],
         )

@@ -34,45 +34,45 @@ class DropDownForm(QWidget, Generic[T]):
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 8, 0)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._questions: list[DropDown[T]] = []
+        self._drop_downs: list[DropDown[T]] = []
         self._boxes: list[QComboBox] = []
 
-    def show_questions(self, questions: Sequence[DropDown[T]]) -> None:
+    def show_drop_downs(self, drop_downs: Sequence[DropDown[T]]) -> None:
         """Show these questions. Boxes that are unchanged stay, and so does the focus."""
         focused = next((box.accessibleName() for box in self._boxes if box.hasFocus()), None)
-        while self._questions != list(questions[: len(self._questions)]):
+        while self._drop_downs != list(drop_downs[: len(self._drop_downs)]):
             self._remove_last()
-        for question in questions[len(self._questions) :]:
-            self._add(question)
-        self._questions = list(questions)
-        for question, box in zip(questions, self._boxes, strict=True):
+        for drop_down in drop_downs[len(self._drop_downs) :]:
+            self._add(drop_down)
+        self._drop_downs = list(drop_downs)
+        for drop_down, box in zip(drop_downs, self._boxes, strict=True):
             with QSignalBlocker(box):
-                box.setCurrentIndex(max(box.findData(str(question.answer)), 0))
-            if question.name == focused:
+                box.setCurrentIndex(max(box.findData(str(drop_down.answer)), 0))
+            if drop_down.name == focused:
                 box.show()
                 box.setFocus()
 
-    def _add(self, question: DropDown[T]) -> None:
-        if self._starts_section(question):
-            self._form.addRow(label(question.section, "muted"))
-        box, place = choice(question.name, question.options), len(self._questions)
+    def _add(self, drop_down: DropDown[T]) -> None:
+        if self._starts_section(drop_down):
+            self._form.addRow(label(drop_down.section, "muted"))
+        box, place = choice(drop_down.name, drop_down.options), len(self._drop_downs)
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         box.currentIndexChanged.connect(
-            lambda: self.chosen.emit(self._questions[place].choose(box.currentData()))
+            lambda: self.chosen.emit(self._drop_downs[place].choose(box.currentData()))
         )
         elide = Qt.TextElideMode.ElideMiddle
-        title = label(self.fontMetrics().elidedText(question.title, elide, WIDEST_TITLE))
-        title.setToolTip("" if title.text() == question.title else tooltip(question.title))
+        title = label(self.fontMetrics().elidedText(drop_down.title, elide, WIDEST_TITLE))
+        title.setToolTip("" if title.text() == drop_down.title else tooltip(drop_down.title))
         self._form.addRow(title, box)
         if self._boxes:
             self.setTabOrder(self._boxes[-1], box)
-        self._questions.append(question)
+        self._drop_downs.append(drop_down)
         self._boxes.append(box)
 
     def _remove_last(self) -> None:
         self._form.removeRow(self._boxes.pop())
-        if self._starts_section(self._questions.pop()):
+        if self._starts_section(self._drop_downs.pop()):
             self._form.removeRow(self._form.rowCount() - 1)
 
-    def _starts_section(self, question: DropDown[T]) -> bool:
-        return question.section != (self._questions[-1].section if self._questions else "")
+    def _starts_section(self, drop_down: DropDown[T]) -> bool:
+        return drop_down.section != (self._drop_downs[-1].section if self._drop_downs else "")

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 from annotator.window import theme
 from annotator.window.commands import Command
 from annotator.window.widgets.basics import bold, caption, coloured, tooltip
-from core.coding.codebook.labels import Codebook, Label
+from core.coding.codebook.labels import Label
+from core.coding.codebook.questions import Question
 from core.coding.codebook.styles import label_style
 
 _MOST_IN_A_ROW = 8
@@ -20,30 +21,30 @@ _WIDE, _NARROW = 1000, 480  # pixels that large and small buttons can count on
 _PADDING = 8
 
 
-def label_colour(codebook: Codebook, label: str, alpha: float = 1.0) -> QColor:
+def label_colour(question: Question, label: str, alpha: float = 1.0) -> QColor:
     """A label's colour in the current theme. A low `alpha` gives a tint to put behind text."""
-    colour = QColor(label_style(codebook, label).hues[theme.is_dark()])
+    colour = QColor(label_style(question, label).hues[theme.is_dark()])
     colour.setAlphaF(alpha)
     return colour
 
 
-def label_symbol(codebook: Codebook, label: str) -> str:
-    return label_style(codebook, label).symbol
+def label_symbol(question: Question, label: str) -> str:
+    return label_style(question, label).symbol
 
 
-def marked(codebook: Codebook, label: str | None) -> str:
-    return f"{label_symbol(codebook, label)} {codebook.short_name(label)}" if label else ""
+def marked(question: Question, label: str | None) -> str:
+    return f"{label_symbol(question, label)} {question.short_name(label)}" if label else ""
 
 
-def labelled(codebook: Codebook, label: str, text: str = "") -> str:
+def labelled(question: Question, label: str, text: str = "") -> str:
     """Rich text in the label's colour."""
-    return coloured(bold(text or marked(codebook, label)), label_colour(codebook, label))
+    return coloured(bold(text or marked(question, label)), label_colour(question, label))
 
 
-def tallied(codebook: Codebook, labels: Iterable[str]) -> dict[str, str]:
+def tallied(question: Question, labels: Iterable[str]) -> dict[str, str]:
     """Each label's name with its count, as in `Negative ×2` or `Fact`, the commonest first."""
     return {
-        label: codebook.short_name(label) + (f" ×{count}" if count > 1 else "")
+        label: question.short_name(label) + (f" ×{count}" if count > 1 else "")
         for label, count in Counter(labels).most_common()
     }
 
@@ -51,30 +52,30 @@ def tallied(codebook: Codebook, labels: Iterable[str]) -> dict[str, str]:
 class LabelKeys(QWidget):
     chosen = Signal(str)
 
-    def __init__(self, codebook: Codebook, large: bool = False) -> None:
+    def __init__(self, question: Question, large: bool = False) -> None:
         super().__init__()
-        self.codebook = Codebook(())
+        self.question = Question(())
         self.buttons: dict[str, _LabelButton] = {}
         self._is_large = large
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(8 if large else 3)
-        self.set_codebook(codebook)
+        self.set_question(question)
 
-    def set_codebook(self, codebook: Codebook) -> None:
+    def set_question(self, question: Question) -> None:
         """Show a codebook's keys. The page must then announce that its commands have changed."""
-        if codebook == self.codebook:
+        if question == self.question:
             return
-        self.codebook = codebook
+        self.question = question
         for old in self.buttons.values():
             self._grid.removeWidget(old)
             old.hide()
             old.deleteLater()
         columns = self._columns()
-        is_stacked = columns == len(codebook)
+        is_stacked = columns == len(question)
         self.buttons = {}
-        for index, label in enumerate(codebook):
-            button = _LabelButton(codebook, label, self._is_large, is_stacked)
+        for index, label in enumerate(question):
+            button = _LabelButton(question, label, self._is_large, is_stacked)
             button.clicked.connect(partial(self._choose, label.label))
             self._grid.addWidget(button, *divmod(index, columns))
             self.buttons[label.label] = button
@@ -89,7 +90,7 @@ class LabelKeys(QWidget):
                 label.key.upper(),
                 keeps_its_key=True,
             )
-            for label in self.codebook
+            for label in self.question
         ]
 
     def mark(self, current: str | None) -> None:
@@ -100,7 +101,7 @@ class LabelKeys(QWidget):
 
     def _columns(self) -> int:
         """How many buttons go in a row: all if their names fit, or else about equally many."""
-        names = (self.codebook.short_name(label.label) for label in self.codebook)
+        names = (self.question.short_name(label.label) for label in self.question)
         widths = [self.fontMetrics().horizontalAdvance(name) + _PADDING for name in names]
         room = _WIDE if self._is_large else _NARROW
         if len(widths) <= _MOST_IN_A_ROW and sum(widths) <= room:
@@ -116,10 +117,10 @@ class LabelKeys(QWidget):
 class _LabelButton(QAbstractButton):
     """A label's button. Its key is above the name if `is_stacked`, and otherwise before it."""
 
-    def __init__(self, codebook: Codebook, label: Label, large: bool, is_stacked: bool) -> None:
+    def __init__(self, question: Question, label: Label, large: bool, is_stacked: bool) -> None:
         super().__init__()
-        self._colour = partial(label_colour, codebook, label.label)
-        self._key, self._name = label.key.upper(), codebook.short_name(label.label)
+        self._colour = partial(label_colour, question, label.label)
+        self._key, self._name = label.key.upper(), question.short_name(label.label)
         self._is_large, self._is_stacked = large, is_stacked
         self.is_marked = False
         self.setText(caption(self._name))

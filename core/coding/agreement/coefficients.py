@@ -1,18 +1,20 @@
-"""The coefficients of agreement, for the team and for each pair. Labels are always nominal.
+"""The coefficients of agreement, for the team and for each pair.
 
-An item is given as its labels' numbers, and a document as its items.
+An item is given as its answers' numbers, and a document as its items.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, combinations_with_replacement
+from math import nan
 from typing import Self, TypeVar
 
 import numpy as np
 
 from core.coding.agreement.figures import ENOUGH_ITEMS, EvaluatorPair
+from core.coding.codebook.questions import Kind
 from core.coding.judgments import Judgment
 from core.statistics.bootstrap import Bootstrap, Floats, Integers, estimate_from, ratio
 from core.statistics.estimates import Estimate
@@ -28,9 +30,33 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
+class Answers:
+    """The answers that are compared, by their numbers, and how far apart any two are."""
+
+    kind: Kind
+    names: Sequence[str]
+    labels: Sequence[str]
+    """The same as `names`, except where an answer is a set of labels."""
+    members: Floats
+    """A row for each answer, with a 1 under each of its labels."""
+    values: Floats
+    """Each label's value, on an interval scale."""
+
+    def points(self, uses: Floats) -> Floats:
+        """Each answer's place on the scale, for each row of how often the answers were given.
+
+        On an ordinal scale that is its mean rank, so that α is the interval α of the ranks.
+        """
+        if self.kind is Kind.ORDINAL:
+            return np.asarray(uses.cumsum(axis=1) - uses / 2)
+        return np.broadcast_to(self.values - self.values.mean(), uses.shape)
+
+
+@dataclass(frozen=True)
 class TeamCoefficients:
     observed: Estimate
     alpha: Estimate
+    nominal_alpha: Estimate
     fleiss_kappa: Estimate
     per_label: list[Estimate]
     per_label_alpha: list[Estimate]
@@ -39,33 +65,43 @@ class TeamCoefficients:
 
 
 def team_coefficients(
-    documents: Iterable[Document], labels: int, bootstrap: Bootstrap
+    documents: Iterable[Document], answers: Answers, bootstrap: Bootstrap
 ) -> TeamCoefficients:
-    """The whole team's coefficients. Each item has two or more labels, in ascending order."""
+    """The whole team's coefficients. Each item has two or more answers, in ascending order."""
     kinds, copies = _kinds(documents)
     numbers: dict[Item, int] = {}
     held = np.array([numbers.setdefault(item, len(numbers)) for item in chain(*kinds)])
     lengths = np.array([len(kind) for kind in kinds])
-    uses = np.array([np.bincount(item, minlength=labels) for item in numbers], dtype=float)
-    tallies = np.add.reduceat(_tallies(uses)[held], lengths.cumsum() - lengths)
+    uses = np.array([answers.members[list(item)].sum(axis=0) for item in numbers])
+    tallies = np.add.reduceat(_tallies(list(numbers), uses)[held], lengths.cumsum() - lengths)
 
     sums = bootstrap.sums(tallies, copies)
     items, agreeing_items, agreeing_judgments = sums[:, :3].T
-    used, from_both, from_either, at_odds = np.hsplit(sums[:, 3:], 4)
-    judgments = used.sum(axis=1, keepdims=True)
+    used, from_both, from_either, at_odds = np.hsplit(sums[:, 4:], 4)
+    judgments = sums[:, 3:4]
     observed = agreeing_items / items
     unlike_by_chance = judgments[:, 0] ** 2 - (used**2).sum(axis=1)
     fleiss_kappa = 1 - ratio((1 - observed) * judgments[:, 0] ** 2, unlike_by_chance)
-    against_the_rest = 1 - ratio((judgments - 1) * at_odds, used * (judgments - used))
+    by_chance = used * (judgments - used)
+    against_the_rest = 1 - ratio((judgments - 1) * at_odds, by_chance)
 
     weighted = uses.T * np.bincount(held, np.repeat(copies, lengths))
     confusion = weighted @ uses
     np.fill_diagonal(confusion, from_both[0])
     sizes = set(map(len, numbers))
+    kappa = estimate_from(fleiss_kappa, ONE_LABEL) if len(sizes) == 1 else _unequal(sizes)
+    alpha = nominal = estimate_from(alpha_from(agreeing_judgments, used), ONE_LABEL)
+    if answers.kind is Kind.MULTIPLE:
+        pooled = ratio((judgments[:, 0] - 1) * at_odds.sum(axis=1), by_chance.sum(axis=1))
+        alpha = estimate_from(1 - pooled, ONE_LABEL)
+        nominal = kappa = Estimate(None, reason="It needs one label in each answer.")
+    elif answers.kind.is_scale:
+        alpha = estimate_from(_scale_alphas(kinds, copies, used, answers, bootstrap), ONE_LABEL)
     return TeamCoefficients(
         estimate_from(observed),
-        estimate_from(alpha_from(agreeing_judgments, used), ONE_LABEL),
-        estimate_from(fleiss_kappa, ONE_LABEL) if len(sizes) == 1 else _unequal(sizes),
+        alpha,
+        nominal,
+        kappa,
         [estimate_from(shares, UNUSED) for shares in ratio(from_both, from_either).T],
         [
             estimate_from(alphas, ONE_LABEL if count else UNUSED)
@@ -75,13 +111,60 @@ def team_coefficients(
     )
 
 
-def _tallies(uses: Floats) -> Floats:
-    """What each item adds to the sums, from how often each label was given to it."""
-    size = uses.sum(axis=1, keepdims=True)
+def _tallies(items: Sequence[Item], uses: Floats) -> Floats:
+    """What each item adds to the sums. `uses` says how often each label was given to it."""
+    size = np.array([[len(item)] for item in items], dtype=float)
+    alike = np.array([[sum(item.count(each) - 1 for each in item) / 2] for item in items])
     from_both, from_one = uses * (uses - 1) / 2, uses * (size - uses)
-    agreeing = from_both.sum(axis=1, keepdims=True) / (size * (size - 1) / 2)
-    overall = np.ones_like(size), agreeing, agreeing * size
+    agreeing = alike / (size * (size - 1) / 2)
+    overall = np.ones_like(size), agreeing, agreeing * size, size
     return np.hstack([*overall, uses, from_both, from_both + from_one, from_one / (size - 1)])
+
+
+def _scale_alphas(
+    kinds: Sequence[Document],
+    copies: list[int],
+    used: Floats,
+    answers: Answers,
+    bootstrap: Bootstrap,
+) -> Floats:
+    """α on a scale, for the documents as they are and then for each resample.
+
+    `used` counts the labels in each. The seed is the same, so the resamples are too.
+    """
+    pairs: dict[tuple[int, int], int] = {}
+    cells = [
+        (row, pairs.setdefault((one, other), len(pairs)), ones * others / (len(item) - 1))
+        for row, kind in enumerate(kinds)
+        for item in kind
+        for (one, ones), (other, others) in combinations_with_replacement(Counter(item).items(), 2)
+    ]
+    rows, columns, weights = zip(*cells, strict=True)
+    tallies = np.zeros((len(kinds), len(pairs)))
+    np.add.at(tallies, (rows, columns), weights)
+    points, (ones, others) = answers.points(used), np.array(list(pairs)).T
+    observed = bootstrap.sums(tallies, copies) * (points[:, ones] - points[:, others]) ** 2
+    judgments = used.sum(axis=1)
+    mean = (used * points).sum(axis=1) / judgments
+    spread = (used * (points - mean[:, np.newaxis]) ** 2).sum(axis=1)
+    is_varied = np.count_nonzero(used, axis=1) > 1
+    return 1 - ratio((judgments - 1) * observed.sum(axis=1), judgments * spread * is_varied)
+
+
+def alpha_of(items: Integers, given: Integers, answers: Answers) -> float:
+    """α of a scale or of sets, from each judgment's item and answer. It is NaN if undefined."""
+    sizes = np.bincount(items)[items]
+    items, given, sizes = items[sizes > 1], given[sizes > 1], sizes[sizes > 1]
+    if len(set(given.tolist())) < 2:
+        return nan
+    uses = np.bincount(given, minlength=len(answers.names)).astype(float)
+    axes = answers.points(uses[np.newaxis]) if answers.kind.is_scale else answers.members.T
+    within = total = 0.0
+    for points in axes[:, given]:
+        means = np.bincount(items, points)[items] / sizes
+        within += ((points - means) ** 2 * sizes / (sizes - 1)).sum()
+        total += points.var(ddof=1) * len(points)
+    return 1 - within / total
 
 
 def alpha_from(agreeing: Floats, uses: Floats) -> Floats:

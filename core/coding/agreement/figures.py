@@ -6,7 +6,8 @@ from enum import StrEnum
 from math import ceil
 from statistics import fmean
 
-from core.coding.codebook.labels import Codebook, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Kind, Question
 from core.coding.rounds.protocol import Exclusion
 from core.statistics.estimates import Estimate
 
@@ -25,6 +26,7 @@ MARKS = (0.667, 0.800)
 """Krippendorff's least α for tentative conclusions, and for relying on the labels."""
 
 NOTHING_SHARED = "Nothing was judged twice, so there is no agreement to measure."
+
 
 DEFAULT_EPSILON = 0.15
 EPSILONS = {0.2: "experts", 0.15: "trained students", 0.1: "crowd workers"}
@@ -80,22 +82,40 @@ class MarkReading:
     """If undecided, about how many more shared items would decide it. None if too many."""
 
 
-@dataclass(frozen=True, slots=True)
-class Agreement:
-    """Every figure at one level. All but `evaluators` are over the items judged twice or more."""
+@dataclass(frozen=True)
+class TeamAgreement:
+    """The figures that a paper prints for one question, over the items judged twice or more."""
 
+    question: Question = field(compare=False)
+    kind: Kind
+    """That of `alpha`. It is the question's, except that groups are never on a scale."""
     items: int
     documents: int
     observed: Estimate
     alpha: Estimate
+    nominal_alpha: Estimate
     fleiss_kappa: Estimate
     per_label: Mapping[str, Estimate]
     per_label_alpha: Mapping[str, Estimate]
     """α for each label against all the others as one."""
+
+    @property
+    def alpha_kind(self) -> str:
+        return {Kind.SINGLE: "nominal", Kind.MULTIPLE: "yes-or-no"}.get(self.kind, self.kind.value)
+
+    @property
+    def alpha_name(self) -> str:
+        return f"{self.alpha_kind.capitalize()} α"
+
+
+@dataclass(frozen=True)
+class Agreement(TeamAgreement):
+    """Every figure of one question at one level. Only `evaluators` count unshared items too."""
+
     marks: tuple[MarkReading, ...]
     """Empty where there is too little to tell."""
     confusion: Mapping[tuple[str, str], int]
-    """Pairs of judgments of one item. Neither is the truth, so it is symmetric."""
+    """Pairs of judgments of one item. Neither is the truth, so it is symmetric. Sets have none."""
     pairs: tuple[EvaluatorPair, ...]
     lacks_pair_intervals: bool
     """There are so many pairs that their intervals were left until someone asks."""
@@ -179,11 +199,13 @@ class AgreementResults:
     flags: int = 0
     """How often someone answered "not a sentence"."""
     notes: tuple[str, ...] = ()
-    codebook: Codebook | None = None
+    question: Question | None = None
     """None for files whose labels are compared as they were typed."""
     excluded: tuple[Exclusion, ...] = ()
     models: tuple[ReplacementTest, ...] = ()
     """The replacement tests. A model counts in none of the `levels`."""
+    questions: tuple[TeamAgreement, ...] = ()
+    """Every question, at the fine level. The `levels` are those of the chosen one."""
 
     @property
     def coarsest(self) -> Agreement:

@@ -8,9 +8,10 @@ from pathlib import Path
 from core.base.errors import Refusal
 from core.base.wording import counted, listed
 from core.coding.agreement.figures import DEFAULT_EPSILON, AgreementResults
-from core.coding.agreement.measures import measure_agreement, measure_levels
+from core.coding.agreement.measures import measure_levels, question_from
 from core.coding.agreement.replacement import Panel
-from core.coding.codebook.labels import DEFAULT_CODEBOOK, Codebook, Level
+from core.coding.codebook.labels import Level, as_number
+from core.coding.codebook.questions import DEFAULT_QUESTION, UNNAMED, Codebook, Kind, Question
 from core.coding.judgments import Judgment
 from core.coding.merging.attribution import (
     holder_of_account,
@@ -37,7 +38,7 @@ from core.coding.merging.rows import (
     is_key,
     label_key,
 )
-from core.coding.merging.versions import Effect, Known, Timing, Version, Work, weigh
+from core.coding.merging.versions import Effect, Known, Slot, Timing, Version, Work, weigh
 from core.coding.rounds.protocol import name_key
 
 
@@ -46,6 +47,8 @@ def file_agreement(
     labels: Mapping[str, str] | None = None,
     options: ReadingOptions | None = None,
     *,
+    questions: Sequence[str] = (),
+    scale: Kind | None = None,
     digits_are_keys: bool = False,
     seed: int = 0,
     every_interval: bool = False,
@@ -56,28 +59,44 @@ def file_agreement(
 ) -> AgreementResults:
     """`labels` renames the files' labels. If all are then in the codebook, both levels follow.
 
-    The evaluators named in `models` leave the figures, and take the replacement test at `level`.
+    `questions` are the columns that hold answers, and the first is measured in full. The
+    evaluators named in `models` leave the figures, and take the replacement test at `level`.
     So do those who seem to be models, unless they are among `people`.
     """
-    options = options or ReadingOptions()
+    options = _asking(options or ReadingOptions(), questions, scale)
     files = [read_judgments(path, options) for path in judgment_paths(paths)]
-    judgments, joining = file_judgments(files, labels or {}, options.codebook, in_order=paths)
+    by_question, joining = file_judgments(files, labels or {}, options.codebook, in_order=paths)
     notes = [*(note for file in files for note in file.notes), *passed_over(paths), *joining]
     flags = len({(r.item, name_key(r.evaluator)) for f in files for r in f.rows if r.is_flagged})
+    every = [each for judgments in by_question.values() for each in judgments]
+    likely = _likely_models(files, every, options, known=[*models, *people])
+    asked = [*map(options.codebook.require, questions)] or options.codebook.questions
 
-    judgments, codebook = _spelt_alike(judgments, options.codebook, digits_are_keys, notes)
-
-    likely = _likely_models(files, judgments, options, known=[*models, *people])
+    results = []
+    for question in asked:
+        if questions and not by_question[question.id]:
+            raise Refusal(f"The files have no answers in a column called “{question.name}”.")
+        judgments, known = _spelt_alike(by_question[question.id], question, digits_are_keys, notes)
+        said = _answers_of([*models, *likely], judgments, every)
+        judged = [judgment for judgment in judgments if judgment.evaluator not in said]
+        measured = known or question_from((it.label for it in judged), question.name, question.kind)
+        levels = measure_levels(judged, measured, seed=seed, every_interval=every_interval)
+        panel = Panel(judged if said else (), known)
+        tests = tuple(panel.test(name, answers, epsilon, level) for name, answers in said.items())
+        results.append(AgreementResults(levels, flags, question=known, models=tests))
     notes += [f"“{name}” is taken for a model. If not, add --person NAME." for name in likely]
-    said = _answers_of([*models, *likely], judgments)
-    judged = [judgment for judgment in judgments if judgment.evaluator not in said]
-    if codebook:
-        levels = measure_levels(judged, codebook, seed=seed, every_interval=every_interval)
-    else:
-        levels = {Level.FINE: measure_agreement(judged, seed=seed, every_interval=every_interval)}
-    panel = Panel(judged if said else (), codebook)
-    tests = tuple(panel.test(name, answers, epsilon, level) for name, answers in said.items())
-    return AgreementResults(levels, flags, tuple(notes), codebook, models=tests)
+    figures = tuple(each.levels[Level.FINE] for each in results)
+    return replace(results[0], notes=tuple(notes), questions=figures)
+
+
+def _asking(options: ReadingOptions, names: Sequence[str], scale: Kind | None) -> ReadingOptions:
+    """The options, with a question for each name. One without a codebook has Aisle's labels."""
+    questions = list(options.codebook)
+    if names and len(questions) == 1 and questions[0].name == UNNAMED:
+        questions = [replace(questions[0], name=name) for name in dict.fromkeys(names)]
+    numbered = (replace(it, id=id, kind=scale or it.kind) for id, it in enumerate(questions, 1))
+    codebook = Codebook(tuple(numbered))
+    return replace(options, codebook=codebook, question=names[0] if len(names) == 1 else "")
 
 
 def _likely_models(
@@ -94,9 +113,11 @@ def _likely_models(
     return models if len(models) < len(names) else []
 
 
-def _answers_of(models: Sequence[str], judgments: Sequence[Judgment]) -> dict[str, dict[int, str]]:
+def _answers_of(
+    models: Sequence[str], judgments: Sequence[Judgment], every: Sequence[Judgment]
+) -> dict[str, dict[int, str]]:
     """Each model's labels by item, under its name as the files spell it."""
-    names = {name_key(name): name for name in dict.fromkeys(it.evaluator for it in judgments)}
+    names = {name_key(name): name for name in dict.fromkeys(it.evaluator for it in every)}
     if unknown := [name for name in models if name_key(name) not in names]:
         raise Refusal(
             f"No evaluator in the files is called “{unknown[0]}”. "
@@ -113,20 +134,32 @@ def _answers_of(models: Sequence[str], judgments: Sequence[Judgment]) -> dict[st
 
 
 def _spelt_alike(
-    judgments: Sequence[Judgment], codebook: Codebook, digits_are_keys: bool, notes: list[str]
-) -> tuple[list[Judgment], Codebook | None]:
+    judgments: Sequence[Judgment], question: Question, digits_are_keys: bool, notes: list[str]
+) -> tuple[list[Judgment], Question | None]:
     """The judgments with one spelling for each label, and the codebook if it has them all."""
     uses = Counter(judgment.label for judgment in judgments)
-    ours = _in_codebook(uses, codebook)
+    ours = _in_question(uses, question)
     # Many schemes number their labels, and most of those are not ours.
     are_digits = bool(uses) and all(label_key(spelling).isdigit() for spelling in uses)
-    are_named = not are_digits or not any(is_key(spelling, codebook) for spelling in uses)
+    are_named = not are_digits or not any(is_key(spelling, question) for spelling in uses)
+    is_aisles = question.labels == DEFAULT_QUESTION.labels
+    if is_aisles and question.kind.is_scale:  # they are on no scale, so the files' are others
+        numbers = _usual_spellings(
+            uses.elements(), lambda it: str(as_number(it)) if as_number(it) is not None else it
+        )
+        return _relabelled(judgments, numbers), None
     if len(ours) == len(uses) and (digits_are_keys or are_named):
-        return _relabelled(judgments, ours), codebook
+        return _relabelled(judgments, ours), question
 
     if len(ours) == len(uses):
         notes.append("The digits are taken as names. If they are Aisle's keys, add --keys.")
-    elif codebook != DEFAULT_CODEBOOK or (
+    elif question.kind is not Kind.SINGLE:
+        unknown = listed(f"“{spelling[:40]}”" for spelling in uses if spelling not in ours)
+        raise Refusal(
+            f"The codebook's labels for “{question.name}” don't include {unknown}.",
+            hint='Say what each means with --map "THEIRS=OURS", or leave it out with "THEIRS=-".',
+        )
+    elif not is_aisles or (
         not are_digits and 2 * sum(uses[spelling] for spelling in ours) > uses.total()
     ):
         others = listed(f"“{spelling}”" for spelling in uses if spelling not in ours)
@@ -144,14 +177,14 @@ def _relabelled(judgments: Iterable[Judgment], labels: Mapping[str, str]) -> lis
     ]
 
 
-def _in_codebook(spellings: Iterable[str], codebook: Codebook) -> dict[str, str]:
+def _in_question(spellings: Iterable[str], question: Question) -> dict[str, str]:
     """A group counts only beside one of its labels: files of fact and opinion have one level."""
-    parsed = {spelling: label for spelling in spellings if (label := codebook.parse(spelling))}
+    parsed = {spelling: label for spelling in spellings if (label := question.parse(spelling))}
     used = set(parsed.values())
     return {
         spelling: label
         for spelling, label in parsed.items()
-        if any(member.label in used for member in codebook.members(label))
+        if question.is_multiple or any(member.label in used for member in question.members(label))
     }
 
 
@@ -166,8 +199,8 @@ def _usual_spellings(words: Iterable[str], key: Callable[[str], str]) -> dict[st
 class _Read:
     part: Part
     version: Version
-    rows: Mapping[int, JudgmentRow]
-    """The last that says something, for each item."""
+    rows: Mapping[Slot, JudgmentRow]
+    """The last that says something, for each."""
 
 
 def file_judgments(
@@ -175,15 +208,15 @@ def file_judgments(
     labels: Mapping[str, str],
     codebook: Codebook,
     in_order: Collection[Path],
-) -> tuple[list[Judgment], list[str]]:
-    """The judgments, and notes on them. `in_order` are the files whose order the user chose."""
+) -> tuple[dict[int, list[Judgment]], list[str]]:
+    """The judgments by the question's id, and notes. The user chose the order of `in_order`."""
     renamed = {label_key(theirs): ours for theirs, ours in labels.items()}
     typed = {row.label for file in files for row in file.rows if row.label}
     spelt = {label: renamed.get(label_key(label), label) for label in typed}
+    kept = {it: ours for it, ours in spelt.items() if renamed.get(label_key(it)) != LEAVE_OUT}
     meant = {
-        label: codebook.parse(ours) or label_key(ours)
-        for label, ours in spelt.items()
-        if renamed.get(label_key(label)) != LEAVE_OUT
+        question.id: {it: question.parse(ours) or label_key(ours) for it, ours in kept.items()}
+        for question in codebook
     }
     items: dict[str, int] = defaultdict(lambda: len(items))
     documents: dict[str, int] = defaultdict(lambda: len(documents))
@@ -192,21 +225,22 @@ def file_judgments(
     check_are_independent(parts)
     for part in parts:
         rows = [(items[row.item], row) for row in part.rows]
-        given = {id: row for id, row in rows if row.label in meant}
-        team.add(_Read(part, version_of(part, 0, rows, meant), given))
+        given = {(id, row.question.id): row for id, row in rows if row.label in kept}
+        team.add(_Read(part, version_of(part, 0, rows, meant, codebook), given))
 
     notes: list[str] = []
-    judgments = [
-        Judgment(
-            items[row.item],
-            documents[row.document or row.item],
-            name,
-            spelt[row.label],
-            row.seconds,
-        )
-        for name, reads in zip(team.names, team.reads, strict=True)
-        for row in _counted_rows(name, reads, in_order, notes)
-    ]
+    judgments: dict[int, list[Judgment]] = {question.id: [] for question in codebook}
+    has_conditions = any(question.asked_if for question in codebook)
+    for name, reads in zip(team.names, team.reads, strict=True):
+        counted_rows = list(_counted_rows(name, reads, in_order, notes))
+        answers: dict[str, dict[int, str]] = defaultdict(dict)
+        for row in counted_rows if has_conditions else ():
+            answers[row.item][row.question.id] = meant[row.question.id][row.label]
+        for row in counted_rows:
+            if not has_conditions or codebook.is_asked(row.question, answers[row.item]):
+                item, document = items[row.item], documents[row.document or row.item]
+                judgment = Judgment(item, document, name, spelt[row.label], row.seconds)
+                judgments[row.question.id].append(judgment)
     return judgments, notes
 
 
@@ -285,7 +319,7 @@ def _counted_rows(
         and read.version.timing is Timing.NONE
         for read in reads
     )
-    counting: dict[int, _Read] = {}
+    counting: dict[Slot, _Read] = {}
     if is_ordered or len(reads) == 1:
         for read in reads:
             changes = 0
@@ -301,11 +335,12 @@ def _counted_rows(
     else:
         decisions = list(weigh(Work(0, [read.version for read in reads]), Known()))
         if open := [each for each in decisions if each.effect is Effect.CONFLICT]:
+            extent = counted(len({each.slot[0] for each in open}), "sentence")
             sources = listed(reads[index].version.source for index in open[0].versions)
             raise Refusal(
                 f"{sources} would be the work of one evaluator, “{name}”, and they conflict on "
-                f"{counted(len(open), 'sentence')}. Give only the one that counts. If they are "
+                f"{extent}. Give only the one that counts. If they are "
                 "different people's, name each file after its evaluator."
             )
-        counting = {each.sentence_id: reads[each.versions[0]] for each in decisions}
+        counting = {each.slot: reads[each.versions[0]] for each in decisions}
     return (read.rows[id] for id, read in counting.items() if read.version.answers[id].label)

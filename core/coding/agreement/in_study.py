@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from core.base.wording import SAMPLE_NOTICE
 from core.coding.agreement.figures import AgreementResults
-from core.coding.agreement.measures import measure_levels
+from core.coding.agreement.measures import measure_levels, measure_question
 from core.coding.codebook.labels import Level
 from core.coding.rounds.protocol import Exclusion
 from core.coding.standards.pseudonyms import under_pseudonyms, without_names
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_codebook, load_question
 from core.coding.store.evaluators import evaluator_names, excluded_judgments, exclusions
 from core.coding.store.judgments import current_judgments, has_gold
 from core.coding.store.rounds import all_rounds, load_round
@@ -31,8 +31,8 @@ def study_agreement(
     team = list(evaluator_names(study).values())
     flags = sum(block.flagged for each in rounds for block in each.blocks if not block.is_excluded)
     notes = (SAMPLE_NOTICE,) if study.is_sample else ()
-    codebook = load_codebook(study)
-    levels = measure_levels(judgments, codebook, team, seed, every_interval)
+    question = load_question(study)
+    levels = measure_levels(judgments, question, team, seed, every_interval)
     excluded = list(exclusions(study).values())
     if pseudonyms:
         levels = {level: under_pseudonyms(each, pseudonyms) for level, each in levels.items()}
@@ -40,7 +40,13 @@ def study_agreement(
             Exclusion(pseudonyms[it.evaluator], without_names(it.reason, pseudonyms), it.judgments)
             for it in excluded
         ]
-    return AgreementResults(levels, flags, notes, codebook, tuple(excluded))
+    questions = tuple(
+        levels[Level.FINE]
+        if each.id == question.id
+        else measure_question(current_judgments(study.about(each.id), round), each, seed=seed)
+        for each in load_codebook(study)
+    )
+    return AgreementResults(levels, flags, notes, question, tuple(excluded), questions=questions)
 
 
 def alpha_with_excluded(study: Study) -> dict[Level, float]:
@@ -48,7 +54,7 @@ def alpha_with_excluded(study: Study) -> dict[Level, float]:
     if not (excluded := excluded_judgments(study)):
         return {}
     levels = measure_levels(
-        [*current_judgments(study, None), *excluded], load_codebook(study), resamples=0
+        [*current_judgments(study, None), *excluded], load_question(study), resamples=0
     )
     return {level: it.alpha.value for level, it in levels.items() if it.alpha.value is not None}
 

@@ -3,17 +3,20 @@
 import re
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from math import ceil, inf
 
 import numpy as np
 
 from core.base.errors import Refusal
+from core.base.wording import counted, listed
 from core.coding.agreement.coefficients import (
     ONE_LABEL,
+    Answers,
     SharedJudgments,
     TeamCoefficients,
     alpha_from,
+    alpha_of,
     by_document,
     measure_pairs,
     share,
@@ -31,14 +34,16 @@ from core.coding.agreement.figures import (
     EvaluatorStats,
     MarkReading,
     MarkSide,
+    TeamAgreement,
 )
-from core.coding.codebook.labels import Codebook, Level
+from core.coding.codebook.checking import MOST_LABELS
+from core.coding.codebook.labels import Label, Level, as_number
+from core.coding.codebook.questions import UNNAMED, Kind, Question
 from core.coding.judgments import Judgment
 from core.coding.rounds.ring import MOST_SENTENCES
 from core.statistics.bootstrap import Bootstrap, Integers, estimate_from
 from core.statistics.estimates import Estimate
 
-MOST_LABELS = 200
 MOST_PAIRS_OF_JUDGMENTS = 10_000_000
 
 MOST_PAIRS_RESAMPLED = 300
@@ -47,84 +52,148 @@ MOST_PAIRS_RESAMPLED = 300
 
 def measure_levels(
     judgments: Sequence[Judgment],
-    codebook: Codebook,
+    question: Question,
     evaluators: Sequence[str] = (),
     seed: int = 0,
     every_interval: bool = False,
     resamples: int = RESAMPLES,
 ) -> dict[Level, Agreement]:
-    """Agreement at each level. A judgment that names only a group is missing at the fine level."""
+    """Every figure at each level. `evaluators` sets their order, or else the alphabet does."""
+    bootstrap = Bootstrap(resamples, seed)
+    return {
+        level: _measure_all(
+            _Compared(judgments, question, level, evaluators), bootstrap, every_interval
+        )
+        for level in question.levels
+    }
 
-    def at(level: Level) -> Agreement:
-        classes = codebook.classes(level)
-        meant = {label: codebook.class_of(label, level) for label in {it.label for it in judgments}}
-        classed = [
+
+def measure_question(
+    judgments: Sequence[Judgment],
+    question: Question,
+    level: Level = Level.FINE,
+    seed: int = 0,
+    resamples: int = RESAMPLES,
+) -> TeamAgreement:
+    """Only the whole team's figures, which take a fraction of the time."""
+    compared = _Compared(judgments, question, level, ())
+    return compared.figures(compared.team(Bootstrap(resamples, seed)))
+
+
+def question_from(labels: Iterable[str], name: str = UNNAMED, kind: Kind = Kind.SINGLE) -> Question:
+    """A question for labels that are compared as they were typed. A scale's must be numbers."""
+    ordered = _in_order(set(labels))
+    if len(ordered) > MOST_LABELS:
+        raise Refusal(
+            f"There are {len(ordered):,} different labels, and the limit is {MOST_LABELS}. "
+            "The wrong column may have been taken for the labels.",
+            hint="Name the right one with --column label=NAME.",
+        )
+    if kind.is_scale:
+        if words := [f"“{each[:40]}”" for each in ordered if as_number(each) is None]:
+            raise Refusal(
+                f"A scale's labels must be numbers, or Aisle can't know their order, and these "
+                f"are not: {listed(words)}.",
+                hint='Give each its number, as in --map "low=1", leave one out with '
+                '--map "unsure=-", or list them in order in a --codebook.',
+            )
+        ordered.sort(key=lambda each: as_number(each) or 0)
+    return Question(tuple(Label(each, each, "") for each in ordered), name=name, kind=kind)
+
+
+class _Compared:
+    """A question's judgments at one level.
+
+    A judgment that names only a group is missing at the fine level, and one off the scale at both.
+    """
+
+    def __init__(
+        self, judgments: Sequence[Judgment], question: Question, level: Level, team: Sequence[str]
+    ) -> None:
+        self.question, self.level = question, level
+        meant = {it: question.class_of(it, level) for it in {each.label for each in judgments}}
+        self.judgments = [
             it
             if label == it.label
             else Judgment(it.sentence_id, it.document_id, it.evaluator, label, it.seconds)
             for it in judgments
             if (label := meant[it.label])
         ]
-        titles = {label: codebook.short_name(label) for label in classes}
-        return measure_agreement(
-            classed,
-            classes,
-            evaluators,
-            titles=titles,
-            resamples=resamples,
-            seed=seed,
-            every_interval=every_interval,
+        on_scale = self.judgments
+        if question.off_scale:
+            given = (it for it in judgments if meant[it.label])
+            pairs = zip(self.judgments, given, strict=True)
+            on_scale = [it for it, as_given in pairs if as_given.label not in question.off_scale]
+        self.off_scale = len(self.judgments) - len(on_scale)
+        active = {each.evaluator for each in self.judgments}
+        self.evaluators = [name for name in team or _in_order(active) if name in active]
+        self.answers = self._answers(filter(None, meant.values()))
+        self.shared = SharedJudgments.of(on_scale, self.answers.names, self.evaluators)
+        _check_size(self.shared)
+
+    def _answers(self, given: Iterable[str]) -> Answers:
+        question, kind = self.question, self.question.kind
+        on_scale = (it.label for it in question if not it.is_off_scale)
+        labels = list(dict.fromkeys(str(question.class_of(it, self.level)) for it in on_scale))
+        if not question.is_multiple:
+            kind = kind if self.level is Level.FINE else Kind.SINGLE
+            values = np.array(list(question.scale.values()))
+            return Answers(kind, labels, labels, np.identity(len(labels)), values)
+        sets = {answer: question.labels_in(answer) for answer in sorted(given)}
+        members = np.array([[it in each for it in labels] for each in sets.values()], dtype=float)
+        return Answers(kind, list(sets), labels, members, np.zeros(0))
+
+    def team(self, bootstrap: Bootstrap) -> TeamCoefficients:
+        if self.shared.documents:
+            return team_coefficients(self.shared.documents, self.answers, bootstrap)
+        none, labels = Estimate(None, reason=NOTHING_SHARED), len(self.answers.labels)
+        each = [none] * labels
+        return TeamCoefficients(none, none, none, none, each, each, np.zeros((labels, labels)))
+
+    def figures(self, team: TeamCoefficients) -> TeamAgreement:
+        labels = self.answers.labels
+        return TeamAgreement(
+            question=self.question,
+            kind=self.answers.kind,
+            items=len(self.shared.sizes),
+            documents=len(self.shared.documents),
+            observed=team.observed,
+            alpha=team.alpha,
+            nominal_alpha=team.nominal_alpha,
+            fleiss_kappa=team.fleiss_kappa,
+            per_label=dict(zip(labels, team.per_label, strict=True)),
+            per_label_alpha=dict(zip(labels, team.per_label_alpha, strict=True)),
         )
 
-    return {level: at(level) for level in codebook.levels}
 
-
-def measure_agreement(
-    judgments: Sequence[Judgment],
-    labels: Sequence[str] = (),
-    evaluators: Sequence[str] = (),
-    *,
-    titles: Mapping[str, str] | None = None,
-    resamples: int = RESAMPLES,
-    seed: int = 0,
-    every_interval: bool = False,
-) -> Agreement:
-    """Every figure of agreement, for labels that are compared as they are.
-
-    `labels` and `evaluators` set the order of the results, which is otherwise alphabetical.
-    """
-    labels = labels or _in_order({judgment.label for judgment in judgments})
-    titles = titles or {}
-    active = {judgment.evaluator for judgment in judgments}
-    evaluators = [name for name in evaluators or _in_order(active) if name in active]
-    shared = SharedJudgments.of(judgments, labels, evaluators)
-    _check_size(shared, labels)
-    bootstrap = Bootstrap(resamples, seed)
-
-    team = _team(shared, len(labels), bootstrap)
+def _measure_all(compared: _Compared, bootstrap: Bootstrap, every_interval: bool) -> Agreement:
+    question, shared, evaluators = compared.question, compared.shared, compared.evaluators
+    team, labels = compared.team(bootstrap), compared.answers.labels
     pairs = measure_pairs(shared, evaluators)
     are_many = sum(pair.items >= ENOUGH_ITEMS for pair in pairs) > MOST_PAIRS_RESAMPLED
     if every_interval or not are_many:
         pairs = with_intervals(pairs, shared, evaluators, bootstrap)
+    remarks = [
+        _remark(
+            team.observed, team.alpha, shared, [*map(question.short_name, compared.answers.names)]
+        )
+    ]
+    if compared.off_scale:
+        remarks.append(f"Left out as off the scale: {counted(compared.off_scale, 'judgment')}.")
     return Agreement(
-        items=len(shared.sizes),
-        documents=len(shared.documents),
-        observed=team.observed,
-        alpha=team.alpha,
-        fleiss_kappa=team.fleiss_kappa,
-        per_label=dict(zip(labels, team.per_label, strict=True)),
-        per_label_alpha=dict(zip(labels, team.per_label_alpha, strict=True)),
+        **vars(compared.figures(team)),
         marks=read_marks(team.alpha, len(shared.sizes), np.bincount(shared.label)),
         confusion={
             (labels[row], labels[column]): int(count)
             for (row, column), count in np.ndenumerate(team.confusion)
+            if not question.is_multiple
         },
         pairs=tuple(pairs),
         lacks_pair_intervals=are_many and not every_interval,
-        evaluators=evaluator_stats(judgments, shared, evaluators, bootstrap),
-        median_seconds=median_seconds(judgments),
-        remark=_remark(team.observed, team.alpha, shared, [titles.get(it, it) for it in labels]),
-        titles=titles,
+        evaluators=_evaluator_stats(compared, bootstrap),
+        median_seconds=median_seconds(compared.judgments),
+        remark=" ".join(filter(None, remarks)),
+        titles={it: question.short_name(it) for it in question.classes(compared.level)},
     )
 
 
@@ -133,27 +202,13 @@ def _in_order(names: Iterable[str]) -> list[str]:
     return sorted(names, key=lambda name: (re.sub(r"\d+", lambda n: n[0].zfill(9), name), name))
 
 
-def _check_size(shared: SharedJudgments, labels: Sequence[str]) -> None:
-    if len(labels) > MOST_LABELS:
-        raise Refusal(
-            f"There are {len(labels):,} different labels, and the limit is {MOST_LABELS}. "
-            "The wrong column may have been taken for the labels.",
-            hint="Name the right one with --column label=NAME.",
-        )
+def _check_size(shared: SharedJudgments) -> None:
     pairs = (shared.sizes * (shared.sizes - 1) // 2).sum()
     if pairs > MOST_PAIRS_OF_JUDGMENTS:
         raise Refusal(
             f"There are {pairs:,} pairs of judgments to compare, and the limit is "
             f"{MOST_PAIRS_OF_JUDGMENTS:,}. Measure a sample of the sentences."
         )
-
-
-def _team(shared: SharedJudgments, labels: int, bootstrap: Bootstrap) -> TeamCoefficients:
-    if shared.documents:
-        return team_coefficients(shared.documents, labels, bootstrap)
-    none = Estimate(None, reason=NOTHING_SHARED)
-    each = [none] * labels
-    return TeamCoefficients(none, none, none, each, each, np.zeros((labels, labels)))
 
 
 def _remark(
@@ -172,14 +227,10 @@ def _remark(
     )
 
 
-def evaluator_stats(
-    judgments: Iterable[Judgment],
-    shared: SharedJudgments,
-    evaluators: Sequence[str],
-    bootstrap: Bootstrap,
-) -> tuple[EvaluatorStats, ...]:
+def _evaluator_stats(compared: _Compared, bootstrap: Bootstrap) -> tuple[EvaluatorStats, ...]:
+    shared, evaluators = compared.shared, compared.evaluators
     by_evaluator = defaultdict(list)
-    for judgment in judgments:
+    for judgment in compared.judgments:
         by_evaluator[judgment.evaluator].append(judgment)
     places = shared.of_each(len(evaluators))
     alone = [_alone(shared, theirs, bootstrap) for theirs in places]
@@ -195,7 +246,11 @@ def evaluator_stats(
             without,
         )
         for name, theirs, figure, without in zip(
-            evaluators, places, alone, _alphas_without(shared, places), strict=True
+            evaluators,
+            places,
+            alone,
+            _alphas_without(shared, compared.answers, places),
+            strict=True,
         )
     )
 
@@ -215,8 +270,10 @@ def _alone(shared: SharedJudgments, theirs: Integers, bootstrap: Bootstrap) -> E
     return share(documents, bootstrap if len(theirs) >= ENOUGH_ITEMS else Bootstrap(0, 0))
 
 
-def _alphas_without(shared: SharedJudgments, places: Iterable[Integers]) -> list[Estimate]:
-    """α without each evaluator, from the team's sums less what their own items add."""
+def _alphas_without(
+    shared: SharedJudgments, answers: Answers, places: Iterable[Integers]
+) -> list[Estimate]:
+    """α without each evaluator. The nominal one is the team's sums less what their items add."""
     sizes = shared.sizes[shared.item]
     others_alike = shared.votes - 1
     alike = np.bincount(shared.item, others_alike)[shared.item]  # the item's ordered pairs
@@ -233,6 +290,9 @@ def _alphas_without(shared: SharedJudgments, places: Iterable[Integers]) -> list
         left = uses - np.bincount(gone, minlength=len(uses))
         if not left.any():
             return Estimate(None, reason="Without them, nothing would be judged twice.")
+        if answers.kind is not Kind.SINGLE:
+            items, given = np.delete(shared.item, theirs), np.delete(shared.label, theirs)
+            return estimate_from(np.array([alpha_of(items, given, answers)]), ONE_LABEL)
         alpha = alpha_from(np.array([agreeing - lost[theirs].sum()]), left[np.newaxis])
         return estimate_from(alpha, ONE_LABEL)
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from core.base.errors import Refusal
 from core.coding.agreement.figures import FEWEST_ITEMS, Contest, ReplacementTest
-from core.coding.codebook.labels import Codebook, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Question
 from core.coding.judgments import Judgment
 
 SIGNIFICANCE = 0.05
@@ -18,13 +19,13 @@ SIGNIFICANCE = 0.05
 class Panel:
     """The people against whom models are tested, on the items that two or more of them judged."""
 
-    def __init__(self, judgments: Sequence[Judgment], codebook: Codebook | None = None) -> None:
+    def __init__(self, judgments: Sequence[Judgment], question: Question | None = None) -> None:
         items: dict[int, dict[str, str]] = defaultdict(dict)
         for judgment in judgments:
             items[judgment.sentence_id][judgment.evaluator] = judgment.label
         self._people = list(dict.fromkeys(judgment.evaluator for judgment in judgments))
         self._items = {item: given for item, given in items.items() if len(given) > 1}
-        self._codebook = codebook
+        self._question = question
 
     def test(
         self, model: str, said: Mapping[int, str], epsilon: float, level: Level = Level.FINE
@@ -39,11 +40,11 @@ class Panel:
         both = [(said[item], given) for item, given in self._items.items() if item in said]
         labels = {label for guess, given in both for label in (guess, *given.values())}
         classes = {label: label for label in labels}
-        if codebook := self._codebook:
-            if labels.intersection(codebook.groups):
+        if question := self._question:
+            if labels.intersection(question.groups):
                 level = Level.COARSE
-            level = level if level in codebook.levels else Level.FINE
-            classes = {label: codebook.class_of(label, level) or label for label in labels}
+            level = level if level in question.levels else Level.FINE
+            classes = {label: question.class_of(label, level) or label for label in labels}
 
         leads: dict[str, list[int]] = {name: [] for name in self._people}
         with_people, among_people = [], []

@@ -1,7 +1,8 @@
 """Agreement in tables and in words, the same on the command line, the page and the report."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from itertools import starmap
 from math import ceil
 
 from core.base.wording import counted, listed, spelled_out
@@ -17,14 +18,20 @@ from core.coding.agreement.figures import (
     EvaluatorStats,
     MarkSide,
     ReplacementTest,
+    TeamAgreement,
 )
-from core.coding.codebook.labels import Codebook, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import FLAG_NAMES, Codebook, Kind, Question
 from core.coding.rounds.protocol import Exclusion, Recoding, Round
 from core.statistics.estimates import Estimate, Unit
 from core.tables.results import Column, Row, Table
 
 _MOST_NAMED_COLUMNS = 8  # beyond which a matrix fits only with its labels numbered
 
+_ABOUT_KINDS: dict[Kind | None, str] = {
+    Kind.MULTIPLE: "Yes-or-no α takes each label as a question of its own, and pools them. "
+    "Observed agreement needs the whole set to be the same."
+}
 _UNTESTED = "Too few sentences were judged by this model and by two people."
 _COLUMNS = (
     Column("passed", "Could replace", Unit.TEXT),
@@ -35,12 +42,12 @@ _COLUMNS = (
 )
 
 
-def level_names(codebook: Codebook) -> dict[Level, str]:
+def level_names(question: Question) -> dict[Level, str]:
     """The name of each level that a codebook has, such as `Seven labels` or `Three classes`."""
     nouns = {Level.FINE: ("label", "labels"), Level.COARSE: ("class", "classes")}
     return {
-        level: spelled_out(len(codebook.classes(level)), *nouns[level]).capitalize()
-        for level in codebook.levels
+        level: spelled_out(len(question.classes(level)), *nouns[level]).capitalize()
+        for level in question.levels
     }
 
 
@@ -49,33 +56,73 @@ def round_name(round: Round) -> str:
 
 
 def levels_table(findings: AgreementResults) -> Table:
-    names = level_names(findings.codebook) if findings.codebook else {Level.FINE: "Labels as given"}
+    names = level_names(findings.question) if findings.question else {Level.FINE: "Labels as given"}
     return headline_table((names[level], each) for level, each in findings.levels.items())
 
 
 def headline_table(rows: Iterable[tuple[str, Agreement]]) -> Table:
-    """A row for each level or round."""
-    columns = (
+    """A row for each level or round, with nominal α beside that of a scale."""
+    named = list(rows)
+    kinds = {agreement.kind: agreement.alpha_name for _, agreement in named}
+    other = next((kind for kind in kinds if kind is not Kind.SINGLE), None)
+    columns = [
         Column("items", "Judged twice or more", Unit.COUNT),
-        Column("alpha", "Krippendorff's α"),
+        Column("alpha", kinds[other] if other else "Krippendorff's α"),
+        *[Column("nominal_alpha", "Nominal α")] * bool(other and other.is_scale),
         Column("observed", "Observed", Unit.PERCENT),
-        Column("fleiss_kappa", "Fleiss' κ"),
-    )
+        *[Column("fleiss_kappa", "Fleiss' κ")] * (other is not Kind.MULTIPLE),
+    ]
 
     def row(name: str, agreement: Agreement) -> Row:
         fleiss = agreement.fleiss_kappa
         notes = [agreement.remark]
-        if fleiss.reason not in ("", agreement.remark):
+        if fleiss.reason not in ("", agreement.remark) and other is not Kind.MULTIPLE:
             notes.append(f"Fleiss' κ is undefined. {fleiss.reason}")
-        cells = {
-            "items": Estimate(agreement.items),
-            "alpha": agreement.alpha,
-            "observed": agreement.observed,
-            "fleiss_kappa": fleiss,
-        }
+        cells = _team_cells(agreement)
+        if other and agreement.kind is not other:  # groups are on no scale
+            del cells["alpha"]
         return Row(name, cells, " ".join(notes).strip())
 
-    return Table("agreement", "Agreement", columns, tuple(row(*each) for each in rows))
+    return Table(
+        "agreement",
+        "Agreement",
+        tuple(columns),
+        tuple(starmap(row, named)),
+        _ABOUT_KINDS.get(other, ""),
+    )
+
+
+def questions_table(questions: Sequence[TeamAgreement]) -> Table:
+    """The table that a paper prints: a row for each question."""
+    kinds = dict.fromkeys(each.kind for each in questions)
+    columns = [
+        Column("kind", "Kind of α", Unit.TEXT),
+        Column("items", "Judged twice or more", Unit.COUNT),
+        Column("alpha", "Krippendorff's α"),
+        *[Column("nominal_alpha", "Nominal α")] * any(kind.is_scale for kind in kinds),
+        Column("observed", "Observed", Unit.PERCENT),
+    ]
+
+    def row(figures: TeamAgreement) -> Row:
+        cells = _team_cells(figures) | {"kind": figures.alpha_kind}
+        if not figures.kind.is_scale:
+            del cells["nominal_alpha"]
+        return Row(figures.question.name, cells, figures.alpha.reason)
+
+    note = " ".join(filter(None, map(_ABOUT_KINDS.get, kinds)))
+    return Table(
+        "questions", "Agreement on each question", tuple(columns), tuple(map(row, questions)), note
+    )
+
+
+def _team_cells(figures: TeamAgreement) -> dict[str, Estimate | str]:
+    return {
+        "items": Estimate(figures.items),
+        "alpha": figures.alpha,
+        "nominal_alpha": figures.nominal_alpha,
+        "observed": figures.observed,
+        "fleiss_kappa": figures.fleiss_kappa,
+    }
 
 
 def per_label_table(agreement: Agreement) -> Table:
@@ -119,7 +166,7 @@ def confusion_table(agreement: Agreement) -> Table:
         "Confusion between labels",
         count_columns(labels, column_titles.__getitem__),
         tuple(rows),
-        "Pairs of judgments of one sentence.",
+        f"Pairs of judgments of one {agreement.question.noun}.",
     )
 
 
@@ -177,18 +224,21 @@ def evaluators_table(agreement: Agreement) -> Table:
         "Evaluators",
         columns,
         tuple(map(row, agreement.evaluators)),
-        "Alone: shared sentences on which nobody else gave their label. "
+        f"Alone: shared {agreement.question.noun}s on which nobody else gave their label. "
         "α without: what the team's α would be if they were excluded. "
         f"Times over {IDLE_SECONDS} s count as idle, and are left out.",
     )
 
 
 def label_use_table(agreement: Agreement) -> Table:
-    labels = agreement.labels
-    rows = (
-        Row(stats.evaluator, {label: Estimate(stats.labels.get(label, 0)) for label in labels})
-        for stats in agreement.evaluators
-    )
+    labels = list(agreement.titles)
+
+    def row(stats: EvaluatorStats) -> Row:
+        answers = Counter(stats.labels).elements()
+        uses = Counter(it for each in answers for it in agreement.question.labels_in(each))
+        return Row(stats.evaluator, {label: Estimate(uses[label]) for label in labels})
+
+    rows = map(row, agreement.evaluators)
     return Table(
         "label_use",
         "Each evaluator's use of labels",
@@ -210,26 +260,30 @@ def about_marks(agreement: Agreement) -> str:
     if not agreement.marks:
         return ""
     low, high = agreement.marks
+    alpha = agreement.alpha_name
     tentative, reliable = (
         f"{mark:.3f}, the usual mark for {use}"
         for mark, use in zip(MARKS, ("tentative conclusions", "reliable labels"), strict=True)
     )
     if low.side is MarkSide.BELOW:
-        return f"α is below {tentative}. More double coding is unlikely to change that."
+        return f"{alpha} is below {tentative}. More double coding is unlikely to change that."
     if high.side is MarkSide.ABOVE:
-        return f"α is above {reliable}."
+        return f"{alpha} is above {reliable}."
     sentences = []
     for reading, mark in ((low, tentative), (high, reliable)):
         if reading.side is not MarkSide.UNDECIDED:
-            sentences.append(f"α is {reading.side} {mark}.")
+            sentences.append(f"{alpha} is {reading.side} {mark}.")
         elif reading.more_items:
             is_above = (agreement.alpha.value or 0) > reading.mark
             sentences.append(
-                f"α may be on either side of {mark}: at this value, about {reading.more_items:,} "
-                f"more sentences coded twice would put it {'above' if is_above else 'below'}."
+                f"{alpha} may be on either side of {mark}: at this value, about "
+                f"{reading.more_items:,} more {agreement.question.noun}s coded twice would put it "
+                f"{'above' if is_above else 'below'}."
             )
         else:
-            sentences.append(f"α is so close to {mark}, that more coding is unlikely to decide it.")
+            sentences.append(
+                f"{alpha} is so close to {mark}, that more coding is unlikely to decide it."
+            )
     return " ".join(sentences)
 
 
@@ -246,14 +300,14 @@ def about_exclusion(exclusion: Exclusion) -> str:
 def about_recoding(recoding: Recoding, sentences: int, codebook: Codebook) -> str:
     """A second coding, without names: `12 sentences that had been labelled “Fact”`."""
     which = " of one evaluator" * bool(recoding.evaluator)
-    if recoding.label:
-        which += f" that had been labelled “{codebook.name(codebook.current(recoding.label))}”"
+    if question := codebook.by_id.get(recoding.question_id):
+        which += f" that had been labelled “{question.name_of(question.current(recoding.label))}”"
     how = f", chosen at random (seed {recoding.seed})" if recoding.share < 1 else ""
-    return f"{counted(sentences, 'sentence')}{which}{how}"
+    return f"{counted(sentences, codebook.noun)}{which}{how}"
 
 
 def about_intervals(agreement: Agreement) -> str:
-    unit = "document" if agreement.documents < agreement.items else "sentence"
+    unit = "document" if agreement.documents < agreement.items else agreement.question.noun
     return (
         f"Intervals are 95%, from {RESAMPLES:,} bootstrap resamples of "
         f"{counted(agreement.documents, unit)}. A figure has none if every resample gave the same."
@@ -262,8 +316,14 @@ def about_intervals(agreement: Agreement) -> str:
 
 def about_work(findings: AgreementResults) -> str:
     seconds = findings.coarsest.median_seconds
-    pace = f"The median time for a sentence was {show_seconds(seconds)}. " if seconds.value else ""
-    return f"{pace}Flags of “not a sentence”: {findings.flags:,}."
+    question = findings.coarsest.question
+    one = (
+        "an answer"
+        if findings.questions[1:]
+        else f"{'an' if question.noun[0] == 'a' else 'a'} {question.noun}"
+    )
+    pace = f"The median time for {one} was {show_seconds(seconds)}. " if seconds.value else ""
+    return f"{pace}Flags of “{FLAG_NAMES[question.unit].lower()}”: {findings.flags:,}."
 
 
 def replacement_table(tests: Sequence[ReplacementTest]) -> Table:

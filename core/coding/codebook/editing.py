@@ -6,12 +6,23 @@ from pathlib import Path
 from core.base.errors import Refusal
 from core.base.imports import on_first_use
 from core.base.wording import listed, spelled_out
+from core.coding.codebook.checking import Fault, fault_at, make_codebook
 from core.coding.codebook.guidelines import guidelines_source, is_stock, update_open_rounds
-from core.coding.codebook.labels import Codebook, Fate, Label
-from core.coding.codebook.revisions import LabelUse, Revision, make_codebook, revise
+from core.coding.codebook.labels import Fate
+from core.coding.codebook.questions import Codebook, Question
+from core.coding.codebook.revisions import (
+    CodebookRevision,
+    LabelUse,
+    Renames,
+    Revision,
+    revise_codebook,
+)
+from core.coding.store.codebook import about as about
+from core.coding.store.codebook import about_each_question as about_each_question
 from core.coding.store.codebook import load_codebook as load_codebook
-from core.coding.store.codebook import revise_codebook, stored_labels
-from core.coding.store.rounds import all_rounds
+from core.coding.store.codebook import load_question as load_question
+from core.coding.store.codebook import store_revision, stored_labels
+from core.coding.store.rounds import all_rounds, has_answers
 from core.study.file import Study
 
 with on_first_use():
@@ -19,75 +30,118 @@ with on_first_use():
     from core.coding.merging import rows as judgment_rows
 
 
-def label_use(study: Study) -> LabelUse:
-    stored = stored_labels(study)
+def label_uses(study: Study) -> dict[int, LabelUse]:
+    """By the question's id."""
     out = [r.number for r in all_rounds(study) if r.is_sent and r.remaining and not r.is_closed]
-    if out:
-        codebook = load_codebook(study)
-        stored |= {each.label for each in codebook} | {each.label for each in codebook.former}
-    return LabelUse(frozenset(stored), max(out, default=None))
+    uses = {}
+    for question in load_codebook(study):
+        stored = stored_labels(study.about(question.id))
+        if out:
+            stored |= {each.label for each in question} | {each.label for each in question.former}
+        uses[question.id] = LabelUse(frozenset(stored), max(out, default=None))
+    return uses
 
 
-def change_labels(
-    study: Study, labels: Sequence[Label], renames: Mapping[str, str] | None = None
-) -> list[str]:
-    """`renames` says what old labels become. Return what the user should know of it."""
+def change_codebook(study: Study, typed: Sequence[Question], renames: Renames) -> list[str]:
+    """Return what the user should know of the change."""
     with study.transaction():
-        use = label_use(study)
-        revision = revise(load_codebook(study), labels, renames or {}, use)
-        _check_survives_sheets(revision.after)
-        if stranded := revision.stranded:
-            where = f", or are in the packets of round {use.round_out}" if use.round_out else ""
-            raise Refusal(
-                f"The new codebook lacks labels that have been given{where}: "
-                f"{_quoted(stranded)}. Keep each, or merge it into another. Nothing was changed.",
-                hint=f'Say what it becomes with --rename "{stranded[0]}=LABEL".',
-            )
-        if revision.after == revision.before:
+        before, uses = load_codebook(study), label_uses(study)
+        revision = revise_codebook(before, typed, renames, uses)
+        check_survives_sheets(revision.after)
+        check_loses_nothing(revision, uses)
+        if revision.after == before:
             return ["The codebook is as it was."]
-        revise_codebook(study, revision.after)
+        store_revision(study, revision.after)
         update_open_rounds(study)
-        return list(_changes(study, revision, use))
+        return list(_changes(study, before, revision, uses))
 
 
-def read_codebook(path: Path) -> tuple[list[Label], list[str]]:
-    """A table's labels as they were typed, and notes on what was not read."""
-
-    labels, ignored = label_table.read_labels(path)
-    try:
-        make_codebook(labels)
-    except Refusal as refusal:
-        raise Refusal(f"{path}: {refusal.message}") from refusal
-    return labels, [f"{path}: these columns were not read: {_quoted(ignored)}."] if ignored else []
-
-
-def _check_survives_sheets(codebook: Codebook) -> None:
-
-    for name in (*codebook.groups, *(name for label in codebook for name in label.names)):
-        if not judgment_rows.tidy_label(name):
+def check_loses_nothing(revision: CodebookRevision, uses: Mapping[int, LabelUse]) -> None:
+    out = next(iter(uses.values())).round_out
+    where = f", or are in the packets of round {out}" if out else ""
+    if names := [each.name for each in revision.stranded]:
+        raise Refusal(
+            f"The new codebook lacks questions that have been answered{where}: {_quoted(names)}. "
+            "Keep each, if need be under another name. Nothing was changed.",
+            hint=f'Say what it is now called with --rename "{names[0]}=QUESTION".',
+        )
+    for each in (it for it in revision.kept if it.stranded):
+        if each.before.is_multiple and not each.after.is_multiple:
             raise Refusal(
-                f"In a table of judgments “{name}” marks an empty cell, so it can't be a label "
-                "or a name. Spell it out, as in “not applicable”."
+                f"“{each.before.name}” has answers that are not one of its new labels, such as "
+                f"“{each.stranded[0]}”, so it must allow several. Nothing was changed."
             )
+        whose = f" of “{each.before.name}”" * (len(uses) > 1)
+        raise Refusal(
+            f"The new codebook lacks labels{whose} that have been given{where}: "
+            f"{_quoted(each.stranded)}. Keep each, or merge it into another. Nothing was changed.",
+            hint=f'Say what it becomes with --rename "{each.stranded[0]}=LABEL"'
+            + (f' --question "{each.before.name}".' if whose else "."),
+        )
 
 
-def _changes(study: Study, revision: Revision, use: LabelUse) -> Iterator[str]:
-    before, after = revision.before, revision.after
-    yield f"The codebook now has {spelled_out(len(after), 'label')}."
-    if use.stored:
-        for each in after.former:
-            if each not in before.former:
-                verb = "is merged into" if each.fate is Fate.MERGED else "is now"
-                yield f"“{each.label}” {verb} “{each.successor}”."
-        for each in before.former:
-            if each.fate is Fate.MERGED and each.label in after:
-                yield f"“{each.label}” is no longer merged, and has its judgments back."
-        if unused := [each.label for each in before if after.current(each.label) not in after]:
-            yield f"Removed {_quoted(unused)}, which nobody had given."
-    if use.round_out:
-        yield f"The packets of round {use.round_out} show the old labels, and will still merge."
+def read_codebook(path: Path) -> tuple[Sequence[Question], list[str]]:
+    """A table's questions as they were typed, and notes on what was not read."""
+    typed = label_table.read_questions(path)
+    try:
+        check_survives_sheets(make_codebook(typed.questions))
+    except Fault as fault:
+        raise Refusal(f"{typed.place_of(fault)}: {fault.message}") from fault
+    unread = typed.unread_columns
+    notes = [f"{path}: these columns were not read: {_quoted(unread)}."] if unread else []
+    return typed.questions, notes
+
+
+def check_survives_sheets(codebook: Codebook) -> None:
+    for number, question in enumerate(codebook):
+        for place, label in enumerate(question):
+            for name in filter(None, (*label.names, label.group)):
+                if not judgment_rows.tidy_label(name):
+                    with fault_at(question=number, label=place):
+                        raise Refusal(
+                            f"In a table of judgments “{name}” marks an empty cell, so it can't be "
+                            "a label or a name. Spell it out, as in “not applicable”."
+                        )
+
+
+def _changes(
+    study: Study, before: Codebook, revision: CodebookRevision, uses: Mapping[int, LabelUse]
+) -> Iterator[str]:
+    after = revision.after
+    size = (len(after), "question") if len(after) > 1 else (len(after.first), "label")
+    yield f"The codebook now has {spelled_out(*size)}."
+    for each in revision.kept:
+        if uses[each.before.id].stored:
+            yield from _changes_to(each)
+    begun = [
+        it.number for it in all_rounds(study) if not it.is_closed and has_answers(study, it.number)
+    ]
+    if begun and (added := [each.name for each in after if not each.id]):
+        yield (
+            f"Round {listed(begun)} is open, and now awaits answers to {_quoted(added)} too. "
+            "To leave it as it is, close it."
+        )
+    if out := uses[before.first.id].round_out:
+        yield f"The packets of round {out} show the old labels, and will still merge."
     if not is_stock(guidelines_source(study)):
         yield "Check that your own guidelines still fit the labels."
+
+
+def _changes_to(revision: Revision) -> Iterator[str]:
+    before, after = revision.before, revision.after
+    if before.name != after.name:
+        yield f"The answers to “{before.name}” are now those to “{after.name}”."
+    if before.kind != after.kind:
+        yield f"“{after.name}” was {before.kind}, and is now {after.kind}."
+    for each in after.former:
+        if each not in before.former:
+            verb = "is merged into" if each.fate is Fate.MERGED else "is now"
+            yield f"“{each.label}” {verb} “{each.successor}”."
+    for each in before.former:
+        if each.fate is Fate.MERGED and each.label in after:
+            yield f"“{each.label}” is no longer merged, and has its judgments back."
+    if unused := [each.label for each in before if after.current(each.label) not in after]:
+        yield f"Removed {_quoted(unused)}, which nobody had given."
 
 
 def _quoted(names: Sequence[str]) -> str:

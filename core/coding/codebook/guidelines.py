@@ -1,14 +1,24 @@
 """The guidelines that evaluators are given, with a table of the study's own labels in them."""
 
 import re
+from functools import cache
 from importlib.resources import files
+from itertools import product, starmap
 from pathlib import Path
 
 from core.base.errors import Refusal
 from core.base.imports import on_first_use
-from core.coding.codebook.labels import DEFAULT_CODEBOOK, Codebook, Label
+from core.coding.codebook.labels import Label
+from core.coding.codebook.questions import (
+    DEFAULT_CODEBOOK,
+    FLAG_KEYS,
+    FLAG_NAMES,
+    Codebook,
+    Question,
+)
 from core.coding.store import rounds
 from core.coding.store.codebook import codebook_revision, load_codebook
+from core.corpus.documents import Unit
 from core.study.file import Study
 
 with on_first_use():
@@ -17,25 +27,50 @@ with on_first_use():
 TABLE_MARK = "{{labels}}"
 
 _WITH_HARD_CASES, _GENERAL = "guidelines.md", "general-guidelines.md"
+_ROWS = r"\| *Label *\|.*(?:\n\|.*)*"
+_OF_A_QUESTION = rf"^\*\*Question \d+: .*\n\n(?:\| Key )?{_ROWS}"
 _TABLE = re.compile(
-    rf"{re.escape(TABLE_MARK)}|^\| *Key *\| *Label *\|.*(?:\n\|.*)*", re.MULTILINE | re.IGNORECASE
+    rf"{re.escape(TABLE_MARK)}|{_OF_A_QUESTION}(?:\n\n{_OF_A_QUESTION})*|^\| *Key *{_ROWS}",
+    re.MULTILINE | re.IGNORECASE,
 )
+_JUNK = {
+    True: "A caption, a byline or a broken piece of text is",
+    False: "A text that is broken, or in a language that you can't read,",
+}
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~]")
 
 
 def stock_guidelines(codebook: Codebook) -> str:
     """Aisle's own guidelines. Only the default labels get the hard cases, which name them."""
 
-    def named(codebook: Codebook) -> list[tuple[str, str]]:
-        return [(label.name, label.key) for label in codebook]
+    def named(codebook: Codebook) -> list[tuple[Unit, str, str]]:
+        return [(question.unit, it.name, it.key) for question in codebook for it in question]
 
-    is_default = named(codebook) == named(DEFAULT_CODEBOOK)
-    return _resource(_WITH_HARD_CASES if is_default else _GENERAL)
+    if named(codebook) == named(DEFAULT_CODEBOOK):
+        return _resource(_WITH_HARD_CASES)
+    return _general(codebook.first.unit, codebook.flag_key, len(codebook) > 1)
+
+
+@cache
+def _general(unit: Unit, flag_key: str, has_several: bool) -> str:
+    return _resource(_GENERAL).format(
+        noun=unit.noun,
+        task="Answer each question about it."
+        if has_several
+        else "Choose the label that fits it best.",
+        labels=TABLE_MARK,
+        junk=_JUNK[unit is Unit.SENTENCE],
+        flag=FLAG_NAMES[unit].lower(),
+        flag_key=flag_key.upper(),
+    )
 
 
 def is_stock(text: str) -> bool:
     """Whether a text is Aisle's own guidelines, apart from its table of labels."""
-    return _TABLE.sub(TABLE_MARK, text) in map(_resource, (_WITH_HARD_CASES, _GENERAL))
+    return _TABLE.sub(TABLE_MARK, text) in (
+        _resource(_WITH_HARD_CASES),
+        *starmap(_general, product(Unit, FLAG_KEYS, (False, True))),
+    )
 
 
 def with_table(text: str, codebook: Codebook) -> str:
@@ -46,12 +81,29 @@ def with_table(text: str, codebook: Codebook) -> str:
 
 
 def label_table(codebook: Codebook) -> str:
-    """The table of labels in Markdown, without the columns that no label fills."""
+    """Each question with the table of its labels, in Markdown."""
+    if codebook.is_only_labels and not codebook.first.is_chosen_by_typing:
+        return _labels_of(codebook.first)
+    parts = []
+    for number, question in enumerate(codebook, 1):
+        condition = markdown_escaped(codebook.asked_if_in_words(question))
+        hints = [f"**Question {number}: {markdown_escaped(question.title)}**"]
+        hints += [f"Only if {condition}."] * bool(condition)
+        hints += ["Choose all that apply, or none."] * question.is_multiple
+        parts += [" ".join(hints), _labels_of(question)]
+    return "\n\n".join(parts)
+
+
+def _labels_of(question: Question) -> str:
+    """A table without the columns that no label fills."""
     columns = {
-        "Key": [f"**{label.key.upper()}**" for label in codebook],
-        "Label": [f"**{markdown_escaped(label.name)}**" for label in codebook],
-        "Choose it when the sentence…": [markdown_escaped(label.definition) for label in codebook],
-        "Example": [_examples(label) for label in codebook],
+        "Key": [] if question.is_chosen_by_typing else [f"**{it.key.upper()}**" for it in question],
+        "Label": [f"**{markdown_escaped(label.name)}**" for label in question],
+        "Group": [markdown_escaped(it.group) for it in question if question.is_chosen_by_typing],
+        f"Choose it when the {question.noun}…": [
+            markdown_escaped(label.definition) for label in question
+        ],
+        "Example": [_examples(label) for label in question],
     }
     filled = {title: cells for title, cells in columns.items() if any(cells)}
     header, *rows = (

@@ -1,129 +1,20 @@
-"""Making a codebook from typed labels, and revising it so that stored labels keep a meaning."""
+"""Revising a codebook so that stored answers keep a meaning."""
 
-import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from core.base.errors import Refusal
-from core.base.wording import folded
-from core.coding.codebook.labels import Codebook, Fate, FormerLabel, Label, Level
-from core.coding.judgments import FLAG_KEY, FLAG_NAME
-from core.coding.rounds.protocol import name_key, tidy_name
-
-MOST_LABELS = 24
-LONGEST_NAME = 60
-LONGEST_TEXT = 2000
-
-RESERVED_KEYS = {FLAG_KEY: "flags a sentence", "n": "adds a note", "g": "shows the guidelines",
-                 "t": "tags a sentence"}  # fmt: skip
-_NOT_A_NAME = re.compile(r"```|[\x00-\x1f]")
-_FREE_KEYS = "123456789abfhijkmoquvwxyzcdelprs"  # letters that other pages use come last
-
-
-def make_codebook(labels: Sequence[Label], avoided_keys: Collection[str] = ()) -> Codebook:
-    """Fill in missing names and keys, and refuse what evaluators or sheets could confuse."""
-    if not 2 <= len(labels) <= MOST_LABELS:
-        raise Refusal(
-            f"A codebook has 2 to {MOST_LABELS} labels, and this one has {len(labels) or 'none'}."
-        )
-    labels = _with_groups_spelled_alike([_tidied(label) for label in labels])
-    for label in labels:
-        _check_label(label)
-    _check_distinct(labels)
-    codebook = Codebook(tuple(_with_keys(labels, avoided_keys)))
-    _check_groups(codebook)
-    return codebook
-
-
-def _tidied(label: Label) -> Label:
-    stored = tidy_name(label.label or label.name)
-    return replace(
-        label,
-        label=stored,
-        name=tidy_name(label.name) or stored[:1].upper() + stored[1:],
-        short_name=tidy_name(label.short_name),
-        key=label.key.strip().removesuffix(".0"),
-        definition=tidy_name(label.definition),
-        examples=tuple(filter(None, map(tidy_name, label.examples))),
-        group=tidy_name(label.group),
-    )
-
-
-def _with_groups_spelled_alike(labels: Sequence[Label]) -> list[Label]:
-    spelled = {name_key(label.group): label.group for label in reversed(labels)}
-    spelled |= {name_key(label.label): label.label for label in labels if label.label}
-    return [replace(label, group=spelled[name_key(label.group)]) for label in labels]
-
-
-def _check_label(label: Label) -> None:
-    if not label.label:
-        raise Refusal("A row has no label. Give it one, or remove the row.")
-    for name in (*label.names, label.group):
-        if len(name) > LONGEST_NAME:
-            raise Refusal(
-                f"“{name[:30]}…” is longer than {LONGEST_NAME} characters. "
-                "Shorten it, and say the rest in the definition."
-            )
-        if _NOT_A_NAME.search(name):
-            raise Refusal(f"{name!a} holds markup or a control character. Remove it.")
-        if folded(name) == folded(FLAG_NAME):
-            raise Refusal(f"“{FLAG_NAME}” is always offered, with the key {FLAG_KEY}. Remove it.")
-    if sum(map(len, (label.definition, *label.examples))) > LONGEST_TEXT:
-        raise Refusal(
-            f"The definition and examples of “{label.label}” have over {LONGEST_TEXT:,} "
-            "characters. Move some of the text to the guidelines."
-        )
-    key = label.key.lower()
-    if key in RESERVED_KEYS:
-        raise Refusal(
-            f"“{label.label}” can't have the key {key.upper()}, which {RESERVED_KEYS[key]}. "
-            "Choose another, or leave it empty."
-        )
-    if key and key not in set(_FREE_KEYS):
-        raise Refusal(
-            f"“{label.label}” has the key “{label.key[:20]}”. "
-            "A key is one digit from 1 to 9, or one letter from A to Z."
-        )
-
-
-def _check_distinct(labels: Sequence[Label]) -> None:
-    names: dict[str, int] = {}
-    keys: dict[str, int] = {}
-    for index, label in enumerate(labels):
-        for name in label.names:
-            if names.setdefault(folded(name), index) != index:
-                raise Refusal(f"Two labels are called “{name}”. Rename or remove one.")
-        if label.key and (other := keys.setdefault(label.key.lower(), index)) != index:
-            raise Refusal(
-                f"“{labels[other].label}” and “{label.label}” both have the key "
-                f"{label.key.upper()}. Give each its own."
-            )
-
-
-def _check_groups(codebook: Codebook) -> None:
-    for group in {label.group for label in codebook if label.group}:
-        namesakes = [label for label in codebook if folded(group) in map(folded, label.names)]
-        if namesakes and tuple(namesakes) != codebook.members(group):
-            raise Refusal(
-                f"“{group}” is both a label and a group of other labels, so a judgment of "
-                f"“{group}” could mean either. Rename one of them."
-            )
-
-
-def _with_keys(labels: Sequence[Label], avoided: Collection[str]) -> Iterable[Label]:
-    """A label that is itself a key, as on a scale from 1 to 5, gets that key."""
-    free = sorted(_FREE_KEYS, key=lambda key: key in avoided)
-    free = [key for key in free if all(key != label.key.lower() for label in labels)]
-    own = {label.label for label in labels if not label.key and label.label.lower() in free}
-    others = (key for key in free if key not in map(str.lower, own))
-    for label in labels:
-        yield replace(label, key=label.key or (label.label if label.label in own else next(others)))
+from core.base.wording import folded, listed, spelling
+from core.coding.codebook.checking import fault_at, in_order, make_question
+from core.coding.codebook.labels import Fate, FormerLabel, Label, Level
+from core.coding.codebook.questions import UNNAMED, Codebook, Question
+from core.coding.rounds.protocol import tidy_name
 
 
 @dataclass(frozen=True, slots=True)
 class LabelUse:
-    """What depends on a study's labels."""
+    """What depends on a question's labels."""
 
     stored: frozenset[str]
     """As they were stored, or may yet come back in packets."""
@@ -133,21 +24,74 @@ class LabelUse:
 
 @dataclass(frozen=True, slots=True)
 class Revision:
-    before: Codebook
-    after: Codebook
+    """One question before and after a change."""
+
+    before: Question
+    after: Question
     stranded: tuple[str, ...]
     """Labels in use that have no place in `after`. Until there are none, it can't be stored."""
 
 
-def revise(
-    old: Codebook, labels: Sequence[Label], renames: Mapping[str, str], use: LabelUse
-) -> Revision:
+@dataclass(frozen=True, slots=True)
+class CodebookRevision:
+    after: Codebook
+    kept: tuple[Revision, ...]
+    """Of the questions that were there before."""
+    stranded: tuple[Question, ...]
+    """Questions in use that have no place in `after`."""
+
+
+Renames = Mapping[int, Mapping[str, str]]
+"""By a question's id, what its old labels become."""
+
+
+def revise_codebook(
+    old: Codebook, typed: Sequence[Question], renames: Renames, uses: Mapping[int, LabelUse]
+) -> CodebookRevision:
+    """A typed question continues the old one whose id it has, or else whose name."""
+    ids = _continued(old, typed)
+    questions, kept = [], []
+    for place, question in enumerate(Codebook(tuple(typed)).asked_of(old.first.unit)):
+        with fault_at(question=place):
+            if before := old.by_id.get(ids[place]):
+                kept.append(revise(before, question, renames.get(before.id, {}), uses[before.id]))
+            questions.append(kept[-1].after if before else make_question(replace(question, id=0)))
+    stranded = (each for each in old if each.id not in ids and uses[each.id].stored)
+    after = in_order(questions)
+    revisions = (replace(it, after=after.require(it.after.name)) for it in kept)
+    return CodebookRevision(after, tuple(revisions), tuple(stranded))
+
+
+def _continued(old: Codebook, typed: Sequence[Question]) -> list[int]:
+    """For each typed question, the id of the old one that it continues, or 0."""
+    free = {spelling(it.name): it.id for it in old if all(it.id != new.id for new in typed)}
+    ids = [it.id or free.pop(spelling(it.name), 0) for it in typed]
+    if len(old) == 1 and not any(ids):
+        # A study's one question may gain a name or lose it. Two names may be two things, though.
+        alike = [
+            place
+            for place, it in enumerate(typed)
+            if UNNAMED in (it.name, old.first.name)
+            and (len(typed) == 1 or all(it.parse(each.label) for each in old.first))
+        ]
+        if len(alike) == 1:
+            ids[alike[0]] = old.first.id
+    return ids
+
+
+def revise(old: Question, typed: Question, renames: Mapping[str, str], use: LabelUse) -> Revision:
     """`renames` maps old labels to new ones. Two that map to one are merged."""
+    names = dict.fromkeys(it for it in (*old.former_names, old.name) if it != tidy_name(typed.name))
+    typed = replace(typed, id=old.id, former_names=tuple(names))
     if not use.stored:
-        return Revision(old, make_codebook(labels), ())
+        return Revision(old, make_question(typed), ())
+    if typed.is_multiple:
+        parts = frozenset(it for answer in use.stored for it in old.labels_in(answer))
+        use = replace(use, stored=parts)
     renames = {find_label(old, before): after for before, after in renames.items()}
     spellings = dict(old.former_spellings) | old.spellings
-    new = make_codebook(_with_old_keys(labels, old, renames), avoided_keys=spellings)
+    keyed = replace(typed, labels=_with_old_keys(typed.labels, old, renames))
+    new = make_question(keyed, avoided_keys=spellings)
     successors = _successors(old, new, renames, use)
     former = [*_still_former(old, new, successors, use), *_newly_former(old, successors)]
     new = replace(new, former=tuple(former))
@@ -157,15 +101,59 @@ def revise(
         former_spellings=tuple(_former_spellings(spellings, new, use)),
     )
     lost = {old.current(label) for label in use.stored if new.current(label) not in new}
-    in_order = (*(label.label for label in old), *old.groups)
+    in_order = dict.fromkeys([*old.classes(Level.FINE), *old.groups, *sorted(lost)])
     return Revision(old, new, tuple(label for label in in_order if label in lost))
 
 
-def renamed(codebook: Codebook, renames: Mapping[str, str]) -> list[Label]:
-    """The labels after some are renamed, or merged into one that is there already."""
-    labels = list(codebook)
+def with_renames(
+    old: Codebook, typed: Sequence[Question], renames: Mapping[str, str], question: str | None
+) -> tuple[list[Question], Renames]:
+    """What to revise by, where `renames` has old names of questions and of labels alike.
+
+    Without `typed` questions the old ones are kept. A label is that of the named `question`, or
+    else of the only one that has it.
+    """
+    questions = list(typed or old)
+    of_labels: dict[int, dict[str, str]] = defaultdict(dict)
     for before, after in renames.items():
-        before = find_label(codebook, before)
+        among = [old.require(question)] if question else list(old)
+        owners = [each for each in among if each.parse(before)]
+        if not owners and (named := old.find(before)):
+            questions = _with_question_renamed(questions, named, after)
+        elif len(owners) == 1 or len(among) == 1:
+            of_labels[(owners or among)[0].id][before] = after
+        else:
+            whose = (
+                f"is a label of {listed(it.name for it in owners)}"
+                if owners
+                else "is no question or label"
+            )
+            raise Refusal(
+                f"“{before}” {whose}.", hint="Say whose label it is with --question NAME."
+            )
+    if not typed:
+        questions = [replace(it, labels=tuple(renamed(it, of_labels[it.id]))) for it in questions]
+    return questions, of_labels
+
+
+def _with_question_renamed(
+    questions: Sequence[Question], old: Question, name: str
+) -> list[Question]:
+    def is_it(question: Question) -> bool:
+        return question.id == old.id or (
+            not question.id and spelling(question.name) == spelling(name)
+        )
+
+    if not any(map(is_it, questions)):
+        raise Refusal(f"The new codebook has no question “{name}”.")
+    return [replace(it, name=name, id=old.id) if is_it(it) else it for it in questions]
+
+
+def renamed(question: Question, renames: Mapping[str, str]) -> list[Label]:
+    """The labels after some are renamed, or merged into one that is there already."""
+    labels = list(question)
+    for before, after in renames.items():
+        before = find_label(question, before)
         others = (each for each in labels if each.label != before)
         if any(folded(after) in map(folded, each.names) for each in others):
             labels = [each for each in labels if each.label != before]
@@ -173,10 +161,10 @@ def renamed(codebook: Codebook, renames: Mapping[str, str]) -> list[Label]:
     return labels
 
 
-def find_label(codebook: Codebook, typed: str) -> str:
-    if label := codebook.parse(typed):
+def find_label(question: Question, typed: str) -> str:
+    if label := question.parse(typed):
         return label
-    raise Refusal(f"“{typed}” is not one of the labels, which are {codebook.in_words}.")
+    raise Refusal(f"“{typed}” is not one of the labels, which are {question.in_words}.")
 
 
 def _renamed(label: Label, before: str, after: str) -> Label:
@@ -186,18 +174,18 @@ def _renamed(label: Label, before: str, after: str) -> Label:
 
 
 def _with_old_keys(
-    labels: Sequence[Label], old: Codebook, renames: Mapping[str, str]
-) -> list[Label]:
+    labels: Sequence[Label], old: Question, renames: Mapping[str, str]
+) -> tuple[Label, ...]:
     """A label that is given no key keeps the one that evaluators have learned."""
     given = {label.key.lower() for label in labels}
     kept = [each for each in old if each.key.lower() not in given]
     keys = {folded(renames[each.label]): each.key for each in kept if each.label in renames}
     keys |= {folded(each.label): each.key for each in kept if each.label not in renames}
-    return [replace(each, key=each.key or keys.get(folded(each.label), "")) for each in labels]
+    return tuple(replace(it, key=it.key or keys.get(folded(it.label), "")) for it in labels)
 
 
 def _successors(
-    old: Codebook, new: Codebook, renames: Mapping[str, str], use: LabelUse
+    old: Question, new: Question, renames: Mapping[str, str], use: LabelUse
 ) -> dict[str, str]:
     spelled = {folded(name): name for name in (*new.groups, *(each.label for each in new))}
     successors = {
@@ -222,7 +210,7 @@ def _successors(
 
 
 def _still_former(
-    old: Codebook, new: Codebook, successors: Mapping[str, str], use: LabelUse
+    old: Question, new: Question, successors: Mapping[str, str], use: LabelUse
 ) -> Iterator[FormerLabel]:
     """A merged label that is listed again gets its judgments back."""
     for each in old.former:
@@ -237,7 +225,7 @@ def _still_former(
             )
 
 
-def _newly_former(old: Codebook, successors: Mapping[str, str]) -> Iterator[FormerLabel]:
+def _newly_former(old: Question, successors: Mapping[str, str]) -> Iterator[FormerLabel]:
     sources = Counter(successors.values())
     for before, after in successors.items():
         is_merged = after in old or sources[after] > 1
@@ -245,7 +233,7 @@ def _newly_former(old: Codebook, successors: Mapping[str, str]) -> Iterator[Form
 
 
 def _former_spellings(
-    earlier: Mapping[str, str], new: Codebook, use: LabelUse
+    earlier: Mapping[str, str], new: Question, use: LabelUse
 ) -> Iterator[tuple[str, str]]:
     for text, label in earlier.items():
         meant = new.current(label)

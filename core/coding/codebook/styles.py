@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import cycle
 
 from core.base.palette import HUES, SYMBOLS
-from core.coding.codebook.labels import Coarse, Codebook, Level, Meaning
+from core.coding.codebook.labels import Coarse, Level, Meaning
+from core.coding.codebook.questions import Question
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,25 +32,25 @@ _GROUP_SYMBOL = "◈"
 _UNKNOWN = LabelStyle(HUES[Meaning.UNCERTAIN], "·")
 
 
-def label_style(codebook: Codebook, label: str) -> LabelStyle:
+def label_style(question: Question, label: str) -> LabelStyle:
     """The colours and the symbol of a label or a group."""
-    return _styles(codebook).get(label, _UNKNOWN)
+    return _styles(question).get(label, _UNKNOWN)
 
 
 @lru_cache(maxsize=8)
-def _styles(codebook: Codebook) -> dict[str, LabelStyle]:
+def _styles(question: Question) -> dict[str, LabelStyle]:
     """The first label with a meaning looks like it. The others take what is left, in order."""
     styles: dict[str, LabelStyle] = {}
-    for label in (*codebook.classes(Level.FINE), *codebook.groups):
-        if meaning := codebook.meaning(label):
+    for label in (*question.classes(Level.FINE), *question.groups):
+        if meaning := question.meaning(label):
             style = LabelStyle(HUES[meaning], SYMBOLS[meaning])
             if style not in styles.values():
                 styles[label] = style
     hues = [each for each in _SPARE_HUES if all(each != style.hues for style in styles.values())]
     symbols = [each for each in _SPARE_SYMBOLS if all(each != s.symbol for s in styles.values())]
-    others = [each.label for each in codebook if each.label not in styles]
-    styles |= dict(zip(others, map(LabelStyle, hues, symbols), strict=False))
-    for group in codebook.groups:
-        first = styles.get(codebook.members(group)[0].label, _UNKNOWN)
+    others = [each.label for each in question if each.label not in styles]
+    styles |= dict(zip(others, map(LabelStyle, cycle(hues), cycle(symbols)), strict=False))
+    for group in question.groups:
+        first = styles.get(question.members(group)[0].label, _UNKNOWN)
         styles.setdefault(group, LabelStyle(first.hues, _GROUP_SYMBOL))
     return styles

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from core.base.errors import Refusal
 from core.base.wording import listed
-from core.coding.merging.judgment_files import not_independent, version_of
+from core.coding.merging.judgment_files import ReadLabels, not_independent, version_of
 from core.coding.merging.matching import MatchedPart
 from core.coding.merging.merges import THE_STUDY, Conflict, Difference, MergeSettings
 from core.coding.merging.rows import Naming
-from core.coding.merging.versions import Timing, Version
+from core.coding.merging.versions import Slot, Timing, Version
 from core.coding.rounds.protocol import name_key
 from core.coding.standards.pseudonyms import pseudonyms_of
 from core.coding.store import blocks, evaluators
@@ -79,17 +79,17 @@ class People:
 
     def ask(
         self,
-        question: str,
+        asks: str,
         options: Sequence[str],
         advice: str,
         default: str | None = None,
         differences: tuple[Difference, ...] = (),
     ) -> str | None:
         """Note a conflict, and return the option that was chosen for it, if any."""
-        chosen = self.settings.choices.get(question, default)
+        chosen = self.settings.choices.get(asks, default)
         sides = (THE_STUDY, "this file")
         self.conflicts.append(
-            Conflict(question, tuple(options), chosen, advice, False, sides, differences)
+            Conflict(asks, tuple(options), chosen, advice, False, sides, differences)
         )
         return chosen
 
@@ -98,14 +98,15 @@ class Attribution:
     """Credits the parts of one merge in turn, adding the evaluators that the study lacks."""
 
     def __init__(self, people: People, number: int) -> None:
-        self.predictions: dict[str, dict[int, str]] = {}
+        self.predictions: dict[str, dict[Slot, str]] = {}
         self._people = people
         self._number = number
 
-    def versions(self, matched: MatchedPart, labels: Mapping[str, str]) -> Iterator[Version]:
+    def versions(self, matched: MatchedPart, labels: ReadLabels) -> Iterator[Version]:
         """A version for each evaluator whose work the part is, and none while that is in doubt."""
         rows = list(zip(matched.sentence_ids, matched.rows, strict=True))
-        whole = version_of(matched.part, 0, rows, labels)
+        codebook = self._people.settings.reading.codebook
+        whole = version_of(matched.part, 0, rows, labels, codebook)
         if not whole.answers and (matched.part.naming is not Naming.FILE or not matched.owners):
             return  # a member of the project who labelled nothing
         person = (person_in_blocks if matched.owners else person_by_name)(
@@ -117,9 +118,11 @@ class Attribution:
                 if not row.has_token:
                     raise Refusal(f"{row.place}, has no id, so it is not clear whose row it is.")
                 by_owner[matched.owner_by_token[row.id]].append((id, row))
-            credited = [version_of(matched.part, *each, labels) for each in by_owner.items()]
+            credited = [
+                version_of(matched.part, *each, labels, codebook) for each in by_owner.items()
+            ]
         elif isinstance(person, str) and self._is_model(person, matched):
-            labelled = {id: it.label for id, it in whole.answers.items() if it.label}
+            labelled = {slot: it.label for slot, it in whole.answers.items() if it.label}
             self.predictions.setdefault(person, {}).update(labelled)
             return
         elif person is not None:
@@ -319,12 +322,13 @@ def _differences(
     people: People, matched: MatchedPart, version: Version, owner: int
 ) -> tuple[Difference, ...]:
     """Where the file would change what the study has from the block's evaluator."""
-    held = {it.sentence_id: it.answer for it in judgments_by(people.study, [owner])[owner]}
-    texts = dict(zip(matched.sentence_ids, matched.rows, strict=True))
+    held = {it.slot: it.answer for it in judgments_by(people.study, [owner])[owner]}
+    rows = dict(zip(matched.sentence_ids, matched.rows, strict=True))
+    codebook = people.settings.reading.codebook
     return tuple(
-        Difference(texts[id].text or texts[id].id, (held[id].verdict, answer.verdict))
-        for id, answer in version.answers.items()
-        if id in held and held[id].is_given and answer.verdict not in ("", held[id].verdict)
+        Difference.of(rows[slot[0]].text or rows[slot[0]].id, codebook, slot, [held[slot], answer])
+        for slot, answer in version.answers.items()
+        if slot in held and held[slot].is_given and answer.verdict not in ("", held[slot].verdict)
     )
 
 

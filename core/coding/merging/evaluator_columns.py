@@ -10,7 +10,7 @@ from itertools import takewhile
 
 from core.base.errors import Refusal
 from core.base.wording import listed, spelling
-from core.coding.codebook.labels import Codebook
+from core.coding.codebook.questions import Question
 from core.coding.merging.rows import ReadingOptions, tidy_label
 from core.tables.reading import InputRow, InputTable
 
@@ -92,12 +92,12 @@ def named_columns(table: InputTable, names: Iterable[str]) -> list[str]:
 
 
 def label_columns(
-    table: InputTable, rows: Sequence[InputRow], codebook: Codebook
+    table: InputTable, rows: Sequence[InputRow], question: Question
 ) -> dict[str, Counter[str]]:
     """The values in each other column that could be a person's labels."""
-    most_labels = max(_FEWEST_DISTINCT, len(codebook) + 1)
+    most_labels = max(_FEWEST_DISTINCT, len(question) + 1)
     columns = {
-        name: values_in(rows, name, codebook)
+        name: values_in(rows, name, question)
         for name in table.others
         if not (
             _DESCRIPTION.fullmatch(spelling(name)) or _has_word(name, _REMARK) or is_derived(name)
@@ -110,11 +110,11 @@ def label_columns(
     }
 
 
-def values_in(rows: Sequence[InputRow], column: str, codebook: Codebook) -> Counter[str]:
+def values_in(rows: Sequence[InputRow], column: str, question: Question) -> Counter[str]:
     values: Counter[str] = Counter()
     for cell, count in Counter([row.cells.get(column, "") for row in rows]).items():
         if label := tidy_label(cell):
-            values[codebook.parse(label) or label.casefold()] += count
+            values[question.parse(label) or label.casefold()] += count
     return values
 
 
@@ -145,12 +145,12 @@ def evaluator_columns(
     if options.evaluator_columns:
         return named_columns(table, options.evaluator_columns)
 
-    values = label_columns(table, rows, options.codebook)
+    values = label_columns(table, rows, options.likely_question)
     columns_with = Counter(value for column in values.values() for value in column)
     evaluators = [
         name
         for name, column in values.items()
-        if any(columns_with[value] > 1 or value in options.codebook for value in column)
+        if any(columns_with[value] > 1 or value in options.likely_question for value in column)
     ]
     for doubt in _doubts(table, rows, values, evaluators, options) if evaluators else ():
         raise Refusal(f"{table.name} {doubt}", hint=NAME_THE_COLUMNS)
@@ -170,13 +170,13 @@ def _doubts(
             "seems to have a row for each evaluator and a column for each sentence. If so, head "
             "the column of names with “evaluator”. If not, say which columns are evaluators."
         )
-    if _are_counts(rows, list(values), options.codebook):
+    if _are_counts(rows, list(values), options.likely_question):
         yield (
             "seems to count how many people chose each label, which does not say who chose it. "
             "If so, give a column of labels for each evaluator. If not, say which columns are "
             "evaluators."
         )
-    if apart := _apart(values, evaluators, options.codebook):
+    if apart := _apart(values, evaluators, options.likely_question):
         yield f"has none of the labels of “{evaluators[0]}” in {quoted(apart)}. {say_which}"
     people = [name for name in evaluators if name not in named_columns(table, options.models)]
     for first, again in _of_one_person(people):
@@ -200,7 +200,7 @@ def _are_sentences(table: InputTable, rows: Sequence[InputRow], columns: Sequenc
     return is_too_wide or 2 * like_items > len(columns)
 
 
-def _are_counts(rows: Sequence[InputRow], columns: Sequence[str], codebook: Codebook) -> bool:
+def _are_counts(rows: Sequence[InputRow], columns: Sequence[str], question: Question) -> bool:
     """Whether each column is a label, with its number of votes, as Fleiss lays out his table."""
     sums = set()
     for row in rows:
@@ -208,17 +208,17 @@ def _are_counts(rows: Sequence[InputRow], columns: Sequence[str], codebook: Code
         if not all(cell.isdecimal() and len(cell) < 6 for cell in cells):
             return False
         sums.add(sum(map(int, cells)))
-    labels = [name for name in columns if len(spelling(name)) > 2 and codebook.parse(name)]
+    labels = [name for name in columns if len(spelling(name)) > 2 and question.parse(name)]
     is_varied = len({row.cells.get(columns[0]) for row in rows}) > 1
     return len(labels) > 1 or (len(sums) == 1 and is_varied and len(rows) >= _FEWEST_ROWS_OF_COUNTS)
 
 
 def _apart(
-    values: Mapping[str, Counter[str]], evaluators: Sequence[str], codebook: Codebook
+    values: Mapping[str, Counter[str]], evaluators: Sequence[str], question: Question
 ) -> list[str]:
     """The columns that no chain of shared labels joins to the first evaluator's."""
     labels = {
-        name: {_ANY_OF_THE_CODEBOOK if it in codebook else it for it in column}
+        name: {_ANY_OF_THE_CODEBOOK if it in question else it for it in column}
         for name, column in values.items()
         if name in evaluators or len(column) < column.total()  # it repeats, as labels do
     }

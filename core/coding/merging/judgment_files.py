@@ -12,8 +12,8 @@ from pathlib import Path
 from core.base.errors import Refusal
 from core.base.files import is_database, is_web_packet
 from core.base.wording import listed, spelling, tally
-from core.coding.codebook.labels import Codebook
-from core.coding.judgments import Answer
+from core.coding.codebook.questions import Codebook, Question
+from core.coding.judgments import Answer, ItemAnswers
 from core.coding.merging.evaluator_columns import (
     holds_predictions,
     is_derived,
@@ -22,7 +22,6 @@ from core.coding.merging.evaluator_columns import (
 )
 from core.coding.merging.judgment_tables import table_rows
 from core.coding.merging.rows import (
-    COLUMNS,
     DASHES,
     JudgmentRow,
     Naming,
@@ -32,7 +31,7 @@ from core.coding.merging.rows import (
     repeats,
 )
 from core.coding.merging.tool_exports import tool_rows
-from core.coding.merging.versions import TimedAnswer, Timing, Version
+from core.coding.merging.versions import Slot, TimedAnswer, Timing, Version
 from core.coding.packets.formats import is_companion
 from core.coding.packets.web_page import (
     PacketAnswers,
@@ -45,7 +44,6 @@ from core.coding.packets.web_page import (
 from core.coding.rounds.protocol import name_key, tidy_name
 from core.coding.store.packet import PACKET_SUFFIX, Packet
 from core.study.database import BACKUP_SUFFIX
-from core.tables.columns import WantedColumns
 from core.tables.decoding import storable
 from core.tables.input_files import Member, files_under, members
 from core.tables.reading import TABLE_SUFFIXES, InputRow, InputTable, read_table
@@ -70,7 +68,11 @@ class JudgmentFile:
     @property
     def latest(self) -> list[JudgmentRow]:
         """Each evaluator's last label for each item."""
-        last = {(row.item, row.evaluator): row for row in self.rows if row.is_given or row.made_at}
+        last = {
+            (row.item, row.question.id, row.evaluator): row
+            for row in self.rows
+            if row.is_given or row.made_at
+        }
         return [row for row in last.values() if row.label]
 
 
@@ -104,12 +106,12 @@ def read_judgments(path: Path, options: ReadingOptions | None = None) -> Judgmen
     options = options or ReadingOptions()
     file = JudgmentFile(path)
     if is_database(path) or path.suffix == PACKET_SUFFIX:
-        file.rows = list(packet_rows(read_packet(path), str(path), path.stem))
+        file.rows = list(packet_rows(read_packet(path), str(path), path.stem, options.codebook))
     else:
         _read_members(file, options)
     file.rows = identify(file.rows)
     _name_evaluators(file, options.evaluator)
-    file.notes += repeats(file.rows, options.codebook)
+    file.notes += [note for each in options.codebook for note in repeats(file.rows, each)]
     return file
 
 
@@ -137,7 +139,9 @@ def _read_members(file: JudgmentFile, options: ReadingOptions) -> None:
                 raise Refusal(f"{path} is an archive of packets. Unpack it, and give the folder.")
             is_archived = member.name != str(path)
             if is_answers_file(member):
-                file.rows += packet_rows(read_answers(member), member.name, member.path.stem)
+                file.rows += packet_rows(
+                    read_answers(member), member.name, member.path.stem, options.codebook
+                )
             elif is_page(member):
                 pages.append(member.name)
             elif is_archived and member.path.suffix.lower() not in TABLE_SUFFIXES:
@@ -151,11 +155,11 @@ def _read_members(file: JudgmentFile, options: ReadingOptions) -> None:
 
 
 def _read_member(file: JudgmentFile, member: Member, options: ReadingOptions) -> None:
-    wanted = WantedColumns(COLUMNS, options.columns)
+    wanted = options.wanted
     table = read_table(member, wanted, headerless=True)
     rows = _within_limits(table)
     source = Source(member.name, storable(member.path.stem))
-    judged = tool_rows(table, rows, source, wanted, file.notes)
+    judged = tool_rows(table, rows, source, options, file.notes)
     if judged is None:
         if absent := wanted.absent(table.columns):
             header = listed(table.header, 12)
@@ -197,15 +201,15 @@ def _sheet_sources(
 def _read_marks(rows: Sequence[JudgmentRow], codebook: Codebook) -> None:
     """Settle the cells that can be a label in one table, and a gap or the flag in another."""
     marks = {row.absence for row in rows}
-    labels = {mark: mark for mark in marks if mark and codebook.parse(mark)}
+    labels = {(it.id, mark): mark for it in codebook for mark in marks if mark and it.parse(mark)}
     if marks & {*DASHES} and any(row.label == "+" for row in rows):
-        labels |= dict.fromkeys(DASHES, "-")
-    is_zero_the_flag = codebook.parse("0") is None
+        labels |= {(it.id, dash): "-" for it in codebook for dash in DASHES}
     for row in rows:
-        if row.absence in labels:
-            row.label, row.absence = labels[row.absence], ""
-        elif row.has_token and row.label == "0" and is_zero_the_flag:
-            row.label, row.is_flagged = "", True
+        if row.absence:
+            if label := labels.get((row.question.id, row.absence)):
+                row.label, row.absence = label, ""
+        elif row.is_flagged or (row.has_token and row.label.lower() == codebook.flag_key):
+            row.question, row.label, row.is_flagged = codebook.first, "", True
 
 
 def _within_limits(table: InputTable) -> list[InputRow]:
@@ -249,18 +253,39 @@ def _name_evaluators(file: JudgmentFile, given: str | None) -> None:
 def read_packet(path: Path) -> PacketAnswers:
     with Packet(path, read_only=True) as packet:
         block = packet.block()
-        return PacketAnswers(block.evaluator, block.items, packet.changes())
+        names = {each.id: each.name for each in block.codebook}
+        changes: dict[str, dict[str, Sequence[TimedAnswer]]] = defaultdict(dict)
+        for (token, question_id), steps in packet.changes().items():
+            changes[token][names[question_id]] = steps
+        return PacketAnswers(block.evaluator, block.items, changes)
 
 
-def packet_rows(answers: PacketAnswers, name: str, stem: str) -> Iterator[JudgmentRow]:
+def packet_rows(
+    answers: PacketAnswers, name: str, stem: str, codebook: Codebook
+) -> Iterator[JudgmentRow]:
     """A row for each change. `name` and `stem` are those of the file that it came in."""
     source = Source(name, storable(stem), Timing.SEQUENCE)
+
+    @cache
+    def question(called: str) -> Question:
+        if found := codebook.find(called):
+            return found
+        raise Refusal(
+            f"{name} answers the question “{called[:40]}”, which the codebook lacks. Merge it into "
+            "the study that it came from, and if the question was removed there, add it again."
+        )
+
     for number, item in enumerate(answers.items, 1):
-        steps = [(step.answer, step.made_at) for step in answers.changes.get(item.token, ())]
-        for answer, made_at in steps or [(Answer(), "")]:
+        steps = [
+            (question(called), step.answer, step.made_at)
+            for called, changes in answers.changes.get(item.token, {}).items()
+            for step in changes
+        ]
+        for asked, answer, made_at in steps or [(codebook.first, Answer(), "")]:
             yield JudgmentRow(
                 origin=InputRow(name, number, {}, {}, unit="sentence"),
                 source=source,
+                question=asked,
                 id=item.token,
                 text=item.text,
                 evaluator=answers.evaluator,
@@ -335,39 +360,59 @@ def not_independent(standard: Part) -> Refusal:
     )
 
 
+ReadLabels = Mapping[int, Mapping[str, str]]
+"""By a question's id, the answer that each typed one stands for."""
+
+
 def version_of(
     part: Part,
     evaluator_id: int,
     rows: Iterable[tuple[int, JudgmentRow]],
-    labels: Mapping[str, str],
+    labels: ReadLabels,
+    codebook: Codebook,
 ) -> Version:
     """One evaluator's answers, from rows paired with their sentences' ids.
 
     A row whose label is not in `labels` is left out.
     """
     answer_of = cache(Answer)  # most rows are alike
-    answers: dict[int, Answer] = {}
-    steps: dict[int, list[TimedAnswer]] = {}
-    begun: dict[int, str] = {}
+    answers: dict[Slot, Answer] = {}
+    steps: dict[Slot, list[TimedAnswer]] = {}
+    begun: dict[Slot, str] = {}
     blanks = set()
     is_timed = part.source.timing is not Timing.NONE
     for id, row in rows:
-        label = labels.get(row.label)
+        slot = id, row.question.id
+        label = labels[slot[1]].get(row.label)
         if label is None and row.label:
             continue
         answer = answer_of(label, row.is_flagged, row.note, row.seconds)
         if is_timed and row.made_at:
-            steps.setdefault(id, []).append(TimedAnswer(answer, row.made_at))
+            steps.setdefault(slot, []).append(TimedAnswer(answer, row.made_at))
             if row.begun_at is not None:
-                begun[id] = min(row.begun_at, begun.get(id, row.begun_at))
-            answers[id] = answer
-        elif not is_timed and (label or row.is_flagged or (row.note and id not in answers)):
-            answers[id] = answer  # an empty cell says nothing
+                begun[slot] = min(row.begun_at, begun.get(slot, row.begun_at))
+            answers[slot] = answer
+        elif not is_timed and (label or row.is_flagged or (row.note and slot not in answers)):
+            answers[slot] = answer  # an empty cell says nothing
         if not (is_timed or row.is_given):
-            blanks.add(id)
-    for id, time in begun.items():
-        steps[id].insert(0, TimedAnswer(Answer(), time))
-    source, unanswered = part.source, frozenset(blanks)
+            blanks.add(slot)
+    for slot, time in begun.items():
+        steps[slot].insert(0, TimedAnswer(Answer(), time))
+
+    def is_asked(slot: Slot) -> bool:
+        id, question_id = slot
+        others = {it.id: answers[id, it.id] for it in codebook if (id, it.id) in answers}
+        item = ItemAnswers(codebook, others)
+        return not item.is_flagged and any(each.id == question_id for each in item.asked)
+
+    source, first = part.source, part.rows[0]
     return Version(
-        evaluator_id, source.name, source.timing, answers, steps, part.account, unanswered
+        evaluator_id,
+        source.name,
+        source.timing,
+        answers,
+        steps,
+        part.account,
+        frozenset(filter(is_asked, blanks)),
+        has_notes=source.is_from_tool or "note" in first.origin.columns,
     )

@@ -4,9 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 from core.base.errors import Refusal
 from core.base.wording import counted, listed, spelling
+from core.coding.codebook.questions import Question
 from core.coding.merging.evaluator_columns import (
     NAME_THE_COLUMNS,
     evaluator_columns,
@@ -59,6 +61,10 @@ def table_rows(
         table, rows = with_header(table, rows)
     _check_is_readable(table, options)
     rows = _accepted(table, rows, notes)
+    if not options.evaluator_columns and any(
+        it.name in table.columns for it in options.named_questions
+    ):
+        return _long(table, rows, sources, options, notes)
     if options.evaluator_columns or not table.columns.keys() & {"label", "evaluator"}:
         return _wide(table, rows, sources, options, notes)
     if not table.columns.keys() & {"label", "text"}:
@@ -115,22 +121,14 @@ def _long(
     options: ReadingOptions,
     notes: list[str],
 ) -> list[JudgmentRow]:
-    if "label" not in table.columns:
-        for name in filter(holds_predictions, table.others):
-            raise _only_predictions(table, name)
-    table.require("label")
+    columns = _answer_columns(table, rows, options)
     if "id" not in table.columns:
         table.require("text")
     models = [name for name in named_columns(table, options.models) if name in table.others]
-    mentioned = [] if "evaluator" in table.columns else _other_labels(table, rows, options, notes)
+    may_be_wide = "evaluator" not in table.columns and len(columns) == 1
+    mentioned = _other_labels(table, rows, min(columns), options, notes) if may_be_wide else []
 
-    has_notes = "note" in table.columns
-    judged = [
-        judgment_row(
-            row, sources[row.sheet], row["evaluator"], row["label"], _note(row) if has_notes else ""
-        )
-        for row in rows
-    ]
+    judged = _answers(table, rows, sources, columns, options)
     named = {row.source for row in judged if row.evaluator}
     for row in judged:
         if row.label and not row.evaluator and row.source in named:
@@ -138,7 +136,65 @@ def _long(
     marking = mark_models(table.others, judged)
     read = [*table.columns.values(), *mentioned, *models, *marking]
     _note_unread(table, rows, read, "not read", notes)
-    return _without_summaries(table, judged, notes) + _cells(table, rows, sources, models)
+    return _without_summaries(table, judged, notes) + _cells(table, rows, sources, models, options)
+
+
+def _answer_columns(
+    table: InputTable, rows: Sequence[InputRow], options: ReadingOptions
+) -> dict[str, Question | None]:
+    """The columns of labels, each with its question, or None if each row names its own."""
+    columns: dict[str, Question | None]
+    columns = {it.name: it for it in options.named_questions if it.name in table.columns}
+    if "label" not in table.columns:
+        for name in () if columns else filter(holds_predictions, table.others):
+            raise _only_predictions(table, name)
+        if not columns:
+            table.require("label")
+    elif "question" in table.columns and any(
+        map(options.codebook.find, {it["question"] for it in rows})
+    ):
+        return {"label": None}
+    elif not columns:
+        return {"label": options.require_question(table.name)}
+    elif (usual := options.usual_question) and usual.name not in columns:
+        columns["label"] = usual
+    return columns
+
+
+def _answers(
+    table: InputTable,
+    rows: Sequence[InputRow],
+    sources: Sources,
+    columns: Mapping[str, Question | None],
+    options: ReadingOptions,
+) -> list[JudgmentRow]:
+    """A judgment for each row and column. A row's note and time go with its first."""
+    find = cache(options.codebook.find)
+
+    def named(row: InputRow) -> Question:
+        if question := find(row["question"]):
+            return question
+        raise Refusal(
+            f"{row.place}, has “{row['question'][:40]}” under question. The codebook's are "
+            f"{quoted(each.name for each in options.codebook)}. Correct it, or remove the row."
+        )
+
+    (first, its_question), *others = columns.items()
+    has_notes = "note" in table.columns
+    judged = []
+    for row in rows:
+        source, evaluator, note = (
+            sources[row.sheet],
+            row["evaluator"],
+            _note(row) if has_notes else "",
+        )
+        judged.append(
+            judgment_row(row, source, its_question or named(row), evaluator, row[first], note)
+        )
+        for column, question in others:
+            judged.append(judgment_row(row, source, question or named(row), evaluator, row[column]))
+            judged[-1].seconds = None
+    return judged
 
 
 def _without_summaries(
@@ -162,12 +218,16 @@ def _note(row: InputRow) -> str:
 
 
 def _other_labels(
-    table: InputTable, rows: Sequence[InputRow], options: ReadingOptions, notes: list[str]
+    table: InputTable,
+    rows: Sequence[InputRow],
+    column: str,
+    options: ReadingOptions,
+    notes: list[str],
 ) -> list[str]:
     """The columns that hold labels too, which are never passed over in silence."""
-    label = table.columns["label"]
-    labels = values_in(rows, label, options.codebook).keys()
-    others = label_columns(table, rows, options.codebook)
+    label = table.columns[column]
+    labels = values_in(rows, label, options.likely_question).keys()
+    others = label_columns(table, rows, options.likely_question)
     alike = [name for name, values in others.items() if labels & values.keys()]
     if len(alike) > 1 or (others and not labels and _has_labels(others, options)):
         raise Refusal(
@@ -184,7 +244,7 @@ def _other_labels(
 
 
 def _has_labels(columns: Mapping[str, Mapping[str, int]], options: ReadingOptions) -> bool:
-    return any(value in options.codebook for values in columns.values() for value in values)
+    return any(value in options.likely_question for values in columns.values() for value in values)
 
 
 def _wide(
@@ -199,23 +259,33 @@ def _wide(
     columns += [name for name in named_columns(table, options.models) if name not in columns]
     if not columns:
         if "aisleid" in map(spelling, table.others):  # a block as it was sent
-            return [judgment_row(row, sources[row.sheet], "", "") for row in rows]
+            return [
+                judgment_row(row, sources[row.sheet], options.codebook.first, "", "")
+                for row in rows
+            ]
         return _long(table, rows, sources, options, notes)  # which says what is missing
     read = [name for ours, name in table.columns.items() if ours in ("id", "text", "document")]
     _note_unread(table, rows, [*read, *columns], "not read as evaluators", notes)
-    return _cells(table, rows, sources, columns)
+    return _cells(table, rows, sources, columns, options)
 
 
 def _cells(
-    table: InputTable, rows: Sequence[InputRow], sources: Sources, columns: Sequence[str]
+    table: InputTable,
+    rows: Sequence[InputRow],
+    sources: Sources,
+    columns: Sequence[str],
+    options: ReadingOptions,
 ) -> list[JudgmentRow]:
     """A judgment for each filled cell, by the evaluator whose column it is in."""
+    if not columns:
+        return []
+    question = options.require_question(table.name)
     judged = []
     is_anonymous = not table.columns.keys() & {"id", "text"}
     for row in rows:
         for name in columns:
             if (cell := row.cells.get(name, "")) or row is rows[0]:  # it gives their order
-                each = judgment_row(row, sources[row.sheet], name, cell)
+                each = judgment_row(row, sources[row.sheet], question, name, cell)
                 each.item = row.place if is_anonymous else ""
                 each.column, each.seconds = name, None
                 judged.append(each)
@@ -230,7 +300,7 @@ def _by_evaluator(
     notes: list[str],
 ) -> list[JudgmentRow]:
     """Each row is an evaluator's, and each column of labels is headed by a sentence or its id."""
-    values = label_columns(table, rows, options.codebook)
+    values = label_columns(table, rows, options.likely_question)
     columns = [
         name
         for name, mine in values.items()
@@ -241,10 +311,13 @@ def _by_evaluator(
     if len(columns) < 2 or len(set(names)) < len(names) or not all(names):
         return _long(table, rows, sources, options, notes)  # which says what is missing
     _note_unread(table, rows, [table.columns["evaluator"], *columns], "not read", notes)
+    question = options.require_question(table.name)
     judged = []
     for row in rows:
         for name in columns:
-            each = judgment_row(row, sources[row.sheet], row["evaluator"], row.cells.get(name, ""))
+            each = judgment_row(
+                row, sources[row.sheet], question, row["evaluator"], row.cells.get(name, "")
+            )
             each.id, each.text = ("", name) if " " in name else (name, "")
             each.column, each.seconds = name, None
             judged.append(each)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from core.base.errors import Refusal
-from core.base.wording import counted, listed
-from core.coding.codebook.labels import Codebook
+from core.base.wording import counted, listed, shortened
+from core.coding.codebook.questions import Codebook, Question
 from core.coding.judgments import wording_key
-from core.coding.merging.judgment_files import Part
+from core.coding.merging.judgment_files import Part, ReadLabels
 from core.coding.merging.merges import ForeignLabel, MergeSettings
 from core.coding.merging.rows import LEAVE_OUT, JudgmentRow, Naming, is_key, label_key
 from core.coding.store.blocks import Assignment, block_owners, find_assignment
@@ -76,7 +76,7 @@ def _assignment(study: Study, row: JudgmentRow) -> Assignment:
 
 
 class _Texts:
-    """Finds a row's sentence by its id from an export, or else by its text."""
+    """Finds a row's sentence by its id from an export or its document's, or else by its text."""
 
     def __init__(self, study: Study) -> None:
         self.new: list[str] = []
@@ -90,7 +90,7 @@ class _Texts:
 
     def find(self, row: JudgmentRow) -> int | str:
         """The sentence's id, or for one that is yet to be added, its text."""
-        if ":" in row.id and (known := self._with_key(row)):
+        if row.id and self._has_corpus and (known := self._with_key(row)):
             return known
         if not row.text:
             cause = f", and the study has no sentence “{row.id}”" if row.id else ""
@@ -110,6 +110,9 @@ class _Texts:
         if (row.id, row.text) not in self._by_key:
             if known := documents.sentence_by_key(self._study, row.id):
                 _check_text(row, known.text)
+            elif only := documents.only_sentence(self._study, row.id):
+                # Files number their rows in their own ways, so a text has the last word.
+                known = only if not row.text or _reads_as(row, only.text) else None
             self._by_key[row.id, row.text] = known.id if known else None
         return self._by_key[row.id, row.text]
 
@@ -129,11 +132,15 @@ class _Texts:
         return next((id for id in ids if form(found[id].text) == form(text)), None)
 
 
+def _reads_as(row: JudgmentRow, original: str) -> bool:
+    return row.text == original or wording_key(row.text) == wording_key(original)
+
+
 def _check_text(row: JudgmentRow, original: str) -> None:
-    if row.text not in ("", original) and wording_key(row.text) != wording_key(original):
+    if row.text and not _reads_as(row, original):
         raise Refusal(
             f"{row.place}, has a text that was changed, or sorted apart from its id. "
-            f"It should read “{original}”"
+            f"It should read “{shortened(original, 600)}”"
         )
 
 
@@ -145,10 +152,8 @@ class MergedLabelReader:
         self._codebook = codebook
         self._digits_are_keys = settings.digits_are_keys
         self._is_one_persons = settings.reading.evaluator is not None
-        self._mapped = {
-            label_key(theirs): self._target(ours) for theirs, ours in settings.labels.items()
-        }
-        self._foreign: dict[str, ForeignLabel] = {}
+        self._mapped = dict(it for each in settings.labels.items() for it in self._mappings(*each))
+        self._foreign: dict[tuple[int, str], ForeignLabel] = {}
         self._left_out: Counter[str] = Counter()
 
     @property
@@ -162,26 +167,38 @@ class MergedLabelReader:
             for source, count in self._left_out.items()
         ]
 
-    def labels_of(self, matched: MatchedPart) -> dict[str, str]:
-        """For each label as it was typed, the codebook's. Unknown ones are missing."""
-        labels = {}
-        for typed, count in Counter([row.label for row in matched.rows if row.label]).items():
-            key, ours = label_key(typed), self._codebook.parse(typed)
-            is_foreign = ours is None or (
-                is_key(typed, self._codebook) and not self._has_keys(matched)
-            )
-            if is_foreign:
-                if key not in self._foreign:
-                    place = next(row.place for row in matched.rows if row.label == typed)
-                    self._foreign[key] = ForeignLabel(typed, 0, place, ours, key in self._mapped)
-                known = self._foreign[key]
-                self._foreign[key] = replace(known, count=known.count + count)
-            label = self._mapped.get(key, None if is_foreign else ours)
-            if label:
-                labels[typed] = label
-            elif label == "":
-                self._left_out[matched.part.source.name] += count
+    def labels_of(self, matched: MatchedPart) -> ReadLabels:
+        """For each answer as it was typed, the codebook's. Unknown ones are missing."""
+        labels: dict[int, dict[str, str]] = {each.id: {} for each in self._codebook}
+        uses = Counter([(row.question.id, row.label) for row in matched.rows if row.label])
+        for (id, cell), count in uses.items():
+            question = self._codebook.by_id[id]
+            parts = question.typed_labels(cell)
+            read = [self._label(matched, question, cell, typed, count) for typed in parts]
+            kept = [label for label in read if label]
+            if None not in read and (kept or not parts):
+                labels[id][cell] = question.joined(kept) if question.is_multiple else kept[0]
         return labels
+
+    def _label(
+        self, matched: MatchedPart, question: Question, cell: str, typed: str, count: int
+    ) -> str | None:
+        """One label of a cell. It is "" if it is to be left out, and None if it is unknown."""
+        key, ours = (question.id, label_key(typed)), question.parse(typed)
+        is_foreign = ours is None or (is_key(typed, question) and not self._has_keys(matched))
+        if is_foreign:
+            if key not in self._foreign:
+                rows = (row for row in matched.rows if row.question.id == question.id)
+                place = next(row.place for row in rows if row.label == cell)
+                self._foreign[key] = ForeignLabel(
+                    question, typed, 0, place, ours, key in self._mapped
+                )
+            known = self._foreign[key]
+            self._foreign[key] = replace(known, count=known.count + count)
+        label = self._mapped.get(key, None if is_foreign else ours)
+        if label == "":
+            self._left_out[matched.part.source.name] += count
+        return label
 
     def _has_keys(self, matched: MatchedPart) -> bool:
         """Whether a part's digits are the labels' keys, as in a block, and not ratings.
@@ -194,23 +211,30 @@ class MergedLabelReader:
         may_be_a_sheet = part.naming is Naming.FILE or self._is_one_persons
         return may_be_a_sheet and bool(block_owners(self._study, matched.sentence_ids))
 
-    def _target(self, name: str) -> str:
-        label = "" if name == LEAVE_OUT else self._codebook.parse(name)
-        if label is None:
-            known = self._codebook.in_words
-            raise Refusal(f"“{name}” is not one of the study's labels, which are {known}.")
-        return label
+    def _mappings(self, theirs: str, ours: str) -> list[tuple[tuple[int, str], str]]:
+        """`9=unsure` holds for each question that has the label, and `tone:9=unsure` for one."""
+        name, _, typed = theirs.partition(":")
+        named = self._codebook.find(name) if typed else None
+        questions, typed = ([named], typed) if named else (list(self._codebook), theirs)
+        targets = {it.id: "" if ours == LEAVE_OUT else it.parse(ours) for it in questions}
+        found = [((id, label_key(typed)), it) for id, it in targets.items() if it is not None]
+        if not found:
+            known = f", which are {questions[0].in_words}" * (len(questions) == 1)
+            raise Refusal(f"“{ours}” is not one of the study's labels{known}.")
+        return found
 
 
 def refuse_labels(unknown: Sequence[ForeignLabel], codebook: Codebook) -> Refusal:
     """The refusal for unknown labels. It names first those that are not even keys."""
     first, *rest = sorted(unknown, key=lambda label: label.key_of is not None)
-    others = listed(f"“{label.typed[:40]}”" for label in rest)
+    others = listed(dict.fromkeys(f"“{label.typed[:40]}”" for label in rest))
+    theirs = first.map_key(codebook)[:80]
+    whose = f" of “{first.question.name}”" * (len(codebook) > 1)
     are_keys = any(label.key_of for label in unknown)
     return Refusal(
         f"{first.place}, has the unknown label “{first.typed[:40]}”"
         + (f", and other rows have {others}. " if others else ". ")
-        + f"The labels are {codebook.in_words}. Nothing was merged.",
-        hint=f'Correct it, or say what it means, as in --map "{first.typed[:40]}=LABEL".'
+        + f"The labels{whose} are {first.question.in_words}. Nothing was merged.",
+        hint=f'Correct it, or say what it means, as in --map "{theirs}=LABEL".'
         + (" If the digits are the labels' keys, add --keys." if are_keys else ""),
     )

@@ -8,6 +8,7 @@ from pathlib import Path
 from core.base.errors import Refusal
 from core.base.progress import Progress, tracked
 from core.base.wording import counted, listed
+from core.coding.codebook.questions import Codebook
 from core.coding.merging.attribution import Attribution, People
 from core.coding.merging.judgment_files import (
     JudgmentFile,
@@ -35,6 +36,8 @@ from core.coding.merging.versions import (
     Decision,
     Effect,
     Known,
+    Slot,
+    Timing,
     Version,
     Work,
     weigh,
@@ -65,11 +68,9 @@ def read_files(
 
 def check_is_settled(study: Study, merged: Merged) -> None:
     if merged.unknown_labels:
-        raise refuse_labels(merged.unknown_labels, load_codebook(study))
+        raise refuse_labels(merged.unknown_labels, merged.codebook)
     if merged.open_conflicts:
-        lines = [
-            line for conflict in merged.open_conflicts for line in conflict.lines(merged.codebook)
-        ]
+        lines = [line for conflict in merged.open_conflicts for line in conflict.lines()]
         advice = dict.fromkeys(conflict.advice for conflict in merged.open_conflicts)
         raise Refusal("\n".join([*lines, "Nothing was merged."]), hint=" ".join(advice))
 
@@ -91,12 +92,11 @@ class _Merger:
     ) -> None:
         self._study = study
         self._files = files
-        self._settings = settings
+        codebook = load_codebook(study)
+        self._settings = replace(settings, reading=replace(settings.reading, codebook=codebook))
         self._report_of = {file.path: MergedFile(file.path) for file in files}
         notes = [note for file in files for note in file.notes]
-        self._merged = Merged(
-            number, list(self._report_of.values()), load_codebook(study), notes=notes
-        )
+        self._merged = Merged(number, list(self._report_of.values()), codebook, notes=notes)
         self._earlier = stored_work(study)
 
     def run(self, progress: Progress) -> Merged:
@@ -119,7 +119,7 @@ class _Merger:
     def _credited(self) -> dict[int, list[tuple[MatchedPart, Version]]]:
         """By evaluator, each version of their work with the part that it came from."""
         study, settings, merged = self._study, self._settings, self._merged
-        labels = MergedLabelReader(study, load_codebook(study), settings)
+        labels = MergedLabelReader(study, merged.codebook, settings)
         parts = [part for file in self._files for part in parts_of(file)]
         check_are_independent(parts)
         matched, merged.added_sentences = match_sentences(study, parts)
@@ -140,7 +140,7 @@ class _Merger:
     def _settled(self, name: str, work: Work, known: Known) -> tuple[Work, list[Decision]]:
         """The work with the researcher's choices, and what follows from it."""
         decisions = list(weigh(work, known))
-        choices: dict[int, int] = {}
+        choices: dict[Slot, int] = {}
         for conflict, picks in version_conflicts(
             self._study, name, work, decisions, self._settings.choices
         ):
@@ -158,22 +158,23 @@ class _Merger:
         for index, (part, version) in enumerate(zip(parts, work.versions, strict=True)):
             report = self._report_of[part.part.file.path]
             changed, taken_back = [], 0
-            for id, effect, indexes, held, stored in decisions:
-                given = version.answers.get(id)
+            for slot, effect, indexes, held, stored in decisions:
+                given = version.answers.get(slot)
                 if given is None or effect is Effect.CONFLICT:
                     continue
                 if effect is Effect.NEW and indexes[0] == index:
                     report.new += 1
                 elif effect is Effect.CHANGED and indexes[0] == index:
-                    changed.append((id, held.verdict, given.verdict))
+                    question = merged.codebook.by_id[slot[1]].name
+                    changed.append((slot[0], held.verdict, given.verdict, question))
                 elif given.is_given:
                     is_same = given.verdict == (stored or held).verdict
                     report.unchanged += is_same
                     report.older += not is_same
                 else:
                     taken_back += effect is Effect.TAKEN_BACK
-            texts = sentences_by_id(study, (id for id, _, _ in changed))
-            report.changes += [Change(name, texts[id].text, *both) for id, *both in changed]
+            texts = sentences_by_id(study, (id for id, *_ in changed))
+            report.changes += [Change(name, texts[id].text, *how) for id, *how in changed]
             if name not in report.evaluators:
                 report.evaluators.append(name)
                 report.missing += count_missing(study, work.evaluator_id, part.sentence_ids)
@@ -182,21 +183,49 @@ class _Merger:
                     f"{version.source}: {name} took back {counted(taken_back, 'label')} and gave "
                     f"no other. A blank never replaces a label, so {THE_STUDY} keeps its own."
                 )
-        if late := sum(each.effect is Effect.AFTER_FEEDBACK for each in decisions):
-            merged.notes.append(
-                f"{name} changed {counted(late, 'label')} that their feedback had already shown. "
-                f"Such a change is not blind, so {THE_STUDY} keeps the earlier label."
-            )
+        merged.notes += _uncounted(name, merged.codebook, work, decisions)
         touched = {id for part in parts for id in part.sentence_ids}
         merged.missing += count_missing(study, work.evaluator_id, touched)
+
+
+def _uncounted(
+    name: str, codebook: Codebook, work: Work, decisions: Sequence[Decision]
+) -> Iterator[str]:
+    """Notes on the answers that were read, and count in nothing."""
+    if unasked := _count_unasked(codebook, work):
+        yield (
+            f"{name} gave {counted(unasked, 'answer')} to questions that their earlier answers "
+            "rule out. Those are kept, but count in nothing."
+        )
+    if late := sum(each.effect is Effect.AFTER_FEEDBACK for each in decisions):
+        yield (
+            f"{name} changed {counted(late, 'label')} that their feedback had already shown. "
+            f"Such a change is not blind, so {THE_STUDY} keeps the earlier label."
+        )
+
+
+def _count_unasked(codebook: Codebook, work: Work) -> int:
+    """How many of a sheet's answers are set aside. A packet's evaluator has seen that happen."""
+    by_sentence: dict[int, dict[int, str]] = defaultdict(dict)
+    for version in work.versions if any(each.asked_if for each in codebook) else ():
+        for (id, question_id), answer in version.answers.items():
+            if answer.label and version.timing is not Timing.SEQUENCE:
+                by_sentence[id][question_id] = answer.label
+    return sum(
+        not codebook.is_asked(codebook.by_id[id], labels)
+        for labels in by_sentence.values()
+        for id in labels
+    )
 
 
 def _copies(matched: MatchedPart) -> Iterator[str]:
     """Notes on the sentences that a table lists under several ids, and the study holds once."""
     if len(set(matched.sentence_ids)) < len(matched.rows):
         items: dict[int, str] = {}
+        told = None
         for id, row in zip(matched.sentence_ids, matched.rows, strict=True):
-            if items.setdefault(id, row.item) != row.item:
+            if items.setdefault(id, row.item) != row.item and row.origin is not told:
+                told = row.origin
                 yield f"{row.place}, repeats an earlier row's sentence; the later label counts."
 
 
@@ -216,9 +245,9 @@ class StudyAnswers:
         """What the study knew before the judgment with this id."""
         earlier = (each.work for each in self._work[evaluator_id] if each.first_judgment < before)
         known = Known(version for work in earlier for version in work.versions)
-        for id, sentence_id, answer, made_at in self._judgments[evaluator_id]:
+        for id, slot, answer, made_at in self._judgments[evaluator_id]:
             if id < before:
-                known.hold(sentence_id, answer, made_at or "")
+                known.hold(slot, answer, made_at or "")
         final = final_answers(self._study, evaluator_id)
         known.final = {id for id, last_judgment in final.items() if last_judgment < before}
         return known
@@ -240,20 +269,20 @@ class StudyAnswers:
 
 def judgments_of(stored: StoredWork, decisions: Iterable[Decision]) -> Iterator[StoredJudgment]:
     versions = stored.work.versions
-    for id, (sentence_id, _, indexes, _, answer) in enumerate(decisions, stored.first_judgment):
+    for id, (slot, _, indexes, _, answer) in enumerate(decisions, stored.first_judgment):
         if answer is not None:
-            steps = versions[indexes[0]].steps.get(sentence_id)
-            yield StoredJudgment(id, sentence_id, answer, steps[-1].made_at if steps else None)
+            steps = versions[indexes[0]].steps.get(slot)
+            yield StoredJudgment(id, slot, answer, steps[-1].made_at if steps else None)
 
 
 def version_conflicts(
     study: Study, name: str, work: Work, decisions: Sequence[Decision], choices: Mapping[str, str]
-) -> Iterator[tuple[Conflict, dict[int, int]]]:
+) -> Iterator[tuple[Conflict, dict[Slot, int]]]:
     """Each conflict, with the version that was chosen for each of its sentences, if one was.
 
     An older version is a conflict too, but one that is settled for the study unless told otherwise.
     """
-    groups = defaultdict(list)
+    codebook, groups = load_codebook(study), defaultdict(list)
     for decision in decisions:
         if decision.effect is Effect.CONFLICT or decision.effect is Effect.OLDER:
             groups[decision.effect, tuple(decision.versions)].append(decision)
@@ -264,22 +293,24 @@ def version_conflicts(
         has_study = len(indexes) == 1 or any(decision.held.is_given for decision in group)
         if has_study:
             sides = {THE_STUDY: KEEP_THE_STUDYS} | sides
-        texts = sentences_by_id(study, (decision.sentence_id for decision in group))
+        texts = sentences_by_id(study, (decision.slot[0] for decision in group))
         differences = (
-            Difference(
-                texts[id].text,
-                (held.verdict,) * has_study + tuple(it.answers[id].verdict for it in versions),
+            Difference.of(
+                texts[slot[0]].text,
+                codebook,
+                slot,
+                [held] * has_study + [it.answers[slot] for it in versions],
             )
-            for id, _, _, held, _ in group
+            for slot, _, _, held, _ in group
         )
         sources = [version.source for version in versions]
-        question, advice = _wording(effect, name, sources, counted(len(group), "sentence"))
-        chosen = choices.get(question)
-        picks = {each.sentence_id: sides[chosen] for each in group} if chosen in sides else {}
+        asks, advice = _wording(effect, name, sources, counted(len(texts), "sentence"))
+        chosen = choices.get(asks)
+        picks = {each.slot: sides[chosen] for each in group} if chosen in sides else {}
         if not picks:
             chosen = THE_STUDY if effect is Effect.OLDER else None
         options = tuple(sides)
-        yield Conflict(question, options, chosen, advice, True, options, tuple(differences)), picks
+        yield Conflict(asks, options, chosen, advice, True, options, tuple(differences)), picks
 
 
 def _wording(effect: Effect, name: str, sources: Sequence[str], extent: str) -> tuple[str, str]:

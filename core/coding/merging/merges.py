@@ -1,15 +1,21 @@
 """All that the researcher can say about a merge, and what it did or needs them to choose."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
-from core.base.wording import counted, listed
-from core.coding.codebook.labels import Codebook
+from core.base.wording import counted, listed, shortened
+from core.coding.codebook.questions import Codebook, Question
+from core.coding.judgments import Answer
 from core.coding.merging.rows import ReadingOptions
+from core.coding.merging.versions import Slot
 
 THE_STUDY = "the study"
 """Among a conflict's options: keep what the study has."""
+
+LONGEST_QUOTE = 600
+"""Of an item's text in a message."""
 
 _SHOWN_DIFFERENCES = 10
 
@@ -37,14 +43,19 @@ class Difference:
 
     text: str
     verdicts: tuple[str, ...]
-    """What each of the conflict's sides says. It is empty where a side says nothing."""
+    """What each of the conflict's sides says, in words. It is empty where a side says nothing."""
+
+    @classmethod
+    def of(cls, text: str, codebook: Codebook, slot: Slot, answers: Iterable[Answer]) -> Self:
+        question = codebook.by_id[slot[1]]
+        return cls(text, tuple(codebook.answer_in_words(question, it.verdict) for it in answers))
 
 
 @dataclass(frozen=True)
 class Conflict:
     """A question that files can't answer: which version counts, or whose work one is."""
 
-    question: str
+    asks: str
     """Also the key under which a choice is given, so the same files always give the same text."""
     options: tuple[str, ...]
     chosen: str | None
@@ -56,13 +67,13 @@ class Conflict:
     sides: tuple[str, ...] = ()
     differences: tuple[Difference, ...] = ()
 
-    def lines(self, codebook: Codebook) -> list[str]:
+    def lines(self) -> list[str]:
         """The question, and the first sentences on which the sides differ."""
-        lines = [self.question]
+        lines = [self.asks]
         for difference in self.differences[:_SHOWN_DIFFERENCES]:
             said = zip(difference.verdicts, self.sides, strict=True)
-            verdicts = ", ".join(f"{codebook.short_name(it)} in {side}" for it, side in said if it)
-            lines.append(f"  {verdicts}: {difference.text}")
+            verdicts = ", ".join(f"{it} in {side}" for it, side in said if it)
+            lines.append(f"  {verdicts}: {shortened(difference.text, LONGEST_QUOTE)}")
         if more := len(self.differences[_SHOWN_DIFFERENCES:]):
             lines.append(f"  And {more:,} more.")
         return lines
@@ -72,6 +83,7 @@ class Conflict:
 class ForeignLabel:
     """A label in the files that the codebook does not know, or knows only as a key."""
 
+    question: Question
     typed: str
     count: int
     place: str
@@ -79,6 +91,10 @@ class ForeignLabel:
     key_of: str | None
     """The label that it is the key for, if any."""
     is_mapped: bool
+
+    def map_key(self, codebook: Codebook) -> str:
+        """What stands for it in `MergeSettings.labels`."""
+        return f"{self.question.name}:{self.typed}" if len(codebook) > 1 else self.typed
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +105,7 @@ class Change:
     text: str
     before: str
     after: str
+    question: str
 
 
 @dataclass
@@ -126,8 +143,8 @@ class Merged:
     """Of all the files' blocks, once all were merged."""
     notes: list[str] = field(default_factory=list)
     new_evaluators: list[str] = field(default_factory=list)
-    predictions: dict[str, dict[int, str]] = field(default_factory=dict)
-    """The labels of each model that the files hold, by sentence."""
+    predictions: dict[str, dict[Slot, str]] = field(default_factory=dict)
+    """The labels of each model that the files hold."""
     conflicts: list[Conflict] = field(default_factory=list)
     """All conflicts, open or settled."""
     foreign_labels: list[ForeignLabel] = field(default_factory=list)
@@ -163,8 +180,13 @@ class Merged:
             who = listed(file.evaluators) or "no judgments"
             lines.append(f"{file.path} ({who}): {file.summary}.")
             for change in file.changes:
-                before, after = map(self.codebook.short_name, (change.before, change.after))
-                lines.append(f"  {change.evaluator}, {before} to {after}: {change.text}")
+                question = self.codebook.require(change.question)
+                before = self.codebook.answer_in_words(question, change.before)
+                after, text = (
+                    question.short_name(change.after),
+                    shortened(change.text, LONGEST_QUOTE),
+                )
+                lines.append(f"  {change.evaluator}, {before} to {after}: {text}")
         if self.new_evaluators:
             lines.append(f"New to the study: {listed(self.new_evaluators)}.")
         if self.added_sentences:

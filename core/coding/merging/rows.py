@@ -11,16 +11,25 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from core.base.errors import Refusal
 from core.base.wording import counted, listed, spelling
-from core.coding.codebook.labels import DEFAULT_CODEBOOK, Codebook
-from core.coding.judgments import FLAG_NAME, is_token, wording_key
+from core.coding.codebook.questions import (
+    DEFAULT_CODEBOOK,
+    FLAG_NAMES,
+    NONE,
+    SEPARATOR,
+    UNNAMED,
+    Codebook,
+    Question,
+)
+from core.coding.judgments import is_token, wording_key
 from core.coding.merging.versions import Timing
 from core.coding.packets.formats import TOKEN_FIELD
 from core.coding.rounds.protocol import name_key
+from core.corpus.documents import Unit
 from core.tables.columns import MISSING_MARKS, TEXT, InputColumn, WantedColumns
 from core.tables.decoding import encoding_of
 from core.tables.input_files import ZIP_MAGIC, FileOptions, members
@@ -50,6 +59,7 @@ COLUMNS = (
             *("choice", "answer label", "answer category label"),
         ),
     ),
+    InputColumn("question"),
     InputColumn("note", ("notes", "comment", "comments", "remarks")),
     InputColumn("seconds", ("lead time", "work time in seconds")),
     InputColumn("document", ("document id", "doc id", "doc", "article id", "article")),
@@ -61,7 +71,6 @@ LEAVE_OUT = "-"
 DASHES = ("-", "–", "—")
 _NO_JUDGMENT = {"", *DASHES, ".", "*", "n/a", *map(str.casefold, MISSING_MARKS)}
 _DECIMAL = re.compile(r"-?\d+(?:[.,]0+|(?:\.\d+)?[eE][+-]\d\d?)")
-_FLAGS = {spelling(FLAG_NAME), spelling(f"0 {FLAG_NAME}")}
 
 _MOST_QUESTIONS = 50
 
@@ -80,6 +89,41 @@ class ReadingOptions:
     """Columns to read beside the evaluators', although they hold predictions."""
     file: FileOptions = field(default_factory=FileOptions)
     codebook: Codebook = DEFAULT_CODEBOOK
+    question: str = ""
+    """The one that a table's labels answer, where the table does not say."""
+
+    @property
+    def wanted(self) -> WantedColumns:
+        """The usual columns, and one for each question, which is named after it."""
+        named = [InputColumn(it.name, it.former_names) for it in self.named_questions]
+        return WantedColumns((*named, *COLUMNS), self.columns)
+
+    @property
+    def named_questions(self) -> list[Question]:
+        return [each for each in self.codebook if spelling(each.name) != UNNAMED]
+
+    @cached_property
+    def usual_question(self) -> Question | None:
+        """The one that a column `label` answers, if only one can be meant."""
+        if self.question:
+            return self.codebook.require(self.question)
+        return self.codebook.first if len(self.codebook) == 1 else self.codebook.find(UNNAMED)
+
+    @property
+    def likely_question(self) -> Question:
+        """The one whose labels are looked for, to tell a table's shape."""
+        return self.usual_question or self.codebook.first
+
+    def require_question(self, table: str) -> Question:
+        if self.usual_question is None:
+            names = [each.name for each in self.codebook]
+            raise Refusal(
+                f"{table} does not say which question its labels answer: "
+                f"{listed(names, most=12, conjunction='or')}. Name each column of labels after its "
+                "question.",
+                hint=f'Or add --question "{names[0]}".',
+            )
+        return self.usual_question
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +157,7 @@ class JudgmentRow:
 
     origin: InputRow
     source: Source
+    question: Question
     id: str
     text: str
     evaluator: str = ""
@@ -151,17 +196,18 @@ class JudgmentRow:
 
 
 def judgment_row(
-    row: InputRow, source: Source, evaluator: str, label: str, note: str = ""
+    row: InputRow, source: Source, question: Question, evaluator: str, label: str, note: str = ""
 ) -> JudgmentRow:
     cells, columns = row.cells, row.columns
     id = cells.get(TOKEN_FIELD) or (row["id"] if "id" in columns else "")
     has_token = len(id) > 5 and is_token(id.lower())
     if label.startswith(("[", "{")):
-        label = _single(label, row.place)
-    label, is_flagged, absence = _read_label(label)
+        label = _from_json(label, question, row.place)
+    label, is_flagged, absence = _read_label(label, question.unit)
     return JudgmentRow(
         row,
         source,
+        question,
         id.lower() if has_token else id,
         # Texts and names recur, and are looked up often: one copy of each is quicker to compare.
         sys.intern(row["text"]),
@@ -178,10 +224,14 @@ def judgment_row(
 
 
 @lru_cache(maxsize=1024)
-def _read_label(cell: str) -> tuple[str, bool, str]:
+def _read_label(cell: str, unit: Unit) -> tuple[str, bool, str]:
     """The label, whether it is the flag, and any mark of absence."""
     label = tidy_label(cell)
-    return ("", True, "") if spelling(label) in _FLAGS else (label, False, "" if label else cell)
+    if re.fullmatch(
+        f"[0xz]?{spelling(FLAG_NAMES[unit])}", spelling(label)
+    ):  # perhaps after its key
+        return "", True, ""
+    return label, False, "" if label else cell
 
 
 def tidy_label(cell: str) -> str:
@@ -197,11 +247,11 @@ def label_key(label: str) -> str:
     return name_key(tidy_label(label) or label)
 
 
-def is_key(typed: str, codebook: Codebook) -> bool:
+def is_key(typed: str, question: Question) -> bool:
     """Whether the codebook understands this only as the key that is pressed for a label."""
-    names = {spelling(name) for label in codebook for name in (label.label, label.name)}
-    keys = {spelling(label.key) for label in codebook}
-    return spelling(typed) in keys - names and codebook.parse(typed) is not None
+    names = {spelling(name) for label in question for name in (label.label, label.name)}
+    keys = {spelling(label.key) for label in question}
+    return spelling(typed) in keys - names and question.parse(typed) is not None
 
 
 def json_list(cell: str, name: str = "") -> list[object] | None:
@@ -240,12 +290,14 @@ def moment(value: object) -> str | None:
         return None
 
 
-def _single(cell: str, place: str) -> str:
+def _from_json(cell: str, question: Question, place: str) -> str:
     labels = json_list(cell, "choices")
     if labels is None:
         return cell
     if any(isinstance(label, list | dict) for label in labels):
         raise refuse_spans(place)
+    if question.is_multiple:
+        return SEPARATOR.join(map(str, labels)) or NONE
     if len(labels) > 1:
         raise Refusal(f"{place}, has {listed(labels)} as one judgment. Leave one label.")
     return str(labels[0]).strip() if labels else ""
@@ -296,11 +348,15 @@ def _ambiguous(sightings: Iterable[tuple[str, JudgmentRow, str]]) -> set[str]:
     return {key for (key, *_), count in counts.items() if count > 1}
 
 
-def repeats(rows: Sequence[JudgmentRow], codebook: Codebook) -> Iterator[str]:
+def repeats(rows: Sequence[JudgmentRow], question: Question) -> Iterator[str]:
     """Notes on the sentences that one table has twice from one evaluator."""
-    judged = [row for row in rows if row.label and row.source.timing is not Timing.SEQUENCE]
+    judged = [
+        row
+        for row in rows
+        if row.label and row.question.id == question.id and row.source.timing is not Timing.SEQUENCE
+    ]
     meant = {
-        typed: codebook.parse(typed) or typed.casefold() for typed in {r.label for r in judged}
+        typed: question.parse(typed) or typed.casefold() for typed in {r.label for r in judged}
     }
     latest: dict[object, dict[str, JudgmentRow]] = defaultdict(dict)
     pairs = defaultdict(list)
@@ -323,14 +379,18 @@ def repeats(rows: Sequence[JudgmentRow], codebook: Codebook) -> Iterator[str]:
 def _check_is_one_question(pairs: Sequence[tuple[JudgmentRow, JudgmentRow]]) -> None:
     """Refuse a table whose repeats are told apart by a column, such as `question` or `round`."""
     first, again = pairs[0]
-    for column in first.origin.others if first.source.timing is Timing.NONE else ():
+    for column in (
+        (*first.origin.others, *filter(None, [first.origin.columns.get("question")]))
+        if first.source.timing is Timing.NONE
+        else ()
+    ):
         cells = [[row.origin.cells.get(column, "") for row in pair] for pair in pairs]
         values = {cell for pair in cells for cell in pair}
         if len(values) <= min(len(pairs), _MOST_QUESTIONS) and all(a != b for a, b in cells):
             raise Refusal(
                 f"{again.place}, is one of many that judge a sentence again, with another "
-                f"“{column[:40]}”. Aisle takes one label for each sentence from each evaluator, "
-                f"so keep the rows of only one “{column[:40]}”."
+                f"“{column[:40]}”. An evaluator answers each question once, so keep the rows of "
+                f"only one “{column[:40]}”, or make each a question of the study's codebook."
             )
 
 
@@ -351,6 +411,6 @@ def table_outline(path: Path, options: ReadingOptions) -> TableOutline:
         member = next(found)
         if not member.head.startswith(ZIP_MAGIC):
             outline = TableOutline(encoding_of(member) or "utf-8")
-        table = read_table(member, WantedColumns(COLUMNS, options.columns))
+        table = read_table(member, options.wanted)
         outline = replace(outline, sheets=table.sheets, header=table.header, columns=table.columns)
     return outline

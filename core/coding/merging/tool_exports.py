@@ -5,13 +5,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from core.base.errors import Refusal
 from core.base.wording import counted, listed
+from core.coding.codebook.questions import Question
 from core.coding.merging.rows import (
     JudgmentRow,
     Naming,
+    ReadingOptions,
     Source,
     duration,
     json_list,
@@ -32,23 +35,28 @@ def tool_rows(
     table: InputTable,
     rows: Sequence[InputRow],
     source: Source,
-    wanted: WantedColumns,
+    options: ReadingOptions,
     notes: list[str],
 ) -> list[JudgmentRow] | None:
     """The judgments in a tool's export, or None if the table is not one."""
     header = set(table.header)
     left_out: Counter[str] = Counter()
+    question = partial(options.require_question, table.name)
     # By its `data`, since tasks that nobody has begun have no `annotations`.
     if "data" in header and any(row.cells.get("data", "").startswith('{"') for row in rows):
-        judged = [each for row in rows for each in _task_rows(row, source, wanted, left_out)]
+        judged = [
+            each
+            for row in rows
+            for each in _task_rows(row, source, question(), options.wanted, left_out)
+        ]
     elif {"annotation_id", "annotator", "updated_at"} <= header:
         table.require("label")
-        judged = [_flat_annotation(row, source) for row in rows]
+        judged = [_flat_annotation(row, source, question()) for row in rows]
     elif "answer" in header and header & {"accept", "_task_hash"}:
-        judged = [_prodigy_row(row, source, left_out) for row in rows]
+        judged = [_prodigy_row(row, source, question(), left_out) for row in rows]
         _join_sessions(judged)
     elif "evaluator" not in table.columns and _is_doccano(header, rows):
-        judged = [_doccano_row(row, source) for row in rows]
+        judged = [_doccano_row(row, source, question()) for row in rows]
     else:
         return None
 
@@ -65,7 +73,7 @@ def tool_rows(
 
 
 def _task_rows(
-    row: InputRow, source: Source, wanted: WantedColumns, left_out: Counter[str]
+    row: InputRow, source: Source, question: Question, wanted: WantedColumns, left_out: Counter[str]
 ) -> Iterator[JudgmentRow]:
     """Of a task from Label Studio, only the annotations that were submitted."""
     try:
@@ -73,7 +81,7 @@ def _task_rows(
         task = InputRow(row.file, row.number, cells, wanted.find(list(cells)))
         annotations: list[Any] = json_list(row.cells.get("annotations", "")) or []
         submitted = [each for each in annotations if not each.get("was_cancelled")]
-        yield from (_annotation(task, source, each, left_out) for each in submitted)
+        yield from (_annotation(task, source, question, each, left_out) for each in submitted)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise Refusal(
             f"{row.place}, is not a task as Label Studio exports it. Export again as JSON."
@@ -82,11 +90,15 @@ def _task_rows(
     for noun in ("draft", "prediction"):
         left_out += Counter({noun: len(json_list(row.cells.get(f"{noun}s", "")) or [])})
     if not submitted:
-        yield judgment_row(task, source, "", "")
+        yield judgment_row(task, source, question, "", "")
 
 
 def _annotation(
-    task: InputRow, source: Source, annotation: dict[str, Any], left_out: Counter[str]
+    task: InputRow,
+    source: Source,
+    question: Question,
+    annotation: dict[str, Any],
+    left_out: Counter[str],
 ) -> JudgmentRow:
     person = annotation.get("completed_by")
     if isinstance(person, dict):
@@ -102,15 +114,17 @@ def _annotation(
     left_out += Counter({"other answer": len(every) - len(choices) - len(texts)})
     label = json.dumps([choice for part in choices for choice in part])
     note = " ".join(line for part in texts for line in part)
-    row = judgment_row(task, source, cell_text(person), label, note)
+    row = judgment_row(task, source, question, cell_text(person), label, note)
     row.seconds = duration(annotation.get("lead_time"))
     return _timed(row, annotation.get("created_at"), annotation.get("updated_at"))
 
 
-def _flat_annotation(row: InputRow, source: Source) -> JudgmentRow:
+def _flat_annotation(row: InputRow, source: Source, question: Question) -> JudgmentRow:
     """From Label Studio's CSV or its short JSON, where several notes are JSON in one cell."""
     lines = json_list(row["note"], "text") or [row["note"]]
-    judged = judgment_row(row, source, row["evaluator"], row["label"], " ".join(map(str, lines)))
+    judged = judgment_row(
+        row, source, question, row["evaluator"], row["label"], " ".join(map(str, lines))
+    )
     return _timed(judged, row.cells.get("created_at"), row.cells.get("updated_at"))
 
 
@@ -119,14 +133,16 @@ def _timed(row: JudgmentRow, created: object, updated: object) -> JudgmentRow:
     return row
 
 
-def _prodigy_row(row: InputRow, source: Source, left_out: Counter[str]) -> JudgmentRow:
+def _prodigy_row(
+    row: InputRow, source: Source, question: Question, left_out: Counter[str]
+) -> JudgmentRow:
     """A Prodigy task as a row. One that was ignored or rejected has no label."""
     account = "" if _SITTING.fullmatch(row["evaluator"]) else row["evaluator"]
     if (answer := row.cells.get("answer")) != "accept":
         left_out["rejected task" if answer == "reject" else "ignored task"] += 1
-        return judgment_row(row, source, account, "")
+        return judgment_row(row, source, question, account, "")
     label = row.cells.get("accept", row["label"])
-    judged = judgment_row(row, source, account, label, row.cells.get("user_input", ""))
+    judged = judgment_row(row, source, question, account, label, row.cells.get("user_input", ""))
     if not judged.is_given and json_list(row.cells.get("spans", "")):
         raise refuse_spans(row.place)
     judged.made_at = moment(row.cells.get("_timestamp"))
@@ -151,7 +167,7 @@ def _is_doccano(header: set[str], rows: Sequence[InputRow]) -> bool:
     )
 
 
-def _doccano_row(row: InputRow, source: Source) -> JudgmentRow:
+def _doccano_row(row: InputRow, source: Source, question: Question) -> JudgmentRow:
     """A doccano row. Its evaluator is the file's name, which is a project member's login."""
     if json_list(row.cells.get("entities", "")):
         raise refuse_spans(row.place)
@@ -160,4 +176,4 @@ def _doccano_row(row: InputRow, source: Source) -> JudgmentRow:
         str(comment.get("comment", "") if isinstance(comment, dict) else comment)
         for comment in ([row["note"]] if comments is None else comments)
     )
-    return judgment_row(row, source, source.stem, row["label"], note)
+    return judgment_row(row, source, question, source.stem, row["label"], note)

@@ -8,8 +8,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from core.base.files import exporting
-from core.coding.codebook.labels import Codebook
-from core.coding.judgments import FLAG_KEY, FLAG_NAME, Block, Item
+from core.coding.codebook.questions import FLAG_NAMES, Codebook, Question
+from core.coding.judgments import Block, Item
 from core.coding.packets.web_page import write_page, write_zipped_page
 from core.coding.packets.workbook import workbook_offers, write_workbook
 from core.coding.store.packet import PACKET_SUFFIX, Packet
@@ -47,8 +47,8 @@ class PacketFormat(StrEnum):
         """Whether a packet that was written earlier has these labels, if it holds any."""
         if self is PacketFormat.AISLE:
             with Packet(path, read_only=True) as packet:
-                return packet.block().codebook.labels == codebook.labels
-        return self is not PacketFormat.XLSX or workbook_offers(path, codebook)
+                return packet.block().codebook == codebook.as_sent()
+        return self is not PacketFormat.XLSX or workbook_offers(path, codebook.first)
 
     def companions(self, block: Block) -> dict[str, str]:
         """The text of the files that go with the packets, by name."""
@@ -58,8 +58,10 @@ class PacketFormat(StrEnum):
         if self is PacketFormat.LABEL_STUDIO:
             files["label-studio.xml"] = _label_studio_configuration(block)
         if self is PacketFormat.JSONL:
-            files["prodigy-labels.txt"] = "".join(f"{name}\n" for name in _choices(block.codebook))
-            files["doccano-labels.json"] = _doccano_labels(block.codebook)
+            files["prodigy-labels.txt"] = "".join(
+                f"{name}\n" for name in _choices(block.codebook.first)
+            )
+            files["doccano-labels.json"] = _doccano_labels(block.codebook.first)
         return files
 
 
@@ -94,13 +96,13 @@ def _write_label_studio(path: Path, block: Block) -> None:
         draft.write_text(tasks, encoding="utf-8")
 
 
-def _choices(codebook: Codebook) -> dict[str, str]:
+def _choices(question: Question) -> dict[str, str]:
     """The key of each answer, by its name."""
-    return {label.name: label.key.lower() for label in codebook} | {FLAG_NAME: FLAG_KEY}
+    return {label.name: label.key.lower() for label in question} | {FLAG_NAMES[question.unit]: "0"}
 
 
-def _doccano_labels(codebook: Codebook) -> str:
-    labels = [{"text": name, "suffix_key": key} for name, key in _choices(codebook).items()]
+def _doccano_labels(question: Question) -> str:
+    labels = [{"text": name, "suffix_key": key} for name, key in _choices(question).items()]
     return json.dumps(labels, ensure_ascii=False, indent=1) + "\n"
 
 
@@ -113,7 +115,7 @@ def _label_studio_configuration(block: Block) -> str:
     choices = ElementTree.SubElement(
         view, "Choices", name="label", toName="text", choice="single", required="true"
     )
-    for name, key in _choices(block.codebook).items():
+    for name, key in _choices(block.codebook.first).items():
         ElementTree.SubElement(choices, "Choice", value=name, hotkey=key)
     ElementTree.SubElement(view, "TextArea", name="note", toName="text", placeholder="Note")
     ElementTree.indent(view)

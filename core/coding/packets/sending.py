@@ -8,6 +8,7 @@ from core.base.files import exporting, file_stem, make_folder, numbered
 from core.base.progress import Progress, silent, tracked
 from core.coding.judgments import Block
 from core.coding.merging.judgment_files import read_judgments
+from core.coding.merging.rows import ReadingOptions
 from core.coding.packets.formats import PacketFormat
 from core.coding.packets.web_page import covering_message, page_covers
 from core.coding.rounds.labelling import blind_block
@@ -71,7 +72,7 @@ def _outstanding_blocks(study: Study, round: Round) -> list[Block]:
         if workload.remaining:
             block, answers = blind_block(study, round, require_evaluator(study, workload.evaluator))
             pairs = zip(block.items, answers, strict=True)
-            items = tuple(item for item, answer in pairs if not answer.is_given)
+            items = tuple(item for item, answer in pairs if not answer.is_done)
             blocks.append(replace(block, items=items))
     return blocks
 
@@ -89,7 +90,9 @@ def _holds(path: Path, block: Block, format: PacketFormat) -> bool:
     if format.is_web_page:
         return page_covers(path, block)
     try:
-        present = {row.id for row in read_judgments(path).rows}
+        present = {
+            row.id for row in read_judgments(path, ReadingOptions(codebook=block.codebook)).rows
+        }
     except Refusal:
         return False
     return present >= {item.token for item in block.items} and format.offers(path, block.codebook)

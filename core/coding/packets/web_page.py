@@ -24,11 +24,10 @@ from core.base.errors import Refusal
 from core.base.files import ANSWERS_MARK, MARKED_WITHIN, PAGE_MARK, exporting, file_stem
 from core.base.palette import DARK, LIGHT
 from core.base.wording import listed
-from core.coding.codebook.labels import Codebook, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import UNNAMED, Question
 from core.coding.codebook.styles import label_style
 from core.coding.judgments import (
-    FLAG_KEY,
-    FLAG_NAME,
     Answer,
     Block,
     Item,
@@ -49,7 +48,7 @@ _DATA = re.compile(rb'<script id="packet" type="application/json">(.*?)</script>
 
 
 def render_page(
-    name: str, codebook: Codebook, scripts: Sequence[str] = (), **values: object
+    name: str, question: Question, scripts: Sequence[str] = (), **values: object
 ) -> str:
     """Fill in `name.html`, with `name.css` and the scripts inside it."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -61,12 +60,12 @@ def render_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    labels = [*codebook.classes(Level.FINE), *codebook.groups]
+    labels = [*question.classes(Level.FINE), *question.groups]
     environment.filters |= {
         "colour_class": lambda label: f"label-{labels.index(label)}",
         "markdown": markdown_html,
     }
-    light, dark = zip(*(label_style(codebook, label).hues for label in labels), strict=True)
+    light, dark = zip(*(label_style(question, label).hues for label in labels), strict=True)
     colours = environment.get_template("colours.css").render(
         schemes=[
             ("all", asdict(LIGHT), light),
@@ -108,8 +107,8 @@ class PacketAnswers:
 
     evaluator: str
     items: Sequence[Item]
-    changes: Mapping[str, Sequence[TimedAnswer]]
-    """Every answer that each item has had, in order, by the item's token."""
+    changes: Mapping[str, Mapping[str, Sequence[TimedAnswer]]]
+    """Every answer that each item has had, in order, by its token and the question's name."""
 
 
 def is_answers_file(member: Member) -> bool:
@@ -124,7 +123,7 @@ def read_answers(member: Member) -> PacketAnswers:
         return PacketAnswers(
             _text(file["evaluator"]),
             [_item(item) for item in file["items"]],
-            {item["id"]: [*map(_step, item["changes"])] for item in file["items"]},
+            {item["id"]: {UNNAMED: [*map(_step, item["changes"])]} for item in file["items"]},
         )
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
         raise Refusal(
@@ -231,15 +230,19 @@ def _page(block: Block) -> bytes:
         "evaluator": block.evaluator,
         "file_name": f"{file_stem(block.evaluator)}-answers-{id[:4]}.json",
         "labels": _labels(block),
-        "flag": {"key": FLAG_KEY, "name": FLAG_NAME},
-        "advice_if_undecided": advice_if_undecided(block.codebook),
+        "flag": {"key": block.codebook.flag_key, "name": block.codebook.flag_name},
+        "advice_if_undecided": advice_if_undecided(block.codebook.first),
         "items": [
             {"id": item.token, "text": item.text, "before": item.before, "after": item.after}
             for item in block.items
         ],
     }
-    return render_page("packet", block.codebook, _SCRIPTS, block=block, packet=packet).encode()
+    return render_page(
+        "packet", block.codebook.first, _SCRIPTS, block=block, packet=packet
+    ).encode()
 
 
 def _labels(block: Block) -> list[dict[str, str]]:
-    return [{"label": it.label, "name": it.name, "key": it.key.lower()} for it in block.codebook]
+    return [
+        {"label": it.label, "name": it.name, "key": it.key.lower()} for it in block.codebook.first
+    ]

@@ -8,8 +8,8 @@ from typing import Any
 
 from core.base.files import exporting
 from core.base.palette import LIGHT
-from core.coding.codebook.labels import Codebook
-from core.coding.judgments import FLAG_KEY, FLAG_NAME, Block
+from core.coding.codebook.questions import FLAG_NAMES, Question
+from core.coding.judgments import Block
 from core.tables.writing import save_workbook, workbook_cell
 
 HOW_TO = (
@@ -33,34 +33,34 @@ def write_workbook(path: Path, block: Block) -> None:
     workbook = Workbook(write_only=True)
     _add_sentences(workbook.create_sheet("Sentences"), block)
     _add_guidelines(workbook.create_sheet("Guidelines"), block.guidelines)
-    if not _inline_list(block.codebook):
+    if not _inline_list(block.codebook.first):
         sheet = workbook.create_sheet(_CHOICES_SHEET)
         sheet.sheet_state = "hidden"
-        for choice in _choices(block.codebook):
+        for choice in _choices(block.codebook.first):
             sheet.append([workbook_cell(sheet, choice)])
     with exporting(path) as draft:
         save_workbook(workbook, draft)
 
 
-def workbook_offers(path: Path, codebook: Codebook) -> bool:
+def workbook_offers(path: Path, question: Question) -> bool:
     """Whether a workbook's drop-down list has just these labels."""
     from openpyxl import load_workbook
 
     workbook = load_workbook(path)
     if _CHOICES_SHEET in workbook:
-        return [cell.value for cell in workbook[_CHOICES_SHEET]["A"]] == _choices(codebook)
+        return [cell.value for cell in workbook[_CHOICES_SHEET]["A"]] == _choices(question)
     lists = [each for sheet in workbook for each in sheet.data_validations.dataValidation]
-    return any(each.formula1 == _inline_list(codebook) for each in lists)
+    return any(each.formula1 == _inline_list(question) for each in lists)
 
 
-def _choices(codebook: Codebook) -> list[str]:
-    labels = (f"{each.key.upper()} {codebook.short_name(each.label)}" for each in codebook)
-    return [*labels, f"{FLAG_KEY} {FLAG_NAME}"]
+def _choices(question: Question) -> list[str]:
+    labels = (f"{each.key.upper()} {question.short_name(each.label)}" for each in question)
+    return [*labels, f"0 {FLAG_NAMES[question.unit]}"]
 
 
-def _inline_list(codebook: Codebook) -> str:
+def _inline_list(question: Question) -> str:
     """The choices as a formula, or nothing if they need a sheet of their own."""
-    choices = _choices(codebook)
+    choices = _choices(question)
     formula = f'"{",".join(choices)}"'
     has_separator = any(mark in choice for choice in choices for mark in ',"')
     return "" if has_separator or len(formula) > _LONGEST_FORMULA else formula
@@ -79,13 +79,13 @@ def _add_sentences(sheet: Any, block: Block) -> None:
     sheet.data_validations.append(
         DataValidation(
             type="list",
-            formula1=_inline_list(block.codebook)
-            or f"{_CHOICES_SHEET}!$A$1:$A${len(_choices(block.codebook))}",
+            formula1=_inline_list(block.codebook.first)
+            or f"{_CHOICES_SHEET}!$A$1:$A${len(_choices(block.codebook.first))}",
             sqref=f"{letters['label']}2:{letters['label']}{len(block.items) + 1}",
             allow_blank=True,
             showErrorMessage=False,  # so that a key can be typed
             showInputMessage=True,
-            prompt=f"Choose a label, or type its key: {block.codebook.keys_in_words}. "
+            prompt=f"Choose a label, or type its key: {block.codebook.first.keys_in_words}. "
             "The Guidelines sheet explains them.",
         )
     )

@@ -1,5 +1,6 @@
 """The answer key of a practice round: the label that each sentence should get, and why."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -8,13 +9,13 @@ from pathlib import Path
 from core.base.errors import Refusal
 from core.base.files import is_database
 from core.base.wording import counted
-from core.coding.codebook.labels import Codebook
+from core.coding.codebook.questions import UNNAMED, Codebook, Question
 from core.coding.judgments import AgreedLabel, wording_key
 from core.coding.merging.rows import tidy_label
 from core.coding.rounds.labelling import blind_contexts
 from core.coding.rounds.protocol import Round
 from core.coding.store import rounds
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_codebook, load_question
 from core.coding.store.judgments import round_sentences, stated_labels, store_entry
 from core.corpus.documents import Sentence
 from core.corpus.store.documents import sentences_by_id
@@ -72,28 +73,34 @@ def set_entry(study: Study, round: int, sentence_id: int, entry: AgreedLabel | N
         if sentence_id not in round_sentences(study, practice_round(study, round).number):
             raise Refusal(f"This sentence is no longer in round {round}.")
         if entry:
-            entry = AgreedLabel(load_codebook(study).require(entry.label), entry.reason.strip())
+            entry = AgreedLabel(load_question(study).require(entry.label), entry.reason.strip())
         store_entry(study, sentence_id, entry)
 
 
 def import_key(study: Study, round: int, path: Path) -> str:
     """Add a table's answers to the key, and say what that changed. An empty cell erases nothing."""
     with study.transaction():
-        table = read_key(path, answer_key(study, round), load_codebook(study))
-        stated = stated_labels(study, round)
+        entries = answer_key(study, round)
+        table = read_key(path, entries, load_codebook(study), load_question(study))
         changed = 0
-        for id, entry in table.items():
-            before = stated.get(id)
-            if before and before.label == entry.label:
-                if entry.reason in ("", before.reason):
-                    continue
-                entry = replace(before, reason=entry.reason)
-            store_entry(study, id, entry)
-            changed += 1
-    return f"Read {counted(len(table), 'answer')} from {path}, {changed:,} of them new or changed."
+        for question_id, answers in table.items():
+            its = study.about(question_id)
+            stated = stated_labels(its, round)
+            for id, entry in answers.items():
+                before = stated.get(id)
+                if before and before.label == entry.label:
+                    if entry.reason in ("", before.reason):
+                        continue
+                    entry = replace(before, reason=entry.reason)
+                store_entry(its, id, entry)
+                changed += 1
+    read = counted(sum(map(len, table.values())), "answer")
+    return f"Read {read} from {path}, {changed:,} of them new or changed."
 
 
-def key_rows(entries: Sequence[KeyEntry]) -> tuple[list[str], list[list[str]]]:
+def key_rows(
+    entries: Sequence[KeyEntry], heading: str = "label"
+) -> tuple[list[str], list[list[str]]]:
     """The columns and the rows of a table to fill in, which `read_key` reads back."""
     rows = [
         [
@@ -103,51 +110,69 @@ def key_rows(entries: Sequence[KeyEntry]) -> tuple[list[str], list[list[str]]]:
         ]
         for it in entries
     ]
-    return [column.name for column in COLUMNS], rows
+    return ["id", "text", heading, "reason"], rows
 
 
-def is_earlier_copy(path: Path, rows: Sequence[Sequence[str]]) -> bool:
+def is_earlier_copy(path: Path, names: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
     """Whether a file is this key's table, with no answer typed into it that the key lacks."""
-    names = tuple(column.name for column in COLUMNS)
     known = {(id, *answer) for id, _, *given in rows for answer in (given, ("", ""))}
     if not path.is_file() or is_database(path):
         return False
-    with suppress(Refusal), open_table(path, COLUMNS) as table:
-        answers = ((row["id"], row["label"], row["reason"]) for row in table.rows)
+    with suppress(Refusal), open_table(path, [*map(InputColumn, names)]) as table:
+        answers = ((row["id"], row[names[2]], row["reason"]) for row in table.rows)
         return set(table.header) == set(names) and all(map(known.__contains__, answers))
     return False
 
 
-def read_key(path: Path, entries: Sequence[KeyEntry], codebook: Codebook) -> dict[int, AgreedLabel]:
-    """By sentence. A row is known by its text, or else by its id. A blank says nothing."""
+def read_key(
+    path: Path, entries: Sequence[KeyEntry], codebook: Codebook, chosen: Question
+) -> dict[int, dict[int, AgreedLabel]]:
+    """By question and sentence. A row is known by its text, or else by its id.
+
+    A column is named after its question, or is `label` for the `chosen` one. A blank says nothing.
+    """
     by_text = {wording_key(entry.sentence.text): entry.sentence.id for entry in entries}
     by_id = {entry.sentence.key: entry.sentence.id for entry in entries}
-    key: dict[int, AgreedLabel] = {}
-    with open_table(path, COLUMNS) as table:
-        if "label" not in table.columns or not {"text", "id"} & table.columns.keys():
+    named = {each.name: each for each in codebook if each.name != UNNAMED}
+    key: dict[int, dict[int, AgreedLabel]] = defaultdict(dict)
+    with open_table(path, [*map(InputColumn, named), *COLUMNS]) as table:
+        columns = {
+            name: it for name, it in (named | {"label": chosen}).items() if name in table.columns
+        }
+        if not columns or not {"text", "id"} & table.columns.keys():
             raise Refusal(
                 f"{table.name} is no answer key. That has a header with the columns text (or id) "
                 "and label, and may have reason."
             )
         for row in table.rows:
-            if label := _label(row, codebook):
-                id = by_text.get(wording_key(row["text"])) if row["text"] else by_id.get(row["id"])
-                if id is None:
-                    raise Refusal(
-                        f"{row.place}, is not a sentence of this round. Remove the row, or give it "
-                        "the text that the evaluators see."
+            for column, question in columns.items():
+                if label := _label(row, column, question):
+                    id = (
+                        by_text.get(wording_key(row["text"]))
+                        if row["text"]
+                        else by_id.get(row["id"])
                     )
-                if key.setdefault(id, AgreedLabel(label, row["reason"])).label != label:
-                    raise Refusal(f"{row.place}, gives a second label to a sentence. Keep one.")
+                    if id is None:
+                        raise Refusal(
+                            f"{row.place}, is no {question.noun} of this round. Remove the row, or "
+                            "give it the text that the evaluators see."
+                        )
+                    if (
+                        key[question.id].setdefault(id, AgreedLabel(label, row["reason"])).label
+                        != label
+                    ):
+                        raise Refusal(
+                            f"{row.place}, gives a second label to its {question.noun}. Keep one."
+                        )
     if not key:
         raise Refusal(f"{path} has no label in any row. Fill in its label column.")
     return key
 
 
-def _label(row: InputRow, codebook: Codebook) -> str | None:
-    label = codebook.parse(row["label"])
-    if label is None and tidy_label(row["label"]):
+def _label(row: InputRow, column: str, question: Question) -> str | None:
+    label = question.parse(row[column])
+    if label is None and tidy_label(row[column]):
         raise Refusal(
-            f"{row.place}, has the label “{row['label'][:40]}”. The labels are {codebook.in_words}."
+            f"{row.place}, has the label “{row[column][:40]}”. The labels are {question.in_words}."
         )
     return label

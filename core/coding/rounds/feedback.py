@@ -9,8 +9,10 @@ from core.base.errors import Refusal
 from core.base.files import exporting, file_stem, make_folder, numbered
 from core.base.progress import Progress, silent, tracked
 from core.base.wording import counted
-from core.coding.codebook.labels import Codebook, Level
-from core.coding.judgments import FLAG_NAME, AgreedLabel, Answer, Basis, Item
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Codebook, Question
+from core.coding.judgments import AgreedLabel, Answer, Basis, Item, ItemAnswers
+from core.coding.merging.versions import Slot
 from core.coding.packets.web_page import render_page
 from core.coding.rounds.labelling import blind_block
 from core.coding.rounds.protocol import Round
@@ -78,8 +80,18 @@ def write_feedback(
 class ComparedAnswer:
     sentence_id: int
     item: Item
+    question: Question
     answer: Answer
     agreed: AgreedLabel
+
+    @property
+    def matches(self) -> bool:
+        """Whether the answer is the agreed one. If either is a group, any of its labels matches."""
+        if self.answer.label is None:
+            return False
+        question, both = self.question, (self.answer.label, self.agreed.label)
+        level = Level.COARSE if any(label in question.groups for label in both) else Level.FINE
+        return len({question.class_of(label, level) for label in both}) == 1
 
 
 @dataclass(frozen=True)
@@ -108,37 +120,46 @@ def round_feedback(
     wanted = None if evaluator is None else require_evaluator(study, evaluator)
     candidates = rounds.all_rounds(study) if round is None else [rounds.load_round(study, round)]
     for candidate in reversed(candidates):
-        given = given_answers(study, candidate.number)
-        if ids := [id for id in given if wanted in (None, id)]:
+        done = {
+            evaluator_id: {id: answers for id, answers in theirs.items() if answers.is_done}
+            for evaluator_id, theirs in given_answers(study, candidate.number, wanted).items()
+        }
+        if any(done.values()):
             agreed = _agreed_labels(study, candidate)
-            return [_feedback(study, candidate, id, given[id], agreed) for id in ids]
+            return [_feedback(study, candidate, id, it, agreed) for id, it in done.items() if it]
     who = "Nobody has judged anything" if evaluator is None else f"{evaluator} has judged nothing"
     where = "any round" if round is None else f"round {round}"
     raise Refusal(f"{who} in {where} yet, so there is no feedback. Merge the answers first.")
 
 
-def _agreed_labels(study: Study, round: Round) -> dict[int, AgreedLabel]:
-    """Each sentence's label in the key or its ruling, or else the one that everyone gave.
+def _agreed_labels(study: Study, round: Round) -> dict[Slot, AgreedLabel]:
+    """Each answer in the key or in a ruling, or else the one that everyone gave.
 
     Rulings alone would show each evaluator only the sentences that went badly.
     """
-    stated = stated_labels(study, round.number)
+    stated: dict[Slot, AgreedLabel] = {}
+    unanimous: dict[Slot, AgreedLabel] = {}
+    awaited = awaited_sentences(study)
+    for question in load_codebook(study):
+        its = study.about(question.id)
+        stated |= {(id, question.id): it for id, it in stated_labels(its, round.number).items()}
+        unanimous |= {
+            (sentence.id, question.id): AgreedLabel(
+                sentence.judgments[0].label, basis=Basis.UNANIMITY
+            )
+            for sentence in judged_sentences(its, round.number)
+            if len(sentence.judgments) > 1
+            and len({judgment.label for judgment in sentence.judgments}) == 1
+            and sentence.id not in awaited
+        }
     if not stated:
         remedy = "Fill in its answer key, or settle" if round.protocol.is_practice else "Settle"
         raise Refusal(
             f"Round {round.number} has no agreed labels to give feedback from. "
             f"{remedy} its disagreements first."
         )
-    awaited = awaited_sentences(study)
     if not round.protocol.is_practice:  # an answer could be passed on to the one who is awaited
-        stated = {id: label for id, label in stated.items() if id not in awaited}
-    unanimous = {
-        sentence.id: AgreedLabel(sentence.judgments[0].label, basis=Basis.UNANIMITY)
-        for sentence in judged_sentences(study, round.number)
-        if len(sentence.judgments) > 1
-        and len({judgment.label for judgment in sentence.judgments}) == 1
-        and sentence.id not in awaited
-    }
+        stated = {slot: label for slot, label in stated.items() if slot[0] not in awaited}
     return unanimous | stated
 
 
@@ -146,10 +167,9 @@ def _feedback(
     study: Study,
     round: Round,
     evaluator_id: int,
-    answers: Mapping[int, Answer],
-    agreed: Mapping[int, AgreedLabel],
+    answers: Mapping[int, ItemAnswers],
+    agreed: Mapping[Slot, AgreedLabel],
 ) -> Feedback:
-    codebook = load_codebook(study)
     block, block_answers = blind_block(study, round, evaluator_id)
     as_shown = {item.text: item for item in block.items}
     to_come = texts_to_come(study, evaluator_id)
@@ -160,30 +180,27 @@ def _feedback(
         return replace(shown, before=before, after=after)
 
     sentences = sentences_by_id(study, answers)
-    compared = [
-        ComparedAnswer(id, item(sentences[id].text), answer, agreed[id])
-        for id, answer in answers.items()
-        if id in agreed
-    ]
+    codebook, compared = block.codebook, []
+    for id, given in answers.items():
+        # An answer is compared only if the agreed ones lead to its question too.
+        labels = {it.id: agreed[id, it.id].label for it in codebook if (id, it.id) in agreed}
+        asked = [it for it in given.asked if it.id in labels and codebook.is_asked(it, labels)]
+        for place, question in enumerate(asked[:1] if given.is_flagged else asked):
+            answer = Answer(
+                given.label_for(question), given.is_flagged, "" if place else given.note
+            )
+            shown = item(sentences[id].text)
+            compared.append(ComparedAnswer(id, shown, question, answer, agreed[id, question.id]))
     return Feedback(
         block.evaluator,
         round.number,
         round.protocol.is_practice,
         codebook,
-        differing=tuple(each for each in compared if not _matches(each, codebook)),
-        matching=tuple(each for each in compared if _matches(each, codebook)),
-        unsettled=len(answers) - len(compared),
-        remaining=sum(not answer.is_given for answer in block_answers),
+        differing=tuple(each for each in compared if not each.matches),
+        matching=tuple(each for each in compared if each.matches),
+        unsettled=len(answers) - len({each.sentence_id for each in compared}),
+        remaining=sum(not each.is_done for each in block_answers),
     )
-
-
-def _matches(compared: ComparedAnswer, codebook: Codebook) -> bool:
-    """Whether the answer is the agreed one. If either is a group, any of its labels matches."""
-    if compared.answer.label is None:
-        return False
-    both = compared.answer.label, compared.agreed.label
-    level = Level.COARSE if any(label in codebook.groups for label in both) else Level.FINE
-    return len({codebook.class_of(label, level) for label in both}) == 1
 
 
 def _paths(study: Study, folder: Path, round: int) -> dict[str, Path]:
@@ -198,13 +215,15 @@ def _paths(study: Study, folder: Path, round: int) -> dict[str, Path]:
 
 
 def feedback_page(feedback: Feedback) -> str:
-    pairs = Counter((each.answer.label, each.agreed.label) for each in feedback.differing)
+    pairs = Counter(
+        (each.question, each.answer.label, each.agreed.label) for each in feedback.differing
+    )
     return render_page(
         "feedback",
-        feedback.codebook,
+        feedback.codebook.first,
         feedback=feedback,
         patterns=[(*pair, n) for pair, n in pairs.most_common(_MOST_PATTERNS) if n > 1],
         counted=counted,
-        flag_name=FLAG_NAME,
+        flag_name=feedback.codebook.flag_name,
         Basis=Basis,
     )

@@ -9,10 +9,11 @@ from typing import Self
 from core.base.errors import Refusal
 from core.base.undo_stack import UndoStack
 from core.coding.codebook.guidelines import as_shown
-from core.coding.judgments import Answer, Block
+from core.coding.codebook.questions import Question
+from core.coding.judgments import Answer, Block, ItemAnswers
 from core.coding.rounds.protocol import Round
 from core.coding.store import blocks, rounds
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_question
 from core.coding.store.evaluators import evaluator_names, require_evaluator
 from core.coding.store.judgments import add_answer, contexts_shown, final_answers
 from core.coding.store.packet import PACKET_SUFFIX as PACKET_SUFFIX
@@ -23,11 +24,17 @@ from core.text.junk import is_furniture
 
 
 @dataclass(frozen=True, slots=True)
-class _AnswerEdit:
+class _Place:
     position: int
-    before: Answer
-    after: Answer
-    next_position: int
+    question: Question
+
+
+@dataclass(frozen=True, slots=True)
+class _AnswerEdit:
+    place: _Place
+    before: ItemAnswers
+    after: ItemAnswers
+    next_place: _Place
 
 
 class Labelling(ABC):
@@ -40,80 +47,105 @@ class Labelling(ABC):
     """The file to send back at the end."""
 
     def __init__(
-        self, file: Database, block: Block, answers: Sequence[Answer], position: int
+        self, file: Database, block: Block, answers: Sequence[ItemAnswers], position: int
     ) -> None:
-        self.evaluator = block.evaluator
-        self.guidelines = block.guidelines
-        self.codebook = block.codebook
-        self.is_practice = block.is_practice
+        self.block = block
         self.items = block.items
         self.answers = list(answers)
-        self.position = min(position, len(self.items))
-        """The item in view. One past the last is the end."""
+        self._is_done = [each.is_done for each in answers]
+        self._place = self._arriving_at(min(position, len(self.items)))
         self._file = file
         self._edits = UndoStack[_AnswerEdit](
-            lambda edit: self._commit(edit.position, edit.after, edit.next_position),
-            lambda edit: self._commit(edit.position, edit.before, edit.position),
+            lambda edit: self._commit(edit.place.position, edit.after, edit.next_place),
+            lambda edit: self._commit(edit.place.position, edit.before, edit.place),
         )
 
     @property
+    def position(self) -> int:
+        """The item in view. One past the last is the end."""
+        return self._place.position
+
+    @property
+    def question(self) -> Question:
+        """The one that the next label answers."""
+        return self._place.question
+
+    @property
+    def progress(self) -> Sequence[bool]:
+        """Whether each item is done."""
+        return self._is_done
+
+    @property
     def done(self) -> int:
-        return sum(answer.is_given for answer in self.answers)
+        return sum(self._is_done)
 
     @property
     def can_undo(self) -> bool:
         return bool(self._edits.done)
 
     def label(self, label: str, seconds: float | None = None) -> None:
-        self._give(label, seconds)
+        """Answer the question in view, and go on to the next that is asked, or to the next item."""
+        if self.position < len(self.items):
+            after = self.answers[self.position].with_label(self.question, label, seconds)
+            ids = [each.id for each in after.asked]
+            later = after.asked[ids.index(self.question.id) + 1 :]
+            self._step(after, _Place(self.position, later[0]) if later else self._next_item())
 
     def flag(self, seconds: float | None = None) -> None:
-        """Say that the item is not a sentence."""
-        self._give(None, seconds)
+        """Say that the item can't be judged, as when it is not a sentence."""
+        if self.position < len(self.items):
+            first = self.block.codebook.first
+            self._step(
+                self.answers[self.position].with_label(first, None, seconds), self._next_item()
+            )
 
     def set_note(self, text: str) -> None:
         if self.position < len(self.items) and text != self.answers[self.position].note:
-            self._step(replace(self.answers[self.position], note=text), self.position)
+            self._step(self.answers[self.position].with_note(text), self._place)
 
     def move_to(self, position: int) -> None:
         position = max(0, min(position, len(self.items)))
         self._store_position(position)
-        self.position = position
+        self._place = self._arriving_at(position)
+
+    def turn_to(self, question: Question) -> None:
+        """Go to another question about the same item, if it is asked."""
+        if self.position < len(self.items) and question in self.answers[self.position].asked:
+            self._place = _Place(self.position, question)
 
     def undo(self) -> None:
-        """Take back the last label, flag or note, and return to its sentence."""
+        """Take back the last label, flag or note, and return to its item and question."""
         if self.can_undo:
             self._edits.undo()
 
-    def _give(self, label: str | None, seconds: float | None) -> None:
-        if self.position == len(self.items):
-            return
-        earlier = self.answers[self.position]
-        if earlier.seconds is not None:
-            seconds = earlier.seconds + (seconds or 0)
-        self._step(Answer(label, label is None, earlier.note, seconds), self._next_position())
+    def _arriving_at(self, position: int) -> _Place:
+        waiting = self.answers[position].unanswered if position < len(self.items) else []
+        return _Place(position, waiting[0] if waiting else self.block.codebook.first)
 
-    def _next_position(self) -> int:
+    def _next_item(self) -> _Place:
         """The next item that awaits an answer, or simply the next for someone who is revising."""
         end = len(self.items)
-        if self.answers[self.position].is_given and self.position + 1 < end:
-            return self.position + 1
+        if self._is_done[self.position] and self.position + 1 < end:
+            return self._arriving_at(self.position + 1)
         onward = [*range(self.position + 1, end), *range(self.position)]
-        return next((index for index in onward if not self.answers[index].is_given), end)
+        return self._arriving_at(next((at for at in onward if not self._is_done[at]), end))
 
-    def _step(self, answer: Answer, next_position: int) -> None:
-        before = self.answers[self.position]
-        self._edits.push(_AnswerEdit(self.position, before, answer, next_position))
+    def _step(self, after: ItemAnswers, next_place: _Place) -> None:
+        self._edits.push(_AnswerEdit(self._place, self.answers[self.position], after, next_place))
 
-    def _commit(self, position: int, answer: Answer, next_position: int) -> None:
+    def _commit(self, position: int, answers: ItemAnswers, next_place: _Place) -> None:
+        held = self.answers[position]
         with self._file.transaction():
-            self._store_answer(self.items[position].token, answer)
-            self._store_position(next_position)
-        self.answers[position] = answer
-        self.position = next_position
+            for id in {**held.given, **answers.given}:
+                before, after = (each.given.get(id, Answer()) for each in (held, answers))
+                if after != before:
+                    self._store_answer(self.items[position].token, id, before, after)
+            self._store_position(next_place.position)
+        self.answers[position], self._is_done[position] = answers, answers.is_done
+        self._place = next_place
 
     @abstractmethod
-    def _store_answer(self, token: str, answer: Answer) -> None: ...
+    def _store_answer(self, token: str, question_id: int, held: Answer, answer: Answer) -> None: ...
 
     @abstractmethod
     def _store_position(self, position: int) -> None: ...
@@ -135,30 +167,29 @@ class _InStudy(Labelling):
         block, answers = blind_block(study, round, evaluator_id)
         position = blocks.bookmark(study, round.number, evaluator_id)
         if position >= len(answers):  # the block may have grown or shrunk since
-            waiting = (index for index, answer in enumerate(answers) if not answer.is_given)
+            waiting = (index for index, answer in enumerate(answers) if not answer.is_done)
             position = next(waiting, position)
         super().__init__(study, block, answers, position)
         self._study = study
         self._round = round.number
         self._evaluator_id = evaluator_id
 
-    def _store_answer(self, token: str, answer: Answer) -> None:
+    def _store_answer(self, token: str, question_id: int, held: Answer, answer: Answer) -> None:
         assignment = blocks.find_assignment(self._study, token)
         if assignment is None or rounds.is_closed(self._study, self._round):
             raise Refusal(f"Round {self._round} is no longer open, so its labels can't be changed.")
-        if answer.label:  # another window may have changed the codebook
-            answer = replace(answer, label=load_codebook(self._study).require(answer.label))
-        if assignment.sentence_id in final_answers(self._study, self._evaluator_id):
-            self._refuse_a_change(token, answer)
-        add_answer(self._study, assignment.evaluator_id, assignment.sentence_id, answer)
-
-    def _refuse_a_change(self, token: str, answer: Answer) -> None:
-        held = self.answers[[item.token for item in self.items].index(token)]
-        if held.is_given and answer.verdict != held.verdict:
+        is_change = held.is_given and answer.verdict != held.verdict
+        if is_change and assignment.sentence_id in final_answers(self._study, self._evaluator_id):
             raise Refusal(
                 "Your feedback shows the agreed label of this sentence, so your own can no longer "
                 "be changed."
             )
+        study = self._study.about(question_id)
+        if answer.label:  # another window may have changed the codebook
+            if study.question_id != question_id:
+                raise Refusal("This question is no longer in the codebook. Open the block again.")
+            answer = replace(answer, label=load_question(study).require(answer.label))
+        add_answer(study, self._evaluator_id, assignment.sentence_id, answer)
 
     def _store_position(self, position: int) -> None:
         blocks.set_bookmark(self._study, self._round, self._evaluator_id, position)
@@ -167,14 +198,16 @@ class _InStudy(Labelling):
 class _InPacket(Labelling):
     def __init__(self, packet: Packet) -> None:
         block = packet.block()
-        latest = {token: steps[-1].answer for token, steps in packet.changes().items()}
-        answers = [latest.get(item.token, Answer()) for item in block.items]
+        latest: dict[str, dict[int, Answer]] = {item.token: {} for item in block.items}
+        for (token, question_id), steps in packet.changes().items():
+            latest[token][question_id] = steps[-1].answer
+        answers = [ItemAnswers(block.codebook, given) for given in latest.values()]
         super().__init__(packet, block, answers, packet.bookmark())
         self.packet_path = packet.path
         self._packet = packet
 
-    def _store_answer(self, token: str, answer: Answer) -> None:
-        self._packet.add_answer(token, answer)
+    def _store_answer(self, token: str, question_id: int, held: Answer, answer: Answer) -> None:
+        self._packet.add_answer(token, question_id, answer)
 
     def _store_position(self, position: int) -> None:
         self._packet.set_bookmark(position)
@@ -191,7 +224,7 @@ def blind_contexts(study: Study, sentence_ids: Collection[int]) -> dict[int, tup
     return {id: (screened(before), screened(after)) for id, (before, after) in contexts.items()}
 
 
-def blind_block(study: Study, round: Round, evaluator_id: int) -> tuple[Block, list[Answer]]:
+def blind_block(study: Study, round: Round, evaluator_id: int) -> tuple[Block, list[ItemAnswers]]:
     """An evaluator's block as they may see it, and their answers so far."""
     block, answers = blocks.load_block(study, round, evaluator_id)
     items = (replace(i, before=screened(i.before), after=screened(i.after)) for i in block.items)

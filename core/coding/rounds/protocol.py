@@ -98,6 +98,8 @@ class Recoding:
     share: float = 1.0
     """The part of those sentences that is taken, at random."""
     seed: int = 0
+    question_id: int = 0
+    """Whose label it is. By default, that of the question which the study is about."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,8 +152,13 @@ class FlaggedSentence:
 
     sentence: Sentence
     round: int
-    flags: int
+    flags: tuple[tuple[str, str], ...]
+    """Who flagged it, each with their note."""
     is_dropped: bool
+
+    @property
+    def who_and_why(self) -> str:
+        return "; ".join(f"{name}: {note}" if note else name for name, note in self.flags)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 from core.base.errors import Refusal
 from core.base.wording import counted, listed
-from core.coding.codebook.labels import Codebook
+from core.coding.codebook.questions import Question
 from core.coding.rounds.protocol import Holder, Recoding, Round
 from core.coding.rounds.team import active_team
 from core.coding.store import blocks, rounds
 from core.coding.store.blocks import add_second_coding, sentence_holders
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_question
 from core.coding.store.evaluators import (
     evaluator_names,
     evaluators_for_work,
@@ -94,10 +94,9 @@ def _checked(study: Study, recoding: Recoding) -> Recoding:
         raise Refusal("The share must be more than 0% and at most 100%.")
     if not recoding.label:
         return recoding
-    codebook = load_codebook(study)
-    return replace(
-        recoding, label=codebook.parse(recoding.label) or codebook.require(recoding.label)
-    )
+    question = load_question(study.about(recoding.question_id or study.question_id))
+    label = question.parse(recoding.label) or question.require(recoding.label)
+    return replace(recoding, label=label, question_id=question.id)
 
 
 def _rounds(study: Study, number: int | None) -> list[Round]:
@@ -108,16 +107,17 @@ def _rounds(study: Study, number: int | None) -> list[Round]:
 
 def _candidates(study: Study, round: Round, recoding: Recoding) -> list[int]:
     first = require_evaluator(study, recoding.evaluator) if recoding.evaluator else None
-    codebook, excluded = load_codebook(study), set(excluded_ids(study))
+    study = study.about(recoding.question_id)
+    question, excluded = load_question(study), set(excluded_ids(study))
     return [
         id
         for id, holders in sentence_holders(study, round.number).items()
-        if _lacks_a_second(holders, first, recoding.label, codebook, excluded)
+        if _lacks_a_second(holders, first, recoding.label, question, excluded)
     ]
 
 
 def _lacks_a_second(
-    holders: Sequence[Holder], first: int | None, label: str, codebook: Codebook, excluded: Set[int]
+    holders: Sequence[Holder], first: int | None, label: str, question: Question, excluded: Set[int]
 ) -> bool:
     counting = [each for each in holders if each.evaluator_id not in excluded]
     if any(each.is_flagged for each in counting):
@@ -125,8 +125,7 @@ def _lacks_a_second(
     if label:
         if len(counting) != 1 or first not in (None, counting[0].evaluator_id):
             return False
-        given = set(codebook.members(counting[0].label)) if counting[0].label else set()
-        return bool(given) and given <= set(codebook.members(label))
+        return bool(counting[0].label) and question.has(counting[0].label or "", label)
     # Coders who were added because of a label don't count, or this choice would depend on it too.
     coders = {each.evaluator_id for each in counting if not each.is_chosen_by_label}
     if first is None:

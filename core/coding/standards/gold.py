@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from core.base.wording import counted, listed
 from core.coding.agreement.wording import count_columns
-from core.coding.codebook.labels import Codebook, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Condition, Question
 from core.coding.judgments import Judgment, Ruling, Standard
 from core.statistics.estimates import Estimate, Unit
 from core.tables.results import Column, Row, Table
@@ -30,14 +32,28 @@ class JudgedSentence:
     judgments: tuple[Judgment, ...]
     """One or more, the first evaluator's first."""
     ruling: Ruling | None
-    codebook: Codebook
+    question: Question
+    unasked_in: frozenset[Standard] = frozenset()
+    """The standards whose answer to an earlier question rules this one out, or leaves it open."""
+    is_ruled_out: bool = False
+    """Whether a ruling on an earlier question has, so that there is nothing to settle."""
 
     def labels(self, level: Level) -> dict[str, str]:
         """Each evaluator's label. One that names only a group is missing at the fine level."""
         return {
             judgment.evaluator: label
             for judgment in self.judgments
-            if (label := self.codebook.class_of(judgment.label, level))
+            if (label := self.question.class_of(judgment.label, level))
+        }
+
+    def compared_labels(self, level: Level) -> dict[str, str]:
+        """Those that count in agreement, which labels off a scale don't."""
+        off = self.question.off_scale
+        labels = self.labels(level)
+        return {
+            it.evaluator: labels[it.evaluator]
+            for it in self.judgments
+            if it.evaluator in labels and it.label not in off
         }
 
     def has_label(self, label: str | None) -> bool:
@@ -50,7 +66,8 @@ class JudgedSentence:
         return any(len(set(self.labels(it).values())) > 1 for it in {level, Level.COARSE})
 
     def is_unsettled(self, level: Level) -> bool:
-        return self.ruling.needs_another_look if self.ruling else self.is_disputed(level)
+        is_open = self.ruling.needs_another_look if self.ruling else self.is_disputed(level)
+        return is_open and not self.is_ruled_out
 
     def gold(self, standard: Standard, level: Level) -> str | None:
         """Its label in a standard, or None if it is not in that standard.
@@ -58,22 +75,34 @@ class JudgedSentence:
         A judgment or ruling that names only a group is missing at the fine level. It still
         keeps out a label from another group, so that the two levels never contradict each other.
         """
+        if standard in self.unasked_in:
+            return None
         label = self._gold_at(standard, level)
         if label and level is Level.FINE and self._names_a_group:
-            is_in_group = self.codebook[label].coarse == self._gold_at(standard, Level.COARSE)
+            is_in_group = self.question[label].coarse == self._gold_at(standard, Level.COARSE)
             return label if is_in_group else None
         return label
 
     @property
+    def final_answer(self) -> str | None:
+        """Its ruling, or else the answer of more than half of its evaluators."""
+        if self.ruling:
+            return self.ruling.label
+        asked = replace(self, unasked_in=frozenset())
+        return asked.gold(Standard.MAJORITY, Level.FINE) or asked.gold(
+            Standard.MAJORITY, Level.COARSE
+        )
+
+    @property
     def _names_a_group(self) -> bool:
-        groups = self.codebook.groups
+        groups = self.question.groups
         if self.ruling and self.ruling.label in groups:
             return True
         return any(each.label in groups for each in self.judgments)
 
     def _gold_at(self, standard: Standard, level: Level) -> str | None:
         labels = list(self.labels(level).values())
-        ruled = self.ruling and self.codebook.class_of(self.ruling.label, level)
+        ruled = self.ruling and self.question.class_of(self.ruling.label, level)
         if standard is Standard.ADJUDICATED and ruled:
             return ruled
         if not labels:
@@ -84,17 +113,39 @@ class JudgedSentence:
                 return labels[0]
             case Standard.B:
                 return commonest if votes == len(labels) > 1 else None
+            case Standard.MAJORITY if self.question.is_multiple:
+                uses = Counter(it for answer in labels for it in self.question.labels_in(answer))
+                chosen = [label for label, count in uses.items() if 2 * count > len(labels)]
+                return None if len(labels) / 2 in uses.values() else self.question.joined(chosen)
             case Standard.MAJORITY:
                 return commonest if 2 * votes > len(labels) else None
             case Standard.ADJUDICATED:
                 return commonest if votes == len(labels) else None
+
+    def after(self, earlier: "JudgedSentence", condition: Condition) -> Self:
+        """As it stands once the same sentence's answer to the earlier question is considered."""
+
+        def allows(standard: Standard) -> bool:
+            answer = earlier.gold(standard, Level.FINE) or earlier.gold(standard, Level.COARSE)
+            if answer and condition.allows(answer):
+                return True
+            # People who differ on the earlier question may still all have been asked this one.
+            given = (condition.allows(each.label) for each in earlier.judgments)
+            return not answer and standard not in earlier.unasked_in and all(given)
+
+        is_ruled_out = bool(earlier.ruling and not condition.allows(earlier.ruling.label))
+        return replace(
+            self,
+            unasked_in=frozenset(each for each in Standard if not allows(each)),
+            is_ruled_out=is_ruled_out or earlier.is_ruled_out,
+        )
 
 
 @dataclass(frozen=True, slots=True)
 class Standards:
     """What the four standards hold."""
 
-    codebook: Codebook
+    question: Question
     counts: Mapping[Level, Mapping[Standard, Counter[str]]]
     first_judgments: Counter[str]
     """How many sentences of standard A are each evaluator's view."""
@@ -112,13 +163,13 @@ class Standards:
 
 
 def by_sentence(
-    judgments: Iterable[Judgment], rulings: Mapping[int, Ruling], codebook: Codebook
+    judgments: Iterable[Judgment], rulings: Mapping[int, Ruling], question: Question
 ) -> list[JudgedSentence]:
     grouped = defaultdict(list)
     for judgment in sorted(judgments, key=lambda judgment: (judgment.sentence_id, judgment.rank)):
         grouped[judgment.sentence_id].append(judgment)
     return [
-        JudgedSentence(id, tuple(group), rulings.get(id), codebook) for id, group in grouped.items()
+        JudgedSentence(id, tuple(group), rulings.get(id), question) for id, group in grouped.items()
     ]
 
 
@@ -130,10 +181,10 @@ def gold_labels(
     }
 
 
-def count_standards(sentences: Sequence[JudgedSentence], codebook: Codebook) -> Standards:
+def count_standards(sentences: Sequence[JudgedSentence], question: Question) -> Standards:
     rulings = [sentence.ruling for sentence in sentences if sentence.ruling]
     return Standards(
-        codebook=codebook,
+        question=question,
         counts={
             level: {
                 each: Counter(gold_labels(sentences, each, level).values()) for each in Standard
@@ -145,12 +196,12 @@ def count_standards(sentences: Sequence[JudgedSentence], codebook: Codebook) -> 
         rulings=len(rulings),
         unsettled={level: sum(each.is_unsettled(level) for each in sentences) for level in Level},
         unruled={
-            level: sum(each.is_disputed(level) and not each.ruling for each in sentences)
+            level: sum(each.is_unsettled(level) and not each.ruling for each in sentences)
             for level in Level
         },
         for_another_look=sum(ruling.needs_another_look for ruling in rulings),
         ruled_by_group=sum(
-            not each.gold(Standard.ADJUDICATED, Level.FINE) for each in sentences if each.ruling
+            each.ruling.label in question.groups for each in sentences if each.ruling
         ),
     )
 
@@ -163,19 +214,26 @@ def standard_to_score_against(sentences: Iterable[JudgedSentence]) -> Standard:
 
 
 def standards_table(standards: Standards, level: Level) -> Table:
-    classes = standards.codebook.classes(level)
+    question = standards.question
+    classes = question.classes(level)
     total = "" if "all" in classes else "all"  # a key that no label has
+
+    def uses(answers: Counter[str]) -> dict[str, int]:
+        labels = Counter(it for answer in answers.elements() for it in question.labels_in(answer))
+        return {name: labels[name] for name in classes}
+
     rows = (
         Row(
             STANDARD_NAMES[standard],
-            {total: Estimate(counts.total())} | {name: Estimate(counts[name]) for name in classes},
+            {total: Estimate(counts.total())}
+            | {name: Estimate(count) for name, count in uses(counts).items()},
             DEFINITIONS[standard],
         )
         for standard, counts in standards.counts[level].items()
     )
     columns = (
         Column(total, "All", Unit.COUNT),
-        *count_columns(classes, standards.codebook.short_name),
+        *count_columns(classes, standards.question.short_name),
     )
     return Table("standards", "Gold standards", columns, tuple(rows))
 

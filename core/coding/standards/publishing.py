@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 
 from core.base.errors import Refusal
@@ -14,17 +14,25 @@ from core.coding.standards.pseudonyms import pseudonyms_of
 from core.coding.standards.settling import judged_sentences, judgments_to_come, study_standards
 from core.coding.standards.splits import Splits
 from core.coding.store.blocks import awaited_here
-from core.coding.store.judgments import sentences_by_arrival
+from core.coding.store.codebook import load_codebook, load_question
+from core.coding.store.judgments import (
+    current_flags,
+    current_judgments,
+    item_notes,
+    sentences_by_arrival,
+)
 from core.coding.store.origins import Origin, origins
 from core.coding.store.rounds import all_rounds, load_round
 from core.corpus.store.columns import imported_columns as imported_columns
 from core.corpus.store.documents import sentences_by_id
 from core.corpus.store.traits import story_keys
+from core.corpus.units import unit_of
 from core.study.file import Study
 
 Record = dict[str, object]
 
 EVALUATOR_PREFIX = "evaluator."
+_DOCUMENT_PREFIX = "document."
 
 
 @dataclass(frozen=True)
@@ -52,12 +60,12 @@ def gold_records(
     study: Study, standard: Standard, level: Level, publishing: Publishing = AS_IT_IS
 ) -> list[Record]:
     judged = judged_sentences(study)
-    publisher = _Publisher(study, judged, publishing)
+    publisher = _Publisher(study, [each for it in judged for each in it.judgments], publishing)
     splits = sentence_splits(study, publishing.splits) if publishing.splits else {}
     withheld = awaited_here(study)
     return [
         publisher.record(
-            sentence,
+            sentence.judgments[0],
             label=label,
             **({"split": splits[sentence.id]} if splits else {}),
             **(publisher.by_evaluator(sentence, level) if publishing.is_wide else {}),
@@ -79,8 +87,8 @@ def about_withheld(study: Study, round: int | None = None) -> str:
     if not count:
         return ""
     return (
-        f"It holds back {counted(count, 'sentence')} that someone who labels here has yet to "
-        "judge, until they have or the round is closed."
+        f"It holds back {counted(count, unit_of(study).noun)} that someone who labels here has yet "
+        "to judge, until they have or the round is closed."
     )
 
 
@@ -93,8 +101,8 @@ def standard_table(
         if withheld := about_withheld(study):
             raise Refusal(f"The export would be empty, so nothing was written. {withheld}")
         raise Refusal(
-            f"No sentence of {study.path} is in {standard.full_name} at the {level} level yet, "
-            "so nothing was written. Label or merge judgments first."
+            f"No {unit_of(study).noun} of {study.path} is in {standard.full_name} at the {level} "
+            "level yet, so nothing was written. Label or merge judgments first."
         )
     columns, rows = _as_table(records)
     wide = [at for at, name in enumerate(columns) if name.startswith(EVALUATOR_PREFIX)]
@@ -116,34 +124,106 @@ def judgment_rows(
 ) -> tuple[Sequence[str], Sequence[Sequence[object]]]:
     """The columns, and a row for each judgment that counts, or for those of one round.
 
-    They come evaluator by evaluator, so that merging them elsewhere keeps who is first.
+    They come evaluator by evaluator, so that merging them elsewhere keeps who is first. Any flags
+    follow, without a label.
     """
-    sentences = judged_sentences(study, None if round is None else load_round(study, round).number)
-    publisher = _Publisher(study, sentences, publishing)
-    withheld = awaited_here(study)
-    judged = [
-        (it, judgment) for it in sentences if it.id not in withheld for judgment in it.judgments
+    judged = current_judgments(study, None if round is None else load_round(study, round).number)
+    rounds = {None, *(it.number for it in all_rounds(study) if not it.protocol.is_practice)}
+    flags = [
+        it for it in current_flags(study) if it.round in (rounds if round is None else [round])
     ]
+    publisher, withheld = _Publisher(study, [*judged, *flags], publishing), awaited_here(study)
     records = [
-        publisher.record(sentence, **publisher.judgment(judgment), seconds=judgment.seconds)
-        for sentence, judgment in sorted(judged, key=lambda pair: pair[1].rank)
+        publisher.record(it, **publisher.judgment(it), seconds=it.seconds)
+        | ({"flagged": not it.label} if flags else {})
+        for it in [*sorted(judged, key=lambda it: it.rank), *flags]
+        if it.sentence_id not in withheld
     ]
     return _as_table(records) if records else (["id", "text", "evaluator", "label"], [])
+
+
+def coded_rows(
+    study: Study, publishing: Publishing = AS_IT_IS
+) -> tuple[list[str], list[list[object]]]:
+    """A row for each judged sentence, with each final answer and its document's columns."""
+    codebook, coded = load_codebook(study), _coded(study)
+    if not coded:
+        raise Refusal(
+            f"No {codebook.noun} of {study.path} can be exported yet, so nothing was written. "
+            + (about_withheld(study) or "Label or merge judgments first.")
+        )
+    publisher = _Publisher(study, [each.judgment for each in coded], publishing)
+    descriptions = [publisher.description(each.judgment) for each in coded]
+    names = list(dict.fromkeys(name for each in descriptions for name in each))
+    taken = {"id", "text", *(folded(each.name) for each in codebook)}
+    headings = {}
+    for name in names:  # a document's column keeps its own name, unless that is taken
+        heading = name.removeprefix(_DOCUMENT_PREFIX)
+        while folded(heading) in taken:
+            heading = _DOCUMENT_PREFIX + heading
+        taken.add(folded(heading))
+        headings[name] = heading
+    return _as_table(
+        [
+            publisher.identity(each.judgment)
+            | {question.name: each.answers.get(question.id) for question in codebook}
+            | {heading: description.get(name) for name, heading in headings.items()}
+            for each, description in zip(coded, descriptions, strict=True)
+        ]
+    )
+
+
+def about_coded_gaps(study: Study) -> str:
+    """Say which cells of the coded table are empty only because people disagree."""
+    undecided = sum(len(each.undecided) for each in _coded(study))
+    gaps = (
+        f"It leaves {counted(undecided, 'answer')} empty where evaluators differ, with no ruling "
+        "and no majority. Settle those to fill them."
+    )
+    return f"{gaps if undecided else ''} {about_withheld(study)}".strip()
+
+
+@dataclass
+class _Coded:
+    judgment: Judgment
+    """Any of the sentence's."""
+    answers: dict[int, str] = field(default_factory=dict)
+    undecided: set[int] = field(default_factory=set)
+    """Both are by the question's id."""
+
+
+def _coded(study: Study) -> list[_Coded]:
+    """Each answer is the ruling, or else the majority's, if the earlier answers lead to it."""
+    codebook, withheld = load_codebook(study), awaited_here(study)
+    coded: dict[int, _Coded] = {}
+    for question in codebook:
+        earlier = {each.id for each, _ in codebook.conditions(question)}
+        for sentence in judged_sentences(study.about(question.id)):
+            row = coded.setdefault(sentence.id, _Coded(sentence.judgments[0]))
+            is_in_doubt = row.undecided & earlier and Standard.MAJORITY in sentence.unasked_in
+            if codebook.is_asked(question, row.answers) and not is_in_doubt:
+                if answer := sentence.final_answer:
+                    row.answers[question.id] = answer
+                else:
+                    row.undecided.add(question.id)
+    return [coded[id] for id in sorted(coded.keys() - withheld)]
 
 
 class _Publisher:
     """Builds the rows of an export, and leaves out what must not be published."""
 
-    def __init__(
-        self, study: Study, sentences: Sequence[JudgedSentence], publishing: Publishing
-    ) -> None:
+    def __init__(self, study: Study, judgments: Sequence[Judgment], publishing: Publishing) -> None:
         self._publishing = publishing
         self._kept = _kept_columns(study, publishing.kept_columns)
         self._pseudonyms = pseudonyms_of(study) if publishing.pseudonyms else {}
-        self._origins = origins(study, (sentence.id for sentence in sentences))
+        self._origins = origins(study, {each.sentence_id for each in judgments})
         self._drawn_across = {each.number for each in all_rounds(study) if each.protocol.across}
+        self._notes = item_notes(study)
+        self._question = (
+            {"question": load_question(study).name} if len(load_codebook(study)) > 1 else {}
+        )
         self._notice = {"notice": SAMPLE_NOTICE} if study.is_sample else {}
-        team = {judgment.evaluator for sentence in sentences for judgment in sentence.judgments}
+        team = {each.evaluator for each in judgments}
         self._columns = sorted((EVALUATOR_PREFIX + self._pseudonyms.get(it, it), it) for it in team)
 
     def by_evaluator(self, sentence: JudgedSentence, level: Level) -> Record:
@@ -162,33 +242,36 @@ class _Publisher:
 
     def judgment(self, judgment: Judgment) -> Record:
         name = self._pseudonyms.get(judgment.evaluator, judgment.evaluator)
-        record: Record = {"evaluator": name, "label": judgment.label}
+        record: Record = {"evaluator": name, "label": judgment.label or None}
         if self._publishing.keeps_free_text:
-            record["note"] = judgment.note
+            record["note"] = judgment.note or self._notes.get(
+                (judgment.sentence_id, judgment.evaluator), ""
+            )
         return record
 
-    def record(self, sentence: JudgedSentence, **findings: object) -> Record:
-        origin = self._origins[sentence.id]
-        text = origin.sentence.text
-        record: Record = {
-            "id": origin.sentence.key,
-            **(
-                {"sha256": hashlib.sha256(origin.span.text.encode()).hexdigest()}
-                if self._publishing.without_text
-                else {"text": text}
-            ),
-            **findings,
-            "round": sentence.judgments[0].round,
-            **_source(origin),
-            **self._notice,
-        }
+    def record(self, judgment: Judgment, **findings: object) -> Record:
+        """A row about the judgment's sentence."""
+        return self.identity(judgment) | self._question | findings | self.description(judgment)
+
+    def identity(self, judgment: Judgment) -> Record:
+        origin = self._origins[judgment.sentence_id]
+        if self._publishing.without_text:
+            return {
+                "id": origin.sentence.key,
+                "sha256": hashlib.sha256(origin.span.text.encode()).hexdigest(),
+            }
+        return {"id": origin.sentence.key, "text": origin.sentence.text}
+
+    def description(self, judgment: Judgment) -> Record:
+        origin = self._origins[judgment.sentence_id]
+        record: Record = {"round": judgment.round, **_source(origin), **self._notice}
         if self._publishing.keeps_free_text:
             record["title"] = origin.title
         elif record["round"] in self._drawn_across:
             record["topic"] = ""  # it is the value of a column, which is not for publishing
         for name, value in origin.extra.items():
             if self._publishing.keeps_free_text or folded(name) in self._kept:
-                record[f"document.{name}"] = value
+                record[_DOCUMENT_PREFIX + name] = value
         return record
 
 

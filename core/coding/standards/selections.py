@@ -5,7 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from core.base.wording import listed
-from core.coding.codebook.labels import Codebook, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Question
 from core.coding.judgments import Standard
 from core.coding.standards.gold import JudgedSentence
 
@@ -14,7 +15,7 @@ class Selection(ABC):
     """The judged sentences that lie behind a figure or a cell of a table."""
 
     @abstractmethod
-    def title(self, codebook: Codebook) -> str: ...
+    def title(self, question: Question) -> str: ...
 
     @abstractmethod
     def holds(self, sentence: JudgedSentence, level: Level) -> bool: ...
@@ -27,7 +28,7 @@ class Selection(ABC):
 
 @dataclass(frozen=True)
 class Unsettled(Selection):
-    def title(self, codebook: Codebook) -> str:
+    def title(self, question: Question) -> str:
         return "Still to settle"
 
     def holds(self, sentence: JudgedSentence, level: Level) -> bool:
@@ -36,7 +37,7 @@ class Unsettled(Selection):
 
 @dataclass(frozen=True)
 class Disputed(Selection):
-    def title(self, codebook: Codebook) -> str:
+    def title(self, question: Question) -> str:
         return "All disagreements"
 
     def holds(self, sentence: JudgedSentence, level: Level) -> bool:
@@ -45,7 +46,7 @@ class Disputed(Selection):
 
 @dataclass(frozen=True)
 class Judged(Selection):
-    def title(self, codebook: Codebook) -> str:
+    def title(self, question: Question) -> str:
         return "All judged"
 
     def holds(self, sentence: JudgedSentence, level: Level) -> bool:
@@ -57,12 +58,12 @@ class Shared(Selection):
     label: str = ""
     """If given, one that at least one evaluator chose."""
 
-    def title(self, codebook: Codebook) -> str:
-        return f"Judged twice or more{self.label and ', by someone'}{_as(self.label, codebook)}"
+    def title(self, question: Question) -> str:
+        return f"Judged twice or more{self.label and ', by someone'}{_as(self.label, question)}"
 
     def holds(self, sentence: JudgedSentence, level: Level) -> bool:
-        labels = sentence.labels(level).values()
-        return len(labels) > 1 and (not self.label or self.label in labels)
+        labels = sentence.compared_labels(level).values()
+        return len(labels) > 1 and any(_has(sentence, each, self.label) for each in labels)
 
 
 @dataclass(frozen=True)
@@ -70,10 +71,10 @@ class Confused(Selection):
     one: str
     other: str
 
-    def title(self, codebook: Codebook) -> str:
+    def title(self, question: Question) -> str:
         if self.one == self.other:
-            return f"Agreed{_as(self.one, codebook)}"
-        return f"{codebook.short_name(self.one)} against {codebook.short_name(self.other)}"
+            return f"Agreed{_as(self.one, question)}"
+        return f"{question.short_name(self.one)} against {question.short_name(self.other)}"
 
     def holds(self, sentence: JudgedSentence, level: Level) -> bool:
         return Counter([self.one, self.other]) <= Counter[str](sentence.labels(level).values())
@@ -85,9 +86,9 @@ class JudgedBy(Selection):
     label: str = ""
     only_shared: bool = False
 
-    def title(self, codebook: Codebook) -> str:
+    def title(self, question: Question) -> str:
         people = [*self.evaluators, "others"] if self.only_shared else self.evaluators
-        return f"Judged by {listed(people)}{_as(self.label, codebook)}"
+        return f"Judged by {listed(people)}{_as(self.label, question)}"
 
     @property
     def tells_who(self) -> bool:
@@ -97,14 +98,16 @@ class JudgedBy(Selection):
         labels = sentence.labels(level)
         if self.only_shared and len(labels) == 1:
             return False
-        return all(name in labels and self.label in ("", labels[name]) for name in self.evaluators)
+        return all(
+            name in labels and _has(sentence, labels[name], self.label) for name in self.evaluators
+        )
 
 
 @dataclass(frozen=True)
 class JudgedFirstBy(Selection):
     evaluator: str
 
-    def title(self, codebook: Codebook) -> str:
+    def title(self, question: Question) -> str:
         return f"In standard A from {self.evaluator}"
 
     @property
@@ -119,7 +122,7 @@ class JudgedFirstBy(Selection):
 class Alone(Selection):
     evaluator: str
 
-    def title(self, codebook: Codebook) -> str:
+    def title(self, question: Question) -> str:
         return f"Where {self.evaluator} is alone"
 
     @property
@@ -127,7 +130,7 @@ class Alone(Selection):
         return True
 
     def holds(self, sentence: JudgedSentence, level: Level) -> bool:
-        others = sentence.labels(level)
+        others = sentence.compared_labels(level)
         own = others.pop(self.evaluator, None)
         return bool(own and others) and own not in others.values()
 
@@ -137,8 +140,8 @@ class InStandard(Selection):
     standard: Standard
     label: str = ""
 
-    def title(self, codebook: Codebook) -> str:
-        return f"In {self.standard.full_name}{_as(self.label, codebook)}"
+    def title(self, question: Question) -> str:
+        return f"In {self.standard.full_name}{_as(self.label, question)}"
 
     @property
     def tells_who(self) -> bool:
@@ -146,8 +149,12 @@ class InStandard(Selection):
 
     def holds(self, sentence: JudgedSentence, level: Level) -> bool:
         gold = sentence.gold(self.standard, level)
-        return gold is not None and self.label in ("", gold)
+        return gold is not None and _has(sentence, gold, self.label)
 
 
-def _as(label: str, codebook: Codebook) -> str:
-    return f" as {codebook.short_name(label)}" if label else ""
+def _has(sentence: JudgedSentence, answer: str, label: str) -> bool:
+    return not label or label in sentence.question.labels_in(answer)
+
+
+def _as(label: str, question: Question) -> str:
+    return f" as {question.short_name(label)}" if label else ""

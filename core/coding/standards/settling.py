@@ -14,24 +14,35 @@ from core.coding.standards.gold import (
     standard_to_score_against,
 )
 from core.coding.standards.selections import InStandard, Selection
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import about, load_question
 from core.coding.store.judgments import (
     add_ruling,
     awaited_sentences,
     current_judgments,
     current_rulings,
     is_open_to_ruling,
+    item_notes,
 )
 from core.coding.store.origins import origins
 from core.coding.store.rounds import all_rounds
 from core.study.file import Study
 
+_RULED_OUT = "The ruling on an earlier question means that this one is not asked."
 
-def judged_sentences(study: Study, round: int | None = None) -> list[JudgedSentence]:
+
+def judged_sentences(
+    study: Study, round: int | None = None, sentence_id: int | None = None
+) -> list[JudgedSentence]:
     """The judged sentences of one round, or else of all but the practice rounds."""
-    return by_sentence(
-        current_judgments(study, round), current_rulings(study), load_codebook(study)
-    )
+    question = load_question(study)
+    judgments = current_judgments(study, round, sentence_id)
+    sentences = by_sentence(judgments, current_rulings(study), question)
+    if not (condition := question.asked_if):
+        return sentences
+    earlier = {
+        it.id: it for it in judged_sentences(about(study, condition.question), round, sentence_id)
+    }
+    return [it.after(earlier[it.id], condition) if it.id in earlier else it for it in sentences]
 
 
 def default_standard(study: Study) -> Standard:
@@ -39,7 +50,7 @@ def default_standard(study: Study) -> Standard:
 
 
 def study_standards(study: Study) -> Standards:
-    return count_standards(judged_sentences(study), load_codebook(study))
+    return count_standards(judged_sentences(study), load_question(study))
 
 
 def judgments_to_come(study: Study) -> int:
@@ -52,8 +63,7 @@ def judgments_to_come(study: Study) -> int:
 
 
 def judged_sentence(study: Study, sentence_id: int) -> JudgedSentence | None:
-    given = current_judgments(study, sentence_id=sentence_id)
-    return by_sentence(given, current_rulings(study), load_codebook(study))[0] if given else None
+    return next(iter(judged_sentences(study, sentence_id=sentence_id)), None)
 
 
 def judgments_of(study: Study, sentence_id: int) -> list[tuple[str, str]]:
@@ -108,18 +118,24 @@ def ruling_list(
     if selection.tells_who:
         why_no_ruling = "This list tells whose labels these are, so nothing can be settled from it."
 
-    codebook = load_codebook(study)
-    order = [*codebook.classes(Level.FINE), *codebook.groups]
+    question = load_question(study)
+    order = {
+        it: place for place, it in enumerate([*question.classes(Level.FINE), *question.groups])
+    }
+    notes = item_notes(study)
     cases = []
     for sentence in listed:
-        given = [(judgment.label, judgment.note) for judgment in sentence.judgments]
+        given = [
+            (it.label, it.note or notes.get((it.sentence_id, it.evaluator), ""))
+            for it in sentence.judgments
+        ]
         cases.append(
             SentenceToRule(
                 sentence.id,
                 found[sentence.id].sentence.text,
-                tuple(sorted(given, key=lambda judgment: (order.index(judgment[0]), judgment[1]))),
+                tuple(sorted(given, key=lambda it: (order.get(it[0], 0), *it))),
                 sentence.ruling,
-                why_no_ruling,
+                _RULED_OUT if sentence.is_ruled_out else why_no_ruling,
                 contexts.get(sentence.id, ("", "")),
                 sentence.is_disputed(level),
             )
@@ -131,7 +147,7 @@ def rule(study: Study, sentence_id: int, ruling: Ruling | None) -> None:
     """Give a judged sentence its final label, or with None take its ruling back."""
     with study.transaction():
         if ruling:
-            label = load_codebook(study).require(ruling.label)
+            label = load_question(study).require(ruling.label)
             ruling = replace(ruling, label=label, reason=ruling.reason.strip())
         if not is_open_to_ruling(study, sentence_id):
             raise Refusal(

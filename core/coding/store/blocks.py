@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from core.coding.judgments import Answer, Block, Item, make_token
+from core.coding.judgments import Block, Item, ItemAnswers, make_token
 from core.coding.rounds.protocol import Holder, Recoding, Round
 from core.coding.store.codebook import load_codebook
 from core.coding.store.evaluators import evaluator_names
-from core.coding.store.judgments import answer_from
+from core.coding.store.judgments import given_answers
 from core.study.file import Study
 
 
@@ -89,13 +89,14 @@ def find_assignment(study: Study, token: str) -> Assignment | None:
     return Assignment(*rows[0]) if rows else None
 
 
-def load_block(study: Study, round: Round, evaluator_id: int) -> tuple[Block, list[Answer]]:
+def load_block(study: Study, round: Round, evaluator_id: int) -> tuple[Block, list[ItemAnswers]]:
     """An evaluator's sentences in the order they are shown, and their own answers."""
     rows = study.rows(
-        """SELECT i.*, s.text,
+        """SELECT i.sentence_id, i.token, s.text, t.language,
                   coalesce(earlier.text, '') AS before, coalesce(later.text, '') AS after
            FROM block_items i
            CROSS JOIN sentences s ON s.id = i.sentence_id
+           JOIN document_traits t ON t.document_id = s.document_id
            LEFT JOIN sentences earlier ON :context
                 AND earlier.document_id = s.document_id AND earlier.position = s.position - 1
            LEFT JOIN sentences later ON :context
@@ -109,10 +110,15 @@ def load_block(study: Study, round: Round, evaluator_id: int) -> tuple[Block, li
         guidelines=round.guidelines,
         is_practice=round.protocol.is_practice,
         shows_context=round.protocol.shows_context,
-        items=tuple(Item(row["token"], row["text"], row["before"], row["after"]) for row in rows),
+        items=tuple(
+            Item(row["token"], row["text"], row["before"], row["after"], row["language"])
+            for row in rows
+        ),
         codebook=load_codebook(study),
+        round=round.number,
     )
-    return block, [answer_from(row) for row in rows]
+    given = given_answers(study, round.number, evaluator_id).get(evaluator_id, {})
+    return block, [given.get(row["sentence_id"], ItemAnswers(block.codebook)) for row in rows]
 
 
 def bookmark(study: Study, number: int, evaluator_id: int) -> int:
@@ -177,11 +183,12 @@ def second_codings(study: Study, round: int) -> tuple[tuple[Recoding, int], ...]
     """A round's second codings, each with the number of its sentences."""
     rows = study.rows(
         """SELECT coalesce(e.name, ''), coalesce(f.label, c.label, ''), c.share, c.seed,
+                  iif(c.label IS NULL, 0, c.question_id),
                   (SELECT count(DISTINCT sentence_id) FROM second_assignments
                    WHERE coding_id = c.id)
            FROM second_codings c
            LEFT JOIN evaluators e ON e.id = c.evaluator_id
-           LEFT JOIN former_labels f ON f.former = c.label
+           LEFT JOIN former_labels f ON f.question_id = c.question_id AND f.former = c.label
            WHERE c.round_id = ? ORDER BY c.id""",
         [round],
     )
@@ -197,9 +204,16 @@ def add_second_coding(
 ) -> None:
     """Record a second coding. `dealt` has the sentences that each coder was assigned."""
     coding = study.insert(
-        """INSERT INTO second_codings (round_id, evaluator_id, label, share, seed)
-           VALUES (?, ?, ?, ?, ?)""",
-        [round, evaluator_id, recoding.label or None, recoding.share, recoding.seed],
+        """INSERT INTO second_codings (round_id, evaluator_id, label, share, seed, question_id)
+           VALUES (?, ?, ?, ?, ?, ?)""",
+        [
+            round,
+            evaluator_id,
+            recoding.label or None,
+            recoding.share,
+            recoding.seed,
+            recoding.question_id,
+        ],
     )
     study.execute_many(
         """INSERT OR REPLACE INTO second_assignments (evaluator_id, sentence_id, coding_id)
@@ -222,10 +236,12 @@ def sentence_holders(study: Study, round: int) -> dict[int, list[Holder]]:
     """The evaluators who have each sentence of a round, whether or not they have answered."""
     found: dict[int, list[Holder]] = {}
     for sentence_id, evaluator_id, label, is_flagged, by_label in study.rows(
-        """SELECT sentence_id, evaluator_id, label, is_flagged,
-                  (evaluator_id, sentence_id) IN assignments_by_label
-           FROM block_items WHERE round_id = ? ORDER BY sentence_id""",
-        [round],
+        """SELECT sentence_id, evaluator_id,
+                  (SELECT label FROM standing_judgments WHERE question_id = ?
+                   AND sentence_id = i.sentence_id AND evaluator_id = i.evaluator_id),
+                  is_flagged, (evaluator_id, sentence_id) IN assignments_by_label
+           FROM block_items i WHERE round_id = ? ORDER BY sentence_id""",
+        [study.question_id, round],
     ):
         holder = Holder(evaluator_id, label, bool(is_flagged), bool(by_label))
         found.setdefault(sentence_id, []).append(holder)

@@ -12,9 +12,9 @@ from core.study.file import Study
 LONGEST_NAME = 100
 
 _WOULD_COUNT = """(
-    SELECT j.* FROM latest_judgments j
+    SELECT j.* FROM standing_judgments j
     LEFT JOIN draws d USING (sentence_id) LEFT JOIN rounds r ON r.id = d.round_id
-    WHERE j.label IS NOT NULL AND NOT coalesce(d.is_dropped OR r.is_practice, 0))"""
+    WHERE NOT coalesce(d.is_dropped OR r.is_practice, 0))"""
 """The labels outside practice that would count if nobody were excluded."""
 
 
@@ -116,7 +116,9 @@ def excluded_judgments(study: Study) -> list[Judgment]:
     rows = study.rows(
         f"""SELECT j.sentence_id, s.document_id, e.name, j.label, j.seconds
            FROM exclusions JOIN {_WOULD_COUNT} j USING (evaluator_id)
-           JOIN evaluators e ON e.id = j.evaluator_id JOIN sentences s ON s.id = j.sentence_id"""
+           JOIN evaluators e ON e.id = j.evaluator_id JOIN sentences s ON s.id = j.sentence_id
+           WHERE j.question_id = ?""",
+        [study.question_id],
     )
     return [Judgment(*row) for row in rows]
 

@@ -2,11 +2,13 @@
 
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 from itertools import groupby
 
-from core.coding.judgments import AgreedLabel, Answer, Basis, Judgment, Ruling
+from core.coding.judgments import AgreedLabel, Answer, Basis, ItemAnswers, Judgment, Ruling
+from core.coding.store.codebook import load_codebook
 from core.study.database import now
 from core.study.file import Study
 
@@ -16,25 +18,40 @@ def current_judgments(
 ) -> list[Judgment]:
     """The judgments that count in one round, or in all but practice, by sentence and rank."""
     rows = study.rows(
-        f"""SELECT * FROM current_judgments
-           WHERE (round_id = :round OR (:round IS NULL AND NOT is_practice))
+        f"""SELECT sentence_id, document_id, evaluator, label, seconds, note, rank, round_id
+           FROM current_judgments
+           WHERE question_id = :question
+             AND (round_id = :round OR (:round IS NULL AND NOT is_practice))
            {"" if sentence_id is None else "AND sentence_id = :sentence"}
            ORDER BY sentence_id, rank""",
-        {"round": round, "sentence": sentence_id},
+        {"question": study.question_id, "round": round, "sentence": sentence_id},
     )
-    return [
-        Judgment(
-            sentence_id=row["sentence_id"],
-            document_id=row["document_id"],
-            evaluator=row["evaluator"],
-            rank=row["rank"],
-            label=row["label"],
-            note=row["note"],
-            seconds=row["seconds"],
-            round=row["round_id"],
-        )
-        for row in rows
-    ]
+    return [Judgment(*row) for row in rows]
+
+
+def item_notes(study: Study) -> dict[tuple[int, str], str]:
+    """By sentence and evaluator, the notes that came with their answers to other questions."""
+    rows = study.rows(
+        """SELECT sentence_id, e.name, group_concat(note, ' ')
+           FROM latest_judgments JOIN evaluators e ON e.id = evaluator_id
+           WHERE question_id != ? AND note != '' GROUP BY sentence_id, evaluator_id""",
+        [study.question_id],
+    )
+    return {(id, name): note for id, name, note in rows}
+
+
+def current_flags(study: Study) -> list[Judgment]:
+    """Each flag of someone who counts, as a judgment without a label. Dropping keeps them."""
+    rows = study.rows(
+        """SELECT j.sentence_id, s.document_id, e.name, '', j.seconds, max(j.note), 0, d.round_id
+           FROM latest_judgments j
+           CROSS JOIN sentences s ON s.id = j.sentence_id
+           JOIN evaluators e ON e.id = j.evaluator_id
+           LEFT JOIN draws d ON d.sentence_id = j.sentence_id
+           WHERE j.is_flagged AND e.id NOT IN (SELECT evaluator_id FROM exclusions)
+           GROUP BY j.sentence_id, e.id"""
+    )
+    return [Judgment(*row) for row in rows]
 
 
 def awaited_sentences(study: Study) -> set[int]:
@@ -46,9 +63,10 @@ def add_answer(study: Study, evaluator_id: int, sentence_id: int, answer: Answer
     """Store an answer that was given on the Label page. Merged ones go through `merged_work`."""
     study.execute(
         """INSERT INTO judgments
-               (id, sentence_id, evaluator_id, label, is_flagged, note, seconds, made_at)
-           VALUES ((SELECT id + 1 FROM last_judgment), ?, ?, ?, ?, ?, ?, ?)""",
-        [sentence_id, evaluator_id, *answer_values(answer), now()],
+               (id, sentence_id, evaluator_id, question_id,
+                label, is_flagged, note, seconds, made_at)
+           VALUES ((SELECT id + 1 FROM last_judgment), ?, ?, ?, ?, ?, ?, ?, ?)""",
+        [sentence_id, evaluator_id, study.question_id, *answer_values(answer), now()],
     )
 
 
@@ -92,7 +110,8 @@ def count_judgments_ever_made(study: Study) -> int:
 
 
 def has_gold(study: Study) -> bool:
-    return bool(study.value("SELECT 1 FROM current_judgments WHERE NOT is_practice LIMIT 1"))
+    sql = "SELECT 1 FROM current_judgments WHERE question_id = ? AND NOT is_practice LIMIT 1"
+    return bool(study.value(sql, [study.question_id]))
 
 
 def answer_from(row: sqlite3.Row) -> Answer:
@@ -115,7 +134,9 @@ def time_after(previous: str | None) -> str:
 def current_rulings(study: Study) -> dict[int, Ruling]:
     return {
         row["sentence_id"]: Ruling(row["label"], bool(row["needs_another_look"]), row["reason"])
-        for row in study.rows("SELECT * FROM current_rulings")
+        for row in study.rows(
+            "SELECT * FROM current_rulings WHERE question_id = ?", [study.question_id]
+        )
     }
 
 
@@ -127,10 +148,11 @@ def add_ruling(study: Study, sentence_id: int, ruling: Ruling | None) -> None:
     """
     last_judgment = study.value("SELECT id FROM last_judgment")
     study.execute(
-        """INSERT INTO rulings (sentence_id, label, reason, last_judgment, made_at)
-           VALUES (?, ?, ?, ?, ?)""",
+        """INSERT INTO rulings (sentence_id, question_id, label, reason, last_judgment, made_at)
+           VALUES (?, ?, ?, ?, ?, ?)""",
         [
             sentence_id,
+            study.question_id,
             ruling and ruling.label,
             ruling.reason if ruling else "",
             0 if ruling and ruling.needs_another_look else last_judgment,
@@ -144,25 +166,31 @@ def is_open_to_ruling(study: Study, sentence_id: int) -> bool:
     return bool(
         study.value(
             """SELECT count(*) AND :id NOT IN (SELECT sentence_id FROM awaited_sentences)
-               FROM current_judgments WHERE sentence_id = :id""",
-            {"id": sentence_id},
+               FROM current_judgments WHERE sentence_id = :id AND question_id = :question""",
+            {"id": sentence_id, "question": study.question_id},
         )
     )
 
 
 def count_unsettled(study: Study) -> int:
-    """How many sentences need a ruling at the fine level, and can be given one now."""
+    """How many answers to the question need a ruling at the fine level, and can be given one now.
+
+    It knows nothing of conditions, so it is for a question that is always asked.
+    """
     return int(
         study.value(
-            """WITH ruled AS MATERIALIZED (SELECT * FROM current_rulings),
-                    classes AS MATERIALIZED (SELECT * FROM label_classes)
+            """WITH ruled AS MATERIALIZED (SELECT * FROM current_rulings WHERE question_id = ?1),
+                    classes AS MATERIALIZED (SELECT * FROM label_classes WHERE question_id = ?1)
                SELECT count(*) FROM (
-                   SELECT sentence_id, max(count(DISTINCT fine), count(DISTINCT coarse)) AS labels
-                   FROM current_judgments JOIN classes USING (label)
-                   WHERE NOT is_practice GROUP BY sentence_id
+                   SELECT sentence_id, max(
+                       count(DISTINCT iif(coarse IS NULL, label, fine)), count(DISTINCT coarse)
+                   ) AS labels
+                   FROM current_judgments j LEFT JOIN classes USING (label)
+                   WHERE j.question_id = ?1 AND NOT is_practice GROUP BY sentence_id
                ) LEFT JOIN ruled USING (sentence_id)
                WHERE coalesce(needs_another_look, labels > 1)
-                 AND sentence_id NOT IN (SELECT sentence_id FROM awaited_sentences)"""
+                 AND sentence_id NOT IN (SELECT sentence_id FROM awaited_sentences)""",
+            [study.question_id],
         )
     )
 
@@ -195,13 +223,16 @@ def stated_labels(study: Study, round: int) -> dict[int, AgreedLabel]:
     """Each sentence's entry in the answer key or its ruling, whichever was made later."""
     rows = study.rows(
         """SELECT * FROM (
-               SELECT sentence_id, label, reason, made_at, :ruling AS basis FROM current_rulings
+               SELECT sentence_id, question_id, label, reason, made_at, :ruling AS basis
+               FROM current_rulings
                UNION ALL
-               SELECT sentence_id, coalesce(f.label, k.label), reason, made_at, :key
-               FROM answer_keys k LEFT JOIN former_labels f ON f.former = k.label
+               SELECT sentence_id, k.question_id, coalesce(f.label, k.label), reason, made_at, :key
+               FROM answer_keys k
+               LEFT JOIN former_labels f ON f.question_id = k.question_id AND f.former = k.label
            ) JOIN draws USING (sentence_id)
-           WHERE round_id = :round AND NOT is_dropped ORDER BY made_at""",
-        {"round": round, "ruling": Basis.RULING, "key": Basis.KEY},
+           WHERE question_id = :question AND round_id = :round AND NOT is_dropped
+           ORDER BY made_at""",
+        {"question": study.question_id, "round": round, "ruling": Basis.RULING, "key": Basis.KEY},
     )
     return {
         row["sentence_id"]: AgreedLabel(row["label"], row["reason"], Basis(row["basis"]))
@@ -210,25 +241,33 @@ def stated_labels(study: Study, round: int) -> dict[int, AgreedLabel]:
 
 
 def store_entry(study: Study, sentence_id: int, entry: AgreedLabel | None) -> None:
-    study.execute("DELETE FROM answer_keys WHERE sentence_id = ?", [sentence_id])
+    slot = sentence_id, study.question_id
+    study.execute("DELETE FROM answer_keys WHERE sentence_id = ? AND question_id = ?", slot)
     if entry:
         study.execute(
-            "INSERT INTO answer_keys (sentence_id, label, reason, made_at) VALUES (?, ?, ?, ?)",
-            [sentence_id, entry.label, entry.reason, now()],
+            """INSERT INTO answer_keys (sentence_id, question_id, label, reason, made_at)
+               VALUES (?, ?, ?, ?, ?)""",
+            [*slot, entry.label, entry.reason, now()],
         )
 
 
-def given_answers(study: Study, round: int) -> dict[int, dict[int, Answer]]:
+def given_answers(
+    study: Study, round: int, evaluator_id: int | None = None
+) -> dict[int, dict[int, ItemAnswers]]:
     """A round's answers, by evaluator and then by sentence. Excluded evaluators are included."""
-    answers: dict[int, dict[int, Answer]] = {}
+    given: dict[int, dict[int, dict[int, Answer]]] = defaultdict(lambda: defaultdict(dict))
     for row in study.rows(
         """SELECT j.* FROM draws JOIN latest_judgments j USING (sentence_id)
-           WHERE round_id = ? AND NOT is_dropped AND (label IS NOT NULL OR is_flagged)
+           WHERE round_id = ?1 AND NOT is_dropped AND (?2 IS NULL OR evaluator_id = ?2)
            ORDER BY evaluator_id, j.id""",
-        [round],
+        [round, evaluator_id],
     ):
-        answers.setdefault(row["evaluator_id"], {})[row["sentence_id"]] = answer_from(row)
-    return answers
+        given[row["evaluator_id"]][row["sentence_id"]][row["question_id"]] = answer_from(row)
+    codebook = load_codebook(study)
+    return {
+        evaluator: {id: ItemAnswers(codebook, answers) for id, answers in theirs.items()}
+        for evaluator, theirs in given.items()
+    }
 
 
 def texts_to_come(study: Study, evaluator_id: int) -> set[str]:

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from core.coding.judgments import Answer
-from core.coding.merging.versions import TimedAnswer, Timing, Version, Work
+from core.coding.merging.versions import Slot, TimedAnswer, Timing, Version, Work
 from core.coding.store.codebook import load_codebook
 from core.coding.store.judgments import answer_values
 from core.study.database import now
@@ -20,13 +20,13 @@ class StoredWork:
     number: int
     """Of its merge, in the history."""
     first_judgment: int
-    """The id that is set aside for its first sentence. Those of the others follow."""
+    """The id that is set aside for its first slot. Those of the others follow."""
     work: Work
 
 
 class StoredJudgment(NamedTuple):
     id: int
-    sentence_id: int
+    slot: Slot
     answer: Answer
     made_at: str | None
     """None, in one that is yet to be stored, stands for now."""
@@ -42,24 +42,26 @@ def store_work(study: Study, number: int, work: Work) -> StoredWork:
     study.execute(
         """INSERT INTO merged_work (history_id, evaluator_id, first_judgment, last_judgment, work)
            VALUES (?, ?, ?, ?, ?)""",
-        [number, work.evaluator_id, first, first + len(work.sentences) - 1, json.dumps(content)],
+        [number, work.evaluator_id, first, first + len(work.slots) - 1, json.dumps(content)],
     )
     return StoredWork(number, first, work)
 
 
 def stored_work(study: Study) -> list[StoredWork]:
     """The work of all merges that were not undone, in order, with today's labels."""
-    current = load_codebook(study).current
+    questions = load_codebook(study).by_id
 
     @cache
-    def answer(label: str | None, is_flagged: bool, note: str, seconds: float | None) -> Answer:
-        return Answer(label and current(label), is_flagged, note, seconds)
+    def answer(question: int, label: str | None, *rest: Any) -> Answer:
+        is_known = label and question in questions
+        return Answer(questions[question].current(label or "") if is_known else None, *rest)
 
     found = []
     for row in study.rows("SELECT * FROM merged_work ORDER BY first_judgment"):
         content, evaluator_id = json.loads(row["work"]), row["evaluator_id"]
         versions = [_version(evaluator_id, each, answer) for each in content["versions"]]
-        work = Work(evaluator_id, versions, dict(content["choices"]), content["replaces"])
+        choices = {(id, question): choice for (id, question), choice in content["choices"]}
+        work = Work(evaluator_id, versions, choices, content["replaces"])
         found.append(StoredWork(row["history_id"], row["first_judgment"], work))
     return found
 
@@ -68,29 +70,41 @@ def judgments_by(study: Study, evaluator_ids: Collection[int]) -> dict[int, list
     """The judgments of each of these evaluators, earliest first, without the withdrawn ones."""
     answer = cache(Answer)
     found: dict[int, list[StoredJudgment]] = defaultdict(list)
-    for evaluator_id, id, sentence_id, label, is_flagged, note, seconds, made_at in study.stream(
-        """SELECT evaluator_id, id, sentence_id, label, is_flagged, note, seconds, made_at
+    for (
+        evaluator_id,
+        id,
+        sentence_id,
+        question,
+        label,
+        is_flagged,
+        note,
+        seconds,
+        made_at,
+    ) in study.stream(
+        """SELECT evaluator_id, id, sentence_id, question_id,
+                  label, is_flagged, note, seconds, made_at
            FROM relabelled_judgments WHERE evaluator_id IN (SELECT value FROM json_each(?))
            ORDER BY id""",
         [json.dumps(list(evaluator_ids))],
     ):
         given = answer(label, bool(is_flagged), note, seconds)
-        found[evaluator_id].append(StoredJudgment(id, sentence_id, given, made_at))
+        found[evaluator_id].append(StoredJudgment(id, (sentence_id, question), given, made_at))
     return found
 
 
 def add_judgments(study: Study, of: StoredWork, judgments: Iterable[StoredJudgment]) -> None:
     number, evaluator_id, time = of.number, of.work.evaluator_id, now()
     study.insert_many(
-        """INSERT INTO judgments (id, history_id, sentence_id, evaluator_id,
+        """INSERT INTO judgments (id, history_id, sentence_id, question_id, evaluator_id,
                                   label, is_flagged, note, seconds, made_at)""",
-        "(?, ?, ?, ?, nullif(?, ''), ?, ?, nullif(?, -1), ?)",
+        "(?, ?, ?, ?, ?, nullif(?, ''), ?, ?, nullif(?, -1), ?)",
         (
             # Python binds None and bool several times as slowly as a plain number or a string.
             (
                 id,
                 number,
                 sentence_id,
+                question_id,
                 evaluator_id,
                 answer.label or "",
                 int(answer.is_flagged),
@@ -98,7 +112,7 @@ def add_judgments(study: Study, of: StoredWork, judgments: Iterable[StoredJudgme
                 -1 if answer.seconds is None else answer.seconds,
                 made_at or time,
             )
-            for id, sentence_id, answer, made_at in judgments
+            for id, (sentence_id, question_id), answer, made_at in judgments
         ),
     )
 
@@ -133,28 +147,36 @@ def _version_json(version: Version) -> dict[str, object]:
         "source": version.source,
         "timing": version.timing,
         "account": version.account,
-        "sentences": list(version.answers),
+        "sentences": [sentence for sentence, _ in version.answers],
+        "questions": [question for _, question in version.answers],
         "answers": [places[id(answer)] for answer in version.answers.values()],
         "distinct": list(map(answer_values, distinct.values())),
         "steps": [
-            [sentence, [[step.made_at, *answer_values(step.answer)] for step in steps]]
-            for sentence, steps in version.steps.items()
+            [slot, [[step.made_at, *answer_values(step.answer)] for step in steps]]
+            for slot, steps in version.steps.items()
         ],
-    } | ({"blanks": sorted(version.blanks)} if version.blanks else {})
+        "blanks": sorted(version.blanks),
+        "has_notes": version.has_notes,
+    }
 
 
 def _version(evaluator_id: int, stored: Any, answer: Callable[..., Answer]) -> Version:
-    distinct = [answer(*values) for values in stored["distinct"]]
-    answers = (distinct[place] for place in stored["answers"])
+    questions = stored["questions"]
+    distinct = {
+        question: [answer(question, *values) for values in stored["distinct"]]
+        for question in set(questions)
+    }
+    slots = zip(stored["sentences"], questions, strict=True)
     return Version(
         evaluator_id,
         stored["source"],
         Timing(stored["timing"]),
-        dict(zip(stored["sentences"], answers, strict=True)),
+        {slot: distinct[slot[1]][at] for slot, at in zip(slots, stored["answers"], strict=True)},
         {
-            id: [TimedAnswer(answer(*values), made_at) for made_at, *values in steps]
-            for id, steps in stored["steps"]
+            (id, question): [TimedAnswer(answer(question, *it), made_at) for made_at, *it in steps]
+            for (id, question), steps in stored["steps"]
         },
         stored["account"],
-        frozenset(stored.get("blanks", ())),
+        frozenset(map(tuple, stored["blanks"])),
+        stored["has_notes"],
     )

@@ -1,13 +1,14 @@
 """The packet file: one evaluator's block, their answers, and nothing else."""
 
+from dataclasses import astuple
 from pathlib import Path
 from typing import Self
 
-from core.coding.codebook.labels import Codebook
 from core.coding.judgments import Answer, Block, Item
 from core.coding.merging.versions import TimedAnswer
-from core.coding.store.codebook import load_codebook, store_codebook
+from core.coding.store.codebook import codebook_in, store_codebook
 from core.coding.store.judgments import answer_from, answer_values, time_after
+from core.corpus.documents import Unit
 from core.study.database import Database, Format
 
 PACKET_SUFFIX = ".aisle-packet"
@@ -17,30 +18,34 @@ CREATE TABLE block (
     evaluator   TEXT NOT NULL,
     guidelines  TEXT NOT NULL,
     is_practice INTEGER NOT NULL,
-    bookmark    INTEGER NOT NULL DEFAULT 0
+    bookmark    INTEGER NOT NULL DEFAULT 0,
+    round       INTEGER NOT NULL DEFAULT 0,
+    unit        TEXT NOT NULL DEFAULT 'sentence'
 );
 CREATE TABLE items (
     position INTEGER PRIMARY KEY,
     token    TEXT NOT NULL UNIQUE,
     text     TEXT NOT NULL,
     before   TEXT NOT NULL,
-    after    TEXT NOT NULL
+    after    TEXT NOT NULL,
+    language TEXT NOT NULL DEFAULT ''
 );
 CREATE TABLE answers (
-    id         INTEGER PRIMARY KEY,
-    token      TEXT NOT NULL REFERENCES items (token),
-    label      TEXT REFERENCES labels (label),
-    is_flagged INTEGER NOT NULL,
-    note       TEXT NOT NULL,
-    seconds    REAL,
-    made_at    TEXT NOT NULL
+    id          INTEGER PRIMARY KEY,
+    token       TEXT NOT NULL REFERENCES items (token),
+    question_id INTEGER NOT NULL REFERENCES questions,
+    label       TEXT,
+    is_flagged  INTEGER NOT NULL,
+    note        TEXT NOT NULL,
+    seconds     REAL,
+    made_at     TEXT NOT NULL
 )
 """
 
 
 class Packet(Database):
     # A rollback journal keeps it one whole file at every moment, ready to be sent.
-    format = Format("packet", int.from_bytes(b"AiPk"), version=2, journal_mode="DELETE")
+    format = Format("packet", int.from_bytes(b"AiPk"), version=3, journal_mode="DELETE")
 
     @staticmethod
     def schema() -> str:
@@ -51,43 +56,56 @@ class Packet(Database):
     def create(cls, path: Path, block: Block) -> Self:
         packet = cls.create_empty(path)
         with packet.transaction():
-            store_codebook(packet, Codebook(block.codebook.labels))
+            store_codebook(packet, block.codebook.as_sent())
             packet.execute(
-                "INSERT INTO block (evaluator, guidelines, is_practice) VALUES (?, ?, ?)",
-                [block.evaluator, block.guidelines, block.is_practice],
+                """INSERT INTO block (evaluator, guidelines, is_practice, round, unit)
+                   VALUES (?, ?, ?, ?, ?)""",
+                [
+                    block.evaluator,
+                    block.guidelines,
+                    block.is_practice,
+                    block.round,
+                    block.codebook.first.unit,
+                ],
             )
             packet.execute_many(
-                "INSERT INTO items (token, text, before, after) VALUES (?, ?, ?, ?)",
-                [(item.token, item.text, item.before, item.after) for item in block.items],
+                "INSERT INTO items (token, text, before, after, language) VALUES (?, ?, ?, ?, ?)",
+                map(astuple, block.items),
             )
         return packet
 
     def block(self) -> Block:
-        [(evaluator, guidelines, is_practice)] = self.rows(
-            "SELECT evaluator, guidelines, is_practice FROM block"
+        [(evaluator, guidelines, is_practice, round, unit)] = self.rows(
+            "SELECT evaluator, guidelines, is_practice, round, unit FROM block"
         )
-        rows = self.rows("SELECT token, text, before, after FROM items ORDER BY position")
+        rows = self.rows("SELECT token, text, before, after, language FROM items ORDER BY position")
         items = tuple(Item(*row) for row in rows)
         shows_context = any(item.before or item.after for item in items)
         return Block(
-            evaluator, guidelines, bool(is_practice), shows_context, items, load_codebook(self)
+            evaluator,
+            guidelines,
+            bool(is_practice),
+            shows_context,
+            items,
+            codebook_in(self, Unit(unit)),
+            round,
         )
 
-    def changes(self) -> dict[str, list[TimedAnswer]]:
-        """Every answer that each item has had, in order, by the item's token."""
-        changes: dict[str, list[TimedAnswer]] = {}
+    def changes(self) -> dict[tuple[str, int], list[TimedAnswer]]:
+        """Every answer that each item has had, in order, by its token and the question's id."""
+        changes: dict[tuple[str, int], list[TimedAnswer]] = {}
         for row in self.rows("SELECT * FROM answers ORDER BY id"):
-            changes.setdefault(row["token"], []).append(
+            changes.setdefault((row["token"], row["question_id"]), []).append(
                 TimedAnswer(answer_from(row), row["made_at"])
             )
         return changes
 
-    def add_answer(self, token: str, answer: Answer) -> None:
+    def add_answer(self, token: str, question_id: int, answer: Answer) -> None:
         previous = self.value("SELECT made_at FROM answers ORDER BY id DESC LIMIT 1")
         self.execute(
-            """INSERT INTO answers (token, label, is_flagged, note, seconds, made_at)
-               VALUES (?, ?, ?, ?, ?, ?)""",
-            [token, *answer_values(answer), time_after(previous)],
+            """INSERT INTO answers (token, question_id, label, is_flagged, note, seconds, made_at)
+               VALUES (?, ?, ?, ?, ?, ?, ?)""",
+            [token, question_id, *answer_values(answer), time_after(previous)],
         )
 
     def bookmark(self) -> int:

@@ -18,6 +18,7 @@ from core.coding.rounds.protocol import (
     Workload,
 )
 from core.coding.store.blocks import second_codings
+from core.coding.store.judgments import current_flags
 from core.corpus.store.documents import sentences_by_id
 from core.study.database import now
 from core.study.file import Study
@@ -69,7 +70,8 @@ def _workloads(study: Study, number: int) -> tuple[Workload, ...]:
            FROM blocks b
            JOIN evaluators e ON e.id = b.evaluator_id
            LEFT JOIN (
-               SELECT evaluator_id, count(*) size, count(label) labelled, sum(is_flagged) flagged
+               SELECT evaluator_id, count(*) size, sum(is_flagged) flagged,
+                      sum(NOT is_flagged AND is_done) labelled
                FROM block_items WHERE round_id = :id GROUP BY evaluator_id
            ) USING (evaluator_id)
            WHERE b.round_id = :id ORDER BY b.seat""",
@@ -179,21 +181,18 @@ def is_replaced(study: Study, sentence_id: int) -> bool:
 
 def flagged_sentences(study: Study) -> list[FlaggedSentence]:
     """The sentences that someone who counts has flagged, and the dropped ones, to restore."""
+    flags = defaultdict(list)
+    for each in current_flags(study):
+        flags[each.sentence_id].append((each.evaluator, each.note))
     rows = study.rows(
-        """SELECT d.sentence_id, d.round_id,
-                  sum(j.is_flagged AND j.evaluator_id NOT IN (SELECT evaluator_id FROM exclusions))
-                  AS flags, d.is_dropped
-           FROM draws d
-           CROSS JOIN latest_judgments j ON j.sentence_id = d.sentence_id
-           WHERE d.is_dropped
-              OR d.sentence_id IN (SELECT sentence_id FROM judgments WHERE is_flagged)
-           GROUP BY d.sentence_id HAVING flags OR d.is_dropped
-           ORDER BY d.round_id, d.sentence_id"""
+        """SELECT sentence_id, round_id, is_dropped FROM draws
+           WHERE is_dropped OR sentence_id IN (SELECT value FROM json_each(?)) ORDER BY 2, 1""",
+        [json.dumps(list(flags))],
     )
     sentences = sentences_by_id(study, (row["sentence_id"] for row in rows))
     return [
-        FlaggedSentence(sentences[id], number, flags, bool(is_dropped))
-        for id, number, flags, is_dropped in rows
+        FlaggedSentence(sentences[id], number, tuple(flags[id]), bool(is_dropped))
+        for id, number, is_dropped in rows
     ]
 
 
@@ -275,7 +274,8 @@ def assigned_labels(study: Study) -> dict[int, list[str]]:
         """SELECT j.sentence_id, j.label FROM current_judgments j
            JOIN evaluators e ON e.name = j.evaluator
            JOIN assignments a ON a.sentence_id = j.sentence_id AND a.evaluator_id = e.id
-           WHERE (e.id, j.sentence_id) NOT IN assignments_by_label"""
+           WHERE j.question_id = ? AND (e.id, j.sentence_id) NOT IN assignments_by_label""",
+        [study.question_id],
     ):
         labels[id].append(label)
     return labels

@@ -57,13 +57,15 @@ CREATE TABLE judgments (
     sentence_id  INTEGER REFERENCES sentences,
     evaluator_id INTEGER REFERENCES evaluators,
     label        TEXT,  -- NULL after an undo, or with the flag
-    is_flagged   INTEGER NOT NULL DEFAULT 0,  -- "not a sentence"
+    is_flagged   INTEGER NOT NULL DEFAULT 0,  -- "not a sentence", which holds for every question
     note         TEXT NOT NULL DEFAULT '',
     seconds      REAL,
     made_at      TEXT NOT NULL,
-    history_id   INTEGER REFERENCES history  -- NULL for one that was given in the window
+    history_id   INTEGER REFERENCES history,  -- NULL for one that was given in the window
+    question_id  INTEGER NOT NULL DEFAULT 1
 );
-CREATE INDEX judgments_by_sentence ON judgments (sentence_id, evaluator_id);
+CREATE INDEX judgments_by_sentence ON judgments (sentence_id, evaluator_id, question_id);
+CREATE INDEX flags_by_sentence ON judgments (sentence_id, evaluator_id) WHERE is_flagged;
 
 CREATE TRIGGER judgments_are_never_changed BEFORE UPDATE ON judgments
 WHEN NOT (
@@ -77,8 +79,11 @@ BEGIN SELECT raise(ABORT, 'judgments are only ever added'); END;
 
 -- Every judgment, with the label that it has in today's codebook.
 CREATE VIEW relabelled_judgments AS
-SELECT id, sentence_id, evaluator_id,
-       coalesce((SELECT label FROM former_labels WHERE former = j.label), j.label) AS label,
+SELECT id, sentence_id, evaluator_id, question_id,
+       coalesce(
+           (SELECT label FROM former_labels WHERE question_id = j.question_id AND former = j.label),
+           j.label
+       ) AS label,
        is_flagged, note, seconds, made_at
 FROM judgments j;
 
@@ -87,7 +92,29 @@ SELECT * FROM relabelled_judgments j
 WHERE id = (
     SELECT max(id) FROM judgments
     WHERE sentence_id = j.sentence_id AND evaluator_id = j.evaluator_id
+      AND question_id = j.question_id
 );
+
+-- The questions that an evaluator's earlier answers rule out, as in `Codebook.is_asked`.
+CREATE VIEW unasked_questions AS
+SELECT j.sentence_id, j.evaluator_id, c.question_id
+FROM conditions c CROSS JOIN latest_judgments j ON j.question_id = c.depends_on
+WHERE j.label NOT NULL AND NOT EXISTS (
+    SELECT 1 FROM conditions WHERE question_id = c.question_id AND depends_on = c.depends_on
+      AND instr(';' || j.label || ';', ';' || label || ';')
+);
+
+-- The latest labels, without those that the flag or an earlier answer has set aside.
+CREATE VIEW standing_judgments AS
+SELECT * FROM latest_judgments j
+WHERE label NOT NULL AND ((SELECT count(*) FROM questions) = 1 OR NOT EXISTS (
+    SELECT 1 FROM latest_judgments
+    WHERE sentence_id = j.sentence_id AND evaluator_id = j.evaluator_id AND is_flagged
+) AND NOT EXISTS (
+    SELECT 1 FROM unasked_questions
+    WHERE sentence_id = j.sentence_id AND evaluator_id = j.evaluator_id
+      AND question_id = j.question_id
+));
 
 -- In rank, those without a block in the round follow those with one, as they joined the study.
 -- Second coders follow them all, so that a second coding changes nothing in standard A.
@@ -98,8 +125,9 @@ SELECT j.id, j.sentence_id, s.document_id, e.name AS evaluator,
            (SELECT min(id) FROM arrivals WHERE evaluator_id = e.id)
            + (SELECT count(*) FROM blocks WHERE round_id = d.round_id)
        ) + 1000000 * coalesce(again.coding_id, 0) AS rank,
-       j.label, j.note, j.seconds, d.round_id, coalesce(r.is_practice, 0) AS is_practice
-FROM latest_judgments j
+       j.label, j.note, j.seconds, d.round_id, coalesce(r.is_practice, 0) AS is_practice,
+       j.question_id, (SELECT name FROM questions WHERE id = j.question_id) AS question
+FROM standing_judgments j
 CROSS JOIN sentences s ON s.id = j.sentence_id  -- CROSS keeps the small table outermost
 JOIN evaluators e ON e.id = j.evaluator_id
 LEFT JOIN draws d ON d.sentence_id = j.sentence_id
@@ -107,23 +135,33 @@ LEFT JOIN rounds r ON r.id = d.round_id
 LEFT JOIN blocks b ON b.round_id = d.round_id AND b.evaluator_id = j.evaluator_id
 LEFT JOIN second_assignments again
        ON again.evaluator_id = j.evaluator_id AND again.sentence_id = j.sentence_id
-WHERE j.label IS NOT NULL AND NOT coalesce(d.is_dropped, 0)
+WHERE NOT coalesce(d.is_dropped, 0)
   AND j.evaluator_id NOT IN (SELECT evaluator_id FROM exclusions);
 
--- Each sentence of each block, with the evaluator's latest answer.
+-- Each sentence of each block. It is done once it is flagged, or every question asked is answered.
 CREATE VIEW block_items AS
 SELECT * FROM (
-    SELECT d.round_id, a.evaluator_id, a.sentence_id, a.position, a.token, a.is_withdrawn,
-           j.label, coalesce(j.is_flagged, 0) AS is_flagged, coalesce(j.note, '') AS note,
-           j.seconds, j.label IS NOT NULL OR coalesce(j.is_flagged, 0) AS is_done
-    FROM assignments a
-    JOIN draws d ON d.sentence_id = a.sentence_id AND NOT d.is_dropped
-    LEFT JOIN relabelled_judgments j ON j.id = (
-        SELECT max(id) FROM judgments
-        WHERE sentence_id = a.sentence_id AND evaluator_id = a.evaluator_id
-    )
+    SELECT *, is_flagged OR NOT EXISTS (
+        SELECT 1 FROM questions q WHERE (
+            SELECT label FROM judgments
+            WHERE sentence_id = i.sentence_id AND evaluator_id = i.evaluator_id
+              AND question_id = q.id
+            ORDER BY id DESC LIMIT 1
+        ) IS NULL AND NOT EXISTS (
+            SELECT 1 FROM unasked_questions
+            WHERE sentence_id = i.sentence_id AND evaluator_id = i.evaluator_id
+              AND question_id = q.id
+        )
+    ) AS is_done
+    FROM (
+        SELECT d.round_id, a.*, EXISTS (
+            SELECT 1 FROM latest_judgments
+            WHERE sentence_id = a.sentence_id AND evaluator_id = a.evaluator_id AND is_flagged
+        ) AS is_flagged
+        FROM assignments a JOIN draws d ON d.sentence_id = a.sentence_id AND NOT d.is_dropped
+    ) i
 )
-WHERE is_done OR NOT is_withdrawn;
+WHERE NOT is_withdrawn OR is_done;
 
 -- Listed nowhere but on the Label page, since the researcher may be the one who is awaited.
 CREATE VIEW awaited_sentences AS
@@ -170,7 +208,8 @@ CREATE TABLE second_codings (
     evaluator_id INTEGER REFERENCES evaluators ON DELETE SET NULL,  -- whose sentences, if anyone's
     label        TEXT,  -- which label's, if any, as it was then called
     share        REAL NOT NULL,
-    seed         INTEGER NOT NULL
+    seed         INTEGER NOT NULL,
+    question_id  INTEGER NOT NULL DEFAULT 1  -- the label's
 );
 
 CREATE TABLE second_assignments (
@@ -191,10 +230,12 @@ WHERE c.label IS NOT NULL;
 -- judgment, so the key can be written before the round goes out. It counts in no standard.
 
 CREATE TABLE answer_keys (
-    sentence_id INTEGER PRIMARY KEY REFERENCES draws ON DELETE CASCADE,
+    sentence_id INTEGER NOT NULL REFERENCES draws ON DELETE CASCADE,
+    question_id INTEGER NOT NULL,
     label       TEXT NOT NULL,
     reason      TEXT NOT NULL,
-    made_at     TEXT NOT NULL
+    made_at     TEXT NOT NULL,
+    PRIMARY KEY (sentence_id, question_id)
 );
 
 -- The sentences of a main round whose agreed label an evaluator's feedback has shown.
@@ -214,7 +255,8 @@ CREATE TABLE rulings (
     label         TEXT,  -- NULL withdraws the ruling
     last_judgment INTEGER NOT NULL,  -- a judgment after this one calls for another look
     made_at       TEXT NOT NULL,
-    reason        TEXT NOT NULL DEFAULT ''
+    reason        TEXT NOT NULL DEFAULT '',
+    question_id   INTEGER NOT NULL DEFAULT 1
 );
 CREATE INDEX rulings_by_sentence ON rulings (sentence_id);
 
@@ -232,22 +274,27 @@ BEGIN SELECT raise(ABORT, 'rulings are only ever added'); END;
 CREATE VIEW current_rulings AS
 SELECT r.sentence_id, coalesce(f.label, r.label) AS label, r.reason, r.made_at, EXISTS (
     SELECT 1 FROM latest_judgments j
-    WHERE j.sentence_id = r.sentence_id AND j.id > r.last_judgment
+    WHERE j.sentence_id = r.sentence_id AND j.question_id = r.question_id AND j.id > r.last_judgment
       AND j.evaluator_id NOT IN (SELECT evaluator_id FROM exclusions) AND j.label IS NOT (
         SELECT seen.label FROM relabelled_judgments seen
         WHERE seen.sentence_id = j.sentence_id AND seen.evaluator_id = j.evaluator_id
-          AND seen.id <= r.last_judgment
+          AND seen.question_id = j.question_id AND seen.id <= r.last_judgment
         ORDER BY seen.id DESC LIMIT 1
     )
-) AS needs_another_look
-FROM rulings r LEFT JOIN former_labels f ON f.former = r.label
-WHERE r.label IS NOT NULL AND r.id IN (SELECT max(id) FROM rulings GROUP BY sentence_id)
-  AND EXISTS (SELECT 1 FROM judgments WHERE sentence_id = r.sentence_id);
+) AS needs_another_look, r.question_id, q.name AS question
+FROM rulings r
+JOIN questions q ON q.id = r.question_id
+LEFT JOIN former_labels f ON f.question_id = r.question_id AND f.former = r.label
+WHERE r.label IS NOT NULL
+  AND r.id IN (SELECT max(id) FROM rulings GROUP BY sentence_id, question_id)
+  AND EXISTS (
+    SELECT 1 FROM judgments WHERE sentence_id = r.sentence_id AND question_id = r.question_id
+);
 
 -- What each merge brought, and what is needed to weigh it again.
 
 -- All that a merge brought from one evaluator, also what changed nothing. When an earlier merge
--- is undone, this is weighed again. Each of its sentences has a judgment id set aside for that.
+-- is undone, this is weighed again. Each of its answers has a judgment id set aside for that.
 CREATE TABLE merged_work (
     history_id     INTEGER NOT NULL REFERENCES history,
     evaluator_id   INTEGER NOT NULL REFERENCES evaluators ON DELETE CASCADE,

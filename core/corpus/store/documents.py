@@ -344,3 +344,13 @@ def inventory(study: Study) -> Inventory:
 def corpus_ids(study: Study) -> list[int]:
     """Those of the articles and the speeches."""
     return sorted(study.column("SELECT id FROM documents WHERE kind IN ('article', 'speech')"))
+
+
+def only_sentence(study: Study, document_key: str) -> Sentence | None:
+    """The sentence of a document that has just one, such as a headline."""
+    ids = study.column(
+        """SELECT s.id FROM documents d JOIN sentences s ON s.document_id = d.id
+           WHERE d.key = ? LIMIT 2""",
+        [document_key],
+    )
+    return sentences_by_id(study, ids)[ids[0]] if len(ids) == 1 else None

@@ -88,7 +88,7 @@ def _window(speech: Speech, mention: Mention) -> Tokens:
     return speech.tokens[max(mention.token - BEFORE_REFERENCE, 0) : mention.token + AFTER_REFERENCE]
 
 
-Question = Callable[[GroundTruth, Example], bool | None]
+Target = Callable[[GroundTruth, Example], bool | None]
 
 
 def supports(ground_truth: GroundTruth, example: Example) -> bool | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.debates.debate import Debate, GroundTruth, RecordedDebate, parties_of
 from core.debates.graph import Cues
-from core.debates.stance.examples import Example, Question, Reader
+from core.debates.stance.examples import Example, Reader, Target
 from core.debates.stance.linear import ClassifierConfig, Features, LinearClassifier
 from core.debates.stance.ngrams import Counts, count_ngrams
 from core.debates.stance.similarity import similar_speeches
@@ -65,13 +65,13 @@ class Learner:
         self._classifier = cache(self._fit)
 
     def scores(
-        self, config: ClassifierConfig, question: Question, debate: str, known: Known
+        self, config: ClassifierConfig, target: Target, debate: str, known: Known
     ) -> ExampleScores:
         if debate in known:
             raise ValueError(f"Debate {debate} would be predicted from its own answers.")
         reader = config.features[0].reader
-        lessons = self._lessons(reader, question)
-        classifier = self._classifier(config, question, known.intersection(lessons))
+        lessons = self._lessons(reader, target)
+        classifier = self._classifier(config, target, known.intersection(lessons))
         items = [
             ScoredExample(example, float(classifier.scores[row]), row)
             for row, example in self._examples(reader)[debate].items()
@@ -102,19 +102,19 @@ class Learner:
         texts = [example.text for examples in by_debate for example in examples.values()]
         return count_ngrams(texts, features.longest, features.lowest_min_df)
 
-    def _answered(self, reader: Reader, question: Question) -> dict[str, dict[int, bool]]:
+    def _answered(self, reader: Reader, target: Target) -> dict[str, dict[int, bool]]:
         """The answer for each row that has one, in each debate that has any."""
         lessons: dict[str, dict[int, bool]] = {}
         for key, examples in self._examples(reader).items():
             for row, example in examples.items():
-                if (answer := question(self.ground_truth[key], example)) is not None:
+                if (answer := target(self.ground_truth[key], example)) is not None:
                     lessons.setdefault(key, {})[row] = answer
         return lessons
 
-    def _fit(self, config: ClassifierConfig, question: Question, known: Known) -> LinearClassifier:
+    def _fit(self, config: ClassifierConfig, target: Target, known: Known) -> LinearClassifier:
         counts = [self._counts(features) for features in config.features]
         self.checkpoint()
-        lessons = self._lessons(config.features[0].reader, question)
+        lessons = self._lessons(config.features[0].reader, target)
         taught = {row: answer for key in sorted(known) for row, answer in lessons[key].items()}
         rows = np.fromiter(taught, dtype=np.int64)
         return LinearClassifier(config, counts, rows, np.fromiter(taught.values(), dtype=bool))

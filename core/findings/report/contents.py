@@ -8,12 +8,13 @@ from core.base.progress import Progress, tracked
 from core.coding.agreement.figures import AgreementResults
 from core.coding.agreement.in_study import alpha_with_excluded, study_agreement
 from core.coding.codebook.guidelines import is_stock
-from core.coding.codebook.labels import PRESETS, Codebook, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import PRESETS, Codebook, Question
 from core.coding.rounds.protocol import Round
 from core.coding.standards.gold import Standards, count_standards
 from core.coding.standards.pseudonyms import pseudonyms_of, without_names
 from core.coding.standards.settling import judged_sentences, judgments_to_come
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_question
 from core.coding.store.origins import drawn_by_topic
 from core.coding.store.rounds import all_rounds
 from core.corpus.documents import Inventory
@@ -51,15 +52,15 @@ class Report:
     shares: Sequence[Shares]
 
     @property
-    def codebook(self) -> Codebook:
-        return self.standards.codebook
+    def question(self) -> Question:
+        return self.standards.question
 
 
 def labelling_report(study: Study, pseudonyms: bool, progress: Progress) -> Report:
     """The part of the report that is about the evaluators' work, without any model's."""
     names = pseudonyms_of(study) if pseudonyms else {}
     sentences = judged_sentences(study)
-    standards = count_standards(sentences, _without_names(load_codebook(study), names))
+    standards = count_standards(sentences, _without_names(load_question(study), names))
     firsts = Counter({names.get(name, name): n for name, n in standards.first_judgments.items()})
     rounds = tracked(all_rounds(study), "Measuring agreement", progress)
     return Report(
@@ -77,11 +78,11 @@ def labelling_report(study: Study, pseudonyms: bool, progress: Progress) -> Repo
     )
 
 
-def _without_names(codebook: Codebook, names: Mapping[str, str]) -> Codebook:
-    if codebook in PRESETS.values():
-        return codebook
-    labels = (replace(it, definition=without_names(it.definition, names)) for it in codebook)
-    return replace(codebook, labels=tuple(labels))
+def _without_names(question: Question, names: Mapping[str, str]) -> Question:
+    if Codebook((question,)) in PRESETS.values():
+        return question
+    labels = (replace(it, definition=without_names(it.definition, names)) for it in question)
+    return replace(question, labels=tuple(labels))
 
 
 def _as_run(study: Study, round: Round, names: Mapping[str, str]) -> RoundAsRun:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from core.base.wording import counted, listed
 from core.coding.agreement.figures import RESAMPLES, Agreement
 from core.coding.agreement.wording import about_epsilon, about_recoding, level_names
-from core.coding.codebook.labels import DEFAULT_CODEBOOK, Fate, Level
+from core.coding.codebook.labels import Fate, Level
+from core.coding.codebook.questions import DEFAULT_QUESTION, Codebook
 from core.coding.judgments import Standard
 from core.corpus.documents import DocumentKind
 from core.findings.report.contents import Report, RoundAsRun
@@ -43,7 +44,7 @@ def _protocol(report: Report) -> Iterator[str]:
         yield f"{opening} {_draw(run)}"
         yield _blocks(run)
         for recoding, sentences in run.round.second_codings:
-            chosen = about_recoding(recoding, sentences, report.codebook)
+            chosen = about_recoding(recoding, sentences, Codebook((report.question,)))
             yield f"For a blind second coding, we gave out {chosen}."
         yield from _shortfalls(run)
     if practice := len(report.rounds) - len(real):
@@ -109,16 +110,16 @@ def _shortfalls(run: RoundAsRun) -> Iterator[str]:
 
 
 def _labels(report: Report) -> Iterator[str]:
-    codebook = report.codebook
-    if codebook.labels == DEFAULT_CODEBOOK.labels:
+    question = report.question
+    if question.labels == DEFAULT_QUESTION.labels:
         yield _DEFAULT_LABELS
     else:
-        yield f"The labels were {_quoted(label.name for label in codebook)}."
-        for group in codebook.groups:
-            yield f"The class “{group}” holds {_quoted(m.name for m in codebook.members(group))}."
+        yield f"The labels were {_quoted(label.name for label in question)}."
+        for group in question.groups:
+            yield f"The class “{group}” holds {_quoted(m.name for m in question.members(group))}."
     merged = defaultdict(list)
-    for former in codebook.former:
-        name = codebook.name(codebook.current(former.label))
+    for former in question.former:
+        name = question.name_of(question.current(former.label))
         if former.fate is Fate.MERGED:
             merged[name].append(former.label)
         else:
@@ -154,11 +155,11 @@ def _with_excluded(report: Report) -> Iterator[str]:
 
 def _levels(report: Report) -> Iterator[tuple[Level, str]]:
     """Each level of the codebook, with the words that follow a figure of it."""
-    names = level_names(report.codebook)
+    names = level_names(report.question)
     yield Level.FINE, f"over the {names[Level.FINE].lower()}"
-    if report.codebook.labels == DEFAULT_CODEBOOK.labels:
+    if report.question.labels == DEFAULT_QUESTION.labels:
         yield Level.COARSE, "with the five kinds of opinion as one class"
-    elif report.codebook.groups:
+    elif report.question.groups:
         yield Level.COARSE, f"over the {names[Level.COARSE].lower()}"
 
 
@@ -204,7 +205,7 @@ def _figures(agreement: Agreement) -> str:
 
 def _standards(report: Report) -> Iterator[str]:
     standards = report.standards
-    names = {level: name.lower() for level, name in level_names(report.codebook).items()}
+    names = {level: name.lower() for level, name in level_names(report.question).items()}
 
     def sizes(standard: Standard) -> str:
         if len(names) == 1:

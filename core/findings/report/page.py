@@ -13,7 +13,8 @@ from core.base.wording import SAMPLE_NOTICE, counted
 from core.coding.agreement import wording
 from core.coding.agreement.wording import level_names, round_name
 from core.coding.codebook.guidelines import label_table, markdown_escaped
-from core.coding.codebook.labels import DEFAULT_CODEBOOK, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import DEFAULT_QUESTION, Codebook
 from core.coding.judgments import Standard
 from core.coding.packets.web_page import markdown_html
 from core.coding.standards import gold
@@ -76,7 +77,7 @@ def render(report: Report) -> str:
         "Level": Level,
         "Unit": Unit,
     }
-    levels = level_names(report.codebook)
+    levels = level_names(report.question)
     rounds = [
         (
             f"{round_name(run.round)}, {levels[level].lower()}",
@@ -88,8 +89,8 @@ def render(report: Report) -> str:
     return environment.get_template("report.html").render(
         report=report,
         level_names=levels,
-        label_table=label_table(report.codebook),
-        is_default=report.codebook == DEFAULT_CODEBOOK,
+        label_table=label_table(Codebook((report.question,))),
+        is_default=report.question == DEFAULT_QUESTION,
         methods=methods_paragraph(report),
         headline=wording.levels_table(report.findings),
         by_round=wording.headline_table(rounds),
@@ -128,7 +129,7 @@ def datasheet(
         "## How it was labelled",
         markdown_escaped(methods_paragraph(report)),
         "## Codebook",
-        label_table(report.codebook),
+        label_table(Codebook((report.question,))),
         "## Columns",
         _columns(records),
     ]
@@ -144,8 +145,12 @@ def _label_counts(
     }
     parts["all"] = Counter(record["label"] for record in records)
     rows = [
-        [report.codebook.name(label), label, *(f"{counts[label]:,}" for counts in parts.values())]
-        for label in report.codebook.classes(level)
+        [
+            report.question.name_of(label),
+            label,
+            *(f"{counts[label]:,}" for counts in parts.values()),
+        ]
+        for label in report.question.classes(level)
     ]
     totals = ["All labels", "", *(f"{counts.total():,}" for counts in parts.values())]
     return _table(["Label", "In the file", *parts], [*rows, totals])

@@ -15,7 +15,8 @@ from scipy.special import softmax
 from core.base.errors import MissingData
 from core.base.progress import silent
 from core.base.serialising import plain
-from core.coding.codebook.labels import Codebook, Level, Meaning
+from core.coding.codebook.labels import Level, Meaning
+from core.coding.codebook.questions import Question
 from core.models.contract import (
     OTHER_EDITION,
     Classifier,
@@ -61,14 +62,14 @@ _LEAST_ORIENTATION = 1.5
 """In log-odds of positive against negative."""
 
 
-def classes_for(codebook: Codebook, given: Collection[str]) -> tuple[str, ...]:
+def classes_for(question: Question, given: Collection[str]) -> tuple[str, ...]:
     """What can be predicted. A group stands for its labels until something tells them apart.
 
     Beside the polarities, a label such as Both or Unclear only says that it is an opinion.
     """
     classes: list[str] = []
-    for group in codebook.classes(Level.COARSE):
-        members = [it for it in codebook.members(group) if it.means != Meaning.UNCERTAIN]
+    for group in question.classes(Level.COARSE):
+        members = [it for it in question.members(group) if it.means != Meaning.UNCERTAIN]
         if any(it.means in POLARITIES for it in members):
             classes += [it.label for it in members if it.means not in _NO_POLARITY]
         elif len(members) < 2 or any(it.label in given for it in members):
@@ -100,7 +101,7 @@ class Head:
 
 
 def fit_head(
-    codebook: Codebook,
+    question: Question,
     classes: Sequence[str],
     vectors: Vectors,
     labels: Sequence[Sequence[str]],
@@ -110,15 +111,15 @@ def fit_head(
 
     `taught_weights` has the rows whose labels were taught, and not judged.
     """
-    coarse = [codebook.class_of(each, Level.COARSE) for each in classes]
+    coarse = [question.class_of(each, Level.COARSE) for each in classes]
     groups = list(dict.fromkeys(coarse))
     members = np.array([[each == group for each in coarse] for group in groups])
     of_classes = _shares_given(labels, classes)
     of_groups = _shares_given(
-        [[codebook.class_of(label, Level.COARSE) for label in each] for each in labels], groups
+        [[question.class_of(label, Level.COARSE) for label in each] for each in labels], groups
     )
 
-    shares = _meaning_shares(codebook, classes)
+    shares = _meaning_shares(question, classes)
     is_taught = of_classes.any(axis=0)
     is_taught |= (of_groups.any(axis=0) & ~(members @ is_taught)) @ members
     floors = (is_taught & ~shares.any(axis=0)) / len(classes)
@@ -147,9 +148,9 @@ def fit_head(
     return Head(members, shares, floors, group_weights, class_weights)
 
 
-def _meaning_shares(codebook: Codebook, classes: Sequence[str]) -> Floats:
+def _meaning_shares(question: Question, classes: Sequence[str]) -> Floats:
     """Each meaning's share for each class: the classes that have it, or else all opinions."""
-    meant = [codebook.meaning(each) if codebook.has_meanings else None for each in classes]
+    meant = [question.meaning(each) if question.has_meanings else None for each in classes]
     opinions = [each not in (None, Meaning.FACT) for each in meant]
     rows = [[each == meaning for each in meant] for meaning in _SHIPPED]
     fitting = np.array([rows[0], *(row if any(row) else opinions for row in rows[1:])])
@@ -171,13 +172,13 @@ def _terms(vectors: Vectors) -> Floats:
 
 class EncoderClassifier(Classifier):
     def __init__(self, data: TrainingData) -> None:
-        if not data.codebook.has_meanings:
+        if not data.question.has_meanings:
             check_labels(data)
         examples = [each for each in data.examples if data.is_english(each.sentence.id)]
         self._data = data
         self.learned_from = len(examples)
         self.classes = self._head_classes = classes_for(
-            data.codebook, {label for each in examples for label in each.labels}
+            data.question, {label for each in examples for label in each.labels}
         )
         vectors = data.vectors(self.embedder(), [each.sentence for each in examples])
 
@@ -190,7 +191,7 @@ class EncoderClassifier(Classifier):
             labels = [examples[row].labels for row in rest]
             kept = enumerate(examples[row] for row in rest)
             taught = {at: each.weight for at, each in kept if each.is_taught}
-            return fit_head(data.codebook, self._head_classes, vectors[rest], labels, taught)
+            return fit_head(data.question, self._head_classes, vectors[rest], labels, taught)
 
         self._without = without
 
@@ -227,15 +228,15 @@ class EncoderClassifier(Classifier):
 
     @classmethod
     def explain(cls, sentence: PredictedSentence) -> Explanation:
-        kept, codebook = sentence.learned([_CLASSES, _FOLDS]), sentence.codebook
+        kept, question = sentence.learned([_CLASSES, _FOLDS]), sentence.question
         try:
             require_encoder()
         except MissingData as lack:
             return Explanation(note=lack.message)
         if not (head := _kept_head(sentence.learned, kept[_FOLDS].get(str(sentence.id)))):
             return Explanation(note=OTHER_EDITION)
-        classes = [codebook.current(each) for each in kept[_CLASSES]]
-        return explain_by_occlusion(sentence.text, sentence.label, head, classes, codebook)
+        classes = [question.current(each) for each in kept[_CLASSES]]
+        return explain_by_occlusion(sentence.text, sentence.label, head, classes, question)
 
 
 class EncoderPolarity(EncoderClassifier):
@@ -243,7 +244,7 @@ class EncoderPolarity(EncoderClassifier):
 
     def __init__(self, data: TrainingData) -> None:
         super().__init__(data)
-        self.classes = polarity_labels(data.codebook)
+        self.classes = polarity_labels(data.question)
 
     def predict(self, sentences: Sequence[TaggedSentence]) -> Floats:
         found = super().predict(sentences)[:, [self._head_classes.index(it) for it in self.classes]]
@@ -263,7 +264,7 @@ def _key(fold: int | None) -> str:
 
 
 def explain_by_occlusion(
-    text: str, label: str, head: Head, classes: Sequence[str], codebook: Codebook
+    text: str, label: str, head: Head, classes: Sequence[str], question: Question
 ) -> Explanation:
     """Explain a label. A word's weight is how far the label's log-odds fall without that word."""
     words = list(_WORD.finditer(text))[:_MOST_WORDS]
@@ -279,7 +280,7 @@ def explain_by_occlusion(
         return _falls(chances @ side, chances @ rival)
 
     def group_of(side: Mask) -> str:
-        return str(codebook.class_of(classes[int(side.argmax())], Level.COARSE))
+        return str(question.class_of(classes[int(side.argmax())], Level.COARSE))
 
     own = np.array([each == label for each in classes])
     group, *rivals = sorted(head.members, key=lambda it: (not it @ own, -chances[0] @ it))
@@ -295,7 +296,7 @@ def explain_by_occlusion(
     oriented = (
         OrientedWord(*w.span(), it) for w, it in orientations if abs(it) >= _LEAST_ORIENTATION
     )
-    return Explanation(found, tuple(oriented) if codebook.has_meanings else ())
+    return Explanation(found, tuple(oriented) if question.has_meanings else ())
 
 
 def _falls(side: Floats, rival: Floats) -> Floats:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from core.coding.codebook.labels import Coarse, Codebook, Meaning
+from core.coding.codebook.labels import Coarse, Meaning
+from core.coding.codebook.questions import Question
 from core.models.opinion.cues import FAMILIES, WORDING, measure, own_words, words_behind
 from core.models.opinion.orientation import Lexicon, valences_in
 from core.models.opinion.regression import OPINION, POLARITY, CueTask, NamedWeights
@@ -63,12 +64,12 @@ def explain_by_lexicon(
     )
 
 
-def in_labels(why: Explanation, codebook: Codebook, predicted: str) -> Explanation:
+def in_labels(why: Explanation, question: Question, predicted: str) -> Explanation:
     """Put the cues for each meaning under its label. Where none fits, under the predicted one."""
     cues: dict[str, tuple[Cue, ...]] = {}
     for meaning, found in why.cues.items():
-        label = codebook.from_meaning(meaning) or predicted
-        if codebook.meaning(label) != Meaning.FACT or meaning == Meaning.FACT:
+        label = question.from_meaning(meaning) or predicted
+        if question.meaning(label) != Meaning.FACT or meaning == Meaning.FACT:
             cues[label] = cues.get(label, ()) + found
     return replace(why, cues=cues)
 

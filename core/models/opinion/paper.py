@@ -30,15 +30,15 @@ class PaperClassifier(OpinionClassifier):
 
     @classmethod
     def explain(cls, sentence: PredictedSentence) -> Explanation:
-        tagged, codebook = tag(sentence.text), sentence.codebook
+        tagged, question = tag(sentence.text), sentence.question
         why = explain_by_lexicon(
             sentence.model,
             tagged,
             Lexicon(sentence.lexicon(tagged.words)),
             sentence.settings.word_classes,
-            codebook.meaning(sentence.label),
+            question.meaning(sentence.label),
         )
-        return in_labels(why, codebook, sentence.label)
+        return in_labels(why, question, sentence.label)
 
 
 class OrientationPolarity(PolarityClassifier):

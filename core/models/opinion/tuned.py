@@ -89,8 +89,8 @@ class TunedClassifier(OpinionClassifier):
         kept = sentence.learned([_EDITION, *OPINION.classes, *POLARITY.classes])
         if kept.get(_EDITION) != edition():
             return Explanation(note=OTHER_EDITION)
-        why = explain_by_cues(tag(sentence.text), kept, sentence.codebook.meaning(sentence.label))
-        return in_labels(why, sentence.codebook, sentence.label)
+        why = explain_by_cues(tag(sentence.text), kept, sentence.question.meaning(sentence.label))
+        return in_labels(why, sentence.question, sentence.label)
 
 
 class StarterClassifier(TunedClassifier):

@@ -11,7 +11,8 @@ from scipy.sparse import csr_array
 from scipy.special import softmax
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from core.coding.codebook.labels import Codebook, Level, Meaning
+from core.coding.codebook.labels import Level, Meaning
+from core.coding.codebook.questions import Question
 from core.models.contract import Classifier, PredictedSentence, Stretch
 from core.models.opinion.explanation import weightiest
 from core.models.predictions import Cue, Explanation
@@ -30,7 +31,7 @@ _CLASSES = "(classes)"
 
 class WordClassifier(Classifier):
     def __init__(self, data: TrainingData) -> None:
-        self.classes = tuple(it.label for it in data.codebook if it.means != Meaning.UNCERTAIN)
+        self.classes = tuple(it.label for it in data.question if it.means != Meaning.UNCERTAIN)
         self._examples = data.examples
         self._folds = data.folds
         self.learned_from = len(data.examples)
@@ -39,7 +40,7 @@ class WordClassifier(Classifier):
         def without(fold: int | None) -> _Fit:
             data.progress("Training words", 0, 0)
             rest = [each for each in data.examples if data.folds[each.sentence.id] != fold]
-            return _Fit(rest, self.classes, data.codebook)
+            return _Fit(rest, self.classes, data.question)
 
         self._without = without
 
@@ -68,7 +69,7 @@ class WordClassifier(Classifier):
         """The terms that weigh most for the predicted label, and for its strongest rival."""
         terms, key = _terms(sentence.text), _key(sentence.id)
         found = dict(sentence.learned([_CLASSES, key, *terms]))
-        classes = [sentence.codebook.current(each) for each in found.pop(_CLASSES)]
+        classes = [sentence.question.current(each) for each in found.pop(_CLASSES)]
         known = found.get(key, found)
         length = math.hypot(*(idf for idf, *_ in known.values()))
         weights = {
@@ -102,7 +103,7 @@ class _Fit:
     """One fitted regression. Even its vocabulary and idf come from the training sentences alone."""
 
     def __init__(
-        self, examples: Sequence[LabelledSentence], classes: Sequence[str], codebook: Codebook
+        self, examples: Sequence[LabelledSentence], classes: Sequence[str], question: Question
     ) -> None:
         texts = [example.sentence.tagged.text for example in examples]
         self._vectors = TfidfVectorizer(analyzer=_terms, max_features=MOST_FEATURES)
@@ -111,11 +112,11 @@ class _Fit:
 
         # A row for each label given, with the classes that it allows: a group allows its members.
         given = [(row, label) for row, each in enumerate(examples) for label in each.labels]
-        members = {label: {it.label for it in codebook.members(label)} for _, label in given}
+        members = {label: {it.label for it in question.members(label)} for _, label in given}
         allowed = [[each in members[label] for each in classes] for _, label in given]
         is_allowed = np.array(allowed, bool).reshape(len(given), len(classes))
         rows = np.array([row for row, _ in given], int)[is_allowed.any(axis=1)]
-        groups = np.array([codebook.class_of(each, Level.COARSE) for each in classes])
+        groups = np.array([question.class_of(each, Level.COARSE) for each in classes])
         in_group = groups[:, None] == groups
         # Each group starts out as likely as any other, however many labels it has.
         self._offsets = -np.log(in_group.sum(axis=1))

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from core.coding.codebook.labels import Codebook, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Question
 from core.coding.judgments import Standard
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_question
 from core.coding.store.judgments import has_gold
 from core.coding.store.rounds import all_rounds
 from core.corpus.documents import DocumentKind
@@ -36,7 +37,7 @@ class Listing:
     view: View
     ids: Sequence[int]
     is_whole: bool
-    codebook: Codebook
+    question: Question
     """That of the predicted and gold labels: the study's, or for articles fact and opinion."""
     classes: tuple[str, ...]
     """The labels that the model can give."""
@@ -84,7 +85,7 @@ def list_sentences(study: Study, view: View, most: int | None = None) -> Listing
         view,
         array("q", ids),  # a list of this length would stall the window while it is unpickled
         is_whole,
-        codebook=scored.gold.codebook,
+        question=scored.gold.question,
         classes=scored.classes,
         standard=scored.standard,
         gold=scored.gold.labels,
@@ -157,7 +158,7 @@ class PredictionStatus:
     has_text: bool
     has_only_speeches: bool
     has_gold: bool
-    codebook: Codebook
+    question: Question
     corrected: frozenset[int]
     model: str | None
     """The main one, if there are any predictions."""
@@ -196,7 +197,7 @@ def prediction_status(study: Study) -> PredictionStatus:
         has_text=count_sentences(study) > 0,
         has_only_speeches=set(kinds_held(study)) == {DocumentKind.SPEECH},
         has_gold=has_gold(study),
-        codebook=load_codebook(study),
+        question=load_question(study),
         corrected=frozenset(corrected_labels(study)),
         model=runs[MAIN_MODEL].model.name if MAIN_MODEL in runs else None,
         stale=frozenset(choice for choice, run in runs.items() if run.is_stale),

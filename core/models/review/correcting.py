@@ -8,7 +8,7 @@ from core.base.undo_stack import UndoStack
 from core.base.wording import counted
 from core.coding.standards.gold import JudgedSentence
 from core.coding.standards.settling import judged_sentence
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_question
 from core.models.review.view import ListedSentence, Remarks
 from core.models.runs import MAIN_MODEL
 from core.models.store import corrections
@@ -50,7 +50,7 @@ class Reviewer:
         Return whether the label is news to the models, which already learn from the judgments.
         """
         if label is not None:
-            load_codebook(self._study).require(label)
+            load_question(self._study).require(label)
         self._edit("correction", [sentence_id], lambda it: replace(it, correction=label))
         return _lesson(judged_sentence(self._study, sentence_id), label) is not None
 

@@ -10,7 +10,7 @@ from core.base.imports import on_first_use
 from core.coding.judgments import Standard
 from core.coding.standards.gold import standard_to_score_against
 from core.coding.standards.settling import judged_sentences
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_question
 from core.corpus.store.documents import article_types
 from core.models.opinion.vocabulary import WORD_LISTS
 from core.models.registry import polarity_labels
@@ -65,10 +65,10 @@ def score_view(study: Study, view: View) -> ScoredView:
         gold = _gold_of_openings(study, run)
         classes = tuple(gold.classes)
     else:
-        codebook = load_codebook(study)
-        only = polarity_labels(codebook) if view.model.task is Task.POLARITY else None
+        question = load_question(study)
+        only = polarity_labels(question) if view.model.task is Task.POLARITY else None
         gold = sentence_gold(study, judged, standard, view.level, only)
-        classes = tuple(dict.fromkeys(map(codebook.current, run.classes if run else ())))
+        classes = tuple(dict.fromkeys(map(question.current, run.classes if run else ())))
     given = sentence_list.labels_given(study, run, list(gold.labels))
     guesses = gold.guesses(_unseen(study, run, given))
     cells = {id: Cell(gold.labels[id], guess) for id, guess in guesses.items()}

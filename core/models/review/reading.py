@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from core.coding.codebook.labels import Codebook
-from core.coding.store.codebook import load_codebook
+from core.coding.codebook.questions import Question
+from core.coding.store.codebook import load_question
 from core.corpus.slices import ListedDocument, Slice
 from core.corpus.store import columns, search
 from core.corpus.store.documents import documents_by_key
@@ -24,7 +24,7 @@ class OpenDocument:
     other_columns: Mapping[str, str]
     text: str
     sentences: Sequence[ListedSentence]
-    codebook: Codebook
+    question: Question
     model: str
     """Whose predictions the sentences have. Empty before any model has run."""
     original: ListedDocument | None
@@ -46,7 +46,7 @@ def open_document(study: Study, id: int, chosen: Slice) -> OpenDocument | None:
             article.extra,
             article.text,
             sentence_rows.document_sentences(study, id, run),
-            load_codebook(study),
+            load_question(study),
             run.model.name if run else "",
             next(iter(original), None),
             matches,

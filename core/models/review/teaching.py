@@ -12,11 +12,12 @@ from zlib import crc32
 from core.base.errors import MissingData
 from core.base.imports import on_first_use
 from core.base.progress import Progress, silent
-from core.coding.codebook.labels import Codebook, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Question
 from core.coding.judgments import Standard
 from core.coding.standards.gold import standard_to_score_against
 from core.coding.standards.settling import judged_sentences
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_question
 from core.corpus.documents import Sentence
 from core.corpus.store.documents import sentences_by_id, worth_drawing
 from core.models.choosing import spec_to_retrain
@@ -120,16 +121,16 @@ def retrain_model(
     study: Study, model: ModelChoice = MAIN_MODEL, *, progress: Progress = silent
 ) -> Retraining:
     """Retrain a model, or the default if it can't learn. Changes count from this model's labels."""
-    codebook, old = load_codebook(study), chosen_run(study, model.for_browsing())
+    question, old = load_question(study), chosen_run(study, model.for_browsing())
     groups = _test_set(study, Level.COARSE)
-    polarities = _test_set(study, Level.FINE, polarity_labels(codebook))
+    polarities = _test_set(study, Level.FINE, polarity_labels(question))
 
     def predicted(run: Run | None) -> tuple[Labels, Labels]:
         if run is None:
             return {}, {}
         labels = scorable_labels(study, run, groups.labels)
         ids = unseen_by(study, run.model, polarities.labels)
-        return labels, _polarities(study, run, codebook, ids)
+        return labels, _polarities(study, run, question, ids)
 
     groups_before, polarities_before = predicted(old)
     outcome = retrain(study, _name(study, model), old, progress=progress)
@@ -146,7 +147,7 @@ def retrain_model(
 
 def learning_curve(study: Study, model: ModelChoice = MAIN_MODEL) -> LearningCurve:
     """The held-out score when the model learns the judgments and ever more of the taught labels."""
-    codebook, spec = load_codebook(study), spec_to_retrain(study, _name(study, model))
+    question, spec = load_question(study), spec_to_retrain(study, _name(study, model))
     test = _test_set(study, Level.COARSE)
     ids = set(unseen_by(study, spec.model, test.labels))
     taught = list(taught_labels(study))
@@ -161,7 +162,7 @@ def learning_curve(study: Study, model: ModelChoice = MAIN_MODEL) -> LearningCur
             classifier = contract.fit(spec, data.without(taught[count:]))
         except MissingData:
             return None
-        predicted = data.readable(spec, contract.classify(classifier, codebook, sentences))
+        predicted = data.readable(spec, contract.classify(classifier, question, sentences))
         labels = {id: it.label for id, it in predicted.items()}
         return test.headline(labels, by_accuracy=not test.standard)
 
@@ -182,14 +183,14 @@ def _test_set(study: Study, level: Level, classes: Sequence[str] | None = None) 
     gold = sentence_gold(study, judged, standard_to_score_against(judged), level, classes)
     if gold.labels:
         return gold
-    taught = {id: gold.codebook.class_of(it, level) for id, it in taught_labels(study).items()}
+    taught = {id: gold.question.class_of(it, level) for id, it in taught_labels(study).items()}
     labels = {id: label for id, label in taught.items() if label in gold.classes and label}
     return replace(gold, labels=labels, clusters=dict.fromkeys(labels), standard=None)
 
 
-def _polarities(study: Study, run: Run, codebook: Codebook, ids: list[int]) -> Labels:
+def _polarities(study: Study, run: Run, question: Question, ids: list[int]) -> Labels:
     """The likeliest polarity of each, also where the sentence was called a fact."""
-    classes = [codebook.current(each) for each in run.classes]
-    columns = [at for at, each in enumerate(classes) if each in polarity_labels(codebook)]
+    classes = [question.current(each) for each in run.classes]
+    columns = [at for at, each in enumerate(classes) if each in polarity_labels(question)]
     rows = stored_probabilities(study, run, ids) if len(columns) > 1 else {}
     return {id: classes[max(columns, key=row.__getitem__)] for id, row in rows.items()}

@@ -12,10 +12,11 @@ from pkgutil import resolve_name
 from typing import Generic, TypeVar
 
 from core.base.imports import on_first_use
-from core.coding.codebook.labels import FACT_OR_OPINION, Codebook, Level, Meaning
+from core.coding.codebook.labels import Level, Meaning
+from core.coding.codebook.questions import FACT_OR_OPINION, Question
 from core.coding.judgments import Standard
 from core.coding.standards.gold import JudgedSentence, gold_labels
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_question
 from core.corpus.documents import ArticleType
 from core.corpus.store.documents import texts_by_id
 from core.corpus.store.traits import stories
@@ -36,7 +37,7 @@ Key = TypeVar("Key", bound=Hashable)
 class Gold(Generic[Key]):
     """The right labels of some items, against which any model's labels can be scored."""
 
-    codebook: Codebook
+    question: Question
     level: Level
     classes: Sequence[str]
     labels: Mapping[Key, str]
@@ -54,7 +55,7 @@ class Gold(Generic[Key]):
         return {
             key: guess
             for key, label in predicted.items()
-            if key in self.labels and (guess := self.codebook.class_of(label, self.level))
+            if key in self.labels and (guess := self.question.class_of(label, self.level))
         }
 
     def can_score(self, given: Iterable[str]) -> bool:
@@ -62,9 +63,9 @@ class Gold(Generic[Key]):
 
         If it names groups and none of their labels, only its other answers would be left to count.
         """
-        labels, codebook = set(given), self.codebook
-        names_groups = not labels.isdisjoint(codebook.groups)
-        names_members = any(each.group and each.label in labels for each in codebook)
+        labels, question = set(given), self.question
+        names_groups = not labels.isdisjoint(question.groups)
+        names_members = any(each.group and each.label in labels for each in question)
         return self.level is Level.COARSE or names_members or not names_groups
 
     def score(self, predicted: Mapping[Key, str], seed: int = 0) -> "scores.Scores | None":
@@ -107,9 +108,9 @@ class Gold(Generic[Key]):
         return dict.fromkeys(self.labels, commonest)
 
 
-def scored_classes(codebook: Codebook, level: Level) -> list[str]:
+def scored_classes(question: Question, level: Level) -> list[str]:
     """A level's classes, without one that means uncertain: that is no answer to get right."""
-    return [it for it in codebook.classes(level) if codebook.meaning(it) != Meaning.UNCERTAIN]
+    return [it for it in question.classes(level) if question.meaning(it) != Meaning.UNCERTAIN]
 
 
 def sentence_gold(
@@ -120,13 +121,13 @@ def sentence_gold(
     classes: Sequence[str] | None = None,
 ) -> Gold[int]:
     """A standard's sentences of these classes, or by default of all that are scored."""
-    codebook, every = load_codebook(study), gold_labels(judged, standard, level)
-    classes = scored_classes(codebook, level) if classes is None else classes
+    question, every = load_question(study), gold_labels(judged, standard, level)
+    classes = scored_classes(question, level) if classes is None else classes
     labels = {id: label for id, label in every.items() if label in classes}
     documents = {sentence.id: sentence.judgments[0].document_id for sentence in judged}
     story = stories(study, documents.values())
     clusters = {id: story[document] for id, document in documents.items()}
-    return Gold(codebook, level, classes, labels, clusters, standard, len(every) - len(labels))
+    return Gold(question, level, classes, labels, clusters, standard, len(every) - len(labels))
 
 
 def article_gold(study: Study, types: Mapping[int, ArticleType]) -> Gold[int]:

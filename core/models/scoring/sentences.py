@@ -12,7 +12,7 @@ from core.coding.codebook.labels import Coarse, Level
 from core.coding.judgments import Standard
 from core.coding.rounds.protocol import name_key
 from core.coding.standards.settling import judged_sentences
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_question
 from core.coding.store.judgments import current_judgments
 from core.models.choosing import compared_specs, imported_runs
 from core.models.contract import classify, fit
@@ -57,18 +57,18 @@ def evaluate_sentences(
 ) -> Evaluation:
     """Score the sentence models, and store the built-in ones' predictions of judged sentences."""
     data = StudyTrainingData(study, settings, progress)
-    codebook, standards = data.codebook, data.golds(Level.COARSE)
+    question, standards = data.question, data.golds(Level.COARSE)
     has_gold = any(gold.labels for gold in standards.values())
     results = run_all_on_sentences(data) if has_gold else []
     methods = _methods(data, results) if has_gold else _unjudged(study, Task.SENTENCES)
 
     measurements = list(_measured(methods, standards, settings.seed))
-    if codebook.groups and len(polarity_labels(codebook)) < 2:  # or `evaluate_polarity` has them
+    if question.groups and len(polarity_labels(question)) < 2:  # or `evaluate_polarity` has them
         fine = data.golds(Level.FINE)
-        in_groups = {each.label for each in codebook if each.group}
+        in_groups = {each.label for each in question if each.group}
         if finer := [each for each in methods if in_groups & set(each.labels.values())]:
             measurements += _measured(finer, fine, settings.seed, {"level": Level.FINE.value})
-    meanings = [codebook.meaning(each) for each in standards[Standard.A].classes]
+    meanings = [question.meaning(each) for each in standards[Standard.A].classes]
     own_labels = {} if meanings == [Coarse.FACT, Coarse.OPINION] else {"own_labels": 1}
     return Evaluation(
         Task.SENTENCES,
@@ -81,7 +81,7 @@ def evaluate_polarity(
     study: Study, settings: Settings = DEFAULTS, *, progress: Progress = silent
 ) -> Evaluation:
     data = StudyTrainingData(study, settings, progress)
-    classes = polarity_labels(data.codebook)
+    classes = polarity_labels(data.question)
     if len(classes) < 2:
         lack = (Remark.NEEDS_POLARITY_LABELS,)
         nothing = Measurement(Subject.MODEL, MAJORITY, defined(count=0), remarks=lack)
@@ -200,14 +200,14 @@ def sentence_labels(study: Study, name: str, progress: Progress) -> ModelLabels[
     for purpose in Purpose:
         if (run := current_run(study, Task.SENTENCES, name, purpose)) and not run.is_stale:
             return ModelLabels(run.model, scorable_labels(study, run, ids))
-    spec = sentence_spec(name, load_codebook(study))
+    spec = sentence_spec(name, load_question(study))
     progress(f"Running {spec.name}", 0, 0)
     data = StudyTrainingData.as_last_run(study, progress)
     try:
         classifier = fit(spec, data)
     except MissingData as lack:
         raise MissingData(f"{spec.name} can't be trained. {lack.message}", lack.hint) from None
-    predicted = data.readable(spec, classify(classifier, data.codebook, data.sentences()))
+    predicted = data.readable(spec, classify(classifier, data.question, data.sentences()))
     unseen = unseen_by(study, spec.model, predicted)
     return ModelLabels(spec.model, {id: predicted[id].label for id in unseen})
 
@@ -233,7 +233,7 @@ def replacement_tests(
         return ()
     judgments = current_judgments(study, round)
     judged = dict.fromkeys(judgment.sentence_id for judgment in judgments)
-    people = Panel(judgments, load_codebook(study))
+    people = Panel(judgments, load_question(study))
     tests = (
         replace(
             people.test(run.model.name, scorable_labels(study, run, judged), epsilon, level),

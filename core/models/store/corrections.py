@@ -16,9 +16,9 @@ def add_correction(
 ) -> None:
     """Store a correction with the prediction that was in view. None withdraws the correction."""
     study.execute(
-        """INSERT INTO corrections (sentence_id, label, predicted, made_at, teaches)
-           VALUES (?, ?, ?, ?, ?)""",
-        [sentence_id, label, predicted, now(), teaches],
+        """INSERT INTO corrections (sentence_id, label, predicted, made_at, teaches, question_id)
+           VALUES (?, ?, ?, ?, ?, ?)""",
+        [sentence_id, label, predicted, now(), teaches, study.question_id],
     )
 
 
@@ -26,9 +26,10 @@ def taught_labels(study: Study) -> dict[int, str]:
     """The corrections of sentences that are in no standard, in the order of their first label."""
     rows = study.rows(
         """SELECT sentence_id, label FROM current_corrections c
-           WHERE sentence_id NOT IN
-               (SELECT sentence_id FROM current_judgments WHERE NOT is_practice)
-           ORDER BY (SELECT min(id) FROM corrections WHERE sentence_id = c.sentence_id)"""
+           WHERE question_id = ?1 AND sentence_id NOT IN (
+               SELECT sentence_id FROM current_judgments WHERE question_id = ?1 AND NOT is_practice)
+           ORDER BY (SELECT min(id) FROM corrections WHERE sentence_id = c.sentence_id)""",
+        [study.question_id],
     )
     return dict(rows)
 
@@ -38,8 +39,9 @@ def labelled_texts(study: Study) -> list[str]:
     return study.column(
         """SELECT text FROM sentences WHERE id IN (
                SELECT sentence_id FROM judgments
-               UNION SELECT sentence_id FROM current_corrections
-               UNION SELECT sentence_id FROM awaited_sentences)"""
+               UNION SELECT sentence_id FROM current_corrections WHERE question_id = ?
+               UNION SELECT sentence_id FROM awaited_sentences)""",
+        [study.question_id],
     )
 
 
@@ -77,11 +79,12 @@ def remarked_sentences(study: Study) -> list[int]:
     """The ids of the sentences that have a correction, a note or a tag."""
     return study.column(
         """
-        SELECT sentence_id FROM current_corrections
+        SELECT sentence_id FROM current_corrections WHERE question_id = ?
         UNION SELECT sentence_id FROM notes
         UNION SELECT sentence_id FROM tags
         ORDER BY sentence_id
-        """
+        """,
+        [study.question_id],
     )
 
 
@@ -97,9 +100,11 @@ def sentences_with_topics(study: Study, ids: Iterable[int]) -> list[tuple[int, i
 
 def predictions_corrected(study: Study) -> dict[int, str]:
     """What was on view when each sentence was corrected, under the label's name at that time."""
-    sql = "SELECT sentence_id, predicted FROM current_corrections WHERE predicted NOT NULL"
-    return dict(study.rows(sql))
+    sql = """SELECT sentence_id, predicted FROM current_corrections
+             WHERE question_id = ? AND predicted NOT NULL"""
+    return dict(study.rows(sql, [study.question_id]))
 
 
 def corrected_labels(study: Study) -> dict[int, str]:
-    return dict(study.rows("SELECT sentence_id, label FROM current_corrections"))
+    sql = "SELECT sentence_id, label FROM current_corrections WHERE question_id = ?"
+    return dict(study.rows(sql, [study.question_id]))

@@ -5,6 +5,7 @@ import json
 from core.base.serialising import from_json, to_json
 from core.models.runs import Task
 from core.models.scoring.evaluations import Evaluation, StoredEvaluation
+from core.models.store.runs import question_of
 from core.models.store.staleness import Marks, is_stale
 from core.study.database import now
 from core.study.file import Study
@@ -12,20 +13,24 @@ from core.study.file import Study
 
 def store_evaluation(study: Study, evaluation: Evaluation, marks_at_start: Marks) -> None:
     """Replace the task's evaluation on the same split, and any that found nothing to split."""
-    task, split = evaluation.task, evaluation.split or ""
+    key = question_of(study, evaluation.task), evaluation.task, evaluation.split or ""
     with study.transaction():
-        study.execute("DELETE FROM evaluations WHERE task = ? AND split IN (?, '')", [task, split])
         study.execute(
-            "INSERT INTO evaluations (task, split, inputs, made_at, evaluation)"
-            " VALUES (?, ?, ?, ?, ?)",
-            [task, split, to_json(marks_at_start), now(), to_json(evaluation)],
+            "DELETE FROM evaluations WHERE question_id = ? AND task = ? AND split IN (?, '')", key
+        )
+        study.execute(
+            "INSERT INTO evaluations (question_id, task, split, inputs, made_at, evaluation)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            [*key, to_json(marks_at_start), now(), to_json(evaluation)],
         )
 
 
 def stored_evaluations(study: Study) -> list[StoredEvaluation]:
     """In the order of the tasks, and within a task the oldest first."""
     rows = study.rows(
-        "SELECT *, id = max(id) OVER (PARTITION BY task) AS is_latest FROM evaluations ORDER BY id"
+        """SELECT *, id = max(id) OVER (PARTITION BY task) AS is_latest FROM evaluations
+           WHERE question_id IN (0, ?) ORDER BY id""",
+        [study.question_id],
     )
     found = []
     for row in sorted(rows, key=lambda row: list(Task).index(row["task"])):

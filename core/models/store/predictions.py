@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-from core.coding.codebook.labels import Codebook
+from core.coding.codebook.questions import Codebook
 from core.corpus.store.traits import FOREIGN_DOCUMENTS
 from core.models.predictions import Prediction
 from core.models.runs import ModelChoice, Purpose, Run, Task
@@ -160,14 +160,21 @@ def predicted_articles(study: Study, run: Run | None) -> Iterator[Any]:
     )
 
 
-def drop_predictions_outside(study: Study, codebook: Codebook) -> bool:
-    """Remove the built-in models that gave labels which a new codebook lacks. Say if any did."""
-    outside = {
-        run.model
-        for run in current_runs(study, Task.SENTENCES, Task.POLARITY)
-        if not run.model.is_imported
-        and any(codebook.current(each) not in codebook for each in run.classes)
-    }
-    for model in outside:
-        remove_model(study, model)
-    return bool(outside)
+def drop_unfitting(study: Study, before: Codebook, after: Codebook) -> bool:
+    """Remove the built-in models whose answers a new codebook can't hold. Say if any were."""
+    study.execute(
+        "DELETE FROM evaluations WHERE question_id NOT IN (SELECT id FROM questions UNION SELECT 0)"
+    )
+    gone = (
+        "SELECT id FROM models WHERE question_id NOT IN (SELECT id FROM questions UNION SELECT 0)"
+    )
+    dropped = study.execute(f"DELETE FROM runs WHERE model_id IN ({gone})")
+    study.execute(f"DELETE FROM models WHERE id IN ({gone})")
+    for question in after:
+        old, its = before.by_id.get(question.id) or question, study.about(question.id)
+        for run in current_runs(its, Task.SENTENCES, Task.POLARITY):
+            fits = all(question.current(each) in question for each in run.classes)
+            if not (run.model.is_imported or (fits and old.is_multiple == question.is_multiple)):
+                remove_model(its, run.model)
+                dropped += 1
+    return bool(dropped)

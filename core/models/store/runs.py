@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
@@ -10,6 +10,7 @@ from typing import Any
 
 from core.base.errors import Refusal
 from core.base.serialising import to_json
+from core.coding.store.codebook import about_each_question
 from core.models.runs import READ_BY_MODELS, Input, Model, Purpose, Run, SawLabels, Task
 from core.models.store.staleness import current_marks, is_stale
 from core.study.database import now
@@ -17,11 +18,24 @@ from core.study.file import Study
 
 _DISCARDED_AT_ONCE = 10_000
 _PAUSE_SECONDS = 0.02
+_IS_MODEL = "question_id = ? AND task = ? AND name = ?"
+
+
+def question_of(study: Study, task: Task) -> int:
+    """The id of the question that a task's models answer, or 0 if they answer none."""
+    return study.question_id if task in (Task.SENTENCES, Task.POLARITY) else 0
+
+
+def _key(study: Study, model: Model) -> list[object]:
+    """The values of `_IS_MODEL`."""
+    return [question_of(study, model.task), model.task, model.name]
 
 
 def current_runs(study: Study, *tasks: Task) -> list[Run]:
     """The current runs of these tasks, or of all tasks, the oldest first."""
-    rows = study.rows("SELECT * FROM current_runs ORDER BY id")
+    rows = study.rows(
+        "SELECT * FROM current_runs WHERE question_id IN (0, ?) ORDER BY id", [study.question_id]
+    )
     return _runs(study, (row for row in rows if not tasks or row["task"] in tasks))
 
 
@@ -31,8 +45,9 @@ def current_run(
     """The run of the model with this name, in any letter case, or else of the task's main model."""
     rows = study.rows(
         """SELECT * FROM current_runs
-           WHERE task = ?1 AND purpose = ?2 AND iif(?3 IS NULL, is_main, model = ?3)""",
-        [task, purpose, model],
+           WHERE task = ?1 AND purpose = ?2 AND iif(?3 IS NULL, is_main, model = ?3)
+             AND question_id = ?4""",
+        [task, purpose, model, question_of(study, task)],
     )
     return next(iter(_runs(study, rows)), None)
 
@@ -170,10 +185,9 @@ def count_predicted(study: Study, run: Run) -> int:
 
 def set_main_model(study: Study, model: Model) -> None:
     with study.transaction():
-        study.execute("UPDATE models SET is_main = 0 WHERE task = ?", [model.task])
-        study.execute(
-            "UPDATE models SET is_main = 1 WHERE task = ? AND name = ?", [model.task, model.name]
-        )
+        key = _key(study, model)
+        study.execute("UPDATE models SET is_main = 0 WHERE question_id = ? AND task = ?", key[:2])
+        study.execute(f"UPDATE models SET is_main = 1 WHERE {_IS_MODEL}", key)
 
 
 def mark_complete(study: Study, run_id: int) -> None:
@@ -185,15 +199,25 @@ def remove_model(study: Study, model: Model) -> None:
     """Delete its runs. If it was the main model, the one that ran last takes its place."""
     with study.transaction():
         run_ids = study.column(
-            """UPDATE runs SET is_current = 0
-               WHERE model_id = (SELECT id FROM models WHERE task = ? AND name = ?) RETURNING id""",
-            [model.task, model.name],
+            f"""UPDATE runs SET is_current = 0
+                WHERE model_id = (SELECT id FROM models WHERE {_IS_MODEL}) RETURNING id""",
+            _key(study, model),
         )
         others = [it for it in current_runs(study, model.task) if it.purpose is Purpose.PREDICTION]
         if others and not any(run.is_main for run in others):
             set_main_model(study, others[-1].model)
     for run_id in run_ids:
         discard_run(study, run_id)
+
+
+def remove_models(study: Study, must_go: Callable[[Run], bool]) -> tuple[str, ...]:
+    """Remove the models that have such a run, whichever question they answer, and name them."""
+    names = []
+    for its in about_each_question(study):
+        for run in filter(must_go, current_runs(its)):
+            remove_model(its, run.model)
+            names.append(run.model.name)
+    return tuple(dict.fromkeys(names))
 
 
 def discard_run(study: Study, run_id: int) -> None:
@@ -215,12 +239,11 @@ def discard_run(study: Study, run_id: int) -> None:
 
 def _model_id(study: Study, model: Model) -> int:
     study.execute(
-        "INSERT OR IGNORE INTO models (task, name, saw_labels) VALUES (?, ?, ?)",
-        [model.task, model.name, model.saw_labels],
+        "INSERT OR IGNORE INTO models (question_id, task, name, saw_labels) VALUES (?, ?, ?, ?)",
+        [*_key(study, model), model.saw_labels],
     )
     [(model_id, is_imported)] = study.rows(
-        "SELECT id, saw_labels NOT NULL FROM models WHERE task = ? AND name = ?",
-        [model.task, model.name],
+        f"SELECT id, saw_labels NOT NULL FROM models WHERE {_IS_MODEL}", _key(study, model)
     )
     if is_imported != model.is_imported:
         other = "an imported" if is_imported else "a built-in"

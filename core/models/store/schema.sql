@@ -6,9 +6,10 @@ CREATE TABLE models (
     name       TEXT NOT NULL COLLATE NOCASE,
     saw_labels TEXT,  -- yes, no or unknown, as its importer said; NULL for a built-in model
     is_main    INTEGER NOT NULL DEFAULT 0,  -- read where no model is named
-    UNIQUE (task, name)
+    question_id INTEGER NOT NULL,  -- 0 for a task that answers none
+    UNIQUE (question_id, task, name)
 );
-CREATE UNIQUE INDEX one_main_model ON models (task) WHERE is_main;
+CREATE UNIQUE INDEX one_main_model ON models (question_id, task) WHERE is_main;
 
 -- A run writes under its own id, and is seen only once it is current.
 CREATE TABLE runs (
@@ -26,7 +27,7 @@ CREATE UNIQUE INDEX one_current_run ON runs (model_id, purpose) WHERE is_current
 
 CREATE VIEW current_runs AS
 SELECT runs.id, task, name AS model, saw_labels, purpose, settings, inputs, started_at, classes,
-       is_partial, is_main AND purpose = 'prediction' AS is_main
+       is_partial, is_main AND purpose = 'prediction' AS is_main, question_id
 FROM runs JOIN models ON models.id = runs.model_id
 WHERE is_current;
 
@@ -82,17 +83,26 @@ CREATE TABLE learned_values (
     PRIMARY KEY (run_id, key)
 ) WITHOUT ROWID;
 
+CREATE VIEW former_predictions AS
+SELECT runs.id AS run, former, label
+FROM former_labels CROSS JOIN runs CROSS JOIN models m ON m.id = model_id
+WHERE m.question_id = former_labels.question_id;
+
 -- Every run's predictions, under the names that the codebook now gives their labels.
 CREATE VIEW relabelled_predictions AS
 SELECT run_id, sentence_id, confidence,
-       coalesce((SELECT label FROM former_labels WHERE former = p.label), p.label) AS label,
-       coalesce((SELECT label FROM former_labels WHERE former = previous), previous) AS previous
+       coalesce((SELECT label FROM former_predictions WHERE run = run_id AND former = p.label), p.label)
+           AS label,
+       coalesce((SELECT label FROM former_predictions WHERE run = run_id AND former = previous), previous)
+           AS previous
 FROM sentence_predictions p;
 
 -- These three show each task's main model.
 CREATE VIEW predictions AS
-SELECT sentence_id, label, confidence, previous FROM relabelled_predictions
-WHERE run_id = (SELECT id FROM current_runs WHERE task = 'sentences' AND is_main);
+SELECT sentence_id, label, confidence, previous, q.name AS question
+FROM current_runs r JOIN questions q ON q.id = r.question_id
+CROSS JOIN relabelled_predictions ON run_id = r.id
+WHERE task = 'sentences' AND is_main;
 
 CREATE VIEW article_predictions AS
 SELECT document_id, label, confidence FROM document_predictions
@@ -129,7 +139,8 @@ CREATE TABLE evaluations (
     inputs     TEXT NOT NULL,  -- the marks of what it read, as JSON
     made_at    TEXT NOT NULL,
     evaluation TEXT NOT NULL,  -- an `Evaluation`, as JSON
-    UNIQUE (task, split)
+    question_id INTEGER NOT NULL,  -- 0 for a task that answers none
+    UNIQUE (question_id, task, split)
 );
 
 -- Labels given with a prediction in view. They train models, and enter no standard.
@@ -140,14 +151,17 @@ CREATE TABLE corrections (
     label       TEXT,  -- NULL withdraws the correction
     predicted   TEXT,
     made_at     TEXT NOT NULL,
-    teaches     INTEGER NOT NULL DEFAULT 1  -- 0 if it only repeats the judgments, and so ages no run
+    teaches     INTEGER NOT NULL DEFAULT 1,  -- 0 if it only repeats the judgments, and so ages no run
+    question_id INTEGER NOT NULL DEFAULT 1
 );
 CREATE INDEX corrections_by_sentence ON corrections (sentence_id);
 
 CREATE VIEW current_corrections AS
-SELECT sentence_id, coalesce(f.label, c.label) AS label, predicted, made_at
-FROM corrections c LEFT JOIN former_labels f ON f.former = c.label
-WHERE c.label IS NOT NULL AND id IN (SELECT max(id) FROM corrections GROUP BY sentence_id);
+SELECT sentence_id, coalesce(f.label, c.label) AS label, predicted, made_at, c.question_id,
+       (SELECT name FROM questions WHERE id = c.question_id) AS question
+FROM corrections c LEFT JOIN former_labels f ON f.question_id = c.question_id AND f.former = c.label
+WHERE c.label IS NOT NULL
+  AND id IN (SELECT max(id) FROM corrections GROUP BY sentence_id, question_id);
 
 -- What a reviewer made of an error. No model reads these.
 CREATE TABLE notes (
@@ -168,6 +182,7 @@ CROSS JOIN sentences s ON s.id = a.sentence_id;  -- without CROSS, SQLite may sc
 
 -- For pandas and R. The manual documents this view, so its columns only ever grow.
 CREATE VIEW model_predictions AS
-SELECT r.model, p.sentence_id, p.label, p.confidence
-FROM current_runs r CROSS JOIN relabelled_predictions p ON p.run_id = r.id
+SELECT r.model, p.sentence_id, p.label, p.confidence, q.name AS question
+FROM current_runs r JOIN questions q ON q.id = r.question_id
+CROSS JOIN relabelled_predictions p ON p.run_id = r.id
 WHERE r.task = 'sentences' AND r.purpose = 'prediction';

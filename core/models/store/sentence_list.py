@@ -53,10 +53,12 @@ def sentence_ids(
         conditions.append(_IS_DISPUTED)
 
     return study.column(
-        f"""WITH classes AS MATERIALIZED (SELECT label, coarse FROM label_classes)
+        f"""WITH classes AS MATERIALIZED (
+                SELECT label, coarse FROM label_classes WHERE question_id = :question)
             SELECT s.id FROM {tables} WHERE {" AND ".join(conditions)}
             ORDER BY {order} LIMIT :most""",
         {
+            "question": study.question_id,
             "predicted": view.predicted,
             "previous": view.previous,
             "runs": json.dumps([each.id for each in disputed_by]),
@@ -109,7 +111,7 @@ def _label_conditions(view: View) -> Iterator[str]:
     if view.predicted and view.model.of_articles:
         yield "p.label = :predicted"
     elif view.predicted:
-        yield "p.label IN (SELECT label FROM label_classes WHERE :predicted IN (label, coarse))"
+        yield "p.label IN (SELECT label FROM classes WHERE :predicted IN (label, coarse))"
     if view.confidence != View().confidence:
         # The plus keeps SQLite off the index, whose rows it would then have to sort.
         column = "+p.confidence" if view.order is Order.NATURAL else "p.confidence"
@@ -118,7 +120,8 @@ def _label_conditions(view: View) -> Iterator[str]:
 
 def _text_conditions(view: View, key: str, topic_is_phrase: bool) -> Iterator[str]:
     if view.show is Show.CORRECTED:
-        yield f"{key} IN (SELECT sentence_id FROM current_corrections)"
+        corrected = "SELECT sentence_id FROM current_corrections WHERE question_id = :question"
+        yield f"{key} IN ({corrected})"
     if view.tag:
         yield f"{key} IN (SELECT sentence_id FROM tags WHERE tag = :tag)"
     if view.document is not None:
@@ -175,13 +178,14 @@ def disputed_sentences(study: Study, runs: Sequence[Run]) -> list[int] | None:
             FROM asked CROSS JOIN json_each(:every) run
             CROSS JOIN relabelled_predictions p
                 ON p.run_id = run.value AND p.sentence_id = asked.sentence_id
-            JOIN label_classes c ON c.label = p.label
+            JOIN label_classes c ON c.question_id = :question AND c.label = p.label
             GROUP BY p.sentence_id, c.coarse
         )
         SELECT sentence_id FROM votes GROUP BY sentence_id HAVING count(*) > 1
         ORDER BY 1.0 * max(votes) / sum(votes), sentence_id
         """,
         {
+            "question": study.question_id,
             "every": json.dumps([run.id for run in runs]),
             "others": json.dumps([run.id for run in runs if run not in large]),
         },

@@ -21,7 +21,7 @@ from core.study.file import Study
 _TAGS = "(SELECT json_group_array(tag) FROM tags WHERE sentence_id = shown.id)"
 _REMARKS = """
     LEFT JOIN sentences shown ON shown.id = s.id AND s.text NOT IN withheld_texts
-    LEFT JOIN current_corrections c ON c.sentence_id = shown.id
+    LEFT JOIN current_corrections c ON c.sentence_id = shown.id AND c.question_id = :question
     LEFT JOIN notes n ON n.sentence_id = shown.id
 """
 
@@ -83,7 +83,7 @@ def _sentences(
         LEFT JOIN {labels_of(run)} p ON p.sentence_id = s.id AND shown.id NOT NULL
         WHERE {condition} ORDER BY s.id
         """,
-        values,
+        {"question": study.question_id, **values},
     )
     origins = document_origins(study, list({row["document_id"] for row in rows}))
     return [_listed(row, origins[row["document_id"]]) for row in rows]
@@ -168,7 +168,7 @@ def exported_sentences(
         LEFT JOIN {labels_of(run)} p ON p.sentence_id = shown.id
         ORDER BY {order}
         """,
-        {"ids": json.dumps(list(ids or ()))},
+        {"question": study.question_id, "ids": json.dumps(list(ids or ()))},
     )
 
 

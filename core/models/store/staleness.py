@@ -20,7 +20,8 @@ def _setting(name: str) -> str:
 
 def _own_runs(task: str) -> str:
     return f"""SELECT group_concat(id) FROM (
-        SELECT id FROM current_runs WHERE task = '{task}' AND saw_labels NOT NULL ORDER BY id)"""
+        SELECT id FROM current_runs WHERE task = '{task}' AND saw_labels NOT NULL
+        AND question_id IN (0, :question) ORDER BY id)"""
 
 
 _QUERIES = {
@@ -32,7 +33,7 @@ _QUERIES = {
     Input.LABELS: [
         "SELECT max(id) FROM judgments",
         "SELECT max(id) FROM rulings",
-        "SELECT max(id) FROM corrections WHERE teaches",
+        "SELECT max(id) FROM corrections WHERE teaches AND question_id = :question",
         "SELECT group_concat(id) FROM history WHERE kind = 'merge' AND undone_at NOT NULL",
         "SELECT group_concat(sentence_id) FROM draws WHERE is_dropped",
         "SELECT group_concat(evaluator_id) FROM exclusions",
@@ -50,8 +51,10 @@ _QUERIES = {
 
 
 def current_marks(study: Study, inputs: Iterable[Input]) -> dict[str, str]:
+    about = {"question": study.question_id}
     return {
-        each: study.value(f"SELECT json_array(({'), ('.join(_QUERIES[each])}))") for each in inputs
+        each: study.value(f"SELECT json_array(({'), ('.join(_QUERIES[each])}))", about)
+        for each in inputs
     }
 
 

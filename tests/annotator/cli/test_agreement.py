@@ -194,10 +194,10 @@ def test_a_models_name_in_a_long_table_leaves_the_peoples_figures(table):
 @pytest.mark.parametrize("labels", [("lob", "rüge", "sache"), ("10", "20", "30"), ("3", "1", "2")])
 def test_a_codebooks_groups_give_files_a_coarse_level(table, tmp_path, labels):
     praise, blame, fact = labels
-    codebook = tmp_path / "codebook.csv"
-    write_table(codebook, ["label", "group"], [(praise, "view"), (blame, "view"), (fact, "")])
+    question = tmp_path / "codebook.csv"
+    write_table(question, ["label", "group"], [(praise, "view"), (blame, "view"), (fact, "")])
     path = table(Ann=f"{praise} {fact}", Bob=f"{blame} {fact}")
 
-    found = figures(path, "--codebook", codebook)
+    found = figures(path, "--codebook", question)
 
     assert (found["fine"]["observed"], found["coarse"]["observed"]) == (0.5, 1)

@@ -12,7 +12,7 @@ from core.coding.packets.sending import write_packets
 from core.coding.rounds.labelling import open_packet
 from tests.annotator.cli.running import run
 from tests.conftest import PROJECT, give_up
-from tests.judged import judged_round
+from tests.judged import first_answers, judged_round
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="displays are X11's concern")
 
@@ -78,7 +78,7 @@ def type_into_packet(packet, first_key, *keys):
 
     def answers():
         with open_packet(packet) as labelling:
-            return labelling.answers
+            return first_answers(labelling)
 
     command = [sys.executable, "-m", "annotator", "open", os.fspath(packet)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as aisle:

@@ -11,9 +11,9 @@ from statsmodels.stats.inter_rater import aggregate_raters, cohens_kappa, fleiss
 
 from core.base.errors import Refusal
 from core.coding.agreement.figures import MarkSide
-from core.coding.agreement.measures import measure_agreement
 from core.coding.judgments import Judgment
 from core.statistics.estimates import Estimate
+from tests.judged import measure_agreement
 
 
 def judgments(*rows, per_document=1):
@@ -203,8 +203,8 @@ def test_the_median_time_leaves_out_idle_and_untimed_sentences():
 
 
 def test_a_column_of_free_text_is_refused_as_labels():
-    with pytest.raises(Refusal, match="201 different labels"):
-        measure([f"note {number}" for number in range(201)])
+    with pytest.raises(Refusal, match="301 different labels"):
+        measure([f"note {number}" for number in range(301)])
 
 
 def test_too_many_pairs_of_judgments_are_refused_before_any_is_compared():

@@ -1,6 +1,6 @@
-from core.coding.agreement.measures import measure_agreement
 from core.coding.agreement.wording import about_marks
 from core.coding.judgments import Judgment
+from tests.judged import measure_agreement
 
 
 def test_the_advice_says_on_which_side_of_each_mark_more_coding_would_put_alpha():

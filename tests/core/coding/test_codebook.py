@@ -11,10 +11,12 @@ from openpyxl import load_workbook
 
 from core.base.errors import Refusal
 from core.coding.agreement.in_study import study_agreement
-from core.coding.codebook.editing import load_codebook
+from core.coding.codebook.checking import make_question
+from core.coding.codebook.editing import load_question
 from core.coding.codebook.guidelines import guidelines, set_guidelines
-from core.coding.codebook.labels import DEFAULT_CODEBOOK, FACT_OR_OPINION, Label, Level
-from core.coding.codebook.revisions import LabelUse, make_codebook, renamed, revise
+from core.coding.codebook.labels import Label, Level
+from core.coding.codebook.questions import DEFAULT_QUESTION, FACT_OR_OPINION, Question
+from core.coding.codebook.revisions import LabelUse, renamed, revise
 from core.coding.judgments import Ruling, Standard
 from core.coding.rounds.labelling import open_block, open_packet
 from core.coding.standards.settling import rule
@@ -23,11 +25,10 @@ from core.exporting import write_report
 from core.merging import merge_files
 from core.models.runs import READ_BY_MODELS, Task
 from core.models.store.staleness import current_marks
-from core.studies import set_codebook
 from core.study.file import Study
 from tests.conftest import PROJECT
 from tests.core.coding.town import TEAM, fill_sheet, label_packet, labels_of
-from tests.judged import judge, judged_round, standard_labels
+from tests.judged import first_answers, judge, judged_round, set_labels, standard_labels
 
 FORMAT_1 = PROJECT / "tests" / "whole" / "format-1"
 WORDS = ["claim", "hedge", "quote", "other", "aside", "jibe", "plea"]
@@ -39,7 +40,7 @@ def named(*labels):
 
 
 def rename(study, **renames):
-    return set_codebook(study, renamed(load_codebook(study), renames), renames)
+    return set_labels(study, renamed(load_question(study), renames), renames)
 
 
 def gold(study, standard, level=Level.FINE):
@@ -49,13 +50,13 @@ def gold(study, standard, level=Level.FINE):
 @pytest.mark.parametrize(
     ("labels", "cause"),
     [
-        (named("one"), "2 to 24 labels"),
+        (named("one"), "2 to 300 labels"),
         (named("Claim", "claim "), "Two labels are called"),
         (named("claim", "```"), "markup"),
         (named("claim", "n/a"), "marks an empty cell"),
         (named("claim", "not a sentence"), "always offered"),
         ([Label("a", "", "N"), Label("b", "", "")], "adds a note"),
-        ([Label("a", "", "0"), Label("b", "", "")], "flags a sentence"),
+        ([Label("a", "", "0"), Label("b", "", "")], "is the flag"),
         ([Label("a", "", "10"), Label("b", "", "")], "one digit"),
         ([Label("a", "", "x"), Label("b", "", "X")], "both have the key X"),
         ([Label("a", "", ""), Label("b", "", "", group="A")], "both a label and a group"),
@@ -63,20 +64,20 @@ def gold(study, standard, level=Level.FINE):
 )
 def test_labels_that_could_be_confused_are_refused(study, labels, cause):
     with pytest.raises(Refusal, match=cause):
-        set_codebook(study, labels)
-    assert load_codebook(study) == DEFAULT_CODEBOOK
+        set_labels(study, labels)
+    assert load_question(study) == DEFAULT_QUESTION
 
 
 @pytest.mark.parametrize("format", ["aisle", "xlsx", "csv", "label-studio", "jsonl"])
 def test_every_kind_of_packet_carries_the_codebook(drawn, send, format):
-    set_codebook(drawn, [Label("claim", "", "", "asserts"), *named("hedge", "quote, direct")])
+    set_labels(drawn, [Label("claim", "", "", "asserts"), *named("hedge", "quote, direct")])
 
     path = send(format)["Ann"]
 
     if format == "aisle":
         with open_packet(path) as packet:
-            assert packet.codebook == load_codebook(drawn)
-            text = packet.guidelines
+            assert packet.question == load_question(drawn)
+            text = packet.block.guidelines
     elif format == "xlsx":
         workbook = load_workbook(path)
         assert workbook["Sentences"].data_validations.dataValidation[0].formula1.endswith("$A$4")
@@ -95,7 +96,7 @@ def test_a_packet_is_written_anew_once_its_labels_are_out_of_date(drawn, send, f
     first = send(format)["Ann"]
     assert send(format)["Ann"] == first
 
-    set_codebook(drawn, [*DEFAULT_CODEBOOK, *named("sarcasm")])
+    set_labels(drawn, [*DEFAULT_QUESTION, *named("sarcasm")])
 
     assert send(format)["Ann"].stem == "Ann (2)"
 
@@ -117,8 +118,8 @@ def test_a_label_in_use_is_never_dropped(study):
     judged_round(study, {"Ann": "13"})
 
     with pytest.raises(Refusal, match="have been given: “negative”"):
-        set_codebook(study, FACT_OR_OPINION.labels)
-    notes = set_codebook(study, FACT_OR_OPINION.labels, {"negative": "opinion"})
+        set_labels(study, FACT_OR_OPINION.labels)
+    notes = set_labels(study, FACT_OR_OPINION.labels, {"negative": "opinion"})
 
     assert labels_of(study, "Ann") == ["fact", "opinion"]
     assert "Removed “positive”" in " ".join(notes)
@@ -135,10 +136,10 @@ def test_merging_changes_the_figures_and_no_stored_row_and_can_be_taken_back(stu
 
     assert gold(study, Standard.B) == ["fact", "vague"]
     assert current_rulings(study) == {ids[2]: Ruling("vague")}
-    assert [answer.label for answer in open_block(study, "Ann").answers][1:] == ["vague"] * 2
+    assert [answer.label for answer in first_answers(open_block(study, "Ann"))][1:] == ["vague"] * 2
     assert [tuple(row) for row in study.rows("SELECT * FROM judgments")] == stored
 
-    set_codebook(study, DEFAULT_CODEBOOK.labels, {"vague": "undetermined"})
+    set_labels(study, DEFAULT_QUESTION.labels, {"vague": "undetermined"})
     assert study_agreement(study).levels == before
 
 
@@ -147,14 +148,14 @@ def test_a_new_label_cannot_take_over_the_judgments_of_a_renamed_one(study):
     rename(study, fact="report")
 
     with pytest.raises(Refusal, match="“fact” was renamed “report”"):
-        set_codebook(study, [*load_codebook(study), *named("fact")])
+        set_labels(study, [*load_question(study), *named("fact")])
 
 
 def test_a_judgment_of_a_group_follows_the_group_when_it_is_renamed(study):
     [id] = judged_round(study, {"Ann": "?"})
     judge(study, "Ann", id, "opinion")
 
-    set_codebook(study, [replace(each, group=each.group and "view") for each in DEFAULT_CODEBOOK])
+    set_labels(study, [replace(each, group=each.group and "view") for each in DEFAULT_QUESTION])
 
     assert labels_of(study, "Ann") == ["view"]
 
@@ -163,35 +164,35 @@ def test_packets_that_are_out_come_back_in_todays_labels(drawn, send):
     packet = label_packet(send()["Ann"], "mixed", count=1)
     sheet = fill_sheet(send("csv")["Bob"], ["5", "5 Both", "Positive opinion", "7"])
     rename(drawn, mixed="undetermined", positive="praise")
-    set_codebook(drawn, [*load_codebook(drawn), *named("sarcasm")])
+    set_labels(drawn, [*load_question(drawn), *named("sarcasm")])
 
     merge_files(drawn, [packet, sheet])
 
     assert labels_of(drawn, "Ann") == ["undetermined"]
     assert sorted(labels_of(drawn, "Bob")) == ["praise", "uncertain", *["undetermined"] * 2]
-    assert load_codebook(drawn)["sarcasm"].key == "8"
+    assert load_question(drawn)["sarcasm"].key == "8"
 
 
 @given(st.lists(st.tuples(*[st.sampled_from(WORDS)] * 2), max_size=8))
 def test_after_any_renames_and_merges_a_stored_label_is_what_it_last_became(steps):
-    codebook = make_codebook(named(*WORDS[:4]))
+    question = make_question(Question(named(*WORDS[:4])))
     expected = {label: label for label in WORDS[:4]}
     use = LabelUse(frozenset(expected), round_out=None)
     for old, new in steps:
-        if old not in codebook or any(new == each.label for each in codebook.former):
+        if old not in question or any(new == each.label for each in question.former):
             continue
         with suppress(Refusal):  # fewer than two labels would be left
-            revision = revise(codebook, renamed(codebook, {old: new}), {old: new}, use)
+            revision = revise(question, Question(renamed(question, {old: new})), {old: new}, use)
             assert not revision.stranded
-            codebook = revision.after
+            question = revision.after
             expected = {label: new if now == old else now for label, now in expected.items()}
 
-    assert {label: codebook.current(label) for label in expected} == expected
-    assert {label: codebook.parse(label.upper()) for label in expected} == expected
+    assert {label: question.current(label) for label in expected} == expected
+    assert {label: question.parse(label.upper()) for label in expected} == expected
 
 
 def test_in_a_sheet_0_is_a_label_if_the_codebook_has_it(drawn, send):
-    set_codebook(drawn, named("0", "1"))
+    set_labels(drawn, named("0", "1"))
 
     merge_files(drawn, [fill_sheet(send("csv")["Ann"], ["0", "1", "0"])])
 
@@ -215,12 +216,12 @@ def test_a_key_keeps_its_meaning_while_sheets_are_out(drawn, send):
     swapped = {"2": "3", "3": "2"}
 
     with pytest.raises(Refusal, match="“2” stands for “positive”"):
-        set_codebook(drawn, [replace(x, key=swapped.get(x.key, x.key)) for x in DEFAULT_CODEBOOK])
+        set_labels(drawn, [replace(x, key=swapped.get(x.key, x.key)) for x in DEFAULT_QUESTION])
 
 
 def test_a_change_makes_predictions_stale_and_setting_the_same_labels_does_not(study):
     before = current_marks(study, READ_BY_MODELS[Task.SENTENCES])
-    set_codebook(study, DEFAULT_CODEBOOK.labels)
+    set_labels(study, DEFAULT_QUESTION.labels)
     assert current_marks(study, READ_BY_MODELS[Task.SENTENCES]) == before
 
     rename(study, mixed="undetermined")
@@ -240,7 +241,7 @@ def test_the_report_says_what_was_merged(study, tmp_path):
 
 def test_hard_cases_go_with_the_default_labels_only(study):
     assert "Hard cases" in guidelines(study)
-    set_codebook(study, [Label("a|b", "", "", "has *stars*"), *named("other")])
+    set_labels(study, [Label("a|b", "", "", "has *stars*"), *named("other")])
 
     assert r"| **1** | **A\|b** | has \*stars\* |" in guidelines(study)
     assert "Hard cases" not in guidelines(study)
@@ -251,7 +252,7 @@ def test_edited_guidelines_survive_and_never_have_two_tables(study):
     set_guidelines(study, edited)
     assert guidelines(study) == edited
 
-    set_codebook(study, named("claim", "hedge"))
+    set_labels(study, named("claim", "hedge"))
 
     assert guidelines(study).count("| Key |") == 1
     assert "**Hedge**" in guidelines(study)
@@ -264,7 +265,7 @@ def test_format_1_has_the_default_codebook(tmp_path):
         [stored] = {text for (text,) in old.execute("SELECT guidelines FROM rounds")}
 
     with Study(tmp_path / "study.aisle") as study:
-        assert load_codebook(study) == DEFAULT_CODEBOOK
+        assert load_question(study) == DEFAULT_QUESTION
         assert guidelines(study) == stored
     with open_packet(tmp_path / copy(FORMAT_1 / "You.aisle-packet", tmp_path)) as packet:
-        assert packet.codebook == DEFAULT_CODEBOOK
+        assert packet.question == DEFAULT_QUESTION

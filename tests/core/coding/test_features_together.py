@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from core.base.errors import Refusal
-from core.coding.codebook.labels import DEFAULT_CODEBOOK, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import DEFAULT_QUESTION
 from core.coding.judgments import Ruling, Standard
 from core.coding.rounds import team
 from core.coding.rounds.drawing import discard_round, draw_blocks
@@ -20,10 +21,9 @@ from core.coding.standards.splits import Splits
 from core.coding.store.judgments import current_judgments
 from core.exporting import publish_standard, write_report
 from core.merging import merge_files
-from core.studies import set_codebook
 from core.undoing import undo
 from tests.core.coding.town import PROTOCOL, TEAM, fill_sheet, labels_of, write_sheet
-from tests.judged import judged_round
+from tests.judged import first_answers, judged_round, set_labels
 
 
 def test_a_label_that_feedback_has_shown_can_no_longer_be_changed(drawn, send, tmp_path):
@@ -39,7 +39,7 @@ def test_a_label_that_feedback_has_shown_can_no_longer_be_changed(drawn, send, t
     assert "negative" in labels_of(drawn, "Ann")
     assert f"Ann changed {page.compared} labels that their feedback" in " ".join(merged.notes)
     block = open_block(drawn, "Ann")
-    block.move_to([answer.label for answer in block.answers].index("fact"))
+    block.move_to([answer.label for answer in first_answers(block)].index("fact"))
     with pytest.raises(Refusal, match="can no longer be changed"):
         block.label("negative")
 
@@ -101,8 +101,8 @@ def test_no_name_is_published_under_pseudonyms(study, tmp_path):
     judged_round(study, keys, guidelines="Ask Zebulon, or write to ysolde_7@example.org.")
     team.rename_evaluator(study, "Xavier", "Wenna")
     team.exclude(study, "Wenna", "XAVIER copied from Quirk")
-    fact, *others = DEFAULT_CODEBOOK
-    set_codebook(study, [replace(fact, definition="as Ysolde put it"), *others])
+    fact, *others = DEFAULT_QUESTION
+    set_labels(study, [replace(fact, definition="as Ysolde put it"), *others])
     report, table, sheet = (tmp_path / name for name in ("report.html", "gold.csv", "gold.md"))
 
     write_report(study, report, pseudonyms=True)

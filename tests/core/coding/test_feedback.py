@@ -4,7 +4,7 @@ import lxml.html
 import pytest
 
 from core.base.errors import Refusal
-from core.coding.codebook.labels import DEFAULT_CODEBOOK
+from core.coding.codebook.questions import DEFAULT_QUESTION
 from core.coding.judgments import AgreedLabel, Basis, Ruling
 from core.coding.rounds.answer_keys import answer_key, import_key, set_entry
 from core.coding.rounds.drawing import discard_round
@@ -13,10 +13,9 @@ from core.coding.standards.settling import rule
 from core.coding.store import blocks, rounds
 from core.coding.store.evaluators import require_evaluator
 from core.exporting import export_key
-from core.studies import set_codebook
 from tests.annotator.cli.running import run, run_json
 from tests.core.coding.town import read_sheet, write_sheet
-from tests.judged import ONE_EACH, judged_round, sentence_text
+from tests.judged import ONE_EACH, judged_round, sentence_text, set_labels
 
 PRACTICE = replace(ONE_EACH, is_practice=True)
 
@@ -115,7 +114,7 @@ def test_a_filled_in_table_is_not_overwritten_by_the_blank_one(study, tmp_path):
     ("row", "cause"),
     [
         ({"text": sentence_text(1), "label": "maybe"}, "row 3, has the label “maybe”"),
-        ({"text": "Another sentence.", "label": "fact"}, "row 3, is not a sentence of this round"),
+        ({"text": "Another sentence.", "label": "fact"}, "row 3, is no sentence of this round"),
         ({"text": sentence_text(0), "label": "mixed"}, "row 3, gives a second label"),
     ],
 )
@@ -131,9 +130,9 @@ def test_a_table_with_a_bad_row_changes_nothing(study, tmp_path, row, cause):
 def test_the_key_follows_a_renamed_label_and_goes_with_its_round(study):
     [id] = judged_round(study, {"Ann": "?"}, PRACTICE)
     set_entry(study, 1, id, AgreedLabel("fact"))
-    fact, *others = DEFAULT_CODEBOOK
+    fact, *others = DEFAULT_QUESTION
 
-    set_codebook(study, [replace(fact, label="report", group=""), *others], {"fact": "report"})
+    set_labels(study, [replace(fact, label="report", group=""), *others], {"fact": "report"})
     assert key_of(study) == [("report", "")]
 
     discard_round(study, 1)

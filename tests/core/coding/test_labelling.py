@@ -16,6 +16,7 @@ from core.coding.store.judgments import awaited_sentences
 from core.corpus.documents import Article
 from core.corpus.store.documents import add_articles
 from tests.core.coding.town import PROTOCOL, TEAM, labels_of, row_count
+from tests.judged import first_answers
 
 
 @pytest.fixture(params=["study", "packet"])
@@ -42,9 +43,12 @@ def test_labels_flags_notes_and_the_position_are_there_on_reopening(reopen):
 
     again = reopen()
 
-    assert again.answers == block.answers
-    assert (again.answers[0].label, again.answers[0].seconds) == (Meaning.MIXED, 2.5)
-    assert (again.answers[1].is_flagged, again.answers[1].note) == (True, "A caption?")
+    assert first_answers(again) == first_answers(block)
+    assert (first_answers(again)[0].label, first_answers(again)[0].seconds) == (Meaning.MIXED, 2.5)
+    assert (first_answers(again)[1].is_flagged, first_answers(again)[1].note) == (
+        True,
+        "A caption?",
+    )
     assert (again.position, again.done) == (6, 2)
 
 
@@ -55,7 +59,7 @@ def test_undo_brings_back_the_earlier_label_and_then_none(reopen):
     block.label(Meaning.NEGATIVE)
 
     block.undo()
-    assert (reopen().answers[0].label, reopen().position) == (Meaning.FACT, 0)
+    assert (first_answers(reopen())[0].label, reopen().position) == (Meaning.FACT, 0)
     block.undo()
     assert (reopen().done, block.can_undo) == (0, False)
 
@@ -71,7 +75,7 @@ def test_skipped_sentences_come_round_again_before_the_end(reopen):
     block.label(Meaning.NEGATIVE)
 
     assert block.position == len(block.items)
-    assert {answer.label for answer in reopen().answers} == {Meaning.FACT}
+    assert {answer.label for answer in first_answers(reopen())} == {Meaning.FACT}
 
 
 def test_a_note_alone_is_no_judgment(drawn):
@@ -140,8 +144,8 @@ def test_the_practice_round_comes_before_the_real_one(town):
     for _ in practice.items:
         practice.label(Meaning.FACT)
 
-    assert practice.is_practice
-    assert not open_block(town, "Ann").is_practice
+    assert practice.block.is_practice
+    assert not open_block(town, "Ann").block.is_practice
 
 
 LABEL_FOR_EVER = """
@@ -153,7 +157,7 @@ path = pathlib.Path(sys.argv[1])
 block = open_block(Study(path), "Ann") if path.suffix == ".aisle" else open_packet(path)
 for step in itertools.count(int(sys.argv[2])):
     block.move_to(step % 10)
-    block.label(block.codebook.labels[step % 7].label)
+    block.label(block.question.labels[step % 7].label)
     print(step, flush=True)
 """
 
@@ -169,6 +173,6 @@ def test_a_killed_process_loses_no_label_that_it_reported_saved(drawn, reopen):
             last = int([*reported, *process.stdout][-1])
 
         # The step after the last report may or may not have been committed.
-        labels = [answer.label for answer in reopen().answers]
+        labels = [answer.label for answer in first_answers(reopen())]
         for step in range(last - 8, last + 1):
             assert labels[step % 10] == list(Meaning)[step % 7]

@@ -10,7 +10,8 @@ import pytest
 
 from core.base.errors import Refusal
 from core.coding.codebook.guidelines import set_guidelines
-from core.coding.codebook.labels import DEFAULT_CODEBOOK, Meaning
+from core.coding.codebook.labels import Meaning
+from core.coding.codebook.questions import DEFAULT_QUESTION
 from core.coding.packets.formats import PacketFormat
 from core.coding.packets.sending import write_packets
 from core.coding.rounds.drawing import draw_blocks
@@ -57,7 +58,14 @@ def test_a_packets_tables_hold_no_label_and_it_is_one_file_while_in_use(drawn, s
 
     with closing(sqlite3.connect(path)) as file:
         tables = file.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
-        codebook = {"labels", "former_labels", "former_spellings"}
+        codebook = {
+            "questions",
+            "sqlite_sequence",
+            "conditions",
+            "labels",
+            "former_labels",
+            "former_spellings",
+        }
         assert {name for (name,) in tables} == {"block", "items", "answers", *codebook}
         assert file.execute("SELECT * FROM answers").fetchall() == []
     with open_packet(path) as packet:
@@ -79,7 +87,7 @@ def test_a_workbook_has_the_guidelines_and_a_drop_down_of_the_labels(drawn, send
     [drop_down] = workbook["Sentences"].data_validations.dataValidation
     choices = drop_down.formula1.strip('"').split(",")
     assert str(drop_down.sqref) == "C2:C11"
-    assert [DEFAULT_CODEBOOK.parse(choice) for choice in choices[:7]] == list(Meaning)
+    assert [DEFAULT_QUESTION.parse(choice) for choice in choices[:7]] == list(Meaning)
     lines = [line for (line,) in workbook["Guidelines"].values]
     assert lines[1:] == ["Rules", "Read each sentence twice.", "• No rush."]
 
@@ -120,7 +128,7 @@ def test_label_studios_configuration_fits_its_tasks(town, tmp_path, shows_contex
     shown = {text.get("value").removeprefix("$") for text in view.iter("Text")}
     assert shown == task["data"].keys() - {"aisle_id"}
     assert len(shown) == (3 if shows_context else 1)
-    assert [DEFAULT_CODEBOOK.parse(choice.get("value")) for choice in view.iter("Choice")][
+    assert [DEFAULT_QUESTION.parse(choice.get("value")) for choice in view.iter("Choice")][
         :7
     ] == list(Meaning)
 

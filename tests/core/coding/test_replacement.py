@@ -7,7 +7,8 @@ from statsmodels.stats.multitest import multipletests
 
 from core.coding.agreement.replacement import Panel
 from core.coding.agreement.wording import verdicts
-from core.coding.codebook.labels import DEFAULT_CODEBOOK, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import DEFAULT_QUESTION
 from core.coding.judgments import Judgment
 from tests.core.coding.test_agreement import judgments
 
@@ -60,6 +61,6 @@ def test_with_too_little_overlap_it_says_how_much_it_needs():
 def test_a_model_that_says_only_opinion_is_tested_on_its_opinions_too():
     people = [Judgment(at, at, name, "positive") for at in range(30) for name in ("Ann", "Bob")]
 
-    found = Panel(people, DEFAULT_CODEBOOK).test("m", dict.fromkeys(range(30), "opinion"), 0.15)
+    found = Panel(people, DEFAULT_QUESTION).test("m", dict.fromkeys(range(30), "opinion"), 0.15)
 
     assert (found.level, found.advantage_probability) == (Level.COARSE, 1)

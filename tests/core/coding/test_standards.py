@@ -5,7 +5,8 @@ import pytest
 
 from core.base.errors import Refusal
 from core.coding.agreement.in_study import study_agreement
-from core.coding.codebook.labels import DEFAULT_CODEBOOK, Level, Meaning
+from core.coding.codebook.labels import Level, Meaning
+from core.coding.codebook.questions import DEFAULT_QUESTION
 from core.coding.judgments import Ruling, Standard
 from core.coding.rounds import team
 from core.coding.standards import selections
@@ -243,7 +244,7 @@ def test_what_an_excluded_evaluator_says_later_asks_for_no_second_look_and_no_dr
 
 
 def test_a_list_is_titled_with_the_names_on_the_buttons():
-    title = selections.Confused("mixed", "undetermined").title(DEFAULT_CODEBOOK)
+    title = selections.Confused("mixed", "undetermined").title(DEFAULT_QUESTION)
     assert title == "Both against Unclear"
 
 

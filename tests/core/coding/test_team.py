@@ -34,7 +34,7 @@ def flag_a_shared_sentence(study):
     bob.move_to(texts(study, "Bob").index(text))
     bob.label(Meaning.FACT)
     [flagged] = team.flagged_sentences(study)
-    assert (flagged.sentence.text, flagged.flags) == (text, 1)
+    assert (flagged.sentence.text, flagged.flags) == (text, (("Ann", ""),))
     return flagged.sentence
 
 

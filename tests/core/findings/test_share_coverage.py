@@ -18,7 +18,7 @@ from core.corpus.store.documents import add_articles, sentences_of
 from core.corpus.store.slices import Corpus
 from core.findings.estimating import draw_missing_round
 from core.findings.group_shares import estimate_shares
-from core.findings.shares import ShareQuestion
+from core.findings.shares import ShareRequest
 from core.importing import import_files
 from core.models.own_predictions import store_imported
 from core.models.predicting import predict_opinion
@@ -41,10 +41,10 @@ OFTEN = 50
 """A group's coverage is noise if it got fewer estimates than this. Such groups are pooled."""
 
 
-def simulate(study, monkeypatch, protocol, questions, is_opinion):
+def simulate(study, monkeypatch, protocol, requests, is_opinion):
     """For each question and group, the truth and the estimates from many rounds."""
     corpus = Corpus(study)
-    documents = corpus.documents(questions[0].slice)
+    documents = corpus.documents(requests[0].slice)
     usable = {id: worth_judging(sentences_of(study, id)) for id in documents}
     monkeypatch.setattr(drawing, "worth_drawing", lambda _, it: usable[it[0].document_id])
     means = {id: fmean(map(is_opinion, each)) for id, each in usable.items() if each}
@@ -65,8 +65,8 @@ def simulate(study, monkeypatch, protocol, questions, is_opinion):
                     )
                 ],
             )
-            for question in questions:
-                for row in estimate_shares(study, question).rows:
+            for request in requests:
+                for row in estimate_shares(study, request).rows:
                     if not row.lack:
                         estimates[row.slice].append(row.estimate)
     return {
@@ -101,7 +101,7 @@ def test_intervals_hold_the_truth_on_babes_outlets(study, real_data, monkeypatch
         study,
         monkeypatch,
         {"documents": 400, "sentences": 1},
-        [ShareQuestion(by="source")],
+        [ShareRequest(by="source")],
         lambda sentence: rows[int(sentence.document_key)]["label"] != "Entirely factual",
     )
 
@@ -109,7 +109,7 @@ def test_intervals_hold_the_truth_on_babes_outlets(study, real_data, monkeypatch
     assert len(results) >= 7
     truth, estimates = next(iter(results.values()))
     assert truth == pytest.approx(0.54, abs=0.02)
-    print(f"counted {estimate_shares(study, ShareQuestion()).rows[0].counted:.3f}")
+    print(f"counted {estimate_shares(study, ShareRequest()).rows[0].counted:.3f}")
     assert fmean(abs(it.value - truth) for it in estimates) < 0.02
 
 
@@ -130,12 +130,12 @@ def test_intervals_hold_the_truth_under_the_papers_protocol(study, real_data, mo
     said = {id: Prediction(max(row, key=row.get)) for id, row in chances.items()}
     store_imported(study, Model(Task.SENTENCES, "made up", SawLabels.NO), said, chances)
 
-    questions = [
-        ShareQuestion(ANY_TOPIC, by="source"),
-        ShareQuestion(Slice("immigration"), by="type"),
+    requests = [
+        ShareRequest(ANY_TOPIC, by="source"),
+        ShareRequest(Slice("immigration"), by="type"),
     ]
     results = simulate(
-        study, monkeypatch, {"topics": TOPICS}, questions, lambda it: it.id in opinions
+        study, monkeypatch, {"topics": TOPICS}, requests, lambda it: it.id in opinions
     )
 
     check_coverage(results)
@@ -148,9 +148,9 @@ def test_the_missing_round_is_enough_in_a_small_corpus_with_reprints(study, stor
     for seed in range(100):
         with study.rehearsal():
             judged_draw(study, documents=2 + seed % 8, seed=seed)
-            draw_missing_round(study, estimate_shares(study, ShareQuestion()))
+            draw_missing_round(study, estimate_shares(study, ShareRequest()))
             judge_what_is_left(study)
-            rows.append(estimate_shares(study, ShareQuestion()).rows[0])
+            rows.append(estimate_shares(study, ShareRequest()).rows[0])
 
     estimates = [row.estimate for row in rows if not row.lack]
     check_coverage({rows[0].slice: (truth, estimates)})

@@ -9,7 +9,7 @@ from core.exporting import export_shares
 from core.findings.estimating import draw_missing_round
 from core.findings.group_shares import estimate_shares
 from core.findings.share_wording import cautions, share_in_words
-from core.findings.shares import Lack, ShareQuestion
+from core.findings.shares import Lack, ShareRequest
 from tests.core.corpus.newspapers import (
     TEAM,
     add_model,
@@ -21,7 +21,7 @@ from tests.core.corpus.newspapers import (
     true_label,
 )
 
-BY_SOURCE = ShareQuestion(by="source")
+BY_SOURCE = ShareRequest(by="source")
 
 
 def test_a_model_that_predicted_part_of_a_group_has_no_share_for_it(study):
@@ -35,7 +35,7 @@ def test_a_model_that_predicted_part_of_a_group_has_no_share_for_it(study):
     assert [row.counted for row in found.rows] == [None, 0.75, None]
     assert "No uncorrected share is shown for All articles and Post" in next(cautions(found))
     for word, counted in (("ferry", 1), ("today", None)):
-        matching = ShareQuestion(Slice(word, only_matching=True))
+        matching = ShareRequest(Slice(word, only_matching=True))
         assert estimate_shares(study, matching).rows[0].counted == counted
 
 
@@ -47,10 +47,10 @@ def test_a_model_that_changes_nothing_is_said_to(study):
     )
     add_model(study, {id: true_label(text) for id, text in texts(study).items()}, "good")
 
-    [said] = cautions(estimate_shares(study, ShareQuestion(model="mine")))
+    [said] = cautions(estimate_shares(study, ShareRequest(model="mine")))
 
     assert "no better than chance for All articles" in said
-    assert not list(cautions(estimate_shares(study, ShareQuestion(model="good"))))
+    assert not list(cautions(estimate_shares(study, ShareRequest(model="good"))))
 
 
 def test_reprints_are_explained_and_the_exports_say_what_they_show(study, tmp_path):
@@ -76,7 +76,7 @@ def test_reprints_are_explained_and_the_exports_say_what_they_show(study, tmp_pa
 def test_reprints_do_not_make_a_group_large_enough(study):
     add_reprinted_stories(study, 8, [7])
 
-    [row] = estimate_shares(study, ShareQuestion()).rows
+    [row] = estimate_shares(study, ShareRequest()).rows
 
     assert (row.lack, share_in_words(row)) == (Lack.TOO_SMALL, "under 10 different articles")
 
@@ -87,8 +87,8 @@ def test_the_missing_round_can_be_drawn_where_an_article_has_little_to_give(stud
         study, [Article("scraps", "Photo.\n\nPage 2.\n\n" * 4 + "The ferry is awful today.")]
     )
 
-    draw_missing_round(study, estimate_shares(study, ShareQuestion()), TEAM)
+    draw_missing_round(study, estimate_shares(study, ShareRequest()), TEAM)
     judge_what_is_left(study)
 
-    [row] = estimate_shares(study, ShareQuestion()).rows
+    [row] = estimate_shares(study, ShareRequest()).rows
     assert (row.lack, row.judged) == (None, 48)

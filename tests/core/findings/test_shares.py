@@ -21,17 +21,16 @@ from core.coding.store.judgments import add_answer
 from core.corpus.documents import Article
 from core.corpus.searching import typed_slice
 from core.corpus.store.documents import add_articles
-from core.findings.estimating import draw_missing_round, reported_questions, set_reported
+from core.findings.estimating import draw_missing_round, reported_requests, set_reported
 from core.findings.group_shares import estimate_shares
 from core.findings.share_wording import cautions
-from core.findings.shares import Lack, ModelFault, ShareQuestion
+from core.findings.shares import Lack, ModelFault, ShareRequest
 from core.importing import import_files
 from core.merging import merge_files
 from core.models.listing import remove_model
 from core.models.predicting import predict_opinion
 from core.models.review.correcting import Reviewer
 from core.models.runs import SawLabels
-from core.studies import set_codebook
 from core.study.file import Study
 from core.tables.writing import write_table
 from core.undoing import undo
@@ -47,6 +46,7 @@ from tests.core.corpus.newspapers import (
     texts,
     true_label,
 )
+from tests.judged import set_labels
 
 
 @pytest.fixture
@@ -56,8 +56,8 @@ def papers(study):
 
 
 def shares(study, *arguments, by="", label="", model="", **conditions):
-    question = ShareQuestion(typed_slice(*arguments, **conditions), label, by, model)
-    return estimate_shares(study, question)
+    request = ShareRequest(typed_slice(*arguments, **conditions), label, by, model)
+    return estimate_shares(study, request)
 
 
 def values(found):
@@ -108,11 +108,11 @@ def test_a_reported_share_can_be_taken_out_after_its_label_and_its_model_change(
     remove_model(papers, "mine")
     now = shares(papers, label="report")
 
-    assert reported_questions(papers) == [now.question]
+    assert reported_requests(papers) == [now.request]
     set_reported(papers, now, True)
-    assert reported_questions(papers) == [now.question]
+    assert reported_requests(papers) == [now.request]
     set_reported(papers, now, False)
-    assert reported_questions(papers) == []
+    assert reported_requests(papers) == []
 
 
 def test_a_perfect_model_gives_the_truth_from_any_draw(papers):
@@ -177,14 +177,14 @@ def test_undoing_a_merge_takes_its_judgments_out_of_the_share(papers, tmp_path):
 
 def test_shares_are_of_a_studys_own_labels_and_groups(papers):
     groups = {"angry": "upset", "sad": "upset", "calm": ""}
-    set_codebook(papers, [Label(it, it, it[0], group=group) for it, group in groups.items()])
+    set_labels(papers, [Label(it, it, it[0], group=group) for it, group in groups.items()])
     labels = {id: "angry" if "awful" in text else "calm" for id, text in texts(papers).items()}
     add_model(papers, labels)
     draw_blocks(papers, Protocol(across="source", documents=12, overlap=0), TEAM)
     judge_what_is_left(papers, lambda text: "angry" if "awful" in text else "calm")
 
     found = shares(papers, by="source")
-    assert (found.question.label, values(found)) == ("upset", [0.5, 0.75, 0.25])
+    assert (found.request.label, values(found)) == ("upset", [0.5, 0.75, 0.25])
     assert [row.counted for row in found.rows] == [0.5, 0.75, 0.25]
     assert values(shares(papers, by="source", label="calm")) == [0.5, 0.25, 0.75]
     assert values(shares(papers, label="sad")) == [0]

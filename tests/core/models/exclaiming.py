@@ -9,7 +9,7 @@ class Exclaiming(Classifier):
     """Whatever ends in an exclamation mark gets the codebook's second label."""
 
     def __init__(self, data):
-        self.classes = tuple(each.label for each in data.codebook)[:2]
+        self.classes = tuple(each.label for each in data.question)[:2]
 
     def predict(self, sentences):
         loud = np.array([sentence.tagged.text.endswith("!") for sentence in sentences])

@@ -21,9 +21,9 @@ from core.models.scoring.sentences import evaluate_polarity, evaluate_sentences,
 from core.models.store.corrections import add_correction
 from core.models.store.predictions import covered_sentences
 from core.models.store.runs import current_run
-from core.studies import set_codebook
 from tests.core.models.conftest import made_up_articles
 from tests.core.models.encoder.stand_in import stand_in
+from tests.judged import set_labels
 
 SENTENCES = 60
 
@@ -90,14 +90,14 @@ def test_a_stopped_run_keeps_its_predictions_and_reads_nothing_twice(study, judg
 
 def test_it_learns_a_studys_own_labels_and_goes_on_after_one_is_renamed(study, judge, read):
     money, plea = Label("money", "Money", "m"), Label("plea", "Plea", "p")
-    set_codebook(study, [money, plea])
+    set_labels(study, [money, plea])
     add_articles(study, made_up_articles(10, is_typed=False))
     with pytest.raises(MissingData, match="two different labels"):
         predict_opinion(study, "encoder")
     judge(study, label=lambda text: "money" if "dollars" in text else "plea")
 
     begun = predict_opinion(study, "encoder")
-    set_codebook(study, [money, Label("appeal", "Appeal", "a")], {"plea": "appeal"})
+    set_labels(study, [money, Label("appeal", "Appeal", "a")], {"plea": "appeal"})
     predict_rest(study, begun)
 
     assert [label for _, label, _ in predictions(study)] == (["appeal"] * 6 + ["money"] * 6) * 5

@@ -24,10 +24,9 @@ from core.models.review.browsing import list_sentences, view_of
 from core.models.review.view import Show, View
 from core.models.runs import Model, ModelChoice, SawLabels, Task
 from core.models.store.runs import current_run, remove_model
-from core.studies import set_codebook
 from tests.core.models.conftest import made_up_articles
 from tests.core.models.review import made_up
-from tests.judged import standard_labels
+from tests.judged import set_labels, standard_labels
 
 BERT = Model(Task.SENTENCES, "bert", SawLabels.UNKNOWN)
 TOPICS = {"tax": "The levy on income rose", "fees": "The fare costs more", "rain": "Clouds came"}
@@ -69,7 +68,7 @@ def reviewed(study):
 def topics(study):
     """A codebook that has nothing to do with opinion, with two of its labels in a group."""
     groups = {"tax": "money", "fees": "money", "rain": ""}
-    set_codebook(study, [Label(it, it.title(), "", group=groups[it]) for it in TOPICS])
+    set_labels(study, [Label(it, it.title(), "", group=groups[it]) for it in TOPICS])
     texts = [f"{text} in year {year}." for year in range(6) for text in TOPICS.values()]
     add_articles(study, [Article(f"a{number}", text) for number, text in enumerate(texts)])
     return study
@@ -176,8 +175,8 @@ def test_predictions_follow_a_renamed_label_and_an_imported_label_cannot_be_drop
     tax, fees = Label("tax", "Tax", "x"), Label("fees", "Fees", "f")
 
     with pytest.raises(Refusal, match="rain"):
-        set_codebook(topics, [tax, fees])
-    set_codebook(topics, [tax, fees, Label("weather", "Weather", "w")], {"rain": "weather"})
+        set_labels(topics, [tax, fees])
+    set_labels(topics, [tax, fees, Label("weather", "Weather", "w")], {"rain": "weather"})
 
     assert exported(topics)[:3] == ["tax", None, "weather"]
     assert listed(topics, View(predicted="weather")) == [3]
@@ -191,7 +190,7 @@ def test_built_in_models_answer_in_the_labels_that_mean_what_they_say(study):
         Label("news", "News", "w", means=Meaning.FACT),
     ]
 
-    assert "Run the models again" in set_codebook(study, labels)[-1]
+    assert "Run the models again" in set_labels(study, labels)[-1]
     assert set(exported(study)) == {None}
 
     assert predict_opinion(study).opinions == 6

@@ -10,18 +10,17 @@ from core.coding.codebook.labels import Label
 from core.coding.judgments import Ruling
 from core.coding.rounds.team import drop_sentences, exclude
 from core.coding.standards.settling import rule
-from core.coding.store.codebook import load_codebook
+from core.coding.store.codebook import load_question
 from core.coding.store.evaluators import evaluator_names
 from core.evaluating import EvaluationRequest, evaluate, stored_evaluations
 from core.importing import import_files
 from core.models.review.correcting import Reviewer
 from core.models.runs import Task
 from core.models.store.runs import current_run, current_runs
-from core.studies import set_codebook
 from core.study.file import Study
 from core.undoing import undo
 from tests.conftest import PROJECT
-from tests.judged import judge
+from tests.judged import judge, set_labels
 
 SAMPLE = PROJECT / "resources" / "sample"
 OF_LABELS = {Task.SENTENCES, Task.POLARITY}
@@ -68,8 +67,8 @@ def change_a_vote(study):
 
 
 def change_the_codebook(study):
-    labels = list(load_codebook(study))
-    set_codebook(study, [*labels, Label("irony", "Irony", "8")])
+    labels = list(load_question(study))
+    set_labels(study, [*labels, Label("irony", "Irony", "8")])
 
 
 def drawn(study):

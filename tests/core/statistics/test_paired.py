@@ -3,7 +3,8 @@ import pytest
 from scipy.stats import bootstrap
 from sklearn.metrics import f1_score
 
-from core.coding.codebook.labels import FACT_OR_OPINION, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import FACT_OR_OPINION
 from core.models.runs import Model, Task
 from core.models.scoring.comparisons import ModelLabels, compare
 from core.models.scoring.scorer import Gold

@@ -24,7 +24,7 @@ from annotator.window.review.debates.view_model import DebateViewModel, SpeakerS
 from annotator.window.widgets.basics import tooltip
 from annotator.window.widgets.labels import label_colour, label_symbol
 from core.base.wording import counted
-from core.coding.codebook.editing import load_codebook
+from core.coding.codebook.editing import load_question
 from core.coding.codebook.labels import Meaning
 from core.corpus.searching import matches_in
 from core.debates.debate import Stage, Turn
@@ -56,7 +56,7 @@ class TranscriptView(QTextBrowser):
         """Where the chosen cue stands in each speech."""
         self._cue_position: int | None = None
         self._shown: object = None
-        self._codebook = load_codebook(view_model.session.study)
+        self._question = load_question(view_model.session.study)
         self._clicks: list[Callable[[], object]] = []
         self.anchorClicked.connect(self._click)
         view_model.changed.connect(self._follow)
@@ -131,7 +131,7 @@ class TranscriptView(QTextBrowser):
         self.clear()
         self._clicks.clear()
         self._cue_position = None
-        self._codebook = load_codebook(self._view_model.session.study)
+        self._question = load_question(self._view_model.session.study)
         cursor = QTextCursor(self.document())
         start = cursor.block()
         cursor.beginEditBlock()
@@ -181,18 +181,18 @@ class TranscriptView(QTextBrowser):
     def _write_sentence(
         self, cursor: QTextCursor, turn: Turn, sentence: ListedSentence, is_left_out: bool
     ) -> None:
-        look, codebook = plain_look(muted=is_left_out), self._codebook
+        look, question = plain_look(muted=is_left_out), self._question
         if (label := sentence.label) is not None:
             source = "Corrected to" if sentence.remarks.correction else "Predicted"
-            name = codebook.name(label).lower()
+            name = question.name_of(label).lower()
             look.setToolTip(tooltip(f"{source}: {name}. Click to correct it."))
             self._link(look, partial(self.sentence_chosen.emit, sentence.id), False)
-            if codebook.meaning(label) != Meaning.FACT and not is_left_out:
-                look.setBackground(label_colour(codebook, label, 0.11))
+            if question.meaning(label) != Meaning.FACT and not is_left_out:
+                look.setBackground(label_colour(question, label, 0.11))
             sign = QTextCharFormat(look)
-            sign.setForeground(label_colour(codebook, label, 0.5 if is_left_out else 1))
+            sign.setForeground(label_colour(question, label, 0.5 if is_left_out else 1))
             sign.setFontWeight(QFont.Weight.Bold)
-            cursor.insertText(f"{label_symbol(codebook, label)}\N{NO-BREAK SPACE}", sign)
+            cursor.insertText(f"{label_symbol(question, label)}\N{NO-BREAK SPACE}", sign)
 
         names = {
             mention.start: (index, mention.end)

@@ -30,7 +30,8 @@ from annotator.window.widgets.basics import (
 from annotator.window.widgets.labels import label_colour, label_symbol, labelled, tallied
 from core.base import palette
 from core.base.wording import shortened
-from core.coding.codebook.labels import Codebook, Level, Meaning
+from core.coding.codebook.labels import Level, Meaning
+from core.coding.codebook.questions import Question
 from core.coding.standards.settling import judgments_of
 from core.corpus.documents import DocumentKind
 from core.models.predicting import explain_sentence
@@ -73,7 +74,7 @@ class SentenceDetail(QWidget):
         self._session = session
         self._sentence: ListedSentence | None = None
         self._view = View()
-        self._codebook = Codebook(())
+        self._question = Question(())
         self._explanation: Explanation | None = None
         self._judgments: list[tuple[str, str]] = []
         self._speeches: list[ListedSentence] | None = None
@@ -106,16 +107,16 @@ class SentenceDetail(QWidget):
         ]
 
     def show_sentence(
-        self, sentence: ListedSentence | None, view: View, codebook: Codebook
+        self, sentence: ListedSentence | None, view: View, question: Question
     ) -> None:
         if sentence is None or self._sentence is None or sentence.id != self._sentence.id:
             self._explanation = self._speeches = None
             self._judgments = []
         if view.slice.query != self._view.slice.query:
             self._speeches = None
-        if view.model != self._view.model or codebook != self._codebook:
+        if view.model != self._view.model or question != self._question:
             self._explanation, self._judgments = None, []
-        self._sentence, self._view, self._codebook = sentence, view, codebook
+        self._sentence, self._view, self._question = sentence, view, question
         if sentence and sentence.predicted and not view.model.of_articles:
             self._ask(
                 explain_sentence,
@@ -194,7 +195,7 @@ class SentenceDetail(QWidget):
     def _why(self, sentence: ListedSentence) -> str:
         neighbours = context(self._session.study, sentence.id, reach=1)
         html = between_neighbours(sentence.id, self._marked(sentence), neighbours)
-        html += judgments(self._codebook, self._judgments)
+        html += judgments(self._question, self._judgments)
         explanation = self._explanation
         is_explained = bool(explanation and explanation.cues)  # an imported model has none
         if is_explained and sentence.remarks.correction not in (None, sentence.predicted):
@@ -204,13 +205,13 @@ class SentenceDetail(QWidget):
         elif explanation is None:
             html += paragraph(muted("Weighing the cues…" if sentence.predicted else ""))
         else:
-            html += cues(self._codebook, explanation)
+            html += cues(self._question, explanation)
         return html + _origin(sentence)
 
     def _in_document(self, sentence: ListedSentence) -> str:
         around = context(self._session.study, sentence.id, DOCUMENT_REACH, self._view.model)
         return _origin(sentence) + in_document(
-            self._codebook, sentence.id, self._marked(sentence), around
+            self._question, sentence.id, self._marked(sentence), around
         )
 
     def _other_models(self, sentence: ListedSentence) -> str:
@@ -219,7 +220,7 @@ class SentenceDetail(QWidget):
         if has_unasked:
             ask = link("models:", "Ask the other models")
             html += paragraph(f"{ask} {muted('about this sentence and those below it')}")
-        return html + (predictions(self._codebook, given) if given else "")
+        return html + (predictions(self._question, given) if given else "")
 
     def _close_speeches(self, sentence: ListedSentence) -> str:
         if self._speeches:
@@ -273,7 +274,7 @@ def between_neighbours(chosen: int, html: str, context: Sequence[ListedSentence]
 
 
 def in_document(
-    codebook: Codebook, chosen: int, html: str, context: Sequence[ListedSentence]
+    question: Question, chosen: int, html: str, context: Sequence[ListedSentence]
 ) -> str:
     """A line for each sentence, behind the symbol of its label."""
     lines = []
@@ -282,27 +283,27 @@ def in_document(
         if sentence.id == chosen:
             text = f"<a name='{CHOSEN}'>{html}</a>"
             style = f"background: {theme.colours().selection}"
-        symbol = _symbol(codebook, sentence.label) if sentence.label else ""
+        symbol = _symbol(question, sentence.label) if sentence.label else ""
         cell = f"<td>{paragraph(text, 0, sentence.language)}</td>"
         lines.append(f"<tr style='{style}'><td align='center'>{symbol}</td>{cell}</tr>")
     return f"<table cellspacing='0' cellpadding='2' width='100%'>{''.join(lines)}</table>"
 
 
-def judgments(codebook: Codebook, given: Sequence[tuple[str, str]]) -> str:
-    counts = tallied(codebook, (label for label, _ in given))
-    labels = [labelled(codebook, *each) for each in counts.items()]
+def judgments(question: Question, given: Sequence[tuple[str, str]]) -> str:
+    counts = tallied(question, (label for label, _ in given))
+    labels = [labelled(question, *each) for each in counts.items()]
     notes = [muted(f"“{note}”") for _, note in given if note]
     return paragraph(" ".join([muted("Judged"), ", ".join(labels), *notes])) if given else ""
 
 
-def cues(codebook: Codebook, explanation: Explanation) -> str:
+def cues(question: Question, explanation: Explanation) -> str:
     """A line for each cue, with a bar for its weight."""
     sides = {label: each[:_MOST_CUES] for label, each in explanation.cues.items()}
     heaviest = max((cue.weight for each in sides.values() for cue in each), default=1)
     lines = [
         (
-            "" if index else labelled(codebook, label, _in_favour(codebook, label)),
-            _bar(label_colour(codebook, label, 0.45), cue.weight / heaviest),
+            "" if index else labelled(question, label, _in_favour(question, label)),
+            _bar(label_colour(question, label, 0.45), cue.weight / heaviest),
             muted(f"{cue.weight:.2f}"),
             plain(cue.name) + (f": <i>{plain(', '.join(cue.words[:3]))}</i>" * bool(cue.words)),
         )
@@ -312,13 +313,13 @@ def cues(codebook: Codebook, explanation: Explanation) -> str:
     return _table(lines) + (paragraph(muted(explanation.note)) if explanation.note else "")
 
 
-def _in_favour(codebook: Codebook, label: str) -> str:
+def _in_favour(question: Question, label: str) -> str:
     """The heading of one label's cues, shortened to leave room for them."""
-    return f"For {shortened(codebook.short_name(label).lower(), _LONGEST_NAME)}"
+    return f"For {shortened(question.short_name(label).lower(), _LONGEST_NAME)}"
 
 
-def _symbol(codebook: Codebook, label: str) -> str:
-    return labelled(codebook, label, label_symbol(codebook, label))
+def _symbol(question: Question, label: str) -> str:
+    return labelled(question, label, label_symbol(question, label))
 
 
 def _bar(colour: QColor, share: float) -> str:
@@ -326,16 +327,16 @@ def _bar(colour: QColor, share: float) -> str:
     return tinted(f"<small>{spaces}</small>", colour)
 
 
-def predictions(codebook: Codebook, given: Mapping[str, Prediction]) -> str:
+def predictions(question: Question, given: Mapping[str, Prediction]) -> str:
     """The models under the group or label that they chose, two of those to a row."""
-    sides: dict[str, list[tuple[str, str, str]]] = {it: [] for it in codebook.classes(Level.COARSE)}
+    sides: dict[str, list[tuple[str, str, str]]] = {it: [] for it in question.classes(Level.COARSE)}
     for model, predicted in given.items():
-        side = codebook.class_of(predicted.label, Level.COARSE) or predicted.label
+        side = question.class_of(predicted.label, Level.COARSE) or predicted.label
         sure = "" if predicted.confidence is None else muted(f"{predicted.confidence:.2f}")
-        finer = "" if side == predicted.label else _symbol(codebook, predicted.label)
+        finer = "" if side == predicted.label else _symbol(question, predicted.label)
         sides.setdefault(side, []).append((sure, finer, plain(model)))
     cells = [
-        f"<td width='50%'>{labelled(codebook, side)} "
+        f"<td width='50%'>{labelled(question, side)} "
         f"{muted(f'{len(lines)} of {len(given)}')}{_table(lines)}</td>"
         for side, lines in sides.items()
         if lines

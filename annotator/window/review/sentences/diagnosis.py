@@ -22,7 +22,8 @@ from annotator.window.widgets.record_table import (
     RecordTable,
 )
 from core.base.wording import counted
-from core.coding.codebook.labels import Codebook, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Question
 from core.models.review.browsing import Listing
 from core.models.review.errors import error_groups
 from core.models.review.view import Cell, GroupErrors, GroupKind, Show, View
@@ -156,7 +157,7 @@ class ConfusionMatrix(QTableWidget):
         self.cellClicked.connect(self._choose)
 
     def show_listing(self, listing: Listing) -> None:
-        if (shown := (listing.confusion, listing.codebook, theme.is_dark())) != self._shown:
+        if (shown := (listing.confusion, listing.question, theme.is_dark())) != self._shown:
             self._shown = shown
             self._fill(listing)
         self._cell = cell = listing.view.cell
@@ -172,19 +173,19 @@ class ConfusionMatrix(QTableWidget):
             super().keyPressEvent(event)
 
     def _fill(self, listing: Listing) -> None:
-        codebook, used = listing.codebook, {label for cell in listing.confusion for label in cell}
-        labels = [it for it in (*codebook.classes(Level.FINE), *codebook.groups) if it in used]
+        question, used = listing.question, {label for cell in listing.confusion for label in cell}
+        labels = [it for it in (*question.classes(Level.FINE), *question.groups) if it in used]
         self._labels = labels
         self.clear()
         self.setRowCount(len(labels))
         self.setColumnCount(len(labels))
-        self._name_the_labels(codebook)
+        self._name_the_labels(question)
         widest = self.fontMetrics().horizontalAdvance(f"{max(listing.confusion.values()):,}")
         self.horizontalHeader().setMinimumSectionSize(widest + 10)
 
         most = max((listing.confusion[cell] for cell in listing.errors), default=1)
         for cell, count in listing.confusion.items():
-            about = f"{cell_name(codebook, cell)}: {counted(count, 'sentence')}"
+            about = f"{cell_name(question, cell)}: {counted(count, 'sentence')}"
             item = _item(f"{count:,}", tooltip(about))
             item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
             if cell in listing.errors:
@@ -195,12 +196,12 @@ class ConfusionMatrix(QTableWidget):
         rows = min(len(labels), MOST_ROWS_ON_VIEW) * self.verticalHeader().defaultSectionSize()
         self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 2)
 
-    def _name_the_labels(self, codebook: Codebook) -> None:
-        names = [codebook.short_name(label) for label in self._labels]
-        keys = {label.label: label.key.upper() for label in codebook}
+    def _name_the_labels(self, question: Question) -> None:
+        names = [question.short_name(label) for label in self._labels]
+        keys = {label.label: label.key.upper() for label in question}
         is_crowded = len(names) * max(map(len, names)) > LETTERS_ACROSS
         for at, (label, name) in enumerate(zip(self._labels, names, strict=True)):
-            key, tip = keys.get(label, name[:2]), tooltip(codebook.name(label))
+            key, tip = keys.get(label, name[:2]), tooltip(question.name_of(label))
             across, down = (key, f"{key}  {name}") if is_crowded else (name, name)
             down = self.fontMetrics().elidedText(down, Qt.TextElideMode.ElideRight, _WIDEST_NAME)
             self.setHorizontalHeaderItem(at, _item(across, tip))

@@ -69,7 +69,7 @@ class CurrentView(QObject):
 
     def take_status(self, status: PredictionStatus) -> bool:
         """Return whether the codebook has changed, which ends any filter by label."""
-        is_new, self.status = status.codebook != self.status.codebook, status
+        is_new, self.status = status.question != self.status.question, status
         if is_new:
             self.view = replace(self.view, cell=None, predicted=None, previous=None)
         return is_new

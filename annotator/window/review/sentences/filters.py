@@ -92,10 +92,10 @@ class FilterPanel(QFrame):
     def show_listing(self, listing: Listing) -> None:
         self._listing = listing
         view, found = self.view, self._choices
-        codebook = listing.codebook
-        coarse = (codebook.class_of(each, Level.COARSE) or each for each in listing.classes)
+        question = listing.question
+        coarse = (question.class_of(each, Level.COARSE) or each for each in listing.classes)
         predictable = dict.fromkeys([*coarse, *listing.classes])
-        levels = wording.level_names(codebook)
+        levels = wording.level_names(question)
         cells = sorted(
             listing.confusion.items(), key=lambda it: (it[0] not in listing.errors, -it[1])
         )
@@ -106,9 +106,9 @@ class FilterPanel(QFrame):
             "level": levels.items() or [(view.level, "labels")],
             "cell": [
                 (None, "any"),
-                *((c, f"{wording.cell_name(codebook, c)} ({n:,})") for c, n in cells),
+                *((c, f"{wording.cell_name(question, c)} ({n:,})") for c, n in cells),
             ],
-            "predicted": [(None, "any"), *((p, codebook.short_name(p)) for p in predictable)],
+            "predicted": [(None, "any"), *((p, question.short_name(p)) for p in predictable)],
             "topic": [("", "any"), *((topic, topic) for topic in found.topics)],
             "source": [((), "any"), *(((source,), source) for source in found.sources)],
             "tag": [("", "any"), *((tag, f"{tag} ({n:,})") for tag, n in found.tags.items())],

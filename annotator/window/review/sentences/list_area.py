@@ -129,7 +129,7 @@ def _no_predictions(status: PredictionStatus) -> Emptiness:
 
 
 def _nothing_scored(listing: Listing) -> Emptiness:
-    if listing.view.level is Level.FINE and set(listing.classes) & set(listing.codebook.groups):
+    if listing.view.level is Level.FINE and set(listing.classes) & set(listing.question.groups):
         why = "This model names only groups of labels. Choose the other level in Filters."
         return _say("Nothing to compare with", why, Remedy.SHOW_ALL)
     if listing.gold and listing.view.model.name:

@@ -50,7 +50,7 @@ class SentencePane(QWidget):
         self._training = TrainingBar(session)
         self._list = ListOrRemedy(session, self._table, self.current, self._training)
         self._offer = Offer()
-        self.remarks = RemarksEditor(session, self._table, self.current.status.codebook)
+        self.remarks = RemarksEditor(session, self._table, self.current.status.question)
         self._overview = ListOverview(session)
         self._detail = SentenceDetail(session)
         self._filters = FilterPanel(session)
@@ -234,13 +234,13 @@ class SentencePane(QWidget):
     def _show_sentence(self) -> None:
         sentence, view = self._table.sentence, self.current.view
         self._session.background.prefer(self._table.ids_from_here(MOST_PREFERRED))
-        self._detail.show_sentence(sentence, view, self.current.status.codebook)
+        self._detail.show_sentence(sentence, view, self.current.status.question)
         self.remarks.show_sentence(None if view.model.of_articles else sentence)
 
     def _show_status(self) -> None:
         status = prediction_status(self._session.study)
         if self.current.take_status(status):
-            self.remarks.keys.set_codebook(status.codebook)
+            self.remarks.keys.set_question(status.question)
             self.commands_changed.emit()
         self._training.show_status(status, self.current.view.model)
         self._table.show_columns(status)

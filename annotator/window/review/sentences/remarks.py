@@ -13,7 +13,7 @@ from annotator.window.review.sentences.wording import GOLD_STAYS, NOTHING_NEW
 from annotator.window.session import Session
 from annotator.window.widgets.basics import row, tooltip, wide
 from annotator.window.widgets.labels import LabelKeys
-from core.coding.codebook.labels import Codebook
+from core.coding.codebook.questions import Question
 from core.models.review.correcting import MOST_TAGGED_AT_ONCE, RemarksEdit, Reviewer, tag_counts
 from core.models.review.view import ListedSentence, Remarks
 
@@ -27,14 +27,14 @@ class RemarksEditor(QWidget):
     wanted = Signal()
     """The user is about to type in a field, which must be on view."""
 
-    def __init__(self, session: Session, table: SentenceTable, codebook: Codebook) -> None:
+    def __init__(self, session: Session, table: SentenceTable, question: Question) -> None:
         super().__init__()
         self._session, self._table = session, table
         self.reviewer = Reviewer(session.study)
         self._sentence: ListedSentence | None = None
         self._selected: Sequence[int] = ()
 
-        self.keys = LabelKeys(codebook)
+        self.keys = LabelKeys(question)
         self.keys.chosen.connect(self._correct)
         self._note = self._field("Note", "Note (N)")
         self._tags = self._field("Tags", "Tags (T)")

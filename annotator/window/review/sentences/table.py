@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableV
 from annotator.window.session import Session
 from annotator.window.widgets.labels import label_colour, marked
 from annotator.window.widgets.record_table import ROOT, Field, Index, RecordModel, RecordTable
-from core.coding.codebook.labels import Codebook, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Question
 from core.models.review.browsing import Listing, PredictionStatus, load_labels, load_sentences
 from core.models.review.view import ListedSentence, Show
 from core.text.languages import is_right_to_left
@@ -95,8 +96,8 @@ class SentenceModel(RecordModel[int]):
         return self._loaded.get(self.records[position])
 
     @property
-    def _codebook(self) -> Codebook:
-        return self.listing.codebook if self.listing else Codebook(())
+    def _question(self) -> Question:
+        return self.listing.question if self.listing else Question(())
 
     def gold(self, sentence_id: int) -> str | None:
         return self.listing.gold.get(sentence_id) if self.listing else None
@@ -134,12 +135,12 @@ class SentenceModel(RecordModel[int]):
     ) -> Field[int]:
         def colour(sentence: ListedSentence) -> QColor | None:
             label = label_of(sentence)
-            return label_colour(self._codebook, label) if label else None
+            return label_colour(self._question, label) if label else None
 
         def full_name(sentence: ListedSentence) -> str:
-            return self._codebook.name(label_of(sentence) or "")
+            return self._question.name_of(label_of(sentence) or "")
 
-        text = self._reading(lambda sentence: marked(self._codebook, label_of(sentence)))
+        text = self._reading(lambda sentence: marked(self._question, label_of(sentence)))
         return Field(title, text, colour=self._reading(colour), tip=self._reading(full_name))
 
 
@@ -246,8 +247,8 @@ class SentenceTable(RecordTable[int]):
         scrolled = self.verticalScrollBar().value() if is_same else 0
 
         self.sentences.show_listing(listing)
-        if before is None or before.codebook != listing.codebook:
-            self._fit_labels(listing.codebook)
+        if before is None or before.question != listing.question:
+            self._fit_labels(listing.question)
         self.updateGeometries()
         self.verticalScrollBar().setValue(scrolled)
         if not self.go_to_sentence(wanted):
@@ -304,11 +305,11 @@ class SentenceTable(RecordTable[int]):
         labels = sum(map(self.columnWidth, range(BEFORE, SURE)))
         self.setColumnHidden(SURE, self.width() - labels < ROOM_FOR_TEXT)
 
-    def _fit_labels(self, codebook: Codebook) -> None:
+    def _fit_labels(self, question: Question) -> None:
         """Long names are cut short, to leave room for the text."""
         measure = self.fontMetrics().horizontalAdvance
-        labels = (*codebook.classes(Level.FINE), *codebook.groups)
-        names = ["Corrected", *(marked(codebook, label)[:LONGEST_LABEL] for label in labels)]
+        labels = (*question.classes(Level.FINE), *question.groups)
+        names = ["Corrected", *(marked(question, label)[:LONGEST_LABEL] for label in labels)]
         for column in range(BEFORE, SURE):
             self.setColumnWidth(column, max(map(measure, names)) + 10)
 

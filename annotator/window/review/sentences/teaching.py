@@ -23,7 +23,7 @@ from annotator.window.widgets.labels import marked
 from annotator.window.widgets.plot import PlotView
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.base.wording import counted
-from core.coding.codebook.labels import Codebook
+from core.coding.codebook.questions import Question
 from core.models.predicting import compare_classifiers
 from core.models.review.browsing import Listing, PredictionStatus
 from core.models.review.teaching import LearningCurve, Retraining, learning_curve, retrain_model
@@ -48,7 +48,7 @@ class TrainingBar(QWidget):
         self._session = session
         self._model = MAIN_MODEL
         self._outcome = ""
-        self._codebook = Codebook(())
+        self._question = Question(())
         self._fresh, self._stale = Line("small"), Line("warning")
         self._changes = button("List changes", self.changes_wanted.emit, "link")
         self._changes.hide()
@@ -57,7 +57,7 @@ class TrainingBar(QWidget):
         self.setLayout(row(wide(self._fresh), wide(self._stale), self._changes, retrain))
 
     def show_status(self, status: PredictionStatus, on_view: ModelChoice) -> None:
-        self._codebook, self._model = status.codebook, on_view
+        self._question, self._model = status.question, on_view
         if is_stale := on_view in status.stale:
             self._outcome = ""
             self._changes.hide()
@@ -89,7 +89,7 @@ class TrainingBar(QWidget):
         self._outcome = wording.outcome(retraining)
         self._fresh.setText(self._outcome)
         self._changes.setVisible(retraining.changed > 0)
-        self._session.notify(wording.announcement(retraining, self._codebook))
+        self._session.notify(wording.announcement(retraining, self._question))
         self.retrained.emit(retraining)
 
     def _say_what_lacks(self, lacks: dict[str, str]) -> None:
@@ -104,7 +104,7 @@ class TeachingProgress(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._view, self._codebook = View(), Codebook(())
+        self._view, self._question = View(), Question(())
         self._retraining: Retraining | None = None
         self._asked: object = None
         self._plot: PlotView | None = None
@@ -112,8 +112,8 @@ class TeachingProgress(QWidget):
         self._about = label(wording.HOW_TO_TEACH, "small", wrap=True)
         self._scores = label(wrap=True)
         fields: list[Field[Move]] = [
-            Field("From", lambda move: marked(self._codebook, move[0][0]), stretch=True),
-            Field("To", lambda move: marked(self._codebook, move[0][1]), stretch=True),
+            Field("From", lambda move: marked(self._question, move[0][0]), stretch=True),
+            Field("To", lambda move: marked(self._question, move[0][1]), stretch=True),
             Field("Sentences", lambda move: f"{move[1]:,}", numeric=True),
         ]
         self._moves = RecordTable("Moved labels", fields)
@@ -131,7 +131,7 @@ class TeachingProgress(QWidget):
 
     def show_listing(self, listing: Listing) -> None:
         """The curve is drawn again after each retrain, and not after each label."""
-        self._view, self._codebook = listing.view, listing.codebook
+        self._view, self._question = listing.view, listing.question
         self._curve.setVisible(listing.view.show is Show.TEACH)
         if listing.view.show is Show.TEACH and (asked := (listing.run_id,)) != self._asked:
             self._asked = asked

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from core.base.wording import counted, listed
-from core.coding.codebook.labels import Codebook, Level
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Question
 from core.coding.judgments import Standard
 from core.models.predictions import ScoreChange
 from core.models.registry import polarity_labels
@@ -54,17 +55,17 @@ def paired_test(listing: Listing) -> str:
     return "No sentence with a gold label is predicted by both models." * bool(listing.view.second)
 
 
-def level_names(codebook: Codebook) -> dict[Level, str]:
+def level_names(question: Question) -> dict[Level, str]:
     """The names of the two levels. Empty for a codebook without groups, which has only one."""
-    if not codebook.groups:
+    if not question.groups:
         return {}
-    if len(polarity_labels(codebook)) > 1 and codebook.has_meanings:
+    if len(polarity_labels(question)) > 1 and question.has_meanings:
         return {Level.COARSE: "fact or opinion", Level.FINE: "with polarity"}
     return {Level.COARSE: "groups", Level.FINE: "labels"}
 
 
-def cell_name(codebook: Codebook, cell: Cell) -> str:
-    gold, predicted = map(codebook.short_name, cell)
+def cell_name(question: Question, cell: Cell) -> str:
+    gold, predicted = map(question.short_name, cell)
     return f"{gold} called {predicted.lower()}"
 
 
@@ -94,7 +95,7 @@ def summary(listing: Listing, origin: str) -> str:
     if view.show is Show.ERRORS and not view.model.of_articles:
         noun = "error"
     count = ("" if listing.is_whole else "At least ") + counted(len(listing.ids), noun)
-    parts = [" ".join([count, *_which(listing, origin)]), *_narrowings(view, listing.codebook)]
+    parts = [" ".join([count, *_which(listing, origin)]), *_narrowings(view, listing.question)]
     if view.show.needs_gold and listing.unpredicted:
         parts.append(f"{listing.unpredicted:,} not predicted")
     if listing.withheld and not view.is_detour and not view.model.of_articles:
@@ -112,7 +113,7 @@ def _which(listing: Listing, origin: str) -> Iterator[str]:
     elif view.model.name:
         yield f"by {view.model.name}"
     if view.show.needs_gold and not view.model.of_articles:
-        level = level_names(listing.codebook).get(view.level)
+        level = level_names(listing.question).get(view.level)
         yield f"against {gold_name(listing)}" + (f" ({level})" if level else "")
     if view.show is Show.TEACH:
         is_ranked = listing.run_id is not None and view.order is Order.NATURAL
@@ -123,13 +124,13 @@ def _which(listing: Listing, origin: str) -> Iterator[str]:
         yield f"of {origin}" if view.near_speech is None else f"closest to {origin}"
 
 
-def _narrowings(view: View, codebook: Codebook) -> list[str]:
+def _narrowings(view: View, question: Question) -> list[str]:
     lowest, highest = view.confidence
     parts = [
-        cell_name(codebook, view.cell).lower() if view.cell else "",
+        cell_name(question, view.cell).lower() if view.cell else "",
         group_name(view.group) if view.group else "",
-        f"was {codebook.short_name(view.previous).lower()}" if view.previous else "",
-        f"predicted {codebook.short_name(view.predicted).lower()}" if view.predicted else "",
+        f"was {question.short_name(view.previous).lower()}" if view.previous else "",
+        f"predicted {question.short_name(view.predicted).lower()}" if view.predicted else "",
         f"{lowest:.2f} to {highest:.2f} sure" if view.confidence != View().confidence else "",
         view.topic and f"topic “{view.topic}”",
         *(f"from {source}" for source in view.slice.values_of("source")),
@@ -179,10 +180,10 @@ def outcome(retraining: Retraining) -> str:
     return " · ".join([f"{retraining.changed:,} changed", *scores])
 
 
-def announcement(retraining: Retraining, codebook: Codebook) -> str:
+def announcement(retraining: Retraining, question: Question) -> str:
     """`Retrained tuned. 40 predictions changed: 31 from Fact to Negative and …`"""
     moves = [
-        f"{count:,} from {codebook.short_name(old)} to {codebook.short_name(new)}"
+        f"{count:,} from {question.short_name(old)} to {question.short_name(new)}"
         for (old, new), count in retraining.moves.items()
     ]
     if rest := sum(list(retraining.moves.values())[3:]):

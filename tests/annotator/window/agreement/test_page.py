@@ -12,11 +12,10 @@ from core.coding.rounds.protocol import Protocol
 from core.coding.rounds.team import all_rounds
 from core.coding.standards.settling import rule
 from core.coding.store.judgments import current_rulings
-from core.studies import set_codebook
 from tests.annotator.window import user
 from tests.annotator.window.pointer import click_cell
 from tests.annotator.window.user import cells, click, named, press, wait_until_idle, words_on
-from tests.judged import judge, judged_round, sentence_text, standard_labels
+from tests.judged import judge, judged_round, sentence_text, set_labels, standard_labels
 
 TEAM = {"<i>Zoe</i>": "1121311", "Abe": "1333343", "Max": "------?"}
 
@@ -314,7 +313,7 @@ def test_a_key_settles_a_sentence_as_only_a_group(ids, visit, study):
 
 
 def test_with_many_labels_they_are_rows_and_a_cell_still_leads_to_its_sentences(study, visit):
-    set_codebook(study, [Label(f"topic {letter}", "", "") for letter in "abcdefghijkl"])
+    set_labels(study, [Label(f"topic {letter}", "", "") for letter in "abcdefghijkl"])
     judged_round(study, {"Zoe": "123", "Abe": "133"})
     shell = visit()
     press(shell, "E")

@@ -1,6 +1,6 @@
 from core.coding.rounds import team
 from core.corpus.searching import typed_slice
-from core.findings.estimating import reported_questions
+from core.findings.estimating import reported_requests
 from core.models.review.reading import open_document
 from tests.annotator.window.user import cells, click, named, press, wait_until_idle, words_on
 from tests.core.corpus.newspapers import (
@@ -25,7 +25,7 @@ def test_a_share_leads_to_its_sentences_and_a_gap_to_its_round(open_window, stud
     assert post[2:] == ["needs 48 more sentences", "25%", "0"]
 
     click(shell, "In the report")
-    assert [(it.label, it.by) for it in reported_questions(study)] == [("opinion", "source")]
+    assert [(it.label, it.by) for it in reported_requests(study)] == [("opinion", "source")]
 
     named(shell, "Shares").selectRow(1)
     sentences = cells(named(shell, "Judged sentences"))

@@ -9,7 +9,7 @@ from core.coding.rounds import team
 from core.coding.rounds.labelling import open_block, open_packet
 from core.coding.store.judgments import current_judgments
 from tests.annotator.window.user import click, hold, named, press, visible, words_on
-from tests.judged import judged_round
+from tests.judged import first_answers, judged_round
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def window(open_window, packet):
 
 def stored(packet):
     with open_packet(packet) as labelling:
-        return [answer.verdict for answer in labelling.answers]
+        return [answer.verdict for answer in first_answers(labelling)]
 
 
 def test_a_packet_opens_on_the_guidelines_and_no_key_labels_there(open_window, packet):
@@ -72,7 +72,7 @@ def test_a_digit_in_a_note_gives_no_label_and_the_note_survives_closing(window, 
     window.close()
 
     with open_packet(packet) as labelling:
-        assert (labelling.answers[0].note, labelling.done) == ("130", 0)
+        assert (first_answers(labelling)[0].note, labelling.done) == ("130", 0)
 
 
 def test_going_back_shows_ones_own_label_and_it_can_be_changed_or_undone(window, packet):

@@ -8,7 +8,6 @@ from core.evaluating import EvaluationRequest, evaluate
 from core.models.runs import Task
 from core.models.scoring.evaluations import Splitting
 from core.models.settings import Settings
-from core.studies import set_codebook
 from core.study.file import Study
 from tests.annotator.window.user import (
     cells,
@@ -19,7 +18,7 @@ from tests.annotator.window.user import (
     wait_until_idle,
     words_on,
 )
-from tests.judged import judged_round
+from tests.judged import judged_round, set_labels
 
 
 def test_a_task_is_evaluated_from_its_empty_page(open_window, study):
@@ -112,7 +111,7 @@ def test_the_split_chooser_follows_the_table_on_view(open_window, sample):
 
 
 def test_the_tabs_follow_the_codebook(open_window, study):
-    set_codebook(study, [Label("reporting", "Reporting", "1"), Label("advocacy", "Advocacy", "2")])
+    set_labels(study, [Label("reporting", "Reporting", "1"), Label("advocacy", "Advocacy", "2")])
     judged_round(study, {"Ann": "12"})
     shell = open_window(study.path, "results")
     tabs, seen = named(shell, "Tasks"), []

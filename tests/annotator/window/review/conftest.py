@@ -20,7 +20,7 @@ def review(open_window, monkeypatch):
                     on_done(workflow(session.study, *arguments, **keywords))
 
         waiting.append(session)
-        QTimer.singleShot(0, session, answer)
+        QTimer.singleShot(0, session.runner, answer)
 
     def is_busy(session):
         return session in waiting or session.runner.is_busy

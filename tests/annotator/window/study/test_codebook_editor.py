@@ -7,11 +7,10 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.labels import label_colour, label_symbol
-from core.coding.codebook.editing import load_codebook
+from core.coding.codebook.editing import load_question
 from core.coding.codebook.labels import Label
-from core.coding.codebook.revisions import MOST_LABELS
+from core.coding.codebook.questions import MOST_KEYS
 from core.coding.rounds.protocol import Protocol
-from core.studies import set_codebook
 from tests.annotator.window.user import (
     cells,
     choose_from_menu,
@@ -23,7 +22,7 @@ from tests.annotator.window.user import (
     words_on,
 )
 from tests.core.coding.town import labels_of, read_sheet
-from tests.judged import judged_round
+from tests.judged import judged_round, set_labels
 
 DEFAULT_WORDS = re.compile(
     r"\b(facts?|positive|negative|neutral|mixed|undetermined|unclear|uncertain|opinions?|seven)\b",
@@ -138,27 +137,27 @@ def test_labels_in_use_are_renamed_and_merged_but_not_lost(
     monkeypatch.setattr(dialogs, "form", choose_the_first)
     click(editor, "Use these labels")
     assert labels_of(study, "Ann") == ["report", "negative", "negative", "report"]
-    assert load_codebook(study).name("report") == "Report"
+    assert load_question(study).name_of("report") == "Report"
 
 
 def test_the_largest_codebook_fits_and_has_keys_and_looks_of_its_own(open_window, study):
-    set_codebook(study, [Label(f"frame number {n}", "", "") for n in range(MOST_LABELS)])
-    codebook = load_codebook(study)
+    set_labels(study, [Label(f"frame number {n}", "", "") for n in range(MOST_KEYS)])
+    question = load_question(study)
     judged_round(study, {"Ann": "??"})
     shell = open_window(study.path, "label")
     shell.resize(1280, 720)
     click(shell, "Label this block")
 
-    press(shell, "Return", "A", codebook.labels[-1].key)
+    press(shell, "Return", "A", question.labels[-1].key)
 
-    assert labels_of(study, "Ann") == ["frame number 9", f"frame number {MOST_LABELS - 1}"]
+    assert labels_of(study, "Ann") == ["frame number 9", f"frame number {MOST_KEYS - 1}"]
     assert (shell.width(), shell.height()) == (1280, 720)
-    assert len({label_symbol(codebook, each.label) for each in codebook}) == MOST_LABELS
-    assert len({label_colour(codebook, each.label).name() for each in codebook}) == MOST_LABELS
+    assert len({label_symbol(question, each.label) for each in question}) == MOST_KEYS
+    assert len({label_colour(question, each.label).name() for each in question}) == MOST_KEYS
 
 
 def test_a_pages_own_key_gives_way_to_a_labels(open_window, study):
-    set_codebook(study, [Label("claim", "", "c"), Label("evidence", "", "e")])
+    set_labels(study, [Label("claim", "", "c"), Label("evidence", "", "e")])
     judged_round(study, {"Ann": "c", "Bo": "e"})
     shell = open_window(study.path, "agreement")
     wait_until_idle(shell)

@@ -18,17 +18,18 @@ from tests.core.coding.town import (
     row_count,
     write_sheet,
 )
+from tests.judged import first_answers
 
 REPLACING = MergeSettings(replaces=True)
 
 
 def first_answer(study):
-    return open_block(study, "Ann").answers[0]
+    return first_answers(open_block(study, "Ann"))[0]
 
 
 def choosing(study, paths, option):
     [conflict] = preview_merge(study, paths, MergeSettings()).merged.conflicts
-    return MergeSettings(choices={conflict.question: str(option)})
+    return MergeSettings(choices={conflict.asks: str(option)})
 
 
 @pytest.fixture
@@ -95,7 +96,7 @@ def test_a_label_that_is_changed_back_is_shown_and_can_be_made_to_count(drawn, s
         merge_files(drawn, [fill_sheet(sheet, [label])])
 
     [conflict] = merge_files(drawn, [fill_sheet(sheet, ["fact"])]).conflicts
-    assert (conflict.chosen, conflict.differences[0].verdicts) == (THE_STUDY, ("negative", "fact"))
+    assert (conflict.chosen, conflict.differences[0].verdicts) == (THE_STUDY, ("Negative", "Fact"))
     assert merge_files(drawn, [sheet], REPLACING).changed == 1
 
 

@@ -10,7 +10,8 @@ import pytest
 
 from core.base.errors import Cancelled, Refusal
 from core.coding.agreement.in_files import file_agreement
-from core.coding.codebook.labels import DEFAULT_CODEBOOK, Meaning
+from core.coding.codebook.labels import Meaning
+from core.coding.codebook.questions import DEFAULT_QUESTION
 from core.coding.judgments import Ruling
 from core.coding.merging.merges import MergeSettings
 from core.coding.merging.rows import ReadingOptions
@@ -34,6 +35,7 @@ from tests.core.coding.town import (
     row_count,
     write_sheet,
 )
+from tests.judged import first_answers
 
 
 def snapshot(packet, name):
@@ -41,7 +43,7 @@ def snapshot(packet, name):
 
 
 def answers(study, evaluator):
-    return open_block(study, evaluator).answers
+    return first_answers(open_block(study, evaluator))
 
 
 def test_a_packet_brings_labels_flags_notes_and_times(drawn, send):
@@ -53,7 +55,7 @@ def test_a_packet_brings_labels_flags_notes_and_times(drawn, send):
 
     [report] = merge_files(drawn, [path]).files
 
-    assert answers(drawn, "Ann") == packet.answers
+    assert answers(drawn, "Ann") == first_answers(packet)
     assert (report.evaluators, report.summary) == (["Ann"], "2 new, 8 not yet judged")
 
 
@@ -83,7 +85,7 @@ def test_copies_of_a_packet_end_the_same_in_every_order(drawn, send, tmp_path):
         with Study(tmp_path / f"{number}.aisle") as study:
             for path in order:
                 merge_files(study, [path])
-            assert answers(study, "Ann") == block.answers
+            assert answers(study, "Ann") == first_answers(block)
 
 
 def test_an_older_copy_after_a_newer_adds_nothing_and_says_so(drawn, send):
@@ -248,7 +250,7 @@ def test_blocks_come_back_from_label_studio_whatever_the_account_is_called(drawn
     for name, label in [("Ann", Meaning.UNDETERMINED), ("Bob", Meaning.MIXED)]:
         tasks = send("label-studio")[name]
         export = export_from_label_studio(
-            tasks, tmp_path / "export.json", (1, DEFAULT_CODEBOOK.name(label))
+            tasks, tmp_path / "export.json", (1, DEFAULT_QUESTION.name_of(label))
         )
         merge_files(drawn, [export])
 

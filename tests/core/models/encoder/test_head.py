@@ -1,27 +1,21 @@
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from core.coding.codebook.labels import (
-    DEFAULT_CODEBOOK,
-    FACT_OR_OPINION,
-    Coarse,
-    Codebook,
-    Label,
-    Meaning,
-)
+from core.coding.codebook.labels import Coarse, Label, Meaning
+from core.coding.codebook.questions import DEFAULT_QUESTION, FACT_OR_OPINION, Question
 from core.models.encoder import classifier
 from core.models.encoder.adapter import shipped_meanings, standard_scores
 from core.models.encoder.classifier import classes_for, fit_head
 from tests.core.models.encoder.stand_in import bags_of_words
 
-TOPICS = Codebook(tuple(Label(it, it, it[0]) for it in ("ferry", "tram", "school")))
+TOPICS = Question(tuple(Label(it, it, it[0]) for it in ("ferry", "tram", "school")))
 NEW = bags_of_words([f"new {number}" for number in range(20)])
 
 
-def fitted(codebook, pairs=()):
+def fitted(question, pairs=()):
     labels = [(label,) for _, label in pairs]
-    classes = classes_for(codebook, {label for _, label in pairs})
-    return classes, fit_head(codebook, classes, bags_of_words([t for t, _ in pairs]), labels)
+    classes = classes_for(question, {label for _, label in pairs})
+    return classes, fit_head(question, classes, bags_of_words([t for t, _ in pairs]), labels)
 
 
 def said(classes, fit, *texts):
@@ -31,13 +25,13 @@ def said(classes, fit, *texts):
 def test_without_labels_it_says_what_the_shipped_heads_say():
     shipped = shipped_meanings(NEW)
 
-    assert fitted(DEFAULT_CODEBOOK)[1].probabilities(NEW) == pytest.approx(shipped, abs=1e-9)
+    assert fitted(DEFAULT_QUESTION)[1].probabilities(NEW) == pytest.approx(shipped, abs=1e-9)
     assert fitted(FACT_OR_OPINION)[1].probabilities(NEW)[:, 0] == pytest.approx(shipped[:, 0])
 
 
 @pytest.mark.parametrize("label", ["opinion", "undetermined", "mixed"])
 def test_an_opinion_without_a_polarity_moves_no_polarity(label):
-    classes, fit = fitted(DEFAULT_CODEBOOK, [(f"new {number}", label) for number in range(25)])
+    classes, fit = fitted(DEFAULT_QUESTION, [(f"new {number}", label) for number in range(25)])
 
     before, after = shipped_meanings(NEW)[:, 1:], fit.probabilities(NEW)[:, 1:]
 
@@ -61,14 +55,14 @@ def test_without_meanings_it_equals_scikit_learns_regression(monkeypatch):
 
     oracle = LogisticRegression(C=0.003, tol=1e-8).fit(terms, [label for _, label in pairs])
 
-    found = fitted(Codebook(TOPICS.labels[:2]), pairs)[1].probabilities(NEW)
+    found = fitted(Question(TOPICS.labels[:2]), pairs)[1].probabilities(NEW)
     assert found == pytest.approx(oracle.predict_proba(standard_scores(NEW)), abs=0.002)
 
 
 def test_a_group_stands_for_its_labels_until_the_study_tells_them_apart():
     kinds = [Label(it, it, it[0], group="view", means=Coarse.OPINION) for it in ("plea", "jibe")]
-    codebook = Codebook((Label("report", "Report", "r", means=Meaning.FACT), *kinds))
+    question = Question((Label("report", "Report", "r", means=Meaning.FACT), *kinds))
     pairs = [(f"{kind} {number}", kind) for kind in ("plea", "jibe") for number in range(10)]
 
-    assert fitted(codebook)[0] == ("report", "view")
-    assert said(*fitted(codebook, pairs), "plea", "jibe") == ["plea", "jibe"]
+    assert fitted(question)[0] == ("report", "view")
+    assert said(*fitted(question, pairs), "plea", "jibe") == ["plea", "jibe"]

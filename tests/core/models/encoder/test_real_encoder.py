@@ -12,7 +12,7 @@ from sklearn.metrics import f1_score
 from core.base.errors import Cancelled, Refusal
 from core.base.files import home
 from core.base.progress import silent
-from core.coding.codebook.labels import DEFAULT_CODEBOOK
+from core.coding.codebook.questions import DEFAULT_QUESTION
 from core.models.encoder import adapter, base
 from core.models.encoder.classifier import explain_by_occlusion, fit_head
 from core.models.predictions import POLARITIES
@@ -64,7 +64,7 @@ def test_babe_without_labels_with_a_few_and_with_a_hundred(encoder, real_data):
     def after(count, seed):
         taught, rest = np.split(np.random.default_rng(seed).permutation(len(texts)), [count])
         labels = [("opinion" if each else "fact",) for each in is_opinion[taught]]
-        head = fit_head(DEFAULT_CODEBOOK, CLASSES, vectors[taught], labels)
+        head = fit_head(DEFAULT_QUESTION, CLASSES, vectors[taught], labels)
         return macro_f1(is_opinion[rest], head.probabilities(vectors[rest]))
 
     none, few, hundred = (np.mean([after(n, seed) for seed in range(10)]) for n in (0, 5, 100))
@@ -75,9 +75,9 @@ def test_babe_without_labels_with_a_few_and_with_a_hundred(encoder, real_data):
 
 def test_why_finds_the_charged_words(encoder):
     text = "The mayor gave a disgraceful speech on Tuesday."
-    untaught = fit_head(DEFAULT_CODEBOOK, CLASSES, unseen_vectors([]), [])
+    untaught = fit_head(DEFAULT_QUESTION, CLASSES, unseen_vectors([]), [])
 
-    why = explain_by_occlusion(text, "negative", untaught, CLASSES, DEFAULT_CODEBOOK)
+    why = explain_by_occlusion(text, "negative", untaught, CLASSES, DEFAULT_QUESTION)
 
     assert why.cues["opinion"][0].name == why.cues["negative"][0].name == "“disgraceful”"
     assert "disgraceful" in [text[w.start : w.end] for w in why.oriented if w.score < 0]

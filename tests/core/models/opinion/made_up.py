@@ -3,7 +3,7 @@
 import random
 
 from core.base.progress import silent
-from core.coding.codebook.labels import DEFAULT_CODEBOOK
+from core.coding.codebook.questions import DEFAULT_QUESTION
 from core.models.opinion.articles import training_sample
 from core.models.opinion.orientation import MeetingTotals, bundled_adjectives, count_meetings
 from core.models.settings import DEFAULTS
@@ -58,8 +58,8 @@ def examples(pairs):
 
 
 class MadeUpData(TrainingData):
-    def __init__(self, articles=None, labelled=(), settings=DEFAULTS, codebook=DEFAULT_CODEBOOK):
-        super().__init__(labelled, codebook, settings, silent)
+    def __init__(self, articles=None, labelled=(), settings=DEFAULTS, question=DEFAULT_QUESTION):
+        super().__init__(labelled, question, settings, silent)
         self._articles = typed_articles() if articles is None else articles
         self._sentences = [s for article in self._articles for s in article.sentences]
 

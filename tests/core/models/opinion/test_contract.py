@@ -7,14 +7,8 @@ import pytest
 
 from core.base.errors import MissingData
 from core.base.progress import silent
-from core.coding.codebook.labels import (
-    DEFAULT_CODEBOOK,
-    FACT_OR_OPINION,
-    Codebook,
-    Label,
-    Level,
-    Meaning,
-)
+from core.coding.codebook.labels import Label, Level, Meaning
+from core.coding.codebook.questions import DEFAULT_QUESTION, FACT_OR_OPINION, Question
 from core.models.contract import classify, decide, fit
 from core.models.opinion.articles import ArticlePredictor
 from core.models.predictions import POLARITIES
@@ -47,12 +41,12 @@ def _real_encoder(request):
         request.getfixturevalue("encoder")
 
 
-def made_up(articles=None, first=(), codebook=DEFAULT_CODEBOOK):
+def made_up(articles=None, first=(), question=DEFAULT_QUESTION):
     chooser = random.Random(1)
     pairs = [(fact(chooser), "fact") for _ in range(4)]
     for label in ["positive", "negative", "positive", "negative"]:
-        pairs.append((opinion(chooser, label == "positive"), codebook.from_meaning(label)))
-    return MadeUpData(articles, examples([*first, *pairs]), codebook=codebook)
+        pairs.append((opinion(chooser, label == "positive"), question.from_meaning(label)))
+    return MadeUpData(articles, examples([*first, *pairs]), question=question)
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +61,7 @@ def same_data():
 
 @pytest.fixture(scope="module")
 def two_labels():
-    return made_up(codebook=FACT_OR_OPINION)
+    return made_up(question=FACT_OR_OPINION)
 
 
 @every(Task.SENTENCES)
@@ -78,8 +72,8 @@ def test_tells_new_opinions_from_new_facts_in_the_studys_labels(spec, data, two_
     ]
 
     for each, level in ((data, Level.COARSE), (two_labels, Level.FINE)):
-        said = classify(fit(spec, each), each.codebook, sentences).values()
-        classes = [each.codebook.class_of(it.label, level) for it in said]
+        said = classify(fit(spec, each), each.question, sentences).values()
+        classes = [each.question.class_of(it.label, level) for it in said]
         assert classes == ["fact"] * 9 + ["opinion"] * 9
 
 
@@ -88,11 +82,11 @@ def test_any_text_gets_a_probability_for_each_class(spec, data):
     classifier = fit(spec, data)
     found = classifier.predict([to_classify(text) for text in ODD_TEXTS])
 
-    assert all(each in data.codebook for each in classifier.classes)
+    assert all(each in data.question for each in classifier.classes)
     assert found.shape == (len(ODD_TEXTS), len(classifier.classes))
     assert (found >= 0).all()
     assert found.sum(axis=1) == pytest.approx(1)
-    assert classify(classifier, data.codebook, []) == {}
+    assert classify(classifier, data.question, []) == {}
 
 
 @every(Task.SENTENCES, Task.POLARITY)
@@ -187,7 +181,7 @@ def test_praise_is_positive_and_blame_negative(name):
     classifier = fit(find_spec(Task.POLARITY, name), MadeUpData())
 
     said = classify(
-        classifier, DEFAULT_CODEBOOK, [to_classify(text, id) for id, text in enumerate(texts)]
+        classifier, DEFAULT_QUESTION, [to_classify(text, id) for id, text in enumerate(texts)]
     )
 
     assert tuple(each.label for each in said.values()) == POLARITIES
@@ -196,16 +190,16 @@ def test_praise_is_positive_and_blame_negative(name):
 def test_the_likeliest_group_wins_and_gives_the_confidence():
     rows = np.array([[0.9, 0.1, 0], [0.4, 0.25, 0.35]])
 
-    said = decide(DEFAULT_CODEBOOK, ["fact", "positive", "negative"], rows)
+    said = decide(DEFAULT_QUESTION, ["fact", "positive", "negative"], rows)
 
     assert [(each.label, each.confidence) for each in said] == [("fact", 0.9), ("negative", 0.6)]
 
 
 def test_a_polarity_that_no_label_means_is_shared_among_those_that_have_one():
     meanings = {"report": Meaning.FACT, "praise": Meaning.POSITIVE, "blame": Meaning.NEGATIVE}
-    codebook = Codebook(tuple(Label(it, it, it[0], means=means) for it, means in meanings.items()))
+    question = Question(tuple(Label(it, it, it[0], means=means) for it, means in meanings.items()))
 
-    classifier = fit(find_spec(Task.SENTENCES, "starter"), MadeUpData(codebook=codebook))
+    classifier = fit(find_spec(Task.SENTENCES, "starter"), MadeUpData(question=question))
 
     assert classifier.classes == tuple(meanings)
     assert classifier.predict([to_classify("Perhaps we should wait.")]).sum() == pytest.approx(1)
@@ -216,7 +210,7 @@ def test_the_word_model_learns_from_labels_that_name_only_a_group():
     data = made_up(first=[(f"Zorbs flump {chooser.random()}", "opinion") for _ in range(5)])
 
     said = classify(
-        fit(find_spec(Task.SENTENCES, "words"), data), data.codebook, [to_classify("Zorbs flump")]
+        fit(find_spec(Task.SENTENCES, "words"), data), data.question, [to_classify("Zorbs flump")]
     )
 
     assert said[0].label in ("positive", "negative")

@@ -3,7 +3,7 @@ from core.models.own_predictions import store_imported
 from core.models.predictions import Prediction
 from core.models.runs import ErrorsLink, Model, SawLabels, Task
 from core.models.store.runs import remove_model
-from core.studies import create_study, set_codebook
+from core.studies import create_study
 from tests.annotator.window.review.sentences.reviewer import (
     choose,
     chosen_text,
@@ -13,6 +13,7 @@ from tests.annotator.window.review.sentences.reviewer import (
 )
 from tests.annotator.window.user import named, press, words_on
 from tests.core.models.review import made_up
+from tests.judged import set_labels
 
 BERT = Model(Task.SENTENCES, "bert", SawLabels.NO)
 
@@ -41,7 +42,7 @@ def test_the_list_and_the_keys_follow_a_new_codebook(review, tmp_path):
     with create_study(tmp_path / "own.aisle") as study:
         made_up.add_text(study)
         shell = review(study.path)
-        set_codebook(study, [Label("sea", "At sea", "s"), Label("land", "On land", "l")])
+        set_labels(study, [Label("sea", "At sea", "s"), Label("land", "On land", "l")])
         shell.view.session.changed.emit()
         assert "learns this codebook" in words_on(settle(shell))
 

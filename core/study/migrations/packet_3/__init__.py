@@ -1,0 +1,1 @@
+"""The steps that take a packet from format 2 to format 3."""

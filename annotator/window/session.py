@@ -44,7 +44,7 @@ class Session:
         self.runner = runner
         self._by_question: dict[int, Session] = {}
         self.task_to_show: dict[int, Task] = {}
-        """By the question's id, the task that Results turns to once a model has been added for it."""
+        """By question, the task that Results turns to once a model has been added for it."""
         self._workers: dict[str, jobs.Worker] = {}
         self._announced = self._last_seen = study.outside_writes()
         self._watch = QTimer(signals, interval=WATCH_MS)

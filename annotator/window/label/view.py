@@ -29,7 +29,7 @@ from annotator.window.runner import Runner
 from annotator.window.widgets.basics import STRETCH, TextRole, button, column, holder, label, row
 from annotator.window.widgets.empty import OrEmpty, Remedy
 from annotator.window.widgets.guidelines import GuidelinesView
-from annotator.window.widgets.labels import LabelKeys
+from annotator.window.widgets.labels import LabelKeys, Room
 from core.base.wording import counted
 from core.coding.judgments import Item, advice_if_undecided
 from core.coding.rounds.labelling import Labelling
@@ -51,7 +51,7 @@ class LabelView(QWidget):
         self._count = label(role="muted")
         self._saved = label(role="muted")
         self._sentence = SentenceView()
-        self._keys = LabelKeys(labelling.question, large=True)
+        self._keys = LabelKeys(labelling.question, Room.WIDE)
         self._keys.chosen.connect(self._give)
         self._flag = _FlagButton(
             f"{labelling.block.codebook.flag_key.upper()}  {labelling.block.codebook.flag_name}"

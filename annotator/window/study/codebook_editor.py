@@ -35,7 +35,7 @@ from annotator.window.widgets.basics import (
     wide,
 )
 from annotator.window.widgets.guidelines import GuidelinesView
-from annotator.window.widgets.labels import LabelKeys
+from annotator.window.widgets.labels import LabelKeys, Room
 from annotator.window.widgets.record_table import ROOT, Index, Role
 from core import exporting
 from core.base.errors import Refusal
@@ -382,7 +382,7 @@ class CodebookPreview(QTabWidget):
         self.tabBar().setAccessibleName("Preview")
         self._sentence = SentenceView()
         self._sentence.setMinimumHeight(110)
-        self._keys = LabelKeys(question, large=True)
+        self._keys = LabelKeys(question, Room.WIDE)
         self._keys.chosen.connect(self._show_example)
         self._guidelines = GuidelinesView()
         self.addTab(holder(column(self._sentence, self._keys, margin=8)), "The evaluator's screen")

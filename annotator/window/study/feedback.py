@@ -11,7 +11,7 @@ from annotator.window.label.view import SentenceView
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import STRETCH, button, column, label, row, wide
-from annotator.window.widgets.labels import LabelKeys, label_colour
+from annotator.window.widgets.labels import LabelKeys, Room, label_colour
 from annotator.window.widgets.record_table import Field, RecordTable
 from core import exporting
 from core.base.errors import Refusal
@@ -99,7 +99,7 @@ class AnswerKeyDialog(QDialog):
         )
         self._table.selected.connect(self._show_entry)
         self._sentence = SentenceView("heading")
-        self._keys = LabelKeys(question, large=True)
+        self._keys = LabelKeys(question, Room.WIDE)
         self._keys.chosen.connect(self._give)
         self._reason = QLineEdit(placeholderText="Why this label?")
         self._reason.setAccessibleName("Reason")

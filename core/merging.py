@@ -199,10 +199,13 @@ def study_figures(study: Study) -> StudyFigures:
 def figure_rows(preview: MergePreview) -> list[tuple[str, str, str]]:
     """Each figure's name, what it is now, and what it would become."""
 
+    codebook = preview.codebook
+    noun, whose = codebook.noun.title(), f", {codebook.first.name}" * (len(codebook) > 1)
+
     def cells(figures: StudyFigures) -> dict[str, str]:
         alphas = {name: "–" if it is None else f"{it:z.3f}" for name, it in figures.alphas.items()}
         counts = {
-            **{f"Sentences in {it.full_name}": size for it, size in figures.standards.items()},
+            **{f"{noun}s in {it.full_name}{whose}": size for it, size in figures.standards.items()},
             "Disagreements to settle": figures.unsettled,
             "Rulings to look at again": figures.for_another_look,
         }

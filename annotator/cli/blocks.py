@@ -2,6 +2,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from annotator.cli.options import QUERY_HELP, json_option, slice_options, study_argument
 from annotator.cli.output import (
@@ -16,6 +17,7 @@ from core.base.wording import counted
 from core.coding.rounds.drawing import draw_blocks, pool_sizes, preview_ring
 from core.coding.rounds.protocol import PAPER_TEAM_SIZE, Protocol, numbered_evaluators
 from core.corpus.searching import typed_slice
+from core.corpus.units import unit_of
 from core.study.file import Study
 
 PAPER = Protocol()
@@ -68,7 +70,7 @@ def _overlap(_: click.Context, __: click.Parameter, value: str) -> int | None:
     type=click.IntRange(1),
     default=PAPER.sentences,
     show_default=True,
-    help="Sentences from each document.",
+    help="Sentences or paragraphs from each document.",
 )
 @click.option(
     "--overlap",
@@ -105,6 +107,14 @@ def command(
     pool = typed_slice(**{name: settings.pop(name) for name in conditions})
     protocol = Protocol(**settings, pool=pool)
     with Study(study_path) as study:
+        is_given = (
+            click.get_current_context().get_parameter_source("sentences")
+            is ParameterSource.COMMANDLINE
+        )
+        if is_given and protocol.sentences != protocol.for_unit(unit_of(study)).sentences:
+            raise click.UsageError(
+                "This study codes whole articles. Say how many with --documents."
+            )
         if preview:
             _preview(study, protocol, evaluators or numbered_evaluators(), as_json)
             return
@@ -137,5 +147,5 @@ def _preview(study: Study, protocol: Protocol, names: tuple[str, ...], as_json: 
         return
     for topic, count in matches.items():
         click.echo(f"“{topic}” matches {counted(count, 'document')}.")
-    click.echo(f"{counted(ring.sentences, 'sentence')}, {ring.shared:,} of them shared.\n")
-    print_rows(["Evaluator", "Sentences"], sizes, numeric=[1])
+    click.echo(f"{counted(ring.sentences, ring.noun)}, {ring.shared:,} of them shared.\n")
+    print_rows(["Evaluator", f"{ring.noun.title()}s"], sizes, numeric=[1])

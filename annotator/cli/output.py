@@ -111,7 +111,7 @@ def print_round(round: Round) -> None:
     traits = {"practice": round.protocol.is_practice, "closed": round.is_closed}
     state = "".join(f" ({trait})" for trait, applies in traits.items() if applies)
     click.echo(
-        f"Round {round.number}{state}: {counted(round.sentences, 'sentence')} in "
+        f"Round {round.number}{state}: {counted(round.sentences, round.noun)} in "
         f"{counted(len(round.blocks), 'block')}, {round.shared:,} of them shared.\n"
     )
     rows = (
@@ -125,7 +125,9 @@ def print_round(round: Round) -> None:
         for it in round.blocks
     )
     print_rows(
-        ["Evaluator", "Sentences", "Labelled", "Flagged", "To do"], rows, numeric=range(1, 5)
+        ["Evaluator", f"{round.noun.title()}s", "Labelled", "Flagged", "To do"],
+        rows,
+        numeric=range(1, 5),
     )
 
 

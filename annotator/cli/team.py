@@ -12,6 +12,7 @@ from core.coding.rounds import team
 from core.coding.rounds.drawing import discard_round
 from core.coding.rounds.protocol import FlaggedSentence, Recoding
 from core.coding.rounds.second_coding import recode as recode_sentences
+from core.corpus.units import unit_of
 from core.study.file import Study
 
 round_argument = click.argument("number", metavar="ROUND", type=int)
@@ -62,11 +63,12 @@ def reassign(
     """Hand what an evaluator has not judged to others. Merge their packet first."""
     with Study(study_path) as study:
         reassigned = team.reassign(study, evaluator, to, round)
+        noun = unit_of(study).noun
     if as_json:
         print_json(reassigned)
         return
     for name, count in reassigned.received.items():
-        click.echo(f"{name} takes over {counted(count, 'sentence')}.")
+        click.echo(f"{name} takes over {counted(count, noun)}.")
     if reassigned.unplaced:
         click.echo(f"{reassigned.unplaced:,} went to nobody, as everyone else has them already.")
     if reassigned.received:
@@ -109,10 +111,11 @@ def recode(
     recoding = Recoding(evaluator, label, 1.0 if share is None else share, seed)
     with study_about(study_path, question_name) as study:
         recoded = recode_sentences(study, recoding, to, round)
+        noun = unit_of(study).noun
     if as_json:
         print_json(recoded)
         return
-    click.echo(recoded.in_words)
+    click.echo(recoded.in_words(noun))
     for number in recoded.rounds:
         note(f"Next, write the packets: aisle packets {study_path} FOLDER --round {number}")
 
@@ -228,7 +231,7 @@ def _add_flagged_verb(
         with Study(study_path) as study:
             ids = team.choose_flagged(study, keys, dropped=act is team.restore_sentences)
             act(study, ids)
-        note(f"{done} {counted(len(ids), 'sentence')}.")
+            note(f"{done} {counted(len(ids), unit_of(study).noun)}.")
 
 
 _add_flagged_verb(

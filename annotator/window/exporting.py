@@ -9,15 +9,19 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import STRETCH, choice, column, holder, label, row
+from core.base.files import file_stem
 from core.base.wording import counted
 from core.coding.agreement.figures import DEFAULT_EPSILON
 from core.coding.agreement.wording import level_names
+from core.coding.codebook.editing import load_codebook, load_question
 from core.coding.codebook.labels import Level
 from core.coding.judgments import Standard
-from core.coding.standards.gold import DEFINITIONS, STANDARD_NAMES, Standards, about_omissions
+from core.coding.standards import gold
+from core.coding.standards.gold import STANDARD_NAMES, Standards, about_omissions
 from core.coding.standards.publishing import Publishing, imported_columns
 from core.coding.standards.splits import Splits
-from core.exporting import Contents, export, publish_standard
+from core.corpus.units import unit_of
+from core.exporting import Contents, ExportOptions, export, publish_standard, write_report
 
 DESCRIPTIONS = {
     Contents.SENTENCES: "Sentences: all of them, with ids, labels and any predictions",
@@ -39,7 +43,10 @@ DATASHEET = "Write a datasheet beside it"
 
 
 def choose_export(session: Session, parent: QWidget) -> None:
-    offered = {text: contents for contents, text in DESCRIPTIONS.items()}
+    nouns = f"{unit_of(session.study).noun.title()}s"
+    offered = {
+        text.replace("Sentences", nouns): contents for contents, text in DESCRIPTIONS.items()
+    }
     if chosen := dialogs.one_of(parent, "Export", "What do you want to export?", list(offered)):
         save_contents(session, parent, offered[chosen])
 
@@ -56,6 +63,12 @@ def save_contents(session: Session, parent: QWidget, contents: Contents) -> None
     name = f"{session.study.path.stem}-{contents}"
     if path := dialogs.file_to_save(parent, f"Export the {contents}", name, filters):
         session.run("Exporting", export, contents, path, on_done=session.notify)
+
+
+def _named(session: Session) -> str:
+    """The question's part in a file's name, which it has only among several."""
+    is_one_of_several = len(load_codebook(session.study)) > 1
+    return f"-{file_stem(load_question(session.study).name)}" * is_one_of_several
 
 
 class _Privacy(QWidget):
@@ -107,8 +120,8 @@ def save_standard(
 
     def describe() -> None:
         standard, level = chosen()
-        size = counted(held.size(standard, level), "sentence")
-        definition.setText(f"{DEFINITIONS[standard]} It holds {size}.")
+        size = counted(held.size(standard, level), held.question.noun)
+        definition.setText(f"{gold.definition(standard, held.question)} It holds {size}.")
         omission.setText(about_omissions(held, standard, level))
         omission.setHidden(not omission.text())
         QTimer.singleShot(0, contents, lambda: contents.window().adjustSize())  # once laid out
@@ -133,7 +146,7 @@ def save_standard(
     with session.guard():
         splits = Splits.parse(percentages.text(), seed.value()) if split.isChecked() else None
         publishing = replace(privacy.chosen(), is_wide=wide.isChecked(), splits=splits)
-        name = f"{session.study.path.stem}-standard-{standard}-{level}"
+        name = f"{session.study.path.stem}{_named(session)}-standard-{standard}-{level}"
         if path := dialogs.file_to_save(parent, title, name):
             sheet = _datasheet_path(parent, path) if has_sheet else None
             choices = path, sheet, standard, level, publishing
@@ -148,24 +161,23 @@ def _datasheet_path(parent: QWidget, table: Path) -> Path | None:
 
 
 def save_judgments(session: Session, parent: QWidget, round: int | None) -> None:
-    from core.exporting import Contents, ExportOptions, export  # slow to import
-
     title = "Export the judgments"
     which = "that counts" if round is None else f"of round {round}"
+    about = _named(session) and f", on “{load_question(session.study).name}”"
     privacy = _Privacy(session)
     if not dialogs.form(
-        parent, title, "Export…", label(f"A row for each judgment {which}."), privacy
+        parent, title, "Export…", label(f"A row for each judgment {which}{about}."), privacy
     ):
         return
     options = ExportOptions(publishing=privacy.chosen(), round=round)
-    name = f"{session.study.path.stem}-judgments" + f"-round-{round}" * (round is not None)
+    name = f"{session.study.path.stem}{_named(session)}-judgments" + f"-round-{round}" * (
+        round is not None
+    )
     if path := dialogs.file_to_save(parent, title, name):
         session.run(title, export, Contents.JUDGMENTS, path, options, on_done=session.notify)
 
 
 def save_report(session: Session, parent: QWidget, epsilon: float = DEFAULT_EPSILON) -> None:
-    from core.exporting import write_report  # slow to import
-
     title = "Save the report"
     pseudonyms = QCheckBox(PSEUDONYMS)
     contents = (

@@ -68,7 +68,7 @@ def what_it_did(entry: HistoryEntry) -> str:
     is_merge = entry.kind is EntryKind.MERGE
     counts = {
         "judgment": entry.judgments,
-        "new sentence" if is_merge else "document": entry.documents,
+        "new text" if is_merge else "document": entry.documents,
         "update": entry.updates,
     }
     parts = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
@@ -94,11 +94,11 @@ def _merge_effects(undone: Undone) -> list[str]:
     if undone.models:
         lines.append(f"Models that came with it, removed: {listed(undone.models)}.")
     if undone.documents:
-        lines.append(f"Sentences that only merges had added, removed: {undone.documents:,}.")
+        lines.append(f"Texts that only merges had added, removed: {undone.documents:,}.")
     if undone.rulings:
         lines.append(
-            f"Rulings on sentences with no judgment left: {undone.rulings:,}. "
-            "They return if those are judged again."
+            f"Rulings with no judgment left: {undone.rulings:,}. "
+            "They return if their texts are judged again."
         )
     if undone.conflicts:
         lines.append(

@@ -115,6 +115,7 @@ class TitledTable(QWidget):
 
     chosen = Signal(Selection)
     row_entered = Signal(str)
+    row_chosen = Signal(str)
 
     def __init__(self, name: str, is_shaded: bool = False, rows_are_labels: bool = False) -> None:
         super().__init__()
@@ -149,6 +150,19 @@ class TitledTable(QWidget):
     def set_question(self, question: Question) -> None:
         self._model.question = question
 
+    def select_row(self, name: str) -> None:
+        """Mark a whole row. From then on rows are chosen whole, and by their names too."""
+        view = self._view
+        if view.selectionBehavior() is not view.SelectionBehavior.SelectRows:
+            view.setSelectionBehavior(view.SelectionBehavior.SelectRows)
+            view.verticalHeader().setSectionsClickable(True)
+            view.verticalHeader().sectionClicked.connect(
+                lambda it: self._choose(self._model.index(it, 0))
+            )
+        view.setCursor(Qt.CursorShape.PointingHandCursor)
+        view.viewport().unsetCursor()
+        view.selectRow([row.name for row in self._given.rows].index(name))
+
     def clear_selection(self) -> None:
         self._view.clearSelection()
 
@@ -160,6 +174,7 @@ class TitledTable(QWidget):
     def _choose(self, index: Index) -> None:
         row, key = self._place(index)
         self.row_entered.emit(self._given.rows[row].name)
+        self.row_chosen.emit(self._given.rows[row].name)
         if self._selection_at and key in self._given.rows[row].cells:
             self.chosen.emit(self._selection_at(row, key))
 

@@ -8,7 +8,8 @@ from annotator.window import theme
 from annotator.window.widgets.basics import button, column, label, row, tooltip, wide
 from core.base.wording import counted, listed
 from core.coding.agreement.figures import IDLE_SECONDS, Agreement, AgreementResults
-from core.coding.agreement.wording import about_exclusion, about_marks, show_seconds
+from core.coding.agreement.wording import about_exclusion, about_marks, show_seconds, timed_step
+from core.coding.codebook.questions import FLAG_NAMES, Kind
 from core.coding.standards.selections import Disputed, Selection, Shared
 from core.statistics.estimates import Estimate, Unit
 
@@ -28,13 +29,15 @@ class Headlines(QWidget):
         self._alpha = _Headline(
             "Krippendorff's α", "Agreement beyond chance: 0 is chance, and 1 is perfect.", True
         )
-        self._observed = _Headline("Observed", "How often two judgments of a sentence are alike.")
-        self._fleiss = _Headline("Fleiss' κ", "Like α, if all sentences have as many judgments.")
-        self._items = _Headline("Judged twice or more", "The sentences behind these figures.")
+        self._observed = _Headline("Observed", "How often two judgments of one text are alike.")
+        self._fleiss = _Headline("Fleiss' κ", "Like α, if every text has as many judgments.")
+        self._items = _Headline("Judged twice or more", "What these figures rest on.")
         self._time = _Headline("Median time", f"Times over {IDLE_SECONDS} s are left out as idle.")
-        self._flags = _Headline("Flags", "Drop or replace these sentences on the Study page.")
+        self._flags = _Headline("Flags", "Drop or replace what was flagged on the Study page.")
+        self._nominal = _Headline("Nominal α", "What α would be if the labels were in no order.")
         self._remark = label(role="warning", wrap=True)
-        tiles = self._alpha, self._observed, self._fleiss, self._items, self._time, self._flags
+        coefficients = self._alpha, self._nominal, self._observed, self._fleiss
+        tiles = *coefficients, self._items, self._time, self._flags
         self._marks = label(wrap=True)
         self._wanted = 0
         self._remedy = button(
@@ -43,21 +46,28 @@ class Headlines(QWidget):
         words = column(self._marks, self._remark, spacing=2)
         self.setLayout(column(row(*tiles), row(wide(words), self._remedy)))
 
-        for tile in (self._alpha, self._observed, self._fleiss):
+        for tile in coefficients:
             tile.clicked.connect(lambda: self.chosen.emit(Disputed()))
         self._items.clicked.connect(lambda: self.chosen.emit(Shared()))
         self._time.clicked.connect(self.times_wanted)
         self._flags.clicked.connect(self.study_wanted)
 
     def show_agreement(self, agreement: Agreement, findings: AgreementResults) -> None:
+        is_nominal = agreement.kind is Kind.SINGLE and not findings.questions[1:]
+        self._alpha.setText("Krippendorff's α" if is_nominal else agreement.alpha_name)
+        self._nominal.setVisible(agreement.kind.is_scale)
+        self._fleiss.setVisible(agreement.kind is Kind.SINGLE)
+        self._nominal.show_figure(agreement.nominal_alpha, Unit.DECIMAL)
         self._alpha.show_figure(agreement.alpha, Unit.DECIMAL)
         self._observed.show_figure(agreement.observed, Unit.PERCENT)
         self._fleiss.show_figure(agreement.fleiss_kappa, Unit.DECIMAL)
         documents = counted(agreement.documents, "document")
         self._items.show_value(f"{agreement.items:,}", f"from {documents}")
         seconds = agreement.median_seconds
-        self._time.show_value(show_seconds(seconds), "for a sentence", seconds.reason)
-        self._flags.show_value(f"{findings.flags:,}", "“not a sentence”")
+        self._time.show_value(show_seconds(seconds), f"for {timed_step(findings)}", seconds.reason)
+        self._flags.show_value(
+            f"{findings.flags:,}", f"“{FLAG_NAMES[agreement.question.unit].lower()}”"
+        )
         reasons = "\n".join(map(about_exclusion, findings.excluded))
         names = [each.evaluator for each in findings.excluded]
         excluded = f"{listed(names, most=3)} are excluded." if len(names) > 1 else reasons

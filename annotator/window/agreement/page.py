@@ -9,7 +9,7 @@ from annotator.window.agreement.adjudication import MENU, Adjudication
 from annotator.window.agreement.headlines import Headlines
 from annotator.window.agreement.tabs import TABS, AgreementTabs, EvaluatorActions, ReplacementView
 from annotator.window.commands import FILE, VIEW, Command
-from annotator.window.exporting import save_judgments, save_report, save_standard
+from annotator.window.exporting import save_contents, save_judgments, save_report, save_standard
 from annotator.window.memory import remember_splitter
 from annotator.window.pages import Page
 from annotator.window.session import Session
@@ -28,14 +28,16 @@ from annotator.window.widgets.empty import OrEmpty
 from core.coding.agreement.figures import AgreementResults
 from core.coding.agreement.in_study import round_to_show, study_agreement
 from core.coding.agreement.wording import level_names, round_name
-from core.coding.codebook.editing import load_question
+from core.coding.codebook.editing import load_codebook, load_question
 from core.coding.codebook.labels import Level
-from core.coding.codebook.questions import Question
+from core.coding.codebook.questions import Codebook
 from core.coding.judgments import Standard
 from core.coding.rounds.team import all_rounds
 from core.coding.standards.gold import Standards
 from core.coding.standards.selections import Disputed, Judged, Selection, Unsettled
 from core.coding.standards.settling import ruling_list, study_standards
+from core.corpus.units import unit_of
+from core.exporting import Contents
 from core.models.scoring.sentences import replacement_tests
 
 
@@ -45,7 +47,7 @@ class AgreementPage(Page):
         self._findings: AgreementResults | None = None
         self._standards: Standards | None = None
         self._selection: Selection = Unsettled()
-        self._question: Question | None = None
+        self._codebook: Codebook | None = None
 
         self._levels = choice("Level")
         self._levels.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -63,7 +65,8 @@ class AgreementPage(Page):
         self._body = OrEmpty(holder(column(self._headlines, wide(splitter))))
         self._body.show_empty("Measuring agreement…", "")
         report = button("Save the report…", self._save_report)
-        bar = row(label("Agreement", "title"), STRETCH, self._rounds, self._levels, report)
+        self._title = label("Agreement", "title")
+        bar = row(self._title, STRETCH, self._rounds, self._levels, report)
         self.setLayout(column(bar, self._body, margin=12))
         self.setFocusProxy(self._adjudication)
 
@@ -79,6 +82,8 @@ class AgreementPage(Page):
         self._figures.currentChanged.connect(self._ask_for_tests)
         self._figures.intervals_wanted.connect(self._ask_for_every_interval)
         self._figures.judgments_wanted.connect(self._save_judgments)
+        self._figures.coded_wanted.connect(self._save_coded)
+        self._figures.question_wanted.connect(self._turn_to)
         self._figures.chosen.connect(self._list_cell)
         self._figures.export_wanted.connect(self._export)
         self._adjudication.selection_wanted.connect(self._list)
@@ -89,22 +94,23 @@ class AgreementPage(Page):
         return Level(self._levels.currentData() or Level.FINE)
 
     def refresh(self) -> None:
-        self._follow(load_question(self.session.study))
+        self._follow(load_codebook(self.session.study))
         self._rounds.refresh()
         self._ask_for_findings()
         self._ask_for_standards()
         self._ask_for_list(keep_place=True)
 
     def commands(self) -> list[Command]:
+        shown = [name for index, name in enumerate(TABS) if self._figures.isTabVisible(index)]
         tabs = [
             Command(
                 VIEW,
                 name,
                 partial(self._figures.show_tab, name),
                 name[0],
-                starts_group=name == TABS[0],
+                starts_group=name == shown[0],
             )
-            for name in TABS
+            for name in shown
         ]
         return [
             Command(
@@ -115,28 +121,36 @@ class AgreementPage(Page):
                 starts_group=True,
             ),
             Command(FILE, "Export a Standard…", self._export, "Ctrl+E"),
+            Command(FILE, "Export the Coded Table…", self._save_coded),
             Command(FILE, "Export the Judgments…", self._save_judgments),
             *tabs,
             Command(VIEW, "Other Level", self._switch_level, "C", starts_group=True),
             Command(VIEW, "Next Round", self._rounds.choose_next, "R"),
             Command(MENU, "Still to Settle", partial(self._list, Unsettled()), "T"),
             Command(MENU, "All Disagreements", partial(self._list, Disputed()), "D"),
-            Command(MENU, "All Judged Sentences", partial(self._list, Judged()), "J"),
+            Command(
+                MENU,
+                f"All Judged {unit_of(self.session.study).noun.title()}s",
+                partial(self._list, Judged()),
+                "J",
+            ),
             *self._adjudication.commands(),
             *self._actions.commands(),
         ]
 
-    def _follow(self, question: Question) -> None:
-        if question == self._question:
+    def _follow(self, codebook: Codebook) -> None:
+        if codebook == self._codebook:
             return
-        self._question, self._selection = question, Unsettled()
+        question = load_question(self.session.study)
+        self._codebook, self._selection = codebook, Unsettled()
+        self._title.setText("Agreement" + f": {question.name}" * (len(codebook) > 1))
         self._findings = self._standards = None
         with QSignalBlocker(self._levels):
             self._levels.clear()
             for level, name in level_names(question).items():
                 self._levels.addItem(name, level)
         self._levels.setHidden(self._levels.count() == 1)
-        self._figures.set_question(question)
+        self._figures.set_question(question, len(codebook) > 1)
         self._adjudication.set_question(question)
         self.commands_changed.emit()
 
@@ -173,8 +187,9 @@ class AgreementPage(Page):
         agreement = findings.at(self._level)
         self._headlines.show_agreement(agreement, findings)
         self._actions.show_team(agreement, findings.excluded, self._rounds.number)
-        self._figures.show_agreement(agreement)
-        if not (findings.coarsest.judgments or findings.excluded):
+        self._figures.show_agreement(agreement, findings.questions)
+        is_judged = findings.coarsest.judgments or any(it.items for it in findings.questions)
+        if not (is_judged or findings.excluded):
             self._rounds.say_what_is_missing(self._body)
         elif not self._adjudication.isVisibleTo(self):
             self._body.show_content()
@@ -221,6 +236,15 @@ class AgreementPage(Page):
 
     def _save_judgments(self) -> None:
         save_judgments(self.session, self, self._rounds.number)
+
+    def _save_coded(self) -> None:
+        save_contents(self.session, self, Contents.CODED)
+
+    def _turn_to(self, name: str) -> None:
+        if self._codebook and (question := self._codebook.find(name)):
+            if self._findings:  # this page keeps its own row marked, for when it is seen again
+                self._show_findings(self._findings)
+            self.session.question_wanted.emit(question.id)
 
     def _save_report(self) -> None:
         save_report(self.session, self, self._models.epsilon)

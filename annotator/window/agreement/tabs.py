@@ -25,7 +25,13 @@ from annotator.window.widgets.basics import (
     wide,
 )
 from core.coding.agreement import wording
-from core.coding.agreement.figures import DEFAULT_EPSILON, EPSILONS, Agreement, ReplacementTest
+from core.coding.agreement.figures import (
+    DEFAULT_EPSILON,
+    EPSILONS,
+    Agreement,
+    ReplacementTest,
+    TeamAgreement,
+)
 from core.coding.agreement.wording import replacement_table, verdicts
 from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import Question
@@ -43,10 +49,10 @@ from core.coding.standards.selections import (
     Shared,
 )
 
-TABS = ("Labels", "Evaluators", "Pairs", "Standards", "Models")
+TABS = ("Questions", "Labels", "Evaluators", "Pairs", "Standards", "Models")
 
 NO_MODELS = (
-    "No model has predicted the sentences yet. Run the models, or add your own, on the Study page."
+    "No model has predicted anything yet. Run the models, or add your own, on the Study page."
 )
 
 MENU = "Ev&aluator"
@@ -168,11 +174,15 @@ class AgreementTabs(QTabWidget):
     chosen = Signal(Selection)
     export_wanted = Signal(Standard)
     judgments_wanted = Signal()
+    coded_wanted = Signal()
+    question_wanted = Signal(str)
     intervals_wanted = Signal()
 
     def __init__(self, actions: EvaluatorActions, models: ReplacementView) -> None:
         super().__init__()
         self.tabBar().setAccessibleName("Figures")
+        self._questions = TitledTable("Agreement on each question")
+        self._questions.row_chosen.connect(self.question_wanted)
         self._confusion = TitledTable(
             "Confusion between labels", is_shaded=True, rows_are_labels=True
         )
@@ -188,14 +198,19 @@ class AgreementTabs(QTabWidget):
             button(f"{name}…", partial(self.export_wanted.emit, standard))
             for standard, name in gold.STANDARD_NAMES.items()
         )
-        self._add_tab(card(self._confusion), card(self._per_label))
+        self._confusion_card = card(self._confusion)
+        coded = "Coded table…", self.coded_wanted.emit
+        hint = label("Choose a question to see its details, and settle it.", "muted", wrap=True)
+        self._add_tab(card(self._questions, row(wide(hint), button(*coded))))
+        self._add_tab(self._confusion_card, card(self._per_label))
         self._add_tab(card(actions, self._evaluators), card(self._label_use))
         self._add_tab(card(self._intervals, self._pairs))
         self._add_tab(
             card(
+                row(label("Export a standard"), *exports, STRETCH),
                 row(
-                    label("Export"),
-                    *exports,
+                    label("or"),
+                    button(*coded),
                     button("Judgments…", self.judgments_wanted.emit),
                     STRETCH,
                 ),
@@ -211,15 +226,21 @@ class AgreementTabs(QTabWidget):
             grid.chosen.connect(partial(self._choose, grid))
 
     def show_tab(self, name: str) -> None:
-        if self.isTabEnabled(TABS.index(name)):
+        if self.isTabEnabled(TABS.index(name)) and self.isTabVisible(TABS.index(name)):
             self.setCurrentIndex(TABS.index(name))
-            self.currentWidget().findChildren(TitledTable)[0].setFocus()
+            tables = self.currentWidget().findChildren(TitledTable)
+            next((each for each in tables if each.isVisibleTo(self)), tables[0]).setFocus()
 
-    def set_question(self, question: Question) -> None:
+    def set_question(self, question: Question, is_one_of_several: bool) -> None:
+        self.setTabVisible(0, is_one_of_several)
+        self.setCurrentIndex(0 if is_one_of_several else max(self.currentIndex(), 1))
+        self._confusion_card.setHidden(question.is_multiple)
         for grid in self.findChildren(TitledTable):
             grid.set_question(question)
 
-    def show_agreement(self, agreement: Agreement) -> None:
+    def show_agreement(self, agreement: Agreement, questions: Sequence[TeamAgreement]) -> None:
+        self._questions.show_table(wording.questions_table(questions))
+        self._questions.select_row(agreement.question.name)
         labels, pairs = agreement.labels, agreement.pairs
         names = [stats.evaluator for stats in agreement.evaluators]
 
@@ -232,13 +253,15 @@ class AgreementTabs(QTabWidget):
                 return Alone(names[index])
             return JudgedBy((names[index],), only_shared=key == "shared")
 
-        self._confusion.show_table(
-            wording.confusion_table(agreement),
-            lambda index, key: Confused(labels[index], key),
-        )
-        self._per_label.show_table(
-            wording.per_label_table(agreement), lambda index, _: Shared(labels[index])
-        )
+        def confused(index: int, key: str) -> Selection:
+            if len(labels) > wording.MOST_LABELS_SHOWN:
+                return Confused(*wording.most_confused(agreement)[index])
+            return Confused(labels[index], key)
+
+        per_label = wording.per_label_table(agreement)
+        if agreement.confusion:
+            self._confusion.show_table(wording.confusion_table(agreement), confused)
+        self._per_label.show_table(per_label, lambda index, _: Shared(per_label.rows[index].name))
         self._evaluators.show_table(wording.evaluators_table(agreement), of_evaluator)
         self._label_use.show_table(
             wording.label_use_table(agreement),
@@ -261,7 +284,7 @@ class AgreementTabs(QTabWidget):
 
     def clear_selection(self, but: TitledTable | None = None) -> None:
         for grid in self.findChildren(TitledTable):
-            if grid is not but:
+            if grid not in (but, self._questions):
                 grid.clear_selection()
 
     def _add_tab(self, *cards: Part) -> None:

@@ -27,7 +27,9 @@ from annotator.window.widgets.basics import (
 from annotator.window.widgets.drop_downs import DropDown, DropDownForm
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.base.wording import counted, listed
+from core.coding.codebook.questions import DEFAULT_CODEBOOK
 from core.coding.merging.merges import (
+    LONGEST_QUOTE,
     Change,
     Conflict,
     Difference,
@@ -44,7 +46,7 @@ CHOICES_WIDTH = 320
 
 MOST_VALUES = 40
 
-_COLUMNS = ("text", "id", "evaluator", "label")
+_COLUMNS = ("text", "id", "evaluator")
 _KINDS = [("a person", "person"), ("a model", "model")]
 _DIGITS = [("labels of their own", ""), ("the codebook's keys", "keys")]
 _COLUMN_USES = [("read", "yes"), ("not read", "no")]
@@ -91,10 +93,8 @@ class MergeDialog(QDialog):
         self.accepted.connect(self._start)
         self._try(self._settings)
 
-    def _settle(self, drop_down: str, option: str) -> None:
-        choices = {
-            key: it for key, it in {**self._settings.choices, drop_down: option}.items() if it
-        }
+    def _settle(self, asks: str, option: str) -> None:
+        choices = {key: it for key, it in {**self._settings.choices, asks: option}.items() if it}
         self._try(replace(self._settings, choices=choices))
 
     def _try(self, settings: MergeSettings) -> None:
@@ -147,7 +147,9 @@ def _problem(preview: MergePreview) -> str:
         return preview.obstacle.message if preview.obstacle else ""
     needs = []
     if unknown := merged.unknown_labels:
-        needs.append(f"Say what {listed(f'“{it.typed[:30]}”' for it in unknown)} should be.")
+        needs.append(
+            f"Say what {listed(dict.fromkeys(f'“{it.typed[:30]}”' for it in unknown))} should be."
+        )
     if merged.open_conflicts:
         needs.append(f"Settle {counted(len(merged.open_conflicts), 'conflict')}.")
     return " ".join(needs)
@@ -159,7 +161,7 @@ class MergeChoices(DropDownForm[MergeSettings]):
         self.settings = MergeSettings()
 
     def show_preview(self, preview: MergePreview) -> bool:
-        """Show the questions that a preview raises, and return whether there are any."""
+        """Show the choices that a preview calls for, and return whether there are any."""
         drop_downs = [*self._names(preview), *self._labels(preview)]
         if table := preview.table:
             drop_downs += [*self._columns(preview, table), *self._file(table)]
@@ -188,13 +190,6 @@ class MergeChoices(DropDownForm[MergeSettings]):
             )
 
     def _labels(self, preview: MergePreview) -> Iterator[Setting]:
-        question = preview.codebook.first
-        known = [*(label.label for label in question), *question.groups]
-        options = [
-            ("Choose…", ""),
-            *((question.name_of(it), it) for it in known),
-            ("Leave out", LEAVE_OUT),
-        ]
         foreign = preview.merged.foreign_labels if preview.merged else []
         if self.settings.digits_are_keys or any(each.key_of for each in foreign):
             answer = "keys" if self.settings.digits_are_keys else ""
@@ -202,25 +197,50 @@ class MergeChoices(DropDownForm[MergeSettings]):
                 "", "Digits are", "What the digits are", _DIGITS, answer, self._choose_digits
             )
         for each in sorted(foreign, key=lambda it: (-it.count, it.typed))[:MOST_VALUES]:
+            question, key = each.question, each.map_key(preview.codebook)
+            known = [*(label.label for label in question), *question.groups]
             yield DropDown(
                 "Labels that the codebook lacks",
-                f"{each.typed} ({each.count:,})",
-                f"Meaning of {each.typed}",
-                options,
-                self.settings.labels.get(each.typed, ""),
-                partial(self._choose_label, each.typed),
+                f"{key} ({each.count:,})",
+                f"Meaning of {key}",
+                [
+                    ("Choose…", ""),
+                    *((question.name_of(it), it) for it in known),
+                    ("Leave out", LEAVE_OUT),
+                ],
+                self.settings.labels.get(key, ""),
+                partial(self._choose_label, key),
             )
 
     def _columns(self, preview: MergePreview, table: TableOutline) -> Iterator[Setting]:
         if not table.header:
             return
         options = [("—", NO_COLUMN), *((name, name) for name in table.header)]
-        for ours in _COLUMNS:
-            theirs, choose = table.columns.get(ours, NO_COLUMN), partial(self._choose_column, ours)
+        codebook, reading = preview.codebook, self.settings.reading
+        names = [each.name for each in codebook]
+        is_long = "question" in table.columns and len(codebook) > 1
+        for ours in (*_COLUMNS, *(["question", "label"] if is_long else names)):
+            usual = table.columns.get("label", NO_COLUMN) if names == [ours] else NO_COLUMN
+            theirs, choose = table.columns.get(ours, usual), partial(self._choose_column, ours)
             yield DropDown(
                 "Columns", ours.capitalize(), f"Column for {ours}", options, theirs, choose
             )
-        described = {theirs for ours, theirs in table.columns.items() if ours != "label"}
+        says_which = is_long or any(name in table.columns for name in names)
+        if len(codebook) > 1 and (reading.question or not says_which):
+            options = [("Choose…", ""), *((name, name) for name in names)]
+            yield DropDown(
+                "Columns",
+                "Labels answer",
+                "The question that the labels answer",
+                options,
+                reading.question,
+                lambda name: self._with_reading(question=name),
+            )
+        elif len(codebook) > 1:
+            return  # with a column for each question, there is none for each evaluator
+        described = {
+            theirs for ours, theirs in table.columns.items() if ours not in ("label", *names)
+        }
         candidates = [name for name in table.header if name not in described]
         if "evaluator" not in table.columns and len(candidates) > 1:
             read = self.settings.reading.evaluator_columns or preview.evaluator_columns
@@ -305,7 +325,7 @@ class MergeFindings(QTabWidget):
         super().__init__()
         self.setAccessibleName("Preview")
         self._short = short
-        self._name: Callable[[str], str] = str
+        self._codebook = DEFAULT_CODEBOOK
         self._shown: list[object] = []
         self._files: RecordTable[MergedFile] = RecordTable(
             "Files",
@@ -330,9 +350,9 @@ class MergeFindings(QTabWidget):
             "Changes",
             [
                 Field("Evaluator", lambda it: it.evaluator),
-                Field("From", lambda it: self._name(it.before)),
-                Field("To", lambda it: self._name(it.after)),
-                Field("Sentence", lambda it: it.text, stretch=True),
+                Field("From", lambda it: self._in_words(it, it.before)),
+                Field("To", lambda it: self._in_words(it, it.after)),
+                Field("Text", lambda it: " ".join(it.text[:LONGEST_QUOTE].split()), stretch=True),
             ],
         )
         self._conflicts = scrolling(QWidget(), "Conflicts")
@@ -347,7 +367,7 @@ class MergeFindings(QTabWidget):
         self._count(conflicts=0, changes=0)
 
     def show_preview(self, preview: MergePreview) -> None:
-        merged, self._name = preview.merged, preview.codebook.first.short_name
+        merged, self._codebook = preview.merged, preview.codebook
         self.setEnabled(merged is not None)
         files, conflicts = (merged.files, merged.conflicts) if merged else ([], [])
         self._files.show_records(files)
@@ -365,6 +385,9 @@ class MergeFindings(QTabWidget):
             self._conflicts.setWidget(holder(column(*parts, STRETCH, margin=8)))
             if merged and merged.open_conflicts:
                 self.setCurrentWidget(self._conflicts)
+
+    def _in_words(self, change: Change, answer: str) -> str:
+        return self._codebook.answer_in_words(self._codebook.require(change.question), answer)
 
     def _count(self, conflicts: int, changes: int) -> None:
         for index, (title, count) in enumerate([("Conflicts", conflicts), ("Changes", changes)], 1):
@@ -384,11 +407,15 @@ class MergeFindings(QTabWidget):
 
     def _differences(self, conflict: Conflict) -> QWidget:
         def side(place: int, source: str) -> Field[Difference]:
-            return Field(self._short(source)[-30:], lambda it: self._name(it.verdicts[place]))
+            return Field(self._short(source)[-30:], lambda it: it.verdicts[place])
 
         sides = [side(*each) for each in enumerate(conflict.sides)]
         table = RecordTable(
-            "Differences", [*sides, Field("Sentence", lambda it: it.text, stretch=True)]
+            "Differences",
+            [
+                *sides,
+                Field("Text", lambda it: " ".join(it.text[:LONGEST_QUOTE].split()), stretch=True),
+            ],
         )
         table.show_records(conflict.differences)
         rows = min(len(conflict.differences), MOST_ROWS_IN_VIEW)

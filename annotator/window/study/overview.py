@@ -1,7 +1,6 @@
 """The Study page's left side: what to do next, what has been imported, and what has been run."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
@@ -10,6 +9,7 @@ from annotator.window.commands import Command
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, button, card, column, holder, label, row
 from core.base.imports import on_first_use
+from core.coding.codebook.questions import Question
 from core.coding.rounds.team import excluded
 from core.corpus.units import Unit
 from core.status import NextStep, Status, Summary, status
@@ -125,7 +125,7 @@ class NextCard(QWidget):
         self._session = session
         self._round = 0
         self._advice = label(wrap=True)
-        visit = session.page_wanted.emit
+        self._unsettled: Question | None = None
         ways: dict[NextStep, tuple[str, Callable[[], object]]] = {
             NextStep.KEY: (
                 "Write the key…",
@@ -136,7 +136,7 @@ class NextCard(QWidget):
                 lambda: feedback.save_feedback(session, self, self._round),
             ),
             NextStep.RECODE: ("Second coding…", self._recode),
-            NextStep.SETTLE: ("Settle them", partial(visit, "agreement")),
+            NextStep.SETTLE: ("Settle them", self._settle),
         }
         self._buttons = {step: button(text, run, "link") for step, (text, run) in ways.items()}
         heading = row(label("Next", "heading"), STRETCH, *self._buttons.values())
@@ -151,12 +151,18 @@ class NextCard(QWidget):
             self._show_status(status(self._session.study, summary))
 
     def _show_status(self, found: Status) -> None:
+        self._unsettled = found.question_to_settle
         self._show(f"{found.advice}.", found.next_step)
 
     def _show(self, advice: str, next_step: NextStep | None) -> None:
         self._advice.setText(advice)
         for step, way in self._buttons.items():
             way.setVisible(step is next_step)
+
+    def _settle(self) -> None:
+        if self._unsettled:
+            self._session.question_wanted.emit(self._unsettled.id)
+        self._session.page_wanted.emit("agreement")
 
     def _recode(self) -> None:
         names = [each.evaluator for each in excluded(self._session.study)]

@@ -35,6 +35,7 @@ from core.coding.rounds.drawing import pool_sizes
 from core.coding.rounds.protocol import PAPER_TEAM_SIZE, Protocol, Round, numbered_evaluators
 from core.coding.rounds.ring import MOST_EVALUATORS, MOST_SENTENCES, Ring
 from core.corpus.slices import KIND, Slice
+from core.corpus.units import Unit, unit_of
 
 PAUSE_MS = 150
 
@@ -48,12 +49,13 @@ class Planner(QWidget):
         paper = Protocol()
         self._suggested: int | None = paper.documents
         self._fitting = paper.documents
+        self._unit = Unit.SENTENCE
         self._topics = TopicList()
         self._pool = PoolRow(session)
         self._sizes = PoolSizes(session, self)
         self._across = choice("With no topic, draw from")
         self._documents = _number("Documents for each topic", 1, MOST_SENTENCES, paper.documents)
-        self._for_each = label()
+        self._for_each, self._from_each = label(), label()
         self._sentences = _number("Sentences from each document", 1, 1000, paper.sentences)
         self._team_size = _number("Evaluators", 1, MOST_EVALUATORS, PAPER_TEAM_SIZE)
         self._names = QPlainTextEdit(placeholderText="Optional: one name on each line")
@@ -65,12 +67,14 @@ class Planner(QWidget):
         self._common = _number("Common set", 0, MOST_SENTENCES, paper.common)
         self._seed = _number("Seed", 0, 2**31 - 1, paper.seed)
         self._speeches = QCheckBox("Draw from speeches too")
-        self._context = QCheckBox("Show the neighbouring sentences")
+        self._context = QCheckBox()
         self._practice = QCheckBox("Practice round: counts in no standard")
         self._ring = RingView()
         self._draw = button("Draw the blocks", self.draw, "primary")
 
-        fields = scrolling(holder(column(self._form(), STRETCH)), "Settings of the round")
+        self._fields = self._form()
+        self._follow_unit()
+        fields = scrolling(holder(column(self._fields, STRETCH)), "Settings of the round")
         fields.setFixedWidth(fields.widget().sizeHint().width() + 24)  # type: ignore[union-attr]
         self.setLayout(row(fields, column(self._ring, row(STRETCH, self._draw))))
 
@@ -97,6 +101,7 @@ class Planner(QWidget):
             self._team_size.setValue(len(team) or PAPER_TEAM_SIZE)
             self._names.setPlainText("\n".join(team))
             self._seed.setValue(last_round.protocol.seed + 1)
+        self._follow_unit()
         self._fitting = drawing.usual_documents(self._session.study)
         self._sizes.forget()
         self._offer_columns(self._across.currentData() or "")
@@ -145,7 +150,7 @@ class Planner(QWidget):
         form.addRow("Topics", self._topics)
         form.addRow("With no topic", self._across)
         form.addRow("Documents", row(self._documents, self._for_each, STRETCH))
-        form.addRow("Sentences", row(self._sentences, label("from each document"), STRETCH))
+        form.addRow(self._from_each, row(self._sentences, label("from each document"), STRETCH))
         form.addRow("Evaluators", row(self._team_size, STRETCH))
         form.addRow("Their names", self._names)
         form.addRow("Shared with the next", row(self._overlap, self._everyone, STRETCH))
@@ -154,6 +159,14 @@ class Planner(QWidget):
         for box in (self._speeches, self._context, self._practice):
             form.addRow(box)
         return form
+
+    def _follow_unit(self) -> None:
+        self._unit = unit = unit_of(self._session.study)
+        self._from_each.setText(f"{unit.noun.title()}s")
+        self._context.setText(f"Show the neighbouring {unit.noun}s")
+        self._pool.show_unit(unit)
+        for part in (self._from_each, self._context):
+            self._fields.setRowVisible(part, unit is not Unit.DOCUMENT)
 
     def _protocol(self) -> Protocol:
         topics = self._topics.topics
@@ -169,7 +182,7 @@ class Planner(QWidget):
             is_practice=self._practice.isChecked(),
             pool=self._pool.slice,
             common=0 if self._everyone.isChecked() else self._common.value(),
-        )
+        ).for_unit(self._unit)
 
     def _typed_names(self) -> tuple[str, ...]:
         return tuple(filter(None, map(str.strip, self._names.toPlainText().splitlines())))
@@ -212,7 +225,7 @@ class Planner(QWidget):
             self._ring.show_ring(None, (), "Counting…")
             return
         try:
-            ring = drawing.planned_ring(protocol, len(evaluators), len(sizes or ()))
+            ring = drawing.planned_ring(protocol, len(evaluators), len(sizes or ()), self._unit)
         except Refusal as refusal:
             self._ring.show_ring(None, (), refusal.message)
             self._draw.setEnabled(False)
@@ -240,7 +253,7 @@ def _shape_in_words(ring: Ring) -> str:
     sizes = " or ".join(map(str, sorted(set(ring.sizes))))
     count = counted(ring.evaluators, "block")
     common = f", {ring.common:,} by everyone" if ring.common else ""
-    return f"{ring.sentences:,} sentences\n{count} of {sizes}\n{ring.shared:,} shared" + common
+    return f"{ring.sentences:,} {ring.noun}s\n{count} of {sizes}\n{ring.shared:,} shared" + common
 
 
 class PoolRow(QWidget):
@@ -254,7 +267,7 @@ class PoolRow(QWidget):
         self._name = label(wrap=True)
         self._choose = button("Choose a part…", lambda: session.page_wanted.emit("corpus"), "link")
         self._whole = button("Use the whole corpus", self._widen, "link")
-        self._matching = QCheckBox("Only the sentences that match")
+        self._matching = QCheckBox()
         self._matching.clicked.connect(self.changed)
         links = row(self._name, self._choose, STRETCH)
         self.setLayout(column(links, row(self._whole, STRETCH), self._matching, spacing=2))
@@ -267,6 +280,10 @@ class PoolRow(QWidget):
     def slice(self, chosen: Slice) -> None:
         self._slice = replace(chosen, only_matching=False)
         self._matching.setChecked(chosen.only_matching)
+
+    def show_unit(self, unit: Unit) -> None:
+        self._matching.setText(f"Only the {unit.noun}s that match")
+        self._matching.setHidden(unit is Unit.DOCUMENT)
 
     def show_for(self, protocol: Protocol) -> None:
         is_whole = self._slice == Slice()

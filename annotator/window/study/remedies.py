@@ -12,9 +12,10 @@ from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import STRETCH, button, choice, column, label, row
 from annotator.window.widgets.record_table import Field, RecordTable
-from core.base.wording import listed
-from core.coding.codebook.editing import load_question
+from core.base.wording import listed, shortened
+from core.coding.codebook.editing import load_codebook, load_question
 from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import FLAG_NAMES
 from core.coding.rounds import team
 from core.coding.rounds.protocol import FlaggedSentence, Recoding
 from core.coding.rounds.second_coding import count_recodable, recode
@@ -30,10 +31,12 @@ def ask_second_coding(
 ) -> bool:
     """Ask which sentences get a second coder. It proposes `wanted` of them, or else all."""
     study, question = session.study, load_question(session.study)
-    people = choice("Sentences of", [("Anyone", ""), *((it, it) for it in team.evaluators(study))])
+    nouns = f"{question.noun.title()}s"
+    people = choice(f"{nouns} of", [("Anyone", ""), *((it, it) for it in team.evaluators(study))])
     people.setCurrentIndex(max(people.findData(evaluator), 0))
     classes = [*question.classes(Level.FINE), *question.groups]
-    labels = choice("Labelled", [("Anything", ""), *((question.name_of(it), it) for it in classes)])
+    labelled = "Labelled" if len(load_codebook(study)) == 1 else f"Labelled, for {question.name}"
+    labels = choice(labelled, [("Anything", ""), *((question.name_of(it), it) for it in classes)])
     count = QSpinBox()
     count.setAccessibleName("How many, at random")
     available = label(role="muted")
@@ -57,7 +60,7 @@ def ask_second_coding(
     fields.addRow(count.accessibleName(), row(count, available, STRETCH))
     fields.addRow(coders.accessibleName(), coders)
     about = (
-        "Sentences that are already drawn join the blocks of people who have never had them, "
+        f"{nouns} that are already drawn join the blocks of people who have never had them, "
         "and go out in packets as usual. Nobody sees the first label."
     )
     if not dialogs.form(parent, "Second coding", "Give them out", label(about, wrap=True), fields):
@@ -66,7 +69,9 @@ def ask_second_coding(
     to = [name for name in map(str.strip, coders.text().split(",")) if name]
     with session.guard():
         recoded = recode(study, recoding, to, round)
-        session.notify(f"{recoded.in_words} Send the packets of round {listed(recoded.rounds)}.")
+        session.notify(
+            f"{recoded.in_words(question.noun)} Send the packets of round {listed(recoded.rounds)}."
+        )
         return True
     return False
 
@@ -95,17 +100,22 @@ class FlaggedDialog(QDialog):
         super().__init__(parent)
         self._session = session
         self._round = round
+        question = load_question(session.study)
         self._table = RecordTable[FlaggedSentence](
-            "Flagged sentences",
+            f"Flagged {question.noun}s",
             [
-                Field("Text", lambda it: it.sentence.text, stretch=True),
-                Field("Flagged by", lambda it: it.who_and_why),
+                Field("Text", lambda it: " ".join(it.sentence.text[:400].split()), stretch=True),
+                Field(
+                    "Flagged by",
+                    lambda it: shortened(it.who_and_why, 48),
+                    tip=lambda it: it.who_and_why,
+                ),
                 Field("State", lambda it: "dropped" if it.is_dropped else "kept"),
             ],
         )
         explanation = (
-            "A dropped sentence leaves every figure and standard. Replacing it also gives its "
-            "evaluators another on the same topic, for which they need new packets."
+            f"A dropped {question.noun} leaves every figure and standard. Replacing it also gives "
+            "its evaluators another on the same topic, for which they need new packets."
         )
         buttons = row(
             button("Drop", lambda: self._apply(team.drop_sentences)),
@@ -117,7 +127,7 @@ class FlaggedDialog(QDialog):
         self.setLayout(
             column(label(explanation, "muted", wrap=True), self._table, buttons, margin=14)
         )
-        self.setWindowTitle("Flagged as not a sentence")
+        self.setWindowTitle(f"Flagged: {FLAG_NAMES[question.unit].lower()}")
         self.resize(760, 400)
         self.finished.connect(self.deleteLater)
         self._list()

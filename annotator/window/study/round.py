@@ -13,6 +13,7 @@ from core.base.wording import counted, listed
 from core.coding.rounds import team
 from core.coding.rounds.protocol import Round, Workload
 from core.coding.rounds.ring import ring_of
+from core.corpus.units import unit_of
 
 with on_first_use():
     from annotator.window.study import feedback, packets, remedies
@@ -82,7 +83,7 @@ class RoundView(QWidget):
         done = sum(block.done for block in round.blocks)
         middle = (
             f"{done:,} of {done + round.remaining:,} done\n"
-            f"{round.sentences:,} sentences\n{round.shared:,} shared"
+            f"{round.sentences:,} {round.noun}s\n{round.shared:,} shared"
         )
         self._ring.show_ring(ring_of(round), seats, middle)
         before = self._table.current()
@@ -108,7 +109,9 @@ class RoundView(QWidget):
             Command(MENU, "Sec&ond Coding…", self._recode),
             Command(MENU, "Answer &Key…", self._edit_answer_key),
             Command(MENU, "&Write Feedback…", self._give_feedback),
-            Command(MENU, "&Flagged Sentences…", self._show_flagged),
+            Command(
+                MENU, f"&Flagged {unit_of(self._session.study).noun.title()}s…", self._show_flagged
+            ),
             Command(MENU, "Close or Reo&pen the Round", self._close_or_reopen),
             Command(MENU, "Discard &the Round…", self._discard),
         ]
@@ -139,7 +142,7 @@ class RoundView(QWidget):
             if it != leaver and not (it.has_left or it.is_excluded)
         ]
         question = (
-            f"{leaver.evaluator} has {counted(leaver.unanswered, 'sentence')} left. "
+            f"{leaver.evaluator} has {counted(leaver.unanswered, self._round.noun)} left. "
             "Their judgments stay. Who takes over the rest?"
         )
         taker = dialogs.one_of(self, "Reassign", question, [THE_REST, *others, A_NEWCOMER])
@@ -153,7 +156,7 @@ class RoundView(QWidget):
             shares = listed(f"{count} to {name}" for name, count in result.received.items())
             said = f"Gave {shares}. Send them new packets. " if shares else ""
             if result.unplaced:
-                said += f"Everyone else already has {result.unplaced} of the sentences."
+                said += f"Everyone else already has {result.unplaced} of the {self._round.noun}s."
             self._session.notify(said)
             self.changed.emit()
 
@@ -181,7 +184,7 @@ class RoundView(QWidget):
         if is_early and not dialogs.confirm(
             self,
             f"Close the round with {counted(round.remaining, 'judgment')} still to come?",
-            "Its sentences then show in Agreement and Review, so labelling them here "
+            f"Its {round.noun}s then show in Agreement and Review, so labelling them here "
             "would no longer be blind. Late packets can still be merged.",
             "Close the round",
         ):
@@ -218,10 +221,10 @@ def _protocol_in_words(round: Round) -> str:
             f"{spread} among {protocol.pool.describe()}" if protocol.pool.is_narrowed else spread
         )
     if protocol.pool.only_matching:
-        source += " (matching sentences only)"
+        source += f" (matching {round.noun}s only)"
     again = sum(sentences for _, sentences in round.second_codings)
     return (
         f"Drawn on {round.drawn_at[:10]} from {source}, with seed {protocol.seed}."
         + f" Everyone judges a common set of {protocol.common:,}." * bool(protocol.common)
-        + f" A second coding added {counted(again, 'sentence')} to the blocks." * bool(again)
+        + f" A second coding added {counted(again, round.noun)} to the blocks." * bool(again)
     )

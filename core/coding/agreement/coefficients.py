@@ -23,7 +23,7 @@ Item = tuple[int, ...]
 Document = tuple[Item, ...]
 
 ONE_LABEL = "Every judgment has the same label, so chance alone would give full agreement."
-UNUSED = "Nobody gave this label to a sentence that was judged twice."
+UNUSED = "Nobody gave this label to anything that was judged twice."
 
 Sortable = TypeVar("Sortable", Item, bool)
 T = TypeVar("T")
@@ -219,7 +219,7 @@ def _kinds(
 def _unequal(sizes: set[int]) -> Estimate:
     return Estimate(
         None,
-        reason="The counts differ, and it needs as many judgments of each sentence. These have "
+        reason="The counts differ, and it needs as many judgments of each text. These have "
         f"from {min(sizes)} to {max(sizes)}.",
     )
 

@@ -265,7 +265,7 @@ def median_seconds(judgments: Iterable[Judgment]) -> Estimate:
 def _alone(shared: SharedJudgments, theirs: Integers, bootstrap: Bootstrap) -> Estimate:
     """The share of an evaluator's shared items on which nobody else gave their label."""
     if not len(theirs):
-        return Estimate(None, reason="Nobody else has judged any of their sentences.")
+        return Estimate(None, reason="Nobody else has judged anything that they have.")
     documents = by_document(shared.document[theirs], (shared.votes[theirs] == 1).tolist())
     return share(documents, bootstrap if len(theirs) >= ENOUGH_ITEMS else Bootstrap(0, 0))
 

@@ -1,8 +1,8 @@
 """Agreement in tables and in words, the same on the command line, the page and the report."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from itertools import starmap
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import combinations, starmap
 from math import ceil
 
 from core.base.wording import counted, listed, spelled_out
@@ -26,11 +26,16 @@ from core.coding.rounds.protocol import Exclusion, Recoding, Round
 from core.statistics.estimates import Estimate, Unit
 from core.tables.results import Column, Row, Table
 
+MOST_LABELS_SHOWN = 24
 _MOST_NAMED_COLUMNS = 8  # beyond which a matrix fits only with its labels numbered
 
 _ABOUT_KINDS: dict[Kind | None, str] = {
     Kind.MULTIPLE: "Yes-or-no α takes each label as a question of its own, and pools them. "
     "Observed agreement needs the whole set to be the same."
+}
+_ABOUT_KAPPA = {
+    Kind.MULTIPLE: " Here two answers agree only if the whole set is the same.",
+    **dict.fromkeys([Kind.ORDINAL, Kind.INTERVAL], " κ is not weighted: it ignores the scale."),
 }
 _UNTESTED = "Too few sentences were judged by this model and by two people."
 _COLUMNS = (
@@ -125,28 +130,52 @@ def _team_cells(figures: TeamAgreement) -> dict[str, Estimate | str]:
     }
 
 
+def labels_to_show(agreement: Agreement, labels: Collection[str]) -> list[str]:
+    """All of these labels or, of very many, those that someone gave."""
+    answers = {answer for stats in agreement.evaluators for answer in stats.labels}
+    given = {label for answer in answers for label in agreement.question.labels_in(answer)}
+    return [label for label in labels if label in given or len(labels) <= MOST_LABELS_SHOWN]
+
+
+def most_confused(agreement: Agreement) -> list[tuple[str, str]]:
+    pairs = Counter(
+        {it: agreement.confusion.get(it, 0) for it in combinations(agreement.labels, 2)}
+    )
+    return [pair for pair, count in pairs.most_common(MOST_LABELS_SHOWN) if count]
+
+
 def per_label_table(agreement: Agreement) -> Table:
+    def row(label: str) -> Row:
+        share = agreement.per_label[label]
+        cells = {"share": share, "alpha": agreement.per_label_alpha[label]}
+        return Row(label, cells, share.reason, title=agreement.title(label))
+
+    title, how = "α against the rest", "all the other labels count as one"
+    if agreement.kind is Kind.MULTIPLE:
+        title, how = "α", "each label is a question of yes or no"
     return Table(
         "per_label",
         "Agreement per label",
-        (Column("share", "Agreement", Unit.PERCENT), Column("alpha", "α against the rest")),
-        tuple(
-            Row(
-                label,
-                {"share": share, "alpha": agreement.per_label_alpha[label]},
-                share.reason,
-                title=agreement.title(label),
-            )
-            for label, share in agreement.per_label.items()
-        ),
+        (Column("share", "Agreement", Unit.PERCENT), Column("alpha", title)),
+        tuple(map(row, labels_to_show(agreement, agreement.labels))),
         "Agreement: of the pairs of judgments in which either gave the label, those in which both "
-        "did. For α, all the other labels count as one.",
+        f"did. For α, {how}.",
     )
 
 
 def confusion_table(agreement: Agreement) -> Table:
-    """The confusion matrix. It is symmetric, so only the lower half is filled in."""
+    """The lower half of the confusion matrix, which is symmetric, or the worst of a large one."""
     labels = agreement.labels
+    if len(labels) > MOST_LABELS_SHOWN:
+        worst = (
+            Row(
+                " or ".join(map(agreement.title, pair)),
+                {"pairs": Estimate(agreement.confusion[pair])},
+            )
+            for pair in most_confused(agreement)
+        )
+        column = Column("pairs", "Pairs of judgments", Unit.COUNT)
+        return Table("confusion", "The labels most often confused", (column,), tuple(worst))
     row_titles = column_titles = {label: agreement.title(label) for label in labels}
     if len(agreement.titles) > _MOST_NAMED_COLUMNS:
         column_titles = {label: str(number) for number, label in enumerate(labels, 1)}
@@ -192,7 +221,8 @@ def pairs_table(agreement: Agreement) -> Table:
         "With so many pairs, κ has no intervals until they are asked for."
         * agreement.lacks_pair_intervals
     )
-    return Table("pairs", "Pairs of evaluators", columns, tuple(rows), note)
+    note += _ABOUT_KAPPA.get(agreement.kind, "")
+    return Table("pairs", "Pairs of evaluators", columns, tuple(rows), note.strip())
 
 
 def evaluators_table(agreement: Agreement) -> Table:
@@ -231,7 +261,7 @@ def evaluators_table(agreement: Agreement) -> Table:
 
 
 def label_use_table(agreement: Agreement) -> Table:
-    labels = list(agreement.titles)
+    labels = labels_to_show(agreement, agreement.titles)
 
     def row(stats: EvaluatorStats) -> Row:
         answers = Counter(stats.labels).elements()
@@ -314,16 +344,16 @@ def about_intervals(agreement: Agreement) -> str:
     )
 
 
+def timed_step(findings: AgreementResults) -> str:
+    """What a working time is of: `a sentence`, or among several questions `an answer`."""
+    noun = "answer" if findings.questions[1:] else findings.coarsest.question.noun
+    return f"{'an' if noun.startswith('a') else 'a'} {noun}"
+
+
 def about_work(findings: AgreementResults) -> str:
-    seconds = findings.coarsest.median_seconds
-    question = findings.coarsest.question
-    one = (
-        "an answer"
-        if findings.questions[1:]
-        else f"{'an' if question.noun[0] == 'a' else 'a'} {question.noun}"
-    )
-    pace = f"The median time for {one} was {show_seconds(seconds)}. " if seconds.value else ""
-    return f"{pace}Flags of “{FLAG_NAMES[question.unit].lower()}”: {findings.flags:,}."
+    seconds, flag = findings.coarsest.median_seconds, FLAG_NAMES[findings.coarsest.question.unit]
+    pace = f"The median time for {timed_step(findings)} was {show_seconds(seconds)}. "
+    return f"{pace if seconds.value else ''}Flags of “{flag.lower()}”: {findings.flags:,}."
 
 
 def replacement_table(tests: Sequence[ReplacementTest]) -> Table:

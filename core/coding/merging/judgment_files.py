@@ -283,7 +283,7 @@ def packet_rows(
         ]
         for asked, answer, made_at in steps or [(codebook.first, Answer(), "")]:
             yield JudgmentRow(
-                origin=InputRow(name, number, {}, {}, unit="sentence"),
+                origin=InputRow(name, number, {}, {}, unit=codebook.noun),
                 source=source,
                 question=asked,
                 id=item.token,

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from html import unescape
 
 from core.base.errors import Refusal
 from core.base.wording import counted, listed, shortened
@@ -93,7 +94,7 @@ class _Texts:
         if row.id and self._has_corpus and (known := self._with_key(row)):
             return known
         if not row.text:
-            cause = f", and the study has no sentence “{row.id}”" if row.id else ""
+            cause = f", and the study has no {row.question.noun} “{row.id}”" if row.id else ""
             raise Refusal(f"{row.place}, has no text{cause}. Add a column with the text.")
         if row.text not in self._by_text:
             # Where the file itself tells two such wordings apart, so does the study.
@@ -133,7 +134,11 @@ class _Texts:
 
 
 def _reads_as(row: JudgmentRow, original: str) -> bool:
-    return row.text == original or wording_key(row.text) == wording_key(original)
+    """The row may have the text as it was before its import, with `&amp;` for `&`."""
+    return row.text == original or wording_key(original) in (
+        wording_key(row.text),
+        wording_key(unescape(row.text)),
+    )
 
 
 def _check_text(row: JudgmentRow, original: str) -> None:

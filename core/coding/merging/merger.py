@@ -226,7 +226,7 @@ def _copies(matched: MatchedPart) -> Iterator[str]:
         for id, row in zip(matched.sentence_ids, matched.rows, strict=True):
             if items.setdefault(id, row.item) != row.item and row.origin is not told:
                 told = row.origin
-                yield f"{row.place}, repeats an earlier row's sentence; the later label counts."
+                yield f"{row.place}, repeats an earlier row's text; the later label counts."
 
 
 class StudyAnswers:
@@ -304,7 +304,7 @@ def version_conflicts(
             for slot, _, _, held, _ in group
         )
         sources = [version.source for version in versions]
-        asks, advice = _wording(effect, name, sources, counted(len(texts), "sentence"))
+        asks, advice = _wording(effect, name, sources, counted(len(texts), codebook.noun))
         chosen = choices.get(asks)
         picks = {each.slot: sides[chosen] for each in group} if chosen in sides else {}
         if not picks:

@@ -191,6 +191,6 @@ class Merged:
             lines.append(f"New to the study: {listed(self.new_evaluators)}.")
         if self.added_sentences:
             lines.append(
-                f"Added {counted(self.added_sentences, 'sentence')} that the study lacked."
+                f"Added {counted(self.added_sentences, self.codebook.noun)} that the study lacked."
             )
         return lines

@@ -372,7 +372,7 @@ def repeats(rows: Sequence[JudgmentRow], question: Question) -> Iterator[str]:
         yield (
             f"A judgment was repeated {times}, and counts once"
             if is_same
-            else f"An evaluator gave a sentence a different label {times}; the later one counts"
+            else f"An evaluator changed a label {times}, and the later one counts"
         ) + f": {'; '.join(places)}{'; and others' if found[3:] else ''}."
 
 
@@ -388,7 +388,8 @@ def _check_is_one_question(pairs: Sequence[tuple[JudgmentRow, JudgmentRow]]) -> 
         values = {cell for pair in cells for cell in pair}
         if len(values) <= min(len(pairs), _MOST_QUESTIONS) and all(a != b for a, b in cells):
             raise Refusal(
-                f"{again.place}, is one of many that judge a sentence again, with another "
+                f"{again.place}, is one of many that judge the same {again.question.noun} again, "
+                "with another "
                 f"“{column[:40]}”. An evaluator answers each question once, so keep the rows of "
                 f"only one “{column[:40]}”, or make each a question of the study's codebook."
             )

@@ -19,6 +19,7 @@ from core.coding.store.codebook import load_codebook, load_question
 from core.coding.store.judgments import round_sentences, stated_labels, store_entry
 from core.corpus.documents import Sentence
 from core.corpus.store.documents import sentences_by_id
+from core.corpus.units import unit_of
 from core.study.file import Study
 from core.tables.columns import TEXT, InputColumn
 from core.tables.reading import InputRow, open_table
@@ -71,7 +72,7 @@ def set_entry(study: Study, round: int, sentence_id: int, entry: AgreedLabel | N
     """Set a sentence's answer, or remove it with None. Any ruling on it then counts again."""
     with study.transaction():
         if sentence_id not in round_sentences(study, practice_round(study, round).number):
-            raise Refusal(f"This sentence is no longer in round {round}.")
+            raise Refusal(f"This {unit_of(study).noun} is no longer in round {round}.")
         if entry:
             entry = AgreedLabel(load_question(study).require(entry.label), entry.reason.strip())
         store_entry(study, sentence_id, entry)

@@ -33,6 +33,7 @@ from core.corpus.store.documents import sentences_of, worth_drawing
 from core.corpus.store.search import matching_sentences
 from core.corpus.store.slices import Corpus, sought_in, with_usual_kind
 from core.corpus.store.traits import originals
+from core.corpus.units import Unit, unit_of
 from core.study.file import Study
 from core.text.queries import phrase_query, words_in
 
@@ -62,30 +63,37 @@ def drawable_columns(study: Study) -> list[str]:
 
 def preview_ring(study: Study, protocol: Protocol, evaluators: int) -> Ring:
     """The shape that a draw would have, or the refusal that it would meet."""
-    protocol = _tidied(protocol)
+    protocol = _tidied(protocol).for_unit(unit_of(study))
     pools = document_pools(study, protocol)
-    ring = planned_ring(protocol, evaluators, len(pools))
+    ring = planned_ring(protocol, evaluators, len(pools), unit_of(study))
     if protocol not in (each.protocol for each in all_rounds(study)):
         draw_sentences(study, pools, protocol)
     return ring
 
 
-def planned_ring(protocol: Protocol, evaluators: int, values: int) -> Ring:
+def planned_ring(protocol: Protocol, evaluators: int, values: int, unit: Unit) -> Ring:
     """The shape of a draw, given how many `values` the column to draw across has."""
     topics = values if protocol.across else len(_tidied(protocol).topics) or 1
     sentences = topics * protocol.documents * protocol.sentences
-    return Ring(sentences, evaluators, protocol.overlap, protocol.common)
+    return Ring(sentences, evaluators, protocol.overlap, protocol.common, unit.noun)
+
+
+def usual_protocol(study: Study) -> Protocol:
+    """The paper's settings or, where whole documents are judged, as many of those."""
+    paper = Protocol()
+    protocol = paper.for_unit(unit_of(study))
+    return replace(protocol, documents=paper.documents * paper.sentences // protocol.sentences)
 
 
 def next_protocol(study: Study, pool: Slice) -> Protocol:
     """The paper's settings for a round from this slice, with a seed that is new."""
     seed = max((each.protocol.seed + 1 for each in rounds.all_rounds(study)), default=0)
-    return Protocol(seed=seed, pool=pool)
+    return replace(usual_protocol(study), seed=seed, pool=pool)
 
 
 def usual_documents(study: Study) -> int:
     """The paper's number of documents, or as many as a small corpus can still fill."""
-    paper = Protocol()
+    paper = usual_protocol(study)
     if pool_sizes(study, paper)[""] > SMALL_CORPUS:
         return paper.documents
     try:
@@ -98,14 +106,14 @@ def draw_blocks(
     study: Study, protocol: Protocol, evaluators: Sequence[str] = (), *, progress: Progress = silent
 ) -> Drawn:
     """Add a round with a block for each evaluator, or for ten if none is named."""
-    protocol = _tidied(protocol)
+    protocol = _tidied(protocol).for_unit(unit_of(study))
     names = evaluators or numbered_evaluators()
-    progress("Drawing sentences", 0, 0)
+    progress(f"Drawing {unit_of(study).noun}s", 0, 0)
     with study.transaction():
         if earlier := _same_round(study, protocol, names):
             return Drawn(earlier, is_new=False)
         pools = document_pools(study, protocol)
-        ring = planned_ring(protocol, len(names), len(pools))
+        ring = planned_ring(protocol, len(names), len(pools), unit_of(study))
         team = _team(study, names)
         draws, frames = draw_sentences(study, pools, protocol)
 
@@ -194,7 +202,9 @@ def document_pools(study: Study, protocol: Protocol) -> Pools:
     sought = {topic: phrase_query(topic) for topic in protocol.topics}
     sought = sought or dict.fromkeys(documents, sought_in(protocol.pool))
     if not all(sought.values()):
-        raise Refusal("To draw only matching sentences, give a topic or a word to search for.")
+        raise Refusal(
+            f"To draw only matching {unit_of(study).noun}s, give a topic or a word to search for."
+        )
     matching = {query: set(matching_sentences(study, query)) for query in set(sought.values())}
     return {it: Pool(ids, sought[it], matching[sought[it]]) for it, ids in documents.items()}
 
@@ -224,7 +234,7 @@ def add_substitute(study: Study, round: Round, topic: str, sentence_id: int) -> 
             rounds.add_visits(study, round.number, topic, visits)
             return draw.sentence_id
     about = f" on “{topic}”" if topic else ""
-    raise Refusal(f"No sentence{about} is left to draw. Drop the flagged one instead.")
+    raise Refusal(f"No {unit_of(study).noun}{about} is left to draw. Drop the flagged one instead.")
 
 
 def _pool_as_drawn(study: Study, round: Round, topic: str) -> Pool:
@@ -257,7 +267,7 @@ def _sampler(study: Study) -> Sampler:
         rounds.spent_documents(study),
         originals(study),
     )
-    return Sampler(lambda id: worth_drawing(study, sentences_of(study, id)), in_use)
+    return Sampler(lambda id: worth_drawing(study, sentences_of(study, id)), in_use, unit_of(study))
 
 
 def reached_slices(study: Study) -> list[Slice]:

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
-from core.corpus.documents import Sentence
+from core.corpus.documents import Sentence, Unit
 from core.corpus.slices import Slice
 
 PAPER_TEAM_SIZE = 10
@@ -53,6 +54,10 @@ class Protocol:
     """The part of the corpus that is drawn from."""
     common: int = 0
     """How many of the sentences everyone judges. The rest are laid in the ring."""
+
+    def for_unit(self, unit: Unit) -> Self:
+        """A whole document is drawn once, and has no neighbours to show."""
+        return replace(self, sentences=1, shows_context=False) if unit is Unit.DOCUMENT else self
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +141,8 @@ class Round:
     """Each second coding, with the number of its sentences."""
     has_grown: bool = False
     """A block has gained sentences since the packets were written."""
+    noun: str = Unit.SENTENCE.noun
+    """What the study's unit is called."""
 
     @property
     def needs_packets(self) -> bool:

@@ -36,6 +36,7 @@ class Ring:
     """With None, or more than there is room for, everyone judges everything."""
     common: int = 0
     """How many sentences are in every block. They are outside the ring, in the last positions."""
+    noun: str = "sentence"
 
     def __post_init__(self) -> None:
         if not 1 <= self.evaluators <= MOST_EVALUATORS:
@@ -47,18 +48,19 @@ class Ring:
         fewest = 1 if self.overlap is None else self.evaluators
         if self.sentences < fewest:
             raise Refusal(
-                f"{counted(self.sentences, 'sentence')} can't make "
+                f"{counted(self.sentences, self.noun)} can't make "
                 f"{counted(self.evaluators, 'block')}. "
-                "Draw more sentences, or name fewer evaluators."
+                f"Draw more {self.noun}s, or name fewer evaluators."
             )
         if not 0 <= self.common <= self.sentences - fewest:
             raise Refusal(
-                f"The common set is part of the {self.sentences:,} sentences, and can hold up to "
-                f"{self.sentences - fewest:,}. Make it smaller, or draw more sentences."
+                f"The common set is part of the {self.sentences:,} {self.noun}s, and can hold up "
+                f"to {self.sentences - fewest:,}. Make it smaller, or draw more {self.noun}s."
             )
         if self.sentences > MOST_SENTENCES or self.judgments > MOST_JUDGMENTS:
             raise Refusal(
-                f"That is {self.sentences:,} sentences and {self.judgments:,} judgments. A round "
+                f"That is {self.sentences:,} {self.noun}s and {self.judgments:,} judgments. A "
+                "round "
                 f"holds at most {MOST_SENTENCES:,} and {MOST_JUDGMENTS:,}. Draw several rounds."
             )
 
@@ -106,7 +108,7 @@ class Ring:
 
 def ring_of(round: Round) -> Ring:
     """The shape that a round had when it was drawn."""
-    return Ring(round.drawn, round.seats, round.protocol.overlap, round.protocol.common)
+    return Ring(round.drawn, round.seats, round.protocol.overlap, round.protocol.common, round.noun)
 
 
 def deal_blocks(draws: Sequence[Draw], ring: Ring, seed: int) -> list[list[Draw]]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from core.base.errors import Refusal
 from core.base.wording import counted
 from core.coding.rounds.protocol import Draw, Frame, Protocol, Visit
-from core.corpus.documents import Sentence
+from core.corpus.documents import Sentence, Unit
 from core.text.copies import SentenceGroups
 
 
@@ -46,7 +46,13 @@ class Sampler:
     `sentences_of` gives those of a document that are worth judging.
     """
 
-    def __init__(self, sentences_of: Callable[[int], Sequence[Sentence]], in_use: InUse) -> None:
+    def __init__(
+        self,
+        sentences_of: Callable[[int], Sequence[Sentence]],
+        in_use: InUse,
+        unit: Unit = Unit.SENTENCE,
+    ) -> None:
+        self._noun = unit.noun
         group_of = SentenceGroups().first_copy
         self._barred = set(map(group_of, in_use.outside_texts))
         self._used = self._barred.union(map(group_of, in_use.drawn_texts))
@@ -157,13 +163,15 @@ class Sampler:
         other = "use other topics" if protocol.topics else wider
         fault = (
             f"{_describe(topic, len(pools[topic].documents), protocol)}, giving {found:,} of "
-            f"the {protocol.documents * protocol.sentences:,} sentences needed."
+            f"the {protocol.documents * protocol.sentences:,} {self._noun}s needed."
         )
         if fit:
             remedy = f"Set the number of documents to {fit:,}, or {other}."
             return Refusal(f"{fault} {remedy}", hint=f"Add --documents {fit}.")
-        could_help = protocol.documents > 1 and all(pool.documents for pool in pools.values())
-        fewer = ", or draw fewer sentences from each document" if could_help else ""
+        could_help = min(protocol.documents, protocol.sentences) > 1 and all(
+            it.documents for it in pools.values()
+        )
+        fewer = f", or draw fewer {self._noun}s from each document" if could_help else ""
         return Refusal(f"{fault} {other.capitalize()}{fewer}.")
 
 

@@ -19,6 +19,7 @@ from core.coding.store.evaluators import (
     excluded_ids,
     require_evaluator,
 )
+from core.corpus.units import unit_of
 from core.study.file import Study
 
 
@@ -31,10 +32,9 @@ class Recoded:
     rounds: tuple[int, ...]
     reopened: tuple[int, ...]
 
-    @property
-    def in_words(self) -> str:
+    def in_words(self, noun: str) -> str:
         shares = listed((f"{count:,} to {name}" for name, count in self.received.items()), most=12)
-        said = f"Gave out {counted(sum(self.received.values()), 'sentence')}: {shares}."
+        said = f"Gave out {counted(sum(self.received.values()), noun)}: {shares}."
         if self.unplaced:
             said += f" Another {self.unplaced:,} went to nobody, as the coders have them already."
         if self.reopened:
@@ -55,6 +55,7 @@ def recode(
 
     They go to those named in `to`, who may be newcomers, or else to the round's team, evenly.
     """
+    noun = unit_of(study).noun
     with study.transaction():
         recoding = _checked(study, recoding)
         first = require_evaluator(study, recoding.evaluator) if recoding.evaluator else None
@@ -75,11 +76,11 @@ def recode(
                 grown.append(each)
         if not wanted:
             raise Refusal(
-                "No drawn sentence fits that choice and still lacks a second coder. Sentences "
+                f"No drawn {noun} fits that choice and still lacks a second coder. {noun.title()}s "
                 "that were merged from outside a round can't be given out."
             )
         if not grown:
-            raise Refusal("The coders have all of those sentences already. Name someone else.")
+            raise Refusal(f"The coders have all of those {noun}s already. Name someone else.")
     names = evaluator_names(study)
     return Recoded(
         {name: received[id] for id, name in names.items() if received[id]},

@@ -22,6 +22,7 @@ from core.coding.store.evaluators import (
 from core.coding.store.rounds import all_rounds as all_rounds
 from core.coding.store.rounds import flagged_sentences as flagged_sentences
 from core.coding.store.rounds import load_round, set_closed
+from core.corpus.units import unit_of
 from core.study.file import Study
 
 with on_first_use():
@@ -88,7 +89,7 @@ def exclude(study: Study, evaluator: str, reason: str = "") -> str:
         "kept, but count in no figure, standard or model."
     )
     if orphans := count_orphans(study):
-        said += f" That leaves {counted(orphans, 'sentence')} in need of a second coding."
+        said += f" That leaves {counted(orphans, unit_of(study).noun)} in need of a second coding."
     return said
 
 
@@ -156,7 +157,7 @@ def choose_flagged(study: Study, keys: Collection[str], dropped: bool) -> list[i
     """The flagged sentences that are named, or else all of those that are or aren't dropped."""
     flagged = {each.sentence.key: each for each in flagged_sentences(study)}
     if unknown := [key for key in keys if key not in flagged]:
-        raise Refusal(f"“{unknown[0]}” is not the id of a flagged sentence.")
+        raise Refusal(f"“{unknown[0]}” is not the id of a flagged {unit_of(study).noun}.")
     named = [flagged[key].sentence.id for key in dict.fromkeys(keys)]
     return named or [each.sentence.id for each in flagged.values() if each.is_dropped == dropped]
 

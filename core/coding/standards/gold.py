@@ -18,12 +18,18 @@ STANDARD_NAMES = {
     for standard in Standard
 }
 
-DEFINITIONS = {
-    Standard.A: "Every judged sentence, with the label of its first evaluator.",
-    Standard.B: "Sentences judged more than once, always alike.",
-    Standard.MAJORITY: "Sentences on which more than half of the judgments agree.",
-    Standard.ADJUDICATED: "Sentences without disagreement, and those that have been settled.",
+_DEFINITIONS = {
+    Standard.A: "Every judged {noun}, with the label of its first evaluator.",
+    Standard.B: "{Noun}s judged more than once, always alike.",
+    Standard.MAJORITY: "{Noun}s on which more than half of the judgments agree.",
+    Standard.ADJUDICATED: "{Noun}s without disagreement, and those that have been settled.",
 }
+
+
+def definition(standard: Standard, question: Question) -> str:
+    text = _DEFINITIONS[standard].format(noun=question.noun, Noun=question.noun.title())
+    is_by_label = question.is_multiple and standard is Standard.MAJORITY
+    return text.replace(" agree.", " agree, label by label.") if is_by_label else text
 
 
 @dataclass(frozen=True, slots=True)
@@ -227,7 +233,7 @@ def standards_table(standards: Standards, level: Level) -> Table:
             STANDARD_NAMES[standard],
             {total: Estimate(counts.total())}
             | {name: Estimate(count) for name, count in uses(counts).items()},
-            DEFINITIONS[standard],
+            definition(standard, question),
         )
         for standard, counts in standards.counts[level].items()
     )
@@ -240,7 +246,10 @@ def standards_table(standards: Standards, level: Level) -> Table:
 
 def shares_table(standards: Standards) -> Table:
     counts = standards.first_judgments
-    columns = Column("count", "Sentences", Unit.COUNT), Column("share", "Share", Unit.PERCENT)
+    columns = (
+        Column("count", f"{standards.question.noun.title()}s", Unit.COUNT),
+        Column("share", "Share", Unit.PERCENT),
+    )
     rows = (
         Row(name, {"count": Estimate(n), "share": Estimate(n / counts.total())})
         for name, n in counts.most_common()
@@ -252,7 +261,7 @@ def about_rulings(standards: Standards, level: Level) -> str:
     again = standards.for_another_look
     return (
         f"{counted(standards.rulings, 'ruling')} made, and "
-        f"{counted(standards.unsettled[level], 'sentence')} still to settle"
+        f"{counted(standards.unsettled[level], standards.question.noun)} still to settle"
         + (f", {again:,} of them for another look after a later judgment." if again else ".")
     )
 
@@ -263,7 +272,7 @@ def about_omissions(standards: Standards, standard: Standard, level: Level) -> s
         disputes, groups = standards.unruled[level], standards.ruled_by_group
         parts = [f"{counted(disputes, 'disagreement')} not yet settled"] * bool(disputes)
         if groups and level is Level.FINE:
-            parts.append(f"{counted(groups, 'sentence')} settled only by group")
+            parts.append(f"{counted(groups, standards.question.noun)} settled only by group")
         return f"It leaves out {listed(parts)}." if parts else ""
     if not standards.rulings:
         return ""

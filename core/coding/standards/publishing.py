@@ -154,7 +154,8 @@ def coded_rows(
         )
     publisher = _Publisher(study, [each.judgment for each in coded], publishing)
     descriptions = [publisher.description(each.judgment) for each in coded]
-    names = list(dict.fromkeys(name for each in descriptions for name in each))
+    filled = {name for each in descriptions for name, it in each.items() if it not in (None, "")}
+    names = dict.fromkeys(name for each in descriptions for name in each if name in filled)
     taken = {"id", "text", *(folded(each.name) for each in codebook)}
     headings = {}
     for name in names:  # a document's column keeps its own name, unless that is taken

@@ -25,6 +25,7 @@ from core.coding.store.judgments import (
 )
 from core.coding.store.origins import origins
 from core.coding.store.rounds import all_rounds
+from core.corpus.units import unit_of
 from core.study.file import Study
 
 _RULED_OUT = "The ruling on an earlier question means that this one is not asked."
@@ -151,6 +152,7 @@ def rule(study: Study, sentence_id: int, ruling: Ruling | None) -> None:
             ruling = replace(ruling, label=label, reason=ruling.reason.strip())
         if not is_open_to_ruling(study, sentence_id):
             raise Refusal(
-                "This sentence can't be settled now: it awaits a judgment, or has none that counts."
+                f"This {unit_of(study).noun} can't be settled now: it awaits a judgment, or has "
+                "none that counts."
             )
         add_ruling(study, sentence_id, ruling)

@@ -20,6 +20,7 @@ from core.coding.rounds.protocol import (
 from core.coding.store.blocks import second_codings
 from core.coding.store.judgments import current_flags
 from core.corpus.store.documents import sentences_by_id
+from core.corpus.units import unit_of
 from core.study.database import now
 from core.study.file import Study
 
@@ -59,6 +60,7 @@ def _round(study: Study, row: sqlite3.Row) -> Round:
         has_grown=bool(row["has_grown"]),
         blocks=_workloads(study, row["id"]),
         second_codings=second_codings(study, row["id"]),
+        noun=unit_of(study).noun,
         **counts,
     )
 

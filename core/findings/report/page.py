@@ -18,7 +18,7 @@ from core.coding.codebook.questions import DEFAULT_QUESTION, Codebook
 from core.coding.judgments import Standard
 from core.coding.packets.web_page import markdown_html
 from core.coding.standards import gold
-from core.coding.standards.gold import DEFINITIONS, about_omissions
+from core.coding.standards.gold import about_omissions, definition
 from core.coding.standards.splits import Splits
 from core.findings.model_results import evaluation_plots, evaluation_tables
 from core.findings.report.contents import Report
@@ -111,7 +111,7 @@ def datasheet(
     documents = len({record["document"] for record in records})
     contents = (
         f"{counted(len(records), 'sentence')} from {counted(documents, 'document')}.",
-        DEFINITIONS[standard],
+        definition(standard, report.question),
         about_omissions(report.standards, standard, level),
         about_withheld,
         _NOT_FOR_AGREEMENT * (len(records) < report.standards.size(Standard.A, level)),

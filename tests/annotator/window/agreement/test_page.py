@@ -197,7 +197,7 @@ def test_an_evaluators_row_leads_to_a_second_coding_and_to_exclusion(study, visi
     shell = visit()
     press(shell, "M")
     wait_until_idle(shell)
-    assert "No model has predicted the sentences yet" in words_on(shell)
+    assert "No model has predicted anything yet" in words_on(shell)
     press(shell, "E")
     assert named(shell, "Evaluator to act on").currentText() == "Cy"
     assert cells(named(shell, "Evaluators"))[2][3] == "1.000"

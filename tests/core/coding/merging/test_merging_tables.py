@@ -141,7 +141,7 @@ def test_a_sentence_under_two_ids_is_held_once_and_the_merge_says_so(study, merg
     merged = merge("id,text,label\n1,Yes.,fact\n2,yes,mixed\n3,Yes.,neutral\n")
 
     assert labels_of(study, "table") == ["neutral", "mixed"]
-    assert "row 4, repeats an earlier row's sentence" in merged.notes[0]
+    assert "row 4, repeats an earlier row's text" in merged.notes[0]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there can a file's name be any bytes")

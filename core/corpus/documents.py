@@ -1,5 +1,6 @@
 """Articles, the sentences of articles and speeches, and how many of each a study holds."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -31,6 +32,12 @@ class Unit(StrEnum):
     @property
     def noun(self) -> str:
         return "article" if self is Unit.DOCUMENT else self.value
+
+    def reword(self, text: str) -> str:
+        """Aisle's own words about sentences, as they read for this unit. Never for users' text."""
+        if self is Unit.DOCUMENT:
+            text = re.sub(r"\b([Aa]) sentence", r"\1n sentence", text)
+        return text.replace("sentence", self.noun).replace("Sentence", self.noun.title())
 
 
 class ArticleType(StrEnum):

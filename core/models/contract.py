@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, Protocol
 
 import numpy as np
@@ -77,7 +78,10 @@ class Classifier(ABC):
 
     @abstractmethod
     def predict(self, sentences: Sequence[TaggedSentence]) -> Floats:
-        """A row of probabilities over `classes` for each, by a fit that never saw its answer."""
+        """A row of probabilities over `classes` for each, by a fit that never saw its answer.
+
+        For a `multiple` question they are independent, and need not sum to 1.
+        """
 
     def predict_stretch(self, stretch: Stretch) -> Floats:
         """A faster way through a whole study. Its rows for labelled sentences are never used."""
@@ -128,7 +132,7 @@ def check_needs(spec: ModelSpec, data: TrainingData) -> None:
 def check_labels(data: TrainingData) -> None:
     if len({label for example in data.examples for label in example.labels}) < 2:
         raise MissingData(
-            "It needs sentences with at least two different labels. "
+            f"It needs {data.question.noun}s with at least two different labels. "
             "Label a block, or merge judgments."
         )
 
@@ -143,7 +147,12 @@ def decide(question: Question, classes: Sequence[str], probabilities: Floats) ->
     """The likeliest group, and the likeliest label in it. The confidence is that of the group.
 
     By labels alone, fact at 0.4 would beat three kinds of opinion at 0.2 each.
+    A set has the labels that are likelier than not, and is as sure as its most doubtful label.
     """
+    if question.is_multiple:
+        sureness = np.maximum(probabilities, 1 - probabilities).min(axis=1).round(3).tolist()
+        sets = (question.joined({*compress(classes, it)}) for it in (probabilities > 0.5).tolist())
+        return list(map(Prediction, sets, sureness, map(tuple, probabilities.tolist())))
     coarse = [question.class_of(each, Level.COARSE) for each in classes]
     groups = list(dict.fromkeys(coarse))
     if len(groups) == 1:

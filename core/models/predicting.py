@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from core.base.errors import MissingData
 from core.base.imports import on_first_use
 from core.base.progress import Progress, silent
 from core.coding.store.codebook import load_question
@@ -124,9 +125,14 @@ def _add(study: Study, run: Run, ids: Sequence[int]) -> None:
     found = classifier.predict_later(learned, study_data.StudyStretch(study, ids, silent))
     # A run keeps the names that the labels had when it began.
     as_stored = {question.current(each): each for each in run.classes}
+    if question.is_multiple and any(now != then for now, then in as_stored.items()):
+        raise MissingData(
+            "The labels have changed since these predictions began. Retrain to go on."
+        )
     decided = contract.decide(question, [question.current(each) for each in run.classes], found)
     predicted = {
-        id: replace(it, label=as_stored[it.label]) for id, it in zip(ids, decided, strict=True)
+        id: replace(it, label=as_stored.get(it.label, it.label))
+        for id, it in zip(ids, decided, strict=True)
     }
 
     with study.transaction():  # another window or a command may have gone on, or begun anew
@@ -155,7 +161,7 @@ def explain_sentence(
     if not run or not label:
         if run and not run.model.is_imported and sentence_id in foreign_sentences(study):
             return Explanation(note=f"{run.model.name} is for English, and this document is not.")
-        return Explanation(note="This sentence has no prediction yet.")
+        return Explanation(note=f"This {load_question(study).noun} has no prediction yet.")
     name = run.model.name
     if run.model.is_imported:
         return Explanation(note=f"{name} has no explanation: only its predictions were imported.")

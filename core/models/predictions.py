@@ -15,7 +15,7 @@ POLARITIES = (Meaning.POSITIVE, Meaning.NEGATIVE, Meaning.NEUTRAL)
 @dataclass(frozen=True, slots=True)
 class Prediction:
     label: str
-    """A label or a group of the codebook. For an article, fact or opinion."""
+    """A label, a group or a set of the codebook. For an article, fact or opinion."""
     confidence: float | None = None
     probabilities: tuple[float, ...] = ()
     """In the order of its model's classes, if the model has them."""

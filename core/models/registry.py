@@ -66,6 +66,8 @@ class ModelSpec:
     def applies_to(self, question: Question) -> bool:
         if Need.MEANINGS not in self.needs:
             return True
+        if question.is_multiple:
+            return False
         if self.task is Task.POLARITY:
             return len(polarity_labels(question)) > 1
         opinions = {question.from_meaning(each) for each in POLARITIES} - {None}
@@ -150,6 +152,10 @@ def sentence_spec(name: str | None, question: Question) -> ModelSpec:
     names = ", ".join(each.name for each in specs(Task.SENTENCES, question))
     if spec is None:
         raise Refusal(f"There is no built-in sentence model {name!r}. Choose from {names}.")
+    if question.is_multiple and not spec.applies_to(question):
+        raise Refusal(
+            f"{spec.name} gives one label, and this question takes several. Choose {names}."
+        )
     if not spec.applies_to(question):
         raise Refusal(
             f"{spec.name} tells fact from opinion, and the codebook doesn't say which label or "
@@ -158,14 +164,21 @@ def sentence_spec(name: str | None, question: Question) -> ModelSpec:
     return spec
 
 
+def scored_classes(question: Question, level: Level) -> list[str]:
+    """A level's classes, but for one that is uncertain or off the scale: that is no answer."""
+    answers = [it for it in question if not it.is_off_scale and it.means != Meaning.UNCERTAIN]
+    given = {question.class_of(each.label, level) for each in answers}
+    return [each for each in question.classes(level) if each in given or question.is_multiple]
+
+
 def polarity_labels(question: Question) -> tuple[str, ...]:
     """The labels that mean positive, negative or neutral, where only one means each."""
     meant = [[each.label for each in question if each.means == it] for it in POLARITIES]
-    return tuple(labels[0] for labels in meant if len(labels) == 1)
+    return tuple(labels[0] for labels in meant if len(labels) == 1 and not question.is_multiple)
 
 
 def opinion_labels(question: Question) -> set[str]:
     """The labels and groups that mean an opinion of any kind."""
     others = (None, Meaning.FACT, Meaning.UNCERTAIN)
-    every = (*question.classes(Level.FINE), *question.groups)
+    every = () if question.is_multiple else (*question.classes(Level.FINE), *question.groups)
     return {each for each in every if question.meaning(each) not in others}

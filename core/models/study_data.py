@@ -11,9 +11,10 @@ import numpy as np
 from core.base.errors import MissingData, Refusal
 from core.base.progress import Progress, tracked
 from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Question
 from core.coding.judgments import Standard
 from core.coding.standards.settling import judged_sentences
-from core.coding.store.codebook import load_question
+from core.coding.store.codebook import load_question, question_names
 from core.corpus.store import documents, traits
 from core.corpus.store.documents import (
     count_sentences,
@@ -30,10 +31,10 @@ from core.models.opinion.regression import mistake_weights
 from core.models.opinion.starter import edition, wording
 from core.models.opinion.tuned import CueModel
 from core.models.predictions import Prediction, WordList, article_class
-from core.models.registry import ModelSpec
+from core.models.registry import ModelSpec, polarity_labels
 from core.models.runs import Model, Run, Task
 from core.models.scanning import CorpusScan, KeepCues, lexicon_seeds, scan_corpus, unpacked
-from core.models.scoring.scorer import Gold, sentence_gold
+from core.models.scoring.scorer import Gold, ruled_out, sentence_gold
 from core.models.settings import DEFAULTS, RunConfig, Settings
 from core.models.store import learned
 from core.models.store.corrections import (
@@ -82,24 +83,32 @@ class StudyTrainingData(TrainingData):
         )
         self._lexicon: Lexicon | None = None
 
-        super().__init__([], load_question(study), settings, progress)
-        self.examples = self._examples()
+        question = load_question(study)
+        super().__init__(self._examples(question), question, settings, progress)
 
     @classmethod
     def as_last_run(cls, study: Study, progress: Progress) -> Self:
-        if run := last_built_in_run(study):
+        """With the settings of the question's last run, or else of the lexicon that all share."""
+        if run := last_built_in_run(study) or current_run(study, LEXICON.task):
             config = RunConfig.of(run)
             return cls(study, config.settings, progress, config.seeds)
         return cls(study, DEFAULTS, progress)
 
     def reusable(self, model: Model) -> Run | None:
-        """A model's run, if running it again would give the same."""
-        run = current_run(self.study, model.task, model.name)
-        is_current = run and not run.is_stale and RunConfig.of(run).reads_like(self.config)
-        return run if is_current else None
+        """A shared model's run, if running it again would give the same.
 
-    def _examples(self) -> list[LabelledSentence]:
-        labels, question = self._labels(), self.question
+        Of several questions, one that makes no use of it leaves it as it is, whatever the settings.
+        """
+        run = current_run(self.study, model.task, model.name)
+        if not run or run.is_stale:
+            return None
+        is_unused = len(question_names(self.study)) > 1 and not (
+            self.question.has_meanings or polarity_labels(self.question)
+        )
+        return run if is_unused or RunConfig.of(run).reads_like(self.config) else None
+
+    def _examples(self, question: Question) -> list[LabelledSentence]:
+        labels, unasked = self._labels(), ruled_out(self.study)
         taught = labels.keys() - {each.id for each in self.judged}
 
         def group(label: str) -> str | None:
@@ -108,9 +117,13 @@ class StudyTrainingData(TrainingData):
         shown = predictions_corrected(self.study)
         was_wrong = {id: group(shown[id]) != group(labels[id][0]) for id in taught & shown.keys()}
         weights = mistake_weights(was_wrong)
+        lessons = {
+            id: tuple(it for it in given if it not in question.off_scale and id not in unasked)
+            for id, given in labels.items()
+        }
         return [
             LabelledSentence(
-                sentence, labels[sentence.id], sentence.id in taught, weights.get(sentence.id, 1)
+                sentence, lessons[sentence.id], sentence.id in taught, weights.get(sentence.id, 1)
             )
             for sentence in load_tagged(self.study, labels)
         ]
@@ -133,8 +146,7 @@ class StudyTrainingData(TrainingData):
 
     def sentences(self, others: Iterable[int] = ()) -> list[TaggedSentence]:
         """The labelled sentences, followed by these."""
-        labelled = [example.sentence for example in self.examples]
-        return labelled + load_tagged(self.study, set(others) - self.folds.keys())
+        return self.labelled + load_tagged(self.study, set(others) - self.folds.keys())
 
     def vectors(self, embedder: Embedder, sentences: Sequence[TaggedSentence]) -> Vectors:
         return stored_vectors(

@@ -75,7 +75,9 @@ class TrainingData(ABC):
         settings: Settings,
         progress: Progress,
     ) -> None:
-        self.examples = examples
+        self.labelled = [each.sentence for each in examples]
+        """Also those whose labels teach nothing, since a standard may still hold them."""
+        self.examples = [each for each in examples if each.labels]
         self.question = question
         self.settings = settings
         self.progress = progress
@@ -127,7 +129,7 @@ class TrainingData(ABC):
     @cached_property
     def folds(self) -> Mapping[int, int]:
         """The fold of each labelled sentence, by its id."""
-        sentences = [example.sentence for example in self.examples]
+        sentences = self.labelled
         keyed = [(self.story(sentence.document_id), sentence.tagged.text) for sentence in sentences]
         folds = folds_by_document(keyed, self.settings.seed)
         return {sentence.id: fold for sentence, fold in zip(sentences, folds, strict=True)}

@@ -262,7 +262,7 @@ class Question:
     def has_meanings(self) -> bool:
         """Whether the built-in models apply: some label means fact, and some an opinion."""
         meant = {coarse_meaning(each.means) for each in self if each.means}
-        return {Coarse.FACT, Coarse.OPINION} <= meant
+        return {Coarse.FACT, Coarse.OPINION} <= meant and not self.is_multiple
 
     def meaning(self, label: str) -> Meaning | Coarse | None:
         """A label in the built-in models' words. A group means what all its labels share."""

@@ -2,6 +2,7 @@
 
 It starts from what the shipped heads say, in the labels that mean the same, and the study's own
 labels correct that in two regressions: one chooses the group, and one the label within it.
+The labels of a `multiple` question are each learned as yes or no, from the study alone.
 """
 
 import re
@@ -10,7 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
 from core.base.errors import MissingData
 from core.base.progress import silent
@@ -28,15 +29,16 @@ from core.models.contract import (
 from core.models.encoder import adapter
 from core.models.encoder.adapter import shipped_meanings, standard_scores
 from core.models.encoder.base import require_encoder
-from core.models.opinion.explanation import weightiest
+from core.models.opinion.explanation import MOST_SIDES, weightiest
 from core.models.opinion.regression import (
     balanced,
     half_balanced,
     regress,
+    regress_each_label,
     regress_without_base_rate,
 )
 from core.models.predictions import POLARITIES, Cue, Explanation, OrientedWord
-from core.models.registry import polarity_labels
+from core.models.registry import polarity_labels, scored_classes
 from core.models.training_data import Embedder, TaggedSentence, TrainingData, Vectors, rows_by_fold
 from core.statistics.bootstrap import Floats, Mask
 
@@ -67,9 +69,12 @@ def classes_for(question: Question, given: Collection[str]) -> tuple[str, ...]:
 
     Beside the polarities, a label such as Both or Unclear only says that it is an opinion.
     """
+    if question.is_multiple:
+        return question.classes(Level.FINE)
     classes: list[str] = []
+    scored = set(scored_classes(question, Level.FINE))
     for group in question.classes(Level.COARSE):
-        members = [it for it in question.members(group) if it.means != Meaning.UNCERTAIN]
+        members = [it for it in question.members(group) if it.label in scored]
         if any(it.means in POLARITIES for it in members):
             classes += [it.label for it in members if it.means not in _NO_POLARITY]
         elif len(members) < 2 or any(it.label in given for it in members):
@@ -100,17 +105,30 @@ class Head:
         return np.asarray(logits)
 
 
+@dataclass(frozen=True)
+class HeadOfSets:
+    weights: Floats
+
+    def probabilities(self, vectors: Vectors) -> Floats:
+        return np.asarray(expit(_terms(vectors) @ self.weights))
+
+
 def fit_head(
     question: Question,
     classes: Sequence[str],
     vectors: Vectors,
     labels: Sequence[Sequence[str]],
     taught_weights: Mapping[int, float] | None = None,
-) -> Head:
+) -> Head | HeadOfSets:
     """Fit the head to the study's labels. Groups count alike, as do labels without meanings.
 
     `taught_weights` has the rows whose labels were taught, and not judged.
     """
+    terms = _terms(vectors)
+    penalties = np.append(np.full(vectors.shape[1], PENALTY), INTERCEPT_PENALTY)
+    if question.is_multiple:
+        found = regress_each_label(terms, question, labels, penalties / 2)
+        return HeadOfSets(found.round(_KEPT_DECIMALS))
     coarse = [question.class_of(each, Level.COARSE) for each in classes]
     groups = list(dict.fromkeys(coarse))
     members = np.array([[each == group for each in coarse] for group in groups])
@@ -123,8 +141,7 @@ def fit_head(
     is_taught = of_classes.any(axis=0)
     is_taught |= (of_groups.any(axis=0) & ~(members @ is_taught)) @ members
     floors = (is_taught & ~shares.any(axis=0)) / len(classes)
-    terms, priors = _terms(vectors), _priors(vectors, shares, floors)
-    penalties = np.append(np.full(vectors.shape[1], PENALTY), INTERCEPT_PENALTY)
+    priors = _priors(vectors, shares, floors)
 
     weights = taught_weights or {}
     taught = np.isin(np.arange(len(labels)), list(weights))
@@ -183,7 +200,7 @@ class EncoderClassifier(Classifier):
         vectors = data.vectors(self.embedder(), [each.sentence for each in examples])
 
         @cache
-        def without(fold: int | None) -> Head:
+        def without(fold: int | None) -> Head | HeadOfSets:
             data.progress("Training the encoder's head", 0, 0)
             rest = [
                 row for row, each in enumerate(examples) if data.folds[each.sentence.id] != fold
@@ -251,12 +268,13 @@ class EncoderPolarity(EncoderClassifier):
         return np.asarray(found / found.sum(axis=1, keepdims=True))
 
 
-def _kept_head(learned: Learned, fold: int | None) -> Head | None:
+def _kept_head(learned: Learned, fold: int | None) -> Head | HeadOfSets | None:
     kept = learned([_EDITION, _key(fold)])
     is_current = kept[_EDITION] == adapter.embedder().edition
     if not is_current:
         return None
-    return Head(**{name: np.array(values) for name, values in kept[_key(fold)].items()})
+    parts = {name: np.array(values) for name, values in kept[_key(fold)].items()}
+    return Head(**parts) if "members" in parts else HeadOfSets(**parts)
 
 
 def _key(fold: int | None) -> str:
@@ -264,7 +282,7 @@ def _key(fold: int | None) -> str:
 
 
 def explain_by_occlusion(
-    text: str, label: str, head: Head, classes: Sequence[str], question: Question
+    text: str, label: str, head: Head | HeadOfSets, classes: Sequence[str], question: Question
 ) -> Explanation:
     """Explain a label. A word's weight is how far the label's log-odds fall without that word."""
     words = list(_WORD.finditer(text))[:_MOST_WORDS]
@@ -275,6 +293,11 @@ def explain_by_occlusion(
     def cues(pulls: Floats) -> tuple[Cue, ...]:
         pairs = zip(words, pulls.tolist(), strict=True)
         return weightiest([Cue(f"“{word[0]}”", pull) for word, pull in pairs])
+
+    if isinstance(head, HeadOfSets):
+        likeliest = np.argsort(-chances[0])[: min(len(question.labels_in(label)) + 1, MOST_SIDES)]
+        falls = _falls(chances + _NEVER, 1 - chances + _NEVER)
+        return Explanation({classes[at]: cues(falls[:, at]) for at in likeliest})
 
     def pulls(side: Mask, rival: Mask) -> Floats:
         return _falls(chances @ side, chances @ rival)

@@ -14,7 +14,9 @@ from core.models.settings import WordClasses
 from core.statistics.bootstrap import Floats
 from core.text.tagging import Tagged, quoted
 
-_MOST_CUES = 5
+MOST_SIDES = 5
+"""The most labels of a set to explain."""
+MOST_CUES = 5
 _MOST_WORDS = 4
 _LEAST_WEIGHT = 0.02
 _LEAST_VALENCE = 0.25
@@ -116,7 +118,7 @@ class _Pulls:
 
 def weightiest(cues: list[Cue]) -> tuple[Cue, ...]:
     cues.sort(key=lambda cue: (-cue.weight, cue.words))
-    return tuple(cue for cue in cues[:_MOST_CUES] if cue.weight >= _LEAST_WEIGHT)
+    return tuple(cue for cue in cues[:MOST_CUES] if cue.weight >= _LEAST_WEIGHT)
 
 
 def _located(sentence: Tagged, scores: Mapping[int, float]) -> tuple[OrientedWord, ...]:

@@ -10,9 +10,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax
+from scipy.sparse import csr_array
+from scipy.special import expit, log_softmax
 
 from core.coding.codebook.labels import Coarse, Meaning
+from core.coding.codebook.questions import Question
 from core.models.opinion.cues import CUES, OPINION_CUES, POLARITY_CUES, WORDING, Measures
 from core.models.predictions import POLARITIES
 from core.statistics.bootstrap import Floats, Mask
@@ -94,7 +96,7 @@ def balanced(targets: Floats) -> Floats:
 def class_weights(targets: Floats) -> Floats:
     """Weights with which a rare class counts for about as much as a common one."""
     sizes = targets.sum(axis=0) + _BALANCE_SMOOTHING
-    return np.asarray(sizes.mean() / sizes)
+    return np.asarray(sizes.mean(axis=0) / sizes)
 
 
 def regress(terms: Floats, targets: Floats, penalties: Floats, offsets: Floats | float) -> Floats:
@@ -115,6 +117,37 @@ def regress(terms: Floats, targets: Floats, penalties: Floats, offsets: Floats |
     best: Floats = minimize(
         loss_and_gradient, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B"
     ).x
+    return best.reshape(shape)
+
+
+def regress_each_label(
+    terms: Floats | csr_array,
+    question: Question,
+    answers: Sequence[Sequence[str]],
+    penalties: Floats,
+) -> Floats:
+    """The log-odds of each label of a `multiple` question, learned as a yes or no of its own.
+
+    `answers` has each row's sets, which count for their share. A label's yes and no count alike.
+    A term's penalty is half of its 1 / C.
+    """
+    columns = {each.label: at for at, each in enumerate(question)}
+    said = np.zeros((len(answers), len(columns)))
+    for row, sets in enumerate(answers):
+        for answer in sets:
+            said[row, [columns[it] for it in question.labels_in(answer)]] += 1 / len(sets)
+    yes, no = balanced(np.stack([said, 1 - said], axis=1)).swapaxes(0, 1)
+    shape = (terms.shape[1], len(columns))
+
+    def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
+        weights = flat.reshape(shape)
+        logits, shrinkage = terms @ weights, penalties[:, None] * weights
+        loss = ((yes + no) * np.logaddexp(0, logits) - yes * logits).sum()
+        errors = (yes + no) * expit(logits) - yes
+        return loss + (shrinkage * weights).sum(), (terms.T @ errors + 2 * shrinkage).ravel()
+
+    start = np.zeros(shape).ravel()
+    best: Floats = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", tol=1e-5).x
     return best.reshape(shape)
 
 

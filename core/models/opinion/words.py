@@ -8,14 +8,16 @@ from functools import cache
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
-from scipy.special import softmax
+from scipy.special import expit, softmax
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from core.coding.codebook.labels import Level, Meaning
+from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import Question
-from core.models.contract import Classifier, PredictedSentence, Stretch
-from core.models.opinion.explanation import weightiest
+from core.models.contract import Classifier, PredictedSentence, Stretch, decide
+from core.models.opinion.explanation import MOST_CUES, MOST_SIDES, weightiest
+from core.models.opinion.regression import regress_each_label
 from core.models.predictions import Cue, Explanation
+from core.models.registry import scored_classes
 from core.models.training_data import LabelledSentence, TaggedSentence, TrainingData, rows_by_fold
 from core.statistics.bootstrap import Floats, Mask
 from core.text.scripts import MARKS, UNSPACED
@@ -23,6 +25,8 @@ from core.text.scripts import MARKS, UNSPACED
 PENALTY = 0.1
 """Half of scikit-learn's 1 / C."""
 MOST_FEATURES = 50_000
+MOST_WEIGHTS = 1_200_000
+"""A large codebook gets fewer features, or its fit would take gigabytes."""
 
 _INTERCEPT = "(intercept)"
 """A term that every sentence has, and no text can spell."""
@@ -31,8 +35,9 @@ _CLASSES = "(classes)"
 
 class WordClassifier(Classifier):
     def __init__(self, data: TrainingData) -> None:
-        self.classes = tuple(it.label for it in data.question if it.means != Meaning.UNCERTAIN)
-        self._examples = data.examples
+        self.classes = tuple(scored_classes(data.question, Level.FINE))
+        self._question = data.question
+        self._labelled = data.labelled
         self._folds = data.folds
         self.learned_from = len(data.examples)
 
@@ -55,42 +60,64 @@ class WordClassifier(Classifier):
 
     def learned(self) -> Mapping[str, object]:
         """Each term's weights, and for a labelled sentence those of the fit that predicted it."""
-        held_out = {
-            _key(sentence.id): self._without(self._folds[sentence.id]).weights(
-                _terms(sentence.tagged.text)
-            )
-            for sentence in (example.sentence for example in self._examples)
-        }
+        held_out = decide(self._question, self.classes, self.predict(self._labelled))
         whole = self._without(None)
-        return {_CLASSES: self.classes, **whole.weights(list(whole.columns)), **held_out}
+        return {
+            _CLASSES: self.classes,
+            **whole.weights(list(whole.columns)),
+            **{
+                _key(sentence.id): self._telling(sentence, predicted.label)
+                for sentence, predicted in zip(self._labelled, held_out, strict=True)
+            },
+        }
+
+    def _telling(self, sentence: TaggedSentence, answer: str) -> dict[str, object]:
+        """Only the classes and terms that explain it, since an article has thousands of weights."""
+        known = self._without(self._folds[sentence.id]).weights(_terms(sentence.tagged.text))
+        terms, pulls = _pulls(known)
+        if not terms:
+            return {}
+        sides = _sides(self.classes, pulls, self._question.labels_in(answer))
+        top = np.argsort(-pulls[:, sides], axis=0, kind="stable")[:MOST_CUES]
+        kept = {terms[row]: known.pop(terms[row]) for row in np.unique(top)}
+        rest = math.hypot(*(idf for idf, *_ in known.values()))  # so that the length stays
+        return {
+            _CLASSES: [self.classes[at] for at in sides],
+            _INTERCEPT: [rest],
+            **{term: [idf, *(row[at] for at in sides)] for term, (idf, *row) in kept.items()},
+        }
 
     @classmethod
     def explain(cls, sentence: PredictedSentence) -> Explanation:
-        """The terms that weigh most for the predicted label, and for its strongest rival."""
-        terms, key = _terms(sentence.text), _key(sentence.id)
-        found = dict(sentence.learned([_CLASSES, key, *terms]))
-        classes = [sentence.question.current(each) for each in found.pop(_CLASSES)]
-        known = found.get(key, found)
-        length = math.hypot(*(idf for idf, *_ in known.values()))
-        weights = {
-            term: [idf / length * weight for weight in row]
-            for term, (idf, *row) in known.items()
-            if term != _INTERCEPT
-        }
-        if not weights:
-            return Explanation(note="The model never met any of this sentence's words.")
-        totals = np.sum(list(weights.values()), axis=0)
-        ranked = sorted(
-            range(len(classes)), key=lambda at: (classes[at] != sentence.label, -totals[at])
-        )
+        """The terms that weigh most for each predicted label, and for the strongest rival."""
+        key, question = _key(sentence.id), sentence.question
+        found = dict(sentence.learned([_CLASSES, key, *_terms(sentence.text)]))
+        known = {_CLASSES: found[_CLASSES], **found.get(key, found)}
+        classes = [question.current(each) for each in known.pop(_CLASSES)]
+        terms, pulls = _pulls(known)
+        if not terms:
+            return Explanation(note=f"The model never met any of this {question.noun}'s words.")
+        names = list(map(_cue_name, terms))
         return Explanation(
             {
-                classes[at]: weightiest(
-                    [Cue(_cue_name(term), row[at]) for term, row in weights.items()]
-                )
-                for at in ranked[:2]
+                classes[at]: weightiest(list(map(Cue, names, pulls[:, at].tolist())))
+                for at in _sides(classes, pulls, question.labels_in(sentence.label))
             }
         )
+
+
+def _pulls(known: Mapping[str, Sequence[float]]) -> tuple[list[str], Floats]:
+    """A sentence's terms, and a row for each with how far it pulls towards each class."""
+    terms = [term for term in known if term != _INTERCEPT]
+    rows = np.array([known[term] for term in terms], ndmin=2)
+    return terms, rows[:, :1] / math.hypot(*(row[0] for row in known.values())) * rows[:, 1:]
+
+
+def _sides(classes: Sequence[str], pulls: Floats, said: Sequence[str]) -> list[int]:
+    """The places of the classes that were said, and then of the strongest that was not."""
+    totals = pulls.sum(axis=0)
+    ranked = sorted(range(len(classes)), key=lambda at: (classes[at] not in said, -totals[at]))
+    return ranked[: min(len(said) + 1, MOST_SIDES)]
 
 
 def _cue_name(term: str) -> str:
@@ -106,13 +133,20 @@ class _Fit:
         self, examples: Sequence[LabelledSentence], classes: Sequence[str], question: Question
     ) -> None:
         texts = [example.sentence.tagged.text for example in examples]
-        self._vectors = TfidfVectorizer(analyzer=_terms, max_features=MOST_FEATURES)
+        most = min(MOST_FEATURES, MOST_WEIGHTS // len(classes))
+        self._vectors = TfidfVectorizer(analyzer=_terms, max_features=most)
         self._vectors.fit(texts or [""])
         self.columns: Mapping[str, int] = self._vectors.vocabulary_
+        self._is_of_sets = question.is_multiple
+        if self._is_of_sets:
+            terms = self._vectors.transform(texts or [""])[: len(texts)]
+            answers = [each.labels for each in examples]
+            self._weights = regress_each_label(terms, question, answers, np.array([PENALTY]))
+            return
 
         # A row for each label given, with the classes that it allows: a group allows its members.
         given = [(row, label) for row, each in enumerate(examples) for label in each.labels]
-        members = {label: {it.label for it in question.members(label)} for _, label in given}
+        members = {it: {m.label for m in question.members(it)} for it in {it for _, it in given}}
         allowed = [[each in members[label] for each in classes] for _, label in given]
         is_allowed = np.array(allowed, bool).reshape(len(given), len(classes))
         rows = np.array([row for row, _ in given], int)[is_allowed.any(axis=1)]
@@ -129,8 +163,9 @@ class _Fit:
             self._weights = _regression(terms, is_allowed, shares, self._offsets)
 
     def predict(self, texts: Sequence[str]) -> Floats:
-        logits = self._offsets + self._vectors.transform(texts) @ self._weights
-        return np.asarray(softmax(logits, axis=1))
+        logits = self._vectors.transform(texts) @ self._weights
+        chances = expit(logits) if self._is_of_sets else softmax(self._offsets + logits, axis=1)
+        return np.asarray(chances)
 
     def weights(self, terms: Sequence[str]) -> dict[str, list[float]]:
         """For each known term, its idf and then its weight for each class."""

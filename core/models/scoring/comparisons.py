@@ -7,9 +7,10 @@ from typing import Any, Generic, NamedTuple
 from core.base.imports import on_first_use
 from core.base.wording import counted
 from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import FACT_OR_OPINION, Question
 from core.coding.judgments import Standard
 from core.models.runs import Model, Task
-from core.models.scoring.evaluation_tables import remark_in_words
+from core.models.scoring.evaluation_tables import ABOUT_SETS, remark_in_words
 from core.models.scoring.evaluations import Splitting, training_remark
 from core.models.scoring.scorer import Gold, Key
 from core.statistics.estimates import Estimate, Unit
@@ -51,6 +52,7 @@ class ModelComparison:
     """Like the standard, given for sentences alone."""
     split: Splitting | None = None
     """How articles were held out from a built-in model."""
+    question: Question = FACT_OR_OPINION
 
     @property
     def task(self) -> Task:
@@ -79,14 +81,16 @@ def compare(
     if not items:
         return None
     truths, firsts, seconds = zip(*items.values(), strict=True)
+    clusters = [gold.clusters[key] for key in items]
     return ModelComparison(
         first.model,
         second.model,
-        scores.paired_test(truths, firsts, seconds, [gold.clusters[key] for key in items], seed),
+        scores.paired_test(truths, firsts, seconds, clusters, seed, gold.question.labels_in),
         {key: it for key, it in items.items() if it.first == it.gold != it.second},
         {key: it for key, it in items.items() if it.second == it.gold != it.first},
         gold.standard,
         gold.level if gold.standard else None,
+        question=gold.question,
     )
 
 
@@ -156,7 +160,8 @@ def comparison_table(comparison: ModelComparison) -> Table:
             row(second.name, f1.second, accuracy.second, alone[1], note=_training(second)),
             row("difference", f1.difference, accuracy.difference),
         ),
-        f"The 95% intervals come from resampling {_clusters(comparison)}, once for both models.",
+        f"The 95% intervals come from resampling {_clusters(comparison)}, once for both models."
+        + f" {ABOUT_SETS}" * comparison.question.is_multiple,
     )
 
 
@@ -165,7 +170,7 @@ def _training(model: Model) -> str:
 
 
 def _items(comparison: ModelComparison, count: int) -> str:
-    return counted(count, _ITEMS.get(comparison.task, "sentence"))
+    return counted(count, _ITEMS.get(comparison.task, comparison.question.noun))
 
 
 def _clusters(comparison: ModelComparison) -> str:

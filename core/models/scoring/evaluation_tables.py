@@ -13,6 +13,11 @@ from core.tables.results import Column, Plot, Row, Table
 MACRO_F1 = Column("macro_f1", "macro-F1")
 ACCURACY = Column("accuracy", "accuracy", Unit.PERCENT)
 
+ABOUT_SETS = (
+    "Each label is scored as yes or no, and macro-F1 is the mean of their F. Accuracy is how often "
+    "the whole set is right."
+)
+
 _REMARKS = {
     Remark.NEEDS_BOTH_TYPES: "It needs several articles of each of these two types.",
     Remark.NEEDS_PARTIES: "Needs the speakers' parties.",

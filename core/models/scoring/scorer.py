@@ -2,7 +2,8 @@
 
 An item counts if its gold label is one of the classes and the model has predicted it at the
 gold's level. It is wrong if the two differ, even where the model could not have given the gold
-label. Intervals resample an article with its reprints, or a whole debate.
+label, and so is a set that differs in any label. Intervals resample an article with its reprints,
+or a whole debate.
 """
 
 from collections import Counter
@@ -12,16 +13,17 @@ from pkgutil import resolve_name
 from typing import Generic, TypeVar
 
 from core.base.imports import on_first_use
-from core.coding.codebook.labels import Level, Meaning
+from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import FACT_OR_OPINION, Question
 from core.coding.judgments import Standard
 from core.coding.standards.gold import JudgedSentence, gold_labels
-from core.coding.store.codebook import load_question
+from core.coding.standards.settling import judged_sentences
+from core.coding.store.codebook import load_codebook, load_question
 from core.corpus.documents import ArticleType
 from core.corpus.store.documents import texts_by_id
 from core.corpus.store.traits import stories
 from core.models.predictions import ScoreChange, article_class
-from core.models.registry import find_spec
+from core.models.registry import find_spec, scored_classes
 from core.models.runs import Model, Run
 from core.models.store.predictions import predicted_labels
 from core.study.file import Study
@@ -41,7 +43,7 @@ class Gold(Generic[Key]):
     level: Level
     classes: Sequence[str]
     labels: Mapping[Key, str]
-    """Each is one of the classes."""
+    """Each is one of the classes, or a set of them."""
     clusters: Mapping[Key, Hashable]
     """The story or the debate of each item."""
     standard: Standard | None = None
@@ -72,12 +74,15 @@ class Gold(Generic[Key]):
         """The model's scores, or None if no item counts."""
         if not (guesses := self.guesses(predicted)):
             return None
+        labels_in = self.question.labels_in
+        said = (it for key in self.labels if key in guesses for it in labels_in(guesses[key]))
         found = scores.score(
             [self.labels[key] for key in guesses],
             list(guesses.values()),
             [self.clusters[key] for key in guesses],
-            list(dict.fromkeys([*self.classes, *filter(None, map(guesses.get, self.labels))])),
+            list(dict.fromkeys([*self.classes, *said])),
             seed,
+            labels_in,
         )
         return replace(found, by_class={each: found.by_class[each] for each in self.classes})
 
@@ -108,9 +113,14 @@ class Gold(Generic[Key]):
         return dict.fromkeys(self.labels, commonest)
 
 
-def scored_classes(question: Question, level: Level) -> list[str]:
-    """A level's classes, without one that means uncertain: that is no answer to get right."""
-    return [it for it in question.classes(level) if question.meaning(it) != Meaning.UNCERTAIN]
+def ruled_out(study: Study) -> set[int]:
+    """The sentences of which the question is not asked, by their final answer to an earlier one."""
+    return {
+        sentence.id
+        for earlier, condition in load_codebook(study).conditions(load_question(study))
+        for sentence in judged_sentences(study.about(earlier.id))
+        if (answer := sentence.final_answer) and not condition.allows(answer)
+    }
 
 
 def sentence_gold(
@@ -123,7 +133,8 @@ def sentence_gold(
     """A standard's sentences of these classes, or by default of all that are scored."""
     question, every = load_question(study), gold_labels(judged, standard, level)
     classes = scored_classes(question, level) if classes is None else classes
-    labels = {id: label for id, label in every.items() if label in classes}
+    scored = set(classes)
+    labels = {id: it for id, it in every.items() if scored.issuperset(question.labels_in(it))}
     documents = {sentence.id: sentence.judgments[0].document_id for sentence in judged}
     story = stories(study, documents.values())
     clusters = {id: story[document] for id, document in documents.items()}

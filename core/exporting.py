@@ -26,7 +26,7 @@ from core.coding.standards.publishing import (
     judgment_rows,
     standard_table,
 )
-from core.coding.store.codebook import load_question
+from core.coding.store.codebook import about_each_question, load_question
 from core.corpus.copies import CopyList, ListedCopy
 from core.corpus.units import unit_of
 from core.findings.share_wording import shares_table
@@ -36,8 +36,9 @@ from core.models.listing import about_staleness
 from core.models.predicting import ARTICLE_COLUMNS, article_rows
 from core.models.review.view import View
 from core.models.runs import Task
+from core.models.scoring.evaluations import StoredEvaluation
 from core.models.store.corrections import remarked_sentences
-from core.models.store.runs import count_predicted, current_run
+from core.models.store.runs import count_predicted, current_run, question_of
 from core.models.store.sentence_rows import count_withheld_rows
 from core.outputs import (
     check_target,
@@ -249,7 +250,7 @@ def publish_standard(
 
     if sheet.suffix.lower() not in (".md", ".txt"):
         raise Refusal(f"The datasheet is Markdown, so {sheet} should end in .md.")
-    report = report_contents.labelling_report(study, publishing.pseudonyms, progress)
+    report = report_contents.labelling_report([study], publishing.pseudonyms, progress)
     records = gold_records(study, standard, level, publishing)
     text = report_page.datasheet(
         report, records, standard, level, publishing.splits, about_withheld(study)
@@ -354,14 +355,24 @@ def write_report(
 ) -> None:
     if path.suffix.lower() not in (".html", ".htm"):
         raise Refusal(f"The report is a web page, so {path} should end in .html.")
-    report = report_contents.labelling_report(study, pseudonyms, progress)
-    report = replace(
-        report,
-        findings=replace(
-            report.findings, models=sentence_scoring.replacement_tests(study, epsilon=epsilon)
-        ),
-        evaluations=evaluating.stored_evaluations(study),
-        shares=list(estimating.shares_for_report(study, pseudonyms)),
-    )
+    studies = about_each_question(study)
+    report = report_contents.labelling_report(studies, pseudonyms, progress)
+
+    def is_of_a_question(stored: StoredEvaluation) -> bool:
+        return len(studies) == 1 or bool(question_of(study, stored.evaluation.task))
+
+    parts = [
+        replace(
+            part,
+            findings=replace(
+                part.findings, models=sentence_scoring.replacement_tests(each, epsilon=epsilon)
+            ),
+            evaluations=list(filter(is_of_a_question, evaluating.stored_evaluations(each))),
+            shares=list(estimating.shares_for_report(each, pseudonyms)),
+        )
+        for each, part in zip(studies, report.parts, strict=True)
+    ]
+    others = [it for it in evaluating.stored_evaluations(study) if not is_of_a_question(it)]
+    report = replace(report, parts=parts, evaluations=others)
     with export_file(study, path) as draft:
         draft.write_text(report_page.render(report), encoding="utf-8")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from core.base.wording import SAMPLE_NOTICE
-from core.coding.agreement.figures import AgreementResults
+from core.coding.agreement.figures import Agreement, AgreementResults
 from core.coding.agreement.measures import measure_levels, measure_question
 from core.coding.codebook.labels import Level
 from core.coding.rounds.protocol import Exclusion
@@ -27,15 +27,12 @@ def study_agreement(
         rounds = [each for each in all_rounds(study) if not each.protocol.is_practice]
     else:
         rounds = [load_round(study, round)]
-    judgments = current_judgments(study, round)
-    team = list(evaluator_names(study).values())
     flags = sum(block.flagged for each in rounds for block in each.blocks if not block.is_excluded)
     notes = (SAMPLE_NOTICE,) if study.is_sample else ()
     question = load_question(study)
-    levels = measure_levels(judgments, question, team, seed, every_interval)
+    levels = agreement_by_level(study, round, seed, pseudonyms, every_interval)
     excluded = list(exclusions(study).values())
     if pseudonyms:
-        levels = {level: under_pseudonyms(each, pseudonyms) for level, each in levels.items()}
         excluded = [
             Exclusion(pseudonyms[it.evaluator], without_names(it.reason, pseudonyms), it.judgments)
             for it in excluded
@@ -47,6 +44,19 @@ def study_agreement(
         for each in load_codebook(study)
     )
     return AgreementResults(levels, flags, notes, question, tuple(excluded), questions=questions)
+
+
+def agreement_by_level(
+    study: Study,
+    round: int | None = None,
+    seed: int = 0,
+    pseudonyms: Mapping[str, str] | None = None,
+    every_interval: bool = False,
+) -> dict[Level, Agreement]:
+    """The same, of only the question that the study is about."""
+    judgments, team = current_judgments(study, round), list(evaluator_names(study).values())
+    levels = measure_levels(judgments, load_question(study), team, seed, every_interval)
+    return {at: under_pseudonyms(it, pseudonyms) if pseudonyms else it for at, it in levels.items()}
 
 
 def alpha_with_excluded(study: Study) -> dict[Level, float]:

@@ -1,6 +1,7 @@
 """The guidelines that evaluators are given, with a table of the study's own labels in them."""
 
 import re
+from collections.abc import Collection
 from functools import cache
 from importlib.resources import files
 from itertools import product, starmap
@@ -80,12 +81,14 @@ def with_table(text: str, codebook: Codebook) -> str:
     return _TABLE.sub(lambda _: label_table(codebook), text)
 
 
-def label_table(codebook: Codebook) -> str:
-    """Each question with the table of its labels, in Markdown."""
+def label_table(codebook: Codebook, only: Collection[Question] = ()) -> str:
+    """Each question, or `only` some, with the table of its labels, in Markdown."""
     if codebook.is_only_labels and not codebook.first.is_chosen_by_typing:
         return _labels_of(codebook.first)
     parts = []
     for number, question in enumerate(codebook, 1):
+        if only and question not in only:
+            continue
         condition = markdown_escaped(codebook.asked_if_in_words(question))
         hints = [f"**Question {number}: {markdown_escaped(question.title)}**"]
         hints += [f"Only if {condition}."] * bool(condition)

@@ -2,11 +2,15 @@ import html
 import re
 from dataclasses import replace
 
+import krippendorff
 import pytest
 
 from core.coding.codebook.labels import Meaning
 from core.coding.judgments import Ruling
+from core.coding.rounds.drawing import draw_blocks
+from core.coding.rounds.protocol import Protocol
 from core.coding.standards.settling import rule
+from core.coding.store.codebook import about_each_question
 from core.corpus.documents import Article
 from core.corpus.store.documents import add_articles
 from core.models.runs import READ_BY_MODELS, Task
@@ -15,7 +19,7 @@ from core.models.store.evaluations import store_evaluation
 from core.models.store.staleness import current_marks
 from core.statistics.estimates import Estimate
 from tests.annotator.cli.running import run
-from tests.judged import ONE_EACH, judged_round
+from tests.judged import DESIGN, ONE_EACH, judge, judged_round, set_design
 
 MARKUP = "<script>alert(1)</script>"
 
@@ -171,3 +175,94 @@ def test_the_methods_say_how_many_disputes_were_never_settled(study):
     rule(study, first, Ruling(Meaning.FACT))
 
     assert "leaves out 2 disputed sentences that nobody settled" in words(report(study))
+
+
+def coded_articles(study, table=DESIGN):
+    """Six Dutch articles, each with Zoe's and Abe's answers to the three questions."""
+    study.set_setting("unit", "document")
+    study.set_setting("language", "nl")
+    add_articles(study, [Article(f"a{n}", f"Bericht {n * 'ha'} over werk.") for n in range(6)])
+    set_design(study, table)
+    draw_blocks(study, Protocol(documents=6, sentences=1, overlap=None), ["Zoe", "Abe"])
+    answers = {
+        "Zoe": ["yes -1 jobs", "yes Neutral jobs;tax", "yes 1 none", "yes 9 tax", "no", "no"],
+        "Abe": [
+            "yes -1 jobs",
+            "yes 1 jobs",
+            "yes 1 none",
+            "yes Neutral tax",
+            "yes Neutral jobs",
+            "no",
+        ],
+    }
+    for name, given in answers.items():
+        for id, labels in enumerate(given, 1):
+            for about, label in zip(about_each_question(study), labels.split(), strict=False):
+                judge(about, name, id, label)
+
+
+def test_the_methods_state_the_unit_the_language_and_each_question_with_its_alpha(study):
+    coded_articles(study)
+    ordinal = krippendorff.alpha([[-1, 0, 1], [-1, 1, 1]], level_of_measurement="ordinal")
+
+    methods = words(report(study), "methods")
+
+    for claim in (
+        "The unit of coding was the whole article, and the texts were in Dutch.",
+        "We sampled 6 articles at random (seed 0), leaving out duplicates.",
+        "Question 1 (relevant), “About the economy?”, was answered with one label.",
+        "on an ordinal scale, and applies only if “About the economy?” is About the economy.",
+        "Answers of “Can't tell” (1 in all) are off the scale",
+        "On the 3 articles with two or more judgments on the scale, Krippendorff's ordinal α was "
+        f"{ordinal:.2f}",
+        "For 2 further articles, we have one judgment",
+        "Standard A holds 4 of the 5 judged articles",
+        "On the 4 articles with two or more judgments, Krippendorff's pooled yes-or-no α was",
+    ):
+        assert claim in methods
+
+
+def test_each_question_has_its_own_section_and_what_is_the_studys_comes_once(study):
+    coded_articles(study)
+    evaluate(study)
+
+    page = report(study)
+
+    assert re.search("relevant nominal 6 .* tone ordinal 3 .* frames yes-or-no 4", words(page))
+    assert "A 4 1 1 1 1" in words(page, "question-2")
+    assert "A 4 2 0 2" in words(page, "question-3")
+    assert ["Confusion" in words(page, f"question-{n}") for n in "123"] == [True, True, False]
+    assert (page.count("Flags of"), page.count("<small>evaluated")) == (1, 1)
+    assert not re.search(r"sentence|from each|\bitem", words(page[page.index("<body>") :]), re.I)
+
+
+def test_pseudonyms_cover_every_question_also_in_the_guidelines(study, tmp_path):
+    table = DESIGN.replace("its tone", "its tone as Zoe sees it").replace(
+        "off_scale", "off_scale,definition,example"
+    )
+    coded_articles(study, table.replace("Tax,", "Tax,,Ask Abe first.,Zoe pays."))
+    sheet = tmp_path / "sheet.md"
+    run("gold", study.path, "--question", "frames", "--pseudonyms", "--datasheet", sheet)
+
+    assert len(re.findall("as Zoe sees|Ask Abe|Zoe pays", report(study))) > 6
+    assert not re.search("Zoe|Abe", report(study, "--pseudonyms") + sheet.read_text("utf-8"))
+
+
+def test_a_datasheet_describes_the_question_that_was_exported(study, tmp_path):
+    coded_articles(study)
+    sheet = tmp_path / "sheet.md"
+
+    run("gold", study.path, "--question", "frames", "--standard", "a", "--datasheet", sheet)
+
+    text = sheet.read_text("utf-8")
+    for claim in (
+        "standard A for “frames”",
+        "4 articles. ",
+        "This file lacks some",
+        "| Jobs | jobs | 2 |\n| Prices | prices | 0 |\n| Tax | tax | 2 |\n| No label | none | 1 |",
+        "yes-or-no α was",
+        "Question 1: About the economy?",
+        "Question 3: Which frames",
+    ):
+        assert claim in text
+    assert not re.search("tone|ordinal|sentence", text)

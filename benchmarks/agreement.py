@@ -1,22 +1,32 @@
 """Every figure on BABE with its interval, against NLTK's α alone on as many resamples.
 
-Then a team of a hundred with eleven times as many judgments, against BABE.
+Then a team of a hundred with eleven times as many judgments, against BABE, and a study of ten
+questions against one of one.
 """
 
 import os
 import random
 from collections import defaultdict
+from itertools import cycle
 
 from nltk.metrics.agreement import AnnotationTask
 
-from benchmarks.harness import DATA, Measure, seconds
+from benchmarks.harness import DATA, Measure, scratch, seconds
 from core.coding.agreement.figures import RESAMPLES
+from core.coding.agreement.in_study import study_agreement
 from core.coding.agreement.measures import measure_levels, question_from
+from core.coding.codebook.labels import Label
+from core.coding.codebook.questions import Condition, Kind, Question
 from core.coding.judgments import Judgment
 from core.coding.merging.judgment_files import read_judgments
+from core.merging import merge_files
+from core.studies import create_study, set_codebook
+from core.study.file import Study
+from core.tables.writing import write_table
 
 TARGET = 100
 LARGE_TARGET = 15
+QUESTIONS, ITEMS = 10, 5000
 LARGE_JUDGMENTS, LARGE_TEAM = 200_000, 100
 
 NLTK_RESAMPLES = int(os.environ.get("AISLE_BENCH_NLTK_RESAMPLES", RESAMPLES))
@@ -53,6 +63,7 @@ def run() -> list[Measure]:
             theirs / ours >= TARGET,
         ),
         *(_large_team(judges, ours) for judges in (2, 5, LARGE_TEAM)),
+        _ten_questions(),
     ]
 
 
@@ -78,3 +89,53 @@ def _large_team(judges: int, on_babe: float) -> Measure:
         f"at most {LARGE_TARGET} times",
         ours / on_babe <= LARGE_TARGET,
     )
+
+
+def _ten_questions() -> Measure:
+    """From opening the study to its figures. The questions are of every kind, behind a filter."""
+    one, ten = (_time_study(count) for count in (1, QUESTIONS))
+    return Measure(
+        f"agreement of three evaluators on {ITEMS:,} sentences and {QUESTIONS} questions",
+        f"{ten:.2f} s against {one:.2f} s on one: {ten / one:.1f} times as long",
+        f"at most {QUESTIONS} times",
+        ten / one <= QUESTIONS,
+    )
+
+
+def _time_study(count: int) -> float:
+    chance, labels = random.Random(0), tuple(Label(it, "", "") for it in "12345")
+    questions = [
+        Question(
+            labels,
+            name=f"q{place}",
+            kind=kind,
+            asked_if=Condition("q0", tuple("1234")) if place else None,
+        )
+        for place, kind in zip(range(count), cycle(Kind))
+    ]
+
+    def answer(question: Question, truth: int) -> str:
+        given = {
+            str(truth if chance.random() < 0.7 else chance.randint(1, 5))
+            for _ in range(1 + question.is_multiple)
+        }
+        return ";".join(given)
+
+    rows = []
+    for item in range(ITEMS):
+        truths = [chance.randint(1, 5) for _ in questions]
+        rows += [
+            [f"Sentence {item}.", name, *map(answer, questions, truths)]
+            for name in ("Ann", "Bob", "Cy")
+        ]
+    table, path = scratch() / f"{count}-questions.csv", scratch() / f"{count}-questions.aisle"
+    write_table(table, ["text", "evaluator", *(each.name for each in questions)], rows)
+    with create_study(path) as study:
+        set_codebook(study, questions)
+        merge_files(study, [table])
+
+    def measure() -> None:
+        with Study(path) as study:
+            study_agreement(study)
+
+    return seconds(measure, repeats=3)

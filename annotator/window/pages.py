@@ -111,7 +111,7 @@ class StudyView(QWidget):
                 self.session.background.pause_or_resume,
                 "Ctrl+Shift+P",
             ),
-            *[Command(VIEW, "Next Question", self._next_question, "Ctrl+]")]
+            *[Command(VIEW, "Next Question", self._next_question, "F12")]
             * self._chooser.isVisibleTo(self),
             *without_clashes(self.page.commands()),
         ]

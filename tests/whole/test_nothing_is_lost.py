@@ -77,22 +77,24 @@ def test_a_killed_step_leaves_all_of_itself_or_none(fresh, step):
     assert steps.as_a_user_sees(path) == everything
 
 
-def with_an_old_study(path):
-    return path, Path(shutil.copy(FORMAT_1 / "study.aisle", steps.older_beside(path)))
+def with_an_old_study(path, version=1):
+    old = FORMAT_1.with_name(f"format-{version}") / "study.aisle"
+    return path, Path(shutil.copy(old, steps.older_beside(path)))
 
 
 @pytest.mark.slow
-def test_a_killed_upgrade_leaves_the_old_study_or_the_new_one_with_its_backup(fresh):
-    path, finished = with_an_old_study(fresh())
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_killed_upgrade_leaves_the_old_study_or_the_new_one_with_its_backup(fresh, version):
+    path, finished = with_an_old_study(fresh(), version)
     as_it_was = dump(finished)
     seconds, chance = duration(steps.upgrading, path), random.Random(7)
     everything = steps.as_a_user_sees(finished)
 
     for _ in range(KILLS):
-        path, old = with_an_old_study(fresh())
+        path, old = with_an_old_study(fresh(), version)
         killed(steps.upgrading, path, after=chance.uniform(0, seconds))
 
-        assert dump(old) == as_it_was or dump(f"{old}.format-1.bak") == as_it_was
+        assert dump(old) == as_it_was or dump(f"{old}.format-{version}.bak") == as_it_was
         assert steps.as_a_user_sees(old) == everything
 
 

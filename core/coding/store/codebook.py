@@ -82,12 +82,11 @@ def store_codebook(file: Database, codebook: Codebook) -> None:
             file.execute(f"DELETE FROM {table}")
         ids = {it.name: _add_question(file, place, it) for place, it in enumerate(codebook, 1)}
         file.execute_many(
-            "INSERT INTO conditions (question_id, depends_on, label) VALUES (?, ?, ?)",
+            "INSERT INTO conditions (question_id, depends_on, labels) VALUES (?, ?, ?)",
             [
-                (ids[question.name], ids[earlier.name], label)
+                (ids[question.name], ids[earlier.name], f";{';'.join(condition.labels)};")
                 for question in codebook
                 for earlier, condition in codebook.conditions(question)
-                for label in condition.labels
             ],
         )
 

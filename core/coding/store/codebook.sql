@@ -44,12 +44,12 @@ CREATE TABLE former_spellings (
     PRIMARY KEY (question_id, spelling)
 );
 
--- `Codebook.conditions`, for the views: a row for each label after which a question is asked.
+-- `Codebook.conditions`, for the views: the earlier answers after which a question is asked.
 CREATE TABLE conditions (
     question_id INTEGER NOT NULL,
     depends_on  INTEGER NOT NULL,
-    label       TEXT NOT NULL,
-    PRIMARY KEY (question_id, depends_on, label)
+    labels      TEXT NOT NULL,  -- as in `;yes;maybe;`
+    PRIMARY KEY (question_id, depends_on)
 ) WITHOUT ROWID;
 
 -- What each label and each group counts as at the two levels.

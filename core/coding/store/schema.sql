@@ -99,9 +99,9 @@ WHERE id = (
 CREATE VIEW unasked_questions AS
 SELECT j.sentence_id, j.evaluator_id, c.question_id
 FROM conditions c CROSS JOIN latest_judgments j ON j.question_id = c.depends_on
-WHERE j.label NOT NULL AND NOT EXISTS (
-    SELECT 1 FROM conditions WHERE question_id = c.question_id AND depends_on = c.depends_on
-      AND instr(';' || j.label || ';', ';' || label || ';')
+WHERE NOT instr(c.labels, ';' || j.label || ';') AND NOT EXISTS (  -- one of a set is enough
+    SELECT 1 FROM labels WHERE question_id = c.depends_on AND instr(j.label, ';')
+      AND instr(c.labels, ';' || label || ';') AND instr(';' || j.label || ';', ';' || label || ';')
 );
 
 -- The latest labels, without those that the flag or an earlier answer has set aside.

@@ -48,8 +48,8 @@ CREATE TABLE former_spellings (
 CREATE TABLE conditions (
     question_id INTEGER NOT NULL,
     depends_on  INTEGER NOT NULL,
-    label       TEXT NOT NULL,
-    PRIMARY KEY (question_id, depends_on, label)
+    labels      TEXT NOT NULL,
+    PRIMARY KEY (question_id, depends_on)
 ) WITHOUT ROWID;
 
 INSERT INTO questions VALUES (1, 1, 'label', 'single', '', 'null', '[]');

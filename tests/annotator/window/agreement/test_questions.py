@@ -30,6 +30,7 @@ def merge(shell, answer, path, **choices):
 
 
 def show_agreement(shell):
+    shell.activateWindow()  # off screen, a dialog does not hand the focus back
     shell.view.show_page("agreement")
     wait_until_idle(shell)
 
@@ -72,7 +73,7 @@ def test_popbert_opens_on_a_row_for_each_question(study, real_data, open_window,
     wait_until_idle(shell)
     assert named(shell, "Question").currentText() == "left"
     assert named(shell, "Nominal α").accessibleDescription().startswith("0.370")
-    press(shell, "Ctrl+]")
+    press(shell, "F12")
     wait_until_idle(shell)
     assert named(shell, "Nominal α").accessibleDescription().startswith("0.356")
     assert set(names) < set(coded_table(shell, answer, tmp_path / "coded.csv")[0])
@@ -95,7 +96,7 @@ def test_a_merge_asks_which_question_a_column_of_labels_answers(
 def test_a_page_about_a_question_that_is_removed_gives_way(study, open_window, qtbot):
     set_design(study)
     shell = open_window(study.path, "agreement")
-    press(shell, "Ctrl+]")
+    press(shell, "F12")
     wait_until_idle(shell)
     assert "Agreement: tone" in words_on(shell)
 

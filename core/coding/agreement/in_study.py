@@ -10,7 +10,7 @@ from core.coding.rounds.protocol import Exclusion
 from core.coding.standards.pseudonyms import under_pseudonyms, without_names
 from core.coding.store.codebook import load_codebook, load_question
 from core.coding.store.evaluators import evaluator_names, excluded_judgments, exclusions
-from core.coding.store.judgments import current_judgments, has_gold
+from core.coding.store.judgments import bare_judgments, current_judgments, has_gold
 from core.coding.store.rounds import all_rounds, load_round
 from core.study.file import Study
 
@@ -40,7 +40,7 @@ def study_agreement(
     questions = tuple(
         levels[Level.FINE]
         if each.id == question.id
-        else measure_question(current_judgments(study.about(each.id), round), each, seed=seed)
+        else measure_question(bare_judgments(study.about(each.id), round), each, seed=seed)
         for each in load_codebook(study)
     )
     return AgreementResults(levels, flags, notes, question, tuple(excluded), questions=questions)

@@ -5,12 +5,15 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
-from itertools import groupby
+from itertools import groupby, starmap
 
 from core.coding.judgments import AgreedLabel, Answer, Basis, ItemAnswers, Judgment, Ruling
 from core.coding.store.codebook import load_codebook
 from core.study.database import now
 from core.study.file import Study
+
+_IN_ROUND = """question_id = :question
+    AND (round_id = :round OR (:round IS NULL AND NOT is_practice))"""
 
 
 def current_judgments(
@@ -19,14 +22,22 @@ def current_judgments(
     """The judgments that count in one round, or in all but practice, by sentence and rank."""
     rows = study.rows(
         f"""SELECT sentence_id, document_id, evaluator, label, seconds, note, rank, round_id
-           FROM current_judgments
-           WHERE question_id = :question
-             AND (round_id = :round OR (:round IS NULL AND NOT is_practice))
+           FROM current_judgments WHERE {_IN_ROUND}
            {"" if sentence_id is None else "AND sentence_id = :sentence"}
            ORDER BY sentence_id, rank""",
         {"question": study.question_id, "round": round, "sentence": sentence_id},
     )
     return [Judgment(*row) for row in rows]
+
+
+def bare_judgments(study: Study, round: int | None = None) -> list[Judgment]:
+    """The same in no order, with only what α needs, which are much quicker to read."""
+    rows = study.rows(
+        f"""SELECT sentence_id, document_id, evaluator, label FROM current_judgments
+            WHERE {_IN_ROUND}""",
+        {"question": study.question_id, "round": round},
+    )
+    return list(starmap(Judgment, rows))
 
 
 def item_notes(study: Study) -> dict[tuple[int, str], str]:

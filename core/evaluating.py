@@ -13,12 +13,14 @@ from core.coding.codebook.labels import Level
 from core.coding.judgments import Standard
 from core.coding.standards.gold import standard_to_score_against
 from core.coding.standards.settling import judged_sentences
-from core.coding.store.codebook import load_question
 from core.corpus.documents import DocumentKind
 from core.corpus.store.columns import kinds_held
 from core.corpus.store.documents import article_types
+from core.corpus.units import study_language, unit_of
 from core.debates.stance.registry import STANCE_MODELS
-from core.models.registry import polarity_labels, specs
+from core.models.choosing import has_polarity, imported_runs, is_english
+from core.models.listing import units
+from core.models.registry import specs
 from core.models.runs import READ_BY_EVALUATIONS, Task
 from core.models.scoring.comparisons import ModelComparison, ModelLabels, Verdicts, compare
 from core.models.scoring.evaluations import Evaluation, Splitting
@@ -26,10 +28,10 @@ from core.models.scoring.scorer import Gold, Key, article_gold, sentence_gold
 from core.models.settings import Settings
 from core.models.store.evaluations import store_evaluation
 from core.models.store.evaluations import stored_evaluations as stored_evaluations
-from core.models.store.runs import current_runs
 from core.models.store.sentence_rows import article_names, listed_sentences
 from core.models.store.staleness import current_marks
 from core.study.file import Study
+from core.text.languages import language_name
 
 with on_first_use():
     from core.debates import predicting as stance
@@ -37,7 +39,7 @@ with on_first_use():
     from core.models.scoring import articles, sentences, words
 
 
-COMPARED_TASKS = {Task.SENTENCES: "sentences", Task.DOCUMENTS: "articles", Task.STANCE: "speakers"}
+COMPARED_TASKS = (Task.SENTENCES, Task.DOCUMENTS, Task.STANCE)
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,9 @@ class EvaluationRequest:
 
 
 def evaluate(study: Study, request: EvaluationRequest, progress: Progress = silent) -> Evaluation:
+    if not _reads_the_language(study, request.task):
+        language = language_name(study_language(study))
+        raise Refusal(f"The models of this task are for English, and the study is in {language}.")
     marks_at_start = current_marks(study, READ_BY_EVALUATIONS[request.task])
     evaluation = _score(study, request, progress)
     store_evaluation(study, evaluation, marks_at_start)
@@ -57,17 +62,23 @@ def evaluate(study: Study, request: EvaluationRequest, progress: Progress = sile
 
 
 def applicable_tasks(study: Study) -> set[Task]:
-    """The tasks that the study's documents and codebook allow."""
-    kinds, question = kinds_held(study), load_question(study)
-    has_polarity = len(polarity_labels(question)) > 1
+    """The tasks that the study's documents, question and language allow."""
+    kinds = kinds_held(study)
     applies = {
         Task.SENTENCES: True,
         Task.STANCE: DocumentKind.SPEECH in kinds,
         Task.DOCUMENTS: DocumentKind.ARTICLE in kinds,
-        Task.POLARITY: has_polarity,
-        Task.WORDS: has_polarity,
+        Task.POLARITY: has_polarity(study),
+        Task.WORDS: has_polarity(study),
     }
-    return {task for task, does in applies.items() if does}
+    return {task for task, does in applies.items() if does and _reads_the_language(study, task)}
+
+
+def _reads_the_language(study: Study, task: Task) -> bool:
+    """Whether any model of the task could. An imported one is taken to."""
+    if task in (Task.SENTENCES, Task.STANCE) or is_english(study):
+        return True
+    return task is Task.DOCUMENTS and bool(imported_runs(study, task))
 
 
 def _score(study: Study, request: EvaluationRequest, progress: Progress) -> Evaluation:
@@ -135,7 +146,7 @@ def compare_models(
     judged = judged_sentences(study)
     standard = request.standard or standard_to_score_against(judged)
     return compared(
-        f"sentence of {standard.full_name} at the {request.level} level",
+        f"{unit_of(study).noun} of {standard.full_name} at the {request.level} level",
         sentence_gold(study, judged, standard, request.level),
         lambda name: sentences.sentence_labels(study, name, progress),
     )
@@ -176,7 +187,7 @@ def _task(study: Study, request: ComparisonRequest) -> Task:
         if set(wanted) <= {name.casefold() for name in names}:
             return task
     offers = (
-        f"Models of {COMPARED_TASKS[task]}: {listed(names, most=30)}."
+        f"Models of {units(study)[task]}: {listed(names, most=30)}."
         for task, names in known.items()
     )
     raise Refusal(
@@ -186,6 +197,6 @@ def _task(study: Study, request: ComparisonRequest) -> Task:
 
 
 def _models(study: Study, task: Task) -> list[str]:
-    imported = [run.model.name for run in current_runs(study, task) if run.model.is_imported]
+    imported = [run.model.name for run in imported_runs(study, task)]
     built_in = STANCE_MODELS if task is Task.STANCE else [spec.name for spec in specs(task)]
     return [*imported, *built_in]

@@ -32,7 +32,7 @@ from core.corpus.units import unit_of
 from core.findings.share_wording import shares_table
 from core.findings.shares import Shares
 from core.models.lexicon import LEXICON_COLUMNS, lexicon_rows
-from core.models.listing import about_staleness
+from core.models.listing import about_staleness, cautions
 from core.models.predicting import ARTICLE_COLUMNS, article_rows
 from core.models.review.view import View
 from core.models.runs import Task
@@ -118,6 +118,9 @@ def export(
 ) -> str:
     """Write the file, and say what it holds."""
     written = _write(study, contents, path, choices, progress)
+    is_by_sentence = contents in (Contents.SENTENCES, Contents.CORRECTIONS)
+    if is_by_sentence and (run := current_run(study, Task.SENTENCES, choices.model)):
+        written = " ".join([written, *cautions(study, run.model)])
     if task := _PREDICTED.get(contents):
         return f"{written} {about_staleness(study, task, choices.model)}".strip()
     return written

@@ -11,15 +11,16 @@ from core.base.errors import Refusal
 from core.base.progress import Progress, silent
 from core.base.wording import counted, headed_list, listed, spelling
 from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import NONE
 from core.coding.rounds.protocol import tidy_name
-from core.coding.store.codebook import load_question
+from core.coding.store.codebook import load_question, question_names
 from core.debates.own_scores import (
     SpeakerIndex,
     add_speaker_model,
     check_speaker_columns,
     speaker_score,
 )
-from core.models.listing import UNITS
+from core.models.listing import nouns
 from core.models.own_predictions import (
     ARTICLE_CLASSES,
     LabelReader,
@@ -57,6 +58,7 @@ class TableSettings:
 class MatchedTable:
     """What a table of predictions would add, or has added."""
 
+    nouns: Mapping[Task, str]
     task: Task = Task.SENTENCES
     header: Sequence[str] = ()
     columns: Mapping[str, str] = field(default_factory=dict)
@@ -65,7 +67,7 @@ class MatchedTable:
     """As they were typed."""
     meanings: Mapping[str, str | None] = field(default_factory=dict)
     probability_columns: Mapping[str, str] = field(default_factory=dict)
-    known_labels: Sequence[str] = ()
+    known_labels: list[str] = field(default_factory=list)
     predicted: int = 0
     unmatched: list[str] = field(default_factory=list)
     empty: list[str] = field(default_factory=list)
@@ -73,8 +75,12 @@ class MatchedTable:
     refusal: str = ""
 
     @property
+    def unit(self) -> str:
+        return f"{self.nouns[self.task]}s"
+
+    @property
     def summary(self) -> str:
-        parts = [f"Predictions for {counted(self.predicted, UNITS[self.task].removesuffix('s'))}."]
+        parts = [f"Predictions for {counted(self.predicted, self.nouns[self.task])}."]
         if self.unmatched:
             parts.append(f"{counted(len(self.unmatched), 'row')} matched nothing in the study.")
         if self.empty:
@@ -91,7 +97,7 @@ class MatchedTable:
 
 def preview_model(study: Study, path: Path, settings: TableSettings) -> MatchedTable:
     """What a table would add, as far as it can be read, with any refusal that stopped it."""
-    matched = MatchedTable()
+    matched = MatchedTable(nouns(study))
     try:
         _read(study, path, settings, matched, silent)
     except Refusal as refusal:
@@ -118,7 +124,7 @@ def add_model(
     name = tidy_name(name)
     if not 0 < len(name) <= LONGEST_NAME:
         raise Refusal(f"Give the model a name of 1 to {LONGEST_NAME} characters.")
-    matched = MatchedTable()
+    matched = MatchedTable(nouns(study))
     said = _read(study, path, settings or TableSettings(), matched, progress)
     if has_own_model(study, matched.task, name):
         matched.notes.append(f"These replace the earlier predictions of {name}.")
@@ -139,19 +145,19 @@ def _read(
 ) -> dict[Any, Any]:
     """What the model said, by sentence id, article id or speaker."""
     progress("Reading the predictions", 0, 0)
-    table = read_predictions(path, settings.columns, settings.options)
+    table = read_predictions(path, settings.columns, settings.options, study)
     matched.header, matched.columns = table.header, table.columns
     matched.first_rows = [_cells_of(row) for row in table.rows[:_FIRST_ROWS]]
     matched.notes += table.notes
     matched.task = settings.task or _likeliest_task(study, table, progress)
-    check_one_label_column(table, settings.columns)
+    check_one_label_column(table, settings.columns, question_names(study).values())
     read = _read_speakers if matched.task is Task.STANCE else _read_labels
     said = read(study, table, settings, matched, progress)
     matched.predicted = len(said)
     if not said:
         first = f" The first is {matched.unmatched[0]}." if matched.unmatched else ""
         raise Refusal(
-            f"No row of {table.name} has a prediction for any of the {UNITS[matched.task]} in "
+            f"No row of {table.name} has a prediction for any of the {matched.unit} in "
             f"{study.path}.{first} Use the ids or the texts that Aisle exports."
         )
     return said
@@ -184,6 +190,7 @@ def _read_labels(
         )
     question = load_question(study) if matched.task is Task.SENTENCES else ARTICLE_CLASSES
     matched.known_labels = [*question.classes(Level.FINE), *question.groups]
+    matched.known_labels += [NONE] * question.is_multiple
     reader = LabelReader(table, question, settings.labels)
     matched.labels, matched.meanings = reader.typed, reader.meanings
     matched.probability_columns = reader.probability_columns
@@ -240,7 +247,7 @@ def _collect(
             if len(about) == 1:
                 raise Refusal(
                     f"{row.place}, and row {first.number:,} give different predictions for one "
-                    f"of the {UNITS[matched.task]}. Keep one row for each, and one model to a file."
+                    f"of the {matched.unit}. Keep one row for each, and one model to a file."
                 )
             matched.notes.append(
                 f"{row.place}, repeats the text of row {first.number:,}, which counts."

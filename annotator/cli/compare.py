@@ -70,7 +70,8 @@ def command(
             note(f"Wrote {counted(len(rows), 'row')} to {output}.")
         hidden = len(comparison.only_first_right) + len(comparison.only_second_right) - len(rows)
         if hidden and (output or as_json):
-            note(f"The rows leave out {counted(hidden, 'sentence')} awaiting a judgment.")
+            left_out = counted(hidden, comparison.question.noun)
+            note(f"The rows leave out {left_out} awaiting a judgment.")
         if study.is_sample:
             note(SAMPLE_NOTICE)
     if as_json:

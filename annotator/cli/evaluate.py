@@ -20,6 +20,8 @@ from core.models.runs import Task
 from core.models.scoring.evaluations import Splitting
 from core.models.settings import Settings
 
+MOST_ROWS = 300
+
 
 @click.command()
 @study_argument
@@ -62,4 +64,7 @@ def command(
         )
     else:
         for table in evaluation_tables(evaluation):
-            print_table(table)
+            if len(table.rows) <= MOST_ROWS:
+                print_table(table)
+            else:
+                note(f"“{table.title}” has {len(table.rows):,} rows. Add --json, or see Results.")

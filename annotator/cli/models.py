@@ -15,17 +15,29 @@ from annotator.cli.options import (
     study_argument,
 )
 from annotator.cli.output import note, print_json, print_rows, progress_bar
-from core.models.listing import UNITS, list_models, remove_model
-from core.models.runs import SawLabels
+from core.models.listing import list_models, remove_model, units
+from core.models.runs import SawLabels, Task
+from core.study.file import Study
 from core.tables.input_files import FileOptions
 
 LISTED_ROWS = 20
-_TASKS = {unit: task for task, unit in UNITS.items()}
+_TASKS = {
+    "sentences": Task.SENTENCES,
+    "paragraphs": Task.SENTENCES,
+    "articles": Task.DOCUMENTS,
+    "article-types": Task.DOCUMENTS,
+    "speakers": Task.STANCE,
+}
 unit_option = click.option(
     "--unit",
     type=click.Choice(list(_TASKS), case_sensitive=False),
     help="What the model predicts, where that is in doubt.",
 )
+
+
+def _task(study: Study, unit: str | None) -> Task | None:
+    """Where articles are coded whole, `articles` means the answers about them."""
+    return Task.SENTENCES if unit == units(study)[Task.SENTENCES] else _TASKS.get(unit or "")
 
 
 @click.group()
@@ -95,21 +107,22 @@ def add(
 ) -> None:
     """Add a model of your own from a table of its predictions.
 
-    For sentences or articles, the table has `id` or `text`, and `label`. It may have
-    `confidence`, or a column of probabilities for each label. For speakers it has `debate`,
-    `speaker`, and either `probability` of support or `score` in log-odds.
+    For sentences or articles, the table has `id` or `text`, and `label` or a column named after
+    the question. It may have `confidence`, or a column of probabilities for each label. For
+    speakers it has `debate`, `speaker`,
+    and either `probability` of support or `score` in log-odds.
     """
     from core.own_models import TableSettings, add_model
 
     options = FileOptions(encoding=encoding, sheet=sheet)
-    settings = TableSettings(_TASKS.get(unit or ""), labels, columns, options)
     with study_about(study_path, question_name) as study, progress_bar() as progress:
+        settings = TableSettings(_task(study, unit), labels, columns, options)
         added = add_model(study, path, name, saw_labels, settings, progress=progress)
     if as_json:
         print_json(
             {
                 "name": name,
-                "unit": UNITS[added.task],
+                "unit": added.unit,
                 "predictions": added.predicted,
                 "unmatched": added.unmatched,
                 "empty": added.empty,
@@ -129,5 +142,5 @@ def add(
 def remove(study_path: Path, question_name: str | None, name: str, unit: str | None) -> None:
     """Remove a model that you added, with its predictions."""
     with study_about(study_path, question_name) as study:
-        for each in remove_model(study, name, _TASKS.get(unit or "")):
+        for each in remove_model(study, name, _task(study, unit)):
             note(f"Removed {each.name}, a model of {each.unit}.")

@@ -5,7 +5,8 @@ import click
 from annotator.cli.model_options import bill_words_option, settings_options
 from annotator.cli.options import json_option, question_option, study_about, study_argument
 from annotator.cli.output import note, print_json, progress_bar
-from core.base.wording import counted
+from core.base.wording import counted, listed
+from core.corpus.units import Unit, unit_of
 from core.debates.predicting import set_bill_words
 from core.debates.stance.registry import DEFAULT_STANCE_MODEL, STANCE_MODELS
 from core.models.predictions import OpinionRun
@@ -31,7 +32,7 @@ SENTENCE_MODELS = [spec.name for spec in specs(Task.SENTENCES)]
     type=click.Choice(SENTENCE_MODELS, case_sensitive=False),
     metavar="NAME",
     help=f"One of {', '.join(SENTENCE_MODELS)}. The default is tuned, or words where the "
-    "codebook has no labels that mean fact and opinion.",
+    "codebook has no labels that mean fact and opinion, or the study is not in English.",
 )
 @click.option("--true-party", is_flag=True, help="Tell the stance model each speaker's party.")
 @bill_words_option
@@ -51,15 +52,20 @@ def command(
     from core.models.listing import run_progress
     from core.models.predicting import predict_rest
     from core.predicting import predict
+    from core.status import question_names
 
     with study_about(study_path, question_name) as study, progress_bar() as progress:
+        unit, names = unit_of(study), question_names(study)
+        if len(names) > 1 and not question_name:
+            first, *others = (f"“{name}”" for name in names.values())
+            note(f"This is about {first}. For {listed(others, conjunction='or')}, add --question.")
         if bill_words:
             set_bill_words(study, bill_words)
         predicted = predict(study, stance_model, sentence_model, true_party, settings, progress)
         opinion, stance = predicted.opinion, predicted.stance
         if opinion and (left := run_progress(study)):
             note(
-                f"{left.predicted:,} of {counted(left.sentences, 'sentence')} are predicted, the "
+                f"{left.predicted:,} of {counted(left.sentences, unit.noun)} are predicted, the "
                 "judged ones among them. If you stop now, the same command goes on from there."
             )
             opinion = predict_rest(study, opinion, progress)
@@ -69,15 +75,14 @@ def command(
         print_json({"opinion": opinion, "stance": stance})
         return
     if opinion:
-        click.echo(_summary(opinion))
+        click.echo(_summary(opinion, unit))
     if stance:
         click.echo(stance.summary)
 
 
-def _summary(run: OpinionRun) -> str:
-    sentences, articles = counted(run.sentences, "sentence"), counted(run.articles, "article")
+def _summary(run: OpinionRun, unit: Unit) -> str:
+    sentences, articles = counted(run.sentences, unit.noun), counted(run.articles, "article")
     if run.opinions is None:
         return f"Labels: {sentences}, by {run.model}."
-    return (
-        f"Opinion: {sentences} ({counted(run.opinions, 'opinion')}) and {articles}, by {run.model}."
-    )
+    also = "" if unit is Unit.DOCUMENT else f" and {articles}"
+    return f"Opinion: {sentences} ({counted(run.opinions, 'opinion')}){also}, by {run.model}."

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from annotator.window.job_messages import Done, Outcome, Request
 from annotator.window.runner import Runner
 from core.base.imports import on_first_use
-from core.models.listing import run_progress
+from core.models.listing import any_progress
 from core.study.file import Study
 
 with on_first_use():
@@ -22,7 +22,8 @@ _ROWS_ON_SCREEN = 30
 class BackgroundRun(QObject):
     """Predicts the remaining sentences of a run, a batch at a time, in a background process.
 
-    It waits while a job runs. A run that is unfinished when the study opens starts out paused.
+    It takes the questions in turn, and waits while a job runs. A run that is unfinished when the
+    study opens starts out paused.
     """
 
     moved = Signal()
@@ -35,7 +36,7 @@ class BackgroundRun(QObject):
         self._runner = runner
         self._worker: jobs.Worker | None = None
         self._preferred: Sequence[int] = ()
-        self.progress = run_progress(study)
+        self.progress = any_progress(study)
         self.is_paused = self.progress is not None
         runner.ended.connect(self._go_on)
 
@@ -58,7 +59,7 @@ class BackgroundRun(QObject):
         A new run is shown as paused, since the command that began it is probably continuing it.
         """
         if not self.is_busy and not self._runner.is_busy:
-            before, self.progress = self.progress, run_progress(self._study)
+            before, self.progress = self.progress, any_progress(self._study)
             self.is_paused = self.progress is not None and (self.is_paused or before is None)
             self.moved.emit()
 
@@ -68,7 +69,7 @@ class BackgroundRun(QObject):
 
     def _go_on(self) -> None:
         with self._runner.guard():
-            self.progress = run_progress(self._study)
+            self.progress = any_progress(self._study)
         if not self.progress or self.is_paused:
             self.is_paused = self.progress is not None
             if self.is_busy:
@@ -77,7 +78,12 @@ class BackgroundRun(QObject):
         elif not self._runner.is_busy:
             self._worker = self._worker or jobs.Worker(self)
             if not self._worker.is_busy:
-                request = Request(predicting.predict_more, self._study.path, (self._preferred,))
+                request = Request(
+                    predicting.predict_more,
+                    self._study.path,
+                    (self._preferred,),
+                    question_id=self.progress.question.id,
+                )
                 self._worker.ask(predicting.predict_more, request, self._take)
         self.moved.emit()
 

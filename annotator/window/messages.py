@@ -84,8 +84,7 @@ class BackgroundStatus(QWidget):
 
     def _show_progress(self) -> None:
         if now := self._run.progress:
-            self.text.setText(
-                f"{now.model} has predicted {now.predicted:,} of {now.sentences:,} sentences"
-            )
+            total = f"{now.sentences:,} {now.question.noun}s"
+            self.text.setText(f"{now.model} has predicted {now.predicted:,} of {total}")
             self.switch.setText("Resume" if self._run.is_paused else "Pause")
         self.setVisible(now is not None)

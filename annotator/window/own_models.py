@@ -23,17 +23,19 @@ from annotator.window.widgets.basics import (
 )
 from annotator.window.widgets.drop_downs import DropDown, DropDownForm
 from annotator.window.widgets.record_table import Field, RecordTable
-from core.base.wording import counted
+from core.base.wording import counted, listed
 from core.coding.merging.rows import LEAVE_OUT
-from core.models.listing import UNITS, ListedModel, list_models, remove_model
+from core.corpus.units import unit_of
+from core.models.listing import ListedModel, list_models, remove_model, units
 from core.models.own_predictions import label_in_heading
 from core.models.runs import SawLabels, Task
 from core.own_models import MatchedTable, TableSettings, add_model, has_own_model, preview_model
+from core.status import question_names
 from core.tables.columns import NO_COLUMN
 
 HELD_OUT = "not on those it predicts"
 INTRODUCTION = (
-    "Add a table of predictions from any model of your own, for sentences, articles or speakers. "
+    "Add a table of predictions from any model of your own, for {units}. "
     "Results then scores it, and Review shows its errors. It never counts as an evaluator.\n\n"
     "Export the sentences and run your model on them. Bring back the columns “id” (or “text”) "
     "and “label”, and “confidence” if your model gives one."
@@ -61,10 +63,15 @@ def add_own_model(session: Session, parent: QWidget) -> None:
         offer_model(session, path, parent)
 
 
+def _titled(title: str, session: Session) -> str:
+    names = question_names(session.study)
+    return f"{title} for “{names[session.study.question_id]}”" if len(names) > 1 else title
+
+
 class ModelList(QDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Models")
+        self.setWindowTitle(_titled("Models", session))
         self._session = session
         self._window = parent
         self._table = RecordTable[ListedModel](
@@ -80,15 +87,17 @@ class ModelList(QDialog):
         )
         self._table.selected.connect(self._follow_choice)
         self._remove = button("Remove", self._remove_chosen)
+        reword, predicted = unit_of(session.study).reword, units(session.study).values()
+        about = reword(INTRODUCTION).format(units=listed(predicted, conjunction="or"))
         add = button("Add your own…", self._add, "primary")
         buttons = row(
-            button("Export the sentences…", self._export),
+            button(reword("Export the sentences…"), self._export),
             add,
             self._remove,
             STRETCH,
             button("Close", self.accept),
         )
-        self.setLayout(column(label(INTRODUCTION, wrap=True), self._table, buttons, margin=16))
+        self.setLayout(column(label(about, wrap=True), self._table, buttons, margin=16))
         self.resize(760, 420)
         self._refresh()
 
@@ -131,7 +140,7 @@ def offer_model(session: Session, path: Path, parent: QWidget) -> None:
 class AddModelDialog(QDialog):
     def __init__(self, session: Session, path: Path, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Add a model")
+        self.setWindowTitle(_titled("Add a model", session))
         self._session = session
         self._path = path
         self._task = Task.SENTENCES
@@ -212,8 +221,8 @@ class ModelChoices(DropDownForm[TableSettings]):
         self.settings = TableSettings()
 
     def show_table(self, matched: MatchedTable) -> None:
-        units = [(name, task.value) for task, name in UNITS.items()]
-        unit = DropDown("", "Predicts", "Predicts", units, matched.task.value, self._choose_unit)
+        kinds = [(f"{noun}s", task.value) for task, noun in matched.nouns.items()]
+        unit = DropDown("", "Predicts", "Predicts", kinds, matched.task.value, self._choose_unit)
         self.show_drop_downs(
             [unit, *self._columns(matched), *self._labels(matched), *self._probabilities(matched)]
         )

@@ -2,43 +2,52 @@
 
 from core.base.errors import Refusal
 from core.base.wording import listed
-from core.coding.store.codebook import load_question
+from core.coding.store.codebook import about_each_question, load_question
 from core.corpus.units import study_language
-from core.models.listing import last_built_in_run
+from core.models.listing import last_built_in_run, units
 from core.models.registry import ModelSpec, default_spec, find_spec, specs
 from core.models.runs import Purpose, Run, Task
 from core.models.store.runs import current_run, current_runs
 from core.study.file import Study
 from core.text.languages import ENGLISH
 
-_ITEMS = {Task.SENTENCES: "sentences", Task.DOCUMENTS: "articles"}
-
 
 def sentence_models(study: Study) -> tuple[list[str], str]:
-    """The built-in models that apply to the study's codebook, and the default among them."""
-    question = load_question(study)
-    names = [spec.name for spec in specs(Task.SENTENCES, question)]
-    return names, usual_spec(study).name
+    """The built-in models that suit any of the study's questions, and the first one's default."""
+    suited = (it for its in about_each_question(study) for it in suited_specs(its, Task.SENTENCES))
+    return list(dict.fromkeys(spec.name for spec in suited)), usual_spec(study).name
+
+
+def is_english(study: Study) -> bool:
+    return study_language(study) == ENGLISH
+
+
+def suited_specs(study: Study, task: Task) -> list[ModelSpec]:
+    """The built-in models that apply to the question, and read the study's language."""
+    every = specs(task, load_question(study))
+    return every if is_english(study) else [spec for spec in every if spec.reads_any_language]
 
 
 def usual_spec(study: Study) -> ModelSpec:
-    """The default sentence model, for the study's codebook and language."""
-    question = load_question(study)
-    if study_language(study) == ENGLISH:
-        return default_spec(Task.SENTENCES, question)
-    return next(it for it in specs(Task.SENTENCES, question) if it.reads_any_language)
+    """The default sentence model, for the study's question and language."""
+    if is_english(study):
+        return default_spec(Task.SENTENCES, load_question(study))
+    return suited_specs(study, Task.SENTENCES)[0]
 
 
 def compared_specs(study: Study, task: Task) -> list[ModelSpec]:
-    """The built-in models that an evaluation runs."""
-    question = load_question(study)
+    """The built-in models that an evaluation runs: the usual ones, and any that has been run."""
+    usual = [usual_spec(study), *(it for it in suited_specs(study, task) if not it.on_request)]
     return [
         spec
-        for spec in specs(task, question)
-        if not spec.on_request
-        or spec in (default_spec(task, question), usual_spec(study))
-        or current_run(study, Task.SENTENCES, spec.name)
+        for spec in specs(task, load_question(study))
+        if spec in usual or current_run(study, Task.SENTENCES, spec.name)
     ]
+
+
+def has_polarity(study: Study) -> bool:
+    """Whether the models of polarity and the lexicon apply."""
+    return bool(suited_specs(study, Task.POLARITY))
 
 
 def spec_to_retrain(study: Study, wanted: str | None = None) -> ModelSpec:
@@ -63,5 +72,5 @@ def named_run(study: Study, task: Task, name: str | None) -> Run | None:
             it.model.name for it in current_runs(study, task) if it.purpose is Purpose.PREDICTION
         ]
         others = f"Choose from {listed(names, most=20)}." if names else "No model has yet."
-        raise Refusal(f"No model called {name!r} has predicted the {_ITEMS[task]}. {others}")
+        raise Refusal(f"No model called {name!r} has predicted the {units(study)[task]}. {others}")
     return run

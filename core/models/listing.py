@@ -5,7 +5,12 @@ from dataclasses import dataclass
 from core.base.errors import Refusal
 from core.base.imports import on_first_use
 from core.base.wording import listed
-from core.models.runs import Purpose, Run, Task
+from core.coding.codebook.questions import Question
+from core.coding.store.codebook import about_each_question, load_codebook, load_question
+from core.corpus.units import Unit, unit_of
+from core.models.registry import find_spec
+from core.models.runs import Model, Purpose, Run, Task
+from core.models.scoring.evaluation_tables import remark_in_words
 from core.models.store import runs
 from core.models.store.runs import count_predicted, current_run, current_runs
 from core.study.file import Study
@@ -14,22 +19,26 @@ with on_first_use():
     from core.models import settings
 
 
-UNITS = {Task.SENTENCES: "sentences", Task.DOCUMENTS: "articles", Task.STANCE: "speakers"}
-"""What each kind of model predicts."""
+def nouns(study: Study) -> dict[Task, str]:
+    """What each kind of model predicts. Where articles are coded whole, their type is set apart."""
+    unit = unit_of(study)
+    article = "article type" if unit is Unit.DOCUMENT else "article"
+    return {Task.SENTENCES: unit.noun, Task.DOCUMENTS: article, Task.STANCE: "speaker"}
+
+
+def units(study: Study) -> dict[Task, str]:
+    return {task: f"{noun}s" for task, noun in nouns(study).items()}
 
 
 @dataclass(frozen=True)
 class ListedModel:
     run: Run
     predictions: int
+    unit: str
 
     @property
     def name(self) -> str:
         return self.run.model.name
-
-    @property
-    def unit(self) -> str:
-        return UNITS[self.run.model.task]
 
     @property
     def origin(self) -> str:
@@ -44,8 +53,8 @@ class ListedModel:
 
 def list_models(study: Study) -> list[ListedModel]:
     return [
-        ListedModel(run, runs.count_predicted(study, run))
-        for task in UNITS
+        ListedModel(run, runs.count_predicted(study, run), unit)
+        for task, unit in units(study).items()
         for run in runs.current_runs(study, task)
         if run.purpose is Purpose.PREDICTION
     ]
@@ -72,6 +81,7 @@ class RunProgress:
     model: str
     predicted: int
     sentences: int
+    question: Question
 
 
 def last_built_in_run(study: Study) -> Run | None:
@@ -91,7 +101,24 @@ def run_progress(study: Study) -> RunProgress | None:
     if not (run := unfinished_run(study)):
         return None
     sentences = settings.RunConfig.of(run).sentences
-    return RunProgress(run.model.name, count_predicted(study, run), sentences)
+    return RunProgress(run.model.name, count_predicted(study, run), sentences, load_question(study))
+
+
+def any_progress(study: Study) -> RunProgress | None:
+    """That of the first question whose run is unfinished."""
+    return next(filter(None, map(run_progress, about_each_question(study))), None)
+
+
+def cautions(study: Study, model: Model) -> list[str]:
+    """What anyone must know who reads a sentence model's predictions of this question."""
+    question, spec = load_question(study), find_spec(model.task, model.name)
+    remarks = spec.limits_for(question) if spec else ()
+    said = [f"{model.name}: {remark_in_words(each, question.unit)}" for each in remarks]
+    if condition := load_codebook(study).asked_if_in_words(question):
+        said.append(
+            f"The model answers for every {question.noun}, but it counts only if {condition}."
+        )
+    return said
 
 
 def predicting_models(study: Study) -> list[str]:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,20 +12,23 @@ from core.base.errors import Refusal
 from core.base.progress import Progress
 from core.base.wording import folded, listed, spelling, tally
 from core.coding.codebook.labels import Coarse, Fate, FormerLabel, Label, Level
-from core.coding.codebook.questions import Question
+from core.coding.codebook.questions import NONE, UNNAMED, Question
 from core.coding.judgments import wording_key
 from core.coding.merging.evaluator_columns import holds_predictions, is_derived
 from core.coding.merging.rows import LEAVE_OUT
+from core.coding.store.codebook import load_question
 from core.corpus.documents import ArticleType
 from core.corpus.imports import ImportRemarks
 from core.corpus.store import documents
 from core.corpus.store.documents import article_ids, count_sentences
+from core.corpus.units import Unit, unit_of
 from core.models.predictions import Prediction, article_class
 from core.models.registry import find_spec
 from core.models.runs import Model, Task
 from core.models.scoring.evaluations import CROSS_VALIDATED, MAJORITY
 from core.models.store import predictions
 from core.models.store.runs import current_run, new_runs
+from core.models.store.sentence_rows import other_columns
 from core.study.file import Study
 from core.tables.columns import NO_COLUMN, TEXT, InputColumn, WantedColumns
 from core.tables.input_files import FileOptions
@@ -93,10 +96,11 @@ class PredictionTable:
 
 
 def read_predictions(
-    path: Path, chosen: Mapping[str, str], options: FileOptions
+    path: Path, chosen: Mapping[str, str], options: FileOptions, study: Study
 ) -> PredictionTable:
     with open_table(path, COLUMNS, chosen, options=options) as table:
-        chosen = _own_columns(table.header) | dict(chosen)
+        own = _own_columns(table.header)
+        chosen = own | _column_of_question(study, table.header, own) | dict(chosen)
     with open_table(path, COLUMNS, chosen, options=options) as table:
         if absent := WantedColumns(COLUMNS, chosen).absent(table.columns):
             header = listed(table.header, most=12)
@@ -111,13 +115,41 @@ def read_predictions(
     return PredictionTable(table.name, table.header, table.columns, rows, remarks.lines())
 
 
-def check_one_label_column(table: PredictionTable, chosen: Mapping[str, str]) -> None:
+def _column_of_question(
+    study: Study, header: Sequence[str], own: Mapping[str, str]
+) -> dict[str, str]:
+    """The column that is named after the question, if no other holds a model's labels.
+
+    In one of Aisle's exports, a column that came with the articles is no model's.
+    """
+    names, name = {spelling(each): each for each in header}, spelling(load_question(study).name)
+    is_export = _is_export(names)
+    if name not in names or own or (is_export and name in map(spelling, other_columns(study))):
+        return {}
+    if is_export:
+        return {"label": names[name], "confidence": NO_COLUMN}
+    return (
+        {"label": names[name]}
+        if names.keys().isdisjoint(map(spelling, ("label", *_PREDICTED)))
+        else {}
+    )
+
+
+def _is_export(spellings: Collection[str]) -> bool:
+    return "predicted" in spellings and any(it in spellings for it in _BESIDE_AISLES_PREDICTIONS)
+
+
+def check_one_label_column(
+    table: PredictionTable, chosen: Mapping[str, str], questions: Collection[str]
+) -> None:
     """Refuse a table in which two columns could be the model's labels.
 
     Beside `prediction`, a column `label` is often the truth, which would score perfectly.
     """
     column = table.columns.get("label")
     if not column or "label" in map(spelling, chosen) or _own_columns(table.header):
+        return
+    if spelling(column) in set(map(spelling, questions)) - {UNNAMED}:
         return
     labels = {spelling(typed) for typed in {row["label"] for row in table.rows}} - {""}
 
@@ -181,7 +213,7 @@ def _own_columns(header: Sequence[str]) -> dict[str, str]:
     added = [names[name] for name in map(spelling, ("label", *_PREDICTED)) if name in names]
     if {"judgments", "label"} <= names.keys() and len(added) == 2:
         return {"label": added[1]}
-    if "predicted" not in names or names.keys().isdisjoint(_BESIDE_AISLES_PREDICTIONS):
+    if not _is_export(names):
         return {}
     added.remove(names["predicted"])
     has_numbers = not names.keys().isdisjoint(_NUMBERS) or any(map(_AROUND_A_LABEL.search, header))
@@ -197,7 +229,7 @@ class LabelReader:
         self._table = table
         self._question = question
         self._renamed = {folded(theirs): self._target(ours) for theirs, ours in renamed.items()}
-        self.typed = Counter(row["label"] for row in table.rows if row["label"])
+        self.typed = Counter(part for row in table.rows for part in self._parts(row))
         self.meanings = {
             typed: self._parse(typed) or (LEAVE_OUT if is_gap(typed) else None)
             for typed in self.typed
@@ -207,6 +239,7 @@ class LabelReader:
             heading: label
             for heading in table.others
             if (label := self._parse(label_in_heading(heading))) not in (None, LEAVE_OUT) and label
+            if question.labels_in(label)
         }
         confidences = (table.columns.get(name) for name in ("confidence", "probability", "score"))
         self.confidence_column = next(filter(None, confidences), "")
@@ -238,8 +271,13 @@ class LabelReader:
         Probabilities are often added to a test set, whose `label` is the truth.
         """
         for row in self._table.rows if self.probability_columns and self.typed else ():
-            label, chances = self.meanings.get(row["label"]), self._probabilities(row)
-            if label in chances and chances[label] < max(chances.values()):
+            label, chances = self._label(row), self._probabilities(row)
+            if self._question.is_multiple:
+                said = chances.keys() & self._question.labels_in(label or NONE)
+                is_at_odds = label not in (None, LEAVE_OUT) and said != _likely(chances)
+            else:
+                is_at_odds = label in chances and chances[label] < max(chances.values())
+            if is_at_odds:
                 column = self._table.columns["label"]
                 raise Refusal(
                     f"{row.place}, has {label} in “{column}”, but another label is likelier. If "
@@ -251,13 +289,33 @@ class LabelReader:
     def read(self, row: InputRow) -> tuple[Prediction, dict[str, float]] | None:
         """A row's prediction and probabilities, or None if it has no prediction."""
         chances = self._probabilities(row)
-        label = self.meanings.get(row["label"]) or max(chances, key=chances.__getitem__, default="")
+        label = self._label(row) or self._likeliest(chances)
         if label in ("", LEAVE_OUT):
             return None
         confidence = probability(row, self.confidence_column) if self.confidence_column else None
+        if self._question.is_multiple:
+            sure = min((max(each, 1 - each) for each in chances.values()), default=None)
+            chances = dict.fromkeys(self._question.labels_in(label), 1.0) | chances
+            return Prediction(label, sure if confidence is None else confidence), chances
         if confidence is not None and self._confidence_is_of_one_label:
             confidence = max(confidence, 1 - confidence)
         return Prediction(label, chances.get(label) if confidence is None else confidence), chances
+
+    def _parts(self, row: InputRow) -> list[str]:
+        """The labels in a row's cell, as they were typed."""
+        return (self._question.typed_labels(cell) or [cell]) if (cell := row["label"]) else []
+
+    def _label(self, row: InputRow) -> str | None:
+        meant = [self.meanings[part] or "" for part in self._parts(row)]
+        kept = [each for each in meant if each != LEAVE_OUT]
+        if kept and self._question.is_multiple:
+            return self._question.joined(set(kept) - {NONE})
+        return next(iter(meant), None)
+
+    def _likeliest(self, chances: Mapping[str, float]) -> str:
+        if chances and self._question.is_multiple:
+            return self._question.joined(_likely(chances))
+        return max(chances, key=chances.__getitem__, default="")
 
     @cached_property
     def _confidence_is_of_one_label(self) -> bool:
@@ -278,6 +336,8 @@ class LabelReader:
         for heading, label in self.probability_columns.items():
             if (chance := probability(row, heading)) is not None:
                 chances[label] = chances.get(label, 0) + chance
+        if self._question.is_multiple:
+            return {label: min(chance, 1) for label, chance in chances.items()}
         if len(chances) == len(self.probability_columns) == 1:
             [(label, chance)] = chances.items()
             return self._with_its_opposite(label, chance, has_label=bool(row["label"]))
@@ -320,6 +380,10 @@ class LabelReader:
         return listed([*self._question.classes(Level.FINE), *self._question.groups], most=30)
 
 
+def _likely(chances: Mapping[str, float]) -> set[str]:
+    return {label for label, chance in chances.items() if chance > 0.5}
+
+
 def match_rows(
     study: Study, task: Task, rows: Sequence[InputRow], progress: Progress
 ) -> list[tuple[int, ...]]:
@@ -329,6 +393,9 @@ def match_rows(
     could be taken for the study's.
     """
     by_key = _BY_KEY[task](study, (row["id"] for row in rows))
+    if task is Task.SENTENCES and unit_of(study) is Unit.DOCUMENT:  # the article's own id will do
+        whole = documents.sentences_with_keys(study, (f"{row['id']}:1" for row in rows))
+        by_key |= {key.removesuffix(":1"): found for key, found in whole.items()}
     found: list[tuple[int, ...]] = []
     by_wording = defaultdict(list)
     for place, row in enumerate(rows):
@@ -371,6 +438,9 @@ def store_imported(
         chances = probabilities or {}
         named = [label for row in chances.values() for label in row]
         classes = list(dict.fromkeys([*named, *(each.label for each in predicted.values())]))
+        if (question := load_question(study)).is_multiple:
+            classes = list(question.classes(Level.FINE))
+            chances = {id: chances.get(id) or {NONE: 1} for id in predicted}
         before = current_run(study, model.task, model.name)
         is_partial = len(predicted) < count_sentences(study)
         run_id = runs.start(model, settings or {}, reads=(), classes=classes, is_partial=is_partial)

@@ -11,8 +11,10 @@ from typing import Any
 from core.base.errors import Refusal
 from core.coding.codebook.labels import Level, Meaning
 from core.coding.codebook.questions import Question
+from core.corpus.documents import Unit
 from core.models.predictions import POLARITIES
 from core.models.runs import Model, Task
+from core.models.scoring.evaluations import Remark
 from core.models.settings import FEATURE_SETS, WordClasses
 
 _SENTENCES, _POLARITY, _ARTICLES = Task.SENTENCES, Task.POLARITY, Task.DOCUMENTS
@@ -62,6 +64,14 @@ class ModelSpec:
 
     def load(self) -> Any:
         return resolve_name(self.loader)
+
+    def limits_for(self, question: Question) -> tuple[Remark, ...]:
+        """How a model that was made for sentences falls short on longer texts."""
+        if question.unit is Unit.SENTENCE:
+            return ()
+        if Need.ENCODER in self.needs:
+            return (Remark.READS_THE_START,)
+        return (Remark.MADE_FOR_SENTENCES,) if Need.MEANINGS in self.needs else ()
 
     def applies_to(self, question: Question) -> bool:
         if Need.MEANINGS not in self.needs:

@@ -17,8 +17,10 @@ from core.corpus.store.documents import (
     sentence_ids_between,
 )
 from core.corpus.store.traits import foreign_languages
+from core.corpus.units import Unit, unit_of
 from core.models.choosing import compared_specs
 from core.models.contract import Classifier, check_needs, classify, decide, fit
+from core.models.listing import cautions
 from core.models.opinion.articles import ArticlePredictor, article_prediction, sample_by_type
 from core.models.predictions import OpinionRun, Prediction, article_class
 from core.models.registry import ModelSpec, default_spec, opinion_labels
@@ -94,7 +96,8 @@ def run_model(
         changed=changed,
         scores=tuple(filter(None, (gold.change(earlier, scored) for gold in golds))),
         notes=(
-            *map(remark_in_words, classifier.remarks),
+            *(remark_in_words(each, question.unit) for each in classifier.remarks),
+            *cautions(study, spec.model),
             *article_notes,
             *_language_notes(study, spec, unread),
         ),
@@ -104,11 +107,10 @@ def run_model(
 
 def _language_notes(study: Study, spec: ModelSpec, unread: int) -> Iterator[str]:
     if unread:
-        documents = counted(foreign_languages(study).total(), "document")
-        yield (
-            f"{spec.name} is for English, so it left {counted(unread, 'sentence')} in {documents} "
-            "in other languages unpredicted."
-        )
+        unit, left = unit_of(study), counted(foreign_languages(study).total(), "document")
+        if unit is not Unit.DOCUMENT:
+            left = f"{counted(unread, unit.noun)} in {left}"
+        yield f"{spec.name} is for English, so it left {left} in other languages unpredicted."
 
 
 def _read_corpus(data: StudyTrainingData, runs: NewRuns) -> int:
@@ -138,7 +140,7 @@ def _predict_stretches(
 ) -> Iterator[dict[int, Prediction]]:
     study = data.study
     stretches = learned.measured_stretches(study, cues_run)
-    for first, last in tracked(stretches, "Predicting sentences", data.progress):
+    for first, last in tracked(stretches, f"Predicting {data.question.noun}s", data.progress):
         ids = sentence_ids_between(study, first, last)
         if only is None:
             stretch: StudyStretch = MeasuredStretch(study, ids, data.progress, cues_run, first)
@@ -156,7 +158,8 @@ def predict_articles(
 ) -> tuple[int, list[str]]:
     """Predict the articles. Return how many have a prediction, and any notes for the user.
 
-    Without types to learn from, they wait for a `sentence_run` that covers the study.
+    Without types to learn from, they wait for a `sentence_run` that covers the study. Only the
+    first question's counts, since all the questions share the articles' model.
     """
     study, spec = data.study, default_spec(Task.DOCUMENTS, data.question)
     if _has_both_classes(data) and (run := data.reusable(spec.model)):
@@ -164,7 +167,8 @@ def predict_articles(
 
     predictor = _predictor(data, spec) if _has_both_classes(data) else None
     opinions = opinion_labels(data.question)
-    if not predictor and not (opinions and sentence_run):
+    is_first = study.question_id == study.about(0).question_id
+    if not predictor and not (opinions and sentence_run and is_first):
         return 0, []
     reads = READ_BY_MODELS[Task.DOCUMENTS if predictor else Task.SENTENCES]
     run_id = runs.start(spec.model, data.config, reads=reads, as_main=True)
@@ -181,7 +185,8 @@ def predict_articles(
             chances = predictions.label_shares(study, sentence_run, opinions, batch[0], batch[-1])
         predicted = {id: article_prediction(chance) for id, chance in chances.items()}
         predictions.add_article_predictions(study, run_id, predicted)
-    notes = [] if predictor or not ids else [_BY_SENTENCES]
+    is_plain = predictor or not ids or data.question.unit is Unit.DOCUMENT
+    notes = [] if is_plain else [data.question.unit.reword(_BY_SENTENCES)]
     return predictions.count_article_predictions(study, run_id), notes
 
 

@@ -15,6 +15,8 @@ from annotator.window.widgets.basics import STRETCH, button, column, row
 from core.coding.codebook.editing import load_question
 from core.downloading import fetch_wordnet
 from core.evaluating import applicable_tasks, stored_evaluations
+from core.models.choosing import is_english, suited_specs
+from core.models.listing import units
 from core.models.opinion.word_lists import find_wordnet
 from core.models.runs import Task
 
@@ -56,7 +58,8 @@ class ResultsPage(Page):
     def refresh(self) -> None:
         self._offer_tasks()
         self._stack.setCurrentIndex(self._tabs.currentIndex())
-        self._wordnet.setVisible(find_wordnet() is None)
+        suited = (spec.name for spec in suited_specs(self.session.study, Task.SENTENCES))
+        self._wordnet.setVisible("similarity-score" in suited and find_wordnet() is None)
         stored = stored_evaluations(self.session.study)
         for task, view in self._tasks.items():
             if view is self._stack.currentWidget():
@@ -65,13 +68,17 @@ class ResultsPage(Page):
             self._lexicon.refresh()
 
     def commands(self) -> list[Command]:
+        study = self.session.study
+        of_lexicon = [
+            Command(MENU, "Search the &Lexicon", self._search, "Ctrl+F", starts_group=True),
+            Command(MENU, "E&xport the Lexicon…", self._lexicon.export, "Ctrl+E"),
+            Command(MENU, "Download &WordNet", self._fetch_wordnet),
+        ]
         return [
             Command(MENU, "&Evaluate", self._evaluate, "Ctrl+R"),
             Command(MENU, "&Next Task", lambda: self._turn(1), "Ctrl+PgDown"),
             Command(MENU, "&Previous Task", lambda: self._turn(-1), "Ctrl+PgUp"),
-            Command(MENU, "Search the &Lexicon", self._search, "Ctrl+F", starts_group=True),
-            Command(MENU, "E&xport the Lexicon…", self._lexicon.export, "Ctrl+E"),
-            Command(MENU, "Download &WordNet", self._fetch_wordnet),
+            *of_lexicon * is_english(study),
             Command(MENU, "&Save the Report…", self._save_report, "Ctrl+P", starts_group=True),
         ]
 
@@ -83,11 +90,13 @@ class ResultsPage(Page):
         shown += [self._stack.indexOf(self._lexicon)] * (Task.WORDS in tasks)
         wanted = self.session.task_to_show.pop(study.question_id, None)
         current = order.index(wanted) if wanted else tabs.currentIndex()
-        title = TITLES[Task.SENTENCES] if load_question(study).has_meanings else "Sentences"
+        own = {task: name.capitalize() for task, name in units(study).items()}
+        title = TITLES[Task.SENTENCES] if load_question(study).has_meanings else own[Task.SENTENCES]
         with QSignalBlocker(tabs):
             for index in range(tabs.count()):
                 tabs.setTabVisible(index, index in shown)
             tabs.setCurrentIndex(current if current in shown else shown[0])
+            tabs.setTabText(order.index(Task.DOCUMENTS), own[Task.DOCUMENTS])
             tabs.setTabText(order.index(Task.SENTENCES), title)  # this also lays the tabs out
 
     def _evaluate(self) -> None:

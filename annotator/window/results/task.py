@@ -38,6 +38,7 @@ from annotator.window.widgets.record_table import (
     RecordModel,
     RecordTable,
 )
+from core.corpus.units import unit_of
 from core.evaluating import EvaluationRequest, evaluate
 from core.findings.model_results import evaluation_plots, evaluation_tables
 from core.models.runs import ErrorsLink, Task
@@ -59,6 +60,7 @@ SPLITS: dict[Task, list[tuple[str, object]]] = {
 }
 
 STANDARD = "standard"
+MOST_ROWS, ROWS_OF_LONG_TABLE = 100, 20
 
 T = TypeVar("T", Table, Plot)
 
@@ -108,9 +110,8 @@ class TaskView(QWidget):
         if stored is None:
             self._made.clear()
             heading = "Not evaluated on this split yet" if self._stored else "Not evaluated yet"
-            self._content.show_empty(
-                heading, QUESTIONS[self._task], ("Evaluate now", self.evaluate)
-            )
+            asked = unit_of(self._session.study).reword(QUESTIONS[self._task])
+            self._content.show_empty(heading, asked, ("Evaluate now", self.evaluate))
             return
         made_at = datetime.fromisoformat(stored.made_at).astimezone()
         advice = " · evaluate again to list its errors" if stored.has_lost_predictions else ""
@@ -237,6 +238,9 @@ class _FigureTable(RecordTable[Row]):
     def show_rows(self, rows: list[Row]) -> None:
         self.show_records(rows)
         self.fit_height()
+        if len(rows) > MOST_ROWS:  # it scrolls by itself, so that the cards below stay in reach
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+            self.setFixedHeight(self.height() * ROWS_OF_LONG_TABLE // len(rows))
 
     def _open(self) -> None:
         if (chosen := self.current()) and isinstance(chosen.link, ErrorsLink):

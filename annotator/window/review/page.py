@@ -15,6 +15,7 @@ from annotator.window.review.debates.pane import DebatePane
 from annotator.window.review.sentences.pane import SentencePane
 from annotator.window.session import Session
 from annotator.window.widgets.basics import row, tooltip, wide
+from core.corpus.units import unit_of
 from core.debates.finding import listed_debates
 from core.models.runs import ErrorsLink, Task
 
@@ -27,12 +28,17 @@ class FoldStrip(QAbstractButton):
     def __init__(self, side: QWidget, name: str, key: str) -> None:
         super().__init__()
         self.side, self.name, self.key = side, name, key
+        self.title = name
         self.setCheckable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
         self.toggled.connect(self._fold)
         self._fold(False)
+
+    def set_title(self, title: str) -> None:
+        self.title = title
+        self._fold(self.isChecked())
 
     def sizeHint(self) -> QSize:
         return QSize(self.fontMetrics().height() + 2, 0)
@@ -49,7 +55,7 @@ class FoldStrip(QAbstractButton):
             painter.drawText(upright, Qt.AlignmentFlag.AlignCenter, self.text())
 
     def _fold(self, is_folded: bool) -> None:
-        self.setText(f"{'Show' if is_folded else 'Hide'} the {self.name}")
+        self.setText(f"{'Show' if is_folded else 'Hide'} the {self.title}")
         self.setToolTip(tooltip(f"{self.text()} ({self.key})"))
         self.side.setHidden(is_folded)
 
@@ -95,6 +101,7 @@ class ReviewPage(Page):
 
     def refresh(self) -> None:
         self.debates.refresh()
+        self._right.set_title(f"{unit_of(self.session.study).noun}s")
         self.sentences.refresh()
         self._fold_empty_side()
 
@@ -111,7 +118,7 @@ class ReviewPage(Page):
                 starts_group=True,
             ),
             *(
-                Command(VIEW, f"Show or Hide the {it.name.title()}", it.click, it.key)
+                Command(VIEW, f"Show or Hide the {it.title.title()}", it.click, it.key)
                 for it in (self._left, self._right)
             ),
             *self.debates.commands(),

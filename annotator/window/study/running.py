@@ -10,13 +10,14 @@ from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import choice, label
 from core.base.imports import on_first_use
+from core.corpus.units import unit_of
 from core.debates.predicting import bill_words, set_bill_words
 from core.debates.stance.registry import STANCE_MODELS
 from core.models.choosing import sentence_models
 from core.models.encoder.base import MEGABYTES, NAME, NEEDS_EXTRA, has_base, has_extra
 from core.models.registry import Need, find_spec
 from core.models.runs import Task
-from core.predicting import Predicted, predict
+from core.predicting import predict_every_question
 
 with on_first_use():
     from core import downloading
@@ -32,7 +33,7 @@ def choose_and_run(session: Session, parent: QWidget) -> None:
     words = QLineEdit(words_before)
     words.setAccessibleName("What speakers call the bill")
     parts = (
-        *(label("For sentences"), sentences),
+        *(label(f"For {unit_of(session.study).noun}s"), sentences),
         *(label("For debates"), debates, true_party),
         *(label(words.accessibleName()), words),
     )
@@ -56,10 +57,10 @@ def choose_and_run(session: Session, parent: QWidget) -> None:
 
 
 def run_models(session: Session, **choices: object) -> None:
-    def announce(predicted: Predicted) -> None:
-        session.notify(" ".join(["The predictions are in Review.", *predicted.notes]))
+    def announce(notes: tuple[str, ...]) -> None:
+        session.notify(" ".join(["The predictions are in Review.", *notes]))
 
-    session.run("Running the models", predict, on_done=announce, **choices)
+    session.run("Running the models", predict_every_question, on_done=announce, **choices)
 
 
 def with_encoder(session: Session, parent: QWidget, then: Callable[[], object]) -> None:

@@ -21,7 +21,8 @@ class Panel:
 
     def __init__(self, judgments: Sequence[Judgment], question: Question | None = None) -> None:
         items: dict[int, dict[str, str]] = defaultdict(dict)
-        for judgment in judgments:
+        off_scale = question.off_scale if question else ()
+        for judgment in (each for each in judgments if each.label not in off_scale):
             items[judgment.sentence_id][judgment.evaluator] = judgment.label
         self._people = list(dict.fromkeys(judgment.evaluator for judgment in judgments))
         self._items = {item: given for item, given in items.items() if len(given) > 1}
@@ -46,16 +47,19 @@ class Panel:
             level = level if level in question.levels else Level.FINE
             classes = {label: question.class_of(label, level) or label for label in labels}
 
-        leads: dict[str, list[int]] = {name: [] for name in self._people}
-        with_people, among_people = [], []
+        leads: dict[str, list[float]] = {name: [] for name in self._people}
+        with_people, among_people, alike = [], [], self._alike
         for guess, given in both:
             votes = Counter(classes[label] for label in given.values())
-            for_model, size = votes[classes[guess]], len(given)
-            with_people.append(for_model / size)
-            among_people.append(sum(n * (n - 1) for n in votes.values()) / (size * (size - 1)))
+            its, size = classes[guess], len(given)
+            support = {a: sum(n * alike(a, b) for b, n in votes.items()) for a in {*votes, its}}
+            with_people.append(support[its] / size)
+            pairs = sum(n * (support[label] - 1) for label, n in votes.items())
+            among_people.append(pairs / (size * (size - 1)))
             for name, label in given.items():
-                others_for_model = for_model - (classes[label] == classes[guess])
-                leads[name].append(votes[classes[label]] - 1 - others_for_model)
+                others_for_model = support[its] - alike(classes[label], its)
+                lead = support[classes[label]] - 1 - others_for_model
+                leads[name].append(round(lead, 9))  # or a tie could be lost to rounding
         return ReplacementTest(
             model,
             epsilon,
@@ -66,8 +70,18 @@ class Panel:
             level=level,
         )
 
+    def _alike(self, one: str, other: str) -> float:
+        """How far two answers agree. For sets that is the share of their labels that both have.
 
-def _contests(leads: Mapping[str, Sequence[int]], epsilon: float) -> tuple[Contest, ...]:
+        Whole sets seldom match, and a tie counts for the model, so that any model would pass.
+        """
+        if one == other or not (self._question and self._question.is_multiple):
+            return one == other
+        first, second = (set(self._question.labels_in(each)) for each in (one, other))
+        return len(first & second) / len(first | second)
+
+
+def _contests(leads: Mapping[str, Sequence[float]], epsilon: float) -> tuple[Contest, ...]:
     """Test the model against each evaluator, and correct for the number of tests.
 
     `leads` has, item by item, how many more people agree with the evaluator than with the model.

@@ -15,6 +15,7 @@ from core.corpus.documents import DocumentKind
 from core.corpus.store.columns import kinds_held
 from core.corpus.store.documents import count_sentences
 from core.models.choosing import compared_specs, spec_to_retrain
+from core.models.listing import cautions
 from core.models.predictions import Prediction
 from core.models.registry import Need
 from core.models.review.closeness import closest_news
@@ -45,6 +46,10 @@ class Listing:
     gold: Mapping[int, str]
     confusion: Mapping[Cell, int]
     """Over every sentence that is scored, whatever the other filters."""
+    is_by_label: bool
+    """Whether `confusion` has what was found, missed and added of each label."""
+    error_rate: float
+    cautions: Sequence[str]
     withheld: int
     unpredicted: int
     """Sentences of the standard that the model has not predicted."""
@@ -67,16 +72,16 @@ class FilterOptions:
 
 def list_sentences(study: Study, view: View, most: int | None = None) -> Listing:
     scored = score_view(study, view)
-    comparison = compare_view(study, view, scored)
+    run, comparison = scored.run, compare_view(study, view, scored)
     is_phrase = _is_phrase(study, view.topic)
     if view.show is Show.TEACH:
-        ids, is_whole = sentences_to_teach(study, view, scored.run, is_phrase), True
+        ids, is_whole = sentences_to_teach(study, view, run, is_phrase), True
     else:
         runs = one_run_of_each(study) if view.show is Show.DISPUTED else []
         disputed = sentence_list.disputed_sentences(study, runs) if runs else None
         among = _in_all([disputed, *_rankings(study, view, scored, comparison)])
         limit = sentence_list.EVERY if most is None or among is not None else most
-        ids = sentence_list.sentence_ids(study, view, scored.run, among, limit, is_phrase, runs)
+        ids = sentence_list.sentence_ids(study, view, run, among, limit, is_phrase, runs)
         if among is not None and view.order is Order.NATURAL:
             ids = _in_all([among, ids]) or []
         is_whole = len(ids) != limit
@@ -89,11 +94,14 @@ def list_sentences(study: Study, view: View, most: int | None = None) -> Listing
         classes=scored.classes,
         standard=scored.standard,
         gold=scored.gold.labels,
-        confusion=Counter(scored.cells.values()),
+        confusion=Counter(it for cell in scored.cells.values() for it in scored.counted_in(cell)),
+        is_by_label=scored.is_by_label,
+        error_rate=len(scored.wrong) / (len(scored.cells) or 1),
+        cautions=cautions(study, run.model) if run and not view.model.of_articles else (),
         withheld=sentence_list.count_withheld(study),
         unpredicted=scored.unpredicted,
         comparison=comparison,
-        run_id=scored.run.id if scored.run else None,
+        run_id=run.id if run else None,
     )
 
 
@@ -127,7 +135,7 @@ def _rankings(
     if view.near_speech is not None:
         yield closest_news(study, view.near_speech)
     if view.cell:
-        yield [id for id, cell in scored.cells.items() if cell == view.cell]
+        yield [id for id, cell in scored.cells.items() if view.cell in scored.counted_in(cell)]
     if view.show.needs_gold:
         yield scored.wrong if view.show is Show.ERRORS else list(scored.cells)
     if view.show.needs_second and comparison is None:

@@ -9,6 +9,7 @@ from core.base.wording import counted
 from core.coding.standards.gold import JudgedSentence
 from core.coding.standards.settling import judged_sentence
 from core.coding.store.codebook import load_question
+from core.corpus.units import unit_of
 from core.models.review.view import ListedSentence, Remarks
 from core.models.runs import MAIN_MODEL
 from core.models.store import corrections
@@ -50,7 +51,7 @@ class Reviewer:
         Return whether the label is news to the models, which already learn from the judgments.
         """
         if label is not None:
-            load_question(self._study).require(label)
+            label = load_question(self._study).require(label)
         self._edit("correction", [sentence_id], lambda it: replace(it, correction=label))
         return _lesson(judged_sentence(self._study, sentence_id), label) is not None
 
@@ -71,7 +72,7 @@ class Reviewer:
         names = filter(None, (" ".join(name.split()) for name in typed.split(",")))
         new = {spellings.setdefault(name.casefold(), name) for name in names}
         old = set(self.shared_tags(ids))
-        name = "tags" if len(ids) == 1 else f"tags of {counted(len(ids), 'sentence')}"
+        name = "tags" if len(ids) == 1 else f"tags of {counted(len(ids), self._noun)}"
         self._edit(name, ids, lambda it: replace(it, tags=tuple(sorted(set(it.tags) - old | new))))
 
     def undo(self) -> RemarksEdit | None:
@@ -83,12 +84,18 @@ class Reviewer:
     def sentence(self, sentence_id: int) -> ListedSentence:
         return self._sentences([sentence_id])[sentence_id]
 
+    @property
+    def _noun(self) -> str:
+        return unit_of(self._study).noun
+
     def _sentences(self, ids: Sequence[int]) -> dict[int, ListedSentence]:
         if len(ids) > MOST_TAGGED_AT_ONCE:
-            raise Refusal(f"At most {MOST_TAGGED_AT_ONCE:,} sentences can be tagged at once.")
+            raise Refusal(f"At most {MOST_TAGGED_AT_ONCE:,} {self._noun}s can be tagged at once.")
         found = listed_sentences(self._study, ids, chosen_run(self._study, MAIN_MODEL))
         if not found:
-            raise Refusal("That sentence awaits a judgment. Review it once its round is closed.")
+            raise Refusal(
+                f"That {self._noun} awaits a judgment. Review it once its round is closed."
+            )
         return found
 
     def _remarks(self, ids: Sequence[int]) -> dict[int, Remarks]:

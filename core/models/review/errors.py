@@ -1,10 +1,12 @@
 """A view's errors: the confusion matrix, the paired test, and where the model is worst."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from core.base.imports import on_first_use
 from core.coding.judgments import Standard
@@ -12,6 +14,7 @@ from core.coding.standards.gold import standard_to_score_against
 from core.coding.standards.settling import judged_sentences
 from core.coding.store.codebook import load_question
 from core.corpus.store.documents import article_types
+from core.corpus.units import Unit, unit_of
 from core.models.opinion.vocabulary import WORD_LISTS
 from core.models.registry import polarity_labels
 from core.models.review.view import (
@@ -24,11 +27,14 @@ from core.models.review.view import (
 )
 from core.models.runs import Run, Task
 from core.models.scoring.comparisons import ModelComparison, ModelLabels, compare
+from core.models.scoring.evaluations import MANY_CLASSES
 from core.models.scoring.scorer import Gold, article_gold, sentence_gold, unseen_by
 from core.models.store import sentence_list
 from core.models.store.predictions import chosen_run
 from core.models.store.sentence_rows import count_withheld_rows, listed_sentences
 from core.study.file import Study
+from core.text.languages import ENGLISH
+from core.text.scripts import spaced
 from core.text.tokens import tokenise
 
 with on_first_use():
@@ -36,8 +42,12 @@ with on_first_use():
 
 FEWEST_SENTENCES = 5
 
-_LENGTHS = {10: "under 10 words", 20: "10 to 19 words", 35: "20 to 34 words"}
-_LONGEST = "35 words or more"
+_LENGTHS = {
+    Unit.SENTENCE: (10, 20, 35),
+    Unit.PARAGRAPH: (25, 50, 100),
+    Unit.DOCUMENT: (10, 50, 500),
+}
+"""In words, where each group but the shortest begins."""
 _QUOTATION_MARK = re.compile(r"""["“”„«»]|``|''""")
 
 
@@ -56,6 +66,14 @@ class ScoredView:
     @property
     def wrong(self) -> list[int]:
         return [id for id, cell in self.cells.items() if cell.is_error]
+
+    @cached_property
+    def is_by_label(self) -> bool:
+        """Whether a matrix would make no sense, since the answers are sets or too many."""
+        return self.gold.question.is_multiple or len(self.gold.classes) > MANY_CLASSES
+
+    def counted_in(self, cell: Cell) -> list[Cell]:
+        return cell.by_label(self.gold.question) if self.is_by_label else [cell]
 
 
 def score_view(study: Study, view: View) -> ScoredView:
@@ -113,9 +131,9 @@ def error_groups(study: Study, view: View) -> list[GroupErrors]:
 
     scored = score_view(study, view)
     wrong = set(scored.wrong)
-    members = defaultdict(list)
+    members, unit = defaultdict(list), unit_of(study)
     for sentence in listed_sentences(study, scored.cells, None).values():
-        for group in _groups(sentence, view):
+        for group in _groups(sentence, view, unit):
             members[group].append(sentence)
 
     found = []
@@ -135,23 +153,27 @@ def _rank(found: GroupErrors) -> tuple[bool, float, str]:
 
 def group_members(study: Study, view: View, among: Collection[int]) -> set[int]:
     """Those of these sentences that are in the view's group."""
-    sentences = listed_sentences(study, among, None).values()
-    return {it.id for it in sentences if view.group in tuple(_groups(it, view))}
+    sentences, unit = listed_sentences(study, among, None).values(), unit_of(study)
+    return {it.id for it in sentences if view.group in tuple(_groups(it, view, unit))}
 
 
-def _groups(sentence: ListedSentence, view: View) -> Iterator[SentenceGroup]:
+def _groups(sentence: ListedSentence, view: View, unit: Unit) -> Iterator[SentenceGroup]:
     named = [(GroupKind.SOURCE, sentence.source), (GroupKind.TYPE, sentence.type)]
     named += [(GroupKind.TAG, tag) for tag in sentence.remarks.tags]
     yield from (SentenceGroup(kind, name) for kind, name in named if name)
     if not view.model.of_articles:  # an article's first sentence only represents it
-        yield from _groups_of_text(sentence.text)
+        yield from _groups_of_text(sentence.text, unit, sentence.language)
 
 
 @lru_cache(maxsize=50_000)
-def _groups_of_text(text: str) -> tuple[SentenceGroup, ...]:
-    length = next((name for end, name in _LENGTHS.items() if len(text.split()) < end), _LONGEST)
+def _groups_of_text(text: str, unit: Unit, language: str) -> tuple[SentenceGroup, ...]:
+    starts = _LENGTHS[unit]
+    middle = (f"{start} to {end - 1} words" for start, end in pairwise(starts))
+    names = [f"under {starts[0]} words", *middle, f"{starts[-1]} words or more"]
+    length = names[bisect(starts, len((text if language == ENGLISH else spaced(text)).split()))]
     quotation = "has one" if _QUOTATION_MARK.search(text) else "has none"
-    words = {token.text.lower() for token in tokenise(text)}
+    has_cues = language == ENGLISH and unit is not Unit.DOCUMENT  # an article has nearly all
+    words = {token.text.lower() for token in tokenise(text)} if has_cues else set()
     return (
         SentenceGroup(GroupKind.LENGTH, length),
         SentenceGroup(GroupKind.QUOTATION, quotation),

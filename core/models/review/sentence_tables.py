@@ -52,7 +52,7 @@ def view_rows(study: Study, view: View, progress: Progress) -> tuple[Columns, _R
 
     def rows() -> _Rows:
         found = exported_sentences(study, chosen_run(study, MAIN_MODEL), listing.ids)
-        for id, row in zip(tracked(listing.ids, "Writing sentences", progress), found, strict=True):
+        for id, row in zip(tracked(listing.ids, "Writing", progress), found, strict=True):
             labels = [column.get(id) for _, column in added]
             yield [*_cells(row, own), *labels, *_cells(row, (), others)]
 

@@ -26,7 +26,7 @@ from core.models.predictions import ScoreChange
 from core.models.registry import polarity_labels
 from core.models.review.view import Order, View
 from core.models.runs import MAIN_MODEL, ModelChoice, Run, Task
-from core.models.scoring.scorer import Gold, scorable_labels, sentence_gold, unseen_by
+from core.models.scoring.scorer import Gold, ruled_out, scorable_labels, sentence_gold, unseen_by
 from core.models.store import sentence_list
 from core.models.store.corrections import labelled_texts, taught_labels
 from core.models.store.predictions import chosen_run
@@ -108,7 +108,7 @@ def _shuffled(id: int) -> int:
 
 
 def _unlabelled(study: Study, ids: Sequence[int]) -> Iterator[Sentence]:
-    taken = set(map(fingerprint, labelled_texts(study)))
+    taken = set(map(fingerprint, labelled_texts(study, ruled_out(study))))
     for start in range(0, len(ids), BATCH):
         stretch = ids[start : start + BATCH]
         for sentence in map(sentences_by_id(study, stretch).__getitem__, stretch):
@@ -183,8 +183,9 @@ def _test_set(study: Study, level: Level, classes: Sequence[str] | None = None) 
     gold = sentence_gold(study, judged, standard_to_score_against(judged), level, classes)
     if gold.labels:
         return gold
-    taught = {id: gold.question.class_of(it, level) for id, it in taught_labels(study).items()}
-    labels = {id: label for id, label in taught.items() if label in gold.classes and label}
+    question, scored = gold.question, set(gold.classes)
+    taught = {id: question.class_of(it, level) for id, it in taught_labels(study).items()}
+    labels = {id: it for id, it in taught.items() if it and scored >= {*question.labels_in(it)}}
     return replace(gold, labels=labels, clusters=dict.fromkeys(labels), standard=None)
 
 

@@ -5,6 +5,7 @@ from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Question
 from core.coding.judgments import Standard
 from core.corpus.documents import DocumentKind, Sentence
 from core.corpus.slices import Slice
@@ -13,7 +14,10 @@ from core.statistics.estimates import Estimate
 
 
 class Cell(NamedTuple):
-    """A cell of the confusion matrix."""
+    """A cell of the confusion matrix, or of the table of labels that stands in for it.
+
+    There, a label that was missed has no `predicted`, and one that was added has no `gold`.
+    """
 
     gold: str
     predicted: str
@@ -21,6 +25,12 @@ class Cell(NamedTuple):
     @property
     def is_error(self) -> bool:
         return self.gold != self.predicted
+
+    def by_label(self, question: Question) -> list["Cell"]:
+        """A cell for each label that either side has. Two empty sets have one, without labels."""
+        gold, said = map(question.labels_in, self)
+        labels = dict.fromkeys([*gold, *said]) or [""]
+        return [Cell(it * (it in gold), it * (it in said)) for it in labels]
 
 
 class GroupKind(StrEnum):

@@ -9,7 +9,7 @@ from core.base.progress import Progress, silent
 from core.corpus.documents import ArticleType, Split
 from core.corpus.store.documents import article_types, document_texts
 from core.corpus.store.traits import english_article_types, stories
-from core.models.choosing import imported_runs
+from core.models.choosing import imported_runs, is_english
 from core.models.opinion.articles import (
     ARTICLES_PER_TYPE,
     CountedArticles,
@@ -62,7 +62,8 @@ def evaluate_documents(
         imported = _imported(
             study, _ALL_TYPES, article_gold(study, article_types(study)), settings.seed
         )
-        return Evaluation(Task.DOCUMENTS, (*_unscored(_ALL_TYPES, failure=lack.message), *imported))
+        built_in = _unscored(_ALL_TYPES, failure=lack.message) if is_english(study) else []
+        return Evaluation(Task.DOCUMENTS, (*built_in, *imported))
     measurements += experiment.news_against_editorial()
     _store(study, predicted)
     return Evaluation(Task.DOCUMENTS, tuple(measurements), experiment.settings)

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from core.base.wording import counted
 from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Kind
 from core.coding.judgments import Standard
+from core.corpus import documents
 from core.models.runs import ErrorsLink, Task
 from core.models.scoring.evaluations import MAJORITY, Evaluation, Measurement, Remark, Subject
 from core.statistics.estimates import Estimate, Unit
@@ -17,6 +19,7 @@ ABOUT_SETS = (
     "Each label is scored as yes or no, and macro-F1 is the mean of their F. Accuracy is how often "
     "the whole set is right."
 )
+_SENTENCE = documents.Unit.SENTENCE
 
 _REMARKS = {
     Remark.NEEDS_BOTH_TYPES: "It needs several articles of each of these two types.",
@@ -36,6 +39,9 @@ _REMARKS = {
     Remark.NEEDS_POLARITY_LABELS: "The codebook has no labels that mean positive and negative.",
     Remark.FITTED_SENTENCES_HELD_OUT: "Each sentence that the model was fitted on is predicted "
     "by a fit without its fold.",
+    Remark.MADE_FOR_SENTENCES: "It was made for single statements, and takes each sentence for "
+    "one, so it can be far off on a long one. Check it against your own judgments.",
+    Remark.READS_THE_START: "It reads only about the first 95 words of each sentence.",
 }
 _REMARKS_OF_TASK = {
     Task.SENTENCES: {
@@ -70,8 +76,8 @@ _TYPES = {
 _LINES = {"overall": "the rest guessed", "balanced_accuracy": "scored only"}
 
 
-def remark_in_words(remark: Remark) -> str:
-    return _REMARKS[remark]
+def remark_in_words(remark: Remark, unit: documents.Unit = _SENTENCE) -> str:
+    return unit.reword(_REMARKS[remark])
 
 
 def row(
@@ -80,9 +86,10 @@ def row(
     columns: Iterable[Column],
     texts: Mapping[str, str] | None = None,
     name: str = "",
+    unit: documents.Unit = _SENTENCE,
 ) -> Row:
     """A measurement as a row. Text columns are filled from `texts`, or else from its scope."""
-    note = _note(task, measurement)
+    note = _note(task, measurement, unit)
     text_cells = {**measurement.scope, **(texts or {})}
     cells: dict[str, Estimate | str] = {}
     for column in columns:
@@ -116,16 +123,17 @@ def table(
     columns: Sequence[Column],
     measurements: Iterable[Measurement],
     note: str = "",
+    unit: documents.Unit = _SENTENCE,
 ) -> Table:
-    rows = tuple(row(task, measurement, columns) for measurement in measurements)
+    rows = tuple(row(task, measurement, columns, unit=unit) for measurement in measurements)
     return Table(key, title, tuple(columns), rows, note)
 
 
-def _note(task: Task, measurement: Measurement) -> str:
+def _note(task: Task, measurement: Measurement, unit: documents.Unit) -> str:
     wording = _REMARKS | _REMARKS_OF_TASK.get(task, {})
-    item = "article" if task is Task.DOCUMENTS else "sentence"
+    item = "article" if task is Task.DOCUMENTS else unit.noun
     counts = {key: counted(measurement.count(key), item) for key in ("fitted", "unpredicted")}
-    remarks = (wording[remark].format(**counts) for remark in measurement.remarks)
+    remarks = (unit.reword(wording[remark]).format(**counts) for remark in measurement.remarks)
     return " ".join(filter(None, [measurement.failure, *remarks]))
 
 
@@ -146,9 +154,12 @@ _HEADLINES = {Task.SENTENCES: (MACRO_F1, ACCURACY), Task.POLARITY: (ACCURACY, MA
 
 def sentence_tables(evaluation: Evaluation) -> Iterator[Table]:
     task = evaluation.task
-    title = "Sentences" if "own_labels" in evaluation.settings else _TITLES[task]
-    yield from _of_level(evaluation, None, (task, "classes"), title)
-    yield from _of_level(evaluation, Level.FINE, ("fine", "fine_classes"), "Labels within groups")
+    settings = evaluation.settings
+    title = f"{evaluation.unit.noun.title()}s" if "own_labels" in settings else _TITLES[task]
+    of = f" ({settings['question']})" if "question" in settings else ""
+    yield from _of_level(evaluation, None, (task, "classes"), title + of)
+    within = f"Labels within groups{of}"
+    yield from _of_level(evaluation, Level.FINE, ("fine", "fine_classes"), within)
     yield _pruning(evaluation.of(Subject.PRUNING))
 
 
@@ -156,26 +167,32 @@ def _of_level(
     evaluation: Evaluation, level: Level | None, keys: tuple[str, str], title: str
 ) -> Iterator[Table]:
     """The headline figures, and those of each class. The task's own level is not named."""
-    task = evaluation.task
+    task, unit, kind = (
+        evaluation.task,
+        evaluation.unit,
+        evaluation.settings.get("kind", Kind.SINGLE),
+    )
     standards, models, by_class = (
         [each for each in evaluation.of(subject) if each.scope.get("level") == level]
         for subject in (Subject.STANDARD, Subject.MODEL, Subject.CLASS)
     )
-    columns = (_STANDARD, count_column("sentences"), *_HEADLINES[task])
-    about = "; ".join(filter(None, (_about(each, task) for each in standards)))
+    columns = (_STANDARD, count_column(f"{unit.noun}s"), *_HEADLINES[task])
+    why = "as off the scale" if Kind(str(kind)).is_scale else _WHY_LEFT_OUT[task]
+    about = "; ".join(filter(None, (_about(each, unit.noun, why) for each in standards)))
     note = f"{_INTERVALS} Here, {about}." if about else _INTERVALS
-    yield table(task, keys[0], title, columns, models, note)
+    note += f" {ABOUT_SETS}" * (kind == Kind.MULTIPLE)
+    yield table(task, keys[0], title, columns, models, note, unit)
     yield table(task, keys[1], f"{title}, by class", class_columns(_STANDARD), by_class)
 
 
-def _about(standard: Measurement, task: Task) -> str:
+def _about(standard: Measurement, noun: str, why_left_out: str) -> str:
     name = Standard(standard.name).full_name
     if Remark.NOTHING_TO_SCORE in standard.remarks:
         return f"{name} has none to score"
     if same := standard.scope.get("same_as"):
         return f"{name} is the same as {Standard(same).full_name}"
     if left_out := standard.count("left_out"):
-        return f"{name} leaves out {counted(left_out, 'sentence')} {_WHY_LEFT_OUT[task]}"
+        return f"{name} leaves out {counted(left_out, noun)} {why_left_out}"
     return ""
 
 

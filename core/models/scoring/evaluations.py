@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, Self
 
+from core.corpus.documents import Unit
 from core.models.runs import Model, SawLabels, Task
 from core.statistics.estimates import Estimate
 
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 MAJORITY = "majority"
 """The baseline that always answers with the commonest class."""
+MANY_CLASSES = 24
+"""With more, only those that occur are listed, and no matrix of them is drawn."""
 CROSS_VALIDATED = "-cross-validated"
 """Ends the name of a row that also counts the sentences on which a shipped model was fitted."""
 
@@ -69,6 +72,8 @@ class Remark(StrEnum):
     TRAINED_ON_LABELS = "trained-on-labels"
     NOT_TRAINED_ON_LABELS = "not-trained-on-labels"
     MAYBE_TRAINED_ON_LABELS = "maybe-trained-on-labels"
+    MADE_FOR_SENTENCES = "made-for-sentences"
+    READS_THE_START = "reads-the-start"
     WHOLE_OF_CONVOTE = "whole-of-convote"
 
 
@@ -101,7 +106,12 @@ class Evaluation:
     task: Task
     measurements: tuple[Measurement, ...]
     settings: Mapping[str, str | int] = field(default_factory=dict)
-    """How it was run: the split, the seed, the word list."""
+    """How it was run: the split, the seed, the word list. Where they are not those of the papers'
+    study, also the `question`'s name, its `kind` and the `unit`."""
+
+    @property
+    def unit(self) -> Unit:
+        return Unit(str(self.settings.get("unit", Unit.SENTENCE)))
 
     @property
     def split(self) -> Splitting | None:
@@ -173,5 +183,6 @@ def measured(
             predictions_of=model.predictions_of,
         )
         for name, each in scores.by_class.items()
+        if each.count or each.precision.value is not None or len(scores.by_class) <= MANY_CLASSES
     )
     return [replace(model, figures=figures, remarks=remarks), *by_class]

@@ -9,12 +9,14 @@ from core.base.wording import listed
 from core.coding.agreement.figures import DEFAULT_EPSILON, ReplacementTest
 from core.coding.agreement.replacement import Panel
 from core.coding.codebook.labels import Coarse, Level
+from core.coding.codebook.questions import Kind
 from core.coding.judgments import Standard
 from core.coding.rounds.protocol import name_key
 from core.coding.standards.settling import judged_sentences
-from core.coding.store.codebook import load_question
+from core.coding.store.codebook import load_question, question_names
 from core.coding.store.judgments import current_judgments
-from core.models.choosing import compared_specs, imported_runs
+from core.corpus.units import Unit, unit_of
+from core.models.choosing import compared_specs, has_polarity, imported_runs
 from core.models.contract import classify, fit
 from core.models.registry import polarity_labels, sentence_spec
 from core.models.running import ModelResult, run_all, run_all_on_sentences
@@ -63,7 +65,7 @@ def evaluate_sentences(
     methods = _methods(data, results) if has_gold else _unjudged(study, Task.SENTENCES)
 
     measurements = list(_measured(methods, standards, settings.seed))
-    if question.groups and len(polarity_labels(question)) < 2:  # or `evaluate_polarity` has them
+    if question.groups and not has_polarity(study):  # or `evaluate_polarity` has them
         fine = data.golds(Level.FINE)
         in_groups = {each.label for each in question if each.group}
         if finer := [each for each in methods if in_groups & set(each.labels.values())]:
@@ -73,7 +75,7 @@ def evaluate_sentences(
     return Evaluation(
         Task.SENTENCES,
         (*measurements, *_pruning_rounds(results)),
-        {"seed": settings.seed, **own_labels},
+        _settings(data) | own_labels,
     )
 
 
@@ -94,7 +96,17 @@ def evaluate_polarity(
     else:
         methods = _unjudged(study, Task.POLARITY)
     return Evaluation(
-        Task.POLARITY, tuple(_measured(methods, standards, settings.seed)), {"seed": settings.seed}
+        Task.POLARITY, tuple(_measured(methods, standards, settings.seed)), _settings(data)
+    )
+
+
+def _settings(data: StudyTrainingData) -> dict[str, str | int]:
+    question = data.question
+    return (
+        {"seed": data.settings.seed}
+        | ({"question": question.name} if len(question_names(data.study)) > 1 else {})
+        | ({} if question.kind is Kind.SINGLE else {"kind": question.kind.value})
+        | ({} if question.unit is Unit.SENTENCE else {"unit": question.unit.value})
     )
 
 
@@ -129,12 +141,12 @@ def _of_result(data: StudyTrainingData, result: ModelResult) -> Iterator[_Method
     seen = {
         c.id for c in data.sentences() if c.id in labels and classifier.was_fitted_on(c.tagged.text)
     }
+    remarks = (*classifier.remarks, *result.spec.limits_for(data.question))
     if not seen:
-        yield _Method(name, labels, classifier.remarks)
+        yield _Method(name, labels, remarks)
         return
     unseen = {id: label for id, label in labels.items() if id not in seen}
-    remarks = (*classifier.remarks, Remark.WITHOUT_FITTED_SENTENCES)
-    yield _Method(name, unseen, remarks, fitted=len(seen))
+    yield _Method(name, unseen, (*remarks, Remark.WITHOUT_FITTED_SENTENCES), fitted=len(seen))
     if classifier.is_cross_validated:
         held_out = (Remark.FITTED_SENTENCES_HELD_OUT,)
         yield _Method(name + CROSS_VALIDATED, labels, held_out, stored_as=name)
@@ -228,7 +240,8 @@ def replacement_tests(
     if unknown := [name for name in models if name_key(name) not in runs]:
         known = listed((run.model.name for run in runs.values()), most=20)
         others = f"Choose from {known}." if runs else "Run the models, or add your own."
-        raise Refusal(f"No model called “{unknown[0]}” has predicted the sentences. {others}")
+        noun = unit_of(study).noun
+        raise Refusal(f"No model called “{unknown[0]}” has predicted the {noun}s. {others}")
     if not runs:
         return ()
     judgments = current_judgments(study, round)

@@ -28,20 +28,22 @@ def taught_labels(study: Study) -> dict[int, str]:
         """SELECT sentence_id, label FROM current_corrections c
            WHERE question_id = ?1 AND sentence_id NOT IN (
                SELECT sentence_id FROM current_judgments WHERE question_id = ?1 AND NOT is_practice)
-           ORDER BY (SELECT min(id) FROM corrections WHERE sentence_id = c.sentence_id)""",
+           ORDER BY (SELECT min(id) FROM corrections
+                     WHERE sentence_id = c.sentence_id AND question_id = ?1)""",
         [study.question_id],
     )
     return dict(rows)
 
 
-def labelled_texts(study: Study) -> list[str]:
-    """The text of every sentence that has been judged or corrected, or awaits a judgment."""
+def labelled_texts(study: Study, also: Iterable[int] = ()) -> list[str]:
+    """The texts of these, and of all that have an answer or a flag, or await a judgment."""
     return study.column(
         """SELECT text FROM sentences WHERE id IN (
-               SELECT sentence_id FROM judgments
-               UNION SELECT sentence_id FROM current_corrections WHERE question_id = ?
-               UNION SELECT sentence_id FROM awaited_sentences)""",
-        [study.question_id],
+               SELECT sentence_id FROM judgments WHERE question_id = ?1 OR is_flagged
+               UNION SELECT sentence_id FROM current_corrections WHERE question_id = ?1
+               UNION SELECT sentence_id FROM awaited_sentences
+               UNION SELECT value FROM json_each(?2))""",
+        [study.question_id, json.dumps(list(also))],
     )
 
 

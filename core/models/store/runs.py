@@ -53,7 +53,7 @@ def current_run(
 
 
 def _runs(study: Study, rows: Iterable[Any]) -> list[Run]:
-    has_changed = cache(lambda marks: is_stale(study, json.loads(marks)))
+    has_changed = cache(lambda id, marks: is_stale(study.about(id), json.loads(marks)))
     return [
         Run(
             row["id"],
@@ -66,7 +66,7 @@ def _runs(study: Study, rows: Iterable[Any]) -> list[Run]:
             tuple(json.loads(row["classes"])),
             is_main=bool(row["is_main"]),
             is_partial=bool(row["is_partial"]),
-            is_stale=has_changed(row["inputs"]),
+            is_stale=has_changed(row["question_id"], row["inputs"]),
         )
         for row in rows
     ]

@@ -3,6 +3,8 @@
 import json
 from collections.abc import Iterator, Sequence
 
+from core.coding.codebook.questions import SEPARATOR
+from core.coding.store.codebook import load_question
 from core.corpus.store.slices import SentenceSearch
 from core.models.review.view import Order, Show, View
 from core.models.runs import Run
@@ -19,9 +21,9 @@ _BY_CONFIDENCE = {
 }
 
 _IS_DISPUTED = """(
-    SELECT count(DISTINCT c.coarse) FROM json_each(:runs) run
+    SELECT count(DISTINCT coalesce(c.coarse, said.label)) FROM json_each(:runs) run
     CROSS JOIN relabelled_predictions said ON said.run_id = run.value AND said.sentence_id = s.id
-    CROSS JOIN classes c ON c.label = said.label
+    LEFT JOIN classes c ON c.label = said.label
 ) > 1"""
 _MOST_RANKED = 20_000
 
@@ -46,7 +48,7 @@ def sentence_ids(
     by_text += [*_text_conditions(view, key, topic_is_phrase), *search.conditions]
     if among is not None:
         by_text.append(f"{key} IN (SELECT value FROM json_each(:among))")
-    by_label = list(_label_conditions(view))
+    by_label = list(_label_conditions(study, view))
     tables, order = _plan(view, search, run, bool(by_text), bool(by_label))
     conditions = [*by_label, *by_text, "s.text NOT IN withheld_texts"]
     if disputed_by:
@@ -60,6 +62,7 @@ def sentence_ids(
         {
             "question": study.question_id,
             "predicted": view.predicted,
+            "member": f"{SEPARATOR}{view.predicted}{SEPARATOR}",
             "previous": view.previous,
             "runs": json.dumps([each.id for each in disputed_by]),
             "lowest": view.confidence[0],
@@ -101,15 +104,18 @@ def _plan(
     return tables, _BY_CONFIDENCE.get(view.order, as_imported)
 
 
-def _label_conditions(view: View) -> Iterator[str]:
+def _label_conditions(study: Study, view: View) -> Iterator[str]:
     if view.model.name:
         yield "p.label IS NOT NULL"
     if view.show is Show.CHANGED:
         yield "p.previous != p.label"  # the two may have been merged since
     if view.previous:
         yield "p.previous = :previous"
-    if view.predicted and view.model.of_articles:
+    is_of_sets = load_question(study).is_multiple
+    if view.predicted and (view.model.of_articles or (is_of_sets and view.previous)):
         yield "p.label = :predicted"
+    elif view.predicted and is_of_sets:
+        yield f"instr('{SEPARATOR}' || p.label || '{SEPARATOR}', :member)"
     elif view.predicted:
         yield "p.label IN (SELECT label FROM classes WHERE :predicted IN (label, coarse))"
     if view.confidence != View().confidence:
@@ -178,8 +184,8 @@ def disputed_sentences(study: Study, runs: Sequence[Run]) -> list[int] | None:
             FROM asked CROSS JOIN json_each(:every) run
             CROSS JOIN relabelled_predictions p
                 ON p.run_id = run.value AND p.sentence_id = asked.sentence_id
-            JOIN label_classes c ON c.question_id = :question AND c.label = p.label
-            GROUP BY p.sentence_id, c.coarse
+            LEFT JOIN label_classes c ON c.question_id = :question AND c.label = p.label
+            GROUP BY p.sentence_id, coalesce(c.coarse, p.label)
         )
         SELECT sentence_id FROM votes GROUP BY sentence_id HAVING count(*) > 1
         ORDER BY 1.0 * max(votes) / sum(votes), sentence_id

@@ -24,6 +24,11 @@ def _own_runs(task: str) -> str:
         AND question_id IN (0, :question) ORDER BY id)"""
 
 
+_BEARING = """(
+    SELECT :question UNION SELECT depends_on FROM conditions WHERE question_id = :question
+    UNION SELECT id FROM questions WHERE position = 1)"""
+"""The question, those that decide whether it is asked, and the first, which holds the flags."""
+
 _QUERIES = {
     Input.TEXT: ["SELECT max(id) FROM documents", _setting("text_changes")],
     Input.ARTICLES: [
@@ -31,8 +36,8 @@ _QUERIES = {
         _setting("article_changes"),
     ],
     Input.LABELS: [
-        "SELECT max(id) FROM judgments",
-        "SELECT max(id) FROM rulings",
+        f"SELECT max(id) FROM judgments WHERE +question_id IN {_BEARING}",
+        f"SELECT max(id) FROM rulings WHERE +question_id IN {_BEARING}",
         "SELECT max(id) FROM corrections WHERE teaches AND question_id = :question",
         "SELECT group_concat(id) FROM history WHERE kind = 'merge' AND undone_at NOT NULL",
         "SELECT group_concat(sentence_id) FROM draws WHERE is_dropped",

@@ -46,7 +46,7 @@ class ViewControls(QWidget):
         self._search.textEdited.connect(lambda: self._pause.start())
         self._search.returnPressed.connect(self._apply_search)
         self._search.returnPressed.connect(self.left)
-        self._show = _box("Show", "Which sentences are listed")
+        self._show = _box("Show", "What is listed")
         self._show.chosen.connect(self._apply_show)
         self._model = _box("Model", "The model whose predictions are listed (Ctrl+M)")
         self._model.chosen.connect(self._apply_model)

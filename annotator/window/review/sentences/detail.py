@@ -33,7 +33,7 @@ from core.base.wording import shortened
 from core.coding.codebook.labels import Level, Meaning
 from core.coding.codebook.questions import Question
 from core.coding.standards.settling import judgments_of
-from core.corpus.documents import DocumentKind
+from core.corpus.documents import DocumentKind, Unit
 from core.models.predicting import explain_sentence
 from core.models.predictions import Explanation, OrientedWord, Prediction
 from core.models.review.browsing import all_predictions_of
@@ -47,12 +47,14 @@ HELD_OUT = "A labelled sentence is predicted without its label, so that the scor
 T = TypeVar("T")
 
 WITHHELD = "[a sentence that awaits a judgment]"
+_OF_ARTICLE = "The label is the article's. Return lists its sentences."
 CHOSEN = "chosen"
 """The anchor of the chosen sentence in its document."""
 
 _MOST_CUES = 3
 _LONGEST_BAR = 12
 _GLIMPSE = 70
+_LONGEST_ABOVE = 200
 _LONGEST_NAME = 16
 
 
@@ -117,6 +119,7 @@ class SentenceDetail(QWidget):
         if view.model != self._view.model or question != self._question:
             self._explanation, self._judgments = None, []
         self._sentence, self._view, self._question = sentence, view, question
+        self._tabs.setTabVisible(list(Tab).index(Tab.DOCUMENT), question.unit is not Unit.DOCUMENT)
         if sentence and sentence.predicted and not view.model.of_articles:
             self._ask(
                 explain_sentence,
@@ -130,7 +133,8 @@ class SentenceDetail(QWidget):
         self._open_tab()
 
     def _go_to_tab(self, index: int) -> None:
-        self._tabs.setCurrentIndex(index)
+        if self._tabs.isTabVisible(index):
+            self._tabs.setCurrentIndex(index)
         self.wanted.emit()
 
     def _open_tab(self) -> None:
@@ -193,20 +197,18 @@ class SentenceDetail(QWidget):
                 bar.setValue(bar.value() - bar.pageStep() // 4)
 
     def _why(self, sentence: ListedSentence) -> str:
-        neighbours = context(self._session.study, sentence.id, reach=1)
-        html = between_neighbours(sentence.id, self._marked(sentence), neighbours)
-        html += judgments(self._question, self._judgments)
+        html = judgments(self._question, self._judgments)
         explanation = self._explanation
         is_explained = bool(explanation and explanation.cues)  # an imported model has none
         if is_explained and sentence.remarks.correction not in (None, sentence.predicted):
-            html += paragraph(muted(HELD_OUT))
+            html += paragraph(muted(self._question.unit.reword(HELD_OUT)))
         if self._view.model.of_articles:
-            html += paragraph(muted("The label is the article's. Return lists its sentences."))
+            html += paragraph(muted(self._question.unit.reword(_OF_ARTICLE)))
         elif explanation is None:
             html += paragraph(muted("Weighing the cues…" if sentence.predicted else ""))
         else:
             html += cues(self._question, explanation)
-        return html + _origin(sentence)
+        return self._with_text(sentence, html, has_neighbours=True) + _origin(sentence)
 
     def _in_document(self, sentence: ListedSentence) -> str:
         around = context(self._session.study, sentence.id, DOCUMENT_REACH, self._view.model)
@@ -216,20 +218,31 @@ class SentenceDetail(QWidget):
 
     def _other_models(self, sentence: ListedSentence) -> str:
         given, has_unasked = all_predictions_of(self._session.study, sentence.id)
-        html = self._alone(sentence)
+        html = ""
         if has_unasked:
             ask = link("models:", "Ask the other models")
-            html += paragraph(f"{ask} {muted('about this sentence and those below it')}")
-        return html + (predictions(self._question, given) if given else "")
+            about = f"about this {self._question.noun} and those below it"
+            html += paragraph(f"{ask} {muted(about)}")
+        return self._with_text(
+            sentence, html + (predictions(self._question, given) if given else "")
+        )
 
     def _close_speeches(self, sentence: ListedSentence) -> str:
         if self._speeches:
-            return self._alone(sentence) + speeches(self._speeches)
+            return self._with_text(sentence, speeches(self._speeches))
         state = "Looking…" if self._speeches is None else "No speech is close to it."
-        return self._alone(sentence) + paragraph(muted(state))
+        return self._with_text(sentence, paragraph(muted(state)))
 
-    def _alone(self, sentence: ListedSentence) -> str:
-        return paragraph(large(self._marked(sentence)), language=sentence.language)
+    def _with_text(self, sentence: ListedSentence, html: str, has_neighbours: bool = False) -> str:
+        """A short text comes before what is said of it. A long one would hide that, so follows."""
+        text, is_sentence = self._marked(sentence), self._question.unit is Unit.SENTENCE
+        if is_sentence and has_neighbours:
+            neighbours = context(self._session.study, sentence.id, reach=1)
+            return between_neighbours(sentence.id, text, neighbours) + html
+        if is_sentence or len(sentence.text) <= _LONGEST_ABOVE:
+            return paragraph(large(text), language=sentence.language) + html
+        parts = filter(str.strip, text.splitlines())
+        return html + "<hr>" + "".join(paragraph(it, language=sentence.language) for it in parts)
 
     def _marked(self, sentence: ListedSentence) -> str:
         return oriented(sentence.text, self._explanation.oriented if self._explanation else ())
@@ -279,7 +292,10 @@ def in_document(
     """A line for each sentence, behind the symbol of its label."""
     lines = []
     for sentence in context:
-        text, style = muted(WITHHELD) if sentence.is_awaited else plain(sentence.text), ""
+        text, style = (
+            muted(question.unit.reword(WITHHELD)) if sentence.is_awaited else plain(sentence.text),
+            "",
+        )
         if sentence.id == chosen:
             text = f"<a name='{CHOSEN}'>{html}</a>"
             style = f"background: {theme.colours().selection}"

@@ -1,5 +1,6 @@
 """Beside the errors: the confusion matrix, and the groups in which the model is worst."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -33,8 +34,11 @@ ABOUT_GROUPS = (
     "bad. A coloured one lies wholly above the overall rate. Among many groups, one or two may "
     "do so by chance."
 )
+_ABOUT_MATRIX = "Gold labels in the rows, predictions in the columns"
+_ABOUT_LABELS = "How often the model found, missed or wrongly added each label"
 _TRACK, _TRACK_WIDTH = 3, 90
 
+_BY_LABEL = ("Found", "Missed", "Added")
 LETTERS_ACROSS = 48
 """If the names need more, a column is headed by its label's key."""
 MOST_ROWS_ON_VIEW = 7
@@ -72,8 +76,7 @@ class Diagnosis(QWidget):
 
         self._matrix = ConfusionMatrix()
         self._matrix.chosen.connect(self._choose_cell)
-        self._heading, about_matrix = Line("muted"), Line("muted")
-        about_matrix.setText("Gold labels in the rows, predictions in the columns")
+        self._heading, self._about = Line("muted"), Line("muted")
         self._kinds = ValueBox("Groups by")
         self._kinds.offer([(None, "all groups"), *((it, f"by {it}") for it in GroupKind)], None)
         self._kinds.chosen.connect(self._choose_kind)
@@ -83,15 +86,14 @@ class Diagnosis(QWidget):
         self._groups.clicked.connect(self._choose_group)
         self._groups.opened.connect(self._choose_group)
         heading = row(wide(self._heading), self._kinds)
-        self.setLayout(column(about_matrix, self._matrix, heading, wide(self._groups), spacing=3))
+        self.setLayout(column(self._about, self._matrix, heading, wide(self._groups), spacing=3))
         self.setFocusProxy(self._matrix)
 
     def show_listing(self, listing: Listing) -> None:
         self._listing = listing
         self._matrix.show_listing(listing)
-        wrong = sum(listing.confusion[cell] for cell in listing.errors)
-        overall = wrong / (sum(listing.confusion.values()) or 1)
-        self._heading.setText(f"Where it is worst. Overall {overall:.0%} are wrong.")
+        self._about.setText(_ABOUT_LABELS if listing.is_by_label else _ABOUT_MATRIX)
+        self._heading.setText(f"Where it is worst. Overall {listing.error_rate:.0%} are wrong.")
         view = View(Show.JUDGED, listing.view.model, listing.standard, listing.view.level)
         if (asked := (view, self._session.study.revision())) != self._asked:
             self._asked = asked
@@ -137,12 +139,15 @@ def _warning(found: GroupErrors) -> QColor | None:
 
 
 class ConfusionMatrix(QTableWidget):
+    """The matrix or, where one makes no sense, a row for each label, the most mistaken first."""
+
     chosen = Signal(object)
     """Emitted with the selected cell, or with None when the user deselects it."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._labels: list[str] = []
+        self._cells: list[list[Cell]] = []
+        self._places: dict[Cell, tuple[int, int]] = {}
         self._cell: Cell | None = None
         self._shown: object = None
         self.setAccessibleName("Confusion matrix")
@@ -161,8 +166,8 @@ class ConfusionMatrix(QTableWidget):
             self._shown = shown
             self._fill(listing)
         self._cell = cell = listing.view.cell
-        if cell and set(cell) <= set(self._labels):
-            self.setCurrentCell(self._labels.index(cell[0]), self._labels.index(cell[1]))
+        if cell in self._places:
+            self.setCurrentCell(*self._places[cell])
         else:
             self.clearSelection()
 
@@ -175,40 +180,56 @@ class ConfusionMatrix(QTableWidget):
     def _fill(self, listing: Listing) -> None:
         question, used = listing.question, {label for cell in listing.confusion for label in cell}
         labels = [it for it in (*question.classes(Level.FINE), *question.groups) if it in used]
-        self._labels = labels
+        if listing.is_by_label:
+            counts = Counter(listing.confusion)
+            labels.sort(key=lambda it: -counts[Cell(it, "")] - counts[Cell("", it)])
+            self._cells = [[Cell(it, it), Cell(it, ""), Cell("", it)] for it in labels]
+        else:
+            self._cells = [[Cell(gold, predicted) for predicted in labels] for gold in labels]
+        self._places = {
+            cell: (down, across)
+            for down, cells in enumerate(self._cells)
+            for across, cell in enumerate(cells)
+        }
         self.clear()
         self.setRowCount(len(labels))
-        self.setColumnCount(len(labels))
-        self._name_the_labels(question)
+        self.setColumnCount(len(_BY_LABEL if listing.is_by_label else labels))
+        self._name_the_labels(question, labels, listing.is_by_label)
         widest = self.fontMetrics().horizontalAdvance(f"{max(listing.confusion.values()):,}")
         self.horizontalHeader().setMinimumSectionSize(widest + 10)
 
         most = max((listing.confusion[cell] for cell in listing.errors), default=1)
-        for cell, count in listing.confusion.items():
-            about = f"{cell_name(question, cell)}: {counted(count, 'sentence')}"
+        for cell in listing.confusion.keys() & self._places:
+            count = listing.confusion[cell]
+            about = f"{cell_name(question, cell)}: {counted(count, question.noun)}"
             item = _item(f"{count:,}", tooltip(about))
             item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-            if cell in listing.errors:
+            if cell.is_error:
                 tint = QColor(theme.colours().warning)
                 tint.setAlphaF(0.08 + 0.3 * count / most)
                 item.setBackground(tint)
-            self.setItem(labels.index(cell[0]), labels.index(cell[1]), item)
+            self.setItem(*self._places[cell], item)
         rows = min(len(labels), MOST_ROWS_ON_VIEW) * self.verticalHeader().defaultSectionSize()
         self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 2)
 
-    def _name_the_labels(self, question: Question) -> None:
-        names = [question.short_name(label) for label in self._labels]
+    def _name_the_labels(self, question: Question, labels: list[str], is_by_label: bool) -> None:
+        names = [question.short_name(label) for label in labels]
         keys = {label.label: label.key.upper() for label in question}
-        is_crowded = len(names) * max(map(len, names)) > LETTERS_ACROSS
-        for at, (label, name) in enumerate(zip(self._labels, names, strict=True)):
-            key, tip = keys.get(label, name[:2]), tooltip(question.name_of(label))
-            across, down = (key, f"{key}  {name}") if is_crowded else (name, name)
+        is_crowded = len(names) * max(map(len, names), default=0) > LETTERS_ACROSS
+        for at, (label, name) in enumerate(zip(labels, names, strict=True)):
+            key, tip = keys.get(label) or name[:2], tooltip(question.name_of(label))
+            across, down = (
+                (key, f"{key}  {name}") if is_crowded and not is_by_label else (name, name)
+            )
             down = self.fontMetrics().elidedText(down, Qt.TextElideMode.ElideRight, _WIDEST_NAME)
-            self.setHorizontalHeaderItem(at, _item(across, tip))
             self.setVerticalHeaderItem(at, _item(down, tip))
+            if not is_by_label:
+                self.setHorizontalHeaderItem(at, _item(across, tip))
+        if is_by_label:
+            self.setHorizontalHeaderLabels(_BY_LABEL)
 
     def _choose(self, row: int, column: int) -> None:
-        cell = Cell(self._labels[row], self._labels[column])
+        cell = self._cells[row][column]
         self.chosen.emit(None if cell == self._cell else cell)
 
 

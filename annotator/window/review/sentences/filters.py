@@ -12,6 +12,7 @@ from annotator.window.review.sentences import wording
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, button, column, label, row, wide
 from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import NONE
 from core.coding.standards.gold import STANDARD_NAMES
 from core.models.review.browsing import FilterOptions, Listing, choices
 from core.models.review.view import Show, View
@@ -94,11 +95,9 @@ class FilterPanel(QFrame):
         view, found = self.view, self._choices
         question = listing.question
         coarse = (question.class_of(each, Level.COARSE) or each for each in listing.classes)
-        predictable = dict.fromkeys([*coarse, *listing.classes])
+        predictable = dict.fromkeys([*coarse, *listing.classes, *[NONE] * question.is_multiple])
         levels = wording.level_names(question)
-        cells = sorted(
-            listing.confusion.items(), key=lambda it: (it[0] not in listing.errors, -it[1])
-        )
+        cells = sorted(listing.confusion.items(), key=lambda it: (not it[0].is_error, -it[1]))
         if view.cell and view.cell not in listing.confusion:
             cells.append((view.cell, 0))
         options: dict[str, Iterable[tuple[Any, str]]] = {

@@ -35,6 +35,8 @@ class ListOrRemedy(QWidget):
         self.summary = Line("small")
         self._paired_test = label(wrap=True)
         self._paired_test.hide()
+        self._cautions = label(role="small", wrap=True)
+        self._cautions.hide()
         self._list = OrEmpty(table, session.runner)
         self._remedies: dict[Remedy, Callable[[], object]] = {
             Remedy.IMPORT: partial(import_files, session, self),
@@ -50,7 +52,7 @@ class ListOrRemedy(QWidget):
                 View().searching(current.view.slice.query)
             ),
         }
-        self.setLayout(column(self._paired_test, wide(self._list), spacing=4))
+        self.setLayout(column(self._cautions, self._paired_test, wide(self._list), spacing=4))
 
     def show_listing(self, listing: Listing, origin: str) -> bool:
         """Show the list or the reason that it is empty, and return whether it has sentences."""
@@ -59,10 +61,14 @@ class ListOrRemedy(QWidget):
         self.summary.setText(wording.summary(listing, origin) if has_model else "")
         self._paired_test.setText(wording.paired_test(listing))
         self._paired_test.setVisible(bool(self._paired_test.text()))
+        self._cautions.setText(" ".join(listing.cautions))
+        self._cautions.setVisible(bool(listing.cautions))
         had_focus = self._list.isAncestorOf(self.window().focusWidget() or self)
         if empty := emptiness(listing, status):
-            remedies = [(each.value, self._remedies[each]) for each in empty.remedies]
-            self._list.show_empty(empty.heading, empty.explanation, *remedies)
+            reword = status.question.unit.reword
+            remedies = [(reword(each.value), self._remedies[each]) for each in empty.remedies]
+            why = reword(empty.explanation).format(model=listing.view.model.name)
+            self._list.show_empty(reword(empty.heading), why, *remedies)
         else:
             self._list.show_content()
             if had_focus:
@@ -133,7 +139,7 @@ def _nothing_scored(listing: Listing) -> Emptiness:
         why = "This model names only groups of labels. Choose the other level in Filters."
         return _say("Nothing to compare with", why, Remedy.SHOW_ALL)
     if listing.gold and listing.view.model.name:
-        why = f"{listing.view.model.name} has predicted nothing in {gold_name(listing)}."
+        why = f"{{model}} has predicted nothing in {gold_name(listing)}."
         if listing.withheld:
             why += " A sentence that awaits a judgment is hidden until its round is closed."
         return _say("Nothing to compare with", why, Remedy.SHOW_ALL)
@@ -189,9 +195,9 @@ class Offer(QWidget):
         self.origin = ""
         self._name = Line("muted")
         self._news = toggle(
-            "Closest news", self.list_news, tip="The news sentences closest to this speech"
+            "Closest news", self.list_news, tip="The news that is closest to this speech"
         )
-        self._own = toggle("Its sentences", self._list_own, tip="List this speech's own sentences")
+        self._own = toggle("Its sentences", self._list_own, tip="List this speech's own text")
         self._back = button(
             "Back", self.back_wanted.emit, "link", "Return to the previous list (Esc)"
         )
@@ -204,7 +210,8 @@ class Offer(QWidget):
         self._news.setVisible(is_speech)
         self.show()
 
-    def mark(self, view: View) -> None:
+    def mark(self, view: View, noun: str) -> None:
+        self._own.setText(f"Its {noun}s")
         self._news.setChecked(view.near_speech is not None)
         self._own.setChecked(view.document is not None)
         self._back.setVisible(view.is_detour)

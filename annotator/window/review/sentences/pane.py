@@ -28,7 +28,6 @@ from core.models.review.reading import origin
 from core.models.review.view import Show, View
 from core.models.runs import ErrorsLink
 
-MENU = "&Sentence"
 MOST_COMPARED = 100
 NARROWEST, WIDE = 500, 980
 
@@ -98,26 +97,26 @@ class SentencePane(QWidget):
             part.models_wanted.connect(self._ask_other_models)
 
     def commands(self) -> list[Command]:
-        controls = self._controls
+        controls, menu = self._controls, f"&{self.current.status.question.noun.title()}"
         return [
-            *self.remarks.commands(MENU),
+            *self.remarks.commands(menu),
             *(
-                Command(MENU, name, partial(self._enter, show), f"Ctrl+Shift+{key}")
+                Command(menu, name, partial(self._enter, show), f"Ctrl+Shift+{key}")
                 for (show, name), key in zip(MODES.items(), "RTB", strict=True)
             ),
-            Command(MENU, "Search Both Sides", self._start_search, "Ctrl+F", starts_group=True),
+            Command(menu, "Search Both Sides", self._start_search, "Ctrl+F", starts_group=True),
             Command(
-                MENU, "Filters", partial(self._panels.toggle, SidePanel.FILTERS), "Ctrl+Shift+F"
+                menu, "Filters", partial(self._panels.toggle, SidePanel.FILTERS), "Ctrl+Shift+F"
             ),
-            Command(MENU, "Choose a Model", controls.choose_model, "Ctrl+M"),
-            Command(MENU, "Compare with a Model", controls.choose_second_model, "Ctrl+Shift+M"),
-            Command(MENU, "List Its Document", self._open_document),
-            Command(MENU, "News Closest to the Speech", self._offer.list_news, "Ctrl+Shift+N"),
-            Command(MENU, "Back to the List", self._go_back, "Esc"),
-            *self._detail.commands(MENU),
-            Command(MENU, "Overview", self._go_to_overview, "Alt+5"),
-            Command(MENU, "Ask the Other Models", self._ask_other_models, starts_group=True),
-            Command(MENU, "Retrain", self._training.retrain, "Ctrl+R"),
+            Command(menu, "Choose a Model", controls.choose_model, "Ctrl+M"),
+            Command(menu, "Compare with a Model", controls.choose_second_model, "Ctrl+Shift+M"),
+            Command(menu, "List Its Document", self._open_document),
+            Command(menu, "News Closest to the Speech", self._offer.list_news, "Ctrl+Shift+N"),
+            Command(menu, "Back to the List", self._go_back, "Esc"),
+            *self._detail.commands(menu),
+            Command(menu, "Overview", self._go_to_overview, "Alt+5"),
+            Command(menu, "Ask the Other Models", self._ask_other_models, starts_group=True),
+            Command(menu, "Retrain", self._training.retrain, "Ctrl+R"),
         ]
 
     def refresh(self) -> None:
@@ -153,11 +152,13 @@ class SentencePane(QWidget):
         self.remarks.redo()
 
     def export_table(self) -> None:
+        noun = self.current.status.question.noun
+
         def report(rows: int) -> None:
             caution = " Their predictions are out of date." if is_stale else ""
-            self._session.notify(f"Wrote {counted(rows, 'sentence')} to {path}.{caution}")
+            self._session.notify(f"Wrote {counted(rows, noun)} to {path}.{caution}")
 
-        if path := dialogs.file_to_save(self, "Export the list", "sentences"):
+        if path := dialogs.file_to_save(self, "Export the list", f"{noun}s"):
             self.remarks.save()
             view = self.current.view
             is_stale = not self.current.status.stale.isdisjoint([view.model, view.second])
@@ -174,7 +175,7 @@ class SentencePane(QWidget):
         self._training.show_status(self.current.status, view.model)
         self._controls.show_view(view, self.current.status)
         self._filters.view = view
-        self._offer.mark(view)
+        self._offer.mark(view, self.current.status.question.noun)
         if wanted is not None:
             self.remarks.show_sentence(None)  # or a quick key would correct the one before
         self._feed.load(view, wanted)

@@ -34,7 +34,7 @@ class RemarksEditor(QWidget):
         self._sentence: ListedSentence | None = None
         self._selected: Sequence[int] = ()
 
-        self.keys = LabelKeys(question)
+        self.keys = LabelKeys(question, home=table)
         self.keys.chosen.connect(self._correct)
         self._note = self._field("Note", "Note (N)")
         self._tags = self._field("Tags", "Tags (T)")
@@ -50,7 +50,12 @@ class RemarksEditor(QWidget):
             *self.keys.commands(menu),
             Command(menu, "Withdraw the Correction", partial(self._correct, None), "Backspace"),
             Command(menu, "Write a Note", partial(self._enter, self._note), "N", starts_group=True),
-            Command(menu, "Tag the Selected Sentences", partial(self._enter, self._tags), "T"),
+            Command(
+                menu,
+                f"Tag the Selected {self.keys.question.noun.title()}s",
+                partial(self._enter, self._tags),
+                "T",
+            ),
         ]
 
     def show_sentence(self, sentence: ListedSentence | None) -> None:
@@ -58,11 +63,14 @@ class RemarksEditor(QWidget):
         selected = self._table.selected_ids(MOST_TAGGED_AT_ONCE + 1) if sentence else []
         if (selected, sentence and sentence.id) != (self._selected, self._id):
             self.save()
+        is_ticking = sentence == self._sentence and self.keys.unsaved is not None
         self._sentence, self._selected = sentence, selected
         self.setEnabled(sentence is not None)
         self.keys.setEnabled(sentence is not None)
         remarks = sentence.remarks if sentence else Remarks()
-        self.keys.mark(remarks.correction)
+        if not is_ticking:  # a set starts from the prediction, so that Return confirms it
+            start = sentence.label if sentence and self.keys.question.is_multiple else None
+            self.keys.mark(remarks.correction, start)
         tags, hint = remarks.tags, "Tags (T)"
         if len(selected) > MOST_TAGGED_AT_ONCE:
             tags, hint = (), "Too many to tag at once"
@@ -127,7 +135,9 @@ class RemarksEditor(QWidget):
         with self._session.guard():
             is_news = self.reviewer.correct(self._sentence.id, label)
             has_gold = self._table.sentences.gold(self._sentence.id) is not None
-            remark = GOLD_STAYS * has_gold if is_news else NOTHING_NEW
+            remark = (
+                GOLD_STAYS * has_gold if is_news else self.keys.question.unit.reword(NOTHING_NEW)
+            )
             self._session.notify(remark if label else "")
             self.written.emit()
             if label:

@@ -13,6 +13,7 @@ from annotator.window.widgets.labels import label_colour, marked
 from annotator.window.widgets.record_table import ROOT, Field, Index, RecordModel, RecordTable
 from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import Question
+from core.corpus.documents import Unit
 from core.models.review.browsing import Listing, PredictionStatus, load_labels, load_sentences
 from core.models.review.view import ListedSentence, Show
 from core.text.languages import is_right_to_left
@@ -20,6 +21,8 @@ from core.text.languages import is_right_to_left
 BLOCK = 64
 MOST_KEPT = 5_000
 LONGEST_TEXT = 600
+LONGEST_OPENING = 200
+"""Of a paragraph or an article, which Details shows whole."""
 
 TEXT, BEFORE, PREDICTED, SECOND, GOLD, CORRECTED, SURE = range(7)
 IS_RIGHT_TO_LEFT = Qt.ItemDataRole.UserRole
@@ -28,7 +31,7 @@ _PADDING = QSize(0, 5)
 _SLACK = 2
 """A style may leave the text a pixel or two less than it measured with."""
 
-LONGEST_LABEL = 14
+LONGEST_LABEL, LONGEST_SET = 14, 16
 ROOM_FOR_TEXT = 440
 """Below this width, the text takes the place of the confidence."""
 
@@ -124,8 +127,9 @@ class SentenceModel(RecordModel[int]):
         if self.listing and self.listing.view.model.of_articles:
             return sentence.origin
         has_remark = sentence.remarks.note or sentence.remarks.tags
-        text = " ".join(sentence.text[:LONGEST_TEXT].split())
-        return "✎ " * bool(has_remark) + text + "…" * (len(sentence.text) > LONGEST_TEXT)
+        longest = LONGEST_TEXT if self._question.unit is Unit.SENTENCE else LONGEST_OPENING
+        text = " ".join(sentence.text[:longest].split())
+        return "✎ " * bool(has_remark) + text + "…" * (len(sentence.text) > longest)
 
     def _reading(self, read: Callable[[ListedSentence], Any]) -> Callable[[int], Any]:
         return lambda id: (sentence := self._loaded[id]) and read(sentence)
@@ -135,13 +139,26 @@ class SentenceModel(RecordModel[int]):
     ) -> Field[int]:
         def colour(sentence: ListedSentence) -> QColor | None:
             label = label_of(sentence)
-            return label_colour(self._question, label) if label else None
+            return (
+                label_colour(self._question, label)
+                if label and not self._question.is_multiple
+                else None
+            )
 
         def full_name(sentence: ListedSentence) -> str:
             return self._question.name_of(label_of(sentence) or "")
 
-        text = self._reading(lambda sentence: marked(self._question, label_of(sentence)))
-        return Field(title, text, colour=self._reading(colour), tip=self._reading(full_name))
+        def text(sentence: ListedSentence) -> str:
+            question, label = self._question, label_of(sentence)
+            return (
+                question.short_name(label or "")
+                if question.is_multiple
+                else marked(question, label)
+            )
+
+        return Field(
+            title, self._reading(text), colour=self._reading(colour), tip=self._reading(full_name)
+        )
 
 
 def _tip(sentence: ListedSentence) -> str:
@@ -249,6 +266,7 @@ class SentenceTable(RecordTable[int]):
         self.sentences.show_listing(listing)
         if before is None or before.question != listing.question:
             self._fit_labels(listing.question)
+            self.setAccessibleName(f"{listing.question.noun.title()}s")
         self.updateGeometries()
         self.verticalScrollBar().setValue(scrolled)
         if not self.go_to_sentence(wanted):
@@ -310,6 +328,7 @@ class SentenceTable(RecordTable[int]):
         measure = self.fontMetrics().horizontalAdvance
         labels = (*question.classes(Level.FINE), *question.groups)
         names = ["Corrected", *(marked(question, label)[:LONGEST_LABEL] for label in labels)]
+        names += ["n" * LONGEST_SET] * question.is_multiple
         for column in range(BEFORE, SURE):
             self.setColumnWidth(column, max(map(measure, names)) + 10)
 

@@ -23,6 +23,7 @@ from annotator.window.widgets.labels import marked
 from annotator.window.widgets.plot import PlotView
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.base.wording import counted
+from core.coding.codebook.editing import load_question
 from core.coding.codebook.questions import Question
 from core.models.predicting import compare_classifiers
 from core.models.review.browsing import Listing, PredictionStatus
@@ -104,17 +105,17 @@ class TeachingProgress(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._view, self._question = View(), Question(())
+        self._view, self._question = View(), load_question(session.study)
         self._retraining: Retraining | None = None
         self._asked: object = None
         self._plot: PlotView | None = None
         self._slot = column()
-        self._about = label(wording.HOW_TO_TEACH, "small", wrap=True)
+        self._about = label(wording.how_to_teach(self._question), "small", wrap=True)
         self._scores = label(wrap=True)
         fields: list[Field[Move]] = [
             Field("From", lambda move: marked(self._question, move[0][0]), stretch=True),
             Field("To", lambda move: marked(self._question, move[0][1]), stretch=True),
-            Field("Sentences", lambda move: f"{move[1]:,}", numeric=True),
+            Field(f"{self._question.noun.title()}s", lambda move: f"{move[1]:,}", numeric=True),
         ]
         self._moves = RecordTable("Moved labels", fields)
         self._moves.clicked.connect(self._list_move)
@@ -140,7 +141,8 @@ class TeachingProgress(QWidget):
 
     def show_retraining(self, retraining: Retraining | None) -> None:
         self._retraining = retraining
-        self._scores.setText("\n".join(wording.score_lines(retraining)) if retraining else "")
+        lines = wording.score_lines(retraining, self._question.noun) if retraining else ()
+        self._scores.setText("\n".join(lines))
         self._scores.setToolTip(tooltip(wording.by_standard(retraining) if retraining else ""))
         self._scores.setVisible(bool(self._scores.text()))
         self._moves.show_records(list(retraining.moves.items()) if retraining else [])
@@ -158,7 +160,7 @@ class TeachingProgress(QWidget):
             self._plot = PlotView(Plot("Learning curve", "Taught labels", measure, counts, lines))
             self._plot.setFixedHeight(CURVE_HEIGHT)
             self._slot.addWidget(self._plot)
-        self._about.setText(wording.about_curve(curve))
+        self._about.setText(wording.about_curve(curve, self._question))
 
     def _list_move(self) -> None:
         if move := self._moves.current():

@@ -6,6 +6,7 @@ from core.base.wording import counted, listed
 from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import Question
 from core.coding.judgments import Standard
+from core.corpus.documents import Unit
 from core.models.predictions import ScoreChange
 from core.models.registry import polarity_labels
 from core.models.review.browsing import Listing, PredictionStatus
@@ -29,20 +30,17 @@ ORDERS = {
     Order.LEAST_SURE: "least sure first",
 }
 
-HOW_TO_TEACH = (
-    "Press a label's key for each sentence, also where the model is right. "
-    "Retrain after about 25: that draws the learning curve, and chooses the next sentences."
-)
 GOLD_STAYS = "A correction never changes the gold label. Only a ruling on Agreement does."
 NOTHING_NEW = "The model already learns this label from the judgments. Teach has new sentences."
 
 
 def show_names(view: View, status: PredictionStatus) -> dict[Show, str]:
+    shows = {show: status.question.unit.reword(name) for show, name in _SHOWS.items()}
     if view.second is None:
-        return _SHOWS
+        return shows
     first, second = (model.name or status.model for model in (view.model, view.second))
     alone = {Show.ONLY_FIRST_RIGHT: first, Show.ONLY_SECOND_RIGHT: second}
-    return {**{show: f"Only {name} right" for show, name in alone.items()}, **_SHOWS}
+    return {**{show: f"Only {name} right" for show, name in alone.items()}, **shows}
 
 
 def group_name(group: SentenceGroup) -> str:
@@ -52,7 +50,8 @@ def group_name(group: SentenceGroup) -> str:
 def paired_test(listing: Listing) -> str:
     if comparison := listing.comparison:
         return comparison_in_words(comparison)
-    return "No sentence with a gold label is predicted by both models." * bool(listing.view.second)
+    lack = f"No {listing.question.noun} with a gold label is predicted by both models."
+    return lack * bool(listing.view.second)
 
 
 def level_names(question: Question) -> dict[Level, str]:
@@ -66,6 +65,10 @@ def level_names(question: Question) -> dict[Level, str]:
 
 def cell_name(question: Question, cell: Cell) -> str:
     gold, predicted = map(question.short_name, cell)
+    if not (gold and predicted):
+        return f"{gold} missed" if gold else f"{predicted} added" if predicted else "None, rightly"
+    if question.is_multiple:
+        return f"{gold} found"
     return f"{gold} called {predicted.lower()}"
 
 
@@ -76,7 +79,8 @@ def model_name(model: ModelChoice, status: PredictionStatus) -> str:
         return f"{name}, polarity"
     is_main = model.task is Task.SENTENCES and name == status.model
     has_two_runs = is_main or ModelChoice(name, model.task) in status.choices
-    parts = [name, "on articles" if model.of_articles else ""]
+    about = "on article types" if status.question.unit is Unit.DOCUMENT else "on articles"
+    parts = [name, about if model.of_articles else ""]
     if model.purpose is Purpose.EVALUATION and has_two_runs:
         parts.append("as evaluated")
     return ", ".join(filter(None, parts))
@@ -91,7 +95,7 @@ def summary(listing: Listing, origin: str) -> str:
     view = listing.view
     if view.show.needs_gold and not listing.confusion:
         return f"No errors are known yet against {gold_name(listing)}"
-    noun = "article" if view.model.of_articles else "sentence"
+    noun = "article" if view.model.of_articles else listing.question.noun
     if view.show is Show.ERRORS and not view.model.of_articles:
         noun = "error"
     count = ("" if listing.is_whole else "At least ") + counted(len(listing.ids), noun)
@@ -149,24 +153,33 @@ def measure_name(standard: Standard | None) -> str:
     return "Macro-F1" if standard else "Accuracy"
 
 
-def about_curve(curve: LearningCurve) -> str:
+def how_to_teach(question: Question) -> str:
+    how = "Choose a label" if question.is_chosen_by_typing else "Press a label's key"
+    how = "Tick the labels and press Return" if question.is_multiple else how
+    return question.unit.reword(
+        f"{how} for each sentence, also where the model is right. "
+        + "Skip any of which this question is not asked. " * bool(question.asked_if)
+        + "Retrain after about 25: that draws the learning curve, and chooses the next sentences."
+    )
+
+
+def about_curve(curve: LearningCurve, question: Question) -> str:
     if not curve.scores:
-        return HOW_TO_TEACH
+        return how_to_teach(question)
     if curve.standard:
-        sentences = counted(curve.sentences, "sentence")
-        return (
-            f"On the {sentences} of {curve.standard.full_name}, each predicted without its label."
-        )
+        scored = counted(curve.sentences, question.noun)
+        return f"On the {scored} of {curve.standard.full_name}, each predicted without its label."
+    taught = counted(curve.sentences, f"taught {question.noun}")
     return (
-        f"With no gold standard, this is on your {counted(curve.sentences, 'taught sentence')}, "
+        f"With no gold standard, this is on your {taught}, "
         "each predicted without its label. They are hard ones, so the score is low and unsteady."
     )
 
 
-def score_lines(retraining: Retraining) -> Iterator[str]:
+def score_lines(retraining: Retraining, noun: str) -> Iterator[str]:
     for name, move in _scores(retraining):
         on = f"in {move.standard.full_name}" if move.standard else "that you taught"
-        yield f"{name} {_figures(move)}, on {counted(move.sentences, 'sentence')} {on}"
+        yield f"{name} {_figures(move)}, on {counted(move.sentences, noun)} {on}"
 
 
 def by_standard(retraining: Retraining) -> str:

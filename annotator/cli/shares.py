@@ -33,7 +33,11 @@ from core.findings.shares import NO_MODEL, GroupShare, ShareRequest, Shares
 @click.option(
     "--by", metavar="COLUMN", default="", help="Any column, or year, month, party or speaker."
 )
-@click.option("--label", default="", help="A label or a group of labels. By default, opinion.")
+@click.option(
+    "--label",
+    default="",
+    help="A label or a group. By default, opinion or the first.",
+)
 @click.option(
     "--model",
     metavar="NAME",
@@ -95,12 +99,13 @@ def command(
         print_round(drawn)
         note(f"Next, write the packets: aisle packets {study_path} FOLDER")
     elif any(row.wanted for row in shares.rows):
-        note("To draw the sentences that are missing, add --draw.")
+        note(f"To draw the {shares.question.noun}s that are missing, add --draw.")
 
 
 def _as_json(shares: Shares) -> dict[str, object]:
     request = shares.request
     return {
+        "question": shares.question.name,
         "label": request.label,
         "model": None if request.model == NO_MODEL else request.model,
         "by": request.by or None,

@@ -16,10 +16,11 @@ from core.coding.rounds.drawing import (
     reached_slices,
 )
 from core.coding.rounds.protocol import PAPER_TEAM_SIZE, Protocol, numbered_evaluators
+from core.coding.standards.pseudonyms import pseudonyms_of, without_names
 from core.coding.store.rounds import all_rounds, withheld_among
 from core.corpus.documents import Sentence
 from core.corpus.store.documents import sentences_by_id
-from core.findings.shares import PER_DOCUMENT, GroupShare, ShareRequest, Shares
+from core.findings.shares import GroupShare, ShareRequest, Shares
 from core.findings.store import reported
 from core.findings.store.reported import reported_requests as reported_requests
 from core.study.file import Study
@@ -53,8 +54,8 @@ def missing_round(study: Study, shares: Shares, rows: Sequence[GroupShare] = ())
     helped = [row for row in rows or shares.rows if row.wanted]
     if not helped:
         raise Refusal("No further round would add an estimate here.")
-    whole = shares.rows[0]
-    if helped[0] is whole and whole.wanted + PER_DOCUMENT > whole.available:
+    whole, usual = shares.rows[0], next_protocol(study, shares.request.slice)
+    if helped[0] is whole and whole.wanted + usual.sentences > whole.available:
         helped = [whole]
     groups = [row for row in helped if row is not whole]
     sentences = max(row.wanted for row in groups or helped)
@@ -65,9 +66,10 @@ def missing_round(study: Study, shares: Shares, rows: Sequence[GroupShare] = ())
         pool = pool.where(by, [row.group for row in groups])
     team = len(last_team(study)) or PAPER_TEAM_SIZE
     protocol = replace(
-        next_protocol(study, pool),
+        usual,
+        pool=pool,
         across=by if len(groups) > 1 else "",
-        documents=ceil(sentences / PER_DOCUMENT),
+        documents=ceil(sentences / usual.sentences),
         overlap=max(1, sentences * (len(groups) or 1) // (_JUDGED_TWICE * team)),
     )
     # What is available is a guess, which matters only where most of it is wanted.
@@ -104,13 +106,13 @@ def shares_for_report(study: Study, pseudonyms: bool) -> Iterator[Shares]:
     """
     chosen = reported_requests(study)
     reached = [it for it in reached_slices(study) if not pseudonyms or it == it.unnamed()]
+    names = pseudonyms_of(study) if pseudonyms else {}
     for request in chosen or map(ShareRequest, reached):
         with suppress(Refusal):  # its column has gone, with the import that brought it
             shares = group_shares.estimate_shares(study, request)
-            if chosen:
-                yield shares
-            elif shares.has_estimate:
-                yield _by_source_if_telling(study, shares)
+            if chosen or shares.has_estimate:
+                shares = shares if chosen else _by_source_if_telling(study, shares)
+                yield replace(shares, condition=without_names(shares.condition, names))
 
 
 def _by_source_if_telling(study: Study, shares: Shares) -> Shares:

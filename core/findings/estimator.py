@@ -6,6 +6,9 @@ This is survey sampling's regression estimator, also known as prediction-powered
     share = mean of y over the sample + λ · (mean of p over the population − its mean in the sample)
 
 where λ is the slope of `y` on `p`, and at least 0. A poor model costs precision, never validity.
+
+If the question is asked only after certain answers, the first mean is over what was asked, and so
+a ratio. The means of `p` stay over everything, so their difference is still 0 on average.
 """
 
 from dataclasses import dataclass
@@ -25,7 +28,7 @@ _NO_SPREAD = 1e-9
 _UNSEEN_ERRORS = 1.5
 
 _TO_SPARE = 1.5  # for flagged sentences, and for weights that come out uneven by chance
-_MOST_DOCUMENTS = 400
+_LARGEST_ROUND = 1600
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,19 +44,26 @@ class ShareSample:
     the model's mean over the population could not."""
     predicted: Floats
     """From a model that never saw this judgment. With no model, any constant."""
+    asked: Floats | float = 1.0
+    """The part of a draw's evaluators who were asked the question."""
 
     @property
     def is_judged(self) -> Mask:
         return ~np.isnan(self.judged)
 
     @property
+    def counts(self) -> Floats:
+        """How far each draw counts in the share."""
+        return np.where(self.is_judged, self.asked, 0.0)
+
+    @property
     def effective_documents(self) -> float:
-        return effective_size(self.by_document(self.weights * self.is_judged))
+        return effective_size(self.by_document(self.weights * self.counts))
 
     @property
     def is_enough(self) -> bool:
         return (
-            int(self.is_judged.sum()) >= FEWEST_JUDGED
+            self.counts.sum() >= FEWEST_JUDGED
             and round(self.effective_documents) >= FEWEST_DOCUMENTS
         )
 
@@ -81,7 +91,7 @@ def estimate_share(sample: ShareSample, predicted_mean: float, unreached: float 
     # The jackknife also catches the error in λ, which a formula for the residuals would miss.
     without_each = _regression_estimate(total - by_document, predicted_mean)
     variance = float((len(without_each) - 1) * without_each.var())
-    judgments = effective_size(sample.weights[sample.is_judged])
+    judgments = effective_size(sample.weights * sample.counts)
     variance = max(variance, (_UNSEEN_ERRORS / judgments) ** 2)
 
     low, high = _interval(share, variance, sample.effective_documents)
@@ -90,8 +100,9 @@ def estimate_share(sample: ShareSample, predicted_mean: float, unreached: float 
 
 def _sums_by_document(sample: ShareSample) -> Floats:
     """A row for each sum that the estimate needs, and a column for each document."""
-    p, y, is_judged = sample.predicted, np.nan_to_num(sample.judged), sample.is_judged
-    terms = (np.ones_like(p), p, p * p, is_judged, is_judged * p, y, y * p)
+    p, counts = sample.predicted, sample.counts
+    y = counts * np.nan_to_num(sample.judged)
+    terms = (np.ones_like(p), p, p * p, counts, counts * p, y, y * p)
     return np.array([sample.by_document(sample.weights * term) for term in terms])
 
 
@@ -137,26 +148,26 @@ def evenness(chances: Floats) -> float:
 
 
 def sentences_wanted(
-    chances: Floats, documents: float, judged: int, yields: float, step: int
+    chances: Floats, documents: float, judged: float, yields: float, step: int, asked: float = 1
 ) -> int:
     """The size of the smallest round on a group that should give it an estimate, or else 0.
 
     So far the group's documents had these `chances`, and gave so many effective `documents` and
     `judged` sentences. The average one has `yields` more sentences to give. Reprints are
-    left out, since a round takes one copy of each article.
+    left out, since a round takes one copy of each article. The question is `asked` of this part.
     """
     size = len(chances)
 
     def suffices(sentences: int, margin: float) -> bool:
         chance = sentences / yields / size
-        distinct = documents + chance * (size - documents)
+        distinct = documents + chance * (size - documents) * (1 - (1 - asked) ** max(yields, 1))
         effective = distinct * evenness(chances + chance * (1 - chances))
         return (
-            judged + sentences >= margin * FEWEST_JUDGED
+            judged + sentences * asked >= margin * FEWEST_JUDGED
             and round(effective) >= margin * FEWEST_DOCUMENTS
         )
 
-    rounds = range(2 * step, int(min(size, _MOST_DOCUMENTS) * yields) + 1, step)
+    rounds = range(2 * step, int(min(size, _LARGEST_ROUND // step) * yields) + 1, step)
     if enough := next((it for it in rounds if suffices(it, _TO_SPARE)), 0):
         return enough
     # A small group has nothing to spare, and needs all that it can give.

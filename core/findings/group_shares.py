@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence, Set
 from dataclasses import replace
 from math import isnan, nan
+from statistics import fmean
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from core.base.errors import Refusal
 from core.base.wording import listed
 from core.coding.codebook.questions import Question
 from core.coding.rounds.drawing import reached_slices
-from core.coding.store.codebook import load_question
-from core.corpus.documents import DocumentKind
+from core.coding.rounds.protocol import Protocol
+from core.coding.store.codebook import load_codebook
+from core.corpus.documents import DocumentKind, Unit
 from core.corpus.slices import KIND, NO_VALUE, Slice
 from core.corpus.store.columns import count_sentences_of, kinds_held
 from core.corpus.store.slices import Corpus, sought_in, with_usual_kind
@@ -29,7 +31,6 @@ from core.findings.shares import (
     FEWEST_DOCUMENTS,
     FEWEST_JUDGED,
     NO_MODEL,
-    PER_DOCUMENT,
     GroupShare,
     Lack,
     ModelFault,
@@ -54,7 +55,8 @@ _LOOKED_AT = 200
 
 
 def estimate_shares(study: Study, request: ShareRequest) -> Shares:
-    question = load_question(study)
+    codebook = load_codebook(study)
+    question = codebook.by_id[study.question_id]
     label = _label(question, request.label)
     chosen = request.slice
     if kinds_held(study) == [DocumentKind.SPEECH] and not chosen.values_of(KIND):
@@ -62,7 +64,7 @@ def estimate_shares(study: Study, request: ShareRequest) -> Shares:
     chosen = with_usual_kind(study, chosen, request.by)
     sought = sought_in(chosen) if chosen.only_matching else ""
     if chosen.only_matching and not sought:
-        raise Refusal("To measure only matching sentences, search for a word.")
+        raise Refusal(f"To measure only matching {question.noun}s, search for a word.")
 
     corpus = Corpus(study)
     documents = corpus.documents(chosen)
@@ -82,7 +84,7 @@ def estimate_shares(study: Study, request: ShareRequest) -> Shares:
     model = None
     if run and (places := places_of(run, question, label)):
         model = ModelShares(study, run, places, sought, matches, sample.design.measured, size)
-    estimator = GroupEstimator(study, sample, model, size, matches)
+    estimator = GroupEstimator(study, question, sample, model, size, matches)
     rows = [estimator.share(EVERYTHING, chosen, documents)] + [
         estimator.share(value, chosen.where(request.by, [value]), groups[value])
         for value in sorted(groups, key=lambda value: (value == NO_VALUE, value.casefold()))
@@ -94,12 +96,14 @@ def estimate_shares(study: Study, request: ShareRequest) -> Shares:
     draws = [(each.number, draw) for each in sample.rounds for draw in each.draws]
     return Shares(
         request=ShareRequest(chosen, label, request.by, run.model.name if run else NO_MODEL),
-        label_name=question.name_of(label),
+        question=question,
+        label_name=f"{question.name}: " * (len(codebook) > 1) + question.name_of(label),
+        condition=codebook.asked_if_in_words(question),
         rows=tuple(rows),
         rounds=tuple(sorted({number for number, draw in draws if draw.sentence_id in used})),
         unrecovered=tuple(sample.unrecovered),
         unjudged=sum(
-            it.document_id in documents and it.sentence_id not in sample.judged for _, it in draws
+            it.document_id in documents and it.sentence_id not in sample.finished for _, it in draws
         ),
         reached=tuple(reached_slices(study)),
         is_model_stale=bool(model and run and run.is_stale),
@@ -107,7 +111,8 @@ def estimate_shares(study: Study, request: ShareRequest) -> Shares:
 
 
 def _label(question: Question, typed: str) -> str:
-    if label := question.parse(typed) if typed else usual_label(question):
+    label = question.parse(typed) if typed else usual_label(question)
+    if label and len(question.labels_in(label)) < 2:
         return label
     choices = listed([*question.groups, *(each.label for each in question)], 30, "or")
     raise Refusal(f"“{typed}” is no label or group. Choose {choices}.")
@@ -134,12 +139,16 @@ class GroupEstimator:
     def __init__(
         self,
         study: Study,
+        question: Question,
         sample: BlindSample,
         model: ModelShares | None,
         size: int,
         matches: dict[int, int] | None,
     ) -> None:
         self._study, self._sample, self._model, self._matches = study, sample, model, matches
+        self._question = question
+        self._per_document = Protocol().for_unit(question.unit).sentences
+        self._usually_asked = fmean([*sample.asked.values(), 1])
         self._story = sample.design.story
         self._answered = _Draws(sample.design, size)
         self._planned = _Draws(sample.planned, size) if sample.pending else self._answered
@@ -148,12 +157,13 @@ class GroupEstimator:
         ids = np.fromiter(documents, np.int64, len(documents))
         draws = self._answered.within(documents)
         judged = {it.sentence: self._judged(it) for it in draws if it.sentence}
+        can_count = not self._question.asked_if
         row = GroupShare(
             group,
             chosen,
             len(documents),
             {id: part for id, part in judged.items() if not isnan(part)},
-            counted=self._model.counted(ids) if self._model else None,
+            counted=self._model.counted(ids) if self._model and can_count else None,
             estimate=Estimate(None),
         )
         chances = self._answered.chances[ids]
@@ -161,9 +171,11 @@ class GroupEstimator:
             return self._lacking(row, documents, ids)
 
         barred = self._sample.design.barred_part(documents)
-        vague = np.average(
-            [it.sentence in self._sample.vague for it in draws], weights=[it.weight for it in draws]
-        )
+        weights = [it.weight * self._asked(it) for it in draws]
+        vague = np.average([it.sentence in self._sample.vague for it in draws], weights=weights)
+        # The question may be asked of all that had no chance, and of only this part of the rest.
+        unreached, asked = (chances == 0).mean(), sum(weights) / sum(it.weight for it in draws)
+        unreached /= unreached + (1 - unreached) * asked
         if barred + vague > MOST_UNKNOWN:
             return replace(row, lack=Lack.BARRED if barred > vague else Lack.VAGUE)
         reached = ids[chances > 0]
@@ -173,7 +185,7 @@ class GroupEstimator:
         estimate = estimate_share(
             sample,
             predicted_mean=model.mean(reached) if model else 0,
-            unreached=float((chances == 0).mean() + barred + vague),
+            unreached=float(unreached + barred + vague),
         )
         is_useless = model is not None and not model_helps(sample)
         return replace(row, estimate=estimate, model_fault=fault, is_model_useless=is_useless)
@@ -183,7 +195,7 @@ class GroupEstimator:
     ) -> bool:
         """Whether the draws give an estimate. A judgment counts once, whatever its reprints."""
         once = self._as_sample(list({it.sentence or -it.document: it for it in draws}.values()))
-        if once.is_judged.sum() < FEWEST_JUDGED or (chances == 0).mean() > MOST_UNREACHED:
+        if once.counts.sum() < FEWEST_JUDGED or (chances == 0).mean() > MOST_UNREACHED:
             return False
         stories = len(np.unique(once.documents[once.is_judged]))
         if once.is_enough and round(stories * evenness(chances[chances > 0])) >= FEWEST_DOCUMENTS:
@@ -198,11 +210,15 @@ class GroupEstimator:
         draws, chances = self._planned.within(documents), self._planned.chances
         if self._suffices(draws, documents, chances[ids]):
             return replace(row, lack=Lack.AWAITED)
-        drawn = {it.sentence: it for it in draws if it.sentence}.values()
-        judged = sum(not isnan(self._judged(it)) for it in drawn)
+        drawn = list({it.sentence: it for it in draws if it.sentence}.values())
+        judged = self._as_sample(drawn).counts.sum()
         taken = Counter(self._story(it.judged_in) for it in drawn)
         yields = self._yield(different, taken)
-        wanted = sentences_wanted(chances[different], len(taken), judged, yields, PER_DOCUMENT)
+        stories = len({self._story(it.judged_in) for it in drawn if self._asked(it)})
+        asked = fmean([*map(self._asked, drawn), *[self._usually_asked] * FEWEST_DOCUMENTS])
+        wanted = sentences_wanted(
+            chances[different], stories, judged, yields, self._per_document, asked
+        )
         if not wanted:
             return replace(row, lack=Lack.EXHAUSTED)
         is_unreached = judged and (chances[ids] == 0).mean() > MOST_UNREACHED
@@ -223,15 +239,19 @@ class GroupEstimator:
                 count = (
                     self._matches[id] if self._matches else count_sentences_of(self._study, [id])
                 )
-                usable = _USABLE * count
+                usable = count * (_USABLE if self._question.unit is Unit.SENTENCE else 1)
             return max(usable - taken[self._story(id)], 0)
 
         some = documents[:_LOOKED_AT]
-        return sum(min(left(id), PER_DOCUMENT) for id in some) / len(some)
+        return sum(min(left(id), self._per_document) for id in some) / len(some)
 
     def _judged(self, draw: WeightedDraw) -> float:
         """A draw's judgment. One that is still awaited counts as 0, so that plans can count it."""
         return self._sample.judged.get(draw.sentence, 0) if draw.sentence else nan
+
+    def _asked(self, draw: WeightedDraw) -> float:
+        """How far the question was asked of a draw or, if that is not known, usually is."""
+        return self._sample.asked.get(draw.sentence or 0, self._usually_asked)
 
     def _as_sample(
         self, draws: Sequence[WeightedDraw], model: ModelShares | None = None
@@ -241,4 +261,5 @@ class GroupEstimator:
             weights=np.array([it.weight for it in draws], float),
             judged=np.array([self._judged(it) for it in draws], float),
             predicted=np.array([model.predicted(it) if model else 0 for it in draws], float),
+            asked=np.array([self._asked(it) for it in draws], float),
         )

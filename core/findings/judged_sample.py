@@ -1,9 +1,11 @@
 """What a share rests on: blind judgments of sentences drawn at random, and a model's guesses."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from math import nan
+from random import Random
 from statistics import fmean
 
 import numpy as np
@@ -11,11 +13,13 @@ import numpy as np
 from core.base.errors import Refusal
 from core.base.wording import folded, listed
 from core.coding.codebook.questions import Question
+from core.coding.store.codebook import load_codebook, load_question
 from core.coding.store.judgments import awaited_sentences, current_rulings
 from core.coding.store.rounds import (
     all_rounds,
     assigned_labels,
     draws_of,
+    labelled_sentences,
     load_frames,
     rejected_sentences,
 )
@@ -40,7 +44,11 @@ class BlindSample:
     """The rounds that are not practice and whose chances are known."""
     unrecovered: list[int]
     judged: dict[int, float]
-    """By sentence, from 0 to 1. NaN for one that was flagged or dropped, or is `vague`."""
+    """By sentence, from 0 to 1. NaN for one that is flagged, dropped, not asked or `vague`."""
+    asked: dict[int, float]
+    """The part of a sentence's evaluators whose earlier answers lead to the question, if known."""
+    finished: set[int]
+    """Sentences that have their answer, or need none."""
     vague: set[int]
     """Sentences that were judged only as a group that holds both the label and others."""
     design: Design
@@ -69,13 +77,9 @@ def blind_sample(study: Study, question: Question, label: str, sought: str) -> B
             unrecovered.append(round.number)
     ids = {draw.sentence_id for each in counting for draw in each.draws}
 
-    labels = {id: given for id, given in assigned_labels(study).items() if id in ids}
-    for id, ruling in current_rulings(study).items():
-        if len(set(labels.get(id, ()))) > 1:  # any other ruling is on a sentence that was picked
-            labels[id] = [ruling.label]
-    judged = dict.fromkeys(rejected_sentences(study) & ids, nan)
+    labels, asked, answered, finished = _answers(study, counting)
     parts = {id: _part_with(question, label, given) for id, given in labels.items()}
-    judged |= {id: nan if part is None else part for id, part in parts.items()}
+    judged = dict.fromkeys(answered, nan) | {id: it for id, it in parts.items() if it is not None}
     pending = (awaited_sentences(study) & ids) - judged.keys()
 
     frames = [frame for each in drawn for frame in each.frames]
@@ -87,6 +91,8 @@ def blind_sample(study: Study, question: Question, label: str, sought: str) -> B
         rounds=counting,
         unrecovered=unrecovered,
         judged=judged,
+        asked=asked,
+        finished=finished,
         vague={id for id, part in parts.items() if part is None},
         design=Design(drawn, judged.keys(), sought, matching, reprints),
         planned=Design(drawn, judged.keys() | pending, sought, matching, reprints),
@@ -94,8 +100,52 @@ def blind_sample(study: Study, question: Question, label: str, sought: str) -> B
     )
 
 
+def _answers(
+    study: Study, rounds: Sequence[DrawnRound]
+) -> tuple[dict[int, list[str]], dict[int, float], set[int], set[int]]:
+    """The labels given to the question, and a `BlindSample`'s `asked`, answered and `finished`.
+
+    A flag or an earlier answer finishes a sentence at once, while others may be left half done,
+    or were judged before the question was added. Such early finishers would then be too large a
+    part of the sample, so as large a part of them is left out, at random.
+    """
+    frames = defaultdict(set)
+    for each in rounds:
+        for draw in each.draws:
+            frames[each.number, draw.topic].add(draw.sentence_id)
+    ids = set().union(*frames.values())
+    going_on = dict.fromkeys(labelled_sentences(study) & ids, 1.0)
+    finished = (rejected_sentences(study) & ids) - going_on.keys()
+    asked: dict[int, float] = {}
+    kept, random = set(finished), Random(0)
+
+    def answers_to(question: Question) -> dict[int, list[str]]:
+        about = study.about(question.id)
+        labels = {id: given for id, given in assigned_labels(about).items() if id in going_on}
+        for id, ruling in current_rulings(about).items():
+            if len(set(labels.get(id, ()))) > 1:  # any other ruling is on one that was picked
+                labels[id] = [ruling.label]
+        for frame in frames.values():
+            if reached := frame & going_on.keys():
+                early, lost = sorted(frame & kept), len(reached - labels.keys()) / len(reached)
+                kept.difference_update(random.sample(early, round(lost * len(early))))
+        return labels
+
+    question = load_question(study)
+    for earlier, condition in reversed(list(load_codebook(study).conditions(question))):
+        given = answers_to(earlier)
+        parts = {id: going_on[id] * fmean(map(condition.allows, it)) for id, it in given.items()}
+        going_on = {id: part for id, part in parts.items() if part}
+        asked |= dict.fromkeys(parts.keys() - going_on.keys(), 0.0)
+        kept.update(parts.keys() - going_on.keys())
+    labels = answers_to(question)
+    return labels, asked | going_on, kept | labels.keys(), finished.union(asked, labels)
+
+
 def is_within(question: Question, given: str, label: str) -> bool | None:
     """Whether a given label counts as `label`. None if it is a group that only partly does."""
+    if question.is_multiple:
+        return question.has(given, label)
     inside = {each in question.members(label) for each in question.members(given)}
     return None if len(inside) > 1 else inside == {True}
 
@@ -116,7 +166,9 @@ def run_named(study: Study, name: str) -> Run | None:
 def places_of(run: Run, question: Question, label: str) -> list[int]:
     """The indexes of a run's classes that count as a label. Empty if any is too coarse to say."""
     within = [is_within(question, question.current(each), label) for each in run.classes]
-    return [] if None in within else [place for place, counts in enumerate(within) if counts]
+    if None in within or (question.is_multiple and within.count(True) > 1):
+        return []  # of two labels that were since merged, one set may have both
+    return [place for place, counts in enumerate(within) if counts]
 
 
 def _may_have_seen_judgments(study: Study, run: Run) -> bool:
@@ -147,21 +199,23 @@ class ModelShares:
             found = tallies.matching_tallies(study, run, sought)
         else:
             found = tallies.document_tallies(study, run)
-        numbers = np.array(found.numbers).reshape(-1, 2, len(run.classes))
+        classes, rows = len(run.classes), len(found.documents)
+        numbers = np.array(found.numbers).reshape(rows, -1 if rows else classes * 2)
+        counts, sums, sizes = np.hsplit(numbers, [classes, classes * 2])
         documents = np.array(found.documents, np.int64)
 
         def by_document(columns: Floats) -> Floats:
             return np.bincount(documents, columns.sum(axis=1), minlength=size).astype(float)
 
-        sentences = by_document(numbers[:, 0])
+        sentences = by_document(sizes if sizes.size else counts)
         self._is_covered = sentences > 0
         self._part_covered = self._is_covered.astype(float)
         if run.model.is_imported:  # Aisle's own models predict a document whole or not at all
             for id, length in (matches or tallies.document_lengths(study, run)).items():
                 if id < len(sentences) and length:
                     self._part_covered[id] = sentences[id] / length
-        self._counted = by_document(numbers[:, 0, places]) / sentences.clip(1)
-        self._probable = by_document(numbers[:, 1, places]) / sentences.clip(1) / tallies.SURE
+        self._counted = by_document(counts[:, places]) / sentences.clip(1)
+        self._probable = by_document(sums[:, places]) / sentences.clip(1) / tallies.SURE
 
     def counted(self, documents: Integers) -> float | None:
         """The average document's share of sentences to which the model gave the label.

@@ -58,7 +58,8 @@ def draw_shares(shares: Shares, figure: "Figure") -> None:
     axes = figure.add_subplot()
     (_draw_over_time if is_timeline(shares) else _draw_rows)(shares, axes)
     axis = axes.yaxis if is_timeline(shares) else axes.xaxis
-    axis.set_label_text(f"Share of “{shares.label_name}”")
+    where = f"\nwhere {shortened(shares.condition, 2 * LONGEST_NAME)}" * bool(shares.condition)
+    axis.set_label_text(f"Share of “{shares.label_name}”{where}")
     axis.set_major_formatter(PercentFormatter(1, decimals=0))
     axis.grid()
     axes.set_axisbelow(True)
@@ -90,7 +91,7 @@ def _draw_rows(shares: Shares, axes: "Axes") -> None:
             x, side = (
                 (0.99, "right") if row.counted is not None and row.counted < 0.5 else (0.01, "left")
             )
-            axes.text(x, place, f"No estimate: {lack_in_words(row)}", ha=side, **_REASON)
+            axes.text(x, place, f"No estimate: {lack_in_words(shares, row)}", ha=side, **_REASON)
     if len(rows) < len(shares.rows):
         axes.set_title(f"{len(rows) - 1} of {len(shares.groups):,} groups", loc="right", size=9)
 
@@ -111,7 +112,7 @@ def _draw_over_time(shares: Shares, axes: "Axes") -> None:
     lacking = defaultdict(list)
     for period, row in zip(periods, rows, strict=True):
         if row and row.lack:
-            lacking[lack_in_words(row)].append(period)
+            lacking[lack_in_words(shares, row)].append(period)
     reasons = (f"No estimate for {listed(each, 2)}: {why}" for why, each in lacking.items())
     axes.set_xlabel("\n".join(reasons), color=_GREY, size=7)
 

@@ -7,7 +7,6 @@ from enum import StrEnum
 from core.base.wording import folded
 from core.coding.codebook.labels import Coarse
 from core.coding.codebook.questions import Question
-from core.coding.rounds.protocol import Protocol
 from core.corpus.slices import PERIODS, Slice
 from core.statistics.estimates import Estimate
 
@@ -16,8 +15,6 @@ NO_MODEL = "none"
 FEWEST_JUDGED = 30
 FEWEST_DOCUMENTS = 10
 """Below either of these the intervals can't be trusted. An article and its reprints are one."""
-
-PER_DOCUMENT = Protocol().sentences
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +66,8 @@ class GroupShare:
     judgments: Mapping[int, float]
     """For each judged sentence by its id: 1 if it has the label, or the part who said so."""
     counted: float | None
-    """The model's raw share, which is no estimate. None unless it predicted the whole group."""
+    """The model's raw share, which is no estimate. None unless it predicted the whole group, and
+    for a question with a condition, since the model can't tell of what it is asked."""
     estimate: Estimate
     lack: Lack | None = None
     wanted: int = 0
@@ -89,7 +87,10 @@ class GroupShare:
 class Shares:
     request: ShareRequest
     """With the kind of document, the label and the model that were used filled in."""
+    question: Question
     label_name: str
+    condition: str
+    """After which answers the question is asked, in words. Empty if it always is."""
     rows: tuple[GroupShare, ...]
     """The first is for the whole slice."""
     rounds: tuple[int, ...]

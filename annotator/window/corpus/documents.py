@@ -10,8 +10,10 @@ from annotator.window.session import Session
 from annotator.window.widgets.basics import bold, direction, large, muted, paragraph, plain, tinted
 from annotator.window.widgets.labels import label_symbol, labelled
 from annotator.window.widgets.record_table import Field, RecordModel, RecordTable
+from core.coding.codebook.questions import Question
 from core.corpus.searching import SearchResult, listed_documents
 from core.corpus.slices import ListedDocument
+from core.corpus.units import Unit, unit_of
 from core.models.review.reading import OpenDocument
 from core.models.review.view import ListedSentence
 from core.text.languages import is_right_to_left
@@ -66,7 +68,7 @@ class FoundDocumentsModel(RecordModel[int]):
 
 class DocumentList(RecordTable[int]):
     def __init__(self, session: Session) -> None:
-        self._documents = FoundDocumentsModel(session)
+        self._study, self._documents = session.study, FoundDocumentsModel(session)
         super().__init__("Documents", self._documents)
 
     def show_result(self, found: SearchResult) -> None:
@@ -74,7 +76,8 @@ class DocumentList(RecordTable[int]):
         current = self.current()
         self._documents.forget()
         self._documents.matches = found.matches
-        self.setColumnHidden(MATCHES, not found.matches)
+        # A whole article is one match, however often it has the word.
+        self.setColumnHidden(MATCHES, not found.matches or unit_of(self._study) is Unit.DOCUMENT)
         self.show_records(found.documents)
         self.setColumnWidth(ORIGIN, min(self.columnWidth(ORIGIN), WIDEST_ORIGIN))
         if current is None or not self.select(current.__eq__):
@@ -117,41 +120,48 @@ def _heading(opened: OpenDocument) -> str:
 
 
 def _key(opened: OpenDocument) -> str:
-    said = {it.predicted for it in opened.sentences}
-    book = opened.question
-    labels = [labelled(book, it) for it in (*(it.label for it in book), *book.groups) if it in said]
-    whose = muted(f"Predicted by {opened.model}:")
-    return f"<br><small>{whose} {' &nbsp;'.join(labels)}</small>" if labels else ""
+    question = opened.question
+    answers = {it.predicted for it in opened.sentences if it.predicted}
+    if not answers:
+        return ""
+    said = {label for answer in answers for label in question.labels_in(answer)}
+    in_order = (*(it.label for it in question), *question.groups)
+    labels = [labelled(question, it) for it in in_order if it in said]
+    proviso = ", if the question applies" * bool(question.asked_if)
+    whose = muted(f"Predicted by {opened.model}{proviso}:")
+    key = f"{whose} {' &nbsp;'.join(labels) or muted('no label')}"
+    return f"<br>{key}" if question.unit is Unit.DOCUMENT else f"<br><small>{key}</small>"
 
 
 def _body(opened: OpenDocument, current: int | None) -> str:
-    sentences = opened.sentences
+    sentences, question = opened.sentences, opened.question
     wanted = next((place for place, it in enumerate(sentences) if it.id == current), 0)
     first = max(0, min(wanted - MOST_SENTENCES // 2, len(sentences) - MOST_SENTENCES))
-    paragraphs: list[list[str]] = [[_skipped(first)]] if first else []
+    paragraphs: list[list[str]] = [[_skipped(first, question)]] if first else []
     reached = None
     for sentence in sentences[first : first + MOST_SENTENCES]:
         if reached is None or "\n" in opened.text[reached : sentence.start]:
             paragraphs.append([])
         html = _marked(sentence, opened.matches.get(sentence.id, ()))
-        if said := sentence.predicted:
-            symbol = labelled(opened.question, said, label_symbol(opened.question, said))
-            html = f"<small>{symbol}</small>&nbsp;{html}"
-        if sentence.id == current:
+        is_part = question.unit is not Unit.DOCUMENT  # or else the heading has said it all
+        if is_part and sentence.predicted and (said := question.labels_in(sentence.predicted)):
+            symbols = "".join(labelled(question, it, label_symbol(question, it)) for it in said)
+            html = f"<small>{symbols}</small>&nbsp;{html}"
+        if is_part and sentence.id == current:
             html = f"<a name='current'>{tinted(html, QColor(theme.colours().selection))}</a>"
         # A whole article has paragraphs of its own, which HTML would run together.
         is_whole = len(sentences) == 1
         paragraphs[-1].append(html.replace("\n", "<br>") if is_whole else html)
         reached = sentence.end
     if (rest := len(sentences) - first - MOST_SENTENCES) > 0:
-        paragraphs.append([_skipped(rest)])
+        paragraphs.append([_skipped(rest, question)])
     style = "margin: 0 0 9px 0; line-height: 125%"
     tag = f"<p{direction(opened.description.language)} style='{style}'>"
     return "".join(f"{tag}{' '.join(each)}</p>" for each in paragraphs)
 
 
-def _skipped(count: int) -> str:
-    return muted(f"[{count:,} more sentences. Search for a word in them to go there.]")
+def _skipped(count: int, question: Question) -> str:
+    return muted(f"[{count:,} more {question.noun}s. Search for a word in them to go there.]")
 
 
 def _marked(sentence: ListedSentence, spans: Iterable[tuple[int, int]]) -> str:

@@ -19,6 +19,7 @@ from core.coding.rounds.drawing import next_protocol
 from core.corpus import searching
 from core.corpus.documents import Sentence
 from core.corpus.searching import SearchResult, SortOrder
+from core.corpus.units import Unit, unit_of
 from core.findings.shares import GroupShare, Shares
 from core.models.review import reading
 
@@ -150,8 +151,9 @@ class CorpusPage(Page):
 
     def _show_result(self, found: SearchResult) -> None:
         documents = counted(len(found.documents), found.slice.noun, found.slice.plural)
-        sentences = counted(found.sentences, "matching sentence" if found.matches else "sentence")
-        self._count.setText(f"{documents} · {sentences}")
+        unit = unit_of(self.session.study)
+        parts = counted(found.sentences, "matching " * bool(found.matches) + unit.noun)
+        self._count.setText(documents if unit is Unit.DOCUMENT else f"{documents} · {parts}")
         self._draw.setEnabled(bool(found.documents))
         self._list.show_result(found)
         if (current := self._list.current()) is None:

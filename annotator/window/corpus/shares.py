@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QWidget
 
 from annotator.window import theme
 from annotator.window.commands import Command
@@ -16,8 +16,8 @@ from annotator.window.widgets.dialogs import figure_target, save_table
 from annotator.window.widgets.eliding import Chooser, Line
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.coding.codebook.editing import load_question
-from core.coding.codebook.questions import Question
-from core.corpus.documents import Sentence
+from core.coding.codebook.questions import NONE, Question
+from core.corpus.documents import Sentence, Unit
 from core.corpus.slices import Slice
 from core.findings import estimating, share_wording
 from core.findings.estimating import judged_behind
@@ -31,6 +31,7 @@ GROUP, MARKS, SHARE, COUNTED, JUDGED = range(5)
 WIDEST_GROUP = 170
 
 LINES = 3
+LONGEST_TEXT = 1_000
 Judged = tuple[Sentence, float]
 
 
@@ -98,7 +99,7 @@ class SharesTab(QWidget):
             Field("", lambda _: "", stretch=True),
             Field(
                 "● Share",
-                share_wording.share_in_words,
+                lambda it: share_wording.share_in_words(self._shares, it) if self._shares else "",
                 colour=lambda it: muted(it) if it.lack else None,
             ),
             Field(
@@ -187,7 +188,7 @@ class ShareControls(QWidget):
         super().__init__()
         self._label, self._by = Chooser("Label", 9), Chooser("Group by", 8)
         self._model = Chooser("Model", 9)
-        self._matching = QCheckBox("Matching sentences only")
+        self._matching = QCheckBox()
         self._is_by_chosen = False
         self._by.activated.connect(self._keep_grouping)
         for box in (self._label, self._by, self._model):
@@ -201,8 +202,11 @@ class ShareControls(QWidget):
         self, question: Question, usual_label: str, columns: Sequence[str], models: Sequence[str]
     ) -> None:
         """Fill the drop-downs, and keep each choice that is still on offer."""
-        labels = [*question.groups, *(each.label for each in question)]
+        labels = [*question.groups, *(it.label for it in question), *[NONE] * question.is_multiple]
         _fill(self._label, ((question.name_of(it), it) for it in labels), usual_label)
+        _let_type(self._label, question.is_chosen_by_typing)
+        self._matching.setText(f"Matching {question.noun}s only")
+        self._matching.setHidden(question.unit is Unit.DOCUMENT and not self._matching.isChecked())
         if not self._is_by_chosen:
             self._by.clear()
         usual_column = next((it for it in ("party", "source") if it in columns), "")
@@ -236,6 +240,19 @@ def _fill(box: QComboBox, options: Iterable[tuple[str, str]], usual: str) -> Non
     box.setCurrentIndex(next((it for it in map(box.findData, (chosen, usual)) if it >= 0), 0))
 
 
+def _let_type(box: QComboBox, can_type: bool) -> None:
+    """Let any part of a name be typed. What is typed and not chosen gives way to the choice."""
+    if can_type == box.isEditable():
+        return
+    box.setEditable(can_type)
+    if (field := box.lineEdit()) and (completer := box.completer()):
+        box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        box.setMinimumContentsLength(20)
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+        field.editingFinished.connect(lambda: box.setEditText(box.itemText(box.currentIndex())))
+
+
 class JudgedList(QWidget):
     opened = Signal(Sentence)
     closed = Signal()
@@ -245,11 +262,11 @@ class JudgedList(QWidget):
         self._session = session
         self._label_name = ""
         self._heading = Line()
-        fields: list[Field[Judged]] = [
-            Field("Sentence", lambda it: " ".join(it[0].text.split()), stretch=True),
+        self._fields: list[Field[Judged]] = [
+            Field("", lambda it: " ".join(it[0].text[:LONGEST_TEXT].split()), stretch=True),
             Field("Judged as", lambda it: self._verdict(it[1])),
         ]
-        self._table = RecordTable("Judged sentences", fields)
+        self._table = RecordTable("Judged sentences", self._fields)
         self._table.setWordWrap(True)
         self._table.setAlternatingRowColors(True)
         self._table.verticalHeader().setDefaultSectionSize(LINES * self.fontMetrics().height() + 8)
@@ -259,7 +276,8 @@ class JudgedList(QWidget):
         self.setFocusProxy(self._table)
 
     def show_group(self, shares: Shares, group: GroupShare) -> None:
-        self._label_name = shares.label_name
+        self._label_name = shares.question.name_of(shares.request.label)
+        self._fields[0] = replace(self._fields[0], title=shares.question.noun.title())
         sentences = judged_behind(self._session.study, group.judgments)
         hidden = group.judged - len(sentences)
         self._heading.setText(

@@ -265,6 +265,11 @@ def spent_documents(study: Study) -> set[int]:
     )
 
 
+_AS_ASSIGNED = """current_judgments j JOIN evaluators e ON e.name = j.evaluator
+    JOIN assignments a ON a.sentence_id = j.sentence_id AND a.evaluator_id = e.id
+    WHERE (e.id, j.sentence_id) NOT IN assignments_by_label"""
+
+
 def assigned_labels(study: Study) -> dict[int, list[str]]:
     """What each drawn sentence was labelled by the evaluators to whom it was dealt.
 
@@ -273,14 +278,16 @@ def assigned_labels(study: Study) -> dict[int, list[str]]:
     """
     labels = defaultdict(list)
     for id, label in study.rows(
-        """SELECT j.sentence_id, j.label FROM current_judgments j
-           JOIN evaluators e ON e.name = j.evaluator
-           JOIN assignments a ON a.sentence_id = j.sentence_id AND a.evaluator_id = e.id
-           WHERE j.question_id = ? AND (e.id, j.sentence_id) NOT IN assignments_by_label""",
+        f"SELECT j.sentence_id, j.label FROM {_AS_ASSIGNED} AND j.question_id = ?",
         [study.question_id],
     ):
         labels[id].append(label)
     return labels
+
+
+def labelled_sentences(study: Study) -> set[int]:
+    """Those that have `assigned_labels` for any question."""
+    return set(study.column(f"SELECT DISTINCT j.sentence_id FROM {_AS_ASSIGNED}"))
 
 
 def rejected_sentences(study: Study) -> set[int]:

@@ -2,12 +2,15 @@
 
 A tally is a list: how many sentences got each of the run's classes, and then the sum of each
 class's probability in thousandths. A prediction without probabilities is sure of its label.
+A set counts for each of its labels, so a tally of sets ends with the number of its sentences.
 """
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from core.coding.codebook.questions import SEPARATOR, Question
+from core.coding.store.codebook import load_question
 from core.corpus.store.search import DOCUMENT_OF_MATCH
 from core.models.predictions import Prediction
 from core.models.runs import Run
@@ -32,10 +35,12 @@ def add_tallies(study: Study, run_id: int, predicted: Mapping[int, Prediction]) 
         [json.dumps(list(predicted))],
     )
 
+    question = load_question(study)
+
     def rows() -> Iterator[tuple[int, int, int, str]]:
         for document, as_json in by_document:
             ids = json.loads(as_json)
-            tally = _tally(classes, [predicted[id] for id in ids])
+            tally = _tally(question, classes, [predicted[id] for id in ids])
             yield run_id, min(ids), document, ",".join(map(str, tally))
 
     study.execute_many(
@@ -45,11 +50,17 @@ def add_tallies(study: Study, run_id: int, predicted: Mapping[int, Prediction]) 
     )
 
 
-def _tally(classes: Sequence[str], predicted: Sequence[Prediction]) -> list[int]:
-    labels = [each.label for each in predicted]
-    chances = (each.probabilities or [it == each.label for it in classes] for each in predicted)
+def _tally(
+    question: Question, classes: Sequence[str], predicted: Sequence[Prediction]
+) -> list[int]:
+    said = [question.labels_in(each.label) for each in predicted]
+    labels = [label for each in said for label in each]
+    chances = (
+        each.probabilities or [it in own for it in classes]
+        for each, own in zip(predicted, said, strict=True)
+    )
     sums = (round(SURE * sum(column)) for column in zip(*chances, strict=True))
-    return [*map(labels.count, classes), *sums]
+    return [*map(labels.count, classes), *sums, *[len(predicted)] * question.is_multiple]
 
 
 def document_tallies(study: Study, run: Run) -> Tallies:
@@ -74,11 +85,11 @@ def document_lengths(study: Study, run: Run) -> dict[int, int]:
 
 def matching_tallies(study: Study, run: Run, query: str) -> Tallies:
     """The same, of only the sentences that match."""
-    places = range(len(run.classes))
-    counts = [f"sum(label = :class{place})" for place in places]
-    sums = [f"sum({_probability(place)})" for place in places]
+    question, places = load_question(study), range(len(run.classes))
+    counts = [f"sum({_has(question, place)})" for place in places]
+    sums = [f"sum({_probability(question, place)})" for place in places]
     rows = study.rows(
-        f"""SELECT {DOCUMENT_OF_MATCH} AS document, {", ".join([*counts, *sums])}
+        f"""SELECT {DOCUMENT_OF_MATCH} AS document, {", ".join([*counts, *sums])}, count(*)
             FROM sentence_search
             CROSS JOIN sentence_predictions ON run_id = :run AND sentence_id = sentence_search.rowid
             WHERE sentence_search MATCH :query GROUP BY document""",
@@ -91,17 +102,26 @@ def probabilities(
     study: Study, run: Run, places: Iterable[int], ids: Iterable[int]
 ) -> dict[int, float]:
     """The summed probability of the run's classes at these places, for each covered sentence."""
+    question = load_question(study)
+    summed = " + ".join(_probability(question, place) for place in places)
     rows = study.rows(
-        f"""SELECT sentence_id, {" + ".join(map(_probability, places))} FROM json_each(:ids) wanted
+        f"""SELECT sentence_id, {summed} FROM json_each(:ids) wanted
             CROSS JOIN sentence_predictions ON run_id = :run AND sentence_id = wanted.value""",
         _parameters(run) | {"ids": json.dumps(list(ids))},
     )
     return {id: thousandths / SURE for id, thousandths in rows}
 
 
-def _probability(place: int) -> str:
-    return f"coalesce(json_extract(probabilities, '$[{place}]'), {SURE} * (label = :class{place}))"
+def _has(question: Question, place: int) -> str:
+    if not question.is_multiple:
+        return f"(label = :class{place})"
+    return f"(instr(:between || label || :between, :between || :class{place} || :between) > 0)"
+
+
+def _probability(question: Question, place: int) -> str:
+    return f"coalesce(json_extract(probabilities, '$[{place}]'), {SURE} * {_has(question, place)})"
 
 
 def _parameters(run: Run) -> dict[str, object]:
-    return {"run": run.id} | {f"class{place}": name for place, name in enumerate(run.classes)}
+    classes = {f"class{place}": name for place, name in enumerate(run.classes)}
+    return {"run": run.id, "between": SEPARATOR, **classes}

@@ -76,9 +76,10 @@ def test_reprints_are_explained_and_the_exports_say_what_they_show(study, tmp_pa
 def test_reprints_do_not_make_a_group_large_enough(study):
     add_reprinted_stories(study, 8, [7])
 
-    [row] = estimate_shares(study, ShareRequest()).rows
+    found = estimate_shares(study, ShareRequest())
 
-    assert (row.lack, share_in_words(row)) == (Lack.TOO_SMALL, "under 10 different articles")
+    assert found.rows[0].lack is Lack.TOO_SMALL
+    assert share_in_words(found, found.rows[0]) == "under 10 different articles"
 
 
 def test_the_missing_round_can_be_drawn_where_an_article_has_little_to_give(study):

@@ -73,8 +73,8 @@ class Planner(QWidget):
         self._draw = button("Draw the blocks", self.draw, "primary")
 
         self._fields = self._form()
-        self._follow_unit()
         fields = scrolling(holder(column(self._fields, STRETCH)), "Settings of the round")
+        self._follow_unit()  # a row that is shown before it has a parent becomes a window
         fields.setFixedWidth(fields.widget().sizeHint().width() + 24)  # type: ignore[union-attr]
         self.setLayout(row(fields, column(self._ring, row(STRETCH, self._draw))))
 

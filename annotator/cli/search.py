@@ -51,7 +51,8 @@ def command(
     click.echo(f"{documents}." if unit is Unit.DOCUMENT else f"{documents}, with {parts}.")
     if rows:
         click.echo()
-        keys = [key for key in rows[0] if key != "kind" and any(row[key] for row in rows)]
+        hidden = ("kind", "matches") if unit is Unit.DOCUMENT else ("kind",)
+        keys = [key for key in rows[0] if key not in hidden and any(row[key] for row in rows)]
         print_rows(
             [key.title() for key in keys],
             ([row[key] or "" for key in keys] for row in rows),

@@ -96,7 +96,12 @@ def _asking(options: ReadingOptions, names: Sequence[str], scale: Kind | None) -
         questions = [replace(questions[0], name=name) for name in dict.fromkeys(names)]
     numbered = (replace(it, id=id, kind=scale or it.kind) for id, it in enumerate(questions, 1))
     codebook = Codebook(tuple(numbered))
-    return replace(options, codebook=codebook, question=names[0] if len(names) == 1 else "")
+    return replace(
+        options,
+        codebook=codebook,
+        question=names[0] if len(names) == 1 else "",
+        skips_other_questions=bool(names),
+    )
 
 
 def _likely_models(

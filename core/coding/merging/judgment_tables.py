@@ -183,6 +183,8 @@ def _answers(
     has_notes = "note" in table.columns
     judged = []
     for row in rows:
+        if options.skips_other_questions and not (its_question or find(row["question"])):
+            continue
         source, evaluator, note = (
             sources[row.sheet],
             row["evaluator"],

@@ -91,6 +91,8 @@ class ReadingOptions:
     codebook: Codebook = DEFAULT_CODEBOOK
     question: str = ""
     """The one that a table's labels answer, where the table does not say."""
+    skips_other_questions: bool = False
+    """Whether rows that name a question outside the codebook are passed over, or refused."""
 
     @property
     def wanted(self) -> WantedColumns:
@@ -391,7 +393,9 @@ def _check_is_one_question(pairs: Sequence[tuple[JudgmentRow, JudgmentRow]]) -> 
                 f"{again.place}, is one of many that judge the same {again.question.noun} again, "
                 "with another "
                 f"“{column[:40]}”. An evaluator answers each question once, so keep the rows of "
-                f"only one “{column[:40]}”, or make each a question of the study's codebook."
+                f"only one “{column[:40]}”, or make each a question of the codebook.",
+                hint="Without a study, name each with --question."
+                * (spelling(column) == "question"),
             )
 
 

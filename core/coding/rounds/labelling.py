@@ -189,7 +189,7 @@ class _InStudy(Labelling):
             if study.question_id != question_id:
                 raise Refusal("This question is no longer in the codebook. Open the block again.")
             answer = replace(answer, label=load_question(study).require(answer.label))
-        add_answer(study, self._evaluator_id, assignment.sentence_id, answer)
+        add_answer(study, self._evaluator_id, assignment.sentence_id, answer, question_id)
 
     def _store_position(self, position: int) -> None:
         blocks.set_bookmark(self._study, self._round, self._evaluator_id, position)

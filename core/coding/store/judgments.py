@@ -70,14 +70,22 @@ def awaited_sentences(study: Study) -> set[int]:
     return set(study.column("SELECT sentence_id FROM awaited_sentences"))
 
 
-def add_answer(study: Study, evaluator_id: int, sentence_id: int, answer: Answer) -> None:
+def add_answer(
+    study: Study, evaluator_id: int, sentence_id: int, answer: Answer, question_id: int = 0
+) -> None:
     """Store an answer that was given on the Label page. Merged ones go through `merged_work`."""
     study.execute(
         """INSERT INTO judgments
                (id, sentence_id, evaluator_id, question_id,
                 label, is_flagged, note, seconds, made_at)
            VALUES ((SELECT id + 1 FROM last_judgment), ?, ?, ?, ?, ?, ?, ?, ?)""",
-        [sentence_id, evaluator_id, study.question_id, *answer_values(answer), now()],
+        [
+            sentence_id,
+            evaluator_id,
+            question_id or study.question_id,
+            *answer_values(answer),
+            now(),
+        ],
     )
 
 

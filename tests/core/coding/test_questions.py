@@ -4,6 +4,7 @@ import csv
 import random
 import sqlite3
 from contextlib import closing
+from itertools import product
 
 import pytest
 
@@ -494,3 +495,29 @@ def test_a_round_of_articles_has_no_sentences_from_each(tmp_path, write):
 
     assert "whole articles" in run(*drawing, "--sentences", 4, status=2).stderr
     assert "3 articles in 1 block" in run(*drawing).stdout
+
+
+def test_a_long_table_names_its_questions_in_a_column(write):
+    rows = (
+        f"{item},{coder},{question},{label}"
+        for question, labels in (("hot", "aabb"), ("new", "abab"))
+        for (item, coder), label in zip(product((1, 2), ("Ann", "Bob")), labels, strict=True)
+    )
+    table = write("\n".join(["id,coder,question,label", *rows]))
+
+    assert "name each with --question" in run("agreement", table, status=1).stderr
+    assert run_json("agreement", table, "--question", "hot")["fine"]["alpha"] == 1
+    both = run_json("agreement", table, "--question", "new", "--question", "hot")["questions"]
+    assert [(it["name"], it["alpha"]) for it in both] == [("new", -0.5), ("hot", 1)]
+
+
+def test_a_flag_outlasts_the_question_that_it_was_stored_with_and_can_be_taken_back(blocks):
+    open_block(blocks, "Ann").flag()
+    set_design(blocks, "question,label\nhot,yes\nhot,no\n")
+    block = open_block(blocks, "Ann")
+    assert block.answers[0].is_flagged
+
+    block.move_to(0)
+    block.label("yes")
+
+    assert given(blocks, "hot") == [("Ann", "yes")]

@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from benchmarks.harness import Measure, real_study, scratch, seconds
+from benchmarks.harness import ARTICLES, Measure, real_study, scratch, seconds
 
 FRAME = 1 / 60
 LAUNCHES = 15
@@ -36,9 +36,17 @@ QApplication.exec = lambda: (QApplication.processEvents(), os._exit(0))
 main()
 """
 
+DESIGN = """question,kind,asked_if,label
+relevant,single,,yes
+,,,no
+tone,ordinal,relevant=yes,-1
+,,,0
+,,,1
+""" + "".join(f"frames,multiple,relevant=yes,frame {number}\n" for number in range(15))
+
 
 def run() -> list[Measure]:
-    return [*_launches(), _label_key()]
+    return [*_launches(), _label_key(), _question_key()]
 
 
 def _launches() -> list[Measure]:
@@ -80,37 +88,62 @@ def _launch(study: Path, source: Path) -> tuple[str, float]:
 
 
 def _label_key() -> Measure:
+    job = "a label key to the next sentence, committed and painted"
+    return _against_a_frame(job, median(_key_times(real_study(), ["3"] * 45, judgments=45)))
+
+
+def _question_key() -> Measure:
+    """The slowest of an article's keys: the last one also sets the next article."""
+    from annotator.cli.main import aisle
+
+    study, table = scratch() / "articles.aisle", scratch() / "design.csv"
+    table.write_text(DESIGN)
+    for arguments in (
+        ["import", study, ARTICLES, "--unit=document"],
+        ["codebook", study, "--set", table],
+        ["blocks", study, "--topic=economy", "--documents=40", "--evaluator=Ann"],
+    ):
+        aisle(list(map(str, arguments)), standalone_mode=False)
+    keys = ["1", "3", "2", "Return"]
+    times = _key_times(study, keys * 30, judgments=3 * 30)
+    slowest = max(median(times[place :: len(keys)]) for place in range(len(keys)))
+    job = "a key to the next of three questions or the next whole article, committed and painted"
+    return _against_a_frame(job, slowest)
+
+
+def _key_times(study: Path, keys: list[str], judgments: int) -> list[float]:
     from PySide6.QtCore import Qt
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
 
     from annotator.window.launch import new_shell
-    from core.status import status
+    from core.coding.codebook.editing import about_each_question
+    from core.coding.store.judgments import current_judgments
 
     shell = new_shell()
-    shell.open(real_study(), "label")
+    shell.open(study, "label")
     shell.show()
     QTest.qWaitForWindowActive(shell)
 
-    def press(key: Qt.Key) -> float:
+    def press(key: str) -> float:
         start = time.perf_counter()
-        QTest.keyClick(shell.windowHandle(), key)
+        QTest.keyClick(shell.windowHandle(), Qt.Key[f"Key_{key}"])
         QApplication.processEvents()
         return time.perf_counter() - start
 
-    press(Qt.Key.Key_Return)  # the first block
-    press(Qt.Key.Key_Return)  # past the guidelines
-    times = [press(Qt.Key.Key_3) for _ in range(45)]
-    assert status(shell.view.session.study).judgments == len(times)
+    press("Return")  # the first block
+    press("Return")  # past the guidelines
+    times = list(map(press, keys))
+    studies = about_each_question(shell.view.session.study)
+    assert sum(len(current_judgments(each)) for each in studies) == judgments
     shell.close()
+    return times
 
-    ours, bare = median(times), _bare_commit()
-    return Measure(
-        "a label key to the next sentence, committed and painted",
-        f"{ours * 1000:.1f} ms; a bare SQLite commit {bare * 1000:.1f} ms",
-        "at most one frame more",
-        ours - bare <= FRAME,
-    )
+
+def _against_a_frame(job: str, ours: float) -> Measure:
+    bare = _bare_commit()
+    figures = f"{ours * 1000:.1f} ms; a bare SQLite commit {bare * 1000:.1f} ms"
+    return Measure(job, figures, "at most one frame more", ours - bare <= FRAME)
 
 
 def _bare_commit() -> float:

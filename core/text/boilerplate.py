@@ -35,11 +35,11 @@ _ENDED = re.compile(r"""[.?!…]['"’”)]*$""")
 def without_boilerplate(text: str) -> str:
     """An article's own paragraphs, one to a line, without the dateline."""
     paragraphs = [line.strip() for line in text.splitlines()]
-    kept = "\n".join(paragraph for paragraph in paragraphs if not _is_boilerplate(paragraph))
+    kept = "\n".join(paragraph for paragraph in paragraphs if not is_boilerplate(paragraph))
     return _DATELINE.sub("", kept or text).strip()
 
 
-def _is_boilerplate(paragraph: str) -> bool:
+def is_boilerplate(paragraph: str) -> bool:
     length = len(paragraph.split())
     is_label = length <= _LONGEST_LABEL and not _ENDED.search(paragraph)
     is_gallery = "Hide Caption" in paragraph

@@ -75,6 +75,18 @@ _FURNITURE = re.compile(
     )
 )
 
+_AGENCIES = (
+    "AP|AFP|afp|Reuters|rtr|Bloomberg|dpa|dapd|epd|KNA|APA|sda|SDA|ANP|Belga|ANSA|EFE|Lusa|PAP|TT|NTB"
+    "|Ritzau|STT|ČTK|MTI|AA|ТАСС|РИА Новости|Интерфакс|رويترز|أ ف ب|연합뉴스|共同|時事"
+)
+_CREDIT = re.compile(
+    rf"""[(（\[【][^()]{{0,20}}(?<![^\W\d])(?:{_AGENCIES})(?!\w)[^()]{{0,20}}[)）\]】]"""
+    r"|^[^()]{0,40}\([^()]{2,20}\) ?[—–-]+ |^[A-ZÀ-Þ]{4}[A-ZÀ-Þ. ]* [—–-]+ "  # datelines
+    r"|^.{0,30}(?:[日社][电電]|[报報网網][讯訊])"
+    r"|^(?:Fotos?|Bild|Beeld|Photos?|Quelle|Bron|Source) ?:"
+)
+_LONGEST_BYLINE = 8  # words
+
 _BIOGRAPHY = re.compile(
     r"^(?!It |Th[aeio]\w* )(?:[A-Z][\w.'’-]* ){1,4}(?:\(@\w+\) )?(?:is|writes|serves as) "
     r".{0,80}\b(?:columnist|contributor|editor|correspondent|reporter|writer|author|fellow"
@@ -114,6 +126,18 @@ def worth_judging(sentences: Sequence[Sentence], language: str = ENGLISH) -> lis
 def is_furniture(text: str) -> bool:
     """Whether it belongs to the page and not to the article, as a byline or a caption does."""
     return bool(_FURNITURE.search(text.lower()) or _LAYOUT.search(text))
+
+
+def names_the_source(sentence: str, language: str) -> bool:
+    """Whether it may tell where a text is from.
+
+    Other languages have no list of phrases, so a byline is known by being short and having no stop.
+    """
+    if language == ENGLISH:
+        return is_furniture(sentence)
+    is_short = len(_ANY_WORD.findall(sentence)) <= _LONGEST_BYLINE
+    is_byline = is_short and not _ANY_CLOSED.search(sentence.replace(";", "?"))
+    return is_byline or bool(_FURNITURE.search(sentence.lower()) or _CREDIT.search(sentence))
 
 
 def _is_fragment(text: str, has_capitals: bool, has_stops: bool) -> bool:

@@ -1,15 +1,17 @@
 """The sentences behind a figure, and the keys that settle them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QColor, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QSizePolicy, QTextBrowser, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QKeySequence, QShortcut
+from PySide6.QtWidgets import QAbstractSlider, QLineEdit, QSizePolicy, QTextBrowser, QWidget
 
 from annotator.window import theme
 from annotator.window.commands import EDIT, Command
+from annotator.window.label.screen import is_prose, opening, prose
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import (
@@ -24,20 +26,32 @@ from annotator.window.widgets.basics import (
     row,
     wide,
 )
-from annotator.window.widgets.labels import LabelKeys, label_colour, labelled, tallied
+from annotator.window.widgets.eliding import Line
+from annotator.window.widgets.labels import (
+    FIND_KEY,
+    MOST_IN_A_ROW,
+    LabelKeys,
+    label_colour,
+    labelled,
+    tallied,
+)
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.base.wording import counted
-from core.coding.codebook.editing import load_question
+from core.coding.codebook.editing import load_codebook, load_question
 from core.coding.codebook.questions import Question
-from core.coding.judgments import Ruling
+from core.coding.judgments import Item, Ruling
 from core.coding.standards.selections import Disputed, Judged, Selection, Unsettled
 from core.coding.standards.settling import RulingList, SentenceToRule, rule
 
 MENU = "&Settle"
-LOOK_AGAIN = "Look again"
+LOOK_AGAIN, NOT_SAVED = "Look again", "Not saved"
 WIDEST_RULING, WIDEST_TALLY = 90, 170  # pixels, which leave room for the sentence
 
 GROUP_KEY = "G"
+_PAGING = {
+    "Space": QAbstractSlider.SliderAction.SliderPageStepAdd,
+    "Shift+Space": QAbstractSlider.SliderAction.SliderPageStepSub,
+}
 
 
 class Adjudication(QWidget):
@@ -52,19 +66,24 @@ class Adjudication(QWidget):
         self._earlier: list[SentenceToRule] = []
         """Each case as it was before a ruling, for undoing."""
         self._is_loading = False
+        question = load_question(session.study)
+        self._wording = Line("heading")
+        self._html = ""
         self._title, self._count = label(role="heading", wrap=True), label(role="small", wrap=True)
         self._list = RecordTable[SentenceToRule](
-            "Sentences",
+            f"{question.noun.title()}s",
             [
-                Field("Sentence", lambda case: " ".join(case.text.split()), stretch=True),
+                Field(
+                    question.noun.title(), lambda it: opening(it.text, it.language), stretch=True
+                ),
                 Field("Judgments", self._tally),
                 Field("Ruling", self._ruling_text, colour=self._ruling_colour),
             ],
         )
         self._case = QTextBrowser(openLinks=False)
-        self._case.setAccessibleName("The sentence and its judgments")
+        self._case.setAccessibleName(f"The {question.noun} and its judgments")
         self._case.setStyleSheet("QTextBrowser:!focus { border-color: transparent; }")
-        self._keys = LabelKeys(load_question(session.study))
+        self._keys = LabelKeys(question, home=self._list)
         self._reason = QLineEdit(
             placeholderText="A reason, typed before you rule (N). Feedback pages show it."
         )
@@ -72,6 +91,8 @@ class Adjudication(QWidget):
         self._shown: SentenceToRule | None = None
         self._drafts: dict[int, str] = {}
         """By sentence, the reasons that still await their ruling."""
+        self._ticks: dict[int, str] = {}
+        """By sentence, the sets that were ticked and still await Return."""
         self._hint = label(role="small", wrap=True)
         self._withdraw = button("Withdraw", lambda: self._rule(None), "link")
         self._links = [
@@ -85,13 +106,19 @@ class Adjudication(QWidget):
             view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
             view.setMinimumHeight(5 * self.fontMetrics().height())
         top = card(self._title, row(wide(self._count), *self._links, spacing=2), wide(self._list))
-        bottom = card(
-            wide(self._case), self._reason, self._keys, row(wide(self._hint), self._withdraw)
-        )
-        self.setLayout(column(wide(top, 6), wide(bottom, 7)))
+        footer = row(wide(self._hint), self._withdraw)
+        bottom = card(self._wording, wide(self._case), self._reason, self._keys, footer)
+        self._cards = column(wide(top, 6), wide(bottom, 7))
+        self.setLayout(self._cards)
+        self._wording.hide()
+        for key, step in _PAGING.items():
+            paging = QShortcut(QKeySequence(key), self._list)
+            paging.setContext(Qt.ShortcutContext.WidgetShortcut)
+            paging.activated.connect(partial(self._case.verticalScrollBar().triggerAction, step))
         self.setFocusProxy(self._list)
         self._list.selected.connect(self._show_case)
         self._keys.chosen.connect(self._rule_as)
+        self._keys.ticked.connect(self._keep_ticks)
         self._reason.returnPressed.connect(self._list.setFocus)
         self._reason.editingFinished.connect(self._store_reason)
 
@@ -112,7 +139,11 @@ class Adjudication(QWidget):
         ]
 
     def set_question(self, question: Question) -> None:
+        if question != self._keys.question:
+            self._ticks.clear()
         self._keys.set_question(question)
+        self._wording.setText(question.title)
+        self._wording.setHidden(load_codebook(self._session.study).is_only_labels)
 
     def await_list(self) -> None:
         """Ignore the keys until the new list is shown, since they would rule on the old one."""
@@ -129,6 +160,8 @@ class Adjudication(QWidget):
         self._cases = list(ruling_list.cases)
         self._list.show_records(self._cases)
         question = self._keys.question
+        is_long = is_prose(question.unit, (case.text for case in self._cases))
+        self._cards.setStretch(0, 1 if is_long or len(question) > MOST_IN_A_ROW else 6)
         rulings = LOOK_AGAIN, *(question.short_name(each.label) for each in question)
         widest = max(map(self.fontMetrics().horizontalAdvance, rulings))
         self._list.setColumnWidth(2, min(widest, WIDEST_RULING) + 16)
@@ -142,6 +175,8 @@ class Adjudication(QWidget):
         return ", ".join(names[:2]) + (", …" if len(names) > 2 else "")
 
     def _ruling_text(self, case: SentenceToRule) -> str:
+        if case.sentence_id in self._ticks:
+            return NOT_SAVED
         if not case.ruling:
             return ""
         if case.ruling.needs_another_look:
@@ -149,7 +184,7 @@ class Adjudication(QWidget):
         return self._keys.question.short_name(case.ruling.label)
 
     def _ruling_colour(self, case: SentenceToRule) -> QColor:
-        if case.ruling and not case.ruling.needs_another_look:
+        if case.ruling and self._ruling_text(case) not in (LOOK_AGAIN, NOT_SAVED):
             return label_colour(self._keys.question, case.ruling.label)
         return QColor(theme.colours().warning)
 
@@ -159,17 +194,36 @@ class Adjudication(QWidget):
     def _show_case(self) -> None:
         case = self._list.current()
         can_rule = case is not None and not case.why_no_ruling
-        self._case.setHtml(case_html(case, self._keys.question) if case else "")
+        html = case_html(case, self._keys.question) if case else ""
+        if html != self._html:  # a reload keeps the reader's place
+            self._html = html
+            self._case.setHtml(html)
         self._keys.setEnabled(can_rule)
         self._reason.setEnabled(can_rule)
         if case != self._shown:  # a reason that is being typed outlasts a reload
             draft = self._drafts.get(case.sentence_id, "") if case else ""
             self._reason.setText(case.ruling.reason if case and case.ruling else draft)
         self._shown = case
-        self._keys.mark(case.ruling.label if case and case.ruling else None)
+        self._mark(case)
         self._withdraw.setVisible(can_rule and bool(case and case.ruling))
         self._hint.setText(case_hint(case, self._keys.question))
-        self._count.setText(list_size(self._cases, self._withheld))
+        self._count.setText(list_size(self._cases, self._withheld, self._keys.question.noun))
+
+    def _mark(self, case: SentenceToRule | None) -> None:
+        """A set that has no ruling starts from the labels that everyone gave."""
+        question, ruled = self._keys.question, case.ruling.label if case and case.ruling else None
+        if case and question.is_multiple:
+            shared, disputed = shared_and_disputed(case, question)
+            ticks = self._ticks.get(case.sentence_id) or ruled or question.joined(shared)
+            self._keys.mark(ruled, ticks, disputed)
+        else:
+            self._keys.mark(ruled)
+
+    def _keep_ticks(self, ticks: str) -> None:
+        if case := self._list.current():
+            self._ticks[case.sentence_id] = ticks
+            self._hint.setText("Return saves these labels as the ruling.")
+            self._list.viewport().update()
 
     def _rule_as(self, label: str) -> None:
         self._rule(Ruling(label, reason=self._reason.text().strip()))
@@ -204,7 +258,8 @@ class Adjudication(QWidget):
         if (shown := self._shown) and not shown.ruling:
             self._drafts[shown.sentence_id] = reason
             if reason:
-                self._hint.setText("This sentence has no ruling yet. A label's key saves both.")
+                noun = self._keys.question.noun
+                self._hint.setText(f"This {noun} has no ruling yet. A label's key saves both.")
         elif case and case.ruling and reason != case.ruling.reason and case == shown:
             with self._session.guard():
                 self._store(replace(case, ruling=replace(case.ruling, reason=reason)))
@@ -221,6 +276,7 @@ class Adjudication(QWidget):
         """Store a ruling. The sentence stays listed until the next load, so that no row jumps."""
         rule(self._session.study, case.sentence_id, case.ruling)
         self._drafts.pop(case.sentence_id, None)
+        self._ticks.pop(case.sentence_id, None)
         if self._select(case.sentence_id):
             position = self._list.currentIndex().row()
             self._cases[position] = replace(self._cases[position], ruling=case.ruling)
@@ -240,8 +296,8 @@ class Adjudication(QWidget):
         self._hint.setText("Saved. Nothing in this list is left to settle.")
 
 
-def list_size(cases: Sequence[SentenceToRule], withheld: int) -> str:
-    text = counted(len(cases), "sentence")
+def list_size(cases: Sequence[SentenceToRule], withheld: int, noun: str) -> str:
+    text = counted(len(cases), noun)
     if any(case.ruling and not case.why_no_ruling for case in cases):
         text = f"{sum(case.is_open for case in cases):,} of {text} left to settle"
     if withheld:
@@ -251,30 +307,62 @@ def list_size(cases: Sequence[SentenceToRule], withheld: int) -> str:
 
 def case_hint(case: SentenceToRule | None, question: Question) -> str:
     if case is None:
-        return "No sentence is listed. Choose a figure to see the sentences behind it."
+        return (
+            f"No {question.noun} is listed. Choose a figure to see the {question.noun}s behind it."
+        )
     if case.why_no_ruling:
         return case.why_no_ruling
+    is_keyed = not (question.is_multiple or question.is_chosen_by_typing)
     if case.ruling and case.ruling.needs_another_look:
-        return "A judgment has arrived or changed since this ruling. Its key confirms it."
+        confirming = "Its key" if is_keyed else "Ruling again"
+        return f"A judgment has arrived or changed since this ruling. {confirming} confirms it."
     if case.ruling:
-        return "Settled. Another key changes the ruling."
+        return f"Settled. Another {'key' if is_keyed else 'answer'} changes the ruling."
+    if question.is_multiple:
+        return "What everyone gave is ticked. Tick what else applies, and press Return."
+    keys = f"the keys {question.keys_in_words}" if is_keyed else f"a label typed after {FIND_KEY}"
     if case.is_disputed:
         groups = question.groups
         group = question.name_of(groups[0]) if len(groups) == 1 else "a group"
         or_group = f", or as just {group} with {GROUP_KEY}" if groups else ""
-        return f"Settle it with the keys {question.keys_in_words}{or_group}."
-    return f"It is not in dispute, but the keys {question.keys_in_words} can overrule it."
+        return f"Settle it with {keys}{or_group}."
+    return f"It is not in dispute, but {keys} can overrule it."
+
+
+def shared_and_disputed(
+    case: SentenceToRule, question: Question
+) -> tuple[list[str], dict[str, int]]:
+    """The labels that are in everyone's set, and how many gave each of the others."""
+    counts = Counter(it for given, _ in case.judgments for it in question.labels_in(given))
+    disputed = {it: count for it, count in counts.items() if count < len(case.judgments)}
+    return [it for it in counts if it not in disputed], disputed
 
 
 def case_html(case: SentenceToRule, question: Question) -> str:
-    """The labels, the passage and the notes. In this order, a long passage hides no label."""
-    labels = " &nbsp; ".join(labelled(question, given) for given, _ in case.judgments)
-    before, after = case.context
-    passage = f"{muted(before)} {large(plain(case.text))} {muted(after)}"
-    notes = "".join(
-        f"<tr><td style='white-space: pre'>{labelled(question, given)}</td>"
+    """The labels, the passage and the notes. A long passage comes last, so that it hides none."""
+    labels = paragraph(_judgments_html(case, question), 4)
+    rows = "".join(
+        f"<tr><td style='white-space: pre{'-wrap' * question.is_multiple}'>"
+        f"{labelled(question, given)}</td>"
         f"<td style='padding-left: 12px; white-space: pre-wrap'>{plain(note)}</td></tr>"
         for given, note in case.judgments
         if note
     )
-    return paragraph(labels, 4) + paragraph(passage, 4) + (notes and f"<table>{notes}</table>")
+    notes = rows and f"<table>{rows}</table>"
+    before, after = case.context
+    if is_prose(question.unit, [case.text]):
+        return labels + notes + prose(Item("", case.text, before, after, case.language))
+    passage = f"{muted(before)} {large(plain(case.text))} {muted(after)}"
+    return labels + paragraph(passage, 4, case.language) + notes
+
+
+def _judgments_html(case: SentenceToRule, question: Question) -> str:
+    gap = " &nbsp; "
+    if not question.is_multiple:
+        return gap.join(labelled(question, given) for given, _ in case.judgments)
+    shared, disputed = shared_and_disputed(case, question)
+    parts = [muted("Everyone:"), *([labelled(question, it) for it in shared] or ["no label"])]
+    parts += [f"<br>{muted('Disputed:')}"] * bool(disputed)
+    for each, count in disputed.items():
+        parts.append(f"{labelled(question, each)} ({count} of {len(case.judgments)})")
+    return gap.join(parts)

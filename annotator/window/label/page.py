@@ -13,6 +13,7 @@ from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import STRETCH, button, card, column, holder, label, row
 from annotator.window.widgets.empty import OrEmpty
 from annotator.window.widgets.record_table import Field, RecordTable
+from core.coding.codebook.editing import load_codebook
 from core.coding.rounds import team
 from core.coding.rounds.labelling import open_block
 from core.coding.rounds.protocol import Round, Workload
@@ -50,6 +51,7 @@ class LabelPage(Page):
             ],
         )
         self._seats.opened.connect(self._take_chosen_seat)
+        self._promise = label(role="muted")
         self._chooser = OrEmpty(self._question())
         self._layout = column(self._chooser)
         self.setLayout(self._layout)
@@ -80,7 +82,7 @@ class LabelPage(Page):
     def _question(self) -> QWidget:
         box = card(
             label("Whose block is yours?", "heading"),
-            label("You will see its sentences and your own labels, and nothing else.", "muted"),
+            self._promise,
             self._seats,
             row(STRETCH, button("Label this block", self._take_chosen_seat, "primary")),
         )
@@ -88,6 +90,8 @@ class LabelPage(Page):
         return holder(row(box, margin=20))
 
     def _ask_who(self, seats: list[BlockChoice], has_rounds: bool) -> None:
+        noun = load_codebook(self.session.study).noun
+        self._promise.setText(f"You will see its {noun}s and your own labels, and nothing else.")
         self._seats.show_records(sorted(seats, key=lambda seat: not seat.block.remaining))
         self._seats.select(lambda _: True)
         if seats:
@@ -95,7 +99,7 @@ class LabelPage(Page):
         else:
             self._chooser.show_empty(
                 "Every round is closed" if has_rounds else "No blocks yet",
-                "Draw a round of blocks, and each evaluator gets sentences to label.",
+                f"Draw a round of blocks, and each evaluator gets {noun}s to label.",
                 ("Go to Study", lambda: self.session.page_wanted.emit("study")),
             )
         self._show(None, None)

@@ -1,7 +1,8 @@
-"""An evaluator's block: the guidelines, then one sentence at a time, then what to do next."""
+"""An evaluator's block: the guidelines, then one item at a time, then what to do next."""
 
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt, QUrl, Signal
 from PySide6.QtGui import (
@@ -15,9 +16,8 @@ from PySide6.QtGui import (
     QShowEvent,
 )
 from PySide6.QtWidgets import (
+    QAbstractSlider,
     QLineEdit,
-    QPushButton,
-    QScrollArea,
     QSizePolicy,
     QStackedWidget,
     QWidget,
@@ -25,16 +25,19 @@ from PySide6.QtWidgets import (
 
 from annotator.window import theme
 from annotator.window.commands import EDIT, Command
+from annotator.window.label.screen import Screen
 from annotator.window.runner import Runner
-from annotator.window.widgets.basics import STRETCH, TextRole, button, column, holder, label, row
+from annotator.window.widgets.basics import STRETCH, button, column, holder, label, row, wide
 from annotator.window.widgets.empty import OrEmpty, Remedy
 from annotator.window.widgets.guidelines import GuidelinesView
-from annotator.window.widgets.labels import LabelKeys, Room
+from annotator.window.widgets.labels import OnceButton
 from core.base.wording import counted
-from core.coding.judgments import Item, advice_if_undecided
+from core.coding.codebook.questions import Question
+from core.coding.judgments import advice_if_undecided
 from core.coding.rounds.labelling import Labelling
 
 MENU = "&Label"
+Scroll = QAbstractSlider.SliderAction
 
 
 class LabelView(QWidget):
@@ -50,18 +53,19 @@ class LabelView(QWidget):
         self._strip.position_chosen.connect(self._move_to)
         self._count = label(role="muted")
         self._saved = label(role="muted")
-        self._sentence = SentenceView()
-        self._keys = LabelKeys(labelling.question, Room.WIDE)
-        self._keys.chosen.connect(self._give)
-        self._flag = _FlagButton(
-            f"{labelling.block.codebook.flag_key.upper()}  {labelling.block.codebook.flag_name}"
-        )
+        self._saved.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._saved.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._codebook = codebook = labelling.block.codebook
+        self._screen = Screen(codebook, (it.text for it in labelling.items), remark=self._saved)
+        self._screen.chosen.connect(self._give)
+        self._screen.question_wanted.connect(self._turn_to)
+        self._flag = OnceButton(f"{codebook.flag_key.upper()}  {codebook.flag_name}")
         self._flag.setCheckable(True)
         self._flag.clicked.connect(lambda: self._give(None))
         self._note = QLineEdit(placeholderText="N  Add a note for the adjudicator")
         self._note.setAccessibleName("Note")
         self._note.editingFinished.connect(self._save_note)
-        self._note.returnPressed.connect(self._sentence.setFocus)
+        self._note.returnPressed.connect(self._take_focus)
         self._guidelines = GuidelinesView()
         self._guidelines.show_text(labelling.block.guidelines)
         self._work = OrEmpty(self._work_area())
@@ -84,20 +88,27 @@ class LabelView(QWidget):
         self._show_guidelines(labelling.done == 0 and labelling.position == 0)
 
     def commands(self) -> list[Command]:
+        codebook = self._codebook
+        turning = [
+            Command(MENU, "Previous Question", lambda: self._turn(-1), "Up", repeats=True),
+            Command(MENU, "Next Question", lambda: self._turn(1), "Down", repeats=True),
+        ]
+        paging = [
+            Command(MENU, f"Scroll {way}", partial(self._scroll, step), f"Pg{way}", repeats=True)
+            for way, step in (("Up", Scroll.SliderPageStepSub), ("Down", Scroll.SliderPageStepAdd))
+        ]
+        back = f"Back to the {codebook.noun.title()}"
         return [
             Command(EDIT, "&Undo", self._undo, QKeySequence.StandardKey.Undo),
-            *self._keys.commands(MENU),
-            Command(
-                MENU,
-                self.labelling.block.codebook.flag_name,
-                lambda: self._give(None),
-                self.labelling.block.codebook.flag_key,
-            ),
+            *self._screen.commands(MENU),
+            Command(MENU, codebook.flag_name, lambda: self._give(None), codebook.flag_key),
             Command(MENU, "Back", self._back, "Left", repeats=True, starts_group=True),
             Command(MENU, "Skip", self._skip, "Right", repeats=True),
+            *turning * (len(codebook) > 1),
+            *paging * self._screen.is_prose,
             Command(MENU, "Note", self._start_note, "N"),
             Command(MENU, "Guidelines", self._toggle_guidelines, "G"),
-            Command(MENU, "Back to the Sentence", lambda: self._show_guidelines(False), "Esc"),
+            Command(MENU, back, lambda: self._show_guidelines(False), "Esc"),
         ]
 
     def continue_with(self, labelling: Labelling) -> None:
@@ -113,6 +124,10 @@ class LabelView(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._save_note()
+        with self._runner.guard():
+            if saved := self._save_ticks():
+                self._saved.setText(saved)
+                self._show_position()
 
     def _work_area(self) -> QWidget:
         footer = row(
@@ -122,9 +137,7 @@ class LabelView(QWidget):
             self._note,
             button("Undo", self._undo),
         )
-        return holder(
-            column(self._sentence, row(STRETCH, self._saved), self._keys, footer, spacing=12)
-        )
+        return holder(column(wide(self._screen), footer, spacing=12))
 
     def _guidelines_area(self) -> QWidget:
         self._start = button("Start labelling", lambda: self._show_guidelines(False), "primary")
@@ -142,26 +155,55 @@ class LabelView(QWidget):
     def _show_guidelines(self, is_wanted: bool) -> None:
         self._stack.setCurrentIndex(is_wanted)
         self._start.setText("Continue" if self.labelling.done else "Start labelling")
-        self.setFocusProxy(self._start if is_wanted else self._sentence)
+        self.setFocusProxy(self._start if is_wanted else self._screen.keys.typing_place)
         self.setFocus()
         self._shown_at = time.monotonic()
 
+    def _take_focus(self) -> None:
+        if self._stack.currentWidget() is self._work:
+            self._show_guidelines(False)
+
     def _give(self, chosen: str | None) -> None:
-        if not self._keys.isVisible():
+        if not self._screen.isVisible():
             return
         seconds = time.monotonic() - self._shown_at
-        said = f"✓ Saved sentence {self.labelling.position + 1}: "
         if chosen is None:
-            self._take(
-                lambda: self.labelling.flag(seconds), said + self.labelling.block.codebook.flag_name
-            )
+            self._take(lambda: self.labelling.flag(seconds), self._said(self._codebook.flag_name))
         else:
-            name = self.labelling.question.name_of(chosen)
-            self._take(lambda: self.labelling.label(chosen, seconds), said + name)
+            said = self._said(self._in_words(chosen))
+            self._take(lambda: self.labelling.label(chosen, seconds), said, saves_ticks=False)
+
+    def _in_words(self, answer: str) -> str:
+        question = self.labelling.question
+        return f"{question.name}: " * (len(self._codebook) > 1) + question.name_of(answer)
+
+    def _said(self, words: str) -> str:
+        return f"✓ Saved {self._codebook.noun} {self.labelling.position + 1}: {words}"
+
+    def _save_ticks(self) -> str:
+        """Store a set that is left without Return, and return the words that say so."""
+        if (ticks := self._screen.keys.unsaved) is None:
+            return ""
+        self.labelling.label(ticks, time.monotonic() - self._shown_at, moves_on=False)
+        self._screen.keys.mark(ticks)
+        return self._said(self._in_words(ticks))
 
     def _undo(self) -> None:
-        if self.labelling.can_undo:
+        if self.labelling.can_undo or self._screen.keys.unsaved:
             self._take(self.labelling.undo, "✓ Undone")
+
+    def _turn(self, step: int) -> None:
+        if self._screen.isVisible():
+            self._screen.turn(step)
+        else:
+            self._scroll(Scroll.SliderSingleStepAdd if step > 0 else Scroll.SliderSingleStepSub)
+
+    def _turn_to(self, question: Question) -> None:
+        self._take(lambda: self.labelling.turn_to(question), "")
+
+    def _scroll(self, step: Scroll) -> None:
+        text = self._guidelines if self._guidelines.isVisible() else self._screen.text
+        text.verticalScrollBar().triggerAction(step)
 
     def _back(self) -> None:
         self._move_to(self.labelling.position - 1)
@@ -173,13 +215,14 @@ class LabelView(QWidget):
         if self._work.isVisible():
             self._take(lambda: self.labelling.move_to(position), "")
 
-    def _take(self, step: Callable[[], None], confirmation: str) -> None:
+    def _take(self, step: Callable[[], None], confirmation: str, saves_ticks: bool = True) -> None:
         """The screen moves on, and says "saved", only after the step is committed."""
         self._saved.setText("Not saved")
         with self._runner.guard():
             self.labelling.set_note(self._note.text())
+            saved = self._save_ticks() if saves_ticks else ""
             step()
-            self._saved.setText(confirmation)
+            self._saved.setText(confirmation or saved)
             self._show_position()
 
     def _start_note(self) -> None:
@@ -200,15 +243,15 @@ class LabelView(QWidget):
         self._shown_at = time.monotonic()
         if work.position == len(work.items):
             self._note.setText("")
+            self._screen.keys.mark(None)
             self._show_end()
             return
         answer = work.answers[work.position]
         self._note.setText(answer.note)
-        self._keys.mark(answer.label_for(work.question))
         self._flag.setChecked(answer.is_flagged)
         self._work.show_content()
-        self._sentence.show_item(work.items[work.position])
-        self._sentence.setFocus()
+        self._screen.show_item(work.items[work.position], answer, work.question)
+        self._take_focus()
 
     def _show_end(self) -> None:
         work = self.labelling
@@ -216,7 +259,7 @@ class LabelView(QWidget):
         look_again = "Look through them again", lambda: self._move_to(0)
         if skipped:
             self._work.show_empty(
-                f"{counted(len(skipped), 'sentence')} skipped",
+                f"{counted(len(skipped), self._codebook.noun)} skipped",
                 f"Everything else is saved. {advice_if_undecided(work.question)}",
                 ("Go to the first", lambda: self._move_to(skipped[0])),
             )
@@ -232,36 +275,6 @@ class LabelView(QWidget):
         else:
             remedies = filter(None, [self._way_on, look_again])
             self._work.show_empty("All done", "Your labels are saved in the study.", *remedies)
-
-
-class _FlagButton(QPushButton):
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """Ignore the second click, which would flag the next sentence unread."""
-
-    def nextCheckState(self) -> None:
-        """Don't toggle on a click: the button shows what is stored."""
-
-
-class SentenceView(QScrollArea):
-    def __init__(self, size: TextRole = "display") -> None:
-        super().__init__(widgetResizable=True)
-        self.setAccessibleName("Sentence")
-        self._before = label(role="muted", wrap=True)
-        self._text = label(role=size, wrap=True)
-        self._after = label(role="muted", wrap=True)
-        lines = self._before, self._text, self._after
-        for line in lines:
-            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        measure = holder(column(STRETCH, *lines, STRETCH, spacing=18))
-        measure.setMaximumWidth(900)
-        self.setWidget(holder(row(measure)))
-
-    def show_item(self, item: Item) -> None:
-        self._before.setText(item.before)
-        self._text.setText(item.text)
-        self._after.setText(item.after)
-        self.setAccessibleDescription(item.text)
-        self.verticalScrollBar().setValue(0)
 
 
 class ProgressStrip(QWidget):

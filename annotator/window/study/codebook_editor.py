@@ -1,75 +1,82 @@
-"""The dialog in which labels are added, renamed and merged, beside what evaluators will see."""
+"""The dialog in which questions and their labels are written, above what evaluators will see."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QDialog,
     QFormLayout,
-    QHeaderView,
+    QLineEdit,
+    QListWidget,
     QMenu,
     QPushButton,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTableView,
+    QSizePolicy,
     QTabWidget,
     QWidget,
 )
 
-from annotator.window.label.view import SentenceView
+from annotator.window.label.screen import Screen
 from annotator.window.session import Session
+from annotator.window.study.codebook_drafts import (
+    BLANK,
+    EMPTY,
+    FIVE_POINTS,
+    THREE_POINTS,
+    YES_OR_NO,
+    DraftLabel,
+    DraftQuestion,
+    LabelTable,
+    drafts_of,
+)
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import (
     STRETCH,
     button,
+    caption,
     choice,
     column,
     holder,
     label,
     row,
-    tooltip,
+    scrolling,
     wide,
 )
+from annotator.window.widgets.eliding import Chooser, Line
 from annotator.window.widgets.guidelines import GuidelinesView
-from annotator.window.widgets.labels import LabelKeys, Room
-from annotator.window.widgets.record_table import ROOT, Index, Role
 from core import exporting
 from core.base.errors import Refusal
-from core.base.wording import folded
+from core.base.wording import listed
 from core.coding.codebook import editing
+from core.coding.codebook.checking import Fault, make_codebook
 from core.coding.codebook.guidelines import guidelines_under
-from core.coding.codebook.labels import (
-    Coarse,
-    Label,
-    Meaning,
-    joined_examples,
-    parse_meaning,
-    split_examples,
-)
-from core.coding.codebook.questions import DEFAULT_QUESTION, FACT_OR_OPINION, Codebook, Question
-from core.coding.codebook.revisions import Revision, revise
-from core.coding.judgments import Item
+from core.coding.codebook.labels import SEVEN_LABELS, TWO_LABELS, Label
+from core.coding.codebook.questions import Codebook, Kind, Question
+from core.coding.codebook.revisions import CodebookRevision, Revision, revise_codebook
+from core.coding.judgments import Item, ItemAnswers
 from core.studies import set_codebook
+from core.study.file import Study
 
-_BLANK = Label("", "", "")
+T = TypeVar("T")
+
 _STARTS: dict[str, Sequence[Label]] = {
-    "The seven labels of Yu and Hatzivassiloglou": DEFAULT_QUESTION.labels,
-    "Fact or opinion": FACT_OR_OPINION.labels,
-    "An empty table": (_BLANK,) * 3,
+    "The seven labels of Yu and Hatzivassiloglou": SEVEN_LABELS,
+    "Fact or opinion": TWO_LABELS,
+    "Yes or no": YES_OR_NO,
+    "From −1 to 1": THREE_POINTS,
+    "From 1 to 5": FIVE_POINTS,
+    "An empty table": EMPTY,
 }
-
-_STAND_IN = "Evaluators see one sentence here, and choose one of these labels."
-
-
-@dataclass(frozen=True, slots=True)
-class DraftLabel:
-    typed: Label
-    origins: tuple[str, ...] = ()
-    """The study's labels that this row stands for: its own, and any that were merged into it."""
+_KINDS = {
+    Kind.SINGLE: "One label",
+    Kind.ORDINAL: "Scale, in order (ordinal)",
+    Kind.INTERVAL: "Scale, in equal steps (interval)",
+    Kind.MULTIPLE: "Any number of labels",
+}
 
 
 class CodebookEditor(QDialog):
@@ -79,21 +86,68 @@ class CodebookEditor(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Codebook")
         self._session = session
-        self._stored = editing.load_question(session.study)
-        self._use = editing.label_uses(session.study)[self._stored.id]
-        self._revision: Revision | None = None
+        self._stored = editing.load_codebook(session.study)
+        self._uses = editing.label_uses(session.study)
+        self._drafts = drafts_of(self._stored.questions, self._stored)
+        self._current = self._drafts[0]
+        self._unchanged = self._typed()
+        self._revision: CodebookRevision | None = None
+        self._fault: tuple[DraftQuestion, DraftLabel | None] | None = None
 
-        self._table = LabelTable()
-        self._preview = CodebookPreview(self._stored)
-        self._help = label(role="small")
+        self._questions = QListWidget()
+        self._questions.setAccessibleName("Questions in the codebook")
+        self._kind = choice("Kind of answer", ((text, kind) for kind, text in _KINDS.items()))
+        self._details = QuestionDetails()
+        self._table = LabelTable(self._stored.noun)
+        self._preview = CodebookPreview(session.study)
+        self._help = Line("small")
         self._problem = label(role="warning", wrap=True)
         self._export = button("Export…", self._export_table)
-        buttons, self._save = dialogs.cancel_or("Use these labels", self)
-        for each in buttons.findChildren(QPushButton):  # Return ends the editing of a cell
-            each.setAutoDefault(False)
-            each.setDefault(False)
-        QShortcut(QKeySequence("Ctrl+Return"), self).activated.connect(self._save.click)
-        self._save.setToolTip("Ctrl+Return")
+        self._side = self._question_list()
+        self._lay_out()
+
+        self._questions.currentRowChanged.connect(lambda at: self._show(self._drafts[at]))
+        self._kind.activated.connect(self._change_kind)
+        self._details.edited.connect(self._check)
+        self._details.finished.connect(self._table.setFocus)
+        self._table.edited.connect(self._check)
+        self._table.row_wanted.connect(self._add_row)
+        self._table.selectionModel().currentChanged.connect(self._show_help)
+        self._preview.question_wanted.connect(lambda at: self._show(self._drafts[at]))
+        self._show(self._current)
+        self._table.setFocus()
+
+    def accept(self) -> None:
+        self._table.setFocus()  # ends the editing of a cell
+        with self._refusals():
+            if self._revision and self._revision.stranded:
+                self._continue_questions(self._revision)
+            if self._revision is None:
+                self._go_to_fault()
+                return
+            renames = self._renames()
+            for each in self._revision.kept:
+                if each.stranded and (each.after.is_multiple or not each.before.is_multiple):
+                    renames[each.before.id] = renames.get(each.before.id, {}) | self._place(each)
+            notes = set_codebook(self._session.study, self._typed(), renames)
+            self._session.notify(" ".join(notes))
+            super().accept()
+
+    def reject(self) -> None:
+        if self._typed() == self._unchanged or dialogs.confirm(
+            self, "Discard your changes?", "The study keeps the labels that it had.", "Discard"
+        ):
+            super().reject()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Return ends the typing in a field or a cell, and must not close the dialog too."""
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+
+    def _lay_out(self) -> None:
+        buttons, save = dialogs.cancel_or("Use these labels", self)
+        QShortcut(QKeySequence("Ctrl+Return"), self).activated.connect(save.click)
+        save.setToolTip("Ctrl+Return")
         tools = row(
             self._tool("Add a label", self._add, "Ctrl+N"),
             self._tool("Remove", self._remove, "Ctrl+Delete"),
@@ -101,299 +155,416 @@ class CodebookEditor(QDialog):
             self._tool("Move up", partial(self._move, -1), "Ctrl+Shift+Up"),
             self._tool("Move down", partial(self._move, 1), "Ctrl+Shift+Down"),
             STRETCH,
+            _named("&Answer", self._kind),
+            self._kind,
             self._starts(),
-            self._tool("Load a table…", self._load_table, "Ctrl+O"),
-            self._export,
             spacing=6,
         )
-        footer = row(wide(self._problem, 100), STRETCH, buttons)
-        parts = tools, wide(self._table), self._help, wide(self._preview), footer
-        self.setLayout(column(*parts, margin=14))
+        footer = row(
+            self._tool("Add a question", self._add_question, "Ctrl+T"),
+            self._tool("Load a table…", self._load_table, "Ctrl+O"),
+            self._export,
+            STRETCH,
+            buttons,
+            spacing=6,
+        )
+        question = column(self._details, tools, wide(self._table), self._problem, self._help)
+        top = row(self._side, wide(question), spacing=12)
+        self.setLayout(column(wide(top, 6), wide(self._preview, 5), footer, margin=14))
         self.resize(1200, 660)
 
-        self._table.edited.connect(self._check)
-        self._table.selectionModel().currentChanged.connect(self._show_help)
-        self._start_from(self._stored.labels)
-
-    def accept(self) -> None:
-        self._table.setFocus()  # ends the editing of a cell
-        if self._revision is None:
-            return
-        placed = self._place(self._revision) if self._revision.stranded else {}
-        if placed is None:
-            return
-        with self._session.guard():
-            renames = self._renames() | placed
-            notes = set_codebook(self._session.study, [self._typed()], {self._stored.id: renames})
-            self._session.notify(" ".join(notes))
-            super().accept()
-
-    def reject(self) -> None:
-        if self._labels() == list(self._stored) or dialogs.confirm(
-            self, "Discard your changes?", "The study keeps the labels that it had.", "Discard"
-        ):
-            super().reject()
+    def _question_list(self) -> QWidget:
+        up = self._tool("↑", partial(self._move_question, -1), "Alt+Shift+Up")
+        down = self._tool("↓", partial(self._move_question, 1), "Alt+Shift+Down")
+        up.setAccessibleName("Ask it earlier")
+        down.setAccessibleName("Ask it later")
+        remove = self._tool("Remove question", self._remove_question, "Ctrl+Shift+Delete")
+        for key, step in ("Ctrl+PgUp", -1), ("Ctrl+PgDown", 1):
+            self._bind(key, partial(self._turn, step))
+        self._questions.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        return holder(column(wide(self._questions), row(remove, up, down, spacing=4)))
 
     def _tool(self, text: str, run: Callable[[], None], key: str) -> QPushButton:
-        QShortcut(QKeySequence(key), self).activated.connect(run)
         native = QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
-        return button(text, run, tip=native)
+        return button(text, self._bind(key, run), tip=native)
+
+    def _bind(self, key: str, run: Callable[[], None]) -> Callable[[], None]:
+        def step() -> None:
+            self._table.setFocus()  # ends the editing of a cell, which would be lost
+            with self._refusals():
+                run()
+
+        QShortcut(QKeySequence(key), self).activated.connect(step)
+        return step
 
     def _starts(self) -> QPushButton:
-        starts = QPushButton("Start from", autoDefault=False)
+        starts = QPushButton("&Start from", autoDefault=False)
         menu = QMenu(starts)
         for name, labels in _STARTS.items():
             menu.addAction(name, partial(self._start_from, labels))
         starts.setMenu(menu)
         return starts
 
-    def _filled(self) -> list[DraftLabel]:
-        return [draft for draft in self._table.drafts if draft.typed != _BLANK]
+    # Checking and showing
 
-    def _labels(self) -> list[Label]:
-        return [draft.typed for draft in self._filled()]
+    def _typed(self) -> list[Question]:
+        return [each.typed for each in self._drafts]
 
-    def _typed(self) -> Question:
-        return replace(self._stored, labels=tuple(self._labels()))
+    def _renames(self) -> dict[int, dict[str, str]]:
+        return {each.stored.id: each.renames for each in self._drafts if each.stored}
 
-    def _renames(self) -> dict[str, str]:
-        return {
-            origin: draft.typed.label or draft.typed.name
-            for draft in self._filled()
-            for origin in draft.origins
-        }
+    def _is_in_use(self, draft: DraftQuestion) -> bool:
+        return bool(draft.stored and self._uses[draft.stored.id].stored)
+
+    @contextmanager
+    def _refusals(self) -> Iterator[None]:
+        """Show a refusal here, since the dialog hides the banner, with its place if it has one."""
+        try:
+            yield
+        except Refusal as refusal:
+            place = []
+            if isinstance(refusal, Fault):
+                draft = self._drafts[refusal.question]
+                at_fault = None if refusal.label is None else draft.filled[refusal.label]
+                self._fault = draft, at_fault
+                place += [f"Question {refusal.question + 1}"] * (len(self._drafts) > 1)
+                place += [f"row {draft.rows.index(at_fault) + 1}"] if at_fault else []
+            where = ", ".join(place).capitalize()
+            self._problem.setText(f"{where}: {refusal.message}" if where else refusal.message)
+            self._problem.show()
 
     def _check(self) -> None:
-        try:
-            self._revision = revise(self._stored, self._typed(), self._renames(), self._use)
-        except Refusal as refusal:
-            self._revision = None
-            self._problem.setText(refusal.message)
-        else:
-            question = self._revision.after
-            self._preview.show_codebook(
-                question, guidelines_under(self._session.study, Codebook((question,)))
-            )
-        self._problem.setVisible(self._revision is None)
-        for widget in (self._save, self._export, self._preview):
+        self._revision = self._fault = None
+        self._problem.hide()
+        with self._refusals():
+            revision = revise_codebook(self._stored, self._typed(), self._renames(), self._uses)
+            editing.check_survives_sheets(revision.after)
+            self._revision = revision
+            self._preview.show_codebook(revision.after, self._drafts.index(self._current))
+        for widget in (self._export, self._preview):
             widget.setEnabled(self._revision is not None)
+        faulty, at_fault = self._fault or (None, None)
+        self._table.mark_fault(at_fault)
+        for place, each in enumerate(self._drafts):
+            mark = "  ⚠" * (each is faulty)
+            self._questions.item(place).setText(f"{place + 1}   {each.details.name}{mark}")
+        self._show_help()
+
+    def _show(self, draft: DraftQuestion, position: int = 0) -> None:
+        """Show a question as it now is, with this row of its labels selected."""
+        self._current = draft
+        self._questions.blockSignals(True)
+        if self._questions.count() != len(self._drafts):
+            self._questions.clear()
+            self._questions.addItems([""] * len(self._drafts))
+        self._questions.setCurrentRow(self._drafts.index(draft))
+        self._questions.blockSignals(False)
+        self._side.setVisible(len(self._drafts) > 1)
+        self._details.setHidden(Codebook(tuple(self._typed())).is_only_labels)
+        self._details.show_question(draft, self._drafts)
+        self._kind.setCurrentIndex(list(_KINDS).index(draft.details.kind))
+        self._table.show_labels(draft, position)
+        self._check()
+
+    def _go_to_fault(self) -> None:
+        if self._fault:
+            draft, at_fault = self._fault
+            self._show(draft, draft.rows.index(at_fault) if at_fault else 0)
 
     def _show_help(self) -> None:
-        self._help.setText(f"{self._table.column_help} Type, or press F2, to edit a cell.")
+        text = f"{self._table.column_help} Type, or press F2, to edit a cell."
+        if self._current.rows and self._is_in_use(self._current):
+            it = self._current.rows[self._table.position]
+            if others := [f"“{each}”" for each in it.origins if each != it.label]:
+                text = f"Judgments of {listed(others)} will count as “{it.label}”."
+        self._help.setText(text)
+
+    # Questions
+
+    def _add_question(self) -> None:
+        names = {each.details.name for each in self._drafts}
+        numbered = (f"question {number}" for number in range(len(names) + 1, 2 * len(names) + 2))
+        name = next((each for each in numbered if each not in names), "")
+        draft = DraftQuestion(Question((), name=name))
+        draft.start_from(YES_OR_NO)
+        self._drafts.append(draft)
+        self._show(draft)
+        self._details.start_naming()
+
+    def _remove_question(self) -> None:
+        gone, place = self._current, self._drafts.index(self._current)
+        if self._is_in_use(gone):
+            raise Refusal(
+                f"“{gone.details.name}” has been answered or sent out, so it can't be removed. "
+                "It can be renamed, and its labels can be changed."
+            )
+        if later := [f"“{it.details.name}”" for it in self._drafts if it.earlier is gone]:
+            raise Refusal(f"Its answer decides whether to ask {listed(later)}. Change that first.")
+        if len(self._drafts) > 1:
+            self._drafts.remove(gone)
+            self._show(self._drafts[min(place, len(self._drafts) - 1)])
+
+    def _move_question(self, step: int) -> None:
+        _shift(self._drafts, self._drafts.index(self._current), step)
+        self._show(self._current)
+
+    def _turn(self, step: int) -> None:
+        self._show(self._drafts[(self._drafts.index(self._current) + step) % len(self._drafts)])
+
+    def _change_kind(self) -> None:
+        self._current.set_kind(Kind(self._kind.currentData()), self._is_in_use(self._current))
+        self._show(self._current)
+
+    def _continue_questions(self, revision: CodebookRevision) -> None:
+        """Ask which new question continues each one that is in use and would be lost."""
+        new = {
+            question.name: draft
+            for question, draft in zip(revision.after, self._drafts, strict=True)
+            if not question.id
+        }
+        if len(new) < len(revision.stranded):
+            editing.check_loses_nothing(revision, self._uses)
+        names = {each.name: each.name for each in revision.stranded}
+        chosen = self._successors("question", names, {name: name for name in new}, {})
+        if len(set(chosen.values())) < len(chosen):
+            raise Refusal("Nothing was changed: two questions can't become one.")
+        for each in revision.stranded:
+            new[chosen[each.name]].stored = each
+        self._check()
+
+    # Labels
 
     def _start_from(self, labels: Sequence[Label]) -> None:
-        self._table.show_drafts(
-            DraftLabel(each, (each.label,) if each.label in self._stored else ()) for each in labels
-        )
+        self._current.start_from(labels)
+        self._show(self._current)
+        self._table.setFocus()
+
+    def _add_row(self) -> None:
+        self._current.rows.append(DraftLabel(BLANK))
+        self._show(self._current, len(self._current.rows))
 
     def _add(self) -> None:
-        drafts = self._table.drafts
-        self._table.show_drafts([*drafts, DraftLabel(_BLANK)], len(drafts))
+        self._add_row()
         self._table.edit(self._table.currentIndex())
 
     def _remove(self) -> None:
-        if drafts := self._table.drafts:
-            del drafts[self._table.position]
-            self._table.show_drafts(drafts, self._table.position)
+        if rows := self._current.rows:
+            del rows[self._table.position]
+            self._show(self._current, self._table.position)
 
     def _move(self, step: int) -> None:
-        drafts, position = self._table.drafts, self._table.position
-        if drafts and 0 <= position + step < len(drafts):
-            drafts.insert(position + step, drafts.pop(position))
-            self._table.show_drafts(drafts, position + step)
+        self._show(self._current, _shift(self._current.rows, self._table.position, step))
 
     def _merge(self) -> None:
-        drafts = self._table.drafts
-        if len(drafts) < 2:
+        rows = self._current.rows
+        if len(rows) < 2:
             return
-        merged = drafts.pop(self._table.position)
-        names = [draft.typed.label for draft in drafts]
-        question = f"Judgments of “{merged.typed.label}” will count as:"
-        if chosen := dialogs.one_of(self, "Merge a label", question, list(filter(None, names))):
-            index = names.index(chosen)
-            drafts[index] = replace(drafts[index], origins=drafts[index].origins + merged.origins)
-            self._table.show_drafts(drafts, index)
+        merged = rows[self._table.position]
+        others = {each.label: each for each in self._current.filled if each is not merged}
+        question = f"Judgments of “{merged.label}” will count as:"
+        if chosen := dialogs.one_of(self, "Merge a label", question, list(others)):
+            kept = others[chosen]
+            kept.origins += merged.origins
+            rows.remove(merged)
+            for each in self._drafts:
+                each.asked_after = [kept if it is merged else it for it in each.asked_after]
+            self._show(self._current, rows.index(kept))
 
-    def _place(self, revision: Revision) -> dict[str, str] | None:
+    def _place(self, revision: Revision) -> dict[str, str]:
         """Ask for a replacement for each removed label that is still in use."""
-        new = revision.after
-        options = [(each.name, each.label) for each in new]
-        options += [(f"{new.name_of(group)} (the group)", group) for group in new.groups]
-        boxes = {old: choice(f"{self._stored.name_of(old)} becomes") for old in revision.stranded}
+        old, new = revision.before, revision.after
+        options = {each.label: each.name for each in new}
+        options |= {group: f"{new.name_of(group)} (the group)" for group in new.groups}
+        names = {each: self._stored.answer_in_words(old, each) for each in revision.stranded}
+        meant = {it: new.from_meaning(meaning) for it in names if (meaning := old.meaning(it))}
+        return self._successors("label", names, options, meant)
+
+    def _successors(
+        self,
+        thing: str,
+        names: Mapping[str, str],
+        options: Mapping[str, str],
+        proposed: Mapping[str, str | None],
+    ) -> dict[str, str]:
+        """Ask what each of these questions or labels becomes."""
+        offered = [(text, value) for value, text in options.items()]
+        boxes = {old: choice(f"{name} becomes", offered) for old, name in names.items()}
         form = QFormLayout()
         for old, box in boxes.items():
-            for text, value in options:
-                box.addItem(text, value)
-            box.setPlaceholderText("Choose a label")
-            meaning = self._stored.meaning(old)
-            box.setCurrentIndex(box.findData(meaning and new.from_meaning(meaning)))
+            box.setPlaceholderText(f"Choose a {thing}")
+            box.setCurrentIndex(box.findData(proposed.get(old)))
             form.addRow(label(box.accessibleName()), box)
-        reason = "These labels are in use, so each must become one of the new ones."
-        if not dialogs.form(self, "Labels in use", "Merge", label(reason, wrap=True), form):
-            return None
-        placed = {old: box.currentData() for old, box in boxes.items()}
-        if all(placed.values()):
-            return placed
-        self._problem.setText("Nothing was changed: choose what each label in use becomes.")
-        self._problem.show()
-        return None
+        reason = f"These {thing}s are in use, so each must become one of the new ones."
+        parts = label(reason, wrap=True), scrolling(holder(form), f"{thing.title()}s in use")
+        is_accepted = dialogs.form(self, f"{thing.title()}s in use", "Continue", *parts)
+        chosen = {old: box.currentData() for old, box in boxes.items()}
+        if not (is_accepted and all(chosen.values())):
+            raise Refusal(f"Nothing was changed: choose what each {thing} in use becomes.")
+        return chosen
+
+    # Tables
 
     def _load_table(self) -> None:
+        """A table that names no question has the labels of the one on view."""
         for path in dialogs.files_to_open(self, "A table with a row for each label")[:1]:
-            with self._session.guard():
-                questions, notes = editing.read_codebook(path)
+            questions, notes = editing.read_codebook(path)
+            checked = make_codebook(questions)
+            if checked.is_only_labels:
                 self._start_from(questions[0].labels)
-                self._help.setText(" ".join(notes) or f"Loaded {path.name}.")
+            else:  # as typed, so that a label without a key keeps the one that it has
+                pairs = zip(questions, checked, strict=True)
+                typed = [replace(it, asked_if=its.asked_if) for it, its in pairs]
+                self._drafts = drafts_of(typed, self._stored)
+                self._show(self._drafts[0])
+            self._help.setText(" ".join(notes) or f"Loaded {path.name}.")
 
     def _export_table(self) -> None:
         name = f"{self._session.study.path.stem}-codebook"
         if self._revision and (path := dialogs.file_to_save(self, "Export the codebook", name)):
-            with self._session.guard():
-                exporting.export_codebook(
-                    self._session.study, Codebook((self._revision.after,)), path
-                )
+            with self._refusals():
+                exporting.export_codebook(self._session.study, self._revision.after, path)
                 self._help.setText(f"Wrote the codebook to {path}.")
 
 
-@dataclass(frozen=True, slots=True)
-class _LabelColumn:
-    field: str
-    title: str
-    width: int
-    """In letters. With 0, it shares the spare room."""
-    help: str
+def _shift(things: list[T], position: int, step: int) -> int:
+    """Move one of them if there is room, and return where it is."""
+    if not (things and 0 <= position + step < len(things)):
+        return position
+    things.insert(position + step, things.pop(position))
+    return position + step
 
 
-_COLUMNS = (
-    _LabelColumn("label", "Label", 14, "What is stored and exported."),
-    _LabelColumn("name", "Name", 20, "What evaluators read. If empty, the label."),
-    _LabelColumn("key", "Key", 5, "A digit from 1 to 9, or a letter. If empty, the next free one."),
-    _LabelColumn("definition", "Choose it when the sentence…", 0, "The label's definition."),
-    _LabelColumn("examples", "Examples", 0, "Separate several examples with |."),
-    _LabelColumn("group", "Group", 11, "Labels in one group count as one at the coarse level."),
-    _LabelColumn("means", "Means", 14, "What the built-in models call this, if anything."),
-    _LabelColumn("short_name", "Short name", 11, "For buttons and tables, if the name is long."),
-)
-_MEANS = [column.field for column in _COLUMNS].index("means")
+def _named(text: str, field: QWidget) -> QWidget:
+    """A field's caption, whose marked letter goes to the field with Alt."""
+    name = label(text)
+    name.setBuddy(field)
+    return name
 
 
-class LabelTable(QTableView):
+class QuestionDetails(QWidget):
+    """A question's name, its wording, and the answers after which it is asked."""
+
     edited = Signal()
+    finished = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self._model = _LabelModel(self)
-        self._model.dataChanged.connect(self.edited)
-        self.setModel(self._model)
-        self.setAccessibleName("Labels")
-        self.setItemDelegateForColumn(_MEANS, _MeansDelegate(self))
-        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.setTabKeyNavigation(False)
-        self.setWordWrap(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
-        header = self.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        header.setHighlightSections(False)
-        for index, described in enumerate(_COLUMNS):
-            if described.width:
-                self.setColumnWidth(
-                    index, described.width * self.fontMetrics().horizontalAdvance("n")
-                )
-            else:
-                header.setSectionResizeMode(index, QHeaderView.ResizeMode.Stretch)
+        self._draft = DraftQuestion(Question(()))
+        self._others: list[DraftQuestion] = []
+        self._name = QLineEdit(placeholderText="As in tone")
+        self._name.setAccessibleName("Name of the question")
+        self._name.setToolTip("It heads the question's column in tables.")
+        self._wording = QLineEdit(placeholderText="What evaluators are asked")
+        self._wording.setAccessibleName("Wording")
+        self._earlier = Chooser("Asked only if", 14)
+        self._answers = QPushButton(autoDefault=False)
+        self._answers.setAccessibleName("Answers after which it is asked")
+        self._answers.setMaximumWidth(170)
+        self._menu = QMenu(self._answers)
+        self._menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        self._menu.aboutToShow.connect(self._offer_answers)
+        self._answers.setMenu(self._menu)
+        self._condition = holder(row(_named("As&ked", self._earlier), self._earlier, self._answers))
+        naming = _named("&Name", self._name), wide(self._name)
+        wording = _named("&Wording", self._wording), wide(self._wording, 3)
+        self.setLayout(row(*naming, *wording, self._condition))
+        for field in (self._name, self._wording):
+            field.textEdited.connect(self._take_texts)
+            field.returnPressed.connect(self.finished)
+        self._earlier.activated.connect(self._take_earlier)
 
-    @property
-    def drafts(self) -> list[DraftLabel]:
-        return list(self._model.drafts)
+    def show_question(self, draft: DraftQuestion, drafts: Sequence[DraftQuestion]) -> None:
+        self._draft = draft
+        self._name.setText(draft.details.name)
+        self._wording.setText(draft.details.wording)
+        self._wording.setCursorPosition(0)
+        before = drafts[: drafts.index(draft)]
+        self._others = [each for each in drafts if each in before or each is draft.earlier]
+        self._earlier.clear()
+        self._earlier.addItems(["always", *(f"only if {it.details.name}" for it in self._others)])
+        self._earlier.setCurrentIndex([None, *self._others].index(draft.earlier))
+        self._condition.setVisible(bool(self._others))
+        self._show_answers()
 
-    @property
-    def position(self) -> int:
-        return self.currentIndex().row()
+    def start_naming(self) -> None:
+        self._name.setFocus()
+        self._name.selectAll()
 
-    @property
-    def column_help(self) -> str:
-        return _COLUMNS[max(self.currentIndex().column(), 0)].help
-
-    def show_drafts(self, drafts: Iterable[DraftLabel], position: int = 0) -> None:
-        self._model.replace(list(drafts))
-        self.setCurrentIndex(self._model.index(min(position, len(self.drafts) - 1), 0))
-        self.setFocus()
+    def _take_texts(self) -> None:
+        name, wording = self._name.text(), self._wording.text()
+        self._draft.details = replace(self._draft.details, name=name, wording=wording)
         self.edited.emit()
 
+    def _take_earlier(self, place: int) -> None:
+        if (earlier := [None, *self._others][place]) is not self._draft.earlier:
+            self._draft.earlier = earlier
+            self._ask_after(earlier.filled[:1] if earlier else [])
 
-class _LabelModel(QAbstractTableModel):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.drafts: list[DraftLabel] = []
+    def _offer_answers(self) -> None:
+        self._menu.clear()
+        rows = self._draft.earlier.filled if self._draft.earlier else []
+        ticked = {each.label for each in self._draft.asked_after}
+        for each in rows:
+            toggled = [it for it in rows if it.label in ticked ^ {each.label}]
+            action = self._menu.addAction(caption(each.label), partial(self._ask_after, toggled))
+            action.setCheckable(True)
+            action.setChecked(each.label in ticked)
 
-    def replace(self, drafts: list[DraftLabel]) -> None:
-        self.beginResetModel()
-        self.drafts = drafts
-        self.endResetModel()
+    def _ask_after(self, answers: list[DraftLabel]) -> None:
+        self._draft.asked_after = answers
+        self._show_answers()
+        self.edited.emit()
 
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.drafts)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(_COLUMNS)
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        is_title = orientation is Qt.Orientation.Horizontal and role == Role.DisplayRole
-        return _COLUMNS[section].title if is_title else None
-
-    def data(self, index: Index, role: int = 0) -> Any:
-        field = _COLUMNS[index.column()].field
-        value = getattr(self.drafts[index.row()].typed, field)
-        text = joined_examples(value) if field == "examples" else str(value or "")
-        if role == Role.ToolTipRole:
-            return tooltip(text)
-        return text if role in (Role.DisplayRole, Role.EditRole) else None
-
-    def setData(self, index: Index, value: Any, role: int = 0) -> bool:
-        draft, field = self.drafts[index.row()], _COLUMNS[index.column()].field
-        if field == "examples":
-            value = split_examples(value)
-        elif field == "means":
-            value = parse_meaning(value) if value else None
-        typed = replace(draft.typed, **{field: value})
-        if folded(typed.name) == folded(draft.typed.label) != folded(typed.label):
-            typed = replace(typed, name="")  # it only repeated the label, so it follows it
-        self.drafts[index.row()] = replace(draft, typed=typed)
-        self.dataChanged.emit(index, index)
-        return True
-
-
-class _MeansDelegate(QStyledItemDelegate):
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        meanings = "", Meaning.FACT, Coarse.OPINION, *list(Meaning)[1:]
-        box = choice("Means", ((meaning, meaning) for meaning in meanings))
-        box.setParent(parent)
-        box.activated.connect(lambda: self.commitData.emit(box))
-        return box
+    def _show_answers(self) -> None:
+        answers = listed((each.label for each in self._draft.asked_after), conjunction="or")
+        self._answers.setText(caption(f"is {answers or '…'}"))
+        self._answers.setVisible(self._draft.earlier is not None)
 
 
 class CodebookPreview(QTabWidget):
-    def __init__(self, question: Question) -> None:
+    """The evaluator's own screen, in which answers can be tried, and their guidelines."""
+
+    question_wanted = Signal(int)
+    """By its place."""
+
+    def __init__(self, study: Study) -> None:
         super().__init__()
         self.tabBar().setAccessibleName("Preview")
-        self._sentence = SentenceView()
-        self._sentence.setMinimumHeight(110)
-        self._keys = LabelKeys(question, Room.WIDE)
-        self._keys.chosen.connect(self._show_example)
+        self._study = study
+        self._answers = ItemAnswers(Codebook(()))
+        self._screen: Screen | None = None
+        self._frame = scrolling(QWidget(), "The evaluator's screen")
         self._guidelines = GuidelinesView()
-        self.addTab(holder(column(self._sentence, self._keys, margin=8)), "The evaluator's screen")
+        self.addTab(self._frame, "The evaluator's screen")
         self.addTab(self._guidelines, "Their guidelines")
+        self.currentChanged.connect(self._show_guidelines)
 
-    def show_codebook(self, question: Question, guidelines: str) -> None:
-        self._keys.set_question(question)
-        self._guidelines.show_text(guidelines)
-        self._show_example(question.labels[0].label)
+    def show_codebook(self, typed: Codebook, place: int) -> None:
+        # Answers know a question by its id, and a new one has none yet.
+        codebook = Codebook(tuple(replace(it, id=id) for id, it in enumerate(typed)))
+        if codebook != self._answers.codebook or not self._screen:
+            self._answers = ItemAnswers(codebook)
+            self._screen = Screen(codebook)
+            self._screen.chosen.connect(self._try)
+            self._screen.question_wanted.connect(lambda it: self.question_wanted.emit(it.id))
+            self._frame.setWidget(holder(column(self._screen, margin=8)))
+            self._show_guidelines()
+        if codebook.questions[place] not in self._answers.asked:
+            self._answers = ItemAnswers(codebook)
+        self._show(self._screen, codebook.questions[place])
 
-    def _show_example(self, label: str) -> None:
-        examples = self._keys.question[label].examples
-        self._sentence.show_item(Item("", examples[0] if examples else _STAND_IN))
-        self._keys.mark(label if examples else None)
+    def _try(self, answer: str) -> None:
+        if self._screen:
+            self._answers = self._answers.with_label(self._screen.keys.question, answer, None)
+            self._show(self._screen, self._screen.keys.question)
+
+    def _show(self, screen: Screen, question: Question) -> None:
+        """The text is an example of the label that was tried, or of the first."""
+        answer = self._answers.label_for(question)
+        tried = next((it for it in question if it.label == answer), question.labels[0])
+        stand_in = f"Evaluators see one {question.noun} here."
+        screen.show_item(Item("", (*tried.examples, stand_in)[0]), self._answers, question)
+
+    def _show_guidelines(self) -> None:
+        if self.currentWidget() is self._guidelines:  # those of a large codebook are slow to set
+            self._guidelines.show_text(guidelines_under(self._study, self._answers.codebook))

@@ -3,22 +3,24 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from annotator.window.commands import Command
 from annotator.window.keyboard import watch_keys
-from annotator.window.label.view import SentenceView
+from annotator.window.label.screen import Screen, opening
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import STRETCH, button, column, label, row, wide
-from annotator.window.widgets.labels import LabelKeys, Room, label_colour
+from annotator.window.widgets.labels import label_colour
 from annotator.window.widgets.record_table import Field, RecordTable
 from core import exporting
 from core.base.errors import Refusal
 from core.base.imports import on_first_use
 from core.base.wording import counted
-from core.coding.codebook.editing import load_question
-from core.coding.judgments import AgreedLabel, Basis, Item
+from core.coding.codebook.editing import load_codebook
+from core.coding.codebook.questions import Question
+from core.coding.judgments import AgreedLabel, Answer, Basis, Item, ItemAnswers
 from core.coding.rounds import answer_keys
 from core.coding.rounds.answer_keys import KeyEntry
 
@@ -33,7 +35,7 @@ FINAL = (
 
 ABOUT = (
     "Press a label's key, type the reason that evaluators will read, and press Return for the "
-    "next sentence. Each answer is saved as you give it."
+    "next {}. Each answer is saved as you give it."
 )
 
 
@@ -82,25 +84,36 @@ class AnswerKeyDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(f"Answer key of round {round}")
         self._study, self._round = session.study, round
+        self._codebook = codebook = load_codebook(session.study)
         self._shown: KeyEntry | None = None
-        question = load_question(session.study)
+        self._question = codebook.first
+        self._key: dict[tuple[int, int], AgreedLabel] = {}
+        """By the sentence's id and the question's."""
 
+        is_one = len(codebook) == 1
         self._table = RecordTable[KeyEntry](
             "Answer key",
             [
-                Field("Sentence", lambda it: it.sentence.text, stretch=True),
                 Field(
-                    "Answer",
-                    lambda it: question.short_name(it.agreed.label) if it.agreed else "",
-                    colour=lambda it: label_colour(question, it.agreed.label if it.agreed else ""),
+                    codebook.noun.title(),
+                    lambda it: opening(it.sentence.text, it.sentence.language),
+                    stretch=True,
                 ),
-                Field("Reason", _reason_in_words, stretch=True),
+                Field(
+                    "Answer" if is_one else "Answers",
+                    self._answers_in_words,
+                    stretch=not is_one or codebook.first.is_multiple,
+                    colour=self._colour if is_one else None,
+                ),
+                Field("Reason", self._reasons_in_words, stretch=True),
             ],
         )
-        self._table.selected.connect(self._show_entry)
-        self._sentence = SentenceView("heading")
-        self._keys = LabelKeys(question, Room.WIDE)
-        self._keys.chosen.connect(self._give)
+        self._table.selected.connect(self._arrive_at)
+        texts = (each.sentence.text for each in entries)
+        self._screen = Screen(codebook, texts, "heading", home=self._table)
+        self._screen.chosen.connect(self._give)
+        self._screen.ticked.connect(self._store_label)
+        self._screen.question_wanted.connect(self._turn_to)
         self._reason = QLineEdit(placeholderText="Why this label?")
         self._reason.setAccessibleName("Reason")
         self._reason.editingFinished.connect(self._save_reason)
@@ -117,82 +130,130 @@ class AnswerKeyDialog(QDialog):
             STRETCH,
             button("Close", self.accept, "primary"),
         )
-        editor = column(wide(self._sentence), self._keys, row(self._reason, self._clear))
-        about = label(ABOUT, "muted", wrap=True)
-        self.setLayout(
-            column(about, wide(self._table), wide(editor), self._message, footer, margin=16)
-        )
-        for command in [*self._keys.commands(""), Command("", "", self._clear.click, "Del")]:
+        editor = column(wide(self._screen), row(self._reason, self._clear))
+        about = ABOUT.format(codebook.noun if is_one else "question")
+        about += " Ctrl+Up and Ctrl+Down go to another question." * (not is_one)
+        share = 1 if is_one and not self._screen.is_prose else 3
+        parts = label(about, "muted", wrap=True), wide(self._table), wide(editor, share)
+        self.setLayout(column(*parts, self._message, footer, margin=16))
+        for command in (
+            *self._screen.commands(""),
+            Command("", "", self._clear.click, "Del"),
+            Command("", "", lambda: self._screen.turn(-1), "Ctrl+Up"),
+            Command("", "", lambda: self._screen.turn(1), "Ctrl+Down"),
+        ):
             self.addAction(command.action(self))
         watch_keys(self)
-        self.resize(1060, 640)
-        self._show_entries(entries)
-        self._table.setFocus()
+        self.resize(1060 if share == 1 else 1200, 640)
+        self._reload()
+        self._screen.keys.typing_place.setFocus()
+
+    @property
+    def _agreed(self) -> AgreedLabel | None:
+        return self._key.get((self._shown.sentence.id, self._question.id)) if self._shown else None
 
     def done(self, result: int) -> None:
         self._save_reason()
         super().done(result)
 
+    def _answers(self, entry: KeyEntry) -> ItemAnswers:
+        agreed = {id: self._key.get((entry.sentence.id, id)) for id in self._codebook.by_id}
+        given = {id: Answer(each.label) for id, each in agreed.items() if each}
+        return ItemAnswers(self._codebook, given)
+
+    def _standing(self, entry: KeyEntry) -> list[tuple[Question, AgreedLabel]]:
+        """The entry's answers, without those that its earlier answers rule out."""
+        asked = self._answers(entry).asked
+        return [
+            (it, agreed) for it in asked if (agreed := self._key.get((entry.sentence.id, it.id)))
+        ]
+
+    def _answers_in_words(self, entry: KeyEntry) -> str:
+        return " · ".join(question.short_name(it.label) for question, it in self._standing(entry))
+
+    def _reasons_in_words(self, entry: KeyEntry) -> str:
+        standing = (it for _, it in self._standing(entry))
+        reasons = ("(ruling) " * (it.basis is Basis.RULING) + it.reason for it in standing)
+        return " · ".join(filter(None, reasons))
+
+    def _colour(self, entry: KeyEntry) -> QColor | None:
+        return next((label_colour(of, it.label) for of, it in self._standing(entry)), None)
+
     def _give(self, chosen: str) -> None:
-        self._store(AgreedLabel(chosen, self._reason.text()))
+        self._store_label(chosen)
         self._reason.setFocus()
         self._reason.selectAll()  # a reason for another label is there to be typed over
 
+    def _store_label(self, label: str) -> None:
+        self._store(AgreedLabel(label, self._reason.text()))
+
     def _save_reason(self) -> None:
-        agreed = self._shown and self._shown.agreed
-        if agreed and self._reason.isModified():
+        if self._agreed and self._reason.isModified():
             self._reason.setModified(False)
-            self._store(replace(agreed, reason=self._reason.text()))
+            self._store(replace(self._agreed, reason=self._reason.text()))
 
     def _go_on(self) -> None:
         self._save_reason()
-        self._table.setFocus()
-        self._table.selectRow(self._table.currentIndex().row() + 1)
+        answered = self._question
+        self._screen.turn(1)
+        if self._question is answered:
+            self._table.selectRow(self._table.currentIndex().row() + 1)
+        self._screen.keys.typing_place.setFocus()
+
+    def _turn_to(self, question: Question) -> None:
+        self._save_reason()
+        self._question = question
+        self._show_entry(self._shown)
+        self._screen.keys.typing_place.setFocus()
+
+    def _arrive_at(self, entry: KeyEntry) -> None:
+        self._question = next(iter(self._answers(entry).unanswered), self._codebook.first)
+        self._show_entry(entry)
 
     def _store(self, agreed: AgreedLabel | None) -> None:
         if entry := self._shown:
-            self._change(
-                lambda: answer_keys.set_entry(self._study, self._round, entry.sentence.id, agreed)
-            )
+            self._change(answer_keys.set_entry, entry.sentence.id, agreed)
 
     def _load(self) -> None:
         if paths := dialogs.files_to_open(self, "A table with text, label and reason"):
-            self._change(lambda: answer_keys.import_key(self._study, self._round, paths[0]))
+            self._change(answer_keys.import_key, paths[0])
 
     def _save(self) -> None:
-        if path := dialogs.file_to_save(self, "Save the answer key", f"key-round-{self._round}"):
-            self._change(lambda: exporting.export_key(self._study, self._round, path))
+        name = f"key-round-{self._round}" + f"-{self._question.name}" * (len(self._codebook) > 1)
+        if path := dialogs.file_to_save(self, "Save the answer key", name):
+            self._change(exporting.export_key, path)
 
-    def _change(self, workflow: Callable[[], str | None]) -> None:
+    def _change(self, workflow: Callable[..., str | None], *arguments: object) -> None:
         """Run a workflow and show its message here, since the dialog hides the banner."""
         try:
-            self._message.setText(workflow() or "")
-            self._show_entries(answer_keys.answer_key(self._study, self._round))
+            study = self._study.about(self._question.id)
+            self._message.setText(workflow(study, self._round, *arguments) or "")
+            self._reload()
         except Refusal as refusal:
             self._message.setText(refusal.message)
 
-    def _show_entries(self, entries: list[KeyEntry]) -> None:
-        shown_id = self._shown and self._shown.sentence.id
+    def _reload(self) -> None:
+        ids = self._codebook.by_id
+        keys = {id: answer_keys.answer_key(self._study.about(id), self._round) for id in ids}
+        self._key = {(it.sentence.id, id): it.agreed for id in ids for it in keys[id] if it.agreed}
+        entries, shown_id = keys[self._codebook.first.id], self._shown and self._shown.sentence.id
         self._table.show_records(entries)
         if not self._table.select(lambda entry: entry.sentence.id == shown_id):
             self._table.select(lambda _: True)
-        answered = sum(entry.agreed is not None for entry in entries)
+        answered = sum(self._answers(entry).is_done for entry in entries)
         self._count.setText(f"{answered:,} of {len(entries):,} answered")
         self._show_entry(self._table.current())
 
     def _show_entry(self, entry: KeyEntry | None) -> None:
         self._shown = entry
-        agreed = entry.agreed if entry else None
-        self._sentence.show_item(
-            Item("", entry.sentence.text, *entry.context) if entry else Item("", "")
-        )
-        self._keys.mark(agreed.label if agreed else None)
+        item, answers = Item("", ""), ItemAnswers(self._codebook)
+        if entry:
+            item = Item("", entry.sentence.text, *entry.context, entry.sentence.language)
+            answers = self._answers(entry)
+        if self._question not in answers.asked:
+            self._question = self._codebook.first
+        self._screen.show_item(item, answers, self._question)
+        agreed = self._agreed
         self._reason.setText(agreed.reason if agreed else "")
         self._reason.setEnabled(agreed is not None)
         self._clear.setEnabled(agreed is not None and agreed.basis is Basis.KEY)
-
-
-def _reason_in_words(entry: KeyEntry) -> str:
-    if entry.agreed is None:
-        return ""
-    return ("(ruling) " if entry.agreed.basis is Basis.RULING else "") + entry.agreed.reason

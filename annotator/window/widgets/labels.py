@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from enum import Enum
 from functools import partial
 from itertools import count
@@ -52,7 +52,8 @@ from core.coding.codebook.styles import label_style
 FIND_KEY = "F"
 """Goes to the field in which a label is typed."""
 
-_MOST_IN_A_ROW = 8
+_FINDING = {FIND_KEY: "Find a Label"}
+MOST_IN_A_ROW = 8
 _PADDING = 8
 _RETURN = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _UP_OR_DOWN = (Qt.Key.Key_Up, Qt.Key.Key_Down)
@@ -86,17 +87,15 @@ def tallied(question: Question, labels: Iterable[str]) -> dict[str, str]:
     }
 
 
-def key_commands(menu: str, shown: Sequence["LabelKeys"]) -> list[Command]:
-    """A command for each key of these widgets, of which one at a time is on view."""
+def key_commands(
+    menu: str, questions: Iterable[Question], press: Callable[[str], None]
+) -> list[Command]:
+    """A command for each key of these questions, of which one at a time is on view."""
     names: dict[str, list[str]] = {}
-    for question in (each.question for each in shown):
+    for question in questions:
         keyed = {each.key.upper(): each.name for each in question}
         for key, name in (_FINDING if question.is_chosen_by_typing else keyed).items():
             names.setdefault(key, []).append(name)
-
-    def press(key: str) -> None:
-        for each in [each for each in shown if each.is_in_use]:
-            each.press(key)
 
     def text(names: list[str]) -> str:
         first, *others = dict.fromkeys(names)
@@ -106,9 +105,6 @@ def key_commands(menu: str, shown: Sequence["LabelKeys"]) -> list[Command]:
         Command(menu, text(its), partial(press, key), key, keeps_its_key=True)
         for key, its in names.items()
     ]
-
-
-_FINDING = {FIND_KEY: "Find a Label"}
 
 
 class Room(Enum):
@@ -135,7 +131,8 @@ class LabelKeys(QWidget):
         self.buttons: dict[str, _LabelButton] = {}
         self._room, self._home = room, home
         self._body = QWidget()
-        self.setLayout(column(self._body))
+        self._layout = column(self._body)
+        self.setLayout(self._layout)
         self.set_question(question)
         if home:
             home.installEventFilter(self)
@@ -148,6 +145,11 @@ class LabelKeys(QWidget):
     def unsaved(self) -> str | None:
         """The set that is ticked, if the ticks have changed since `mark`."""
         return None if self._ticks == self._marked else self.question.joined(self._ticks)
+
+    @property
+    def typing_place(self) -> QWidget:
+        """What should have the focus when an answer is awaited."""
+        return self._finder or self._home or self
 
     def set_question(self, question: Question) -> None:
         """Show a question's labels. The page must then announce that its commands have changed."""
@@ -168,14 +170,12 @@ class LabelKeys(QWidget):
         self._body.hide()
         self._body.deleteLater()
         self._body = body
-        layout = self.layout()
-        assert layout
-        layout.addWidget(body)
+        self._layout.addWidget(body)
         self.mark(None)
 
     def commands(self, menu: str) -> list[Command]:
         """A command for each key. They act only while the labels are visible and enabled."""
-        return key_commands(menu, [self])
+        return key_commands(menu, [self.question], self.press)
 
     def mark(
         self, answer: str | None, ticks: str | None = None, disputed: Collection[str] = ()
@@ -188,14 +188,10 @@ class LabelKeys(QWidget):
 
     def press(self, key: str) -> None:
         if self._finder:
-            if key == FIND_KEY:
+            if key == FIND_KEY and self.is_in_use:
                 self._finder.setFocus()
         elif label := next((it.label for it in self.question if it.key.upper() == key), None):
             self._choose(label)
-
-    def take_focus(self) -> None:
-        """Put the focus where the next answer is given."""
-        (self._finder or self._home or self).setFocus()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         return event.type() is QEvent.Type.KeyPress and self._takes_return(event)
@@ -217,7 +213,7 @@ class LabelKeys(QWidget):
             self._ticks ^= {label}
             self._show_ticks()
             if not self.isAncestorOf(QApplication.focusWidget() or self._body.window()):
-                self.take_focus()  # so that Return ends the set
+                self.typing_place.setFocus()  # so that Return ends the set
             self.ticked.emit(self.question.joined(self._ticks))
         else:
             self._give(label)
@@ -274,9 +270,9 @@ class LabelKeys(QWidget):
         extra = 7 * _PADDING if self.question.is_multiple else _PADDING  # for the key and the box
         widths = [self.fontMetrics().horizontalAdvance(name) + extra for name in names]
         room, fewest = self._room.value
-        if len(widths) <= _MOST_IN_A_ROW and sum(widths) <= room:
+        if len(widths) <= MOST_IN_A_ROW and sum(widths) <= room:
             return len(widths)
-        fitting = min(max(room // (max(widths) + 3 * _PADDING), fewest), _MOST_IN_A_ROW)
+        fitting = min(max(room // (max(widths) + 3 * _PADDING), fewest), MOST_IN_A_ROW)
         return math.ceil(len(widths) / math.ceil(len(widths) / fitting))
 
 
@@ -456,7 +452,7 @@ class _Finder(QWidget):
         self._field.clear()
         self._narrow()
         chosen = "" if self._question.is_multiple else "".join(map(self._question.name_of, ticks))
-        prompt = f"{FIND_KEY}  Type part of a label, and press Return"
+        prompt = f"{FIND_KEY}  Type part of a label. Return chooses it, and Esc leaves."
         self._field.setPlaceholderText(f"{FIND_KEY}  ✓ {chosen}" if chosen else prompt)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -98,6 +98,8 @@ def _condition(question: Question, earlier: Codebook, whole: Codebook) -> Condit
             f"“{question.name}” is asked only after certain answers to “{parent.name}”, which is "
             "not asked before it. Put that question first, or remove the condition."
         )
+    if not typed.labels:
+        raise Refusal(f"Choose the answers to “{parent.name}” after which it is asked.")
     allowed: set[Label] = set()
     for name in typed.labels:
         members = parent.members(parent.parse(name) or name)

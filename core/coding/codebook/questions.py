@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
+from itertools import chain
 
 from core.base.errors import Refusal
 from core.base.wording import folded, listed, spelling
@@ -403,7 +404,8 @@ class Codebook:
     @cached_property
     def flag_key(self) -> str:
         """The key that flags an item. It is 0, unless that could be taken for a label."""
-        return next(key for key in FLAG_KEYS if not any(each.parse(key) for each in self))
+        free = (key for key in FLAG_KEYS if all(it.key.lower() != key for it in chain(*self)))
+        return next(key for key in free if not any(each.parse(key) for each in self))
 
 
 def _capitalised(text: str) -> str:

@@ -10,7 +10,7 @@ from core.base.errors import Refusal
 from core.base.undo_stack import UndoStack
 from core.coding.codebook.guidelines import as_shown
 from core.coding.codebook.questions import Question
-from core.coding.judgments import Answer, Block, ItemAnswers
+from core.coding.judgments import Answer, Block, Item, ItemAnswers
 from core.coding.rounds.protocol import Round
 from core.coding.store import blocks, rounds
 from core.coding.store.codebook import load_question
@@ -18,9 +18,13 @@ from core.coding.store.evaluators import evaluator_names, require_evaluator
 from core.coding.store.judgments import add_answer, contexts_shown, final_answers
 from core.coding.store.packet import PACKET_SUFFIX as PACKET_SUFFIX
 from core.coding.store.packet import Packet
+from core.corpus.documents import Unit
+from core.corpus.store.documents import sentences_by_id, split_sentences
 from core.study.database import Database
 from core.study.file import Study
-from core.text.junk import is_furniture
+from core.text.boilerplate import is_boilerplate
+from core.text.junk import names_the_source
+from core.text.languages import ENGLISH
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,13 +87,14 @@ class Labelling(ABC):
     def can_undo(self) -> bool:
         return bool(self._edits.done)
 
-    def label(self, label: str, seconds: float | None = None) -> None:
+    def label(self, label: str, seconds: float | None = None, moves_on: bool = True) -> None:
         """Answer the question in view, and go on to the next that is asked, or to the next item."""
         if self.position < len(self.items):
             after = self.answers[self.position].with_label(self.question, label, seconds)
             ids = [each.id for each in after.asked]
-            later = after.asked[ids.index(self.question.id) + 1 :]
-            self._step(after, _Place(self.position, later[0]) if later else self._next_item())
+            later = after.asked[ids.index(self.question.id) + 1 :] or after.unanswered
+            onward = _Place(self.position, later[0]) if later else self._next_item()
+            self._step(after, onward if moves_on else self._place)
 
     def flag(self, seconds: float | None = None) -> None:
         """Say that the item can't be judged, as when it is not a sentence."""
@@ -181,8 +186,8 @@ class _InStudy(Labelling):
         is_change = held.is_given and answer.verdict != held.verdict
         if is_change and assignment.sentence_id in final_answers(self._study, self._evaluator_id):
             raise Refusal(
-                "Your feedback shows the agreed label of this sentence, so your own can no longer "
-                "be changed."
+                f"Your feedback shows the agreed label of this {self.block.codebook.noun}, so your "
+                "own can no longer be changed."
             )
         study = self._study.about(question_id)
         if answer.label:  # another window may have changed the codebook
@@ -213,22 +218,40 @@ class _InPacket(Labelling):
         self._packet.set_bookmark(position)
 
 
-def screened(neighbour: str) -> str:
-    """A neighbouring sentence, or nothing if it is a byline or the like and names the source."""
-    return "" if is_furniture(neighbour) else neighbour
+def screened(neighbour: str, unit: Unit, language: str) -> str:
+    """A neighbour without what names the source, as a byline or a dateline does."""
+    if unit is Unit.SENTENCE:
+        return "" if names_the_source(neighbour, language) else neighbour
+    if language == ENGLISH and is_boilerplate(neighbour):
+        return ""
+    sentences = split_sentences(neighbour, language)
+    hidden = [each for each in sentences if names_the_source(each, language)]
+    for each in hidden:
+        neighbour = neighbour.replace(each, "[…]")
+    return "" if len(hidden) == len(sentences) else neighbour
 
 
 def blind_contexts(study: Study, sentence_ids: Collection[int]) -> dict[int, tuple[str, str]]:
-    """The sentence before and the one after, exactly as the evaluators were shown them."""
-    contexts = contexts_shown(study, sentence_ids)
-    return {id: (screened(before), screened(after)) for id, (before, after) in contexts.items()}
+    """The neighbour before and the one after, exactly as the evaluators were shown them."""
+    contexts, unit = contexts_shown(study, sentence_ids), load_question(study).unit
+    languages = {id: each.language for id, each in sentences_by_id(study, contexts).items()}
+    return {
+        id: (screened(before, unit, languages[id]), screened(after, unit, languages[id]))
+        for id, (before, after) in contexts.items()
+    }
 
 
 def blind_block(study: Study, round: Round, evaluator_id: int) -> tuple[Block, list[ItemAnswers]]:
     """An evaluator's block as they may see it, and their answers so far."""
     block, answers = blocks.load_block(study, round, evaluator_id)
-    items = (replace(i, before=screened(i.before), after=screened(i.after)) for i in block.items)
-    return replace(block, items=tuple(items), guidelines=as_shown(study, block.guidelines)), answers
+
+    def blind(item: Item) -> Item:
+        unit = block.codebook.first.unit
+        before, after = (screened(it, unit, item.language) for it in (item.before, item.after))
+        return replace(item, before=before, after=after)
+
+    items = tuple(map(blind, block.items))
+    return replace(block, items=items, guidelines=as_shown(study, block.guidelines)), answers
 
 
 def open_packet(path: Path) -> Labelling:

@@ -89,6 +89,7 @@ class SentenceToRule:
     context: tuple[str, str]
     """The sentence before and the one after, if the evaluators were shown them."""
     is_disputed: bool
+    language: str
 
     @property
     def is_open(self) -> bool:
@@ -139,6 +140,7 @@ def ruling_list(
                 _RULED_OUT if sentence.is_ruled_out else why_no_ruling,
                 contexts.get(sentence.id, ("", "")),
                 sentence.is_disputed(level),
+                found[sentence.id].sentence.language,
             )
         )
     return RulingList(tuple(cases), withheld=len(chosen) - len(listed))

@@ -31,7 +31,8 @@ def origins(study: Study, sentence_ids: Iterable[int]) -> dict[int, Origin]:
     rows = study.rows(
         f"""SELECT s.id, s.document_id, d.key, s.position, s.start, s.end, s.text,
                   coalesce(draws.topic, ''), d.title, d.source, {DATE}, d.type, d.extra,
-                  coalesce({SPEECH_CELLS}, '{{}}')
+                  coalesce({SPEECH_CELLS}, '{{}}'),
+                  (SELECT language FROM document_traits t WHERE t.document_id = d.id)
            FROM sentences s
            JOIN documents d ON d.id = s.document_id
            LEFT JOIN draws ON draws.sentence_id = s.id
@@ -50,8 +51,8 @@ def origins(study: Study, sentence_ids: Iterable[int]) -> dict[int, Origin]:
         return TypedSpan(sentence.start, sentence.end, sentence.text)
 
     found = {}
-    for *columns, topic, title, source, date, kind, extra, speech in rows:
-        sentence = Sentence(*columns)
+    for *columns, topic, title, source, date, kind, extra, speech, language in rows:
+        sentence = Sentence(*columns, language=language)
         described = topic, title, source, date, kind, json.loads(extra), json.loads(speech)
         found[sentence.id] = Origin(sentence, *described, span(sentence))
     return found

@@ -10,10 +10,10 @@ from core.base.errors import Refusal
 from core.coding.codebook.labels import Meaning
 from core.coding.rounds import team
 from core.coding.rounds.drawing import draw_blocks
-from core.coding.rounds.labelling import open_block, open_packet
+from core.coding.rounds.labelling import open_block, open_packet, screened
 from core.coding.rounds.protocol import Protocol
 from core.coding.store.judgments import awaited_sentences
-from core.corpus.documents import Article
+from core.corpus.documents import Article, Unit
 from core.corpus.store.documents import add_articles
 from tests.core.coding.town import PROTOCOL, TEAM, labels_of, row_count
 from tests.judged import first_answers
@@ -176,3 +176,21 @@ def test_a_killed_process_loses_no_label_that_it_reported_saved(drawn, reopen):
         labels = [answer.label for answer in first_answers(reopen())]
         for step in range(last - 8, last + 1):
             assert labels[step % 10] == list(Meaning)[step % 7]
+
+
+@pytest.mark.parametrize(
+    ("unit", "language", "neighbour", "shown"),
+    [
+        ("paragraph", "en", "(CNN) It rained. The vote went ahead.", "[…] The vote went ahead."),
+        ("paragraph", "en", "Ann Lee is a columnist for the Post. She lives in Ohio.", ""),
+        ("paragraph", "de", "Berlin (dpa) - Es regnet. Man wählt.", "[…] Man wählt."),
+        ("paragraph", "nl", "Door onze redacteur Jan de Vries", ""),
+        ("sentence", "de", "Von Max Mustermann", ""),
+        ("sentence", "zh", "新华社北京3月5日电 会议今天开幕。", ""),
+        ("sentence", "ar", "القاهرة (رويترز) - قال الوزير إن الخطة ستبدأ.", ""),
+        ("sentence", "de", "Also gut: CDU, CSU, SPD, FDP, BSW und Merz (CDU) stimmen zu.", None),
+        ("paragraph", "zh", "会议今天开幕。代表们讨论了移民政策。", None),
+    ],
+)
+def test_a_neighbour_loses_only_what_names_its_source(unit, language, neighbour, shown):
+    assert screened(neighbour, Unit(unit), language) == (neighbour if shown is None else shown)

@@ -1,15 +1,21 @@
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QTabBar
 
+from annotator.window.label.screen import Screen
 from core.coding.codebook.labels import Meaning
+from core.coding.codebook.questions import DEFAULT_CODEBOOK
+from core.coding.judgments import Item, ItemAnswers
 from core.coding.packets.sending import write_packets
 from core.coding.rounds import team
 from core.coding.rounds.labelling import open_block, open_packet
 from core.coding.store.judgments import current_judgments
-from tests.annotator.window.user import click, hold, named, press, visible, words_on
-from tests.judged import first_answers, judged_round
+from core.corpus.documents import Unit
+from tests.annotator.window.pointer import click_cell
+from tests.annotator.window.user import cells, click, hold, named, press, visible, words_on
+from tests.judged import first_answers, judged_round, set_design
 
 
 @pytest.fixture
@@ -144,3 +150,83 @@ def test_a_label_that_was_refused_is_not_shown_as_saved(open_window, study):
     assert "no longer open" in shell.banner.message.text()
     assert "Saved" not in words_on(shell)
     assert open_block(study, "Ann").done == 0
+
+
+@pytest.fixture
+def designed(open_window, study):
+    set_design(study)
+    judged_round(study, {"Ann": "???"})
+    shell = open_window(study.path, "label")
+    press(shell, "Return", "Return")
+    return shell
+
+
+def answers(study):
+    work = open_block(study, "Ann")
+    return [[each.label_for(it) for it in work.block.codebook] for each in work.answers]
+
+
+def test_a_key_answers_each_question_and_those_ruled_out_are_passed_over(designed, study):
+    def footer():
+        buttons = visible(designed, QAbstractButton)
+        wanted = [it for it in buttons if it.text() in ("←  Back", "X  Not a sentence")]
+        return [it.mapTo(designed, it.rect().center()) for it in wanted]
+
+    before = footer()
+    press(designed, "1", "1", "3", "1")
+    assert (footer(), len(before)) == (before, 2)
+    press(designed, "Return", "2", "Left")
+
+    assert answers(study)[:2] == [["yes", "-1", "jobs;tax"], ["no", None, None]]
+    shown = [answer for _, answer in cells(named(designed, "Questions"))]
+    assert shown == ["Something else", "Not asked", "Not asked"]
+
+
+def test_the_arrows_or_a_click_go_to_another_question_and_none_is_forgotten(designed, study):
+    click_cell(designed, "Questions", 2, 0)
+    press(designed, "Up", "3", "Return")
+    assert "About the economy?" in words_on(designed)
+
+    press(designed, "1")
+    assert answers(study)[0] == ["yes", "1", "none"]
+
+
+@pytest.mark.parametrize("leaving", ["Up", "Left", "Right", "Ctrl+1", "Ctrl+W"])
+def test_ticks_are_saved_on_leaving_their_question(designed, study, leaving):
+    press(designed, "1", "2", "2", leaving)
+
+    assert answers(study)[0] == ["yes", "0", "prices"]
+
+
+def test_undo_takes_back_the_ticks_before_the_answer_ahead_of_them(designed, study):
+    press(designed, "1", "2", "2", "Ctrl+Z", "Right")
+
+    assert answers(study)[0] == ["yes", "0", None]
+
+
+def test_an_article_keeps_its_paragraphs_and_its_place_and_the_next_opens_at_its_top(qtbot):
+    codebook = DEFAULT_CODEBOOK.asked_of(Unit.DOCUMENT)
+    text = "\n\n".join(f"BBC قال <b>الوزير</b> {n}." for n in range(90))
+    qtbot.addWidget(screen := Screen(codebook, [text]))
+    screen.show()
+    bar = screen.text.verticalScrollBar()
+
+    def show(token):
+        screen.show_item(Item(token, text, language="ar"), ItemAnswers(codebook), codebook.first)
+        return bar.value()
+
+    show("a")
+    QTest.keyClick(screen.text, Qt.Key.Key_Space)
+
+    assert show("a") > show("b") == 0
+    assert screen.text.toPlainText().split("\n") == text.split("\n\n")
+    assert screen.text.document().firstBlock().textDirection() is Qt.LayoutDirection.RightToLeft
+
+
+def test_an_arabic_sentence_that_starts_with_bbc_runs_from_the_right(qtbot):
+    qtbot.addWidget(screen := Screen(DEFAULT_CODEBOOK))
+    item = Item("", "BBC تقول إن الخطة ستبدأ.", language="ar")
+    screen.show_item(item, ItemAnswers(DEFAULT_CODEBOOK), DEFAULT_CODEBOOK.first)
+
+    [shown] = [QTextDocument(it.text()) for it in screen.findChildren(QLabel) if "BBC" in it.text()]
+    assert shown.firstBlock().textDirection() is Qt.LayoutDirection.RightToLeft

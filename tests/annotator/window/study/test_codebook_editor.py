@@ -3,13 +3,13 @@ import re
 import pytest
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication, QComboBox, QDialog
 
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.labels import label_colour, label_symbol
-from core.coding.codebook.editing import load_question
+from core.coding.codebook.editing import load_codebook, load_question
 from core.coding.codebook.labels import Label
-from core.coding.codebook.questions import MOST_KEYS
+from core.coding.codebook.questions import MOST_KEYS, Condition, Kind
 from core.coding.rounds.protocol import Protocol
 from tests.annotator.window.user import (
     cells,
@@ -21,8 +21,8 @@ from tests.annotator.window.user import (
     wait_until_idle,
     words_on,
 )
-from tests.core.coding.town import labels_of, read_sheet
-from tests.judged import judged_round, set_labels
+from tests.core.coding.town import labels_of, read_sheet, write_sheet
+from tests.judged import DESIGN, judged_round, set_design, set_labels
 
 DEFAULT_WORDS = re.compile(
     r"\b(facts?|positive|negative|neutral|mixed|undetermined|unclear|uncertain|opinions?|seven)\b",
@@ -46,6 +46,16 @@ def type_in_cell(editor, text):
     press(editor, "F2")
     QTest.keyClicks(QApplication.focusWidget(), text)
     press(editor, "Return")
+
+
+def choose_the_first(parent, title, verb, reason, form):
+    for box in form.findChildren(QComboBox):
+        box.setCurrentIndex(0)
+    return True
+
+
+def write(text):
+    QTest.keyClicks(QApplication.focusWidget(), text)
 
 
 def come_back(qtbot, shell):
@@ -130,10 +140,6 @@ def test_labels_in_use_are_renamed_and_merged_but_not_lost(
     click(editor, "Use these labels")
     assert "Nothing was changed" in words_on(editor)
 
-    def choose_the_first(parent, title, verb, reason, form):
-        form.itemAt(1).widget().setCurrentIndex(0)
-        return True
-
     monkeypatch.setattr(dialogs, "form", choose_the_first)
     click(editor, "Use these labels")
     assert labels_of(study, "Ann") == ["report", "negative", "negative", "report"]
@@ -167,3 +173,128 @@ def test_a_pages_own_key_gives_way_to_a_labels(open_window, study):
 
     assert cells(named(shell, "Sentences"))[0][2] == "Evidence"
     assert named(shell, "Evaluators")
+
+
+def test_the_papers_study_is_shown_no_list_of_questions(open_window, open_editor, study):
+    editor = open_editor(open_window(study.path, "study"))
+
+    assert words_on(editor).count("&") == 1  # the kind of answer, and no name, wording or condition
+    assert named(editor, "Labels").isColumnHidden(8)
+
+
+def test_typing_over_a_default_label_leaves_nothing_of_it(open_window, open_editor, study):
+    editor = open_editor(open_window(study.path, "study"))
+
+    press(editor, "Down")
+    type_in_cell(editor, "morality")
+    press(editor, "Down", "Right")
+    type_in_cell(editor, "Blame")
+    assert named(editor, "Morality, key 2").text() == "Morality"
+    assert named(editor, "Blame, key 3").text() == "Blame"
+    press(editor, "Ctrl+Return")
+
+    assert load_question(study).labels[1] == Label("morality", "Morality", "2")
+
+
+def test_a_scale_is_typed_by_keyboard_with_its_keys_in_order(open_window, open_editor, study):
+    editor = open_editor(open_window(study.path, "study"))
+
+    press(editor, "Alt+A", "Down", "Alt+N", "Ctrl+A")
+    write("tone")
+    press(editor, "Return", "Down", "Down", "Down")
+    type_in_cell(editor, "unsure")
+    press(editor, "End", "Space", "Ctrl+Return")
+
+    codebook = load_codebook(study)
+    tone = codebook.first
+    assert (tone.name, tone.kind, tone.off_scale) == ("tone", Kind.ORDINAL, {"unsure"})
+    assert tone.scale == {"-1": -1, "0": 0, "1": 1}
+    assert ([each.key for each in tone], codebook.flag_key) == (list("1234"), "x")
+
+
+def test_four_questions_of_yes_or_no_are_typed_by_keyboard(open_window, open_editor, study):
+    editor = open_editor(open_window(study.path, "study"))
+    names = ["elite", "centr", "left", "right"]
+
+    for name in names:
+        press(editor, "Ctrl+T")
+        write(name)
+    press(editor, "Ctrl+PgDown", "Ctrl+Shift+Del", "Ctrl+Return")
+
+    assert [(it.name, it.in_words) for it in load_codebook(study)] == [
+        (name, "Yes and No") for name in names
+    ]
+
+
+def test_a_condition_follows_renames_and_a_fault_is_shown_at_its_row(
+    open_window, open_editor, study
+):
+    set_design(study)
+    editor = open_editor(open_window(study.path, "study"))
+
+    type_in_cell(editor, "economic")
+    press(editor, "Alt+N", "Ctrl+A")
+    write("topic")
+    press(editor, "Alt+Shift+Down")
+    assert "Question 1: “tone” is asked only after certain answers to “topic”" in words_on(editor)
+    press(editor, "Alt+Shift+Up", "Ctrl+PgUp", "Down")
+    type_in_cell(editor, "none")
+    press(editor, "Ctrl+PgDown", "Ctrl+Return")
+    assert "Question 3, row 2: “none” can't be among several labels" in words_on(editor)
+    assert named(editor, "Labels").currentIndex().data() == "none"
+    type_in_cell(editor, "wages")
+    press(editor, "Ctrl+T", "Alt+K", "Down", "Down", "Ctrl+Return")
+
+    conditions = [each.asked_if for each in load_codebook(study)]
+    assert conditions[1:] == [*[Condition("topic", ("economic",))] * 2, Condition("tone", ("-1",))]
+
+
+def test_an_answered_question_is_continued_by_a_loaded_one_and_never_removed(
+    open_window, open_editor, study, answer, monkeypatch, tmp_path
+):
+    set_design(study)
+    judged_round(study, {"Ann": "12"})
+    editor = open_editor(open_window(study.path, "study"))
+    click(editor, "Remove question")
+    assert "“relevant” has been answered" in words_on(editor)
+
+    (table := tmp_path / "new.csv").write_text(DESIGN.replace("relevant", "economy"))
+    answer("files_to_open", [table])
+    answer("file_to_save", tmp_path / "out.csv")
+    press(editor, "Ctrl+O")
+    click(editor, "Export…")
+    answer("form", False)
+    press(editor, "Ctrl+Return")
+    assert "choose what each question in use becomes" in words_on(editor)
+    monkeypatch.setattr(dialogs, "form", choose_the_first)
+    press(editor, "Ctrl+Return")
+
+    assert (load_question(study).name, labels_of(study, "Ann")) == ("economy", ["yes", "no"])
+    exported = [row["question"] for row in read_sheet(tmp_path / "out.csv")]
+    assert exported == ["economy"] * 2 + ["tone"] * 4 + ["frames"] * 3
+
+
+@pytest.mark.parametrize(("count", "keys"), [(15, ["A"]), (210, ["9", "Space", "T", "Return"])])
+def test_a_large_codebook_is_loaded_and_used_within_a_small_screen(
+    open_window, open_editor, study, answer, qtbot, tmp_path, count, keys
+):
+    rows = [
+        {"label": f"{n} the regulation of something with a very long name", "group": f"g{n % 4}"}
+        for n in range(count)
+    ]
+    judged_round(study, {"Ann": "??"})
+    shell = open_window(study.path, "study")
+    editor = open_editor(shell)
+    answer("files_to_open", [write_sheet(tmp_path / "twice.csv", rows + rows[:1])])
+    press(editor, "Ctrl+O")
+    assert "Two labels are called" in words_on(editor)
+    answer("files_to_open", [write_sheet(tmp_path / "labels.csv", rows)])
+    press(editor, "Ctrl+O")
+    assert (editor.width(), editor.height()) == (1200, 660)
+    press(editor, "Ctrl+Return")
+    come_back(qtbot, shell)
+
+    press(shell, "Ctrl+3", "Return", "Return", *keys)
+
+    assert labels_of(study, "Ann")[0] == rows[9]["label"]
+    assert (shell.width(), shell.height()) == (1280, 720)

@@ -15,7 +15,7 @@ from tests.annotator.window.user import (
     words_on,
 )
 from tests.core.coding.town import write_sheet
-from tests.judged import ONE_EACH, judged_round, sentence_text
+from tests.judged import ONE_EACH, judged_round, sentence_text, set_design
 
 
 def test_web_pages_are_the_first_choice_and_come_with_a_message(
@@ -61,3 +61,22 @@ def test_a_key_is_written_by_keys_and_from_a_table_and_gives_feedback(
 
     assert "Ann differed on 1 of 2" in named(shell, "Details").toPlainText()
     assert "1 word is loaded" in (tmp_path / "Ann-feedback-round-1.html").read_text("utf-8")
+
+
+def test_a_key_covers_the_questions_that_its_own_answers_leave(open_window, study, qtbot):
+    set_design(study)
+    judged_round(study, {"Ann": "???"}, replace(ONE_EACH, is_practice=True))
+    shell = open_window(study.path)
+    click(shell, "Answer key…")
+    [dialog] = visible(shell, AnswerKeyDialog)
+    qtbot.waitUntil(lambda: QApplication.activeWindow() is dialog)
+
+    press(dialog, "1", "Return", "3", "O", "K", "Return", "1", "3", "Return", "Return")
+    press(dialog, "2", "Return", "Ctrl+Down", "Ctrl+Down", "2", "Up")
+
+    assert [row[1:] for row in cells(named(dialog, "Answer key"))] == [
+        ["About the economy · Positive · Jobs; Tax", "ok"],
+        ["Something else", ""],
+        ["Prices", ""],
+    ]
+    assert "2 of 3 answered" in words_on(dialog)

@@ -1,0 +1,55 @@
+import pytest
+
+from core.coding.codebook.labels import Label
+from core.coding.store.judgments import current_rulings
+from tests.annotator.window.user import cells, named, press, wait_until_idle, words_on
+from tests.judged import judge, judged_round, set_design, set_labels
+
+FRAMES = """question,kind,wording,label
+frames,multiple,Which frames does it use?,jobs
+,,,prices
+,,,tax
+"""
+
+
+@pytest.fixture
+def settle(open_window, study):
+    def settle(**given):
+        ids = judged_round(study, {name: "?" * len(answers) for name, answers in given.items()})
+        for name, answers in given.items():
+            for id, answer in zip(ids, answers, strict=True):
+                judge(study, name, id, answer)
+        shell = open_window(study.path, "agreement")
+        wait_until_idle(shell)
+        named(shell, "Sentences").setFocus()
+        return shell
+
+    return settle
+
+
+def rulings(study):
+    return [each.label for _, each in sorted(current_rulings(study).items())]
+
+
+def test_a_set_is_ruled_on_from_what_everyone_gave_and_ticks_outlast_a_look_away(study, settle):
+    set_design(study, FRAMES)
+    shell = settle(Ann=["jobs;tax", "none"], Bo=["jobs;prices", "tax"])
+    states = [named(shell, it).accessibleDescription() for it in ("Jobs, key 1", "Tax, key 3")]
+    assert states == ["chosen", "disputed"]
+    assert "Which frames does it use?" in words_on(shell)
+    assert "Prices (1 of 2)" in named(shell, "The sentence and its judgments").toPlainText()
+
+    press(shell, "3", "Down")
+    assert cells(named(shell, "Sentences"))[0][2] == "Not saved"
+    press(shell, "Return", "Return")
+
+    assert rulings(study) == ["jobs;tax", "none"]
+
+
+def test_one_of_many_labels_is_typed_as_the_ruling(study, settle):
+    set_labels(study, [Label(f"topic {n}", "", "") for n in range(210)])
+    shell = settle(Ann=["topic 1", "topic 2"], Bo=["topic 3", "topic 4"])
+
+    press(shell, "F", "1", "0", "7", "Return", "F", "4", "Return")
+
+    assert rulings(study) == ["topic 107", "topic 4"]

@@ -1,10 +1,11 @@
 """What an evaluator is shown, and what people say of it: answers, judgments and rulings."""
 
 import hashlib
+import json
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
@@ -124,6 +125,12 @@ class Block:
         return " · ".join(filter(None, [self.evaluator, round]))
 
     @property
+    def edition(self) -> str:
+        """A digest of all that the evaluator is told beside the items, to tell a stale packet."""
+        questions = [asdict(each) for each in self.codebook.as_sent()]
+        return digest(json.dumps([self.title, self.guidelines, questions]))
+
+    @property
     def shown_columns(self) -> tuple[str, ...]:
         return ("before", "text", "after") if self.shows_context else ("text",)
 
@@ -144,8 +151,11 @@ def make_token(study_uid: str, evaluator_id: int, sentence_id: int) -> str:
 
     Its prefix keeps a spreadsheet from reading it as a number or a date.
     """
-    digest = hashlib.sha256(f"{study_uid} {evaluator_id} {sentence_id}".encode())
-    return f"item-{digest.hexdigest()[:14]}"
+    return "item-" + digest(f"{study_uid} {evaluator_id} {sentence_id}")[:14]
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def is_token(text: str) -> bool:

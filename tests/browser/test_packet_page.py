@@ -4,7 +4,6 @@ from dataclasses import replace
 import pytest
 
 from core.base.errors import Refusal
-from core.coding.codebook.checking import make_question
 from core.coding.codebook.labels import Label
 from core.coding.packets.formats import PacketFormat
 from core.coding.packets.sending import write_packets
@@ -59,7 +58,7 @@ def test_a_block_is_labelled_by_keys_and_clicks_and_merges(study, computer, page
 
 def test_digits_go_by_position_and_letters_by_what_is_on_the_key(study, computer):
     labels = [Label(name, name, key) for name, key in [("one", "1"), ("two", "2"), ("aye", "a")]]
-    set_labels(study, make_question(labels).labels)
+    set_labels(study, labels)
     judged_round(study, {"Ann": "??????"})
     tab = computer().open(send(study)[0]).press("Enter")
 
@@ -93,7 +92,8 @@ def test_answers_and_an_unfinished_note_survive_closing_the_tab(computer, pages)
     assert (tab.sentence, tab.page.input_value("#note")) == (sentence_text(2), "hm")
     assert "3 answers not yet saved to a file" in tab.words
     tab.save()
-    assert "Your answers are saved" in laptop.open(pages[0]).words
+    tab.click("Yes, it is")
+    assert "You have a file with all your answers" in laptop.open(pages[0]).words
 
 
 def test_two_packets_never_mix_and_two_tabs_lose_nothing(study, computer, pages):

@@ -12,6 +12,7 @@ from core.base.wording import counted, listed
 with on_first_use():
     from annotator.window.study import merge_dialog
     from core.coding.packets import formats, sending
+    from core.corpus import units
 
 
 def send_packets(session: Session, parent: QWidget, round: int) -> None:
@@ -24,8 +25,12 @@ def send_packets(session: Session, parent: QWidget, round: int) -> None:
         "Label Studio tasks, with the labelling configuration": formats.PacketFormat.LABEL_STUDIO,
         "JSON Lines, for doccano or Prodigy": formats.PacketFormat.JSONL,
     }
-    question = "Each evaluator gets one file, with their sentences and nothing else."
-    format = dialogs.one_of(parent, "Send packets", question, list(kinds))
+    obstacles = sending.formats_for(session.study)
+    noun = units.unit_of(session.study).noun
+    question = f"Each evaluator gets one file, with their {noun}s and nothing else."
+    question = "\n\n".join([question, *filter(None, obstacles.values())])
+    offered = [name for name, kind in kinds.items() if not obstacles[kind]]
+    format = dialogs.one_of(parent, "Send packets", question, offered)
     folder = dialogs.folder(parent, "Folder for the packets") if format else None
     if format is None or folder is None:
         return
@@ -33,7 +38,11 @@ def send_packets(session: Session, parent: QWidget, round: int) -> None:
     def announce(sent: sending.Sent) -> None:
         kept = [packet.evaluator for packet in sent.packets if packet.was_there]
         said = f"Wrote {counted(len(sent.packets) - len(kept), 'packet')} to {folder}."
-        session.notify(said + (f" Those of {listed(kept)} were already there." if kept else ""))
+        if kept:
+            said += f" Those of {listed(kept)} were already there."
+        if sent.companions:
+            said += f" Send {listed(path.name for path in sent.companions)} with each."
+        session.notify(said)
         if sent.message:
             files = (f"{packet.evaluator}: {packet.path}" for packet in sent.packets)
             heading = "Copy this message, and send it to each evaluator with their file."

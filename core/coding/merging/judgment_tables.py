@@ -121,7 +121,7 @@ def _long(
     options: ReadingOptions,
     notes: list[str],
 ) -> list[JudgmentRow]:
-    columns = _answer_columns(table, rows, options)
+    columns = answer_columns(table, rows, options)
     if "id" not in table.columns:
         table.require("text")
     models = [name for name in named_columns(table, options.models) if name in table.others]
@@ -139,7 +139,7 @@ def _long(
     return _without_summaries(table, judged, notes) + _cells(table, rows, sources, models, options)
 
 
-def _answer_columns(
+def answer_columns(
     table: InputTable, rows: Sequence[InputRow], options: ReadingOptions
 ) -> dict[str, Question | None]:
     """The columns of labels, each with its question, or None if each row names its own."""

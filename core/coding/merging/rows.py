@@ -27,7 +27,7 @@ from core.coding.codebook.questions import (
 )
 from core.coding.judgments import is_token, wording_key
 from core.coding.merging.versions import Timing
-from core.coding.packets.formats import TOKEN_FIELD
+from core.coding.packets.label_studio import TOKEN_FIELD
 from core.coding.rounds.protocol import name_key
 from core.corpus.documents import Unit
 from core.tables.columns import MISSING_MARKS, TEXT, InputColumn, WantedColumns

@@ -3,14 +3,15 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from core.base.errors import Refusal
 from core.base.wording import counted, listed
-from core.coding.codebook.questions import Question
+from core.coding.codebook.questions import UNNAMED, Question
+from core.coding.merging.judgment_tables import answer_columns
 from core.coding.merging.rows import (
     JudgmentRow,
     Naming,
@@ -23,7 +24,6 @@ from core.coding.merging.rows import (
     refuse_spans,
 )
 from core.coding.merging.versions import Timing
-from core.tables.columns import WantedColumns
 from core.tables.grids import cell_text
 from core.tables.reading import InputRow, InputTable
 
@@ -44,14 +44,11 @@ def tool_rows(
     question = partial(options.require_question, table.name)
     # By its `data`, since tasks that nobody has begun have no `annotations`.
     if "data" in header and any(row.cells.get("data", "").startswith('{"') for row in rows):
-        judged = [
-            each
-            for row in rows
-            for each in _task_rows(row, source, question(), options.wanted, left_out)
-        ]
+        judged = [each for row in rows for each in _task_rows(row, source, options, left_out)]
     elif {"annotation_id", "annotator", "updated_at"} <= header:
-        table.require("label")
-        judged = [_flat_annotation(row, source, question()) for row in rows]
+        columns = answer_columns(table, rows, options)
+        asked = {column: its or question() for column, its in columns.items()}
+        judged = [each for row in rows for each in _flat_annotation(row, source, asked)]
     elif "answer" in header and header & {"accept", "_task_hash"}:
         judged = [_prodigy_row(row, source, question(), left_out) for row in rows]
         _join_sessions(judged)
@@ -73,15 +70,16 @@ def tool_rows(
 
 
 def _task_rows(
-    row: InputRow, source: Source, question: Question, wanted: WantedColumns, left_out: Counter[str]
+    row: InputRow, source: Source, options: ReadingOptions, left_out: Counter[str]
 ) -> Iterator[JudgmentRow]:
     """Of a task from Label Studio, only the annotations that were submitted."""
     try:
         cells = {name: cell_text(value) for name, value in json.loads(row.cells["data"]).items()}
-        task = InputRow(row.file, row.number, cells, wanted.find(list(cells)))
+        task = InputRow(row.file, row.number, cells, options.wanted.find(list(cells)))
         annotations: list[Any] = json_list(row.cells.get("annotations", "")) or []
         submitted = [each for each in annotations if not each.get("was_cancelled")]
-        yield from (_annotation(task, source, question, each, left_out) for each in submitted)
+        for annotation in submitted:
+            yield from _annotation(task, source, options, annotation, left_out)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise Refusal(
             f"{row.place}, is not a task as Label Studio exports it. Export again as JSON."
@@ -90,16 +88,17 @@ def _task_rows(
     for noun in ("draft", "prediction"):
         left_out += Counter({noun: len(json_list(row.cells.get(f"{noun}s", "")) or [])})
     if not submitted:
-        yield judgment_row(task, source, question, "", "")
+        yield judgment_row(task, source, options.likely_question, "", "")
 
 
 def _annotation(
     task: InputRow,
     source: Source,
-    question: Question,
+    options: ReadingOptions,
     annotation: dict[str, Any],
     left_out: Counter[str],
-) -> JudgmentRow:
+) -> Iterator[JudgmentRow]:
+    """A row for each question that it answers. The note and the time go with the first."""
     person = annotation.get("completed_by")
     if isinstance(person, dict):
         person = person.get("email") or person.get("id")
@@ -107,25 +106,38 @@ def _annotation(
     results = [part for part in every if "start" not in part.get("value", {})]
     if every and not any("choices" in part["value"] for part in results) and results != every:
         raise refuse_spans(task.place)
-    if any(part.get("from_name") == "label" for part in results):  # among several questions
-        results = [part for part in results if part.get("from_name") in ("label", "note")]
-    choices = [part["value"]["choices"] for part in results if "choices" in part["value"]]
+    named = {it: _question_of(it, options) for it in {part.get("from_name") for part in results}}
+    if any(named.values()):  # any other control is none of the codebook's
+        results = [it for it in results if named[name := it.get("from_name")] or name == "note"]
+    picked = [part for part in results if "choices" in part["value"]]
     texts = [part["value"]["text"] for part in results if part.get("type") == "textarea"]
-    left_out += Counter({"other answer": len(every) - len(choices) - len(texts)})
-    label = json.dumps([choice for part in choices for choice in part])
+    left_out += Counter({"other answer": len(every) - len(picked) - len(texts)})
+    choices: dict[int, list[object]] = {}
+    for part in picked:
+        question = named[part.get("from_name")] or options.require_question(source.name)
+        choices.setdefault(question.id, []).extend(part["value"]["choices"])
+    answers = [(it, json.dumps(choices[it.id])) for it in options.codebook if it.id in choices]
     note = " ".join(line for part in texts for line in part)
-    row = judgment_row(task, source, question, cell_text(person), label, note)
-    row.seconds = duration(annotation.get("lead_time"))
-    return _timed(row, annotation.get("created_at"), annotation.get("updated_at"))
+    for place, (question, label) in enumerate(answers or [(options.likely_question, "")]):
+        row = judgment_row(task, source, question, cell_text(person), label, "" if place else note)
+        row.seconds = None if place else duration(annotation.get("lead_time"))
+        yield _timed(row, annotation.get("created_at"), annotation.get("updated_at"))
 
 
-def _flat_annotation(row: InputRow, source: Source, question: Question) -> JudgmentRow:
+def _question_of(control: str | None, options: ReadingOptions) -> Question | None:
+    return options.usual_question if control == UNNAMED else options.codebook.find(control or "")
+
+
+def _flat_annotation(
+    row: InputRow, source: Source, columns: Mapping[str, Question]
+) -> Iterator[JudgmentRow]:
     """From Label Studio's CSV or its short JSON, where several notes are JSON in one cell."""
-    lines = json_list(row["note"], "text") or [row["note"]]
-    judged = judgment_row(
-        row, source, question, row["evaluator"], row["label"], " ".join(map(str, lines))
-    )
-    return _timed(judged, row.cells.get("created_at"), row.cells.get("updated_at"))
+    note = " ".join(map(str, json_list(row["note"], "text") or [row["note"]]))
+    for place, (column, question) in enumerate(columns.items()):
+        judged = judgment_row(row, source, question, row["evaluator"], row[column], note)
+        if place:
+            judged.note, judged.seconds = "", None
+        yield _timed(judged, row.cells.get("created_at"), row.cells.get("updated_at"))
 
 
 def _timed(row: JudgmentRow, created: object, updated: object) -> JudgmentRow:
@@ -176,4 +188,5 @@ def _doccano_row(row: InputRow, source: Source, question: Question) -> JudgmentR
         str(comment.get("comment", "") if isinstance(comment, dict) else comment)
         for comment in ([row["note"]] if comments is None else comments)
     )
-    return judgment_row(row, source, question, source.stem, row["label"], note)
+    label = "" if row["label"] == "[]" else row["label"]  # not yet seen, and no empty set
+    return judgment_row(row, source, question, source.stem, label, note)

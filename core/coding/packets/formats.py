@@ -2,22 +2,19 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from pathlib import Path
-from xml.etree import ElementTree
 
+from core.base.errors import Refusal
 from core.base.files import exporting
-from core.coding.codebook.questions import FLAG_NAMES, Codebook, Question
-from core.coding.judgments import Block, Item
+from core.coding.codebook.guidelines import markdown_escaped
+from core.coding.codebook.questions import Codebook
+from core.coding.judgments import Block
+from core.coding.packets import label_studio, sheets
 from core.coding.packets.web_page import write_page, write_zipped_page
-from core.coding.packets.workbook import workbook_offers, write_workbook
 from core.coding.store.packet import PACKET_SUFFIX, Packet
 from core.tables.writing import write_table
-
-TOKEN_FIELD = "aisle_id"
-"""Other tools number their tasks in `id`, and hand back the rest as they got it."""
-
 
 _COMPANIONS = ("guidelines.md", "label-studio.xml", "prodigy-labels.txt", "doccano-labels.json")
 
@@ -43,26 +40,53 @@ class PacketFormat(StrEnum):
     def write(self, path: Path, block: Block) -> None:
         _FORMATS[self][1](path, block)
 
-    def offers(self, path: Path, codebook: Codebook) -> bool:
-        """Whether a packet that was written earlier has these labels, if it holds any."""
+    def obstacle(self, codebook: Codebook) -> str:
+        """Why it can't carry a codebook, if it can't."""
+        if self is PacketFormat.JSONL and (len(codebook) > 1 or codebook.first.is_multiple):
+            return (
+                f"JSON Lines for doccano and Prodigy take one label for each {codebook.noun}, and "
+                "this codebook asks for more."
+            )
+        return ""
+
+    def check_carries(self, blocks: Sequence[Block]) -> None:
+        if obstacle := self.obstacle(blocks[0].codebook):
+            raise Refusal(f"{obstacle} Send web pages, sheets or Label Studio tasks instead.")
+        if self in (PacketFormat.XLSX, PacketFormat.CSV):
+            for block in blocks:
+                sheets.check_fits(block)
+
+    def is_current(self, path: Path, block: Block) -> bool:
+        """Whether a file that was written earlier says what the block does, beside its items."""
         if self is PacketFormat.AISLE:
             with Packet(path, read_only=True) as packet:
-                return packet.block().codebook == codebook.as_sent()
-        return self is not PacketFormat.XLSX or workbook_offers(path, codebook.first)
+                return packet.block().edition == block.edition
+        if self is PacketFormat.XLSX:
+            return sheets.workbook_edition(path) == block.edition
+        return self is not PacketFormat.CSV or sheets.has_columns(path, block.codebook)
 
     def companions(self, block: Block) -> dict[str, str]:
         """The text of the files that go with the packets, by name."""
-        files = {}
-        if self in (PacketFormat.CSV, PacketFormat.LABEL_STUDIO, PacketFormat.JSONL):
-            files["guidelines.md"] = block.guidelines
+        codebook = block.codebook
+        if self is PacketFormat.CSV:
+            steps = "".join(f"{markdown_escaped(it)}\n\n" for it in sheets.instructions(codebook))
+            return {"guidelines.md": steps + sheets.guidelines(block)}
         if self is PacketFormat.LABEL_STUDIO:
-            files["label-studio.xml"] = _label_studio_configuration(block)
+            keyless = codebook.questions if len(codebook) > 1 else ()
+            return {
+                "guidelines.md": sheets.guidelines_without_keys(block, keyless),
+                "label-studio.xml": label_studio.configuration(block),
+            }
         if self is PacketFormat.JSONL:
-            files["prodigy-labels.txt"] = "".join(
-                f"{name}\n" for name in _choices(block.codebook.first)
-            )
-            files["doccano-labels.json"] = _doccano_labels(block.codebook.first)
-        return files
+            keys = {it.name: it.key.lower() or None for it in codebook.first}
+            keys[codebook.flag_name] = codebook.flag_key
+            labels = [{"text": name, "suffix_key": key} for name, key in keys.items()]
+            return {
+                "guidelines.md": block.guidelines,
+                "prodigy-labels.txt": "".join(f"{name}\n" for name in keys),
+                "doccano-labels.json": json.dumps(labels, ensure_ascii=False, indent=1) + "\n",
+            }
+        return {}
 
 
 def is_companion(path: Path) -> bool:
@@ -75,59 +99,18 @@ def _write_packet(path: Path, block: Block) -> None:
         Packet.create(draft, block).close()
 
 
-def _write_csv(path: Path, block: Block) -> None:
-    rows = [(item.token, *block.shown(item), "") for item in block.items]
-    write_table(path, ["id", *block.shown_columns, "label"], rows)
-
-
 def _write_json_lines(path: Path, block: Block) -> None:
     """Write JSON Lines with an empty `label`: doccano needs the field, and Prodigy text in it."""
     rows = [(item.token, *block.shown(item), "") for item in block.items]
-    write_table(path, [TOKEN_FIELD, *block.shown_columns, "label"], rows)
-
-
-def _write_label_studio(path: Path, block: Block) -> None:
-    def task(item: Item) -> object:
-        shown = zip(block.shown_columns, block.shown(item), strict=True)
-        return {"data": {TOKEN_FIELD: item.token, **dict(shown)}}
-
-    tasks = json.dumps([task(item) for item in block.items], ensure_ascii=False, indent=1)
-    with exporting(path) as draft:
-        draft.write_text(tasks, encoding="utf-8")
-
-
-def _choices(question: Question) -> dict[str, str]:
-    """The key of each answer, by its name."""
-    return {label.name: label.key.lower() for label in question} | {FLAG_NAMES[question.unit]: "0"}
-
-
-def _doccano_labels(question: Question) -> str:
-    labels = [{"text": name, "suffix_key": key} for name, key in _choices(question).items()]
-    return json.dumps(labels, ensure_ascii=False, indent=1) + "\n"
-
-
-def _label_studio_configuration(block: Block) -> str:
-    view = ElementTree.Element("View")
-    for name in block.shown_columns:
-        style = "font-size: 1.4em" if name == "text" else "opacity: 0.6"
-        frame = ElementTree.SubElement(view, "View", style=style)
-        ElementTree.SubElement(frame, "Text", name=name, value=f"${name}")
-    choices = ElementTree.SubElement(
-        view, "Choices", name="label", toName="text", choice="single", required="true"
-    )
-    for name, key in _choices(block.codebook.first).items():
-        ElementTree.SubElement(choices, "Choice", value=name, hotkey=key)
-    ElementTree.SubElement(view, "TextArea", name="note", toName="text", placeholder="Note")
-    ElementTree.indent(view)
-    return ElementTree.tostring(view, encoding="unicode") + "\n"
+    write_table(path, [label_studio.TOKEN_FIELD, *block.shown_columns, "label"], rows)
 
 
 _FORMATS: dict[PacketFormat, tuple[str, Callable[[Path, Block], None]]] = {
     PacketFormat.AISLE: (PACKET_SUFFIX, _write_packet),
     PacketFormat.HTML: (".html", write_page),
     PacketFormat.ZIP: (".zip", write_zipped_page),
-    PacketFormat.XLSX: (".xlsx", write_workbook),
-    PacketFormat.CSV: (".csv", _write_csv),
-    PacketFormat.LABEL_STUDIO: (".json", _write_label_studio),
+    PacketFormat.XLSX: (".xlsx", sheets.write_workbook),
+    PacketFormat.CSV: (".csv", sheets.write_csv),
+    PacketFormat.LABEL_STUDIO: (".json", label_studio.write_tasks),
     PacketFormat.JSONL: (".jsonl", _write_json_lines),
 }

@@ -15,6 +15,7 @@ from core.coding.rounds.labelling import blind_block
 from core.coding.rounds.protocol import Round
 from core.coding.rounds.team import round_in_hand
 from core.coding.store import rounds
+from core.coding.store.codebook import load_codebook
 from core.coding.store.evaluators import require_evaluator
 from core.study.file import Study
 
@@ -25,7 +26,7 @@ class SentPacket:
     path: Path
     sentences: int
     was_there: bool
-    """The folder already had a packet with these sentences and labels, which was left as it is."""
+    """The folder already had this packet and all that goes with it, which were left as they are."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,16 +55,23 @@ def write_packets(
     blocks = _outstanding_blocks(study, chosen)
     if not blocks:
         raise Refusal(f"Every block of round {chosen.number} is finished: there is none to send.")
+    format.check_carries(blocks)
     make_folder(folder)
     rounds.mark_sent(study, chosen.number)
-    packets = [_send(block, folder, format) for block in tracked(blocks, "Writing", progress)]
     companions = format.companions(blocks[0]).items()
-    return Sent(
-        chosen.number,
-        tuple(packets),
-        tuple(_write_companion(folder / name, text) for name, text in companions),
-        covering_message(format is PacketFormat.ZIP) if format.is_web_page else "",
+    written = dict(_write_companion(folder / name, text) for name, text in companions)
+    packets = (
+        _send(block, folder, format, all(written.values()))
+        for block in tracked(blocks, "Writing", progress)
     )
+    message = covering_message(format is PacketFormat.ZIP, blocks[0].codebook.noun)
+    return Sent(chosen.number, tuple(packets), tuple(written), message * format.is_web_page)
+
+
+def formats_for(study: Study) -> dict[PacketFormat, str]:
+    """Each format, with the reason if it can't carry the study's codebook."""
+    codebook = load_codebook(study)
+    return {format: format.obstacle(codebook) for format in PacketFormat}
 
 
 def _outstanding_blocks(study: Study, round: Round) -> list[Block]:
@@ -77,34 +85,35 @@ def _outstanding_blocks(study: Study, round: Round) -> list[Block]:
     return blocks
 
 
-def _send(block: Block, folder: Path, format: PacketFormat) -> SentPacket:
+def _send(block: Block, folder: Path, format: PacketFormat, had_companions: bool) -> SentPacket:
     names = numbered(folder / (file_stem(block.evaluator) + format.suffix))
     path = next(path for path in names if not path.exists() or _holds(path, block, format))
     was_there = path.exists()
     if not was_there:
         format.write(path, block)
-    return SentPacket(block.evaluator, path, len(block.items), was_there)
+    return SentPacket(block.evaluator, path, len(block.items), was_there and had_companions)
 
 
 def _holds(path: Path, block: Block, format: PacketFormat) -> bool:
     if format.is_web_page:
         return page_covers(path, block)
     try:
-        present = {
-            row.id for row in read_judgments(path, ReadingOptions(codebook=block.codebook)).rows
-        }
+        rows = read_judgments(path, ReadingOptions(codebook=block.codebook)).rows
+        has_items = {row.id for row in rows} >= {item.token for item in block.items}
+        return has_items and format.is_current(path, block)
     except Refusal:
         return False
-    return present >= {item.token for item in block.items} and format.offers(path, block.codebook)
 
 
-def _write_companion(wanted: Path, text: str) -> Path:
+def _write_companion(wanted: Path, text: str) -> tuple[Path, bool]:
+    """Return its path, and whether it was there."""
     content = text.encode()
     path = next(
         path
         for path in numbered(wanted)
         if not path.exists() or (path.is_file() and path.read_bytes() == content)
     )
+    was_there = path.exists()
     with exporting(path) as draft:
         draft.write_bytes(content)
-    return path
+    return path, was_there

@@ -1,17 +1,17 @@
 """Telling each evaluator where they differed from the agreed labels, and why."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.base.errors import Refusal
 from core.base.files import exporting, file_stem, make_folder, numbered
 from core.base.progress import Progress, silent, tracked
-from core.base.wording import counted
-from core.coding.codebook.labels import Level
+from core.base.wording import counted, shortened
+from core.coding.codebook.labels import Label, Level
 from core.coding.codebook.questions import Codebook, Question
-from core.coding.judgments import AgreedLabel, Answer, Basis, Item, ItemAnswers
+from core.coding.judgments import AgreedLabel, Basis, Item, ItemAnswers
 from core.coding.merging.versions import Slot
 from core.coding.packets.web_page import render_page
 from core.coding.rounds.labelling import blind_block
@@ -30,7 +30,7 @@ from core.coding.store.judgments import (
 from core.corpus.store.documents import sentences_by_id
 from core.study.file import Study
 
-_MOST_PATTERNS = 3
+_MOST_HABITS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,20 +78,56 @@ def write_feedback(
 
 @dataclass(frozen=True, slots=True)
 class ComparedAnswer:
-    sentence_id: int
-    item: Item
     question: Question
-    answer: Answer
+    label: str | None
+    """None for the flag."""
     agreed: AgreedLabel
 
     @property
     def matches(self) -> bool:
         """Whether the answer is the agreed one. If either is a group, any of its labels matches."""
-        if self.answer.label is None:
+        if self.label is None:
             return False
-        question, both = self.question, (self.answer.label, self.agreed.label)
+        question, both = self.question, (self.label, self.agreed.label)
         level = Level.COARSE if any(label in question.groups for label in both) else Level.FINE
         return len({question.class_of(label, level) for label in both}) == 1
+
+    @property
+    def missing(self) -> list[str]:
+        return self._only_in(self.agreed.label, self.label)
+
+    @property
+    def extra(self) -> list[str]:
+        return self._only_in(self.label, self.agreed.label)
+
+    def _only_in(self, one: str | None, other: str | None) -> list[str]:
+        if one is None or other is None or not self.question.is_multiple:
+            return []
+        return [it for it in self.question.labels_in(one) if not self.question.has(other, it)]
+
+    @property
+    def slips(self) -> Sequence[tuple[str | None, str]]:
+        """What was chosen in place of what. A set's are by label, with "" on the other side."""
+        by_label = [*(("", it) for it in self.missing), *((it, "") for it in self.extra)]
+        return [] if self.matches else by_label or [(self.label, self.agreed.label)]
+
+    @property
+    def to_reread(self) -> list[Label]:
+        """The labels whose definitions would have helped."""
+        labels = {agreed or chosen for chosen, agreed in self.slips}
+        return [each for each in self.question if each.label in labels and each.definition]
+
+
+@dataclass(frozen=True, slots=True)
+class ComparedItem:
+    sentence_id: int
+    item: Item
+    note: str
+    answers: tuple[ComparedAnswer, ...]
+
+    @property
+    def differing(self) -> list[ComparedAnswer]:
+        return [each for each in self.answers if not each.matches]
 
 
 @dataclass(frozen=True)
@@ -102,8 +138,9 @@ class Feedback:
     round: int
     is_practice: bool
     codebook: Codebook
-    differing: tuple[ComparedAnswer, ...]
-    matching: tuple[ComparedAnswer, ...]
+    differing: tuple[ComparedItem, ...]
+    """Those with any answer that is not the agreed one."""
+    matching: tuple[ComparedItem, ...]
     unsettled: int
     """Sentences that they judged, and that have no agreed label."""
     remaining: int
@@ -111,6 +148,21 @@ class Feedback:
     @property
     def compared(self) -> int:
         return len(self.differing) + len(self.matching)
+
+    @property
+    def by_question(self) -> Iterator[tuple[Question, int, int]]:
+        """Each question that was compared, with how many answers matched, and of how many."""
+        answers = [it for each in (*self.differing, *self.matching) for it in each.answers]
+        for question in self.codebook:
+            if matches := [each.matches for each in answers if each.question.id == question.id]:
+                yield question, sum(matches), len(matches)
+
+    @property
+    def habits(self) -> list[tuple[Question, str | None, str, int]]:
+        """The slips that were made most often, and more than once."""
+        answers = (it for each in self.differing for it in each.differing)
+        counts = Counter((each.question, *slip) for each in answers for slip in each.slips)
+        return [(*slip, times) for slip, times in counts.most_common(_MOST_HABITS) if times > 1]
 
 
 def round_feedback(
@@ -185,20 +237,20 @@ def _feedback(
         # An answer is compared only if the agreed ones lead to its question too.
         labels = {it.id: agreed[id, it.id].label for it in codebook if (id, it.id) in agreed}
         asked = [it for it in given.asked if it.id in labels and codebook.is_asked(it, labels)]
-        for place, question in enumerate(asked[:1] if given.is_flagged else asked):
-            answer = Answer(
-                given.label_for(question), given.is_flagged, "" if place else given.note
-            )
-            shown = item(sentences[id].text)
-            compared.append(ComparedAnswer(id, shown, question, answer, agreed[id, question.id]))
+        its = tuple(
+            ComparedAnswer(question, given.label_for(question), agreed[id, question.id])
+            for question in (asked[:1] if given.is_flagged else asked)
+        )
+        if its:
+            compared.append(ComparedItem(id, item(sentences[id].text), given.note, its))
     return Feedback(
         block.evaluator,
         round.number,
         round.protocol.is_practice,
         codebook,
-        differing=tuple(each for each in compared if not each.matches),
-        matching=tuple(each for each in compared if each.matches),
-        unsettled=len(answers) - len({each.sentence_id for each in compared}),
+        differing=tuple(each for each in compared if each.differing),
+        matching=tuple(each for each in compared if not each.differing),
+        unsettled=len(answers) - len(compared),
         remaining=sum(not each.is_done for each in block_answers),
     )
 
@@ -215,15 +267,5 @@ def _paths(study: Study, folder: Path, round: int) -> dict[str, Path]:
 
 
 def feedback_page(feedback: Feedback) -> str:
-    pairs = Counter(
-        (each.question, each.answer.label, each.agreed.label) for each in feedback.differing
-    )
-    return render_page(
-        "feedback",
-        feedback.codebook.first,
-        feedback=feedback,
-        patterns=[(*pair, n) for pair, n in pairs.most_common(_MOST_PATTERNS) if n > 1],
-        counted=counted,
-        flag_name=feedback.codebook.flag_name,
-        Basis=Basis,
-    )
+    names = {"counted": counted, "shortened": shortened, "Basis": Basis}
+    return render_page("feedback", feedback.codebook, (), feedback=feedback, **names)

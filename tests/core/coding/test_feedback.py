@@ -64,7 +64,9 @@ def test_a_main_round_counts_rulings_and_agreements_but_no_open_question(study):
 
     [ann] = round_feedback(study, evaluator="ann")
 
-    assert [it.agreed for it in ann.differing] == [AgreedLabel("negative", "Loaded.", Basis.RULING)]
+    assert [it.agreed for it in ann.differing[0].answers] == [
+        AgreedLabel("negative", "Loaded.", Basis.RULING)
+    ]
     assert ([it.item.text for it in ann.matching], ann.unsettled) == ([sentence_text(0)], 3)
     with pytest.raises(Refusal, match="not a practice round"):
         answer_key(study, 1)

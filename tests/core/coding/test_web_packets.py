@@ -56,7 +56,7 @@ def test_answers_merge_under_any_name_and_from_a_zip(drawn, answers, tmp_path):
         ("2.5", "NaN", "cut short or edited"),
         ('"mixed"', "[]", "cut short or edited"),
         ("2031-01-01T", "soon", "cut short or edited"),
-        ('"version": 1', '"version": 2', "newer version"),
+        ('"version": 1', '"version": 3', "newer version"),
         ("Ward", "Word", "text that was changed"),
     ],
 )

@@ -29,6 +29,7 @@ from core.models import listing
 MENU = "&Shares"
 GROUP, MARKS, SHARE, COUNTED, JUDGED = range(5)
 WIDEST_GROUP = 170
+WIDEST_LIST = 600
 
 LINES = 3
 LONGEST_TEXT = 1_000
@@ -250,6 +251,8 @@ def _let_type(box: QComboBox, can_type: bool) -> None:
         box.setMinimumContentsLength(20)
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+        if popup := completer.popup():
+            popup.setMinimumWidth(min(box.view().sizeHintForColumn(0) + 30, WIDEST_LIST))
         field.editingFinished.connect(lambda: box.setEditText(box.itemText(box.currentIndex())))
 
 

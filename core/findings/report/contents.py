@@ -84,10 +84,6 @@ class Report:
         teams = (part.findings.coarsest.evaluators for part in self.parts)
         return len({stats.evaluator for team in teams for stats in team})
 
-    @property
-    def shares(self) -> list[Shares]:
-        return [shares for part in self.parts for shares in part.shares]
-
 
 def labelling_report(studies: Sequence[Study], pseudonyms: bool, progress: Progress) -> Report:
     """The evaluators' work, without any model's, on the questions that `studies` are about."""
@@ -152,8 +148,8 @@ def _as_run(study: Study, round: Round, codebook: Codebook, names: Mapping[str, 
         sizes = sorted(topics.values(), reverse=True)
         topics = {f"value {number}": size for number, size in enumerate(sizes, 1)}
     # Aisle's own lines name nobody, and a pseudonym in one of them would give its name away.
-    stock = (with_table(stock_guidelines(it), it) for it in PRESETS.values())
-    own = set("\n".join([stock_guidelines(codebook), *stock]).split("\n"))
+    stock = (with_table(stock_guidelines(it), it) for it in (codebook, *PRESETS.values()))
+    own = {line for text in stock for line in text.split("\n")}
     lines = (it if it in own else without_names(it, names) for it in round.guidelines.split("\n"))
     unnamed = replace(
         round,

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from core.base.wording import SAMPLE_NOTICE, counted
 from core.coding.agreement import wording
-from core.coding.agreement.figures import Agreement
+from core.coding.agreement.figures import Agreement, AgreementResults
 from core.coding.agreement.wording import level_names, round_name
 from core.coding.codebook.guidelines import label_table, markdown_escaped
 from core.coding.codebook.labels import Level
@@ -79,6 +79,7 @@ def render(report: Report) -> str:
         "share_figure": lambda it: Markup(inline_svg(partial(draw_shares, it), fitting_size(it))),
         "share_methods": methods_sentence,
         "share_table": shares_table,
+        "with_kind": _with_kind,
     }
     environment.globals |= {
         "agreement_wording": wording,
@@ -109,6 +110,13 @@ def _rounds_table(report: Report, part: QuestionReport) -> Table:
         for run in report.rounds
         for level, agreement in part.by_round[run.round.number].items()
     )
+
+
+def _with_kind(table: Table, findings: AgreementResults) -> Table:
+    """The table, with α under the name of its kind even if that is nominal."""
+    name = findings.at(Level.FINE).alpha_name
+    columns = (replace(it, title=name) if it.key == "alpha" else it for it in table.columns)
+    return replace(table, columns=tuple(columns))
 
 
 def _confusion_table(agreement: Agreement) -> Table:

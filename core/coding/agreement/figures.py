@@ -166,6 +166,8 @@ class ReplacementTest:
     training: str = ""
     """For an imported model, what was said of its training, in words."""
     is_stale: bool = False
+    noun: str = "sentence"
+    """What the study's unit is called."""
 
     @property
     def wins(self) -> int:

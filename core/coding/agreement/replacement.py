@@ -68,6 +68,7 @@ class Panel:
             with_people=fmean(with_people) if both else None,
             among_people=fmean(among_people) if both else None,
             level=level,
+            noun=self._question.noun if self._question else "sentence",
         )
 
     def _alike(self, one: str, other: str) -> float:

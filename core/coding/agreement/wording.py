@@ -37,7 +37,7 @@ _ABOUT_KAPPA = {
     Kind.MULTIPLE: " Here two answers agree only if the whole set is the same.",
     **dict.fromkeys([Kind.ORDINAL, Kind.INTERVAL], " κ is not weighted: it ignores the scale."),
 }
-_UNTESTED = "Too few sentences were judged by this model and by two people."
+_UNTESTED = "Too few {noun}s were judged by this model and by two people."
 _COLUMNS = (
     Column("passed", "Could replace", Unit.TEXT),
     Column("winning_rate", "Winning rate", Unit.PERCENT),
@@ -364,10 +364,12 @@ def replacement_table(tests: Sequence[ReplacementTest]) -> Table:
             "with_people": test.with_people,
             "among_people": test.among_people,
         }
-        cells = {key: Estimate(it, reason=_UNTESTED * (it is None)) for key, it in figures.items()}
+        why = _UNTESTED.format(noun=test.noun)
+        cells = {key: Estimate(it, reason=why * (it is None)) for key, it in figures.items()}
         verdict = {None: "untested", True: "yes", False: "no"}[test.passed]
         return Row(test.model, {"passed": verdict, **cells}, _cautions(test))
 
+    noun = tests[0].noun if tests else "sentence"
     return Table(
         "models",
         "Models beside the people",
@@ -377,7 +379,7 @@ def replacement_table(tests: Sequence[ReplacementTest]) -> Table:
         "other people give the same label. Advantage: how often the model does at least as well. "
         "Winning rate: the evaluators whom it beats, with an allowance for being cheaper; half "
         "is a pass (Calderon, Reichart and Dror 2025). The last two columns say how often it "
-        "agrees with a person, and how often people agree on the same sentences.",
+        f"agrees with a person, and how often people agree on the same {noun}s.",
     )
 
 
@@ -397,9 +399,10 @@ def about_epsilon(epsilon: float) -> str:
 def _outcome(test: ReplacementTest) -> str:
     if test.passed is None:
         return (
-            f"can't be tested yet. An evaluator needs {FEWEST_ITEMS} sentences that the model and "
-            f"another person also labelled, and none has more than {max(test.skipped, default=0)}. "
-            f"That takes a second coding of at least {counted(test.items_needed, 'sentence')}, "
+            f"can't be tested yet. An evaluator needs {FEWEST_ITEMS} {test.noun}s that the model "
+            "and another person also labelled, and none has more than "
+            f"{max(test.skipped, default=0)}. "
+            f"That takes a second coding of at least {counted(test.items_needed, test.noun)}, "
             f"or a round in which each block shares {ceil(FEWEST_ITEMS / 2)} with the next."
         )
     score = f"beating {test.wins} of {len(test.contests)} ({about_epsilon(test.epsilon)})"
@@ -415,7 +418,7 @@ def _cautions(test: ReplacementTest) -> str:
     if test.contests and test.skipped:
         notes.append(
             f"The test leaves out {counted(len(test.skipped), 'evaluator')} with fewer than "
-            f"{FEWEST_ITEMS} shared sentences."
+            f"{FEWEST_ITEMS} shared {test.noun}s."
         )
     if test.is_stale:
         notes.append("The study has changed since it ran.")

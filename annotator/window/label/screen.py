@@ -148,7 +148,7 @@ class Screen(QWidget):
         self._list.selected.connect(self._follow_click)
         height = self._list.verticalHeader().defaultSectionSize()
         self._list.setFixedHeight(min(len(self._codebook), _MOST_ROWS) * height + 2)
-        self._asking.addStretch()
+        self._asking.addStretch(1)
         asking = scrolling(holder(self._asking), "Labels of the question")
         asking.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         asking.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -161,7 +161,7 @@ class Screen(QWidget):
             keys = self._all_keys[question.id] = LabelKeys(question, self._room, self._home)
             keys.chosen.connect(self.chosen)
             keys.ticked.connect(self.ticked)
-            self._asking.insertWidget(1, keys, stretch=question.is_chosen_by_typing)
+            self._asking.insertWidget(1, keys, stretch=1000 * question.is_chosen_by_typing)
         return self._all_keys[question.id]
 
     def _follow_click(self, question: Question) -> None:
@@ -216,7 +216,6 @@ class ProseView(QTextBrowser):
         super().__init__(openLinks=False)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setStyleSheet("QTextBrowser { border-color: transparent; }")
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or it reflows
         self.document().setDocumentMargin(16)
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 1.2)

@@ -545,6 +545,7 @@ class CodebookPreview(QTabWidget):
         if codebook != self._answers.codebook or not self._screen:
             self._answers = ItemAnswers(codebook)
             self._screen = Screen(codebook)
+            self._screen.text.setMinimumHeight(90)
             self._screen.chosen.connect(self._try)
             self._screen.question_wanted.connect(lambda it: self.question_wanted.emit(it.id))
             self._frame.setWidget(holder(column(self._screen, margin=8)))

@@ -55,6 +55,7 @@ FIND_KEY = "F"
 _FINDING = {FIND_KEY: "Find a Label"}
 MOST_IN_A_ROW = 8
 _PADDING = 8
+_NAME_BESIDE = 180  # pixels, beyond which a name gets two lines
 _RETURN = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _UP_OR_DOWN = (Qt.Key.Key_Up, Qt.Key.Key_Down)
 
@@ -165,7 +166,10 @@ class LabelKeys(QWidget):
             self._finder.ended.connect(self._end)
             self._finder.left.connect(self._go_home)
         ending = holder(row(wide(self._summary), self._done))
-        body = holder(column(wide(self._finder or self._buttons()), ending, spacing=6))
+        parts = [wide(self._finder or self._buttons()), ending]
+        if self._room is Room.BESIDE:  # where the last labels may have to be scrolled to
+            parts.reverse()
+        body = holder(column(*parts, spacing=6))
         ending.setVisible(question.is_multiple)
         self._body.hide()
         self._body.deleteLater()
@@ -318,7 +322,8 @@ class _LabelButton(OnceButton):
         super().__init__()
         self._hues = label_style(question, label.label).hues
         self._key, self._name = label.key.upper(), question.short_name(label.label)
-        self._is_large, self._is_stacked = room is not Room.SMALL, is_stacked
+        self._is_large = room is Room.WIDE or (room is Room.BESIDE and is_stacked)
+        self._is_stacked, self._is_beside = is_stacked, room is Room.BESIDE
         self._has_box = question.is_multiple
         self.is_marked = self._is_disputed = False
         self.setText(caption(self._name))
@@ -336,7 +341,9 @@ class _LabelButton(OnceButton):
     def sizeHint(self) -> QSize:
         line, name = self.fontMetrics().height(), self.fontMetrics().horizontalAdvance(self._name)
         if not self._is_stacked:
-            return QSize(4 * line, 2 * line + 6 if self._is_large else line + 8)
+            may_wrap = self._is_beside and name > _NAME_BESIDE
+            height = 2 * line + 6 if self._is_large else 2 * line + 2 if may_wrap else line + 8
+            return QSize(4 * line, height)
         return QSize(name + 6, 4 * line + 4 if self._is_large else 2 * line + 8)
 
     def minimumSizeHint(self) -> QSize:
@@ -382,7 +389,7 @@ class _LabelButton(OnceButton):
         """The name, on two lines where the button has room for them."""
         metrics, words = self.fontMetrics(), self._name.split(" ")
         fitting = len(words)
-        if self._is_large and not self._is_stacked:
+        if self.height() > 2 * metrics.height() and not self._is_stacked:
             while fitting > 1 and metrics.horizontalAdvance(" ".join(words[:fitting])) > width:
                 fitting -= 1
         lines = filter(None, (" ".join(words[:fitting]), " ".join(words[fitting:])))
@@ -394,7 +401,8 @@ class _LabelButton(OnceButton):
             upper = box.height() * (0.58 if self._is_large else 0.48)
             key = QRectF(box.left(), box.top() + 3, box.width(), upper - 3)
             return key, box.adjusted(0, upper, 0, 0), Qt.AlignmentFlag.AlignHCenter
-        key = QRectF(box.left(), box.top(), box.height(), box.height())
+        width = box.height() if self._is_large else self.fontMetrics().height() + 6
+        key = QRectF(box.left(), box.top(), width, box.height())
         name = box.adjusted(key.width(), 0, -18 if self._has_box else -2, 0)
         return key, name, Qt.AlignmentFlag.AlignVCenter
 
@@ -424,12 +432,14 @@ class _Finder(QWidget):
         line = self.fontMetrics().height()
         for part in (self._list, self._definition):  # nothing moves while the user types
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._list.setMinimumHeight((10 if room is Room.WIDE else 5) * line)
+        self._list.setMinimumHeight(4 * line)
         self._definition.setMinimumHeight((2 if self._is_small else 5) * line)
         if room is Room.WIDE:
             self._results = holder(row(wide(self._list), wide(self._definition), spacing=16))
         else:
             self._results = holder(column(wide(self._list), self._definition, spacing=4))
+        if room is not Room.BESIDE:
+            self._results.setFixedHeight((7 if self._is_small else 11) * line)
         self.setLayout(column(self._field, wide(self._results), spacing=4))
         self.setFocusProxy(self._field)
         self._results.setHidden(self._is_small)  # there, only while the field has the focus

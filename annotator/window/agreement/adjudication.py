@@ -7,7 +7,14 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QKeySequence, QShortcut
-from PySide6.QtWidgets import QAbstractSlider, QLineEdit, QSizePolicy, QTextBrowser, QWidget
+from PySide6.QtWidgets import (
+    QAbstractSlider,
+    QBoxLayout,
+    QLineEdit,
+    QSizePolicy,
+    QTextBrowser,
+    QWidget,
+)
 
 from annotator.window import theme
 from annotator.window.commands import EDIT, Command
@@ -42,6 +49,7 @@ from core.coding.codebook.questions import Question
 from core.coding.judgments import Item, Ruling
 from core.coding.standards.selections import Disputed, Judged, Selection, Unsettled
 from core.coding.standards.settling import RulingList, SentenceToRule, rule
+from core.corpus.documents import Unit
 
 MENU = "&Settle"
 LOOK_AGAIN, NOT_SAVED = "Look again", "Not saved"
@@ -55,7 +63,10 @@ _PAGING = {
 
 
 class Adjudication(QWidget):
+    """A list above its current case. Long texts and many labels need the whole page instead."""
+
     ruled = Signal()
+    page_wanted = Signal(bool)
     selection_wanted = Signal(Selection)
 
     def __init__(self, session: Session) -> None:
@@ -105,11 +116,16 @@ class Adjudication(QWidget):
         for view in (self._list, self._case):  # the cards' shares decide their heights
             view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
             view.setMinimumHeight(5 * self.fontMetrics().height())
-        top = card(self._title, row(wide(self._count), *self._links, spacing=2), wide(self._list))
+        self._has_prose = self._has_page = False
+        self._open = button("Settle these", lambda: self._take_page(True), "primary", "Return")
+        self._leave = button("← Back to the figures", lambda: self._take_page(False), tip="Esc")
+        heading = row(wide(self._title), self._open, self._leave)
+        top = card(heading, row(wide(self._count), *self._links, spacing=2), wide(self._list))
         footer = row(wide(self._hint), self._withdraw)
-        bottom = card(self._wording, wide(self._case), self._reason, self._keys, footer)
-        self._cards = column(wide(top, 6), wide(bottom, 7))
+        self._bottom = card(self._wording, wide(self._case), self._reason, self._keys, footer)
+        self._cards = column(wide(top, 6), wide(self._bottom, 7))
         self.setLayout(self._cards)
+        self._arrange()
         self._wording.hide()
         for key, step in _PAGING.items():
             paging = QShortcut(QKeySequence(key), self._list)
@@ -117,6 +133,7 @@ class Adjudication(QWidget):
             paging.activated.connect(partial(self._case.verticalScrollBar().triggerAction, step))
         self.setFocusProxy(self._list)
         self._list.selected.connect(self._show_case)
+        self._list.opened.connect(lambda: self._take_page(True))
         self._keys.chosen.connect(self._rule_as)
         self._keys.ticked.connect(self._keep_ticks)
         self._reason.returnPressed.connect(self._list.setFocus)
@@ -124,6 +141,7 @@ class Adjudication(QWidget):
 
     def commands(self) -> list[Command]:
         group = Command(MENU, "Only a Group", self._rule_a_group, GROUP_KEY)
+        leave = Command(MENU, "Back to the Figures", lambda: self._take_page(False), "Esc")
         return [
             Command(EDIT, "&Undo", self._undo, QKeySequence.StandardKey.Undo),
             *self._keys.commands(MENU),
@@ -136,6 +154,7 @@ class Adjudication(QWidget):
                 starts_group=True,
             ),
             Command(MENU, "Give a Reason", self._reason.setFocus, "N"),
+            *[leave] * (self._needs_page or self._keys.question.unit is not Unit.SENTENCE),
         ]
 
     def set_question(self, question: Question) -> None:
@@ -144,6 +163,7 @@ class Adjudication(QWidget):
         self._keys.set_question(question)
         self._wording.setText(question.title)
         self._wording.setHidden(load_codebook(self._session.study).is_only_labels)
+        self._arrange()
 
     def await_list(self) -> None:
         """Ignore the keys until the new list is shown, since they would rule on the old one."""
@@ -160,8 +180,8 @@ class Adjudication(QWidget):
         self._cases = list(ruling_list.cases)
         self._list.show_records(self._cases)
         question = self._keys.question
-        is_long = is_prose(question.unit, (case.text for case in self._cases))
-        self._cards.setStretch(0, 1 if is_long or len(question) > MOST_IN_A_ROW else 6)
+        self._has_prose |= is_prose(question.unit, (case.text for case in self._cases))
+        self._arrange()
         rulings = LOOK_AGAIN, *(question.short_name(each.label) for each in question)
         widest = max(map(self.fontMetrics().horizontalAdvance, rulings))
         self._list.setColumnWidth(2, min(widest, WIDEST_RULING) + 16)
@@ -169,6 +189,28 @@ class Adjudication(QWidget):
         if not (current and self._select(current.sentence_id)):
             self._list.select(lambda _: True)
         self._show_case()
+
+    @property
+    def _needs_page(self) -> bool:
+        question = self._keys.question
+        return self._has_prose or question.is_multiple or len(question) > MOST_IN_A_ROW
+
+    def _take_page(self, is_wanted: bool) -> None:
+        if (is_wanted and self._needs_page) != self._has_page:
+            self._has_page = not self._has_page
+            self._bottom.hide()  # so that the page never has to hold both it and the figures
+            self.page_wanted.emit(self._has_page)
+            self._arrange()
+            self._list.setFocus()
+
+    def _arrange(self) -> None:
+        ways = QBoxLayout.Direction
+        self._cards.setDirection(ways.LeftToRight if self._has_page else ways.TopToBottom)
+        self._cards.setStretch(0, 5 if self._has_page else 6)
+        is_list_alone = self._needs_page and not self._has_page
+        self._bottom.setHidden(is_list_alone)
+        self._open.setVisible(is_list_alone and bool(self._cases))
+        self._leave.setVisible(self._has_page)
 
     def _tally(self, case: SentenceToRule) -> str:
         names = list(tallied(self._keys.question, (given for given, _ in case.judgments)).values())
@@ -230,7 +272,7 @@ class Adjudication(QWidget):
 
     def _rule_a_group(self) -> None:
         """Settle the sentence at the coarse level only. If there are several groups, ask which."""
-        if not self._keys.isEnabled():
+        if not self._keys.is_in_use:
             return
         groups = {self._keys.question.name_of(group): group for group in self._keys.question.groups}
         name: str | None = next(iter(groups))
@@ -241,7 +283,7 @@ class Adjudication(QWidget):
 
     def _rule(self, ruling: Ruling | None) -> None:
         case = self._list.current()
-        if self._is_loading or not self.isVisible() or case is None or case.why_no_ruling:
+        if self._is_loading or not self._keys.isVisible() or case is None or case.why_no_ruling:
             return
         if ruling is None and case.ruling is None:
             return
@@ -351,7 +393,7 @@ def case_html(case: SentenceToRule, question: Question) -> str:
     notes = rows and f"<table>{rows}</table>"
     before, after = case.context
     if is_prose(question.unit, [case.text]):
-        return labels + notes + prose(Item("", case.text, before, after, case.language))
+        return labels + notes + "<hr>" + prose(Item("", case.text, before, after, case.language))
     passage = f"{muted(before)} {large(plain(case.text))} {muted(after)}"
     return labels + paragraph(passage, 4, case.language) + notes
 

@@ -87,6 +87,8 @@ class AgreementPage(Page):
         self._figures.chosen.connect(self._list_cell)
         self._figures.export_wanted.connect(self._export)
         self._adjudication.selection_wanted.connect(self._list)
+        self._adjudication.page_wanted.connect(self._headlines.setHidden)
+        self._adjudication.page_wanted.connect(self._figures.setHidden)
         self._adjudication.ruled.connect(self._ask_for_standards)
 
     @property

@@ -22,6 +22,7 @@ def settle(open_window, study):
         shell = open_window(study.path, "agreement")
         wait_until_idle(shell)
         named(shell, "Sentences").setFocus()
+        press(shell, "1", "Return")  # no key rules until the list has been opened
         return shell
 
     return settle
@@ -53,3 +54,6 @@ def test_one_of_many_labels_is_typed_as_the_ruling(study, settle):
     press(shell, "F", "1", "0", "7", "Return", "F", "4", "Return")
 
     assert rulings(study) == ["topic 107", "topic 4"]
+    assert (shell.width(), shell.height()) == (1280, 720)
+    press(shell, "Esc")
+    assert named(shell, "Observed")

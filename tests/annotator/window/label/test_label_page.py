@@ -198,6 +198,21 @@ def test_ticks_are_saved_on_leaving_their_question(designed, study, leaving):
     assert answers(study)[0] == ["yes", "0", "prices"]
 
 
+def test_a_packet_takes_every_question_and_keeps_ticks_on_closing(open_window, study, tmp_path):
+    set_design(study)
+    judged_round(study, {"Ann": "??"})
+    packet = write_packets(study, tmp_path / "out").packets[0].path
+    shell = open_window(packet)
+
+    press(shell, "Return", "X", "1", "4", "3")
+    shell.close()
+
+    with open_packet(packet) as work:
+        flagged, other = work.answers
+        assert flagged.is_flagged
+        assert [other.label_for(it) for it in work.block.codebook] == ["yes", "9", "tax"]
+
+
 def test_undo_takes_back_the_ticks_before_the_answer_ahead_of_them(designed, study):
     press(designed, "1", "2", "2", "Ctrl+Z", "Right")
 

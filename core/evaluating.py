@@ -18,7 +18,7 @@ from core.corpus.store.columns import kinds_held
 from core.corpus.store.documents import article_types
 from core.corpus.units import study_language, unit_of
 from core.debates.stance.registry import STANCE_MODELS
-from core.models.choosing import has_polarity, imported_runs, is_english
+from core.models.choosing import has_english_sentences, has_polarity, imported_runs, is_english
 from core.models.listing import units
 from core.models.registry import specs
 from core.models.runs import READ_BY_EVALUATIONS, Task
@@ -52,9 +52,10 @@ class EvaluationRequest:
 
 
 def evaluate(study: Study, request: EvaluationRequest, progress: Progress = silent) -> Evaluation:
-    if not _reads_the_language(study, request.task):
-        language = language_name(study_language(study))
-        raise Refusal(f"The models of this task are for English, and the study is in {language}.")
+    if not _has_a_model(study, request.task):
+        held = f"{unit_of(study).noun}s in {language_name(study_language(study))}"
+        made_for = "articles" if request.task is Task.DOCUMENTS else "sentences"
+        raise Refusal(f"This task's models are for English {made_for}, and the study has {held}.")
     marks_at_start = current_marks(study, READ_BY_EVALUATIONS[request.task])
     evaluation = _score(study, request, progress)
     store_evaluation(study, evaluation, marks_at_start)
@@ -71,14 +72,14 @@ def applicable_tasks(study: Study) -> set[Task]:
         Task.POLARITY: has_polarity(study),
         Task.WORDS: has_polarity(study),
     }
-    return {task for task, does in applies.items() if does and _reads_the_language(study, task)}
+    return {task for task, does in applies.items() if does and _has_a_model(study, task)}
 
 
-def _reads_the_language(study: Study, task: Task) -> bool:
-    """Whether any model of the task could. An imported one is taken to."""
-    if task in (Task.SENTENCES, Task.STANCE) or is_english(study):
-        return True
-    return task is Task.DOCUMENTS and bool(imported_runs(study, task))
+def _has_a_model(study: Study, task: Task) -> bool:
+    """Whether any model of the task suits the study's language and unit."""
+    if task is Task.DOCUMENTS:
+        return is_english(study) or bool(imported_runs(study, task))
+    return task in (Task.SENTENCES, Task.STANCE) or has_english_sentences(study)
 
 
 def _score(study: Study, request: EvaluationRequest, progress: Progress) -> Evaluation:

@@ -8,10 +8,9 @@ from core.coding.store.codebook import about_each_question, question_names
 from core.corpus.store.documents import inventory
 from core.debates.predicting import FittedStance, StanceRun, add_stance, fit_stance, relink_stale
 from core.debates.stance.registry import DEFAULT_STANCE_MODEL
-from core.models.choosing import suited_specs, usual_spec
+from core.models.choosing import offered_specs, usual_spec
 from core.models.predicting import add_opinion, predict_opinion
 from core.models.predictions import OpinionRun
-from core.models.runs import Task
 from core.models.settings import DEFAULTS, Settings
 from core.models.store.runs import new_runs
 from core.study.file import Study
@@ -77,7 +76,7 @@ def predict_every_question(
         return predict(study, stance_model, sentence_model, true_party, progress=progress).notes
     notes, lacks = [], []
     for place, its in enumerate(about_each_question(study)):
-        others = {it.name for it in suited_specs(its, Task.SENTENCES)} - {usual_spec(its).name}
+        others = {it.name for it in offered_specs(its)} - {usual_spec(its).name}
         model, name = sentence_model if sentence_model in others else None, names[its.question_id]
         try:
             if place:

@@ -32,7 +32,7 @@ SENTENCE_MODELS = [spec.name for spec in specs(Task.SENTENCES)]
     type=click.Choice(SENTENCE_MODELS, case_sensitive=False),
     metavar="NAME",
     help=f"One of {', '.join(SENTENCE_MODELS)}. The default is tuned, or words where the "
-    "codebook has no labels that mean fact and opinion, or the study is not in English.",
+    "codebook has no labels that mean fact and opinion, or the study is not of English sentences.",
 )
 @click.option("--true-party", is_flag=True, help="Tell the stance model each speaker's party.")
 @bill_words_option

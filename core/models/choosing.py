@@ -3,7 +3,7 @@
 from core.base.errors import Refusal
 from core.base.wording import listed
 from core.coding.store.codebook import about_each_question, load_question
-from core.corpus.units import study_language
+from core.corpus.units import Unit, study_language, unit_of
 from core.models.listing import last_built_in_run, units
 from core.models.registry import ModelSpec, default_spec, find_spec, specs
 from core.models.runs import Purpose, Run, Task
@@ -13,24 +13,35 @@ from core.text.languages import ENGLISH
 
 
 def sentence_models(study: Study) -> tuple[list[str], str]:
-    """The built-in models that suit any of the study's questions, and the first one's default."""
-    suited = (it for its in about_each_question(study) for it in suited_specs(its, Task.SENTENCES))
-    return list(dict.fromkeys(spec.name for spec in suited)), usual_spec(study).name
+    """The built-in models on offer for any of the study's questions, and the first's default."""
+    offered = (spec.name for its in about_each_question(study) for spec in offered_specs(its))
+    return list(dict.fromkeys(offered)), usual_spec(study).name
 
 
 def is_english(study: Study) -> bool:
     return study_language(study) == ENGLISH
 
 
-def suited_specs(study: Study, task: Task) -> list[ModelSpec]:
-    """The built-in models that apply to the question, and read the study's language."""
-    every = specs(task, load_question(study))
+def has_english_sentences(study: Study) -> bool:
+    """Whether it is what most models were made for. They call nearly any whole article opinion."""
+    return is_english(study) and unit_of(study) is Unit.SENTENCE
+
+
+def offered_specs(study: Study) -> list[ModelSpec]:
+    """The sentence models that apply to the question, and read the study's language."""
+    every = specs(Task.SENTENCES, load_question(study))
     return every if is_english(study) else [spec for spec in every if spec.reads_any_language]
 
 
+def suited_specs(study: Study, task: Task) -> list[ModelSpec]:
+    """Those that may run without being named, since they suit the study's unit too."""
+    every = specs(task, load_question(study))
+    return every if has_english_sentences(study) else [it for it in every if it.reads_any_language]
+
+
 def usual_spec(study: Study) -> ModelSpec:
-    """The default sentence model, for the study's question and language."""
-    if is_english(study):
+    """The default sentence model, for the study's question, language and unit."""
+    if has_english_sentences(study):
         return default_spec(Task.SENTENCES, load_question(study))
     return suited_specs(study, Task.SENTENCES)[0]
 

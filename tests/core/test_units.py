@@ -102,7 +102,10 @@ def test_reprints_stance_and_models_under_another_unit(study, tmp_path):
     assert found.opinion_run.is_stale
     assert not found.stance_run.is_stale
     assert not study.value("SELECT count(*) FROM prediction_tallies")
-    assert predict(study).opinion.sentences == found.contents.speeches + 2
+    assert predict(study).opinion is None  # only on request, and then with a caution
+    asked = predict(study, sentence_model="tuned")
+    assert asked.opinion.sentences == found.contents.speeches + 2
+    assert "takes each article for one" in asked.notes[0]
     assert_sound(study)
 
     with create_study(tmp_path / "whole.aisle") as whole:

@@ -15,7 +15,7 @@ from annotator.window.widgets.basics import STRETCH, button, column, row
 from core.coding.codebook.editing import load_question
 from core.downloading import fetch_wordnet
 from core.evaluating import applicable_tasks, stored_evaluations
-from core.models.choosing import is_english, suited_specs
+from core.models.choosing import has_english_sentences, suited_specs
 from core.models.listing import units
 from core.models.opinion.word_lists import find_wordnet
 from core.models.runs import Task
@@ -78,7 +78,7 @@ class ResultsPage(Page):
             Command(MENU, "&Evaluate", self._evaluate, "Ctrl+R"),
             Command(MENU, "&Next Task", lambda: self._turn(1), "Ctrl+PgDown"),
             Command(MENU, "&Previous Task", lambda: self._turn(-1), "Ctrl+PgUp"),
-            *of_lexicon * is_english(study),
+            *of_lexicon * has_english_sentences(study),
             Command(MENU, "&Save the Report…", self._save_report, "Ctrl+P", starts_group=True),
         ]
 

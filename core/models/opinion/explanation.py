@@ -116,9 +116,9 @@ class _Pulls:
         return tuple(sorted((word for word in words if pulls[word] > 0), key=lambda w: -pulls[w]))
 
 
-def weightiest(cues: list[Cue]) -> tuple[Cue, ...]:
+def weightiest(cues: list[Cue], least: float = _LEAST_WEIGHT) -> tuple[Cue, ...]:
     cues.sort(key=lambda cue: (-cue.weight, cue.words))
-    return tuple(cue for cue in cues[:MOST_CUES] if cue.weight >= _LEAST_WEIGHT)
+    return tuple(cue for cue in cues[:MOST_CUES] if cue.weight >= least)
 
 
 def _located(sentence: Tagged, scores: Mapping[int, float]) -> tuple[OrientedWord, ...]:

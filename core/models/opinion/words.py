@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from scipy.optimize import minimize
@@ -13,6 +13,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import Question
+from core.corpus.documents import Unit
 from core.models.contract import Classifier, PredictedSentence, Stretch, decide
 from core.models.opinion.explanation import MOST_CUES, MOST_SIDES, weightiest
 from core.models.opinion.regression import regress_each_label
@@ -24,7 +25,11 @@ from core.text.scripts import MARKS, UNSPACED
 
 PENALTY = 0.1
 """Half of scikit-learn's 1 / C."""
+PENALTY_OF_SETS = 0.5
+"""Stronger, or a rare label is learned by heart and hardly ever predicted."""
 MOST_FEATURES = 50_000
+LONG_TEXT, MOST_OF_LONG_TEXTS = 1000, 5000
+"""In texts of so many characters, rare pairs of words would drown those that tell."""
 MOST_WEIGHTS = 1_200_000
 """A large codebook gets fewer features, or its fit would take gigabytes."""
 
@@ -98,9 +103,11 @@ class WordClassifier(Classifier):
         if not terms:
             return Explanation(note=f"The model never met any of this {question.noun}'s words.")
         names = list(map(_cue_name, terms))
+        # A long text's weight is spread over thousands of terms.
+        ranked = weightiest if question.unit is Unit.SENTENCE else partial(weightiest, least=0.001)
         return Explanation(
             {
-                classes[at]: weightiest(list(map(Cue, names, pulls[:, at].tolist())))
+                classes[at]: ranked(list(map(Cue, names, pulls[:, at].tolist())))
                 for at in _sides(classes, pulls, question.labels_in(sentence.label))
             }
         )
@@ -133,7 +140,8 @@ class _Fit:
         self, examples: Sequence[LabelledSentence], classes: Sequence[str], question: Question
     ) -> None:
         texts = [example.sentence.tagged.text for example in examples]
-        most = min(MOST_FEATURES, MOST_WEIGHTS // len(classes))
+        are_long = sum(map(len, texts)) > LONG_TEXT * len(texts)
+        most = min(MOST_OF_LONG_TEXTS if are_long else MOST_FEATURES, MOST_WEIGHTS // len(classes))
         self._vectors = TfidfVectorizer(analyzer=_terms, max_features=most)
         self._vectors.fit(texts or [""])
         self.columns: Mapping[str, int] = self._vectors.vocabulary_
@@ -141,7 +149,9 @@ class _Fit:
         if self._is_of_sets:
             terms = self._vectors.transform(texts or [""])[: len(texts)]
             answers = [each.labels for each in examples]
-            self._weights = regress_each_label(terms, question, answers, np.array([PENALTY]))
+            self._weights = regress_each_label(
+                terms, question, answers, np.array([PENALTY_OF_SETS])
+            )
             return
 
         # A row for each label given, with the classes that it allows: a group allows its members.

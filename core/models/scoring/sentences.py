@@ -26,6 +26,7 @@ from core.models.scoring.evaluation_tables import remark_in_words
 from core.models.scoring.evaluations import (
     CROSS_VALIDATED,
     MAJORITY,
+    MANY_CLASSES,
     Evaluation,
     Measurement,
     Remark,
@@ -178,7 +179,9 @@ def _scored(
 ) -> Iterator[Measurement]:
     if gold.labels:
         baseline = Measurement(Subject.MODEL, MAJORITY, scope=scope)
-        yield from measured(baseline, gold.score(gold.majority, seed))
+        rows = measured(baseline, gold.score(gold.majority, seed))
+        is_brief = gold.question.is_multiple or len(gold.classes) > MANY_CLASSES
+        yield from rows[:1] if is_brief else rows  # by class, it would be little but zeros
     for method in methods:
         model = Measurement(
             Subject.MODEL,

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QTabBar, QTextBrowser, QWidget
 
 from annotator.window import theme
 from annotator.window.commands import Command
+from annotator.window.review.sentences.wording import cell_name
 from annotator.window.session import Session
 from annotator.window.widgets.basics import (
     bold,
@@ -39,7 +40,7 @@ from core.models.predictions import Explanation, OrientedWord, Prediction
 from core.models.review.browsing import all_predictions_of
 from core.models.review.closeness import closest_speeches
 from core.models.review.reading import context
-from core.models.review.view import ListedSentence, View
+from core.models.review.view import Cell, ListedSentence, View
 
 DOCUMENT_REACH = 40
 HELD_OUT = "A labelled sentence is predicted without its label, so that the scores stay honest."
@@ -76,6 +77,7 @@ class SentenceDetail(QWidget):
         self._session = session
         self._sentence: ListedSentence | None = None
         self._view = View()
+        self._gold: str | None = None
         self._question = Question(())
         self._explanation: Explanation | None = None
         self._judgments: list[tuple[str, str]] = []
@@ -109,8 +111,9 @@ class SentenceDetail(QWidget):
         ]
 
     def show_sentence(
-        self, sentence: ListedSentence | None, view: View, question: Question
+        self, sentence: ListedSentence | None, view: View, question: Question, gold: str | None
     ) -> None:
+        self._gold = gold if view.show.needs_gold and not view.model.of_articles else None
         if sentence is None or self._sentence is None or sentence.id != self._sentence.id:
             self._explanation = self._speeches = None
             self._judgments = []
@@ -198,6 +201,10 @@ class SentenceDetail(QWidget):
 
     def _why(self, sentence: ListedSentence) -> str:
         html = judgments(self._question, self._judgments)
+        if self._question.is_multiple and self._gold and sentence.predicted:
+            cells = Cell(self._gold, sentence.predicted).by_label(self._question)
+            wrong = (cell_name(self._question, cell) for cell in cells if cell.is_error)
+            html += paragraph(plain(" · ".join(wrong)))
         explanation = self._explanation
         is_explained = bool(explanation and explanation.cues)  # an imported model has none
         if is_explained and sentence.remarks.correction not in (None, sentence.predicted):
@@ -208,7 +215,11 @@ class SentenceDetail(QWidget):
             html += paragraph(muted("Weighing the cues…" if sentence.predicted else ""))
         else:
             html += cues(self._question, explanation)
-        return self._with_text(sentence, html, has_neighbours=True) + _origin(sentence)
+        html += _origin(sentence)
+        if self._question.unit is not Unit.SENTENCE:
+            return self._with_text(sentence, html)
+        neighbours = context(self._session.study, sentence.id, reach=1)
+        return between_neighbours(sentence.id, self._marked(sentence), neighbours) + html
 
     def _in_document(self, sentence: ListedSentence) -> str:
         around = context(self._session.study, sentence.id, DOCUMENT_REACH, self._view.model)
@@ -233,12 +244,9 @@ class SentenceDetail(QWidget):
         state = "Looking…" if self._speeches is None else "No speech is close to it."
         return self._with_text(sentence, paragraph(muted(state)))
 
-    def _with_text(self, sentence: ListedSentence, html: str, has_neighbours: bool = False) -> str:
+    def _with_text(self, sentence: ListedSentence, html: str) -> str:
         """A short text comes before what is said of it. A long one would hide that, so follows."""
         text, is_sentence = self._marked(sentence), self._question.unit is Unit.SENTENCE
-        if is_sentence and has_neighbours:
-            neighbours = context(self._session.study, sentence.id, reach=1)
-            return between_neighbours(sentence.id, text, neighbours) + html
         if is_sentence or len(sentence.text) <= _LONGEST_ABOVE:
             return paragraph(large(text), language=sentence.language) + html
         parts = filter(str.strip, text.splitlines())
@@ -320,7 +328,7 @@ def cues(question: Question, explanation: Explanation) -> str:
         (
             "" if index else labelled(question, label, _in_favour(question, label)),
             _bar(label_colour(question, label, 0.45), cue.weight / heaviest),
-            muted(f"{cue.weight:.2f}"),
+            muted(f"{cue.weight:.{2 if question.unit is Unit.SENTENCE else 3}f}"),
             plain(cue.name) + (f": <i>{plain(', '.join(cue.words[:3]))}</i>" * bool(cue.words)),
         )
         for label, each in sides.items()

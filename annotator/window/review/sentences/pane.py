@@ -235,7 +235,8 @@ class SentencePane(QWidget):
     def _show_sentence(self) -> None:
         sentence, view = self._table.sentence, self.current.view
         self._session.background.prefer(self._table.ids_from_here(MOST_PREFERRED))
-        self._detail.show_sentence(sentence, view, self.current.status.question)
+        gold = self._table.sentences.gold(sentence.id) if sentence else None
+        self._detail.show_sentence(sentence, view, self.current.status.question, gold)
         self.remarks.show_sentence(None if view.model.of_articles else sentence)
 
     def _show_status(self) -> None:

@@ -5,8 +5,10 @@ from dataclasses import replace
 from core.coding.agreement.measures import measure_levels, question_from
 from core.coding.codebook.editing import read_codebook
 from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import FLAG
 from core.coding.codebook.revisions import with_renames
 from core.coding.judgments import Answer
+from core.coding.rounds.labelling import open_block
 from core.coding.rounds.protocol import Protocol
 from core.coding.standards.gold import gold_labels
 from core.coding.standards.settling import judged_sentences
@@ -95,6 +97,30 @@ frames,multiple,Which frames does it use?,relevant=yes,jobs,Jobs,
 frames,,,,prices,Prices,
 frames,,,,tax,Tax,
 """
+
+
+def answers_of(study, evaluator="Ann"):
+    """For each item of their block, the answers that count, or the flag."""
+    labelling = open_block(study, evaluator)
+    return [
+        FLAG if it.is_flagged else [it.label_for(each) for each in labelling.block.codebook]
+        for it in labelling.answers
+    ]
+
+
+def judged_articles(study, texts, language="en", protocol=ONE_EACH):
+    """Deal these whole articles to Ann, in this order."""
+    study.set_setting("unit", "document")
+    study.set_setting("language", language)
+    with study.transaction():
+        ann = ensure_evaluator(study, "Ann")
+        number = rounds.add_round(study, protocol, "{{labels}}", [ann])
+        articles = [Article(f"a{n}", text) for n, text in enumerate(texts)]
+        ids = [sentences_of(study, document)[0].id for document in add_articles(study, articles)]
+        for id in ids:
+            rounds.add_draw(study, number, id, "ferry")
+        blocks.assign(study, number, ann, ids)
+    return ids
 
 
 def set_design(study, table=DESIGN, renames=None):

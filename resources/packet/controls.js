@@ -203,9 +203,9 @@ addEventListener("keydown", (event) => {
   }
 });
 
-// The second half of a double click would answer the next question, unread.
+// The second half of a double click would answer the next question, unread. Ticks stay on theirs.
 const onClick = (action) => (event) => {
-  if (event.detail < 2) action();
+  if (event.detail < 2 || ticks) action();
   if (event.detail && isWorking()) takeKeys();
 };
 

@@ -103,14 +103,16 @@ function showChoices(question) {
 
 const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
 
-/** Leave only the labels that have every typed word, and offer the closest. */
+/** Leave only the labels with words that begin as the typed ones do, or else hold them. Offer the closest. */
 function narrowTo(typed) {
   const { labels, byLabel, choices } = labelling.question;
   const wanted = plain(typed);
   const namesOf = (each) => each.names.map(plain);
-  const fits = (each) => wanted.split(/\s+/).every((word) => plain(`${each.names} ${each.group}`).includes(word));
+  const spaced = (text) => ` ${text.replace(/[^\p{L}\p{N}]+/gu, " ")}`;
+  const shown = [...choices.querySelectorAll("button")].map(({ value }) => byLabel.get(value));
+  const having = (form) => shown.filter((each) => wanted.split(/\s+/).every((word) => form(plain(`${each.names} ${each.group}`)).includes(form(word))));
   const ranks = [(name) => name === wanted, (name) => name.startsWith(wanted), (name) => name.includes(wanted), Boolean];
-  matches = [...choices.querySelectorAll("button")].map(({ value }) => byLabel.get(value)).filter(fits);
+  matches = [having(spaced), having(String)].find((found) => found.length) ?? [];
   match = wanted ? ranks.map((rank) => matches.find((each) => namesOf(each).some(rank))).find(Boolean) : undefined;
   for (const each of labels) each.button.hidden = !matches.includes(each);
   for (const group of choices.children) group.hidden = !group.querySelector("button:not([hidden])");

@@ -21,6 +21,19 @@ class Tab:
             self.page.keyboard.press(key)
         return self
 
+    @property
+    def question(self):
+        return self.page.text_content("#wording")
+
+    @property
+    def warns_on_leaving(self):
+        leaving = "!dispatchEvent(new Event('beforeunload', {cancelable: true}))"
+        return self.page.evaluate(leaving)
+
+    def type(self, text):
+        self.page.keyboard.type(text)
+        return self
+
     def press_at(self, code, typed):
         """Press the key at a place, on a layout where it types something else."""
         session = self.page.context.new_cdp_session(self.page)

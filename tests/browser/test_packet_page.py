@@ -1,15 +1,19 @@
+import shutil
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from core.base.errors import Refusal
 from core.coding.codebook.labels import Label
+from core.coding.codebook.questions import DEFAULT_QUESTION
 from core.coding.packets.formats import PacketFormat
 from core.coding.packets.sending import write_packets
 from core.coding.rounds.labelling import open_block
 from core.coding.store.judgments import current_judgments
 from core.merging import merge_files
+from core.study.file import Study
 from tests.judged import ONE_EACH, first_answers, judged_round, sentence_text, set_labels
 
 pytestmark = pytest.mark.slow
@@ -39,6 +43,7 @@ def ann(computer, pages):
 
 def test_a_block_is_labelled_by_keys_and_clicks_and_merges(study, computer, pages):
     tab = computer().open(pages[0])
+    assert tab.page.title() == "Sentences for Ann · round 1"
     assert "Be brief." in tab.press("1").words  # no key labels behind the guidelines
     tab.click("Start labelling").press("n")
     tab.page.keyboard.type("1 odd one")
@@ -203,3 +208,76 @@ def test_on_a_phone_in_the_dark_every_button_is_in_view_and_fits_a_finger(comput
         assert (box["x"] + box["width"] <= 360, box["y"] + box["height"] <= 640) == (True, True)
     assert "1 of 4 done" in tab.words
     assert tab.page.evaluate("getComputedStyle(document.body).color") == "rgb(230, 233, 239)"
+
+
+def test_space_scrolls_the_guidelines(study, computer):
+    judged_round(study, {"Ann": "?"}, guidelines="A rule.\n\n" * 100)
+    tab = computer().open(send(study)[0]).press("Space")
+
+    tab.page.wait_for_function("() => scrollY > 200")
+    assert not tab.page.is_visible("#text")
+
+
+def test_a_download_is_in_doubt_until_the_evaluator_has_seen_the_file(computer, pages):
+    tab = computer(accept_downloads=False).open(pages[0]).press("Enter", *"1111", "Control+s")
+
+    assert "Look for Ann-answers-round-1-" in tab.words
+    assert ("saved" in tab.words, tab.warns_on_leaving) == (False, True)
+    assert not tab.click("Yes, it is").warns_on_leaving
+    assert tab.press("ArrowLeft", "2").warns_on_leaving
+
+
+def test_a_corrected_page_shows_its_guidelines_and_keeps_the_answers(study, computer, pages):
+    laptop = computer()
+    laptop.open(pages[0]).press("Enter", "1", "7", "2")
+    fact, *others, _ = DEFAULT_QUESTION
+    report = replace(fact, label="report", group="", definition="could be checked")
+    set_labels(study, [report, *others], {"fact": "report", "uncertain": "mixed"})
+
+    corrected = send(study)[0]
+    tab = laptop.open(corrected)
+
+    assert corrected.name == "Ann (2).html"
+    assert ("could be checked" in tab.words, "3 of 4 done" in tab.words) == (True, True)
+    merge_files(study, [tab.press("Enter", "3").save()])
+    assert verdicts(study) == ["report", "mixed", "positive", "negative"]
+
+
+def test_another_text_under_the_same_id_gets_none_of_the_stored_answers(study, computer, pages):
+    laptop = computer()
+    laptop.open(pages[0]).press("Enter", "1")
+    pages[0].unlink()
+    study.execute("UPDATE sentences SET text = 'In a copy. ' || text")
+
+    assert "0 of 4 done" in laptop.open(send(study)[0]).words
+
+
+def test_a_deleted_note_goes(study, ann):
+    merge_files(study, [ann.press("n", *"hm", "Enter", "1").save()])
+    assert current_judgments(study)[0].note == "hm"
+
+    merge_files(study, [ann.press("ArrowLeft", "n", "End", "Backspace", "Backspace").save()])
+
+    assert current_judgments(study)[0].note == ""
+
+
+def test_a_page_of_format_2_that_was_half_answered_loses_nothing(computer, tmp_path):
+    saved = shutil.copytree(Path(__file__).parents[1] / "whole" / "format-2", tmp_path / "saved")
+    laptop = computer()
+    old = laptop.open(saved / "html.html").press("Enter", "1", "2", "n", *"hm", "Enter", "3")
+    early = old.save()
+    old.press("0")  # which only the browser holds
+
+    with Study(saved / "study.aisle") as study:
+        sent = write_packets(study, saved, PacketFormat.HTML).packets
+        [page] = (packet.path for packet in sent if packet.evaluator == "html")
+        assert merge_files(study, [early]).new == 3
+        assert "Loaded 3 answers" in computer().open(page).load(early)
+
+        new = laptop.open(page)
+        assert (page.name, "4 of 7 done" in new.words) == ("html (2).html", True)
+        merge_files(study, [new.press("Enter", "2").save(), old.save()])
+
+        expected = ["fact", "praise", "blame", "not a sentence", "praise", "", ""]
+        assert verdicts(study, "html") == expected
+        assert open_block(study, "html").answers[2].note == "hm"

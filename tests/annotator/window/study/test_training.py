@@ -80,3 +80,16 @@ def test_a_key_covers_the_questions_that_its_own_answers_leave(open_window, stud
         ["Prices", ""],
     ]
     assert "2 of 3 answered" in words_on(dialog)
+
+
+def test_a_format_that_cannot_carry_the_codebook_is_not_offered(open_window, study, monkeypatch):
+    set_design(study)
+    judged_round(study, {"Ann": "??"})
+    asked = []
+    monkeypatch.setattr(dialogs, "one_of", lambda *arguments: asked.extend(arguments[2:]))
+
+    click(open_window(study.path), "Send packets…")
+
+    question, offered = asked
+    assert "doccano and Prodigy take one label for each sentence" in question
+    assert (len(offered), any("doccano" in each for each in offered)) == (6, False)

@@ -19,7 +19,7 @@ from core.coding.standards.selections import Judged, Unsettled
 from core.coding.standards.settling import SentenceToRule, rule, ruling_list
 
 
-@click.command()
+@click.command(context_settings={"ignore_unknown_options": True})  # a LABEL may be -1
 @study_argument
 @question_option
 @click.argument("number", type=click.IntRange(1, 2**62), required=False)

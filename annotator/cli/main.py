@@ -23,7 +23,7 @@ VERBS = {
     "copies": "List reprinted articles and near-identical sentences.",
     "codebook": "Print the questions and labels that evaluators choose from, or change them.",
     "blocks": "Draw a round of sentences, and deal them into overlapping blocks.",
-    "packets": "Write a file for each evaluator, with the sentences they have yet to judge.",
+    "packets": "Write a file for each evaluator, with what they have yet to judge.",
     "merge": "Take in packets, other tools' exports, tables of judgments, or folders of them.",
     "history": "List every import and merge, with the number by which `aisle undo` takes it back.",
     "undo": "Take back the last import or merge, or number N in `aisle history`.",

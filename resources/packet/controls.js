@@ -164,6 +164,7 @@ function commandFor(event) {
     if (key === "enter" || key === "escape") return takeKeys;
     return withControl && key === "s" ? saveFile : undefined;
   }
+  if (withControl && key === "z" && element("search").value) return () => type("");
   if (withControl) return event.shiftKey ? undefined : CONTROL_KEYS.get(key);
   if (key === "enter") return event.target.closest("button, a") ? undefined : enter;
   if (!isWorking()) return PLAIN_KEYS.get(key);

@@ -102,11 +102,15 @@ def test_from_the_codebook_to_the_report(real_data, computer, tmp_path):
     assert relevant["alpha"] == pytest.approx(oracle(said, "relevant", ["no", "yes"].index))
     on_scale = oracle(said, "tone", lambda it: np.nan if it == "9" else int(it), "ordinal")
     assert tone["alpha"] == pytest.approx(on_scale)
-    used = {it for each in said.values() for it in each["Ann"]["frames"].split(";")} & {*FRAMES}
-    assert len(used) > 10
-    for frame in used:
-        expected = oracle(said, "frames", lambda it, frame=frame: frame in it.split(";"))
-        assert frames["per_label_alpha"][frame] == pytest.approx(expected)
+    sets = [[it["frames"] for it in each.values() if it["frames"]] for each in said.values()]
+    paired = [it.split(";") for each in sets if len(each) > 1 for it in each]
+    shares = {frame: np.mean([frame in it for it in paired]) for frame in FRAMES}
+    spreads = {frame: share * (1 - share) for frame, share in shares.items() if 0 < share < 1}
+    alphas = {it: oracle(said, "frames", lambda of, it=it: it in of.split(";")) for it in spreads}
+    assert len(alphas) > 10
+    assert {it: frames["per_label_alpha"][it] for it in alphas} == pytest.approx(alphas)
+    pooled = np.average([*alphas.values()], weights=[*spreads.values()])
+    assert frames["alpha"] == pytest.approx(pooled)
 
     for name in ("relevant", "tone", "frames"):  # Ann read all of each, and is taken to be right
         disputes = run_json("settle", study, "--question", name)["rows"]
@@ -125,4 +129,4 @@ def test_from_the_codebook_to_the_report(real_data, computer, tmp_path):
     report = words_in(tmp_path / "report.html")
     for question in questions:
         assert question["name"] in report
-        assert f"{question['alpha']:.3f}" in report or f"{question['alpha']:.2f}" in report
+        assert f"{question['alpha']:.3f}" in report

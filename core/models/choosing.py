@@ -23,7 +23,7 @@ def is_english(study: Study) -> bool:
 
 
 def has_english_sentences(study: Study) -> bool:
-    """Whether it is what most models were made for. They call nearly any whole article opinion."""
+    """Whether it is what most models were made for."""
     return is_english(study) and unit_of(study) is Unit.SENTENCE
 
 
@@ -36,19 +36,23 @@ def offered_specs(study: Study) -> list[ModelSpec]:
 def suited_specs(study: Study, task: Task) -> list[ModelSpec]:
     """Those that may run without being named, since they suit the study's unit too."""
     every = specs(task, load_question(study))
-    return every if has_english_sentences(study) else [it for it in every if it.reads_any_language]
+    if not is_english(study):
+        return [spec for spec in every if spec.reads_any_language]
+    return [spec for spec in every if spec.reads_any_length or unit_of(study) is Unit.SENTENCE]
 
 
 def usual_spec(study: Study) -> ModelSpec:
     """The default sentence model, for the study's question, language and unit."""
-    if has_english_sentences(study):
+    if is_english(study):
         return default_spec(Task.SENTENCES, load_question(study))
     return suited_specs(study, Task.SENTENCES)[0]
 
 
 def compared_specs(study: Study, task: Task) -> list[ModelSpec]:
     """The built-in models that an evaluation runs: the usual ones, and any that has been run."""
-    usual = [usual_spec(study), *(it for it in suited_specs(study, task) if not it.on_request)]
+    has_many = has_english_sentences(study)
+    suited = (it for it in suited_specs(study, task) if not (it.on_request and has_many))
+    usual = [usual_spec(study), *suited]
     return [
         spec
         for spec in specs(task, load_question(study))

@@ -55,6 +55,8 @@ class ModelSpec:
     """Evaluations leave it out until it has predicted the study, unless it is the default."""
     reads_any_language: bool = False
     """The others are for English, and leave documents in other languages unpredicted."""
+    reads_any_length: bool = False
+    """The others are for sentences, and run on longer texts only when they are named."""
     seen_test: str = ""
     """`module:name` of a test for the texts that it predicts by a fit that learned from them."""
 
@@ -71,7 +73,9 @@ class ModelSpec:
             return ()
         if Need.ENCODER in self.needs:
             return (Remark.READS_THE_START,)
-        return (Remark.MADE_FOR_SENTENCES,) if Need.MEANINGS in self.needs else ()
+        if Need.MEANINGS not in self.needs:
+            return ()
+        return (Remark.BY_AVERAGE_SENTENCE if self.reads_any_length else Remark.MADE_FOR_SENTENCES,)
 
     def applies_to(self, question: Question) -> bool:
         if Need.MEANINGS not in self.needs:
@@ -105,8 +109,17 @@ MODELS = [
         for name, is_multiple in (("bayes", False), ("multiple-bayes", True))
         for size in FEATURE_SETS
     ),
-    _spec("starter", _SENTENCES, _MEANINGS, "opinion.tuned:StarterClassifier"),
-    _spec("tuned", _SENTENCES, _MEANINGS, "opinion.tuned:TunedClassifier", is_taught=True),
+    _spec(
+        "starter", _SENTENCES, _MEANINGS, "opinion.tuned:StarterClassifier", reads_any_length=True
+    ),
+    _spec(
+        "tuned",
+        _SENTENCES,
+        _MEANINGS,
+        "opinion.tuned:TunedClassifier",
+        is_taught=True,
+        reads_any_length=True,
+    ),
     _spec(
         "words",
         _SENTENCES,
@@ -115,6 +128,7 @@ MODELS = [
         is_taught=True,
         on_request=True,
         reads_any_language=True,
+        reads_any_length=True,
     ),
     _spec(
         "encoder", _SENTENCES, (Need.ENCODER,), "encoder.classifier:EncoderClassifier", **_ENCODER

@@ -39,9 +39,11 @@ class CorpusScan:
     seed_sets: Sequence[WordList]
     skip_negated: bool
     with_cues: bool = False
+    are_long: bool = False
+    """Whether the texts are paragraphs or articles."""
 
     def read(self, texts: Sequence[str]) -> tuple[Meetings, bytes]:
-        sentences = [tag(text) for text in texts]
+        sentences = [tag(text, self.are_long and self.with_cues) for text in texts]
         cues = packed(measure(sentences, wording())) if self.with_cues else b""
         return count_meetings(sentences, self.seed_sets, self.skip_negated), cues
 

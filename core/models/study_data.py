@@ -23,6 +23,7 @@ from core.corpus.store.documents import (
     sentences_of,
 )
 from core.corpus.store.search import matching_articles
+from core.corpus.units import Unit, unit_of
 from core.models.listing import last_built_in_run
 from core.models.opinion.articles import NEEDS_TYPES, ArticleSample, sample_by_type, training_sample
 from core.models.opinion.cues import Measures, measure
@@ -203,7 +204,12 @@ class StudyTrainingData(TrainingData):
 
     def learn_lexicon(self, keep_cues: KeepCues | None = None) -> Lexicon:
         """Read the whole corpus, and with `keep_cues` measure its cues on the way."""
-        scan = CorpusScan([self.config.seeds], self.settings.skip_negated, keep_cues is not None)
+        scan = CorpusScan(
+            [self.config.seeds],
+            self.settings.skip_negated,
+            keep_cues is not None,
+            self.question.unit is not Unit.SENTENCE,
+        )
         totals = scan_corpus(self.study, scan, self.config.last_sentence, self.progress, keep_cues)
         self._lexicon = totals.lexicon()
         return self._lexicon
@@ -282,7 +288,8 @@ def stored_vectors(
 
 
 def load_tagged(study: Study, ids: Iterable[int]) -> list[TaggedSentence]:
+    are_long = unit_of(study) is not Unit.SENTENCE
     return [
-        TaggedSentence(id, document_id, tag(text), topic)
+        TaggedSentence(id, document_id, tag(text, are_long), topic)
         for id, document_id, text, topic in sentences_with_topics(study, ids)
     ]

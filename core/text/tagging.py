@@ -2,10 +2,12 @@
 
 import re
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from textblob.en import parser
 
+from core.text.languages import ENGLISH
+from core.text.sentences import sentence_spans
 from core.text.tokens import WordClass
 
 WORD_CLASSES = {
@@ -41,14 +43,19 @@ class Tagged:
     """Every token in lower case, punctuation included."""
     tags: tuple[str, ...]
     """Penn Treebank tags."""
+    sentences: tuple["Tagged", ...] = ()
+    """Those of a paragraph or an article."""
 
     def spans(self) -> list[tuple[int, int]]:
         """Where each token stands in the text."""
         return [token.span() for token in _TOKEN.finditer(_with_plain_marks(self.text))]
 
 
-def tag(text: str) -> Tagged:
-    return tag_tokens(text, _TOKEN.findall(_with_plain_marks(text)))
+def tag(text: str, is_long: bool = False) -> Tagged:
+    """Tag a sentence or, if it `is_long`, a paragraph or an article and each of its sentences."""
+    whole = tag_tokens(text, _TOKEN.findall(_with_plain_marks(text)))
+    spans = sentence_spans(text, ENGLISH) if is_long else ()
+    return replace(whole, sentences=tuple(tag(text[a:b]) for a, b in spans)) if spans else whole
 
 
 def tag_tokens(text: str, tokens: list[str]) -> Tagged:

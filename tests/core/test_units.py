@@ -102,10 +102,9 @@ def test_reprints_stance_and_models_under_another_unit(study, tmp_path):
     assert found.opinion_run.is_stale
     assert not found.stance_run.is_stale
     assert not study.value("SELECT count(*) FROM prediction_tallies")
-    assert predict(study).opinion is None  # only on request, and then with a caution
-    asked = predict(study, sentence_model="tuned")
+    asked = predict(study)
     assert asked.opinion.sentences == found.contents.speeches + 2
-    assert "takes each article for one" in asked.notes[0]
+    assert "each article by its average" in asked.notes[0]
     assert_sound(study)
 
     with create_study(tmp_path / "whole.aisle") as whole:
@@ -142,3 +141,21 @@ def test_published_designs_are_imported(study, real_data, name, language):
     with gzip.open(path, "rt", encoding="utf-8") as file:
         assert imported.sentences == len({row["id"] for row in csv.DictReader(file)})
     assert (imported.language, imported.languages) == (language, {language: imported.sentences})
+
+
+def test_a_long_text_is_no_more_of_an_opinion_for_saying_the_same_again(study, tmp_path):
+    fact, view = (
+        "The council met on Monday in the town hall. ",
+        "This is a shameful, foolish plan. ",
+    )
+    texts = [fact], [fact * 30], [view], [view * 30]
+    import_files(study, [table(tmp_path / "a.csv", ["text"], *texts)], unit=Unit.DOCUMENT)
+
+    predict(study)
+
+    said = [
+        tuple(it)
+        for it in study.rows("SELECT label, confidence FROM predictions ORDER BY sentence_id")
+    ]
+    assert said[::2] == said[1::2]
+    assert [label for label, _ in said[::2]] == ["fact", "negative"]

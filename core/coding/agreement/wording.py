@@ -26,7 +26,7 @@ from core.coding.rounds.protocol import Exclusion, Recoding, Round
 from core.statistics.estimates import Estimate, Unit
 from core.tables.results import Column, Row, Table
 
-MOST_LABELS_SHOWN = 24
+MOST_LABELS_SHOWN = 20
 _MOST_NAMED_COLUMNS = 8  # beyond which a matrix fits only with its labels numbered
 
 _ABOUT_KINDS: dict[Kind | None, str] = {

@@ -28,6 +28,7 @@ _SPARE_HUES = (
     ("#b0189e", "#f78aea"), ("#3a3a3a", "#dddddd"),
 )  # fmt: skip
 _SPARE_SYMBOLS = "●▲■◆▼★✚○△□◇▽☆◐◑◒◓◧◨◢◣◤◥✖"
+_BY_SIGN = {-1: Meaning.NEGATIVE, 0: Meaning.NEUTRAL, 1: Meaning.POSITIVE}
 _GROUP_SYMBOL = "◈"
 _UNKNOWN = LabelStyle(HUES[Meaning.UNCERTAIN], "·")
 
@@ -46,6 +47,11 @@ def _styles(question: Question) -> dict[str, LabelStyle]:
             style = LabelStyle(HUES[meaning], SYMBOLS[meaning])
             if style not in styles.values():
                 styles[label] = style
+    if min(question.scale.values(), default=0) < 0:  # its sign is what the eye looks for
+        for label, value in question.scale.items():
+            sign = _BY_SIGN[(value > 0) - (value < 0)]
+            styles.setdefault(label, LabelStyle(HUES[sign], SYMBOLS[sign]))
+    styles |= dict.fromkeys(question.off_scale - styles.keys(), _UNKNOWN)
     hues = [each for each in _SPARE_HUES if all(each != style.hues for style in styles.values())]
     symbols = [each for each in _SPARE_SYMBOLS if all(each != s.symbol for s in styles.values())]
     others = [each.label for each in question if each.label not in styles]

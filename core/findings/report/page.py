@@ -13,11 +13,11 @@ from markupsafe import Markup
 
 from core.base.wording import SAMPLE_NOTICE, counted
 from core.coding.agreement import wording
-from core.coding.agreement.figures import Agreement, AgreementResults
+from core.coding.agreement.figures import AgreementResults
 from core.coding.agreement.wording import level_names, round_name
 from core.coding.codebook.guidelines import label_table, markdown_escaped
 from core.coding.codebook.labels import Level
-from core.coding.codebook.questions import DEFAULT_CODEBOOK, MOST_KEYS, NONE, SEPARATOR, Question
+from core.coding.codebook.questions import DEFAULT_CODEBOOK, NONE, SEPARATOR, Question
 from core.coding.judgments import Standard
 from core.coding.packets.web_page import markdown_html
 from core.coding.standards import gold
@@ -29,9 +29,9 @@ from core.findings.report.contents import QuestionReport, Report
 from core.findings.report.methods import methods_paragraphs
 from core.findings.share_figure import draw_shares, fitting_size
 from core.findings.share_wording import methods_sentence, shares_table
-from core.statistics.estimates import Estimate, Unit
+from core.statistics.estimates import Unit
 from core.tables.figures import draw_plot, inline_svg
-from core.tables.results import Column, Row, Table
+from core.tables.results import Column, Table
 
 _PAGE_WIDTH = 90
 """In characters of a table, on A4 in a wide font."""
@@ -83,7 +83,7 @@ def render(report: Report) -> str:
     }
     environment.globals |= {
         "agreement_wording": wording,
-        "confusion_table": _confusion_table,
+        "confusion_table": wording.confusion_table,
         "level_names": level_names,
         "rounds_table": partial(_rounds_table, report),
         "standard_tables": gold,
@@ -117,19 +117,6 @@ def _with_kind(table: Table, findings: AgreementResults) -> Table:
     name = findings.at(Level.FINE).alpha_name
     columns = (replace(it, title=name) if it.key == "alpha" else it for it in table.columns)
     return replace(table, columns=tuple(columns))
-
-
-def _confusion_table(agreement: Agreement) -> Table:
-    """The matrix or, of more labels than anyone could read so, its largest cells."""
-    if len(agreement.labels) <= MOST_KEYS:
-        return wording.confusion_table(agreement)
-    mixed = +Counter({pair: n for pair, n in agreement.confusion.items() if pair[0] < pair[1]})
-    rows = (
-        Row(" & ".join(map(agreement.title, pair)), {"pairs": Estimate(count)})
-        for pair, count in mixed.most_common(MOST_KEYS)
-    )
-    columns = (Column("pairs", "Pairs of judgments", Unit.COUNT),)
-    return Table("confusion", "The labels that were most often confused", columns, tuple(rows))
 
 
 def _in_pieces(table: Table) -> list[Table]:

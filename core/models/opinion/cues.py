@@ -75,6 +75,12 @@ _SHORTEST_DERIVED_WORD = 6
 
 
 def measure(sentences: Sequence[Tagged], wording: Wording) -> Measures:
+    """A longer text counts as its average sentence, since most cues grow with length."""
+    if any(each.sentences for each in sentences):
+        means = [
+            measure(it.sentences or [it], wording).mean(axis=0, dtype=float) for it in sentences
+        ]
+        return np.array(means, np.float16)
     counts = np.zeros((len(sentences), len(_COUNTED)))
     others = np.zeros((len(sentences), len(CUES) - len(_COUNTED) - len(_SHARES)))
     for row, sentence in enumerate(sentences):

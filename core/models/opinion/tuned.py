@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import softmax
 
+from core.corpus.documents import Unit
 from core.models.contract import (
     OTHER_EDITION,
     OpinionClassifier,
@@ -89,7 +90,8 @@ class TunedClassifier(OpinionClassifier):
         kept = sentence.learned([_EDITION, *OPINION.classes, *POLARITY.classes])
         if kept.get(_EDITION) != edition():
             return Explanation(note=OTHER_EDITION)
-        why = explain_by_cues(tag(sentence.text), kept, sentence.question.meaning(sentence.label))
+        tagged = tag(sentence.text, is_long=sentence.question.unit is not Unit.SENTENCE)
+        why = explain_by_cues(tagged, kept, sentence.question.meaning(sentence.label))
         return in_labels(why, sentence.question, sentence.label)
 
 

@@ -261,7 +261,12 @@ def test_models_of_english_sentences_are_not_listed_elsewhere(study, unit, langu
     for id in range(1, 21):
         answer(study, None, id, ["negative", "positive"][id % 2])
     tables = evaluation_tables(evaluate(study, EvaluationRequest(Task.SENTENCES)))
-    assert {row.name for table in tables for row in table.rows} == {"majority", "words"}
+    of_any_length = {"starter", "tuned"} if language == "en" else set()
+    assert {it.name for table in tables for it in table.rows} == {
+        "majority",
+        "words",
+        *of_any_length,
+    }
     assert "fine" in [table.key for table in tables]  # in place of Polarity
     assert applicable_tasks(study) - {Task.DOCUMENTS} == {Task.SENTENCES}
     with pytest.raises(Refusal, match="for English sentences"):

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 from itertools import combinations, starmap
 from math import ceil
 
@@ -83,7 +84,13 @@ def headline_table(rows: Iterable[tuple[str, Agreement]]) -> Table:
         notes = [agreement.remark]
         if fleiss.reason not in ("", agreement.remark) and other is not Kind.MULTIPLE:
             notes.append(f"Fleiss' κ is undefined. {fleiss.reason}")
-        cells = _team_cells(agreement)
+        cells: dict[str, Estimate | str] = {
+            "items": Estimate(agreement.items),
+            "alpha": agreement.alpha,
+            "nominal_alpha": agreement.nominal_alpha,
+            "observed": agreement.observed,
+            "fleiss_kappa": fleiss,
+        }
         if other and agreement.kind is not other:  # groups are on no scale
             del cells["alpha"]
         return Row(name, cells, " ".join(notes).strip())
@@ -109,25 +116,20 @@ def questions_table(questions: Sequence[TeamAgreement]) -> Table:
     ]
 
     def row(figures: TeamAgreement) -> Row:
-        cells = _team_cells(figures) | {"kind": figures.alpha_kind}
-        if not figures.kind.is_scale:
-            del cells["nominal_alpha"]
+        cells: dict[str, Estimate | str] = {
+            "kind": figures.alpha_kind,
+            "items": Estimate(figures.items),
+            "alpha": figures.alpha,
+            "observed": replace(figures.observed, interval=None),
+        }
+        if figures.kind.is_scale:
+            cells["nominal_alpha"] = replace(figures.nominal_alpha, interval=None)
         return Row(figures.question.name, cells, figures.alpha.reason)
 
     note = " ".join(filter(None, map(_ABOUT_KINDS.get, kinds)))
     return Table(
         "questions", "Agreement on each question", tuple(columns), tuple(map(row, questions)), note
     )
-
-
-def _team_cells(figures: TeamAgreement) -> dict[str, Estimate | str]:
-    return {
-        "items": Estimate(figures.items),
-        "alpha": figures.alpha,
-        "nominal_alpha": figures.nominal_alpha,
-        "observed": figures.observed,
-        "fleiss_kappa": figures.fleiss_kappa,
-    }
 
 
 def labels_to_show(agreement: Agreement, labels: Collection[str]) -> list[str]:

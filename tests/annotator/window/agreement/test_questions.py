@@ -53,6 +53,7 @@ def test_the_students_of_ecosent_agree_on_a_scale(study, real_data, open_window,
 
     assert named(shell, "Ordinal α").accessibleDescription().startswith("0.814")
     assert named(shell, "Nominal α").accessibleDescription().startswith("0.656")
+    assert "sentence" not in words_on(shell).lower()
     assert "Question" not in words_on(shell).splitlines()
     rows = coded_table(shell, answer, tmp_path / "coded.csv")
     assert (len(rows), {row["tone"] for row in rows}) == (280, {"-1", "0", "1", ""})

@@ -26,7 +26,7 @@ from core.coding.standards.publishing import (
     judgment_rows,
     standard_table,
 )
-from core.coding.store.codebook import about_each_question, load_question
+from core.coding.store.codebook import about_each_question, load_question, question_names
 from core.corpus.copies import CopyList, ListedCopy
 from core.corpus.units import unit_of
 from core.findings.share_wording import shares_table
@@ -90,6 +90,7 @@ _PREDICTED = {
     **dict.fromkeys([Contents.SPEECHES, Contents.SPEAKERS, Contents.GRAPH], Task.STANCE),
 }
 """Whose predictions each export is made of."""
+_OF_ONE_QUESTION = (Contents.SENTENCES, Contents.JUDGMENTS, Contents.CORRECTIONS)
 
 
 @dataclass(frozen=True)
@@ -141,7 +142,13 @@ def _write(
     columns, rows = with_sample_notice(study, *_table(study, contents, path, choices))
     count = export_rows(study, path, columns, _reported(rows, progress))
     gaps = _unfinished(study, contents, choices) + _withheld(study, contents, choices)
-    return f"Wrote {counted(count, 'row')} to {path}.{gaps}"
+    whose = _whose(study) if contents in _OF_ONE_QUESTION else ""
+    return f"Wrote {counted(count, 'row')}{whose} to {path}.{gaps}"
+
+
+def _whose(study: Study) -> str:
+    """Which question a table is about, if there are several."""
+    return f" for the question “{load_question(study).name}”" * (len(question_names(study)) > 1)
 
 
 def is_figure(path: Path) -> bool:
@@ -224,7 +231,8 @@ def export_standard(
     missing = MISSING_IN_CSV if path.suffix.lower() == ".csv" else None
     columns, rows = standard_table(study, standard, level, publishing, missing)
     export_rows(study, path, columns, tracked(rows, "Writing", progress))
-    said = [f"Wrote {counted(len(rows), unit_of(study).noun)} of {standard.full_name} to {path}."]
+    held = f"{counted(len(rows), unit_of(study).noun)} of {standard.full_name}{_whose(study)}"
+    said = [f"Wrote {held} to {path}."]
     if splits := publishing.splits:
         sizes = Counter(row[columns.index("split")] for row in rows)
         said.append(f"The splits hold {listed(f'{sizes[it]:,} ({it})' for it in splits.names)}.")

@@ -92,7 +92,12 @@ def _overlap(_: click.Context, __: click.Parameter, value: str) -> int | None:
     "--seed", default=PAPER.seed, show_default=True, help="The same seed gives the same blocks."
 )
 @click.option("--speeches", "with_speeches", is_flag=True, help="Draw from speeches too.")
-@click.option("--context", "shows_context", is_flag=True, help="Show the neighbouring sentences.")
+@click.option(
+    "--context",
+    "shows_context",
+    is_flag=True,
+    help="Show the neighbouring sentences, or the headline of a whole document.",
+)
 @click.option("--practice", "is_practice", is_flag=True, help="Make it a practice round.")
 @click.option("--preview", is_flag=True, help="Show the matches and block sizes, and draw nothing.")
 @json_option

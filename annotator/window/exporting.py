@@ -61,7 +61,7 @@ def save_contents(session: Session, parent: QWidget, contents: Contents) -> None
         return
     filters = "GraphML (*.graphml)" if contents is Contents.GRAPH else dialogs.TABLE_FILES
     name = f"{session.study.path.stem}-{contents}"
-    if path := dialogs.file_to_save(parent, f"Export the {contents}", name, filters):
+    if path := dialogs.file_to_save(parent, "Export", name, filters):
         session.run("Exporting", export, contents, path, on_done=session.notify)
 
 

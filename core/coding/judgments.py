@@ -11,6 +11,7 @@ from typing import Self
 
 from core.coding.codebook.labels import Meaning
 from core.coding.codebook.questions import FLAG, Codebook, Question
+from core.corpus.documents import Unit
 
 _TOKEN = re.compile(r"item-[0-9a-f]{14}")
 _TYPOGRAPHY = re.compile(r"""[\s\u00ad\u200b\ufeff"'`‘’“”„«»]|[-‐–—.,;:](?!\d)""")
@@ -132,10 +133,14 @@ class Block:
 
     @property
     def shown_columns(self) -> tuple[str, ...]:
-        return ("before", "text", "after") if self.shows_context else ("text",)
+        if not self.shows_context:
+            return ("text",)
+        is_whole = self.codebook.first.unit is Unit.DOCUMENT
+        return ("headline", "text") if is_whole else ("before", "text", "after")
 
     def shown(self, item: Item) -> tuple[str, ...]:
-        return (item.before, item.text, item.after) if self.shows_context else (item.text,)
+        parts = {"headline": item.before, "before": item.before, "after": item.after}
+        return tuple(parts.get(name, item.text) for name in self.shown_columns)
 
 
 def advice_if_undecided(question: Question) -> str:

@@ -87,7 +87,7 @@ class Adjudication(QWidget):
                 Field(
                     question.noun.title(), lambda it: opening(it.text, it.language), stretch=True
                 ),
-                Field("Judgments", self._tally),
+                Field("Judgments", self._tally, tip=self._tally),
                 Field("Ruling", self._ruling_text, colour=self._ruling_colour),
             ],
         )

@@ -53,6 +53,7 @@ from core.base.errors import Refusal
 from core.base.wording import listed
 from core.coding.codebook import editing
 from core.coding.codebook.checking import Fault, make_codebook
+from core.coding.codebook.editing import about_awaited
 from core.coding.codebook.guidelines import guidelines_under
 from core.coding.codebook.labels import SEVEN_LABELS, TWO_LABELS, Label
 from core.coding.codebook.questions import Codebook, Kind, Question
@@ -125,6 +126,9 @@ class CodebookEditor(QDialog):
             if self._revision is None:
                 self._go_to_fault()
                 return
+            awaited = about_awaited(self._session.study, self._revision.after)
+            if awaited and not dialogs.confirm(self, "Add to open rounds?", awaited, "Add"):
+                return
             renames = self._renames()
             for each in self._revision.kept:
                 if each.stranded and (each.after.is_multiple or not each.before.is_multiple):
@@ -145,7 +149,7 @@ class CodebookEditor(QDialog):
             super().keyPressEvent(event)
 
     def _lay_out(self) -> None:
-        buttons, save = dialogs.cancel_or("Use these labels", self)
+        buttons, save = dialogs.cancel_or("Use this codebook", self)
         QShortcut(QKeySequence("Ctrl+Return"), self).activated.connect(save.click)
         save.setToolTip("Ctrl+Return")
         tools = row(

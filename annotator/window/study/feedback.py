@@ -37,6 +37,7 @@ ABOUT = (
     "Press a label's key, type the reason that evaluators will read, and press Return for the "
     "next {}. Each answer is saved as you give it."
 )
+AFTER_TICKING = " Where several labels can be ticked, press Return before you type the reason."
 
 
 def save_feedback(
@@ -132,6 +133,7 @@ class AnswerKeyDialog(QDialog):
         )
         editor = column(wide(self._screen), row(self._reason, self._clear))
         about = ABOUT.format(codebook.noun if is_one else "question")
+        about += AFTER_TICKING * any(each.is_multiple for each in codebook)
         about += " Ctrl+Up and Ctrl+Down go to another question." * (not is_one)
         share = 1 if is_one and not self._screen.is_prose else 3
         parts = label(about, "muted", wrap=True), wide(self._table), wide(editor, share)

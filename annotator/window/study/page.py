@@ -37,10 +37,13 @@ class StudyPage(Page):
         self._stack = QStackedWidget()
         self._stack.addWidget(self._round)
 
+        self._merge = button("Merge…", lambda: packets.merge_chosen_files(session, self))
+        self._merge.setToolTip("Bring in judgments that were made elsewhere")
         heading = row(
             label("Blocks", "heading"),
             self._tabs,
             STRETCH,
+            self._merge,
             button("Codebook…", self._edit_codebook),
             button("Guidelines…", self._edit_guidelines),
             spacing=16,
@@ -116,6 +119,7 @@ class StudyPage(Page):
 
     def _show_tab(self) -> None:
         tab = self._tabs.currentIndex()
+        self._merge.setVisible(tab >= len(self._rounds))  # a round has its own button
         if tab < len(self._rounds):
             self._round.show_round(self._rounds[tab])
             self._stack.setCurrentWidget(self._round)

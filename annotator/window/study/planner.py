@@ -163,10 +163,11 @@ class Planner(QWidget):
     def _follow_unit(self) -> None:
         self._unit = unit = unit_of(self._session.study)
         self._from_each.setText(f"{unit.noun.title()}s")
-        self._context.setText(f"Show the neighbouring {unit.noun}s")
+        is_whole = unit is Unit.DOCUMENT
+        context = "headlines" if is_whole else f"neighbouring {unit.noun}s"
+        self._context.setText(f"Show the {context}")
         self._pool.show_unit(unit)
-        for part in (self._from_each, self._context):
-            self._fields.setRowVisible(part, unit is not Unit.DOCUMENT)
+        self._fields.setRowVisible(self._from_each, not is_whole)
 
     def _protocol(self) -> Protocol:
         topics = self._topics.topics

@@ -104,6 +104,20 @@ def check_survives_sheets(codebook: Codebook) -> None:
                         )
 
 
+def about_awaited(study: Study, codebook: Codebook) -> str:
+    """What adding questions does to the open rounds that have been begun, if anything."""
+    begun = [
+        it.number for it in all_rounds(study) if not it.is_closed and has_answers(study, it.number)
+    ]
+    if not (begun and (added := [each.name for each in codebook if not each.id])):
+        return ""
+    rounds, them = ("rounds", "them") if begun[1:] else ("round", "it")
+    return (
+        f"The evaluators of open {rounds} {listed(begun)} are asked {_quoted(added)} too. "
+        f"To leave the {rounds} as before, close {them}."
+    )
+
+
 def _changes(
     study: Study, before: Codebook, revision: CodebookRevision, uses: Mapping[int, LabelUse]
 ) -> Iterator[str]:
@@ -113,14 +127,8 @@ def _changes(
     for each in revision.kept:
         if uses[each.before.id].stored:
             yield from _changes_to(each)
-    begun = [
-        it.number for it in all_rounds(study) if not it.is_closed and has_answers(study, it.number)
-    ]
-    if begun and (added := [each.name for each in after if not each.id]):
-        yield (
-            f"Round {listed(begun)} is open, and now awaits answers to {_quoted(added)} too. "
-            "To leave it as it is, close it."
-        )
+    if awaited := about_awaited(study, after):
+        yield awaited
     if out := uses[before.first.id].round_out:
         yield f"The packets of round {out} show the old labels, and will still merge."
     if not is_stock(guidelines_source(study)):

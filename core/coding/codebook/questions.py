@@ -1,5 +1,6 @@
 """A codebook: the questions that are asked of each item, with their labels and conditions."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -39,6 +40,8 @@ MOST_KEYS = 20
 """A question with more labels than this has them chosen by typing."""
 
 _MOST_LISTED = 24
+_NOT_LOOSE = re.compile(r"^[-−–+.]|\?|\d\W+\d")
+"""A rating, a doubt, or numbers that would run together, as `1 2` and `1.2` would into 12."""
 _YES_OR_NO = {"true": "yes", "false": "no"}
 
 
@@ -237,11 +240,22 @@ class Question:
         return self.joined(labels) if typed.strip() and len(labels) == len(parts) else None
 
     def typed_labels(self, typed: str) -> list[str]:
-        """The labels in a cell, each as it was typed."""
-        if not self.is_multiple or self._parse_label(typed):
+        """The labels in a cell, each as it was typed.
+
+        Commas or spaces may stand for semicolons, if all that they part are labels.
+        """
+        if not self.is_multiple:
             return [typed]
+        if folded(typed) == NONE:
+            return []
         parts = filter(None, map(str.strip, typed.split(SEPARATOR)))
-        return [] if folded(typed) == NONE else list(parts) or [typed]
+        return [label for part in parts for label in self._parted(part)] or [typed]
+
+    def _parted(self, typed: str) -> list[str]:
+        if as_number(typed) in self._by_number:
+            return [typed]
+        splits = ([typed], re.split(r"\s*,\s*", typed.strip(", ")), typed.split())
+        return next((each for each in splits if all(map(self._parse_label, each))), [typed])
 
     def _parse_label(self, typed: str) -> str | None:
         typed = folded(typed)
@@ -250,10 +264,8 @@ class Question:
             if label := self._all_spellings.get(text):
                 return label
         if (value := as_number(typed)) in self._by_number:
-            return self._by_number[value]
-        if typed.startswith(("-", "−", "–", "+", ".")) or "?" in typed:  # a rating, or a doubt
-            return None
-        return None if value and value % 1 else self._loose_spellings.get(spelling(number))
+            return None if self.is_multiple and "," in typed else self._by_number[value]  # or two?
+        return None if _NOT_LOOSE.search(number) else self._loose_spellings.get(spelling(number))
 
     @cached_property
     def _by_number(self) -> dict[float | None, str]:

@@ -25,7 +25,7 @@ from core.coding.merging.rows import JudgmentRow, ReadingOptions, Source, json_l
 from core.coding.rounds.protocol import name_key
 from core.tables.reading import InputRow, InputTable
 
-_SENT_WITH_A_BLOCK = {"aisleid", "before", "after"}
+_SENT_WITH_A_BLOCK = {"aisleid", "before", "after", "headline"}
 _REJECTIONS = {
     **dict.fromkeys(
         ("assignmentstatus", "status", "submissionstatus"), re.compile("rejected|returned|timedout")
@@ -149,7 +149,7 @@ def answer_columns(
         for name in () if columns else filter(holds_predictions, table.others):
             raise _only_predictions(table, name)
         if not columns:
-            table.require("label")
+            table.require(options.usual_question.name if options.usual_question else "label")
     elif "question" in table.columns and any(
         map(options.codebook.find, {it["question"] for it in rows})
     ):

@@ -1,5 +1,6 @@
 """Matching a file's rows to the study's sentences, and its labels to the codebook's."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -21,6 +22,7 @@ from core.text import queries
 
 _TELLING_WORDS = 4
 _CANDIDATES = 100
+_BEYOND_ASCII = re.compile(r"(?:[^\x00-\x7f]|\?)+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +82,8 @@ class _Texts:
     """Finds a row's sentence by its id from an export or its document's, or else by its text."""
 
     def __init__(self, study: Study) -> None:
-        self.new: list[str] = []
+        self.new: dict[str, str] = {}
+        """The texts to add, each with the id that its file gives it, if any."""
         self._study = study
         self._has_corpus = documents.count_sentences(study) > 0
         self._by_key: dict[tuple[str, str], int | None] = {}
@@ -102,7 +105,7 @@ class _Texts:
             key = wording_key(row.text) if exactly else row.item
             found = None if exactly else self._by_wording.get(key)
             if not (found := found or self._in_corpus(row.text, exactly)):
-                self.new.append(row.text)
+                self.new[row.text] = row.id
             self._by_text[row.text] = found or row.text
             self._by_wording.setdefault(key, found or row.text)
         return self._by_text[row.text]
@@ -135,10 +138,18 @@ class _Texts:
 
 def _reads_as(row: JudgmentRow, original: str) -> bool:
     """The row may have the text as it was before its import, with `&amp;` for `&`."""
-    return row.text == original or wording_key(original) in (
-        wording_key(row.text),
-        wording_key(unescape(row.text)),
+    return (
+        row.text == original
+        or wording_key(original) in (wording_key(row.text), wording_key(unescape(row.text)))
+        or _is_narrowed(row.text, original)
     )
+
+
+def _is_narrowed(text: str, original: str) -> bool:
+    """Whether a few characters became `?`, as in a CSV file that Excel saved for Windows."""
+    if not 0 < text.count("?") - original.count("?") <= len(original) / 4:
+        return False
+    return _BEYOND_ASCII.sub("?", text) == _BEYOND_ASCII.sub("?", original)
 
 
 def _check_text(row: JudgmentRow, original: str) -> None:

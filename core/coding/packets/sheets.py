@@ -23,8 +23,11 @@ from core.tables.writing import WORKBOOK_CELL_LENGTH, save_workbook, workbook_ce
 
 # In characters. A laptop shows about 170, and everything up to the note should be within them.
 # The answers' columns come after the first two.
-_WIDTHS = {"id": 20, "text": 80, "note": 36}
-_WIDTHS_WITH_CONTEXT = {"before": 34, "text": 58, "after": 34, "note": 22, "id": 20}
+_WIDTHS = {  # by the first column that is shown
+    "text": {"id": 20, "text": 80, "note": 36},
+    "before": {"before": 34, "text": 58, "after": 34, "note": 22, "id": 20},
+    "headline": {"headline": 28, "text": 80, "note": 22, "id": 20},
+}
 _ANSWER_WIDTH = 20
 _FAINT = ("id", "before", "after")
 _CHOICES_SHEET = "Choices"
@@ -106,7 +109,7 @@ def write_workbook(path: Path, block: Block) -> None:
         for choice in hidden:
             lists.append([workbook_cell(lists, choice)])
 
-    others = list((_WIDTHS_WITH_CONTEXT if block.shows_context else _WIDTHS).items())
+    others = list(_WIDTHS[block.shown_columns[0]].items())
     widths = dict(others[:2]) | dict.fromkeys(sources, _ANSWER_WIDTH) | dict(others[2:])
     letters = {name: get_column_letter(number) for number, name in enumerate(widths, 1)}
     for name, letter in letters.items():

@@ -220,6 +220,8 @@ class _InPacket(Labelling):
 
 def screened(neighbour: str, unit: Unit, language: str) -> str:
     """A neighbour without what names the source, as a byline or a dateline does."""
+    if unit is Unit.DOCUMENT:  # its headline, which is as short and as open-ended as a byline
+        return neighbour
     if unit is Unit.SENTENCE:
         return "" if names_the_source(neighbour, language) else neighbour
     if language == ENGLISH and is_boilerplate(neighbour):

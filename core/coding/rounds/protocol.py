@@ -48,6 +48,7 @@ class Protocol:
     seed: int = 0
     with_speeches: bool = False
     shows_context: bool = False
+    """The neighbours of a sentence or a paragraph, or the headline of a whole document."""
     """Whether evaluators see the sentence before and the sentence after."""
     is_practice: bool = False
     pool: Slice = field(default_factory=Slice)
@@ -56,8 +57,14 @@ class Protocol:
     """How many of the sentences everyone judges. The rest are laid in the ring."""
 
     def for_unit(self, unit: Unit) -> Self:
-        """A whole document is drawn once, and has no neighbours to show."""
-        return replace(self, sentences=1, shows_context=False) if unit is Unit.DOCUMENT else self
+        """A whole document is drawn once."""
+        return replace(self, sentences=1) if unit is Unit.DOCUMENT else self
+
+    def context_in_words(self, unit: Unit) -> str:
+        if not self.shows_context:
+            return "on its own"
+        is_whole = unit is Unit.DOCUMENT
+        return "under its headline" if is_whole else f"with the {unit.noun}s on either side"
 
 
 @dataclass(frozen=True, slots=True)

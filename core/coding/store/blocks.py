@@ -8,7 +8,7 @@ from core.coding.judgments import Block, Item, ItemAnswers, make_token
 from core.coding.rounds.protocol import Holder, Recoding, Round
 from core.coding.store.codebook import load_codebook
 from core.coding.store.evaluators import evaluator_names
-from core.coding.store.judgments import given_answers
+from core.coding.store.judgments import contexts, given_answers
 from core.study.file import Study
 
 
@@ -92,27 +92,23 @@ def find_assignment(study: Study, token: str) -> Assignment | None:
 def load_block(study: Study, round: Round, evaluator_id: int) -> tuple[Block, list[ItemAnswers]]:
     """An evaluator's sentences in the order they are shown, and their own answers."""
     rows = study.rows(
-        """SELECT i.sentence_id, i.token, s.text, t.language,
-                  coalesce(earlier.text, '') AS before, coalesce(later.text, '') AS after
+        """SELECT i.sentence_id, i.token, s.text, t.language
            FROM block_items i
            CROSS JOIN sentences s ON s.id = i.sentence_id
            JOIN document_traits t ON t.document_id = s.document_id
-           LEFT JOIN sentences earlier ON :context
-                AND earlier.document_id = s.document_id AND earlier.position = s.position - 1
-           LEFT JOIN sentences later ON :context
-                AND later.document_id = s.document_id AND later.position = s.position + 1
-           WHERE i.round_id = :round AND i.evaluator_id = :evaluator
+           WHERE i.round_id = ? AND i.evaluator_id = ?
            ORDER BY i.position""",
-        {"round": round.number, "evaluator": evaluator_id, "context": round.protocol.shows_context},
+        [round.number, evaluator_id],
     )
+    around = contexts(study, [row["sentence_id"] for row in rows if round.protocol.shows_context])
     block = Block(
         evaluator=evaluator_names(study)[evaluator_id],
         guidelines=round.guidelines,
         is_practice=round.protocol.is_practice,
         shows_context=round.protocol.shows_context,
         items=tuple(
-            Item(row["token"], row["text"], row["before"], row["after"], row["language"])
-            for row in rows
+            Item(token, text, *around.get(id, ("", "")), language)
+            for id, token, text, language in rows
         ),
         codebook=load_codebook(study),
         round=round.number,

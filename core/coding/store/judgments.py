@@ -9,6 +9,8 @@ from itertools import groupby, starmap
 
 from core.coding.judgments import AgreedLabel, Answer, Basis, ItemAnswers, Judgment, Ruling
 from core.coding.store.codebook import load_codebook
+from core.corpus.documents import Unit
+from core.corpus.units import unit_of
 from core.study.database import now
 from core.study.file import Study
 
@@ -214,21 +216,31 @@ def count_unsettled(study: Study) -> int:
     )
 
 
-def contexts_shown(study: Study, sentence_ids: Collection[int]) -> dict[int, tuple[str, str]]:
-    """The sentence before and the one after, for those whose round showed them to evaluators."""
+def contexts(study: Study, sentence_ids: Collection[int]) -> dict[int, tuple[str, str]]:
+    """What stands before each sentence, and after it. A whole document has its headline before."""
     rows = study.rows(
-        """SELECT s.id, coalesce(earlier.text, ''), coalesce(later.text, '')
-           FROM draws d
-           JOIN rounds r ON r.id = d.round_id AND json_extract(r.protocol, '$.shows_context')
-           CROSS JOIN sentences s ON s.id = d.sentence_id
+        """SELECT s.id, coalesce(earlier.text, iif(?, d.title, '')), coalesce(later.text, '')
+           FROM sentences s
+           JOIN documents d ON d.id = s.document_id
            LEFT JOIN sentences earlier
                 ON earlier.document_id = s.document_id AND earlier.position = s.position - 1
            LEFT JOIN sentences later
                 ON later.document_id = s.document_id AND later.position = s.position + 1
+           WHERE s.id IN (SELECT value FROM json_each(?))""",
+        [unit_of(study) is Unit.DOCUMENT, json.dumps(list(sentence_ids))],
+    )
+    return {id: (before, after) for id, before, after in rows}
+
+
+def contexts_shown(study: Study, sentence_ids: Collection[int]) -> dict[int, tuple[str, str]]:
+    """The contexts of those whose round showed them to evaluators."""
+    shown = study.column(
+        """SELECT d.sentence_id FROM draws d
+           JOIN rounds r ON r.id = d.round_id AND json_extract(r.protocol, '$.shows_context')
            WHERE d.sentence_id IN (SELECT value FROM json_each(?))""",
         [json.dumps(list(sentence_ids))],
     )
-    return {id: (before, after) for id, before, after in rows}
+    return contexts(study, shown)
 
 
 def round_sentences(study: Study, round: int) -> list[int]:

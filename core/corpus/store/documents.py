@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -117,8 +117,11 @@ def add_articles(study: Study, articles: Sequence[Article]) -> range:
     return add_documents(study, DocumentKind.ARTICLE, articles)
 
 
-def add_loose_sentences(study: Study, texts: Sequence[str]) -> list[int]:
-    """The ids of sentences that came without a document. The same text is stored once."""
+def add_loose_sentences(study: Study, texts: Mapping[str, str]) -> list[int]:
+    """The ids of sentences that came without a document. The same text is stored once.
+
+    `texts` gives each the id that it has in its own file, if any, which exports hand back.
+    """
     keys = [f"sentence-{hashlib.sha256(text.encode()).hexdigest()[:16]}" for text in texts]
 
     def stored() -> dict[str, int]:
@@ -127,8 +130,12 @@ def add_loose_sentences(study: Study, texts: Sequence[str]) -> list[int]:
 
     with study.transaction():
         known = stored()
-        new = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
-        add_documents(study, DocumentKind.SENTENCE, [Article(*each) for each in new.items()])
+        new = [
+            Article(key, text, extra={"id": id} if id else {})
+            for key, (text, id) in zip(keys, texts.items(), strict=True)
+            if key not in known
+        ]
+        add_documents(study, DocumentKind.SENTENCE, new)
         return list(map(stored().__getitem__, keys))
 
 

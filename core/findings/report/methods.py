@@ -112,9 +112,8 @@ def _blocks(round: Round, active: int, unit: CodingUnit) -> str:
             + " after second coding" * bool(round.second_codings)
             + f" and {round.protocol.common:,} in every block" * bool(round.protocol.common)
         )
-    seen = f"with the {unit.noun}s on either side" if round.protocol.shows_context else "on its own"
     return (
-        f"{layout}. Evaluators saw each {unit.noun} {seen}, "
+        f"{layout}. Evaluators saw each {unit.noun} {round.protocol.context_in_words(unit)}, "
         "without its source, anyone else's label or any prediction."
     )
 

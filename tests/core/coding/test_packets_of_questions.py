@@ -22,7 +22,15 @@ from core.merging import merge_files
 from tests.core.coding.test_feedback import PRACTICE, words_in
 from tests.core.coding.test_packets import everything_in
 from tests.core.coding.town import read_sheet, write_sheet
-from tests.judged import DESIGN, answers_of, judged_articles, judged_round, set_design, set_labels
+from tests.judged import (
+    DESIGN,
+    ONE_EACH,
+    answers_of,
+    judged_articles,
+    judged_round,
+    set_design,
+    set_labels,
+)
 
 TYPED = [
     {"relevant": "1", "tone": "1", "frames": "tax; Jobs"},
@@ -219,3 +227,33 @@ def test_feedback_has_each_article_once_with_the_questions_that_differed(study, 
     card = words.partition("Paragraph 89")[2].partition("Two")[0].replace(" ", "")
     assert ("MissingJobsExtraPrices" in card, "tone" in card, "economy" in card) == (1, 1, 0)
     assert "sentence" not in words
+
+
+@pytest.mark.parametrize("is_shown", [False, True])
+def test_a_whole_document_comes_under_its_headline_on_request(study, is_shown):
+    judged_articles(study, [LONG], "nl", replace(ONE_EACH, shows_context=is_shown))
+    study.execute("UPDATE documents SET title = 'Veerboot te laat'")
+    path = send(study, "csv").packets[0].path
+    [row] = read_sheet(path)
+
+    assert row.get("headline") == ("Veerboot te laat" if is_shown else None)
+    for format in ("html", "xlsx", "aisle", "label-studio"):
+        assert ("Veerboot" in everything_in(send(study, format).packets[0].path)) is is_shown
+    merge_files(study, [write_sheet(path, [row | {"label": "fact"}])])
+    assert answers_of(study) == [["fact"]]
+
+
+def test_a_sheet_saved_for_windows_merges_unless_its_text_is_lost(study):
+    judged_articles(study, ["Lech Wałęsa spricht über die Fähre 🚢", "渡轮又晚点了"], "de")
+    path = send(study, "csv").packets[0].path
+    rows = [row | {"label": "fact"} for row in read_sheet(path)]
+
+    def merge_for_windows(rows):
+        text = write_sheet(path, rows).read_text("utf-8")
+        path.write_text(text, "cp1252", errors="replace")
+        merge_files(study, [path])
+
+    merge_for_windows(rows[:1])
+    assert answers_of(study)[0] == ["fact"]
+    with pytest.raises(Refusal, match="text that was changed"):
+        merge_for_windows(rows)

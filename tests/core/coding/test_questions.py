@@ -20,6 +20,7 @@ from core.coding.store.codebook import about, load_codebook
 from core.coding.store.judgments import current_judgments
 from core.status import status
 from tests.annotator.cli.running import run, run_json
+from tests.core.coding.town import read_sheet
 from tests.judged import DESIGN, judged_round, set_design
 
 ANSWERS = """text,coder,relevant,tone,frames,note
@@ -340,7 +341,7 @@ def test_the_one_question_keeps_its_judgments_when_a_filter_is_put_before_it(stu
     said = set_design(study, f"question,asked_if,label\ntopical,,yes\ntopical,,no\n{seven}")
 
     assert given(study, "opinion") == before
-    assert "now awaits answers to “topical” too" in " ".join(said)
+    assert "open round 1 are asked “topical” too" in " ".join(said)
 
 
 @pytest.fixture
@@ -521,3 +522,36 @@ def test_a_flag_outlasts_the_question_that_it_was_stored_with_and_can_be_taken_b
     block.label("yes")
 
     assert given(blocks, "hot") == [("Ann", "yes")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        *((typed, "1;2") for typed in ("1;2", "1 2", "2,1", "1, 2,", "2; 1;")),
+        ("12", "12"),
+        ("12; 1 2", "1;2;12"),
+        ("Jobs, pay", "3"),
+        ("jobs, pay; 1", "1;3"),
+        *((typed, None) for typed in ("1-2", "1/2", "1.2", "1,0", "1 77")),
+    ],
+)
+def test_numbered_labels_of_a_set_never_run_together(study, typed, meant):
+    rows = "".join(f"topics,multiple,{n},Topic {n}\n" for n in (0, 1, 2, 12))
+    set_design(study, f'question,kind,label,name\n{rows}topics,,3,"Jobs, pay"\n')
+    question = load_codebook(study).first
+
+    assert question.parse(typed) == (meant and question.joined(meant.split(";")))
+
+
+def test_the_coded_table_hands_back_a_files_own_ids(study, write):
+    table = write("id,text,coder,label\nx7,Ferries sail.,Ann,fact\n", "own.csv")
+    run("merge", study.path, table)
+    run("export", study.path, "coded", "-o", out := table.with_name("coded.csv"))
+
+    assert [row["document.id"] for row in read_sheet(out)] == ["x7"]
+
+
+def test_an_export_of_one_question_names_it(blocks, tmp_path):
+    said = run("export", blocks.path, "judgments", "-o", tmp_path / "out.csv", "--question", "tone")
+
+    assert "for the question “tone”" in said.output

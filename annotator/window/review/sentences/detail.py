@@ -84,7 +84,7 @@ class SentenceDetail(QWidget):
         self._speeches: list[ListedSentence] | None = None
 
         self._tabs = QTabBar(expanding=False)
-        self._tabs.setAccessibleName("About the sentence")
+        self._tabs.setAccessibleName("Details")
         for tab in Tab:
             self._tabs.addTab(tab.value)
         self._tabs.currentChanged.connect(self._open_tab)
@@ -210,7 +210,8 @@ class SentenceDetail(QWidget):
         if is_explained and sentence.remarks.correction not in (None, sentence.predicted):
             html += paragraph(muted(self._question.unit.reword(HELD_OUT)))
         if self._view.model.of_articles:
-            html += paragraph(muted(self._question.unit.reword(_OF_ARTICLE)))
+            unit = self._question.unit
+            html += paragraph(muted(unit.reword(_OF_ARTICLE))) * (unit is not Unit.DOCUMENT)
         elif explanation is None:
             html += paragraph(muted("Weighing the cues…" if sentence.predicted else ""))
         else:

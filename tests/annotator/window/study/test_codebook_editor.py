@@ -76,7 +76,7 @@ def test_three_labels_go_from_an_empty_study_to_a_standard_and_a_report(
         type_in_cell(editor, label)
         press(editor, "Down")
     assert named(editor, "Quote, key 3")
-    click(editor, "Use these labels")
+    click(editor, "Use this codebook")
     come_back(qtbot, shell)
 
     text = "The ferry fare on route {} rose by two cents this year."
@@ -137,11 +137,11 @@ def test_labels_in_use_are_renamed_and_merged_but_not_lost(
     assert [row[0] for row in cells(named(editor, "Labels"))][::4] == ["report", "undetermined"]
 
     answer("form", True)
-    click(editor, "Use these labels")
+    click(editor, "Use this codebook")
     assert "Nothing was changed" in words_on(editor)
 
     monkeypatch.setattr(dialogs, "form", choose_the_first)
-    click(editor, "Use these labels")
+    click(editor, "Use this codebook")
     assert labels_of(study, "Ann") == ["report", "negative", "negative", "report"]
     assert load_question(study).name_of("report") == "Report"
 
@@ -298,3 +298,16 @@ def test_a_large_codebook_is_loaded_and_used_within_a_small_screen(
 
     assert labels_of(study, "Ann")[0] == rows[9]["label"]
     assert (shell.width(), shell.height()) == (1280, 720)
+
+
+def test_a_question_for_a_begun_round_is_added_only_when_confirmed(
+    open_window, open_editor, study, answer
+):
+    judged_round(study, {"Ann": "1?"})
+    editor = open_editor(open_window(study.path, "study"))
+    click(editor, "Add a question")
+
+    for is_confirmed in (False, True):
+        answer("confirm", is_confirmed)
+        click(editor, "Use this codebook")
+        assert len(load_codebook(study)) == 1 + is_confirmed

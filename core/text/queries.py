@@ -15,7 +15,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from core.base.errors import Refusal
-from core.text.scripts import index_form
+from core.base.imports import on_first_use
+
+with on_first_use():
+    from core.text import scripts
 
 LONGEST_QUERY = 2_000  # characters
 DEEPEST_NESTING = 20
@@ -76,7 +79,7 @@ def words_in(text: str) -> tuple[str, ...]:
     """The words as the search index cuts them: punctuation only separates."""
     characters = unicodedata.normalize("NFC", text)
     kept = (it if it.isalnum() or unicodedata.category(it)[0] == "M" else " " for it in characters)
-    return tuple(word for word in "".join(kept).split() if index_form(word))
+    return tuple(word for word in "".join(kept).split() if scripts.index_form(word))
 
 
 def parse_query(typed: str) -> Query:
@@ -206,7 +209,7 @@ def index_query(query: Query) -> str:
 def any_phrase_query(phrases: Iterable[SoughtPhrase]) -> str:
     """An FTS5 query for any of these phrases. Their order and their case make no difference."""
     forms = {f'"{form}"{"*" * it.is_prefix}' for it in phrases for form in _forms(it)}
-    return index_form(f"({' OR '.join(sorted(forms))})") if forms else _NOTHING
+    return scripts.index_form(f"({' OR '.join(sorted(forms))})") if forms else _NOTHING
 
 
 def _forms(phrase: SoughtPhrase) -> list[str]:

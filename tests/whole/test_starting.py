@@ -67,6 +67,7 @@ def test_the_first_page_loads_what_it_shows_and_not_what_its_buttons_do(sample):
     loaded = loaded_by(FIRST_PAGE, "open", str(sample))
 
     assert within(loaded, "numpy", "multiprocessing", "sentencex", *SLOW_LIBRARIES) == []
+    assert within(loaded, "core.models.registry", "core.text.scripts") == []
     assert (
         within(
             loaded, "core.tables.reading", "core.corpus.readers", "core.debates", "core.findings"

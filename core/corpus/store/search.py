@@ -11,9 +11,12 @@ from collections.abc import Collection, Iterable, Mapping
 from contextlib import closing
 from itertools import accumulate
 
+from core.base.imports import on_first_use
 from core.study.file import Study
 from core.text.queries import phrase_query
-from core.text.scripts import index_form, index_pieces
+
+with on_first_use():
+    from core.text import scripts
 
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"  # Unicode keeps these two for a program's own use
 _MARKS = re.compile(f"[{_OPEN}{_CLOSE}]")
@@ -40,7 +43,7 @@ def matches_by_document(study: Study, query: str) -> dict[int, int]:
 
 
 def index_sentences(study: Study, after: int) -> None:
-    study.define(index_form)
+    study.define(scripts.index_form)
     study.execute(
         """INSERT INTO sentence_search (rowid, text)
            SELECT id, index_form(text) FROM sentences WHERE id > ?""",
@@ -49,7 +52,7 @@ def index_sentences(study: Study, after: int) -> None:
 
 
 def unindex_sentences(study: Study, documents: Collection[int]) -> None:
-    study.define(index_form)
+    study.define(scripts.index_form)
     study.execute(
         """INSERT INTO sentence_search (sentence_search, rowid, text)
            SELECT 'delete', id, index_form(text) FROM sentences
@@ -64,7 +67,7 @@ def index_headlines(study: Study, documents: Iterable[int | None]) -> None:
     A trigger can't do this, since SQLite doesn't let an untrusted schema use virtual tables.
     """
     ids, among = [json.dumps(list(documents))], "(SELECT value FROM json_each(?))"
-    study.define(index_form)
+    study.define(scripts.index_form)
     study.execute(f"DELETE FROM headline_search WHERE rowid IN {among}", ids)
     study.execute(
         f"""INSERT INTO headline_search (rowid, title)
@@ -123,7 +126,7 @@ def spans_in(texts: Mapping[int, str], query: str) -> dict[int, list[tuple[int, 
 
     An index of their own marks their indexed forms, so that marks and searches always agree.
     """
-    pieces = {id: index_pieces(_MARKS.sub(" ", text)) for id, text in texts.items()}
+    pieces = {id: scripts.index_pieces(_MARKS.sub(" ", text)) for id, text in texts.items()}
     with closing(sqlite3.connect(":memory:")) as index:
         index.execute(f'CREATE VIRTUAL TABLE texts USING fts5 (text, tokenize = "{_TOKENIZER}")')
         forms = ((id, "".join(each)) for id, each in pieces.items())

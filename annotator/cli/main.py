@@ -3,12 +3,13 @@
 import io
 import os
 import sys
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import Any
 
 import click
 
-from core.base.errors import Refusal
+from core.base.errors import Ambiguity, Refusal, Said
 
 # In the order of the work. The summaries are here so that --help need not import the verbs.
 VERBS = {
@@ -61,15 +62,36 @@ class Verbs(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(VERBS.items()))
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["typed"] = list(args)
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except Ambiguity as question:
+            answers = (
+                f"{each.words}:\n  {_command(ctx.meta['typed'], each.said)}"
+                for each in question.readings
+            )
+            raise click.ClickException("\n\n".join([str(question), *answers])) from question
         except Refusal as refusal:
             raise click.ClickException(str(refusal)) from refusal
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
         except OSError as error:
             raise click.ClickException(str(error)) from error
+
+
+def _command(typed: Sequence[str], said: Iterable[Said]) -> str:
+    """The command as it was typed, with more options, ready to be pasted."""
+    import shlex
+    from subprocess import list2cmdline
+
+    options = [word for option, value in said for word in (f"--{option}", value) if word]
+    end = typed.index("--") if "--" in typed else len(typed)
+    words = ["aisle", *typed[:end], *options, *typed[end:]]
+    return list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 @click.group(cls=Verbs, invoke_without_command=True)

@@ -1,5 +1,8 @@
 """The two ways in which work stops early without there being a bug."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 
 class Refusal(Exception):
     """A failure that the user can mend. The message names the file, the place and the remedy.
@@ -14,6 +17,31 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return f"{self.message} {self.hint}".rstrip()
+
+
+Said = tuple[str, str]
+"""One thing that the user says about files, as an option and its value: `("person", "Ann")`.
+
+The value is empty for an option that takes none.
+"""
+
+
+class Reading(NamedTuple):
+    """One way to read some files, and what the user says by choosing it."""
+
+    words: str
+    said: tuple[Said, ...]
+
+
+class Ambiguity(Refusal):
+    """A question, asked where two readings of a file would give different figures.
+
+    The window offers the readings, and the command line prints a whole command for each.
+    """
+
+    def __init__(self, message: str, readings: Iterable[Reading] = (), hint: str = "") -> None:
+        super().__init__(message, hint)
+        self.readings = tuple(readings)
 
 
 class Cancelled(Exception):

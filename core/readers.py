@@ -42,6 +42,7 @@ from core.tables.decoding import guessed_encoding, head_text
 from core.tables.grids import SEPARATORS
 from core.tables.input_files import ZIP_MAGIC, Member, Omission, files_under, members
 from core.tables.reading import TABLE_SUFFIXES, InputRow, InputTable, is_json, read_table
+from core.tables.unread_formats import unread_format
 
 COLUMNS = {TableKind.ARTICLES: ARTICLE_COLUMNS, **DEBATE_COLUMNS}
 REQUIRED = {TableKind.ARTICLES: ("text",), **DEBATE_REQUIRED}
@@ -111,7 +112,7 @@ def is_table(member: Member, chosen: Mapping[str, str]) -> bool:
 
 def corpus_table(member: Member, settings: ImportSettings) -> tuple[TableKind, InputTable]:
     """The table with only the columns of its own kind, so that an article's `party` is kept."""
-    table = read_table(member, WantedColumns(ALL_COLUMNS, settings.columns, is_nested=True))
+    table = read_table(member, WantedColumns(ALL_COLUMNS, settings.columns, needs_text=True))
     kind = settings.kind or debate_table_kind(table.columns) or TableKind.ARTICLES
     if kind in (TableKind.DEBATES, TableKind.DETAILS):
         table = with_layout_settled(table, settings.columns)
@@ -239,7 +240,8 @@ def _read_member(member: Member, readers: list[Reader], remarks: ImportRemarks) 
         return
     reader = next((reader for reader in readers if reader.accepts(member)), None)
     if reader is None:
-        remarks.leave_out(member.name, Omission.UNKNOWN_FORMAT)
+        known = unread_format(member.path, member.head)
+        remarks.leave_out(f"{member.name} {known}".strip(), Omission.UNKNOWN_FORMAT)
         return
     if reader.detects_encoding and (guess := guessed_encoding(member)):
         remarks.encodings.append(guess)

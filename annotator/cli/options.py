@@ -23,7 +23,7 @@ PATH = click.Path(path_type=Path, readable=False)
 study_argument = click.argument("study_path", metavar="STUDY", type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 encoding_option = click.option(
-    "--encoding", default="", metavar="NAME", help="The files' encoding, if it is misjudged."
+    "--encoding", default="", metavar="NAME", help="Read the files in this encoding."
 )
 sheet_option = click.option(
     "--sheet", default="", metavar="NAME", help="Read only this sheet of a workbook."

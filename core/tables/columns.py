@@ -12,7 +12,7 @@ NO_COLUMN = "-"
 
 JOIN = "+"
 """Between the names of columns that together make one, as in `lead+body`."""
-_OWN_VALUE = ("name", "rendered", "value", "main", "text")
+_OWN_VALUE = ("name", "rendered", "value", "main", "text", "choices")
 
 MISSING_MARKS = frozenset(["NA", "NaN", "nan", "<NA>", "NaT", "NULL", "#N/A", "\\N"])
 """What R, pandas, Excel and databases write in an empty cell. Case counts, since Nan is a name."""
@@ -42,8 +42,8 @@ class WantedColumns:
     columns: Sequence[InputColumn]
     chosen: Mapping[str, str]
     """Our name for a column to the table's name for it, where the user has said."""
-    is_nested: bool = False
-    """Whether the objects within JSON give columns too, such as `fields.body`."""
+    needs_text: bool = False
+    """Whether a row is what has a text, so that rows can be found however deep they lie in JSON."""
 
     def __post_init__(self) -> None:
         ours = [column.name for column in self.columns]
@@ -71,9 +71,15 @@ class WantedColumns:
                 unnamed.append(column)
         for column in unnamed:
             _take(column, theirs, found)
-        if self.is_nested and (paths := [name for name in header if "." in name]):
+        if paths := [name for name in header if "." in name]:
             _take_nested([column for column in unnamed if column.name not in found], paths, found)
         return found
+
+    @property
+    def paths(self) -> list[str]:
+        """The dotted names among those that the user gave."""
+        parts = (part.strip() for name in self.chosen.values() for part in name.split(JOIN))
+        return [part for part in parts if "." in part]
 
     def absent(self, found: Mapping[str, str]) -> list[str]:
         """The columns that the user named and the table lacks."""

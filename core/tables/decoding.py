@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 
 import chardet
 
@@ -15,6 +16,7 @@ from core.tables.input_files import (
     Member,
     check_fits_in_memory,
 )
+from core.tables.unread_formats import unread_format
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -35,6 +37,7 @@ ENCODINGS = {
     "cp949": "Windows-949 (Korean)",
 }
 """The encodings that the window offers, by the names that users know. Any other is detected too."""
+_PIECE = 65_536
 _MOST_SAMPLES, _LONGEST_SAMPLE = 5, 30
 _SEPARATORS = str.maketrans(',;|"', "    ")
 
@@ -47,8 +50,7 @@ def encoding_of(member: Member) -> str | None:
 
 @lru_cache(maxsize=1)  # each reader that is offered a file asks again
 def _detected(head: bytes) -> str | None:
-    sample = _without_stray_bytes(head)
-    return chardet.detect(sample, max_bytes=HEAD_BYTES, compat_names=False)["encoding"]
+    return chardet.detect(head, max_bytes=HEAD_BYTES, compat_names=False)["encoding"]
 
 
 def guessed_encoding(member: Member) -> GuessedEncoding | None:
@@ -71,18 +73,6 @@ def _is_foreign_letter(character: str) -> bool:
     return character.isalpha() and not character.isascii()
 
 
-def _without_stray_bytes(head: bytes) -> bytes:
-    """The head without its few invalid bytes, if it is otherwise UTF-8.
-
-    One stray byte would make UTF-8 pass for an older encoding, which would garble the whole file.
-    This way, the line that holds it is refused.
-    """
-    text = head.decode(errors="ignore")
-    whole = text.encode()
-    accents = len(text) - len(text.encode("ascii", errors="ignore"))
-    return whole if accents >= len(head) - len(whole) else head
-
-
 def head_text(member: Member, size: int = 20_000) -> str:
     """The start of a file, to tell its format by. Empty if it is not text."""
     encoding = encoding_of(member)
@@ -94,25 +84,43 @@ def text_lines(
     member: Member, longest: int = limits.LINE_CHARACTERS, keep_ends: bool = False
 ) -> Iterator[str]:
     """Each line, ending in `\\n` whatever system wrote it, or as written with `keep_ends`."""
+    pieces = text_pieces(member, longest, keep_ends)
+    return chain.from_iterable(io.StringIO(piece, newline="") for piece in pieces)
+
+
+def text_pieces(member: Member, longest: int = 0, keep_ends: bool = False) -> Iterator[str]:
+    """The text in pieces, which end where a line ends if `longest` limits the lines."""
     encoding = encoding_of(member)
     if encoding is None:
-        raise Refusal(
-            f"{member.name} is not text in an encoding that Aisle reads. Save it as UTF-8."
-        )
+        other = "is not text, nor any format that Aisle reads. Export its table as CSV."
+        raise Refusal(f"{member.name} {unread_format(member.path, member.head) or other}")
     text = io.TextIOWrapper(member.stream, encoding, "surrogateescape", "" if keep_ends else None)
-    number = 1
+    before, piece = 0, ""
+
+    def refusal(at: int, cause: str) -> Refusal:
+        return Refusal(f"{member.name}, line {before + _line_ends(piece[:at]) + 1:,}, {cause}")
+
     try:
-        while line := text.readline(longest + 1):
-            if len(line) > longest or "\0" in line:
-                raise _not_a_line(f"{member.name}, line {number:,},", line, longest)
-            line.encode()  # fails on the bytes that could not be decoded
-            yield line.removeprefix("\ufeff")
-            number += 1
+        while piece := text.read(_PIECE):
+            piece += (rest := text.readline(longest and longest + 1))
+            if len(rest) > longest:
+                cause = f"is longer than {longest:,} characters, which is the limit. Split it."
+                raise refusal(_PIECE, cause)
+            if "\0" in piece:
+                raise refusal(piece.index("\0"), "holds a NUL character. Remove it.")
+            piece.encode()  # fails on the bytes that could not be decoded
+            yield piece.removeprefix("\ufeff").replace("\n\ufeff", "\n")
+            before += _line_ends(piece)
     except UnicodeError as error:
-        raise Refusal(
-            f"{member.name}, line {number:,}, is not text in {ENCODINGS.get(encoding, encoding)}. "
-            "Mend that line, choose another encoding, or save the file as UTF-8."
+        raise refusal(
+            error.start if isinstance(error, UnicodeEncodeError) else 0,
+            f"is not text in {ENCODINGS.get(encoding, encoding)}. "
+            "Mend that line, or choose another encoding.",
         ) from error
+
+
+def _line_ends(text: str) -> int:
+    return text.count("\n") or text.count("\r")
 
 
 def joined_lines(member: Member, lines: Iterable[str]) -> str:
@@ -122,14 +130,6 @@ def joined_lines(member: Member, lines: Iterable[str]) -> str:
         check_fits_in_memory(member.name, size := size + len(line))
         kept.append(line)
     return "".join(kept)
-
-
-def _not_a_line(place: str, line: str, longest: int) -> Refusal:
-    if len(line) > longest:
-        return Refusal(
-            f"{place} is longer than {longest:,} characters, which is the limit. Split it."
-        )
-    return Refusal(f"{place} holds a NUL character, so it is not plain text. Save it as UTF-8.")
 
 
 def storable(text: str) -> str:

@@ -8,7 +8,6 @@ import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, time
 from itertools import chain, islice, repeat
@@ -19,11 +18,13 @@ from core.base.wording import listed, spelling
 from core.tables import limits
 from core.tables.columns import WantedColumns, unguarded
 from core.tables.decoding import storable, text_lines
-from core.tables.input_files import LeftOut, Member, Omission, check_fits_in_memory
+from core.tables.input_files import LeftOut, Member, Omission, check_fits_in_memory, library_errors
+from core.tables.stata_spss import Labelled
 
 SEPARATORS = "\t,;|"
 TOP_ROWS = 60
 TOP_CHARACTERS = 1_000_000
+_LONGEST_NAME = 300
 
 NumberedCells = tuple[int, list[str]]
 
@@ -41,7 +42,8 @@ class CellGrid:
     def header(self, wanted: WantedColumns) -> tuple[int, NumberedCells]:
         """How many known names the likeliest header holds, and that row."""
         width, _ = self.shape
-        names = [len(wanted.find(cells[: limits.COLUMNS])) for _, cells in self.top]
+        rows = (cells[: limits.COLUMNS] for _, cells in self.top)
+        names = [len(wanted.find([it for it in row if len(it) <= _LONGEST_NAME])) for row in rows]
         spanning = (
             place
             for place, (_, cells) in enumerate(self.top)
@@ -73,20 +75,21 @@ def likeliest(grids: Iterable[CellGrid], wanted: WantedColumns) -> CellGrid | No
     return max((grid for grid in grids if grid.top), key=merit, default=None)
 
 
-def tidied(cells: Iterable[str]) -> list[str]:
-    return [
-        (cell.replace("\r\n", "\n").replace("\r", "\n") if "\r" in cell else cell).strip()
-        for cell in cells
-    ]
+def tidied(cells: Sequence[str]) -> list[str]:
+    if "\r" in "".join(cells):
+        cells = [cell.replace("\r\n", "\n").replace("\r", "\n") for cell in cells]
+    return list(map(str.strip, cells))
 
 
 def cell_text(value: Any) -> str:
-    """A value from JSON or a workbook, as it would stand in a CSV file."""
+    """A value from JSON, a workbook, Stata or SPSS, as it would stand in a CSV file."""
     match value:
         case str():
             return storable(value).strip()
         case None:
             return ""
+        case Labelled():
+            return cell_text(value.label)
         case float() if math.isnan(value):
             return ""
         case float() if value.is_integer():
@@ -101,8 +104,9 @@ def cell_text(value: Any) -> str:
 def separated_grids(member: Member, comments: tuple[str, ...]) -> Iterator[CellGrid]:
     """One grid for each separator. They share the file, so only one can be read to its end."""
     csv.field_size_limit(limits.LINE_CHARACTERS)
-    typed = text_lines(member, keep_ends=True)
-    lines = ("\n" if line.startswith(comments) else line for line in typed)
+    lines = text_lines(member, keep_ends=True)
+    if comments:
+        lines = ("\n" if line.startswith(comments) else line for line in lines)
     first, size = [], 0
     for line in lines:
         first.append(line)
@@ -140,14 +144,15 @@ def _swallows_rows(row: Sequence[str]) -> bool:
 def _separated(
     member: Member, lines: Iterable[str], dialect: dict[str, Any]
 ) -> Iterator[NumberedCells]:
-    number = 0
+    number, has_tabs = 0, dialect["delimiter"] == "\t"
     try:
         for row in csv.reader(lines, **dialect):
-            if dialect["delimiter"] == "\t" and _swallows_rows(row):
+            whole = "".join(row)
+            if has_tabs and "\t" in whole and _swallows_rows(row):
                 raise csv.Error
             number += 1
-            if any(map(str.strip, row)):
-                yield number, [unguarded(cell) if "'" in cell else cell for cell in row]
+            if whole.strip():
+                yield number, list(map(unguarded, row)) if "'" in whole else row
     except csv.Error as error:
         cause = (
             f"has a cell of more than {limits.LINE_CHARACTERS:,} characters, which is the limit"
@@ -180,7 +185,7 @@ def check_rows_are_split(name: str, grid: CellGrid, wanted: WantedColumns) -> No
 def sheet_grids(member: Member, left_out: list[LeftOut]) -> Iterator[CellGrid]:
     """One grid for each sheet. Formulas without a value go to `left_out` as rows are read."""
     content = member.whole()
-    with office_errors(member, "a workbook", "xlsx or CSV"):
+    with library_errors(member, "a workbook", "xlsx or CSV"):
         check_unpacked_size(member, content)
         values = _load(content, data_only=True).worksheets
         # openpyxl gives either the values or the formulas, and only both show a missing value.
@@ -204,18 +209,6 @@ def check_unpacked_size(member: Member, content: bytes) -> None:
         unpacked = sum(part.file_size for part in parts.infolist())
     member.meter.count(unpacked)
     check_fits_in_memory(member.name, unpacked)
-
-
-@contextmanager
-def office_errors(member: Member, kind: str, formats: str) -> Iterator[None]:
-    try:
-        yield
-    except Refusal:
-        raise
-    except Exception as error:  # the libraries pass on whatever a damaged part makes them meet
-        raise Refusal(
-            f"{member.name} can't be read as {kind} ({error}). Save it again as {formats}."
-        ) from error
 
 
 def _load(content: bytes, data_only: bool) -> Any:
@@ -247,7 +240,7 @@ def _sheet_rows(
             storable(unescape(cell.value)) if isinstance(cell.value, str) else cell_text(cell.value)
         )
 
-    with office_errors(member, "a workbook", "xlsx or CSV"):
+    with library_errors(member, "a workbook", "xlsx or CSV"):
         typed_rows = _all_rows(formulas) if formulas else None
         for number, row in enumerate(_all_rows(sheet), 1):
             if number > limits.SHEET_ROWS:

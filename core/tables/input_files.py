@@ -23,6 +23,7 @@ from core.base.errors import Refusal
 from core.base.files import is_database
 from core.tables import limits
 from core.tables.limits import ANY_RATIO_BYTES
+from core.tables.unread_formats import unread_format
 
 HEAD_BYTES = 4_000_000
 ZIP_MAGIC = b"PK\x03\x04"
@@ -35,6 +36,7 @@ _UNPACKERS: dict[bytes, Callable[..., Any]] = {
     b"\xfd7zXZ\0": lzma.open,
     **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
 }
+_DENSER_THAN_PROSE = 10
 _PACKED_SUFFIXES = {".gz", ".bz2", ".xz", ".z", ".0z"}
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 
@@ -100,7 +102,7 @@ class LeftOut:
 
 @dataclass(frozen=True, slots=True)
 class GuessedEncoding:
-    """The encoding that was detected for a file. With few accents to go by, it may be wrong."""
+    """The encoding that was detected for a file. The import names it, with words to check it by."""
 
     file: str
     name: str
@@ -117,17 +119,17 @@ class Meter:
     def __init__(self, path: Path, file: IO[bytes]) -> None:
         self._path = path
         self._file = file
-        self._unpacked = 0
+        self.unpacked = -min(path.stat().st_size, HEAD_BYTES)  # its own head is read first
 
     @property
     def position(self) -> int:
         return self._file.tell()
 
     def count(self, size: int) -> None:
-        self._unpacked += size
-        if self._unpacked > limits.UNPACKED_BYTES:
+        self.unpacked += size
+        if self.unpacked > limits.UNPACKED_BYTES:
             limit = f"{limits.UNPACKED_BYTES // 10**9} GB"
-        elif self._unpacked > max(ANY_RATIO_BYTES, limits.PACKING_RATIO * self.position):
+        elif self.unpacked > max(ANY_RATIO_BYTES, limits.PACKING_RATIO * self.position):
             limit = f"{limits.PACKING_RATIO} times its size"
         else:
             return
@@ -182,12 +184,31 @@ def files_under(path: Path) -> list[Path]:
 def members(file: Path, options: FileOptions | None = None) -> Generator[Member]:
     """The file itself, decompressed, or each file in it if it is an archive."""
     if is_database(file):
-        raise Refusal(f"{file} is a study, a packet or another database, not a file of text.")
-    with damage_refused(str(file)), file.open("rb") as raw:
-        meter = Meter(file, raw)
-        inner = PurePosixPath(*file.absolute().parts[1:])
-        for member in _unpacked(_member(str(file), inner, raw, meter), depth=0, on_disk=raw):
+        other = "is a study, a packet or another SQLite database. Export its table as CSV."
+        raise Refusal(f"{file} {unread_format(file) or other}")
+    is_measured = False
+    with closing(_members(file)) as found:
+        for member in found:
+            meter = member.meter
+            if not is_measured and meter.unpacked > _DENSER_THAN_PROSE * meter.position:
+                _measure(file)
+                is_measured = True
             yield replace(member, options=options) if options else member
+
+
+def _members(file: Path) -> Generator[Member]:
+    with damage_refused(str(file)), file.open("rb") as raw:
+        inner = PurePosixPath(*file.absolute().parts[1:])
+        yield from _unpacked(_member(str(file), inner, raw, Meter(file, raw)), depth=0, on_disk=raw)
+
+
+def _measure(file: Path) -> None:
+    """Unpack a file to nowhere, which reaches a limit far sooner than reading its rows would."""
+    with closing(_members(file)) as found:
+        for member in found:
+            while member.stream.read(HEAD_BYTES):
+                if member.meter.unpacked > limits.IN_MEMORY_BYTES:
+                    return
 
 
 @contextmanager
@@ -214,6 +235,18 @@ def damage_refused(name: str) -> Iterator[None]:
         raise Refusal(f"{name} is damaged or cut short ({error}). Get it again.") from error
 
 
+@contextmanager
+def library_errors(member: Member, kind: str, formats: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal:
+        raise
+    except Exception as error:  # the libraries pass on whatever a damaged part makes them meet
+        raise Refusal(
+            f"{member.name} can't be read as {kind} ({error}). Save it again as {formats}."
+        ) from error
+
+
 def _unpacked(member: Member, depth: int, on_disk: IO[bytes] | None = None) -> Iterator[Member]:
     if depth > limits.NESTED_ARCHIVES:
         raise Refusal(f"{member.name} is packed more than {limits.NESTED_ARCHIVES} times over.")
@@ -224,7 +257,7 @@ def _unpacked(member: Member, depth: int, on_disk: IO[bytes] | None = None) -> I
         yield from _unpacked(_member(member.name, path, stream, member.meter), depth + 1)
     elif head[257:263] in (b"ustar\0", b"ustar "):
         yield from _entries(member, _tar_entries(member.stream), depth)
-    elif head.startswith(ZIP_MAGIC) and not _is_office_file(member):
+    elif head.startswith(ZIP_MAGIC) and not _is_one_document(member):
         archive = on_disk or io.BytesIO(member.whole())
         yield from _entries(member, _zip_entries(member.name, archive), depth)
     else:
@@ -247,11 +280,12 @@ def _decompressed(member: Member, head: bytes, on_disk: IO[bytes] | None) -> IO[
     return None
 
 
-def _is_office_file(member: Member) -> bool:
-    """Whether a zip file is really a workbook or a Word file, and so must not be unpacked."""
+def _is_one_document(member: Member) -> bool:
+    """Whether a zip file is really a workbook or the like, and so must not be unpacked."""
     first_entry = member.head[30:50]
     starts = (b"[Content_Types]", b"_rels/", b"docProps/", b"xl/", b"word/", b"mimetype")
-    return member.path.suffix.lower() == ".xlsx" or first_entry.startswith(starts)
+    is_named = member.path.suffix.lower() == ".xlsx" or bool(unread_format(member.path))
+    return is_named or first_entry.startswith(starts)
 
 
 def _entries(archive: Member, entries: Iterator[Entry], depth: int) -> Iterator[Member]:

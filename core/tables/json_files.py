@@ -1,7 +1,9 @@
 """JSON and JSON Lines as a table's rows, also where those lie deep in an API's answer."""
 
 import json
+import re
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import chain, islice
 from typing import Any
@@ -9,40 +11,77 @@ from typing import Any
 from core.base.errors import Refusal
 from core.tables import limits
 from core.tables.columns import WantedColumns
-from core.tables.decoding import joined_lines, storable, text_lines
-from core.tables.input_files import Member
+from core.tables.decoding import head_text, joined_lines, text_lines, text_pieces
+from core.tables.input_files import Member, check_fits_in_memory
+from core.tables.stata_spss import Labelled
 
 Record = dict[str, Any]
+
+_DECODER = json.JSONDecoder(strict=False)
+_BETWEEN_ELEMENTS = re.compile(r"[\s,]*")
+_FENCED = re.compile(r"```\w*\s*(.*?)\s*```", re.DOTALL)
+_INDEX = re.compile(r"\.\d+\b")
+_LONGEST_TOKEN = 64
 
 
 def json_values(member: Member) -> Iterator[tuple[int, Any]]:
     """Each line's value with its number if the file is JSON Lines, or else its one value."""
     lines = text_lines(member, longest=limits.IN_MEMORY_BYTES)
     filled = ((number, line) for number, line in enumerate(lines, 1) if not line.isspace())
-    for number, first in filled:
-        if not first.strip().endswith(("}", "]")):
-            yield number, _parsed(member, joined_lines(member, chain([first], lines)), number)
+    for place, (number, text) in enumerate(filled):
+        if not place and not text.rstrip().endswith(("}", "]")):
+            text = joined_lines(member, chain([text], lines))
+        with _json_errors(member, number):
+            value = _shallow(_DECODER.decode(text), text)
+        yield number, value
+
+
+def _elements(member: Member) -> Iterator[Any]:
+    """The elements of a JSON array, or of several, without waiting for the end of the file."""
+    pieces = text_pieces(member)
+    text, at, line, is_open, has_more = "", 0, 1, False, True
+    while True:
+        at += len(_BETWEEN_ELEMENTS.match(text, at)[0])  # type: ignore[index]
+        if text.startswith("]" if is_open else "[", at):
+            at, is_open = at + 1, not is_open
+            continue
+        if at == len(text) and not (has_more or is_open):
             return
-        yield number, _parsed(member, first, number)
-        for later, line in filled:
-            yield later, _parsed(member, line, later)
+        with _json_errors(member, line):
+            try:
+                value, end = _DECODER.raw_decode(text, at)
+            except json.JSONDecodeError as error:
+                is_cut = error.msg.startswith("Unterm") or error.pos > len(text) - _LONGEST_TOKEN
+                if not (is_cut and has_more):
+                    raise
+            else:
+                value, at = _shallow(value, text[at:end]), end
+                yield value
+                continue
+        line += text.count("\n", 0, at)
+        more = "".join(islice(pieces, 1 + (len(text) - at) // 10_000))  # or a long one is slow
+        text, at, has_more = text[at:] + more, 0, bool(more)
+        check_fits_in_memory(member.name, len(text))
 
 
-def _parsed(member: Member, text: str, first_line: int) -> Any:
-    too_deep = (
-        f"{member.name}, line {first_line:,}, is nested more than {limits.JSON_DEPTH} deep, "
-        "which is the limit. Save it as a flat table."
-    )
+@contextmanager
+def _json_errors(member: Member, first_line: int) -> Iterator[None]:
     try:
-        value = json.loads(text, strict=False)
+        yield
     except RecursionError:
-        raise Refusal(too_deep) from None
+        raise Refusal(
+            f"{member.name}, line {first_line:,}, is nested more than {limits.JSON_DEPTH} deep, "
+            "which is the limit. Save it as a flat table."
+        ) from None
     except ValueError as error:
         line = first_line + getattr(error, "lineno", 1) - 1
         cause = getattr(error, "msg", "a number is too long")
         raise Refusal(f"{member.name}, line {line:,}, is not valid JSON: {cause}.") from error
-    if _depth(value) > limits.JSON_DEPTH:
-        raise Refusal(too_deep)
+
+
+def _shallow(value: Any, text: str) -> Any:
+    if text.count("{") + text.count("[") > limits.JSON_DEPTH < _depth(value):
+        raise RecursionError
     return value
 
 
@@ -58,18 +97,17 @@ def _depth(value: Any) -> int:
 
 def records(member: Member, wanted: WantedColumns) -> Iterator[tuple[int, Record]]:
     """Each record with its number, which in JSON Lines is that of its line."""
-    values = json_values(member)
-    first = list(islice(values, 2))
-    finder = _Finder(wanted)
-    if len(first) == 1:
-        top = _unwrapped(first[0][1], wanted)
-        numbered: Iterator[tuple[int, Any]] = enumerate(chain(*map(finder.within, top)), 1)
+    within, flat = _Finder(wanted).within, chain.from_iterable
+    if head_text(member).lstrip().startswith("["):
+        numbered: Iterator[tuple[int, Any]] = enumerate(flat(map(within, _elements(member))), 1)
+    elif len(first := list(islice(values := json_values(member), 2))) == 1:
+        numbered = enumerate(flat(map(within, _unwrapped(first[0][1], wanted))), 1)
     else:
-        numbered = ((n, each) for n, value in chain(first, values) for each in finder.within(value))
+        numbered = ((n, each) for n, value in chain(first, values) for each in within(value))
     for number, record in numbered:
         if not isinstance(record, dict):
             raise Refusal(f"{member.name}, row {number:,}, is not a JSON object of named values.")
-        yield number, {storable(name).strip(): value for name, value in record.items()}
+        yield number, record
 
 
 def flattened(record: Record, prefix: str = "") -> Record:
@@ -78,9 +116,31 @@ def flattened(record: Record, prefix: str = "") -> Record:
     for name, value in record.items():
         if isinstance(value, dict):
             flat.update(flattened(value, f"{prefix}{name}."))
+        elif isinstance(value, Labelled):
+            flat |= {name: value, f"{name}.code": value.code}
         else:
             flat[prefix + name] = value
     return flat
+
+
+def json_within(cell: str) -> Any:
+    """The JSON in a cell, which a chat model may have put in a code block. Otherwise None."""
+    text = fenced[1] if (fenced := _FENCED.search(cell)) and cell[0] not in "{[" else cell
+    with suppress(ValueError, RecursionError):
+        return _shallow(_DECODER.decode(text), text)
+    return None
+
+
+def value_at(value: Any, path: str) -> Any:
+    """What `choices.0.message` leads to, through objects, lists and texts that hold JSON."""
+    if isinstance(value, str):
+        value = json_within(value)
+    if isinstance(value, list):
+        value = {str(place): each for place, each in enumerate(value)}
+    if not isinstance(value, dict) or path in value:
+        return value[path] if isinstance(value, dict) else None
+    name = max((name for name in value if path.startswith(f"{name}.")), key=len, default=None)
+    return None if name is None else value_at(value[name], path[len(name) + 1 :])
 
 
 def joined_paragraphs(value: Any) -> Any:
@@ -92,16 +152,16 @@ def joined_paragraphs(value: Any) -> Any:
 
 
 def _unwrapped(value: Any, wanted: WantedColumns) -> list[Any]:
-    """The records of a JSON file: a list, a list under a name, or columns as pandas saves them."""
+    """The records of a JSON object: a list under a name, or columns as pandas saves them."""
     if not isinstance(value, dict):
-        return value if isinstance(value, list) else [value]
+        return [value]
     if value.keys() - {"index"} == {"columns", "data"} and _is_grid(value):  # orient="split"
         return [dict(zip(value["columns"], row, strict=True)) for row in value["data"]]
     parts = list(value.values())
     own = wanted.find(list(value))
     if parts and all(isinstance(part, dict) for part in parts) and own:
         return [{name: part.get(index) for name, part in value.items()} for index in parts[0]]
-    lists = [part for part in parts if _is_list_of_objects(part)]
+    lists = list(filter(_is_list_of_objects, parts if own else flattened(value).values()))
     if len(lists) == 1 and len(wanted.find(list(lists[0][0]))) >= len(own):
         return list(lists[0])
     return [value]
@@ -122,15 +182,14 @@ class _Finder:
     """Looks for the objects that have a text, however they are wrapped."""
 
     def __init__(self, wanted: WantedColumns) -> None:
-        self._is_nested = wanted.is_nested
+        # A path through a list starts from the row, so the rows are not within that list.
+        self._looks = wanted.needs_text and not any(map(_INDEX.search, wanted.paths))
         self._find = cache(wanted.find)
 
     def within(self, value: Any) -> list[Any]:
-        if not self._is_nested or not isinstance(value, dict):
+        if not self._looks or not isinstance(value, dict) or isinstance(value.get("text"), str):
             return [value]
-        if isinstance(value.get("text"), str):  # the usual case, and quick to tell
-            return [flattened(value)]
-        return [flattened(each) for each in self._articles(value) or _only_list(value) or [value]]
+        return self._articles(value) or _only_list(value) or [value]
 
     def _articles(self, value: Any) -> list[Record]:
         if _is_list_of_objects(value):

@@ -11,7 +11,7 @@ SPEAKERS = 2_000
 
 UNPACKED_BYTES = 8_000_000_000
 IN_MEMORY_BYTES = 200_000_000
-"""Of what can't be read piece by piece: a workbook, a JSON array, a `.Z` file or ConVote."""
+"""Of what can't be read piece by piece: a workbook, a JSON object, a `.Z` file or ConVote."""
 PACKING_RATIO = 200
 """Prose packs to about a third, so this stops a bomb long before its size would."""
 ANY_RATIO_BYTES = 16_000_000

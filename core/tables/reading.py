@@ -1,10 +1,10 @@
-"""The one reader of tables: CSV, TSV, xlsx, JSON and JSON Lines, compressed or not."""
+"""The one reader of tables: CSV, TSV, xlsx, JSON, Stata and SPSS, compressed or not."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -27,13 +27,15 @@ from core.tables.grids import (
     tidied,
 )
 from core.tables.input_files import ZIP_MAGIC, FileOptions, LeftOut, Member, Omission, open_file
-from core.tables.json_files import joined_paragraphs, records
+from core.tables.json_files import Record, flattened, joined_paragraphs, records, value_at
+from core.tables.stata_spss import READERS, stata_or_spss_reader, stata_or_spss_records
+from core.tables.unread_formats import unread_format
 
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
-TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xls", ".ods", *_JSON_SUFFIXES}
+TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xls", ".ods", *_JSON_SUFFIXES, *READERS}
 
 _JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"')
-_OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
+_ROWS_TO_FIND_A_PATH = 1_000
 
 _WHERE_NA_MAY_BE_MEANT = ("label", "evaluator")  # not applicable, or someone's initials
 
@@ -44,7 +46,10 @@ class InputRow:
     number: int
     """As a spreadsheet counts; in JSON Lines, the line."""
     cells: Mapping[str, str]
-    """By the table's own column names, without space at either end."""
+    """By the table's own column names, without space at either end.
+
+    A JSON object or list is there as JSON, and an object's values also by their paths: `data.text`.
+    """
     columns: Mapping[str, str]
     sheet: str = ""
     """Its sheet's name, if several sheets of a workbook are read."""
@@ -54,7 +59,11 @@ class InputRow:
 
     def __getitem__(self, ours: str) -> str:
         """The cell in one of the wanted columns, or nothing if it is missing."""
-        return self._cell(ours, self.cells)
+        theirs = self.columns.get(ours)
+        if theirs is None:
+            return ""
+        cell = self.cells.get(theirs)
+        return self._cell(ours, self.cells) if cell is None or cell in MISSING_MARKS else cell
 
     def as_typed(self, ours: str) -> str:
         return self._cell(ours, self.typed) or self[ours]
@@ -70,9 +79,14 @@ class InputRow:
 
     @property
     def others(self) -> dict[str, str]:
-        """The filled cells of the columns that were not asked for."""
+        """The filled cells that were not asked for, with an object's values in its place."""
         taken = _taken(self.columns)
-        return {name: cell for name, cell in self.cells.items() if cell and name not in taken}
+        return {
+            name: cell
+            for name, cell in self.cells.items()
+            if cell and name not in taken
+            if cell[0] != "{" or not any(it.startswith(f"{name}.") for it in self.cells)
+        }
 
     @property
     def place(self) -> str:
@@ -95,10 +109,14 @@ class InputTable:
     """Of a workbook, every sheet that is not empty, whether it is read or not."""
     left_out: list[LeftOut] = field(default_factory=list)
     """Complete once the rows have been read. Whoever reads them tells the user of these."""
+    nested: frozenset[str] = frozenset()
+    """The paths in the header, such as `data.text`, which lead into another of its columns."""
 
     @property
     def others(self) -> list[str]:
-        return [name for name in self.header if name not in _taken(self.columns)]
+        """The columns that were not asked for, without the paths into them."""
+        taken = _taken(self.columns) | self.nested
+        return [name for name in self.header if name not in taken]
 
     def require(self, *ours: str) -> None:
         for name in ours:
@@ -132,17 +150,40 @@ def open_table(
 def read_table(
     member: Member, wanted: WantedColumns, headerless: bool = False, comments: tuple[str, ...] = ()
 ) -> InputTable:
-    if member.head.startswith(_OLD_EXCEL_MAGIC):
-        raise Refusal(f"{member.name} is an old or locked workbook. Save it as plain xlsx or CSV.")
-    if is_json(member):
-        return _record_table(member, wanted)
-    if member.head.startswith(ZIP_MAGIC):
-        return _workbook_table(member, wanted, headerless)
-    grid = likeliest(separated_grids(member, comments), wanted)
-    if grid is None:
+    if known := unread_format(member.path, member.head):
+        raise Refusal(f"{member.name} {known}")
+    if reader := stata_or_spss_reader(member):
+        table = _record_table(member.name, stata_or_spss_records(member, reader), wanted)
+    elif is_json(member):
+        table = _record_table(member.name, records(member, wanted), wanted)
+    elif member.head.startswith(ZIP_MAGIC):
+        table = _workbook_table(member, wanted, headerless)
+    elif grid := likeliest(separated_grids(member, comments), wanted):
+        check_rows_are_split(member.name, grid, wanted)
+        table = _grid_table(member.name, grid, wanted, headerless)
+    else:
         raise Refusal(f"{member.name} is empty.")
-    check_rows_are_split(member.name, grid, wanted)
-    return _grid_table(member.name, grid, wanted, headerless)
+    return _with_chosen_paths(table, wanted)
+
+
+def _with_chosen_paths(table: InputTable, wanted: WantedColumns) -> InputTable:
+    """The table with a column for each chosen path that leads into a list, or into JSON text."""
+    paths = [path for path in wanted.paths if path not in table.header]
+    if not paths:
+        return table
+    top = list(islice(table.rows, _ROWS_TO_FIND_A_PATH))
+    paths = [it for it in paths if any(value_at(row.cells, it) is not None for row in top)]
+    header = (*table.header, *paths)
+    chosen = {ours: it for ours, it in wanted.find(header).items() if _taken({ours: it}) & {*paths}}
+
+    def rows() -> Iterator[InputRow]:
+        for row in chain(top, table.rows):
+            row.cells = {**row.cells, **{it: cell_text(value_at(row.cells, it)) for it in paths}}
+            row.columns = {**row.columns, **chosen}
+            yield row
+
+    columns, nested = {**table.columns, **chosen}, table.nested.union(paths)
+    return replace(table, header=header, columns=columns, rows=rows(), nested=nested)
 
 
 def is_json(member: Member) -> bool:
@@ -198,17 +239,17 @@ def _grid_table(
             raise Refusal(f"{name} has two columns called “{theirs}”. Rename or remove one.")
 
     def rows() -> Iterator[InputRow]:
+        width, repeated = len(header), typed if header_number and known_names else None
         for number, raw in grid.rows:
             cells = tidied(raw)
-            is_header_again = header_number and known_names and cells == typed
-            if number <= header_number or is_header_again:
+            if number <= header_number or cells == repeated:
                 continue
-            if any(cells[len(header) :]):
+            if len(cells) > width and any(cells[width:]):
                 raise Refusal(
                     f"{name}, row {number:,}, has more cells than the header has names. "
                     "Name every column, and put text that holds the separator in double quotes."
                 )
-            named = dict(zip(header, cells, strict=False))
+            named = dict(zip(header, cells))  # noqa: B905, since the keyword costs a tenth of a read
             as_typed = named if raw == cells else dict(zip(header, raw, strict=False))
             yield InputRow(name, number, named, columns, sheet, as_typed)
 
@@ -230,27 +271,44 @@ def _check_width(name: str, width: int) -> None:
         raise Refusal(f"{name} has more than {limits.COLUMNS:,} columns, which is the limit.")
 
 
-def _record_table(member: Member, wanted: WantedColumns) -> InputTable:
-    found = records(member, wanted)
-    top = list(islice(found, TOP_ROWS))
-    if not top:
-        raise Refusal(f"{member.name} is empty.")
-    names = dict.fromkeys(name for _, record in top for name in record)
-    _check_width(member.name, len(names))
-    columns = wanted.find(list(names))
+def _record_table(
+    name: str, found: Iterator[tuple[int, Record]], wanted: WantedColumns
+) -> InputTable:
+    """The table of records, whose columns are all the keys and paths that any of them has."""
+    names: dict[str, str] = {}  # as the file spells each, and as the table does
+    plain: dict[str, None] = {}  # those that have held something other than an object
+    own: set[str] = set()
+    columns: dict[str, str] = {}
+
+    def learn(records: Sequence[Record]) -> None:
+        nonlocal columns
+        for record in records:
+            flat = flattened(record)
+            names.update({key: storable(key).strip() for key in record | flat})
+            plain.update({names[key]: None for key, value in flat.items() if value is not None})
+            own.update(map(names.__getitem__, record))
+            _check_width(name, len(names))
+        objects = {it.partition(".")[0] for it in names.values() if it not in own} - plain.keys()
+        objects -= set(wanted.chosen.values())
+        columns = wanted.find([it for it in names.values() if it not in objects]) | columns
 
     def rows() -> Iterator[InputRow]:
-        known = columns
         for number, record in chain(top, found):
-            if not record.keys() <= names.keys():  # a key that the first records left out
-                names.update(dict.fromkeys(record))
-                _check_width(member.name, len(names))
-                known = wanted.find(list(names)) | known
-            texts = record.keys() & _taken({"text": known.get("text", "")})
-            record.update({name: joined_paragraphs(record[name]) for name in texts})
-            typed = {n: storable(record[n]) for n in texts if isinstance(record[n], str)}
-            cells = {n: typed[n].strip() if n in typed else cell_text(v) for n, v in record.items()}
+            values = record | flattened(record)
+            if not values.keys() <= names.keys():  # a key that the first records left out
+                learn([record])
+            cells = {names[key]: cell_text(value) for key, value in values.items()}
+            typed = {}
+            for part in _taken({"": columns["text"]}) if "text" in columns else ():
+                if isinstance(text := joined_paragraphs(values.get(part)), str):
+                    typed[part] = storable(text)
+                    cells[part] = typed[part].strip()
             if any(cells.values()):
-                yield InputRow(member.name, number, cells, known, typed=typed)
+                yield InputRow(name, number, cells, columns, "", typed)
 
-    return InputTable(member.name, tuple(names), columns, rows())
+    top = list(islice(found, TOP_ROWS))
+    if not top:
+        raise Refusal(f"{name} is empty.")
+    learn([record for _, record in top])
+    header = tuple(dict.fromkeys(names.values()))
+    return InputTable(name, header, columns, rows(), nested=frozenset(header) - own)

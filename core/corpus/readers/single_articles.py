@@ -13,8 +13,8 @@ from core.corpus.readers.contract import TYPES, Found, Reader, Vocabulary, check
 from core.corpus.readers.news import COLUMNS, NewsItem, NewsReader, is_date_line, labelled, one_line
 from core.corpus.readers.nexis import WordParagraph, nexis_uni_items
 from core.tables.decoding import head_text, joined_lines, storable, text_lines
-from core.tables.grids import check_unpacked_size, office_errors
-from core.tables.input_files import ZIP_MAGIC, Member, Omission
+from core.tables.grids import check_unpacked_size
+from core.tables.input_files import ZIP_MAGIC, Member, Omission, library_errors
 from core.tables.reading import InputRow
 from core.text.markup import NestedTooDeep, element_prose, parse_html
 
@@ -162,7 +162,7 @@ def _paragraphs(member: Member) -> list[WordParagraph]:
     import docx
 
     content = member.whole()
-    with office_errors(member, "a Word file", "docx"):
+    with library_errors(member, "a Word file", "docx"):
         check_unpacked_size(member, content)
         body = docx.Document(io.BytesIO(content)).element.body
         return [each for each in map(_paragraph, body.xpath(_PARAGRAPHS)) if each.text]

@@ -4,11 +4,14 @@ import gzip
 import io
 import json
 import lzma
+import pickle
 import zipfile
 from datetime import datetime
 
 import ncompress
 import openpyxl
+import pandas
+import pyreadstat
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -208,7 +211,8 @@ REFUSED = {
     "cut.csv.gz": (SAVED["packed.csv.gz"][:-12], "damaged or cut short"),
     "cut.xlsx": (SAVED["book.xlsx"][:900], "can't be read as a workbook"),
     "old.xls": (b"\xd0\xcf\x11\xe0 and more", "Save it as plain xlsx"),
-    "picture.csv": (b"\x89PNG\r\n\x00\x81", "not text"),
+    "picture.csv": (b"\x89PNG\r\n\x00\x81", "not text, nor any format"),
+    "cut.dta": (b"<stata_dta><header>", "can't be read as a Stata or SPSS file"),
     "two.zip": (zipped(one=separated(), two=separated()), "holds several files"),
 }
 
@@ -236,9 +240,12 @@ def test_the_encoding_is_detected(name, first):
     assert read(CASES / name)[0] == ("1", first)
 
 
-def test_a_stray_byte_in_utf_8_is_refused_by_its_line_and_not_guessed_at():
+def test_an_import_shows_what_a_stray_byte_in_utf_8_did_and_utf_8_finds_its_line():
+    path = CASES / "enc_utf8_one_stray_byte.csv"
+    [detected] = read_corpus(path)[1].encodings
+    assert detected.samples
     with pytest.raises(Refusal, match="line 4, is not text in UTF-8"):
-        read(CASES / "enc_utf8_one_stray_byte.csv")
+        cells(path, options=FileOptions("utf-8"))
 
 
 def test_a_chosen_encoding_is_used_and_a_line_that_breaks_it_is_named(tmp_path):
@@ -276,3 +283,109 @@ def test_rows_that_a_spreadsheet_took_for_one_cell_are_refused_for_that(tmp_path
     path = write(tmp_path / "t.csv", f'id,text{ending}\n"1,""One, two"""{ending}\n2,A.{ending}\n')
     with pytest.raises(Refusal, match="each row sits in one cell"):
         read(path)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "options"),
+    [
+        ("dta", {"missing_user_values": {"tone": ["a"]}}),
+        ("sav", {"missing_ranges": {"tone": [-99]}}),
+        ("zsav", {"missing_ranges": {"tone": [-99]}, "compress": True}),
+    ],
+)
+def test_stata_and_spss_give_value_labels_and_leave_missing_values_empty(tmp_path, suffix, options):
+    missing = "a" if suffix == "dta" else -99
+    frame = pandas.DataFrame({"text": ["Café.", "B.", "C.", "D."], "tone": [1, 2, missing, None]})
+    save = pyreadstat.write_dta if suffix == "dta" else pyreadstat.write_sav
+    labels = {"tone": {1: "good", missing: "refused"}}
+    save(frame, path := tmp_path / f"t.{suffix}", variable_value_labels=labels, **options)
+
+    with open_table(path, COLUMNS) as table:
+        rows = [(row["text"], row.cells["tone"], row.cells["tone.code"]) for row in table.rows]
+
+    assert rows == [("Café.", "good", "1"), ("B.", "2", "2"), ("C.", "", ""), ("D.", "", "")]
+    assert table.others == ["tone"]
+    assert [article.text for article in read_corpus(tmp_path)[0]] == list(frame["text"])
+
+
+@pytest.mark.parametrize("count", [5_000, 10_001])
+@pytest.mark.parametrize("suffix", ["dta", "sav", "por"])
+def test_a_long_stata_or_spss_file_gives_each_row_once(tmp_path, suffix, count):
+    frame = pandas.DataFrame({"ID": range(count), "TEXT": "A."})
+    getattr(pyreadstat, f"write_{suffix}")(frame, path := tmp_path / f"t.{suffix}")
+
+    assert read(path) == [(str(number), "A.") for number in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("t.parquet", b"PAR1\x15\x04\0", "a Parquet file.*read_parquet"),
+        ("renamed.csv", b"PAR1\x15\x04\0", "a Parquet file"),
+        ("t.rds", gzip.compress(b"X\n\0\0\0\3"), "an RDS file.*readRDS"),
+        ("t.RData", gzip.compress(b"RDX3\nX\n\0"), "an RData file"),
+        ("t.pkl", pickle.dumps(RECORDS), "a Python pickle"),
+        ("t.numbers", zipped(one="a", two="b"), "a Numbers spreadsheet.*xlsx"),
+        ("t.qdpx", zipped(one="a", two="b"), "a REFI-QDA project"),
+        ("t.mx22", b"SQLite format 3\0" + bytes(200), "a MAXQDA project"),
+        ("t.db", b"SQLite format 3\0" + bytes(200), "SQLite database.*CSV"),
+        ("t.7z", b"7z\xbc\xaf\x27\x1c\0", "a 7z or RAR archive.*Unpack"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+@pytest.mark.parametrize("reader", [read, read_corpus])
+def test_a_known_format_is_refused_by_name_with_a_way_out(tmp_path, reader, name, content, words):
+    with pytest.raises(Refusal, match=f"{name} is .*{words}"):
+        reader(write(tmp_path / name, content))
+
+
+def test_an_object_is_a_cell_and_so_is_each_of_its_values(tmp_path):
+    record = {"id": 1, "data": {"text": "A.", "more": {"topic": "tax"}}, "tags": [{"n": 2}]}
+    with open_table(write(tmp_path / "t.json", json.dumps([record])), COLUMNS) as table:
+        [row] = table.rows
+
+    assert (row["text"], json.loads(row.cells["data"])) == ("A.", record["data"])
+    assert table.others == ["data", "tags"]
+    assert row.others == {"tags": '[{"n": 2}]', "data.more.topic": "tax"}
+
+
+@pytest.mark.parametrize("name", ["t.jsonl", "t.csv", "t.xlsx"])
+def test_a_path_leads_through_lists_and_through_json_in_a_cell(tmp_path, name):
+    reply = {"parts": [{"said": '```json\n{"words": "A."}\n```'}]}
+    path = tmp_path / name
+    write_table(path, ["id", "reply"], [(1, reply if "json" in name else json.dumps(reply))])
+
+    assert read(path, {"text": "reply.parts.0.said.words"}) == [("1", "A.")]
+    with pytest.raises(Refusal, match="no column called text"):
+        read(path, {"text": "reply.parts.1.said.words"})
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_long_json_array_is_read_piece_by_piece(tmp_path, indent):
+    rows = [(str(n), f'é\\"],{n}' * (40_000 if n == 7 else n % 9 + 1)) for n in range(9_000)]
+    text = json.dumps([{"id": id, "text": text, "ok": True} for id, text in rows], indent=indent)
+    assert read(write(tmp_path / "t.json", text)) == rows
+
+    with open_table(write(tmp_path / "t.json", text[:-1]), COLUMNS) as table:
+        assert next(table.rows)["id"] == "0"
+        with pytest.raises(Refusal, match=f"line {len(text.splitlines()):,}, is not valid JSON"):
+            list(table.rows)
+
+
+def deflated(content):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("t.csv", content)
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize("pack", [deflated, gzip.compress, lambda it: deflated(gzip.compress(it))])
+def test_a_bomb_is_refused_before_its_first_row_and_an_honest_file_is_not(tmp_path, pack):
+    bomb = write(tmp_path / "bomb", pack(b"id,text\n" + b"1,A.\n" * 8_000_000))
+    with pytest.raises(Refusal, match="200 times its size"), open_table(bomb, COLUMNS):
+        pytest.fail("It was opened.")
+
+    rows = [
+        (str(number), "The same words again. " * 40 + str(number**5)) for number in range(20_000)
+    ]
+    honest = "\n".join(map(",".join, [("id", "text"), *rows])).encode()
+    assert len(read(write(tmp_path / "honest", pack(honest)))) == len(rows)

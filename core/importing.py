@@ -21,7 +21,7 @@ from core.corpus.store.columns import article_sources
 from core.corpus.store.documents import last_sentence_id
 from core.corpus.units import CHOSEN_LANGUAGE, UNIT, study_language, unit_of
 from core.debates.debate import RecordedDebate
-from core.debates.importing import DebateContent, DebateImport
+from core.debates.importing import DebateContent, DebateImport, beside_namesake
 from core.models.registry import MODELS
 from core.models.runs import Run, Task
 from core.models.store.runs import count_predicted, remove_models
@@ -311,6 +311,8 @@ def preview_file(study: Study, path: Path, settings: ImportSettings) -> Preview:
     try:
         for found, each in enumerate(islice(read_sources({path: settings}, remarks), TRIED), 1):
             refuse_own_sentences(study, each, last_sentence)
+            if isinstance(each.content, RecordedDebate):
+                beside_namesake(study, each.place, each.content)  # for its refusal
             texts += _texts_of(each.content) if len(texts) < MOST_SAMPLED else []
             if found <= SHOWN_ROWS and isinstance(each.content, Article):
                 articles.append(_article_cells(each.content))

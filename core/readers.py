@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-from core.base.errors import Refusal
+from core.base.errors import Ambiguity, Reading, Refusal
 from core.base.progress import Progress, silent
 from core.base.wording import listed, spelling
 from core.corpus.documents import Article, ArticleType, Split
@@ -38,6 +38,7 @@ from core.debates.readers.debate_tables import SpeechRows, read_details, read_ro
 from core.debates.readers.hansard import HansardReader
 from core.debates.readers.parlamint import ParlaMintReader
 from core.tables.columns import TEXT, InputColumn, WantedColumns
+from core.tables.dates import is_whole_date
 from core.tables.decoding import guessed_encoding, head_text
 from core.tables.grids import SEPARATORS
 from core.tables.input_files import ZIP_MAGIC, Member, Omission, files_under, members
@@ -74,12 +75,27 @@ class TableReader(Reader):
         table.require(*REQUIRED[kind])
         for name in WantedColumns(ALL_COLUMNS, self.settings.columns).absent(table.columns):
             self.remarks.doubt(Doubt.COLUMN, name)
-        if rival := _other_text_column(table, self.settings.columns):
-            self.remarks.doubt(Doubt.TEXT, rival)
         if "text" not in self.settings.columns and _is_headline(table.columns.get("text", "")):
             self.remarks.doubt(Doubt.HEADLINES, member.path.name)
-        yield from self._contents(kind, table, member)
+        yield from self._contents(kind, replace(table, rows=self._checked(kind, table)), member)
         self.remarks.leave_out_parts(table.left_out)
+
+    def _checked(self, kind: TableKind, table: InputTable) -> Iterator[InputRow]:
+        """The rows, with an eye on the other columns that could be the text or the date."""
+        chosen, taken = set(map(spelling, self.settings.columns)), table.columns.get("text", "text")
+        rival = WantedColumns([TEXT], {}).find(table.others).get("text", "")
+        has_rival = rival and "text" not in {*chosen, spelling(taken)}
+        lacks_date = kind is TableKind.ARTICLES and "date" not in {*chosen, *table.columns}
+        for number, row in enumerate(table.rows):
+            if has_rival and row.others.get(rival, row["text"]) != row["text"]:
+                raise Ambiguity(
+                    f"{table.name} has “{taken}” and “{rival}”. Which of them is the text?",
+                    (Reading(f"“{it}”", (("column", f"text={it}"),)) for it in (taken, rival)),
+                )
+            if lacks_date and not number:
+                for name in (name for name, cell in row.others.items() if is_whole_date(cell)):
+                    self.remarks.doubt(Doubt.OTHER_DATES, name)
+            yield row
 
     def _contents(self, kind: TableKind, table: InputTable, member: Member) -> Iterator[Found]:
         match kind:
@@ -144,13 +160,6 @@ def _are_headlines_alone(rows: Sequence[InputRow], title: str) -> bool:
     return _is_headline(title) and max(lengths.values(), default=0) < headlines
 
 
-def _other_text_column(table: InputTable, chosen: Mapping[str, str]) -> str | None:
-    """Another column that could be the text, such as `content` where `body` was guessed."""
-    if "text" in map(spelling, [*chosen, table.columns.get("text", "text")]):
-        return None
-    return WantedColumns([TEXT], {}).find(table.others).get("text")
-
-
 READERS: tuple[type[Reader], ...] = (
     ConVoteReader,
     HansardReader,
@@ -186,7 +195,8 @@ def read_sources(
                     [
                         f"{path} holds no articles or debates. Aisle reads tables (CSV, TSV, xlsx, "
                         "JSON) with a text column; text, Word and HTML files; downloads from "
-                        "Nexis, Factiva and ProQuest; records of debates; ConVote and TREC.",
+                        "Nexis, Factiva, Europresse and ProQuest; records of debates; ConVote and "
+                        "TREC.",
                         *remarks.lines(most=5),
                     ]
                 )

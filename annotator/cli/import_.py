@@ -1,8 +1,6 @@
 import shlex
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import click
 
@@ -20,9 +18,7 @@ from annotator.cli.output import note, print_json, progress_bar
 from core.corpus.imports import Doubt, Imported, ImportSettings
 from core.corpus.units import Unit
 from core.importing import import_files
-from core.status import summary
-from core.studies import create_study, open_or_create
-from core.study.file import Study
+from core.studies import open_or_create, open_or_pretend
 from core.tables.dates import DateOrder
 from core.tables.input_files import FileOptions
 
@@ -30,7 +26,7 @@ ADVICE = {
     Doubt.TYPE: "To name a type, import again with --map, as in --map Op-Ed=editorial.",
     Doubt.SPLIT: "To name a split, import again with --map, as in --map holdout=test.",
     Doubt.DATE_ORDER: "To read those dates, import again with --dates day-first or month-first.",
-    Doubt.TEXT: "To say which is the text, use --column, as in --column text=content.",
+    Doubt.OTHER_DATES: "To use one, import again with --column, as in --column date=seen.",
     Doubt.SPEECHES: "To read speeches as debates, import them into a new study with --column, as "
     "in --column debate=title.",
     Doubt.NAME: "To say who a name means, use --speaker, as in --speaker 'Smith=Ann Smith'.",
@@ -86,20 +82,20 @@ def command(
 ) -> None:
     """Add articles and debates to a study, creating it if need be.
 
-    A PATH is a table (CSV, TSV, xlsx, JSON or JSON Lines); a download from Nexis, Factiva or
-    ProQuest; a text, Word or HTML file with one article; a chamber's record of its debates;
-    ConVote or TREC; or a folder or archive of these. In a table, articles have a column `text`,
-    and debates have `debate`, `speaker` and `text`.
+    A PATH is a table (CSV, TSV, xlsx, JSON or JSON Lines); a download from Nexis, Factiva,
+    Europresse or ProQuest; a text, Word or HTML file with one article; a chamber's record of its
+    debates; ConVote or TREC; or a folder or archive of these. In a table, articles have a column
+    `text`, and debates have `debate`, `speaker` and `text`.
     """
     file = FileOptions(encoding, sheet)
     settings = ImportSettings(
         values, columns, speakers, dates, corpus, headlines, file=file, sources=sources
     )
-    if dry_run and study_path.is_file():
-        with Study(study_path, read_only=True) as study:
-            held = summary(study).contents
-        unit, language = unit or held.unit, language or (held.language if held.sentences else None)
-    with progress_bar() as progress, _trial() if dry_run else open_or_create(study_path) as study:
+    with (
+        (open_or_pretend if dry_run else open_or_create)(study_path) as study,
+        study.rehearsal() if dry_run else nullcontext(),
+        progress_bar() as progress,
+    ):
         imported = import_files(
             study, paths, settings, unit=unit, language=language, progress=progress
         )
@@ -121,13 +117,7 @@ def command(
         maps = (shlex.quote(f"{section}={type}") for section, type in suggested.items())
         note(f"Sections suggest types. To use them, import again with --map {' --map '.join(maps)}")
     if dry_run:
-        note(f"That was a trial in an empty study. {study_path} was not touched.")
-
-
-@contextmanager
-def _trial() -> Iterator[Study]:
-    with TemporaryDirectory() as folder, create_study(Path(folder) / "trial") as study:
-        yield study
+        note(f"That was a trial. {study_path} was not changed.")
 
 
 def _as_json(imported: Imported) -> dict[str, object]:

@@ -58,6 +58,11 @@ class Doubt(Enum):
     MIXED_DATES = "Dates in another order than the rest, so check those that fit both orders"
     DATE_ORDER = "Dates that can be read two ways, kept as typed"
     ID = "Ids that another text already has, imported with an ending added"
+    DEBATE_NAME = "Debates whose name another corpus has, imported with an ending added"
+    TWO_VERSIONS = (
+        "Sittings that now count twice, since the study holds this earlier version too. Undo its "
+        "import"
+    )
     NAME = "Names that fit several speakers"
     MENTION = "Mentions of people who don't speak in that debate, passed over"
     SEAT = "References by seat, which are linked once a roster gives the speakers' seats"
@@ -73,7 +78,7 @@ class Doubt(Enum):
     )
     CUT_SHORT = "Only the openings of articles, which the service that gave them cut short"
     SOURCE = "Sources that you renamed and no article has"
-    TEXT = "Columns that could also be the text, and were not taken for it"
+    OTHER_DATES = "Columns of dates, none of which was taken for the article's date"
     HEADLINES = "Tables with no column of text, whose headlines were taken for it"
     COLUMN = "Columns that you named and a table lacks"
 

@@ -1,11 +1,12 @@
 """The part of an import that stores debates, rosters, votes and the details of debates."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from core.base.errors import Refusal
+from core.base.errors import Ambiguity, Reading, Refusal
 from core.base.wording import listed
 from core.corpus.imports import Doubt, Imported, ImportRemarks
 from core.corpus.store import documents
@@ -15,6 +16,7 @@ from core.debates.people import Appearance, Identity, PeopleList, Roster, Roster
 from core.debates.readers.building import why_no_speaker
 from core.debates.readers.columns import plain_key
 from core.debates.readers.debate_tables import CastVote, DetailsRow, VoteList
+from core.debates.readers.hansard import SupersededDebate
 from core.debates.seats import BEFORE_A_SEAT, seats_named
 from core.debates.store import debates, people
 from core.study.file import Study
@@ -22,14 +24,17 @@ from core.tables.input_files import Omission
 
 T = TypeVar("T")
 
+_SITTING = re.compile(r"(.*\d{4}-\d\d-\d\d)([a-z])\.\d")
+"""In the key of a debate of Hansard, the day and the letter of its file's version."""
 
-DebateContent = RecordedDebate | Roster | VoteList | DetailsRow
+DebateContent = RecordedDebate | SupersededDebate | Roster | VoteList | DetailsRow
 
 
 class DebateImport:
     """Stores the debates, rosters, votes and details of one import.
 
-    Details and votes wait for `finish`, since they may name debates and people that come later.
+    Details and votes wait for `finish`, since they may name debates and people that come later, and
+    so do superseded debates, since their later version may.
     """
 
     def __init__(self, study: Study, imported: Imported) -> None:
@@ -40,18 +45,27 @@ class DebateImport:
         """The state of each debate that was there, from before this import touched it."""
         self._details: list[tuple[str, DebateDetails]] = []
         self._tables: list[tuple[str, VoteList | DetailsRow]] = []
+        self._superseded: list[tuple[str, RecordedDebate]] = []
 
     def add(self, place: str, content: DebateContent) -> None:
         if isinstance(content, Roster):
             self._add_roster(content)
+        elif isinstance(content, SupersededDebate):
+            self._superseded.append((place, content.recorded))
         elif not isinstance(content, RecordedDebate):
             self._tables.append((place, content))
-        elif debates.has_debate(self._study, content.debate.key):
-            self._update(place, content)
         else:
-            self._add_debate(content)
+            given, known = beside_namesake(self._study, place, content)
+            if known:
+                self._update(given, known)
+            else:
+                self._add_debate(given)
+            if given.debate.key != content.debate.key:
+                self._imported.remarks.doubt(Doubt.DEBATE_NAME, given.debate.key)
 
     def finish(self) -> None:
+        if self._added or self._superseded:
+            self._settle_versions()
         if not (self._added or self._before or self._tables or self._imported.people):
             return
         identities = refresh_people(self._study)
@@ -67,6 +81,25 @@ class DebateImport:
                 self._imported.updated += 1
         remark_on_debates(self._study, self._added, self._imported.remarks)
         self._remark_on_parties(identities)
+
+    def _settle_versions(self) -> None:
+        """Add the superseded debates that nothing here replaces, and name the days held twice."""
+        keys = [*debates.debate_keys(self._study), *(it.debate.key for _, it in self._superseded)]
+        latest = dict(sorted(map(_sitting, keys)))
+        remarks, replaced = self._imported.remarks, {}
+        for place, recorded in self._superseded:
+            day, version = _sitting(recorded.debate.key)
+            if version < latest[day]:
+                replaced[recorded.debate.key] = place
+            else:
+                self.add(place, recorded)
+        remarks.matches = [it for it in remarks.matches if it.debate not in replaced]
+        for file in dict.fromkeys(replaced.values()):
+            remarks.leave_out(file, Omission.SUPERSEDED)
+        days = {_sitting(key)[0] for key in self._added}
+        for day, version in sorted(set(map(_sitting, debates.debate_keys(self._study)))):
+            if day in days and version < latest[day]:
+                remarks.doubt(Doubt.TWO_VERSIONS, day + version)
 
     def _remark_on_parties(self, identities: Mapping[Appearance, Identity]) -> None:
         names = {
@@ -93,16 +126,10 @@ class DebateImport:
         self._imported.debates += 1
         self._imported.speeches += len(debate.speeches)
 
-    def _update(self, place: str, given: RecordedDebate) -> None:
-        study, key = self._study, given.debate.key
-        known = debates.load_debate(study, key)
-        if _said(known.debate) != _said(given.debate):
-            if (speakers := stored_speakers(given.debate, known.debate)) is None:
-                raise Refusal(
-                    f"{place}: the study has a debate called “{key}” with other speeches, and work "
-                    "may rest on them. Give this one another name, or import it into a new study."
-                )
-            given = as_stored(given, speakers)
+    def _update(self, given: RecordedDebate, known: Debate) -> None:
+        study, key = self._study, known.key
+        if _said(known) != _said(given.debate):
+            given = as_stored(given, stored_speakers(given.debate, known) or [])
             self._imported.remarks.doubt(Doubt.READ_BEFORE, key)
         self._remember(key)
         debates.set_own_parties(study, key, given.ground_truth.parties)
@@ -116,18 +143,18 @@ class DebateImport:
         self._details.append((key, details))
 
     def _apply_tables(self) -> None:
-        keys = debates.debate_keys(self._study)
+        corpora = debates.corpus_of_each(self._study)
         by_plain = defaultdict(list)
-        for key in keys:
-            by_plain[plain_key(key)].append(key)
+        for key, corpus in corpora.items():
+            for name in {key, key.removesuffix(f" ({corpus})")}:
+                by_plain[plain_key(name)].append(key)
         unknown = []
         for place, table in self._tables:
-            alike = by_plain[plain_key(table.debate)]
-            if table.debate not in alike and len(alike) != 1:
+            key = _debate_meant(place, table, by_plain[plain_key(table.debate)], corpora)
+            if not key:
                 unknown.append(table.debate)
                 self._imported.remarks.leave_out(place, Omission.UNKNOWN_DEBATE)
                 continue
-            key = table.debate if table.debate in alike else alike[0]
             self._remember(key)
             if isinstance(table, DetailsRow):
                 import_details(self._study, key, table.details)
@@ -136,7 +163,7 @@ class DebateImport:
         if len(unknown) == len(self._tables):
             raise Refusal(
                 f"{self._tables[0][0]}, is about debate “{unknown[0][:60]}”, but the study has "
-                f"{listed(keys) or 'no debates'}. Import the speeches first.",
+                f"{listed(corpora) or 'no debates'}. Import the speeches first.",
                 hint="If this table holds them, name their column with --column text=NAME.",
             )
 
@@ -196,6 +223,48 @@ class DebateImport:
     def _remember(self, key: str) -> None:
         if key not in self._added and key not in self._before:
             self._before[key] = debates.stored_state(self._study, key)
+
+
+def beside_namesake(
+    study: Study, place: str, given: RecordedDebate
+) -> tuple[RecordedDebate, Debate | None]:
+    """The debate under the key that it is to have, and what the study already holds of it.
+
+    If another corpus has that key for quite another debate, the key gets the corpus's name.
+    """
+    debate = given.debate
+    if not debates.has_debate(study, debate.key):
+        return given, None
+    known = debates.load_debate(study, debate.key).debate
+    if stored_speakers(debate, known) is not None:
+        return given, known
+    texts, known_texts = ({it.text for it in each.speeches} for each in (debate, known))
+    if known.corpus == debate.corpus or not texts.isdisjoint(known_texts):
+        raise Refusal(
+            f"{place}: the study has a debate called “{debate.key}” with other speeches, and work "
+            "may rest on them. Give this one another name, or import it into a new study."
+        )
+    renamed = replace(debate, key=f"{debate.key} ({debate.corpus})")
+    return beside_namesake(study, place, replace(given, debate=renamed))
+
+
+def _debate_meant(
+    place: str, table: VoteList | DetailsRow, alike: Sequence[str], corpora: Mapping[str, str]
+) -> str:
+    """The key of the debate that votes or details are about, among those with a name like it."""
+    alike = [key for key in alike if corpora[key] == table.corpus] or alike
+    if len(names := dict.fromkeys(corpora[key] for key in alike)) > 1:
+        raise Ambiguity(
+            f"{place}, is about debate “{table.debate[:60]}”, and {listed(names)} each have one. "
+            "Which is meant?",
+            (Reading(f"That of {name}", (("corpus", name),)) for name in names),
+        )
+    return table.debate if table.debate in alike else alike[0] if len(alike) == 1 else ""
+
+
+def _sitting(key: str) -> tuple[str, str]:
+    found = _SITTING.match(key)
+    return (found[1], found[2]) if found else (key, "")
 
 
 def _details_of(recorded: RecordedDebate) -> DebateDetails:

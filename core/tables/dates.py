@@ -2,7 +2,6 @@
 
 import re
 import warnings
-from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 from enum import StrEnum
 from functools import cache, lru_cache
@@ -50,14 +49,11 @@ def may_start_with_year(typed: str) -> bool:
     return found is not None and _may_be_iso(found)
 
 
-def order_shown_by(dates: Iterable[str]) -> DateOrder | None:
-    """The order of dates such as `30/06/2020`, if there are any and they all agree."""
-    orders: set[DateOrder] = set()
-    for typed in dates:
-        if (found := _NUMERIC.search(typed[:LONGEST])) and not _may_be_iso(found):
-            possible = [order for order in DateOrder if _numeric(found, order)]
-            orders.update(possible if len(possible) == 1 else ())
-    return orders.pop() if len(orders) == 1 else None
+def order_shown_by(typed: str) -> DateOrder | None:
+    """The order of a date such as `30/06/2020`, which fits only one."""
+    found = _NUMERIC.search(typed[:LONGEST])
+    possible = [it for it in DateOrder if _numeric(found, it)] if found else []
+    return possible[0] if len(possible) == 1 and not may_start_with_year(typed) else None
 
 
 @lru_cache(maxsize=20_000)
@@ -75,6 +71,12 @@ def iso_date(typed: str, order: DateOrder | None = None) -> str:
         return datetime.fromisoformat(typed).date().isoformat()
     except ValueError:
         return _written(typed, order)
+
+
+def is_whole_date(typed: str) -> bool:
+    """Whether it is written as a day, unlike a number or a headline that has a date in it."""
+    is_written = len(re.findall(r"\w+", typed[:LONGEST])) >= 3 and len(typed.split()) <= 6
+    return is_written and "//" not in typed and iso_date(typed, DateOrder.DAY_FIRST).count("-") == 2
 
 
 def worded_date(typed: str) -> str:

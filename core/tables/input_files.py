@@ -86,6 +86,8 @@ class Omission(Enum):
         "a database's download in a layout that Aisle does not read; download it again, from "
         "Nexis as Word, from Factiva as HTML or from ProQuest as text"
     )
+    SEVERAL_ARTICLES = "a page of several articles; save each by itself, or put them into a table"
+    SUPERSEDED = "a version of a sitting that a later one replaces"
     OTHER_SHEET = "a sheet with other columns"
     HIDDEN_SHEET = "a hidden sheet"
     NO_VALUE = "a formula without a value; open the workbook in a spreadsheet and save it"

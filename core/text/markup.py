@@ -100,27 +100,44 @@ def _character(entity: re.Match[str]) -> str:
 
 
 def _has_tags(text: str) -> bool:
-    return "<" in text and any(_is_tag(found, set()) for found in TAG.finditer(text))
+    return "<" in text and bool(_tags(text))
 
 
-def _is_tag(found: re.Match[str], closed: set[str]) -> bool:
-    """Whether a match is really a tag, unlike `<inaudible>` or the middle of `a <b and c> d`."""
-    slash, name, rest = found.groups()
-    if name is None or slash or '="' in rest or "='" in rest or rest.strip() == "/":
-        return True
-    return name.lower() in closed or (name.lower() in _KNOWN and ("=" in rest or not rest.strip()))
+def _tags(text: str) -> dict[int, re.Match[str]]:
+    """The tags by where they start, without `<inaudible>` or the middle of `a <b and c> d`."""
+    found = list(TAG.finditer(text))
+    closed = {it[2].lower() for it in found if it[1]}
+    opened = {it[2].lower() for it in found if it[2] and not it[1]}
+
+    def is_tag(slash: str, name: str | None, rest: str, whole: str) -> bool:
+        if name is None:
+            return whole.endswith("-->") or not whole.startswith("<!--")
+        if '="' in rest or "='" in rest or rest.strip() == "/":
+            return True
+        if name in _NOT_PROSE - {"head"}:  # alone, it is a word, and would hide all that follows
+            return name in closed and name in opened
+        is_known = name in _KNOWN and ("=" in rest or not rest.strip())
+        return bool(slash) or is_known or name in closed
+
+    return {it.start(): it for it in found if is_tag(it[1], it[2] and it[2].lower(), it[3], it[0])}
 
 
 def _tagged_prose(text: str) -> str:
-    closed = {found[2].lower() for found in TAG.finditer(text) if found[1]}
+    text = text.replace("<![CDATA[", "").replace("]]>", "")
+    tags, last_comment_end = _tags(text), text.rfind("-->")
+    last_ends = {it[2].lower(): start for start, it in tags.items() if it[1]}
 
     def escaped(bracket: re.Match[str]) -> str:
-        found = TAG.match(text, bracket.start())
-        is_markup = _is_tag(found, closed) if found else text.startswith("<!--", bracket.start())
-        return "<" if is_markup else "&lt;"
+        if tag := tags.get(bracket.start()):
+            name = (tag[2] or "").lower()
+            is_left_open = name in _NOT_PROSE - {"head"} and last_ends.get(name, -1) < tag.start()
+            # The parser would drop what follows these, so they become a tag that does nothing.
+            return "<wbr " if is_left_open or (tag[1] and name in ("body", "html")) else "<"
+        is_comment = text.startswith("<!--", bracket.start()) and bracket.start() < last_comment_end
+        return "<" if is_comment else "&lt;"
 
-    text = text.replace("<![CDATA[", "").replace("]]>", "")
-    return element_prose(parse_html(re.sub("<", escaped, text)), keeps_lines="p" not in closed)
+    markup = re.sub("<", escaped, text)
+    return element_prose(parse_html(markup), keeps_lines="p" not in last_ends)
 
 
 _MARKUP = re.compile(

@@ -20,14 +20,17 @@ LONGEST_PIECE = 20_000
 """What sentencex gets at once. Its time grows with the square of a paragraph's quotes."""
 
 # sentencex takes these words for abbreviations, as in "No. 5" and "Peoria, Ill.", in any case.
-_PLAIN_WORDS = ("art", "con", "fed", "fig", "ill", "mar", "may", "me", "miss", "no", "ok", "ore")
+_PLAIN_WORDS = "art con fed fig ill mar may May me miss no ok OK ore".split()  # noqa: SIM905
 # It also keeps a quotation whole however many sentences it has, and any apostrophe may open one.
 _AFTER_PLAIN_WORD = "|".join(rf"(?<= {word}\. )" for word in _PLAIN_WORDS)
 _MAY_HIDE_BREAKS = re.compile(
     rf"""["“`‘'.](?:(?<![.'])|(?<=')(?<!\w')|(?<=\.) (?:{_AFTER_PLAIN_WORD}))"""
 )
 _STOP_INSIDE = re.compile(
-    r"""[.?!](?<=[a-z]{2}.|0s.)(?:(?<=\.)(?:''|["”’']))?(?P<gap> +)(?=(?:''|["“‘'])?[A-Z])"""
+    r"""[.?!] (?: (?<= [a-z]{2}. | 0s. | OK. ) | (?<= \.[A-Z]. ) (?= \ ["“`] ) )
+        (?: (?<=\.) (?: '' | ["”’'] ) )? (?P<gap> \ + )
+        (?= (?P<quote> '' | ``? | ["“‘'] )? (?P<next> [A-Z]\w* ) )""",
+    re.VERBOSE,
 )
 # Breaks that sentencex doesn't see, which knows a paragraph only by two line ends in a row.
 _BLANK_LINE = re.compile(r"\n[^\S\n]+\n")
@@ -43,7 +46,7 @@ _FALSE_BREAK = re.compile(
     r"""
       (?<= \b M[sx]\. ) | (?<= \b Ft\. ) | (?<= \b (?: Fmr | Amb | Hon ) \. )
     | (?<= [A-Z]\. ) [A-Z]                                        # D-N.Y.
-    | \s* [,;]
+    | \s* [,;] | (?<= <! )
     | (?<= [?!]["”] ) (?: \ [A-Z][\w.]* ){1,3} \ (?: asked | asks | said | says | wrote ) [.,]
     | (?<= [ap]\.m\. ) \ (?: [ECMP][SD]?T | GMT | Eastern | Central | Pacific | \w{3,6}day ) \b
     """,
@@ -199,5 +202,7 @@ def _segments(text: str, start: int, end: int) -> Iterator[Span]:
 
 def _is_break_when_unquoted(text: str, stop: re.Match[str]) -> bool:
     last_word = re.split(r"[^\w.]", text[max(stop.start() - 20, 0) : stop.start()])[-1]
-    unquoted = f"{last_word}{stop[0][0]} Name"
+    # sentencex ends a sentence at an abbreviation only before a likely opening, and "I" is none.
+    opening = "We" if stop["quote"] and stop["next"] == "I" else stop["next"]
+    unquoted = f"{last_word}{stop[0][0]} {opening} it"
     return last_word in _PLAIN_WORDS or len(sentencex.segment("en", unquoted)) > 1

@@ -126,7 +126,8 @@ def test_headlines_alone_are_the_text(study, tmp_path):
 def test_the_commands_name_the_unit(tmp_path):
     path, file = tmp_path / "s.aisle", table(tmp_path / "a.csv", ["text"], [TEXT])
     assert "with 3 paragraphs" in run("import", path, file, "--unit", "Paragraph").stdout
-    assert "with 3 paragraphs" in run("import", path, file, "--dry-run").stdout
+    more = table(tmp_path / "b.csv", ["text"], [TEXT + " More."])
+    assert "with 3 paragraphs" in run("import", path, more, "--dry-run").stdout
     assert "3 paragraphs\n" in run("status", path).stdout
     assert "1 matching paragraph" in run("search", path, "ferry").stdout
     found = run_json("status", path)

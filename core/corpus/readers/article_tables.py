@@ -8,7 +8,6 @@ import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import chain, islice
 from typing import TypeVar
 
 from core.base.wording import spelling
@@ -18,12 +17,12 @@ from core.corpus.readers.contract import (
     SECTIONS,
     SPLITS,
     TYPES,
+    DateColumn,
     Found,
     Vocabulary,
     check_document_size,
 )
 from core.tables.columns import TEXT, InputColumn
-from core.tables.dates import can_be_read_two_ways, iso_date, may_start_with_year, order_shown_by
 from core.tables.decoding import storable
 from core.tables.input_files import Omission
 from core.tables.reading import InputRow
@@ -31,8 +30,7 @@ from core.text.markup import NestedTooDeep, prose
 
 T = TypeVar("T")
 
-_ROWS_AHEAD = 200
-_CHARACTERS_AHEAD = 2_000_000
+_CHARACTERS_AHEAD = 16_000_000
 
 SPLIT = InputColumn("split", ("partition",))
 ARTICLE_COLUMNS = (
@@ -45,7 +43,9 @@ ARTICLE_COLUMNS = (
         "date",
         (
             *("published", "publication date", "publish date", "pub date", "published at"),
-            *("web publication date", "date published", "created utc"),
+            *("web publication date", "date published", "published date", "publication day"),
+            *("created utc", "created at", "created", "creation date", "date created"),
+            *("posted at", "date posted", "datetime", "timestamp", "datum", "fecha"),
         ),
     ),
     SPLIT,
@@ -99,16 +99,6 @@ def _is_json(text: str) -> bool:
         return False
 
 
-def _first_rows(rows: Iterator[InputRow]) -> Iterator[InputRow]:
-    """Enough rows to tell the order of the dates, and few enough to hold in memory."""
-    characters = 0
-    for row in islice(rows, _ROWS_AHEAD):
-        yield row
-        characters += sum(map(len, row.cells.values()))
-        if characters > _CHARACTERS_AHEAD:
-            return
-
-
 @lru_cache(maxsize=1_000)
 def _names_section(column: str) -> bool:
     return spelling(column) in _SECTION_COLUMNS
@@ -121,15 +111,12 @@ class ArticleRows:
     """
 
     def __init__(self, settings: ImportSettings, remarks: ImportRemarks) -> None:
-        self._order = self._chosen_order = settings.dates
+        self._dates = DateColumn(settings, remarks)
         self._vocabulary = Vocabulary(settings.values)
         self._remarks = remarks
 
-    def read(self, table_rows: Iterable[InputRow]) -> Iterator[Found]:
-        rows = iter(table_rows)
-        first_rows = list(_first_rows(rows))
-        self._order = self._order or order_shown_by(row["date"] for row in first_rows)
-        for row in chain(first_rows, rows):
+    def read(self, rows: Iterable[InputRow]) -> Iterator[Found]:
+        for row in self._once_dates_are_clear(rows):
             text = document_text(row.place, row["text"])
             if not text:
                 self._remarks.leave_out(row.place, Omission.NO_TEXT)
@@ -138,11 +125,24 @@ class ArticleRows:
             else:
                 yield Found(row.place, self._article(row, text))
 
+    def _once_dates_are_clear(self, rows: Iterable[InputRow]) -> Iterator[InputRow]:
+        """Hold rows back until one shows the order of the dates, or they take too much memory."""
+        held, characters = [], 0
+        for row in rows:
+            self._dates.see(row.place, row["date"])
+            held.append(row)
+            if self._dates.is_waiting:
+                characters += sum(map(len, row.cells.values())) + 100 * len(row.cells)
+            if not self._dates.is_waiting or characters > _CHARACTERS_AHEAD:
+                yield from held
+                held = []
+        yield from held
+
     def _article(self, row: InputRow, text: str) -> Article:
         typed, others = row.as_typed("text"), row.others
         type = self._value(row["type"], TYPES, Doubt.TYPE) or self._section_type(others)
         split = self._value(row["split"], SPLITS, Doubt.SPLIT)
-        date = self._date(row["date"])
+        date = self._dates.read(row["date"])
         read = {"type": type, "split": split, "date": date}
         unread = {f"{name} as given": row[name] for name in read if row[name] and not read[name]}
         if _CUT_SHORT.search(text[-20:]):
@@ -173,15 +173,3 @@ class ArticleRows:
         if word not in words:
             self._remarks.doubt(doubt, typed)
         return words.get(word)
-
-    def _date(self, typed: str) -> str:
-        order = self._chosen_order if may_start_with_year(typed) else self._order
-        if order is None and can_be_read_two_ways(typed):
-            self._remarks.doubt(Doubt.DATE_ORDER, typed)
-            return ""
-        date = iso_date(typed, order)
-        if order and order_shown_by([typed]) not in (None, order):
-            self._remarks.doubt(Doubt.MIXED_DATES, typed)
-        if typed and not date:
-            self._remarks.doubt(Doubt.DATE, typed)
-        return date

@@ -7,11 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, TypeVar
 
-from core.base.errors import Refusal
-from core.base.wording import spelling
+from core.base.errors import Ambiguity, Reading, Refusal
+from core.base.wording import listed, spelling
 from core.corpus.documents import ArticleType, Split
-from core.corpus.imports import NOTHING, ImportRemarks, ImportSettings
+from core.corpus.imports import NOTHING, Doubt, ImportRemarks, ImportSettings
 from core.tables import limits
+from core.tables.dates import (
+    DateOrder,
+    can_be_read_two_ways,
+    iso_date,
+    may_start_with_year,
+    order_shown_by,
+)
 from core.tables.input_files import Member
 
 T = TypeVar("T")
@@ -110,6 +117,56 @@ class Vocabulary:
     def word(self, typed: str, words: Mapping[str, object]) -> str:
         """What to look up in `words`. If it isn't there, the value is unknown."""
         return self._mapped[_word(typed)] if self.can_mean(typed, words) else _word(typed)
+
+
+class DateColumn:
+    """A table's dates. One such as `01/02/2024` follows the user's order, or else the others'."""
+
+    def __init__(self, settings: ImportSettings, remarks: ImportRemarks) -> None:
+        self._chosen, self._remarks = settings.dates, remarks
+        self._shown: dict[DateOrder, str] = {}
+        """Each order that some date can only be in, with the first such date."""
+        self._two_way = ""
+        self._has_unread = False
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether a date that it has seen can be read only once another shows the order."""
+        return bool(self._two_way) and not self._shown
+
+    def see(self, place: str, typed: str) -> None:
+        """Look at a date before reading it, and ask if the dates don't settle on one order."""
+        if self._chosen:
+            return
+        if order := order_shown_by(typed):
+            self._shown.setdefault(order, typed)
+        elif not self._two_way and can_be_read_two_ways(typed) and not may_start_with_year(typed):
+            self._two_way = typed
+        if self._two_way and len(self._shown) + self._has_unread > 1:
+            self._remarks.doubt(Doubt.DATE_ORDER, self._two_way)
+            others = listed(f"“{it}” is {order}" for order, it in self._shown.items())
+            raise Ambiguity(
+                f"{place}: “{self._two_way}” can be read two ways, and {others}. Which is meant?",
+                (
+                    Reading(f"It is {iso_date(self._two_way, it)}, {it}", (("dates", it),))
+                    for it in DateOrder
+                ),
+            )
+
+    def read(self, typed: str) -> str:
+        """The ISO date, or nothing if it can't be read."""
+        shown = None if may_start_with_year(typed) else next(iter(self._shown), None)
+        order = self._chosen or shown
+        if order is None and can_be_read_two_ways(typed):
+            self._has_unread |= self.is_waiting
+            self._remarks.doubt(Doubt.DATE_ORDER, typed)
+            return ""
+        date = iso_date(typed, order)
+        if order and order_shown_by(typed) not in (None, order):
+            self._remarks.doubt(Doubt.MIXED_DATES, typed)
+        if typed and not date:
+            self._remarks.doubt(Doubt.DATE, typed)
+        return date
 
 
 def _word(typed: str) -> str:

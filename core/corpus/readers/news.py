@@ -4,6 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import starmap
 
 from core.base.wording import spelling
 from core.corpus.readers.article_tables import ARTICLE_COLUMNS, ArticleRows, short_hash
@@ -21,7 +22,8 @@ _NAMES = {
     "titredepublication títulodepublicación títulodelapublicación",
     "type": "documenttype dokumententyp dokumenttyp typededocument tipodedocumento",
     "abstract": "abstract abstractsummary kurzfassung zusammenfassung résumé resumen",
-    "other": "dateline highlight highlights graphic grafik graphique correction subject company "
+    "appendix": "graphic grafik graphique correction correctiondate korrektur",
+    "other": "dateline edition highlight highlights subject company "
     "organization person copyright title titel titre título credit publicationinfo links",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
@@ -88,6 +90,8 @@ class NewsItem:
     type: str = ""
     id: str = ""
     others: Mapping[str, str] = field(default_factory=dict)
+    line: int = 0
+    """Where it starts in its file, if that says more than its number."""
 
     def cells(self) -> dict[str, str]:
         named = {name: one_line(getattr(self, name)) for name in (*_DESCRIPTIONS, "type", "id")}
@@ -123,8 +127,9 @@ class NewsReader(Reader):
     def items(self, member: Member) -> Iterable[NewsItem]: ...
 
     def read(self, member: Member) -> Iterator[Found]:
-        rows = (
-            InputRow(member.name, number, item.cells(), COLUMNS, unit="article")
-            for number, item in enumerate(self.items(member), 1)
-        )
+        def row(number: int, item: NewsItem) -> InputRow:
+            unit = "line" if item.line else "article"
+            return InputRow(member.name, item.line or number, item.cells(), COLUMNS, unit=unit)
+
+        rows = starmap(row, enumerate(self.items(member), 1))
         return ArticleRows(self.settings, self.remarks).read(rows)

@@ -72,42 +72,65 @@ def _capital_field(paragraph: str) -> LabelledField | None:
 def _classic_item(lines: Sequence[str]) -> NewsItem:
     """Read one article of a classic download.
 
-    Its parts are the source and date, the headline, fields up to the length, the body, more fields,
-    and a copyright line.
+    It starts with the source and the date, with the headline between or after them. Fields may
+    stand before the body and after it, and a copyright line ends it.
     """
     blocks = ["".join(run) for is_blank, run in groupby(lines, str.isspace) if not is_blank]
     ending = next((n for n in (1, 2) if _COPYRIGHT.match("".join(blocks[-n:]).strip())), 0)
     blocks = blocks[: len(blocks) - ending]
-    at_date = next((at for at, b in enumerate(blocks[:5]) if _date_in(b)), -1)
-    source = blocks[0].strip().split("\n")[0] if at_date >= 0 else ""
-    rest = [one_line(block) for block in blocks[at_date + 1 :]]
+    dated = [at for at, block in enumerate(blocks[:5]) if _date_in(block)]
+    at_date = min(dated, key=lambda at: not _is_centred(blocks[at]), default=-1)
+    top, later = blocks[: at_date + 1], blocks[at_date + 1 :]
+    date = _date_in(top[-1]) if top else ""
+    source = top[0].strip().split("\n")[0] if top else ""
+    above = [one_line(block) for block in top[1:-1] if not _is_centred(block)]
+    edition = top[-1].partition(date)[2] if top else ""
+    while top and len(later) > 1 and _is_centred(later[0]) and not _capital_field(later[1]):
+        edition += later.pop(0)
 
+    rest = [*above, *map(one_line, later)]
     fields = [_capital_field(paragraph) for paragraph in rest]
-    length = next((at for at, each in enumerate(fields[:12]) if each and each.is_length), None)
-    start = length if length is not None else min(1, len(rest))
-    # A headline may look like a field: "EXCLUSIVE: ...".
-    first = start
-    while first and (before := fields[first - 1]) and (first > 1 or before.role):
-        first -= 1
-    while start < len(rest) and (each := fields[start]) and each.is_metadata:
-        start += 1
+    start = min(len(above) or 1, len(rest))
     end = _body_end(fields, start)
+    lengths = (at for at, each in enumerate(fields[: min(12, end)]) if each and each.is_length)
+    length = next(lengths, None)
+    start = start if length is None else length
+    first = next((at for at, each in enumerate(fields[:start]) if each and each.role), start)
+    while first > 1 and fields[first - 1]:  # a headline may look like a field: "EXCLUSIVE: ..."
+        first -= 1
+    while start < end and (each := fields[start]) and each.is_metadata:
+        start += 1
 
-    head, tail = ([each for each in part if each] for part in (fields[first:start], fields[end:]))
-    unknown = [each for each in fields[first : length or 0] if each and not each.role]
-    section = with_role(head, "section") or next(
+    described = _continued(rest[first:start]) + _continued(rest[end:])
+    unknown = [each for each in _continued(rest[first : length or 0]) if not each.role]
+    section = with_role(described, "section") or next(
         (each for each in unknown[::-1] if _PAGE.search(each.value) or len(unknown) > 1), None
     )
-    byline = with_role(head, "byline") or next((e for e in unknown if e != section), None)
+    byline = with_role(described, "byline") or next((e for e in unknown if e != section), None)
     return NewsItem(
         "\n\n".join(rest[start:end]),
         title=" ".join(rest[:first]),
         source=source if source != _date_in(source) else "",
-        date=_date_in(blocks[at_date]) if at_date >= 0 else "",
+        date=date,
         byline=value_of(byline),
         section=_PAGE.sub("", value_of(section)),
-        others=other_fields(head + tail, byline, section),
+        others={"edition": one_line(edition)} | other_fields(described, byline, section),
     )
+
+
+def _is_centred(block: str) -> bool:
+    return block.startswith(_CENTRED) or f"\n{_CENTRED}" in block
+
+
+def _continued(paragraphs: Sequence[str]) -> list[LabelledField]:
+    """The fields, where a paragraph without a label goes on with the field before it."""
+    fields = []
+    for paragraph in paragraphs:
+        if found := _capital_field(paragraph):
+            fields.append(found)
+        elif fields:
+            fields[-1] = LabelledField(fields[-1].label, f"{fields[-1].value} {paragraph}")
+    return fields
 
 
 def _date_in(block: str) -> str:
@@ -115,12 +138,14 @@ def _date_in(block: str) -> str:
 
 
 def _body_end(fields: Sequence[LabelledField | None], start: int) -> int:
-    """Where the closing fields start: at the load date, or at the fields just before it."""
+    """Where the closing fields start: at the load date, a correction or a caption, or before."""
     dated = {at: each for at, each in enumerate(fields) if at >= start and each and each.is_date}
     loaded = [at for at, each in dated.items() if spelling(each.label) in _LOAD_DATES]
     end = max(loaded or dated, default=len(fields))
     if not loaded and sum(each is None for each in fields[end:]) > 3:  # a date within the article
         end = len(fields)
+    body = next((at for at in range(start, end) if not fields[at]), end)
+    end = next((at for at in range(body, end) if (it := fields[at]) and it.role == "appendix"), end)
     while end > start and (last := fields[end - 1]) and last.is_metadata:
         end -= 1
     return end

@@ -1,4 +1,4 @@
-"""Text, Word and HTML files. Each holds one article, unless it is from Nexis Uni or Factiva."""
+"""Text, Word and HTML files. Each holds one article, unless it is a database's download."""
 
 import io
 import re
@@ -12,6 +12,7 @@ from core.corpus.readers.article_tables import ArticleRows
 from core.corpus.readers.contract import TYPES, Found, Reader, Vocabulary, check_document_size
 from core.corpus.readers.news import COLUMNS, NewsItem, NewsReader, is_date_line, labelled, one_line
 from core.corpus.readers.nexis import WordParagraph, nexis_uni_items
+from core.tables.dates import worded_date
 from core.tables.decoding import head_text, joined_lines, storable, text_lines
 from core.tables.grids import check_unpacked_size
 from core.tables.input_files import ZIP_MAGIC, Member, Omission, library_errors
@@ -51,6 +52,7 @@ _START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECA
 _FACTIVA_ARTICLE = re.compile(r"\barticle [a-z]{2,4}Article\b")
 _FACTIVA_NUMBER = re.compile(r"\w+ (\w{10,})")
 _FACTIVA_OTHERS = {"PG": "page", "ED": "edition", "LA": "language", "NS": "subjects"}
+_SHARE_OF_THE_ARTICLE = 0.85
 _FURNITURE = re.compile(
     r"(?:^|[\s_-])(?:ads?|advert\w*|byline|caption|comments?|cookies?|dateline|menu|newsletter|promo"
     r"|related|share|sharing|sidebar|social)(?:$|[\s_-])"
@@ -192,6 +194,10 @@ class HtmlReader(NewsReader):
         found = [div for div in page.iter("div") if _FACTIVA_ARTICLE.search(div.get("class", ""))]
         if found:
             yield from map(_factiva_item, found)
+        elif found := page.xpath("//article[.//*[@class='DocPublicationName']]"):
+            yield from map(_europresse_item, found)
+        elif _has_several_articles(page):
+            self.remarks.leave_out(member.name, Omission.SEVERAL_ARTICLES)
         else:
             yield from single_article(member, _page_item(page), self.settings, self.remarks)
 
@@ -240,6 +246,41 @@ def _plain_factiva_item(article: Any) -> NewsItem:
 def _factiva_number(line: str) -> str:
     found = _FACTIVA_NUMBER.fullmatch(line)
     return found[1] if found and not found[1].isalpha() else ""
+
+
+def _europresse_item(article: Any) -> NewsItem:
+    """Read one Europresse article, whose header is like `News, Monday, March 4, 2024, p. 2`."""
+
+    def first(*classes: str) -> str:
+        return next((element_prose(it) for name in classes for it in article.find_class(name)), "")
+
+    header = one_line(first("DocHeader"))
+    lines = (line for part in article.findall("header/*") for line in part.itertext())
+    section = header.partition(", ")[0]
+    is_section = not re.search(r"\d|^\w+day$", section)
+    return NewsItem(
+        first("docOcurrContainer", "DocText"),
+        title=first("titreArticleVisu", "titreArticle"),
+        source=re.split(r"\n|, no\. ", first("DocPublicationName"))[0],
+        date=next(filter(None, map(worded_date, [header, *lines])), ""),
+        byline=first("docAuthors"),
+        section=section if is_section else "",
+    )
+
+
+def _has_several_articles(page: Any) -> bool:
+    """Whether it has several articles, unlike one whose main headline sets it above teasers."""
+    parts = page.xpath("//article[not(ancestor::article or ancestor::aside)] | //body/*[h1]")
+    parts = [
+        part
+        for part in parts
+        if _paragraph_length(part)
+        and (part.tag == "article" or part.find(".//article") is None)
+        and not _FURNITURE.search(" ".join(part.xpath("(. | ..)/@class | (. | ..)/@id")).lower())
+    ]
+    lengths = [_paragraph_length(part) for part in parts]
+    is_one_headed = sum(part.find(".//h1") is not None for part in parts) == 1
+    return not is_one_headed and max(lengths, default=0) < _SHARE_OF_THE_ARTICLE * sum(lengths)
 
 
 def _page_item(page: Any) -> NewsItem:

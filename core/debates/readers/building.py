@@ -32,6 +32,7 @@ _GROUP = re.compile(
     r"(.* )?(members|senators|deputies|councillors|delegates|voices|noble lords|mps)( rose)?"
     r"|(an?|another|unidentified|unknown) ((right|hon|honourable|government|opposition) )*"
     r"(member|senator|deputy|councillor|delegate|voice|noble lord|noble baroness|speaker)"
+    r"|member of the senedd"
     r"|(the )?audience|all|several|multiple speakers|unidentified|unknown"
 )
 

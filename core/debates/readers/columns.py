@@ -6,14 +6,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
-from core.base.errors import Refusal
+from core.base.errors import Ambiguity, Reading
 from core.base.wording import spelling
 from core.corpus.imports import Doubt, ImportRemarks, ImportSettings, TableKind
 from core.corpus.readers.article_tables import SPLIT
-from core.corpus.readers.contract import BLANKS, Vocabulary, spelt_as
+from core.corpus.readers.contract import BLANKS, DateColumn, Vocabulary, spelt_as
 from core.debates.debate import DebateDetails, Side
 from core.tables.columns import JOIN, TEXT, InputColumn
-from core.tables.dates import can_be_read_two_ways, iso_date, order_shown_by
 from core.tables.reading import InputRow, InputTable
 
 VOTES = spelt_as(
@@ -22,7 +21,7 @@ VOTES = spelt_as(
         "true 1",
         Side.OPPOSE: "oppose opposes opposed no n nay noe against con notcontent false 0 -1",
         None: "abstain abstains abstained abstention absent present notvoting didnotvote novote "
-        "nv excused paired",
+        "nv excused paired both abstentions spoiledvotes",
     }
 )
 
@@ -189,9 +188,11 @@ class DebateCells:
     ) -> None:
         self._remarks = remarks
         self._vocabulary = Vocabulary(settings.values)
-        self._date_order = settings.dates or order_shown_by(row["date"] for row in rows)
+        self._dates = DateColumn(settings, remarks)
         self._parties: dict[str, str] = {}
         self._check_votes(rows)
+        for row in rows:
+            self._dates.see(row.place, row["date"])
 
     def vote(self, row: InputRow) -> Side | None:
         return VOTES[self._vocabulary.word(row["vote"], VOTES)]
@@ -207,22 +208,14 @@ class DebateCells:
         def first(column: str) -> InputRow:
             return next((row for row in rows if filled(row[column])), rows[0])
 
+        date = filled(first("date")["date"])
         return DebateDetails(
             title=filled(first("title")["title"]),
-            date=self._date(filled(first("date")["date"])),
+            date=self._dates.read(date) or date,
             motion=filled(first("motion")["motion"]),
             mover=filled(first("mover")["mover"]),
             mover_party=self.party(first("mover_party"), "mover_party") or "",
         )
-
-    def _date(self, typed: str) -> str:
-        if self._date_order is None and can_be_read_two_ways(typed):
-            self._remarks.doubt(Doubt.DATE_ORDER, typed)
-            return typed
-        date = iso_date(typed, self._date_order)
-        if typed and not date:
-            self._remarks.doubt(Doubt.DATE, typed)
-        return date or typed
 
     def _check_votes(self, rows: Sequence[InputRow]) -> None:
         words = [self._vocabulary.word(row["vote"], VOTES) for row in rows]
@@ -231,9 +224,12 @@ class DebateCells:
         for row in unknown:
             self._remarks.doubt(Doubt.VOTE, row["vote"])
         if unknown:
-            first = unknown[0]["vote"][:60]
-            raise Refusal(
-                f"{unknown[0].place}, has the vote “{first}”, whose meaning is not clear. Map it "
-                "to support, oppose or abstain.",
-                hint=f'For example, add --map "{first}=abstain".',
-            )
+            raise unknown_vote(unknown[0].place, unknown[0]["vote"])
+
+
+def unknown_vote(place: str, typed: str) -> Ambiguity:
+    meanings = {"Support": Side.SUPPORT, "Opposition": Side.OPPOSE, "No vote": "abstain"}
+    return Ambiguity(
+        f"{place}, has the vote “{typed[:60]}”, whose meaning is not clear. What does it mean?",
+        (Reading(words, (("map", f"{typed}={ours}"),)) for words, ours in meanings.items()),
+    )

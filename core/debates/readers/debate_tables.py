@@ -42,12 +42,15 @@ class VoteList:
 
     debate: str
     votes: tuple[CastVote, ...]
+    corpus: str = ""
+    """The debate's, if the user has named it."""
 
 
 @dataclass(frozen=True, slots=True)
 class DetailsRow:
     debate: str
     details: DebateDetails
+    corpus: str = ""
 
 
 class SpeechRows:
@@ -192,7 +195,7 @@ def read_votes(
             )
         )
     for debate, votes in debates.items():
-        yield Found(votes[0].place, VoteList(debate, tuple(votes)))
+        yield Found(votes[0].place, VoteList(debate, tuple(votes), settings.corpus))
 
 
 def read_details(
@@ -203,7 +206,7 @@ def read_details(
     cells = DebateCells(rows, settings, remarks)
     for row in rows:
         if row["debate"]:
-            yield Found(row.place, DetailsRow(row["debate"], cells.details([row])))
+            yield Found(row.place, DetailsRow(row["debate"], cells.details([row]), settings.corpus))
         else:
             remarks.leave_out(row.place, Omission.NO_SPEAKER)
 

@@ -10,22 +10,16 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from core.base.errors import Refusal
-from core.corpus.readers.contract import Found, Reader
+from core.corpus.readers.contract import Found, Reader, Vocabulary
 from core.debates.debate import Debate, Division, GroundTruth, RecordedDebate, Side
 from core.debates.readers.building import DebateBuilder, MarkedName, Utterance
-from core.debates.readers.columns import public_whip_id
+from core.debates.readers.columns import VOTES, public_whip_id, unknown_vote
 from core.tables import limits
 from core.tables.input_files import Member, Omission
 
 CORPUS = "Hansard"
 
 _ROOT = re.compile(rb"\s*(\xef\xbb\xbf)?<(\?xml|!DOCTYPE|publicwhip).*?publicwhip\b", re.DOTALL)
-_SIDES = {
-    "aye": Side.SUPPORT,
-    "content": Side.SUPPORT,
-    "no": Side.OPPOSE,
-    "not-content": Side.OPPOSE,
-}
 _PART_OF_A_BILL = re.compile(r"(new )?(clause|schedule)\b", re.IGNORECASE)
 _MOVING = re.compile(r"\bI beg to move\b[,:]?\s*(.*)", re.DOTALL)
 _PROPOSED = re.compile(r"Amendment proposed\b")
@@ -47,6 +41,13 @@ _GESTURE = re.compile(r"(rose|indicated (assent|dissent))\W*")
 
 _CHARACTERS = re.compile(r"(?:[^&<]|&#\w{1,8};){0,8}")
 """All that an entity may stand for, which leaves no room to expand or to nest."""
+
+
+@dataclass(frozen=True, slots=True)
+class SupersededDebate:
+    """A debate in a file that is marked `latest="no"`."""
+
+    recorded: RecordedDebate
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,9 @@ class HansardReader(Reader):
             if section.utterances:
                 corpus = self.settings.corpus or CORPUS
                 debate = builder.debate(section.key, corpus, section.utterances)
-                yield Found(member.name, _recorded(debate, section, votes))
+                recorded = _recorded(debate, section, votes)
+                is_old = day.get("latest") == "no"
+                yield Found(member.name, SupersededDebate(recorded) if is_old else recorded)
 
     def _sections(self, member: Member, day: Element, builder: DebateBuilder) -> list[_Section]:
         seats, chairs = _seats(day), _chairs(day)
@@ -117,7 +120,7 @@ class HansardReader(Reader):
                 title = f"{major}: {title}" if _PART_OF_A_BILL.match(title) else title
                 sections.append(_Section(key or f"{member.path.stem}.{len(sections)}", title))
             elif element.tag == "division":
-                section.votes.append(_vote(element, section))
+                section.votes.append(_vote(element, section, self._lobbies(member, element)))
             elif element.tag == "speech":
                 _note_motions(element, section)
                 name, id = element.get("speakername", ""), member_id(element)
@@ -129,6 +132,18 @@ class HansardReader(Reader):
                 elif name and builder.admits(said):
                     section.utterances.append(said)
         return sections
+
+    def _lobbies(self, member: Member, division: Element) -> dict[Side | None, list[Element]]:
+        """The members on each side, whatever their chamber calls it."""
+        lobbies: dict[Side | None, list[Element]] = {side: [] for side in (*Side, None)}
+        for lobby in division:
+            word = Vocabulary(self.settings.values).word(lobby.get("vote", ""), VOTES)
+            if word not in VOTES:
+                raise unknown_vote(
+                    f"{member.name}, division {_key(division)}", lobby.attrib["vote"]
+                )
+            lobbies[VOTES[word]] += lobby
+        return lobbies
 
 
 def _key(element: Element) -> str:
@@ -170,14 +185,12 @@ def _note_motions(speech: Element, section: _Section) -> None:
             section.motions.append(_Motion(text, mover, member_id(speech), is_amendment))
 
 
-def _vote(division: Element, section: _Section) -> _Vote:
+def _vote(
+    division: Element, section: _Section, voters: Mapping[Side | None, Sequence[Element]]
+) -> _Vote:
     """Read a division. Tellers have a side but aren't counted. Voting both ways is no side."""
-    lobbies: dict[Side, set[str]] = {side: set() for side in Side}
-    counts = dict.fromkeys(Side, 0)
-    for lobby in division:
-        if side := _SIDES.get(lobby.get("vote", "")):
-            lobbies[side] |= {member_id(voter) for voter in lobby}
-            counts[side] += sum(voter.get("teller") != "yes" for voter in lobby)
+    lobbies = {side: set(map(member_id, voters[side])) for side in Side}
+    counts = {side: sum(it.get("teller") != "yes" for it in voters[side]) for side in Side}
     sides = {id: side for side in Side for id in lobbies[side] - lobbies[side.other] - {""}}
 
     is_on_procedure = bool(_ON_PROCEDURE.search(section.question))
@@ -191,7 +204,8 @@ def _vote(division: Element, section: _Section) -> _Vote:
     else:
         motion = section.motions[0] if section.motions else _Motion(section.question)
     number = division.get("divnumber") or _key(division)
-    name = f"Division {number} ({section.title})" if section.title else f"Division {number}"
+    title = division.get("title") or section.title  # the Senedd votes on all at the day's end
+    name = f"Division {number} ({title})" if title else f"Division {number}"
     return _Vote(name, counts[Side.SUPPORT], counts[Side.OPPOSE], sides, motion, is_on_procedure)
 
 

@@ -78,6 +78,10 @@ def debate_keys(study: Study) -> list[str]:
     return study.column("SELECT key FROM debates ORDER BY id")
 
 
+def corpus_of_each(study: Study) -> dict[str, str]:
+    return dict(study.rows("SELECT key, corpus FROM debates ORDER BY id"))
+
+
 def has_debate(study: Study, key: str) -> bool:
     return bool(study.value("SELECT 1 FROM debates WHERE key = ?", [key]))
 

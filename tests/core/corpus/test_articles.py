@@ -5,6 +5,7 @@ from core.corpus.documents import Article, ArticleType, Split
 from core.corpus.imports import Doubt
 from core.tables.dates import DateOrder
 from core.tables.input_files import FileOptions, Omission
+from core.text.sentences import sentence_spans
 from tests.core.corpus.corpora import CASES, read, tar_bytes, write
 
 
@@ -76,7 +77,7 @@ def test_a_date_that_can_be_read_two_ways_is_read_only_as_the_user_says(tmp_path
     [
         (["30/06/2024"], "2024-02-01"),
         (["6/30/2024", "2024-06-30"], "2024-01-02"),
-        (["30/06/2024", "6/30/2024"], ""),
+        ([*["03/04/2024"] * 300, "30/06/2024"], "2024-02-01"),
         (["03/04/2024"], ""),
     ],
 )
@@ -137,11 +138,33 @@ def test_json_may_give_a_text_as_paragraphs_and_a_date_as_pandas_does(tmp_path):
     assert (article.text, article.date) == ("A b.\n\nC d.", "2020-06-30")
 
 
-def test_a_second_column_that_could_be_the_text_is_named_until_one_is_chosen(tmp_path):
-    path = write(tmp_path / "a.csv", "content,body\nShort.,Long.\n")
+def test_a_second_column_that_is_empty_or_the_same_is_no_rival_of_the_text(tmp_path):
+    articles, _ = read(write(tmp_path / "a.csv", "content,body\nOne.,One.\n,Two.\n"))
+    assert [article.text for article in articles] == ["One.", "Two."]
 
-    assert read(path)[1].doubts == {Doubt.TEXT: {"content": 1}}
-    assert read(path, columns={"text": "body"})[1].doubts == {}
+
+def test_the_time_of_creation_is_the_date():
+    assert [it.date for it in read(CASES / "created_at.csv")[0]] == ["2020-09-30", "2020-10-06"]
+
+
+def test_a_column_of_dates_under_another_name_is_pointed_out_but_not_taken(tmp_path):
+    path = write(
+        tmp_path / "a.csv", "text,seen,words,url\nOne.,30 June 2020,20200,a.b/2020/06/30\n"
+    )
+    [article], remarks = read(path)
+
+    assert (article.date, remarks.doubts) == ("", {Doubt.OTHER_DATES: {"seen": 1}})
+    assert read(path, columns={"date": "-"})[1].doubts == {}
+
+
+def test_words_about_markup_lose_nothing():
+    [article], _ = read(CASES / "markup_in_prose.csv")
+    assert [article.text[start:end] for start, end in sentence_spans(article.text)] == [
+        "The page ended with </script> and nobody noticed.",
+        "The clerk typed <!-- into the form and it broke.",
+        "Fares rose again on Monday.",
+        "The mayor was not pleased.",
+    ]
 
 
 def test_dates_follow_the_tables_order_wherever_they_stand_and_none_is_guessed():

@@ -254,3 +254,75 @@ def test_proquest_is_read_whatever_the_language_of_the_account(tmp_path, labels)
     articles, _ = read(write(tmp_path / "a.txt", text))
 
     assert (summary(articles), {it.source for it in articles}) == (BOTH, {"Harbour Courier"})
+
+
+def test_nexis_fields_may_follow_the_body_and_the_headline_precede_the_date():
+    articles, _ = read(CASES / "nexis_fields_last.txt")
+    assert [(it.title, it.source, it.date, it.text) for it in articles] == [
+        ("Ferry fares to rise in spring", "Island Wire", "2021-03-03", FERRY),
+        (
+            *("Pier reopens", "Island Wire", "2021-03-04"),
+            "The pier reopened on Thursday after a winter of repairs.\n\nTraffic was light.",
+        ),
+        (
+            *("Paying for the pier", "Harbour Courier", "2021-03-04"),
+            "The council has made a foolish bargain.",
+        ),
+    ]
+    assert articles[0].extra["section"] == "Politics"
+
+
+def changed_nexis(tmp_path, old, new):
+    text = (CASES / "nexis_classic.TXT").read_text(encoding="utf-8").replace(old, new, 1)
+    article = read(write(tmp_path / "a.txt", text))[0][0]
+    assert (article.title, article.date, article.text) == BOTH[0]
+    return article.extra
+
+
+@pytest.mark.parametrize("before", ["LOAD-DATE:", "PUBLICATION-TYPE:"])
+def test_a_correction_is_a_field_however_many_paragraphs_it_has(tmp_path, before):
+    correction = "CORRECTION-DATE: March 9, 2021\n\nCORRECTION: It is five.\n\nWe regret it.\n\n"
+    extra = changed_nexis(tmp_path, before, correction + before)
+    assert extra["correction"] == "It is five. We regret it."
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_an_edition_and_a_section_may_run_over_two_lines(tmp_path, gap):
+    edition = f"Wednesday{gap}{' ' * 30}Edition 1;{gap}{' ' * 28}Island Edition"
+    assert changed_nexis(tmp_path, "Wednesday", edition)["edition"] == "Edition 1; Island Edition"
+    extra = changed_nexis(
+        tmp_path, "SECTION: NEWS", f"EDITION: Late{gap}City\n\nSECTION: HOME{gap}NEWS"
+    )
+    assert (extra["edition"], extra["section"]) == ("Late City", "HOME NEWS")
+    assert extra["byline"] == "Tessa Quill"
+
+
+def test_europresse_gives_each_of_its_articles():
+    articles, _ = read(CASES / "europresse.html")
+    assert [(it.title, it.source, it.date, it.text) for it in articles] == [
+        ("Fares rise", "Harbour Post", "2024-03-04", "Fares rose on Monday. Traffic was light."),
+        (
+            "A bad plan",
+            "Valley Times",
+            "2024-03-05",
+            "The plan is a disgrace. Nobody should accept it.",
+        ),
+        (
+            "Bridge shut",
+            "Harbour Post",
+            "2024-03-08",
+            "The bridge shut at noon. The vote was close.",
+        ),
+    ]
+
+
+@pytest.mark.parametrize("part", ["<article><h2>A</h2>{}</article>", "<div><h1>A</h1>{}</div>"])
+def test_a_page_of_several_articles_is_never_one(tmp_path, part):
+    page = "".join(part.format(f"<p>{text}</p>") for text in (FERRY, PIER))
+    with pytest.raises(Refusal, match="a page of several articles"):
+        read(write(tmp_path / "a.html", page))
+
+
+def test_teasers_and_comments_do_not_make_a_page_one_of_several_articles(tmp_path):
+    page = f"<article><h1>A</h1><p>{FERRY}</p></article><article><h3>B</h3><p>{PIER}</p></article>"
+    assert [it.text for it in read(write(tmp_path / "a.html", page))[0]] == [FERRY]

@@ -20,6 +20,13 @@ from core.text.sentences import sentence_spans
         ("<style>p {}</style><!-- ad -->He said <inaudible>.<br>No.", "He said <inaudible>.\nNo."),
         ("<body><para>One.</para><para>Two.</para></body>", "One.\n\nTwo."),
         ("## Fares\n\nSee [this](https://a.b/c), **now**.", "Fares\n\nSee this, now."),
+        (
+            "<b>It</b> began <script> here. Then <title> came.",
+            "It began <script> here. Then <title> came.",
+        ),
+        ("<b>It</b> had <!-- and x > y. So.", "It had <!-- and x > y. So."),
+        ('One. <iframe src="a.b"> Two. </html> Three.', "One. Two. Three."),
+        ("<p>One.</p><!-- <p>Two.</p> --><p>Three.</p>", "One.\n\nThree."),
         ("[b]No[/b], says [[Ann Ford|Ford]].", "No, says Ford."),
     ],
 )

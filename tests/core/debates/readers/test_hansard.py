@@ -1,10 +1,14 @@
 import pytest
 
-from core.base.errors import Refusal
+from core.base.errors import Ambiguity, Refusal
+from core.corpus.imports import Doubt
 from core.debates.debate import Side
+from core.debates.store.debates import debate_keys
+from core.importing import import_files
+from core.tables.input_files import Omission
 from tests.core.corpus.corpora import read, write
 from tests.core.debates.readers.sittings import DAY
-from tests.core.debates.readers.test_cases import references, speakers
+from tests.core.debates.readers.test_cases import CASES, references, speakers
 
 
 @pytest.fixture
@@ -90,3 +94,30 @@ def test_the_lords_divide_on_what_was_last_moved_and_no_speech_holds_the_result(
     assert recorded.ground_truth.votes == {"Lord Voss": Side.SUPPORT, "Lady Quill": Side.OPPOSE}
     assert (recorded.debate.mover, recorded.debate.motion) == ("Lord Voss", "Ferry Bill")
     assert all(speech.text.endswith("to move.") for speech in recorded.debate.speeches)
+
+
+def test_a_division_may_be_for_and_against_and_another_word_is_asked_about(tmp_path):
+    [recorded], _ = read(CASES / "for_and_against.xml")
+    assert [(it.ayes, it.noes) for it in recorded.divisions] == [(1, 1)]
+    assert recorded.ground_truth.votes == {"Ann Roe": "support", "Bo Lee": "oppose"}
+
+    welsh = (CASES / "for_and_against.xml").read_text().replace('"for"', '"o blaid"')
+    with pytest.raises(Ambiguity, match="the vote “o blaid”"):
+        read(write(tmp_path / "a.xml", welsh))
+    assert read(tmp_path / "a.xml", values={"o blaid": "support"})[0] == [recorded]
+
+
+OLD, NEW = sorted((CASES / "superseded").iterdir())
+
+
+@pytest.mark.parametrize("imports", [[[OLD.parent]], [[OLD, NEW]], [[NEW, OLD]], [[NEW], [OLD]]])
+def test_a_superseded_file_gives_way(study, imports):
+    *_, imported = [import_files(study, paths) for paths in imports]
+
+    assert debate_keys(study) == ["2024-03-05b.1.0"]
+    assert imported.remarks.left_out == {Omission.SUPERSEDED: [str(OLD)]}
+
+
+def test_a_superseded_file_alone_is_imported_and_named_when_its_successor_comes(study):
+    assert import_files(study, [OLD]).debates == 1
+    assert import_files(study, [NEW]).remarks.doubts == {Doubt.TWO_VERSIONS: {"2024-03-05a": 1}}

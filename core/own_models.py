@@ -7,13 +7,14 @@ from pathlib import Path
 from textwrap import shorten
 from typing import Any
 
-from core.base.errors import Refusal
+from core.base.errors import Ambiguity, Reading, Refusal
 from core.base.progress import Progress, silent
 from core.base.wording import counted, headed_list, listed, spelling
 from core.coding.codebook.labels import Level
-from core.coding.codebook.questions import NONE
+from core.coding.codebook.questions import NONE, Question
 from core.coding.rounds.protocol import tidy_name
-from core.coding.store.codebook import load_question, question_names
+from core.coding.store.codebook import load_question
+from core.corpus.store.documents import article_types, sentences_with_keys
 from core.debates.own_scores import (
     SpeakerIndex,
     add_speaker_model,
@@ -24,12 +25,10 @@ from core.models.listing import nouns
 from core.models.own_predictions import (
     ARTICLE_CLASSES,
     LabelReader,
-    PredictionTable,
-    check_one_label_column,
     match_rows,
-    read_predictions,
     store_imported,
 )
+from core.models.prediction_tables import PredictionTable, read_predictions
 from core.models.runs import Model, SawLabels, Task
 from core.models.store.runs import current_run
 from core.study.file import Study
@@ -37,6 +36,7 @@ from core.tables.input_files import FileOptions
 from core.tables.reading import InputRow
 
 LONGEST_NAME = 60
+_UNNAMED = "this model"
 _FIRST_ROWS = 5
 _ROWS_THAT_TELL_THE_UNIT = 200
 
@@ -73,6 +73,8 @@ class MatchedTable:
     empty: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     refusal: str = ""
+    readings: Sequence[Reading] = ()
+    """The likely answers, if the refusal is a question."""
 
     @property
     def unit(self) -> str:
@@ -96,12 +98,14 @@ class MatchedTable:
 
 
 def preview_model(study: Study, path: Path, settings: TableSettings) -> MatchedTable:
-    """What a table would add, as far as it can be read, with any refusal that stopped it."""
+    """Add a table and roll that back: what it would add, with any refusal that stopped it."""
     matched = MatchedTable(nouns(study))
     try:
-        _read(study, path, settings, matched, silent)
+        with study.rehearsal():
+            _add(study, path, _UNNAMED, SawLabels.UNKNOWN, settings, matched, silent)
     except Refusal as refusal:
         matched.refusal = refusal.message
+        matched.readings = refusal.readings if isinstance(refusal, Ambiguity) else ()
     return matched
 
 
@@ -125,7 +129,20 @@ def add_model(
     if not 0 < len(name) <= LONGEST_NAME:
         raise Refusal(f"Give the model a name of 1 to {LONGEST_NAME} characters.")
     matched = MatchedTable(nouns(study))
-    said = _read(study, path, settings or TableSettings(), matched, progress)
+    _add(study, path, name, saw_labels, settings or TableSettings(), matched, progress)
+    return matched
+
+
+def _add(
+    study: Study,
+    path: Path,
+    name: str,
+    saw_labels: SawLabels,
+    settings: TableSettings,
+    matched: MatchedTable,
+    progress: Progress,
+) -> None:
+    said = _read(study, path, settings, matched, progress)
     if has_own_model(study, matched.task, name):
         matched.notes.append(f"These replace the earlier predictions of {name}.")
 
@@ -137,7 +154,6 @@ def add_model(
         probabilities = {id: chances for id, (_, chances) in said.items() if chances}
         model = Model(matched.task, name, saw_labels)
         store_imported(study, model, predictions, probabilities, {"source": source})
-    return matched
 
 
 def _read(
@@ -148,9 +164,8 @@ def _read(
     table = read_predictions(path, settings.columns, settings.options, study)
     matched.header, matched.columns = table.header, table.columns
     matched.first_rows = [_cells_of(row) for row in table.rows[:_FIRST_ROWS]]
-    matched.notes += table.notes
-    matched.task = settings.task or _likeliest_task(study, table, progress)
-    check_one_label_column(table, settings.columns, question_names(study).values())
+    matched.notes = table.notes
+    matched.task = settings.task or _task_of(study, table, settings, progress)
     read = _read_speakers if matched.task is Task.STANCE else _read_labels
     said = read(study, table, settings, matched, progress)
     matched.predicted = len(said)
@@ -163,7 +178,10 @@ def _read(
     return said
 
 
-def _likeliest_task(study: Study, table: PredictionTable, progress: Progress) -> Task:
+def _task_of(
+    study: Study, table: PredictionTable, settings: TableSettings, progress: Progress
+) -> Task:
+    """What the rows match. Where an article is one sentence, the labels or the user must say."""
     rows = table.rows[:: len(table.rows) // _ROWS_THAT_TELL_THE_UNIT + 1]
     hits = {
         task: sum(map(bool, match_rows(study, task, rows, progress)))
@@ -172,7 +190,30 @@ def _likeliest_task(study: Study, table: PredictionTable, progress: Progress) ->
     # A few speeches are one sentence long, so a table of speakers can match some sentences.
     if {"debate", "speaker"} <= table.columns.keys() and 2 * max(hits.values()) <= len(rows):
         return Task.STANCE
-    return max(hits, key=hits.__getitem__)
+    if hits[Task.SENTENCES] != hits[Task.DOCUMENTS]:
+        return max(hits, key=hits.__getitem__)
+    if not hits[Task.SENTENCES] or sentences_with_keys(study, (row["id"] for row in rows)):
+        return Task.SENTENCES
+    if not article_types(study) or not _has_labels_of(ARTICLE_CLASSES, table, settings):
+        return Task.SENTENCES
+    if not _has_labels_of(load_question(study), table, settings):
+        return Task.DOCUMENTS
+    noun = nouns(study)[Task.SENTENCES]
+    raise Ambiguity(
+        f"{table.name} could be scored against the judgments of each {noun}, or against the "
+        "articles' types. Say which the model predicts.",
+        [
+            Reading(f"The judgments of each {noun}", (("unit", f"{noun}s"),)),
+            Reading("The articles' types", (("unit", "article-types"),)),
+        ],
+    )
+
+
+def _has_labels_of(question: Question, table: PredictionTable, settings: TableSettings) -> bool:
+    try:
+        return all(LabelReader(table, question, settings.labels).meanings.values())
+    except Refusal:  # a label was mapped to one that this question lacks
+        return False
 
 
 def _read_labels(
@@ -192,6 +233,7 @@ def _read_labels(
     matched.known_labels = [*question.classes(Level.FINE), *question.groups]
     matched.known_labels += [NONE] * question.is_multiple
     reader = LabelReader(table, question, settings.labels)
+    reader.settle_label_column()
     matched.labels, matched.meanings = reader.typed, reader.meanings
     matched.probability_columns = reader.probability_columns
     if reader.confidence_column:
@@ -214,7 +256,7 @@ def _read_speakers(
 ) -> dict[Any, Any]:
     if missing := [name for name in ("debate", "speaker") if name not in table.columns]:
         raise Refusal(f"{table.name} has no column called {listed(missing)}.")
-    check_speaker_columns(table)
+    check_speaker_columns(table, settings.labels)
     index = SpeakerIndex(study)
     speakers = (index.find(row["debate"], row["speaker"]) for row in table.rows)
     targets = ([speaker] if speaker else [] for speaker in speakers)
@@ -230,10 +272,7 @@ def _collect(
     gist: Callable[[Any], object],
     matched: MatchedTable,
 ) -> dict[Any, Any]:
-    """What the rows say about each target.
-
-    Two rows about one target must have the same `gist`, unless they are copies of one text.
-    """
+    """What the rows say about each target. Two rows about one must have the same `gist`."""
     said: dict[Hashable, tuple[Any, InputRow]] = {}
     for row, about in zip(rows, targets, strict=True):
         value = read(row)
@@ -242,17 +281,12 @@ def _collect(
             continue
         for target in about:
             earlier, first = said.setdefault(target, (value, row))
-            if gist(earlier) == gist(value):
-                continue
-            if len(about) == 1:
+            if gist(earlier) != gist(value):
+                remedy = "Keep one row for each" if len(about) == 1 else "Keep each copy's id"
                 raise Refusal(
                     f"{row.place}, and row {first.number:,} give different predictions for one "
-                    f"of the {matched.unit}. Keep one row for each, and one model to a file."
+                    f"of the {matched.unit}. {remedy}, and one model to a file."
                 )
-            matched.notes.append(
-                f"{row.place}, repeats the text of row {first.number:,}, which counts."
-            )
-            break
     return {target: value for target, (value, _) in said.items()}
 
 

@@ -108,9 +108,9 @@ def add(
     """Add a model of your own from a table of its predictions.
 
     For sentences or articles, the table has `id` or `text`, and `label` or a column named after
-    the question. It may have `confidence`, or a column of probabilities for each label. For
-    speakers it has `debate`, `speaker`,
-    and either `probability` of support or `score` in log-odds.
+    the question. It may have `confidence`, `rationale`, or a column of probabilities for each
+    label. For speakers it has `debate`, `speaker`, and either `probability` of support or `score`
+    in log-odds. The results of an OpenAI batch are read as they are.
     """
     from core.own_models import TableSettings, add_model
 

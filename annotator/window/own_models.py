@@ -27,7 +27,7 @@ from core.base.wording import counted, listed
 from core.coding.merging.rows import LEAVE_OUT
 from core.corpus.units import unit_of
 from core.models.listing import ListedModel, list_models, remove_model, units
-from core.models.own_predictions import label_in_heading
+from core.models.prediction_tables import label_in_heading
 from core.models.runs import SawLabels, Task
 from core.own_models import MatchedTable, TableSettings, add_model, has_own_model, preview_model
 from core.status import question_names
@@ -47,7 +47,7 @@ _SAW_LABELS = [("I don't know", SawLabels.UNKNOWN), ("No", SawLabels.NO), ("Yes"
 
 MOST_VALUES = 30
 
-_LABEL_COLUMNS = ("id", "text", "label", "confidence")
+_LABEL_COLUMNS = ("id", "text", "label", "confidence", "rationale")
 _SPEAKER_COLUMNS = ("debate", "speaker", "probability", "score", "label", "confidence")
 
 

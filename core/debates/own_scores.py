@@ -1,9 +1,10 @@
 """A user's own model of speakers: reading each row's log-odds, and adding links on top of them."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 
-from core.base.errors import Refusal
+from core.base.errors import Ambiguity, Reading, Refusal
 from core.base.progress import Progress, silent
 from core.base.wording import folded
 from core.coding.merging.rows import LEAVE_OUT
@@ -12,7 +13,13 @@ from core.debates.finding import Spellings
 from core.debates.predicting import StanceRun, add_stance, link_stance
 from core.debates.stance.registry import LINKED, STANCE_MODELS, System
 from core.debates.store.graphs import classified_speakers
-from core.models.own_predictions import PredictionTable, is_gap, log_odds, number, probability
+from core.models.own_predictions import is_gap, log_odds, number, probability
+from core.models.prediction_tables import (
+    ANY_OTHER,
+    PredictionTable,
+    settle_label_column,
+    unknown_labels,
+)
 from core.models.runs import Model, SawLabels, Task
 from core.models.store.runs import new_runs
 from core.study.file import Study
@@ -64,29 +71,45 @@ def add_speaker_model(
     return fitted.run
 
 
-def check_speaker_columns(table: PredictionTable) -> None:
+def check_speaker_columns(table: PredictionTable, renamed: Mapping[str, str]) -> None:
     columns = table.columns
+    has_numbers = bool({"probability", "score"} & columns.keys())
+    if "label" in columns or not has_numbers:
+        settle_label_column(table, lambda typed: _side(typed, renamed) in list(Side))
     if not {"probability", "score", "label"} & columns.keys():
         raise Refusal(
             f"{table.name} needs a column called probability, of support, or score, in log-odds. "
             "Rename one, or say which it is.",
             hint="Add --column probability=NAME.",
         )
-    if "score" in columns and "probability" not in columns:
-        scores = [it for row in table.rows if (it := number(row, columns["score"])) is not None]
+    if "score" in columns and "probability" not in columns and "score" not in table.said:
+        column = columns["score"]
+        scores = [it for row in table.rows if (it := number(row, column)) is not None]
         if len(scores) >= _FEWEST_TO_TELL and all(0 <= score <= 1 for score in scores):
-            raise Refusal(
-                f"Every {columns['score']} in {table.name} is from 0 to 1. As log-odds, that would "
-                "make every speaker a supporter. If these are probabilities of support, say so.",
-                hint=f"Add --column probability={columns['score']}.",
+            raise Ambiguity(
+                f"Every {column} in {table.name} is from 0 to 1. As log-odds, that would make "
+                "every speaker a supporter. Say what they are.",
+                [
+                    Reading("Probabilities of support", (("column", f"probability={column}"),)),
+                    Reading("Log-odds of support", (("column", f"score={column}"),)),
+                ],
             )
+    typed = Counter(row["label"] for row in table.rows if not has_numbers)
+    if unknown := Counter({it: count for it, count in typed.items() if not _side(it, renamed)}):
+        has_known = any(_side(it, renamed) in list(Side) for it in typed)
+        raise unknown_labels(table, unknown, list(Side), list(Side), has_known)
+
+
+def _side(typed: str, renamed: Mapping[str, str]) -> str | None:
+    """The side that a label means, or that it is left out. None if it is unknown."""
+    meant = {folded(theirs): folded(ours) for theirs, ours in renamed.items()}
+    named = meant.get(folded(typed), LEAVE_OUT if is_gap(typed) else folded(typed))
+    return next((it for it in (named, meant.get(ANY_OTHER)) if it in (*Side, LEAVE_OUT)), None)
 
 
 def speaker_score(row: InputRow, renamed: Mapping[str, str]) -> float | None:
     """A row's log-odds of support, or None if it has none. A side with no number is certain."""
-    typed = folded(row["label"])
-    named = next((ours for theirs, ours in renamed.items() if folded(theirs) == typed), typed)
-    side = next((side for side in Side if side == folded(named)), None)
+    side = next((side for side in Side if side == _side(row["label"], renamed)), None)
     if "probability" in row.columns:
         chance = probability(row, row.columns["probability"])
         score = None if chance is None else log_odds(chance)
@@ -96,12 +119,6 @@ def speaker_score(row: InputRow, renamed: Mapping[str, str]) -> float | None:
         sureness = probability(row, row.columns.get("confidence", ""))
         score = math.inf if sureness is None else max(log_odds(sureness), math.ulp(1))
         return score if side is Side.SUPPORT else -score
-    elif not is_gap(typed) and named != LEAVE_OUT:
-        raise Refusal(
-            f"{row.place}, has the label “{row['label'][:40]}”, which is neither support nor "
-            "oppose.",
-            hint=f'Say which it means, as in --map "{row["label"][:40]}=support".',
-        )
     else:
         return None
     if side and score and (score > 0) != (side is Side.SUPPORT):

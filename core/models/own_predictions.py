@@ -1,67 +1,41 @@
-"""A user's own model of sentences or articles: reading its table, matching its rows, storing it."""
+"""A user's own model of sentences or articles: reading labels, matching rows, and storing it."""
 
 import math
-import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
 
-from core.base.errors import Refusal
+from core.base.errors import Ambiguity, Reading, Refusal
 from core.base.progress import Progress
-from core.base.wording import folded, listed, spelling, tally
+from core.base.wording import folded, listed, spelling
 from core.coding.codebook.labels import Coarse, Fate, FormerLabel, Label, Level
-from core.coding.codebook.questions import NONE, UNNAMED, Question
+from core.coding.codebook.questions import NONE, Question
 from core.coding.judgments import wording_key
-from core.coding.merging.evaluator_columns import holds_predictions, is_derived
 from core.coding.merging.rows import LEAVE_OUT
 from core.coding.store.codebook import load_question
 from core.corpus.documents import ArticleType
-from core.corpus.imports import ImportRemarks
 from core.corpus.store import documents
 from core.corpus.store.documents import article_ids, count_sentences
 from core.corpus.units import Unit, unit_of
+from core.models.prediction_tables import (
+    ANY_OTHER,
+    PredictionTable,
+    column_reading,
+    label_in_heading,
+    settle_label_column,
+    unknown_labels,
+)
 from core.models.predictions import Prediction, article_class
 from core.models.registry import find_spec
 from core.models.runs import Model, Task
 from core.models.scoring.evaluations import CROSS_VALIDATED, MAJORITY
 from core.models.store import predictions
 from core.models.store.runs import current_run, new_runs
-from core.models.store.sentence_rows import other_columns
 from core.study.file import Study
-from core.tables.columns import NO_COLUMN, TEXT, InputColumn, WantedColumns
-from core.tables.input_files import FileOptions
-from core.tables.reading import InputRow, open_table
-
-MOST_ROWS = 10_000_000
-
-_PREDICTED = (
-    *("prediction", "predictions", "predicted", "predicted label", "predicted class", "pred"),
-    *("preds", "pred label", "pred class", "label pred", "y pred", "y hat", "model label"),
-    "output",
-)
-_TRUTHS = ("type", "vote", "actual", "target", "human")
-_NUMBER_COLUMNS = (
-    InputColumn("probability", ("prob", "p", "proba", "p support", "probability of support")),
-    InputColumn("score", ("log odds", "logit")),
-)
-COLUMNS = (
-    InputColumn("id", ("sentence id", "article id", "document id", "doc id", "key")),
-    TEXT,
-    InputColumn("label", (*_PREDICTED, "class", "answer", "stance")),
-    InputColumn("confidence", ("conf", "certainty")),
-    InputColumn("debate", ("debate id", "bill")),
-    InputColumn("speaker", ("speaker id", "name", "member")),
-    *_NUMBER_COLUMNS,
-)
-_BESIDE_AISLES_PREDICTIONS = ("corrected", "textpull")
-_NUMBERS = {spelling(name) for each in _NUMBER_COLUMNS for name in (each.name, *each.aliases)}
-_AROUND_A_LABEL = re.compile(
-    r"^(?:p|pr|prob|proba|probs|probability|score)(?: of)?[ _.:(\[-]+|[)\]]$"
-    r"|[ _.-](?:p|prob|proba|probability|score)$",
-    re.IGNORECASE,
-)
+from core.tables.grids import cell_text
+from core.tables.json_files import json_within
+from core.tables.reading import InputRow
 
 _FEWEST_TO_TELL = 2
 
@@ -79,99 +53,6 @@ _EVERY = {Task.SENTENCES: documents.every_sentence, Task.DOCUMENTS: documents.ev
 _BETWEEN_REPORTS = 20_000
 
 _STORED_AT_ONCE = 10_000
-
-
-@dataclass(frozen=True)
-class PredictionTable:
-    name: str
-    header: tuple[str, ...]
-    columns: Mapping[str, str]
-    """Our name to the header's, for each of `COLUMNS` that is read."""
-    rows: Sequence[InputRow]
-    notes: Sequence[str]
-
-    @property
-    def others(self) -> list[str]:
-        return [name for name in self.header if name not in self.columns.values()]
-
-
-def read_predictions(
-    path: Path, chosen: Mapping[str, str], options: FileOptions, study: Study
-) -> PredictionTable:
-    with open_table(path, COLUMNS, chosen, options=options) as table:
-        own = _own_columns(table.header)
-        chosen = own | _column_of_question(study, table.header, own) | dict(chosen)
-    with open_table(path, COLUMNS, chosen, options=options) as table:
-        if absent := WantedColumns(COLUMNS, chosen).absent(table.columns):
-            header = listed(table.header, most=12)
-            raise Refusal(f"{table.name} has no column “{absent[0]}”, only {header}.")
-        rows = []
-        for row in table.rows:
-            rows.append(row)
-            if len(rows) > MOST_ROWS:
-                raise Refusal(f"{table.name} has more than {MOST_ROWS:,} rows, which is the limit.")
-        remarks = ImportRemarks()
-        remarks.leave_out_parts(table.left_out)
-    return PredictionTable(table.name, table.header, table.columns, rows, remarks.lines())
-
-
-def _column_of_question(
-    study: Study, header: Sequence[str], own: Mapping[str, str]
-) -> dict[str, str]:
-    """The column that is named after the question, if no other holds a model's labels.
-
-    In one of Aisle's exports, a column that came with the articles is no model's.
-    """
-    names, name = {spelling(each): each for each in header}, spelling(load_question(study).name)
-    is_export = _is_export(names)
-    if name not in names or own or (is_export and name in map(spelling, other_columns(study))):
-        return {}
-    if is_export:
-        return {"label": names[name], "confidence": NO_COLUMN}
-    return (
-        {"label": names[name]}
-        if names.keys().isdisjoint(map(spelling, ("label", *_PREDICTED)))
-        else {}
-    )
-
-
-def _is_export(spellings: Collection[str]) -> bool:
-    return "predicted" in spellings and any(it in spellings for it in _BESIDE_AISLES_PREDICTIONS)
-
-
-def check_one_label_column(
-    table: PredictionTable, chosen: Mapping[str, str], questions: Collection[str]
-) -> None:
-    """Refuse a table in which two columns could be the model's labels.
-
-    Beside `prediction`, a column `label` is often the truth, which would score perfectly.
-    """
-    column = table.columns.get("label")
-    if not column or "label" in map(spelling, chosen) or _own_columns(table.header):
-        return
-    if spelling(column) in set(map(spelling, questions)) - {UNNAMED}:
-        return
-    labels = {spelling(typed) for typed in {row["label"] for row in table.rows}} - {""}
-
-    def is_rival(name: str) -> bool:
-        if spelling(name) in map(spelling, _PREDICTED):
-            return True
-        is_truth = is_derived(name) or spelling(name) in _TRUTHS or holds_predictions(column)
-        if label_in_heading(name) != name or (is_truth and not holds_predictions(name)):
-            return False
-        cells = {spelling(cell) for cell in {row.cells.get(name, "") for row in table.rows}} - {""}
-        return 2 * len(cells & labels) >= len(cells) > 0
-
-    for rival in filter(is_rival, table.others):
-        raise Refusal(
-            f"{table.name} has both “{column}” and “{rival}”. Say which holds the model's labels.",
-            hint=f"For example, add --column label={rival}.",
-        )
-
-
-def label_in_heading(heading: str) -> str:
-    """`opinion`, from `p_opinion`, `P(opinion)` or `opinion_prob`."""
-    return _AROUND_A_LABEL.sub("", heading)
 
 
 def is_gap(cell: str) -> bool:
@@ -207,21 +88,6 @@ def log_odds(chance: float) -> float:
     return math.log(chance / (1 - chance))
 
 
-def _own_columns(header: Sequence[str]) -> dict[str, str]:
-    """The columns to read in one of Aisle's exports to which a user added a model's answers."""
-    names = {spelling(name): name for name in header}
-    added = [names[name] for name in map(spelling, ("label", *_PREDICTED)) if name in names]
-    if {"judgments", "label"} <= names.keys() and len(added) == 2:
-        return {"label": added[1]}
-    if not _is_export(names):
-        return {}
-    added.remove(names["predicted"])
-    has_numbers = not names.keys().isdisjoint(_NUMBERS) or any(map(_AROUND_A_LABEL.search, header))
-    if len(added) == 1 or (has_numbers and not added):
-        return {"label": added[0] if added else NO_COLUMN, "confidence": NO_COLUMN}
-    return {}
-
-
 class LabelReader:
     def __init__(
         self, table: PredictionTable, question: Question, renamed: Mapping[str, str]
@@ -229,23 +95,34 @@ class LabelReader:
         self._table = table
         self._question = question
         self._renamed = {folded(theirs): self._target(ours) for theirs, ours in renamed.items()}
-        self.typed = Counter(part for row in table.rows for part in self._parts(row))
-        self.meanings = {
-            typed: self._parse(typed) or (LEAVE_OUT if is_gap(typed) else None)
-            for typed in self.typed
-        }
-        """None for a label that is unknown."""
         self.probability_columns = {
             heading: label
             for heading in table.others
             if (label := self._parse(label_in_heading(heading))) not in (None, LEAVE_OUT) and label
             if question.labels_in(label)
         }
-        confidences = (table.columns.get(name) for name in ("confidence", "probability", "score"))
-        self.confidence_column = next(filter(None, confidences), "")
+
+    @cached_property
+    def confidence_column(self) -> str:
+        named = map(self._table.columns.get, ("confidence", "probability", "score"))
+        return next(filter(None, named), "")
+
+    @cached_property
+    def typed(self) -> Counter[str]:
+        return Counter(part for row in self._table.rows for part in self._parts(row))
+
+    @cached_property
+    def meanings(self) -> dict[str, str | None]:
+        """None for a label that is unknown."""
+        other = self._renamed.get(ANY_OTHER)
+        return {it: self._parse(it) or (LEAVE_OUT if is_gap(it) else other) for it in self.typed}
+
+    def settle_label_column(self) -> None:
+        if "label" in self._table.columns or not self.probability_columns:
+            settle_label_column(self._table, self._parse, self._question.name)
 
     def check(self) -> None:
-        table = self._table
+        table, question = self._table, self._question
         if "label" not in table.columns and not self.probability_columns:
             raise Refusal(
                 f"{table.name} has no column called label, and no probability for each label. "
@@ -254,19 +131,21 @@ class LabelReader:
                 hint="Add --column label=NAME, or for each probability --map COLUMN=LABEL.",
             )
         if any(typed.startswith(("{", "[")) and not it for typed, it in self.meanings.items()):
-            raise Refusal(
-                f"{table.name} has lists or objects in “{table.columns['label']}”. Save the "
-                "model's label by itself, in a column or a key called label."
-            )
+            column = table.columns["label"]
+            if not any(self.meanings.values()):
+                raise Refusal(
+                    f"{table.name} has lists or objects in “{column}”. Say where the label is.",
+                    hint=f"A path leads into them, as in --column label={column}.0.label.",
+                )
         if unknown := Counter({it: n for it, n in self.typed.items() if not self.meanings[it]}):
-            raise Refusal(
-                f"{table.name} has unknown labels: {tally(unknown)}. The labels are "
-                f"{self._known()}. Say what each means.",
-                hint=f'Add --map "{next(iter(unknown))[:40]}=LABEL".',
-            )
+            has_known = not {*self.meanings.values()} <= {None, LEAVE_OUT}
+            labels = [*question.classes(Level.FINE), *question.groups]
+            raise unknown_labels(table, unknown, labels, self._sure(Level.COARSE), has_known)
+        if self.confidence_column and self._confidence_is_of_one_label:
+            table.notes.append(f"“{self.confidence_column}” was read as that of one of two labels.")
 
     def check_label_is_likeliest(self) -> None:
-        """Refuse a row whose label is not its likeliest.
+        """Ask about a row whose label is not its likeliest.
 
         Probabilities are often added to a test set, whose `label` is the truth.
         """
@@ -279,11 +158,11 @@ class LabelReader:
                 is_at_odds = label in chances and chances[label] < max(chances.values())
             if is_at_odds:
                 column = self._table.columns["label"]
-                raise Refusal(
-                    f"{row.place}, has {label} in “{column}”, but another label is likelier. If "
-                    "that column is the truth, leave it out. If it is the model's, choose it as "
-                    "the column of labels.",
-                    hint=f"Add --column label=- or --column label={column}.",
+                truth = Reading("That column is the truth", (("column", f"label={LEAVE_OUT}"),))
+                raise Ambiguity(
+                    f"{row.place}, has {label} in “{column}”, but another label is likelier. "
+                    "Is that column the truth, or the model's?",
+                    [truth, column_reading(column)],
                 )
 
     def read(self, row: InputRow) -> tuple[Prediction, dict[str, float]] | None:
@@ -293,17 +172,25 @@ class LabelReader:
         if label in ("", LEAVE_OUT):
             return None
         confidence = probability(row, self.confidence_column) if self.confidence_column else None
+        predicted = partial(Prediction, label, rationale=row["rationale"])
         if self._question.is_multiple:
             sure = min((max(each, 1 - each) for each in chances.values()), default=None)
             chances = dict.fromkeys(self._question.labels_in(label), 1.0) | chances
-            return Prediction(label, sure if confidence is None else confidence), chances
+            return predicted(sure if confidence is None else confidence), chances
         if confidence is not None and self._confidence_is_of_one_label:
             confidence = max(confidence, 1 - confidence)
-        return Prediction(label, chances.get(label) if confidence is None else confidence), chances
+        return predicted(chances.get(label) if confidence is None else confidence), chances
 
     def _parts(self, row: InputRow) -> list[str]:
         """The labels in a row's cell, as they were typed."""
-        return (self._question.typed_labels(cell) or [cell]) if (cell := row["label"]) else []
+        cell = row["label"]
+        if cell.startswith(("[", '"', "```")):
+            match json_within(cell):
+                case str(one) | [str(one)]:
+                    cell = one
+                case list(several) if self._question.is_multiple:
+                    return [*map(cell_text, several)] or [NONE]
+        return (self._question.typed_labels(cell) or [cell]) if cell else []
 
     def _label(self, row: InputRow) -> str | None:
         meant = [self.meanings[part] or "" for part in self._parts(row)]
@@ -321,7 +208,7 @@ class LabelReader:
     def _confidence_is_of_one_label(self) -> bool:
         """Whether it is a two-way model's probability of one label, and so low for the other."""
         numbers = defaultdict(list)
-        for row in self._table.rows:
+        for row in () if "confidence" in self._table.columns else self._table.rows:
             label = self.meanings.get(row["label"])
             number = probability(row, self.confidence_column)
             if label not in (None, LEAVE_OUT) and number is not None:
@@ -346,13 +233,8 @@ class LabelReader:
 
     def _with_its_opposite(self, label: str, chance: float, has_label: bool) -> dict[str, float]:
         for level in Level:
-            classes = self._question.classes(level)
-            others = [
-                each
-                for each in classes
-                if each != label and self._question.meaning(each) != Coarse.UNCERTAIN
-            ]
-            if label in classes and len(others) == 1:
+            others = [each for each in self._sure(level) if each != label]
+            if label in self._question.classes(level) and len(others) == 1:
                 return {label: chance, others[0]: 1 - chance}
         if has_label:
             return {}
@@ -360,6 +242,10 @@ class LabelReader:
             f"{self._table.name} has a probability for {label} alone, which does not say what "
             "the model predicts instead. Add a column called label, or one for each label."
         )
+
+    def _sure(self, level: Level) -> list[str]:
+        question = self._question
+        return [it for it in question.classes(level) if question.meaning(it) != Coarse.UNCERTAIN]
 
     def _parse(self, typed: str) -> str | None:
         """The label that is meant. A model's 1 numbers one of its classes, and is never a key."""
@@ -373,11 +259,9 @@ class LabelReader:
     def _target(self, ours: str) -> str:
         label = LEAVE_OUT if ours == LEAVE_OUT else self._question.parse(ours)
         if label is None:
-            raise Refusal(f"“{ours}” is none of the labels, which are {self._known()}.")
+            known = listed([*self._question.classes(Level.FINE), *self._question.groups], most=30)
+            raise Refusal(f"“{ours}” is none of the labels, which are {known}.")
         return label
-
-    def _known(self) -> str:
-        return listed([*self._question.classes(Level.FINE), *self._question.groups], most=30)
 
 
 def _likely(chances: Mapping[str, float]) -> set[str]:

@@ -18,7 +18,12 @@ from core.models.runs import COMPARED_WITH, MAIN_MODEL, ModelChoice, Run, Task
 from core.models.settings import DEFAULTS, RunConfig, Settings
 from core.models.store import predictions
 from core.models.store.learned import entries_for, load_learned
-from core.models.store.predictions import chosen_run, predicted_articles, predicted_labels
+from core.models.store.predictions import (
+    chosen_run,
+    predicted_articles,
+    predicted_labels,
+    rationale_of,
+)
 from core.models.store.runs import NewRuns, current_run, mark_complete, new_runs
 from core.study.file import Study
 
@@ -157,6 +162,9 @@ def explain_sentence(
 ) -> Explanation:
     """Explain a prediction. This imports the model's code, so call it in the background."""
     run = chosen_run(study, model)
+    rationale = rationale_of(study, run, sentence_id) if run else ""
+    if rationale or model.of_articles:
+        return Explanation(rationale=rationale)
     label = predicted_labels(study, run, [sentence_id]).get(sentence_id) if run else None
     if not run or not label:
         if run and not run.model.is_imported and sentence_id in foreign_sentences(study):

@@ -19,6 +19,8 @@ class Prediction:
     confidence: float | None = None
     probabilities: tuple[float, ...] = ()
     """In the order of its model's classes, if the model has them."""
+    rationale: str = ""
+    """The model's own words for why it chose the label."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +79,7 @@ class Explanation:
     """By the label that they speak for. The side that won and the weightiest cue come first."""
     oriented: tuple[OrientedWord, ...] = ()
     note: str = ""
+    rationale: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,13 +45,21 @@ def add_predictions(
     earlier = predicted_labels(study, before, predicted) if before else {}
     changed = {id: label for id, label in earlier.items() if label != predicted[id].label}
     rows = [
-        (run_id, id, str(it.label), it.confidence, changed.get(id), _thousandths(it.probabilities))
+        (
+            run_id,
+            id,
+            str(it.label),
+            it.confidence,
+            changed.get(id),
+            _thousandths(it.probabilities),
+            it.rationale,
+        )
         for id, it in predicted.items()
     ]
     study.execute_many(
         """INSERT INTO sentence_predictions
-               (run_id, sentence_id, label, confidence, previous, probabilities)
-           VALUES (?, ?, ?, ?, ?, ?)""",
+               (run_id, sentence_id, label, confidence, previous, probabilities, rationale)
+           VALUES (?, ?, ?, ?, ?, ?, nullif(?, ''))""",
         rows,
     )
     add_tallies(study, run_id, predicted)
@@ -86,6 +94,20 @@ def predictions_of(study: Study, sentence_id: int, runs: Iterable[Run]) -> dict[
     }
 
 
+def rationale_of(study: Study, run: Run, sentence_id: int) -> str:
+    """What a run's model wrote of a sentence, or of its article if it predicts articles."""
+    return "".join(
+        study.column(
+            """SELECT rationale FROM sentence_predictions
+               WHERE run_id = ?1 AND sentence_id = ?2 AND rationale NOT NULL
+               UNION ALL
+               SELECT rationale FROM document_predictions JOIN sentences USING (document_id)
+               WHERE run_id = ?1 AND sentences.id = ?2 AND rationale NOT NULL""",
+            [run.id, sentence_id],
+        )
+    )
+
+
 def covered_sentences(study: Study, run: Run) -> list[int]:
     return study.column("SELECT sentence_id FROM sentence_predictions WHERE run_id = ?", [run.id])
 
@@ -117,9 +139,9 @@ def label_counts(study: Study, run: Run) -> Counter[str]:
 
 def add_article_predictions(study: Study, run_id: int, predicted: Mapping[int, Prediction]) -> None:
     study.execute_many(
-        """INSERT INTO document_predictions (run_id, document_id, label, confidence)
-           VALUES (?, ?, ?, ?)""",
-        [(run_id, id, each.label, each.confidence) for id, each in predicted.items()],
+        """INSERT INTO document_predictions (run_id, document_id, label, confidence, rationale)
+           VALUES (?, ?, ?, ?, nullif(?, ''))""",
+        [(run_id, id, it.label, it.confidence, it.rationale) for id, it in predicted.items()],
     )
 
 

@@ -40,6 +40,7 @@ CREATE TABLE sentence_predictions (
     confidence  REAL,           -- of the label's group; three decimals keep its index cheap
     previous    TEXT,           -- the label of the run before, where it was another
     probabilities TEXT,         -- of the run's classes, as a JSON array of thousandths
+    rationale   TEXT,           -- the model's own words for why it chose the label
     PRIMARY KEY (run_id, sentence_id)
 ) WITHOUT ROWID;
 CREATE INDEX predictions_by_confidence ON sentence_predictions (run_id, confidence);
@@ -49,6 +50,7 @@ CREATE TABLE document_predictions (
     document_id INTEGER NOT NULL,
     label       TEXT NOT NULL,  -- fact or opinion
     confidence  REAL,
+    rationale   TEXT,
     PRIMARY KEY (run_id, document_id)
 ) WITHOUT ROWID;
 

@@ -4,8 +4,12 @@ import math
 import pytest
 
 from core.coding.rounds.team import close_round
+from core.corpus.store.documents import sentence_by_key
+from core.models.predicting import explain_sentence
+from core.models.runs import ModelChoice, Task
+from core.own_models import TableSettings, preview_model
 from core.study.file import Study
-from tests.annotator.cli.running import run, run_json
+from tests.annotator.cli.running import pasted, run, run_json
 from tests.judged import judged_round, sentence_text
 
 IDS = [f"doc-1-{index}:2" for index in range(4)]
@@ -223,7 +227,154 @@ def test_a_mistyped_column_does_not_let_the_truth_be_read(judged):
     assert "no column “y_perd”" in add(judged, table, "--column", "label=y_perd", status=1).stderr
 
 
-def test_a_whole_reply_in_place_of_a_label_is_named_as_the_cause(judged):
-    table = rows("id,output", '"{""label"": ""fact""}"')
+def test_lists_in_place_of_labels_are_named_as_the_cause_and_a_path_reads_them(judged):
+    table = rows("id,output", '"[{""label"": ""fact""}, {""label"": ""mixed""}]"')
 
     assert "lists or objects in “output”" in add(judged, table, status=1).stderr
+    add(judged, table, "--column", "label=output.0.label")
+    assert predicted(judged) == ["fact"]
+
+
+def lines(records):
+    return "\n".join(map(json.dumps, records))
+
+
+def batch(*answers, body=lambda it: {"choices": [{"index": 0, "message": {"content": it}}]}):
+    return [
+        {
+            "id": f"batch_req_{id}",
+            "custom_id": id,
+            "response": {"status_code": 200, "body": body(answer)},
+            "error": None,
+        }
+        for id, answer in zip(IDS, answers, strict=False)
+    ]
+
+
+def after_reasoning(answer):
+    return {"output": [{"type": "reasoning", "summary": []}, {"content": [{"text": answer}]}]}
+
+
+TWO = ["fact", "negative"]
+NESTED = [{"id": id, "response": {"judgment": it}} for id, it in zip(IDS, TWO, strict=False)]
+
+
+@pytest.mark.parametrize(
+    ("records", "options"),
+    [
+        (NESTED, []),
+        (NESTED, ["--column", "label=response.judgment"]),
+        (batch(*TWO), []),
+        (batch("Fact.", "negative\n"), []),
+        (batch(*TWO), ["--column", "label=response.body.choices.0.message.content"]),
+        (batch(*TWO, body=after_reasoning), []),
+        (batch('{"label": "fact"}', '```json\n{"label": "negative"}\n```'), []),
+        (batch('{"verdict": "fact", "n": 3}', "negative"), []),
+        (batch('{"a": "fact", "b": "mixed"}', '{"a": "negative"}'), ["--column", "label=answer.a"]),
+        ([{"id": IDS[n], "output": [{"label": TWO[n], "score": 0.9}]} for n in (0, 1)], []),
+        ([{"id": IDS[n], "probs": {"fact": 1 - n, "negative": n}} for n in (0, 1)], []),
+    ],
+)
+def test_answers_are_found_in_json_and_in_a_batchs_results(judged, records, options):
+    add(judged, lines(records), *options)
+
+    assert predicted(judged) == TWO
+
+
+def test_a_batchs_failed_requests_are_reported_and_predict_nothing(judged):
+    limited = {"status_code": 429, "body": {"error": {"message": "Slow down"}}}
+    failed = [
+        {"custom_id": IDS[2], "response": None, "error": {"message": "Expired"}},
+        {"custom_id": IDS[3], "response": limited, "error": None},
+    ]
+
+    result = add(judged, lines([*failed, *batch(*TWO)]))
+
+    assert predicted(judged) == TWO
+    assert "2 rows had no prediction" in result.stdout
+    assert "2 requests failed: “Expired” and “Slow down”" in result.stderr
+
+
+SORRY = "I'm sorry, but I can't say whether \"a=b\" is $HOME's opinion or not"
+QUESTIONS = [
+    (
+        lines(batch("fact", SORRY)),
+        {"Leave it out": ["fact"], "It means mixed": ["fact", "mixed"]},
+    ),
+    (lines(batch("fact", "No.\n\nSorry.", "-99")), {"Leave them out": ["fact"]}),
+    (lines(batch("fact", SORRY * 20, "Hm")), {"Leave them out": ["fact"]}),
+    (lines(batch('{"label": "fact"}', SORRY, '{"label": "neg')), {"Leave them out": ["fact"]}),
+    (rows("id,label", "1", "0"), {"“0” is fact and “1” is opinion": ["opinion", "fact"]}),
+    (rows("id,gold", "fact"), {"The model's labels are in “gold”": ["fact"]}),
+    (
+        rows("id,label,Sonnet", "fact,negative"),
+        {"The model's labels are in “Sonnet”": ["negative"]},
+    ),
+    (
+        lines(batch('{"first": "fact", "second": "mixed"}')),
+        {"The model's labels are in “answer.second”": ["mixed"]},
+    ),
+    (rows("id,label,p_fact,p_mixed", "fact,0.4,0.6"), {"That column is the truth": ["mixed"]}),
+]
+
+
+@pytest.mark.parametrize(("table", "expected"), QUESTIONS, ids=range(len(QUESTIONS)))
+def test_every_command_that_a_question_prints_works(judged, table, expected):
+    (path := judged.with_name("t.txt")).write_text(table, encoding="utf-8")
+
+    found = {}
+    for words, command in pasted("models", "add", judged, path, "--name", "mine").items():
+        run(*command)
+        found[words] = predicted(judged)
+
+    assert expected.items() <= found.items()
+
+
+@pytest.mark.parametrize("cells", [("label", "support", SORRY), ("score", "0.2", "0.9")])
+def test_every_command_that_a_question_about_speakers_prints_works(sample, cells):
+    debate = "Rent Control Bill"
+    speakers = [it["id"] for it in run_json("cut", sample, debate)["speakers"]][:6]
+    records = [
+        {"debate": debate, "speaker": it, cells[0]: cells[1 + n % 2]}
+        for n, it in enumerate(speakers)
+    ]
+    (path := sample.with_name("t.jsonl")).write_text(lines(records), encoding="utf-8")
+    with Study(sample) as study:
+        readings = preview_model(study, path, TableSettings()).readings
+
+    commands = pasted("models", "add", sample, path, "--name", "mine")
+
+    assert list(commands) == [reading.words for reading in readings]
+    for words, command in commands.items():
+        assert run_json(*command)["predictions"] == (3 if words == "Leave it out" else 6)
+
+
+def test_where_a_table_fits_both_the_judgments_and_the_types_aisle_asks(tmp_path):
+    study, articles = tmp_path / "s.aisle", tmp_path / "articles.csv"
+    articles.write_text("id,type,text\na,news,Fares rose.\nb,editorial,It is a disgrace.")
+    run("import", study, articles, "--unit", "document")
+    (path := tmp_path / "t.csv").write_text("id,label\na,fact\nb,opinion")
+
+    commands = pasted("models", "add", study, path, "--name", "mine").values()
+
+    assert [run_json(*it)["unit"] for it in commands] == ["articles", "article types"]
+    assert "2 articles" in add(study, "id,label\na,fact\nb,negative").stdout
+    assert "2 article types" in add(study, "id,label\na,news\nb,editorial").stdout
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        rows("id,label,rationale", "fact,It counts."),
+        rows("id,label,Reason", "fact,It counts."),
+        lines(batch('{"label": "fact", "explanation": "It counts."}')),
+        lines([{"id": IDS[0], "reply": {"verdict": "fact", "reasoning": "It counts."}}]),
+        "id,label,rationale\ndoc-1-0,fact,It counts.",
+    ],
+)
+def test_a_models_rationale_is_its_explanation(judged, table):
+    task = Task.DOCUMENTS if "1 article" in add(judged, table).stdout else Task.SENTENCES
+
+    with Study(judged) as study:
+        id = sentence_by_key(study, IDS[0]).id
+        assert explain_sentence(study, id, ModelChoice("mine", task)).rationale == "It counts."

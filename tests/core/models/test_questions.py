@@ -203,7 +203,7 @@ def test_a_models_sets_are_read_from_cells_or_probabilities(frames):
     assert said(frames, JUDGED, "chances") == {1: "jobs;tax", 2: "none"}
     found = current_run(frames, Task.SENTENCES, "chances")
     assert stored_probabilities(frames, found, [1]) == {1: [800, 0, 900]}
-    with pytest.raises(Refusal, match="If that column is the truth"):
+    with pytest.raises(Refusal, match="Is that column the truth"):
         add(frames, "truth", [*header, "frames"], [("a1", 0.9, 0.8, "tax")])
     with pytest.raises(Refusal, match="unknown labels: “wages"):
         add(frames, "unknown", ["id", "label"], [("a1", "tax;wages")])

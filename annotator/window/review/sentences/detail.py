@@ -123,7 +123,7 @@ class SentenceDetail(QWidget):
             self._explanation, self._judgments = None, []
         self._sentence, self._view, self._question = sentence, view, question
         self._tabs.setTabVisible(list(Tab).index(Tab.DOCUMENT), question.unit is not Unit.DOCUMENT)
-        if sentence and sentence.predicted and not view.model.of_articles:
+        if sentence and sentence.predicted:
             self._ask(
                 explain_sentence,
                 sentence.id,
@@ -209,6 +209,9 @@ class SentenceDetail(QWidget):
         is_explained = bool(explanation and explanation.cues)  # an imported model has none
         if is_explained and sentence.remarks.correction not in (None, sentence.predicted):
             html += paragraph(muted(self._question.unit.reword(HELD_OUT)))
+        if explanation and explanation.rationale:
+            words = "<br>".join(map(plain, filter(str.strip, explanation.rationale.splitlines())))
+            html += paragraph(muted("The model's reason: ") + words)
         if self._view.model.of_articles:
             unit = self._question.unit
             html += paragraph(muted(unit.reword(_OF_ARTICLE))) * (unit is not Unit.DOCUMENT)

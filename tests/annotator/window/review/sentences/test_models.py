@@ -38,6 +38,16 @@ def test_an_imported_model_is_chosen_corrected_and_removed(review, study):
     assert listed(settle(shell)) == list(made_up.SENTENCES)
 
 
+def test_why_shows_a_models_own_words_as_text(review, study):
+    store_imported(study, BERT, {1: Prediction("opinion", rationale="It says <b>should</b>.")})
+    shell = review(study.path)
+
+    choose(shell, "Model", "bert")
+
+    assert "The model's reason: It says <b>should</b>." in chosen_text(shell)
+    assert "no explanation" not in chosen_text(shell)
+
+
 def test_the_list_and_the_keys_follow_a_new_codebook(review, tmp_path):
     with create_study(tmp_path / "own.aisle") as study:
         made_up.add_text(study)

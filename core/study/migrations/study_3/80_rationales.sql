@@ -1,0 +1,2 @@
+ALTER TABLE sentence_predictions ADD COLUMN rationale TEXT;
+ALTER TABLE document_predictions ADD COLUMN rationale TEXT;

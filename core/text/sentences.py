@@ -28,7 +28,7 @@ _MAY_HIDE_BREAKS = re.compile(
 )
 _STOP_INSIDE = re.compile(
     r"""[.?!] (?: (?<= [a-z]{2}. | 0s. | OK. ) | (?<= \.[A-Z]. ) (?= \ ["“`] ) )
-        (?: (?<=\.) (?: '' | ["”’'] ) )? (?P<gap> \ + )
+        (?: (?<=\.) (?: '' | ["”’'] ) )? (?P<gap> [\ \xa0]+ )
         (?= (?P<quote> '' | ``? | ["“‘'] )? (?P<next> [A-Z]\w* ) )""",
     re.VERBOSE,
 )
@@ -188,7 +188,7 @@ def _heading_ends(text: str) -> Iterator[int]:
 def _segments(text: str, start: int, end: int) -> Iterator[Span]:
     for segment in sentencex.segment("en", text[start:end]):
         if sentence := segment.strip():
-            start = text.index(sentence, start)
+            start = text.index(sentence[:8], start)  # a long string is slow to look for
             end = start + len(sentence)
             has_stops = sentence.count(".") > 1 or "?" in sentence or "!" in sentence
             if has_stops and _MAY_HIDE_BREAKS.search(sentence):

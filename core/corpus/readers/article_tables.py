@@ -62,7 +62,8 @@ def short_hash(text: str) -> str:
 
 def plain_text(typed: str) -> str:
     """The text with uniform line ends and accents, whichever system saved it."""
-    return unicodedata.normalize("NFC", typed.replace("\r\n", "\n").replace("\r", "\n")).strip()
+    lines = typed.replace("\r\n", "\n").replace("\r", "\n") if "\r" in typed else typed
+    return unicodedata.normalize("NFC", lines).strip()
 
 
 def document_text(place: str, typed: str) -> str:

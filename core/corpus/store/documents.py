@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import count
+from itertools import chain, count, repeat, starmap
 from typing import Any
 
 from core.base.imports import on_first_use
@@ -76,21 +76,20 @@ def add_sentences(study: Study, texts: Iterable[tuple[int, str, str, str]]) -> d
     unit, last = unit_of(study), last_sentence_id(study)
     all_marks = {}
 
-    def rows() -> Iterator[tuple[object, ...]]:
-        ids = count(last + 1)
-        for id, kind, language, text in texts:
-            spans = _spans(text, Unit.DOCUMENT if kind == DocumentKind.SENTENCE else unit, language)
-            parts = [text[start:end] for start, end in spans]
-            if kind == DocumentKind.ARTICLE:
-                sentences = parts if unit is Unit.SENTENCE else split_sentences(text, language)
-                all_marks[id] = copies.marks(sentences)
-            for position, (span, part) in enumerate(zip(spans, parts, strict=True), 1):
-                yield next(ids), id, position, *span, part
+    ids = count(last + 1)
+
+    def rows(id: int, kind: str, language: str, text: str) -> Iterable[tuple[object, ...]]:
+        spans = _spans(text, Unit.DOCUMENT if kind == DocumentKind.SENTENCE else unit, language)
+        parts = [text[start:end] for start, end in spans]
+        if kind == DocumentKind.ARTICLE:
+            sentences = parts if unit is Unit.SENTENCE else split_sentences(text, language)
+            all_marks[id] = copies.marks(sentences)
+        return zip(parts, *zip(*spans, strict=True), count(1), repeat(id), ids)
 
     study.insert_many(
-        "INSERT INTO sentences (id, document_id, position, start, end, text)",
+        "INSERT INTO sentences (text, start, end, position, document_id, id)",
         "(?, ?, ?, ?, ?, ?)",
-        rows(),
+        chain.from_iterable(starmap(rows, texts)),
     )
     index_sentences(study, after=last)
     return all_marks

@@ -44,9 +44,11 @@ def matches_by_document(study: Study, query: str) -> dict[int, int]:
 
 def index_sentences(study: Study, after: int) -> None:
     study.define(scripts.index_form)
+    # ASCII, which has a byte for each character, is its own index form and needs no call.
     study.execute(
         """INSERT INTO sentence_search (rowid, text)
-           SELECT id, index_form(text) FROM sentences WHERE id > ?""",
+           SELECT id, iif(length(CAST(text AS BLOB)) = length(text), text, index_form(text))
+           FROM sentences WHERE id > ?""",
         [after],
     )
 

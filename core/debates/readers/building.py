@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from core.base.errors import Refusal
 from core.base.wording import spelling
 from core.corpus.imports import NOTHING, Doubt, ImportRemarks, ImportSettings, NameMatch
-from core.corpus.readers.article_tables import document_text, typed_if_shifted
+from core.corpus.readers.article_tables import document_text, plain_text, typed_if_shifted
 from core.corpus.readers.contract import BLANKS, check_document_size
 from core.debates.debate import Debate, Mention, Speech
 from core.debates.names import Name, SpeakerNames, names_in
@@ -105,7 +105,7 @@ class DebateBuilder:
 
     def _name(self, typed: str) -> str:
         meant = self._meant.get(spelling(typed), NOTHING)
-        return " ".join(typed.split()) if meant == NOTHING else meant
+        return " ".join(plain_text(typed).split()) if meant == NOTHING else meant
 
     def _spellings(self, utterances: Sequence[Utterance]) -> list[str]:
         """Each utterance's speaker. One id gets one spelling, and namesakes get a seat or id."""

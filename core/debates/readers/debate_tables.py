@@ -77,7 +77,7 @@ class SpeechRows:
             if row["text"] and not row["debate"]:
                 self._remarks.leave_out(row.place, Omission.NO_SPEAKER)
             elif self._builder.admits(_utterance(row)):
-                key = " ".join(row["debate"].casefold().split())
+                key = plain_key(row["debate"])
                 debates[key].append(row)
                 spellings[key].add(row["speaker"])
                 check_speakers(row.place, row["debate"], len(spellings[key]))

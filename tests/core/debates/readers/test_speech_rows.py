@@ -209,3 +209,10 @@ def test_the_offsets_of_a_speechs_sentences_fit_the_users_own_text(study, tmp_pa
         "Fares &amp; fees rose.",
         "They must fall.",
     ]
+
+
+def test_differences_of_typing_split_no_debate_and_hide_no_name(tmp_path):
+    table = "debate,speaker,text\nLevy.,Cho,Mr Léo errs.\nＬｅｖｙ,Bo Le\u0301o,No.\n"
+    [recorded], _ = read(write(tmp_path / "d.csv", table))
+
+    assert [it.speaker for it in recorded.debate.speeches[0].mentions] == ["Bo Léo"]

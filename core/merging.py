@@ -6,21 +6,24 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from core.base.errors import Refusal
+from core.base.errors import Refusal, Said
 from core.base.files import is_database, is_web_packet
 from core.base.imports import on_first_use
 from core.base.progress import Progress, silent
+from core.base.wording import listed
 from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import Codebook, Kind
 from core.coding.judgments import Standard
 from core.coding.merging.judgment_files import JudgmentFile, judgment_paths, passed_over
 from core.coding.merging.merger import check_is_settled, merge_what_is_clear, read_files
 from core.coding.merging.merges import Merged, MergeSettings
-from core.coding.merging.rows import TableOutline, table_outline
+from core.coding.merging.rows import ReadingOptions, TableOutline, table_outline
+from core.coding.rounds.protocol import name_key
 from core.coding.standards.gold import count_standards
 from core.coding.standards.settling import judged_sentences
 from core.coding.store.codebook import load_codebook
 from core.coding.store.evaluators import evaluator_names
+from core.coding.store.merged_work import store_mapping, stored_mappings
 from core.models.predictions import Prediction
 from core.models.runs import Model, SawLabels, Task
 from core.models.store.runs import current_run
@@ -53,13 +56,53 @@ def merge_files(
     *,
     progress: Progress = silent,
 ) -> Merged:
-    files = list(read_files(study, judgment_paths(paths), settings, progress))
+    found = judgment_paths(paths)
+    header, settings, notes = _as_before(study, found, settings)
+    files = list(read_files(study, found, settings, progress))
+    with study.transaction():
+        merged = merge_read_files(study, files, settings, progress)
+        if header and settings.mapping:
+            store_mapping(study, merged.number, header, settings.mapping)
+    merged.notes += [*notes, *passed_over(paths)]
+    return merged
+
+
+def merge_read_files(
+    study: Study,
+    files: Sequence[JudgmentFile],
+    settings: MergeSettings,
+    progress: Progress = silent,
+) -> Merged:
     with study.transaction():
         merged = _merge(study, files, settings, progress)
-        check_is_settled(study, merged)
-        _add_models(study, merged)
-    merged.notes += passed_over(paths)
+        check_is_settled(merged)
     return merged
+
+
+def _as_before(
+    study: Study, paths: Sequence[Path], settings: MergeSettings
+) -> tuple[tuple[str, ...], MergeSettings, list[str]]:
+    """The columns that the tables all have, if any, and the settings with what was said of those.
+
+    Whatever the user says now about a column, a name or a label comes first.
+    """
+    stored, now = stored_mappings(study), settings.mapping
+    if not (stored or now):
+        return (), settings, []
+    headers = {tuple(sorted(table_outline(path, ReadingOptions()).header)) for path in paths}
+    header = headers.pop() if len(headers) == 1 else ()
+    number, before = stored.get(header, (0, []))
+
+    def subject(said: Said) -> str:
+        option, value = said
+        is_layout = option in ("column", "evaluator-column")
+        return "layout" if is_layout else name_key(value.rpartition("=")[0] or value or option)
+
+    spoken = {*map(subject, now), *map(name_key, settings.is_model)}
+    if not (kept := [each for each in before if subject(each) not in spoken]):
+        return header, settings, []
+    said = listed((value or "digits are keys" for _, value in kept), 12)
+    return header, settings.told(kept), [f"Read as in merge {number}, with its columns: {said}."]
 
 
 def _merge(
@@ -67,6 +110,7 @@ def _merge(
 ) -> Merged:
     merged = merge_what_is_clear(study, files, settings, progress)
     merged.notes += dict.fromkeys(_about_model(it, name) for name, it, _ in _models(study, merged))
+    _add_models(study, merged)
     return merged
 
 
@@ -92,7 +136,7 @@ def _about_model(study: Study, name: str) -> str:
             f"The labels of “{name}” were left out: the study already has a model of that name. "
             "To replace it, add a table of all its predictions as a model."
         )
-    return f"“{name}” is taken for a model, so its labels are predictions, and nobody's judgments."
+    return f"“{name}” is a model, so its labels are predictions, and nobody's judgments."
 
 
 @dataclass(frozen=True)
@@ -105,6 +149,8 @@ class StudyFigures:
     """Each α that is shown, by its name."""
     standards: Mapping[Standard, int]
     """How many sentences each holds, at the level where it holds most."""
+    sizes: Mapping[tuple[Standard, Level], int]
+    """The same at each of the question's levels."""
     unsettled: int
     for_another_look: int
 
@@ -136,14 +182,15 @@ def preview_merge(
     found: list[Path] = []
     try:
         found = judgment_paths(paths)
+        _, settings, notes = _as_before(study, found, settings)
         files.extend(read_files(study, found, settings, progress))
         with study.rehearsal():
             merged = _merge(study, files, settings, progress)
             preview = replace(preview, merged=merged, after=study_figures(study))
-        merged.notes += passed_over(paths)
-        check_is_settled(study, merged)
+        merged.notes += [*notes, *passed_over(paths)]
+        check_is_settled(merged)
     except Refusal as refusal:
-        preview = replace(preview, obstacle=Refusal(refusal.message, refusal.hint))
+        preview = replace(preview, obstacle=refusal.with_traceback(None))
     return _with_table(preview, found, files, settings)
 
 
@@ -191,6 +238,7 @@ def study_figures(study: Study) -> StudyFigures:
         {level: alpha for (id, level), alpha in alphas.items() if id == codebook.first.id},
         named,
         {it: max(standards[0].size(it, level) for level in Level) for it in Standard},
+        {(it, at): standards[0].size(it, at) for it in Standard for at in codebook.first.levels},
         sum(each.unsettled[Level.FINE] for each in standards),
         sum(each.for_another_look for each in standards),
     )
@@ -202,10 +250,15 @@ def figure_rows(preview: MergePreview) -> list[tuple[str, str, str]]:
     codebook = preview.codebook
     noun, whose = codebook.noun.title(), f", {codebook.first.name}" * (len(codebook) > 1)
 
+    has_levels = len(codebook.first.levels) > 1
+
     def cells(figures: StudyFigures) -> dict[str, str]:
         alphas = {name: "–" if it is None else f"{it:z.3f}" for name, it in figures.alphas.items()}
         counts = {
-            **{f"{noun}s in {it.full_name}{whose}": size for it, size in figures.standards.items()},
+            **{
+                f"{noun}s in {it.full_name}{whose}{f', {level} level' * has_levels}": size
+                for (it, level), size in figures.sizes.items()
+            },
             "Disagreements to settle": figures.unsettled,
             "Rulings to look at again": figures.for_another_look,
         }

@@ -64,7 +64,13 @@ def open_or_pretend(path: Path) -> Iterator[Study]:
             yield study
         return
     check_name_of_new_study(path)
-    with TemporaryDirectory() as folder, create_study(Path(folder, path.name)) as study:
+    with temporary_study(path.name) as study:
+        yield study
+
+
+@contextmanager
+def temporary_study(name: str = f"files{STUDY_SUFFIX}") -> Iterator[Study]:
+    with TemporaryDirectory() as folder, create_study(Path(folder, name)) as study:
         yield study
 
 

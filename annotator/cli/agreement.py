@@ -1,19 +1,16 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
 from annotator.cli.options import (
     PATH,
-    column_option,
-    encoding_option,
-    evaluator_column_option,
     json_option,
-    labels_option,
+    judgment_options,
     level_option,
-    person_option,
-    sheet_option,
+    merge_settings,
     study_about,
 )
 from annotator.cli.output import note, print_json, print_table
@@ -34,7 +31,6 @@ from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import Codebook, Kind
 from core.statistics.estimates import Estimate
 from core.study.file import STUDY_SUFFIX
-from core.tables.input_files import FileOptions
 
 epsilon_option = click.option(
     "--epsilon",
@@ -71,7 +67,6 @@ epsilon_option = click.option(
     help="Test whether it could replace an evaluator; by default, each of a study's models. "
     "In files, NAME is an evaluator who is to be read as a model.",
 )
-@person_option
 @epsilon_option
 @click.option(
     "--every-interval", is_flag=True, help="Give κ its intervals even for over 300 pairs."
@@ -83,14 +78,15 @@ epsilon_option = click.option(
     type=PATH,
     help="A table of the files' labels, whose groups give the coarse level.",
 )
-@labels_option
-@column_option
-@evaluator_column_option
 @click.option(
-    "--keys", is_flag=True, help="The files' digits are the keys of the codebook's labels."
+    "--sets",
+    "separator",
+    default="",
+    metavar="MARK",
+    help="This stands between several labels in a cell, or with -, nothing does.",
 )
-@encoding_option
-@sheet_option
+@click.option("--own-ids", is_flag=True, help="The same id in two files is two sentences.")
+@judgment_options
 @json_option
 def command(
     paths: Sequence[Path],
@@ -100,27 +96,21 @@ def command(
     level: Level,
     seed: int,
     models: tuple[str, ...],
-    people: tuple[str, ...],
     epsilon: float,
     every_interval: bool,
     codebook_path: Path | None,
-    labels: Mapping[str, str],
-    columns: Mapping[str, str],
-    evaluator_columns: tuple[str, ...],
-    keys: bool,
-    encoding: str,
-    sheet: str,
+    separator: str,
+    own_ids: bool,
     as_json: bool,
+    **said: Any,
 ) -> None:
     """Measure agreement in a study, or in files of judgments with any labels."""
-    from core.coding.agreement.in_files import file_agreement
     from core.coding.agreement.in_study import study_agreement
-    from core.coding.merging.rows import ReadingOptions
+    from core.file_agreement import file_agreement
     from core.models.scoring.sentences import replacement_tests
 
     if any(path.suffix == STUDY_SUFFIX or is_database(path) for path in paths):
-        reading = [people, codebook_path, labels, columns, evaluator_columns, keys, encoding, sheet]
-        if len(paths) > 1 or any(reading):
+        if len(paths) > 1 or any([codebook_path, separator, own_ids, *said.values()]):
             raise click.UsageError(
                 "Give one study alone, without the options for reading files. "
                 "To compare packets, merge them into their study."
@@ -137,21 +127,19 @@ def command(
     elif round is not None:
         raise click.UsageError("Only a study has rounds.")
     else:
-        file = FileOptions(encoding, sheet)
-        options = ReadingOptions(None, columns, evaluator_columns, file=file)
+        settings = merge_settings(said, models)
         if codebook_path:
-            options = replace(options, codebook=_codebook(codebook_path))
+            reading = replace(settings.reading, codebook=_codebook(codebook_path))
+            settings = replace(settings, reading=reading)
         findings = file_agreement(
             paths,
-            labels,
-            options,
+            settings,
             questions=questions,
             scale=Kind(scale) if scale else None,
-            digits_are_keys=keys,
+            separator=separator,
+            has_own_ids=own_ids,
             seed=seed,
             every_interval=every_interval,
-            models=models,
-            people=people,
             epsilon=epsilon,
             level=level,
         )

@@ -1,25 +1,21 @@
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
 from annotator.cli.options import (
     PATH,
-    column_option,
-    encoding_option,
-    evaluator_column_option,
     json_option,
-    labels_option,
-    person_option,
-    sheet_option,
+    judgment_options,
+    merge_settings,
     study_argument,
 )
 from annotator.cli.output import note, print_json, print_rows, progress_bar
-from core.coding.merging.merges import Merged, MergeSettings
-from core.coding.merging.rows import ReadingOptions
+from core.coding.merging.merges import THE_STUDY, Merged, MergeSettings
 from core.merging import merge_files
 from core.studies import open_or_create, open_or_pretend
-from core.tables.input_files import FileOptions
 
 
 @click.command()
@@ -27,9 +23,9 @@ from core.tables.input_files import FileOptions
 @click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
 @click.option("--evaluator", metavar="NAME", help="Whose labels they are, if one person's.")
 @click.option("--dry-run", is_flag=True, help="Say what it would do, and change nothing.")
-@click.option("--replace", is_flag=True, help="Where versions conflict, these files count.")
-@labels_option
-@click.option("--keys", is_flag=True, help="The files' digits are the keys of the study's labels.")
+@click.option(
+    "--replace", "replaces", is_flag=True, help="Where versions conflict, these files count."
+)
 @click.option(
     "--question",
     "question_name",
@@ -37,49 +33,35 @@ from core.tables.input_files import FileOptions
     metavar="NAME",
     help="The question that the labels answer, if the files don't say.",
 )
-@column_option
-@evaluator_column_option
 @click.option(
     "--model", "models", metavar="NAME", multiple=True, help="This name in the files is a model's."
 )
-@person_option
 @click.option(
     "--shared-account", is_flag=True, help="Several evaluators used one account in another tool."
 )
-@encoding_option
-@sheet_option
+@judgment_options
 @json_option
 def command(
     study_path: Path,
     paths: tuple[Path, ...],
     evaluator: str | None,
     dry_run: bool,
-    replace: bool,
-    labels: dict[str, str],
-    keys: bool,
+    replaces: bool,
     question_name: str,
-    columns: dict[str, str],
-    evaluator_columns: tuple[str, ...],
     models: tuple[str, ...],
-    people: tuple[str, ...],
     shared_account: bool,
-    encoding: str,
-    sheet: str,
     as_json: bool,
+    **said: Any,
 ) -> None:
     """Take in packets, other tools' exports, tables of judgments, or folders of them.
 
     It is safe to repeat, and `aisle undo` takes it back. Sentences that STUDY lacks are added, and
     it is created if need be.
     """
-    file = FileOptions(encoding, sheet)
-    settings = MergeSettings(
-        ReadingOptions(evaluator, columns, evaluator_columns, file=file, question=question_name),
-        labels,
-        digits_are_keys=keys,
-        replaces=replace,
-        has_shared_account=shared_account,
-        is_model=dict.fromkeys(models, True) | dict.fromkeys(people, False),
+    settings = merge_settings(said, models)
+    reading = replace(settings.reading, evaluator=evaluator, question=question_name)
+    settings = replace(
+        settings, reading=reading, replaces=replaces, has_shared_account=shared_account
     )
     if dry_run:
         _preview(study_path, paths, settings, as_json)
@@ -115,13 +97,12 @@ def _preview(path: Path, paths: Sequence[Path], settings: MergeSettings, as_json
 
 
 def _print_notes(merged: Merged) -> None:
-    for line in merged.notes:
+    for line in filter(None, [merged.read, *merged.notes]):
         note(line)
     for conflict in merged.conflicts:
-        if conflict.is_about_versions:
-            note("\n".join([*conflict.lines(), conflict.advice]))
-    if merged.predictions:
-        note("To count such a name as a person, merge with --person NAME.")
+        kept = "The study's labels were kept. To make this file count, merge it with --replace."
+        taken = kept if conflict.chosen == THE_STUDY else f"{conflict.chosen} counts."
+        note("\n".join([*conflict.lines(), taken]))
 
 
 def _as_json(merged: Merged) -> dict[str, object]:

@@ -1,6 +1,6 @@
 """Arguments and options that several commands share."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
@@ -14,6 +14,8 @@ from core.study.file import Study
 
 with on_first_use():
     from core.coding.codebook import editing
+    from core.coding.merging import merges, rows
+    from core.tables import input_files
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
@@ -33,20 +35,6 @@ question_option = click.option(
     "question_name",
     metavar="NAME",
     help="One of several questions; by default, the first.",
-)
-person_option = click.option(
-    "--person",
-    "people",
-    metavar="NAME",
-    multiple=True,
-    help="This name in the files is a person's, although it sounds like a model's.",
-)
-evaluator_column_option = click.option(
-    "--evaluator-column",
-    "evaluator_columns",
-    metavar="NAME",
-    multiple=True,
-    help="In a wide table, read this column as an evaluator, and no column that is not named.",
 )
 
 QUERY_HELP = """An example of a QUERY: `immigra* OR "border wall" -mexico`"""
@@ -125,3 +113,58 @@ def study_about(path: Path, question_name: str | None) -> Iterator[Study]:
     """Open a study, for the question that --question names."""
     with Study(path) as study:
         yield editing.about(study, question_name) if question_name else study
+
+
+def judgment_options(command: Decorated) -> Decorated:
+    """Add the options that say how to read files of judgments, for `merge_settings`."""
+
+    def several(flag: str, name: str, metavar: str, help: str) -> Callable[[Decorated], Decorated]:
+        return click.option(flag, name, metavar=metavar, multiple=True, help=help)
+
+    options: list[Callable[[Decorated], Decorated]] = [
+        column_option,
+        several(
+            "--evaluator-column",
+            "evaluator_columns",
+            "NAME",
+            "In a wide table, read this column as an evaluator, and no column that is not named.",
+        ),
+        several("--person", "people", "NAME", "This name is a new person's. * is all the others."),
+        pairs_option(
+            "--name",
+            "names",
+            "THEIRS=OURS",
+            "Say whose work a name is, as in Lee_A=Ann, or leave it out: gold=-.",
+        ),
+        labels_option,
+        click.option("--keys", is_flag=True, help="The files' digits are the labels' keys."),
+        several("--counts", "counting", "FILE", "Where versions conflict, this one counts."),
+        click.option(
+            "--repeats",
+            type=click.Choice(["first", "last"]),
+            help="Which counts, where a table has two answers from one person to one question.",
+        ),
+        encoding_option,
+        sheet_option,
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def merge_settings(said: Mapping[str, Any], models: Sequence[str]) -> "merges.MergeSettings":
+    """What the options of `judgment_options` say, and which names are models."""
+    reading = rows.ReadingOptions(
+        columns=said["columns"],
+        evaluator_columns=said["evaluator_columns"],
+        names=said["names"],
+        repeats=said["repeats"] or "",
+        file=input_files.FileOptions(said["encoding"], said["sheet"]),
+    )
+    return merges.MergeSettings(
+        reading,
+        said["labels"],
+        digits_are_keys=said["keys"],
+        is_model=dict.fromkeys(models, True) | dict.fromkeys(said["people"], False),
+        counting=said["counting"],
+    )

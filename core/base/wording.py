@@ -37,6 +37,11 @@ def headed_list(heading: str, items: list[str], most: int) -> list[str]:
     return [heading, *(f"    {item}" for item in items[:most] + rest)]
 
 
+def quoted(names: Iterable[str], conjunction: str = "and") -> str:
+    """Names from a user's file, as in `“Ann” and “Bob”`."""
+    return listed((f"“{name[:40]}”" for name in names), 12, conjunction=conjunction)
+
+
 def tally(values: Counter[str], most: int = 8) -> str:
     """The commonest values with their counts: `“Op-Ed” (12) and “Blog”`."""
     shown = (

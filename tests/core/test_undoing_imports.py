@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from core.base.errors import Refusal
@@ -14,6 +16,7 @@ from core.merging import merge_files
 from core.models.store.runs import current_runs
 from core.undoing import undo
 from tests.annotator.cli.running import run, run_json
+from tests.core.coding.town import ALL_PEOPLE
 
 FERRY = "id,text\na,The ferry sailed at noon today. It was full of cars.\n"
 DEBATE = (
@@ -103,7 +106,7 @@ def test_what_a_later_import_set_stays_and_can_itself_be_undone(study, bring):
 def test_an_import_stays_until_the_work_that_rests_on_it_is_taken_back(study, bring):
     bring(FERRY)
     draw_blocks(study, Protocol(documents=1, sentences=2, overlap=None), ["Ann", "Dee"])
-    bring("id,Bob,Cy\na:1,fact,mixed\n", merge_files)
+    bring("id,Bob,Cy\na:1,fact,mixed\n", partial(merge_files, settings=ALL_PEOPLE))
     add_ruling(study, 1, Ruling("fact"))
 
     with pytest.raises(Refusal, match="2 judgments, 2 drawn sentences and 1 ruling"):

@@ -53,7 +53,7 @@ def assert_sound(study):
 
 def test_the_text_is_split_again_and_later_imports_follow(study, tmp_path):
     first = import_files(study, [table(tmp_path / "a.csv", ["text"], [TEXT])])
-    add_loose_sentences(study, {"Left. Whole.\n\nAlways.": ""})
+    add_loose_sentences(study, [Article("loose", "Left. Whole.\n\nAlways.")])
     assert first.heading == "Imported 1 article, with 4 sentences."
 
     more = table(tmp_path / "b.csv", ["text"], ["A ferry. A pier.\nA gull."])

@@ -409,7 +409,7 @@ class MergeFindings(QTabWidget):
         def side(place: int, source: str) -> Field[Difference]:
             return Field(self._short(source)[-30:], lambda it: it.verdicts[place])
 
-        sides = [side(*each) for each in enumerate(conflict.sides)]
+        sides = [side(*each) for each in enumerate(conflict.options)]
         table = RecordTable(
             "Differences",
             [

@@ -1,17 +1,20 @@
 """Agreement in a study."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from core.base.wording import SAMPLE_NOTICE
 from core.coding.agreement.figures import Agreement, AgreementResults
 from core.coding.agreement.measures import measure_levels, measure_question
 from core.coding.codebook.labels import Level
+from core.coding.judgments import Judgment
 from core.coding.rounds.protocol import Exclusion
 from core.coding.standards.pseudonyms import under_pseudonyms, without_names
 from core.coding.store.codebook import load_codebook, load_question
 from core.coding.store.evaluators import evaluator_names, excluded_judgments, exclusions
 from core.coding.store.judgments import bare_judgments, current_judgments, has_gold
 from core.coding.store.rounds import all_rounds, load_round
+from core.corpus.store.documents import loose_documents
 from core.study.file import Study
 
 
@@ -40,7 +43,9 @@ def study_agreement(
     questions = tuple(
         levels[Level.FINE]
         if each.id == question.id
-        else measure_question(bare_judgments(study.about(each.id), round), each, seed=seed)
+        else measure_question(
+            _in_documents(study, bare_judgments(study.about(each.id), round)), each, seed=seed
+        )
         for each in load_codebook(study)
     )
     return AgreementResults(levels, flags, notes, question, tuple(excluded), questions=questions)
@@ -54,9 +59,17 @@ def agreement_by_level(
     every_interval: bool = False,
 ) -> dict[Level, Agreement]:
     """The same, of only the question that the study is about."""
-    judgments, team = current_judgments(study, round), list(evaluator_names(study).values())
+    judgments = _in_documents(study, current_judgments(study, round))
+    team = list(evaluator_names(study).values())
     levels = measure_levels(judgments, load_question(study), team, seed, every_interval)
     return {at: under_pseudonyms(it, pseudonyms) if pseudonyms else it for at, it in levels.items()}
+
+
+def _in_documents(study: Study, judgments: list[Judgment]) -> list[Judgment]:
+    """Sentences that a merged table says are from one document are resampled together."""
+    if not (first := loose_documents(study)):
+        return judgments
+    return [replace(it, document_id=first.get(it.document_id, it.document_id)) for it in judgments]
 
 
 def alpha_with_excluded(study: Study) -> dict[Level, float]:

@@ -9,26 +9,21 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from core.base.errors import Refusal
+from core.base.errors import Ambiguity, Reading, Refusal
 from core.base.files import is_database, is_web_packet
-from core.base.wording import listed, spelling, tally
+from core.base.wording import listed, quoted, tally
 from core.coding.codebook.questions import Codebook, Question
 from core.coding.judgments import Answer, ItemAnswers
-from core.coding.merging.evaluator_columns import (
-    holds_predictions,
-    is_derived,
-    is_exported_judgment,
-    is_summary,
-)
-from core.coding.merging.judgment_tables import table_rows
+from core.coding.merging import names
+from core.coding.merging.layouts import as_answers, as_people, table_rows
 from core.coding.merging.rows import (
     DASHES,
+    LEAVE_OUT,
     JudgmentRow,
     Naming,
     ReadingOptions,
     Source,
     identify,
-    repeats,
 )
 from core.coding.merging.tool_exports import tool_rows
 from core.coding.merging.versions import Slot, TimedAnswer, Timing, Version
@@ -110,8 +105,7 @@ def read_judgments(path: Path, options: ReadingOptions | None = None) -> Judgmen
     else:
         _read_members(file, options)
     file.rows = identify(file.rows)
-    _name_evaluators(file, options.evaluator)
-    file.notes += [note for each in options.codebook for note in repeats(file.rows, each)]
+    _name_evaluators(file, options)
     return file
 
 
@@ -155,18 +149,12 @@ def _read_members(file: JudgmentFile, options: ReadingOptions) -> None:
 
 
 def _read_member(file: JudgmentFile, member: Member, options: ReadingOptions) -> None:
-    wanted = options.wanted
-    table = read_table(member, wanted, headerless=True)
+    table = read_table(member, options.wanted, headerless=True)
     rows = _within_limits(table)
     source = Source(member.name, storable(member.path.stem))
     judged = tool_rows(table, rows, source, options, file.notes)
     if judged is None:
-        if absent := wanted.absent(table.columns):
-            header = listed(table.header, 12)
-            raise Refusal(f"{table.name} has no column “{absent[0]}”, only {header}.")
-        sources = _sheet_sources(table, rows, source, file.notes)
-        rows = [row for row in rows if row.sheet in sources]
-        judged = table_rows(table, rows, sources, options, file.notes)
+        judged = table_rows(table, rows, _sheet_sources(table, rows, source), options, file.notes)
     _read_marks(judged, options.codebook)
     if marks := Counter(row.absence for row in judged if row.absence):
         file.notes.append(f"{table.name}: taken as no judgment: {tally(marks)}.")
@@ -179,9 +167,7 @@ def _read_member(file: JudgmentFile, member: Member, options: ReadingOptions) ->
     file.rows += judged
 
 
-def _sheet_sources(
-    table: InputTable, rows: Sequence[InputRow], whole: Source, notes: list[str]
-) -> dict[str, Source]:
+def _sheet_sources(table: InputTable, rows: Sequence[InputRow], whole: Source) -> dict[str, Source]:
     """The source of each sheet that is read.
 
     A sheet is named after its evaluator, unless the sheets are parts of one long list.
@@ -189,9 +175,6 @@ def _sheet_sources(
     items = defaultdict(set)
     for row in rows if len(table.sheets) > 1 else rows[:1]:
         items[row.sheet].add(row["text"] or row["id"])
-    for sheet in [sheet for sheet in items if is_derived(sheet)]:
-        notes.append(f"{table.name}: the sheet “{sheet}” was passed over: it is no evaluator's.")
-        del items[sheet]
     are_parts = sum(map(len, items.values())) == len(set().union(*items.values()))
     if len(items) < 2 or (are_parts and all(map(_NUMBERED_SHEET.fullmatch, items))):
         return dict.fromkeys(items, whole)
@@ -226,37 +209,51 @@ def _within_limits(table: InputTable) -> list[InputRow]:
     return rows
 
 
-def _name_evaluators(file: JudgmentFile, given: str | None) -> None:
-    """Give each row an evaluator, and each evaluator one spelling."""
+def _name_evaluators(file: JudgmentFile, options: ReadingOptions) -> None:
+    """Give each row an evaluator, and each evaluator one spelling, or what the user said."""
+    named = {row.source for row in file.rows if row.evaluator and not row.source.is_from_tool}
     for row in file.rows:
         if not row.evaluator:
+            if row.label and row.source in named:
+                raise Refusal(f"{row.place}, has a label but no evaluator. Fill in the name.")
             row.evaluator, row.naming = row.source.stem, Naming.FILE
     first: dict[str, str] = {}
-    names = {
+    usual = {
         name: first.setdefault(name_key(name), tidy_name(name))
         for name in dict.fromkeys(row.evaluator for row in file.rows)
     }
-    if given is not None:
-        several = dict.fromkeys(names[row.evaluator] for row in file.rows if row.label)
+    said = {name_key(theirs): tidy_name(ours) for theirs, ours in options.names.items()}
+    if options.evaluator is not None:
+        several = dict.fromkeys(usual[row.evaluator] for row in file.rows if row.label)
         if len(several) > 1:
             raise Refusal(
                 f"{file.path} holds the work of {listed(several)}, not of one person.",
                 hint="Leave out --evaluator.",
             )
-        for row in file.rows:
-            row.evaluator, row.naming = tidy_name(given), Naming.STATED
-    elif any(name != usual for name, usual in names.items()):
-        for row in file.rows:
-            row.evaluator = names[row.evaluator]
+        said = dict.fromkeys(first, tidy_name(options.evaluator))
+
+    @cache
+    def given(name: str, source: Source) -> str | None:
+        ours = said.get(name_key(f"{name} in {source.name}"), said.get(name_key(name)))
+        return ours if options.evaluator else ours and first.get(name_key(ours), ours)
+
+    for row in file.rows if said or any(name != it for name, it in usual.items()) else ():
+        if (ours := given(row.evaluator, row.source)) is not None:
+            row.naming = Naming.SAID
+        row.evaluator = usual[row.evaluator] if ours is None else ours
+    if LEAVE_OUT in said.values():
+        file.rows = [
+            it for it in file.rows if (it.evaluator, it.naming) != (LEAVE_OUT, Naming.SAID)
+        ]
 
 
 def read_packet(path: Path) -> PacketAnswers:
     with Packet(path, read_only=True) as packet:
         block = packet.block()
-        names = {each.id: each.name for each in block.codebook}
+        called = {each.id: each.name for each in block.codebook}
         changes: dict[str, dict[str, Sequence[TimedAnswer]]] = defaultdict(dict)
         for (token, question_id), steps in packet.changes().items():
-            changes[token][names[question_id]] = steps
+            changes[token][called[question_id]] = steps
         return PacketAnswers(block.evaluator, block.items, changes)
 
 
@@ -311,24 +308,20 @@ class Part:
 
     @property
     def account(self) -> str:
-        return self.name if self.naming is Naming.ACCOUNT else ""
+        return self.rows[0].account
 
     @property
-    def holds_agreed_labels(self) -> bool:
-        """Whether it is a standard: one that Aisle exported, or a file with a name like `gold`."""
-        first = self.rows[0]
-        is_so_named = self.naming is Naming.FILE and is_summary(self.name) and not first.has_token
-        return first.is_gold or (is_so_named and spelling(self.name) != "final")
+    def place(self) -> str:
+        return f"{self.name} in {self.source.name}"
 
-    def seems_a_model(self, options: ReadingOptions) -> bool:
-        """The user's word counts first, then the file's, and only then the look of the name."""
-        first = self.rows[0]
-        named = map(spelling, (options.evaluator or "", *options.evaluator_columns))
-        if spelling(self.name) in named or is_exported_judgment(first.origin):
-            return False
-        if first.is_model is not None:
-            return first.is_model
-        return self.naming is not Naming.ACCOUNT and holds_predictions(self.name)
+    @property
+    def may_be_anyones(self) -> bool:
+        """Whether its name is one such as `labels`, or user 1, or else only came with a block."""
+        if self.account:
+            return names.is_local(self.name) or names.is_nobodys(self.name)
+        return self.naming is Naming.FILE and (
+            self.rows[0].has_token or names.is_nobodys(self.name)
+        )
 
 
 def parts_of(file: JudgmentFile) -> list[Part]:
@@ -341,23 +334,30 @@ def parts_of(file: JudgmentFile) -> list[Part]:
     ]
 
 
-def check_are_independent(parts: Sequence[Part]) -> None:
-    """Refuse a standard beside a team's judgments. One evaluator may be compared with it."""
-    for standard in (it for it in parts if it.holds_agreed_labels and it.naming is Naming.FILE):
-        items = {row.item for row in standard.rows}
-        others = (it for it in parts if not it.holds_agreed_labels)
-        team = [it for it in others if any(row.label and row.item in items for row in it.rows)]
-        if len(team) > 1:
-            raise not_independent(standard)
-
-
-def not_independent(standard: Part) -> Refusal:
-    return Refusal(
-        f"{standard.source.name} seems to be a gold standard, and its sentences have evaluators "
-        "too, so it would inflate their agreement. Leave the file out, or if it should count as "
-        "one more evaluator, merge it alone under a name.",
-        hint="Use --evaluator NAME.",
-    )
+def check_columns_are_people(parts: Sequence[Part], options: ReadingOptions) -> None:
+    """Ask where files have the same sentences and the same columns, which may be questions."""
+    seen: dict[tuple[str, str], Source] = {}
+    wide = [
+        it for it in parts if it.rows[0].column == it.name and name_key(it.name) not in options.team
+    ]
+    for part in (
+        wide if len({it.source for it in wide}) > 1 and not options.evaluator_columns else ()
+    ):
+        for row in part.rows:
+            if (other := seen.setdefault((part.name, row.item), part.source)) is not part.source:
+                columns = [it.name for it in wide if it.source is part.source]
+                words, said = as_people(columns)
+                counts = tuple(("counts", it.source.name) for it in wide[::-1])
+                raise Ambiguity(
+                    f"{other.name} and {part.source.name} have the same sentences, and both have "
+                    f"{quoted(columns)}. Is each file one person's?",
+                    [
+                        *as_answers(columns, options),
+                        Reading(
+                            f"{words}, and the last file counts", (*said, *dict.fromkeys(counts))
+                        ),
+                    ],
+                )
 
 
 ReadLabels = Mapping[int, Mapping[str, str]]
@@ -367,14 +367,17 @@ ReadLabels = Mapping[int, Mapping[str, str]]
 def version_of(
     part: Part,
     evaluator_id: int,
-    rows: Iterable[tuple[int, JudgmentRow]],
+    rows: Sequence[tuple[int, JudgmentRow]],
     labels: ReadLabels,
-    codebook: Codebook,
+    options: ReadingOptions,
+    is_checked: bool = True,
 ) -> Version:
     """One evaluator's answers, from rows paired with their sentences' ids.
 
-    A row whose label is not in `labels` is left out.
+    A row whose label is not in `labels` is left out. Two answers that differ lead to a question,
+    unless `is_checked` is off because the rows may be several people's.
     """
+    codebook, repeats = options.codebook, options.repeats if is_checked else "last"
     answer_of = cache(Answer)  # most rows are alike
     answers: dict[Slot, Answer] = {}
     steps: dict[Slot, list[TimedAnswer]] = {}
@@ -393,7 +396,8 @@ def version_of(
                 begun[slot] = min(row.begun_at, begun.get(slot, row.begun_at))
             answers[slot] = answer
         elif not is_timed and (label or row.is_flagged or (row.note and slot not in answers)):
-            answers[slot] = answer  # an empty cell says nothing
+            earlier = answers.get(slot)  # an empty cell says nothing
+            answers[slot] = _of_repeats(row, earlier, answer, repeats) if earlier else answer
         if not (is_timed or row.is_given):
             blanks.add(slot)
     for slot, time in begun.items():
@@ -415,4 +419,24 @@ def version_of(
         part.account,
         frozenset(filter(is_asked, blanks)),
         has_notes=source.is_from_tool or "note" in first.origin.columns,
+        cells={
+            id: cells
+            for id, row in (rows if source.kept else ())
+            if (cells := {it: cell for it in source.kept if (cell := row.origin.cells.get(it))})
+        },
     )
+
+
+def _of_repeats(row: JudgmentRow, earlier: Answer, later: Answer, repeats: str) -> Answer:
+    """The one that counts, of someone's two answers in one table."""
+    if not repeats and earlier.verdict not in ("", later.verdict):
+        others = [*row.source.kept, *filter(None, [row.origin.columns.get("question")])]
+        raise Ambiguity(
+            f"{row.place}, repeats a {row.question.noun} that {row.evaluator} has labelled "
+            f"“{earlier.verdict}” above, with another answer. Which counts?"
+            + f" If {quoted(others, 'or')} tells them apart, keep the rows of only one, or make "
+            "each a question." * bool(others),
+            (Reading(f"The {it} answer", (("repeats", it),)) for it in ("first", "last")),
+            hint="Without a study, name each with --question." * ("question" in row.origin.columns),
+        )
+    return earlier if repeats == "first" and earlier.is_given else later

@@ -1,14 +1,16 @@
 """Matching a file's rows to the study's sentences, and its labels to the codebook's."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import cached_property
 from html import unescape
+from itertools import repeat
 
-from core.base.errors import Refusal
-from core.base.wording import counted, listed, shortened
+from core.base.errors import Ambiguity, Reading, Refusal
+from core.base.wording import counted, folded, listed, quoted, shortened, spelling
 from core.coding.codebook.questions import Codebook, Question
 from core.coding.judgments import wording_key
 from core.coding.merging.judgment_files import Part, ReadLabels
@@ -16,12 +18,14 @@ from core.coding.merging.merges import ForeignLabel, MergeSettings
 from core.coding.merging.rows import LEAVE_OUT, JudgmentRow, Naming, is_key, label_key
 from core.coding.store.blocks import Assignment, block_owners, find_assignment
 from core.coding.store.judgments import sentences_in_use
+from core.corpus.documents import Article
 from core.corpus.store import documents, search
 from core.study.file import Study
 from core.text import queries
 
 _TELLING_WORDS = 4
 _CANDIDATES = 100
+_MOST_READINGS = 12
 _BEYOND_ASCII = re.compile(r"(?:[^\x00-\x7f]|\?)+")
 
 
@@ -59,12 +63,36 @@ def match_sentences(study: Study, parts: Sequence[Part]) -> tuple[list[MatchedPa
         if rows:
             pending.append((part, rows, found, owners))
 
-    added = dict(zip(texts.new, documents.add_loose_sentences(study, texts.new), strict=True))
+    new = _described(texts.new, pending)
+    added = dict(zip(texts.new, documents.add_loose_sentences(study, new), strict=True))
     matched = [
         MatchedPart(part, rows, [added[it] if isinstance(it, str) else it for it in found], owners)
         for part, rows, found, owners in pending
     ]
     return matched, len(added)
+
+
+def _described(
+    new: Mapping[str, JudgmentRow],
+    pending: Iterable[tuple[Part, Sequence[JudgmentRow], Sequence[int | str], object]],
+) -> list[Article]:
+    """Each new sentence, with the columns that never differ between the rows about any one."""
+    cells: dict[tuple[str, int | str], str] = {}
+    varying = set()
+    for part, rows, found, _ in pending:
+        for column in part.source.kept:
+            for row, key in zip(rows, found, strict=True):
+                cell = row.origin.cells.get(column, "")
+                if cell and cells.setdefault((column, key), cell) != cell:
+                    varying.add(column)
+    articles = []
+    for key, row in new.items():
+        its = {it: cells.get((it, key), "") for it in row.source.kept if it not in varying}
+        its |= {"id": row.id, "document": row.document}
+        extra = {name.removeprefix("document."): cell for name, cell in its.items() if cell}
+        source = next((extra.pop(it) for it in list(extra) if spelling(it) == "source"), "")
+        articles.append(Article(key, row.text, source=source, extra=extra))
+    return articles
 
 
 def _assignment(study: Study, row: JudgmentRow) -> Assignment:
@@ -82,33 +110,51 @@ class _Texts:
     """Finds a row's sentence by its id from an export or its document's, or else by its text."""
 
     def __init__(self, study: Study) -> None:
-        self.new: dict[str, str] = {}
-        """The texts to add, each with the id that its file gives it, if any."""
+        self.new: dict[str, JudgmentRow] = {}
+        """The first row about each sentence that is to be added, by its key."""
         self._study = study
         self._has_corpus = documents.count_sentences(study) > 0
         self._by_key: dict[tuple[str, str], int | None] = {}
         self._by_text: dict[str, int | str] = {
             text: id for id, text in reversed(sentences_in_use(study).items())
         }
+        self._by_own_id: dict[str, dict[str, int | str]] = defaultdict(dict)
+        """For an id that some file gave, the sentences that have it, by their text."""
+        self._loose: dict[str, int] = {}
+        for id, key, text, own_id in documents.loose_sentences(study):
+            self._by_own_id[own_id][text] = self._loose[key] = id
+            if key == documents.loose_key(text):  # and not a second copy
+                self._by_text[text] = id
         self._by_wording = {wording_key(text): id for text, id in self._by_text.items()}
 
     def find(self, row: JudgmentRow) -> int | str:
-        """The sentence's id, or for one that is yet to be added, its text."""
-        if row.id and self._has_corpus and (known := self._with_key(row)):
-            return known
+        """The sentence's id, or for one that is yet to be added, its key."""
+        if row.id:
+            if self._has_corpus and (known := self._with_key(row)):
+                return known
+            theirs = self._by_own_id[row.id]
+            if row.text in theirs or (len(theirs) == 1 and not row.text):
+                return theirs.get(row.text) or next(iter(theirs.values()))
         if not row.text:
             cause = f", and the study has no {row.question.noun} “{row.id}”" if row.id else ""
             raise Refusal(f"{row.place}, has no text{cause}. Add a column with the text.")
+        # Where the file itself tells two wordings or two copies apart, so does the study.
+        exactly = "#" in row.item and row.item.startswith(f"{row.text}#")
+        if exactly and row.item != f"{row.text}#":
+            return self._added(row, row.item)
         if row.text not in self._by_text:
-            # Where the file itself tells two such wordings apart, so does the study.
-            exactly = row.item.startswith(f"{row.text}#")
             key = wording_key(row.text) if exactly else row.item
             found = None if exactly else self._by_wording.get(key)
-            if not (found := found or self._in_corpus(row.text, exactly)):
-                self.new[row.text] = row.id
-            self._by_text[row.text] = found or row.text
-            self._by_wording.setdefault(key, found or row.text)
+            found = found or self._in_corpus(row.text, exactly) or self._added(row, row.text)
+            self._by_text[row.text] = found
+            self._by_wording.setdefault(key, found)
         return self._by_text[row.text]
+
+    def _added(self, row: JudgmentRow, item: str) -> int | str:
+        if (key := documents.loose_key(item)) not in self._loose:
+            self.new.setdefault(key, row)
+            self._by_own_id[row.id].setdefault(row.text, key)
+        return self._loose.get(key, key)
 
     def _with_key(self, row: JudgmentRow) -> int | None:
         if (row.id, row.text) not in self._by_key:
@@ -167,7 +213,6 @@ class MergedLabelReader:
         self._study = study
         self._codebook = codebook
         self._digits_are_keys = settings.digits_are_keys
-        self._is_one_persons = settings.reading.evaluator is not None
         self._mapped = dict(it for each in settings.labels.items() for it in self._mappings(*each))
         self._foreign: dict[tuple[int, str], ForeignLabel] = {}
         self._left_out: Counter[str] = Counter()
@@ -224,7 +269,7 @@ class MergedLabelReader:
         if self._digits_are_keys or matched.owners:
             return True
         part = matched.part
-        may_be_a_sheet = part.naming is Naming.FILE or self._is_one_persons
+        may_be_a_sheet = part.naming is not Naming.STATED
         return may_be_a_sheet and bool(block_owners(self._study, matched.sentence_ids))
 
     def _mappings(self, theirs: str, ours: str) -> list[tuple[tuple[int, str], str]]:
@@ -240,17 +285,35 @@ class MergedLabelReader:
         return found
 
 
-def refuse_labels(unknown: Sequence[ForeignLabel], codebook: Codebook) -> Refusal:
-    """The refusal for unknown labels. It names first those that are not even keys."""
+def about_labels(unknown: Sequence[ForeignLabel], codebook: Codebook) -> Ambiguity:
+    """The question about unknown labels. It names first those that are not even keys."""
     first, *rest = sorted(unknown, key=lambda label: label.key_of is not None)
-    others = listed(dict.fromkeys(f"“{label.typed[:40]}”" for label in rest))
-    theirs = first.map_key(codebook)[:80]
+    strange = [each for each in unknown if not each.key_of]
+
+    def meaning(labels: Iterable[str]) -> Reading:
+        pairs = list(zip(strange, labels, strict=False))
+        meant = ("no answer" if to == LEAVE_OUT else it.question.name_of(to) for it, to in pairs)
+        words = [f"“{it.typed[:40]}” is {name}" for it, name in zip(strange, meant, strict=False)]
+        said = [("map", f"{it.map_key(codebook)}={ours}") for it, ours in pairs]
+        if len(strange) < len(unknown):
+            words, said = [*words, "the digits are the labels' keys"], [*said, ("keys", "")]
+        sentence = listed(words)
+        return Reading(sentence[0].upper() + sentence[1:], tuple(said))
+
+    def nearest(label: ForeignLabel) -> str:
+        spellings = label.question.spellings
+        close = get_close_matches(folded(label.typed), spellings, 1)
+        return spellings[close[0]] if close else LEAVE_OUT
+
+    labels = [it.label for it in first.question if not strange[1:]][:_MOST_READINGS]
+    readings = [meaning(map(nearest, strange)), *(meaning([it]) for it in labels)]
     whose = f" of “{first.question.name}”" * (len(codebook) > 1)
-    are_keys = any(label.key_of for label in unknown)
-    return Refusal(
-        f"{first.place}, has the unknown label “{first.typed[:40]}”"
-        + (f", and other rows have {others}. " if others else ". ")
-        + f"The labels{whose} are {first.question.in_words}. Nothing was merged.",
-        hint=f'Correct it, or say what it means, as in --map "{theirs}=LABEL".'
-        + (" If the digits are the labels' keys, add --keys." if are_keys else ""),
+    others = f", and other rows have {quoted(dict.fromkeys(it.typed for it in rest))}" * bool(rest)
+    return Ambiguity(
+        f"{first.place}, has the unknown label “{first.typed[:40]}”{others}. "
+        f"The labels{whose} are {first.question.in_words}.",
+        dict.fromkeys(
+            [*readings, meaning(repeat(LEAVE_OUT))] if not strange[_MOST_READINGS:] else []
+        ),
+        hint="Say what each means with --map THEIRS=OURS." * bool(rest),
     )

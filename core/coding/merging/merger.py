@@ -5,22 +5,22 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from core.base.errors import Refusal
+from core.base.errors import Ambiguity, Reading
 from core.base.progress import Progress, tracked
 from core.base.wording import counted, listed
 from core.coding.codebook.questions import Codebook
-from core.coding.merging.attribution import Attribution, People
+from core.coding.merging.attribution import Attribution
 from core.coding.merging.judgment_files import (
     JudgmentFile,
-    check_are_independent,
+    check_columns_are_people,
     parts_of,
     read_judgments,
 )
 from core.coding.merging.matching import (
     MatchedPart,
     MergedLabelReader,
+    about_labels,
     match_sentences,
-    refuse_labels,
 )
 from core.coding.merging.merges import (
     THE_STUDY,
@@ -44,7 +44,7 @@ from core.coding.merging.versions import (
 )
 from core.coding.store.blocks import count_missing
 from core.coding.store.codebook import load_codebook
-from core.coding.store.evaluators import evaluator_names
+from core.coding.store.evaluators import evaluator_names, names_ever_had
 from core.coding.store.judgments import final_answers
 from core.coding.store.merged_work import (
     StoredJudgment,
@@ -62,17 +62,27 @@ from core.study.store.history import recording_merge
 def read_files(
     study: Study, paths: Sequence[Path], settings: MergeSettings, progress: Progress
 ) -> Iterator[JudgmentFile]:
-    options = replace(settings.reading, codebook=load_codebook(study))
+    options = replace(settings.reading, codebook=load_codebook(study), team=names_ever_had(study))
     return (read_judgments(path, options) for path in tracked(paths, "Reading", progress))
 
 
-def check_is_settled(study: Study, merged: Merged) -> None:
+def check_is_settled(merged: Merged) -> None:
+    """Ask the first question that is open, if any."""
+    for question in merged.questions:
+        raise question
     if merged.unknown_labels:
-        raise refuse_labels(merged.unknown_labels, merged.codebook)
-    if merged.open_conflicts:
-        lines = [line for conflict in merged.open_conflicts for line in conflict.lines()]
-        advice = dict.fromkeys(conflict.advice for conflict in merged.open_conflicts)
-        raise Refusal("\n".join([*lines, "Nothing was merged."]), hint=" ".join(advice))
+        raise about_labels(merged.unknown_labels, merged.codebook)
+    if conflicts := merged.open_conflicts:
+        readings = []
+        for option in conflicts[0].options:
+            is_study = option == THE_STUDY  # else as in the first conflict, or the last file
+            picks = (
+                option if option in it.options else it.options[is_study - 1] for it in conflicts
+            )
+            counting = list(dict.fromkeys(picks))
+            words = f"Take the labels of {listed(counting)}"
+            readings.append(Reading(words, tuple(("counts", it) for it in counting)))
+        raise Ambiguity("\n".join(line for it in conflicts for line in it.lines()), readings)
 
 
 def merge_what_is_clear(
@@ -93,7 +103,8 @@ class _Merger:
         self._study = study
         self._files = files
         codebook = load_codebook(study)
-        self._settings = replace(settings, reading=replace(settings.reading, codebook=codebook))
+        reading = replace(settings.reading, codebook=codebook, team=names_ever_had(study))
+        self._settings = replace(settings, reading=reading)
         self._report_of = {file.path: MergedFile(file.path) for file in files}
         notes = [note for file in files for note in file.notes]
         self._merged = Merged(number, list(self._report_of.values()), codebook, notes=notes)
@@ -105,6 +116,7 @@ class _Merger:
         credited = self._credited()
         names = evaluator_names(study)
         merged.new_evaluators = [name for id, name in names.items() if id not in team]
+        merged.read = _what_was_read({names[id]: it for id, it in credited.items()}, merged)
 
         answers = StudyAnswers(study, self._earlier, credited)
         for id in tracked(list(credited), "Merging", progress):
@@ -121,17 +133,15 @@ class _Merger:
         study, settings, merged = self._study, self._settings, self._merged
         labels = MergedLabelReader(study, merged.codebook, settings)
         parts = [part for file in self._files for part in parts_of(file)]
-        check_are_independent(parts)
+        check_columns_are_people(parts, settings.reading)
         matched, merged.added_sentences = match_sentences(study, parts)
         earlier = (version for each in self._earlier for version in each.work.versions)
-        people = People(study, settings, matched, earlier)
-        attribution = Attribution(people, merged.number)
+        attribution = Attribution(study, merged.number, settings, matched, earlier)
         credited = defaultdict(list)
         for part in matched:
             for version in attribution.versions(part, labels.labels_of(part)):
                 credited[version.evaluator_id].append((part, version))
-            merged.notes += _copies(part)
-        merged.conflicts += people.conflicts
+        merged.questions = attribution.questions
         merged.predictions = attribution.predictions
         merged.foreign_labels = labels.foreign
         merged.notes += labels.notes
@@ -142,7 +152,7 @@ class _Merger:
         decisions = list(weigh(work, known))
         choices: dict[Slot, int] = {}
         for conflict, picks in version_conflicts(
-            self._study, name, work, decisions, self._settings.choices
+            self._study, name, work, decisions, self._settings
         ):
             self._merged.conflicts.append(conflict)
             choices |= picks
@@ -218,15 +228,18 @@ def _count_unasked(codebook: Codebook, work: Work) -> int:
     )
 
 
-def _copies(matched: MatchedPart) -> Iterator[str]:
-    """Notes on the sentences that a table lists under several ids, and the study holds once."""
-    if len(set(matched.sentence_ids)) < len(matched.rows):
-        items: dict[int, str] = {}
-        told = None
-        for id, row in zip(matched.sentence_ids, matched.rows, strict=True):
-            if items.setdefault(id, row.item) != row.item and row.origin is not told:
-                told = row.origin
-                yield f"{row.place}, repeats an earlier row's text; the later label counts."
+def _what_was_read(
+    credited: Mapping[str, Sequence[tuple[MatchedPart, Version]]], merged: Merged
+) -> str:
+    """As in `Read 3 people (Ann, Bob and Cy), 1 question and 80 sentences.`"""
+    answers = [version.answers for each in credited.values() for _, version in each]
+    sentences, questions = ({slot[side] for it in answers for slot in it} for side in (0, 1))
+    parts = [
+        f"{counted(len(credited), 'person', 'people')} ({listed(credited, 12)})",
+        counted(len(questions), "question"),
+        counted(len(sentences), merged.codebook.noun),
+    ]
+    return f"Read {listed(parts)}." if sentences else ""
 
 
 class StudyAnswers:
@@ -276,7 +289,7 @@ def judgments_of(stored: StoredWork, decisions: Iterable[Decision]) -> Iterator[
 
 
 def version_conflicts(
-    study: Study, name: str, work: Work, decisions: Sequence[Decision], choices: Mapping[str, str]
+    study: Study, name: str, work: Work, decisions: Sequence[Decision], settings: MergeSettings
 ) -> Iterator[tuple[Conflict, dict[Slot, int]]]:
     """Each conflict, with the version that was chosen for each of its sentences, if one was.
 
@@ -304,31 +317,27 @@ def version_conflicts(
             for slot, _, _, held, _ in group
         )
         sources = [version.source for version in versions]
-        asks, advice = _wording(effect, name, sources, counted(len(texts), codebook.noun))
-        chosen = choices.get(asks)
+        asks = _wording(effect, name, sources, counted(len(texts), codebook.noun))
+        chosen = settings.choices.get(asks) or next(
+            filter(sides.__contains__, settings.counting), None
+        )
         picks = {each.slot: sides[chosen] for each in group} if chosen in sides else {}
         if not picks:
             chosen = THE_STUDY if effect is Effect.OLDER else None
-        options = tuple(sides)
-        yield Conflict(asks, options, chosen, advice, True, options, tuple(differences)), picks
+        yield Conflict(asks, tuple(sides), chosen, tuple(differences)), picks
 
 
-def _wording(effect: Effect, name: str, sources: Sequence[str], extent: str) -> tuple[str, str]:
-    """The question, and how to answer it on the command line."""
+def _wording(effect: Effect, name: str, sources: Sequence[str], extent: str) -> str:
     if len(sources) > 1:
-        return (
-            f"{listed(sources)} are versions of the work of {name} that conflict on {extent}. "
-            "Which counts?",
-            "Merge only the one that counts.",
-        )
-    if effect is Effect.OLDER:
-        return (
+        said = f"{listed(sources)} are versions of the work of {name} that conflict on {extent}"
+    elif effect is Effect.OLDER:
+        said = (
             f"{sources[0]} is an earlier version of the work of {name}, and differs from the "
-            f"study on {extent}. Which counts?",
-            "The study's labels were kept. To make this file count, merge it with --replace.",
+            f"study on {extent}"
         )
-    return (
-        f"{sources[0]} and the study have versions of the work of {name} that conflict on "
-        f"{extent}, and neither was made from the other. Which counts?",
-        "To make this file count, add --replace. To keep the study's, leave the file out.",
-    )
+    else:
+        said = (
+            f"{sources[0]} and the study have versions of the work of {name} that conflict on "
+            f"{extent}, and neither was made from the other"
+        )
+    return f"{said}. Which counts?"

@@ -1,13 +1,15 @@
 """All that the researcher can say about a merge, and what it did or needs them to choose."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
+from core.base.errors import Ambiguity, Said
 from core.base.wording import counted, listed, shortened
 from core.coding.codebook.questions import Codebook, Question
 from core.coding.judgments import Answer
+from core.coding.merging.names import is_local, is_nobodys
 from core.coding.merging.rows import ReadingOptions
 from core.coding.merging.versions import Slot
 
@@ -16,6 +18,9 @@ THE_STUDY = "the study"
 
 LONGEST_QUOTE = 600
 """Of an item's text in a message."""
+
+EVERYONE = "*"
+"""Among the names that are said to be people."""
 
 _SHOWN_DIFFERENCES = 10
 
@@ -32,9 +37,53 @@ class MergeSettings:
     has_shared_account: bool = False
     """Whether the evaluators of several blocks worked under one account of another tool."""
     is_model: Mapping[str, bool] = field(default_factory=dict)
-    """For a new name, whether its labels are predictions. By default the name itself tells."""
+    """For a new name, whether its labels are predictions or a person's."""
     choices: Mapping[str, str] = field(default_factory=dict)
     """For the question of each conflict, the option that was chosen."""
+    counting: tuple[str, ...] = ()
+    """The files, or `THE_STUDY`, that count in any other conflict. The first comes first."""
+
+    def told(self, said: Iterable[Said]) -> Self:
+        """With what the user has said besides, as by choosing a reading."""
+        for option, value in said:
+            reading, (theirs, _, ours) = self.reading, value.rpartition("=")
+            of_reading: dict[str, dict[str, Any]] = {
+                "column": {"columns": {**reading.columns, theirs: ours}},
+                "evaluator-column": {"evaluator_columns": (*reading.evaluator_columns, value)},
+                "name": {"names": {**reading.names, theirs: ours}},
+                "evaluator": {"evaluator": value},
+                "question": {"question": value},
+                "repeats": {"repeats": value},
+            }
+            own: dict[str, dict[str, Any]] = {
+                "map": {"labels": {**self.labels, theirs: ours}},
+                "keys": {"digits_are_keys": True},
+                "replace": {"replaces": True},
+                "shared-account": {"has_shared_account": True},
+                "counts": {"counting": (*self.counting, value)},
+                "model": {"is_model": {**self.is_model, value: True}},
+                "person": {"is_model": {**self.is_model, value: False}},
+            }
+            changes = own.get(option) or {"reading": replace(reading, **of_reading[option])}
+            self = replace(self, **changes)
+        return self
+
+    @property
+    def mapping(self) -> list[Said]:
+        """What was said about columns, names and labels, and so holds for like files."""
+        reading = self.reading
+        lasting = {
+            theirs: ours
+            for theirs, ours in reading.names.items()
+            if not (" in " in theirs or is_local(theirs) or is_nobodys(theirs))
+        }
+        pairs = {"column": reading.columns, "name": lasting, "map": self.labels}
+        return [
+            *((option, f"{a}={b}") for option, said in pairs.items() for a, b in said.items()),
+            *(("evaluator-column", name) for name in reading.evaluator_columns),
+            *(("model", name) for name, is_model in self.is_model.items() if is_model),
+            *[("keys", "")] * self.digits_are_keys,
+        ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +92,7 @@ class Difference:
 
     text: str
     verdicts: tuple[str, ...]
-    """What each of the conflict's sides says, in words. It is empty where a side says nothing."""
+    """What each of the conflict's options says, in words. It is empty where a side says nothing."""
 
     @classmethod
     def of(cls, text: str, codebook: Codebook, slot: Slot, answers: Iterable[Answer]) -> Self:
@@ -53,25 +102,20 @@ class Difference:
 
 @dataclass(frozen=True)
 class Conflict:
-    """A question that files can't answer: which version counts, or whose work one is."""
+    """Versions of someone's work that differ, of which the files can't say which counts."""
 
     asks: str
     """Also the key under which a choice is given, so the same files always give the same text."""
     options: tuple[str, ...]
     chosen: str | None
     """None until the researcher chooses. The merge is refused until then."""
-    advice: str
-    """How to choose on the command line."""
-    is_about_versions: bool = False
-    """Whether the options are files and the study. Otherwise they are evaluators."""
-    sides: tuple[str, ...] = ()
-    differences: tuple[Difference, ...] = ()
+    differences: tuple[Difference, ...]
 
     def lines(self) -> list[str]:
         """The question, and the first sentences on which the sides differ."""
         lines = [self.asks]
         for difference in self.differences[:_SHOWN_DIFFERENCES]:
-            said = zip(difference.verdicts, self.sides, strict=True)
+            said = zip(difference.verdicts, self.options, strict=True)
             verdicts = ", ".join(f"{it} in {side}" for it, side in said if it)
             lines.append(f"  {verdicts}: {shortened(difference.text, LONGEST_QUOTE)}")
         if more := len(self.differences[_SHOWN_DIFFERENCES:]):
@@ -138,6 +182,8 @@ class Merged:
     """In the study's history."""
     files: Sequence[MergedFile]
     codebook: Codebook
+    read: str = ""
+    """Whose answers the files were taken to hold, to what, which the user is told first."""
     added_sentences: int = 0
     missing: int = 0
     """Of all the files' blocks, once all were merged."""
@@ -148,6 +194,8 @@ class Merged:
     conflicts: list[Conflict] = field(default_factory=list)
     """All conflicts, open or settled."""
     foreign_labels: list[ForeignLabel] = field(default_factory=list)
+    questions: list[Ambiguity] = field(default_factory=list)
+    """Whose work some part is. The merge is refused while there are any."""
 
     @property
     def new(self) -> int:

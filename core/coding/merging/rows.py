@@ -5,8 +5,8 @@ import math
 import re
 import sys
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -14,8 +14,8 @@ from enum import Enum, auto
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from core.base.errors import Refusal
-from core.base.wording import counted, listed, spelling
+from core.base.errors import Ambiguity, Reading, Refusal
+from core.base.wording import spelling
 from core.coding.codebook.questions import (
     DEFAULT_CODEBOOK,
     FLAG_NAMES,
@@ -72,8 +72,6 @@ DASHES = ("-", "–", "—")
 _NO_JUDGMENT = {"", *DASHES, ".", "*", "n/a", *map(str.casefold, MISSING_MARKS)}
 _DECIMAL = re.compile(r"-?\d+(?:[.,]0+|(?:\.\d+)?[eE][+-]\d\d?)")
 
-_MOST_QUESTIONS = 50
-
 
 @dataclass(frozen=True)
 class ReadingOptions:
@@ -84,15 +82,19 @@ class ReadingOptions:
     columns: Mapping[str, str] = field(default_factory=dict)
     """Our name for a column to the table's."""
     evaluator_columns: tuple[str, ...] = ()
-    """A wide table's evaluators. By default, its columns of labels but for any predictions."""
-    models: tuple[str, ...] = ()
-    """Columns to read beside the evaluators', although they hold predictions."""
+    """A wide table's evaluators. By default, its columns of labels."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """Whose work a name in the files is, or `NAME in FILE`. `LEAVE_OUT` leaves it out."""
+    repeats: str = ""
+    """Whether the `first` or the `last` counts, of someone's differing answers in one table."""
     file: FileOptions = field(default_factory=FileOptions)
     codebook: Codebook = DEFAULT_CODEBOOK
     question: str = ""
     """The one that a table's labels answer, where the table does not say."""
-    skips_other_questions: bool = False
-    """Whether rows that name a question outside the codebook are passed over, or refused."""
+    team: Collection[str] = ()
+    """The keys of the names that the study knows."""
+    is_without_study: bool = False
+    """If so, any column can be a question, and rows about other questions are passed over."""
 
     @property
     def wanted(self) -> WantedColumns:
@@ -118,12 +120,9 @@ class ReadingOptions:
 
     def require_question(self, table: str) -> Question:
         if self.usual_question is None:
-            names = [each.name for each in self.codebook]
-            raise Refusal(
-                f"{table} does not say which question its labels answer: "
-                f"{listed(names, most=12, conjunction='or')}. Name each column of labels after its "
-                "question.",
-                hint=f'Or add --question "{names[0]}".',
+            raise Ambiguity(
+                f"{table} does not say which question its labels answer.",
+                (Reading(f"“{it.name}”", (("question", it.name),)) for it in self.codebook),
             )
         return self.usual_question
 
@@ -138,16 +137,18 @@ class Source:
     """What the file or the sheet is called, which may be an evaluator's name."""
     timing: Timing = Timing.NONE
     is_from_tool: bool = False
+    kept: tuple[str, ...] = ()
+    """Its other columns, which are stored with the judgments."""
 
 
 class Naming(Enum):
     """Where the name of a row's evaluator came from."""
 
     STATED = auto()
-    """From a column, or from the user."""
-    ACCOUNT = auto()
-    """From another tool, where it is a login or just a number."""
+    """From a column, or from another tool."""
     FILE = auto()
+    SAID = auto()
+    """From the user."""
 
 
 @dataclass(slots=True)
@@ -175,8 +176,8 @@ class JudgmentRow:
     """Whether `id` is one from a block."""
     is_gold: bool = False
     """The label is that of a standard which Aisle exported, and nobody's own."""
-    is_model: bool | None = None
-    """Whether the evaluator is a model, if the table says."""
+    account: str = ""
+    """What another tool calls the evaluator, which is a login or just a number."""
     naming: Naming = Naming.STATED
     made_at: str | None = None
     """Only packets and other tools keep times. A packet has a row for each change."""
@@ -298,11 +299,13 @@ def _from_json(cell: str, question: Question, place: str) -> str:
         return cell
     if any(isinstance(label, list | dict) for label in labels):
         raise refuse_spans(place)
-    if question.is_multiple:
-        return SEPARATOR.join(map(str, labels)) or NONE
-    if len(labels) > 1:
-        raise Refusal(f"{place}, has {listed(labels)} as one judgment. Leave one label.")
-    return str(labels[0]).strip() if labels else ""
+    return SEPARATOR.join(map(str, labels)).strip() or NONE * question.is_multiple
+
+
+def is_exported_judgment(rows: Sequence[InputRow]) -> bool:
+    """Whether Aisle wrote the table, so that its evaluators are a study's."""
+    ours = {"evaluator", "seconds", "round", "document", "start", "end"}
+    return bool(rows) and rows[0].cells.keys() >= ours
 
 
 def identify(rows: Sequence[JudgmentRow]) -> list[JudgmentRow]:
@@ -317,86 +320,35 @@ def identify(rows: Sequence[JudgmentRow]) -> list[JudgmentRow]:
             row.text = text_of.get(row.id, "")
             if row.label and not (row.item or row.text or row.id):
                 raise Refusal(f"{row.place}, has a label but neither a text nor an id.")
-
-    keys = {text: wording_key(text) for text in {row.text for row in rows}}
-    shared = {key for key, count in Counter(keys.values()).items() if count > 1}
-    with_twins = _ambiguous(
-        (keys[row.text], row, row.text) for row in rows if shared and keys[row.text] in shared
-    )
-    numbered = [row for row in rows if row.id and row.text and not row.has_token]
-    ids = Counter(text for text, _ in {(row.text, row.id) for row in numbered})
-    with_copies = _ambiguous((row.text, row, row.id) for row in numbered if ids[row.text] > 1)
-
-    items = {
-        text: f"{text}#" if key in with_twins else key
-        for text, key in keys.items()
-        if text and text not in with_copies
-    }
     identified = [row for row in rows if row.text or row.id or row.item]
+    keys = {text: wording_key(text) for text in {row.text for row in rows}}
     for row in identified:
-        row.item = row.item or items.get(row.text) or f"{row.text}#{row.id}"
+        row.item = row.item or keys[row.text] or f"#{row.id}"
+
+    times = Counter([(row.item, row.evaluator, row.question.id) for row in identified])
+    if repeated := {key[0] for key, count in times.items() if count > 1}:
+        told = [row for row in identified if row.item in repeated and row.text]
+        _tell_apart(told, lambda row: f"{row.text}#")
+        # Ids that nobody shares may only number the judgments.
+        numbered = {(row.id, row.evaluator) for row in identified if row.id}
+        ids, people = ({pair[side] for pair in numbered} for side in (0, 1))
+        are_items = len(people) == 1 or len(ids) < len(numbered)
+
+        def copy(row: JudgmentRow) -> str:
+            spaces = row.origin.as_typed("text").replace(row.origin["text"], "", 1)
+            return f"{row.text}#{row.id if are_items and row.id else spaces}"
+
+        _tell_apart([row for row in told if not row.has_token], copy)
     return identified
 
 
-def _ambiguous(sightings: Iterable[tuple[str, JudgmentRow, str]]) -> set[str]:
-    """The keys that one evaluator's rows pair with two different values, such as two ids.
-
-    Each sighting is a key, the row that has it, and that row's value.
-    """
-    distinct = {(key, row.source, row.evaluator, value) for key, row, value in sightings}
-    counts = Counter(
-        (key, source, evaluator and name_key(evaluator)) for key, source, evaluator, _ in distinct
-    )
-    return {key for (key, *_), count in counts.items() if count > 1}
-
-
-def repeats(rows: Sequence[JudgmentRow], question: Question) -> Iterator[str]:
-    """Notes on the sentences that one table has twice from one evaluator."""
-    judged = [
-        row
-        for row in rows
-        if row.label and row.question.id == question.id and row.source.timing is not Timing.SEQUENCE
-    ]
-    meant = {
-        typed: question.parse(typed) or typed.casefold() for typed in {r.label for r in judged}
-    }
-    latest: dict[object, dict[str, JudgmentRow]] = defaultdict(dict)
-    pairs = defaultdict(list)
-    for row in judged:
-        theirs = latest[row.source, row.evaluator]
-        if earlier := theirs.get(row.item):
-            pairs[meant[earlier.label] == meant[row.label]].append((earlier, row))
-        theirs[row.item] = row
-    if False in pairs and 3 * sum(map(len, pairs.values())) >= len(judged):
-        _check_is_one_question([pair for some in pairs.values() for pair in some])
-    for is_same, found in pairs.items():
-        times, places = counted(len(found), "time"), [row.place for _, row in found[:3]]
-        yield (
-            f"A judgment was repeated {times}, and counts once"
-            if is_same
-            else f"An evaluator changed a label {times}, and the later one counts"
-        ) + f": {'; '.join(places)}{'; and others' if found[3:] else ''}."
-
-
-def _check_is_one_question(pairs: Sequence[tuple[JudgmentRow, JudgmentRow]]) -> None:
-    """Refuse a table whose repeats are told apart by a column, such as `question` or `round`."""
-    first, again = pairs[0]
-    for column in (
-        (*first.origin.others, *filter(None, [first.origin.columns.get("question")]))
-        if first.source.timing is Timing.NONE
-        else ()
-    ):
-        cells = [[row.origin.cells.get(column, "") for row in pair] for pair in pairs]
-        values = {cell for pair in cells for cell in pair}
-        if len(values) <= min(len(pairs), _MOST_QUESTIONS) and all(a != b for a, b in cells):
-            raise Refusal(
-                f"{again.place}, is one of many that judge the same {again.question.noun} again, "
-                "with another "
-                f"“{column[:40]}”. An evaluator answers each question once, so keep the rows of "
-                f"only one “{column[:40]}”, or make each a question of the codebook.",
-                hint="Without a study, name each with --question."
-                * (spelling(column) == "question"),
-            )
+def _tell_apart(rows: Sequence[JudgmentRow], item_of: Callable[[JudgmentRow], str]) -> None:
+    """Give the rows these items, where that parts two of one evaluator's."""
+    distinct = {(row.item, row.source, name_key(row.evaluator), item_of(row)) for row in rows}
+    parted = {key[0] for key, count in Counter(it[:3] for it in distinct).items() if count > 1}
+    for row in rows:
+        if row.item in parted:
+            row.item = item_of(row)
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,20 @@
-"""The exports of Label Studio, Prodigy and doccano."""
+"""The exports of Label Studio, Prodigy, doccano and Argilla."""
 
 import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from core.base.errors import Refusal
 from core.base.wording import counted, listed
-from core.coding.codebook.questions import UNNAMED, Question
-from core.coding.merging.judgment_tables import answer_columns
+from core.coding.codebook.questions import SEPARATOR, UNNAMED, Question
+from core.coding.merging.layouts import named_answers, table_rows
 from core.coding.merging.rows import (
     JudgmentRow,
-    Naming,
     ReadingOptions,
     Source,
     duration,
@@ -24,6 +24,7 @@ from core.coding.merging.rows import (
     refuse_spans,
 )
 from core.coding.merging.versions import Timing
+from core.coding.rounds.protocol import tidy_name
 from core.tables.grids import cell_text
 from core.tables.reading import InputRow, InputTable
 
@@ -43,15 +44,20 @@ def tool_rows(
     left_out: Counter[str] = Counter()
     question = partial(options.require_question, table.name)
     # By its `data`, since tasks that nobody has begun have no `annotations`.
-    if "data" in header and any(row.cells.get("data", "").startswith('{"') for row in rows):
-        judged = [each for row in rows for each in _task_rows(row, source, options, left_out)]
+    has_tasks = "data" in header and any(it.cells.get("data", "").startswith('{"') for it in rows)
+    if has_tasks or {"result", "task", "completed_by"} <= header:
+        tasks = rows if has_tasks else map(_stored_task, rows)
+        judged = [each for row in tasks for each in _task_rows(row, source, options, left_out)]
+    elif {"fields", "responses"} <= header or any(it.endswith(".responses.users") for it in header):
+        judged = _argilla_rows(table, rows, source, options, notes)
+        source = judged[0].source if judged else source
     elif {"annotation_id", "annotator", "updated_at"} <= header:
-        columns = answer_columns(table, rows, options)
-        asked = {column: its or question() for column, its in columns.items()}
+        if not (columns := named_answers(table, rows, options)):
+            return None
+        asked = {each.ours: each.question or question() for each in columns}
         judged = [each for row in rows for each in _flat_annotation(row, source, asked)]
     elif "answer" in header and header & {"accept", "_task_hash"}:
         judged = [_prodigy_row(row, source, question(), left_out) for row in rows]
-        _join_sessions(judged)
     elif "evaluator" not in table.columns and _is_doccano(header, rows):
         judged = [_doccano_row(row, source, question()) for row in rows]
     else:
@@ -63,7 +69,7 @@ def tool_rows(
     is_timed = all(row.made_at for row in judged if row.is_given)
     source = replace(source, timing=Timing.CLOCK if is_timed else Timing.NONE, is_from_tool=True)
     for row in judged:
-        row.source, row.naming = source, Naming.ACCOUNT
+        row.source, row.account = source, tidy_name(row.evaluator)
         if not (is_timed and row.is_given):
             row.made_at = None
     return sorted(judged, key=lambda row: row.made_at or "")
@@ -89,6 +95,63 @@ def _task_rows(
         left_out += Counter({noun: len(json_list(row.cells.get(f"{noun}s", "")) or [])})
     if not submitted:
         yield judgment_row(task, source, options.likely_question, "", "")
+
+
+def _stored_task(row: InputRow) -> InputRow:
+    """One annotation as Label Studio's cloud storage holds it, turned into a task that has it."""
+    annotation = {name: _from_cell(cell) for name, cell in row.cells.items()}
+    task = annotation["task"]
+    data = json.dumps(task.get("data") if isinstance(task, dict) else None)
+    return replace(row, cells={"data": data, "annotations": json.dumps([annotation])})
+
+
+def _from_cell(cell: str) -> Any:
+    """A cell that came from JSON, as the list, object or truth value that it was."""
+    with suppress(ValueError, RecursionError):
+        if cell.startswith(("[", "{")) or cell.lower() in ("true", "false"):
+            return json.loads(cell if cell[0] in "[{" else cell.lower())
+    return cell
+
+
+def _argilla_rows(
+    table: InputTable,
+    rows: Sequence[InputRow],
+    source: Source,
+    options: ReadingOptions,
+    notes: list[str],
+) -> list[JudgmentRow]:
+    """Argilla's records, as a table with a row for each user and a column for each question."""
+    long = []
+    for row in rows:
+        record = {name: _from_cell(cell) for name, cell in row.cells.items()}
+        try:
+            shown = record.get("fields") or {n: it for n, it in record.items() if "." not in n}
+            by_user: dict[str, dict[str, object]] = {}
+            for name, user, value in _responses(record):
+                about = {"id": record.get("id"), **shown, "evaluator": user}
+                by_user.setdefault(user, about)[name] = value
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise Refusal(f"{row.place}, is not a record as Argilla exports it.") from error
+        long += [(row, {n: cell_text(it) for n, it in own.items()}) for own in by_user.values()]
+    header = tuple(dict.fromkeys(name for _, cells in long for name in cells))
+    columns = options.wanted.find(header)
+    flat = [InputRow(row.file, row.number, cells, columns) for row, cells in long]
+    table = replace(table, header=header, columns=columns)
+    return table_rows(table, flat, {"": source}, options, notes) if flat else []
+
+
+def _responses(record: Mapping[str, Any]) -> Iterator[tuple[str, str, object]]:
+    """Each submitted answer's question, user and value, from a nested record or a flat one."""
+    for name, given in (record.get("responses") or {}).items():
+        submitted = (it for it in given if it.get("status", "submitted") == "submitted")
+        yield from ((name, it["user_id"], it["value"]) for it in submitted)
+    for column, users in record.items():
+        if column.endswith(".responses.users") and users:
+            name = column.removesuffix(".responses.users")
+            states = record.get(f"{name}.responses.status") or ["submitted"] * len(users)
+            for user, value, state in zip(users, record[f"{name}.responses"], states, strict=True):
+                if state == "submitted":
+                    yield name, user, value
 
 
 def _annotation(
@@ -148,25 +211,19 @@ def _timed(row: JudgmentRow, created: object, updated: object) -> JudgmentRow:
 def _prodigy_row(
     row: InputRow, source: Source, question: Question, left_out: Counter[str]
 ) -> JudgmentRow:
-    """A Prodigy task as a row. One that was ignored or rejected has no label."""
+    """A Prodigy task as a row. To reject a proposed label is to say that it is not so."""
     account = "" if _SITTING.fullmatch(row["evaluator"]) else row["evaluator"]
-    if (answer := row.cells.get("answer")) != "accept":
+    answer = row.cells.get("answer")
+    is_denied = answer == "reject" and row["label"] and not row.cells.get("accept")
+    if answer != "accept" and not is_denied:
         left_out["rejected task" if answer == "reject" else "ignored task"] += 1
         return judgment_row(row, source, question, account, "")
-    label = row.cells.get("accept", row["label"])
+    label = f"not {row['label']}" if is_denied else row.cells.get("accept") or row["label"]
     judged = judgment_row(row, source, question, account, label, row.cells.get("user_input", ""))
     if not judged.is_given and json_list(row.cells.get("spans", "")):
         raise refuse_spans(row.place)
     judged.made_at = moment(row.cells.get("_timestamp"))
     return judged
-
-
-def _join_sessions(rows: Sequence[JudgmentRow]) -> None:
-    """Give one name to a person's Prodigy sessions, such as `part1-ann` and `part2-ann`."""
-    first: dict[str, str] = {}
-    for row in rows:
-        if person := row.evaluator.partition("-")[2]:
-            row.evaluator = first.setdefault(person, row.evaluator)
 
 
 def _is_doccano(header: set[str], rows: Sequence[InputRow]) -> bool:
@@ -189,4 +246,6 @@ def _doccano_row(row: InputRow, source: Source, question: Question) -> JudgmentR
         for comment in ([row["note"]] if comments is None else comments)
     )
     label = "" if row["label"] == "[]" else row["label"]  # not yet seen, and no empty set
+    if not label.startswith("["):
+        label = label.replace("#", SEPARATOR)  # which its CSV puts between several
     return judgment_row(row, source, question, source.stem, label, note)

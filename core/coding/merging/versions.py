@@ -58,6 +58,8 @@ class Version:
     """What a sheet asks, and has no answer to."""
     has_notes: bool = False
     """Whether the file has a place for notes, so that a missing one may have been deleted."""
+    cells: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
+    """By sentence, what the file's other columns hold. They are stored, and never weighed."""
 
     @cached_property
     def digest(self) -> bytes:

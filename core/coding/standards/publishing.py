@@ -21,6 +21,7 @@ from core.coding.store.judgments import (
     item_notes,
     sentences_by_arrival,
 )
+from core.coding.store.merged_work import merged_cells
 from core.coding.store.origins import Origin, origins
 from core.coding.store.rounds import all_rounds, load_round
 from core.corpus.store.columns import imported_columns as imported_columns
@@ -133,9 +134,14 @@ def judgment_rows(
         it for it in current_flags(study) if it.round in (rounds if round is None else [round])
     ]
     publisher, withheld = _Publisher(study, [*judged, *flags], publishing), awaited_here(study)
+    cells = merged_cells(study) if publishing.keeps_free_text else {}
     records = [
         publisher.record(it, **publisher.judgment(it), seconds=it.seconds)
         | ({"flagged": not it.label} if flags else {})
+        | {
+            f"merged.{name}": cell
+            for name, cell in cells.get((it.evaluator, it.sentence_id), {}).items()
+        }
         for it in [*sorted(judged, key=lambda it: it.rank), *flags]
         if it.sentence_id not in withheld
     ]

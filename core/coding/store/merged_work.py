@@ -2,17 +2,20 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
+from core.base.errors import Said
 from core.coding.judgments import Answer
 from core.coding.merging.versions import Slot, TimedAnswer, Timing, Version, Work
 from core.coding.store.codebook import load_codebook
 from core.coding.store.judgments import answer_values
 from core.study.database import now
 from core.study.file import Study
+
+_MAPPING = "mapping of merge "
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ def store_work(study: Study, number: int, work: Work) -> StoredWork:
         "versions": [_version_json(version) for version in work.versions],
         "choices": list(work.choices.items()),
         "replaces": work.replaces,
+        "cells": {id: it for version in work.versions for id, it in version.cells.items()},
     }
     study.execute(
         """INSERT INTO merged_work (history_id, evaluator_id, first_judgment, last_judgment, work)
@@ -92,6 +96,28 @@ def judgments_by(study: Study, evaluator_ids: Collection[int]) -> dict[int, list
     return found
 
 
+def merged_cells(study: Study) -> dict[tuple[str, int], dict[str, str]]:
+    """By evaluator and sentence, what the other columns of merged tables held."""
+    rows = study.rows(
+        """SELECT e.name, json_extract(work, '$.cells')
+           FROM merged_work JOIN evaluators e ON e.id = evaluator_id ORDER BY first_judgment"""
+    )
+    return {(name, int(id)): it for name, all in rows for id, it in json.loads(all or "{}").items()}
+
+
+def store_mapping(study: Study, number: int, header: Sequence[str], said: Sequence[Said]) -> None:
+    study.set_setting(f"{_MAPPING}{number}", json.dumps([number, sorted(header), said]))
+
+
+def stored_mappings(study: Study) -> dict[tuple[str, ...], tuple[int, list[Said]]]:
+    """By a table's sorted columns, the last merge that was told how to read them, and what."""
+    found = study.column("SELECT value FROM settings WHERE name LIKE ?", [f"{_MAPPING}%"])
+    return {
+        tuple(header): (number, [(option, value) for option, value in said])
+        for number, header, said in sorted(map(json.loads, found))
+    }
+
+
 def add_judgments(study: Study, of: StoredWork, judgments: Iterable[StoredJudgment]) -> None:
     number, evaluator_id, time = of.number, of.work.evaluator_id, now()
     study.insert_many(
@@ -127,6 +153,7 @@ def withdraw_merge(study: Study, number: int) -> int:
            WHERE j.history_id = ?""",
         [number],
     )
+    study.execute("DELETE FROM settings WHERE name = ?", [f"{_MAPPING}{number}"])
     for table in ("merged_work", "arrivals"):
         study.execute(f"DELETE FROM {table} WHERE history_id = ?", [number])
     study.execute(

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, count, repeat, starmap
 from typing import Any
 
@@ -116,26 +116,38 @@ def add_articles(study: Study, articles: Sequence[Article]) -> range:
     return add_documents(study, DocumentKind.ARTICLE, articles)
 
 
-def add_loose_sentences(study: Study, texts: Mapping[str, str]) -> list[int]:
-    """The ids of sentences that came without a document. The same text is stored once.
+def loose_key(text: str) -> str:
+    """The key of a sentence that came without a document."""
+    return f"sentence-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
 
-    `texts` gives each the id that it has in its own file, if any, which exports hand back.
-    """
-    keys = [f"sentence-{hashlib.sha256(text.encode()).hexdigest()[:16]}" for text in texts]
 
-    def stored() -> dict[str, int]:
-        query = f"SELECT key, id FROM ({_SENTENCES} WHERE d.key IN {_ANY_OF})"
-        return dict(study.rows(query, [json.dumps(keys)]))
+def add_loose_sentences(study: Study, new: Sequence[Article]) -> list[int]:
+    """Store sentences that came without a document, each as its own, and return their ids."""
+    documents = add_documents(study, DocumentKind.SENTENCE, new)
+    return study.column(
+        "SELECT id FROM sentences WHERE document_id >= ? ORDER BY document_id", [documents.start]
+    )
 
-    with study.transaction():
-        known = stored()
-        new = [
-            Article(key, text, extra={"id": id} if id else {})
-            for key, (text, id) in zip(keys, texts.items(), strict=True)
-            if key not in known
-        ]
-        add_documents(study, DocumentKind.SENTENCE, new)
-        return list(map(stored().__getitem__, keys))
+
+def loose_sentences(study: Study) -> list[tuple[int, str, str, str]]:
+    """Each one's id, key and text, and the id that its own file gave it, if any."""
+    rows = study.rows(
+        """SELECT s.id, d.key, s.text, coalesce(json_extract(d.extra, '$.id'), '')
+           FROM documents d CROSS JOIN sentences s ON s.document_id = d.id
+           WHERE d.kind = 'sentence'"""
+    )
+    return list(map(tuple, rows))
+
+
+def loose_documents(study: Study) -> dict[int, int]:
+    """For those whose file named their document, the id of the first that is from the same one."""
+    return dict(
+        study.rows(
+            """SELECT id, min(id) OVER (PARTITION BY json_extract(extra, '$.document'))
+               FROM documents
+               WHERE kind = 'sentence' AND json_extract(extra, '$.document') NOT NULL"""
+        )
+    )
 
 
 def describe_article(study: Study, article: Article) -> None:

@@ -2,7 +2,7 @@ import pytest
 
 from core.coding.standards.publishing import judgment_rows
 from core.tables.writing import write_table
-from tests.annotator.cli.running import run, run_json
+from tests.annotator.cli.running import pasted, run, run_json
 from tests.judged import judged_round
 
 
@@ -50,7 +50,7 @@ def test_babe_has_an_alpha_of_0_416(real_data):
     fine = figures(real_data / "agreement" / "babe_sg2.csv.gz")["fine"]
 
     assert len(fine["evaluators"]) == 8
-    assert 18_340 < fine["judgments"] <= 18_361  # a few of its sentences are there twice
+    assert fine["judgments"] == 18_361
     assert round(fine["alpha"], 3) == 0.416
     assert fine["alpha_interval"] == pytest.approx([0.40, 0.43], abs=0.01)
 
@@ -82,20 +82,19 @@ def test_a_repeated_row_counts_once(table):
     assert figures(path)["fine"]["pairs"][0]["kappa"] == 0.4
 
 
-def test_of_two_labels_from_one_evaluator_the_later_counts_and_that_is_said(table):
+def test_two_labels_from_one_evaluator_lead_to_a_question(table):
     path = table(Ann="F O O", Bob="F F O", more=[("Sentence 1.", "Bob", "O")])
 
-    assert figures(path)["fine"]["observed"] == 1
-    assert "later" in printed(path).stderr
+    first, last = (run_json(*it)["fine"]["observed"] for it in pasted("agreement", path).values())
+    assert (first, last) == (pytest.approx(2 / 3), 1)
 
 
 def test_files_are_joined_however_names_and_labels_are_spelt(table):
     paths = table("1.csv", Ann="yes no no"), table("2.xlsx", ann="Yes Yes", Bob="YES yes no.")
 
-    fine = figures(*paths)["fine"]
+    fine = run_json(*pasted("agreement", *paths)[f"Take the labels of {paths[1]}"])["fine"]
 
     assert (fine["observed"], len(fine["pairs"]), len(fine["per_label"])) == (1, 1, 2)
-    assert "A later file changed 1 judgment" in printed(*paths).stderr
 
 
 def test_digits_are_nominal_and_are_aisles_labels_only_on_request(table):
@@ -161,7 +160,7 @@ def test_a_second_column_of_labels_is_named_with_the_way_to_read_it(tmp_path):
     path = tmp_path / "two.csv"
     path.write_text("id,text,label,label2\n1,A b.,fact,fact\n2,C d.,positive,fact\n")
 
-    assert "“label2” holds labels too" in printed(path).stderr
+    assert run_json(*pasted("agreement", path)["Only “label” counts"])["fine"]["items"] == 0
     assert figures(path, "--column", "label=-")["fine"]["observed"] == 0.5
 
 
@@ -184,11 +183,13 @@ def test_a_wildcard_does_not_choose_between_a_table_and_its_draft(table):
 def test_a_models_name_in_a_long_table_leaves_the_peoples_figures(table):
     path = table(Ann="yes no no", Bob="yes no no", gpt4="no yes yes")
 
-    found = figures(path)
+    found = run_json(*pasted("agreement", path)["“gpt4” is a model"])
 
     assert (found["fine"]["alpha"], found["models"][0]["name"]) == (1, "gpt4")
     assert figures(path, "--person", "GPT4")["fine"]["observed"] == pytest.approx(1 / 3)
-    assert figures(table(gpt4="yes no", llama="yes yes"))["fine"]["observed"] == 0.5
+    assert (
+        figures(table(gpt4="yes no", llama="yes yes"), "--person", "*")["fine"]["observed"] == 0.5
+    )
 
 
 @pytest.mark.parametrize("labels", [("lob", "rüge", "sache"), ("10", "20", "30"), ("3", "1", "2")])

@@ -36,7 +36,7 @@ def refused(study, command, target):
 def test_a_merged_file_is_not_replaced(sample, command):
     table = sample.with_name("outside.csv")
     table.write_text("id,evaluator,label\nferry-01:1,Cy,fact\n")
-    run("merge", sample, table)
+    run("merge", sample, table, "--person", "*")
 
     assert "was brought into this study" in refused(sample, command, table)
 
@@ -62,7 +62,7 @@ def test_a_folder_that_was_brought_can_still_take_exports(sample, tmp_path):
     folder = tmp_path / "returned"
     folder.mkdir()
     (folder / "Cy.csv").write_text("id,evaluator,label\nferry-01:1,Cy,fact\n")
-    run("merge", sample, folder)
+    run("merge", sample, folder, "--person", "*")
 
     assert "was brought" in refused(sample, ("gold",), folder / "Cy.csv")
     for _ in range(2):

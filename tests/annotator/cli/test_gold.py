@@ -129,7 +129,7 @@ def test_judgments_under_pseudonyms_merge_back_as_those_of_the_same_people(study
 def test_a_standard_joins_its_own_judgments_only_as_a_named_evaluator(study, tmp_path, name):
     gold(study, "-o", path := tmp_path / name)
 
-    assert "seems to be a gold standard" in run("merge", study.path, path, status=1).stderr
+    assert "may be agreed labels" in run("merge", study.path, path, status=1).stderr
     assert run_json("merge", study.path, path, "--evaluator", "Gold")["new"] == 3
     assert [run_json("merge", tmp_path / "new.aisle", path)["new"] for _ in range(2)] == [3, 0]
 

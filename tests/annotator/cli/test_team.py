@@ -12,7 +12,7 @@ from core.coding.rounds.labelling import open_packet
 from core.studies import create_study
 from core.study.file import Study
 from core.tables.writing import write_table
-from tests.annotator.cli.running import run, run_json
+from tests.annotator.cli.running import pasted, run, run_json
 from tests.core.coding.town import add_town, fill_sheet, read_sheet
 
 BLOCKS = ["blocks", "s.aisle", "--topic", "night bus", "--documents", "5", "--overlap", "2"]
@@ -153,11 +153,11 @@ def test_a_sheet_that_lost_ids_makes_no_evaluator_of_its_file_name(lost):
     cells = [(row["id"] * (n >= lost), row["text"], "1") for n, row in enumerate(rows)]
     write_table(Path("done.csv"), ["id", "text", "label"], cells)
 
+    command = ["merge", "s.aisle", "done.csv"]
     if lost == len(rows):
-        assert '--evaluator "Ann"' in run("merge", "s.aisle", "done.csv", status=1).stderr
-    else:
-        [file] = run_json("merge", "s.aisle", "done.csv")["files"]
-        assert (file["evaluators"], file["new"]) == (["Ann"], 3)
+        command = pasted(*command)["“done” is Ann"]
+    [file] = run_json(*command)["files"]
+    assert (file["evaluators"], file["new"]) == (["Ann"], 3)
 
 
 @pytest.mark.parametrize("command", [["merge", "s.aisle"], ["agreement"]])
@@ -166,7 +166,8 @@ def test_two_peoples_files_of_one_name_are_not_taken_for_one_persons(command):
         Path(folder).mkdir(parents=True)
         write_table(Path(folder, "labels.csv"), ["text", "label"], [("It rained.", label)])
 
-    assert "Name each file after its evaluator" in run(*command, "back", status=1).stderr
+    answer = pasted(*command, "back")["“labels (bob)” is a new person"]
+    assert "2 people (labels and labels (bob))" in run(*answer).stderr
 
 
 @pytest.mark.parametrize("format", ["csv", "xlsx", "jsonl"])

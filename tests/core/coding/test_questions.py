@@ -211,14 +211,16 @@ def test_each_questions_exported_judgments_merge_into_another_study(coded, tmp_p
 def test_labels_that_could_answer_any_question_are_never_guessed(coded, write):
     table = write("text,coder,label\nFive.,Cy,1\n")
     assert "does not say which question" in run("merge", coded.path, table, status=1).stderr
-    run("merge", coded.path, table, "--question", "tone")
+    run("merge", coded.path, table, "--question", "tone", "--person", "Cy")
     assert given(coded, "tone")[-1] == ("Cy", "1")
 
 
 def test_an_unknown_label_is_mapped_for_its_own_question_only(coded, write):
     table = write("text,coder,relevant,tone,frames\nFive.,Cy,ja,9,work; tax\n")
-    assert '--map "relevant:ja=LABEL"' in run("merge", coded.path, table, status=1).stderr
-    run("merge", coded.path, table, "--map", "ja=yes", "--map", "frames:work=jobs")
+    assert "relevant:ja=-" in run("merge", coded.path, table, "--person", "Cy", status=1).stderr
+    run(
+        "merge", coded.path, table, "--person", "Cy", "--map", "ja=yes", "--map", "frames:work=jobs"
+    )
     assert [it[-1][1] for it in every_answer(coded).values()] == ["yes", "9", "jobs;tax"]
 
 
@@ -264,7 +266,13 @@ def test_a_ruling_on_the_filter_spares_the_later_questions(coded):
 
 
 def test_the_majority_of_sets_is_taken_label_by_label(coded, write):
-    run("merge", coded.path, write("text,coder,relevant,frames\nThree.,Cy,yes,jobs;prices\n"))
+    run(
+        "merge",
+        coded.path,
+        write("text,coder,relevant,frames\nThree.,Cy,yes,jobs;prices\n"),
+        "--person",
+        "Cy",
+    )
     last = judged_sentences(about(coded, "frames"))[-1]
     assert last.gold(Standard.MAJORITY, "fine") == "jobs;tax"
 

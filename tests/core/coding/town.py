@@ -2,12 +2,17 @@
 
 import csv
 
+import pytest
+
+from core.base.errors import Ambiguity
 from core.coding.codebook.labels import Meaning
+from core.coding.merging.merges import MergeSettings
 from core.coding.rounds.labelling import open_packet
 from core.coding.rounds.protocol import Protocol
 from core.coding.store.judgments import current_judgments
 from core.corpus.documents import Article, ArticleType
 from core.corpus.store.documents import add_articles
+from core.merging import merge_files
 
 TEAM = ("Ann", "Bob", "Cy")
 PROTOCOL = Protocol(topics=("bridge toll", "night bus"), documents=6, sentences=2, overlap=2)
@@ -69,3 +74,15 @@ def labels_of(study, evaluator):
 
 def row_count(study):
     return study.value("SELECT count(*) FROM judgments")
+
+
+def answered(study, paths, words, settings=None):
+    """Merge, see that a question is asked, and merge with the reading that has these words."""
+    settings = settings or MergeSettings()
+    with pytest.raises(Ambiguity) as asked:
+        merge_files(study, paths, settings)
+    reading = next(each for each in asked.value.readings if words in each.words)
+    return merge_files(study, paths, settings.told(reading.said))
+
+
+ALL_PEOPLE = MergeSettings(is_model={"*": False})

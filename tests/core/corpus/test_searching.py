@@ -39,7 +39,7 @@ ARTICLES = [
 def corpus(tmp_path_factory):
     with create_study(tmp_path_factory.mktemp("corpus") / "corpus.aisle") as study:
         add_articles(study, ARTICLES)
-        add_loose_sentences(study, {"A wall from a table of judgments.": ""})
+        add_loose_sentences(study, [Article("loose", "A wall from a table of judgments.")])
         speeches = (Speech("s", "7", "Build the wall.", ()), Speech("t", "Bo", "Tax it.", ()))
         debate = Debate("1", "House", speeches, "Fences", names={"7": "Ann"})
         add_debate(study, RecordedDebate(debate, GroundTruth({}, {"7": "R", "Bo": "D"})))

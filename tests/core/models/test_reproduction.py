@@ -110,7 +110,7 @@ def test_the_script_gives_the_coefficients_that_ship(real_data):
 
     for question in (OPINION, POLARITY):
         ours, theirs = (
-            question.unnamed(each[question.name_of]["weights"]) for each in (shipped, refitted)
+            question.unnamed(each[question.name]["weights"]) for each in (shipped, refitted)
         )
         np.testing.assert_allclose(ours, theirs, atol=0.02)
 

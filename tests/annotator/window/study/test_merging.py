@@ -57,7 +57,7 @@ def test_a_conflict_is_shown_and_chosen_and_the_merge_is_undone(
     question = named(shell, "Conflicts").widget().findChild(QComboBox)
     choose(shell, question.accessibleName(), "Ann.csv")
     named(shell, "Preview").setCurrentIndex(0)
-    assert ["Sentences in standard B", "0", "1"] in cells(named(shell, "Figures"))
+    assert ["Sentences in standard B, fine level", "0", "1"] in cells(named(shell, "Figures"))
     assert said(study) == [("Bo", "fact")]
 
     click(shell, "Merge")

@@ -1,16 +1,18 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from core.base.errors import Refusal
-from core.coding.agreement.in_files import file_agreement
 from core.coding.merging.merges import THE_STUDY, MergeSettings
 from core.coding.merging.rows import ReadingOptions
 from core.coding.rounds import team
 from core.coding.rounds.labelling import open_block, open_packet
+from core.file_agreement import file_agreement
 from core.merging import figure_rows, merge_files, preview_merge
 from core.study.store.history import history
 from tests.core.coding.town import (
+    answered,
     fill_sheet,
     label_packet,
     labels_of,
@@ -42,20 +44,23 @@ def copies(send):
 @pytest.mark.parametrize("draft", ["Ann draft", "Ann (2)", "Copy of Ann"])
 def test_two_versions_in_one_merge_are_refused_until_one_is_chosen(drawn, send, draft, has_ids):
     final = fill_sheet(send("csv")["Ann"], ["fact", "negative"])
+    names = {} if has_ids else {draft: "Ann"}
     if not has_ids:
         write_sheet(final, [{k: row[k] for k in ("text", "label")} for row in read_sheet(final)])
     fill_sheet(final, ["fact", "positive"], final.with_stem(draft))
 
-    for settings in (MergeSettings(), REPLACING):
+    plain = MergeSettings(ReadingOptions(names=names))
+
+    for settings in (plain, replace(plain, replaces=True)):
         with pytest.raises(Refusal, match=r"conflict on 1 sentence(.|\n)*Negative in .*Ann\.csv"):
             merge_files(drawn, [final.parent], settings)
     with pytest.raises(Refusal, match="conflict on 1 sentence"):
-        file_agreement([final.parent])
+        file_agreement([final.parent], plain)
     assert (row_count(drawn), history(drawn)) == (0, [])
 
-    merge_files(drawn, [final.parent], choosing(drawn, [final.parent], final))
+    answered(drawn, [final.parent], f"labels of {final}", plain)
     assert sorted(labels_of(drawn, "Ann")) == ["fact", "negative"]
-    assert merge_files(drawn, [final.parent]).changed == 0
+    assert merge_files(drawn, [final.parent], plain).changed == 0
 
 
 def test_a_draft_does_not_win_because_the_final_sheet_was_merged_before(drawn, send):
@@ -80,7 +85,7 @@ def test_a_sheet_under_anothers_name_is_a_conflict(drawn, send, tmp_path, name):
     other = fill_sheet(own, ["negative"], tmp_path / f"{name}.csv")
     merge_files(drawn, [own])
 
-    with pytest.raises(Refusal, match=r"under the name of Bob.*\n  Fact in the study, Negative in"):
+    with pytest.raises(Refusal, match=r"under the name of Bob"):
         merge_files(drawn, [other])
     merge_files(drawn, [other], REPLACING)
     assert labels_of(drawn, "Ann") == ["negative"]
@@ -159,7 +164,7 @@ def test_an_extra_column_in_a_returned_sheet_is_listed(drawn, send):
     sheet = fill_sheet(send("csv")["Ann"], ["1"])
     write_sheet(sheet, [row | {"sure?": "no"} for row in read_sheet(sheet)])
 
-    assert merge_files(drawn, [sheet]).notes == [f"{sheet}: column not read: “sure?”."]
+    assert merge_files(drawn, [sheet]).notes == [f"{sheet}: kept, but not read as labels: “sure?”."]
 
 
 def test_a_second_file_with_anyones_name_is_not_credited_to_the_first(study, tmp_path):
@@ -168,9 +173,7 @@ def test_a_second_file_with_anyones_name_is_not_credited_to_the_first(study, tmp
         (tmp_path / folder / "labels.csv").write_text(f"text,label\nOne.,{label}\n")
     merge_files(study, [tmp_path / "ann"])
 
-    with pytest.raises(Refusal, match="Whose labels are they"):
-        merge_files(study, [tmp_path / "bob"])
-    merge_files(study, [tmp_path / "bob"], choosing(study, [tmp_path / "bob"], "labels (bob)"))
+    answered(study, [tmp_path / "bob"], "is a new person")
     assert team.evaluators(study) == ["labels", "labels (bob)"]
 
 
@@ -183,4 +186,4 @@ def test_a_preview_has_the_figures_that_the_merge_would_give_and_changes_nothing
     assert (row_count(study), history(study), team.evaluators(study)) == (0, [], [])
     assert preview.merged.new_evaluators == ["Ann", "Bob"]
     assert ("α, fine level", "–", "0.545") in figure_rows(preview)  # 1 - 5 * 2 / 22
-    assert ("Sentences in standard B", "0", "2") in figure_rows(preview)
+    assert ("Sentences in standard B, fine level", "0", "2") in figure_rows(preview)

@@ -12,7 +12,7 @@ import pytest
 
 from core.coding.store.judgments import current_judgments
 from core.study.file import Study
-from tests.annotator.cli.running import run, run_json
+from tests.annotator.cli.running import pasted, run, run_json
 
 TABLES = Path(__file__).with_name("cases") / "judgments"
 TOOLS = Path(__file__).with_name("cases") / "tools"
@@ -45,14 +45,23 @@ def alpha(*arguments):
     return round(run_json("agreement", *arguments)["fine"]["alpha"], 3)
 
 
+def likeliest_alpha(*arguments):
+    first, *_ = pasted("agreement", *arguments).values()
+    return alpha(*first[1:])
+
+
+def as_new_people(*command):
+    return next(answer for words, answer in pasted(*command).items() if "new pe" in words)
+
+
 @pytest.mark.parametrize(
     ("name", "options", "note"),
     [
         ("wide_plain.csv", [], ""),
-        ("wide_with_prediction.csv", [], "not read as evaluators: “MACE_pred”"),
-        ("mturk.csv", [], "6 rows of work that “AssignmentStatus” marks as rejected: 20, 21,"),
-        ("wide_with_metadata.csv", WORKERS, "not read as evaluators: “in_test”"),
-        ("figure_eight.csv", [], "“_unit_id”"),
+        ("wide_with_prediction.csv", ["--model", "MACE_pred"], "“MACE_pred” is a model"),
+        ("mturk.csv", [], "6 rows of work that “AssignmentStatus” marks as rejected"),
+        ("wide_with_metadata.csv", WORKERS, "not read as labels: “in_test”"),
+        ("figure_eight.csv", [], "3 people"),
     ],
 )
 def test_the_same_judgments_have_the_same_alpha_in_any_layout(name, options, note, tmp_path):
@@ -83,18 +92,21 @@ def with_a_column(folder, name):
 
 
 @pytest.mark.parametrize("name", ["true_label", "Reconciled", "Mode", "flan-t5", "gemma-2-9b"])
-def test_a_column_named_for_a_model_or_a_summary_is_left_out_and_listed(name, tmp_path):
+def test_a_column_named_for_a_model_or_a_summary_is_asked_about(name, tmp_path):
     table = with_a_column(tmp_path, name)
 
-    assert alpha(table) == 0.327
-    assert f"not read as evaluators: “{name}”" in run("agreement", table).stderr
+    assert likeliest_alpha(table) == 0.327
 
 
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        *((it, "one person's") for it in ("worker_0", "worker_0.1", "worker_0 (2)", "Worker 0 v2")),
-        *((it, f"“{it}” beside its numbered evaluators") for it in ("Gemma", "mine")),
+        *(
+            (it, "may be “worker_0”")
+            for it in ("worker_0", "worker_0.1", "worker_0 (2)", "Worker 0 v2")
+        ),
+        ("Gemma", "may be a model"),
+        ("mine", "may be no person's column"),
     ],
 )
 def test_a_column_that_may_be_no_further_person_is_asked_about(name, cause, tmp_path):
@@ -106,7 +118,12 @@ def test_a_column_that_may_be_no_further_person_is_asked_about(name, cause, tmp_
 
 @pytest.mark.parametrize(
     "names",
-    ["Ann,Bob,Gemma", "coder1,coder2,expert", "expert,expert.1,expert.2", "s20210301,s20210455,s7"],
+    [
+        "Ann,Bob,Robert",
+        "coder1,coder2,expert",
+        "expert,expert.1,expert.2",
+        "s20210301,s20210455,s7",
+    ],
 )
 def test_columns_that_are_plainly_people_raise_no_question(names, tmp_path):
     _, *rows = (TABLES / "wide_plain.csv").read_text().splitlines()
@@ -150,7 +167,7 @@ def test_columns_that_answer_another_question_are_asked_about(tmp_path):
     table = rearranged(tmp_path, "text,Ann,Bob,Cy,quote,checked", lambda *row: [[*row, "no", "no"]])
     people = [part for name in ("Ann", "Bob", "Cy") for part in ("--evaluator-column", name)]
 
-    assert "“Ann” in “quote” and “checked”" in run("agreement", table, status=1).stderr
+    assert "“quote” and “checked”, which may" in run("agreement", table, status=1).stderr
     assert alpha(table, *people) == 0.327
 
 
@@ -161,18 +178,18 @@ def test_rows_that_answer_another_question_replace_no_label(tmp_path):
 
     table = rearranged(tmp_path, "text,coder,question,label", rows)
 
-    assert "keep the rows of only one “question”" in run("agreement", table, status=1).stderr
+    assert "If “question” tells them apart" in run("agreement", table, status=1).stderr
 
 
-def test_rows_of_agreed_labels_are_left_out_and_listed(tmp_path):
+def test_rows_of_agreed_labels_are_asked_about(tmp_path):
     def rows(text, *labels):
         names = "Ann Gold", "Bob", "Cy", "Majority vote"
         return [[text, *each] for each in zip(names, [*labels, labels[0]], strict=True)]
 
     table = rearranged(tmp_path, "text,coder,label", rows)
 
-    assert alpha(table) == 0.327
-    assert "left out the rows of “Majority vote”" in run("agreement", table).stderr
+    assert "“Majority vote” may be agreed labels" in run("agreement", table, status=1).stderr
+    assert alpha(table, "--person", "Ann Gold", "--name", "Majority vote=-") == 0.327
 
 
 def test_a_file_of_agreed_labels_counts_only_apart_from_its_judgments(tmp_path):
@@ -187,7 +204,7 @@ def test_a_file_of_agreed_labels_counts_only_apart_from_its_judgments(tmp_path):
     assert "would inflate" in run("merge", study, gold, status=1).stderr
     assert alpha(study) == 0.327
 
-    assert alpha(gold, shutil.copy(gold, tmp_path / "Ann.csv")) == 1
+    assert alpha(gold, shutil.copy(gold, tmp_path / "Ann.csv"), "--person", "*") == 1
     run("merge", tmp_path / "alone.aisle", gold)
     assert by_evaluator(tmp_path / "alone.aisle") == {"Gold standard": 6}
 
@@ -244,16 +261,18 @@ def test_a_workbook_names_what_was_not_read_and_batches_are_one_persons(tmp_path
             sheet.append(row)
     book.save(tmp_path / "Ann.xlsx")
 
-    notes = run("merge", tmp_path / "new.aisle", tmp_path / "Ann.xlsx").stderr
+    study, names = tmp_path / "new.aisle", ["Batch 1=Ann", "Batch 2=Ann", "Predictions=-"]
+    assert "“Predictions” is a model" in pasted("merge", study, tmp_path / "Ann.xlsx")
+    notes = run("merge", study, tmp_path / "Ann.xlsx", *(f"--name={it}" for it in names)).stderr
 
     assert by_evaluator(tmp_path / "new.aisle") == {"Ann": 2}
-    assert all(word in notes for word in ("Notes", "Predictions", "formula without a value"))
+    assert all(word in notes for word in ("Notes", "formula without a value"))
 
 
 def test_ratings_are_keys_only_on_request(tmp_path):
     study, likert = tmp_path / "new.aisle", TABLES / "likert.csv"
 
-    assert "add --keys" in run("merge", study, likert, status=1).stderr
+    assert "The digits are the labels' keys" in pasted("merge", study, likert)
     assert not study.exists()
     assert run_json("merge", study, likert, "--keys")["new"] == 6
 
@@ -290,7 +309,7 @@ def test_other_tools_span_labels_are_refused_too(line, tmp_path):
 
 
 def test_two_members_of_a_doccano_project_are_two_evaluators(team):
-    run("merge", team, TOOLS / "doccano_two_members_one_block.zip")
+    run("merge", team, TOOLS / "doccano_two_members_one_block.zip", "--person", "admin")
 
     assert by_evaluator(team).keys() == {"Ann", "admin"}
     assert [(it.label, it.note) for it in judgments(team) if it.note] == [
@@ -306,7 +325,7 @@ def test_members_files_merged_one_by_one_never_replace_each_other(team, order):
     second = ["merge", team, team.with_name(f"{order[1]}.jsonl")]
 
     if order[0] == "ann":
-        assert run_json(*second)["changed"] == 0
+        assert run_json(*pasted(*second)["“admin” is a new person"])["changed"] == 0
         assert by_evaluator(team).keys() == {"Ann", "admin"}
     else:
         assert "neither was made from the other" in run(*second, status=1).stderr
@@ -335,14 +354,15 @@ def test_user_1_of_two_installations_is_two_people_under_any_file_names(team, to
         for number, name in enumerate(["Ann", "Bob", "Ann"])
     ]
     for some in [files] if together else [[file] for file in files]:
-        run("merge", team, *some)
+        run("merge", team, *some, "--person", "*")
 
     assert list(by_evaluator(team).values()) == [5, 5]
-    assert len(run_json("agreement", *files)["fine"]["evaluators"]) == 2
+    assert len(run_json(*as_new_people("agreement", *files))["fine"]["evaluators"]) == 2
 
 
-def test_an_export_that_is_named_after_an_evaluator_is_theirs(team):
-    run("merge", team, TOOLS / "ls_plain_Ann.json", TOOLS / "ls_plain_Bob.json")
+def test_an_export_that_is_named_after_an_evaluator_is_offered_as_theirs(team):
+    files = TOOLS / "ls_plain_Ann.json", TOOLS / "ls_plain_Bob.json"
+    run(*pasted("merge", team, *files)["“1” is Ann; “1” is Bob"])
 
     assert by_evaluator(team) == {"Ann": 5, "Bob": 5}
 
@@ -369,12 +389,14 @@ def test_prodigys_sittings_are_not_evaluators(team):
     assert list(by_evaluator(team)) == ["Ann"]
 
 
-def test_one_session_in_two_of_prodigys_datasets_is_one_person(tmp_path):
+def test_one_session_in_two_of_prodigys_datasets_is_offered_as_one_person(tmp_path):
     sessions = ["part1-dee", "part2-dee", "part2-eve"]
     task = {"accept": ["fact"], "answer": "accept"}
     lines = (json.dumps(task | {"text": f"By {it}.", "_session_id": it}) for it in sessions)
     (tmp_path / "out.jsonl").write_text("\n".join(lines))
-    run("merge", tmp_path / "new.aisle", tmp_path / "out.jsonl")
+    run(
+        *pasted("merge", tmp_path / "new.aisle", tmp_path / "out.jsonl")["“part2-dee” is part1-dee"]
+    )
 
     assert by_evaluator(tmp_path / "new.aisle") == {"part1-dee": 2, "part2-eve": 1}
 

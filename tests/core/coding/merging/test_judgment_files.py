@@ -44,7 +44,7 @@ def test_cancelled_ignored_empty_and_predicted_are_not_judgments(export):
         ("artstein_poesio_example.txt", 200, 100, 2, 3),
         ("fleiss1971_diagnoses.csv", 180, 30, 6, 5),
         ("krippendorff_4x12.csv", 41, 12, 4, 5),
-        ("babe_sg2.csv.gz", 18_351, 3_687, 8, 3),  # ten more rows differ only by a final space
+        ("babe_sg2.csv.gz", 18_361, 3_689, 8, 3),  # two sentences differ only by a final space
     ],
 )
 def test_published_tables_are_read_as_they_are(
@@ -65,7 +65,7 @@ def test_published_tables_are_read_as_they_are(
         "Item;Coder;Category\n1;a;x\n1;b;y\n2;A ;y\n2;b;NA\n",
         "id,text,annotator,label\n1,One,a,x\n2,One,b,y\n3,Two,a,y\n",
         "Our study\n\nsentence,a,b\nOne,x,y\nTwo,y,-\n",
-        ",id,source,a,b,majority\n0,s1,x,x,y,x\n1,s2,y,y,,y\n",
+        ",id,source,a,b\n0,s1,Post,x,y\n1,s2,Sun,y,\n",
         "Our study,\na,b\nx,y\ny,\n",
         "a\t1\tx\nb\t1\ty\na\t2\ty\n",
     ],
@@ -79,7 +79,7 @@ def test_a_column_that_holds_no_labels_is_left_out_and_named(read):
     file = read("text,Ann,Bob,outlet\nOne,x,x,Post\nTwo,y,x,Post\n")
 
     assert {row.evaluator for row in file.latest} == {"Ann", "Bob"}
-    assert "not read as evaluators: “outlet”" in file.notes[0]
+    assert "not read as labels: “outlet”" in file.notes[0]
 
 
 def test_a_column_of_numbers_with_gaps_means_the_same_after_passing_through_pandas(read):
@@ -106,13 +106,6 @@ def test_files_that_number_their_rows_differently_agree_on_the_item(read):
     assert set(Counter((row.item, row.label) for row in ann + bob).values()) == {2}
 
 
-def test_repeats_count_once_and_are_reported(read):
-    file = read("id,coder,label\n1,a,x\n1,a,x\n2,a,x\n2,a,y\n")
-
-    assert by_item(file) == [{"a": "x"}, {"a": "y"}]
-    assert [note.rpartition(", ")[2] for note in file.notes] == ["row 3.", "row 5."]
-
-
 def test_columns_can_be_named(read):
     file = read(
         "Satz,Wer,Was\nEins,a,x\n", columns={"text": "Satz", "evaluator": "Wer", "label": "Was"}
@@ -137,10 +130,9 @@ def test_of_a_tools_two_answers_the_later_in_time_counts(read):
         ("evaluator,label\na,x\n", "no column called text"),
         ("text,evaluator,label\nOne,a,x\nTwo,,y\n", "row 3, has a label but no evaluator"),
         ("text,evaluator,label\nOne,a,x\n,b,y\n", "row 3, has a label but neither a text nor"),
-        ("text,a,b,label\nOne,x,x,x\n", "--evaluator-column NAME"),
-        ("text,a,b,c\nOne,x,x,ex\nTwo,x,y,ex\n", "none of the labels of “a” in “c”"),
+        ("text,a,b,label\nOne,x,x,x\n", "has a column “label”, and labels in “a” and “b”"),
+        ("text,a,b,c\nOne,x,x,ex\nTwo,x,y,why\nThree,y,y,why\n", "“c”, which may or may not"),
         ("x,x,y\nx,x,y\ny,y,y\nx,x,x\n", "no header"),
-        ('{"text": "One", "label": ["x", "y"]}\n', "row 1, has x and y as one judgment"),
         ('[{"data": {"text": "One"}, "annotations": [3]}]', "not a task as Label Studio"),
     ],
 )
@@ -159,16 +151,6 @@ def test_a_table_past_the_limit_is_refused(read, monkeypatch):
 def test_one_name_is_not_given_to_several_peoples_work(read):
     with pytest.raises(Refusal, match="holds the work of a and b"):
         read("text,a,b\nOne,x,x\n", evaluator="Ann")
-
-
-@pytest.mark.parametrize(
-    "name", ["y_pred", "GPT-4o", "RoBERTa-l", "bert_base", "claude-3.5", "Gold"]
-)
-def test_predictions_are_read_only_when_they_are_asked_for_and_people_always(read, name):
-    table = f"text,Roberta,robert,Claude,{name}\nOne,x,x,x,x\n"
-
-    assert list(by_item(read(table))[0]) == ["Roberta", "robert", "Claude"]
-    assert name in by_item(read(table, models=(name,)))[0]
 
 
 def test_work_with_a_reason_for_rejecting_it_is_left_out(read):

@@ -9,7 +9,6 @@ import openpyxl
 import pytest
 
 from core.base.errors import Cancelled, Refusal
-from core.coding.agreement.in_files import file_agreement
 from core.coding.codebook.labels import Meaning
 from core.coding.codebook.questions import DEFAULT_QUESTION
 from core.coding.judgments import Ruling
@@ -21,6 +20,7 @@ from core.coding.rounds.drawing import draw_blocks
 from core.coding.rounds.labelling import open_block, open_packet
 from core.coding.standards.settling import rule
 from core.coding.store.judgments import current_judgments, current_rulings
+from core.file_agreement import file_agreement
 from core.merging import merge_files
 from core.studies import create_study
 from core.study.file import Study
@@ -28,6 +28,7 @@ from tests.core.coding.town import (
     PROTOCOL,
     TEAM,
     add_town,
+    answered,
     fill_sheet,
     label_packet,
     labels_of,
@@ -247,12 +248,15 @@ def export_from_label_studio(tasks_path, target, *annotators):
 
 
 def test_blocks_come_back_from_label_studio_whatever_the_account_is_called(drawn, send, tmp_path):
-    for name, label in [("Ann", Meaning.UNDETERMINED), ("Bob", Meaning.MIXED)]:
+    for name, label in zip(TEAM, [Meaning.UNDETERMINED, Meaning.MIXED, Meaning.FACT], strict=True):
         tasks = send("label-studio")[name]
         export = export_from_label_studio(
             tasks, tmp_path / "export.json", (1, DEFAULT_QUESTION.name_of(label))
         )
-        merge_files(drawn, [export])
+        if name == "Bob":  # it may be Ann again, or user 1 of another installation
+            answered(drawn, [export], "their own block")
+        else:
+            merge_files(drawn, [export])
 
         assert labels_of(drawn, name) == [label] * 10
     assert team.evaluators(drawn) == list(TEAM)
@@ -279,7 +283,8 @@ def test_two_people_on_one_block_in_label_studio_keep_their_own_labels(drawn, se
     people = [({"email": "ann@example.org"}, "Fact"), ({"email": "dee@example.org"}, "Uncertain")]
     tasks = send("label-studio")["ann@example.org"]
 
-    merge_files(drawn, [export_from_label_studio(tasks, tmp_path / "export.json", *people)])
+    export = export_from_label_studio(tasks, tmp_path / "export.json", *people)
+    answered(drawn, [export], "“dee@example.org” is a new person")
 
     assert labels_of(drawn, "ann@example.org") == [Meaning.FACT] * 10
     assert labels_of(drawn, "dee@example.org") == [Meaning.UNCERTAIN] * 10

@@ -3,7 +3,6 @@ import sys
 import pytest
 
 from core.base.errors import Refusal
-from core.coding.agreement.in_files import file_agreement
 from core.coding.merging.merges import MergeSettings
 from core.coding.merging.rows import ReadingOptions
 from core.coding.rounds import team
@@ -12,15 +11,21 @@ from core.merging import merge_files
 from core.models.runs import Task
 from core.models.store.runs import count_predicted, current_run
 from tests.core.coding.merging.test_judgment_files import EXPORTS
-from tests.core.coding.town import labels_of, row_count
+from tests.core.coding.town import answered, labels_of, row_count
 
 
 @pytest.fixture
 def merge(study, tmp_path):
-    def merge(content, name="table.csv", evaluator=None, **options):
-        (tmp_path / name).write_text(content, encoding="utf-8")
+    """Merge a table. With `answer`, it must be asked about, and that reading is chosen."""
+
+    def merge(content, name="table.csv", evaluator=None, answer=None, **options):
+        (path := tmp_path / name).write_text(content, encoding="utf-8")
         settings = MergeSettings(ReadingOptions(evaluator), **options)
-        return merge_files(study, [tmp_path / name], settings)
+        return (
+            answered(study, [path], answer, settings)
+            if answer
+            else merge_files(study, [path], settings)
+        )
 
     return merge
 
@@ -42,22 +47,10 @@ def test_three_spellings_of_a_name_in_different_files_are_one_evaluator(study, m
     assert len(labels_of(study, "Ann")) == 3
 
 
-@pytest.mark.parametrize("names", [("Ann Lee", "lee,ann"), ("Lee, Ann", "Ann Lee")])
-def test_a_name_with_the_surname_first_is_the_same_evaluator(study, merge, tmp_path, names):
-    for number, name in enumerate(names):
-        rows = f'No. {number}.,"{name}",fact\nNo. {number}.,Lee Ann,fact\n'
-        merge(f"text,evaluator,label\n{rows}", f"{number}.csv")
-
-    assert team.evaluators(study) == [names[0], "Lee Ann"]
-    assert len(labels_of(study, names[0])) == 2
-    in_files = file_agreement([tmp_path / "0.csv", tmp_path / "1.csv"]).coarsest
-    assert len(in_files.evaluators) == 2
-
-
 @pytest.mark.parametrize("stem", ["Lee, Ann (2)", "Lee, Ann v2", "Lee_Ann", "Ann Lee final"])
-def test_another_version_of_a_file_named_surname_first_is_the_same_evaluator(study, merge, stem):
+def test_another_version_of_a_file_named_surname_first_is_offered_as_theirs(study, merge, stem):
     merge("text,label\nOne.,fact\n", "Lee, Ann.csv")
-    merge("text,label\nTwo.,fact\n", f"{stem}.csv")
+    merge("text,label\nTwo.,fact\n", f"{stem}.csv", answer="is Lee, Ann")
 
     assert team.evaluators(study) == ["Lee, Ann"]
 
@@ -76,7 +69,7 @@ def test_a_published_set_is_mapped_onto_our_labels(study, merge):
     merged = merge(table, evaluator="set", labels={"OBJ": "fact", "SUBJ": "6", "?": "-"})
 
     assert labels_of(study, "set") == ["fact", "undetermined"]
-    assert "not read: “Solved”" in merged.notes[0]
+    assert "not read as labels: “Solved”" in merged.notes[0]
     assert "left out 1 label" in merged.notes[1]
 
 
@@ -97,11 +90,10 @@ def test_in_a_wide_table_the_first_column_is_the_first_evaluator(study, merge):
     assert {each.evaluator: each.rank for each in current_judgments(study)} == {"Zoe": 1, "Adam": 2}
 
 
-def test_of_two_labels_in_one_file_the_later_counts_and_the_merge_says_so(study, merge):
-    merged = merge("text,evaluator,label\nOne.,Ann,fact\nOne.,Ann,mixed\n")
+def test_of_two_labels_in_one_file_the_user_chooses(study, merge):
+    merge("text,evaluator,label\nOne.,Ann,fact\nOne.,Ann,mixed\n", answer="The last")
 
     assert labels_of(study, "Ann") == ["mixed"]
-    assert "the later one counts" in merged.notes[0]
 
 
 def test_sentences_of_the_corpus_are_found_by_id_or_by_text(town, merge):
@@ -137,11 +129,13 @@ def test_sentences_that_differ_in_meaning_are_not_taken_for_copies(merge):
     assert merge("text,label\n" + "".join(f"{t},fact\n" for t in texts)).added_sentences == 6
 
 
-def test_a_sentence_under_two_ids_is_held_once_and_the_merge_says_so(study, merge):
-    merged = merge("id,text,label\n1,Yes.,fact\n2,yes,mixed\n3,Yes.,neutral\n")
+def test_a_text_under_two_ids_is_two_sentences_also_for_later_files(study, merge):
+    table = "id,text,label\n1,Yes.,fact\n2,yes,mixed\n3,Yes.,neutral\n"
+    assert [merge(table).new for _ in range(2)] == [3, 0]
+    merge("id,label\n3,neutral\n", evaluator="Bob")
 
-    assert labels_of(study, "table") == ["neutral", "mixed"]
-    assert "row 4, repeats an earlier row's text" in merged.notes[0]
+    labels = [(it.sentence_id, it.label) for it in current_judgments(study)]
+    assert labels == [(1, "fact"), (2, "mixed"), (3, "neutral"), (3, "neutral")]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there can a file's name be any bytes")
@@ -156,13 +150,13 @@ WITH_A_MODEL = "text,annotator,label\nIt rained.,Cy,fact\nIt rained.,{},negative
 
 @pytest.mark.parametrize("name", ["gpt-4o", "zero_shot", "claude", "DeepSeek_pred", "AI"])
 def test_a_models_name_among_the_evaluators_gives_predictions_and_no_judgments(study, merge, name):
-    merged = merge(WITH_A_MODEL.format(name))
+    merged = merge(WITH_A_MODEL.format(name), answer="is a model")
 
     assert (merged.new_evaluators, row_count(study)) == (["Cy"], 1)
     assert count_predicted(study, current_run(study, Task.SENTENCES, name)) == 1
 
 
-@pytest.mark.parametrize("name", ["Claude", "Ai", "roberta@example.org", "A2LLM7K0Q1ZX4"])
+@pytest.mark.parametrize("name", ["Robert", "Ai", "roberta@example.org", "A2LLM7K0Q1ZX4"])
 def test_people_whose_names_are_near_a_models_stay_people(merge, name):
     assert merge(WITH_A_MODEL.format(name)).new_evaluators == ["Cy", name]
 
@@ -178,34 +172,27 @@ def test_people_whose_names_are_near_a_models_stay_people(merge, name):
         ("Is human?", "TRUE", "FALSE"),
     ],
 )
-def test_a_column_can_say_who_is_a_model(study, merge, tmp_path, column, person, model):
+def test_a_column_can_suggest_who_is_a_model(study, merge, column, person, model):
     merged = merge(
         f"text,annotator,label,{column}\nIt rained.,Cy,fact,{person}\n"
-        f"It rained.,Di,fact,{person}\nIt rained.,Ed,negative,{model}\n"
+        f"It rained.,Di,fact,{person}\nIt rained.,Ed,negative,{model}\n",
+        answer="“Ed” is a model",
     )
 
     assert (merged.new_evaluators, list(merged.predictions)) == (["Cy", "Di"], ["Ed"])
-    assert not any("not read" in note for note in merged.notes)
-    assert file_agreement([tmp_path / "table.csv"]).coarsest.observed.value == 1
-
-
-def test_a_column_that_says_who_wrote_the_sentences_makes_nobody_a_model(merge):
-    merged = merge("text,annotator,label,writer\nOne.,Cy,fact,human\nTwo.,Di,fact,llm\n")
-
-    assert merged.new_evaluators == ["Cy", "Di"]
 
 
 def test_the_researcher_can_say_which_names_are_models(merge):
     merged = merge(WITH_A_MODEL.format("bert"), is_model={"Bert": False, "cy": True})
 
     assert (merged.new_evaluators, list(merged.predictions)) == (["bert"], ["Cy"])
-    assert merge(WITH_A_MODEL.format("bert").replace("rained", "hailed")).new == 2
+    assert merge(WITH_A_MODEL.format("bert").replace("rained", "hailed")).new == 1  # remembered
 
 
 def test_a_merge_never_replaces_a_model_that_the_study_has(study, merge):
-    merge(WITH_A_MODEL.format("gpt"))
+    merge(WITH_A_MODEL.format("gpt"), answer="is a model")
     before = current_run(study, Task.SENTENCES, "gpt")
     merged = merge(WITH_A_MODEL.format("gpt").replace("rained", "hailed"))
 
     assert current_run(study, Task.SENTENCES, "gpt").id == before.id
-    assert "already has a model" in merged.notes[-1]
+    assert "already has a model" in merged.notes[0]

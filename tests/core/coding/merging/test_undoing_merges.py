@@ -34,6 +34,7 @@ from core.study.store.history import history
 from core.undoing import undo
 from tests.annotator.cli.running import run, run_json
 from tests.core.coding.town import (
+    ALL_PEOPLE,
     PROTOCOL,
     fill_sheet,
     label_packet,
@@ -47,7 +48,7 @@ from tests.core.coding.town import (
 def merge(study, tmp_path):
     def merge(content):
         (tmp_path / "table.csv").write_text(content, encoding="utf-8")
-        return merge_files(study, [tmp_path / "table.csv"])
+        return merge_files(study, [tmp_path / "table.csv"], ALL_PEOPLE)
 
     return merge
 

@@ -1,0 +1,545 @@
+"""Which columns of a table hold answers, whose they are, and to which question.
+
+Columns with the documented names, or those of the study's questions and evaluators, speak for
+themselves. Others are judged by their cells, and where two readings make sense, the user is asked.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import takewhile
+
+from core.base.errors import Ambiguity, Reading, Refusal, Said
+from core.base.wording import counted, quoted, spelling
+from core.coding.codebook.checking import MOST_LABELS
+from core.coding.codebook.labels import as_number
+from core.coding.codebook.questions import Question
+from core.coding.judgments import is_token
+from core.coding.merging import names
+from core.coding.merging.rows import (
+    JudgmentRow,
+    ReadingOptions,
+    Source,
+    is_exported_judgment,
+    is_key,
+    json_list,
+    judgment_row,
+    tidy_label,
+)
+from core.coding.rounds.protocol import name_key
+from core.tables.reading import InputRow, InputTable
+
+_REJECTIONS = {
+    **dict.fromkeys(
+        ("assignmentstatus", "status", "submissionstatus"), re.compile("rejected|returned|timedout")
+    ),
+    # A reason for rejecting may stand in place of "true".
+    **dict.fromkeys(
+        ("tainted", "rejected", "reject"), re.compile("(?!(?:false|no?|f|00?|nan?)$).+")
+    ),
+}
+"""How Mechanical Turk, Prolific and Figure Eight mark work that was not accepted."""
+
+_ITEM = re.compile(r"(?:q|s|item|unit|sentence|question|subject|case)\d+")
+_FOOTER = re.compile("(?:grand)?totals?|sum|count|mean|average|median|agreement|kappa|alpha")
+_NUMBER = re.compile(r"[-+−]?[\d.,]* ?%?")
+_GAP = " _.:/-"
+_HALVES = (rf"(.+?)[{_GAP}]+(.+)", rf"(.+)[{_GAP}]+(.+)", r"(\D+)(\d+)")
+_FEWEST_DISTINCT = 8
+_FEWEST_ROWS_OF_COUNTS = 6
+_MOST_READINGS = 8
+_TELLING_ROWS = 5000
+
+Values = dict[str, Counter[str]]
+"""How often each label stands in each column."""
+
+
+@dataclass(frozen=True)
+class Answers:
+    """A column of answers. Whatever it leaves open, each row says."""
+
+    column: str
+    question: Question | None
+    ours: str = ""
+    """Our name for it, if it has one."""
+    evaluator: str = ""
+    item: str = ""
+    """A text or an id."""
+
+    def cell(self, row: InputRow) -> str:
+        return row[self.ours] if self.ours else row.cells.get(self.column, "")
+
+
+def table_rows(
+    table: InputTable,
+    rows: list[InputRow],
+    sources: Mapping[str, Source],
+    options: ReadingOptions,
+    notes: list[str],
+) -> list[JudgmentRow]:
+    """Read a table whichever its shape. `sources` are by sheet, and `notes` get what was left."""
+    table, rows = _with_columns(table, rows, options)
+    _check_holds_judgments(table)
+    rows = _accepted(table, rows, notes)
+    if "evaluator" not in table.columns:
+        rows = _without_footer(rows, notes)
+    layout = _Layout(table, rows, options).answers()
+    if not (layout[0].evaluator or layout[0].item or "id" in table.columns):
+        table.require("text")
+
+    own = _sent_with(table, rows)
+    unread = [
+        name
+        for name in table.others
+        if spelling(name) not in own
+        and all(name != each.column for each in layout)
+        and any(row.cells.get(name) for row in rows)
+    ]
+    if unread:
+        notes.append(f"{table.name}: kept, but not read as labels: {quoted(unread)}.")
+    sources = {sheet: replace(it, kept=tuple(unread)) for sheet, it in sources.items()}
+    return list(_judgments(rows, layout, sources, options))
+
+
+def _judgments(
+    rows: Sequence[InputRow],
+    layout: Sequence[Answers],
+    sources: Mapping[str, Source],
+    options: ReadingOptions,
+) -> Iterator[JudgmentRow]:
+    """A judgment for each row and column. A row's note and time go with its first."""
+    find, first = cache(options.codebook.find), layout[0]
+    is_long = not (first.evaluator or first.item)
+    for row in rows:
+        for each in layout:
+            cell, question = each.cell(row), each.question or find(row["question"])
+            if question is None and not options.is_without_study:
+                raise Refusal(
+                    f"{row.place}, has “{row['question'][:40]}” under question. The codebook's are "
+                    f"{quoted(it.name for it in options.codebook)}. Correct it, or remove the row."
+                )
+            if question is None or (each.evaluator and not cell and row is not rows[0]):
+                continue  # the first row gives the evaluators' order
+            evaluator = each.evaluator or row["evaluator"]
+            judged = judgment_row(row, sources[row.sheet], question, evaluator, cell)
+            if not (is_long and each is first):
+                judged.seconds, judged.column = None, "" if is_long else each.column
+            elif "note" in row.columns:
+                judged.note = " ".join(map(str, json_list(row["note"], "text") or [row["note"]]))
+            if each.item:
+                judged.id, judged.text = ("", each.item) if " " in each.item else (each.item, "")
+            elif each.evaluator and not row.columns.keys() & {"id", "text"}:
+                judged.item = row.place
+            yield judged
+
+
+def named_answers(
+    table: InputTable, rows: Sequence[InputRow], options: ReadingOptions
+) -> list[Answers]:
+    """The columns that are called `label`, or after a question."""
+    columns = table.columns
+    asked: dict[str, Question | None]
+    asked = {it.name: it for it in options.named_questions if it.name in columns}
+    if "label" in columns:
+        typed = {row["question"] for row in rows} if "question" in columns else ()
+        if any(map(options.codebook.find, typed)):
+            asked = {"label": None}
+        elif not asked:
+            asked = {"label": options.require_question(table.name)}
+        elif (usual := options.usual_question) and usual.name not in asked:
+            asked["label"] = usual
+    return [Answers(columns[ours], question, ours) for ours, question in asked.items()]
+
+
+class _Layout:
+    def __init__(self, table: InputTable, rows: Sequence[InputRow], options: ReadingOptions):
+        self._table, self._rows, self._options = table, rows, options
+        self._question = options.likely_question
+        self._sent = _sent_with(table, rows)
+
+    def answers(self) -> list[Answers]:
+        table, options = self._table, self._options
+        if options.evaluator_columns:
+            return [self._of_evaluator(name) for name in _said_columns(table, options)]
+        named = named_answers(table, self._rows, options)
+        self._check_documented_names(named)
+        if named:
+            if not (named[1:] or "evaluator" in table.columns or self._is_said(named[0].ours)):
+                self._check_is_alone(named[0])
+            return named
+        if "evaluator" in table.columns:
+            return self._beside_evaluators()
+        if compound := list(filter(None, map(self._compound, table.others))):
+            return compound
+        return self._wide()
+
+    def _is_said(self, ours: str) -> bool:
+        is_a_question = ours != "label" and ours in {it.name for it in self._options.codebook}
+        return is_a_question or spelling(ours) in map(spelling, self._options.columns)
+
+    def _of_evaluator(self, name: str) -> Answers:
+        require = self._options.require_question
+        return self._compound(name) or Answers(name, require(self._table.name), evaluator=name)
+
+    def _compound(self, name: str) -> Answers | None:
+        """A column such as `tone_Ann`, which is named after a question and an evaluator."""
+        for question in sorted(self._options.named_questions, key=lambda it: -len(it.name)):
+            its = re.escape(question.name)
+            pattern = rf"{its}(?:[{_GAP}]+|(?=\d))(.+)|(.+?)[{_GAP}]+{its}"
+            if found := re.fullmatch(pattern, name, re.IGNORECASE):
+                return Answers(name, question, evaluator=found[1] or found[2])
+        return None
+
+    def _values(self, columns: Iterable[str], rows: Sequence[InputRow] = ()) -> Values:
+        """The labels in each of these columns, but for those that are empty or number the rows."""
+        found, question = {}, self._question
+        for name in (it for it in columns if spelling(it) not in self._sent):
+            cells = Counter([row.cells.get(name, "") for row in rows or self._rows])
+            values: Counter[str] = Counter()
+            for cell, count in cells.items() if len(cells) <= 2 * MOST_LABELS else ():
+                if label := tidy_label(cell):
+                    known = None if is_key(label, question) else question.parse(label)
+                    values[known or label.casefold()] += count
+            fewest = 2 if names.suggests_a_description(name) else _FEWEST_DISTINCT
+            are_ours = all(value in question for value in values)
+            if values and (are_ours or not len(values) == values.total() >= fewest):
+                found[name] = values
+        return found
+
+    def _check_documented_names(self, named: Sequence[Answers]) -> None:
+        """Ask about a column with one of Aisle's names, such as `judge`, that holds labels."""
+        table, rows = self._table, self._rows[:_TELLING_ROWS]
+        answers = [each.column for each in named]
+        labels = self._values([*answers, *table.others], rows)
+        pool = {value for column in labels.values() for value in column}
+        # Numbered evaluators look like numbered labels, but only where they share sentences.
+        is_wide = len(labels) > len(named) and any(_are_distinct(rows, it) for it in ("id", "text"))
+        for ours, name in table.columns.items():
+            if name in answers or self._is_said(ours):
+                continue
+            for values in self._values([name], rows).values():
+                are_words = not any(as_number(value) is not None for value in values)
+                is_ours = all(value in self._question for value in values)
+                repeats = len(values) < values.total()
+                shared = {*pool, *values} if is_ours else pool
+                if (are_words or is_wide) and (repeats or is_ours) and _is_most(values, shared):
+                    alike = [it for it, its in labels.items() if its.keys() & values.keys()]
+                    raise Ambiguity(
+                        f"{table.name} has what look like labels in the column “{name}”.",
+                        [
+                            self._as_people([name, *alike]),
+                            Reading(f"It holds the {ours}", (("column", f"{ours}={name}"),)),
+                        ],
+                    )
+
+    def _check_is_alone(self, answers: Answers) -> None:
+        """Ask about other columns of labels beside the one called `label`."""
+        label, others = answers.column, self._values(self._table.others)
+        labels = self._values([label]).get(label, Counter()) if others else Counter()
+        alike = [
+            name
+            for name, values in others.items()
+            if _is_most(values, labels) or all(it in self._question for it in values)
+        ]
+        if alike:
+            only = Reading(f"Only “{label}” counts", (("column", f"{answers.ours}={label}"),))
+            raise Ambiguity(
+                f"{self._table.name} has a column “{label}”, and labels in {quoted(alike)}.",
+                [only, self._as_people([label, *alike]), *map(self._as_labels, alike[:1])],
+            )
+
+    def _beside_evaluators(self) -> list[Answers]:
+        """The answers in a table that names its evaluators, and has no column called `label`."""
+        table, options = self._table, self._options
+        turk = [name for name in table.others if name.startswith("Answer.")]
+        values = self._values(turk or table.others)
+        if "text" not in table.columns and _are_distinct(self._rows, "evaluator"):
+            items = self._sharing(values, values)
+            if items[1:]:
+                question = options.require_question(table.name)
+                return [Answers(name, question, item=name) for name in items]
+        plain = [name for name in values if not names.suggests_a_description(name)]
+        likely = [name for name in plain if len(values[name]) > 1] or plain
+        if len(likely) == 1 and not _is_suspect(likely[0]):
+            return [Answers(likely[0], options.require_question(table.name))]
+        raise self._which_are_labels(likely or list(values))
+
+    def _which_are_labels(self, columns: Sequence[str], *others: Reading) -> Refusal:
+        table, usual = self._table, self._options.usual_question
+        if not columns:
+            table.require(usual.name if usual else "label")
+        return Ambiguity(
+            f"{table.name} has no column called {usual.name if usual else 'label'}. "
+            "Which holds the labels?",
+            [*as_answers(columns, self._options), *others],
+        )
+
+    def _sharing(self, values: Values, among: Collection[str]) -> list[str]:
+        """The columns that have a label of the codebook, or of another of these columns."""
+        uses = Counter(value for name in among for value in values[name])
+        return [
+            name
+            for name, its in values.items()
+            if any(uses[it] > (name in among) or it in self._question for it in its)
+        ]
+
+    def _wide(self) -> list[Answers]:
+        """A column for each evaluator."""
+        table, team = self._table, self._options.team
+        values = self._values(table.others)
+        known = [name for name in table.others if name_key(name) in team]
+        plain = [name for name in values if name in known or not names.suggests_a_description(name)]
+        sharing = self._sharing(values, plain)
+        people = [name for name in table.others if name in known or name in sharing]
+        if not people and "aisleid" in map(spelling, table.others):  # a block as it was sent
+            return [Answers("", self._options.codebook.first)]
+        if not people:
+            raise self._which_are_labels(plain, *[self._as_people(plain)] * bool(plain))
+        if people != known or any(name not in known for name in plain):
+            for doubt, readings in self._doubts(values, plain, people, known):
+                raise Ambiguity(f"{table.name} {doubt}", dict.fromkeys(readings))
+        return [self._of_evaluator(name) for name in people]
+
+    def _doubts(
+        self, values: Values, plain: Sequence[str], people: Sequence[str], known: Sequence[str]
+    ) -> Iterator[tuple[str, list[Reading]]]:
+        table, everyone = self._table, self._as_people(people)
+        if not known and self._lies_on_its_side(people):
+            first = table.header[0]
+            rows = Reading("Each row is one evaluator's", (("column", f"evaluator={first}"),))
+            yield "may have a row for each evaluator, or a column for each.", [rows, everyone]
+        if not known and self._are_counts(list(values)):
+            yield (
+                "seems to count how many people chose each label, which does not say who chose "
+                "it. If so, give a column of labels for each evaluator.",
+                [everyone],
+            )
+        if halves := _halves(plain):
+            readings = [it for side in (0, 1) for it in self._as_questions(halves, side)]
+            yield (
+                f"has the columns {quoted(halves)}, which may be several questions.",
+                [*readings, self._as_people(list(halves))],
+            )
+        likely = _joined({name: values[name] for name in people if name in plain}, self._question)
+        pool = Counter(value for name in likely for value in values[name])
+        unsure = [
+            name
+            for name, its in values.items()
+            if name not in known
+            and (
+                not _is_most(its, {it for it in its if pool[it] > 1 or it in self._question})
+                and len(its) > len(pool) / 2 > _FEWEST_DISTINCT / 2
+                if name in likely
+                else name in people or (name in plain and 1 < len(its) <= len(pool) < its.total())
+            )
+        ]
+        if unsure:
+            sure = [name for name in people if name in (*likely, *known) and name not in unsure]
+            yield (
+                f"has {quoted(unsure)}, which may or may not hold someone's labels.",
+                [*[self._as_people(sure)] * bool(sure), self._as_people([*sure, *unsure])],
+            )
+
+    def _lies_on_its_side(self, columns: Sequence[str]) -> bool:
+        """Whether the columns are sentences, as R's `kripp.alpha` and survey forms have them."""
+        if "text" in self._table.columns:
+            return False
+        like_items = sum(
+            len(it.split()) > 3 or bool(_ITEM.fullmatch(spelling(it))) for it in columns
+        )
+        is_numbered = all(re.fullmatch(r"[vx]?\d+", spelling(name)) for name in columns)
+        is_too_wide = len(columns) > max(len(self._rows), 3)
+        has_ids = "id" in self._table.columns and not is_numbered
+        return (is_too_wide and not has_ids) or 2 * like_items > len(columns)
+
+    def _are_counts(self, columns: Sequence[str]) -> bool:
+        """Whether each column is a label, with its number of votes, as Fleiss lays it out."""
+        rows, sums = self._rows, set()
+        for row in rows:
+            cells = [tidy_label(row.cells.get(name, "")) or "0" for name in columns]
+            if not all(cell.isdecimal() and len(cell) < 6 for cell in cells):
+                return False
+            sums.add(sum(map(int, cells)))
+        labels = [it for it in columns if len(spelling(it)) > 2 and self._question.parse(it)]
+        is_varied = len({row.cells.get(columns[0]) for row in rows}) > 1
+        is_fixed = len(sums) == 1 and is_varied and len(rows) >= _FEWEST_ROWS_OF_COUNTS
+        return len(labels) > 1 or is_fixed
+
+    def _as_people(self, columns: Collection[str]) -> Reading:
+        return as_people([name for name in self._table.header if name in columns])
+
+    def _as_labels(self, column: str) -> Reading:
+        return as_answers([column], self._options)[0]
+
+    def _as_questions(self, halves: Mapping[str, tuple[str, str]], side: int) -> Iterator[Reading]:
+        """The readings in which this half of each column's name is a question."""
+        questions = list(dict.fromkeys(pair[side] for pair in halves.values()))
+        if any(map(str.isdigit, questions)):
+            return
+        if self._options.is_without_study:
+            said = tuple(("question", each) for each in questions)
+            yield Reading(f"The questions are {quoted(questions)}", said)
+            return
+        for question in questions[: _MOST_READINGS // 2]:
+            its = {name: pair[1 - side] for name, pair in halves.items() if pair[side] == question}
+            named = tuple(("name", f"{name}={person}") for name, person in its.items())
+            yield Reading(f"Merge only the question “{question}”", as_people(its).said + named)
+
+
+def as_people(columns: Collection[str]) -> Reading:
+    said = tuple(("evaluator-column", name) for name in columns)
+    return Reading(f"The evaluator{'s are' if said[1:] else ' is'} {quoted(columns)}", said)
+
+
+def as_answers(columns: Sequence[str], options: ReadingOptions) -> list[Reading]:
+    """The readings in which these columns hold the answers of a file's or a row's evaluator."""
+    ours = (options.usual_question or options.codebook.first).name
+    readings = [
+        Reading(f"The labels are in “{name}”", (("column", f"{ours}={name}"),))
+        for name in columns[:_MOST_READINGS]
+    ]
+    if columns[1:] and options.is_without_study and not options.named_questions:
+        said: Iterable[Said] = (("question", name) for name in columns)
+        readings.insert(0, Reading(f"The questions are {quoted(columns)}", tuple(said)))
+    return readings
+
+
+def _sent_with(table: InputTable, rows: Sequence[InputRow]) -> set[str]:
+    """The columns that Aisle wrote beside the texts, if the table is a block or an export."""
+    if "aisleid" in map(spelling, table.header) or any(is_token(it["id"]) for it in rows[:20]):
+        return {"aisleid", "before", "after", "headline"}
+    return {"round", "start", "end"} if is_exported_judgment(rows) else set()
+
+
+def _is_suspect(name: str) -> bool:
+    return names.suggests_a_model(name) or names.suggests_agreed_labels(name)
+
+
+def _is_most(values: Counter[str], among: Collection[str]) -> bool:
+    return 2 * sum(count for value, count in values.items() if value in among) > values.total()
+
+
+def _are_distinct(rows: Sequence[InputRow], ours: str) -> bool:
+    return len({row[ours] for row in rows} - {""}) == len(rows)
+
+
+def _joined(values: Values, question: Question) -> list[str]:
+    """The columns that a chain of shared labels joins to the first. The codebook's are all one."""
+    apart = {name: {it in question or it for it in its} for name, its in values.items()}
+    shared = next(iter(apart.values()), set())
+    while joined := [name for name, its in apart.items() if its & shared]:
+        shared = shared.union(*map(apart.pop, joined))
+    return [name for name in values if name not in apart]
+
+
+def _halves(columns: Sequence[str]) -> dict[str, tuple[str, str]]:
+    """The columns whose names form a grid, as `tone_Ann`, `tone_Bob`, `blame_Ann`, `blame_Bob`."""
+    for pattern in _HALVES:
+        found = {name: (it[1], it[2]) for name in columns if (it := re.fullmatch(pattern, name))}
+        firsts, seconds = (Counter(pair[side] for pair in found.values()) for side in (0, 1))
+        grid = {n: (a, b) for n, (a, b) in found.items() if firsts[a] > 1 and seconds[b] > 1}
+        if len(grid) > 3:
+            return grid
+    return {}
+
+
+def _said_columns(table: InputTable, options: ReadingOptions) -> list[str]:
+    """The evaluators' columns that the user named, as the header spells them."""
+    header = {spelling(name): name for name in table.header} | {it: it for it in table.header}
+    for name in options.evaluator_columns:
+        if name not in header and spelling(name) not in header:
+            raise Refusal(f"{table.name} has no column “{name}”, only {quoted(table.header)}.")
+    said = (header.get(name) or header[spelling(name)] for name in options.evaluator_columns)
+    return list(dict.fromkeys(said))
+
+
+def _with_columns(
+    table: InputTable, rows: list[InputRow], options: ReadingOptions
+) -> tuple[InputTable, list[InputRow]]:
+    """The table with a header, and with each of our columns that the user has left to it."""
+    columns, wanted = table.columns, options.wanted
+    if not columns and rows and all(map(str.isdigit, table.header)):
+        table, rows = _with_header(table, rows)
+        columns = table.columns or wanted.find(table.header)
+    if taken := _said_columns(table, options):
+        columns = wanted.find([name for name in table.header if name not in taken])
+    if absent := wanted.absent(columns):
+        raise Refusal(f"{table.name} has no column “{absent[0]}”, only {quoted(table.header)}.")
+    if {"id", "evaluator"} <= columns.keys() and "id" not in options.columns:
+        other = wanted.find([name for name in table.header if name != columns["id"]]).get("id")
+        if other and _are_distinct(rows, "id") and not is_exported_judgment(rows):
+            cells = {row.cells.get(other) for row in rows}  # the first may number the judgments
+            columns = {**columns, "id": other} if len(cells) < len(rows) else columns
+    if columns == (rows[0].columns if rows else columns) == table.columns:
+        return table, rows
+    is_per_sheet = columns == table.columns and rows[0].sheet
+    return replace(table, columns=columns), [
+        row if is_per_sheet else replace(row, columns=columns) for row in rows
+    ]
+
+
+def _with_header(table: InputTable, rows: list[InputRow]) -> tuple[InputTable, list[InputRow]]:
+    """Give a table a header, from its first full row if that names the evaluators.
+
+    If that row is a judgment, the columns are evaluator and item in either order, and then the
+    label, as NLTK has them.
+    """
+    start = next((n for n, row in enumerate(rows) if sum(map(bool, row.cells.values())) > 1), 0)
+    first, *rest = rows = rows[start:]
+    cells = defaultdict(list, {it: [row.cells.get(it, "") for row in rows] for it in table.header})
+    if sum(bool(cell) and cell in cells[column][1:] for column, cell in first.cells.items()) > 1:
+        pairs = set(zip(cells["1"], cells["2"], strict=True))
+        if not any(cells["3"]) or any(cells["4"]) or len(pairs) < 0.8 * len(rows):
+            raise Refusal(
+                f"{table.name} seems to have no header. Add a first row with the names of the "
+                "evaluators, or with the words id, evaluator and label."
+            )
+        evaluator, item = sorted("12", key=lambda column: len(set(cells[column])))
+        return replace(table, columns={"evaluator": evaluator, "id": item, "label": "3"}), rows
+    header = {column: first.cells.get(column) or f"column {column}" for column in table.header}
+    if len(set(header.values())) < len(header):
+        raise Refusal(f"{first.place}, has the same name twice. Give each column its own.")
+    renamed = [replace(row, cells={header[c]: v for c, v in row.cells.items()}) for row in rest]
+    return replace(table, header=tuple(header.values())), renamed
+
+
+def _check_holds_judgments(table: InputTable) -> None:
+    header = set(map(spelling, table.header))
+    if {"predicted", "corrected"} <= header:
+        raise Refusal(
+            f"{table.name} is an export of Aisle's sentences or corrections. Its labels are a "
+            "model's predictions, or were given with those in view, so they are nobody's judgments."
+        )
+    if {"startdate", "responseid"} <= header or {"startdate", "enddate", "progress"} <= header:
+        raise Refusal(
+            f"{table.name} is a Qualtrics export, with a row for each respondent. Delete every "
+            "column but the response id and the sentences' questions, and every header row but "
+            "the one with the sentences. Aisle then reads each respondent as an evaluator."
+        )
+
+
+def _accepted(table: InputTable, rows: list[InputRow], notes: list[str]) -> list[InputRow]:
+    """Without the work that a crowd's platform marks as rejected, whose rows each name a worker."""
+    for name in table.others if "evaluator" in table.columns else ():
+        if marks := _REJECTIONS.get(spelling(name)):
+            kept = [row for row in rows if not marks.fullmatch(spelling(row.cells.get(name, "")))]
+            if count := len(rows) - len(kept):
+                work = f"{counted(count, 'row')} of work that “{name}” marks as rejected"
+                notes.append(f"{table.name}: left out {work}.")
+            rows = kept
+    return rows
+
+
+def _without_footer(rows: list[InputRow], notes: list[str]) -> list[InputRow]:
+    """The rows, but for any last ones, such as `Total`, in which a spreadsheet sums up the rest."""
+
+    def sums_up(row: InputRow) -> bool:
+        title = row["text"] or row["id"]
+        figures = (cell for cell in row.cells.values() if cell != title)
+        return bool(_FOOTER.fullmatch(spelling(title))) and all(map(_NUMBER.fullmatch, figures))
+
+    footer = list(takewhile(sums_up, reversed(rows)))
+    notes += [f"{row.place}, was left out: it sums up the other rows." for row in footer[::-1]]
+    return rows[: len(rows) - len(footer)]

@@ -1,0 +1,207 @@
+"""A guess never changes a figure: a table gives the right one, or a question whose answers work."""
+
+import csv
+import json
+import random
+import re
+
+import krippendorff
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from annotator.cli.main import aisle
+from tests.annotator.cli.running import pasted, run, run_json
+from tests.core.coding.merging.test_judgment_cases import TABLES, alpha, by_evaluator
+from tests.core.coding.town import read_sheet
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(content, name="table.csv"):
+        (tmp_path / name).write_text(content, "utf-8")
+        return tmp_path / name
+
+    return write
+
+
+def alphas(command):
+    return [round(each["alpha"], 3) for each in run_json(*command)["questions"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "sentences"),
+    [
+        ("numbered_judgments.csv", 0.531, 8),
+        ("mturk_batch.csv", 0.531, 8),
+        ("prodigy_yes_no.jsonl", 0.531, 8),
+        ("argilla.json", 0.531, 8),
+        ("coders.dta", 0.531, 8),
+        ("several_labels", 1, 4),
+        ("scale.csv", 0.403, 10),
+    ],
+)
+def test_one_sensible_reading_needs_no_option(name, right, sentences):
+    found = run_json("agreement", TABLES / name)["fine"]
+
+    assert (round(found["alpha"], 3), found["items"]) == (right, sentences)
+
+
+@pytest.mark.parametrize(
+    ("name", "people"),
+    [
+        ("prodigy_hyphens.jsonl", "3 people (anne-marie, bob and jean-marie), 1 question and 40"),
+        ("label_studio_storage", "2 people (p1@example.org and p2@example.org)"),
+    ],
+)
+def test_what_was_read_is_said_first(name, people):
+    assert run("agreement", TABLES / name).stderr.startswith(f"Read {people}")
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "right"),
+    [
+        ("unlucky_name.csv", "“Tom Bayes” is a new person", [0.426]),
+        ("two_questions_wide.csv", "The questions are “tone” and “blame”", [1, 1]),
+        ("sheet_per_person", "The questions are “conflict”, “blame” and “economy”", [1, 1, 1]),
+        ("sheet_per_person", "The labels are in “conflict”", [1]),
+        ("missing_code.csv", "Yes, it is no label", [1]),
+        ("surname_first", "“Lee, Ann” is Lee_Ann", [0.18]),
+    ],
+)
+def test_two_readings_lead_to_a_question(name, words, right):
+    assert alphas(pasted("agreement", TABLES / name)[words]) == right
+
+
+def test_batches_that_are_each_numbered_from_zero_can_be_kept_apart():
+    apart, *versions = pasted("agreement", TABLES / "two_batches").values()
+
+    assert run_json(*apart)["fine"]["items"] == 40
+    assert [alphas(it) for it in versions] == [[0.511], [1]]
+
+
+def test_numbers_come_with_the_way_to_a_scale():
+    assert "--scale ordinal" in run("agreement", TABLES / "scale.csv").stderr
+    assert alpha(TABLES / "scale.csv", "--scale", "ordinal") == 0.867
+
+
+@pytest.mark.parametrize("mark", ["<no annotation>", "-99", "999", "missing", "?"])
+def test_a_value_that_may_mean_missing_is_asked_about(write, mark):
+    table = write(f"id,Ann,Bob\n1,1,1\n2,0,0\n3,1,{mark}\n")
+
+    assert [run_json(*it)["fine"]["items"] for it in pasted("agreement", table).values()] == [2, 3]
+
+
+@pytest.mark.parametrize("mark", "|#,")
+def test_a_cell_that_may_hold_several_labels_is_asked_about(write, mark):
+    table = write(f'id,Ann,Bob\n1,"a{mark}b","b{mark}a"\n2,c,c\n3,a,a\n')
+
+    several, one = (alphas(it) for it in pasted("agreement", table).values())
+    assert several == [1] != one
+
+
+@pytest.mark.parametrize("case", sorted(TABLES.iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize("verb", ["agreement", "merge"])
+def test_every_printed_command_works_or_asks_the_next_question(case, verb, tmp_path):
+    def follow(command, depth=0):
+        result = CliRunner().invoke(aisle, command, catch_exceptions=False)
+        if "\n  aisle " not in result.output:
+            # Without texts there is nothing to add to a study, and the first refusal says so.
+            assert result.exit_code == 0 or not depth or "has no text" in result.output
+            return
+        assert depth < 2
+        for answer in list(pasted(*command).values())[: 1 if depth else None]:
+            follow(answer, depth + 1)
+
+    study = [str(tmp_path / "new.aisle"), "--dry-run"] * (verb == "merge")
+    follow([verb, *study, str(case)])
+
+
+@pytest.mark.parametrize("name", ["Sonnet", "o3", "Kimi", "Dee", "Lee, Ann"])
+def test_a_new_name_in_a_team_is_confirmed_as_a_person_a_model_or_someone_known(write, name):
+    study = write("text,Ann Lee,Bob\nOne.,fact,fact\n").with_name("team.aisle")
+    run("merge", study, study.with_name("table.csv"))
+    table = write(f'text,"{name}"\nTwo.,fact\n', "more.csv")
+    answers = pasted("merge", study, table)
+
+    for meant, team in {"a new person": 3, "a model": 2, "Ann Lee": 2, "left out": 2}.items():
+        merged = run_json(*answers[f"“{name}” is {meant}"])
+        assert (len(by_evaluator(study)), bool(merged["models"])) == (team, meant == "a model")
+        run("undo", study)
+
+
+def test_a_mapping_is_remembered_for_the_same_columns_until_its_merge_is_undone(write, tmp_path):
+    study, told = (
+        tmp_path / "new.aisle",
+        ["--column=text=Satz", "--column=label=Was", "--map=F=fact"],
+    )
+    run("merge", study, write("Satz,coder,Was\nEins.,Ann,F\n"), *told)
+    again = write("coder,Was,Satz\nAnn,F,Zwei.\n", "again.csv")
+
+    assert "Read as in merge 1" in run("merge", study, again).stderr
+    assert run_json("merge", study, again, "--map=F=mixed")["changed"] == 1
+    for _ in range(3):
+        run("undo", study)
+    run("merge", study, again, status=1)
+
+
+def test_a_tables_other_columns_are_kept(write, tmp_path):
+    table = write(
+        "text,coder,label,source,topic,sure\nOne.,Ann,fact,Sun,tax,1\nOne.,Bob,fact,Sun,tax,0\n"
+    )
+    run("merge", study := tmp_path / "new.aisle", table)
+    for contents in ("coded", "judgments"):
+        run("export", study, contents, "-o", tmp_path / f"{contents}.csv")
+
+    [coded] = read_sheet(tmp_path / "coded.csv")
+    assert (coded["source"], coded["topic"], "sure" in coded) == ("Sun", "tax", False)
+    assert [row["merged.sure"] for row in read_sheet(tmp_path / "judgments.csv")] == ["1", "0"]
+    run("export", study, "judgments", "--pseudonyms", "-o", tmp_path / "public.csv")
+    assert "merged.sure" not in read_sheet(tmp_path / "public.csv")[0]
+
+
+def test_argillas_flat_export_leaves_out_drafts(write):
+    records = [
+        {"text": text, "tone.responses": ["up", second, "up"], "tone.responses.users": [*"abc"]}
+        | {"tone.responses.status": ["submitted", "submitted", "draft"]}
+        for text, second in [("One.", "up"), ("Two.", "down")]
+    ]
+    fine = run_json("agreement", write(json.dumps(records), "out.json"))["fine"]
+
+    assert (fine["judgments"], fine["observed"]) == (4, 0.5)
+
+
+NAMES = [
+    *("Ann", "ann 2", "Ann final", "Lee, Ann", "Tom Bayes", "Sonnet", "gpt-4", "Gold", "Majority"),
+    *("judge", "User", "label", "Class", "note", "Comments", "source", "Title", "Date", "id", "No"),
+    *("Unit", "seconds", "document", "question", "Before", "After", "Headline", "Total", "fact"),
+    *("1", "2", "007", "coder1", "coder2", "tone_Ann", "Q1", "Status", "reject", "李", "😀", "a=b"),
+    *("-x", "NA", "admin", "Sentence", "Data", "Unnamed: 0", "column 3", "answer", "predicted"),
+]
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_names_and_order_never_change_the_figure_unless_aisle_asks(seed, tmp_path):
+    chance = random.Random(seed)
+    team = chance.sample(NAMES, 3)
+    labels = chance.choice([["fact", "positive", "negative"], ["yes", "no"], ["0", "1", "2"]])
+    truth = [chance.choice(labels) for _ in range(12)]
+    given = [[it if chance.random() < 0.7 else chance.choice(labels) for it in truth] for _ in team]
+    texts = [f"Ferry {number} sailed." for number in range(12)]
+    header, rows = ["text", *team], list(zip(texts, *given, strict=True))
+    if seed % 3 == 0:
+        header = ["text", "evaluator", "label"]
+        rows = [(row[0], *each) for row in rows for each in zip(team, row[1:], strict=True)]
+    order = chance.sample(range(len(header)), len(header))
+    with (path := tmp_path / "table.csv").open("w", encoding="utf-8", newline="") as file:
+        shuffled = [header, *chance.sample(rows, len(rows))]
+        csv.writer(file).writerows([row[place] for place in order] for row in shuffled)
+    coded = np.array([[labels.index(it) for it in theirs] for theirs in given])
+    right = krippendorff.alpha(coded, level_of_measurement="nominal")
+
+    result = CliRunner().invoke(aisle, ["agreement", str(path), "--json"], catch_exceptions=False)
+
+    if result.exit_code:
+        assert re.search(r"\n  aisle |two columns called", result.output), team
+    else:
+        assert json.loads(result.stdout)["fine"]["alpha"] == pytest.approx(right), team

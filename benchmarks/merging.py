@@ -12,7 +12,7 @@ from core.studies import create_study
 from core.study.file import Study
 from core.undoing import undo
 
-TARGET = 5
+TARGET = 4
 JUDGMENTS, EVALUATORS, PER_SENTENCE = 200_000, 100, 10
 REPEATS = 3
 

@@ -33,6 +33,8 @@ COLUMNS = {
     "F107": "subject",
 }
 _FIELDS = {"DOCNO", "TYPE", "SECTION", "TABLE", *BODY, *HEADLINE, *DATE, *BYLINE, *SOURCE, *COLUMNS}
+_DEEPEST = 5
+"""How many fields may be left open inside another."""
 
 _DESKS = spelt_as(
     {
@@ -189,8 +191,10 @@ def _parts(markup: str) -> list[tuple[str, str]]:
         position = tag.end()
         if is_closing:
             # Any field that was left open inside this one ends with it.
-            names = [each.rstrip(digits) if name == "F" else each for each, _ in open_fields]
-            del open_fields[names.index(name) if name in names else len(names) :]
+            for at in range(max(len(open_fields) - _DEEPEST, 0), len(open_fields)):
+                if name in (open_fields[at][0], open_fields[at][0].rstrip(digits)):
+                    del open_fields[at:]
+                    break
             continue
         if name == "F":
             name += (tag[3] or "").rpartition("=")[2]

@@ -194,9 +194,9 @@ def read_sources(
                 "\n".join(
                     [
                         f"{path} holds no articles or debates. Aisle reads tables (CSV, TSV, xlsx, "
-                        "JSON) with a text column; text, Word and HTML files; downloads from "
-                        "Nexis, Factiva, Europresse and ProQuest; records of debates; ConVote and "
-                        "TREC.",
+                        "JSON, Stata, SPSS) with a text column; text, Word and HTML files; "
+                        "downloads from Nexis, Factiva, Europresse and ProQuest; records of "
+                        "debates; ConVote and TREC.",
                         *remarks.lines(most=5),
                     ]
                 )

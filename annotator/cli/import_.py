@@ -82,7 +82,7 @@ def command(
 ) -> None:
     """Add articles and debates to a study, creating it if need be.
 
-    A PATH is a table (CSV, TSV, xlsx, JSON or JSON Lines); a download from Nexis, Factiva,
+    A PATH is a table (CSV, TSV, xlsx, JSON, Stata or SPSS); a download from Nexis, Factiva,
     Europresse or ProQuest; a text, Word or HTML file with one article; a chamber's record of its
     debates; ConVote or TREC; or a folder or archive of these. In a table, articles have a column
     `text`, and debates have `debate`, `speaker` and `text`.

@@ -66,10 +66,10 @@ def number(row: InputRow, heading: str) -> float | None:
     if is_gap(typed):
         return None
     try:
-        value = float(typed.removesuffix("%").replace(",", ".").replace("−", "-"))
+        value = float(folded(typed).removesuffix("%").replace(",", ".").replace("−", "-"))
     except ValueError:
         raise Refusal(f"{row.place}, has “{typed[:40]}” as {heading}: that is no number.") from None
-    return value / 100 if typed.endswith("%") else value
+    return value / 100 if folded(typed).endswith("%") else value
 
 
 def probability(row: InputRow, heading: str) -> float | None:

@@ -104,8 +104,13 @@ class Database:
         return application_id(path) == cls.format.application_id
 
     def _checked_version(self) -> int:
-        if self.value("PRAGMA application_id") != self.format.application_id:
-            raise Refusal(f"{self.path} is not an Aisle {self.format.noun}.")
+        if (program := self.value("PRAGMA application_id")) != self.format.application_id:
+            from core.tables.unread_formats import unread_format
+
+            is_plain = not program and self.value("PRAGMA schema_version")
+            other = unread_format(self.path, b"SQLite format 3\0" if is_plain else b"")
+            advice = f" It {other}" if other else ""
+            raise Refusal(f"{self.path} is not an Aisle {self.format.noun}.{advice}")
         version = int(self.value("PRAGMA user_version"))
         if version > self.format.version:
             raise Refusal(

@@ -1,6 +1,7 @@
 """A file's bytes as lines of text."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
@@ -37,6 +38,8 @@ ENCODINGS = {
     "cp949": "Windows-949 (Korean)",
 }
 """The encodings that the window offers, by the names that users know. Any other is detected too."""
+FENCE = re.compile(r"```\w*\s*")
+"""The line before and after a table that was copied from a chat model."""
 _PIECE = 65_536
 _MOST_SAMPLES, _LONGEST_SAMPLE = 5, 30
 _SEPARATORS = str.maketrans(',;|"', "    ")
@@ -85,7 +88,11 @@ def text_lines(
 ) -> Iterator[str]:
     """Each line, ending in `\\n` whatever system wrote it, or as written with `keep_ends`."""
     pieces = text_pieces(member, longest, keep_ends)
-    return chain.from_iterable(io.StringIO(piece, newline="") for piece in pieces)
+    # One line may be a whole file, which `StringIO` would hold at four times its size.
+    return chain.from_iterable(
+        io.StringIO(piece, newline="") if _line_ends(piece[:_PIECE]) else [piece]
+        for piece in pieces
+    )
 
 
 def text_pieces(member: Member, longest: int = 0, keep_ends: bool = False) -> Iterator[str]:

@@ -17,7 +17,7 @@ from core.base.errors import Refusal
 from core.base.wording import listed, spelling
 from core.tables import limits
 from core.tables.columns import WantedColumns, unguarded
-from core.tables.decoding import storable, text_lines
+from core.tables.decoding import FENCE, storable, text_lines
 from core.tables.input_files import LeftOut, Member, Omission, check_fits_in_memory, library_errors
 from core.tables.stata_spss import Labelled
 
@@ -151,7 +151,7 @@ def _separated(
             if has_tabs and "\t" in whole and _swallows_rows(row):
                 raise csv.Error
             number += 1
-            if whole.strip():
+            if whole.strip() and not (whole[0] == "`" and FENCE.fullmatch(whole)):
                 yield number, list(map(unguarded, row)) if "'" in whole else row
     except csv.Error as error:
         cause = (

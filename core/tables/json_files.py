@@ -11,7 +11,7 @@ from typing import Any
 from core.base.errors import Refusal
 from core.tables import limits
 from core.tables.columns import WantedColumns
-from core.tables.decoding import head_text, joined_lines, text_lines, text_pieces
+from core.tables.decoding import FENCE, head_text, joined_lines, text_lines, text_pieces
 from core.tables.input_files import Member, check_fits_in_memory
 from core.tables.stata_spss import Labelled
 
@@ -26,7 +26,8 @@ _LONGEST_TOKEN = 64
 
 def json_values(member: Member) -> Iterator[tuple[int, Any]]:
     """Each line's value with its number if the file is JSON Lines, or else its one value."""
-    lines = text_lines(member, longest=limits.IN_MEMORY_BYTES)
+    typed = text_lines(member, longest=limits.IN_MEMORY_BYTES)
+    lines = ("\n" if FENCE.fullmatch(line) else line for line in typed)
     filled = ((number, line) for number, line in enumerate(lines, 1) if not line.isspace())
     for place, (number, text) in enumerate(filled):
         if not place and not text.rstrip().endswith(("}", "]")):
@@ -152,9 +153,9 @@ def joined_paragraphs(value: Any) -> Any:
 
 
 def _unwrapped(value: Any, wanted: WantedColumns) -> list[Any]:
-    """The records of a JSON object: a list under a name, or columns as pandas saves them."""
+    """The records of a JSON file: a list, a list under a name, or columns as pandas saves them."""
     if not isinstance(value, dict):
-        return [value]
+        return value if isinstance(value, list) else [value]
     if value.keys() - {"index"} == {"columns", "data"} and _is_grid(value):  # orient="split"
         return [dict(zip(value["columns"], row, strict=True)) for row in value["data"]]
     parts = list(value.values())

@@ -5,9 +5,12 @@ import io
 import json
 import lzma
 import pickle
+import sqlite3
 import zipfile
+from contextlib import closing
 from datetime import datetime
 
+import krippendorff
 import ncompress
 import openpyxl
 import pandas
@@ -21,6 +24,7 @@ from core.tables.columns import TEXT, InputColumn
 from core.tables.input_files import HEAD_BYTES, FileOptions, Omission
 from core.tables.reading import open_table
 from core.tables.writing import write_table
+from tests.annotator.cli.running import run
 from tests.core.corpus.corpora import CASES, write
 from tests.core.corpus.corpora import read as read_corpus
 
@@ -74,6 +78,9 @@ SAVED = {
     "titled.csv": "Text\nSaved on Friday, at noon\n\n" + separated(";") + ";\n\n",
     "other names.csv": separated(header=(" ID ", "Sentence")),
     "header again.csv": separated() + "id,text\n",
+    "chat.csv": f"```csv\n{separated()}```\n",
+    "chat.json": f"```json\n{json.dumps(RECORDS, indent=2)}\n```",
+    "chat.jsonl": "\n".join(["```", *map(json.dumps, RECORDS), "```"]),
     "packed.csv.gz": gzip.compress(separated().encode()),
     "packed.csv.bz2": bz2.compress(separated().encode()),
     "packed.csv.xz": lzma.compress(separated().encode()),
@@ -389,3 +396,21 @@ def test_a_bomb_is_refused_before_its_first_row_and_an_honest_file_is_not(tmp_pa
     ]
     honest = "\n".join(map(",".join, [("id", "text"), *rows])).encode()
     assert len(read(write(tmp_path / "honest", pack(honest)))) == len(rows)
+
+
+@pytest.mark.parametrize("verb", ["agreement", "merge"])
+def test_another_programs_database_is_named_where_a_study_or_a_packet_may_stand(study, verb):
+    with closing(sqlite3.connect(path := study.path.with_name("coded.mx24"))) as database:
+        database.execute("CREATE TABLE codes (name)")
+
+    assert "MAXQDA" in run(verb, *[study.path] * (verb == "merge"), path, status=1).stderr
+
+
+def test_judgments_in_a_folder_of_stata_files_give_their_alpha(tmp_path):
+    ann, bob = [1, 2, 2, 1, 2, 1, 1, 2], [1, 2, 2, 1, 1, 1, 2, 2]
+    frame = pandas.DataFrame({"id": range(8), "Ann": ann, "Bob": bob})
+    labels = {name: {1: "fact", 2: "opinion"} for name in ("Ann", "Bob")}
+    pyreadstat.write_dta(frame, tmp_path / "coders.dta", variable_value_labels=labels)
+
+    alpha = krippendorff.alpha([ann, bob], level_of_measurement="nominal")
+    assert f"{alpha:.3f} (" in run("agreement", tmp_path).stdout

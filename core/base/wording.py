@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 
 SAMPLE_NOTICE = "Sample: made-up text, model-labelled. Its figures are not results."
 
@@ -51,6 +52,7 @@ def tally(values: Counter[str], most: int = 8) -> str:
     return listed(shown, most)
 
 
+@lru_cache(maxsize=4096)  # the same names are looked for in row after row
 def spelling(typed: str) -> str:
     """A name or a value without its case, spaces and punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed).casefold()))

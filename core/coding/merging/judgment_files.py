@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from core.base.errors import Ambiguity, Reading, Refusal
@@ -200,7 +200,7 @@ def _within_limits(table: InputTable) -> list[InputRow]:
     characters = 0
     while batch := list(islice(table.rows, _BATCH)):
         rows += batch
-        characters += sum(len(cell) for row in batch for cell in row.cells.values())
+        characters += sum(map(len, chain.from_iterable([row.cells.values() for row in batch])))
         if len(rows) > MOST_ROWS or characters > MOST_CHARACTERS:
             raise Refusal(
                 f"{table.name} has more than {MOST_ROWS:,} rows or {MOST_CHARACTERS:,} characters, "

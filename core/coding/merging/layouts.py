@@ -7,9 +7,10 @@ themselves. Others are judged by their cells, and where two readings make sense,
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import takewhile
+from typing import NamedTuple
 
 from core.base.errors import Ambiguity, Reading, Refusal, Said
 from core.base.wording import counted, quoted, spelling
@@ -56,8 +57,7 @@ Values = dict[str, Counter[str]]
 """How often each label stands in each column."""
 
 
-@dataclass(frozen=True)
-class Answers:
+class Answers(NamedTuple):
     """A column of answers. Whatever it leaves open, each row says."""
 
     column: str
@@ -67,9 +67,6 @@ class Answers:
     evaluator: str = ""
     item: str = ""
     """A text or an id."""
-
-    def cell(self, row: InputRow) -> str:
-        return row[self.ours] if self.ours else row.cells.get(self.column, "")
 
 
 def table_rows(
@@ -113,26 +110,34 @@ def _judgments(
     find, first = cache(options.codebook.find), layout[0]
     is_long = not (first.evaluator or first.item)
     for row in rows:
+        source, stated = sources[row.sheet], row["evaluator"]
         for each in layout:
-            cell, question = each.cell(row), each.question or find(row["question"])
-            if question is None and not options.is_without_study:
-                raise Refusal(
-                    f"{row.place}, has “{row['question'][:40]}” under question. The codebook's are "
-                    f"{quoted(it.name for it in options.codebook)}. Correct it, or remove the row."
-                )
-            if question is None or (each.evaluator and not cell and row is not rows[0]):
+            column, question, ours, evaluator, item = each
+            cell = row[ours] if ours else row.cells.get(column, "")
+            if question is None:
+                question = find(row["question"]) or _refuse_question(row, options)
+            if question is None or (evaluator and not cell and row is not rows[0]):
                 continue  # the first row gives the evaluators' order
-            evaluator = each.evaluator or row["evaluator"]
-            judged = judgment_row(row, sources[row.sheet], question, evaluator, cell)
+            judged = judgment_row(row, source, question, evaluator or stated, cell)
             if not (is_long and each is first):
-                judged.seconds, judged.column = None, "" if is_long else each.column
+                judged.seconds, judged.column = None, "" if is_long else column
             elif "note" in row.columns:
                 judged.note = " ".join(map(str, json_list(row["note"], "text") or [row["note"]]))
-            if each.item:
-                judged.id, judged.text = ("", each.item) if " " in each.item else (each.item, "")
-            elif each.evaluator and not row.columns.keys() & {"id", "text"}:
+            if item:
+                judged.id, judged.text = ("", item) if " " in item else (item, "")
+            elif evaluator and not row.columns.keys() & {"id", "text"}:
                 judged.item = row.place
             yield judged
+
+
+def _refuse_question(row: InputRow, options: ReadingOptions) -> Question | None:
+    """Without a study, a row about another question is passed over."""
+    if options.is_without_study:
+        return None
+    raise Refusal(
+        f"{row.place}, has “{row['question'][:40]}” under question. The codebook's are "
+        f"{quoted(it.name for it in options.codebook)}. Correct it, or remove the row."
+    )
 
 
 def named_answers(

@@ -47,6 +47,7 @@ from core.coding.store.codebook import load_codebook
 from core.coding.store.evaluators import evaluator_names, names_ever_had
 from core.coding.store.judgments import final_answers
 from core.coding.store.merged_work import (
+    JudgmentValues,
     StoredJudgment,
     StoredWork,
     add_judgments,
@@ -167,14 +168,14 @@ class _Merger:
         study, merged = self._study, self._merged
         for index, (part, version) in enumerate(zip(parts, work.versions, strict=True)):
             report = self._report_of[part.part.file.path]
-            changed, taken_back = [], 0
-            for slot, effect, indexes, held, stored in decisions:
+            changed, taken_back, new = [], 0, Effect.NEW
+            others = [it for it in decisions if it.effect is not new or it.versions[0] != index]
+            report.new += len(decisions) - len(others)
+            for slot, effect, indexes, held, stored in others:
                 given = version.answers.get(slot)
                 if given is None or effect is Effect.CONFLICT:
                     continue
-                if effect is Effect.NEW and indexes[0] == index:
-                    report.new += 1
-                elif effect is Effect.CHANGED and indexes[0] == index:
+                if effect is Effect.CHANGED and indexes[0] == index:
                     question = merged.codebook.by_id[slot[1]].name
                     changed.append((slot[0], held.verdict, given.verdict, question))
                 elif given.is_given:
@@ -207,7 +208,7 @@ def _uncounted(
             f"{name} gave {counted(unasked, 'answer')} to questions that their earlier answers "
             "rule out. Those are kept, but count in nothing."
         )
-    if late := sum(each.effect is Effect.AFTER_FEEDBACK for each in decisions):
+    if late := [each.effect for each in decisions].count(Effect.AFTER_FEEDBACK):
         yield (
             f"{name} changed {counted(late, 'label')} that their feedback had already shown. "
             f"Such a change is not blind, so {THE_STUDY} keeps the earlier label."
@@ -233,7 +234,8 @@ def _what_was_read(
 ) -> str:
     """As in `Read 3 people (Ann, Bob and Cy), 1 question and 80 sentences.`"""
     answers = [version.answers for each in credited.values() for _, version in each]
-    sentences, questions = ({slot[side] for it in answers for slot in it} for side in (0, 1))
+    slots = set().union(*answers)
+    sentences, questions = ({slot[side] for slot in slots} for side in (0, 1))
     parts = [
         f"{counted(len(credited), 'person', 'people')} ({listed(credited, 12)})",
         counted(len(questions), "question"),
@@ -274,18 +276,20 @@ class StudyAnswers:
         theirs = self._judgments[evaluator_id]
         present = {judgment.id for judgment in theirs}
         decisions = list(weigh(stored.work, self.known(evaluator_id, stored.first_judgment)))
-        added = [each for each in judgments_of(stored, decisions) if each.id not in present]
+        added = [
+            StoredJudgment(*it) for it in judgments_of(stored, decisions) if it[0] not in present
+        ]
         add_judgments(self._study, stored, added)
         theirs[:] = sorted([*theirs, *added], key=lambda judgment: judgment.id)
         return len(added), sum(each.effect is Effect.CONFLICT for each in decisions)
 
 
-def judgments_of(stored: StoredWork, decisions: Iterable[Decision]) -> Iterator[StoredJudgment]:
+def judgments_of(stored: StoredWork, decisions: Iterable[Decision]) -> Iterator[JudgmentValues]:
     versions = stored.work.versions
     for id, (slot, _, indexes, _, answer) in enumerate(decisions, stored.first_judgment):
         if answer is not None:
             steps = versions[indexes[0]].steps.get(slot)
-            yield StoredJudgment(id, slot, answer, steps[-1].made_at if steps else None)
+            yield id, slot, answer, steps[-1].made_at if steps else None
 
 
 def version_conflicts(
@@ -296,8 +300,9 @@ def version_conflicts(
     An older version is a conflict too, but one that is settled for the study unless told otherwise.
     """
     codebook, groups = load_codebook(study), defaultdict(list)
+    in_doubt = Effect.CONFLICT, Effect.OLDER
     for decision in decisions:
-        if decision.effect is Effect.CONFLICT or decision.effect is Effect.OLDER:
+        if decision.effect in in_doubt:
             groups[decision.effect, tuple(decision.versions)].append(decision)
 
     for (effect, indexes), group in groups.items():

@@ -199,7 +199,14 @@ def weigh(work: Work, known: Known) -> Iterator[Decision]:
     """Decide on each of `work.slots`, in their order."""
     versions = work.versions
     if len(versions) == 1:
-        return (_against_study(work, (0,), slot, known) for slot in work.slots)
+        held, new, alone = known.answers, Effect.NEW, (0,)
+        is_sheet = versions[0].timing is Timing.NONE
+        return (
+            Decision(slot, new, alone, _BLANK, given)  # nearly every row of a large table
+            if is_sheet and given.label and slot not in held
+            else _against_study(work, alone, slot, known)
+            for slot, given in versions[0].answers.items()
+        )
     each_knows = [Known([version]) for version in versions]
     return (_among_versions(work, slot, known, each_knows) for slot in work.slots)
 
@@ -244,9 +251,6 @@ def _against_study(work: Work, alone: Sequence[int], slot: Slot, known: Known) -
     """`alone` holds the index of the one version that is left."""
     version = work.versions[alone[0]]
     given, held = version.answers[slot], known.answers.get(slot, _BLANK)
-    if held is _BLANK and version.timing is Timing.NONE and given.is_given:
-        return Decision(slot, Effect.NEW, alone, held, given)  # nearly every row of a large table
-
     effect = _effect(work, alone[0], slot, known)
     is_news = effect is not Effect.CONFLICT and not known.has_met(version, slot)
     is_same = held.is_given and given.verdict == held.verdict

@@ -35,6 +35,10 @@ class StoredJudgment(NamedTuple):
     """None, in one that is yet to be stored, stands for now."""
 
 
+JudgmentValues = tuple[int, Slot, Answer, str | None]
+"""The same as a plain tuple, which is several times as quick to make."""
+
+
 def store_work(study: Study, number: int, work: Work) -> StoredWork:
     first = study.value("SELECT id FROM last_judgment") + 1
     content = {
@@ -118,7 +122,7 @@ def stored_mappings(study: Study) -> dict[tuple[str, ...], tuple[int, list[Said]
     }
 
 
-def add_judgments(study: Study, of: StoredWork, judgments: Iterable[StoredJudgment]) -> None:
+def add_judgments(study: Study, of: StoredWork, judgments: Iterable[JudgmentValues]) -> None:
     number, evaluator_id, time = of.number, of.work.evaluator_id, now()
     study.insert_many(
         """INSERT INTO judgments (id, history_id, sentence_id, question_id, evaluator_id,

@@ -36,7 +36,7 @@ from core.tables.writing import write_table
 from core.undoing import undo
 from tests.annotator.cli.running import run, run_json
 from tests.conftest import PROJECT
-from tests.core.coding.town import label_packet
+from tests.core.coding.town import ALL_PEOPLE, label_packet
 from tests.core.corpus.newspapers import (
     TEAM,
     add_model,
@@ -140,7 +140,7 @@ def test_corrections_taught_labels_practice_and_outside_sets_never_enter(papers,
     outside = [[key, "Cy", "positive"] for key in keys.values()]
     outside += [[keys[id], "Ann", "positive"] for id in keys.keys() - set(drawn(papers))]
     write_table(tmp_path / "outside.csv", ["id", "evaluator", "label"], outside)
-    merge_files(papers, [tmp_path / "outside.csv"])
+    merge_files(papers, [tmp_path / "outside.csv"], ALL_PEOPLE)
 
     assert papers.value("SELECT count(*) FROM current_judgments") > 400
     assert before[0].estimate.value is not None

@@ -44,7 +44,7 @@ def test_cancelled_ignored_empty_and_predicted_are_not_judgments(export):
         ("artstein_poesio_example.txt", 200, 100, 2, 3),
         ("fleiss1971_diagnoses.csv", 180, 30, 6, 5),
         ("krippendorff_4x12.csv", 41, 12, 4, 5),
-        ("babe_sg2.csv.gz", 18_361, 3_689, 8, 3),  # two sentences differ only by a final space
+        ("babe_sg2.csv.gz", 18_361, 3_690, 8, 3),  # three sentences differ only by a final space
     ],
 )
 def test_published_tables_are_read_as_they_are(

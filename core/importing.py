@@ -1,21 +1,23 @@
 """Bringing articles and debates into a study, and showing first what that would do."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
-from core.base.errors import Refusal
-from core.base.progress import Progress, silent, tracked
-from core.base.wording import counted, folded, listed
+from core.base.errors import Ambiguity, Reading, Refusal
+from core.base.progress import Progress, silent
+from core.base.wording import counted, folded, listed, spelling
+from core.coding.codebook.questions import Codebook
+from core.coding.merging.rows import is_key, tidy_label
 from core.coding.packets.recognising import is_sheet_of_a_block
+from core.coding.store.codebook import load_codebook
 from core.corpus.documents import Article, Unit
 from core.corpus.imports import Doubt, Imported, ImportRemarks, ImportSettings, TableKind
 from core.corpus.readers.article_tables import document_text, plain_text, short_hash
 from core.corpus.readers.contract import Found
-from core.corpus.readers.news import NewsReader
-from core.corpus.readers.single_articles import TextFileReader
 from core.corpus.store import documents, removal, traits
 from core.corpus.store.columns import article_sources
 from core.corpus.store.documents import last_sentence_id
@@ -25,23 +27,23 @@ from core.debates.importing import DebateContent, DebateImport, beside_namesake
 from core.models.registry import MODELS
 from core.models.runs import Run, Task
 from core.models.store.runs import count_predicted, remove_models
-from core.readers import COLUMNS, REQUIRED, TableReader, corpus_table, read_sources, reader_for
+from core.readers import COLUMNS as COLUMNS
+from core.readers import REQUIRED, TableReader, corpus_table, read_sources, reader_for
 from core.study.file import Study
 from core.study.store.history import recording_import
 from core.tables.columns import JOIN
 from core.tables.decoding import encoding_of
 from core.tables.input_files import ZIP_MAGIC, Omission, files_under, members
-from core.tables.reading import InputRow, InputTable
+from core.tables.outline import SHOWN_CHARACTERS, SHOWN_ROWS, TableOutline
+from core.tables.reading import InputRow
 from core.text.languages import ENGLISH, MOST_SAMPLED, chosen_language, language_name
 
 BATCH_CHARACTERS = 16_000_000
 SHARE_OF_MISTAKES = 0.2
 """How much of a language may be taken for its neighbour, as Dutch is for Afrikaans."""
 
-SHOWN_ROWS = 30
-SHOWN_CHARACTERS = 300
 TRIED = 5_000
-"""Articles or debates. The import itself reports on any beyond them."""
+"""The articles or debates that a first, quick preview reads."""
 _ARTICLE_HEADER = ("text", "title", "source", "date", "type", "section", "byline")
 
 
@@ -256,81 +258,58 @@ class _ArticleBatch:
             self._imported.updated += 1
 
 
-@dataclass(frozen=True)
+@dataclass
 class Preview:
-    path: Path
     kind: TableKind
-    header: tuple[str, ...]
-    columns: Mapping[str, str | None]
-    """Each of Aisle's columns for this kind of table, and the table's that fills it."""
-    rows: list[list[str]]
-    found: int
     remarks: ImportRemarks
-    refusal: str
-    encoding: str = ""
-    """The one that it is read in. A workbook or a Word file has none."""
-    sheets: tuple[str, ...] = ()
-    settings: ImportSettings = field(default_factory=ImportSettings)
+    table: TableOutline = field(default_factory=TableOutline)
+    """A table's own rows, or else the articles that were read."""
+    is_table: bool = False
+    found: int = 0
+    has_more: bool = False
+    """Whether it stopped before the file's end."""
+    refusal: str = ""
+    readings: Sequence[Reading] = ()
+    """The likely answers, if the refusal is a question."""
+    label_columns: Sequence[str] = ()
+    """Those that suggest that the table is to be merged as judgments."""
     known_sources: frozenset[str] = frozenset()
-    """Those of the study and of all the files, any of which a source can be renamed to."""
+    """The study's, to any of which a source can be renamed."""
     language: str | None = None
     """The one that its text seems to be in. Only an empty study needs to know."""
 
     @property
-    def is_table(self) -> bool:
-        return bool(self.columns)
-
-    def parts(self, column: str) -> list[str]:
-        """The table's columns that make up one which may be joined from several."""
-        return [column] if column in self.header else column.split(JOIN)
-
-    @property
     def missing_columns(self) -> list[str]:
-        return [name for name in REQUIRED[self.kind] if self.is_table and not self.columns[name]]
+        return [it for it in REQUIRED[self.kind] if self.is_table and it not in self.table.columns]
 
 
-def preview_files(
-    study: Study, paths: Sequence[Path], *, progress: Progress = silent
-) -> list[Preview]:
-    """A preview of each path that leaves something to choose, with the types that it suggests."""
-    previews = []
-    for path in filter(_has_choices, tracked(paths, "Looking at the files", progress)):
-        preview = preview_file(study, path, ImportSettings())
-        if suggested := preview.remarks.suggested_types:
-            preview = preview_file(study, path, ImportSettings(values=suggested))
-        previews.append(preview)
-    known = {name for preview in previews for name in preview.remarks.sources}
-    known.update(article_sources(study))
-    return [replace(preview, known_sources=frozenset(known)) for preview in previews]
-
-
-def preview_file(study: Study, path: Path, settings: ImportSettings) -> Preview:
-    remarks, articles, found, refusal = ImportRemarks(), [], 0, ""
-    kind, last_sentence = TableKind.ARTICLES, last_sentence_id(study)
+def preview_file(
+    study: Study, path: Path, settings: ImportSettings, most: int | None = TRIED
+) -> Preview:
+    preview = Preview(TableKind.ARTICLES, ImportRemarks())
+    preview.known_sources = frozenset(article_sources(study))
+    articles, last_sentence = [], last_sentence_id(study)
     texts: list[Article] = []
     try:
-        for found, each in enumerate(islice(read_sources({path: settings}, remarks), TRIED), 1):
+        for each in islice(read_sources({path: settings}, preview.remarks), most):
+            preview.found += 1
             refuse_own_sentences(study, each, last_sentence)
             if isinstance(each.content, RecordedDebate):
                 beside_namesake(study, each.place, each.content)  # for its refusal
             texts += _texts_of(each.content) if len(texts) < MOST_SAMPLED else []
-            if found <= SHOWN_ROWS and isinstance(each.content, Article):
+            if preview.found <= SHOWN_ROWS and isinstance(each.content, Article):
                 articles.append(_article_cells(each.content))
             elif isinstance(each.content, RecordedDebate) and not articles:
-                kind = TableKind.DEBATES
-    except Refusal as error:
-        refusal = error.message
-    header = _ARTICLE_HEADER if kind is TableKind.ARTICLES else ()
-    preview = Preview(path, kind, header, {}, articles, found, remarks, refusal)
+                preview.kind = TableKind.DEBATES
+        preview.has_more = preview.found == most
+    except Refusal as refusal:
+        preview.refusal = refusal.message
+        preview.readings = refusal.readings if isinstance(refusal, Ambiguity) else ()
     if texts and not documents.count_sentences(study):
-        preview = replace(preview, language=documents.proposed_language(texts))
-    with closing(members(files_under(path)[0], settings.file)) as files:
-        first = next(files)
-        encoding = "" if first.head.startswith(ZIP_MAGIC) else encoding_of(first)
-        preview = replace(preview, encoding=encoding or "", settings=settings)
-        if path.is_file() and isinstance(reader_for(first, path, settings), TableReader):
-            with suppress(Refusal):  # the preview has it already
-                return _with_table(preview, *corpus_table(first, settings))
+        preview.language = documents.proposed_language(texts)
+    preview.table = TableOutline(header=_ARTICLE_HEADER if articles else (), rows=articles)
+    with suppress(Refusal, IndexError, StopIteration):  # the preview has its refusal already
+        _add_table(study, preview, path, settings)
     return preview
 
 
@@ -346,26 +325,35 @@ def _article_cells(article: Article) -> list[str]:
     return [article.text[:SHOWN_CHARACTERS], *described, *others]
 
 
-def _with_table(preview: Preview, kind: TableKind, table: InputTable) -> Preview:
-    columns = {column.name: table.columns.get(column.name) for column in COLUMNS[kind]}
-    texts = (columns.get("text") or "").split(JOIN)
+def _add_table(study: Study, preview: Preview, path: Path, settings: ImportSettings) -> None:
+    with closing(members(files_under(path)[0], settings.file)) as files:
+        first = next(files)
+        encoding = "" if first.head.startswith(ZIP_MAGIC) else encoding_of(first)
+        preview.table = replace(preview.table, encoding=encoding or "")
+        if not (path.is_file() and isinstance(reader_for(first, path, settings), TableReader)):
+            return
+        preview.kind, table = corpus_table(first, settings)
+        texts = table.columns.get("text", "").split(JOIN)
 
-    def shown(row: InputRow, name: str) -> str:
-        cell = row.cells.get(name, "")
-        return (document_text(row.place, cell) if name in texts else cell)[:SHOWN_CHARACTERS]
+        def cleaned(row: InputRow) -> InputRow:
+            cells = {it: document_text(row.place, row.cells.get(it, "")) for it in texts}
+            return replace(row, cells={**row.cells, **cells})
 
-    rows = [[shown(row, name) for name in table.header] for row in islice(table.rows, SHOWN_ROWS)]
-    return replace(
-        preview, kind=kind, header=table.header, columns=columns, rows=rows, sheets=table.sheets
-    )
+        outline = replace(preview.table, sheets=table.sheets, columns=table.columns)
+        preview.table = outline.with_rows(table.header, map(cleaned, table.rows))
+    preview.is_table = True
+    if preview.kind is TableKind.ARTICLES:
+        preview.label_columns = _label_columns(preview.table, load_codebook(study))
 
 
-def _has_choices(path: Path) -> bool:
-    """Whether importing a path leaves anything for the user to choose."""
-    for file in files_under(path)[:1]:
-        with closing(members(file)) as files:
-            first = next(files, None)
-            reader = first and reader_for(first, path, ImportSettings())
-        in_file = path.is_file() and isinstance(reader, TableReader | TextFileReader)
-        return in_file or isinstance(reader, NewsReader)
-    return False
+def _label_columns(table: TableOutline, codebook: Codebook) -> list[str]:
+    """The unread columns that are named like labels, or whose first rows hold the codebook's."""
+    names = {"label", *(spelling(question.name) for question in codebook)}
+    found = []
+    for place, name in enumerate(table.header):
+        cells = {tidy_label(row[place]) for row in table.rows} - {""}
+        are_ours = any(all(it.parse(c) and not is_key(c, it) for c in cells) for it in codebook)
+        is_named = not names.isdisjoint([spelling(name), *re.split(r"[\W_]", name.casefold())])
+        if cells and (are_ours or is_named) and name not in table.columns.values():
+            found.append(name)
+    return found

@@ -2,8 +2,9 @@
 
 import gc
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from core.base.errors import Refusal, Said
@@ -17,7 +18,7 @@ from core.coding.judgments import Standard
 from core.coding.merging.judgment_files import JudgmentFile, judgment_paths, passed_over
 from core.coding.merging.merger import check_is_settled, merge_what_is_clear, read_files
 from core.coding.merging.merges import Merged, MergeSettings
-from core.coding.merging.rows import ReadingOptions, TableOutline, table_outline
+from core.coding.merging.rows import ReadingOptions, tidy_label
 from core.coding.rounds.protocol import name_key
 from core.coding.standards.gold import count_standards
 from core.coding.standards.settling import judged_sentences
@@ -28,6 +29,7 @@ from core.models.predictions import Prediction
 from core.models.runs import Model, SawLabels, Task
 from core.models.store.runs import current_run
 from core.study.file import Study
+from core.tables.outline import TableOutline, table_outline
 
 with on_first_use():
     from core.coding.agreement import measures
@@ -89,7 +91,8 @@ def _as_before(
     stored, now = stored_mappings(study), settings.mapping
     if not (stored or now):
         return (), settings, []
-    headers = {tuple(sorted(table_outline(path, ReadingOptions()).header)) for path in paths}
+    plain = ReadingOptions()
+    headers = {tuple(sorted(table_outline(it, plain.wanted, plain.file).header)) for it in paths}
     header = headers.pop() if len(headers) == 1 else ()
     number, before = stored.get(header, (0, []))
 
@@ -167,7 +170,11 @@ class MergePreview:
     """Why the merge would be refused, if it would."""
     table: TableOutline | None = None
     """Of the file that could not be read, or else of the first table."""
+    has_fixed_columns: bool = False
+    """As another tool's export has."""
     evaluator_columns: tuple[str, ...] = ()
+    settings: MergeSettings = _NO_SETTINGS
+    """With what an earlier merge said of such a table."""
     may_be_one_persons: bool = False
     """Whether there is one table, and nothing in it says that it is several people's work."""
 
@@ -191,30 +198,37 @@ def preview_merge(
         check_is_settled(merged)
     except Refusal as refusal:
         preview = replace(preview, obstacle=refusal.with_traceback(None))
-    return _with_table(preview, found, files, settings)
+    return _with_table(replace(preview, settings=settings), found, files)
 
 
 def _with_table(
-    preview: MergePreview,
-    paths: Sequence[Path],
-    files: Sequence[JudgmentFile],
-    settings: MergeSettings,
+    preview: MergePreview, paths: Sequence[Path], files: Sequence[JudgmentFile]
 ) -> MergePreview:
     """`files` are those of `paths` that were read before any was refused."""
     candidates = [*paths[len(files) :], *paths]
     tables = [path for path in candidates if not (is_database(path) or is_web_packet(path))]
     if not tables:
         return preview
-    outline = table_outline(tables[0], replace(settings.reading, codebook=preview.codebook))
+    reading = replace(preview.settings.reading, codebook=preview.codebook)
+    outline = TableOutline()
+    with suppress(Refusal):  # the preview has it already
+        outline = table_outline(tables[0], reading.wanted, reading.file)
     rows = next((file.rows for file in files if file.path == tables[0]), [])
-    if rows and rows[0].source.is_from_tool:  # its columns are fixed
-        outline = TableOutline(outline.encoding)
+    is_from_tool = bool(rows) and rows[0].source.is_from_tool
     columns = tuple(dict.fromkeys(row.column for row in rows if row.column))
+    for row in islice((it for it in rows if it.label and not is_from_tool), 1):
+        taken = dict(row.origin.columns)
+        if not (columns or taken.keys() & {"label", row.question.name}):  # told by its cells
+            cells = row.origin.others.items()
+            for name in (name for name, cell in cells if tidy_label(cell) == row.label):
+                taken |= {} if name in row.source.kept else {row.question.name: name}
+        outline = replace(outline, columns=taken)
     names = {row.evaluator for row in rows if row.is_given}
     is_unnamed = len(names) < 2 and not columns and "evaluator" not in outline.columns
     return replace(
         preview,
         table=outline,
+        has_fixed_columns=is_from_tool,
         evaluator_columns=columns,
         may_be_one_persons=len(paths) == 1 and is_unnamed,
     )

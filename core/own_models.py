@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from textwrap import shorten
-from typing import Any
+from typing import Any, Self
 
-from core.base.errors import Ambiguity, Reading, Refusal
+from core.base.errors import Ambiguity, Reading, Refusal, Said
 from core.base.progress import Progress, silent
 from core.base.wording import counted, headed_list, listed, spelling
 from core.coding.codebook.labels import Level
@@ -28,16 +27,18 @@ from core.models.own_predictions import (
     match_rows,
     store_imported,
 )
-from core.models.prediction_tables import PredictionTable, read_predictions
+from core.models.prediction_tables import COLUMNS, PredictionTable, read_predictions
 from core.models.runs import Model, SawLabels, Task
 from core.models.store.runs import current_run
 from core.study.file import Study
+from core.tables.columns import WantedColumns
 from core.tables.input_files import FileOptions
+from core.tables.outline import TableOutline, table_outline
 from core.tables.reading import InputRow
 
 LONGEST_NAME = 60
+UNITS = {Task.SENTENCES: "sentences", Task.DOCUMENTS: "article-types", Task.STANCE: "speakers"}
 _UNNAMED = "this model"
-_FIRST_ROWS = 5
 _ROWS_THAT_TELL_THE_UNIT = 200
 
 
@@ -53,6 +54,20 @@ class TableSettings:
     """Ours to theirs."""
     options: FileOptions = field(default_factory=FileOptions)
 
+    def told(self, said: Iterable[Said]) -> Self:
+        """With what the user has said besides, as by choosing a reading."""
+        for option, value in said:
+            if option == "unit":  # any other is the name of the study's own unit
+                task = next((it for it in UNITS if UNITS[it] == value), Task.SENTENCES)
+                self = replace(self, task=task)
+            elif option == "map":
+                theirs, _, ours = value.rpartition("=")
+                self = replace(self, labels={**self.labels, theirs: ours})
+            else:
+                ours, _, theirs = value.partition("=")
+                self = replace(self, columns={**self.columns, ours: theirs})
+        return self
+
 
 @dataclass
 class MatchedTable:
@@ -60,9 +75,7 @@ class MatchedTable:
 
     nouns: Mapping[Task, str]
     task: Task = Task.SENTENCES
-    header: Sequence[str] = ()
-    columns: Mapping[str, str] = field(default_factory=dict)
-    first_rows: Sequence[str] = ()
+    table: TableOutline = field(default_factory=TableOutline)
     labels: Counter[str] = field(default_factory=Counter)
     """As they were typed."""
     meanings: Mapping[str, str | None] = field(default_factory=dict)
@@ -99,7 +112,8 @@ class MatchedTable:
 
 def preview_model(study: Study, path: Path, settings: TableSettings) -> MatchedTable:
     """Add a table and roll that back: what it would add, with any refusal that stopped it."""
-    matched = MatchedTable(nouns(study))
+    outline = table_outline(path, WantedColumns(COLUMNS, {}), settings.options)
+    matched = MatchedTable(nouns(study), table=outline)
     try:
         with study.rehearsal():
             _add(study, path, _UNNAMED, SawLabels.UNKNOWN, settings, matched, silent)
@@ -162,8 +176,9 @@ def _read(
     """What the model said, by sentence id, article id or speaker."""
     progress("Reading the predictions", 0, 0)
     table = read_predictions(path, settings.columns, settings.options, study)
-    matched.header, matched.columns = table.header, table.columns
-    matched.first_rows = [_cells_of(row) for row in table.rows[:_FIRST_ROWS]]
+    matched.table = replace(
+        matched.table.with_rows(table.header, table.rows), columns=table.columns
+    )
     matched.notes = table.notes
     matched.task = settings.task or _task_of(study, table, settings, progress)
     read = _read_speakers if matched.task is Task.STANCE else _read_labels
@@ -237,7 +252,8 @@ def _read_labels(
     matched.labels, matched.meanings = reader.typed, reader.meanings
     matched.probability_columns = reader.probability_columns
     if reader.confidence_column:
-        matched.columns = {**table.columns, "confidence": reader.confidence_column}
+        columns = {**table.columns, "confidence": reader.confidence_column}
+        matched.table = replace(matched.table, columns=columns)
     reader.check()
     if "label" not in map(spelling, settings.columns):
         reader.check_label_is_likeliest()
@@ -288,13 +304,6 @@ def _collect(
                     f"of the {matched.unit}. {remedy}, and one model to a file."
                 )
     return {target: value for target, (value, _) in said.items()}
-
-
-def _cells_of(row: InputRow) -> str:
-    """The row's cells, with those that are read before the others."""
-    read_first = sorted(row.cells.items(), key=lambda it: it[0] not in row.columns.values())
-    cells = (f"{name}: {shorten(cell[:200], 40, placeholder='…')}" for name, cell in read_first)
-    return f"    {' · '.join(cells)[:300]}"
 
 
 def _described(row: InputRow) -> str:

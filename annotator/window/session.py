@@ -88,19 +88,28 @@ class Session:
         *arguments: object,
         on_done: OnDone,
         worker: str = "",
+        in_study: bool = True,
         **keywords: object,
     ) -> None:
         """Get `workflow(study, *arguments, **keywords)` from a lasting background process.
 
         A newer request to the same workflow replaces an older one. Each worker is a process,
-        so slow requests can be kept out of the way of quick ones.
+        so slow requests can be kept out of the way of quick ones. Unless it works `in_study`, a
+        workflow is not given the study.
         """
         if worker not in self._workers:
             self._workers[worker] = jobs.Worker(self._signals)
         request = self._request(workflow, arguments, keywords)
+        request = request if in_study else replace(request, study=None)
         self._workers[worker].ask(
             (workflow, request.question_id), request, lambda it: self.runner.deliver(it, on_done)
         )
+
+    def dismiss(self, worker: str) -> None:
+        """End a worker's process. Whatever it was asked goes unanswered."""
+        if ended := self._workers.pop(worker, None):
+            ended.close()
+            ended.deleteLater()
 
     def guard(self) -> AbstractContextManager[None]:
         """Wrap a direct call of a workflow, so that its refusal reaches the user."""
@@ -114,8 +123,8 @@ class Session:
         self.runner.ended.disconnect(self._announce)
         self.background.close()
         self.runner.stop()
-        for worker in self._workers.values():
-            worker.close()
+        for worker in list(self._workers):
+            self.dismiss(worker)
         self._signals.deleteLater()
 
     def _request(

@@ -33,7 +33,7 @@ from core.study.file import STUDY_SUFFIX, Study
 
 with on_first_use():
     from annotator.window import exporting, start
-    from annotator.window.importing import dialog as import_dialog
+    from annotator.window.importing import commands as importing
     from annotator.window.label import view as label_view
     from annotator.window.study import packets
     from annotator.window.widgets import dialogs
@@ -111,32 +111,30 @@ class Shell(QMainWindow):
                 Command(
                     FILE,
                     "&Import Files…",
-                    lambda: import_dialog.import_files(session, self),
+                    lambda: importing.import_files(session, self),
                     "Ctrl+I",
                     starts_group=True,
                 ),
-                Command(
-                    FILE, "Import a Folder…", lambda: import_dialog.import_folder(session, self)
-                ),
+                Command(FILE, "Import a Folder…", lambda: importing.import_folder(session, self)),
                 Command(
                     FILE,
                     "Download and Import ConVote",
-                    lambda: import_dialog.import_convote(session, self),
+                    lambda: importing.import_convote(session, self),
                 ),
                 Command(
                     FILE,
                     "Download and Import Congress's Roster",
-                    lambda: import_dialog.import_legislators(session, self),
+                    lambda: importing.import_legislators(session, self),
                 ),
                 Command(
                     FILE,
                     "Unit and Language…",
-                    lambda: import_dialog.change_unit_and_language(session, self),
+                    lambda: importing.change_unit_and_language(session, self),
                 ),
                 Command(
                     FILE,
                     "List Reprints and Repeats…",
-                    lambda: import_dialog.show_copies(session, self),
+                    lambda: importing.show_copies(session, self),
                 ),
                 Command(
                     FILE,
@@ -281,7 +279,7 @@ class Shell(QMainWindow):
         if not isinstance(self.view, StudyView):
             self._new_study()
         if isinstance(self.view, StudyView):
-            import_dialog.import_paths(self.view.session, self, paths)
+            importing.import_paths(self.view.session, self, paths)
 
     def _say_version(self) -> None:
         from importlib.metadata import version  # slow to load

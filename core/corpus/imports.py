@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum
 from pathlib import Path
+from typing import Self
 
+from core.base.errors import Said
 from core.base.wording import counted, folded, headed_list, listed, tally
 from core.corpus.documents import ArticleCopy, ArticleType, Unit
 from core.tables.dates import DateOrder
@@ -42,6 +44,27 @@ class ImportSettings:
     file: FileOptions = field(default_factory=FileOptions)
     sources: Mapping[str, str] = field(default_factory=dict)
     """An article's source as written, to the name that it is to have."""
+
+    def told(self, said: Iterable[Said]) -> Self:
+        """With what the user has said besides, as by choosing a reading."""
+        for option, value in said:
+            pair = dict([(value.partition if option == "column" else value.rpartition)("=")[::2]])
+            match option:
+                case "column":
+                    self = replace(self, columns={**self.columns, **pair})
+                case "map":
+                    self = replace(self, values={**self.values, **pair})
+                case "speaker":
+                    self = replace(self, speakers={**self.speakers, **pair})
+                case "source":
+                    self = replace(self, sources={**self.sources, **pair})
+                case "dates":
+                    self = replace(self, dates=DateOrder(value))
+                case "kind":
+                    self = replace(self, kind=TableKind(value))
+                case "corpus":
+                    self = replace(self, corpus=value)
+        return self
 
     def source(self, written: str) -> str:
         names = (ours for theirs, ours in self.sources.items() if folded(theirs) == folded(written))

@@ -8,7 +8,7 @@ from annotator.window.commands import Command
 from annotator.window.corpus.documents import DocumentList, DocumentReader
 from annotator.window.corpus.shares import JudgedList, SharesTab
 from annotator.window.corpus.slice_bar import SliceBar
-from annotator.window.importing.dialog import import_files
+from annotator.window.importing.commands import import_files
 from annotator.window.pages import Page
 from annotator.window.session import Session
 from annotator.window.widgets.basics import button, choice, column, holder, label, row, wide

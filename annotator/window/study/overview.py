@@ -17,7 +17,7 @@ from core.text.languages import ENGLISH, language_name
 
 with on_first_use():
     from annotator.window import own_models
-    from annotator.window.importing import dialog
+    from annotator.window.importing import commands as importing
     from annotator.window.study import feedback, remedies, running
 
 
@@ -32,7 +32,7 @@ class Overview(QWidget):
             name: label(role="title") for name in ("articles", "sentences", "debates", "speeches")
         }
         self._nouns = {name: label(name, "muted") for name in self._counts}
-        self._design = button("", lambda: dialog.change_unit_and_language(session, self), "link")
+        self._design = button("", lambda: importing.change_unit_and_language(session, self), "link")
         self._types = label(role="small", wrap=True)
         self._predictions = label(wrap=True)
         self.next = NextCard(session)
@@ -40,7 +40,7 @@ class Overview(QWidget):
         self._download = holder(
             row(
                 button(
-                    "Download the ConVote debates", lambda: dialog.import_convote(session, self)
+                    "Download the ConVote debates", lambda: importing.import_convote(session, self)
                 ),
                 STRETCH,
             )
@@ -55,8 +55,8 @@ class Overview(QWidget):
             self._types,
             row(self._design, STRETCH),
             row(
-                button("Import files…", lambda: dialog.import_files(session, self)),
-                button("Import a folder…", lambda: dialog.import_folder(session, self)),
+                button("Import files…", lambda: importing.import_files(session, self)),
+                button("Import a folder…", lambda: importing.import_folder(session, self)),
                 STRETCH,
                 spacing=6,
             ),

@@ -10,7 +10,7 @@ from core.base.imports import on_first_use
 from core.base.wording import counted, listed
 
 with on_first_use():
-    from annotator.window.study import merge_dialog
+    from annotator.window.importing import table_dialog
     from core.coding.packets import formats, sending
     from core.corpus import units
 
@@ -65,6 +65,4 @@ def merge_chosen_folder(session: Session, parent: QWidget) -> None:
 
 
 def merge(session: Session, parent: QWidget, paths: list[Path]) -> None:
-    dialog = merge_dialog.MergeDialog(session, paths, parent.window())
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
+    table_dialog.offer(session, parent, paths, table_dialog.Judgments)

@@ -17,7 +17,7 @@ from core.coding.rounds.protocol import Protocol, Round
 from core.status import summary
 
 with on_first_use():
-    from annotator.window.importing import dialog as import_dialog
+    from annotator.window.importing import commands as importing
     from annotator.window.study import codebook_editor, guidelines, packets, planner
 
 
@@ -59,9 +59,9 @@ class StudyPage(Page):
                 "This study has no text yet",
                 "Drop files on the window, or choose them: a table of articles or debates "
                 "(CSV, Excel, JSON), Nexis downloads, Word or text files, TREC files or ConVote.",
-                ("Import files…", lambda: import_dialog.import_files(self.session, self)),
-                ("Import a folder…", lambda: import_dialog.import_folder(self.session, self)),
-                ("Download ConVote", lambda: import_dialog.import_convote(self.session, self)),
+                ("Import files…", lambda: importing.import_files(self.session, self)),
+                ("Import a folder…", lambda: importing.import_folder(self.session, self)),
+                ("Download ConVote", lambda: importing.import_convote(self.session, self)),
                 ("Merge judgments…", lambda: packets.merge_chosen_files(self.session, self)),
                 ("Codebook…", self._edit_codebook),
             )

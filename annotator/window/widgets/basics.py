@@ -104,7 +104,7 @@ def column(*parts: Part, spacing: int = 8, margin: int = 0) -> QBoxLayout:
     return _filled(QVBoxLayout(), parts, spacing, margin)
 
 
-def holder(layout: QLayout, role: Literal["", "card", "bar", "banner"] = "") -> QFrame:
+def holder(layout: QLayout, role: Literal["", "card", "bar", "banner", "question"] = "") -> QFrame:
     frame = QFrame()
     frame.setProperty("role", role)
     frame.setLayout(layout)

@@ -48,7 +48,7 @@ class MergeSettings:
         for option, value in said:
             reading, (theirs, _, ours) = self.reading, value.rpartition("=")
             of_reading: dict[str, dict[str, Any]] = {
-                "column": {"columns": {**reading.columns, theirs: ours}},
+                "column": {"columns": {**reading.columns, **dict([value.partition("=")[::2]])}},
                 "evaluator-column": {"evaluator_columns": (*reading.evaluator_columns, value)},
                 "name": {"names": {**reading.names, theirs: ours}},
                 "evaluator": {"evaluator": value},

@@ -7,12 +7,10 @@ import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import closing, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import Enum, auto
 from functools import cached_property, lru_cache
-from pathlib import Path
 
 from core.base.errors import Ambiguity, Reading, Refusal
 from core.base.wording import spelling
@@ -31,9 +29,8 @@ from core.coding.packets.label_studio import TOKEN_FIELD
 from core.coding.rounds.protocol import name_key
 from core.corpus.documents import Unit
 from core.tables.columns import MISSING_MARKS, TEXT, InputColumn, WantedColumns
-from core.tables.decoding import encoding_of
-from core.tables.input_files import ZIP_MAGIC, FileOptions, members
-from core.tables.reading import InputRow, read_table
+from core.tables.input_files import FileOptions
+from core.tables.reading import InputRow
 
 COLUMNS = (
     InputColumn(
@@ -349,25 +346,3 @@ def _tell_apart(rows: Sequence[JudgmentRow], item_of: Callable[[JudgmentRow], st
     for row in rows:
         if row.item in parted:
             row.item = item_of(row)
-
-
-@dataclass(frozen=True)
-class TableOutline:
-    encoding: str = ""
-    """Empty for a workbook."""
-    sheets: tuple[str, ...] = ()
-    header: tuple[str, ...] = ()
-    columns: Mapping[str, str] = field(default_factory=dict)
-    """Our name to the header's."""
-
-
-def table_outline(path: Path, options: ReadingOptions) -> TableOutline:
-    """The outline, as far as it can be read. `read_judgments` reports what is wrong."""
-    outline = TableOutline()
-    with suppress(Refusal, StopIteration), closing(members(path, options.file)) as found:
-        member = next(found)
-        if not member.head.startswith(ZIP_MAGIC):
-            outline = TableOutline(encoding_of(member) or "utf-8")
-        table = read_table(member, options.wanted)
-        outline = replace(outline, sheets=table.sheets, header=table.header, columns=table.columns)
-    return outline

@@ -36,7 +36,7 @@ def test_a_table_is_previewed_mapped_added_and_removed(open_window, study, answe
     QTest.keyClicks(named(dialog, "Meaning of <b>NEG"), "negative")
     wait_until_idle(shell)
     assert "Predictions for 2 sentences. 1 row matched nothing" in words_on(dialog)
-    assert "nowhere:1" in named(dialog, "Details").toPlainText()
+    assert "nowhere:1" in named(dialog, "Notes").toPlainText()
     QTest.keyClicks(named(dialog, "Was it trained on this study's labels or votes?"), "n")
     click(dialog, "Add the model")
     wait_until_idle(shell)
@@ -78,15 +78,15 @@ def test_columns_of_probabilities_are_given_their_labels(open_window, study, ans
     choose_from_menu(shell, "Add Your Own Model…")
 
     for name, option in [
-        ("Label whose probability is in LABEL_0", "fact"),
-        ("Label whose probability is in LABEL_1", "negative"),
-        ("Column for confidence", "—"),
+        ("Role of LABEL_0", "Probability of fact"),
+        ("Role of LABEL_1", "Probability of negative"),
+        ("Role of score", "Not read"),
     ]:
         wait_until_idle(shell)
         QApplication.processEvents()  # in which new drop-downs are shown
         named(shell, name).setCurrentText(option)
     wait_until_idle(shell)
-    assert "LABEL_1: 0.8" in named(shell, "Details").toPlainText()
+    assert cells(named(shell, "First rows")) == [["doc-1-0:2", "0.2", "0.8", "3.1"]]
     click(shell, "Add the model")
     wait_until_idle(shell)
 
@@ -131,3 +131,22 @@ def test_results_turns_to_the_task_of_an_added_model(open_window, study, answer,
 
     tabs = named(shell, "Tasks")
     assert tabs.tabText(tabs.currentIndex()) == "Fact or opinion"
+
+
+def test_a_long_answer_that_is_no_label_is_left_out_by_a_click(
+    open_window, study, answer, tmp_path
+):
+    judged_round(study, {"Ann": "13"})
+    refusal = "I am sorry but I cannot classify this sentence at all"
+    (tmp_path / "chat.csv").write_text(f"id,label\ndoc-1-0:2,fact\ndoc-1-1:2,{refusal}")
+    answer("files_to_open", [tmp_path / "chat.csv"])
+    shell = open_window(study.path)
+
+    choose_from_menu(shell, "Add Your Own Model…")
+    for words in ("Leave it out", "Add the model"):
+        wait_until_idle(shell)
+        click(shell, words)
+    wait_until_idle(shell)
+
+    (model,) = list_models(study)
+    assert label_counts(study, model.run) == {"fact": 1}

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from annotator.window import memory
 from annotator.window.commands import FILE, VIEW, Command
-from annotator.window.importing import dialog
+from annotator.window.importing import commands as importing
 from annotator.window.review.debates.actions import save_all_speakers
 from annotator.window.review.debates.graph.view import MOST_ZOOM, ZOOM_STEP
 from annotator.window.review.debates.view import VIEWS, DebateView
@@ -149,8 +149,8 @@ class DebatePane(QWidget):
             self._or_empty.show_empty(
                 "No debates yet",
                 "Import ConVote, or a table with the columns debate, speaker and text.",
-                ("Import debates…", lambda: dialog.import_files(session, self)),
-                ("Download ConVote", lambda: dialog.import_convote(session, self)),
+                ("Import debates…", lambda: importing.import_files(session, self)),
+                ("Download ConVote", lambda: importing.import_convote(session, self)),
             )
 
     def _predict(self) -> None:

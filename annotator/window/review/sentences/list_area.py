@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from annotator.window.importing.dialog import import_files
+from annotator.window.importing.commands import import_files
 from annotator.window.review.sentences import wording
 from annotator.window.review.sentences.feed import CurrentView
 from annotator.window.review.sentences.table import SentenceTable

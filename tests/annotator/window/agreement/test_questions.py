@@ -48,7 +48,7 @@ def test_the_students_of_ecosent_agree_on_a_scale(study, real_data, open_window,
     set_design(study, "question,kind,label\ntone,ordinal,-1\n,,0\n,,1\n")
     shell = open_window(study.path)
 
-    merge(shell, answer, designs / "ecosent_students.csv", **{"Column for tone": "value"})
+    merge(shell, answer, designs / "ecosent_students.csv", **{"Role of value": "Tone"})
     show_agreement(shell)
 
     assert named(shell, "Ordinal α").accessibleDescription().startswith("0.814")

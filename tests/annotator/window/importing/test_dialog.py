@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QDialog
 from annotator.window.widgets import dialogs
 from core.base.files import home
 from core.debates.store.debates import load_debate
-from core.importing import import_files
+from core.importing import TRIED, import_files
 from tests.annotator.window.user import cells, click, named, visible, wait_until_idle, words_on
 from tests.core.corpus.corpora import CASES, TREC, write
 
@@ -45,12 +45,12 @@ def test_columns_and_types_are_chosen_with_the_table_in_view(importing, study, t
     shell = importing(write(tmp_path / "a.csv", "type;Inhalt\nOp-Ed;<b>Bad</b> plan.\nnews;\n"))
 
     assert cells(named(dialog_of(shell), "First rows"))[0] == ["Op-Ed", "<b>Bad</b> plan."]
-    assert "Choose the column that holds the text." in words_on(dialog_of(shell))
+    assert "Which column holds the text?" in words_on(dialog_of(shell))
     finish(shell)
     assert study.value("SELECT count(*) FROM documents") == 0
 
-    pick(shell, "Column for text", "Inh")
-    assert "a.csv holds 1 article, and 1 row to leave out" in words_on(dialog_of(shell))
+    pick(shell, "Role of Inhalt", "Text")
+    assert "a.csv has 1 article to import, and 1 row to leave out" in words_on(dialog_of(shell))
     pick(shell, "Meaning of Op-Ed", "ed")
     finish(shell)
 
@@ -69,10 +69,9 @@ def test_votes_and_name_matches_are_corrected_before_the_import(
 
     table = "debate,speaker,vote,text\nLevy,Ann Ford,Ja,Yes.\nLevy,Lee,no,Ford makes cars.\n"
     shell = importing(write(tmp_path / "d.csv", table))
-    assert "Say what these votes mean: “Ja”." in words_on(dialog_of(shell))
+    assert "has the vote “Ja”" in words_on(dialog_of(shell))
     pick(shell, "Meaning of Ja", "sup")
 
-    QTest.keyClick(named(dialog_of(shell), "Preview").tabBar(), Qt.Key.Key_Right)
     assert cells(named(dialog_of(shell), "Name matches"))[0] == ["Levy", "Ann Ford", "", "“Ford”"]
     monkeypatch.setattr(dialogs, "form", choose_nobody)
     click(dialog_of(shell), "Correct a name…")
@@ -84,12 +83,10 @@ def test_votes_and_name_matches_are_corrected_before_the_import(
     assert [speech.mentions for speech in recorded.debate.speeches] == [(), ()]
 
 
-def test_the_text_comes_first_and_doubtful_dates_are_asked_about_by_example(
-    importing, study, tmp_path
-):
+def test_doubtful_dates_are_asked_about_by_example(importing, study, tmp_path):
     table = "date,text\n2020-06-30,It is bad.\n03/04/2021,It is good.\n"
     shell = importing(write(tmp_path / "a.csv", table))
-    assert cells(named(dialog_of(shell), "First rows"))[0] == ["It is bad.", "2020-06-30"]
+    assert cells(named(dialog_of(shell), "First rows"))[0] == ["2020-06-30", "It is bad."]
 
     pick(shell, "Dates", "day")
     assert "1 date can be read two ways\n03/04/2021" in words_on(dialog_of(shell))
@@ -100,7 +97,7 @@ def test_the_text_comes_first_and_doubtful_dates_are_asked_about_by_example(
 
 def test_escape_imports_nothing_even_while_a_preview_is_on_its_way(importing, study, tmp_path):
     shell = importing(write(tmp_path / "a.csv", "name,text\nLevy,It is bad.\n"))
-    QTest.keyClicks(named(dialog_of(shell), "Column for title"), "n")
+    QTest.keyClicks(named(dialog_of(shell), "Role of name"), "ti")
     QTest.keyClick(dialog_of(shell), Qt.Key.Key_Escape)
     wait_until_idle(shell)
 
@@ -135,7 +132,7 @@ def test_the_encoding_and_a_second_text_column_are_chosen_and_copies_are_listed(
     table = "id,text,more\n1,It cost €5 and ½ more.,So it did.\n2,It cost €5 and ½ more.,So it did."
     shell = importing(write(tmp_path / "a.csv", table.encode("cp1252")))
     pick(shell, "Encoding", "Windows-1252")
-    pick(shell, "Column for text, part 2", "more")
+    pick(shell, "Role of more", "More")
     finish(shell)
     assert study.column("SELECT text FROM documents")[0] == "It cost €5 and ½ more.\n\nSo it did."
     click(dialog_of(shell), "Close")
@@ -177,7 +174,7 @@ def test_a_table_of_the_studys_own_sentences_is_refused_in_the_preview(importing
     finish(shell)
     assert study.value("SELECT count(*) FROM documents") == 1
 
-    QTest.keyClick(named(dialog_of(shell), "Column for id"), Qt.Key.Key_Home)
+    QTest.keyClick(named(dialog_of(shell), "Role of id"), Qt.Key.Key_Home)
     wait_until_idle(shell)
     finish(shell)
     assert study.value("SELECT count(*) FROM documents") == 2
@@ -186,7 +183,7 @@ def test_a_table_of_the_studys_own_sentences_is_refused_in_the_preview(importing
 def test_the_first_import_asks_for_the_unit_and_proposes_the_language(importing, study, tmp_path):
     text = "Het kabinet wil de huren verlagen. De oppositie vindt dat niet genoeg."
     shell = importing(write(tmp_path / "a.csv", f"id,inhoud\n1,{text}"))
-    pick(shell, "Column for text", "inh")
+    pick(shell, "Role of inhoud", "text")
     assert named(dialog_of(shell), "Language").currentText() == "Dutch"
     pick(shell, "Unit", "whole")
     finish(shell)
@@ -203,3 +200,42 @@ def test_the_first_import_asks_for_the_unit_and_proposes_the_language(importing,
     wait_until_idle(shell)
     assert study.value("SELECT count(*) FROM sentences") == 2
     assert study.column("SELECT language FROM document_traits") == ["af"]
+
+
+def test_keys_that_pass_through_a_role_leave_it_with_its_column(importing, study, tmp_path):
+    shell = importing(write(tmp_path / "a.csv", "text,paper\nFares rose.,Echo\n"))
+    for key in [Qt.Key.Key_Down, Qt.Key.Key_Up, *[Qt.Key.Key_Down] * 5]:
+        QTest.keyClick(named(shell, "Role of paper"), key)
+        wait_until_idle(shell)
+    finish(shell)
+
+    assert list(study.rows("SELECT text, source FROM documents")[0]) == ["Fares rose.", "Echo"]
+
+
+def test_a_question_beyond_the_first_rows_is_asked_too(importing, study, tmp_path):
+    rows = "".join(f"Fare {number}.,Fare {number}.\n" for number in range(TRIED + 1))
+    shell = importing(write(tmp_path / "a.csv", f"body,content\n{rows}Short.,The whole of it.\n"))
+    click(shell, "“content”")
+    wait_until_idle(shell)
+
+    assert f"a.csv has {TRIED + 2:,} articles to import." in words_on(shell)
+    assert named(shell, "Role of content").currentText() == "Text"
+
+
+def test_each_file_has_its_own_roles_and_one_that_needs_a_look_says_so(importing, study, tmp_path):
+    shell = importing(
+        write(tmp_path / "a.csv", "text\nFares rose.\n"),
+        write(tmp_path / "b.csv", "n,Inhalt\n1,Fares fell.\n"),
+    )
+    assert "b.csv needs a look." in words_on(shell)
+    click(shell, "Show it")
+    pick(shell, "Role of Inhalt", "Text")
+    finish(shell)
+
+    assert study.column("SELECT text FROM documents") == ["Fares rose.", "Fares fell."]
+
+
+def test_an_empty_folder_is_refused_in_the_dialog(importing, tmp_path):
+    (tmp_path / "empty").mkdir()
+
+    assert "holds no articles or debates" in words_on(dialog_of(importing(tmp_path / "empty")))

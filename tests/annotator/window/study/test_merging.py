@@ -1,5 +1,7 @@
-import pytest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
+from collections import Counter
+from pathlib import Path
+
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
 from core.coding.packets.formats import PacketFormat
 from core.coding.packets.sending import write_packets
@@ -15,7 +17,9 @@ from tests.annotator.window.user import (
     words_on,
 )
 from tests.core.coding.town import fill_sheet
-from tests.judged import judged_round, sentence_text
+from tests.judged import judged_round, sentence_text, set_design
+
+CASES = Path(__file__).parents[3] / "core/coding/merging/cases/judgments"
 
 
 def settle(shell):
@@ -33,6 +37,11 @@ def choose(shell, name, text):
     box = named(shell, name)
     assert box.findText(text) >= 0
     box.setCurrentText(text)
+    settle(shell)
+
+
+def reply(shell, words):
+    click(shell, words)
     settle(shell)
 
 
@@ -55,9 +64,7 @@ def test_a_conflict_is_shown_and_chosen_and_the_merge_is_undone(
     preview(shell, answer, final, draft)
     assert cells(named(shell, "Differences")) == [["Fact", "Negative", sentence_text(0)]]
     assert not can_merge(shell)
-    question = named(shell, "Conflicts").widget().findChild(QComboBox)
-    choose(shell, question.accessibleName(), "Ann.csv")
-    named(shell, "Preview").setCurrentIndex(0)
+    choose(shell, "Conflict 1", "Ann.csv")
     assert ["Sentences in standard B, fine level", "0", "1"] in cells(named(shell, "Figures"))
     assert said(study) == [("Bo", "fact")]
 
@@ -74,7 +81,6 @@ def test_a_conflict_is_shown_and_chosen_and_the_merge_is_undone(
     assert cells(named(shell, "History")) == [["1", "Undone: Ann.csv and Ann draft.csv"]]
 
 
-@pytest.mark.xfail(reason="the dialog does not offer readings yet")
 def test_labels_and_columns_are_chosen_and_a_model_is_no_evaluator(
     open_window, study, answer, tmp_path
 ):
@@ -85,14 +91,14 @@ def test_labels_and_columns_are_chosen_and_a_model_is_no_evaluator(
     shell = open_window(study.path)
 
     preview(shell, answer, table)
-    assert "none of the labels of “Dee” in “Robot” and “checked”" in words_on(shell)
+    assert "may or may not hold someone's labels" in words_on(shell)
     assert "--" not in words_on(shell)
     for name in ("Dee", "Robot"):
-        choose(shell, f"Use of {name}", "read")
+        choose(shell, f"Role of {name}", "Someone's labels")
     assert "OBJ (2)" in words_on(shell)
     assert not can_merge(shell)
     choose(shell, "Meaning of OBJ", "Fact")
-    choose(shell, "What Robot is", "a model")
+    choose(shell, "Who Robot is", "a model")
     click(shell, "Merge")
     wait_until_idle(shell)
 
@@ -104,8 +110,7 @@ def test_labels_and_columns_are_chosen_and_a_model_is_no_evaluator(
     assert current_runs(study) == []
 
 
-@pytest.mark.xfail(reason="the dialog does not offer readings yet")
-def test_a_file_that_is_all_one_models_goes_to_the_dialog_for_models(
+def test_a_file_that_is_all_one_models_is_offered_as_predictions(
     open_window, study, answer, tmp_path
 ):
     judged_round(study, {"Ann": "1", "Bo": "2"})
@@ -116,8 +121,113 @@ def test_a_file_that_is_all_one_models_goes_to_the_dialog_for_models(
     shell = open_window(study.path)
 
     preview(shell, answer, table)
-    click(shell, "Add as a model…")
+    reply(shell, "“gpt-4” is a model")
+    click(shell, "Read as a model's predictions")
     wait_until_idle(shell)
 
     assert named(shell, "Name").text() == "gpt-4"
     assert len(said(study)) == 2
+
+
+def counts(study):
+    return Counter(name for name, _ in said(study))
+
+
+def test_labels_that_came_as_articles_are_merged_and_an_answer_is_taken_back(
+    open_window, study, answer
+):
+    shell = open_window(study.path)
+    answer("files_to_open", [CASES / "unlucky_name.csv"])
+    press(shell, "Ctrl+I")
+    settle(shell)
+    assert "labels in “Dee”, “Bob” and “Tom Bayes”" in words_on(shell)
+    reply(shell, "Read as judgments")
+
+    assert "“Tom Bayes” may be a model" in words_on(shell)
+    assert not can_merge(shell)
+    reply(shell, "“Tom Bayes” is a model")
+    assert "Read 2 people (Dee and Bob)" in words_on(shell)
+    reply(shell, "Take back")
+    assert not can_merge(shell)
+    reply(shell, "“Tom Bayes” is a new person")
+    assert ["α, fine level", "–", "0.426"] in cells(named(shell, "Figures"))
+    reply(shell, "Merge")
+
+    assert counts(study) == {"Dee": 40, "Bob": 40, "Tom Bayes": 40}
+
+
+def test_a_question_is_answered_and_the_files_merged_by_keys_alone(open_window, study, answer):
+    shell = open_window(study.path)
+    preview(shell, answer, CASES / "surname_first")
+    (dialog,) = visible(shell, QDialog)
+    assert "may be “Lee" in words_on(dialog)
+
+    press(dialog, "Space")
+    settle(shell)
+    press(dialog, "Return")
+    settle(shell)
+
+    assert sorted(counts(study).values()) == [40, 40]
+
+
+def with_texts(case, path):
+    header, *rows = (CASES / case).read_text().splitlines()
+    path.write_text(f"{header},text\n" + "".join(f"{it},Line {it.split(',')[0]}.\n" for it in rows))
+    return path
+
+
+def test_one_of_two_questions_in_a_wide_table_is_merged(open_window, study, answer, tmp_path):
+    set_design(study, "label\n0\n1\n")
+    shell = open_window(study.path)
+    preview(shell, answer, with_texts("two_questions_wide.csv", tmp_path / "wide.csv"))
+
+    reply(shell, "Merge only the question “tone”")
+    assert cells(named(shell, "Figures"))[0] == ["α", "–", "1.000"]
+    reply(shell, "Merge")
+
+    assert counts(study) == {"Ann": 10, "Bob": 10}
+
+
+def test_sheets_with_a_column_for_each_question_are_not_taken_for_teams(
+    open_window, study, answer, tmp_path
+):
+    set_design(study, "label\n0\n1\n")
+    sheets = [with_texts(f"sheet_per_person/{it}", tmp_path / it) for it in ("Ann.csv", "Bob.csv")]
+    shell = open_window(study.path)
+    preview(shell, answer, *sheets)
+
+    reply(shell, "The labels are in “blame”")
+    assert named(shell, "Role of blame").currentText() == "Label"
+    assert cells(named(shell, "Figures"))[0] == ["α", "–", "1.000"]
+    reply(shell, "Merge")
+
+    assert counts(study) == {"Ann": 10, "Bob": 10}
+
+
+def test_each_new_name_in_a_team_is_settled_by_itself(open_window, study, answer, tmp_path):
+    judged_round(study, {"Ann": "11", "Bo": "??"})
+    rows = "".join(f"{sentence_text(n)},fact,fact,fact,fact\n" for n in range(2))
+    (tmp_path / "t.csv").write_text(f"text,Sonnet,Cy,Robert,Zed\n{rows}")
+    shell = open_window(study.path)
+    preview(shell, answer, tmp_path / "t.csv")
+
+    names = {"Sonnet": "a model", "Cy": "a new person", "Robert": "same as Bo", "Zed": "left out"}
+    for name, who in names.items():
+        assert not can_merge(shell)
+        choose(shell, f"Who {name} is", who)
+    reply(shell, "Merge")
+
+    assert counts(study) == {"Ann": 2, "Bo": 2, "Cy": 2}
+    assert [run.model.name for run in current_runs(study)] == ["Sonnet"]
+
+
+def test_a_file_is_given_to_someone_whose_name_is_typed(open_window, study, answer, tmp_path):
+    (tmp_path / "t.csv").write_text("text,label\nFares rose.,fact\n")
+    shell = open_window(study.path)
+    preview(shell, answer, tmp_path / "t.csv")
+
+    answer("text", "Dee")
+    choose(shell, "Whose work", "Someone else…")
+    reply(shell, "Merge")
+
+    assert said(study) == [("Dee", "fact")]

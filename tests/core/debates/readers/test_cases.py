@@ -102,7 +102,7 @@ def test_speeches_read_as_articles_are_pointed_out_and_the_advice_works(tmp_path
 
 def test_the_preview_of_handeset_shows_the_columns_that_are_really_read(study):
     path = CASES / "handeset_shape.csv"
-    shown = preview_file(study, path, ImportSettings()).columns
+    shown = preview_file(study, path, ImportSettings()).table.columns
     assert (shown["text"], shown["debate"], shown["motion"]) == ("utt1+utt2", "id", "motion")
 
     fixed = {ours: theirs or "-" for ours, theirs in shown.items()}

@@ -1,4 +1,4 @@
-"""Launching the window, and a label key, each against the least that Qt or SQLite would take."""
+"""Launching and a label key, against the least that Qt or SQLite take, and a large table."""
 
 import compileall
 import shutil
@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.harness import ARTICLES, Measure, real_study, scratch, seconds
+from core.studies import create_study
 
 FRAME = 1 / 60
 LAUNCHES = 15
@@ -35,6 +36,25 @@ from PySide6.QtWidgets import QApplication
 QApplication.exec = lambda: (QApplication.processEvents(), os._exit(0))
 main()
 """
+FIRST_ROWS = """
+import sys, time
+from pathlib import Path
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog, QTableView
+from annotator.window.launch import new_shell
+shell = new_shell()
+shell.open(Path(sys.argv[1]), "study")
+shell.show()
+QTest.qWait(300)
+start = time.perf_counter()
+from annotator.window.importing import table_dialog
+kind = getattr(table_dialog, sys.argv[3])
+table_dialog.offer(shell.view.session, shell, [Path(sys.argv[2])], kind)
+while not shell.findChild(QDialog).findChild(QTableView).model().rowCount():
+    QTest.qWait(5)
+print(time.perf_counter() - start)
+shell.close()
+"""
 
 DESIGN = """question,kind,asked_if,label
 relevant,single,,yes
@@ -46,7 +66,7 @@ tone,ordinal,relevant=yes,-1
 
 
 def run() -> list[Measure]:
-    return [*_launches(), _label_key(), _question_key()]
+    return [*_launches(), _label_key(), _question_key(), *_large_table()]
 
 
 def _launches() -> list[Measure]:
@@ -138,6 +158,23 @@ def _key_times(study: Path, keys: list[str], judgments: int) -> list[float]:
     assert sum(len(current_judgments(each)) for each in studies) == judgments
     shell.close()
     return times
+
+
+def _large_table() -> list[Measure]:
+    """Each time in a new process, which has yet to load the dialog."""
+    study, table = scratch() / "empty.aisle", scratch() / "large.csv"
+    create_study(study)
+    with table.open("w") as file:
+        file.write("id,text,evaluator,label\n")
+        for number in range(400_000):
+            text = f"Sentence {number // 4} {'says something about taxes, ' * 8}and ends."
+            file.write(f'{number // 4},"{text}",coder {number % 4},fact\n')
+    job, measures = f"the first rows of a table of {table.stat().st_size / 1e6:.0f} MB, as", []
+    for kind in ("Texts", "Judgments", "Predictions"):
+        command = [sys.executable, "-c", FIRST_ROWS, str(study), str(table), kind]
+        ours = median(float(subprocess.check_output(command)) for _ in range(3))
+        measures.append(Measure(f"{job} {kind.lower()}", f"{ours:.2f} s", "under 1 s", ours < 1))
+    return measures
 
 
 def _against_a_frame(job: str, ours: float) -> Measure:

@@ -27,6 +27,7 @@ class TableOutline:
     """Our name to the header's."""
     rows: Sequence[Sequence[str]] = ()
     """The first ones, with long cells cut short."""
+    name: str = ""
 
     def with_rows(self, header: tuple[str, ...], rows: Iterable[InputRow]) -> Self:
         cells: list[list[str]] = []
@@ -50,6 +51,6 @@ def table_outline(
             outline = TableOutline(encoding_of(member) or "utf-8")
         if member.path.suffix.lower() in TABLE_SUFFIXES or not only_by_suffix:
             table = read_table(member, wanted)
-            outline = replace(outline, sheets=table.sheets, columns=table.columns)
+            outline = replace(outline, name=table.name, sheets=table.sheets, columns=table.columns)
             outline = outline.with_rows(table.header, table.rows)
     return outline

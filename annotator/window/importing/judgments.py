@@ -16,7 +16,7 @@ from annotator.window.widgets.drop_downs import DropDown, one_of
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.base.errors import Ambiguity, Reading
 from core.base.files import is_web_packet
-from core.base.wording import counted, listed
+from core.base.wording import counted, listed, quoted
 from core.coding.codebook.editing import load_codebook
 from core.coding.merging.merges import (
     EVERYONE,
@@ -79,17 +79,24 @@ class Judgments(Kind):
                 details[f"Changes ({merged.changed:,})"] = partial(self._changes, merged)
             added = counted(merged.added_sentences, self._codebook.noun)
             read = merged.read + f" The study gains {added}." * bool(merged.added_sentences)
-            outcome = Outcome(f"This brings {_brought(merged)}", remark=read, details=details)
+            outcome = Outcome(f"The merge brings {_brought(merged)}", remark=read, details=details)
             if merged.predictions and preview.may_be_one_persons and self.paths[0].is_file():
                 remark = "It is all one model's, and a merge would leave out any probabilities."
                 return replace(outcome, remark=remark, offer=Predictions.name)
             return outcome
         assert obstacle
         problem = obstacle.message
-        if merged and not (merged.questions or merged.unknown_labels):  # a tab has the differences
-            first, *rest = merged.open_conflicts
-            problem = f"Settle {counted(len(rest) + 1, 'conflict')}." if rest else first.asks
         readings = obstacle.readings if isinstance(obstacle, Ambiguity) else ()
+        if merged and not merged.questions:
+            strange = [it.typed for it in merged.unknown_labels if not it.key_of]
+            if strange[1:]:  # no few readings could cover these
+                problem, readings = (
+                    f"The codebook lacks {quoted(strange)}. Say what each means.",
+                    (),
+                )
+            elif not merged.unknown_labels:  # a tab has the differences
+                first, *rest = merged.open_conflicts
+                problem = f"Settle {counted(len(rest) + 1, 'conflict')}." if rest else first.asks
         subject = "These files" if self.paths[1:] else self.paths[0].name
         return Outcome(f"{subject} can't be merged yet", problem, readings, details=details)
 
@@ -144,7 +151,7 @@ class Judgments(Kind):
         readings = (it for each in (merged.questions if merged else ()) for it in each.readings)
         unsure = {value for it in readings for option, value in it.said if option == "person"}
         names = {*new, *renamed} - {settings.reading.evaluator or ""}
-        for name in sorted(names, key=lambda it: (it not in unsure, it))[:MOST_VALUES]:
+        for name in sorted(sorted(names, key=lambda it: (it not in unsure, it))[:MOST_VALUES]):
             same = renamed.get(name, name)
             known = dict.fromkeys([LEAVE_OUT, *preview.team, *new[:MOST_VALUES], same])
             is_open = unsure & {name, EVERYONE} and name not in settings.is_model

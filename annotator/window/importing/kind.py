@@ -188,7 +188,7 @@ class Kind(QObject):
         current: Reading | None = None,
         always: tuple[Said, ...] = (),
     ) -> DropDown:
-        """The drop-down above a column: not read, one of `ours`, or one of `more`.
+        """The drop-down above a column: no role, one of `ours`, or one of `more`.
 
         `current` is the one of `more` that holds, if any, and every reading also says `always`.
         """
@@ -202,7 +202,7 @@ class Kind(QObject):
             if it == name and said.get(each, name) in (name, NO_COLUMN)
         )
         readings = [
-            Reading("Not read", unread),
+            Reading("No role", unread),
             *(Reading(it.replace("_", " ").capitalize(), (column_is(it, name),)) for it in ours),
             *more,
         ]

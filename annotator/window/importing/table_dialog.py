@@ -91,7 +91,7 @@ class TableDialog(QDialog):
         self._views = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._views.addWidget(self._table)
         self._views.addWidget(self._details)
-        self._views.setSizes([1000, 1000])
+        self._caption = label(role="muted")
         self._again = button("Start again", lambda: self._take_back(*self._shown.answers), "link")
         buttons, self._go = dialogs.cancel_or("", self)
 
@@ -100,7 +100,8 @@ class TableDialog(QDialog):
         ending = row(self._again, buttons)
         foot = row(wide(holder(self._footer)), ending, spacing=16)
         foot.setAlignment(ending, Qt.AlignmentFlag.AlignBottom)
-        body = wide(holder(row(self._side, wide(self._views), spacing=16)))
+        views = column(self._caption, wide(self._views), spacing=4)
+        body = wide(holder(row(self._side, wide(views), spacing=16)))
         top = row(*read, STRETCH, self._file_choices)
         self.setLayout(column(top, self._heading, self._top, body, foot, spacing=10, margin=16))
         self.resize((window.size() - AROUND).expandedTo(SMALLEST).boundedTo(LARGEST))
@@ -205,7 +206,10 @@ class TableDialog(QDialog):
             page.deleteLater()
         for title, make in details.items():
             tabs.addTab(make(), title)
-        tabs.setCurrentIndex(before[1] if before[0] == list(details) else 0)
+        if before[0] == list(details):
+            tabs.setCurrentIndex(before[1])
+        else:
+            self._views.setSizes([3000 if list(details) == ["Notes"] else 800, 1000])
         tabs.setVisible(bool(details))
         self._show_answers()
 
@@ -217,6 +221,9 @@ class TableDialog(QDialog):
         self._heading.setText(part.short(outcome.heading) if is_current else "Reading…")
         self._file_choices.show_drop_downs(list(part.file_choices()))
         self._table.show_table(part.table, part.roles())
+        is_one_of_many = part.table.name not in ("", str(part.paths[0])) or part.paths[1:]
+        self._caption.setText(f"The first rows of {part.short(part.table.name)}")
+        self._caption.setVisible(bool(part.table.name and is_one_of_many))
         asked = self._question(part, outcome) if outcome.problem else []
         for widget in asked:
             widget.setEnabled(is_current)

@@ -13,8 +13,9 @@ from annotator.window.widgets.record_table import Field, RecordTable
 from core.base.errors import Reading
 from core.tables.outline import TableOutline
 
-WIDEST_TITLE = 130
-NARROWEST_COLUMN, WIDEST_COLUMN = 126, 300
+WIDEST_TITLE, WIDEST_LINE = 130, 280
+NARROWEST_COLUMN, WIDEST_COLUMN = 100, 300
+ARROW = 40
 MOST_COLUMNS, COLUMNS_IN_VIEW = 200, 6
 GAP = 4
 
@@ -129,17 +130,18 @@ class DropDownForm(DropDowns):
         if not place or asked.section != list(self.boxes.values())[place - 1].drop_down.section:
             section = label(asked.section, "muted", wrap=True)
             section.setContentsMargins(0, 8 * bool(place), 0, 0)
-            self._grid.addWidget(section, 2 * place, 0, 1, 2)
-        title = label(self.fontMetrics().elidedText(asked.title, elide, WIDEST_TITLE))
+            self._grid.addWidget(section, 3 * place, 0, 1, 2)
+        title = label(self.fontMetrics().elidedText(asked.title, elide, WIDEST_LINE))
         title.setToolTip("" if title.text() == asked.title else tooltip(asked.title))
-        self._grid.addWidget(title, 2 * place + 1, 0)
-        self._grid.addWidget(box, 2 * place + 1, 1)
+        is_long = self.fontMetrics().horizontalAdvance(asked.title) > WIDEST_TITLE
+        self._grid.addWidget(title, 3 * place + 1, 0, 1, 1 + is_long)
+        self._grid.addWidget(box, 3 * place + 1 + is_long, 1 - is_long, 1, 1 + is_long)
         self._grid.setColumnStretch(1, 1)
 
 
 class _Roles(DropDowns):
     def _place(self, place: int, box: _Box) -> None:
-        box.setProperty("idle", not box.currentIndex())
+        box.setProperty("idle", not box.currentIndex() and box.count() > 1)
         box.style().polish(box)
         self._grid.setSpacing(GAP)
         self._grid.addWidget(box, 0, place)
@@ -162,16 +164,18 @@ class RoleTable(QScrollArea):
         self.setWidget(holder(column(self.roles, wide(self._rows), spacing=GAP)))
 
     def show_table(self, table: TableOutline, roles: Sequence[DropDown]) -> None:
-        """`roles` has one for each column, or none. In a wide table, those that are read lead."""
-        if table.header != self._table.header:  # so that no column moves while roles are chosen
-            self._order = list(range(len(table.header)))
+        """`roles` has one for each column, or none. In a wide table, those in use lead."""
+        if (
+            header := table.header
+        ) != self._table.header:  # so that no column moves while roles are chosen
+            self._order = list(range(len(header)))
             if len(roles) > COLUMNS_IN_VIEW:
                 self._order.sort(key=lambda place: not roles[place].current)
+                self._order.sort(key=lambda place: header[place] != table.columns.get("text"))
             del self._order[MOST_COLUMNS:]
         self.roles.show_drop_downs([roles[place] for place in self._order] if roles else [])
-        if table != self._table:
-            self._table = table
-            self._show_rows(table)
+        self._table = table
+        self._show_rows(table)
         self._align()
         self.setVisible(bool(table.header))
 
@@ -187,6 +191,9 @@ class RoleTable(QScrollArea):
         rows.show_records(table.rows)
         wanted = [rows.columnWidth(place) for place in range(len(self._order))]
         widths = [min(max(it, NARROWEST_COLUMN), WIDEST_COLUMN) for it in wanted]
+        for place, box in enumerate(self.roles.boxes.values()):
+            role = self.fontMetrics().horizontalAdvance(box.currentText())
+            widths[place] = max(widths[place], role + ARROW)
         for place, width in enumerate(widths):
             rows.setColumnWidth(place, width)
         rows.setMinimumWidth(sum(widths) + 2)

@@ -80,7 +80,7 @@ def test_columns_of_probabilities_are_given_their_labels(open_window, study, ans
     for name, option in [
         ("Role of LABEL_0", "Probability of fact"),
         ("Role of LABEL_1", "Probability of negative"),
-        ("Role of score", "Not read"),
+        ("Role of score", "No role"),
     ]:
         wait_until_idle(shell)
         QApplication.processEvents()  # in which new drop-downs are shown

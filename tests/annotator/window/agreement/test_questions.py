@@ -18,12 +18,12 @@ from tests.annotator.window.user import (
 from tests.judged import set_design
 
 
-def merge(shell, answer, path, **choices):
+def merge(shell, answer, path, *readings):
     answer("files_to_open", [path])
     choose_from_menu(shell, "Merge Returned Files…")
     wait_until_idle(shell)
-    for name, option in choices.items():
-        named(shell, name).setCurrentText(option)
+    for words in readings:
+        click(shell, words)
         wait_until_idle(shell)
     click(shell, "Merge")
     wait_until_idle(shell)
@@ -48,7 +48,7 @@ def test_the_students_of_ecosent_agree_on_a_scale(study, real_data, open_window,
     set_design(study, "question,kind,label\ntone,ordinal,-1\n,,0\n,,1\n")
     shell = open_window(study.path)
 
-    merge(shell, answer, designs / "ecosent_students.csv", **{"Role of value": "Tone"})
+    merge(shell, answer, designs / "ecosent_students.csv")
     show_agreement(shell)
 
     assert named(shell, "Ordinal α").accessibleDescription().startswith("0.814")
@@ -87,7 +87,7 @@ def test_a_merge_asks_which_question_a_column_of_labels_answers(
     (tmp_path / "a.csv").write_text("text,Ann,Bob\nOne.,1,1\nTwo.,0,0\nThree.,-1,0\n")
     shell = open_window(study.path)
 
-    merge(shell, answer, tmp_path / "a.csv", **{"The question that the labels answer": "tone"})
+    merge(shell, answer, tmp_path / "a.csv", "“tone”")
     show_agreement(shell)
 
     rows = cells(named(shell, "Agreement on each question"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from core.base.errors import Ambiguity, Reading, Refusal, Said
+from core.base.errors import Ambiguity, Reading, Refusal, Said, pairs
 from core.base.progress import Progress, silent
 from core.base.wording import counted, headed_list, listed, spelling
 from core.coding.codebook.labels import Level
@@ -54,19 +54,12 @@ class TableSettings:
     """Ours to theirs."""
     options: FileOptions = field(default_factory=FileOptions)
 
-    def told(self, said: Iterable[Said]) -> Self:
+    def told(self, said: Sequence[Said]) -> Self:
         """With what the user has said besides, as by choosing a reading."""
-        for option, value in said:
-            if option == "unit":  # any other is the name of the study's own unit
-                task = next((it for it in UNITS if UNITS[it] == value), Task.SENTENCES)
-                self = replace(self, task=task)
-            elif option == "map":
-                theirs, _, ours = value.rpartition("=")
-                self = replace(self, labels={**self.labels, theirs: ours})
-            else:
-                ours, _, theirs = value.partition("=")
-                self = replace(self, columns={**self.columns, ours: theirs})
-        return self
+        if unit := dict(said).get("unit"):  # any other than `UNITS` is the study's own
+            self = replace(self, task={it: k for k, it in UNITS.items()}.get(unit, Task.SENTENCES))
+        labels = {**self.labels, **pairs(said, "map")}
+        return replace(self, labels=labels, columns={**self.columns, **pairs(said, "column")})
 
 
 @dataclass

@@ -26,6 +26,15 @@ The value is empty for an option that takes none.
 """
 
 
+def pairs(said: Iterable[Said], option: str) -> dict[str, str]:
+    """What was said with an option such as `map`, whose values are `A=B`. The last one counts.
+
+    Only the file's side, which is the second for a column, may have a `=` of its own.
+    """
+    split = str.partition if option == "column" else str.rpartition
+    return dict(split(value, "=")[::2] for each, value in said if each == option)
+
+
 class Reading(NamedTuple):
     """One way to read some files, and what the user says by choosing it."""
 

@@ -1,13 +1,13 @@
 """What a user says about the files to import, and what the import says back."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum
 from pathlib import Path
 from typing import Self
 
-from core.base.errors import Said
+from core.base.errors import Said, pairs
 from core.base.wording import counted, folded, headed_list, listed, tally
 from core.corpus.documents import ArticleCopy, ArticleType, Unit
 from core.tables.dates import DateOrder
@@ -45,26 +45,19 @@ class ImportSettings:
     sources: Mapping[str, str] = field(default_factory=dict)
     """An article's source as written, to the name that it is to have."""
 
-    def told(self, said: Iterable[Said]) -> Self:
+    def told(self, said: Sequence[Said]) -> Self:
         """With what the user has said besides, as by choosing a reading."""
-        for option, value in said:
-            pair = dict([(value.partition if option == "column" else value.rpartition)("=")[::2]])
-            match option:
-                case "column":
-                    self = replace(self, columns={**self.columns, **pair})
-                case "map":
-                    self = replace(self, values={**self.values, **pair})
-                case "speaker":
-                    self = replace(self, speakers={**self.speakers, **pair})
-                case "source":
-                    self = replace(self, sources={**self.sources, **pair})
-                case "dates":
-                    self = replace(self, dates=DateOrder(value))
-                case "kind":
-                    self = replace(self, kind=TableKind(value))
-                case "corpus":
-                    self = replace(self, corpus=value)
-        return self
+        last = dict(said)
+        return replace(
+            self,
+            values={**self.values, **pairs(said, "map")},
+            columns={**self.columns, **pairs(said, "column")},
+            speakers={**self.speakers, **pairs(said, "speaker")},
+            sources={**self.sources, **pairs(said, "source")},
+            dates=DateOrder(last["dates"]) if "dates" in last else self.dates,
+            kind=TableKind(last["kind"]) if "kind" in last else self.kind,
+            corpus=last.get("corpus", self.corpus),
+        )
 
     def source(self, written: str) -> str:
         names = (ours for theirs, ours in self.sources.items() if folded(theirs) == folded(written))
@@ -229,9 +222,9 @@ class Imported:
                 f"Reprints: {len(self.copies):,}. They stay in the study, and a round draws from "
                 "only one copy of an article."
             )
-            pairs = [f"“{it.title}” repeats “{it.original_title}”" for it in self.copies]
-            pairs = [" ".join(pair.split()) for pair in pairs]
-            lines += headed_list(heading, pairs, most)
+            twins = [f"“{it.title}” repeats “{it.original_title}”" for it in self.copies]
+            twins = [" ".join(pair.split()) for pair in twins]
+            lines += headed_list(heading, twins, most)
         name = language_name(self.language)
         if self.is_language_detected:
             lines.append(f"The text seems to be in {name}, which is now the study's language.")

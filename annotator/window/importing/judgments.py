@@ -34,6 +34,7 @@ from core.tables.outline import TableOutline
 MOST_ROWS_IN_VIEW = 14
 _CONFLICT = "conflict: "
 """Before its question, this is the option that settles one conflict."""
+_ABOUT_ROWS, _ABOUT_ANSWERS = ("text", "id", "evaluator"), ("note", "seconds", "document")
 _DIGITS = [("labels of their own", ""), ("the codebook's keys", "keys")]
 _TEXT: Field[Any] = Field(
     "Text", lambda it: " ".join(it.text[:LONGEST_QUOTE].split()), stretch=True
@@ -65,7 +66,7 @@ class Judgments(Kind):
         return ReadingOptions(codebook=self._codebook).wanted if is_table else None
 
     def rehearsal(self) -> Rehearsal:
-        return Rehearsal(preview_merge, (self.paths, self._settings))
+        return preview_merge, self.paths, self._settings
 
     def take(self, preview: MergePreview) -> Outcome:
         self._preview, merged, obstacle = preview, preview.merged, preview.obstacle
@@ -101,29 +102,30 @@ class Judgments(Kind):
         return Outcome(f"{subject} can't be merged yet", problem, readings, details=details)
 
     def roles(self) -> list[DropDown]:
-        if self._preview and self._preview.has_fixed_columns:
-            return []
-        return list(map(self._role, self.table.header))
-
-    def _role(self, name: str) -> DropDown:
         preview, said = self._preview, self._settings.reading.evaluator_columns
+        if preview and preview.has_fixed_columns:
+            return []
         questions = [it.name for it in self._codebook]
-        is_one = len(questions) == 1
-        general = ["label"] * (not is_one or "label" in self.columns) + ["question"] * (not is_one)
-        ours = dict.fromkeys(["text", "id", "evaluator", *questions, *general])
-        ours |= dict.fromkeys(["note", "seconds", "document"])
+        general = ["label", "question"] if questions[1:] else ["label"] * ("label" in self.columns)
+        ours = list(dict.fromkeys([*_ABOUT_ROWS, *questions, *general, *_ABOUT_ANSWERS]))
         people = said or (preview.evaluator_columns if preview else ())
-        own = Reading("Someone's labels", (("evaluator-column", name),))
-        if not said and preview and preview.merged and preview.merged.questions:
-            # Naming the columns would confirm each as a person's, which is still being asked.
-            if name in people:
-                return DropDown("", name, f"Role of {name}", [Reading(own.words, ())], 0)
-            return self.role(name, list(ours))
-        others = tuple(("evaluator-column", it) for it in people if it != name)
-        if name in people:
-            return self.role(name, list(ours), [own], own, others)
-        own = Reading(own.words, (*others, *own.said))
-        return self.role(name, list(ours), [own], always=others if said else ())
+        is_settled = bool(said or (preview and preview.merged and not preview.merged.questions))
+
+        def role(name: str) -> DropDown:
+            others = tuple(("evaluator-column", it) for it in people if it != name)
+            own = Reading("Someone's labels", (*others, ("evaluator-column", name)))
+            if is_settled or not people:
+                always = others if said or name in people else ()
+                return self.role(name, ours, [own], own if name in people else None, always)
+            # Naming the other columns would confirm each as a person's, which is still open.
+            if name not in people:
+                return self.role(name, ours)
+            own = own._replace(said=())
+            asked = self.role(name, ours, [own], own)
+            unread = asked.readings[0]._replace(said=_same_as(name, LEAVE_OUT).said)
+            return replace(asked, readings=[unread, *asked.readings[1:]])
+
+        return list(map(role, self.table.header))
 
     def choices(self) -> Iterator[DropDown]:
         preview = self._preview

@@ -4,14 +4,14 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Self
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from annotator.window.session import Session
 from annotator.window.widgets.drop_downs import DropDown, one_of
-from core.base.errors import Reading, Said
+from core.base.errors import Reading, Said, pairs
 from core.tables.columns import JOIN, NO_COLUMN, WantedColumns
 from core.tables.decoding import ENCODINGS
 from core.tables.input_files import FileOptions
@@ -22,10 +22,8 @@ MOST_VALUES = 40
 
 _OF_THE_FILE = ("encoding", "sheet")
 
-
-class Rehearsal(NamedTuple):
-    workflow: Callable[..., Any]
-    arguments: tuple[Any, ...]
+Rehearsal = tuple[Callable[..., Any], *tuple[Any, ...]]
+"""A workflow and its arguments."""
 
 
 @dataclass(frozen=True)
@@ -161,18 +159,14 @@ class Kind(QObject):
             yield one_of("", "Encoding", "Encoding", "encoding", encodings, said.encoding)
 
     def set_table(self, table: TableOutline) -> None:
-        said, self.table = self._said_columns, table
+        said, self.table = pairs(self.said, "column"), table
         hidden = {k: it for k, it in self._found.items() if k in said or it in said.values()}
         self._found = hidden | {k: it for k, it in table.columns.items() if k not in said}
 
     @property
-    def _said_columns(self) -> dict[str, str]:
-        return dict(it.partition("=")[::2] for option, it in self.said if option == "column")
-
-    @property
     def columns(self) -> dict[str, list[str]]:
         """For each of our columns, the table's that make it up. It follows a choice at once."""
-        said, header = self._said_columns, self.table.header
+        said, header = pairs(self.said, "column"), self.table.header
         found = {ours: it for ours, it in self._found.items() if it not in said.values()}
         return {
             ours: [it] if it in header else it.split(JOIN)
@@ -192,7 +186,7 @@ class Kind(QObject):
 
         `current` is the one of `more` that holds, if any, and every reading also says `always`.
         """
-        said, columns = self._said_columns, self.columns
+        said, columns = pairs(self.said, "column"), self.columns
         own = next((it for it in ours if name in columns.get(it, ())), "")
         if rest := [it for it in columns.get(own, ()) if it != name]:
             always += (column_is(own, *rest),)

@@ -11,7 +11,7 @@ from annotator.window.own_models import titled
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, choice, column, holder, label, row
 from annotator.window.widgets.drop_downs import DropDown, one_of
-from core.base.errors import Reading
+from core.base.errors import Reading, pairs
 from core.coding.merging.rows import LEAVE_OUT
 from core.models.listing import nouns
 from core.models.prediction_tables import COLUMNS, label_in_heading
@@ -67,7 +67,7 @@ class Predictions(Kind):
         return WantedColumns(COLUMNS, {})
 
     def rehearsal(self) -> Rehearsal:
-        return Rehearsal(preview_model, (self.paths[0], self._settings))
+        return preview_model, self.paths[0], self._settings
 
     def take(self, matched: MatchedTable) -> Outcome:
         self._matched = matched
@@ -88,7 +88,7 @@ class Predictions(Kind):
             it: Reading(f"Probability of {it}", (("map", f"{heading}={it}"),))
             for it in matched.known_labels
         }
-        own = self._settings.labels.get(heading) or matched.probability_columns.get(name, "")
+        own = pairs(self.said, "map").get(heading) or matched.probability_columns.get(name, "")
         role = self.role(name, _OF_LABELS, list(chances.values()), chances.get(own))
         if not own:
             return role

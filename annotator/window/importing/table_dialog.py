@@ -39,7 +39,7 @@ from annotator.window.widgets.basics import (
 from annotator.window.widgets.drop_downs import DropDownForm, DropDowns, RoleTable
 from core.base.errors import Reading
 from core.base.wording import counted
-from core.tables.outline import TableOutline, table_outline
+from core.tables.outline import table_outline
 
 __all__ = ["Judgments", "Predictions", "Texts", "offer"]
 
@@ -82,6 +82,7 @@ class TableDialog(QDialog):
             each.chosen.connect(lambda *chosen: self._shown.choose(*chosen))
 
         self._heading = label(role="heading", wrap=True)
+        session.runner.refused.connect(self._heading.setText)  # the dialog hides the banner
         self._asked, self._footer = column(spacing=4), row()
         self._side = scrolling(holder(column(self._choices, STRETCH)), "Choices")
         self._side.setFixedWidth(CHOICES_WIDTH)
@@ -132,8 +133,8 @@ class TableDialog(QDialog):
         self.setWindowTitle(first.title)
         _refill(self._footer, [first.footer])
         if wanted := first.wanted():
-            outline = Rehearsal(table_outline, (first.paths[0], wanted, first.file_options, True))
-            self._ask(outline, self._take_outline, in_study=False)
+            outline = table_outline, first.paths[0], wanted, first.file_options, True
+            self._ask(outline, first.set_table, in_study=False)
         self._rehearse()
         self._show_outcome()
 
@@ -154,12 +155,7 @@ class TableDialog(QDialog):
             self._show_outcome()
 
         self._is_waiting = True
-        self._session.ask(
-            request.workflow, *request.arguments, on_done=receive, worker=_WORKER, in_study=in_study
-        )
-
-    def _take_outline(self, outline: TableOutline) -> None:
-        self._parts[0].set_table(outline)
+        self._session.ask(*request, on_done=receive, worker=_WORKER, in_study=in_study)
 
     def _rehearse(self) -> None:
         """Start the next rehearsal: of the file on view, unless it is ready and another is not."""
@@ -221,7 +217,7 @@ class TableDialog(QDialog):
         self._heading.setText(part.short(outcome.heading) if is_current else "Reading…")
         self._file_choices.show_drop_downs(list(part.file_choices()))
         self._table.show_table(part.table, part.roles())
-        is_one_of_many = part.table.name not in ("", str(part.paths[0])) or part.paths[1:]
+        is_one_of_many = part.table.name != str(part.paths[0]) or part.paths[1:]
         self._caption.setText(f"The first rows of {part.short(part.table.name)}")
         self._caption.setVisible(bool(part.table.name and is_one_of_many))
         asked = self._question(part, outcome) if outcome.problem else []

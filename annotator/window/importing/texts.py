@@ -89,12 +89,12 @@ class Texts(Kind):
         return WantedColumns(COLUMNS[TableKind.ARTICLES], {}, needs_text=True)
 
     def rehearsal(self) -> Rehearsal:
-        return Rehearsal(preview_file, (self.paths[0], self._settings))
+        return preview_file, self.paths[0], self._settings
 
     @property
     def next_rehearsal(self) -> Rehearsal | None:
         """After the start of a long file comes the whole, which the user need not wait for."""
-        whole = Rehearsal(preview_file, (self.paths[0], self._settings, None))
+        whole = preview_file, self.paths[0], self._settings, None
         return super().next_rehearsal or (whole if self._preview.has_more else None)
 
     def take(self, preview: Preview) -> Outcome:

@@ -92,9 +92,12 @@ class DropDowns(QWidget):
 
     def show_drop_downs(self, drop_downs: Sequence[DropDown]) -> None:
         before = self.boxes
+        laid_out = [(k, it.drop_down.section, it.drop_down.title) for k, it in before.items()]
         self.boxes = {it.name: before.get(it.name) or self._new_box() for it in drop_downs}
         for each in drop_downs:
             self.boxes[each.name].show_drop_down(each)
+        if laid_out == [(it.name, it.section, it.title) for it in drop_downs]:
+            return
         while item := self._grid.takeAt(0):
             if (widget := item.widget()) and widget not in self.boxes.values():
                 widget.hide()
@@ -105,7 +108,7 @@ class DropDowns(QWidget):
             box.show()
 
     def _place(self, place: int, box: _Box) -> None:
-        box.setMinimumContentsLength(min(max(len(box.currentText()), 8), 20))
+        box.setMinimumContentsLength(min(max(len(box.currentText()), 11), 20))
         self._grid.addWidget(label(box.drop_down.title, "muted"), 0, 2 * place)
         self._grid.addWidget(box, 0, 2 * place + 1)
 
@@ -141,8 +144,6 @@ class DropDownForm(DropDowns):
 
 class _Roles(DropDowns):
     def _place(self, place: int, box: _Box) -> None:
-        box.setProperty("idle", not box.currentIndex() and box.count() > 1)
-        box.style().polish(box)
         self._grid.setSpacing(GAP)
         self._grid.addWidget(box, 0, place)
 
@@ -161,6 +162,7 @@ class RoleTable(QScrollArea):
         self._rows.horizontalHeader().sectionResized.connect(self._align)
         self._table = TableOutline()
         self._order: list[int] = []
+        self._widths: list[int] = []
         self.setWidget(holder(column(self.roles, wide(self._rows), spacing=GAP)))
 
     def show_table(self, table: TableOutline, roles: Sequence[DropDown]) -> None:
@@ -174,8 +176,17 @@ class RoleTable(QScrollArea):
                 self._order.sort(key=lambda place: header[place] != table.columns.get("text"))
             del self._order[MOST_COLUMNS:]
         self.roles.show_drop_downs([roles[place] for place in self._order] if roles else [])
+        if (table.header, table.rows) != (self._table.header, self._table.rows):
+            self._show_rows(table)
         self._table = table
-        self._show_rows(table)
+        for place, box in enumerate(self.roles.boxes.values()):
+            role = self.fontMetrics().horizontalAdvance(box.currentText()) + ARROW
+            self._rows.setColumnWidth(place, max(self._rows.columnWidth(place), role))
+            self._widths[place] = max(self._widths[place], role)
+            if box.property("idle") != (is_idle := not box.currentIndex() and box.count() > 1):
+                box.setProperty("idle", is_idle)
+                box.style().polish(box)
+        self._rows.setMinimumWidth(sum(self._widths) + 2)
         self._align()
         self.setVisible(bool(table.header))
 
@@ -190,13 +201,9 @@ class RoleTable(QScrollArea):
         rows.rows.fields = list(map(field, self._order))
         rows.show_records(table.rows)
         wanted = [rows.columnWidth(place) for place in range(len(self._order))]
-        widths = [min(max(it, NARROWEST_COLUMN), WIDEST_COLUMN) for it in wanted]
-        for place, box in enumerate(self.roles.boxes.values()):
-            role = self.fontMetrics().horizontalAdvance(box.currentText())
-            widths[place] = max(widths[place], role + ARROW)
-        for place, width in enumerate(widths):
+        self._widths = [min(max(it, NARROWEST_COLUMN), WIDEST_COLUMN) for it in wanted]
+        for place, width in enumerate(self._widths):
             rows.setColumnWidth(place, width)
-        rows.setMinimumWidth(sum(widths) + 2)
         if wanted and max(wanted) > WIDEST_COLUMN:
             header.setSectionResizeMode(wanted.index(max(wanted)), QHeaderView.ResizeMode.Stretch)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from core.base.errors import Ambiguity, Said
+from core.base.errors import Ambiguity, Said, pairs
 from core.base.wording import counted, listed, shortened
 from core.coding.codebook.questions import Codebook, Question
 from core.coding.judgments import Answer
@@ -48,7 +48,7 @@ class MergeSettings:
         for option, value in said:
             reading, (theirs, _, ours) = self.reading, value.rpartition("=")
             of_reading: dict[str, dict[str, Any]] = {
-                "column": {"columns": {**reading.columns, **dict([value.partition("=")[::2]])}},
+                "column": {"columns": {**reading.columns, **pairs([(option, value)], option)}},
                 "evaluator-column": {"evaluator_columns": (*reading.evaluator_columns, value)},
                 "name": {"names": {**reading.names, theirs: ours}},
                 "evaluator": {"evaluator": value},
@@ -77,9 +77,9 @@ class MergeSettings:
             for theirs, ours in reading.names.items()
             if not (" in " in theirs or is_local(theirs) or is_nobodys(theirs))
         }
-        pairs = {"column": reading.columns, "name": lasting, "map": self.labels}
+        paired = {"column": reading.columns, "name": lasting, "map": self.labels}
         return [
-            *((option, f"{a}={b}") for option, said in pairs.items() for a, b in said.items()),
+            *((option, f"{a}={b}") for option, said in paired.items() for a, b in said.items()),
             *(("evaluator-column", name) for name in reading.evaluator_columns),
             *(("model", name) for name, is_model in self.is_model.items() if is_model),
             *[("keys", "")] * self.digits_are_keys,

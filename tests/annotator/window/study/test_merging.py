@@ -231,3 +231,27 @@ def test_a_file_is_given_to_someone_whose_name_is_typed(open_window, study, answ
     reply(shell, "Merge")
 
     assert said(study) == [("Dee", "fact")]
+
+
+def test_a_column_whose_name_has_an_equals_sign_is_given_a_role(
+    open_window, study, answer, tmp_path
+):
+    (tmp_path / "Dee.csv").write_text("Satz (n=1),label\nFares rose.,fact\n")
+    shell = open_window(study.path)
+    preview(shell, answer, tmp_path / "Dee.csv")
+
+    choose(shell, "Role of Satz (n=1)", "Text")
+    reply(shell, "Merge")
+
+    assert said(study) == [("Dee", "fact")]
+
+
+def test_leaving_one_column_out_confirms_no_other_as_a_person(open_window, study, answer):
+    shell = open_window(study.path)
+    preview(shell, answer, CASES / "unlucky_name.csv")
+
+    choose(shell, "Role of Dee", "No role")
+
+    assert named(shell, "Who Dee is").currentText() == "left out"
+    assert "“Tom Bayes” may be a model" in words_on(shell)
+    assert not can_merge(shell)

@@ -325,6 +325,8 @@ def identify(rows: Sequence[JudgmentRow]) -> list[JudgmentRow]:
     times = Counter([(row.item, row.evaluator, row.question.id) for row in identified])
     if repeated := {key[0] for key, count in times.items() if count > 1}:
         told = [row for row in identified if row.item in repeated and row.text]
+        ids_of = Counter(item for item, _ in {(row.item, row.id) for row in told})
+        told = [row for row in told if not row.id or ids_of[row.item] > 1]
         _tell_apart(told, lambda row: f"{row.text}#")
         # Ids that nobody shares may only number the judgments.
         numbered = {(row.id, row.evaluator) for row in identified if row.id}

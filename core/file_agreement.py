@@ -30,12 +30,14 @@ from core.models.scoring.sentences import replacement_tests
 from core.studies import temporary_study
 
 _MAY_BE_MISSING = re.compile(
-    r"<.*>|\?+|(?:sys)?missing|skip(?:ped)?|n\.? ?a|no (?:answer|annotation|label|response)"
+    r"<.*>|#.+!|\.[a-z]|\?+|(?:sys)?missing|skip(?:ped)?|n\.? ?a"
+    r"|no (?:answer|annotation|label|response)"
     r"|un(?:labell?ed|coded|annotated|answered)|not (?:coded|annotated|labell?ed|asked)"
 )
 _MISSING_CODE = re.compile(r"-?9+[78]?|-?(?:77+|88+)|-[78]")
 _LEAST_GAP = 3
 """Between a code for a missing answer and the real ones."""
+_YES_AND_NO = {"y": "yes", "true": "yes", "n": "no", "false": "no"}
 _SEPARATORS = "|#,+/"
 
 
@@ -83,7 +85,7 @@ def file_agreement(
         try:
             merged = merge_read_files(study, files, replace(settings, reading=reading))
         except Ambiguity as question:
-            if has_bare_ids and any(it.said[0][0] == "counts" for it in question.readings):
+            if has_bare_ids and any("counts" in dict(it.said) for it in question.readings):
                 own = Reading("Each file numbers other sentences", (("own-ids", ""),))
                 question.readings = (own, *question.readings)
             raise
@@ -159,7 +161,9 @@ class _Labels:
         cells = Counter(row.label for row in rows)
         separator = self._separator_in(cells) if stock.kind is Kind.SINGLE else ""
         typed = {cell: _pieces(cell, separator) for cell in cells}
-        self._check_none_is_missing({each for pieces in typed.values() for each in pieces})
+        every_label = {each for pieces in typed.values() for each in pieces}
+        self._check_none_is_missing(every_label)
+        self._check_yes_and_no(every_label)
         meant = {
             cell: [it for each in pieces if (it := self._meaning(each))]
             for cell, pieces in typed.items()
@@ -197,7 +201,7 @@ class _Labels:
         # Many schemes number their labels, and most of those are not ours.
         are_digits = bool(uses) and all(is_key(typed, stock) for typed in uses)
         if len(ours) == len(uses) and are_digits and not self._digits_are_keys:
-            self._notes.append("The digits are not taken for Aisle's keys, unless you add --keys.")
+            self._notes.append("If the digits are the keys of Aisle's seven labels, add --keys.")
             return False
         others = [typed for typed in uses if typed not in ours]
         words = sum(uses[typed] for typed in ours if not is_key(typed, stock))
@@ -229,6 +233,18 @@ class _Labels:
                     ],
                 )
         return ""
+
+    def _check_yes_and_no(self, typed: Collection[str]) -> None:
+        keys = {*map(label_key, typed)} - {*self._renamed}
+        alike = {it: to for it, to in _YES_AND_NO.items() if {it, to} <= keys}
+        if alike:
+            raise Ambiguity(
+                f"The files have {quoted(alike)} beside {quoted(dict.fromkeys(alike.values()))}.",
+                [
+                    Reading("They mean the same", _mapped(alike)),
+                    Reading("They are other labels", _mapped({it: it for it in alike})),
+                ],
+            )
 
     def _check_none_is_missing(self, typed: Collection[str]) -> None:
         codes = {each for each in typed if _MISSING_CODE.fullmatch(each)}

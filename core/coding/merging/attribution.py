@@ -158,7 +158,8 @@ class Attribution:
     def _hinted(self, matched: MatchedPart) -> int | None:
         """The evaluator whom an account, a file's name or a whole block's sentences suggest."""
         part = matched.part
-        everyone = {it: id for id, it in evaluators.evaluator_names(self._study).items()}
+        known = evaluators.evaluator_names(self._study)
+        everyone = {it: id for id, it in known.items() if it != part.name}
         if part.account:
             words = part.source.stem if part.may_be_anyones else part.name
             return min(names.mentioned(words, everyone), default=None)
@@ -203,7 +204,8 @@ class Attribution:
         ]
         for one in doubtful[:1] if doubtful else unsure[:1]:
             known = [self._as_known(one, id) for id in self._team if len(self._team) <= _MOST_NAMES]
-            for reading in (one.as_model(), one.left_out(), *known * (not unsure[1:])):
+            model = [one.as_model()] * (one.name == one.part.name)
+            for reading in (*model, one.left_out(), *known * (not unsure[1:])):
                 choices.append(
                     [reading if it is one else it.likely or it.as_person() for it in unsure]
                 )

@@ -336,28 +336,48 @@ def parts_of(file: JudgmentFile) -> list[Part]:
 
 def check_columns_are_people(parts: Sequence[Part], options: ReadingOptions) -> None:
     """Ask where files have the same sentences and the same columns, which may be questions."""
+    wide = [it for it in parts if it.rows[0].column == it.name]
+    wide = [it for it in wide if name_key(it.name) not in options.team]
+    sources = list(dict.fromkeys(it.source for it in wide))
     seen: dict[tuple[str, str], Source] = {}
-    wide = [
-        it for it in parts if it.rows[0].column == it.name and name_key(it.name) not in options.team
-    ]
-    for part in (
-        wide if len({it.source for it in wide}) > 1 and not options.evaluator_columns else ()
-    ):
+    for part in wide if sources[1:] and not options.evaluator_columns else ():
         for row in part.rows:
-            if (other := seen.setdefault((part.name, row.item), part.source)) is not part.source:
-                columns = [it.name for it in wide if it.source is part.source]
-                words, said = as_people(columns)
-                counts = tuple(("counts", it.source.name) for it in wide[::-1])
-                raise Ambiguity(
-                    f"{other.name} and {part.source.name} have the same sentences, and both have "
-                    f"{quoted(columns)}. Is each file one person's?",
-                    [
-                        *as_answers(columns, options),
-                        Reading(
-                            f"{words}, and the last file counts", (*said, *dict.fromkeys(counts))
-                        ),
-                    ],
-                )
+            if (other := seen.setdefault((part.name, row.item), part.source)) is part.source:
+                continue
+            columns = [it.name for it in wide if it.source is part.source]
+            words, said = as_people(columns)
+            counts = tuple(("counts", it.name) for it in reversed(sources))
+            sheets = [it.stem for it in sources if row.origin.sheet]
+            readings = [
+                *as_answers(columns, options),
+                *as_answers([*columns, *part.source.kept], options)[:1],
+                *(Reading(f"Read only “{it}”", (("sheet", it),)) for it in sheets),
+                Reading(f"{words}, and a later version counts", said + counts),
+            ]
+            raise Ambiguity(
+                f"{other.name} and {part.source.name} have the same sentences, and both have "
+                f"{quoted(columns)}. Is each one person's work?",
+                dict.fromkeys(readings),
+            )
+
+
+def check_namesakes(parts: Sequence[Part]) -> None:
+    """Ask where files of one name are in several folders, which may be named after people."""
+    alike = defaultdict(list)
+    for part in parts:
+        if part.naming is Naming.FILE and not part.rows[0].has_token:
+            alike[name_key(part.name)].append(part)
+    for first, *rest in alike.values():
+        folders = {it.place: it.file.path.resolve().parent.name for it in (first, *rest)}
+        if len(set(folders.values())) > 1:
+            apart = tuple(("name", f"{place}={folder}") for place, folder in folders.items())
+            raise Ambiguity(
+                f"{first.source.name} and {rest[0].source.name} have one name. Whose are they?",
+                [
+                    Reading(f"The evaluators are {quoted(folders.values())}", apart),
+                    Reading("They are one person's", (("name", f"{first.name}={first.name}"),)),
+                ],
+            )
 
 
 ReadLabels = Mapping[int, Mapping[str, str]]
@@ -437,6 +457,5 @@ def _of_repeats(row: JudgmentRow, earlier: Answer, later: Answer, repeats: str) 
             + f" If {quoted(others, 'or')} tells them apart, keep the rows of only one, or make "
             "each a question." * bool(others),
             (Reading(f"The {it} answer", (("repeats", it),)) for it in ("first", "last")),
-            hint="Without a study, name each with --question." * ("question" in row.origin.columns),
         )
     return earlier if repeats == "first" and earlier.is_given else later

@@ -12,9 +12,9 @@ from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from core.base.errors import Ambiguity, Reading, Refusal, Said
+from core.base.errors import Ambiguity, Reading, Refusal
 from core.base.wording import counted, quoted, spelling
-from core.coding.codebook.checking import MOST_LABELS
+from core.coding.codebook.checking import MOST_LABELS, MOST_QUESTIONS
 from core.coding.codebook.labels import as_number
 from core.coding.codebook.questions import Question
 from core.coding.judgments import is_token
@@ -30,6 +30,7 @@ from core.coding.merging.rows import (
     tidy_label,
 )
 from core.coding.rounds.protocol import name_key
+from core.tables.columns import JOIN, NO_COLUMN
 from core.tables.reading import InputRow, InputTable
 
 _REJECTIONS = {
@@ -47,11 +48,14 @@ _ITEM = re.compile(r"(?:q|s|item|unit|sentence|question|subject|case)\d+")
 _FOOTER = re.compile("(?:grand)?totals?|sum|count|mean|average|median|agreement|kappa|alpha")
 _NUMBER = re.compile(r"[-+−]?[\d.,]* ?%?")
 _GAP = " _.:/-"
-_HALVES = (rf"(.+?)[{_GAP}]+(.+)", rf"(.+)[{_GAP}]+(.+)", r"(\D+)(\d+)")
+_HALVES = (rf"(.+?)[{_GAP}]+(.+)", rf"(.+)[{_GAP}]+(.+)", r"(\D+)(\d+)", "(.+?[a-z])([A-Z].+)")
 _FEWEST_DISTINCT = 8
 _FEWEST_ROWS_OF_COUNTS = 6
 _MOST_READINGS = 8
 _TELLING_ROWS = 5000
+_YES_OR_NO = {"yes", "no", "true", "false"}
+_MOST_COMPARED, _FEWEST_COMPARED = 12, 20  # columns, and rows
+_BY_CHANCE, _AGREEING = 0.1, 0.5  # κ
 
 Values = dict[str, Counter[str]]
 """How often each label stands in each column."""
@@ -83,8 +87,9 @@ def table_rows(
     if "evaluator" not in table.columns:
         rows = _without_footer(rows, notes)
     layout = _Layout(table, rows, options).answers()
-    if not (layout[0].evaluator or layout[0].item or "id" in table.columns):
-        table.require("text")
+    if not (layout[0].evaluator or layout[0].item):
+        table.require(*["text"] * ("id" not in table.columns))
+        _check_items(table, rows, layout, options)
 
     own = _sent_with(table, rows)
     unread = [
@@ -148,14 +153,54 @@ def named_answers(
     asked: dict[str, Question | None]
     asked = {it.name: it for it in options.named_questions if it.name in columns}
     if "label" in columns:
-        typed = {row["question"] for row in rows} if "question" in columns else ()
-        if any(map(options.codebook.find, typed)):
+        if _rows_name_questions(table, rows, options):
             asked = {"label": None}
         elif not asked:
             asked = {"label": options.require_question(table.name)}
         elif (usual := options.usual_question) and usual.name not in asked:
             asked["label"] = usual
     return [Answers(columns[ours], question, ours) for ours, question in asked.items()]
+
+
+def _rows_name_questions(
+    table: InputTable, rows: Sequence[InputRow], options: ReadingOptions
+) -> bool:
+    typed = [*dict.fromkeys(row["question"] for row in rows if "question" in table.columns)]
+    is_open = options.is_without_study and not options.named_questions
+    if is_open and 1 < len(typed) <= min(MOST_QUESTIONS, len(rows) / 2):
+        only = (Reading(f"Only “{it}”", (("question", it),)) for it in typed[:_MOST_READINGS])
+        raise Ambiguity(f"{table.name} answers several questions.", [_as_questions(typed), *only])
+    return any(map(options.codebook.find, typed))
+
+
+def _check_items(
+    table: InputTable, rows: Sequence[InputRow], layout: Sequence[Answers], options: ReadingOptions
+) -> None:
+    """Ask where many rows repeat an item, and another column tells them apart."""
+    answers = [each.column for each in layout]
+    others = [
+        it for it in (table.columns.get("document"), *table.others) if it and it not in answers
+    ]
+    item = "id" if "id" in table.columns else "text"
+    if options.repeats or not others or options.columns.keys() & {"id", "evaluator"}:
+        return
+    keys = [(row.sheet, row[item], row["evaluator"], row["question"]) for row in rows]
+    if 4 * len(set(keys)) <= 3 * len(rows):
+        readings = []
+        for name in others[: 4 * _MOST_READINGS]:
+            cells = [row.cells.get(name, "") for row in rows]
+            if len(set(cells)) < len(set(zip(keys, cells, strict=True))) == len(rows):
+                both = f"id={name}{JOIN}{table.columns[item]}"
+                readings.append(
+                    Reading(f"With another “{name}”, it is another", (("column", both),))
+                )
+        if readings:
+            last = Reading("It is the same, and the last answer counts", (("repeats", "last"),))
+            raise Ambiguity(
+                f"{table.name} has the same {item} several times from one evaluator. Is it the "
+                f"same {options.codebook.noun}?",
+                [*readings, last],
+            )
 
 
 class _Layout:
@@ -170,6 +215,8 @@ class _Layout:
             return [self._of_evaluator(name) for name in _said_columns(table, options)]
         named = named_answers(table, self._rows, options)
         self._check_documented_names(named)
+        if "evaluator" not in table.columns and not self._is_said("evaluator"):
+            self._check_for_evaluators([each.column for each in named])
         if named:
             if not (named[1:] or "evaluator" in table.columns or self._is_said(named[0].ours)):
                 self._check_is_alone(named[0])
@@ -192,7 +239,8 @@ class _Layout:
         """A column such as `tone_Ann`, which is named after a question and an evaluator."""
         for question in sorted(self._options.named_questions, key=lambda it: -len(it.name)):
             its = re.escape(question.name)
-            pattern = rf"{its}(?:[{_GAP}]+|(?=\d))(.+)|(.+?)[{_GAP}]+{its}"
+            gap = rf"(?:[{_GAP}]+|(?=\d)|(?-i:(?<=[a-z\d])(?=[A-Z])))"
+            pattern = f"{its}{gap}(.+)|(.+?){gap}{its}"
             if found := re.fullmatch(pattern, name, re.IGNORECASE):
                 return Answers(name, question, evaluator=found[1] or found[2])
         return None
@@ -239,6 +287,28 @@ class _Layout:
                         ],
                     )
 
+    def _check_for_evaluators(self, answers: Collection[str]) -> None:
+        """Ask where the sentences recur, each time with another value of one column."""
+        table, rows = self._table, self._rows[:_TELLING_ROWS]
+        known = table.columns.get("id") or table.columns.get("text")
+        free = filter(None, [table.columns.get("document"), *table.others])
+        others = [name for name in free if name not in answers][:_MOST_READINGS]
+        cells = {it: [row.cells.get(it, "") for row in rows] for it in (known or "", *others)}
+        sizes = {name: len(set(its)) for name, its in cells.items()}
+        readings = [
+            Reading(
+                f"“{name}” says who judged" + f", and “{item}” what" * (not known),
+                (("column", f"evaluator={name}"), *[("column", f"id={item}")] * (not known)),
+            )
+            for item in ([known] if known else others)
+            for name in others
+            if 1 < sizes[name] < sizes[item] <= len(rows) * 2 / 3
+            and len(set(zip(cells[item], cells[name], strict=True))) == len(rows) > _FEWEST_DISTINCT
+        ]
+        if readings and len({row.sheet for row in rows}) == 1:
+            nobody = Reading("No column says who judged", (("column", f"evaluator={NO_COLUMN}"),))
+            raise Ambiguity(f"{table.name} may have a row for each judgment.", [*readings, nobody])
+
     def _check_is_alone(self, answers: Answers) -> None:
         """Ask about other columns of labels beside the one called `label`."""
         label, others = answers.column, self._values(self._table.others)
@@ -264,21 +334,34 @@ class _Layout:
             items = self._sharing(values, values)
             if items[1:]:
                 question = options.require_question(table.name)
-                return [Answers(name, question, item=name) for name in items]
-        plain = [name for name in values if not names.suggests_a_description(name)]
+                odd = names.beside_numbered(items)  # such as a survey's question about age
+                return [Answers(name, question, item=name) for name in items if name not in odd]
+        disputed = [
+            it for it in values if self._is_disputed(it) and not names.suggests_a_remark(it)
+        ]
+        plain = [it for it in values if it in disputed or not names.suggests_a_description(it)]
         likely = [name for name in plain if len(values[name]) > 1] or plain
         if len(likely) == 1 and not _is_suspect(likely[0]):
-            return [Answers(likely[0], options.require_question(table.name))]
-        raise self._which_are_labels(likely or list(values))
+            is_open = _rows_name_questions(table, self._rows, options)
+            return [Answers(likely[0], None if is_open else options.require_question(table.name))]
+        first = as_answers(disputed, options)[:1]
+        raise self._which_are_labels(likely or list(values), first=first)
 
-    def _which_are_labels(self, columns: Sequence[str], *others: Reading) -> Refusal:
+    def _is_disputed(self, column: str) -> bool:
+        """Whether it differs between the rows about one sentence, as no description does."""
+        pairs = {(row["id"] or row["text"], row.cells.get(column)) for row in self._rows}
+        return len(dict(pairs)) < len(pairs)
+
+    def _which_are_labels(
+        self, columns: Sequence[str], *others: Reading, first: Sequence[Reading] = ()
+    ) -> Refusal:
         table, usual = self._table, self._options.usual_question
         if not columns:
             table.require(usual.name if usual else "label")
         return Ambiguity(
             f"{table.name} has no column called {usual.name if usual else 'label'}. "
             "Which holds the labels?",
-            [*as_answers(columns, self._options), *others],
+            dict.fromkeys([*first, *as_answers(columns, self._options), *others]),
         )
 
     def _sharing(self, values: Values, among: Collection[str]) -> list[str]:
@@ -301,7 +384,9 @@ class _Layout:
         if not people and "aisleid" in map(spelling, table.others):  # a block as it was sent
             return [Answers("", self._options.codebook.first)]
         if not people:
-            raise self._which_are_labels(plain, *[self._as_people(plain)] * bool(plain))
+            every = [name for name in values if not names.suggests_a_remark(name)]
+            others = [*as_answers(every, self._options)[:1], self._as_people(plain)]
+            raise self._which_are_labels(plain, *others * bool(plain))
         if people != known or any(name not in known for name in plain):
             for doubt, readings in self._doubts(values, plain, people, known):
                 raise Ambiguity(f"{table.name} {doubt}", dict.fromkeys(readings))
@@ -321,31 +406,65 @@ class _Layout:
                 "it. If so, give a column of labels for each evaluator.",
                 [everyone],
             )
-        if halves := _halves(plain):
-            readings = [it for side in (0, 1) for it in self._as_questions(halves, side)]
+        if (halves := _halves(list(values))).keys() & people:
+            if {"label"} < {spelling(a) for a, _ in halves.values()} and any(
+                names.is_role(a) for a, _ in halves.values()
+            ):
+                raise Refusal(
+                    f"{table.name} has names in some of {quoted(halves)}, and labels in others. "
+                    "Give each judgment a row of its own, with the columns evaluator and label."
+                )
+            readings = [it for side in (0, 1) for it in self._by_halves(halves, side)]
             yield (
                 f"has the columns {quoted(halves)}, which may be several questions.",
                 [*readings, self._as_people(list(halves))],
             )
         likely = _joined({name: values[name] for name in people if name in plain}, self._question)
         pool = Counter(value for name in likely for value in values[name])
-        unsure = [
-            name
-            for name, its in values.items()
-            if name not in known
-            and (
-                not _is_most(its, {it for it in its if pool[it] > 1 or it in self._question})
-                and len(its) > len(pool) / 2 > _FEWEST_DISTINCT / 2
-                if name in likely
-                else name in people or (name in plain and 1 < len(its) <= len(pool) < its.total())
-            )
-        ]
-        if unsure:
+        strays = self._strays({name: values[name] for name in likely})
+
+        def is_unsure(name: str, its: Counter[str]) -> bool:
+            if name in likely:  # but many of its values may be nobody else's, as a length's are
+                shared = {it for it in its if pool[it] > 1 or it in self._question}
+                return name in strays or (len(its) > _FEWEST_DISTINCT and not _is_most(its, shared))
+            return name in people or (name in plain and 1 < len(its) <= len(pool) < its.total())
+
+        if unsure := [
+            name for name in values if name not in known and is_unsure(name, values[name])
+        ]:
             sure = [name for name in people if name in (*likely, *known) and name not in unsure]
+            others = [self._as_people(sure)] * bool(sure)
+            asked = as_answers(people, self._options) if strays or not sure else []
+            others = asked + others if all(map(str.islower, people)) else others + asked
             yield (
-                f"has {quoted(unsure)}, which may or may not hold someone's labels.",
-                [*[self._as_people(sure)] * bool(sure), self._as_people([*sure, *unsure])],
+                f"has {quoted(unsure)}, which may be something else than a person's labels.",
+                [*others, self._as_people([*sure, *unsure])],
             )
+
+    def _strays(self, values: Values) -> list[str]:
+        """Numbers, and yes and no, can be anything. These columns of them seem to be no person's.
+
+        Such a column agrees with nobody while others agree, or is named unlike a person's.
+        """
+        labels = {label for its in values.values() for label in its} - _YES_OR_NO
+        if None in map(as_number, labels) or not 1 < len(values) <= _MOST_COMPARED:
+            return []
+        rows = self._rows[:_TELLING_ROWS]
+        cells = {
+            it: [tidy_label(row.cells.get(it, "")).casefold() for row in rows] for it in values
+        }
+        best = {
+            name: max(_beyond_chance(its, cells[other]) for other in cells if other != name)
+            for name, its in cells.items()
+        }
+        words = [it for it in values if re.fullmatch("[a-z_ ]{3,}", it) and "coder" not in it]
+        others_agree = max(best.values()) > _AGREEING and len(rows) >= _FEWEST_COMPARED
+        return [
+            name
+            for name in values
+            if (name in words and len(values) - len(words) > 1)
+            or (best[name] < _BY_CHANCE and (others_agree or name in words))
+        ]
 
     def _lies_on_its_side(self, columns: Sequence[str]) -> bool:
         """Whether the columns are sentences, as R's `kripp.alpha` and survey forms have them."""
@@ -378,14 +497,13 @@ class _Layout:
     def _as_labels(self, column: str) -> Reading:
         return as_answers([column], self._options)[0]
 
-    def _as_questions(self, halves: Mapping[str, tuple[str, str]], side: int) -> Iterator[Reading]:
+    def _by_halves(self, halves: Mapping[str, tuple[str, str]], side: int) -> Iterator[Reading]:
         """The readings in which this half of each column's name is a question."""
         questions = list(dict.fromkeys(pair[side] for pair in halves.values()))
         if any(map(str.isdigit, questions)):
             return
         if self._options.is_without_study:
-            said = tuple(("question", each) for each in questions)
-            yield Reading(f"The questions are {quoted(questions)}", said)
+            yield _as_questions(questions)
             return
         for question in questions[: _MOST_READINGS // 2]:
             its = {name: pair[1 - side] for name, pair in halves.items() if pair[side] == question}
@@ -406,9 +524,21 @@ def as_answers(columns: Sequence[str], options: ReadingOptions) -> list[Reading]
         for name in columns[:_MOST_READINGS]
     ]
     if columns[1:] and options.is_without_study and not options.named_questions:
-        said: Iterable[Said] = (("question", name) for name in columns)
-        readings.insert(0, Reading(f"The questions are {quoted(columns)}", tuple(said)))
+        readings.insert(0, _as_questions(columns))
     return readings
+
+
+def _as_questions(names: Sequence[str]) -> Reading:
+    return Reading(f"The questions are {quoted(names)}", tuple(("question", it) for it in names))
+
+
+def _beyond_chance(one: Sequence[str], other: Sequence[str]) -> float:
+    """Cohen's κ of two columns. It is 0 if they have no row in common."""
+    pairs = [pair for pair in zip(one, other, strict=True) if all(pair)]
+    firsts, seconds = (Counter(pair[side] for pair in pairs) for side in (0, 1))
+    chance = sum(count * seconds[label] for label, count in firsts.items()) / max(len(pairs), 1)
+    alike = sum(first == second for first, second in pairs)
+    return (alike - chance) / (len(pairs) - chance) if chance < len(pairs) else float(bool(pairs))
 
 
 def _sent_with(table: InputTable, rows: Sequence[InputRow]) -> set[str]:
@@ -472,17 +602,34 @@ def _with_columns(
         columns = wanted.find([name for name in table.header if name not in taken])
     if absent := wanted.absent(columns):
         raise Refusal(f"{table.name} has no column “{absent[0]}”, only {quoted(table.header)}.")
-    if {"id", "evaluator"} <= columns.keys() and "id" not in options.columns:
-        other = wanted.find([name for name in table.header if name != columns["id"]]).get("id")
-        if other and _are_distinct(rows, "id") and not is_exported_judgment(rows):
-            cells = {row.cells.get(other) for row in rows}  # the first may number the judgments
-            columns = {**columns, "id": other} if len(cells) < len(rows) else columns
+    if "id" not in options.columns and (id := _better_id(table, rows, columns, taken)):
+        columns = {**columns, "id": id}
     if columns == (rows[0].columns if rows else columns) == table.columns:
         return table, rows
     is_per_sheet = columns == table.columns and rows[0].sheet
     return replace(table, columns=columns), [
         row if is_per_sheet else replace(row, columns=columns) for row in rows
     ]
+
+
+def _better_id(
+    table: InputTable, rows: Sequence[InputRow], columns: Mapping[str, str], taken: Collection[str]
+) -> str | None:
+    """A column such as `tweet_id`, if there is no id or text, or the id only numbers judgments."""
+    others = {*table.header} - {*taken, *columns.values()} | {columns.get("document", "")}
+    named = [it for it in table.header if it in others and names.suggests_an_id(it)]
+    id, who = columns.get("id"), columns.get("evaluator", "")
+    if not named or is_exported_judgment(rows) or ("text" in columns and not id):
+        return None
+
+    def count(*its: str) -> int:
+        return len({tuple(row.cells.get(name) for name in its) for row in rows})
+
+    if id and not (who and count(id) == len(rows)):
+        return None
+    best = max(named, key=lambda it: (who != "" and count(it) < len(rows), count(it)))
+    is_better = count(best, who, columns.get("question", "")) >= 0.75 * len(rows) > count(best)
+    return best if is_better or (not id and (who or count(best) == len(rows))) else None
 
 
 def _with_header(table: InputTable, rows: list[InputRow]) -> tuple[InputTable, list[InputRow]]:

@@ -285,8 +285,11 @@ class MergedLabelReader:
         return found
 
 
-def about_labels(unknown: Sequence[ForeignLabel], codebook: Codebook) -> Ambiguity:
-    """The question about unknown labels. It names first those that are not even keys."""
+def about_labels(unknown: Sequence[ForeignLabel], codebook: Codebook, are_all: bool) -> Ambiguity:
+    """The question about unknown labels. It names first those that are not even keys.
+
+    If they `are_all` that the files have, nobody can mean to leave them out.
+    """
     first, *rest = sorted(unknown, key=lambda label: label.key_of is not None)
     strange = [each for each in unknown if not each.key_of]
 
@@ -303,17 +306,17 @@ def about_labels(unknown: Sequence[ForeignLabel], codebook: Codebook) -> Ambigui
     def nearest(label: ForeignLabel) -> str:
         spellings = label.question.spellings
         close = get_close_matches(folded(label.typed), spellings, 1)
-        return spellings[close[0]] if close else LEAVE_OUT
+        return spellings[close[0]] if close else ""
 
     labels = [it.label for it in first.question if not strange[1:]][:_MOST_READINGS]
-    readings = [meaning(map(nearest, strange)), *(meaning([it]) for it in labels)]
+    guesses = [list(map(nearest, strange)), *([it] for it in labels)]
+    readings = [meaning(each) for each in guesses if all(each)]
+    readings += [meaning(repeat(LEAVE_OUT))] * (not are_all or len(strange) < len(unknown))
     whose = f" of “{first.question.name}”" * (len(codebook) > 1)
     others = f", and other rows have {quoted(dict.fromkeys(it.typed for it in rest))}" * bool(rest)
     return Ambiguity(
         f"{first.place}, has the unknown label “{first.typed[:40]}”{others}. "
         f"The labels{whose} are {first.question.in_words}.",
-        dict.fromkeys(
-            [*readings, meaning(repeat(LEAVE_OUT))] if not strange[_MOST_READINGS:] else []
-        ),
-        hint="Say what each means with --map THEIRS=OURS." * bool(rest),
+        dict.fromkeys(() if strange[_MOST_READINGS:] else readings),
+        hint=f'Say what each means, as in --map "{first.map_key(codebook)}=LABEL".' * bool(rest),
     )

@@ -13,6 +13,7 @@ from core.coding.merging.attribution import Attribution
 from core.coding.merging.judgment_files import (
     JudgmentFile,
     check_columns_are_people,
+    check_namesakes,
     parts_of,
     read_judgments,
 )
@@ -72,7 +73,7 @@ def check_is_settled(merged: Merged) -> None:
     for question in merged.questions:
         raise question
     if merged.unknown_labels:
-        raise about_labels(merged.unknown_labels, merged.codebook)
+        raise about_labels(merged.unknown_labels, merged.codebook, are_all=not merged.read)
     if conflicts := merged.open_conflicts:
         readings = []
         for option in conflicts[0].options:
@@ -135,6 +136,7 @@ class _Merger:
         labels = MergedLabelReader(study, merged.codebook, settings)
         parts = [part for file in self._files for part in parts_of(file)]
         check_columns_are_people(parts, settings.reading)
+        check_namesakes(parts)
         matched, merged.added_sentences = match_sentences(study, parts)
         earlier = (version for each in self._earlier for version in each.work.versions)
         attribution = Attribution(study, merged.number, settings, matched, earlier)

@@ -19,14 +19,18 @@ _AGREED = re.compile(
 )
 _DESCRIPTION = re.compile(
     r"index|row|unnamed|column|id|source|topic|title|date|type|split|url|round|batch|outlet|medium"
-    r"|publisher|newspaper|author|speaker|party|country|year|month|genre|section|language|notes?"
-    r"|comments?|remarks?|reasons?|rationale|certainty|confidence|seconds|time(?:stamp)?|duration"
+    r"|publisher|newspaper|author|speaker|party|country|year|month|genre|section|language"
+)
+_REMARK = re.compile(
+    r"notes?|comments?|remarks?|reasons?|rationale|certainty|confidence|seconds|time(?:stamp)?"
+    r"|duration"
 )
 _ROLE = re.compile("coder|rater|annotator|evaluator|judge|worker|expert|human|student|researcher")
 _VERSION_MARK = re.compile(
     r"\(\d+\)|(?<![^\W_])(?:\d{4}[-_.]?\d\d[-_.]?\d\d|v\d+|version ?\d+|copy(?: of)?(?: \d+)?|kopie"
     r"|copie|draft|final|old|new|latest|corrected|revised|updated|fixed|edited|done|complete[d]?"
-    r"|backup)(?![^\W_])|^[^-]*\d[^-]*-(?=\D)"  # the last is a dataset in Prodigy's `part1-ann`
+    r"|backup|(?:batch|part) ?\d+)(?![^\W_])"
+    r"|^[^-]*\d[^-]*-(?=\D)"  # a dataset in Prodigy's `part1-ann`
 )
 _NOBODYS = re.compile(
     r"|admin|all|annotations?|answers|codes|coding|data|export|judge?ments|label(?:s|l?ed)?|output"
@@ -47,7 +51,19 @@ def suggests_agreed_labels(name: str) -> bool:
 
 def suggests_a_description(name: str) -> bool:
     """Whether a column seems to describe a text or a judgment, as `outlet` and `Ann note` do."""
-    return _has_word(name, _DESCRIPTION)
+    return _has_word(name, _DESCRIPTION) or suggests_a_remark(name)
+
+
+def suggests_a_remark(name: str) -> bool:
+    return _has_word(name, _REMARK)
+
+
+def suggests_an_id(name: str) -> bool:
+    return _has_word(name, re.compile("id|nr|case"))
+
+
+def is_role(name: str) -> bool:
+    return bool(_ROLE.fullmatch(spelling(name)))
 
 
 def _has_word(name: str, words: re.Pattern[str]) -> bool:

@@ -56,7 +56,7 @@ COLUMNS = (
             *("choice", "answer label", "answer category label"),
         ),
     ),
-    InputColumn("question"),
+    InputColumn("question", ("variable",)),
     InputColumn("note", ("notes", "comment", "comments", "remarks")),
     InputColumn("seconds", ("lead time", "work time in seconds")),
     InputColumn("document", ("document id", "doc id", "doc", "article id", "article")),
@@ -294,6 +294,8 @@ def _from_json(cell: str, question: Question, place: str) -> str:
     labels = json_list(cell, "choices")
     if labels is None:
         return cell
+    while len(labels) == 1 and isinstance(labels[0], dict) and len(labels[0]) == 1:
+        labels = list(labels[0].values())  # as Mechanical Turk wraps a form's one answer
     if any(isinstance(label, list | dict) for label in labels):
         raise refuse_spans(place)
     return SEPARATOR.join(map(str, labels)).strip() or NONE * question.is_multiple

@@ -173,6 +173,9 @@ def _annotation(
     if any(named.values()):  # any other control is none of the codebook's
         results = [it for it in results if named[name := it.get("from_name")] or name == "note"]
     picked = [part for part in results if "choices" in part["value"]]
+    for part in results if any(named.values()) or not picked else ():
+        if (number := part["value"].get("rating", part["value"].get("number"))) is not None:
+            picked.append(part | {"value": {"choices": [number]}})
     texts = [part["value"]["text"] for part in results if part.get("type") == "textarea"]
     left_out += Counter({"other answer": len(every) - len(picked) - len(texts)})
     choices: dict[int, list[object]] = {}

@@ -166,8 +166,8 @@ def test_two_peoples_files_of_one_name_are_not_taken_for_one_persons(command):
         Path(folder).mkdir(parents=True)
         write_table(Path(folder, "labels.csv"), ["text", "label"], [("It rained.", label)])
 
-    answer = pasted(*command, "back")["“labels (bob)” is a new person"]
-    assert "2 people (labels and labels (bob))" in run(*answer).stderr
+    answer = pasted(*command, "back")["The evaluators are “ann” and “bob”"]
+    assert "2 people (ann and bob)" in run(*answer).stderr
 
 
 @pytest.mark.parametrize("format", ["csv", "xlsx", "jsonl"])

@@ -514,7 +514,7 @@ def test_a_long_table_names_its_questions_in_a_column(write):
     )
     table = write("\n".join(["id,coder,question,label", *rows]))
 
-    assert "name each with --question" in run("agreement", table, status=1).stderr
+    assert "answers several questions" in run("agreement", table, status=1).stderr
     assert run_json("agreement", table, "--question", "hot")["fine"]["alpha"] == 1
     both = run_json("agreement", table, "--question", "new", "--question", "hot")["questions"]
     assert [(it["name"], it["alpha"]) for it in both] == [("new", -0.5), ("hot", 1)]

@@ -73,6 +73,78 @@ def test_two_readings_lead_to_a_question(name, words, right):
     assert alphas(pasted("agreement", TABLES / name)[words]) == right
 
 
+AGREED = ["1,1", "2,2", "1,1", "2,2", "1,1", "2,2"]
+"""Ann's labels and Bob's, so that any other figure than 1 comes of a misreading."""
+
+
+def wide(header, cells):
+    return "\n".join(
+        [header, *(cells.format(n=n, half=n // 3 + 1, both=it) for n, it in enumerate(AGREED))]
+    )
+
+
+def long(header, cells):
+    rows = [(n, name, it[0]) for n, it in enumerate(AGREED) for name in ("Ann", "Bob")]
+    lines = (
+        cells.format(row=row, n=n, half=n // 3, third=n % 3, who=name, label=label)
+        for row, (n, name, label) in enumerate(rows)
+    )
+    return "\n".join([header, *lines])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        long("article_id,coder,label", "{n},{who},{label}"),
+        long("id,tweet_id,coder,label", "{row},{n},{who},{label}"),
+        long("case,coder,tone", "{n},{who},{label}"),
+        wide("doc_id,Ann,Bob", "{half},{both}"),
+    ],
+)
+def test_an_id_by_another_name_needs_no_option(write, content):
+    fine = run_json("agreement", write(content))["fine"]
+
+    assert (fine["alpha"], fine["items"]) == (1, 6)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        wide("id,wave,Ann,Bob", "{n},{half},{both}"),
+        wide("id,tone_Ann,tone_Bob,topic_Ann,topic_Bob", "{n},{both},{both}"),
+        wide("id,ToneAnn,ToneBob,FrameAnn,FrameBob", "{n},{both},{both}"),
+        wide("id,Ann,Bob", "{n},{both}") + "\n9,1,#NULL!",
+        long("doc_id,sent_id,coder,label", "{half},{third},{who},{label}"),
+        long("id,coder,question,label", "{n},{who},a,{label}\n{n},{who},b,{half}"),
+        long("Artikel,Codierer,label", "{n},{who},{label}"),
+    ],
+)
+def test_the_first_reading_that_is_offered_is_the_likely_one(write, content):
+    first, *_ = pasted("agreement", write(content)).values()
+
+    assert {(it["alpha"], it["items"]) for it in run_json(*first)["questions"]} == {(1, 6)}
+
+
+def test_one_persons_questions_are_not_taken_for_a_team_that_disagrees(write):
+    table = write("id,anger,fear\n1,1,0\n2,0,0\n3,0,1\n4,1,1\n")
+
+    assert "The questions are “anger” and “fear”" in pasted("agreement", table)
+
+
+def test_files_of_one_name_may_be_in_their_evaluators_folders(write, tmp_path):
+    for name in ("Ann", "Bob"):
+        (tmp_path / name).mkdir()
+        write("id,label\n1,yes\n2,no\n", f"{name}/week.csv")
+
+    assert alphas(pasted("agreement", tmp_path)["The evaluators are “Ann” and “Bob”"]) == [1]
+
+
+def test_nobody_is_offered_to_leave_out_every_label(write, tmp_path):
+    table = write("text,label\nOne.,OBJ\nTwo.,SUBJ\n")
+
+    assert "=-" not in run("merge", tmp_path / "new.aisle", table, status=1).stderr
+
+
 def test_batches_that_are_each_numbered_from_zero_can_be_kept_apart():
     apart, *versions = pasted("agreement", TABLES / "two_batches").values()
 

@@ -178,7 +178,7 @@ def test_rows_that_answer_another_question_replace_no_label(tmp_path):
 
     table = rearranged(tmp_path, "text,coder,question,label", rows)
 
-    assert "If “question” tells them apart" in run("agreement", table, status=1).stderr
+    assert alpha(*pasted("agreement", table)["Only “kind”"][1:]) == 0.327
 
 
 def test_rows_of_agreed_labels_are_asked_about(tmp_path):

@@ -131,7 +131,10 @@ def test_of_a_tools_two_answers_the_later_in_time_counts(read):
         ("text,evaluator,label\nOne,a,x\nTwo,,y\n", "row 3, has a label but no evaluator"),
         ("text,evaluator,label\nOne,a,x\n,b,y\n", "row 3, has a label but neither a text nor"),
         ("text,a,b,label\nOne,x,x,x\n", "has a column “label”, and labels in “a” and “b”"),
-        ("text,a,b,c\nOne,x,x,ex\nTwo,x,y,why\nThree,y,y,why\n", "“c”, which may be something else"),
+        (
+            "text,a,b,c\nOne,x,x,ex\nTwo,x,y,why\nThree,y,y,why\n",
+            "“c”, which may be something else",
+        ),
         ("x,x,y\nx,x,y\ny,y,y\nx,x,x\n", "no header"),
         ('[{"data": {"text": "One"}, "annotations": [3]}]', "not a task as Label Studio"),
     ],

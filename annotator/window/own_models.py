@@ -16,10 +16,9 @@ from core.base.imports import on_first_use
 from core.base.wording import counted, listed
 from core.corpus.units import unit_of
 from core.models.listing import ListedModel, list_models, remove_model, units
-from core.status import question_names
 
 with on_first_use():
-    from annotator.window.importing import table_dialog
+    from annotator.window.importing import predictions, table_dialog
 
 HELD_OUT = "not on those it predicts"
 INTRODUCTION = (
@@ -41,15 +40,10 @@ def add_own_model(session: Session, parent: QWidget) -> None:
     table_dialog.offer(session, parent, paths, table_dialog.Predictions)
 
 
-def titled(title: str, session: Session) -> str:
-    names = question_names(session.study)
-    return f"{title} for “{names[session.study.question_id]}”" if len(names) > 1 else title
-
-
 class ModelList(QDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle(titled("Models", session))
+        self.setWindowTitle(predictions.titled("Models", session))
         self._session = session
         self._window = parent
         self._table = RecordTable[ListedModel](

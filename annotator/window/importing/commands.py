@@ -15,11 +15,10 @@ from annotator.window.widgets.basics import STRETCH, button, column, label, row
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.base.imports import on_first_use
 from core.corpus.copies import CopyList, ListedCopy, list_copies
-from core.corpus.imports import Imported
 from core.exporting import export_copies
 
 with on_first_use():
-    from annotator.window.importing import table_dialog
+    from annotator.window.importing import table_dialog, texts
     from core import downloading
 
 
@@ -48,22 +47,15 @@ def import_paths(session: Session, parent: QWidget, paths: Sequence[Path]) -> No
 
 
 def import_convote(session: Session, parent: QWidget) -> None:
-    announce = partial(tell, session, parent)
+    announce = partial(texts.tell, session, parent)
     session.run("Downloading ConVote", downloading.fetch_and_import_convote, on_done=announce)
 
 
 def import_legislators(session: Session, parent: QWidget) -> None:
-    announce = partial(tell, session, parent)
+    announce = partial(texts.tell, session, parent)
     session.run(
         "Downloading Congress's roster", downloading.fetch_and_import_legislators, on_done=announce
     )
-
-
-def tell(session: Session, window: QWidget, imported: Imported) -> None:
-    if imported.details:
-        dialogs.report(window, "Import", imported.heading, imported.details)
-    else:
-        session.notify(imported.heading)
 
 
 def show_copies(session: Session, window: QWidget) -> None:

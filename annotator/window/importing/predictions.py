@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from annotator.window.importing.kind import MOST_VALUES, Kind, Outcome, Rehearsal
-from annotator.window.own_models import titled
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, choice, column, holder, label, row
 from annotator.window.widgets.drop_downs import DropDown, one_of
@@ -25,6 +24,7 @@ from core.own_models import (
     has_own_model,
     preview_model,
 )
+from core.status import question_names
 from core.tables.columns import WantedColumns
 
 LISTED_ROWS = 1000
@@ -129,3 +129,8 @@ class Predictions(Kind):
         replaces = has_own_model(self.session.study, self._matched.task, self._name.text())
         self._replaces.setVisible(replaces)
         self.verb = "Replace the model" if replaces else "Add the model"
+
+
+def titled(title: str, session: Session) -> str:
+    names = question_names(session.study)
+    return f"{title} for “{names[session.study.question_id]}”" if len(names) > 1 else title

@@ -9,7 +9,6 @@ from typing import Self
 
 from PySide6.QtWidgets import QWidget
 
-from annotator.window.importing.commands import tell
 from annotator.window.importing.kind import MOST_VALUES, Kind, Outcome, Rehearsal, column_is
 from annotator.window.importing.unit_and_language import UnitAndLanguage
 from annotator.window.session import Session
@@ -20,7 +19,15 @@ from annotator.window.widgets.record_table import Field, RecordTable
 from core.base.errors import Reading
 from core.base.wording import counted, listed, quoted, tally
 from core.corpus.documents import ArticleType, Split
-from core.corpus.imports import NOTHING, Doubt, ImportRemarks, ImportSettings, NameMatch, TableKind
+from core.corpus.imports import (
+    NOTHING,
+    Doubt,
+    Imported,
+    ImportRemarks,
+    ImportSettings,
+    NameMatch,
+    TableKind,
+)
 from core.corpus.units import unit_of
 from core.debates.debate import Side
 from core.importing import COLUMNS, Preview, import_sources, preview_file
@@ -213,3 +220,10 @@ class NameMatches(QWidget):
         if dialogs.form(self, "Correct a name", "OK", *parts, label(advice, "muted", wrap=True)):
             name, means = written.currentText(), meant.currentText().strip() or NOTHING
             self._tell(Reading(f"“{name}” means {means}", (("speaker", f"{name}={means}"),)))
+
+
+def tell(session: Session, window: QWidget, imported: Imported) -> None:
+    if imported.details:
+        dialogs.report(window, "Import", imported.heading, imported.details)
+    else:
+        session.notify(imported.heading)

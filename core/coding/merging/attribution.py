@@ -68,6 +68,9 @@ class Attribution:
         self._earlier = list(earlier)
         """The versions that have been credited, by earlier merges and so far by this one."""
         self._team = evaluators.evaluator_names(study)
+        self._names = dict(self._team)
+        self._by_own_name = {name: id for id, name in self._team.items()}
+        """These two gain the newcomers, but accounts are nobody's own names."""
         self._holders = evaluators.names_of_block_holders(study)
         self._alike = {
             names.likeness(it): id for it, id in evaluators.names_ever_had(study).items()
@@ -115,18 +118,18 @@ class Attribution:
     def _known(self, name: str) -> int | None:
         return evaluators.find_evaluator(self._study, self._by_pseudonym.get(name, name))
 
-    def _name(self, evaluator_id: int) -> str:
-        return evaluators.evaluator_names(self._study)[evaluator_id]
-
     def _id(self, person: Person, matched: MatchedPart, version: Version) -> int:
         if isinstance(person, int):
-            person = self._name(person)
+            person = self._names[person]
         elif known := self._known(person):
-            person = self._name(known)
+            person = self._names[known]
         elif not self._is_confirmed(matched.part, person):
             self._newcomers.append(self._newcomer(matched, person, version))
         id = evaluators.ensure_evaluator(self._study, person, self._number)
         self._alike.setdefault(names.likeness(person), id)
+        self._names.setdefault(id, person)
+        if not matched.part.account:
+            self._by_own_name[person] = id
         return id
 
     def _is_confirmed(self, part: Part, name: str) -> bool:
@@ -148,23 +151,22 @@ class Attribution:
             if first.column and (name in self._odd or names.suggests_a_description(name)):
                 return replace(new, doubt="may be no person's column", likely=new.left_out())
         if alike := alike or self._hinted(matched):
-            doubt = f"in {part.source.name} may be “{self._name(alike)}”"
+            doubt = f"in {part.source.name} may be “{self._names[alike]}”"
             return replace(new, doubt=doubt, likely=self._as_known(new, alike))
         if name != part.name and (namesake := self._known(part.name)):
-            doubt = f"in {part.source.name} may be someone else than in an earlier file"
+            doubt = f"in {part.source.name} may not be the same person as in an earlier file"
             return replace(new, doubt=doubt, likely=self._as_known(new, namesake))
         return new
 
     def _hinted(self, matched: MatchedPart) -> int | None:
         """The evaluator whom an account, a file's name or a whole block's sentences suggest."""
         part = matched.part
-        known = evaluators.evaluator_names(self._study)
-        everyone = {it: id for id, it in known.items() if it != part.name}
+        if part.naming is not Naming.FILE and not part.account:
+            return None
+        everyone = {it: id for it, id in self._by_own_name.items() if it != part.name}
         if part.account:
             words = part.source.stem if part.may_be_anyones else part.name
             return min(names.mentioned(words, everyone), default=None)
-        if part.naming is not Naming.FILE:
-            return None
         owners = blocks.block_owners(self._study, matched.sentence_ids)
         return min(names.mentioned(part.name, everyone) or owners, default=None)
 
@@ -182,7 +184,7 @@ class Attribution:
         return False
 
     def _as_known(self, new: _Newcomer, evaluator_id: int) -> Reading:
-        part, name = new.part, self._name(evaluator_id)
+        part, name = new.part, self._names[evaluator_id]
         words, said = f"“{part.name}” is {name}", [_called(part, name)]
         theirs = (it for it in self._earlier if it.evaluator_id == evaluator_id)
         for version in (it for it in theirs if _differ(it, new.version)):
@@ -220,7 +222,7 @@ class Attribution:
         part = matched.part
         if part.naming is Naming.SAID:
             return part.name
-        same = [it for it in self._earlier if part.account and it.account == part.account]
+        same = [it for it in self._earlier if it.account == part.account] if part.account else []
         if not part.may_be_anyones:
             return self._known(part.name) or next((it.evaluator_id for it in same), part.name)
         for other in same:
@@ -268,12 +270,13 @@ class Attribution:
             if (each.source, each.answers) == (version.source, version.answers):
                 return each.evaluator_id
         new, both = _Newcomer(matched.part, "", version), (owner, min(others))
+        name, other = (self._names[id] for id in both)
         self._questions.append(
             Ambiguity(
-                f"{version.source} is the block of {self._name(owner)}, but it came back under the "
-                f"name of {self._name(both[1])}. Whose labels are they?",
+                f"{version.source} is the block of {name}, but it came back under the "
+                f"name of {other}. Whose labels are they?",
                 (
-                    self._as_known(new, id)._replace(words=f"They are {self._name(id)}'s")
+                    self._as_known(new, id)._replace(words=f"They are {self._names[id]}'s")
                     for id in both
                 ),
             )
@@ -285,8 +288,9 @@ class Attribution:
         source, owners, given = matched.part.source, matched.owners, matched.part.name
         is_plausible = source.is_from_tool or names.mentioned(source.stem, {given: 0})
         if not (is_plausible or owners == {self._known(given)}):
+            whose = listed(self._names[it] for it in sorted(owners))
             raise Refusal(
-                f"{source.name} is from the block of {listed(map(self._name, sorted(owners)))}, "
+                f"{source.name} is from the block of {whose}, "
                 f"not of {given}. If the labels are {given}'s own, put that name in the file's.",
                 hint="Otherwise leave out --evaluator.",
             )
@@ -331,7 +335,7 @@ class Attribution:
     def _one_or_many(self, matched: MatchedPart, owners: set[int]) -> Person | None:
         if self._settings.has_shared_account:
             return _BLOCK_BY_BLOCK
-        part, team = matched.part, [self._name(id) for id in sorted(owners)]
+        part, team = matched.part, [self._names[id] for id in sorted(owners)]
         who = f"the account “{part.name}”" if part.account else "one account"
         shared = Reading("Each labelled their own block", (("shared-account", ""),))
         alone = (

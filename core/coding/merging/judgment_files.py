@@ -15,7 +15,8 @@ from core.base.wording import listed, quoted, tally
 from core.coding.codebook.questions import Codebook, Question
 from core.coding.judgments import Answer, ItemAnswers
 from core.coding.merging import names
-from core.coding.merging.layouts import as_answers, as_people, table_rows
+from core.coding.merging.judgment_tables import table_rows
+from core.coding.merging.layouts import as_answers, as_people
 from core.coding.merging.rows import (
     DASHES,
     LEAVE_OUT,

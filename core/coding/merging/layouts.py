@@ -5,53 +5,33 @@ themselves. Others are judged by their cells, and where two readings make sense,
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import cache
-from itertools import takewhile
 from typing import NamedTuple
 
 from core.base.errors import Ambiguity, Reading, Refusal
-from core.base.wording import counted, quoted, spelling
+from core.base.wording import quoted, spelling
 from core.coding.codebook.checking import MOST_LABELS, MOST_QUESTIONS
 from core.coding.codebook.labels import as_number
 from core.coding.codebook.questions import Question
 from core.coding.judgments import is_token
 from core.coding.merging import names
 from core.coding.merging.rows import (
-    JudgmentRow,
     ReadingOptions,
-    Source,
     is_exported_judgment,
     is_key,
-    json_list,
-    judgment_row,
     tidy_label,
 )
 from core.coding.rounds.protocol import name_key
-from core.tables.columns import JOIN, NO_COLUMN
+from core.tables.columns import NO_COLUMN
 from core.tables.reading import InputRow, InputTable
 
-_REJECTIONS = {
-    **dict.fromkeys(
-        ("assignmentstatus", "status", "submissionstatus"), re.compile("rejected|returned|timedout")
-    ),
-    # A reason for rejecting may stand in place of "true".
-    **dict.fromkeys(
-        ("tainted", "rejected", "reject"), re.compile("(?!(?:false|no?|f|00?|nan?)$).+")
-    ),
-}
-"""How Mechanical Turk, Prolific and Figure Eight mark work that was not accepted."""
-
 _ITEM = re.compile(r"(?:q|s|item|unit|sentence|question|subject|case)\d+")
-_FOOTER = re.compile("(?:grand)?totals?|sum|count|mean|average|median|agreement|kappa|alpha")
-_NUMBER = re.compile(r"[-+−]?[\d.,]* ?%?")
 _GAP = " _.:/-"
 _HALVES = (rf"(.+?)[{_GAP}]+(.+)", rf"(.+)[{_GAP}]+(.+)", r"(\D+)(\d+)", "(.+?[a-z])([A-Z].+)")
 _FEWEST_DISTINCT = 8
 _FEWEST_ROWS_OF_COUNTS = 6
-_MOST_READINGS = 8
+MOST_READINGS = 8
 _TELLING_ROWS = 5000
 _YES_OR_NO = {"yes", "no", "true", "false"}
 _MOST_COMPARED, _FEWEST_COMPARED = 12, 20  # columns, and rows
@@ -71,78 +51,6 @@ class Answers(NamedTuple):
     evaluator: str = ""
     item: str = ""
     """A text or an id."""
-
-
-def table_rows(
-    table: InputTable,
-    rows: list[InputRow],
-    sources: Mapping[str, Source],
-    options: ReadingOptions,
-    notes: list[str],
-) -> list[JudgmentRow]:
-    """Read a table whichever its shape. `sources` are by sheet, and `notes` get what was left."""
-    table, rows = _with_columns(table, rows, options)
-    _check_holds_judgments(table)
-    rows = _accepted(table, rows, notes)
-    if "evaluator" not in table.columns:
-        rows = _without_footer(rows, notes)
-    layout = _Layout(table, rows, options).answers()
-    if not (layout[0].evaluator or layout[0].item):
-        table.require(*["text"] * ("id" not in table.columns))
-        _check_items(table, rows, layout, options)
-
-    own = _sent_with(table, rows)
-    unread = [
-        name
-        for name in table.others
-        if spelling(name) not in own
-        and all(name != each.column for each in layout)
-        and any(row.cells.get(name) for row in rows)
-    ]
-    if unread:
-        notes.append(f"{table.name}: kept, but not read as labels: {quoted(unread)}.")
-    sources = {sheet: replace(it, kept=tuple(unread)) for sheet, it in sources.items()}
-    return list(_judgments(rows, layout, sources, options))
-
-
-def _judgments(
-    rows: Sequence[InputRow],
-    layout: Sequence[Answers],
-    sources: Mapping[str, Source],
-    options: ReadingOptions,
-) -> Iterator[JudgmentRow]:
-    """A judgment for each row and column. A row's note and time go with its first."""
-    find, first = cache(options.codebook.find), layout[0]
-    is_long = not (first.evaluator or first.item)
-    for row in rows:
-        source, stated = sources[row.sheet], row["evaluator"]
-        for each in layout:
-            column, question, ours, evaluator, item = each
-            cell = row[ours] if ours else row.cells.get(column, "")
-            if question is None:
-                question = find(row["question"]) or _refuse_question(row, options)
-            if question is None or (evaluator and not cell and row is not rows[0]):
-                continue  # the first row gives the evaluators' order
-            judged = judgment_row(row, source, question, evaluator or stated, cell)
-            if not (is_long and each is first):
-                judged.seconds, judged.column = None, "" if is_long else column
-            elif "note" in row.columns:
-                judged.note = " ".join(map(str, json_list(row["note"], "text") or [row["note"]]))
-            if item:
-                judged.id, judged.text = ("", item) if " " in item else (item, "")
-            elif evaluator and not row.columns.keys() & {"id", "text"}:
-                judged.item = row.place
-            yield judged
-
-
-def _refuse_question(row: InputRow, options: ReadingOptions) -> Question | None:
-    """Without a study, a row about another question is passed over."""
-    if options.is_without_study:
-        return None
-    raise Refusal(
-        f"{row.place}, has “{row['question'][:40]}” under question. The codebook's are "
-        f"{quoted(it.name for it in options.codebook)}. Correct it, or remove the row."
-    )
 
 
 def named_answers(
@@ -168,51 +76,23 @@ def _rows_name_questions(
     typed = [*dict.fromkeys(row["question"] for row in rows if "question" in table.columns)]
     is_open = options.is_without_study and not options.named_questions
     if is_open and 1 < len(typed) <= min(MOST_QUESTIONS, len(rows) / 2):
-        only = (Reading(f"Only “{it}”", (("question", it),)) for it in typed[:_MOST_READINGS])
+        only = (Reading(f"Only “{it}”", (("question", it),)) for it in typed[:MOST_READINGS])
         raise Ambiguity(f"{table.name} answers several questions.", [_as_questions(typed), *only])
     return any(map(options.codebook.find, typed))
 
 
-def _check_items(
-    table: InputTable, rows: Sequence[InputRow], layout: Sequence[Answers], options: ReadingOptions
-) -> None:
-    """Ask where many rows repeat an item, and another column tells them apart."""
-    answers = [each.column for each in layout]
-    others = [
-        it for it in (table.columns.get("document"), *table.others) if it and it not in answers
-    ]
-    item = "id" if "id" in table.columns else "text"
-    if options.repeats or not others or options.columns.keys() & {"id", "evaluator"}:
-        return
-    keys = [(row.sheet, row[item], row["evaluator"], row["question"]) for row in rows]
-    if 4 * len(set(keys)) <= 3 * len(rows):
-        readings = []
-        for name in others[: 4 * _MOST_READINGS]:
-            cells = [row.cells.get(name, "") for row in rows]
-            if len(set(cells)) < len(set(zip(keys, cells, strict=True))) == len(rows):
-                both = f"id={name}{JOIN}{table.columns[item]}"
-                readings.append(
-                    Reading(f"With another “{name}”, it is another", (("column", both),))
-                )
-        if readings:
-            last = Reading("It is the same, and the last answer counts", (("repeats", "last"),))
-            raise Ambiguity(
-                f"{table.name} has the same {item} several times from one evaluator. Is it the "
-                f"same {options.codebook.noun}?",
-                [*readings, last],
-            )
+class Layout:
+    """Finds the columns of answers in a table, or asks which they are."""
 
-
-class _Layout:
     def __init__(self, table: InputTable, rows: Sequence[InputRow], options: ReadingOptions):
         self._table, self._rows, self._options = table, rows, options
         self._question = options.likely_question
-        self._sent = _sent_with(table, rows)
+        self._sent = sent_with(table, rows)
 
     def answers(self) -> list[Answers]:
         table, options = self._table, self._options
         if options.evaluator_columns:
-            return [self._of_evaluator(name) for name in _said_columns(table, options)]
+            return [self._of_evaluator(name) for name in said_columns(table, options)]
         named = named_answers(table, self._rows, options)
         self._check_documented_names(named)
         if "evaluator" not in table.columns and not self._is_said("evaluator"):
@@ -292,7 +172,7 @@ class _Layout:
         table, rows = self._table, self._rows[:_TELLING_ROWS]
         known = table.columns.get("id") or table.columns.get("text")
         free = filter(None, [table.columns.get("document"), *table.others])
-        others = [name for name in free if name not in answers][:_MOST_READINGS]
+        others = [name for name in free if name not in answers][:MOST_READINGS]
         cells = {it: [row.cells.get(it, "") for row in rows] for it in (known or "", *others)}
         sizes = {name: len(set(its)) for name, its in cells.items()}
         readings = [
@@ -437,7 +317,7 @@ class _Layout:
             asked = as_answers(people, self._options) if strays or not sure else []
             others = asked + others if all(map(str.islower, people)) else others + asked
             yield (
-                f"has {quoted(unsure)}, which may be something else than a person's labels.",
+                f"has {quoted(unsure)}, which may be something other than a person's labels.",
                 [*others, self._as_people([*sure, *unsure])],
             )
 
@@ -505,7 +385,7 @@ class _Layout:
         if self._options.is_without_study:
             yield _as_questions(questions)
             return
-        for question in questions[: _MOST_READINGS // 2]:
+        for question in questions[: MOST_READINGS // 2]:
             its = {name: pair[1 - side] for name, pair in halves.items() if pair[side] == question}
             named = tuple(("name", f"{name}={person}") for name, person in its.items())
             yield Reading(f"Merge only the question “{question}”", as_people(its).said + named)
@@ -521,7 +401,7 @@ def as_answers(columns: Sequence[str], options: ReadingOptions) -> list[Reading]
     ours = (options.usual_question or options.codebook.first).name
     readings = [
         Reading(f"The labels are in “{name}”", (("column", f"{ours}={name}"),))
-        for name in columns[:_MOST_READINGS]
+        for name in columns[:MOST_READINGS]
     ]
     if columns[1:] and options.is_without_study and not options.named_questions:
         readings.insert(0, _as_questions(columns))
@@ -541,7 +421,7 @@ def _beyond_chance(one: Sequence[str], other: Sequence[str]) -> float:
     return (alike - chance) / (len(pairs) - chance) if chance < len(pairs) else float(bool(pairs))
 
 
-def _sent_with(table: InputTable, rows: Sequence[InputRow]) -> set[str]:
+def sent_with(table: InputTable, rows: Sequence[InputRow]) -> set[str]:
     """The columns that Aisle wrote beside the texts, if the table is a block or an export."""
     if "aisleid" in map(spelling, table.header) or any(is_token(it["id"]) for it in rows[:20]):
         return {"aisleid", "before", "after", "headline"}
@@ -580,7 +460,7 @@ def _halves(columns: Sequence[str]) -> dict[str, tuple[str, str]]:
     return {}
 
 
-def _said_columns(table: InputTable, options: ReadingOptions) -> list[str]:
+def said_columns(table: InputTable, options: ReadingOptions) -> list[str]:
     """The evaluators' columns that the user named, as the header spells them."""
     header = {spelling(name): name for name in table.header} | {it: it for it in table.header}
     for name in options.evaluator_columns:
@@ -588,110 +468,3 @@ def _said_columns(table: InputTable, options: ReadingOptions) -> list[str]:
             raise Refusal(f"{table.name} has no column “{name}”, only {quoted(table.header)}.")
     said = (header.get(name) or header[spelling(name)] for name in options.evaluator_columns)
     return list(dict.fromkeys(said))
-
-
-def _with_columns(
-    table: InputTable, rows: list[InputRow], options: ReadingOptions
-) -> tuple[InputTable, list[InputRow]]:
-    """The table with a header, and with each of our columns that the user has left to it."""
-    columns, wanted = table.columns, options.wanted
-    if not columns and rows and all(map(str.isdigit, table.header)):
-        table, rows = _with_header(table, rows)
-        columns = table.columns or wanted.find(table.header)
-    if taken := _said_columns(table, options):
-        columns = wanted.find([name for name in table.header if name not in taken])
-    if absent := wanted.absent(columns):
-        raise Refusal(f"{table.name} has no column “{absent[0]}”, only {quoted(table.header)}.")
-    if "id" not in options.columns and (id := _better_id(table, rows, columns, taken)):
-        columns = {**columns, "id": id}
-    if columns == (rows[0].columns if rows else columns) == table.columns:
-        return table, rows
-    is_per_sheet = columns == table.columns and rows[0].sheet
-    return replace(table, columns=columns), [
-        row if is_per_sheet else replace(row, columns=columns) for row in rows
-    ]
-
-
-def _better_id(
-    table: InputTable, rows: Sequence[InputRow], columns: Mapping[str, str], taken: Collection[str]
-) -> str | None:
-    """A column such as `tweet_id`, if there is no id or text, or the id only numbers judgments."""
-    others = {*table.header} - {*taken, *columns.values()} | {columns.get("document", "")}
-    named = [it for it in table.header if it in others and names.suggests_an_id(it)]
-    id, who = columns.get("id"), columns.get("evaluator", "")
-    if not named or is_exported_judgment(rows) or ("text" in columns and not id):
-        return None
-
-    def count(*its: str) -> int:
-        return len({tuple(row.cells.get(name) for name in its) for row in rows})
-
-    if id and not (who and count(id) == len(rows)):
-        return None
-    best = max(named, key=lambda it: (who != "" and count(it) < len(rows), count(it)))
-    is_better = count(best, who, columns.get("question", "")) >= 0.75 * len(rows) > count(best)
-    return best if is_better or (not id and (who or count(best) == len(rows))) else None
-
-
-def _with_header(table: InputTable, rows: list[InputRow]) -> tuple[InputTable, list[InputRow]]:
-    """Give a table a header, from its first full row if that names the evaluators.
-
-    If that row is a judgment, the columns are evaluator and item in either order, and then the
-    label, as NLTK has them.
-    """
-    start = next((n for n, row in enumerate(rows) if sum(map(bool, row.cells.values())) > 1), 0)
-    first, *rest = rows = rows[start:]
-    cells = defaultdict(list, {it: [row.cells.get(it, "") for row in rows] for it in table.header})
-    if sum(bool(cell) and cell in cells[column][1:] for column, cell in first.cells.items()) > 1:
-        pairs = set(zip(cells["1"], cells["2"], strict=True))
-        if not any(cells["3"]) or any(cells["4"]) or len(pairs) < 0.8 * len(rows):
-            raise Refusal(
-                f"{table.name} seems to have no header. Add a first row with the names of the "
-                "evaluators, or with the words id, evaluator and label."
-            )
-        evaluator, item = sorted("12", key=lambda column: len(set(cells[column])))
-        return replace(table, columns={"evaluator": evaluator, "id": item, "label": "3"}), rows
-    header = {column: first.cells.get(column) or f"column {column}" for column in table.header}
-    if len(set(header.values())) < len(header):
-        raise Refusal(f"{first.place}, has the same name twice. Give each column its own.")
-    renamed = [replace(row, cells={header[c]: v for c, v in row.cells.items()}) for row in rest]
-    return replace(table, header=tuple(header.values())), renamed
-
-
-def _check_holds_judgments(table: InputTable) -> None:
-    header = set(map(spelling, table.header))
-    if {"predicted", "corrected"} <= header:
-        raise Refusal(
-            f"{table.name} is an export of Aisle's sentences or corrections. Its labels are a "
-            "model's predictions, or were given with those in view, so they are nobody's judgments."
-        )
-    if {"startdate", "responseid"} <= header or {"startdate", "enddate", "progress"} <= header:
-        raise Refusal(
-            f"{table.name} is a Qualtrics export, with a row for each respondent. Delete every "
-            "column but the response id and the sentences' questions, and every header row but "
-            "the one with the sentences. Aisle then reads each respondent as an evaluator."
-        )
-
-
-def _accepted(table: InputTable, rows: list[InputRow], notes: list[str]) -> list[InputRow]:
-    """Without the work that a crowd's platform marks as rejected, whose rows each name a worker."""
-    for name in table.others if "evaluator" in table.columns else ():
-        if marks := _REJECTIONS.get(spelling(name)):
-            kept = [row for row in rows if not marks.fullmatch(spelling(row.cells.get(name, "")))]
-            if count := len(rows) - len(kept):
-                work = f"{counted(count, 'row')} of work that “{name}” marks as rejected"
-                notes.append(f"{table.name}: left out {work}.")
-            rows = kept
-    return rows
-
-
-def _without_footer(rows: list[InputRow], notes: list[str]) -> list[InputRow]:
-    """The rows, but for any last ones, such as `Total`, in which a spreadsheet sums up the rest."""
-
-    def sums_up(row: InputRow) -> bool:
-        title = row["text"] or row["id"]
-        figures = (cell for cell in row.cells.values() if cell != title)
-        return bool(_FOOTER.fullmatch(spelling(title))) and all(map(_NUMBER.fullmatch, figures))
-
-    footer = list(takewhile(sums_up, reversed(rows)))
-    notes += [f"{row.place}, was left out: it sums up the other rows." for row in footer[::-1]]
-    return rows[: len(rows) - len(footer)]

@@ -12,7 +12,8 @@ from typing import Any
 from core.base.errors import Refusal
 from core.base.wording import counted, listed
 from core.coding.codebook.questions import SEPARATOR, UNNAMED, Question
-from core.coding.merging.layouts import named_answers, table_rows
+from core.coding.merging.judgment_tables import table_rows
+from core.coding.merging.layouts import named_answers
 from core.coding.merging.rows import (
     JudgmentRow,
     ReadingOptions,

@@ -91,7 +91,7 @@ def test_labels_and_columns_are_chosen_and_a_model_is_no_evaluator(
     shell = open_window(study.path)
 
     preview(shell, answer, table)
-    assert "may or may not hold someone's labels" in words_on(shell)
+    assert "may be something other than a person's labels" in words_on(shell)
     assert "--" not in words_on(shell)
     for name in ("Dee", "Robot"):
         choose(shell, f"Role of {name}", "Someone's labels")

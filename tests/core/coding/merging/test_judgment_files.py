@@ -133,7 +133,7 @@ def test_of_a_tools_two_answers_the_later_in_time_counts(read):
         ("text,a,b,label\nOne,x,x,x\n", "has a column “label”, and labels in “a” and “b”"),
         (
             "text,a,b,c\nOne,x,x,ex\nTwo,x,y,why\nThree,y,y,why\n",
-            "“c”, which may be something else",
+            "“c”, which may be something other",
         ),
         ("x,x,y\nx,x,y\ny,y,y\nx,x,x\n", "no header"),
         ('[{"data": {"text": "One"}, "annotations": [3]}]', "not a task as Label Studio"),

@@ -159,7 +159,7 @@ def test_copies_that_went_separate_ways_lose_no_label_and_conflict(study, comput
     assert "Negative opinion here, Fact in the file" in tab.load(home)
     library = tab.save()
 
-    with pytest.raises(Refusal, match="Nothing was merged"):
+    with pytest.raises(Refusal, match="Which counts"):
         merge_files(study, [home, library])
     merge_files(study, [library])
     assert verdicts(study) == ["negative", "positive", "neutral", ""]

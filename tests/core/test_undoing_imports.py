@@ -129,6 +129,7 @@ def test_every_reference_to_what_an_undo_removes_has_the_name_that_it_looks_for(
 
 @pytest.mark.slow
 def test_models_go_stale_with_an_undo_and_run_again_over_the_gap(sample, tmp_path):
+    before = run_json("status", sample)["sentences"]
     for name, count in (("many", 9000), ("few", 3)):
         rows = (f"{name}{n},Boat {n} of the {name} sailed at noon.\n" for n in range(count))
         (tmp_path / f"{name}.csv").write_text("id,text\n" + "".join(rows))
@@ -143,7 +144,7 @@ def test_models_go_stale_with_an_undo_and_run_again_over_the_gap(sample, tmp_pat
     run("predict", sample)
     run("evaluate", sample, "words")
     run("export", sample, "sentences", "-o", tmp_path / "out.csv")
-    assert run_json("status", sample)["sentences"] == 1144 + 3
+    assert run_json("status", sample)["sentences"] == before + 3
     assert "many" not in (tmp_path / "out.csv").read_text(encoding="utf-8").replace("many ", "")
 
 

@@ -6,6 +6,7 @@ from importlib.resources import files
 
 from core.base.errors import Refusal
 from core.coding.codebook.labels import Meaning
+from core.coding.merging.merges import MergeSettings
 from core.coding.rounds.labelling import open_block
 from core.exporting import Contents, export
 from core.importing import import_files
@@ -32,7 +33,8 @@ def importing(study, report):
 
 
 def merging(study, report):
-    merge_files(study, [study.path.with_name(f"{name}.csv") for name in ("Ann", "Bo")])
+    paths = [study.path.with_name(f"{name}.csv") for name in ("Ann", "Bo")]
+    merge_files(study, paths, MergeSettings(is_model={"Ann": False, "Bo": False}))
 
 
 def undoing_a_merge(study, report):

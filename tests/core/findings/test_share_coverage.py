@@ -36,7 +36,8 @@ pytestmark = pytest.mark.slow
 
 TOPICS = ("gun control", "immigration", "social security", "health care")
 ANY_TOPIC = Slice(" OR ".join(f'"{topic}"' for topic in TOPICS))
-STUDIES = 200
+STUDIES = 1000
+"""With 200, a true coverage of 95% falls below the bar by chance in one group of ten."""
 OFTEN = 50
 """A group's coverage is noise if it got fewer estimates than this. Such groups are pooled."""
 

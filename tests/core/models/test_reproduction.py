@@ -86,7 +86,9 @@ def test_every_method_beats_the_majority_on_the_newssd_test_part(articles, real_
 def test_polarity_of_the_nyt_sentences_by_folds_of_articles(study, real_data, tmp_path):
     rated = read_nyt(real_data)
     write_table(tmp_path / "nyt.csv", ["text", "label"], [(s.text, s.label) for s in rated])
-    merge_files(study, [tmp_path / "nyt.csv"], MergeSettings(ReadingOptions("raters")))
+    merge_files(
+        study, [tmp_path / "nyt.csv"], MergeSettings(ReadingOptions("raters", repeats="last"))
+    )
 
     accuracy = values(evaluation_tables(evaluate_polarity(study))[0], "accuracy")
 

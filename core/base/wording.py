@@ -43,6 +43,12 @@ def quoted(names: Iterable[str], conjunction: str = "and") -> str:
     return listed((f"“{name[:40]}”" for name in names), 12, conjunction=conjunction)
 
 
+def all_quoted(names: Iterable[str]) -> str:
+    """A codebook's own names, of which none is cut short or left out."""
+    quotes = [f"“{name}”" for name in names]
+    return listed(quotes, most=len(quotes))
+
+
 def tally(values: Counter[str], most: int = 8) -> str:
     """The commonest values with their counts: `“Op-Ed” (12) and “Blog”`."""
     shown = (

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from core.base.errors import Refusal
-from core.base.wording import listed
+from core.base.wording import quoted
 from core.tables import limits
 from core.tables.columns import JOIN, MISSING_MARKS, InputColumn, WantedColumns
 from core.tables.decoding import storable
@@ -121,9 +121,8 @@ class InputTable:
     def require(self, *ours: str) -> None:
         for name in ours:
             if name not in self.columns:
-                shown = listed((f"“{theirs[:40]}”" for theirs in self.header), most=12)
                 raise Refusal(
-                    f"{self.name} has no column called {name}, only {shown}.",
+                    f"{self.name} has no column called {name}, only {quoted(self.header)}.",
                     hint=f"Rename one, or say which it is with --column {name}=NAME.",
                 )
 

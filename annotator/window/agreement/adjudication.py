@@ -34,14 +34,8 @@ from annotator.window.widgets.basics import (
     wide,
 )
 from annotator.window.widgets.eliding import Line
-from annotator.window.widgets.labels import (
-    FIND_KEY,
-    MOST_IN_A_ROW,
-    LabelKeys,
-    label_colour,
-    labelled,
-    tallied,
-)
+from annotator.window.widgets.label_keys import FIND_KEY, MOST_IN_A_ROW, LabelKeys
+from annotator.window.widgets.labels import label_colour, labelled, tallied
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.base.wording import counted
 from core.coding.codebook.editing import load_codebook, load_question

@@ -21,13 +21,8 @@ from annotator.window.widgets.basics import (
     scrolling,
     wide,
 )
-from annotator.window.widgets.labels import (
-    MOST_IN_A_ROW,
-    LabelKeys,
-    Room,
-    key_commands,
-    label_colour,
-)
+from annotator.window.widgets.label_keys import MOST_IN_A_ROW, LabelKeys, Room, key_commands
+from annotator.window.widgets.labels import label_colour
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.coding.codebook.questions import Codebook, Question
 from core.coding.judgments import Item, ItemAnswers

@@ -30,7 +30,7 @@ from annotator.window.runner import Runner
 from annotator.window.widgets.basics import STRETCH, button, column, holder, label, row, wide
 from annotator.window.widgets.empty import OrEmpty, Remedy
 from annotator.window.widgets.guidelines import GuidelinesView
-from annotator.window.widgets.labels import OnceButton
+from annotator.window.widgets.label_keys import OnceButton
 from core.base.wording import counted
 from core.coding.codebook.questions import Question
 from core.coding.judgments import advice_if_undecided

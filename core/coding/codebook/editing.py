@@ -5,7 +5,7 @@ from pathlib import Path
 
 from core.base.errors import Refusal
 from core.base.imports import on_first_use
-from core.base.wording import listed, spelled_out
+from core.base.wording import all_quoted, listed, spelled_out
 from core.coding.codebook.checking import Fault, fault_at, make_codebook
 from core.coding.codebook.guidelines import guidelines_source, is_stock, update_open_rounds
 from core.coding.codebook.labels import Fate
@@ -61,8 +61,8 @@ def check_loses_nothing(revision: CodebookRevision, uses: Mapping[int, LabelUse]
     where = f", or are in the packets of round {out}" if out else ""
     if names := [each.name for each in revision.stranded]:
         raise Refusal(
-            f"The new codebook lacks questions that have been answered{where}: {_quoted(names)}. "
-            "Keep each, if need be under another name. Nothing was changed.",
+            f"The new codebook lacks questions that have been answered{where}: "
+            f"{all_quoted(names)}. Keep each, if need be under another name. Nothing was changed.",
             hint=f'Say what it is now called with --rename "{names[0]}=QUESTION".',
         )
     for each in (it for it in revision.kept if it.stranded):
@@ -74,7 +74,8 @@ def check_loses_nothing(revision: CodebookRevision, uses: Mapping[int, LabelUse]
         whose = f" of “{each.before.name}”" * (len(uses) > 1)
         raise Refusal(
             f"The new codebook lacks labels{whose} that have been given{where}: "
-            f"{_quoted(each.stranded)}. Keep each, or merge it into another. Nothing was changed.",
+            f"{all_quoted(each.stranded)}. Keep each, or merge it into another. "
+            "Nothing was changed.",
             hint=f'Say what it becomes with --rename "{each.stranded[0]}=LABEL"'
             + (f' --question "{each.before.name}".' if whose else "."),
         )
@@ -88,7 +89,7 @@ def read_codebook(path: Path) -> tuple[Sequence[Question], list[str]]:
     except Fault as fault:
         raise Refusal(f"{typed.place_of(fault)}: {fault.message}") from fault
     unread = typed.unread_columns
-    notes = [f"{path}: these columns were not read: {_quoted(unread)}."] if unread else []
+    notes = [f"{path}: these columns were not read: {all_quoted(unread)}."] if unread else []
     return typed.questions, notes
 
 
@@ -113,7 +114,7 @@ def about_awaited(study: Study, codebook: Codebook) -> str:
         return ""
     rounds, them = ("rounds", "them") if begun[1:] else ("round", "it")
     return (
-        f"The evaluators of open {rounds} {listed(begun)} are asked {_quoted(added)} too. "
+        f"The evaluators of open {rounds} {listed(begun)} are asked {all_quoted(added)} too. "
         f"To leave the {rounds} as before, close {them}."
     )
 
@@ -149,8 +150,4 @@ def _changes_to(revision: Revision) -> Iterator[str]:
         if each.fate is Fate.MERGED and each.label in after:
             yield f"“{each.label}” is no longer merged, and has its judgments back."
     if unused := [each.label for each in before if after.current(each.label) not in after]:
-        yield f"Removed {_quoted(unused)}, which nobody had given."
-
-
-def _quoted(names: Sequence[str]) -> str:
-    return listed((f"“{name}”" for name in names), most=len(names))
+        yield f"Removed {all_quoted(unused)}, which nobody had given."

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain
 
 from core.base.errors import Refusal
-from core.base.wording import folded, listed, spelling
+from core.base.wording import all_quoted, folded, listed, spelling
 from core.coding.codebook.labels import (
     SEVEN_LABELS,
     TWO_LABELS,
@@ -371,7 +371,7 @@ class Codebook:
 
     def require(self, typed: str) -> Question:
         if (question := self.find(typed)) is None:
-            names = listed((f"“{each.name}”" for each in self), most=len(self))
+            names = all_quoted(each.name for each in self)
             raise Refusal(f"The codebook has no question “{typed[:40]}”, only {names}.")
         return question
 

@@ -52,7 +52,8 @@ def table_rows(
         rows = _without_footer(rows, notes)
     layout = Layout(table, rows, options).answers()
     if not (layout[0].evaluator or layout[0].item):
-        table.require(*["text"] * ("id" not in table.columns))
+        if "id" not in table.columns:
+            table.require("text")
         _check_items(table, rows, layout, options)
 
     own = sent_with(table, rows)
@@ -153,12 +154,10 @@ def _with_columns(
         raise Refusal(f"{table.name} has no column “{absent[0]}”, only {quoted(table.header)}.")
     if "id" not in options.columns and (id := _better_id(table, rows, columns, taken)):
         columns = {**columns, "id": id}
-    if columns == (rows[0].columns if rows else columns) == table.columns:
+    rows_have_theirs = not rows or rows[0].sheet or rows[0].columns == columns  # by sheet, if any
+    if columns == table.columns and rows_have_theirs:
         return table, rows
-    is_per_sheet = columns == table.columns and rows[0].sheet
-    return replace(table, columns=columns), [
-        row if is_per_sheet else replace(row, columns=columns) for row in rows
-    ]
+    return replace(table, columns=columns), [replace(row, columns=columns) for row in rows]
 
 
 def _better_id(

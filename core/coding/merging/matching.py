@@ -14,7 +14,7 @@ from core.base.wording import counted, folded, listed, quoted, shortened, spelli
 from core.coding.codebook.questions import Codebook, Question
 from core.coding.judgments import wording_key
 from core.coding.merging.judgment_files import Part, ReadLabels
-from core.coding.merging.merges import ForeignLabel, MergeSettings
+from core.coding.merging.merges import LONGEST_QUOTE, ForeignLabel, MergeSettings
 from core.coding.merging.rows import LEAVE_OUT, JudgmentRow, Naming, is_key, label_key
 from core.coding.store.blocks import Assignment, block_owners, find_assignment
 from core.coding.store.judgments import sentences_in_use
@@ -63,7 +63,7 @@ def match_sentences(study: Study, parts: Sequence[Part]) -> tuple[list[MatchedPa
         if rows:
             pending.append((part, rows, found, owners))
 
-    new = _described(texts.new, pending)
+    new = _described(texts.new, pending) if texts.new else []
     added = dict(zip(texts.new, documents.add_loose_sentences(study, new), strict=True))
     matched = [
         MatchedPart(part, rows, [added[it] if isinstance(it, str) else it for it in found], owners)
@@ -202,7 +202,7 @@ def _check_text(row: JudgmentRow, original: str) -> None:
     if row.text and not _reads_as(row, original):
         raise Refusal(
             f"{row.place}, has a text that was changed, or sorted apart from its id. "
-            f"It should read “{shortened(original, 600)}”"
+            f"It should read “{shortened(original, LONGEST_QUOTE)}”"
         )
 
 

@@ -77,10 +77,8 @@ def check_is_settled(merged: Merged) -> None:
     if conflicts := merged.open_conflicts:
         readings = []
         for option in conflicts[0].options:
-            is_study = option == THE_STUDY  # else as in the first conflict, or the last file
-            picks = (
-                option if option in it.options else it.options[is_study - 1] for it in conflicts
-            )
+            place = 0 if option == THE_STUDY else -1  # in a conflict that lacks this option
+            picks = (option if option in it.options else it.options[place] for it in conflicts)
             counting = list(dict.fromkeys(picks))
             words = f"Take the labels of {listed(counting)}"
             readings.append(Reading(words, tuple(("counts", it) for it in counting)))

@@ -58,7 +58,6 @@ class MergeSettings:
             own: dict[str, dict[str, Any]] = {
                 "map": {"labels": {**self.labels, theirs: ours}},
                 "keys": {"digits_are_keys": True},
-                "replace": {"replaces": True},
                 "shared-account": {"has_shared_account": True},
                 "counts": {"counting": (*self.counting, value)},
                 "model": {"is_model": {**self.is_model, value: True}},

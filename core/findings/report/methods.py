@@ -1,10 +1,10 @@
 """The methods paragraph. It claims only what the study's own records show."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import chain
 
-from core.base.wording import counted, listed, spelled_out
+from core.base.wording import all_quoted, counted, listed, spelled_out
 from core.coding.agreement.figures import RESAMPLES, Agreement
 from core.coding.agreement.wording import about_epsilon, about_recoding, level_names
 from core.coding.codebook.labels import Fate, Level
@@ -155,14 +155,15 @@ def _labels(part: QuestionReport) -> Iterator[str]:
     elif len(question) > _MOST_NAMED:
         yield f"There were {len(question):,} labels, which the codebook lists."
     else:
-        yield f"The labels were {_quoted(label.name for label in question)}."
+        yield f"The labels were {all_quoted(label.name for label in question)}."
         for group in question.groups:
-            yield f"The class “{group}” holds {_quoted(m.name for m in question.members(group))}."
+            members = all_quoted(each.name for each in question.members(group))
+            yield f"The class “{group}” holds {members}."
     if question.kind is Kind.INTERVAL:
         values = [f"{value:g}" for value in question.scale.values()]
         yield f"The points of the scale count as {listed(values, _MOST_NAMED)}."
     if question.off_scale:
-        off = _quoted(label.name for label in question if label.is_off_scale)
+        off = all_quoted(label.name for label in question if label.is_off_scale)
         yield (
             f"Answers of {off} ({part.off_scale:,} in all) are off the scale, so we treated them "
             "as missing for agreement."
@@ -175,17 +176,12 @@ def _labels(part: QuestionReport) -> Iterator[str]:
         else:
             yield f"The label “{name}” was earlier called “{former.label}”."
     for name, labels in merged.items():
-        yield f"Judgments given as {_quoted(labels)} were later merged into “{name}”."
+        yield f"Judgments given as {all_quoted(labels)} were later merged into “{name}”."
     if grouped := part.findings.coarsest.judgments - part.findings.at(Level.FINE).judgments:
         yield (
             f"Only a class was given in {counted(grouped, 'judgment')}, "
             "which we treated as missing where labels are compared."
         )
-
-
-def _quoted(names: Iterable[str]) -> str:
-    quoted = [f"“{name}”" for name in names]
-    return listed(quoted, most=len(quoted))
 
 
 def _exclusions(report: Report) -> Iterator[str]:

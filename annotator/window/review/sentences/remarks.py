@@ -12,7 +12,7 @@ from annotator.window.review.sentences.table import SentenceTable
 from annotator.window.review.sentences.wording import GOLD_STAYS, NOTHING_NEW
 from annotator.window.session import Session
 from annotator.window.widgets.basics import row, tooltip, wide
-from annotator.window.widgets.labels import LabelKeys
+from annotator.window.widgets.label_keys import LabelKeys
 from core.coding.codebook.questions import Question
 from core.models.review.correcting import MOST_TAGGED_AT_ONCE, RemarksEdit, Reviewer, tag_counts
 from core.models.review.view import ListedSentence, Remarks

@@ -3,7 +3,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget
 
 from annotator.window.widgets.basics import column, holder
-from annotator.window.widgets.labels import LabelKeys, Room, matching
+from annotator.window.widgets.label_keys import LabelKeys, Room, matching
 from core.coding.codebook.checking import make_question
 from core.coding.codebook.labels import Label
 from core.coding.codebook.questions import DEFAULT_QUESTION, Kind, Question

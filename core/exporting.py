@@ -29,7 +29,7 @@ from core.coding.standards.publishing import (
 from core.coding.store.codebook import about_each_question, load_question, question_names
 from core.corpus.copies import CopyList, ListedCopy
 from core.corpus.units import unit_of
-from core.findings.share_wording import shares_table
+from core.findings.share_table import shares_table
 from core.findings.shares import Shares
 from core.models.lexicon import LEXICON_COLUMNS, lexicon_rows
 from core.models.listing import about_staleness, cautions
@@ -353,7 +353,7 @@ def export_shares(
     if path.suffix.lower().removeprefix(".") in FIGURE_FORMATS:
         drawing = partial(share_figure.draw_shares, shares)
         return export_figure(study, drawing, path, size or share_figure.fitting_size(shares))
-    return export_table(study, shares_table(shares, for_export=True), path)
+    return export_table(study, shares_table(shares, as_numbers=path.suffix.lower() != ".tex"), path)
 
 
 def write_report(

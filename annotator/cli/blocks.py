@@ -129,6 +129,8 @@ def command(
         print_json({**round_as_json(drawn.round), "is_new": drawn.is_new})
     else:
         print_round(drawn.round)
+    if drawn.shortfall:
+        note(drawn.about_shortfall)
     if drawn.is_new:
         note(f"Next, write the packets: aisle packets {study_path} FOLDER")
     else:

@@ -38,7 +38,7 @@ VERBS = {
     "models": "List the models, and add or remove your own.",
     "evaluate": "Score the classifiers, and keep the tables for the Results page and the report.",
     "compare": "Test whether one model is better than another, on the items that both predicted.",
-    "shares": "Estimate the share of a label from the blind judgments, with its 95% interval.",
+    "shares": "Estimate shares, means and differences, with their 95% intervals.",
     "debates": "List the debates, with the stance model's accuracy in each and what went wrong.",
     "cut": "Solve one debate under given strengths and pins.",
     "export": "Write a part of a study to a file.",

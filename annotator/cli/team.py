@@ -166,8 +166,8 @@ def reopen(study_path: Path, number: int) -> None:
 def discard(study_path: Path, number: int, even_if_sent: bool) -> None:
     """Take back a round that has no judgments."""
     with Study(study_path) as study:
-        discard_round(study, number, even_if_sent)
-    note(f"Round {number} is discarded.")
+        said = discard_round(study, number, even_if_sent)
+    note(said)
 
 
 @command.command()

@@ -12,6 +12,8 @@ from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, choice, column, holder, label, row
 from core.base.wording import SAMPLE_NOTICE
 from core.coding.rounds.protocol import Protocol
+from core.corpus.documents import Sentence
+from core.corpus.slices import Slice
 from core.models.runs import ErrorsLink
 from core.status import question_names
 
@@ -47,6 +49,12 @@ class Page(QWidget):
     def show_errors(self, errors: ErrorsLink) -> None:
         raise NotImplementedError
 
+    def show_findings(self, chosen: Slice) -> None:
+        raise NotImplementedError
+
+    def read_sentence(self, sentence: Sentence) -> None:
+        raise NotImplementedError
+
 
 class StudyView(QWidget):
     commands_changed = Signal()
@@ -80,6 +88,8 @@ class StudyView(QWidget):
         session.question_wanted.connect(self._show_question)
         session.errors_wanted.connect(self._show_errors)
         session.round_wanted.connect(self._plan_round)
+        session.findings_wanted.connect(self._show_findings)
+        session.sentence_wanted.connect(self._read_sentence)
         session.changed.connect(self._follow_changes)
         self._show_current()
 
@@ -175,3 +185,11 @@ class StudyView(QWidget):
     def _show_errors(self, errors: ErrorsLink) -> None:
         self.show_page("review")
         self.page.show_errors(errors)
+
+    def _show_findings(self, chosen: Slice) -> None:
+        self.show_page("results")
+        self.page.show_findings(chosen)
+
+    def _read_sentence(self, sentence: Sentence) -> None:
+        self.show_page("corpus")
+        self.page.read_sentence(sentence)

@@ -13,6 +13,8 @@ from annotator.window.job_messages import Request
 from annotator.window.runner import OnDone, Runner
 from core.base.imports import on_first_use
 from core.coding.rounds.protocol import Protocol
+from core.corpus.documents import Sentence
+from core.corpus.slices import Slice
 from core.models.runs import ErrorsLink, Task
 from core.study.file import Study
 
@@ -29,6 +31,8 @@ class _Signals(QObject):
     question_wanted = Signal(int)
     errors_wanted = Signal(ErrorsLink)
     round_wanted = Signal(Protocol)
+    findings_wanted = Signal(Slice)
+    sentence_wanted = Signal(Sentence)
     model_added = Signal()
 
 
@@ -39,6 +43,8 @@ class Session:
         """A job, another window or a command has written to the study."""
         self.page_wanted, self.question_wanted = signals.page_wanted, signals.question_wanted
         self.errors_wanted, self.round_wanted = signals.errors_wanted, signals.round_wanted
+        self.findings_wanted = signals.findings_wanted
+        self.sentence_wanted = signals.sentence_wanted
         self.model_added = signals.model_added
         self.study = study
         self.runner = runner

@@ -1,4 +1,4 @@
-"""The share of a label in a population, from a random sample of judgments and a model's guesses.
+"""The shares of labels in a population, from a random sample of judgments and a model's guesses.
 
 This is survey sampling's regression estimator, also known as prediction-powered inference. With
 `y` the judged label and `p` the model's probability,
@@ -6,71 +6,85 @@ This is survey sampling's regression estimator, also known as prediction-powered
     share = mean of y over the sample + λ · (mean of p over the population − its mean in the sample)
 
 where λ is the slope of `y` on `p`, and at least 0. A poor model costs precision, never validity.
+A scale's mean is the share of its length, with `y` and `p` as places on it.
 
 If the question is asked only after certain answers, the first mean is over what was asked, and so
 a ratio. The means of `p` stay over everything, so their difference is still 0 on average.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from math import hypot
 
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from core.findings.shares import FEWEST_DOCUMENTS, FEWEST_JUDGED
-from core.statistics.bootstrap import Floats, Integers, Mask
+from core.findings.shares import FEWEST_DOCUMENTS
+from core.statistics.bootstrap import Floats, Integers
 from core.statistics.estimates import Estimate
 from core.statistics.rates import exact_interval
+
+Families = Sequence[tuple[int | None, list[int]]]
+"""The columns that add up to another column, or with None to 1. Wholes come before their parts."""
 
 _TAIL = 0.025
 _NO_SPREAD = 1e-9
 # A model that is right on all n judgments may still be wrong on 3/n of the rest (the rule of
 # three), so the standard error is never taken to be less than half of that.
 _UNSEEN_ERRORS = 1.5
-
-_TO_SPARE = 1.5  # for flagged sentences, and for weights that come out uneven by chance
-_LARGEST_ROUND = 1600
+_PAIRS_ASSUMED = 2  # until double coding shows better, evaluators are taken to agree by chance
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ShareSample:
-    """What was drawn from one population, with an entry in each array for each draw."""
+    """What was hit in one population, with a row for each hit and a column for each label."""
 
     documents: Integers
-    """Draws from one document, or from its reprints, are a cluster."""
+    """The hits in one document are a cluster."""
     weights: Floats
-    """How much of the population each stands for."""
+    """How much of the population each stands for. It is 0 for one that has no answer."""
     judged: Floats
-    """From 0 to 1. NaN for what proved to be no sentence, which the share leaves out although
-    the model's mean over the population could not."""
+    """From 0 to 1."""
     predicted: Floats
     """From a model that never saw this judgment. With no model, any constant."""
-    asked: Floats | float = 1.0
-    """The part of a draw's evaluators who were asked the question."""
+    counts: Floats | float = 1.0
+    """How far each counts in the share. It is 0 for what was not asked or proved to be no
+    sentence, although the model's mean over the population can't leave those out."""
 
-    @property
-    def is_judged(self) -> Mask:
-        return ~np.isnan(self.judged)
+    @cached_property
+    def counted(self) -> Floats:
+        return self.weights * self.counts
 
-    @property
-    def counts(self) -> Floats:
-        """How far each draw counts in the share."""
-        return np.where(self.is_judged, self.asked, 0.0)
+    @cached_property
+    def means(self) -> Floats:
+        means: Floats = self.counted @ self.judged / self.counted.sum()
+        return means
 
-    @property
+    @cached_property
     def effective_documents(self) -> float:
-        return effective_size(self.by_document(self.weights * self.counts))
+        return effective_size(self.by_document(self.counted))
 
     @property
-    def is_enough(self) -> bool:
-        return (
-            self.counts.sum() >= FEWEST_JUDGED
-            and round(self.effective_documents) >= FEWEST_DOCUMENTS
-        )
+    def is_even_enough(self) -> bool:
+        return round(self.effective_documents) >= FEWEST_DOCUMENTS
+
+    @cached_property
+    def sums(self) -> Floats:
+        """For each document, each sum that the estimate needs, and each label."""
+        weight, counted = self.weights[:, None], self.counted[:, None]
+        p, y, one = self.predicted, self.judged, np.ones_like(self.judged)
+        terms = weight * one, weight * p, weight * p * p, counted * one, counted * p
+        return self.by_document(np.stack([*terms, counted * y, counted * y * p], axis=1))
 
     def by_document(self, values: Floats) -> Floats:
-        """The sum of the draws' values in each document."""
-        _, cluster = np.unique(self.documents, return_inverse=True)
-        return np.bincount(cluster, values).astype(float)
+        return _summed_by(self.documents, values)
+
+
+def _summed_by(keys: Integers, values: Floats) -> Floats:
+    order = np.argsort(keys, kind="stable")
+    _, starts = np.unique(keys[order], return_index=True)
+    return np.add.reduceat(values[order], starts)
 
 
 def effective_size(weights: Floats) -> float:
@@ -78,52 +92,105 @@ def effective_size(weights: Floats) -> float:
     return float(weights.sum() ** 2 / (weights**2).sum()) if weights.any() else 0.0
 
 
-def estimate_share(sample: ShareSample, predicted_mean: float, unreached: float = 0) -> Estimate:
-    """The share with its 95% interval, from a sample that `is_enough`.
+def estimate_shares(
+    sample: ShareSample,
+    predicted_means: Floats | float,
+    families: Families = (),
+    unknown: Floats | float = 0,
+    of_repeats: Floats | float = 0,
+) -> list[Estimate]:
+    """Each label's share with its 95% interval.
 
-    `unreached` is the part of the population that had no chance of being drawn. The interval
-    allows that all of it, or none, has the label.
+    `unknown` is the part of the population of which the sample says nothing. The interval allows
+    that all of it, or none, has the label. `of_repeats` is the `repeats_variance`.
     """
-    by_document = _sums_by_document(sample)
-    total = by_document.sum(axis=1, keepdims=True)
-    share = float(np.clip(_regression_estimate(total, predicted_mean)[0], 0, 1))
-
+    total = sample.sums.sum(axis=0, keepdims=True)
     # The jackknife also catches the error in λ, which a formula for the residuals would miss.
-    without_each = _regression_estimate(total - by_document, predicted_mean)
-    variance = float((len(without_each) - 1) * without_each.var())
-    judgments = effective_size(sample.weights * sample.counts)
-    variance = max(variance, (_UNSEEN_ERRORS / judgments) ** 2)
+    without_each = _regression_estimates(total - sample.sums, predicted_means)
+    variances = (len(without_each) - 1) * without_each.var(axis=0) + of_repeats
+    shares = adding_up(_regression_estimates(total, predicted_means)[0], families, variances)
+    variances = variances.clip((_UNSEEN_ERRORS / effective_size(sample.counted)) ** 2)
 
-    low, high = _interval(share, variance, sample.effective_documents)
-    return Estimate(share, (min(share, low * (1 - unreached)), high + (1 - high) * unreached))
+    def estimate(share: float, variance: float, unknown: float) -> Estimate:
+        low, high = _interval(share, variance, sample.effective_documents)
+        return Estimate(share, (min(share, low * (1 - unknown)), high + (1 - high) * unknown))
+
+    columns = shares, variances, np.broadcast_to(unknown, shares.shape)
+    return list(map(estimate, *(it.tolist() for it in columns)))
 
 
-def _sums_by_document(sample: ShareSample) -> Floats:
-    """A row for each sum that the estimate needs, and a column for each document."""
-    p, counts = sample.predicted, sample.counts
-    y = counts * np.nan_to_num(sample.judged)
-    terms = (np.ones_like(p), p, p * p, counts, counts * p, y, y * p)
-    return np.array([sample.by_document(sample.weights * term) for term in terms])
+def adding_up(shares: Floats, families: Families, variances: Floats) -> Floats:
+    """Shares that were estimated one by one, made to add up. The least certain give way most."""
+    shares = shares.clip(0, 1)
+    for whole, parts in families:
+        due = 1 if whole is None else shares[whole]
+        if doubt := variances[parts].sum():
+            shares[parts] += (due - shares[parts].sum()) * variances[parts] / doubt
+        shares = shares.clip(0, 1)
+        shares[parts] *= due / (shares[parts].sum() or 1)
+    return shares.clip(0, 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Repeats:
+    """The hits that share one answer, with an entry in each array for each such answer."""
+
+    pairs: Floats
+    """The sum, over ordered pairs of its hits in different documents, of their weights' product."""
+    judged: Floats
+    evaluators: Floats
+    """It is 0 for an answer that was never given."""
+    chances: Floats
+    """That it would be given."""
+
+
+def repeats_variance(sample: ShareSample, repeats: Repeats, squares: Floats, pairs: int) -> Floats:
+    """What the jackknife can't see: one evaluator's slip, or one gap, recurs in every copy.
+
+    How often evaluators slip is told by the `squares` of so many `pairs` of judgments.
+    """
+    spread = sample.counted @ (sample.judged - sample.means) ** 2 / sample.counted.sum()
+    slips = (squares + _PAIRS_ASSUMED * spread) / (pairs + _PAIRS_ASSUMED)
+    evaluators, missed = repeats.evaluators[:, None], 1 - repeats.chances[:, None]
+    if_given = slips / evaluators.clip(1) + missed * (repeats.judged - sample.means) ** 2
+    variance: Floats = repeats.pairs @ np.where(evaluators > 0, if_given, spread)
+    return variance / float(sample.counted.sum()) ** 2
+
+
+def difference(one: Estimate, other: Estimate) -> Estimate:
+    """The first less the second, with an interval made from theirs (Zou and Donner's MOVER).
+
+    Groups have different documents, so their draws are independent. Any answers that they share
+    move both alike, which this does not take credit for.
+    """
+    assert one.value is not None
+    assert other.value is not None
+    value = one.value - other.value
+    if not (one.interval and other.interval):
+        return Estimate(value)
+    below = hypot(one.value - one.interval[0], other.interval[1] - other.value)
+    above = hypot(one.interval[1] - one.value, other.value - other.interval[0])
+    return Estimate(value, (value - below, value + above))
 
 
 def model_helps(sample: ShareSample) -> bool:
-    """Whether λ is above 0. If not, the share is that of the judgments alone."""
-    return bool(_slope(_sums_by_document(sample).sum(axis=1)) > _NO_SPREAD)
+    """Whether any λ is above 0. If not, the shares are those of the judgments alone."""
+    return bool((_slopes(sample.sums.sum(axis=0, keepdims=True)) > _NO_SPREAD).any())
 
 
-def _slope(sums: Floats) -> Floats:
-    drawn, p, p_squared, judged, judged_p, y, y_times_p = sums
+def _slopes(sums: Floats) -> Floats:
+    drawn, p, p_squared, judged, judged_p, y, y_times_p = sums.swapaxes(0, 1)
     mean_y, mean_p = y / judged, p / drawn
     covariance = (y_times_p - mean_y * judged_p) / judged
     spread = p_squared / drawn - mean_p**2
-    slope: Floats = np.maximum(covariance, 0) / np.where(spread > _NO_SPREAD, spread, np.inf)
-    return slope
+    slopes: Floats = np.maximum(covariance, 0) / np.where(spread > _NO_SPREAD, spread, np.inf)
+    return slopes
 
 
-def _regression_estimate(sums: Floats, predicted_mean: float) -> Floats:
-    """One estimate for each column of sums."""
-    drawn, p, _, judged, _, y, _ = sums
-    estimates: Floats = y / judged + _slope(sums) * (predicted_mean - p / drawn)
+def _regression_estimates(sums: Floats, predicted_means: Floats | float) -> Floats:
+    """A row of estimates for each set of sums."""
+    drawn, p, _, judged, _, y, _ = sums.swapaxes(0, 1)
+    estimates: Floats = y / judged + _slopes(sums) * (predicted_means - p / drawn)
     return estimates
 
 
@@ -137,38 +204,9 @@ def _interval(share: float, variance: float, documents: float) -> tuple[float, f
     return exact_interval(share, size)
 
 
-def evenness(chances: Floats) -> float:
-    """The efficiency, from 0 to 1, of a draw with these chances compared with equal chances.
+def evenly_drawn(chances: Floats) -> float:
+    """How many draws with equal chances would be as precise as one with these.
 
     The sample alone can't show this, since a part with a very low chance may be missing from it.
     """
-    if not chances.all():
-        return 0.0
-    return float(len(chances) ** 2 / (chances.sum() * (1 / chances).sum()))
-
-
-def sentences_wanted(
-    chances: Floats, documents: float, judged: float, yields: float, step: int, asked: float = 1
-) -> int:
-    """The size of the smallest round on a group that should give it an estimate, or else 0.
-
-    So far the group's documents had these `chances`, and gave so many effective `documents` and
-    `judged` sentences. The average one has `yields` more sentences to give. Reprints are
-    left out, since a round takes one copy of each article. The question is `asked` of this part.
-    """
-    size = len(chances)
-
-    def suffices(sentences: int, margin: float) -> bool:
-        chance = sentences / yields / size
-        distinct = documents + chance * (size - documents) * (1 - (1 - asked) ** max(yields, 1))
-        effective = distinct * evenness(chances + chance * (1 - chances))
-        return (
-            judged + sentences * asked >= margin * FEWEST_JUDGED
-            and round(effective) >= margin * FEWEST_DOCUMENTS
-        )
-
-    rounds = range(2 * step, int(min(size, _LARGEST_ROUND // step) * yields) + 1, step)
-    if enough := next((it for it in rounds if suffices(it, _TO_SPARE)), 0):
-        return enough
-    # A small group has nothing to spare, and needs all that it can give.
-    return rounds[-1] if rounds and suffices(rounds[-1], margin=1) else 0
+    return float(len(chances) ** 2 / (1 / chances).sum()) if chances.all() else 0.0

@@ -1,265 +1,209 @@
-"""Estimating the share of each group of a slice, or working out why it has no estimate."""
+"""Answering a request for shares: its slice, its groups, and the figures of each."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence, Set
+from collections import defaultdict
+from collections.abc import Mapping, Set
 from dataclasses import replace
-from math import isnan, nan
-from statistics import fmean
+from math import sqrt
 
 import numpy as np
 
 from core.base.errors import Refusal
-from core.base.wording import listed
+from core.base.wording import folded, listed, quoted
 from core.coding.codebook.questions import Question
 from core.coding.rounds.drawing import reached_slices
-from core.coding.rounds.protocol import Protocol
 from core.coding.store.codebook import load_codebook
-from core.corpus.documents import DocumentKind, Unit
-from core.corpus.slices import KIND, NO_VALUE, Slice
-from core.corpus.store.columns import count_sentences_of, kinds_held
+from core.coding.store.rounds import has_main_round, has_merged_labels
+from core.corpus.documents import DocumentKind
+from core.corpus.slices import KIND, NO_VALUE
+from core.corpus.store.columns import count_sentences_of, kinds_held, spellings
+from core.corpus.store.documents import documents_of
+from core.corpus.store.search import matching_among
 from core.corpus.store.slices import Corpus, sought_in, with_usual_kind
-from core.findings.estimator import (
-    ShareSample,
-    estimate_share,
-    evenness,
-    model_helps,
-    sentences_wanted,
-)
-from core.findings.judged_sample import BlindSample, ModelShares, blind_sample, places_of, run_named
+from core.corpus.store.traits import originals
+from core.findings.estimator import difference
+from core.findings.group_estimator import GroupEstimator, Tabulator
+from core.findings.judged_sample import BlindSample, blind_sample, merged_answers
+from core.findings.measure import Measure
+from core.findings.missing_round import Planner
+from core.findings.model_shares import ModelShares, run_named
 from core.findings.shares import (
     EVERYTHING,
-    FEWEST_DOCUMENTS,
-    FEWEST_JUDGED,
+    MEAN,
     NO_MODEL,
     GroupShare,
-    Lack,
-    ModelFault,
+    LeftOut,
     ShareRequest,
     Shares,
     usual_label,
 )
-from core.findings.weights import Design, WeightedDraw
-from core.statistics.bootstrap import Floats, Integers
-from core.statistics.estimates import Estimate
+from core.findings.weights import Hit
 from core.study.file import Study
 
 MOST_GROUPS = 1_000
 
-MOST_UNREACHED = 0.02
-"""The largest part of a group that may have had no chance of a draw. The interval allows for it."""
-MOST_UNKNOWN = 0.10
-"""The same limit, for sentences that outside sets had taken or that were judged only by group."""
 
-_USABLE = 0.75  # of a document's sentences, to be on the safe side in planning a round
-_LOOKED_AT = 200
-
-
-def estimate_shares(study: Study, request: ShareRequest) -> Shares:
+def estimate_shares(study: Study, request: ShareRequest, width: float | None = None) -> Shares:
+    """With a `width`, rows want enough for their intervals to reach only so far to either side."""
     codebook = load_codebook(study)
     question = codebook.by_id[study.question_id]
-    label = _label(question, request.label)
-    chosen = request.slice
-    if kinds_held(study) == [DocumentKind.SPEECH] and not chosen.values_of(KIND):
-        chosen = chosen.where(KIND, [DocumentKind.SPEECH])
-    chosen = with_usual_kind(study, chosen, request.by)
-    sought = sought_in(chosen) if chosen.only_matching else ""
-    if chosen.only_matching and not sought:
-        raise Refusal(f"To measure only matching {question.noun}s, search for a word.")
+    request = _filled_in(study, question, request)
+    labels = (request.label,) if request.label else question.classes(request.level)
+    labels, label = (
+        ((MEAN,), MEAN)
+        if request.is_mean
+        else (labels, request.label or usual_label(question, request.level))
+    )
+    whole = GroupShare(EVERYTHING, request.slice, 0, label)
+    condition = codebook.asked_if_in_words(question)
+    empty = Shares(request, question, len(codebook) > 1, condition, labels, (whole,))
+    shares = _of_merged(study, empty) if request.is_merged else _of_drawn(study, empty, width)
+    if not (compared := shares.compared):
+        return shares
+    one, other = (row.estimates for row in compared)
+    both = (label for label in one if label in other)
+    return replace(shares, differences={it: difference(one[it], other[it]) for it in both})
 
-    corpus = Corpus(study)
-    documents = corpus.documents(chosen)
-    matches = corpus.matches(sought) if sought else None
-    if matches is not None:
-        documents.intersection_update(matches)
+
+def _filled_in(study: Study, question: Question, request: ShareRequest) -> ShareRequest:
+    if request.is_mean and len(question.scale) < 2:
+        raise Refusal(f"“{question.name}” is no scale, so it has shares and no mean.")
+    if request.is_mean and request.label:
+        raise Refusal("Ask for either the mean or a label's share, not both.")
+    if request.versus and not request.by:
+        raise Refusal("To compare two groups, say which column they are in.", hint="Add --by.")
+    if request.slice.only_matching and not sought_in(request.slice):
+        raise Refusal(f"To measure only matching {question.noun}s, search for a word.")
+    is_merged, chosen = request.is_merged, request.slice
+    if is_merged is None:
+        is_merged = not has_main_round(study) and has_merged_labels(study)
+    if not is_merged:
+        if kinds_held(study) == [DocumentKind.SPEECH] and not chosen.values_of(KIND):
+            chosen = chosen.where(KIND, [DocumentKind.SPEECH])
+        chosen = with_usual_kind(study, chosen, request.by)
+    label = request.label and _label(question, request.label)
+    return replace(request, slice=chosen, label=label, is_merged=is_merged)
+
+
+def _label(question: Question, typed: str) -> str:
+    if (label := question.parse(typed)) and len(question.labels_in(label)) < 2:
+        return label
+    choices = listed([*question.groups, *(each.label for each in question)], 30, "or")
+    raise Refusal(f"“{typed}” is no label or group. Choose {choices}.")
+
+
+def _in_groups(
+    shares: Shares, corpus: Corpus, documents: set[int]
+) -> tuple[Shares, list[set[int]]]:
+    """The table with a row for each group, still without figures, and each row's documents."""
+    request, [whole] = shares.request, shares.rows
     groups = corpus.grouped(documents, request.by) if request.by else {}
     if len(groups) > MOST_GROUPS:
         raise Refusal(
             f"“{request.by}” has {len(groups):,} values here, and a table can have "
             f"{MOST_GROUPS:,}. Choose another column, or narrow the search."
         )
-
-    sample = blind_sample(study, question, label, sought)
-    size = max(documents, default=0) + 1
-    run = run_named(study, request.model)
-    model = None
-    if run and (places := places_of(run, question, label)):
-        model = ModelShares(study, run, places, sought, matches, sample.design.measured, size)
-    estimator = GroupEstimator(study, question, sample, model, size, matches)
-    rows = [estimator.share(EVERYTHING, chosen, documents)] + [
-        estimator.share(value, chosen.where(request.by, [value]), groups[value])
-        for value in sorted(groups, key=lambda value: (value == NO_VALUE, value.casefold()))
+    values = sorted(groups, key=lambda value: (value == NO_VALUE, value.casefold()))
+    versus = tuple(_value(request.by, values, typed) for typed in request.versus)
+    if len(set(versus)) != 2 * bool(versus):
+        raise Refusal("Compare two different groups.")
+    rows = [replace(whole, documents=len(documents))] + [
+        GroupShare(it, request.slice.where(request.by, [it]), len(groups[it]), whole.label)
+        for it in values
     ]
-    if run and not model:
-        rows = [replace(row, model_fault=ModelFault.OTHER_LABELS) for row in rows]
+    shares = replace(shares, request=replace(request, versus=versus), rows=tuple(rows))
+    return shares, [documents, *map(groups.__getitem__, values)]
 
-    used = rows[0].judgments
-    draws = [(each.number, draw) for each in sample.rounds for draw in each.draws]
-    return Shares(
-        request=ShareRequest(chosen, label, request.by, run.model.name if run else NO_MODEL),
-        question=question,
-        label_name=f"{question.name}: " * (len(codebook) > 1) + question.name_of(label),
-        condition=codebook.asked_if_in_words(question),
-        rows=tuple(rows),
-        rounds=tuple(sorted({number for number, draw in draws if draw.sentence_id in used})),
+
+def _value(column: str, values: list[str], typed: str) -> str:
+    meant = [it for it in values if folded(typed) in spellings(column, it)]
+    if len(meant) != 1:
+        known = quoted(meant or values, "or") or "another search"
+        raise Refusal(f"“{typed}” names no one value of {column} here. Choose {known}.")
+    return meant[0]
+
+
+def _of_merged(study: Study, shares: Shares) -> Shares:
+    """The plain table, in which each sentence counts once."""
+    chosen, answers = shares.request.slice, merged_answers(study)
+    ids = answers.labels.keys()
+    judged = matching_among(study, sought_in(chosen), ids) if chosen.only_matching else ids
+    hits = defaultdict(list)
+    for id, document in documents_of(study, judged).items():
+        hits[document].append(Hit(document, id, id, 1))
+    kinds = chosen.values_of(KIND)  # a sentence that came without a document is of any kind
+    corpus = Corpus(study, [*kinds, DocumentKind.SENTENCE] if kinds else list(DocumentKind))
+    shares, groups = _in_groups(shares, corpus, corpus.documents(chosen.where(KIND, ())) & {*hits})
+    tabulator = Tabulator(Measure(shares.question, shares.request.is_mean), answers)
+    rows = (
+        tabulator.counted_whole(row, [hit for id in sorted(documents) for hit in hits[id]])
+        for row, documents in zip(shares.rows, groups, strict=True)
+    )
+    return replace(shares, request=replace(shares.request, model=NO_MODEL), rows=tuple(rows))
+
+
+def _of_drawn(study: Study, shares: Shares, width: float | None) -> Shares:
+    chosen, corpus = shares.request.slice, Corpus(study)
+    sought = sought_in(chosen) if chosen.only_matching else ""
+    documents = corpus.documents(chosen)
+    matches = corpus.matches(sought) if sought else None
+    if matches is not None:
+        documents.intersection_update(matches)
+    shares, groups = _in_groups(shares, corpus, documents)
+
+    size = max(documents, default=0) + 1
+    sample = blind_sample(study, sought, size)
+    measure, measured = Measure(shares.question, shares.request.is_mean), sample.design.measured
+    run = run_named(study, shares.request.model)
+    model = ModelShares(study, run, measure, sought, matches, measured, size) if run else None
+    estimator = GroupEstimator(measure, sample, model, originals(study))
+    empty = {id for id, sentences in measured.items() if not sentences}
+
+    def estimated(row: GroupShare, documents: set[int]) -> GroupShare:
+        ids = np.fromiter(documents, np.int64, len(documents))
+        counts = model.counted(ids) if model and not shares.condition else {}
+        row = replace(row, documents=len(documents) - len(empty & documents), counts=counts)
+        return estimator.estimated(row, documents, ids)
+
+    shares = replace(
+        _with_history(study, shares, sample, documents),
+        request=replace(shares.request, model=run.model.name if run else NO_MODEL),
+        rows=tuple(map(estimated, shares.rows, groups)),
+        is_model_stale=bool(run and run.is_stale),
+    )
+    rows = Planner(study, estimator, sought, shares).rows(groups, _widths(shares, width))
+    frame_of = sample.answers.response.frame_of
+    used = {frame_of[id][0] for id in rows[0].judgments}
+    return replace(shares, rows=tuple(rows), rounds=tuple(sorted(used)))
+
+
+def _widths(shares: Shares, width: float | None) -> Mapping[str, float]:
+    """A width is of the difference if there is one, and otherwise of every row."""
+    if width is None:
+        return {}
+    if not width > 0:
+        raise Refusal("The width must be more than 0.")
+    if versus := shares.request.versus:
+        return dict.fromkeys(versus, width / sqrt(2))
+    return dict.fromkeys(["", *(row.group for row in shares.groups)], width)
+
+
+def _with_history(study: Study, shares: Shares, sample: BlindSample, documents: Set[int]) -> Shares:
+    """With what became of the rounds, as far as it concerns these documents."""
+    response, usable = sample.answers.response, sample.design.usable
+    lost = {hit.answered_by for hit in sample.planned.hits_in(documents) if hit.is_lost}
+    unjudged = documents_of(study, response.frame_of.keys() - response.answered.keys())
+    visited = sorted(usable.keys() & documents)
+    sentences = count_sentences_of(study, visited)
+    return replace(
+        shares,
         unrecovered=tuple(sample.unrecovered),
-        unjudged=sum(
-            it.document_id in documents and it.sentence_id not in sample.finished for _, it in draws
+        abandoned=tuple(sorted({key[0] for id, key in response.frame_of.items() if id in lost})),
+        unjudged=sum(document in documents for document in unjudged.values()),
+        left_out=LeftOut(
+            visited,
+            sentences,
+            unusable=sentences - sum(len(usable[id]) for id in visited),
+            empty=sum(not usable[id] for id in visited),
         ),
         reached=tuple(reached_slices(study)),
-        is_model_stale=bool(model and run and run.is_stale),
     )
-
-
-def _label(question: Question, typed: str) -> str:
-    label = question.parse(typed) if typed else usual_label(question)
-    if label and len(question.labels_in(label)) < 2:
-        return label
-    choices = listed([*question.groups, *(each.label for each in question)], 30, "or")
-    raise Refusal(f"“{typed}” is no label or group. Choose {choices}.")
-
-
-class _Draws:
-    """A design's weighted draws, to be looked up group by group."""
-
-    def __init__(self, design: Design, size: int) -> None:
-        self.chances = design.document_chances(size)
-        self._by_document = defaultdict(list)
-        for draw in design.weighted_draws():
-            self._by_document[draw.document].append(draw)
-
-    def within(self, documents: Set[int]) -> list[WeightedDraw]:
-        """The draws from these documents, except those reached only by a search for other words."""
-        found = sorted(id for id in self._by_document.keys() & documents if self.chances[id])
-        return [draw for id in found for draw in self._by_document[id]]
-
-
-class GroupEstimator:
-    """Estimates one label's share in any set of documents whose ids are all below `size`."""
-
-    def __init__(
-        self,
-        study: Study,
-        question: Question,
-        sample: BlindSample,
-        model: ModelShares | None,
-        size: int,
-        matches: dict[int, int] | None,
-    ) -> None:
-        self._study, self._sample, self._model, self._matches = study, sample, model, matches
-        self._question = question
-        self._per_document = Protocol().for_unit(question.unit).sentences
-        self._usually_asked = fmean([*sample.asked.values(), 1])
-        self._story = sample.design.story
-        self._answered = _Draws(sample.design, size)
-        self._planned = _Draws(sample.planned, size) if sample.pending else self._answered
-
-    def share(self, group: str, chosen: Slice, documents: Set[int]) -> GroupShare:
-        ids = np.fromiter(documents, np.int64, len(documents))
-        draws = self._answered.within(documents)
-        judged = {it.sentence: self._judged(it) for it in draws if it.sentence}
-        can_count = not self._question.asked_if
-        row = GroupShare(
-            group,
-            chosen,
-            len(documents),
-            {id: part for id, part in judged.items() if not isnan(part)},
-            counted=self._model.counted(ids) if self._model and can_count else None,
-            estimate=Estimate(None),
-        )
-        chances = self._answered.chances[ids]
-        if not self._suffices(draws, documents, chances):
-            return self._lacking(row, documents, ids)
-
-        barred = self._sample.design.barred_part(documents)
-        weights = [it.weight * self._asked(it) for it in draws]
-        vague = np.average([it.sentence in self._sample.vague for it in draws], weights=weights)
-        # The question may be asked of all that had no chance, and of only this part of the rest.
-        unreached, asked = (chances == 0).mean(), sum(weights) / sum(it.weight for it in draws)
-        unreached /= unreached + (1 - unreached) * asked
-        if barred + vague > MOST_UNKNOWN:
-            return replace(row, lack=Lack.BARRED if barred > vague else Lack.VAGUE)
-        reached = ids[chances > 0]
-        fault = self._model.fault(reached, draws) if self._model else None
-        model = None if fault else self._model
-        sample = self._as_sample(draws, model)
-        estimate = estimate_share(
-            sample,
-            predicted_mean=model.mean(reached) if model else 0,
-            unreached=float(unreached + barred + vague),
-        )
-        is_useless = model is not None and not model_helps(sample)
-        return replace(row, estimate=estimate, model_fault=fault, is_model_useless=is_useless)
-
-    def _suffices(
-        self, draws: Sequence[WeightedDraw], documents: Set[int], chances: Floats
-    ) -> bool:
-        """Whether the draws give an estimate. A judgment counts once, whatever its reprints."""
-        once = self._as_sample(list({it.sentence or -it.document: it for it in draws}.values()))
-        if once.counts.sum() < FEWEST_JUDGED or (chances == 0).mean() > MOST_UNREACHED:
-            return False
-        stories = len(np.unique(once.documents[once.is_judged]))
-        if once.is_enough and round(stories * evenness(chances[chances > 0])) >= FEWEST_DOCUMENTS:
-            return True
-        # Uneven chances can hide no part of a group whose every story was judged.
-        return FEWEST_DOCUMENTS <= stories == len(self._one_of_each_story(documents))
-
-    def _lacking(self, row: GroupShare, documents: Set[int], ids: Integers) -> GroupShare:
-        different = self._one_of_each_story(documents)
-        if len(different) < FEWEST_DOCUMENTS:
-            return replace(row, lack=Lack.TOO_SMALL)
-        draws, chances = self._planned.within(documents), self._planned.chances
-        if self._suffices(draws, documents, chances[ids]):
-            return replace(row, lack=Lack.AWAITED)
-        drawn = list({it.sentence: it for it in draws if it.sentence}.values())
-        judged = self._as_sample(drawn).counts.sum()
-        taken = Counter(self._story(it.judged_in) for it in drawn)
-        yields = self._yield(different, taken)
-        stories = len({self._story(it.judged_in) for it in drawn if self._asked(it)})
-        asked = fmean([*map(self._asked, drawn), *[self._usually_asked] * FEWEST_DOCUMENTS])
-        wanted = sentences_wanted(
-            chances[different], stories, judged, yields, self._per_document, asked
-        )
-        if not wanted:
-            return replace(row, lack=Lack.EXHAUSTED)
-        is_unreached = judged and (chances[ids] == 0).mean() > MOST_UNREACHED
-        lack = Lack.UNREACHED if is_unreached else Lack.TOO_FEW
-        return replace(row, lack=lack, wanted=wanted, available=int(yields * len(different)))
-
-    def _one_of_each_story(self, documents: Set[int]) -> list[int]:
-        return list({self._story(id): id for id in documents}.values())
-
-    def _yield(self, documents: Sequence[int], taken: Counter[int]) -> float:
-        """About how many sentences the average document has left to give to a round."""
-        measured = self._sample.planned.measured
-
-        def left(id: int) -> float:
-            if id in measured:
-                usable: float = len(measured[id])
-            else:
-                count = (
-                    self._matches[id] if self._matches else count_sentences_of(self._study, [id])
-                )
-                usable = count * (_USABLE if self._question.unit is Unit.SENTENCE else 1)
-            return max(usable - taken[self._story(id)], 0)
-
-        some = documents[:_LOOKED_AT]
-        return sum(min(left(id), self._per_document) for id in some) / len(some)
-
-    def _judged(self, draw: WeightedDraw) -> float:
-        """A draw's judgment. One that is still awaited counts as 0, so that plans can count it."""
-        return self._sample.judged.get(draw.sentence, 0) if draw.sentence else nan
-
-    def _asked(self, draw: WeightedDraw) -> float:
-        """How far the question was asked of a draw or, if that is not known, usually is."""
-        return self._sample.asked.get(draw.sentence or 0, self._usually_asked)
-
-    def _as_sample(
-        self, draws: Sequence[WeightedDraw], model: ModelShares | None = None
-    ) -> ShareSample:
-        return ShareSample(
-            documents=np.array([self._story(it.judged_in) for it in draws], np.int64),
-            weights=np.array([it.weight for it in draws], float),
-            judged=np.array([self._judged(it) for it in draws], float),
-            predicted=np.array([model.predicted(it) if model else 0 for it in draws], float),
-            asked=np.array([self._asked(it) for it in draws], float),
-        )

@@ -1,23 +1,27 @@
-"""Shares as a figure for a paper: a row for each group or, over time, a line with a band."""
+"""Findings as a figure for a paper, with a panel for each label.
+
+A panel has a row for each group or, over time, a line with a band.
+"""
 
 from collections import defaultdict
-from math import nan
+from collections.abc import Sequence
+from math import ceil, nan
 from typing import TYPE_CHECKING, Any
 
 from core.base.wording import listed, shortened
 from core.corpus.slices import NO_VALUE
-from core.findings.share_wording import group_title, lack_in_words
+from core.findings.share_wording import figure_name, group_title, lack_in_words
 from core.findings.shares import GroupShare, Shares
-from core.tables.figures import SERIES_COLOURS, FigureSize
+from core.tables.figures import LARGEST_CM, SERIES_COLOURS, FigureSize
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
-ESTIMATE_KEY = "Estimate, with its 95% interval"
-COUNT_KEY = "The model's share, uncorrected"
+COUNT_KEY = "The model's figure, uncorrected"
 MOST_ROWS = 30
+MOST_PANELS = 12
 MOST_TICKS = 8
 LONGEST_NAME = 32
 
@@ -32,9 +36,9 @@ _REASON: dict[str, Any] = {
 }
 
 
-def timeline(shares: Shares) -> list[tuple[str, GroupShare | None]]:
+def timeline(shares: Shares, label: str) -> list[tuple[str, GroupShare | None]]:
     """Every year or month from the first to the last, with None where it has no documents."""
-    rows = {row.group: row for row in shares.groups if row.group != NO_VALUE}
+    rows = {row.group: row.about(label) for row in shares.groups if row.group != NO_VALUE}
     years = [int(period[:4]) for period in rows if period[:4].isdecimal()] or [0]
     months = [f"-{month:02}" for month in range(1, 13)] if any("-" in it for it in rows) else [""]
     every = (f"{year}{month}" for year in range(min(years), max(years) + 1) for month in months)
@@ -43,78 +47,140 @@ def timeline(shares: Shares) -> list[tuple[str, GroupShare | None]]:
 
 
 def is_timeline(shares: Shares) -> bool:
-    return shares.request.is_over_time and len(timeline(shares)) > 1
+    request = shares.request
+    return request.is_over_time and not request.versus and len(timeline(shares, shares.label)) > 1
 
 
 def fitting_size(shares: Shares) -> FigureSize:
+    down = ceil(len(_panels(shares)) / _across(shares))
     if is_timeline(shares):
-        return FigureSize()
-    return FigureSize(height=max(4, 2.5 + _CM_PER_ROW * len(_drawn_rows(shares))))
+        return FigureSize(height=max(9, 2 + 4.5 * down))
+    height = 2 + down * (
+        0.5 + 0.7 * (down > 1) + _CM_PER_ROW * len(_drawn_rows(shares, shares.label))
+    )
+    return FigureSize(height=min(max(4, height + 0.5 * bool(shares.request.versus)), LARGEST_CM))
 
 
 def draw_shares(shares: Shares, figure: "Figure") -> None:
-    from matplotlib.ticker import PercentFormatter
+    from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-    axes = figure.add_subplot()
-    (_draw_over_time if is_timeline(shares) else _draw_rows)(shares, axes)
-    axis = axes.yaxis if is_timeline(shares) else axes.xaxis
-    where = f"\nwhere {shortened(shares.condition, 2 * LONGEST_NAME)}" * bool(shares.condition)
-    axis.set_label_text(f"Share of “{shares.label_name}”{where}")
-    axis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axis.grid()
-    axes.set_axisbelow(True)
-    if axes.get_legend_handles_labels()[0]:
-        figure.legend(loc="outside lower center", ncols=2 if figure.get_figwidth() > 5 else 1)
+    labels, across, over_time = _panels(shares), _across(shares), is_timeline(shares)
+    grid = figure.subplots(ceil(len(labels) / across), across, squeeze=False, sharey=True).flatten()
+    for axes, label in zip(grid, labels, strict=False):
+        (_draw_over_time if over_time else _draw_rows)(shares, label, axes)
+        axis = axes.yaxis if over_time else axes.xaxis
+        if len(labels) > 1:
+            axes.set_title(shortened(shares.name_of(label), LONGEST_NAME * 2 // across), size=9)
+            axis.set_major_locator(MaxNLocator(2 if across > 2 else 4))
+        if not shares.request.is_mean:
+            axis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axis.grid()
+        axes.set_axisbelow(True)
+    for unused in grid[len(labels) :]:
+        unused.remove()
+    name = figure_name(shares)
+    name += f" in the judged {shares.question.noun}s" * bool(shares.request.is_merged)
+    name += f"\nwhere {shortened(shares.condition, 2 * LONGEST_NAME)}" * bool(shares.condition)
+    keys = {str(it.get_label()): it for axes in figure.axes for it in axes.lines}
+    if len(labels) == 1:
+        (grid[0].set_ylabel if over_time else grid[0].set_xlabel)(name)
+    if keys:
+        figure.legend(
+            keys.values(),
+            keys,
+            title=name if len(labels) > 1 else None,
+            loc="outside lower center",
+            ncols=2 if figure.get_figwidth() > 5 else 1,
+        )
 
 
-def _drawn_rows(shares: Shares) -> list[GroupShare]:
-    """The rows to draw. If there are too many, those with an estimate and the largest are kept."""
-    kept = sorted(shares.groups, key=lambda row: (bool(row.lack), -row.documents))[:MOST_ROWS]
-    names = {row.group for row in kept}
-    return [shares.rows[0], *(row for row in shares.groups if row.group in names)]
+def _panels(shares: Shares) -> Sequence[str]:
+    """The labels that get a panel. If there are no groups, one panel has a row for each."""
+    if not shares.groups:
+        return [shares.label]
+    kept = _commonest(shares, MOST_PANELS)
+    return [label for label in shares.labels if label in kept]
 
 
-def _draw_rows(shares: Shares, axes: "Axes") -> None:
-    rows = _drawn_rows(shares)
+def _commonest(shares: Shares, most: int) -> list[str]:
+    def total(label: str) -> float:
+        return sum(row.about(label).estimate.value or 0 for row in shares.rows)
+
+    return sorted(shares.labels, key=total, reverse=True)[:most]
+
+
+def _across(shares: Shares) -> int:
+    count = len(_panels(shares))
+    return min(count, 2 if is_timeline(shares) else 4 if count % 3 else 3)
+
+
+def _drawn_rows(shares: Shares, label: str) -> list[tuple[str, GroupShare]]:
+    """The rows with their names. Of too many, those with an estimate and the largest are kept."""
+    whole = shares.rows[0]
+    if not shares.groups and len(shares.labels) > 1 and not whole.shortage:
+        kept = _commonest(shares, MOST_ROWS)
+        return [(shares.name_of(it), whole.about(it)) for it in shares.labels if it in kept]
+    largest = sorted(shares.groups, key=lambda row: (bool(row.lack), -row.documents))[:MOST_ROWS]
+    names = {row.group for row in largest}
+    rows = shares.compared or [whole, *(row for row in shares.groups if row.group in names)]
+    return [(group_title(shares, row), row.about(label)) for row in rows]
+
+
+def _draw_rows(shares: Shares, label: str, axes: "Axes") -> None:
+    names, rows = zip(*_drawn_rows(shares, label), strict=True)
     places = range(len(rows))
     values, lows, highs, counts = zip(*map(_numbers, rows), strict=True)
     axes.hlines(places, lows, highs, color=_INK, linewidth=2)
     if shares.has_estimate:
-        axes.plot(values, places, "o", color=_INK, clip_on=False, label=ESTIMATE_KEY)
+        axes.plot(values, places, "o", color=_INK, clip_on=False, label=_key(shares))
     if shares.has_counts:
         axes.plot(counts, places, "o", color=_GREY, mfc="none", clip_on=False, label=COUNT_KEY)
-    axes.set_yticks(places, [shortened(group_title(shares, row), LONGEST_NAME) for row in rows])
-    axes.set(xlim=(0, 1), ylim=(len(rows) - 0.5, -0.5))
+    axes.set_yticks(places, [shortened(name, LONGEST_NAME) for name in names])
+    axes.set(xlim=shares.span, ylim=(len(rows) - 0.5, -0.5))
+    is_alone = len(_panels(shares)) == 1
     for place, row in enumerate(rows):
         if row.lack:
             # At the end that is further from the model's ring.
-            x, side = (
-                (0.99, "right") if row.counted is not None and row.counted < 0.5 else (0.01, "left")
-            )
-            axes.text(x, place, f"No estimate: {lack_in_words(shares, row)}", ha=side, **_REASON)
-    if len(rows) < len(shares.rows):
-        axes.set_title(f"{len(rows) - 1} of {len(shares.groups):,} groups", loc="right", size=9)
+            is_low = row.counted is not None and row.counted < sum(shares.span) / 2
+            x, side = (0.99, "right") if is_low else (0.01, "left")
+            text = "No estimate" + f": {lack_in_words(shares, row)}" * is_alone
+            axes.text(x, place, text, ha=side, transform=axes.get_yaxis_transform(), **_REASON)
+    every, noun = (shares.rows, "groups") if shares.groups else (shares.labels, "labels")
+    if gap := shares.differences.get(label):
+        said = gap.show(shares.unit).replace("%", " points")
+        axes.set_title(f"Difference: {said}" * is_alone, loc="right", size=9)
+    elif len(rows) < len(every) and len(rows) >= MOST_ROWS and is_alone:
+        axes.set_title(
+            f"{MOST_ROWS} of {len(shares.groups or every):,} {noun}", loc="right", size=9
+        )
 
 
-def _draw_over_time(shares: Shares, axes: "Axes") -> None:
-    periods, rows = zip(*timeline(shares), strict=True)
+def _draw_over_time(shares: Shares, label: str, axes: "Axes") -> None:
+    periods, rows = zip(*timeline(shares, label), strict=True)
     places = range(len(rows))
     values, lows, highs, counts = zip(*map(_numbers, rows), strict=True)
     axes.fill_between(places, lows, highs, color=_INK, alpha=0.15, linewidth=0)
     axes.vlines(places, lows, highs, color=_INK, alpha=0.4)  # a lone estimate has no band
     if shares.has_estimate:
-        axes.plot(places, values, "o-", color=_INK, ms=4, label=ESTIMATE_KEY)
+        axes.plot(places, values, "o-", color=_INK, ms=4, label=_key(shares))
     if shares.has_counts:
         axes.plot(places, counts, "o:", color=_GREY, ms=4, mfc="none", label=COUNT_KEY)
-    step = -(-len(periods) // MOST_TICKS)
+    step = ceil(len(periods) * _across(shares) / MOST_TICKS)
     axes.set_xticks(places[::step], periods[::step])
-    axes.set_ylim(0, 1)
+    axes.set_ylim(shares.span)
     lacking = defaultdict(list)
     for period, row in zip(periods, rows, strict=True):
-        if row and row.lack:
+        if row and row.lack and label == _panels(shares)[-1]:
             lacking[lack_in_words(shares, row)].append(period)
-    reasons = (f"No estimate for {listed(each, 2)}: {why}" for why, each in lacking.items())
+    most, between = (2, " ") if _across(shares) == 1 else (1, "\n")
+    reasons = (f"No estimate for {listed(it, most)}:{between}{why}" for why, it in lacking.items())
     axes.set_xlabel("\n".join(reasons), color=_GREY, size=7)
+
+
+def _key(shares: Shares) -> str:
+    if any(row.estimate.shown_interval for row in shares.rows):
+        return "Estimate, with its 95% interval"
+    return "As judged"
 
 
 def _numbers(row: GroupShare | None) -> tuple[float, ...]:

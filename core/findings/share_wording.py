@@ -1,4 +1,4 @@
-"""Shares in words and as a table. The model's raw share is always called uncorrected."""
+"""Findings in words. The model's raw share is always called uncorrected."""
 
 from collections.abc import Iterable, Iterator
 
@@ -15,32 +15,49 @@ from core.findings.shares import (
     Shares,
 )
 from core.statistics.estimates import Estimate, Unit
-from core.tables.results import Column, Row, Table
 
+_MOST_QUOTED = 4  # labels in one sentence
 _LACKS = {
     Lack.UNREACHED: "partly unsampled",
     Lack.AWAITED: "awaiting judgments",
     Lack.EXHAUSTED: "too few {noun}s left to draw",
-    Lack.BARRED: "outside sets took too many {noun}s",
+    Lack.UNANSWERED: "too many drawn {noun}s have no answer",
     Lack.VAGUE: "too many judged only by group",
 }
 _FAULTS = {
     ModelFault.MAY_HAVE_SEEN_LABELS: "may have been trained on these judgments",
-    ModelFault.OTHER_LABELS: "does not predict this label",
+    ModelFault.OTHER_LABELS: "does not predict these labels",
     ModelFault.INCOMPLETE: "has not predicted all the {noun}s",
 }
+
+
+def label_name(shares: Shares, label: str) -> str:
+    return f"{shares.question.name}: " * shares.has_other_questions + shares.name_of(label)
+
+
+def figure_name(shares: Shares) -> str:
+    """`Share of “Opinion”`, `Shares of the labels` or `Mean of “tone”`."""
+    question = shares.question
+    if shares.request.is_mean:
+        return f"Mean of “{question.name}”"
+    if shares.request.label:
+        return f"Share of “{label_name(shares, shares.label)}”"
+    return "Shares of the labels" + f" of “{question.name}”" * shares.has_other_questions
 
 
 def shares_title(shares: Shares) -> str:
     request = shares.request
     by = f", by {request.by}" if request.by else ""
     where = f", where {shares.condition}" * bool(shares.condition)
-    return f"Share of “{shares.label_name}” in {_measured(shares, request.slice)}{where}{by}"
+    return f"{figure_name(shares)} in {measured(shares, request.slice)}{where}{by}"
 
 
-def _measured(shares: Shares, chosen: Slice) -> str:
+def measured(shares: Shares, chosen: Slice) -> str:
+    nouns = "matching " * chosen.only_matching + f"{shares.question.noun}s"
+    if shares.request.is_merged:
+        return f"the judged {nouns}" + f" of {chosen.describe()}" * chosen.is_narrowed
     is_part = chosen.only_matching and not _is_of_documents(shares)
-    return f"the matching {shares.question.noun}s of " * is_part + chosen.describe()
+    return f"the {nouns} of " * is_part + chosen.describe()
 
 
 def _is_of_documents(shares: Shares) -> bool:
@@ -48,21 +65,21 @@ def _is_of_documents(shares: Shares) -> bool:
 
 
 def group_title(shares: Shares, row: GroupShare) -> str:
-    return f"All {row.slice.plural}" if row is shares.rows[0] else row.group
-
-
-def percent(share: float | None) -> str:
-    return "" if share is None else f"{share:.0%}"
+    if row.slice != shares.request.slice or row.group != shares.rows[0].group:
+        return row.group
+    return "All judged" if shares.request.is_merged else f"All {row.slice.plural}"
 
 
 def lack_in_words(shares: Shares, row: GroupShare) -> str:
     """Why a group has no estimate. Empty if it has one."""
+    noun = shares.question.noun
+    if shares.request.is_merged and row.shortage:
+        return "nothing was judged"
     if not row.documents:
         return "nothing matches"
     if row.lack is Lack.TOO_SMALL:
         different = "different " * (row.documents >= FEWEST_DOCUMENTS)
         return f"under {FEWEST_DOCUMENTS} {different}{row.slice.plural}"
-    noun = shares.question.noun
     if row.lack is Lack.TOO_FEW:
         return f"too few {f'{noun}s' if row.judged < FEWEST_JUDGED else row.slice.plural} judged"
     if row.lack is Lack.EXHAUSTED and shares.condition:
@@ -71,39 +88,141 @@ def lack_in_words(shares: Shares, row: GroupShare) -> str:
 
 
 def share_in_words(shares: Shares, row: GroupShare) -> str:
-    """`69% (61 to 77)`, or why there is no estimate and what would help."""
-    if row.lack is Lack.TOO_FEW:
-        is_too_close = row.judged >= FEWEST_JUDGED and not _is_of_documents(shares)
-        where = f", from more {row.slice.plural}" * is_too_close
-        return f"needs {counted(row.wanted, f'more {shares.question.noun}')}{where}"
+    """`69.0% (61.2 to 76.5)`, or why there is no estimate and what would help."""
+    if row.lack is Lack.TOO_FEW and row.wanted:
+        return f"needs {counted(row.wanted, f'more {shares.question.noun}')}"
     if row.lack:
         return lack_in_words(shares, row) + (f": draw {row.wanted:,} more" if row.wanted else "")
-    low, high = (percent(end).removesuffix("%") for end in row.estimate.interval or ())
-    return f"{percent(row.estimate.value)} ({low} to {high})"
+    return row.estimate.show(shares.unit) + " (exact)" * row.is_exact
+
+
+def wants_narrowing(shares: Shares) -> bool:
+    """Whether a row wants more although it has a figure, so that `share_in_words` won't say so."""
+    return any(row.wanted and not row.lack for row in shares.rows)
+
+
+def finding(shares: Shares) -> str:
+    """The table's main result, as a sentence that can be quoted. Empty if there is none."""
+    whole, unit = shares.rows[0], shares.unit
+    among = f", where {shares.condition}" * bool(shares.condition)
+    opening = f"In {measured(shares, shares.request.slice)}{among}, the"
+    what = f"share of “{label_name(shares, shares.label)}”"
+    what = f"mean of “{shares.question.name}”" if shares.request.is_mean else what
+    if gap := shares.differences.get(shares.label):
+        each = (f"{it.estimate.show(unit).split()[0]} for {it.group}" for it in shares.compared)
+        size = _with_interval(gap, unit).replace("%", " percentage points", unit is Unit.PERCENT)
+        low, high = gap.shown_interval or (1, 1)
+        chance = " This could be chance." * (low <= 0 <= high)
+        return f"{opening} {what} was {' and '.join(each)}, a difference of {size}.{chance}"
+    if shares.request.versus or whole.lack:
+        return ""
+    figures = {it: whole.estimates[it] for it in shares.labels if it in whole.estimates}
+    if len(figures) == 1:
+        return f"{opening} {what} was {_with_interval(whole.estimate, unit)}."
+    most = sorted(figures, key=lambda label: -(figures[label].value or 0))[:_MOST_QUOTED]
+    texts = [_with_interval(figures[most[0]], unit), *(figures[it].show(unit) for it in most[1:])]
+    each = (f"{text} for “{shares.name_of(it)}”" for it, text in zip(most, texts, strict=True))
+    largest = "largest " * (len(most) < len(figures))
+    which = f" of “{shares.question.name}”" * shares.has_other_questions
+    return f"{opening} {largest}shares{which} were {listed(each)}."
+
+
+def _with_interval(figure: Estimate, unit: Unit) -> str:
+    return figure.show(unit).replace("(", "(95% interval ")
 
 
 def quantity(shares: Shares) -> str:
-    chosen = shares.request.slice
-    which = "matching " * chosen.only_matching + f"{shares.question.noun}s"
-    labelled = f"that evaluators would label “{shares.label_name}”"
-    junk = ", leaving out fragments and boilerplate" * (shares.question.unit is CodingUnit.SENTENCE)
+    request, chosen, question = shares.request, shares.request.slice, shares.question
+    which = "matching " * chosen.only_matching + f"{question.noun}s"
+    junk = ", leaving out fragments and boilerplate" * (question.unit is CodingUnit.SENTENCE)
     among = f", among those where {shares.condition}" * bool(shares.condition)
-    if _is_of_documents(shares):
-        return f"the share of {chosen.plural} {labelled}{among}"
-    return f"the share of the average {chosen.noun}'s {which} {labelled}{among}{junk}"
+    if request.is_merged:
+        texts, give, junk = f"the judged {which}", "gave", ""
+    elif _is_of_documents(shares):
+        texts, give = chosen.plural, "would give"
+    else:
+        texts, give = f"the average {chosen.noun}'s {which}", "would give"
+    if request.is_mean:
+        scale = "from {:g} to {:g}".format(*shares.span)
+        return f"the mean “{question.name}”, {scale}, that evaluators {give} {texts}{among}{junk}"
+    label = f"the label “{label_name(shares, shares.label)}”" if request.label else "each label"
+    return f"the share of {texts} to which evaluators {give} {label}{among}{junk}"
 
 
 def unpredicted(shares: Shares) -> list[GroupShare]:
-    """The groups for which the model has no raw share, although it predicts the label."""
+    """The groups for which the model has no raw share, although it predicts the labels."""
     if shares.request.model == NO_MODEL or shares.rows[0].model_fault is ModelFault.OTHER_LABELS:
         return []
-    return [row for row in shares.rows if row.documents and row.counted is None]
+    return [row for row in shares.rows if row.documents and not row.counts]
 
 
-def _model_cautions(shares: Shares) -> Iterator[str]:
-    def named(rows: Iterable[GroupShare]) -> str:
-        return listed((group_title(shares, row) for row in rows), 3)
+def _named(shares: Shares, rows: Iterable[GroupShare]) -> str:
+    return listed((group_title(shares, row) for row in rows), 3)
 
+
+def warnings(shares: Shares) -> Iterator[str]:
+    """What limits these figures, and what to do about it."""
+    noun = shares.question.noun
+    if shares.request.is_merged:
+        yield (
+            f"These judgments were merged from outside, and not drawn at random here. The figures "
+            f"describe only the judged {noun}s, and have no intervals."
+        )
+    if shares.unrecovered:
+        yield (
+            f"Round {listed(shares.unrecovered)} is left out, as it would bias the figures: an "
+            f"earlier Aisle passed over too many {noun}s in drawing it, or kept no record. A new "
+            "round takes its answers wherever it hits them."
+        )
+    if any(row.lack is Lack.UNANSWERED and not row.wanted for row in shares.rows):
+        yield (
+            f"The draws rely on {noun}s of round {listed(shares.abandoned)} that have no judgment. "
+            "Reopen it and have them judged, or give them a second coding."
+            if shares.abandoned
+            else f"Practice took most of the {noun}s of a group, and they can't be asked again."
+        )
+    if shares.is_beyond_the_rounds:
+        drawn_from = (measured(shares, it) for it in shares.reached)
+        yield f"A round measures only what it was drawn from: {listed(drawn_from, 3)}."
+    if shares.unjudged:
+        yield f"{counted(shares.unjudged, f'drawn {noun}')} had not been judged."
+        if shares.wanted:
+            yield "What a group still needs comes on top of those that are awaited."
+    if lacking := [row for row in shares.compared if row.lack]:
+        yield f"There is no difference to give, as {_named(shares, lacking)} has no estimate."
+
+
+def remarks(shares: Shares) -> Iterator[str]:
+    """What else a reader should know about this table in particular."""
+    noun = shares.question.noun
+    yield from _about_question(shares)
+    yield from _about_model(shares)
+    if exact := [row for row in shares.rows if row.is_exact and not row.lack]:
+        yield f"Every {noun} was judged for {_named(shares, exact)}, so there is no sampling error."
+    is_short = any(it.lack in (Lack.TOO_FEW, Lack.TOO_SMALL, Lack.EXHAUSTED) for it in shares.rows)
+    if is_short and not shares.request.is_merged:
+        spread = f" from {FEWEST_DOCUMENTS} different {shares.request.slice.plural}"
+        yield (
+            f"An estimate needs at least {FEWEST_JUDGED} judged {noun}s"
+            f"{spread * (not _is_of_documents(shares))}, and more if their chances were unequal."
+        )
+    if shares.rows[0].has_repeats:
+        yield f"A {noun} is judged once, and its copies in any group take its answer."
+    if (left := shares.left_out).unusable:
+        chosen = shares.request.slice
+        whole = f" That is all of {counted(left.empty, chosen.noun, chosen.plural)}."
+        yield (
+            f"In the {counted(len(left.documents), chosen.noun, chosen.plural)} that came up, "
+            f"{left.unusable:,} of {counted(left.sentences, noun)} were left out as fragments or "
+            f"boilerplate.{whole * bool(left.empty)}"
+        )
+
+
+def cautions(shares: Shares) -> list[str]:
+    return [*warnings(shares), *remarks(shares)]
+
+
+def _about_model(shares: Shares) -> Iterator[str]:
     model, noun = f"“{shares.request.model}”", shares.question.noun
     if shares.is_model_stale:
         yield (
@@ -111,124 +230,64 @@ def _model_cautions(shares: Shares) -> Iterator[str]:
             "no estimate, but running it again will move these figures."
         )
     for fault in dict.fromkeys(row.model_fault for row in shares.rows if row.model_fault):
-        groups = named(row for row in shares.rows if row.model_fault is fault)
+        groups = _named(shares, (row for row in shares.rows if row.model_fault is fault))
         whose = f" for {groups}" if fault is ModelFault.INCOMPLETE else ""
         why = _FAULTS[fault].format(noun=noun)
         yield f"The model {model} {why}, so only the judgments are used{whose}."
         if fault is ModelFault.MAY_HAVE_SEEN_LABELS:
             yield "If it was not, import it again and say so."
     if partly := unpredicted(shares):
-        where = f" for {named(partly)}" if shares.has_counts else ""
+        where = f" for {_named(shares, partly)}" if shares.has_counts else ""
         why = f"can't tell of which {noun}s the question is asked"
         why = why if shares.condition else f"left {noun}s unpredicted"
-        yield f"No uncorrected share is shown{where}, as {model} {why}."
+        yield f"No uncorrected figure is shown{where}, as {model} {why}."
     if unchanged := [row for row in shares.rows if row.is_model_useless]:
         yield (
             f"The model {model} predicts the judgments no better than chance for "
-            f"{named(unchanged)}, so the share there is the same as with no model."
+            f"{_named(shares, unchanged)}, so the figure there is the same as with no model."
         )
 
 
-def _question_cautions(shares: Shares) -> Iterator[str]:
+def _about_question(shares: Shares) -> Iterator[str]:
     question = shares.question
     if shares.condition:
         yield f"Only the {question.noun}s of which the question was asked count as judged."
     if question.is_multiple:
         yield "An answer can have several labels or none, so their shares need not add up to 100%."
     if off := [f"“{label.name}”" for label in question if label.is_off_scale]:
-        yield f"Answers off the scale ({listed(off)}) stay in the total, with a share of their own."
-
-
-def cautions(shares: Shares) -> Iterator[str]:
-    """What a reader must know about this table in particular."""
-    noun = shares.question.noun
-    yield from _question_cautions(shares)
-    yield from _model_cautions(shares)
-    if any(row.lack in (Lack.TOO_FEW, Lack.TOO_SMALL, Lack.EXHAUSTED) for row in shares.rows):
-        spread = f" from {FEWEST_DOCUMENTS} different {shares.request.slice.plural}"
-        yield (
-            f"An estimate needs at least {FEWEST_JUDGED} judged {noun}s"
-            f"{spread * (not _is_of_documents(shares))}, and more if their chances were unequal."
-        )
-    if any(row.wanted for row in shares.rows):
-        yield f"Aisle asks for some {noun}s to spare, so that one more round is enough."
-    in_groups = [id for row in shares.groups for id in row.judgments]
-    if len(in_groups) > len(set(in_groups)):
-        part = f"judged {noun} of a " * (not _is_of_documents(shares))
-        yield (
-            f"A {part}reprinted article counts in every group that printed it, "
-            f"so the groups add up to {len(in_groups):,} judged and not {len(set(in_groups)):,}."
-        )
-    if shares.is_beyond_the_rounds:
-        drawn_from = (_measured(shares, it) for it in shares.reached)
-        yield f"A round measures only what it was drawn from: {listed(drawn_from, 3)}."
-    if shares.unjudged:
-        yield f"{counted(shares.unjudged, f'drawn {noun}')} had not been judged."
-        if any(row.wanted for row in shares.rows):
-            yield "What a group still needs comes on top of those that are awaited."
-    if shares.unrecovered:
-        yield (
-            f"Round {listed(shares.unrecovered)} is left out. An earlier Aisle drew it without "
-            "keeping its chances, and the corpus has changed too much since to work them out."
-        )
-
-
-def shares_table(shares: Shares, for_export: bool = False) -> Table:
-    """The shares as a table. For export, a missing share is an empty cell with a note."""
-    model = shares.request.model
-    columns = [
-        Column("documents", shares.request.slice.plural.title(), Unit.COUNT),
-        Column("judged", "Judged", Unit.COUNT),
-        Column("share", "Share (95% interval)", Unit.PERCENT),
-    ]
-    notes = [f"The estimate is {quantity(shares)}."]
-    if shares.has_counts:
-        columns.append(Column("counted", "Model, uncorrected", Unit.PERCENT))
-        notes.append(
-            f"The uncorrected share is what the model “{model}” says. It is not an estimate."
-        )
-    rows = tuple(_row(shares, row, for_export) for row in shares.rows)
-    note = " ".join([*notes, *cautions(shares)])
-    about = {
-        "label": shares.label_name,
-        "slice": _measured(shares, shares.request.slice),
-        "by": shares.request.by,
-        "model": model,
-    } | ({"asked_if": shares.condition} if shares.condition else {})
-    return Table("shares", shares_title(shares), tuple(columns), rows, note, about=about)
-
-
-def _row(shares: Shares, row: GroupShare, for_export: bool) -> Row:
-    reason = share_in_words(shares, row) if row.lack else ""
-    note = f"no estimate ({lack_in_words(shares, row)})." if row.lack and for_export else ""
-    cells: dict[str, Estimate | str] = {
-        "documents": Estimate(row.documents),
-        "judged": Estimate(row.judged),
-        "share": ("" if for_export else reason) if row.lack else row.estimate,
-        "counted": "" if row.counted is None else Estimate(row.counted),
-    }
-    return Row(group_title(shares, row), cells, note)
+        fate = "stay in the total, with a share of their own"
+        fate = "are left out of the mean" if shares.request.is_mean else fate
+        yield f"Answers off the scale ({listed(off)}) {fate}."
 
 
 def methods_sentence(shares: Shares) -> str:
-    """A description of the method, for a paper. It is empty if there is no estimate."""
-    estimated = [row for row in shares.rows if not row.lack]
-    if not estimated:
+    """A description of the method, for a paper. It is empty if there is no figure."""
+    request, noun = shares.request, shares.question.noun
+    rows = [row for row in shares.rows if not row.shortage]
+    if not rows:
         return ""
-    request = shares.request
-    judged = len({id for row in estimated for id in row.judgments})
-    by = f", by {request.by}" if request.by else ""
-    corrected = [row for row in estimated if not row.model_fault and request.model != NO_MODEL]
+    judged = counted(len({id for row in rows for id in row.judgments}), noun)
+    subject = f"For {measured(shares, request.slice)}" + f", by {request.by}" * bool(request.by)
+    if request.is_merged:
+        return (
+            f"{subject}, we report {quantity(shares)}. The figures describe only these {judged}, "
+            "which were coded elsewhere, and are not estimates for a wider corpus."
+        )
+    sampled = [row for row in rows if not row.is_exact]
+    if not sampled:
+        return f"{subject}, we report {quantity(shares)}, from blind judgments of all {judged}."
+    corrected = [row for row in sampled if not row.model_fault and request.model != NO_MODEL]
     estimator = (
         f"with a regression estimator (prediction-powered inference) on the predictions of "
         f"the model “{request.model}”"
-        + ("" if len(corrected) == len(estimated) else " where it covered the group")
+        + ("" if len(corrected) == len(sampled) else " where it covered the group")
         if corrected
         else "from the judgments alone"
     )
     return (
-        f"For {request.slice.describe()}{by}, we estimated {quantity(shares)}. We used blind "
-        f"judgments of {counted(judged, shares.question.noun)} drawn at random, weighted by "
-        f"their chances of inclusion, and computed each share {estimator}. The 95% intervals are "
-        "Korn and Graubard's, from a jackknife over documents."
+        f"{subject}, we estimated {quantity(shares)}. We used blind judgments of {judged} drawn at "
+        f"random, weighted by their chances of inclusion, and computed each figure {estimator}. "
+        "The 95% intervals are Korn and Graubard's, from a jackknife over documents."
+        + " That of the difference combines the two groups' by Zou and Donner's method."
+        * bool(shares.differences)
     )

@@ -1,17 +1,20 @@
-"""How much of a slice has a label: the question, and its answer for each group."""
+"""How much of a slice has each label, or its mean: the request, and its answer for each group."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Self
 
 from core.base.wording import folded
-from core.coding.codebook.labels import Coarse
+from core.coding.codebook.labels import Coarse, Level
 from core.coding.codebook.questions import Question
 from core.corpus.slices import PERIODS, Slice
-from core.statistics.estimates import Estimate
+from core.statistics.estimates import Estimate, Unit
 
 EVERYTHING = "all"
 NO_MODEL = "none"
+MEAN = "mean"
+"""Takes the place of a label, in the answer to a request for the mean."""
 FEWEST_JUDGED = 30
 FEWEST_DOCUMENTS = 10
 """Below either of these the intervals can't be trusted. An article and its reprints are one."""
@@ -21,11 +24,20 @@ FEWEST_DOCUMENTS = 10
 class ShareRequest:
     slice: Slice = field(default_factory=Slice)
     label: str = ""
-    """A label or a group of the codebook. Empty for opinion, or else the first label."""
+    """A label or a group of the codebook. Empty for all that there are at `level`."""
     by: str = ""
     """A column, each of whose values gets a share of its own."""
     model: str = ""
     """Empty for the study's main model, and `NO_MODEL` for the judgments alone."""
+    level: Level = Level.COARSE
+    is_mean: bool = False
+    versus: tuple[str, ...] = ()
+    """Two values of `by`, whose difference is wanted."""
+    is_merged: bool | None = None
+    """Whether to count the judgments that were merged from outside, in place of the drawn ones.
+
+    With None, they are counted only if the study has no main round.
+    """
 
     @property
     def is_over_time(self) -> bool:
@@ -43,9 +55,9 @@ class Lack(StrEnum):
     TOO_SMALL = "too_small"
     """It has too few different documents."""
     EXHAUSTED = "too_few_left"
-    """Its documents have too few sentences left for any round to be enough."""
-    BARRED = "labelled_elsewhere"
-    """Outside sets had labelled too much of it, and such sentences are never drawn."""
+    """Its documents have no sentences left to draw."""
+    UNANSWERED = "unanswered"
+    """Too many of its hits are on sentences that practice took, or that a round left unjudged."""
     VAGUE = "judged_by_group"
     """Too many judgments name only the label's group."""
 
@@ -60,23 +72,44 @@ class ModelFault(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class GroupShare:
+    """A group's figures for every label, of which `label` says which one is meant."""
+
     group: str
     slice: Slice
     documents: int
-    judgments: Mapping[int, float]
-    """For each judged sentence by its id: 1 if it has the label, or the part who said so."""
-    counted: float | None
-    """The model's raw share, which is no estimate. None unless it predicted the whole group, and
-    for a question with a condition, since the model can't tell of what it is asked."""
-    estimate: Estimate
-    lack: Lack | None = None
+    label: str
+    judgments: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    """The labels that count, by the id of the sentence that was judged."""
+    estimates: Mapping[str, Estimate] = field(default_factory=dict)
+    counts: Mapping[str, float] = field(default_factory=dict)
+    """The model's raw shares, which are no estimates. There are none unless it predicted the whole
+    group, nor for a question with a condition, since the model can't tell of what it is asked."""
+    shortage: Lack | None = None
+    """Why no label has an estimate."""
     wanted: int = 0
-    """How many more sentences would give an estimate, where a round can supply them."""
-    available: int = 0
-    """If some are wanted, about how many a round could draw."""
+    """How many sentences the missing round would draw for it."""
+    is_exact: bool = False
+    """Whether all of it was judged."""
+    has_repeats: bool = False
+    """Whether any judgment stands for a copy of its sentence."""
     model_fault: ModelFault | None = None
     is_model_useless: bool = False
     """Whether the model was tried and its predictions did not go with the judgments."""
+
+    def about(self, label: str) -> Self:
+        return replace(self, label=label)
+
+    @property
+    def estimate(self) -> Estimate:
+        return self.estimates.get(self.label, Estimate(None))
+
+    @property
+    def counted(self) -> float | None:
+        return self.counts.get(self.label)
+
+    @property
+    def lack(self) -> Lack | None:
+        return self.shortage or (None if self.label in self.estimates else Lack.VAGUE)
 
     @property
     def judged(self) -> int:
@@ -84,32 +117,82 @@ class GroupShare:
 
 
 @dataclass(frozen=True, slots=True)
+class LeftOut:
+    """What could not be drawn, in the documents that came up."""
+
+    documents: Sequence[int] = ()
+    sentences: int = 0
+    """How many those documents have in all."""
+    unusable: int = 0
+    empty: int = 0
+    """How many of the documents had nothing else."""
+
+
+@dataclass(frozen=True, slots=True)
 class Shares:
     request: ShareRequest
-    """With the kind of document, the label and the model that were used filled in."""
+    """With the kind of document, the model and the judgments that were used filled in."""
     question: Question
-    label_name: str
+    has_other_questions: bool
     condition: str
     """After which answers the question is asked, in words. Empty if it always is."""
+    labels: tuple[str, ...]
+    """Those that were asked for."""
     rows: tuple[GroupShare, ...]
     """The first is for the whole slice."""
-    rounds: tuple[int, ...]
+    differences: Mapping[str, Estimate] = field(default_factory=dict)
+    """By label, the first of `request.versus` less the second, if both have an estimate."""
+    rounds: tuple[int, ...] = ()
     """Those whose judgments were used."""
-    unrecovered: tuple[int, ...]
-    """Rounds whose chances are not known, as they were drawn before Aisle recorded them."""
-    unjudged: int
+    unrecovered: tuple[int, ...] = ()
+    """Rounds that an earlier Aisle drew, in such a way that their chances are not known."""
+    abandoned: tuple[int, ...] = ()
+    """Main rounds with unjudged sentences, whose answers other hits were to take."""
+    unjudged: int = 0
     """Sentences of the slice that were drawn, and have no answer."""
-    reached: tuple[Slice, ...]
+    left_out: LeftOut = field(default_factory=LeftOut)
+    reached: tuple[Slice, ...] = ()
     """What the study's rounds were drawn from, which is what they can measure."""
     is_model_stale: bool = False
+
+    @property
+    def label(self) -> str:
+        """The one that stands for the table where only one can be given."""
+        return self.rows[0].label
 
     @property
     def groups(self) -> tuple[GroupShare, ...]:
         return self.rows[1:]
 
     @property
+    def cells(self) -> list[GroupShare]:
+        """Each group about each label that was asked for, or just once if it has no estimate."""
+        return [
+            row.about(label)
+            for row in self.rows
+            for label in ([row.label] if row.shortage else self.labels)
+        ]
+
+    @property
+    def compared(self) -> list[GroupShare]:
+        return [row for group in self.request.versus for row in self.groups if row.group == group]
+
+    @property
+    def unit(self) -> Unit:
+        return Unit.DECIMAL if self.request.is_mean else Unit.PERCENT
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return span_of(self.question, self.request.is_mean)
+
+    @property
+    def wanted(self) -> int:
+        """The size of the missing round."""
+        return self.rows[0].wanted or sum(row.wanted for row in self.groups)
+
+    @property
     def has_counts(self) -> bool:
-        return any(row.counted is not None for row in self.rows)
+        return any(label in row.counts for row in self.rows for label in self.labels)
 
     @property
     def is_beyond_the_rounds(self) -> bool:
@@ -120,10 +203,24 @@ class Shares:
 
     @property
     def has_estimate(self) -> bool:
-        return any(row.lack is None for row in self.rows)
+        return any(cell.lack is None for cell in self.cells)
+
+    def is_first(self, cell: GroupShare) -> bool:
+        """Whether it is the first of its group's `cells`."""
+        return bool(cell.shortage) or cell.label == self.labels[0]
+
+    def name_of(self, label: str) -> str:
+        return "Mean" if self.request.is_mean else self.question.name_of(label)
 
 
-def usual_label(question: Question) -> str:
+def span_of(question: Question, is_mean: bool) -> tuple[float, float]:
+    """The least and the most that a figure can be."""
+    values = question.scale.values() if is_mean else (0, 1)
+    return min(values), max(values)
+
+
+def usual_label(question: Question, level: Level) -> str:
     """Opinion, if the codebook has it, and otherwise its first group or label."""
-    choices = [*question.groups, *(each.label for each in question)]
+    choices = [it for it in question.groups if it in question.classes(level)]
+    choices += question.classes(level)
     return next((it for it in choices if Coarse.OPINION in (question.meaning(it), it)), choices[0])

@@ -1,7 +1,7 @@
 """Telling the sentences worth judging from fragments, captions and a page's furniture."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import compress, pairwise
 from typing import Protocol, TypeVar
 
@@ -75,6 +75,8 @@ _FURNITURE = re.compile(
     )
 )
 
+_IN_POSTS = re.compile(r"(?:https?:|\bwww\.|pic\.twitter)\S*|\|")
+
 _AGENCIES = (
     "AP|AFP|afp|Reuters|rtr|Bloomberg|dpa|dapd|epd|KNA|APA|sda|SDA|ANP|Belga|ANSA|EFE|Lusa|PAP|TT|NTB"
     "|Ritzau|STT|ČTK|MTI|AA|ТАСС|РИА Новости|Интерфакс|رويترز|أ ف ب|연합뉴스|共同|時事"
@@ -121,6 +123,12 @@ def worth_judging(sentences: Sequence[Sentence], language: str = ENGLISH) -> lis
         and not is_furniture(sentence.text)
         and not (_is_in_margin(index, len(texts)) and _BIOGRAPHY.search(sentence.text))
     ]
+
+
+def is_boilerplate(sentences: Iterable[str]) -> bool:
+    """Whether a document without one whole sentence is furniture, and not a headline or a post."""
+    texts = (_IN_POSTS.sub(" ", text.lower()) for text in sentences)
+    return any(_FURNITURE.search(text) or _CAPTION.search(text) for text in texts)
 
 
 def is_furniture(text: str) -> bool:

@@ -120,8 +120,8 @@ def test_words_is_the_default_and_learns_a_language_without_spaces(study):
 )
 def test_every_sentence_is_drawn_and_a_preview_promises_no_more(study, name, documents, each):
     import_files(study, [LANGUAGES / f"{name}.jsonl"])
-    with pytest.raises(Refusal, match=f"giving {documents * each} of"):
-        preview_ring(study, Protocol(documents=documents, sentences=each + 1, overlap=None), 1)
+    too_many = Protocol(documents=documents, sentences=each + 1, overlap=None)
+    assert preview_ring(study, too_many, 1).sentences == documents * each
     drawn = draw_blocks(study, Protocol(documents=documents, sentences=each, overlap=None), ["A"])
     assert drawn.round.blocks[0].size == documents * each
 

@@ -8,11 +8,13 @@ from annotator.window.exporting import save_report
 from annotator.window.job_messages import Request
 from annotator.window.own_models import show_models
 from annotator.window.pages import Page
+from annotator.window.results.findings import FindingsTab
 from annotator.window.results.lexicon import LexiconView
 from annotator.window.results.task import TaskView
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, button, column, row
 from core.coding.codebook.editing import load_question
+from core.corpus.slices import Slice
 from core.downloading import fetch_wordnet
 from core.evaluating import applicable_tasks, stored_evaluations
 from core.models.choosing import has_english_sentences, suited_specs
@@ -39,13 +41,12 @@ class ResultsPage(Page):
             task: TaskView(session, task, self._wordnet if task is Task.SENTENCES else None)
             for task in TITLES
         }
-        self._lexicon = LexiconView(session)
+        self._findings, self._lexicon = FindingsTab(session), LexiconView(session)
         self._stack = QStackedWidget()
         self._tabs = QTabBar(expanding=False)
         self._tabs.setAccessibleName("Tasks")
-        for title, view in zip(
-            [*TITLES.values(), "Lexicon"], [*self._tasks.values(), self._lexicon], strict=True
-        ):
+        views = [self._findings, *self._tasks.values(), self._lexicon]
+        for title, view in zip(["Findings", *TITLES.values(), "Lexicon"], views, strict=True):
             self._tabs.addTab(title)
             self._stack.addWidget(view)
         self._tabs.currentChanged.connect(self.refresh)
@@ -57,15 +58,21 @@ class ResultsPage(Page):
 
     def refresh(self) -> None:
         self._offer_tasks()
-        self._stack.setCurrentIndex(self._tabs.currentIndex())
+        if self._stack.currentIndex() != self._tabs.currentIndex():
+            self._stack.setCurrentIndex(self._tabs.currentIndex())
+            self.commands_changed.emit()
         suited = (spec.name for spec in suited_specs(self.session.study, Task.SENTENCES))
         self._wordnet.setVisible("similarity-score" in suited and find_wordnet() is None)
         stored = stored_evaluations(self.session.study)
         for task, view in self._tasks.items():
             if view is self._stack.currentWidget():
                 view.show_evaluations([it for it in stored if it.evaluation.task is task])
-        if self._stack.currentWidget() is self._lexicon:
-            self._lexicon.refresh()
+        if isinstance(shown := self._stack.currentWidget(), FindingsTab | LexiconView):
+            shown.refresh()
+
+    def show_findings(self, chosen: Slice) -> None:
+        self._tabs.setCurrentIndex(self._stack.indexOf(self._findings))
+        self._findings.choose(chosen)
 
     def commands(self) -> list[Command]:
         study = self.session.study
@@ -74,19 +81,21 @@ class ResultsPage(Page):
             Command(MENU, "E&xport the Lexicon…", self._lexicon.export, "Ctrl+E"),
             Command(MENU, "Download &WordNet", self._fetch_wordnet),
         ]
+        is_of_models = self._stack.currentWidget() is not self._findings
         return [
-            Command(MENU, "&Evaluate", self._evaluate, "Ctrl+R"),
-            Command(MENU, "&Next Task", lambda: self._turn(1), "Ctrl+PgDown"),
-            Command(MENU, "&Previous Task", lambda: self._turn(-1), "Ctrl+PgUp"),
-            *of_lexicon * has_english_sentences(study),
+            *[Command(MENU, "&Evaluate", self._evaluate, "Ctrl+R")] * is_of_models,
+            Command(MENU, "&Next Tab", lambda: self._turn(1), "Ctrl+PgDown"),
+            Command(MENU, "&Previous Tab", lambda: self._turn(-1), "Ctrl+PgUp"),
+            *of_lexicon * (is_of_models and has_english_sentences(study)),
             Command(MENU, "&Save the Report…", self._save_report, "Ctrl+P", starts_group=True),
+            *(() if is_of_models else self._findings.commands()),
         ]
 
     def _offer_tasks(self) -> None:
         """Show the tabs that apply to the study, and turn to one of them."""
-        study, tabs, order = self.session.study, self._tabs, list(TITLES)
+        study, tabs, order = self.session.study, self._tabs, [None, *TITLES]
         tasks = applicable_tasks(study)
-        shown = [index for index, task in enumerate(order) if task in tasks]
+        shown = [index for index, task in enumerate(order) if task in (None, *tasks)]
         shown += [self._stack.indexOf(self._lexicon)] * (Task.WORDS in tasks)
         wanted = self.session.task_to_show.pop(study.question_id, None)
         current = order.index(wanted) if wanted else tabs.currentIndex()

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 
 from PySide6.QtCore import QObject, QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QShowEvent
@@ -49,6 +50,7 @@ class Planner(QWidget):
         paper = Protocol()
         self._suggested: int | None = paper.documents
         self._fitting = paper.documents
+        self._proposed = paper
         self._unit = Unit.SENTENCE
         self._topics = TopicList()
         self._pool = PoolRow(session)
@@ -111,7 +113,7 @@ class Planner(QWidget):
 
     def propose(self, protocol: Protocol) -> None:
         """Fill in the form from a proposed protocol. The evaluators stay as they are."""
-        self._suggested = None
+        self._suggested, self._proposed = None, protocol
         self._topics.set_topics(protocol.topics)
         self._pool.slice = protocol.pool
         self._documents.setValue(protocol.documents)
@@ -171,7 +173,7 @@ class Planner(QWidget):
 
     def _protocol(self) -> Protocol:
         topics = self._topics.topics
-        return Protocol(
+        typed = Protocol(
             topics=topics,
             across="" if topics else self._across.currentData() or "",
             documents=self._documents.value(),
@@ -184,6 +186,9 @@ class Planner(QWidget):
             pool=self._pool.slice,
             common=0 if self._everyone.isChecked() else self._common.value(),
         ).for_unit(self._unit)
+        sampled = attrgetter("topics", "across", "documents", "sentences", "pool")
+        is_as_proposed = sampled(typed) == sampled(self._proposed)
+        return replace(typed, quotas=self._proposed.quotas) if is_as_proposed else typed
 
     def _typed_names(self) -> tuple[str, ...]:
         return tuple(filter(None, map(str.strip, self._names.toPlainText().splitlines())))
@@ -214,7 +219,8 @@ class Planner(QWidget):
         protocol, evaluators = self._protocol(), self._evaluators()
         self._across.setEnabled(not protocol.topics)
         part = "topic" if protocol.topics else shortened(protocol.across, 16)
-        self._for_each.setText(f"for each {part}" if part else "in all")
+        each = f"at most, as each {part} needs" if protocol.quotas else f"for each {part}"
+        self._for_each.setText(each if part else "in all")
         self._everyone.setEnabled(len(evaluators) > 1)
         for box in (self._overlap, self._common):
             box.setEnabled(protocol.overlap is not None and len(evaluators) > 1)
@@ -237,7 +243,7 @@ class Planner(QWidget):
     def _announce(self, drawn: drawing.Drawn) -> None:
         number = drawn.round.number
         again = f"Round {number} was drawn with these settings. For another, change the seed."
-        said = f"Drew round {number}." if drawn.is_new else again
+        said = f"Drew round {number}. {drawn.about_shortfall}".strip() if drawn.is_new else again
         self._session.notify(said)
         self._practice.setChecked(False)  # or the main round would count in no standard
         self.drawn.emit(number)

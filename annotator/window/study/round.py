@@ -200,7 +200,8 @@ class RoundView(QWidget):
             consequence += " The packets that went out could no longer be merged."
         if dialogs.confirm(self, f"Discard round {self._round.number}?", consequence, "Discard"):
             with self._session.guard():
-                drawing.discard_round(self._session.study, self._round.number, even_if_sent=True)
+                study, number = self._session.study, self._round.number
+                self._session.notify(drawing.discard_round(study, number, even_if_sent=True))
                 self.changed.emit()
 
 

@@ -169,8 +169,7 @@ class _IconsByName(QFileIconProvider):
 def save_table(session: Session, parent: QWidget, table: Table) -> None:
     from core.outputs import export_table  # the writers are slow to load
 
-    name = _file_name(table.title)
-    if path := file_to_save(parent, "Export the table", name, RESULT_TABLE_FILES):
+    if path := table_target(parent, table.title):
         session.run("Exporting", export_table, table, path, on_done=session.notify)
 
 
@@ -181,10 +180,15 @@ def save_plot(session: Session, parent: QWidget, plot: Plot) -> None:
         session.run("Exporting", export_plot, plot, *target, on_done=session.notify)
 
 
-def figure_target(parent: QWidget, title: str) -> tuple[Path, FigureSize] | None:
-    """Ask for a figure's file and size. The size is remembered for the paper's next figure."""
+def table_target(parent: QWidget, title: str) -> Path | None:
+    return file_to_save(parent, "Export the table", _file_name(title), RESULT_TABLE_FILES)
+
+
+def figure_target(parent: QWidget, title: str, height: float = 0) -> tuple[Path, FigureSize] | None:
+    """Ask for a figure's file and size, which is the last one's unless it needs its own height."""
     sides = {"Width": FigureSize().width, "Height": FigureSize().height}
     boxes = {name: _side(name, default) for name, default in sides.items()}
+    boxes["Height"].setValue(height or boxes["Height"].value())
     fields = row(*(part for name, box in boxes.items() for part in (label(name), box)))
     about = label("Its text is set at 7 to 9 points at this size.", "small")
     if not form(parent, "Export the figure", "Choose a file…", fields, about):

@@ -1,10 +1,15 @@
 """Planning a round, and drawing its blocks from a study's corpus."""
 
+import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from math import ceil
 
 from core.base.errors import Refusal
 from core.base.progress import Progress, silent
+from core.base.wording import counted
 from core.coding.codebook.guidelines import guidelines
 from core.coding.rounds.protocol import (
     Draw,
@@ -16,23 +21,23 @@ from core.coding.rounds.protocol import (
     tidy_name,
 )
 from core.coding.rounds.ring import Ring, deal_blocks
-from core.coding.rounds.sampler import InUse, Pool, Pools, Sampler
+from core.coding.rounds.sampler import Pool, Pools, Sampler
 from core.coding.store import rounds
-from core.coding.store.blocks import assign
+from core.coding.store.blocks import active_team, assign
 from core.coding.store.evaluators import (
     evaluator_names,
     evaluators_for_work,
     find_evaluator,
     remove_idle_evaluators,
+    require_evaluator,
 )
-from core.coding.store.rounds import add_frame, all_rounds
+from core.coding.store.judgments import sentences_in_use
 from core.corpus.documents import CORPUS_KINDS, DocumentKind
 from core.corpus.slices import KIND, NO_VALUE, PERIODS, SPEECH_COLUMNS, Slice
 from core.corpus.store.columns import filled_columns, kinds_held
-from core.corpus.store.documents import sentences_of, worth_drawing
+from core.corpus.store.documents import drawable_sentences
 from core.corpus.store.search import matching_sentences
 from core.corpus.store.slices import Corpus, sought_in, with_usual_kind
-from core.corpus.store.traits import originals
 from core.corpus.units import Unit, unit_of
 from core.study.file import Study
 from core.text.queries import phrase_query, words_in
@@ -46,6 +51,13 @@ class Drawn:
     round: Round
     is_new: bool
     """False if the study already had a round with these settings, and nothing was drawn."""
+    shortfall: int = 0
+    """How many more were asked for than the corpus had left."""
+
+    @property
+    def about_shortfall(self) -> str:
+        fewer = counted(self.shortfall, self.round.noun)
+        return f"That is {fewer} short, as no more were left to draw." * bool(self.shortfall)
 
 
 def pool_sizes(study: Study, protocol: Protocol) -> dict[str, int]:
@@ -66,15 +78,16 @@ def preview_ring(study: Study, protocol: Protocol, evaluators: int) -> Ring:
     protocol = _tidied(protocol).for_unit(unit_of(study))
     pools = document_pools(study, protocol)
     ring = planned_ring(protocol, evaluators, len(pools), unit_of(study))
-    if protocol not in (each.protocol for each in all_rounds(study)):
-        draw_sentences(study, pools, protocol)
-    return ring
+    for each in rounds.all_rounds(study):
+        if each.protocol == protocol:
+            return replace(ring, sentences=each.drawn)
+    return replace(ring, sentences=len(_draw_sentences(study, pools, protocol)[0]))
 
 
 def planned_ring(protocol: Protocol, evaluators: int, values: int, unit: Unit) -> Ring:
     """The shape of a draw, given how many `values` the column to draw across has."""
     topics = values if protocol.across else len(_tidied(protocol).topics) or 1
-    sentences = topics * protocol.documents * protocol.sentences
+    sentences = sum(dict(protocol.quotas).values()) or topics * protocol.wanted("")
     return Ring(sentences, evaluators, protocol.overlap, protocol.common, unit.noun)
 
 
@@ -94,12 +107,11 @@ def next_protocol(study: Study, pool: Slice) -> Protocol:
 def usual_documents(study: Study) -> int:
     """The paper's number of documents, or as many as a small corpus can still fill."""
     paper = usual_protocol(study)
-    if pool_sizes(study, paper)[""] > SMALL_CORPUS:
+    pool = Pool(pool_documents(study, paper)[""])
+    if not 0 < len(pool.documents) <= SMALL_CORPUS:
         return paper.documents
-    try:
-        return fitted_protocol(study, paper).documents
-    except Refusal:  # it has no articles
-        return paper.documents
+    left = sampler_for(study).count_new(pool, paper.wanted(""))
+    return min(len(pool.documents), ceil(left / paper.sentences)) or paper.documents
 
 
 def draw_blocks(
@@ -113,23 +125,24 @@ def draw_blocks(
         if earlier := _same_round(study, protocol, names):
             return Drawn(earlier, is_new=False)
         pools = document_pools(study, protocol)
-        ring = planned_ring(protocol, len(names), len(pools), unit_of(study))
+        planned = planned_ring(protocol, len(names), len(pools), unit_of(study))
         team = _team(study, names)
-        draws, frames = draw_sentences(study, pools, protocol)
+        draws, frames = _draw_sentences(study, pools, protocol)
+        ring = replace(planned, sentences=len(draws))
 
         progress("Dealing blocks", 0, 0)
         number = rounds.add_round(study, protocol, guidelines(study), team)
         for frame in frames:
-            add_frame(study, number, frame)
+            rounds.store_frame(study, number, frame)
         for draw in draws:
             rounds.add_draw(study, number, draw.sentence_id, draw.topic)
-        for evaluator_id, block in zip(team, deal_blocks(draws, ring, protocol.seed), strict=True):
+        for evaluator_id, block in zip(team, deal_blocks(draws, ring, protocol), strict=True):
             assign(study, number, evaluator_id, [draw.sentence_id for draw in block])
-    return Drawn(rounds.load_round(study, number), is_new=True)
+    return Drawn(rounds.load_round(study, number), True, planned.sentences - ring.sentences)
 
 
-def discard_round(study: Study, number: int, even_if_sent: bool = False) -> None:
-    """Take back a draw that nobody has begun."""
+def discard_round(study: Study, number: int, even_if_sent: bool = False) -> str:
+    """Take back a draw that nobody has begun, and say what that changes."""
     with study.transaction():
         chosen = rounds.load_round(study, number)
         if rounds.has_answers(study, number):
@@ -139,8 +152,34 @@ def discard_round(study: Study, number: int, even_if_sent: bool = False) -> None
                 f"Round {number} has packets, which could no longer be merged.",
                 hint="If nobody is working on one, discard it with --even-if-sent.",
             )
+        freed = rounds.drawn_sentences(study)
         rounds.delete_round(study, number)
+        gains = _pass_on(study, freed - rounds.drawn_sentences(study))
         remove_idle_evaluators(study)
+    return f"Round {number} is discarded." + "".join(
+        f" Round {heir} had drawn {counted(count, chosen.noun)} of it too, and now asks for them."
+        for heir, count in gains.items()
+    )
+
+
+def _pass_on(study: Study, freed: set[int]) -> Counter[int]:
+    """Deal each freed sentence in the first main round that was to take its answer."""
+    gains: Counter[int] = Counter()
+    main = {it.number: it for it in rounds.all_rounds(study) if not it.protocol.is_practice}
+    for number, frame in rounds.load_frames(study):
+        if number not in main:
+            continue
+        team = active_team(study, main[number]) or [
+            require_evaluator(study, block.evaluator) for block in main[number].blocks
+        ]
+        taken = {id for visit in frame.visits.values() for id in visit.hits.values()}
+        for id in sorted(freed & taken, key=lambda id: random.Random(id).random()):
+            rounds.add_draw(study, number, id, frame.topic)
+            assign(study, number, team[gains[number] % len(team)], [id])
+            rounds.set_closed(study, number, False)
+            gains[number] += 1
+        freed = freed.difference(taken)
+    return gains
 
 
 def _tidied(protocol: Protocol) -> Protocol:
@@ -185,6 +224,8 @@ def pool_documents(study: Study, protocol: Protocol) -> dict[str, set[int]]:
     if not protocol.across:
         return {"": documents}
     groups = corpus.grouped(documents, protocol.across)
+    if protocol.quotas:
+        return {it: groups.get(it, set()) if it else documents for it, _ in protocol.quotas}
     if NO_VALUE not in protocol.pool.values_of(protocol.across):
         groups.pop(NO_VALUE, None)
     return groups
@@ -209,40 +250,52 @@ def document_pools(study: Study, protocol: Protocol) -> Pools:
     return {it: Pool(ids, sought[it], matching[sought[it]]) for it, ids in documents.items()}
 
 
-def draw_sentences(
+def _draw_sentences(
     study: Study, pools: Pools, protocol: Protocol
 ) -> tuple[list[Draw], list[Frame]]:
-    return _sampler(study).draw(pools, protocol)
+    """Fill each topic as far as it has sentences left. The scarcest chooses first."""
+    order = sorted(pools, key=lambda topic: (len(pools[topic].documents), topic))
+    if not protocol.quotas and len(pools[order[0]].documents) < protocol.documents:
+        raise _too_few_documents(protocol, order[0], len(pools[order[0]].documents))
+    sampler, number = sampler_for(study, protocol.is_practice), rounds.next_round_number(study)
+    frames, drawn = [], {}
+    for topic in order:
+        pool, seed = pools[topic], _seed(protocol, number, topic)
+        frame = Frame(topic, pool.documents, pool.sought, protocol.sentences)
+        frame, drawn[topic] = sampler.fill(frame, pool, protocol.wanted(topic), seed)
+        frames.append(frame)
+    if not any(drawn.values()):
+        raise Refusal(
+            f"No {unit_of(study).noun} is left to draw there. Each has been drawn already, or is "
+            f"boilerplate. {_wider(protocol).capitalize()}."
+        )
+    return [draw for topic in pools for draw in drawn[topic]], frames
 
 
-def fitted_protocol(study: Study, protocol: Protocol) -> Protocol:
-    """The protocol, with fewer documents if the pool has too few sentences left for it."""
-    most = _sampler(study).most_documents(document_pools(study, protocol), protocol)
-    return replace(protocol, documents=most or protocol.documents)
+def _seed(protocol: Protocol, number: int, topic: str) -> str:
+    """Rounds must be independent. The first has the seed that published studies were drawn with."""
+    return f"{protocol.seed} {topic}" + f" in round {number}" * (number > 1)
 
 
 def add_substitute(study: Study, round: Round, topic: str, sentence_id: int) -> int:
-    """Draw another sentence from the topic's frame, from a new document if there is one."""
-    pool = _pool_as_drawn(study, round, topic)
-    taken = rounds.drawn_documents(study, round.number)
-    sampler = _sampler(study)
-    for documents in (pool.documents - taken.keys(), {id for id in taken if taken[id] == topic}):
-        seed = f"{round.protocol.seed} {sentence_id}"
-        if draw := sampler.draw_one(topic, replace(pool, documents=documents), seed):
-            rounds.add_draw(study, round.number, draw.sentence_id, topic, sentence_id)
-            visits = {draw.document_id: sampler.visit(draw.document_id)}
-            rounds.add_visits(study, round.number, topic, visits)
-            return draw.sentence_id
-    about = f" on “{topic}”" if topic else ""
-    raise Refusal(f"No {unit_of(study).noun}{about} is left to draw. Drop the flagged one instead.")
-
-
-def _pool_as_drawn(study: Study, round: Round, topic: str) -> Pool:
-    for frame in rounds.load_frames(study, round.number):
-        if frame.topic == topic:
-            matching = set(matching_sentences(study, frame.sought) if frame.sought else ())
-            return Pool(frame.documents, frame.sought, matching)
-    return document_pools(study, round.protocol).get(topic, Pool(set()))
+    """Go on with the topic's draw until it has given one more sentence."""
+    protocol = round.protocol
+    frames = {frame.topic: frame for _, frame in rounds.load_frames(study, round.number)}
+    if frame := frames.get(topic):
+        matching = set(matching_sentences(study, frame.sought) if frame.sought else ())
+        pool = Pool(frame.documents, frame.sought, matching)
+    else:
+        pool = document_pools(study, protocol).get(topic, Pool(set()))
+        frame = Frame(topic, pool.documents, pool.sought, 1)
+    seed = _seed(protocol, round.number, topic)
+    frame, draws = sampler_for(study, protocol.is_practice).fill(frame, pool, 1, seed)
+    if not draws:
+        about = f" on “{topic}”" if topic else ""
+        raise Refusal(f"No {round.noun}{about} is left to draw. Drop the flagged one instead.")
+    if topic in frames:
+        rounds.store_frame(study, round.number, frame)
+    rounds.add_draw(study, round.number, draws[0].sentence_id, topic, sentence_id)
+    return draws[0].sentence_id
 
 
 def drawn_slice(study: Study, protocol: Protocol) -> Slice:
@@ -260,19 +313,36 @@ def _nothing_to_draw(study: Study, protocol: Protocol) -> Refusal:
     return Refusal(f"{study.path} has no {chosen.describe()} to draw from.", hint=hint)
 
 
-def _sampler(study: Study) -> Sampler:
-    in_use = InUse(
-        rounds.drawn_texts(study),
-        rounds.outside_texts(study),
-        rounds.spent_documents(study),
-        originals(study),
-    )
-    return Sampler(lambda id: worth_drawing(study, sentences_of(study, id)), in_use, unit_of(study))
+def _too_few_documents(protocol: Protocol, topic: str, documents: int) -> Refusal:
+    count = counted(documents, "document")
+    if protocol.across:
+        has = f"The {protocol.across} “{topic}” has {count}"
+    elif topic:
+        has = f"The topic “{topic}” matches {count}"
+    else:
+        has = f"The {'slice' if protocol.pool.is_narrowed else 'study'} has {count} to draw from"
+    fault = f"{has}, of the {protocol.documents:,} needed."
+    if not documents:
+        return Refusal(f"{fault} {_wider(protocol).capitalize()}.")
+    remedy = f"Set the number of documents to {documents:,}, or {_wider(protocol)}."
+    return Refusal(f"{fault} {remedy}", hint=f"Add --documents {documents}.")
+
+
+def _wider(protocol: Protocol) -> str:
+    if protocol.topics:
+        return "use other topics"
+    return "use more of the corpus" if protocol.pool.is_narrowed else "import more text"
+
+
+def sampler_for(study: Study, is_practice: bool = False) -> Sampler:
+    """Practice asks nothing that is in use, since its judgments would leave the standards."""
+    asked = sentences_in_use(study) if is_practice else rounds.asked_texts(study)
+    return Sampler(partial(drawable_sentences, study), asked, rounds.drawn_sentences(study))
 
 
 def reached_slices(study: Study) -> list[Slice]:
     """What the rounds were drawn from, as searches."""
-    protocols = (it.protocol for it in all_rounds(study) if not it.protocol.is_practice)
+    protocols = (it.protocol for it in rounds.all_rounds(study) if not it.protocol.is_practice)
     return list(dict.fromkeys(it for protocol in protocols for it in _reached(study, protocol)))
 
 

@@ -10,6 +10,8 @@ from core.corpus.documents import Sentence, Unit
 from core.corpus.slices import Slice
 
 PAPER_TEAM_SIZE = 10
+LEAST_ANSWERED = 0.4
+"""With a smaller part of a round answered, that part can't stand for the rest in other rounds."""
 
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")
@@ -49,12 +51,17 @@ class Protocol:
     with_speeches: bool = False
     shows_context: bool = False
     """The neighbours of a sentence or a paragraph, or the headline of a whole document."""
-    """Whether evaluators see the sentence before and the sentence after."""
     is_practice: bool = False
     pool: Slice = field(default_factory=Slice)
     """The part of the corpus that is drawn from."""
     common: int = 0
     """How many of the sentences everyone judges. The rest are laid in the ring."""
+    quotas: tuple[tuple[str, int], ...] = ()
+    """In place of `documents`: how many sentences each value gets, and under "" the whole pool."""
+
+    def wanted(self, topic: str) -> int:
+        """How many new sentences a topic or a value is to give."""
+        return dict(self.quotas)[topic] if self.quotas else self.documents * self.sentences
 
     def for_unit(self, unit: Unit) -> Self:
         """A whole document is drawn once."""
@@ -182,7 +189,6 @@ class Draw:
     sentence_id: int
     document_id: int
     topic: str
-    is_substitute: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -191,21 +197,30 @@ class Visit:
 
     usable: tuple[int, ...]
     """The ids of its sentences that are worth judging."""
-    barred: tuple[int, ...] = ()
-    """Those of them that had no chance, because an outside set had labelled them already."""
+    hits: Mapping[int, int | None]
+    """Those of them that were hit, each with the drawn sentence that answers for it.
+
+    That is itself or a copy. It is None only where an earlier Aisle passed a sentence over.
+    """
 
 
 @dataclass(frozen=True, slots=True)
 class Frame:
-    """The sampling frame of one topic of a round."""
+    """The sampling frame of one topic of a round, and what was hit in it."""
 
     topic: str
     documents: Set[int]
     sought: str
     """The index's query for the sentences that could be drawn. Empty if any could."""
-    chance: float
-    """Of coming up, for each document that no earlier frame of the round had drawn from."""
     per_document: int
-    """How many sentences were taken from a document that had so many."""
-    visits: Mapping[int, Visit]
+    """How many sentences each visit hits, in a document that has so many."""
+    passes: float = 0
+    """How often each document was visited on average. It is usually far below 1."""
+    visits: Mapping[int, Visit] = field(default_factory=dict)
     """By the document's id."""
+
+    def chance(self, offered: int) -> float:
+        """A sentence's chance of being hit, if it is one of so many that its document offers."""
+        whole, part = divmod(self.passes, 1)
+        before, after = (min(it * self.per_document, offered) for it in (whole, whole + 1))
+        return (before + part * (after - before)) / offered

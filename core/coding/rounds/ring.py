@@ -3,12 +3,12 @@
 import random
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from core.base.errors import Refusal
 from core.base.wording import counted
-from core.coding.rounds.protocol import Draw, Round
+from core.coding.rounds.protocol import Draw, Protocol, Round
 
 MOST_SENTENCES = 50_000
 MOST_EVALUATORS = 500
@@ -111,13 +111,16 @@ def ring_of(round: Round) -> Ring:
     return Ring(round.drawn, round.seats, round.protocol.overlap, round.protocol.common, round.noun)
 
 
-def deal_blocks(draws: Sequence[Draw], ring: Ring, seed: int) -> list[list[Draw]]:
+def deal_blocks(draws: Sequence[Draw], ring: Ring, protocol: Protocol) -> list[list[Draw]]:
     """Lay the sentences in the ring, and cut it into blocks.
 
-    Each block is then shuffled, since its shared sentences would otherwise be at its ends.
+    Each block is then shuffled, since its shared sentences would otherwise be at its ends. A
+    column's values don't take turns in it as topics do, or one known source would give all away.
     """
-    chance = random.Random(seed)
+    chance = random.Random(protocol.seed)
     laid = interleave(draws, chance)
+    if protocol.across:
+        laid = [replace(draw, topic="") for draw in laid]
     return [interleave([laid[position] for position in block], chance) for block in ring.blocks]
 
 

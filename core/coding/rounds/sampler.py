@@ -1,16 +1,21 @@
-"""Drawing sentences at random from the documents of each topic, and recording the chances."""
+"""Drawing sentences at random, in a way that leaves every sentence's chance simple.
+
+A frame's documents are visited in a random order, and a few sentences of each are hit at random.
+Nothing is passed over. A hit on a sentence that is already asked, or on a copy of one, takes that
+sentence's answer, and the visits go on until enough of the hits are new.
+"""
 
 import functools
 import random
-from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from itertools import count, filterfalse, repeat
+from math import ceil
 
-from core.base.errors import Refusal
-from core.base.wording import counted
-from core.coding.rounds.protocol import Draw, Frame, Protocol, Visit
-from core.corpus.documents import Sentence, Unit
-from core.text.copies import SentenceGroups
+from core.coding.rounds.protocol import Draw, Frame, Visit
+from core.corpus.documents import Sentence
+from core.text.copies import Wording, wording
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,174 +32,105 @@ Pools = Mapping[str, Pool]
 """By topic. A draw without topics has one pool, named ""."""
 
 
-@dataclass(frozen=True, slots=True)
-class InUse:
-    """What can't be drawn again."""
-
-    drawn_texts: Collection[str] = ()
-    outside_texts: Collection[str] = ()
-    """Sentences that were judged without having been drawn."""
-    spent_documents: Set[int] = frozenset()
-    """Those whose every sentence has been drawn."""
-    originals: Mapping[int, int] = field(default_factory=dict)
-    """For each reprinted article, the first of its group. A round draws from one of a group."""
-
-
 class Sampler:
-    """Draws a round's sentences, passing over copies of those already in use.
+    """Draws the sentences of one round.
 
-    `sentences_of` gives those of a document that are worth judging.
+    `usable_in` gives those of a document that are worth judging. `asked` has the text of each
+    sentence whose answer can be taken. Those that are `spent` can't be asked, but their copies can.
     """
 
     def __init__(
         self,
-        sentences_of: Callable[[int], Sequence[Sentence]],
-        in_use: InUse,
-        unit: Unit = Unit.SENTENCE,
+        usable_in: Callable[[int], Sequence[Sentence]],
+        asked: Mapping[int, str],
+        spent: Set[int] = frozenset(),
     ) -> None:
-        self._noun = unit.noun
-        group_of = SentenceGroups().first_copy
-        self._barred = set(map(group_of, in_use.outside_texts))
-        self._used = self._barred.union(map(group_of, in_use.drawn_texts))
-        self._originals = in_use.originals
-        self._spent = in_use.spent_documents
-        self._usable = functools.cache(
-            lambda document_id: [
-                (sentence.id, group_of(sentence.text)) for sentence in sentences_of(document_id)
-            ]
-        )
+        self._usable = functools.cache(usable_in)
+        self._asked, self._spent = set(asked), spent
+        self._by_wording: dict[Wording, int] = {wording(text): id for id, text in asked.items()}
+        self._picked: dict[tuple[int, str], list[int]] = {}
 
-    def draw(self, pools: Pools, protocol: Protocol) -> tuple[list[Draw], list[Frame]]:
-        """Fill every topic, or refuse with the largest number of documents that would."""
-        drawn, frames = self._attempt(pools, protocol.documents, protocol)
-        for topic, draws in drawn.items():
-            if len(draws) < protocol.documents * protocol.sentences:
-                raise self._shortage(pools, protocol, topic, len(draws))
-        return [draw for topic in pools for draw in drawn[topic]], frames
+    def fill(self, frame: Frame, pool: Pool, wanted: int, seed: str) -> tuple[Frame, list[Draw]]:
+        """Go on with a frame's visits until they give `wanted` new sentences, or all it has left.
 
-    def draw_one(self, topic: str, pool: Pool, seed: str) -> Draw | None:
-        generator = random.Random(seed)
-        order = _shuffled(pool.documents, generator)
-        draws, _ = self._fill(topic, pool, order, 1, 1, generator, self._used, set())
-        return draws[0] if draws else None
-
-    def visit(self, document_id: int) -> Visit:
-        usable = self._usable(document_id)
-        barred = (id for id, text in usable if text in self._barred)
-        return Visit(tuple(id for id, _ in usable), tuple(barred))
-
-    def _attempt(
-        self, pools: Pools, documents: int, protocol: Protocol
-    ) -> tuple[dict[str, list[Draw]], list[Frame]]:
-        wanted = documents * protocol.sentences
-        texts = set(self._used)
-        served: set[int] = set()
-        stories: set[int] = set()
-        drawn, frames = {}, []
-        for topic, pool in _scarcest_first(pools):
-            generator = _generator_for(topic, protocol)
-            order = _shuffled(pool.documents - served, generator)
-            drawn[topic], visited = self._fill(
-                topic, pool, order, wanted, protocol.sentences, generator, texts, stories
-            )
-            frames.append(self._frame(topic, pool, order, visited, protocol))
-            served.update(draw.document_id for draw in drawn[topic])
-        return drawn, frames
-
-    def _fill(
-        self,
-        topic: str,
-        pool: Pool,
-        order: Iterable[int],
-        wanted: int,
-        per_document: int,
-        generator: random.Random,
-        texts: set[str],
-        stories: set[int],
-    ) -> tuple[list[Draw], list[int]]:
-        """The draws, and the documents visited for them.
-
-        What is drawn is added to `texts`, and its article, or that one's original, to `stories`.
+        They end just before the next new one. Ending on one would make new sentences too common.
         """
-        draws: list[Draw] = []
-        visited = []
-        for document_id in order:
-            visited.append(document_id)
-            story = self._originals.get(document_id, document_id)
-            fresh = {} if story in stories else self._fresh(document_id, pool, texts)
-            count = min(per_document, len(fresh), wanted - len(draws))
-            for text in generator.sample(list(fresh), count):
-                texts.add(text)
-                stories.add(story)
-                draws.append(Draw(fresh[text], document_id, topic))
-            if len(draws) == wanted:
-                break
-        return draws, visited
+        visits, draws = dict(frame.visits), list[Draw]()
+        for passes, document, sentence in self._hits(frame, pool, random.Random(seed)):
+            answered_by = self._answering(sentence) if sentence else None
+            if sentence and not answered_by:
+                if len(draws) == wanted:
+                    break
+                answered_by = self._by_wording[wording(sentence.text)] = sentence.id
+                self._asked.add(sentence.id)
+                draws.append(Draw(sentence.id, document, frame.topic))
+            hits = {**visits[document].hits} if document in visits else {}
+            hits |= {sentence.id: answered_by} if sentence else {}
+            visits[document] = Visit(tuple(it.id for it in self._usable(document)), hits)
+            frame = replace(frame, passes=max(passes, frame.passes))
+        else:  # every sentence was hit, however the last pass ended
+            frame = replace(frame, passes=ceil(frame.passes))
+        return replace(frame, visits=visits), draws
 
-    def _fresh(self, document_id: int, pool: Pool, texts: Set[str]) -> dict[str, int]:
-        """The ids of a document's sentences that can still be drawn, by their text."""
-        return {
-            text: id
-            for id, text in self._usable(document_id)
-            if text not in texts and (not pool.sought or id in pool.matching)
-        }
+    def count_new(self, pool: Pool, most: int) -> int:
+        """How many sentences a round could still draw from a pool, up to `most`."""
+        new: set[Wording] = set()
+        for document in pool.documents:
+            offered = self._offered(document, pool).values()
+            new.update(wording(it.text) for it in offered if not self._answering(it))
+            if len(new) >= most:
+                return most
+        return len(new)
 
-    def _frame(
-        self, topic: str, pool: Pool, order: list[int], visited: list[int], protocol: Protocol
-    ) -> Frame:
-        # Spent documents are left out of the chance, as a seed that is used again meets them first.
-        chance = len(set(visited) - self._spent) / (len(set(order) - self._spent) or 1)
-        visits = {id: self.visit(id) for id in visited}
-        return Frame(topic, pool.documents, pool.sought, chance, protocol.sentences, visits)
+    def _hits(
+        self, frame: Frame, pool: Pool, chance: random.Random
+    ) -> Iterator[tuple[float, int, Sentence | None]]:
+        """Each hit that the frame has yet to make, after how many passes, and in which document.
 
-    def most_documents(self, pools: Pools, protocol: Protocol) -> int:
-        """The largest number of documents, up to the protocol's, that would fill every topic."""
+        A document with nothing to offer comes up once, with None.
+        """
+        size = len(frame.documents)
+        queue = deque[tuple[int, int, int]]()
+        order = zip(repeat(0), count(), chance.sample(sorted(frame.documents), size))
+        while visit := next(order, None) or (queue and queue.popleft()):
+            done, place, document = visit
+            offered = self._offered(document, pool)
+            earlier = frame.visits[document].hits if document in frame.visits else {}
+            start, end = done * frame.per_document, (done + 1) * frame.per_document
+            picked = self._pick(document, pool, offered, earlier, end, chance)[start:end]
+            if not offered:
+                yield (place + 1) / size, document, None
+            for step, id in enumerate(picked, 1):
+                if id in offered and id not in earlier:
+                    yield done + (place + step / len(picked)) / size, document, offered[id]
+            if len(offered) > end:
+                queue.append((done + 1, place, document))
 
-        def falls_short(documents: int) -> bool:
-            drawn, _ = self._attempt(pools, documents, protocol)
-            return any(len(draws) < documents * protocol.sentences for draws in drawn.values())
+    def _pick(
+        self,
+        document: int,
+        pool: Pool,
+        offered: Iterable[int],
+        earlier: Iterable[int],
+        size: int,
+        chance: random.Random,
+    ) -> list[int]:
+        """The start of a random order of a document's sentences.
 
-        most = min(protocol.documents, *(len(pool.documents) for pool in pools.values()))
-        return bisect_left(range(1, most + 1), True, key=falls_short)
+        All topics of a round share it, so a document that comes up for two gives nothing new twice.
+        """
+        picked = self._picked.setdefault((document, pool.sought), list(earlier))
+        rest = list(filterfalse(set(picked).__contains__, offered))
+        picked += chance.sample(rest, min(len(rest), max(size - len(picked), 0)))
+        return picked
 
-    def _shortage(self, pools: Pools, protocol: Protocol, topic: str, found: int) -> Refusal:
-        fit = self.most_documents(pools, protocol)
-        wider = "use more of the corpus" if protocol.pool.is_narrowed else "import more text"
-        other = "use other topics" if protocol.topics else wider
-        fault = (
-            f"{_describe(topic, len(pools[topic].documents), protocol)}, giving {found:,} of "
-            f"the {protocol.documents * protocol.sentences:,} {self._noun}s needed."
-        )
-        if fit:
-            remedy = f"Set the number of documents to {fit:,}, or {other}."
-            return Refusal(f"{fault} {remedy}", hint=f"Add --documents {fit}.")
-        could_help = min(protocol.documents, protocol.sentences) > 1 and all(
-            it.documents for it in pools.values()
-        )
-        fewer = f", or draw fewer {self._noun}s from each document" if could_help else ""
-        return Refusal(f"{fault} {other.capitalize()}{fewer}.")
+    def _offered(self, document: int, pool: Pool) -> dict[int, Sentence]:
+        usable = self._usable(document)
+        return {it.id: it for it in usable if not pool.sought or it.id in pool.matching}
 
-
-def _scarcest_first(pools: Pools) -> list[tuple[str, Pool]]:
-    """The topics in the order in which they choose documents.
-
-    The scarcest goes first, since no document serves two.
-    """
-    return sorted(pools.items(), key=lambda it: (len(it[1].documents), it[0]))
-
-
-def _generator_for(topic: str, protocol: Protocol) -> random.Random:
-    return random.Random(f"{protocol.seed} {topic}")
-
-
-def _shuffled(documents: Set[int], generator: random.Random) -> list[int]:
-    return generator.sample(sorted(documents), len(documents))
-
-
-def _describe(topic: str, documents: int, protocol: Protocol) -> str:
-    count = counted(documents, "document")
-    if protocol.across:
-        return f"The {protocol.across} “{topic}” has {count}"
-    if topic:
-        return f"The topic “{topic}” matches {count}"
-    return f"The {'slice' if protocol.pool.is_narrowed else 'study'} has {count} to draw from"
+    def _answering(self, sentence: Sentence) -> int | None:
+        """The sentence that answers for it, or None if it has to be asked."""
+        if sentence.id in self._asked:
+            return sentence.id
+        itself = sentence.id if sentence.id in self._spent else None
+        return self._by_wording.get(wording(sentence.text), itself)

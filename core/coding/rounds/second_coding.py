@@ -9,9 +9,8 @@ from core.base.errors import Refusal
 from core.base.wording import counted, listed
 from core.coding.codebook.questions import Question
 from core.coding.rounds.protocol import Holder, Recoding, Round
-from core.coding.rounds.team import active_team
 from core.coding.store import blocks, rounds
-from core.coding.store.blocks import add_second_coding, sentence_holders
+from core.coding.store.blocks import active_team, add_second_coding, sentence_holders
 from core.coding.store.codebook import load_question
 from core.coding.store.evaluators import (
     evaluator_names,

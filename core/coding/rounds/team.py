@@ -9,7 +9,7 @@ from core.base.imports import on_first_use
 from core.base.wording import counted
 from core.coding.rounds.protocol import Exclusion, Round, name_key
 from core.coding.store import blocks, rounds
-from core.coding.store.blocks import count_orphans, pass_on
+from core.coding.store.blocks import active_team, count_orphans, pass_on
 from core.coding.store.evaluators import (
     add_exclusion,
     evaluator_names,
@@ -146,11 +146,6 @@ def reassign(
 def _latest_unfinished(study: Study, evaluator_id: int) -> int | None:
     numbers = [each.number for each in all_rounds(study) if not each.is_closed]
     return max((n for n in numbers if blocks.unanswered(study, n, evaluator_id)), default=None)
-
-
-def active_team(study: Study, round: Round) -> list[int]:
-    active = (each for each in round.blocks if not (each.has_left or each.is_excluded))
-    return [require_evaluator(study, each.evaluator) for each in active]
 
 
 def choose_flagged(study: Study, keys: Collection[str], dropped: bool) -> list[int]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from core.coding.judgments import Block, Item, ItemAnswers, make_token
 from core.coding.rounds.protocol import Holder, Recoding, Round
 from core.coding.store.codebook import load_codebook
-from core.coding.store.evaluators import evaluator_names
+from core.coding.store.evaluators import evaluator_names, require_evaluator
 from core.coding.store.judgments import contexts, given_answers
 from core.study.file import Study
 
@@ -259,3 +259,8 @@ def count_orphans(study: Study, only_open: bool = False) -> int:
             [only_open],
         )
     )
+
+
+def active_team(study: Study, round: Round) -> list[int]:
+    active = (each for each in round.blocks if not (each.has_left or each.is_excluded))
+    return [require_evaluator(study, each.evaluator) for each in active]

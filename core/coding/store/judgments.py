@@ -113,11 +113,16 @@ def sentences_by_arrival(study: Study) -> list[list[int]]:
            UNION ALL
            SELECT sentence_id, min(coalesce(h.made_at, '')), h.id, 0
            FROM judgments LEFT JOIN history h ON h.id = history_id
-           WHERE sentence_id NOT NULL AND sentence_id NOT IN (SELECT sentence_id FROM draws)
+           LEFT JOIN draws USING (sentence_id) LEFT JOIN rounds r ON r.id = round_id
+           WHERE sentence_id NOT NULL
+             AND (r.id IS NULL OR (h.made_at < r.drawn_at AND NOT r.is_practice))
            GROUP BY sentence_id
            ORDER BY 2, 3, 4, 1"""
     )
-    return [[row[0] for row in batch] for _, batch in groupby(rows, key=lambda row: row[1:])]
+    firsts: dict[int, tuple[object, ...]] = {}  # a round may draw what a merge brought before
+    for id, *batch in rows:
+        firsts.setdefault(id, tuple(batch))
+    return [list(batch) for _, batch in groupby(firsts, key=firsts.__getitem__)]
 
 
 def count_judgments(study: Study) -> int:

@@ -67,3 +67,14 @@ def drawn_by_topic(study: Study, round: int) -> dict[str, tuple[int, int]]:
         [round],
     )
     return {topic: (documents, sentences) for topic, documents, sentences in rows}
+
+
+def most_from_a_document(study: Study, round: int) -> int:
+    return int(
+        study.value(
+            """SELECT count(*) FROM draws CROSS JOIN sentences ON sentences.id = sentence_id
+               WHERE round_id = ? AND NOT is_dropped GROUP BY document_id ORDER BY 1 DESC""",
+            [round],
+        )
+        or 0
+    )

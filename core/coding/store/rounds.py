@@ -3,13 +3,13 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from core.base.errors import Refusal
 from core.base.serialising import from_json, to_json
 from core.base.wording import listed
 from core.coding.rounds.protocol import (
-    Draw,
+    LEAST_ANSWERED,
     FlaggedSentence,
     Frame,
     Protocol,
@@ -142,14 +142,12 @@ def add_draw(
     )
 
 
-def draws_of(study: Study, number: int) -> list[Draw]:
-    """All that a round drew, with the sentences that were dropped later."""
-    rows = study.rows(
-        """SELECT sentence_id, document_id, topic, substitute_for IS NOT NULL
-           FROM draws CROSS JOIN sentences ON id = sentence_id WHERE round_id = ?""",
-        [number],
-    )
-    return [Draw(id, document, topic, bool(replaces)) for id, document, topic, replaces in rows]
+def draws_by_topic(study: Study) -> dict[tuple[int, str], set[int]]:
+    """All that each topic of each round drew, with the sentences that were dropped later."""
+    drawn = defaultdict(set)
+    for id, number, topic in study.rows("SELECT sentence_id, round_id, topic FROM draws"):
+        drawn[number, topic].add(id)
+    return drawn
 
 
 def round_and_topic(study: Study, sentence_id: int) -> tuple[int, str]:
@@ -157,17 +155,6 @@ def round_and_topic(study: Study, sentence_id: int) -> tuple[int, str]:
         "SELECT round_id, topic FROM draws WHERE sentence_id = ?", [sentence_id]
     )
     return number, topic
-
-
-def drawn_documents(study: Study, number: int) -> dict[int, str]:
-    """The topic that each document serves, by the document's id."""
-    return dict(
-        study.rows(
-            """SELECT document_id, topic FROM draws CROSS JOIN sentences ON id = sentence_id
-               WHERE round_id = ?""",
-            [number],
-        )
-    )
 
 
 def set_dropped(study: Study, sentence_ids: Iterable[int], is_dropped: bool) -> None:
@@ -198,69 +185,66 @@ def flagged_sentences(study: Study) -> list[FlaggedSentence]:
     ]
 
 
-def add_frame(study: Study, round: int, frame: Frame) -> None:
+def store_frame(study: Study, round: int, frame: Frame) -> None:
     documents = json.dumps(sorted(frame.documents), separators=(",", ":"))
-    study.execute(
-        """INSERT INTO frames (round_id, topic, sought, chance, per_document, documents)
-           VALUES (?, ?, ?, ?, ?, ?)""",
-        [round, frame.topic, frame.sought, frame.chance, frame.per_document, documents],
+    id = study.value(
+        """INSERT INTO frames (round_id, topic, sought, passes, per_document, documents)
+           VALUES (?, ?, ?, ?, ?, ?)
+           ON CONFLICT DO UPDATE SET passes = excluded.passes RETURNING id""",
+        [round, frame.topic, frame.sought, frame.passes, frame.per_document, documents],
     )
-    add_visits(study, round, frame.topic, frame.visits)
-
-
-def add_visits(study: Study, round: int, topic: str, visits: Mapping[int, Visit]) -> None:
     study.execute_many(
-        """INSERT OR IGNORE INTO visits (frame_id, document_id, usable, barred)
-           SELECT id, ?, ?, ? FROM frames WHERE round_id = ? AND topic = ?""",
-        [
-            (document, json.dumps(visit.usable), json.dumps(visit.barred), round, topic)
-            for document, visit in visits.items()
-        ],
+        """INSERT OR REPLACE INTO visits (frame_id, document_id, visit)
+           SELECT ?, id, ? FROM documents WHERE id = ?""",  # its import may have been undone
+        [(id, to_json(visit), document) for document, visit in frame.visits.items()],
     )
 
 
-def load_frames(study: Study, round: int) -> list[Frame]:
-    """A round's frames, in the order of the draw. An upgrade may have failed to find them."""
-    visits: dict[int, dict[int, Visit]] = defaultdict(dict)
-    for frame, document, *sentences in study.rows(
-        """SELECT frame_id, document_id, usable, barred FROM visits
-           WHERE frame_id IN (SELECT id FROM frames WHERE round_id = ?)""",
-        [round],
-    ):
-        visits[frame][document] = Visit(*(tuple(json.loads(ids)) for ids in sentences))
-    return [
-        Frame(
-            topic=row["topic"],
-            documents=set(json.loads(row["documents"])),
-            sought=row["sought"],
-            chance=row["chance"],
-            per_document=row["per_document"],
-            visits=visits[row["id"]],
-        )
-        for row in study.rows("SELECT * FROM frames WHERE round_id = ? ORDER BY id", [round])
-    ]
-
-
-def drawn_texts(study: Study) -> list[str]:
-    return study.column("SELECT text FROM draws CROSS JOIN sentences ON id = sentence_id")
-
-
-def outside_texts(study: Study) -> list[str]:
-    """The sentences that were judged without having been drawn."""
-    return study.column(
-        """SELECT text FROM sentences
-           WHERE id IN (SELECT sentence_id FROM judgments EXCEPT SELECT sentence_id FROM draws)"""
+def load_frames(study: Study, round: int | None = None) -> list[tuple[int, Frame]]:
+    """Each frame with its round's number, in the order of drawing. An old round may have none."""
+    rows = study.rows(
+        "SELECT * FROM frames WHERE round_id = coalesce(?, round_id) ORDER BY id", [round]
     )
+    visits: dict[int, dict[int, Visit]] = {row["id"]: {} for row in rows}
+    for frame, document, visit in study.rows("SELECT frame_id, document_id, visit FROM visits"):
+        if frame in visits:
+            visits[frame][document] = from_json(Visit, visit)
+
+    def frame_in(row: sqlite3.Row) -> Frame:
+        documents = from_json(set[int], row["documents"])
+        sizes = row["per_document"], row["passes"]
+        return Frame(row["topic"], documents, row["sought"], *sizes, visits[row["id"]])
+
+    return [(row["round_id"], frame_in(row)) for row in rows]
 
 
-def spent_documents(study: Study) -> set[int]:
-    """The documents whose every sentence has been drawn."""
-    return set(
-        study.column(
-            """SELECT s.document_id FROM draws CROSS JOIN sentences s ON s.id = sentence_id
-               GROUP BY s.document_id
-               HAVING count(*) = (SELECT count(*) FROM sentences WHERE document_id = s.document_id)
-            """
+def next_round_number(study: Study) -> int:
+    return int(study.value("SELECT coalesce(max(id), 0) + 1 FROM rounds"))
+
+
+def drawn_sentences(study: Study) -> set[int]:
+    return set(study.column("SELECT sentence_id FROM draws"))
+
+
+def asked_texts(study: Study) -> dict[int, str]:
+    """The sentences of the main rounds, less those of any that was all but abandoned."""
+    return dict(
+        study.rows(
+            """SELECT id, text FROM draws CROSS JOIN sentences ON id = sentence_id
+               WHERE round_id IN (
+                   SELECT r.id FROM rounds r JOIN draws d ON d.round_id = r.id
+                   WHERE NOT is_practice GROUP BY r.id
+                   HAVING avg(is_dropped OR EXISTS (
+                       SELECT 1 FROM assignments a
+                       WHERE a.sentence_id = d.sentence_id
+                         AND a.evaluator_id NOT IN (SELECT evaluator_id FROM exclusions)
+                         AND (NOT (is_closed OR is_withdrawn) OR EXISTS (
+                             SELECT 1 FROM judgments j
+                             WHERE j.sentence_id = a.sentence_id AND j.evaluator_id = a.evaluator_id
+                         ))
+                   )) >= ?
+               )""",
+            [LEAST_ANSWERED],
         )
     )
 
@@ -268,6 +252,9 @@ def spent_documents(study: Study) -> set[int]:
 _AS_ASSIGNED = """current_judgments j JOIN evaluators e ON e.name = j.evaluator
     JOIN assignments a ON a.sentence_id = j.sentence_id AND a.evaluator_id = e.id
     WHERE (e.id, j.sentence_id) NOT IN assignments_by_label"""
+_MERGED = """current_judgments j WHERE question_id = ? AND NOT is_practice AND NOT EXISTS (
+    SELECT 1 FROM assignments JOIN evaluators e ON e.id = evaluator_id
+    WHERE sentence_id = j.sentence_id AND e.name = j.evaluator)"""
 
 
 def assigned_labels(study: Study) -> dict[int, list[str]]:
@@ -310,3 +297,19 @@ def withheld_among(study: Study, sentences: Iterable[int]) -> set[int]:
             [json.dumps(list(sentences))],
         )
     )
+
+
+def merged_labels(study: Study) -> dict[int, list[str]]:
+    """The labels that came from outside: those of people to whom no round dealt the sentence."""
+    labels = defaultdict(list)
+    for id, label in study.rows(f"SELECT sentence_id, label FROM {_MERGED}", [study.question_id]):
+        labels[id].append(label)
+    return labels
+
+
+def has_merged_labels(study: Study) -> bool:
+    return bool(study.value(f"SELECT 1 FROM {_MERGED} LIMIT 1", [study.question_id]))
+
+
+def has_main_round(study: Study) -> bool:
+    return bool(study.value("SELECT 1 FROM rounds WHERE NOT is_practice LIMIT 1"))

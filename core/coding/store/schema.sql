@@ -170,15 +170,14 @@ FROM block_items i
 JOIN rounds r ON r.id = i.round_id AND NOT r.is_closed
 WHERE NOT i.is_done AND i.evaluator_id NOT IN (SELECT evaluator_id FROM exclusions);
 
--- What each topic of a round was drawn from. A draw's chance of inclusion is its frame's `chance`,
--- times `per_document` over the number of its visit's usable sentences.
+-- What each topic of a round was drawn from, and what was hit. `Frame.chance` reads the numbers.
 
 CREATE TABLE frames (
     id           INTEGER PRIMARY KEY,  -- in the order of drawing
     round_id     INTEGER NOT NULL REFERENCES rounds ON DELETE CASCADE,
     topic        TEXT NOT NULL,
     sought       TEXT NOT NULL,  -- the FTS5 query that the sentences had to match, if any
-    chance       REAL NOT NULL,
+    passes       REAL NOT NULL,
     per_document INTEGER NOT NULL,
     documents    TEXT NOT NULL,  -- their ids, as JSON
     UNIQUE (round_id, topic)
@@ -187,8 +186,7 @@ CREATE TABLE frames (
 CREATE TABLE visits (
     frame_id    INTEGER NOT NULL REFERENCES frames ON DELETE CASCADE,
     document_id INTEGER NOT NULL REFERENCES documents,
-    usable      TEXT NOT NULL,  -- ids of sentences, as JSON
-    barred      TEXT NOT NULL,
+    visit       TEXT NOT NULL,  -- a `Visit`, as JSON
     PRIMARY KEY (document_id, frame_id)
 ) WITHOUT ROWID;
 

@@ -112,6 +112,16 @@ def worth_drawing(study: Study, sentences: Sequence[Sentence]) -> list[Sentence]
     return [it for it in sentences if any(map(str.isalnum, it.text))]
 
 
+def drawable_sentences(study: Study, document: int) -> list[Sentence]:
+    """Those worth drawing. A headline or a post counts even if it is no whole sentence."""
+    sentences = sentences_of(study, document)
+    if usable := worth_drawing(study, sentences):
+        return usable
+    if junk.is_boilerplate(it.text for it in sentences):
+        return []
+    return [it for it in sentences if any(map(str.isalnum, it.text))]
+
+
 def add_articles(study: Study, articles: Sequence[Article]) -> range:
     return add_documents(study, DocumentKind.ARTICLE, articles)
 
@@ -231,6 +241,12 @@ def documents_by_key(study: Study, keys: Collection[str]) -> dict[str, Article]:
 def sentences_by_id(study: Study, ids: Iterable[int]) -> dict[int, Sentence]:
     rows = study.rows(f"{_SENTENCES} WHERE s.id IN {_ANY_OF}", [json.dumps(list(ids))])
     return {row["id"]: _sentence(row) for row in rows}
+
+
+def documents_of(study: Study, ids: Iterable[int]) -> dict[int, int]:
+    """For each of these sentences, its document's id."""
+    query = f"SELECT id, document_id FROM sentences WHERE id IN {_ANY_OF}"
+    return dict(study.rows(query, [json.dumps(list(ids))]))
 
 
 def sentence_by_key(study: Study, key: str) -> Sentence | None:

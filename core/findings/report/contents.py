@@ -15,7 +15,7 @@ from core.coding.standards.gold import Standards, count_standards
 from core.coding.standards.pseudonyms import pseudonyms_of, without_names
 from core.coding.standards.settling import judged_sentences, judgments_to_come
 from core.coding.store.codebook import load_codebook
-from core.coding.store.origins import drawn_by_topic
+from core.coding.store.origins import drawn_by_topic, most_from_a_document
 from core.coding.store.rounds import all_rounds
 from core.corpus.documents import Inventory
 from core.corpus.store.columns import listed_documents
@@ -30,6 +30,7 @@ class RoundAsRun:
     round: Round
     topics: Mapping[str, tuple[int, int]]
     """The documents and sentences that each really gave, dropped sentences apart."""
+    most_from_a_document: int
 
     @property
     def documents(self) -> int:
@@ -141,9 +142,9 @@ def _without_names(codebook: Codebook, names: Mapping[str, str]) -> Codebook:
 
 
 def _as_run(study: Study, round: Round, codebook: Codebook, names: Mapping[str, str]) -> RoundAsRun:
-    topics = drawn_by_topic(study, round.number)
+    topics, most = drawn_by_topic(study, round.number), most_from_a_document(study, round.number)
     if not names:
-        return RoundAsRun(round, topics)
+        return RoundAsRun(round, topics, most)
     if round.protocol.across:  # a column's values may be people, such as authors
         sizes = sorted(topics.values(), reverse=True)
         topics = {f"value {number}": size for number, size in enumerate(sizes, 1)}
@@ -157,4 +158,4 @@ def _as_run(study: Study, round: Round, codebook: Codebook, names: Mapping[str, 
         protocol=replace(round.protocol, pool=round.protocol.pool.unnamed()),
         guidelines="\n".join(lines),
     )
-    return RoundAsRun(unnamed, topics)
+    return RoundAsRun(unnamed, topics, most)

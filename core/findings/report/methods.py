@@ -84,12 +84,15 @@ def _draw(run: RoundAsRun, unit: CodingUnit) -> str:
         phrases = listed((f"“{topic}”" for topic in protocol.topics), most=len(protocol.topics))
         which = "one of the phrases" if len(protocol.topics) > 1 else "the phrase"
         spread = f" that matched {which} {phrases}"
+    elif protocol.across and protocol.quotas:
+        spread = f", stratified by “{protocol.across}” in the numbers that each value lacked"
     elif protocol.across:
         spread = f", evenly across the {counted(len(run.topics), 'value')} of “{protocol.across}”"
     if protocol.pool.is_narrowed or protocol.pool.noun == DocumentKind.SPEECH:
         spread += f", among the {protocol.pool.describe()}"
     drawn = counted(run.round.sentences, "matching " * protocol.pool.only_matching + unit.noun)
-    each = f", at most {protocol.sentences} from each of {counted(run.documents, 'document')}"
+    most = max(protocol.sentences, run.most_from_a_document)
+    each = f", at most {most} from each of {counted(run.documents, 'document')}"
     junk = "fragments, boilerplate and " * (unit is CodingUnit.SENTENCE)
     return (
         f"sampled {drawn} at random (seed {protocol.seed})"

@@ -28,7 +28,8 @@ from core.findings.model_results import evaluation_plots, evaluation_tables
 from core.findings.report.contents import QuestionReport, Report
 from core.findings.report.methods import methods_paragraphs
 from core.findings.share_figure import draw_shares, fitting_size
-from core.findings.share_wording import methods_sentence, shares_table
+from core.findings.share_table import shares_table
+from core.findings.share_wording import finding, methods_sentence
 from core.statistics.estimates import Unit
 from core.tables.figures import draw_plot, inline_svg
 from core.tables.results import Column, Table
@@ -77,6 +78,7 @@ def render(report: Report) -> str:
         "plotted": lambda plot: Markup(inline_svg(partial(draw_plot, plot))),
         "round_name": round_name,
         "share_figure": lambda it: Markup(inline_svg(partial(draw_shares, it), fitting_size(it))),
+        "share_finding": finding,
         "share_methods": methods_sentence,
         "share_table": shares_table,
         "with_kind": _with_kind,

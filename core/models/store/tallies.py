@@ -98,18 +98,20 @@ def matching_tallies(study: Study, run: Run, query: str) -> Tallies:
     return Tallies([row[0] for row in rows], [number for row in rows for number in row[1:]])
 
 
-def probabilities(
-    study: Study, run: Run, places: Iterable[int], ids: Iterable[int]
-) -> dict[int, float]:
-    """The summed probability of the run's classes at these places, for each covered sentence."""
+def probabilities(study: Study, run: Run, ids: Iterable[int]) -> dict[int, list[float]]:
+    """The probability of each of the run's classes, for each of these sentences that it covers."""
     question = load_question(study)
-    summed = " + ".join(_probability(question, place) for place in places)
     rows = study.rows(
-        f"""SELECT sentence_id, {summed} FROM json_each(:ids) wanted
-            CROSS JOIN sentence_predictions ON run_id = :run AND sentence_id = wanted.value""",
-        _parameters(run) | {"ids": json.dumps(list(ids))},
+        """SELECT sentence_id, label, probabilities FROM json_each(?) wanted
+           CROSS JOIN sentence_predictions ON run_id = ? AND sentence_id = wanted.value""",
+        [json.dumps(list(ids)), run.id],
     )
-    return {id: thousandths / SURE for id, thousandths in rows}
+    return {
+        id: [each / SURE for each in json.loads(thousandths)]
+        if thousandths
+        else [float(each in question.labels_in(label)) for each in run.classes]
+        for id, label, thousandths in rows
+    }
 
 
 def _has(question: Question, place: int) -> str:

@@ -97,8 +97,9 @@ def test_columns_of_probabilities_are_given_their_labels(open_window, study, ans
 def test_sentences_are_exported_before_any_model_has_run(open_window, study, answer, tmp_path):
     judged_round(study, {"Ann": "13"})
     shell = open_window(study.path, "results")
+    press(shell, "Ctrl+PgDown")
     tabs = named(shell, "Tasks")
-    assert (tabs.isTabVisible(0), tabs.tabText(tabs.currentIndex())) == (False, "Fact or opinion")
+    assert (tabs.isTabVisible(1), tabs.tabText(tabs.currentIndex())) == (False, "Fact or opinion")
 
     answer("file_to_save", tmp_path / "button.csv")
     click(shell, "Your own models…")
@@ -121,7 +122,7 @@ def test_results_turns_to_the_task_of_an_added_model(open_window, study, answer,
     table.write_text("id,label\ndoc-1-0:2,fact")
     answer("files_to_open", [table])
     shell = open_window(study.path, "results")
-    press(shell, "Ctrl+PgDown", "Ctrl+1")
+    press(shell, "Ctrl+1")
 
     choose_from_menu(shell, "Add Your Own Model…")
     wait_until_idle(shell)

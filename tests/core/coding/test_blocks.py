@@ -1,5 +1,6 @@
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -17,10 +18,12 @@ from core.coding.rounds.labelling import open_block
 from core.coding.rounds.protocol import Protocol
 from core.coding.rounds.ring import ring_of
 from core.coding.store.judgments import current_judgments
+from core.coding.store.rounds import load_frames
 from core.corpus.documents import Article, DocumentKind
-from core.corpus.store.documents import add_articles, add_documents
+from core.corpus.store.documents import add_articles, add_documents, drawable_sentences
 from core.studies import create_study
 from tests.core.coding.town import PROTOCOL, TEAM, add_town
+from tests.core.corpus.newspapers import add_newspapers
 
 
 def texts(study, evaluator, round=None):
@@ -87,12 +90,65 @@ def test_no_document_serves_two_topics_and_the_scarce_topic_is_not_starved(town)
     assert len({row["document_id"] for row in draws(town)}) == 30
 
 
-def test_what_would_fit_allows_for_topics_that_compete_for_documents(town):
-    protocol = Protocol(topics=("night", "night bus"), documents=12, sentences=2)
+def test_a_round_takes_what_is_left_and_says_so_and_then_there_is_nothing(town):
+    every = town.value("SELECT count(*) FROM sentences")
+    draw_blocks(town, Protocol(documents=30, sentences=2), TEAM)
 
-    with pytest.raises(Refusal, match="--documents 7"):
-        draw_blocks(town, protocol, TEAM)
-    assert draw_blocks(town, replace(protocol, documents=7), TEAM).is_new
+    rest = draw_blocks(town, Protocol(documents=30, sentences=50), TEAM)
+
+    left = sum(len(drawable_sentences(town, id)) for id in range(1, 31)) - 60
+    assert 0 < rest.round.sentences == left <= every - 60
+    assert f"{1500 - left:,} sentences short" in rest.about_shortfall
+    with pytest.raises(Refusal, match="No sentence is left"):
+        draw_blocks(town, Protocol(documents=1), TEAM)
+
+
+def test_two_rounds_with_one_seed_visit_other_documents(study):
+    add_newspapers(study)
+    for names in (["Ann"], ["Bo"]):
+        draw_blocks(study, Protocol(documents=10, sentences=1, overlap=0), names)
+
+    assert len({row["document_id"] for row in draws(study)}) > 15
+
+
+def test_a_headline_or_a_post_is_drawn_however_short_and_boilerplate_is_not(study):
+    kept = ["Stocks plunge again", "Shame! https://t.co/x1", "WE WANT OUR VOTES COUNTED NOW, MAYOR"]
+    junk = ["Follow us on Twitter.", "I yield back. Thank you.", "* * *"]
+    add_articles(study, [Article(str(n), text) for n, text in enumerate(kept + junk)])
+
+    draw_blocks(study, Protocol(documents=6, overlap=None), TEAM)
+
+    assert {row["document_id"] for row in draws(study)} == {1, 2, 3}
+
+
+def test_a_discarded_round_leaves_its_sentences_to_the_round_that_took_their_answers(study):
+    add_newspapers(study)
+    draw_blocks(study, Protocol(documents=30, overlap=0), ["Ann"])
+    draw_blocks(study, Protocol(documents=15, overlap=0), ["Bo", "Cy"])
+    [(_, frame)] = load_frames(study, 2)
+    hit = {id for visit in frame.visits.values() for id in visit.hits}
+
+    said = discard_round(study, 1)
+
+    assert f"Round 2 had drawn {len(hit) - 60} sentences of it too" in said
+    assert set(study.column("SELECT sentence_id FROM assignments")) == hit
+
+
+def test_a_blocks_order_says_nothing_about_the_column_that_it_was_drawn_across(study):
+    add_newspapers(study)
+    changes = []
+    for seed in range(10):
+        with study.rehearsal():
+            protocol = Protocol(across="source", documents=20, overlap=0, seed=seed)
+            draw_blocks(study, protocol, ["Ann", "Bo"])
+            sources = study.column(
+                """SELECT topic FROM assignments JOIN draws USING (sentence_id)
+                   WHERE evaluator_id = 1 ORDER BY position"""
+            )
+        assert Counter(sources) == {"Echo": 40, "Post": 40}
+        changes += [one != other for one, other in pairwise(sources)]
+
+    assert sum(changes) / len(changes) == pytest.approx(0.5, abs=0.06)
 
 
 def test_short_documents_are_made_up_for_and_no_text_is_drawn_twice(study):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.base.errors import Refusal
-from core.coding.rounds.protocol import Draw
+from core.coding.rounds.protocol import Draw, Protocol
 from core.coding.rounds.ring import Ring, deal_blocks, interleave
 
 
@@ -38,7 +38,7 @@ def test_two_evaluators_share_at_both_ends():
 @given(rings(), st.integers())
 def test_every_sentence_is_judged_and_by_nobody_twice(ring, seed):
     sentences = draws(ring.sentences)
-    blocks = deal_blocks(sentences, ring, seed)
+    blocks = deal_blocks(sentences, ring, Protocol(seed=seed))
 
     assert len(blocks) == ring.evaluators
     assert set().union(*blocks) == set(sentences)
@@ -54,7 +54,7 @@ def test_the_work_is_even(ring):
 
 @given(rings(), st.integers())
 def test_the_preview_is_what_gets_dealt(ring, seed):
-    blocks = deal_blocks(draws(ring.sentences), ring, seed)
+    blocks = deal_blocks(draws(ring.sentences), ring, Protocol(seed=seed))
     judges = Counter(draw for block in blocks for draw in block)
 
     assert [len(block) for block in blocks] == [arc.size for arc in ring.arcs]
@@ -92,7 +92,7 @@ def test_an_impossible_ring_is_refused(shape, cause):
 
 @given(st.integers())
 def test_neighbours_in_the_papers_blocks_differ_in_topic_and_document(seed):
-    for block in deal_blocks(draws(400), Ring(400, 10, 10), seed):
+    for block in deal_blocks(draws(400), Ring(400, 10, 10), Protocol(seed=seed)):
         assert all(a.topic != b.topic for a, b in pairwise(block))
         assert set(Counter(draw.topic for draw in block).values()) <= {11, 12, 13, 14}
 
@@ -114,7 +114,7 @@ def test_a_single_document_is_still_dealt_whole():
 def test_a_sentences_place_in_its_block_does_not_say_whether_it_is_shared(ring, topics):
     shared_by_fifth = Counter()
     for seed in range(80):
-        blocks = deal_blocks(draws(ring.sentences, topics), ring, seed)
+        blocks = deal_blocks(draws(ring.sentences, topics), ring, Protocol(seed=seed))
         judges = Counter(draw for block in blocks for draw in block)
         for block in blocks:
             shared_by_fifth.update(

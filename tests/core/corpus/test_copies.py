@@ -3,7 +3,6 @@ import random
 
 import pytest
 
-from core.base.errors import Refusal
 from core.coding.rounds.drawing import draw_blocks
 from core.coding.rounds.protocol import Protocol
 from core.corpus.copies import list_copies
@@ -119,13 +118,10 @@ def test_the_next_reprint_becomes_the_original_when_that_is_taken_back(study, tm
     assert traits.originals(study) == {3: 2, 4: 2}
 
 
-@pytest.mark.parametrize("are_reprints", [False, True])
-def test_a_round_draws_one_of_each_group_of_copies(study, tmp_path, are_reprints):
-    texts = {"a": " ".join(story(1)), "b": " ".join([*story(1), CREDIT])}
-    path = articles_file(tmp_path / "a.jsonl", texts) if are_reprints else CASES / "wire.csv"
-    import_files(study, [path])
-    if not are_reprints:
-        study.execute("UPDATE document_traits SET copy_of = NULL")
+def test_a_round_asks_once_for_what_two_reprints_share(study, tmp_path):
+    texts = {"a": " ".join(story(1)), "b": " ".join(story(1)).replace(".", "!")}
+    import_files(study, [articles_file(tmp_path / "a.jsonl", texts)])
 
-    with pytest.raises(Refusal, match="giving 1 of the 2 sentences"):
-        draw_blocks(study, Protocol(documents=2, sentences=1, overlap=None), ["Ann", "Bob"])
+    drawn = draw_blocks(study, Protocol(documents=2, sentences=50, overlap=None), ["Ann", "Bob"])
+
+    assert drawn.round.sentences == len(story(1))

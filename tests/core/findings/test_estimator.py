@@ -2,13 +2,25 @@ import numpy as np
 import pytest
 from scipy.special import expit, logit
 from scipy.stats import binomtest
+from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
-from core.findings.estimator import ShareSample, estimate_share
+from core.findings.estimator import ShareSample, difference, estimate_shares
+from core.statistics.estimates import Estimate
+
+
+def sample_of(documents, weights, judged, predicted):
+    """Of one label. NaN is for what proved to be no sentence."""
+    judged = np.array(judged, float)
+    columns = np.nan_to_num(judged)[:, None], np.array(predicted, float)[:, None]
+    return ShareSample(documents, weights, *columns, counts=~np.isnan(judged))
 
 
 def simple_sample(judged, predicted):
-    count = len(judged)
-    return ShareSample(np.arange(count), np.ones(count), np.array(judged, float), predicted)
+    return sample_of(np.arange(len(judged)), np.ones(len(judged)), judged, predicted)
+
+
+def estimate_share(sample, predicted_mean, unknown=0):
+    return estimate_shares(sample, predicted_mean, unknown=unknown)[0]
 
 
 def test_the_estimate_is_the_regression_line_at_the_populations_mean():
@@ -17,7 +29,7 @@ def test_the_estimate_is_the_regression_line_at_the_populations_mean():
     judged = (random.random(80) < predicted).astype(float)
     line = np.polyfit(predicted, judged, 1, w=np.sqrt(weights))
 
-    estimate = estimate_share(ShareSample(np.arange(80) // 4, weights, judged, predicted), 0.3)
+    estimate = estimate_share(sample_of(np.arange(80) // 4, weights, judged, predicted), 0.3)
 
     assert estimate.value == pytest.approx(np.polyval(line, 0.3))
 
@@ -40,7 +52,7 @@ def test_a_model_that_is_worse_than_chance_is_ignored():
 
 def test_repeating_each_documents_judgment_makes_it_no_surer():
     judged = (np.arange(40) < 10).astype(float)
-    repeated = ShareSample(np.arange(400) // 10, np.ones(400), judged.repeat(10), np.zeros(400))
+    repeated = sample_of(np.arange(400) // 10, np.ones(400), judged.repeat(10), np.zeros(400))
 
     assert estimate_share(repeated, 0).interval == pytest.approx(
         estimate_share(simple_sample(judged, np.zeros(40)), 0).interval
@@ -59,7 +71,7 @@ def test_the_interval_allows_anything_of_what_could_not_be_drawn():
     sample = simple_sample(np.arange(400) < 200, np.zeros(400))
     low, high = estimate_share(sample, 0).interval
 
-    assert estimate_share(sample, 0, unreached=0.02).interval == pytest.approx(
+    assert estimate_share(sample, 0, unknown=0.02).interval == pytest.approx(
         (0.98 * low, 0.98 * high + 0.02)
     )
 
@@ -67,7 +79,7 @@ def test_the_interval_allows_anything_of_what_could_not_be_drawn():
 def test_many_judgments_are_not_enough_if_a_few_documents_carry_the_weight():
     weights = np.where(np.arange(100) < 3, 100.0, 1.0)
 
-    assert not ShareSample(np.arange(100), weights, np.ones(100), np.zeros(100)).is_enough
+    assert not sample_of(np.arange(100), weights, np.ones(100), np.zeros(100)).is_even_enough
 
 
 @pytest.mark.parametrize(("documents", "sentences"), [(12, 3), (35, 1), (25, 4), (100, 4)])
@@ -88,10 +100,34 @@ def test_intervals_hold_the_truth(typical, clustering, model_error, documents, s
     for _ in range(200):
         rows = random.choice(1000, documents, p=chances / chances.sum()).repeat(sentences)
         drawn = rows, random.integers(10, size=len(rows))
-        sample = ShareSample(rows, 1 / chances[rows], judged[drawn], predicted[drawn])
-        if sample.is_enough:
+        sample = sample_of(rows, 1 / chances[rows], judged[drawn], predicted[drawn])
+        if sample.is_even_enough:
             low, high = estimate_share(sample, predicted_mean).interval
             held.append(low <= truth <= high)
 
     assert len(held) > 150
     assert np.mean(held) >= 0.93
+
+
+def test_the_shares_of_all_labels_add_up_and_a_well_predicted_one_gives_way_least():
+    random = np.random.default_rng(0)
+    judged = np.eye(3)[random.integers(3, size=90)]
+    predicted = np.stack([judged[:, 0], 1 - judged[:, 0], np.zeros(90)], axis=1)
+    sample = ShareSample(np.arange(90), np.ones(90), judged, predicted)
+
+    shares = estimate_shares(sample, np.array([0.2, 0.8, 0]), [(None, [0, 1, 2])])
+
+    assert sum(it.value for it in shares) == pytest.approx(1)
+    assert shares[0].value == pytest.approx(0.2)
+
+
+def test_a_difference_has_newcombes_interval_if_its_parts_have_wilsons():
+    wilsons = [
+        Estimate(hits / size, proportion_confint(hits, size, method="wilson"))
+        for hits, size in ((56, 70), (48, 80))
+    ]
+
+    found = difference(*wilsons)
+
+    assert found.value == pytest.approx(0.2)
+    assert found.interval == pytest.approx(confint_proportions_2indep(56, 70, 48, 80, "newcomb"))

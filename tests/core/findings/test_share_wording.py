@@ -33,7 +33,7 @@ def test_a_model_that_predicted_part_of_a_group_has_no_share_for_it(study):
     found = estimate_shares(study, BY_SOURCE)
 
     assert [row.counted for row in found.rows] == [None, 0.75, None]
-    assert "No uncorrected share is shown for All articles and Post" in next(cautions(found))
+    assert "No uncorrected figure is shown for All articles and Post" in cautions(found)[0]
     for word, counted in (("ferry", 1), ("today", None)):
         matching = ShareRequest(Slice(word, only_matching=True))
         assert estimate_shares(study, matching).rows[0].counted == counted
@@ -57,14 +57,12 @@ def test_reprints_are_explained_and_the_exports_say_what_they_show(study, tmp_pa
     add_reprinted_stories(study, 13, [7, 2])
     judged_draw(study, documents=13)
 
-    found = estimate_shares(study, BY_SOURCE)
+    found = estimate_shares(study, ShareRequest(label="opinion", by="source"))
     export_shares(study, found, tmp_path / "shares.csv")
     export_shares(study, found, tmp_path / "shares.svg")
 
     assert (found.rows[0].lack, found.rows[0].judged) == (None, 52)
-    assert f"add up to {sum(it.judged for it in found.groups)} judged and not 52" in " ".join(
-        cautions(found)
-    )
+    assert "its copies in any group take its answer" in " ".join(cautions(found))
     assert (tmp_path / "shares.svg").read_text("utf-8").count(
         ">No estimate: under 10 articles<"
     ) == 6
@@ -92,4 +90,4 @@ def test_the_missing_round_can_be_drawn_where_an_article_has_little_to_give(stud
     judge_what_is_left(study)
 
     [row] = estimate_shares(study, ShareRequest()).rows
-    assert (row.lack, row.judged) == (None, 48)
+    assert (row.lack, row.judged) == (None, 45)

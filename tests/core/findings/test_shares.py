@@ -151,14 +151,17 @@ def test_the_ruling_counts_or_else_the_mean_of_those_who_are_not_excluded(papers
     judged_draw(papers, documents=10, overlap=None)
     disputed = drawn(papers)[0]
     add_answer(papers, ensure_evaluator(papers, "Bo"), disputed, Answer("fact"))
-    assert shares(papers).rows[0].judgments[disputed] == 0.5
+    assert shares(papers).rows[0].judgments[disputed] == ["negative", "fact"]
 
     team.exclude(papers, "Bo")
-    assert shares(papers).rows[0].judgments[disputed] == 1
+    assert shares(papers).rows[0].judgments[disputed] == ["negative"]
 
     team.include(papers, "Bo")
-    rule(papers, disputed, Ruling("fact"))
-    assert shares(papers).rows[0].judgments[disputed] == 0
+    unanimous = drawn(papers)[1]
+    for id in (disputed, unanimous):
+        rule(papers, id, Ruling("positive"))
+    judgments = shares(papers).rows[0].judgments
+    assert (judgments[disputed], "positive" in judgments[unanimous]) == (["positive"], False)
 
 
 def test_undoing_a_merge_takes_its_judgments_out_of_the_share(papers, tmp_path):
@@ -184,7 +187,7 @@ def test_shares_are_of_a_studys_own_labels_and_groups(papers):
     judge_what_is_left(papers, lambda text: "angry" if "awful" in text else "calm")
 
     found = shares(papers, by="source")
-    assert (found.request.label, values(found)) == ("upset", [0.5, 0.75, 0.25])
+    assert (found.label, values(found)) == ("upset", [0.5, 0.75, 0.25])
     assert [row.counted for row in found.rows] == [0.5, 0.75, 0.25]
     assert values(shares(papers, by="source", label="calm")) == [0.5, 0.25, 0.75]
     assert values(shares(papers, label="sad")) == [0]
@@ -261,12 +264,12 @@ def test_a_story_that_is_judged_once_counts_for_each_of_its_reprints(papers):
     assert row.estimate.value == pytest.approx(30 / 72, abs=0.01)
 
 
-def test_there_is_no_estimate_where_an_outside_set_kept_sentences_from_the_draw(papers):
+def test_a_sentence_with_only_an_outside_label_is_asked_again(papers):
     for id in list(texts(papers))[::4]:
-        add_answer(papers, ensure_evaluator(papers, "Cy"), id, Answer("negative"))
-    judged_draw(papers, documents=20)
+        add_answer(papers, ensure_evaluator(papers, "Cy"), id, Answer("fact"))
+    judged_draw(papers, across="source", documents=10)
 
-    assert values(shares(papers)) == [Lack.BARRED]
+    assert values(shares(papers, by="source")) == [0.5, 0.75, 0.25]
 
 
 def test_a_model_that_could_bias_the_estimate_is_set_aside(papers):
@@ -274,14 +277,10 @@ def test_a_model_that_could_bias_the_estimate_is_set_aside(papers):
     labels = {id: true_label(text) for id, text in texts(papers).items()}
     add_model(papers, labels, "trained", SawLabels.UNKNOWN)
     add_model(papers, {id: labels[id] for id in drawn(papers)}, "judged only")
-    add_model(papers, dict.fromkeys(labels, "opinion"), "coarse")
     alone = shares(papers, label="negative", model="none").rows[0].estimate
 
-    for model, fault in zip(
-        ("trained", "judged only", "coarse"),
-        (ModelFault.MAY_HAVE_SEEN_LABELS, ModelFault.INCOMPLETE, ModelFault.OTHER_LABELS),
-        strict=True,
-    ):
+    faults = {"trained": ModelFault.MAY_HAVE_SEEN_LABELS, "judged only": ModelFault.INCOMPLETE}
+    for model, fault in faults.items():
         [row] = shares(papers, label="negative", model=model).rows
         assert (row.estimate, row.model_fault) == (alone, fault)
 

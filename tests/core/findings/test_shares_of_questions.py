@@ -19,7 +19,8 @@ from core.corpus.slices import Slice
 from core.corpus.store.documents import add_articles
 from core.findings.estimating import draw_missing_round
 from core.findings.group_shares import estimate_shares
-from core.findings.share_wording import methods_sentence, shares_table
+from core.findings.share_table import shares_table
+from core.findings.share_wording import methods_sentence
 from core.findings.shares import Lack, ShareRequest
 from core.models.predictions import Prediction
 from core.models.runs import Model, SawLabels, Task

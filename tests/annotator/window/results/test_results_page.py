@@ -21,9 +21,15 @@ from tests.annotator.window.user import (
 from tests.judged import judged_round, set_labels
 
 
+def on_first_task(open_window, path):
+    shell = open_window(path, "results")
+    press(shell, "Ctrl+PgDown")
+    return shell
+
+
 def test_a_task_is_evaluated_from_its_empty_page(open_window, study):
     judged_round(study, {"Ann": "1313", "Bo": "1311"})
-    shell = open_window(study.path, "results")
+    shell = on_first_task(open_window, study.path)
     assert "Not evaluated yet" in words_on(shell)
 
     click(shell, "Evaluate now")
@@ -34,7 +40,7 @@ def test_a_task_is_evaluated_from_its_empty_page(open_window, study):
 
 
 def test_a_click_on_a_figure_opens_its_errors_in_review(open_window, sample):
-    shell = open_window(sample, "results")
+    shell = on_first_task(open_window, sample)
     press(shell, "Ctrl+PgDown")
     table = visible(shell, QTableView)[0]
     figure = table.model().index([row[0] for row in cells(table)].index("tuned"), 2)
@@ -49,7 +55,7 @@ def test_a_click_on_a_figure_opens_its_errors_in_review(open_window, sample):
 def test_figures_that_are_older_than_the_labels_say_so(
     open_window, sample, qtbot, answer, tmp_path
 ):
-    shell = open_window(sample, "results")
+    shell = on_first_task(open_window, sample)
     press(shell, "Ctrl+PgDown")
     assert "Out of date" not in words_on(shell)
 
@@ -68,7 +74,7 @@ def test_figures_that_are_older_than_the_labels_say_so(
 def test_the_lexicon_is_searched_shows_examples_and_is_exported(
     open_window, sample, answer, tmp_path
 ):
-    shell = open_window(sample, "results")
+    shell = on_first_task(open_window, sample)
 
     press(shell, "Ctrl+F")
     QTest.keyClicks(shell.focusWidget(), "ferry")
@@ -84,7 +90,7 @@ def test_the_lexicon_is_searched_shows_examples_and_is_exported(
 def test_a_table_and_a_plot_are_exported_and_diagnostics_start_folded(
     open_window, sample, answer, tmp_path
 ):
-    shell = open_window(sample, "results")
+    shell = on_first_task(open_window, sample)
     table, plot, *_ = (it for it in visible(shell, QPushButton) if it.text() == "Export…")
     answer("form", True)
 
@@ -103,7 +109,7 @@ def test_a_table_and_a_plot_are_exported_and_diagnostics_start_folded(
 def test_the_split_chooser_follows_the_table_on_view(open_window, sample):
     with Study(sample) as study:
         evaluate(study, EvaluationRequest(Task.DOCUMENTS, Splitting.FOLDS, Settings(seed=7)))
-    shell = open_window(sample, "results")
+    shell = on_first_task(open_window, sample)
 
     press(shell, "Ctrl+PgDown", "Ctrl+PgDown", "Ctrl+PgDown")
 
@@ -113,14 +119,14 @@ def test_the_split_chooser_follows_the_table_on_view(open_window, sample):
 def test_the_tabs_follow_the_codebook(open_window, study):
     set_labels(study, [Label("reporting", "Reporting", "1"), Label("advocacy", "Advocacy", "2")])
     judged_round(study, {"Ann": "12"})
-    shell = open_window(study.path, "results")
+    shell = on_first_task(open_window, study.path)
     tabs, seen = named(shell, "Tasks"), []
 
     for _ in range(3):
         seen.append(tabs.tabText(tabs.currentIndex()))
         press(shell, "Ctrl+PgDown")
 
-    assert seen == ["Sentences", "Articles", "Sentences"]
+    assert seen == ["Sentences", "Articles", "Findings"]
 
 
 def test_each_split_keeps_its_result_under_its_own_name(open_window, sample):
@@ -128,7 +134,7 @@ def test_each_split_keeps_its_result_under_its_own_name(open_window, sample):
         study.execute(
             "UPDATE debates SET split = iif(id < 6, 'train', iif(id = 6, 'development', 'test'))"
         )
-    shell = open_window(sample, "results")
+    shell = on_first_task(open_window, sample)
     split, in_folds = named(shell, "Split"), cells(visible(shell, QTableView)[0])
 
     QTest.keyClick(split, Qt.Key.Key_Down)

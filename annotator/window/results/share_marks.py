@@ -1,5 +1,6 @@
-"""Shares as marks: a dot with its interval, and a ring for the model's count."""
+"""Findings as marks: a dot with its interval, and a ring for the model's count."""
 
+from dataclasses import dataclass
 from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -18,11 +19,28 @@ TRACK_MARGIN = 18
 """On each side of the marks, which leaves room for half of the label "100%"."""
 
 
-def _paint_marks(painter: QPainter, row: GroupShare, start: QPointF, end: QPointF) -> None:
-    """Paint a row's marks on an axis that runs from 0 at `start` to 1 at `end`."""
+@dataclass
+class Axis:
+    """The range of the figures on view, for the table's marks, its scale and the timeline."""
 
-    def at(share: float) -> QPointF:
-        return start + (end - start) * share
+    low: float = 0
+    high: float = 1
+    is_share: bool = True
+
+    def part(self, figure: float) -> float:
+        return (figure - self.low) / (self.high - self.low)
+
+    def text(self, part: float) -> str:
+        return f"{part:.0%}" if self.is_share else f"{self.low + part * (self.high - self.low):.4g}"
+
+
+def _paint_marks(
+    painter: QPainter, row: GroupShare, axis: Axis, start: QPointF, end: QPointF
+) -> None:
+    """Paint a row's marks on an axis that runs from `start` to `end`."""
+
+    def at(figure: float) -> QPointF:
+        return start + (end - start) * axis.part(figure)
 
     colours = theme.colours()
     if row.estimate.interval:
@@ -45,6 +63,10 @@ def _faint(alpha: float) -> QColor:
 
 
 class ShareDelegate(QStyledItemDelegate):
+    def __init__(self, parent: QWidget, axis: Axis) -> None:
+        super().__init__(parent)
+        self._axis = axis
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         model = index.model()
@@ -58,16 +80,16 @@ class ShareDelegate(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         y = track.center().y()
         ends = QPointF(track.left(), y), QPointF(track.right(), y)
-        _paint_marks(painter, model.records[index.row()], *ends)
+        _paint_marks(painter, model.records[index.row()], self._axis, *ends)
         painter.restore()
 
 
 class ShareScale(QWidget):
     """The labels of `ShareDelegate`'s grid lines, shown in the header of its column."""
 
-    def __init__(self, header: QHeaderView, column: int) -> None:
+    def __init__(self, header: QHeaderView, column: int, axis: Axis) -> None:
         super().__init__(header)
-        self._header, self._column = header, column
+        self._header, self._column, self._axis = header, column, axis
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         header.sectionResized.connect(self._cover_section)
         header.geometriesChanged.connect(self._cover_section)
@@ -85,20 +107,21 @@ class ShareScale(QWidget):
             painter.setPen(QColor(theme.colours().muted))
             for share in GRID[::step]:
                 box = QRectF(TRACK_MARGIN + share * track - room / 2, 0, room, self.height())
-                painter.drawText(box, Align.AlignCenter, f"{share:.0%}")
+                painter.drawText(box, Align.AlignCenter, self._axis.text(share))
 
 
 class TimelineView(QWidget):
     """The estimates as a line with a band, which breaks where a period has none."""
 
-    def __init__(self) -> None:
+    def __init__(self, axis: Axis) -> None:
         super().__init__()
+        self._axis, self._name = axis, ""
         self._periods: list[tuple[str, GroupShare | None]] = []
-        self.setAccessibleName("The share over time")
+        self.setAccessibleName("The figure over time")
         self.setMinimumHeight(170)
 
-    def show_periods(self, periods: list[tuple[str, GroupShare | None]]) -> None:
-        self._periods = periods
+    def show_periods(self, name: str, periods: list[tuple[str, GroupShare | None]]) -> None:
+        self._name, self._periods = name, periods
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -112,10 +135,11 @@ class TimelineView(QWidget):
             is_crowded = self._point(1, 0).x() - self._point(0, 0).x() < 3 * RADIUS
             for place, row in enumerate(rows):
                 if row and not (is_crowded and row.lack):
-                    _paint_marks(painter, row, self._point(place, 0), self._point(place, 1))
+                    ends = self._point(place, 0), self._point(place, 1)
+                    _paint_marks(painter, row, self._axis, *ends)
 
     def _point(self, place: float, share: float) -> QPointF:
-        area = QRectF(self.rect()).adjusted(44, 8, -16, -24)
+        area = QRectF(self.rect()).adjusted(44, 24, -16, -24)
         across = (place + 0.5) / max(len(self._periods), 1)
         return QPointF(area.left() + across * area.width(), area.bottom() - share * area.height())
 
@@ -127,7 +151,8 @@ class TimelineView(QWidget):
             painter.drawLine(left, self._point(count - 0.5, share))
             painter.setPen(QColor(colours.muted))
             box = QRectF(0, left.y() - 10, left.x() - 6, 20)
-            painter.drawText(box, Align.AlignRight | Align.AlignVCenter, f"{share:.0%}")
+            painter.drawText(box, Align.AlignRight | Align.AlignVCenter, self._axis.text(share))
+        painter.drawText(QPointF(self._point(-0.5, 1).x(), 14), self._name)
         for place in range(0, count, -(-count // MOST_TICKS) or 1):
             foot = self._point(place, 0)
             box = QRectF(foot.x() - 40, foot.y() + 4, 80, 20)
@@ -136,14 +161,17 @@ class TimelineView(QWidget):
     def _paint_step(
         self, painter: QPainter, place: int, one: GroupShare, other: GroupShare
     ) -> None:
+        def at(place: int, figure: float) -> QPointF:
+            return self._point(place, self._axis.part(figure))
+
         def line(pen: QPen, start: float | None, end: float | None) -> None:
             if start is not None and end is not None:
                 painter.setPen(pen)
-                painter.drawLine(self._point(place, start), self._point(place + 1, end))
+                painter.drawLine(at(place, start), at(place + 1, end))
 
         if one.estimate.interval and other.estimate.interval:
-            corners = [self._point(place, end) for end in one.estimate.interval]
-            corners += [self._point(place + 1, end) for end in reversed(other.estimate.interval)]
+            corners = [at(place, end) for end in one.estimate.interval]
+            corners += [at(place + 1, end) for end in reversed(other.estimate.interval)]
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(_faint(0.16))
             painter.drawPolygon(QPolygonF(corners))

@@ -1,10 +1,15 @@
+from random import Random
+
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from core.coding.codebook.labels import Label
 from core.coding.rounds import team
 from core.corpus.searching import typed_slice
 from core.findings.estimating import reported_requests
+from core.findings.group_shares import estimate_shares
+from core.findings.share_wording import finding
 from core.models.review.reading import open_document
 from tests.annotator.window.user import cells, click, named, press, wait_until_idle, words_on
 from tests.core.corpus.newspapers import (
@@ -14,28 +19,40 @@ from tests.core.corpus.newspapers import (
     texts,
     true_label,
 )
+from tests.core.findings.designs import MEAN, World, two_lengths
 from tests.core.findings.test_shares_of_questions import add_corpus, answer, draw, true_share
 from tests.judged import set_labels
+
+
+def choose(shell, name, text):
+    box = named(shell, name)
+    QTest.keyClicks(box, text)
+    wait_until_idle(shell)
+    assert box.currentText().startswith(text)
 
 
 def test_a_share_leads_to_its_sentences_and_a_gap_to_its_round(open_window, study):
     add_newspapers(study)
     judged_draw(study, documents=15, pool=typed_slice(filters=[("source", "Echo")]))
     add_model(study, {id: true_label(text) for id, text in texts(study).items()})
-    shell = open_window(study.path, "corpus")
-
-    press(shell, "Ctrl+T")
+    shell = open_window(study.path, "results")
     wait_until_idle(shell)
-    _, echo, post = cells(named(shell, "Shares"))
-    assert (echo[0], echo[2][:5], echo[3:]) == ("Echo", "75% (", ["75%", "60"])
-    assert post[2:] == ["needs 48 more sentences", "25%", "0"]
 
+    _, fact, opinion, uncertain, post = cells(named(shell, "Findings"))
+    assert [(it[0], it[1], it[3][:5]) for it in (fact, opinion, uncertain)] == [
+        ("Echo", "Fact", "25.0%"),
+        ("", "Opinion", "75.0%"),
+        ("", "Uncertain", "0.0% "),
+    ]
+    assert post[3] == "needs 45 more sentences"
+
+    choose(shell, "Label", "O")
     click(shell, "In the report")
     assert [(it.label, it.by) for it in reported_requests(study)] == [("opinion", "source")]
 
-    named(shell, "Shares").selectRow(1)
-    sentences = cells(named(shell, "Judged sentences"))
-    assert [label for _, label in sentences] == ["Opinion"] * 45 + ["Other"] * 15
+    named(shell, "Findings").selectRow(1)
+    sentences = cells(named(shell, "Sentences behind the figure"))
+    assert [label for _, label in sentences] == ["Negative opinion"] * 45 + ["Fact"] * 15
     press(shell, "Ctrl+L", "Down", "Return")
     wait_until_idle(shell)
     shown = named(shell, "The document").toPlainText()
@@ -43,17 +60,48 @@ def test_a_share_leads_to_its_sentences_and_a_gap_to_its_round(open_window, stud
 
     press(shell, "Ctrl+T")
     wait_until_idle(shell)
-    click(shell, "Draw the missing round…")
+    click(shell, "Draw the missing 45 sentences…")
     assert "articles with source Post" in words_on(shell)
     press(shell, "Ctrl+D")
     wait_until_idle(shell)
     new = team.all_rounds(study)[-1]
-    assert (new.sentences, [it.evaluator for it in new.blocks]) == (48, ["Ann", "Bo"])
+    assert (new.sentences, [it.evaluator for it in new.blocks]) == (45, ["Ann", "Bo"])
 
-    awaited = study.value(
-        "SELECT document_id FROM draws JOIN sentences ON id = sentence_id WHERE round_id = 2"
+    [(id, document)] = study.rows(
+        "SELECT id, document_id FROM draws JOIN sentences ON id = sentence_id WHERE round_id = 2"
+        " LIMIT 1"
     )
-    assert {it.predicted for it in open_document(study, awaited, typed_slice()).sentences} == {None}
+    read = open_document(study, document, typed_slice()).sentences
+    assert read[(id - 1) % 4].predicted is None
+
+
+def test_two_means_are_compared_quoted_exported_and_drawn_for(open_window, study, answer, tmp_path):
+    world = World(Random(0))
+    world.add(study, two_lengths(world)[:300])
+    world.round(study, documents=60)
+    shell = open_window(study.path, "results")
+    wait_until_idle(shell)
+
+    choose(shell, "Label", "t")
+    choose(shell, "Compare", "E")
+    choose(shell, "Compare with", "P")
+    click(shell, "Copy the sentence")
+    answer("file_to_save", tmp_path / "means.tex")
+    click(shell, "Export table…")
+    wait_until_idle(shell)
+
+    said = finding(estimate_shares(study, MEAN))
+    assert "a difference of" in said == QGuiApplication.clipboard().text()
+    assert said in words_on(shell)
+    assert "Echo $-$ Post" in (tmp_path / "means.tex").read_text("utf-8")
+
+    named(shell, "Width of the intervals").setValue(0.15)
+    wait_until_idle(shell)
+    wanted = {it[0]: int(it[-1]) for it in cells(named(shell, "Findings"))[1:]}
+    press(shell, "Ctrl+Shift+M", "Ctrl+D")
+    wait_until_idle(shell)
+    drawn = study.rows("SELECT topic, count(*) FROM draws WHERE round_id = 2 GROUP BY topic")
+    assert dict(drawn) == wanted
 
 
 def test_a_study_of_articles_has_its_own_words_and_a_set_is_named_once(open_window, study):
@@ -73,8 +121,8 @@ def test_a_study_of_articles_has_its_own_words_and_a_set_is_named_once(open_wind
 
     press(shell, "Ctrl+T")
     wait_until_idle(shell)
-    [whole] = cells(named(shell, "Shares"))
-    assert whole[2].startswith(f"{true_share(truth, 'frames', 'jobs'):.0%} (")
+    jobs, *_ = cells(named(shell, "Findings"))
+    assert jobs[3] == f"{true_share(truth, 'frames', 'jobs'):.1%} (exact)"
     assert "among those where “About the economy?” is" in words_on(shell)
     assert "sentence" not in words_on(shell)
 
@@ -92,7 +140,7 @@ def test_one_of_300_labels_is_chosen_by_typing_part_of_its_name(open_window, stu
     QTest.keyClick(chooser.completer().popup(), Qt.Key.Key_Down)
     QTest.keyClick(chooser.completer().popup(), Qt.Key.Key_Return)
     wait_until_idle(shell)
-    assert "would label “Topic 271 of many”" in words_on(shell)
+    assert "the label “Topic 271 of many”" in words_on(shell)
 
     QTest.keyClicks(chooser, "no such label")
     press(shell, "Return")

@@ -1,0 +1,163 @@
+"""How many more sentences each group needs, to have an estimate or a narrower one.
+
+The round takes one sentence from each document, which narrows an interval most for the work.
+"""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import ceil, inf, sqrt
+
+import numpy as np
+
+from core.coding.rounds.drawing import sampler_for
+from core.coding.rounds.ring import MOST_SENTENCES
+from core.coding.rounds.sampler import Pool, Sampler
+from core.corpus.store.columns import count_sentences_of
+from core.corpus.store.search import matching_sentences
+from core.findings.group_estimator import MOST_UNKNOWN, GroupEstimator
+from core.findings.shares import FEWEST_DOCUMENTS, FEWEST_JUDGED, GroupShare, Lack, Shares
+from core.statistics.bootstrap import Floats, Integers
+from core.statistics.estimates import Estimate
+from core.study.file import Study
+
+_Z = 1.96
+_TO_SPARE = 1.5  # for flagged sentences, and for weights that come out uneven by chance
+_VARIANCE_TO_SPARE = 1.1
+_PLENTY = 3  # with so many times what is wanted, a group is sure to have enough
+
+
+class Planner:
+    """Fills in what each row wants."""
+
+    def __init__(
+        self, study: Study, estimator: GroupEstimator, sought: str, shares: Shares
+    ) -> None:
+        self._study, self._estimator, self._sought, self._shares = study, estimator, sought, shares
+        self._planned = estimator.sample.planned
+        self._added = np.zeros_like(self._planned.expected)
+        """By document, the hits that it can expect from what was planned so far."""
+
+    def rows(self, documents: Sequence[Set[int]], widths: Mapping[str, float]) -> list[GroupShare]:
+        """The rows with what they want. The whole slice, if it wants any, has the round's total.
+
+        `widths` says how far a group's intervals may reach to either side, and "" the whole's.
+        """
+        whole, *groups = self._shares.rows
+        planned = [
+            self._plan(row, ids, widths.get(row.group, inf))
+            for row, ids in zip(groups, documents[1:], strict=True)
+        ]
+        for_groups = sum(row.wanted for row in planned)
+        return [self._plan(whole, documents[0], widths.get("", inf), for_groups), *planned]
+
+    def _plan(
+        self, row: GroupShare, documents: Set[int], width: float, already: int = 0
+    ) -> GroupShare:
+        is_lacking = row.shortage in (Lack.TOO_FEW, Lack.UNREACHED, Lack.UNANSWERED)
+        can_narrow = width < inf and row.shortage is not Lack.TOO_SMALL
+        if not (is_lacking or can_narrow) or self._planned.census(documents) is not None:
+            return row
+        ids = np.fromiter(documents, np.int64, len(documents))
+        hits = self._planned.hits_in(documents)
+        fewest = 0
+        if self._estimator.lost_part(hits) > MOST_UNKNOWN:
+            if any(hit.is_lost and hit.answered_by for hit in hits):
+                return row  # another round would hit the same sentences
+            fewest = ceil(len(hits) * self._estimator.lost_part(hits) / MOST_UNKNOWN)
+        judged, stories = self._estimator.judged(hits)
+        count = self._estimator.usual_count
+        if is_lacking:
+            for_sentences = (_TO_SPARE * FEWEST_JUDGED - judged) / count - already
+            for_stories = (_TO_SPARE * FEWEST_DOCUMENTS - stories) / count - already
+            fewest = max(fewest, ceil(for_sentences), ceil(for_stories), 1 - already)
+
+        added = self._added[ids]
+        hits_after = _Evenness(self._planned.expected[ids] + added)
+        documents_after = _Evenness(self._planned.chances[ids] + added)
+        spreads = self._spreads(row, ids)
+
+        def suffices(more: int) -> bool:
+            effective = hits_after.size(more)
+            distinct = min(documents_after.size(more), len(ids))
+            has_estimate = not is_lacking or (
+                effective * count >= _TO_SPARE * FEWEST_JUDGED
+                and distinct >= min(_TO_SPARE * FEWEST_DOCUMENTS, len(ids))
+            )
+            return has_estimate and all(it.width(effective) <= width for it in spreads)
+
+        more = bisect_left(range(MOST_SENTENCES), True, lo=fewest, key=suffices)
+        wanted = self._left(documents, already + more, judged) if more else already
+        self._added[ids] += max(wanted - already, 0) / len(ids)
+        if not wanted:
+            return replace(row, shortage=Lack.EXHAUSTED) if is_lacking else row
+        return replace(row, wanted=max(wanted, already))
+
+    def _spreads(self, row: GroupShare, ids: Integers) -> list["_Spread"]:
+        low, high = self._shares.span
+        unknown = (high - low) ** 2 / 4 / self._estimator.usual_count
+        expected = self._estimator.sample.design.expected[ids]
+        if row.shortage:
+            return [_Spread(high - low, 0, unknown, unknown)]
+        size = _Evenness(expected[expected > 0]).size(0)
+        figures = (row.estimates[it] for it in self._shares.labels if it in row.estimates)
+        return [_Spread.of(it, size, low, high, self._estimator.usual_count) for it in figures]
+
+    def _left(self, documents: Set[int], wanted: int, judged: float) -> int:
+        """As many as are wanted, or else all that the documents have left to give."""
+        stories, plenty = self._estimator.stories(documents), _PLENTY * (wanted + judged)
+        if len(stories) > plenty or (
+            not self._sought and count_sentences_of(self._study, stories) > plenty
+        ):
+            return wanted
+        return self._sampler.count_new(Pool(documents, self._sought, self._matching), wanted)
+
+    @cached_property
+    def _sampler(self) -> Sampler:
+        return sampler_for(self._study)
+
+    @cached_property
+    def _matching(self) -> set[int]:
+        return set(matching_sentences(self._study, self._sought) if self._sought else ())
+
+
+class _Evenness:
+    """What each document of a group can expect, to which an even draw is to be added."""
+
+    def __init__(self, expected: Floats) -> None:
+        self._values, self._counts = np.unique(expected, return_counts=True)
+        self._documents = len(expected)
+
+    def size(self, more: int) -> float:
+        """The size of the even draw that would then be as precise."""
+        after = self._values + more / self._documents
+        return float(self._documents**2 / (self._counts / after).sum()) if after.all() else 0
+
+
+@dataclass(frozen=True, slots=True)
+class _Spread:
+    """The variance of one judgment, in the sample so far and among those to come."""
+
+    span: float
+    size: float
+    so_far: float
+    to_come: float
+
+    @classmethod
+    def of(cls, figure: Estimate, size: float, low: float, high: float, count: float) -> "_Spread":
+        def most_at(value: float) -> float:
+            return (value - low) * (high - value) / count
+
+        start, end = figure.interval or (low, high)
+        so_far = max((end - start) / 2 - (high - low) / 2 / size, 0) ** 2 / _Z**2 * size
+        # The truth may lie nearer the middle, where judgments differ more. A model's gain stays.
+        worst, now = most_at(min(max((low + high) / 2, start), end)), most_at(figure.value or 0)
+        return cls(high - low, size, so_far, worst * min(1, so_far / now) if now > 0 else worst)
+
+    def width(self, size: float) -> float:
+        """How far the interval would reach to either side, with a sample of this size."""
+        if not size:
+            return inf
+        new = max(size - self.size, 0) * self.to_come * _VARIANCE_TO_SPARE
+        return (_Z * sqrt(self.size * self.so_far + new) + self.span / 2) / size

@@ -82,7 +82,7 @@ def _print(case: SentenceToRule, question: Question) -> None:
     for label, remark in case.judgments:
         click.echo(f"  Judged {question.short_name(label)}{remark and f': {remark}'}")
     if ruling := case.ruling:
-        again = ", before a later judgment" * ruling.needs_another_look
+        again = ", before its judgments changed" * ruling.needs_another_look
         reason = ruling.reason and f": {ruling.reason}"
         click.echo(f"  Ruled {question.short_name(ruling.label)}{again}{reason}")
     click.echo()

@@ -87,6 +87,12 @@ class ItemAnswers:
         counts = not self.is_flagged and any(each.id == question.id for each in self.asked)
         return self.to(question).label if counts else None
 
+    def admits(self, question_id: int, answer: Answer) -> bool:
+        """Whether it repeats one of these answers, or is a label for a question that awaits one."""
+        if question_id in self.given:
+            return answer.verdict == self.given[question_id].verdict
+        return not answer.is_flagged and any(each.id == question_id for each in self.unanswered)
+
     def with_label(self, question: Question, label: str | None, seconds: float | None) -> Self:
         """With this answer in place of the flag or, for None, with the flag."""
         earlier = self.to(question)
@@ -204,8 +210,10 @@ class Standard(StrEnum):
 class Ruling:
     label: str
     needs_another_look: bool = False
-    """A judgment has arrived or changed since. The ruling stands until it is made again."""
+    """Its judgments have changed since. The ruling stands until it is made again."""
     reason: str = ""
+    id: int | None = field(default=None, compare=False)
+    """None until it is stored."""
 
 
 class Basis(StrEnum):

@@ -351,7 +351,7 @@ def case_hint(case: SentenceToRule | None, question: Question) -> str:
     is_keyed = not (question.is_multiple or question.is_chosen_by_typing)
     if case.ruling and case.ruling.needs_another_look:
         confirming = "Its key" if is_keyed else "Ruling again"
-        return f"A judgment has arrived or changed since this ruling. {confirming} confirms it."
+        return f"The judgments have changed since this ruling. {confirming} confirms it."
     if case.ruling:
         return f"Settled. Another {'key' if is_keyed else 'answer'} changes the ruling."
     if question.is_multiple:

@@ -257,10 +257,14 @@ class SharedJudgments:
         return np.bincount(self.item)
 
     @cached_property
+    def answer(self) -> Integers:
+        """For each judgment, a number that it shares with those of its item and label."""
+        return _dense(self.item * (self.label.max(initial=0) + 1) + self.label)
+
+    @cached_property
     def votes(self) -> Integers:
         """For each judgment, how many of its item's have the same label, itself included."""
-        answers = _dense(self.item * (self.label.max(initial=0) + 1) + self.label)
-        return np.bincount(answers)[answers]
+        return np.bincount(self.answer)[self.answer]
 
     @cached_property
     def documents(self) -> list[Document]:

@@ -16,9 +16,6 @@ RESAMPLES = 1000
 IDLE_SECONDS = 120
 """A longer time on one sentence counts as a break, and is left out of the median."""
 
-ALONE_MARGIN = 0.05
-"""An evaluator is often alone if their whole interval is this far above the team's median."""
-
 ENOUGH_ITEMS = 10
 """With fewer, resamples are so alike that an interval would claim more than is known."""
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from core.base.errors import Refusal
 from core.base.wording import counted, listed
+from core.coding.agreement.alone import often_alone, share_alone
 from core.coding.agreement.coefficients import (
     ONE_LABEL,
     Answers,
@@ -17,14 +18,11 @@ from core.coding.agreement.coefficients import (
     TeamCoefficients,
     alpha_from,
     alpha_of,
-    by_document,
     measure_pairs,
-    share,
     team_coefficients,
     with_intervals,
 )
 from core.coding.agreement.figures import (
-    ALONE_MARGIN,
     ENOUGH_ITEMS,
     IDLE_SECONDS,
     MARKS,
@@ -233,15 +231,15 @@ def _evaluator_stats(compared: _Compared, bootstrap: Bootstrap) -> tuple[Evaluat
     for judgment in compared.judgments:
         by_evaluator[judgment.evaluator].append(judgment)
     places = shared.of_each(len(evaluators))
-    alone = [_alone(shared, theirs, bootstrap) for theirs in places]
-    usual = statistics.median([it.value for it in alone if it.value is not None] or [0])
+    alone = [share_alone(shared, it, shared.votes[it] == 1, bootstrap) for it in places]
+    often = {evaluators[number] for number in often_alone(shared, places, alone, bootstrap)}
     return tuple(
         EvaluatorStats(
             name,
             Counter(judgment.label for judgment in by_evaluator[name]),
             len(theirs),
             figure,
-            figure.interval is not None and figure.interval[0] > usual + ALONE_MARGIN,
+            name in often,
             median_seconds(by_evaluator[name]),
             without,
         )
@@ -260,14 +258,6 @@ def median_seconds(judgments: Iterable[Judgment]) -> Estimate:
     if not times:
         return Estimate(None, reason="No working times were recorded. Sheets have none.")
     return Estimate(statistics.median(times))
-
-
-def _alone(shared: SharedJudgments, theirs: Integers, bootstrap: Bootstrap) -> Estimate:
-    """The share of an evaluator's shared items on which nobody else gave their label."""
-    if not len(theirs):
-        return Estimate(None, reason="Nobody else has judged anything that they have.")
-    documents = by_document(shared.document[theirs], (shared.votes[theirs] == 1).tolist())
-    return share(documents, bootstrap if len(theirs) >= ENOUGH_ITEMS else Bootstrap(0, 0))
 
 
 def _alphas_without(

@@ -8,7 +8,6 @@ from math import ceil
 
 from core.base.wording import counted, listed, spelled_out
 from core.coding.agreement.figures import (
-    ALONE_MARGIN,
     EPSILONS,
     FEWEST_ITEMS,
     IDLE_SECONDS,
@@ -236,10 +235,7 @@ def evaluators_table(agreement: Agreement) -> Table:
         Column("seconds", "Median time", Unit.TEXT),
     )
 
-    often = (
-        f"Often alone, with the whole interval over {100 * ALONE_MARGIN:.0f} points above "
-        "the team's median."
-    )
+    often = "Often alone: clearly more than the team, and not because of another evaluator."
 
     def row(stats: EvaluatorStats) -> Row:
         cells: dict[str, Estimate | str] = {

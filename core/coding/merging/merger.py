@@ -263,8 +263,7 @@ class StudyAnswers:
         for id, slot, answer, made_at in self._judgments[evaluator_id]:
             if id < before:
                 known.hold(slot, answer, made_at or "")
-        final = final_answers(self._study, evaluator_id)
-        known.final = {id for id, last_judgment in final.items() if last_judgment < before}
+        known.final = final_answers(self._study, evaluator_id)
         return known
 
     def weigh_again(self, stored: StoredWork) -> tuple[int, int]:
@@ -279,9 +278,9 @@ class StudyAnswers:
         added = [
             StoredJudgment(*it) for it in judgments_of(stored, decisions) if it[0] not in present
         ]
-        add_judgments(self._study, stored, added)
+        restored = add_judgments(self._study, stored, added)
         theirs[:] = sorted([*theirs, *added], key=lambda judgment: judgment.id)
-        return len(added), sum(each.effect is Effect.CONFLICT for each in decisions)
+        return len(added) + restored, sum(each.effect is Effect.CONFLICT for each in decisions)
 
 
 def judgments_of(stored: StoredWork, decisions: Iterable[Decision]) -> Iterator[JudgmentValues]:

@@ -12,7 +12,7 @@ from enum import Enum, StrEnum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from core.coding.judgments import Answer
+from core.coding.judgments import Answer, ItemAnswers
 
 Slot = tuple[int, int]
 """What an answer is to: a sentence's id and a question's."""
@@ -94,7 +94,7 @@ class Effect(Enum):
     OLDER = auto()
     """The study has met this answer before, or has been told to keep its own."""
     AFTER_FEEDBACK = auto()
-    """The label was changed after feedback showed the agreed one. The study keeps its own."""
+    """The label was changed after feedback showed the agreed one. The earlier one counts."""
     TAKEN_BACK = auto()
     """The file is blank where it once had a label. The study keeps its label."""
     CONFLICT = auto()
@@ -115,8 +115,8 @@ class Known:
 
     def __init__(self, versions: Iterable[Version] = ()) -> None:
         self.answers: dict[Slot, Answer] = {}
-        self.final: set[int] = set()
-        """The sentences whose agreed label their feedback has shown."""
+        self.final: Mapping[int, ItemAnswers] = {}
+        """By sentence, the answers that they had given when their feedback showed it."""
         self._sheets: set[bytes] = set()
         self._steps: set[tuple[Slot, str, str]] = set()
         self._last_times: dict[tuple[Slot, str], str] = {}
@@ -167,6 +167,14 @@ class Known:
         fork = self._fork(version, slot)
         return fork is not None and fork.verdict == self.answers[slot].verdict
 
+    def is_final(self, slot: Slot) -> bool:
+        """Whether feedback has left no choice of its answer. A question added since is open."""
+        final = self.final.get(slot[0])
+        return final is not None and all(each.id != slot[1] for each in final.unanswered)
+
+    def admits(self, slot: Slot, answer: Answer) -> bool:
+        return slot[0] not in self.final or self.final[slot[0]].admits(slot[1], answer)
+
     def is_note_deleted(self, version: Version, slot: Slot) -> bool:
         """Whether a version that it has not met lacks a note which an earlier one brought."""
         note = self.answers.get(slot, _BLANK).note
@@ -203,7 +211,7 @@ def weigh(work: Work, known: Known) -> Iterator[Decision]:
         is_sheet = versions[0].timing is Timing.NONE
         return (
             Decision(slot, new, alone, _BLANK, given)  # nearly every row of a large table
-            if is_sheet and given.label and slot not in held
+            if is_sheet and given.label and slot not in held and slot[0] not in known.final
             else _against_study(work, alone, slot, known)
             for slot, given in versions[0].answers.items()
         )
@@ -230,7 +238,10 @@ def _among_versions(work: Work, slot: Slot, known: Known, each_knows: Sequence[K
 
     held = known.answers.get(slot, _BLANK)
     verdicts = [versions[index].answers[slot].verdict for index in rivals]
-    if len(set(verdicts)) == 1:
+    if known.is_final(slot):
+        blind = [i for i in present if known.admits(slot, versions[i].answers[slot])]
+        decision = _against_study(work, [(blind or rivals)[-1]], slot, known)
+    elif len(set(verdicts)) == 1:
         decision = _against_study(work, [(fresh or rivals)[-1]], slot, known)
     elif not fresh and not work.replaces and held.verdict in verdicts:
         decision = _against_study(work, [rivals[verdicts.index(held.verdict)]], slot, known)
@@ -274,9 +285,9 @@ def _effect(work: Work, index: int, slot: Slot, known: Known) -> Effect:
     if not given.is_given:
         was_given = any(step.answer.is_given for step in version.steps.get(slot, ()))
         return Effect.TAKEN_BACK if was_given else Effect.UNCHANGED
-    if held.is_given and slot[0] in known.final:
+    if not known.admits(slot, given):
         return Effect.OLDER if known.is_past(version, slot) else Effect.AFTER_FEEDBACK
-    if choice == index or (work.replaces and choice is None):
+    if known.is_final(slot) or choice == index or (work.replaces and choice is None):
         return counts
     if known.is_past(version, slot):
         return Effect.OLDER

@@ -8,6 +8,7 @@ from typing import Self
 
 from core.base.errors import Refusal
 from core.base.undo_stack import UndoStack
+from core.base.wording import listed
 from core.coding.codebook.guidelines import as_shown
 from core.coding.codebook.questions import Question
 from core.coding.judgments import Answer, Block, Item, ItemAnswers
@@ -144,13 +145,13 @@ class Labelling(ABC):
             for id in {**held.given, **answers.given}:
                 before, after = (each.given.get(id, Answer()) for each in (held, answers))
                 if after != before:
-                    self._store_answer(self.items[position].token, id, before, after)
+                    self._store_answer(self.items[position].token, id, after)
             self._store_position(next_place.position)
         self.answers[position], self._is_done[position] = answers, answers.is_done
         self._place = next_place
 
     @abstractmethod
-    def _store_answer(self, token: str, question_id: int, held: Answer, answer: Answer) -> None: ...
+    def _store_answer(self, token: str, question_id: int, answer: Answer) -> None: ...
 
     @abstractmethod
     def _store_position(self, position: int) -> None: ...
@@ -179,15 +180,17 @@ class _InStudy(Labelling):
         self._round = round.number
         self._evaluator_id = evaluator_id
 
-    def _store_answer(self, token: str, question_id: int, held: Answer, answer: Answer) -> None:
+    def _store_answer(self, token: str, question_id: int, answer: Answer) -> None:
         assignment = blocks.find_assignment(self._study, token)
         if assignment is None or rounds.is_closed(self._study, self._round):
             raise Refusal(f"Round {self._round} is no longer open, so its labels can't be changed.")
-        is_change = held.is_given and answer.verdict != held.verdict
-        if is_change and assignment.sentence_id in final_answers(self._study, self._evaluator_id):
+        final = final_answers(self._study, self._evaluator_id).get(assignment.sentence_id)
+        if final and not final.admits(question_id, answer):
+            codebook = final.codebook
+            given = (codebook.answer_in_words(it, final.to(it).verdict) for it in final.asked)
             raise Refusal(
-                f"Your feedback shows the agreed label of this {self.block.codebook.noun}, so your "
-                "own can no longer be changed."
+                f"Your feedback shows the agreed label of this {codebook.noun}, so your own can no "
+                f"longer be changed. You gave {listed(list(filter(None, given)))}."
             )
         study = self._study.about(question_id)
         if answer.label:  # another window may have changed the codebook
@@ -211,7 +214,7 @@ class _InPacket(Labelling):
         self.packet_path = packet.path
         self._packet = packet
 
-    def _store_answer(self, token: str, question_id: int, held: Answer, answer: Answer) -> None:
+    def _store_answer(self, token: str, question_id: int, answer: Answer) -> None:
         self._packet.add_answer(token, question_id, answer)
 
     def _store_position(self, position: int) -> None:

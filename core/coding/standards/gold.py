@@ -262,7 +262,7 @@ def about_rulings(standards: Standards, level: Level) -> str:
     return (
         f"{counted(standards.rulings, 'ruling')} made, and "
         f"{counted(standards.unsettled[level], standards.question.noun)} still to settle"
-        + (f", {again:,} of them for another look after a later judgment." if again else ".")
+        + (f", {again:,} of them for another look at changed judgments." if again else ".")
     )
 
 

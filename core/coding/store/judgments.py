@@ -158,32 +158,42 @@ def time_after(previous: str | None) -> str:
 
 
 def current_rulings(study: Study) -> dict[int, Ruling]:
-    return {
-        row["sentence_id"]: Ruling(row["label"], bool(row["needs_another_look"]), row["reason"])
-        for row in study.rows(
-            "SELECT * FROM current_rulings WHERE question_id = ?", [study.question_id]
-        )
-    }
+    rows = study.rows(
+        """SELECT sentence_id, label, needs_another_look, reason, (
+               SELECT max(id) FROM rulings WHERE sentence_id = r.sentence_id AND question_id = ?1
+           ) FROM current_rulings r WHERE question_id = ?1""",
+        [study.question_id],
+    )
+    return {id: Ruling(label, bool(again), *rest) for id, label, again, *rest in rows}
 
 
 def add_ruling(study: Study, sentence_id: int, ruling: Ruling | None) -> None:
-    """Store a ruling, or withdraw it with None.
+    """Store a ruling with the judgments that it is made on, or withdraw it with None.
 
-    An undo may bring back a ruling that needs another look. It is stored as older than every
-    judgment, so that it still does.
+    One that was stored before, and is brought back or given another reason, keeps those it had.
     """
-    last_judgment = study.value("SELECT id FROM last_judgment")
+    values = {
+        "sentence": sentence_id,
+        "question": study.question_id,
+        "label": ruling and ruling.label,
+        "reason": ruling.reason if ruling else "",
+        "earlier": ruling and ruling.id,
+        "now": now(),
+    }
+    id = study.insert(
+        """INSERT INTO rulings (sentence_id, question_id, label, reason, made_at, last_judgment)
+           SELECT :sentence, :question, :label, :reason, :now,
+                  coalesce((SELECT last_judgment FROM rulings WHERE id = :earlier), id)
+           FROM last_judgment""",
+        values,
+    )
     study.execute(
-        """INSERT INTO rulings (sentence_id, question_id, label, reason, last_judgment, made_at)
-           VALUES (?, ?, ?, ?, ?, ?)""",
-        [
-            sentence_id,
-            study.question_id,
-            ruling and ruling.label,
-            ruling.reason if ruling else "",
-            0 if ruling and ruling.needs_another_look else last_judgment,
-            now(),
-        ],
+        """INSERT INTO seen_judgments (ruling_id, judgment_id)
+           SELECT :id, judgment_id FROM seen_judgments WHERE ruling_id = :earlier
+           UNION ALL
+           SELECT :id, id FROM current_judgments
+           WHERE sentence_id = :sentence AND question_id = :question AND :earlier IS NULL""",
+        values | {"id": id},
     )
 
 
@@ -320,17 +330,45 @@ def texts_to_come(study: Study, evaluator_id: int) -> set[str]:
 def make_final(study: Study, evaluator_id: int, sentence_ids: Iterable[int]) -> None:
     """Record that an evaluator is being shown the agreed labels of these sentences."""
     study.execute_many(
-        """INSERT OR IGNORE INTO final_answers (evaluator_id, sentence_id, last_judgment)
-           SELECT ?, ?, id FROM last_judgment""",
+        """INSERT OR IGNORE INTO final_answers (evaluator_id, sentence_id, question_id, judgment_id)
+           SELECT evaluator_id, sentence_id, question_id, id FROM latest_judgments
+           WHERE evaluator_id = ? AND sentence_id = ? AND (label NOT NULL OR is_flagged)""",
         [(evaluator_id, id) for id in sentence_ids],
     )
 
 
-def final_answers(study: Study, evaluator_id: int) -> dict[int, int]:
-    """The sentences that their feedback has shown, each with the newest judgment's id then."""
-    return dict(
-        study.rows(
-            "SELECT sentence_id, last_judgment FROM final_answers WHERE evaluator_id = ?",
-            [evaluator_id],
-        )
+def final_answers(study: Study, evaluator_id: int) -> dict[int, ItemAnswers]:
+    """For each sentence that their feedback has shown, the answers that they had given."""
+    given: dict[int, dict[int, Answer]] = defaultdict(dict)
+    for row in study.rows(
+        """SELECT f.sentence_id, f.question_id, label, is_flagged, note, seconds
+           FROM final_answers f JOIN relabelled_judgments j ON j.id = f.judgment_id
+           WHERE f.evaluator_id = ?""",
+        [evaluator_id],
+    ):
+        given[row["sentence_id"]][row["question_id"]] = answer_from(row)
+    codebook = load_codebook(study)
+    return {id: ItemAnswers(codebook, answers) for id, answers in given.items()}
+
+
+def restore_final_answers(
+    study: Study, evaluator_id: int, sentence_ids: Iterable[int], merge: int
+) -> int:
+    """Give a merge the final answers about its sentences that an undo took, and say how many."""
+    if not study.value("SELECT 1 FROM final_answers WHERE evaluator_id = ?", [evaluator_id]):
+        return 0
+    return study.execute(
+        """INSERT INTO judgments (id, sentence_id, evaluator_id, question_id,
+                                  label, is_flagged, note, seconds, made_at, history_id)
+           SELECT (SELECT id FROM last_judgment) + row_number() OVER (),
+                  f.sentence_id, f.evaluator_id, f.question_id, blind.label, blind.is_flagged,
+                  coalesce(held.note, blind.note), blind.seconds, blind.made_at, ?
+           FROM final_answers f
+           JOIN relabelled_judgments blind ON blind.id = f.judgment_id
+           LEFT JOIN relabelled_judgments held ON held.id = (
+               SELECT max(id) FROM judgments WHERE sentence_id = f.sentence_id
+                 AND evaluator_id = f.evaluator_id AND question_id = f.question_id)
+           WHERE f.evaluator_id = ? AND f.sentence_id IN (SELECT value FROM json_each(?))
+             AND (held.label, held.is_flagged) IS NOT (blind.label, blind.is_flagged)""",
+        [merge, evaluator_id, json.dumps(list(sentence_ids))],
     )

@@ -11,7 +11,7 @@ from core.base.errors import Said
 from core.coding.judgments import Answer
 from core.coding.merging.versions import Slot, TimedAnswer, Timing, Version, Work
 from core.coding.store.codebook import load_codebook
-from core.coding.store.judgments import answer_values
+from core.coding.store.judgments import answer_values, restore_final_answers
 from core.study.database import now
 from core.study.file import Study
 
@@ -122,7 +122,8 @@ def stored_mappings(study: Study) -> dict[tuple[str, ...], tuple[int, list[Said]
     }
 
 
-def add_judgments(study: Study, of: StoredWork, judgments: Iterable[JudgmentValues]) -> None:
+def add_judgments(study: Study, of: StoredWork, judgments: Iterable[JudgmentValues]) -> int:
+    """Add them, and any final answers that its sentences then lack. Return how many those are."""
     number, evaluator_id, time = of.number, of.work.evaluator_id, now()
     study.insert_many(
         """INSERT INTO judgments (id, history_id, sentence_id, question_id, evaluator_id,
@@ -145,6 +146,8 @@ def add_judgments(study: Study, of: StoredWork, judgments: Iterable[JudgmentValu
             for id, (sentence_id, question_id), answer, made_at in judgments
         ),
     )
+    sentence_ids = (id for it in of.work.versions for id, _ in (*it.answers, *it.blanks))
+    return restore_final_answers(study, evaluator_id, sentence_ids, number)
 
 
 def withdraw_merge(study: Study, number: int) -> int:

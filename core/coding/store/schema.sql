@@ -236,13 +236,14 @@ CREATE TABLE answer_keys (
     PRIMARY KEY (sentence_id, question_id)
 );
 
--- The sentences of a main round whose agreed label an evaluator's feedback has shown.
--- A label that they changed afterwards would not be blind, so the one that they gave is final.
+-- An evaluator's answers about a sentence of a main round, when their feedback showed its agreed
+-- label. No other would be blind, so these are final, even if their judgments are withdrawn.
 CREATE TABLE final_answers (
-    evaluator_id  INTEGER NOT NULL REFERENCES evaluators ON DELETE CASCADE,
-    sentence_id   INTEGER NOT NULL REFERENCES draws ON DELETE CASCADE,
-    last_judgment INTEGER NOT NULL,  -- the newest judgment's id when the feedback was written
-    PRIMARY KEY (evaluator_id, sentence_id)
+    evaluator_id INTEGER NOT NULL REFERENCES evaluators ON DELETE CASCADE,
+    sentence_id  INTEGER NOT NULL REFERENCES draws ON DELETE CASCADE,
+    question_id  INTEGER NOT NULL,
+    judgment_id  INTEGER NOT NULL REFERENCES judgments,
+    PRIMARY KEY (evaluator_id, sentence_id, question_id)
 ) WITHOUT ROWID;
 
 -- The labels that an adjudicator gave. Only ever added to; the latest row counts.
@@ -251,7 +252,7 @@ CREATE TABLE rulings (
     id            INTEGER PRIMARY KEY,
     sentence_id   INTEGER NOT NULL REFERENCES sentences,
     label         TEXT,  -- NULL withdraws the ruling
-    last_judgment INTEGER NOT NULL,  -- a judgment after this one calls for another look
+    last_judgment INTEGER NOT NULL,  -- the newest judgment's id at the time
     made_at       TEXT NOT NULL,
     reason        TEXT NOT NULL DEFAULT '',
     question_id   INTEGER NOT NULL DEFAULT 1
@@ -267,17 +268,40 @@ WHEN EXISTS (  -- one that has lapsed goes with its document, if the import is u
 )
 BEGIN SELECT raise(ABORT, 'rulings are only ever added'); END;
 
--- Another look is called for if an evaluator's label is no longer the one that the adjudicator saw.
+-- The judgments that counted when a ruling was made.
+CREATE TABLE seen_judgments (
+    ruling_id   INTEGER NOT NULL REFERENCES rulings ON DELETE CASCADE,
+    judgment_id INTEGER NOT NULL REFERENCES judgments,
+    PRIMARY KEY (ruling_id, judgment_id)
+) WITHOUT ROWID;
+
+-- Another look is called for if the labels that count are not those that the adjudicator saw,
+-- unless only an exclusion, an inclusion or an undo has changed them, and that can't matter.
 -- A ruling lapses while all the judgments of its sentence are withdrawn.
 CREATE VIEW current_rulings AS
-SELECT r.sentence_id, coalesce(f.label, r.label) AS label, r.reason, r.made_at, EXISTS (
-    SELECT 1 FROM latest_judgments j
-    WHERE j.sentence_id = r.sentence_id AND j.question_id = r.question_id AND j.id > r.last_judgment
-      AND j.evaluator_id NOT IN (SELECT evaluator_id FROM exclusions) AND j.label IS NOT (
-        SELECT seen.label FROM relabelled_judgments seen
-        WHERE seen.sentence_id = j.sentence_id AND seen.evaluator_id = j.evaluator_id
-          AND seen.question_id = j.question_id AND seen.id <= r.last_judgment
-        ORDER BY seen.id DESC LIMIT 1
+SELECT r.sentence_id, coalesce(f.label, r.label) AS label, r.reason, r.made_at, (
+    SELECT CASE
+        WHEN NOT total(gain != 0) THEN 0
+        WHEN EXISTS (
+            SELECT 1 FROM judgments
+            WHERE sentence_id = r.sentence_id AND question_id = r.question_id
+              AND id > r.last_judgment AND evaluator_id NOT IN (SELECT evaluator_id FROM exclusions)
+        ) THEN 1
+        WHEN NOT max(votes AND NOT is_ruled) THEN 0  -- nobody is against it
+        WHEN max(iif(is_ruled, gain < 0, gain > 0)) THEN 1  -- fewer are for it, or more against
+        ELSE NOT max(votes AND is_ruled)  -- nobody's label, so perhaps a compromise
+    END
+    FROM (
+        SELECT changes.label = coalesce(f.label, r.label) AS is_ruled,
+               sum(change > 0) AS votes, sum(change) AS gain
+        FROM (
+            SELECT label, 1 AS change FROM standing_judgments
+            WHERE sentence_id = r.sentence_id AND question_id = r.question_id
+              AND evaluator_id NOT IN (SELECT evaluator_id FROM exclusions)
+            UNION ALL
+            SELECT label, -1 FROM seen_judgments JOIN relabelled_judgments ON id = judgment_id
+            WHERE ruling_id = r.id
+        ) AS changes GROUP BY changes.label
     )
 ) AS needs_another_look, r.question_id, q.name AS question
 FROM rulings r

@@ -51,7 +51,7 @@ _COLUMNS = {
     "evaluator.NAME": "That evaluator's label. It is NA or empty where they gave none.",
     "judgments": "Every judgment as JSON, starting with that of the first evaluator.",
     "ruling": "The adjudicator's label, if there is one.",
-    "needs_another_look": "Whether a judgment came in or changed after the ruling.",
+    "needs_another_look": "Whether the judgments that count have changed since the ruling.",
     "reason": "The reason for the ruling.",
     "round": "The round in which it was drawn. It is empty for an imported {noun}.",
     "topic": "The topic for which it was drawn.",

@@ -259,3 +259,50 @@ def test_a_large_team_gets_its_pairs_intervals_on_demand(monkeypatch):
     assert quick.lacks_pair_intervals
     assert [pair.kappa for pair in quick.pairs] == [Estimate(it.kappa.value) for it in usual.pairs]
     assert measure(*rows, every_interval=True) == usual
+
+
+def marked_often_alone(chance, people, overlap, careless):
+    """Who is marked in a ring, or without `overlap` if everyone judges 50 sentences.
+
+    The careless choose among three labels at random, and the others are right 88% of the time.
+    """
+    size, rows = people * overlap if overlap else 50, []
+    for seat in range(people):
+        right = 1 if seat in careless else 44 / 3
+        rows.append(
+            "".join(
+                chance.choices(("ABC" * 2)[item % 3 :][:3], [right, 1, 1])[0]
+                if not overlap or (item - seat * overlap) % size < 2 * overlap
+                else "-"
+                for item in range(size)
+            )
+        )
+    result = measure(*rows)
+    return {seat for seat, stats in enumerate(result.evaluators) if stats.is_often_alone}
+
+
+@pytest.mark.parametrize("careless", [{3}, {3, 4}, {3, 5}, {1, 6}, set()])
+def test_in_a_ring_the_careless_are_often_alone_and_their_neighbours_are_not(careless):
+    assert marked_often_alone(random.Random(0), 10, 40, careless) == careless
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("overlap", "careless", "fewest_found", "most_wronged"),
+    [
+        *[(10, 0, 0, 0.05), (10, 1, 0.7, 0.05), (10, 2, 0.45, 0.12)],
+        *[(30, 0, 0, 0.05), (30, 1, 0.95, 0.05), (30, 2, 0.85, 0.06)],
+        *[(0, 0, 0, 0.05), (0, 1, 0.95, 0.05), (0, 2, 0.9, 0.05)],
+    ],
+)
+def test_how_often_the_right_people_are_marked(overlap, careless, fewest_found, most_wronged):
+    chance, found, wronged = random.Random(1), [], []
+    for people in [*range(5 if careless == 2 else 3, 11)] * 25:
+        truth = set(chance.sample(range(people), careless))
+        marked = marked_often_alone(chance, people, overlap, truth)
+        found += [seat in marked for seat in truth]
+        wronged.append(bool(marked - truth))
+
+    print(f"found {np.mean(found or [0]):.0%}, someone else marked in {np.mean(wronged):.0%}")
+    assert sum(found) >= fewest_found * len(found)
+    assert np.mean(wronged) <= most_wronged

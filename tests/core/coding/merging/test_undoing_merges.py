@@ -1,6 +1,7 @@
 import random
 import shutil
 import sqlite3
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +15,9 @@ from core.coding.packets.sending import write_packets
 from core.coding.rounds import team
 from core.coding.rounds.drawing import draw_blocks
 from core.coding.rounds.labelling import open_packet
-from core.coding.standards.settling import judged_sentences, study_standards
+from core.coding.standards.gold import count_standards
+from core.coding.standards.settling import judged_sentences
+from core.coding.store.codebook import load_question
 from core.coding.store.evaluators import find_evaluator
 from core.coding.store.judgments import (
     add_answer,
@@ -145,7 +148,7 @@ class Story:
         self._texts = [it.sentence.text for it in origins(study, self._drawn).values()]
         self._sheets = [it.path for it in write_packets(study, folder, PacketFormat.CSV).packets]
         self._copies = [[it.path] for it in write_packets(study, folder).packets]
-        self._returned = []
+        self._returned, self._seen = [], {}
         team.close_round(study, 1)
         study.save_copy(folder / "start.aisle")
 
@@ -170,6 +173,17 @@ class Story:
         if ids := [id for id in self._drawn if is_open_to_ruling(self.study, id)]:
             id, ruling = self.chance.choice(ids), Ruling(self.chance.choice(LABELS))
             self._happen(lambda study: add_ruling(study, id, ruling))
+            self._seen[id] = Counter(it.label for it in current_judgments(self.study, None, id))
+
+    def check_rulings(self):
+        """An adjudicator saw what they saw, so the marks are not as if a merge had never been."""
+        for each in (it for it in judged_sentences(self.study) if it.ruling):
+            seen, now = self._seen[each.id], Counter(it.label for it in each.judgments)
+            ruled = {each.ruling.label}
+            if seen == now:
+                assert not each.ruling.needs_another_look
+            elif set(now - seen) - ruled or (set(seen - now) & ruled and set(now) - ruled):
+                assert each.ruling.needs_another_look
 
     def undo(self):
         if merges := [key for key in self.events if isinstance(key, int)]:
@@ -217,7 +231,9 @@ class Story:
 
 
 def all_that_counts(study):
-    sentences = judged_sentences(study)
+    sentences = [
+        replace(it, ruling=it.ruling and Ruling(it.ruling.label)) for it in judged_sentences(study)
+    ]
     found = origins(study, (sentence.id for sentence in sentences))
     judged = {
         found[it.id].sentence.text: ([(j.evaluator, j.label) for j in it.judgments], it.ruling)
@@ -226,7 +242,7 @@ def all_that_counts(study):
     return (
         judged,
         study_figures(study),
-        study_standards(study),
+        count_standards(sentences, load_question(study)),
         team.evaluators(study),
         inventory(study),
         count_judgments(study),
@@ -243,3 +259,4 @@ def test_after_any_undo_the_study_is_as_if_that_merge_had_never_happened(town, t
 
     for act in [*story.chance.choices(acts, [6, 2, 3, 2], k=24), story.undo]:
         act()
+        story.check_rulings()

@@ -219,8 +219,8 @@ class Imported:
         lines = self.changes + self.remarks.lines(most)
         if self.copies:
             heading = (
-                f"Reprints: {len(self.copies):,}. They stay in the study, and a round draws from "
-                "only one copy of an article."
+                f"Reprints: {len(self.copies):,}. They stay in the study, and what they share is "
+                "judged only once."
             )
             twins = [f"“{it.title}” repeats “{it.original_title}”" for it in self.copies]
             twins = [" ".join(pair.split()) for pair in twins]

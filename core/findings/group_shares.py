@@ -1,9 +1,9 @@
 """Answering a request for shares: its slice, its groups, and the figures of each."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Set
+from collections.abc import Set
 from dataclasses import replace
-from math import sqrt
+from math import inf
 
 import numpy as np
 
@@ -170,21 +170,10 @@ def _of_drawn(study: Study, shares: Shares, width: float | None) -> Shares:
         rows=tuple(map(estimated, shares.rows, groups)),
         is_model_stale=bool(run and run.is_stale),
     )
-    rows = Planner(study, estimator, sought, shares).rows(groups, _widths(shares, width))
+    rows = Planner(study, estimator, sought, shares).rows(groups, width or inf)
     frame_of = sample.answers.response.frame_of
     used = {frame_of[id][0] for id in rows[0].judgments}
     return replace(shares, rows=tuple(rows), rounds=tuple(sorted(used)))
-
-
-def _widths(shares: Shares, width: float | None) -> Mapping[str, float]:
-    """A width is of the difference if there is one, and otherwise of every row."""
-    if width is None:
-        return {}
-    if not width > 0:
-        raise Refusal("The width must be more than 0.")
-    if versus := shares.request.versus:
-        return dict.fromkeys(versus, width / sqrt(2))
-    return dict.fromkeys(["", *(row.group for row in shares.groups)], width)
 
 
 def _with_history(study: Study, shares: Shares, sample: BlindSample, documents: Set[int]) -> Shares:

@@ -4,7 +4,7 @@ The round takes one sentence from each document, which narrows an interval most 
 """
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil, inf, sqrt
@@ -39,18 +39,20 @@ class Planner:
         self._added = np.zeros_like(self._planned.expected)
         """By document, the hits that it can expect from what was planned so far."""
 
-    def rows(self, documents: Sequence[Set[int]], widths: Mapping[str, float]) -> list[GroupShare]:
+    def rows(self, documents: Sequence[Set[int]], width: float) -> list[GroupShare]:
         """The rows with what they want. The whole slice, if it wants any, has the round's total.
 
-        `widths` says how far a group's intervals may reach to either side, and "" the whole's.
+        `width` is how far an interval may reach to either side. If two groups are compared, it is
+        that of their difference, and no other row wants anything.
         """
-        whole, *groups = self._shares.rows
+        (whole, *groups), versus = self._shares.rows, self._shares.request.versus
+        width /= sqrt(len(versus) or 1)
         planned = [
-            self._plan(row, ids, widths.get(row.group, inf))
+            self._plan(row, ids, width) if not versus or row.group in versus else row
             for row, ids in zip(groups, documents[1:], strict=True)
         ]
         for_groups = sum(row.wanted for row in planned)
-        return [self._plan(whole, documents[0], widths.get("", inf), for_groups), *planned]
+        return [whole if versus else self._plan(whole, documents[0], width, for_groups), *planned]
 
     def _plan(
         self, row: GroupShare, documents: Set[int], width: float, already: int = 0

@@ -132,9 +132,11 @@ def _draw_rows(shares: Shares, label: str, axes: "Axes") -> None:
     values, lows, highs, counts = zip(*map(_numbers, rows), strict=True)
     axes.hlines(places, lows, highs, color=_INK, linewidth=2)
     if shares.has_estimate:
-        axes.plot(values, places, "o", color=_INK, clip_on=False, label=_key(shares))
+        axes.plot(values, places, "o", color=_INK, ms=5, clip_on=False, label=_key(shares))
     if shares.has_counts:
-        axes.plot(counts, places, "o", color=_GREY, mfc="none", clip_on=False, label=COUNT_KEY)
+        axes.plot(
+            counts, places, "o", color=_GREY, ms=5, mfc="none", clip_on=False, label=COUNT_KEY
+        )
     axes.set_yticks(places, [shortened(name, LONGEST_NAME) for name in names])
     axes.set(xlim=shares.span, ylim=(len(rows) - 0.5, -0.5))
     is_alone = len(_panels(shares)) == 1

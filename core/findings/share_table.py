@@ -101,8 +101,7 @@ def _long_rows(shares: Shares) -> Sequence[Row]:
     for cell in shares.cells:
         is_first = shares.is_first(cell)
         label = "" if cell.shortage else shares.name_of(cell.label)
-        cells = {"label": label, "share": _figure(shares, cell)}
-        cells |= {} if cell.shortage else _counted(cell)
+        cells = {"label": label, "share": _figure(shares, cell), **_counted(cell)}
         cells |= _sizes(cell) if is_first else {}
         rows.append(Row(group_title(shares, cell) * is_first, cells))
     gaps = [it for it in shares.labels if it in shares.differences]

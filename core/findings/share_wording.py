@@ -207,7 +207,7 @@ def remarks(shares: Shares) -> Iterator[str]:
             f"{spread * (not _is_of_documents(shares))}, and more if their chances were unequal."
         )
     if shares.rows[0].has_repeats:
-        yield f"A {noun} is judged once, and its copies in any group take its answer."
+        yield f"Each {noun} is judged once, and its copies in any group take its answer."
     if (left := shares.left_out).unusable:
         chosen = shares.request.slice
         whole = f" That is all of {counted(left.empty, chosen.noun, chosen.plural)}."

@@ -167,10 +167,12 @@ class Shares:
     @property
     def cells(self) -> list[GroupShare]:
         """Each group about each label that was asked for, or just once if it has no estimate."""
+        if len(self.labels) == 1:
+            return list(self.rows)
         return [
-            row.about(label)
+            cell
             for row in self.rows
-            for label in ([row.label] if row.shortage else self.labels)
+            for cell in ([replace(row, counts={})] if row.shortage else map(row.about, self.labels))
         ]
 
     @property

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PIL import Image
-from PySide6.QtWidgets import QPushButton, QTabWidget
+from PySide6.QtWidgets import QPushButton
 
 from annotator.window import launch
 from annotator.window.pages import PAGES
@@ -22,16 +22,12 @@ def press(shell: Shell, text: str) -> None:
     launch.wait_until_idle(shell)
 
 
-def show_shares(shell: Shell) -> None:
-    shell.view.page.findChild(QTabWidget).setCurrentIndex(1)
-
-
 def begin_labelling(shell: Shell) -> None:
     press(shell, "Label this block")
     press(shell, "Start")
 
 
-POSES = {"corpus": show_shares, "label": begin_labelling}
+POSES = {"label": begin_labelling}
 
 
 def take(shell: Shell, page: str) -> None:

@@ -213,7 +213,7 @@ def random_steps(world):
 
 
 def top_up(world, study):
-    shares = estimate_shares(study, replace(NEGATIVE, is_merged=False))
+    shares = estimate_shares(study, replace(NEGATIVE, is_merged=False, versus=()))
     if shares.wanted:
         draw_missing_round(study, shares, ["Ann", "Bo"][: shares.wanted])
         world.judge(study)

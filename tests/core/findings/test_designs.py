@@ -10,6 +10,8 @@ from statistics import fmean, pstdev
 
 import pytest
 
+from core.coding.rounds import drawing
+from core.corpus.store.documents import drawable_sentences
 from tests.core.findings import designs
 from tests.core.findings.designs import World, simulate
 
@@ -19,6 +21,19 @@ STUDIES = int(os.environ.get("AISLE_STUDIES", "100"))
 TWO_TEAMS = [{"documents": 100, "names": names} for names in (("Ann", "Bo"), ("Cy", "Dee"))]
 POSTS = {"sentences": 1, "documents": 150}
 PRACTICE = {"sentences": 1, "documents": 40, "is_practice": True, "label": "1"}
+
+
+@pytest.fixture(autouse=True)
+def remembering_documents(monkeypatch):
+    """Telling boilerplate takes a quarter of the time, and is the same in every study."""
+    known = {}
+
+    def drawable(study, document):
+        if document not in known:
+            known[document] = drawable_sentences(study, document)
+        return known[document]
+
+    monkeypatch.setattr(drawing, "drawable_sentences", drawable)
 
 
 def check(errors, held):

@@ -14,7 +14,7 @@ from core.coding.rounds.drawing import draw_blocks
 from core.coding.rounds.protocol import Protocol
 from core.corpus.documents import Article
 from core.corpus.slices import Slice
-from core.corpus.store.documents import add_articles, sentences_of
+from core.corpus.store.documents import add_articles, drawable_sentences, sentences_of
 from core.corpus.store.slices import Corpus
 from core.findings.estimating import draw_missing_round
 from core.findings.group_shares import estimate_shares
@@ -24,7 +24,6 @@ from core.models.own_predictions import store_imported
 from core.models.predicting import predict_opinion
 from core.models.predictions import Prediction
 from core.models.runs import Model, SawLabels, Task
-from core.text.junk import worth_judging
 from tests.core.corpus.newspapers import (
     TEAM,
     add_reprinted_stories,
@@ -46,8 +45,8 @@ def simulate(study, monkeypatch, protocol, requests, is_opinion):
     """For each question and group, the truth and the estimates from many rounds."""
     corpus = Corpus(study)
     documents = corpus.documents(requests[0].slice)
-    usable = {id: worth_judging(sentences_of(study, id)) for id in documents}
-    monkeypatch.setattr(drawing, "worth_drawing", lambda _, it: usable[it[0].document_id])
+    usable = {id: drawable_sentences(study, id) for id in documents}
+    monkeypatch.setattr(drawing, "drawable_sentences", lambda _, id: usable[id])
     means = {id: fmean(map(is_opinion, each)) for id, each in usable.items() if each}
     labels = {
         it.id: "neutral" if is_opinion(it) else "fact" for each in usable.values() for it in each

@@ -48,8 +48,10 @@ class EvaluatorStats:
     """How one evaluator labels."""
 
     evaluator: str
+    judgments: int
+    """All of them, also those that name only a group and so are missing at the fine level."""
     labels: Mapping[str, int]
-    """Over all their judgments, shared or not."""
+    """Over all their judgments at this level, shared or not."""
     shared: int
     alone: Estimate
     """The share of their shared sentences on which nobody else gave their label."""
@@ -57,10 +59,6 @@ class EvaluatorStats:
     median_seconds: Estimate
     alpha_without: Estimate
     """What the team's α would be if they were excluded."""
-
-    @property
-    def judgments(self) -> int:
-        return sum(self.labels.values())
 
 
 class MarkSide(StrEnum):

@@ -108,7 +108,7 @@ class _Compared:
     def __init__(
         self, judgments: Sequence[Judgment], question: Question, level: Level, team: Sequence[str]
     ) -> None:
-        self.question, self.level = question, level
+        self.question, self.level, self.given = question, level, judgments
         meant = {it: question.class_of(it, level) for it in {each.label for each in judgments}}
         self.judgments = [
             it
@@ -123,7 +123,7 @@ class _Compared:
             pairs = zip(self.judgments, given, strict=True)
             on_scale = [it for it, as_given in pairs if as_given.label not in question.off_scale]
         self.off_scale = len(self.judgments) - len(on_scale)
-        active = {each.evaluator for each in self.judgments}
+        active = {each.evaluator for each in judgments}
         self.evaluators = [name for name in team or _in_order(active) if name in active]
         self.answers = self._answers(filter(None, meant.values()))
         self.shared = SharedJudgments.of(on_scale, self.answers.names, self.evaluators)
@@ -178,6 +178,8 @@ def _measure_all(compared: _Compared, bootstrap: Bootstrap, every_interval: bool
     ]
     if compared.off_scale:
         remarks.append(f"Left out as off the scale: {counted(compared.off_scale, 'judgment')}.")
+    if groups := len(compared.given) - len(compared.judgments):
+        remarks.append(f"Left out for naming only a group: {counted(groups, 'judgment')}.")
     return Agreement(
         **vars(compared.figures(team)),
         marks=read_marks(team.alpha, len(shared.sizes), np.bincount(shared.label)),
@@ -189,7 +191,7 @@ def _measure_all(compared: _Compared, bootstrap: Bootstrap, every_interval: bool
         pairs=tuple(pairs),
         lacks_pair_intervals=are_many and not every_interval,
         evaluators=_evaluator_stats(compared, bootstrap),
-        median_seconds=median_seconds(compared.judgments),
+        median_seconds=median_seconds(compared.given),
         remark=" ".join(filter(None, remarks)),
         titles={it: question.short_name(it) for it in question.classes(compared.level)},
     )
@@ -228,15 +230,19 @@ def _remark(
 def _evaluator_stats(compared: _Compared, bootstrap: Bootstrap) -> tuple[EvaluatorStats, ...]:
     shared, evaluators = compared.shared, compared.evaluators
     by_evaluator = defaultdict(list)
-    for judgment in compared.judgments:
+    for judgment in compared.given:
         by_evaluator[judgment.evaluator].append(judgment)
+    labels: dict[str, Counter[str]] = defaultdict(Counter)
+    for judgment in compared.judgments:
+        labels[judgment.evaluator][judgment.label] += 1
     places = shared.of_each(len(evaluators))
     alone = [share_alone(shared, it, shared.votes[it] == 1, bootstrap) for it in places]
     often = {evaluators[number] for number in often_alone(shared, places, alone, bootstrap)}
     return tuple(
         EvaluatorStats(
             name,
-            Counter(judgment.label for judgment in by_evaluator[name]),
+            len(by_evaluator[name]),
+            labels[name],
             len(theirs),
             figure,
             name in often,

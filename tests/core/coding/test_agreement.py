@@ -11,6 +11,9 @@ from statsmodels.stats.inter_rater import aggregate_raters, cohens_kappa, fleiss
 
 from core.base.errors import Refusal
 from core.coding.agreement.figures import MarkSide
+from core.coding.agreement.measures import measure_levels
+from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import DEFAULT_QUESTION
 from core.coding.judgments import Judgment
 from core.statistics.estimates import Estimate
 from tests.judged import measure_agreement
@@ -306,3 +309,14 @@ def test_how_often_the_right_people_are_marked(overlap, careless, fewest_found, 
     print(f"found {np.mean(found or [0]):.0%}, someone else marked in {np.mean(wronged):.0%}")
     assert sum(found) >= fewest_found * len(found)
     assert np.mean(wronged) <= most_wronged
+
+
+def test_judgments_that_name_only_a_group_count_as_judged_at_both_levels():
+    said = [("Ann", "fact"), ("Ann", "opinion"), ("Bob", "opinion")]
+    given = [Judgment(id, id, name, label) for id, (name, label) in enumerate(said)]
+
+    levels = measure_levels(given, DEFAULT_QUESTION)
+
+    for agreement in levels.values():
+        assert {it.evaluator: it.judgments for it in agreement.evaluators} == {"Ann": 2, "Bob": 1}
+    assert "only a group: 2 judgments" in levels[Level.FINE].remark

@@ -1,14 +1,18 @@
 """The manual's page on pandas and R is true."""
 
 import csv
-import json
 import re
 import shutil
 import subprocess
-from collections import Counter
+from collections import defaultdict
+from statistics import mean
 
 import pytest
 
+from core.models.predicting import retrain
+from core.models.review.browsing import list_sentences, load_sentences
+from core.models.review.view import Show, View
+from core.models.runs import MAIN_MODEL
 from core.study.file import Study
 from tests.annotator.cli.running import run
 from tests.conftest import PROJECT, give_up
@@ -20,37 +24,47 @@ def example(language):
     return re.search(f"```{language}\n(.*?)```", PAGE, re.DOTALL)[1]
 
 
-def counts_in(printed):
-    return {row["source"]: int(row["agrees"]) for row in csv.DictReader(printed.splitlines())}
+def figures_in(printed):
+    overall, *rows = printed.splitlines()
+    return overall, {row["source"]: float(row["agrees"]) for row in csv.DictReader(rows)}
 
 
-@pytest.fixture
-def as_exported(sample, monkeypatch):
-    """What the examples count, worked out from the exports."""
+@pytest.fixture(params=["as it comes", "with an evaluator who names only groups"])
+def on_review(request, sample, monkeypatch):
+    """What the examples print, worked out from Review's lists."""
     monkeypatch.chdir(sample.parent)
+    if "groups" in request.param:
+        rows = (
+            f"Toll {n} is a disgrace to the town.,{'opinion' if n % 4 else 'fact'}"
+            for n in range(20)
+        )
+        sample.with_name("Zoe.csv").write_text("\n".join(["text,label", *rows]), "utf-8")
+        run("merge", sample, "Zoe.csv", "--evaluator", "Zoe", "--person", "Zoe")
     run("team", "close", sample, 1)
-    rows = {}
-    for contents in ("sentences", "judgments"):
-        run("export", sample, contents, "-o", "rows.jsonl")
-        lines = sample.with_name("rows.jsonl").read_text(encoding="utf-8").splitlines()
-        rows[contents] = list(map(json.loads, lines))
-    predicted = {row["id"]: row["predicted"] for row in rows["sentences"]}
-    return Counter(it["source"] for it in rows["judgments"] if it["label"] == predicted[it["id"]])
+    with Study(sample) as study:
+        if "groups" in request.param:
+            retrain(study)
+        judged, wrong = (list_sentences(study, View(it)) for it in (Show.JUDGED, Show.ERRORS))
+        by_source = defaultdict(list)
+        for id, sentence in load_sentences(study, judged.ids, MAIN_MODEL).items():
+            by_source[sentence.source].append(id not in wrong.ids)
+    rates = {source: mean(marks) for source, marks in by_source.items()}
+    return f"Accuracy: {1 - wrong.error_rate:.1%}", pytest.approx(rates)
 
 
-def test_the_pandas_example_agrees_with_the_exports(as_exported, capsys):
+def test_the_pandas_example_gives_the_windows_figures(on_review, capsys):
     exec(example("python"), {})
 
-    assert counts_in(capsys.readouterr().out) == as_exported
+    assert figures_in(capsys.readouterr().out) == on_review
 
 
 @pytest.mark.slow
-def test_the_r_example_agrees_with_the_exports(as_exported):
+def test_the_r_example_gives_the_windows_figures(on_review):
     rscript = shutil.which("Rscript") or give_up("R is not installed")
 
     printed = subprocess.check_output([rscript, "-"], input=example("r"), text=True)
 
-    assert counts_in(printed) == as_exported
+    assert figures_in(printed) == on_review
 
 
 def test_each_view_has_the_columns_that_the_page_promises(built_sample):
@@ -61,4 +75,4 @@ def test_each_view_has_the_columns_that_the_page_promises(built_sample):
             study.rows(f"SELECT {columns} FROM {view}")
         speakers = study.value("SELECT count(*) FROM speaker_predictions")
 
-    assert (len(promised), speakers) == (8, 159)
+    assert (len(promised), speakers) == (9, 159)

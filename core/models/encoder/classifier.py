@@ -29,7 +29,7 @@ from core.models.contract import (
 from core.models.encoder import adapter
 from core.models.encoder.adapter import shipped_meanings, standard_scores
 from core.models.encoder.base import require_encoder
-from core.models.opinion.explanation import MOST_SIDES, weightiest
+from core.models.opinion.explanation import MOST_SIDES, SMALL_WORDS, weightiest
 from core.models.opinion.regression import (
     balanced,
     half_balanced,
@@ -292,7 +292,10 @@ def explain_by_occlusion(
 
     def cues(pulls: Floats) -> tuple[Cue, ...]:
         pairs = zip(words, pulls.tolist(), strict=True)
-        return weightiest([Cue(f"“{word[0]}”", pull) for word, pull in pairs])
+        # To leave out a small word breaks the grammar, and the model reacts to that.
+        return weightiest(
+            [Cue(f"“{w[0]}”", it) for w, it in pairs if w[0].lower() not in SMALL_WORDS]
+        )
 
     if isinstance(head, HeadOfSets):
         likeliest = np.argsort(-chances[0])[: min(len(question.labels_in(label)) + 1, MOST_SIDES)]

@@ -25,7 +25,7 @@ Measures = NDArray[np.float16]
 Wording = Mapping[str, float]
 """How much more a word belongs to editorials than to news."""
 
-WORDING = "editorial wording"
+WORDING, CHARGED = "editorial wording", "charged words"
 _COUNTED = (*WORD_LISTS, *TAG_LISTS, *ENDINGS, "rare words")
 _SHARES = {
     f"share of {name}": _COUNTED.index(name)
@@ -63,13 +63,9 @@ POLARITY_CUES = (*_ORIENTED, "subjective words", "negation", "contrast", "questi
 
 FAMILIES = {
     **{share: _COUNTED[index] for share, index in _SHARES.items()},
-    **dict.fromkeys(_CHARGED, "charged words"),
-    **dict.fromkeys(_SUBJECTIVE, "subjective words"),
-    **dict.fromkeys(["the most positive word", "praising words"], "positive words"),
-    **dict.fromkeys(["the most negative word", "disparaging words"], "negative words"),
-    "positive balance after a contrast": "positive balance",
+    **dict.fromkeys(_VALENCED, CHARGED),
 }
-"""Cues that measure much the same, and so are explained as one."""
+"""Cues that measure much the same. Their weights offset each other, so they count as one."""
 
 _SHORTEST_DERIVED_WORD = 6
 
@@ -101,23 +97,10 @@ def own_words(sentence: Tagged, inside: Sequence[bool]) -> list[str]:
     return list(dict.fromkeys(filter(str.isalpha, own)))
 
 
-def words_behind(cue: str, sentence: Tagged) -> tuple[str, ...]:
-    """The words of the sentence that make up a cue, where it comes from a list of words."""
-    index = CUES.index(cue)
-    if index < len(_COUNTED):
-        tokens = zip(sentence.words, sentence.tags, strict=True)
-        found = [word for word, tag in tokens if index in _counted(word, tag)]
-    elif cue not in _VALENCED:
-        found = []
-    else:
-        which = _VALENCED.index(cue)
-        inside, turn = quoted(sentence), _last_contrast(sentence)
-        alone = {
-            sentence.words[at]: abs(_valence_cues({at: valence}, inside, turn)[which])
-            for at, valence in valences_in(sentence).items()
-        }
-        found = sorted(filter(alone.get, alone), key=lambda word: -alone[word])
-    return tuple(dict.fromkeys(found))
+def words_behind(cue: str, sentence: Tagged) -> list[str]:
+    """The words of the sentence that add to a cue, if it is one that counts words."""
+    index, tokens = CUES.index(cue), zip(sentence.words, sentence.tags, strict=True)
+    return [word for word, tag in tokens if index in _counted(word, tag)]
 
 
 @cache

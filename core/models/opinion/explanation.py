@@ -1,17 +1,26 @@
-"""Why a sentence got its label."""
+"""Why a sentence got its label.
 
-from collections.abc import Mapping
+A regression's single weights offset each other, and many go to words that mean nothing alone. So a
+cue is named only where it is in the sentence and pulls the way that a reader would expect. The
+others are not hidden, but summed as one.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from math import sqrt
+
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from core.coding.codebook.labels import Coarse, Meaning
 from core.coding.codebook.questions import Question
-from core.models.opinion.cues import FAMILIES, WORDING, measure, own_words, words_behind
-from core.models.opinion.orientation import Lexicon, valences_in
+from core.models.opinion.cues import CHARGED, FAMILIES, WORDING, measure, own_words, words_behind
+from core.models.opinion.orientation import Lexicon, valences, valences_in
 from core.models.opinion.regression import OPINION, POLARITY, CueTask, NamedWeights
 from core.models.opinion.starter import starter, wording
+from core.models.opinion.vocabulary import WORD_LISTS
 from core.models.predictions import POLARITIES, Cue, Explanation, OrientedWord
 from core.models.settings import WordClasses
-from core.statistics.bootstrap import Floats
 from core.text.tagging import Tagged, quoted
 
 MOST_SIDES = 5
@@ -20,31 +29,121 @@ MOST_CUES = 5
 _MOST_WORDS = 4
 _LEAST_WEIGHT = 0.02
 _LEAST_VALENCE = 0.25
+_LEAST_LEAN = 0.05
+"""In log-odds, of a word that is commoner in editorials or in news."""
 
-_NAMES_WHEN_LOW = {
-    WORDING: "news wording",
-    "length": "shortness",
-    "positive balance": "negative balance",
+THE_REST = "all else, such as grammar and length"
+_QUOTED = "share in quotation marks"
+_STANCE = ("obligation", "hypothetical modals", "I and me", "we and us", "you", "negation")
+_EMPHASIS = ("hedges", "stance adverbs", "degree", "universals")
+_SPEAKS_FOR = {
+    Coarse.OPINION: {*_STANCE, *_EMPHASIS, "question marks", "exclamation marks", "adjectives"},
+    Coarse.FACT: {"reporting verbs", "dates", "amounts", "numbers", "names", "past tense"},
 }
+"""The counted cues that a reader takes as signs of each side."""
+
+_STOP_WORDS = frozenset[str](ENGLISH_STOP_WORDS) - {"bill", "fire", "interest", "system", "serious"}
+_STOP_WORDS |= {"s", "t", "did", "does", "just", "like"}
+SMALL_WORDS = _STOP_WORDS.difference(*(WORD_LISTS[it] for it in (*_STANCE, *_EMPHASIS)))
+"""English words that say nothing of a sentence's subject or of its writer's stance."""
 
 
 def explain_by_cues(sentence: Tagged, weights: NamedWeights, meaning: str | None) -> Explanation:
-    """Explain a label.
-
-    A cue's weight is how far it moves the log-odds from the average sentence.
-    """
-    opinion = _Pulls(OPINION, sentence, weights)
-    cues: dict[str, tuple[Cue, ...]] = {
-        Coarse.OPINION: opinion.towards(1),
-        Coarse.FACT: opinion.towards(0),
+    """Explain a label. A cue's weight is how far it moves the log-odds from an average sentence."""
+    scores = {at: found.vader or found.textblob for at, found in valences_in(sentence).items()}
+    oriented = {
+        at: score
+        for at, score in sorted(scores.items(), key=lambda it: -abs(it[1]))
+        if abs(score) >= _LEAST_VALENCE and sentence.words[at] not in _STOP_WORDS
     }
+    cues = _for_and_against(sentence, weights, [sentence.words[at] for at in oriented])
     if meaning == Meaning.FACT:
         cues = dict(reversed(cues.items()))
     elif meaning in POLARITIES:
-        cues[meaning] = _Pulls(POLARITY, sentence, weights).towards(POLARITIES.index(meaning))[:1]
-    scores = {at: found.vader or found.textblob for at, found in valences_in(sentence).items()}
-    oriented = {at: score for at, score in scores.items() if abs(score) >= _LEAST_VALENCE}
-    return Explanation(cues, _located(sentence, oriented))
+        pulls = _pulls(POLARITY, sentence, weights, meaning)
+        cues[meaning] = weightiest([_for_polarity(sentence, meaning, pulls[CHARGED], oriented)])
+    return Explanation(cues, _located(sentence, dict(sorted(oriented.items()))))
+
+
+def _pulls(task: CueTask, sentence: Tagged, weights: NamedWeights, own: str) -> dict[str, float]:
+    """How far each family of cues pulls towards one class, against the mean of the others."""
+    terms = starter(task).terms(measure([sentence], wording()))[0]
+    contrast = [1 if each == own else -1 / (len(task.classes) - 1) for each in task.classes]
+    pulls: dict[str, float] = {}
+    for cue, pull in zip(task.cues, terms * (task.unnamed(weights) @ contrast), strict=False):
+        family = FAMILIES.get(cue, cue)
+        pulls[family] = pulls.get(family, 0) + float(pull)
+    return pulls
+
+
+def _for_and_against(
+    sentence: Tagged, weights: NamedWeights, charged: Sequence[str]
+) -> dict[str, tuple[Cue, ...]]:
+    """The cues for opinion and for fact. No word stands on both sides."""
+    pulls, leans = _pulls(OPINION, sentence, weights, Coarse.OPINION), _leans(sentence, weights)
+    total = sum(pulls.values())
+    side_of: dict[str, Coarse] = {}
+    if (net := pulls.pop(CHARGED) + sum(leans.get(it, 0) for it in {*charged})) > 0 or not charged:
+        pulls, side_of = {CHARGED: net, **pulls}, dict.fromkeys(charged, Coarse.OPINION)
+        leans = {word: lean for word, lean in leans.items() if word not in charged}
+    sides: dict[str, list[Cue]] = {Coarse.OPINION: [], Coarse.FACT: []}
+
+    def free(side: Coarse, words: Iterable[str]) -> list[str]:
+        return [word for word in words if side_of.setdefault(word, side) is side]
+
+    for family, pull in pulls.items():
+        side = Coarse.OPINION if pull > 0 else Coarse.FACT
+        counted = words_behind(family, sentence) if family in _SPEAKS_FOR[side] else []
+        if words := free(side, charged if family == CHARGED else counted):
+            sides[side].append(Cue(family, abs(pull), _spelled(sentence, words)))
+        elif side is Coarse.FACT and family == CHARGED and not charged:
+            sides[side].append(Cue("no strongly charged word", -pull))
+        elif side is Coarse.FACT and family == _QUOTED and any(quoted(sentence)):
+            sides[side].append(Cue("a quotation", -pull))
+    least = _LEAST_LEAN / (len(sentence.sentences) or 1)
+    for side, sign, genre in ((Coarse.OPINION, 1, "editorials"), (Coarse.FACT, -1, "news")):
+        ranked = sorted(leans, key=lambda word: -abs(leans[word]))
+        if words := free(side, (word for word in ranked if sign * leans[word] >= least)):
+            weight = sign * sum(leans[word] for word in words)
+            sides[side].append(Cue(f"words commoner in {genre}", weight, _spelled(sentence, words)))
+
+    for_opinion, for_fact = (sum(cue.weight for cue in cues) for cues in sides.values())
+    rest = total - for_opinion + for_fact
+    sides[Coarse.OPINION if rest > 0 else Coarse.FACT].append(Cue(THE_REST, abs(rest)))
+    return {side: weightiest(cues) for side, cues in sides.items()}
+
+
+def _leans(sentence: Tagged, weights: NamedWeights) -> dict[str, float]:
+    """Each word's part in the pull of the wording towards opinion, but for the small words."""
+    slope = weights[Coarse.OPINION][WORDING] - weights[Coarse.FACT][WORDING]
+    slope /= starter(OPINION).deviations[OPINION.cues.index(WORDING)]
+    parts, leans = sentence.sentences or [sentence], defaultdict[str, float](float)
+    for part in parts:
+        known = [word for word in own_words(part, quoted(part)) if word in wording()]
+        for word in known:
+            leans[word] += float(slope) * wording()[word] / sqrt(len(known)) / len(parts)
+    return {word: lean for word, lean in leans.items() if word not in _STOP_WORDS}
+
+
+def _for_polarity(sentence: Tagged, side: str, weight: float, oriented: Mapping[int, float]) -> Cue:
+    """A word that a negation has turned round is shown with one."""
+    sign, words = (side == Meaning.POSITIVE) - (side == Meaning.NEGATIVE), []
+    for at, score in oriented.items():
+        if sign * score > 0:
+            usual = valences()[word := sentence.words[at]]
+            words.append("not " * (score * (usual.vader or usual.textblob) < 0) + word)
+    if not sign:
+        return Cue("little praise or blame on balance", weight)
+    return Cue(
+        f"{side} words" if words else f"mildly {side} wording", weight, _spelled(sentence, words)
+    )
+
+
+def _spelled(sentence: Tagged, words: Iterable[str]) -> tuple[str, ...]:
+    """The first few, with the capitals that they have in the text."""
+    spans = dict(zip(sentence.words, sentence.spans(), strict=True))
+    found = (sentence.text[slice(*spans[it])] if it in spans else it for it in words)
+    return tuple(dict.fromkeys(found))[:_MOST_WORDS]
 
 
 def explain_by_lexicon(
@@ -74,46 +173,6 @@ def in_labels(why: Explanation, question: Question, predicted: str) -> Explanati
         if question.meaning(label) != Meaning.FACT or meaning == Meaning.FACT:
             cues[label] = cues.get(label, ()) + found
     return replace(why, cues=cues)
-
-
-class _Pulls:
-    def __init__(self, task: CueTask, sentence: Tagged, weights: NamedWeights) -> None:
-        measures = measure([sentence], wording())
-        self._sentence = sentence
-        self._cues = task.cues
-        self._families: dict[str, list[int]] = {}
-        for row, cue in enumerate(task.cues):
-            self._families.setdefault(FAMILIES.get(cue, cue), []).append(row)
-        self._values = task.select(measures)[0]
-        self._terms = starter(task).terms(measures)[0]
-        self._pulls: Floats = self._terms[:, None] * task.unnamed(weights)
-
-    def towards(self, column: int) -> tuple[Cue, ...]:
-        """The cues for one class against the mean of the others."""
-        own = self._pulls[:, column]
-        others = (self._pulls.sum(axis=1) - own) / (self._pulls.shape[1] - 1)
-        pulls = own - others
-        return weightiest(
-            [self._cue(name, rows, pulls[rows].sum()) for name, rows in self._families.items()]
-        )
-
-    def _cue(self, name: str, rows: list[int], weight: float) -> Cue:
-        is_high = self._terms[rows].sum() > 0
-        if name == WORDING:
-            words = self._worded(1 if is_high else -1)
-        else:
-            found = (word for row in rows for word in words_behind(self._cues[row], self._sentence))
-            words = tuple(dict.fromkeys(found))
-        if not self._values[rows].any():
-            name = f"{name}: none"
-        elif not is_high:
-            name = _NAMES_WHEN_LOW.get(name, f"{name}: below average")
-        return Cue(name, float(weight), words[:_MOST_WORDS])
-
-    def _worded(self, sign: int) -> tuple[str, ...]:
-        words = own_words(self._sentence, quoted(self._sentence))
-        pulls = {word: sign * wording().get(word, 0) for word in words}
-        return tuple(sorted((word for word in words if pulls[word] > 0), key=lambda w: -pulls[w]))
 
 
 def weightiest(cues: list[Cue], least: float = _LEAST_WEIGHT) -> tuple[Cue, ...]:

@@ -2,8 +2,8 @@
 
 import math
 import unicodedata
-from collections.abc import Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache, cached_property, partial
 
 import numpy as np
 from scipy.optimize import minimize
@@ -15,7 +15,7 @@ from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import Question
 from core.corpus.documents import Unit
 from core.models.contract import Classifier, PredictedSentence, Stretch, decide
-from core.models.opinion.explanation import MOST_CUES, MOST_SIDES, weightiest
+from core.models.opinion.explanation import MOST_CUES, MOST_SIDES, SMALL_WORDS, weightiest
 from core.models.opinion.regression import regress_each_label
 from core.models.predictions import Cue, Explanation
 from core.models.registry import scored_classes
@@ -36,6 +36,10 @@ MOST_WEIGHTS = 1_200_000
 _INTERCEPT = "(intercept)"
 """A term that every sentence has, and no text can spell."""
 _CLASSES = "(classes)"
+_SMALL = "(small words)"
+_SHORT, _COMMON_IDF = 4, 1 + math.log(20)
+"""Where there is no list, a word is small if it is this short, and in one text of twenty."""
+_TELLING = "?!"
 
 
 class WordClassifier(Classifier):
@@ -44,6 +48,7 @@ class WordClassifier(Classifier):
         self._question = data.question
         self._labelled = data.labelled
         self._folds = data.folds
+        self._is_english = any(data.is_english(each.id) for each in data.labelled)
         self.learned_from = len(data.examples)
 
         @cache
@@ -69,6 +74,7 @@ class WordClassifier(Classifier):
         whole = self._without(None)
         return {
             _CLASSES: self.classes,
+            _SMALL: sorted(self._small_words),
             **whole.weights(list(whole.columns)),
             **{
                 _key(sentence.id): self._telling(sentence, predicted.label)
@@ -76,41 +82,64 @@ class WordClassifier(Classifier):
             },
         }
 
+    @cached_property
+    def _small_words(self) -> frozenset[str]:
+        if self._is_english:
+            return SMALL_WORDS
+        whole = self._without(None)
+        short = whole.weights([it for it in whole.columns if len(it) <= _SHORT and it.islower()])
+        return frozenset(
+            word for word, (idf, *_) in short.items() if idf < _COMMON_IDF and word.isalpha()
+        )
+
     def _telling(self, sentence: TaggedSentence, answer: str) -> dict[str, object]:
-        """Only the classes and terms that explain it, since an article has thousands of weights."""
+        """Only the sides and terms that explain it, since an article has thousands of weights."""
         known = self._without(self._folds[sentence.id]).weights(_terms(sentence.tagged.text))
+        known = _with_small_words_as_one(known, self._small_words)
+        sides, known = _by_side(known, self.classes, answer, self._question)
         terms, pulls = _pulls(known)
         if not terms:
             return {}
-        sides = _sides(self.classes, pulls, self._question.labels_in(answer))
-        top = np.argsort(-pulls[:, sides], axis=0, kind="stable")[:MOST_CUES]
+        top = np.argsort(-pulls, axis=0, kind="stable")[:MOST_CUES]
         kept = {terms[row]: known.pop(terms[row]) for row in np.unique(top)}
         rest = math.hypot(*(idf for idf, *_ in known.values()))  # so that the length stays
-        return {
-            _CLASSES: [self.classes[at] for at in sides],
-            _INTERCEPT: [rest],
-            **{term: [idf, *(row[at] for at in sides)] for term, (idf, *row) in kept.items()},
-        }
+        return {_CLASSES: sides, _INTERCEPT: [rest], **kept}
 
     @classmethod
     def explain(cls, sentence: PredictedSentence) -> Explanation:
         """The terms that weigh most for each predicted label, and for the strongest rival."""
         key, question = _key(sentence.id), sentence.question
-        found = dict(sentence.learned([_CLASSES, key, *_terms(sentence.text)]))
+        found = dict(sentence.learned([_CLASSES, _SMALL, key, *_terms(sentence.text)]))
+        small = set(found.pop(_SMALL, ()))
         known = {_CLASSES: found[_CLASSES], **found.get(key, found)}
-        classes = [question.current(each) for each in known.pop(_CLASSES)]
+        sides = [question.current(each) for each in known.pop(_CLASSES)]
+        if _CLASSES not in found.get(key, {}):  # `_telling` has not chosen the sides
+            known = _with_small_words_as_one(known, small)
+            sides, known = _by_side(known, sides, sentence.label, question)
         terms, pulls = _pulls(known)
         if not terms:
             return Explanation(note=f"The model never met any of this {question.noun}'s words.")
         names = list(map(_cue_name, terms))
         # A long text's weight is spread over thousands of terms.
         ranked = weightiest if question.unit is Unit.SENTENCE else partial(weightiest, least=0.001)
-        return Explanation(
-            {
-                classes[at]: ranked(list(map(Cue, names, pulls[:, at].tolist())))
-                for at in _sides(classes, pulls, question.labels_in(sentence.label))
-            }
-        )
+        columns = zip(sides, pulls.T.tolist(), strict=True)
+        return Explanation({side: ranked(list(map(Cue, names, its))) for side, its in columns})
+
+
+def _with_small_words_as_one(
+    known: Mapping[str, list[float]], small: Collection[str]
+) -> dict[str, list[float]]:
+    """“of the” is no reason, so such terms become one that pulls as they do together."""
+
+    def is_small(word: str) -> bool:
+        is_mark = len(word) == 1 and unicodedata.category(word).startswith("P")
+        return word in small or (is_mark and word not in _TELLING)
+
+    kept = {term: row for term, row in known.items() if not all(map(is_small, term.split()))}
+    if len(rows := np.array([row for term, row in known.items() if term not in kept])):
+        idf = math.hypot(*rows[:, 0])
+        kept[_SMALL] = [round(idf, 3), *(rows[:, 0] @ rows[:, 1:] / idf).round(3).tolist()]
+    return kept
 
 
 def _pulls(known: Mapping[str, Sequence[float]]) -> tuple[list[str], Floats]:
@@ -120,15 +149,36 @@ def _pulls(known: Mapping[str, Sequence[float]]) -> tuple[list[str], Floats]:
     return terms, rows[:, :1] / math.hypot(*(row[0] for row in known.values())) * rows[:, 1:]
 
 
-def _sides(classes: Sequence[str], pulls: Floats, said: Sequence[str]) -> list[int]:
-    """The places of the classes that were said, and then of the strongest that was not."""
-    totals = pulls.sum(axis=0)
-    ranked = sorted(range(len(classes)), key=lambda at: (classes[at] not in said, -totals[at]))
-    return ranked[: min(len(said) + 1, MOST_SIDES)]
+def _by_side(
+    known: Mapping[str, list[float]], classes: Sequence[str], answer: str, question: Question
+) -> tuple[list[str], dict[str, list[float]]]:
+    """What was said and the strongest rival, with each term's idf and its weights for those.
+
+    A group is chosen before a label in it, so groups are compared first.
+    """
+    terms, pulls = _pulls(known)
+    if not terms:
+        return [], dict(known)
+    groups = [question.class_of(each, Level.COARSE) or each for each in classes]
+    groups = groups if len(set(groups)) > 1 else list(classes)
+    means = {it: np.equal(groups, it) / groups.count(it) for it in groups}
+    said = [
+        group for it, group in zip(classes, groups, strict=True) if it in question.labels_in(answer)
+    ]
+    ranked = sorted(means, key=lambda it: (it not in said, -pulls.sum(axis=0) @ means[it]))
+    middle = 0 if question.is_multiple else np.mean(list(means.values()), axis=0)
+    sides = {it: means[it] - middle for it in ranked[: min(len(said) + 1, MOST_SIDES)]}
+    if answer in classes and answer not in means:
+        sides[answer] = np.equal(classes, answer) - means[said[0]]
+    mix = np.transpose(list(sides.values()))
+    weighed = {term: [idf, *(row @ mix).round(3).tolist()] for term, (idf, *row) in known.items()}
+    return list(sides), weighed
 
 
 def _cue_name(term: str) -> str:
     """A mark is named, since one inside quotation marks can't be read."""
+    if term == _SMALL:
+        return "small words and punctuation"
     is_mark = len(term) == 1 and unicodedata.category(term).startswith("P")
     return unicodedata.name(term).lower() if is_mark else f"“{term}”"
 

@@ -165,9 +165,9 @@ def test_the_word_model_learns_a_codebook_to_which_the_others_do_not_apply(topic
     assert view_of(tables["fine"]["words"].link).level is Level.FINE
     assert listed(topics, View(predicted="money"))[:3] == [1, 2, 4]
     for sentence in (1, 16):  # one was judged, and one was not
-        label, cues = next(iter(explain_sentence(topics, sentence).cues.items()))
-        assert label == "tax"
-        assert cues[0].name.strip("“”") in TOPICS["tax"].lower()
+        cues = explain_sentence(topics, sentence).cues
+        assert (next(iter(cues)), list(cues)[-1]) == ("money", "tax")
+        assert cues["tax"][0].name.strip("“”") in TOPICS["tax"].lower()
 
 
 def test_predictions_follow_a_renamed_label_and_an_imported_label_cannot_be_dropped(topics):

@@ -117,6 +117,32 @@ def test_an_explanation_names_the_cues_each_way_and_locates_the_oriented_words()
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "It was wrong, and it is hard on the rich.",
+        "But it was the worst of it, and the minister said so on Monday.",
+        "The criticism focused on a strong rise in 2019.",
+    ],
+)
+def test_reasons_can_be_believed_and_add_up_to_the_prediction(text):
+    why = explain_by_cues(tag(text), STARTER.weights, Meaning.FACT)
+
+    fact, opinion = ({it for cue in why.cues[side] for it in cue.words} for side in why.cues)
+    assert not fact & {"wrong", "worst", "rich", "hard", *opinion}
+    assert not opinion & {"was", "and", "it", "It", "the", "of", "said"}
+    [chance] = STARTER.from_measures(measure([tag(text)], wording()))[0]
+    usual = STARTER.weights["opinion"]["intercept"] - STARTER.weights["fact"]["intercept"]
+    against, towards = (sum(cue.weight for cue in cues) for cues in why.cues.values())
+    assert usual + towards - against == pytest.approx(np.log(chance / (1 - chance)), abs=0.1)
+
+
+def test_a_negated_word_is_a_reason_together_with_its_negation():
+    why = explain_by_cues(tag("This plan is not good."), STARTER.weights, Meaning.NEGATIVE)
+
+    assert why.cues["negative"][0].words == ("not good",)
+
+
+@pytest.mark.parametrize(
     ("sentence", "groups"),
     [
         ("The levy falls on {} in the north.", "women men whites blacks immigrants feminists"),

@@ -11,6 +11,9 @@ from core.text.tokens import WordClass
 
 POLARITIES = (Meaning.POSITIVE, Meaning.NEGATIVE, Meaning.NEUTRAL)
 
+FEWEST_MOVED = 6
+"""Five coins fall alike once in 16 throws, though a bootstrap of them would leave out zero."""
+
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
@@ -32,6 +35,20 @@ class ScoreChange:
     sentences: int
     before: float | None
     after: float | None
+    interval: tuple[float, float] | None = None
+    """Of `after` less `before`, from the same resamples for both."""
+    moved: int = 0
+    """In how many documents a scored sentence got another label."""
+
+    @property
+    def could_be_chance(self) -> bool:
+        low, high = self.interval or (0, 0)
+        return low <= 0 <= high or self.moved < FEWEST_MOVED
+
+    @property
+    def has_risen(self) -> bool:
+        """Whether it has, beyond chance."""
+        return not self.could_be_chance and min(self.interval or [0]) > 0
 
 
 @dataclass(frozen=True, slots=True)

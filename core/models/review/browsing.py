@@ -20,7 +20,7 @@ from core.models.predictions import Prediction
 from core.models.registry import Need
 from core.models.review.closeness import closest_news
 from core.models.review.errors import ScoredView, compare_view, group_members, score_view
-from core.models.review.teaching import sentences_to_teach
+from core.models.review.teaching_order import sentences_to_teach
 from core.models.review.view import Cell, ListedSentence, Order, Show, View
 from core.models.runs import MAIN_MODEL, ErrorsLink, ModelChoice, Purpose, Run, Task
 from core.models.scoring.comparisons import ModelComparison
@@ -43,6 +43,8 @@ class Listing:
     classes: tuple[str, ...]
     """The labels that the model can give."""
     standard: Standard
+    ignored_rulings: int
+    """Rulings that give a sentence another label than this standard does, or one that it lacks."""
     gold: Mapping[int, str]
     confusion: Mapping[Cell, int]
     """Over every sentence that is scored, whatever the other filters."""
@@ -93,6 +95,7 @@ def list_sentences(study: Study, view: View, most: int | None = None) -> Listing
         question=scored.gold.question,
         classes=scored.classes,
         standard=scored.standard,
+        ignored_rulings=scored.ignored_rulings,
         gold=scored.gold.labels,
         confusion=Counter(it for cell in scored.cells.values() for it in scored.counted_in(cell)),
         is_by_label=scored.is_by_label,

@@ -62,6 +62,7 @@ class ScoredView:
     """Of the sentences that count in a score, the surest first."""
     unpredicted: int
     """Sentences that would count, if the model had predicted them."""
+    ignored_rulings: int
 
     @property
     def wrong(self) -> list[int]:
@@ -92,7 +93,12 @@ def score_view(study: Study, view: View) -> ScoredView:
     cells = {id: Cell(gold.labels[id], guess) for id, guess in guesses.items()}
     lacking = [id for id in gold.labels if id not in given]
     unpredicted = len(lacking) - count_withheld_rows(study, lacking)
-    return ScoredView(run, classes, standard, gold, cells, unpredicted)
+    ignored = sum(
+        it.gold(standard, view.level) != it.gold(Standard.ADJUDICATED, view.level)
+        for it in judged
+        if it.ruling and not view.model.of_articles
+    )
+    return ScoredView(run, classes, standard, gold, cells, unpredicted, ignored)
 
 
 def _gold_of_openings(study: Study, run: Run | None) -> Gold[int]:
@@ -126,29 +132,36 @@ def compare_view(study: Study, view: View, scored: ScoredView) -> ModelCompariso
 def error_groups(study: Study, view: View) -> list[GroupErrors]:
     """The error rate of each group, over every scored sentence, whatever the view's filters.
 
-    They are ranked by the low end of the interval, so a small group leads only if it is very bad.
+    Those that are really worse than the rest come first, and each part is ranked by the low end of
+    the interval, so a small group leads only if it is very bad.
     """
-
     scored = score_view(study, view)
     wrong = set(scored.wrong)
     members, unit = defaultdict(list), unit_of(study)
     for sentence in listed_sentences(study, scored.cells, None).values():
         for group in _groups(sentence, view, unit):
-            members[group].append(sentence)
+            members[group].append(sentence.id)
 
+    tags = {group: ids for group, ids in members.items() if group.kind is GroupKind.TAG}
+    tested = {
+        group: ids
+        for group, ids in members.items()
+        if group not in tags and FEWEST_SENTENCES <= len(ids) < len(scored.cells)
+    }
+    clusters = {id: scored.gold.clusters[id] for id in scored.cells}
+    worse = rates.worse_groups(tested, wrong, clusters)
     found = []
-    for group, sentences in members.items():
-        if group.kind is GroupKind.TAG or FEWEST_SENTENCES <= len(sentences) < len(scored.cells):
-            marks = [each.id in wrong for each in sentences]
-            rate = rates.clustered_rate(marks, [scored.gold.clusters[it.id] for it in sentences])
-            is_worse = min(rate.interval or [0]) > len(wrong) / len(scored.cells)
-            found.append(GroupErrors(group, len(marks), sum(marks), rate, is_worse))
+    for group, ids in (tested | tags).items():
+        marks = [id in wrong for id in ids]
+        rate = rates.clustered_rate(marks, [clusters[id] for id in ids])
+        found.append(GroupErrors(group, len(marks), sum(marks), rate, group in worse))
     return sorted(found, key=_rank)
 
 
-def _rank(found: GroupErrors) -> tuple[bool, float, str]:
-    """Tags come last: they are mostly put on errors, so their rate says little."""
-    return found.group.kind is GroupKind.TAG, -min(found.rate.interval or [0]), found.group.name
+def _rank(found: GroupErrors) -> tuple[bool, bool, float, str]:
+    """Tags come last, and are not tested: they are mostly put on errors."""
+    low = min(found.rate.interval or [0])
+    return found.group.kind is GroupKind.TAG, not found.is_worse, -low, found.group.name
 
 
 def group_members(study: Study, view: View, among: Collection[int]) -> set[int]:

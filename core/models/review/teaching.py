@@ -1,13 +1,12 @@
-"""Teaching a model: which sentences to label next, retraining, and what the labels have done.
+"""Teaching a model: retraining it, and what the labels have done.
 
 Every score is held out: a labelled sentence is predicted by a fit that never saw its document.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+import random
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
-from zlib import crc32
+from enum import StrEnum
 
 from core.base.errors import MissingData
 from core.base.imports import on_first_use
@@ -18,35 +17,49 @@ from core.coding.judgments import Standard
 from core.coding.standards.gold import standard_to_score_against
 from core.coding.standards.settling import judged_sentences
 from core.coding.store.codebook import load_question
-from core.corpus.documents import Sentence
-from core.corpus.store.documents import sentences_by_id, worth_drawing
+from core.corpus.store.documents import sentences_by_id
+from core.corpus.store.traits import stories
 from core.models.choosing import spec_to_retrain
 from core.models.predicting import retrain
 from core.models.predictions import ScoreChange
-from core.models.registry import polarity_labels
-from core.models.review.view import Order, View
+from core.models.registry import ModelSpec, polarity_labels
 from core.models.runs import MAIN_MODEL, ModelChoice, Run, Task
-from core.models.scoring.scorer import Gold, ruled_out, scorable_labels, sentence_gold, unseen_by
-from core.models.store import sentence_list
-from core.models.store.corrections import labelled_texts, taught_labels
+from core.models.scoring.scorer import Gold, scorable_labels, sentence_gold, unseen_by
+from core.models.store.corrections import taught_labels
 from core.models.store.predictions import chosen_run
 from core.models.store.runs import current_run
 from core.models.store.sentence_list import label_moves, stored_probabilities
 from core.study.file import Study
-from core.text.copies import fingerprint
 
 with on_first_use():
     from core.models import contract, study_data
 
 
-BATCH = 200
-"""More than anyone labels between two retrains, each of which changes the order."""
-MOST_CONSIDERED = 30_000
-_BANDS = 3
-
 CURVE_STEPS = 5
+SHUFFLES = 3
+"""A gain must lead each. On NewsSD, one alone let 2 of 40 shuffled lessons pass as gains."""
 
 Labels = Mapping[int, str]
+
+
+class Verdict(StrEnum):
+    """What a change in a score amounts to."""
+
+    NO_EFFECT = "no effect"
+    CHANCE = "could be chance"
+    UNFAIR = "no fair test"
+    """It is on taught sentences, where the earlier model, which doubted them, had to be poor."""
+    LIKE_SHUFFLED = "no clear lead over shuffled labels"
+    """Even shuffled labels say how common each is, and that alone can raise a score."""
+    GAIN = "a gain"
+    LOSS = "a loss"
+
+
+@dataclass(frozen=True)
+class Effect:
+    change: ScoreChange
+    verdict: Verdict | None
+    """None where there is no earlier score."""
 
 
 @dataclass(frozen=True)
@@ -54,9 +67,9 @@ class Retraining:
     model: str
     moves: Mapping[tuple[str, str], int]
     """How many sentences went from one label to another, the commonest move first."""
-    score: ScoreChange | None
+    score: Effect | None
     """By group: macro-F1 on a standard, or else accuracy, since taught classes are skewed."""
-    polarity: ScoreChange | None
+    polarity: Effect | None
     """The accuracy on positive, negative and neutral opinions, supposing each is an opinion."""
     by_standard: tuple[ScoreChange, ...]
     """Macro-F1 on every standard."""
@@ -74,56 +87,21 @@ class LearningCurve:
     sentences: int
     scores: Mapping[int, float | None]
     """As in `Retraining.score`, by the number of taught labels. Empty until there is one."""
-
-
-def sentences_to_teach(
-    study: Study, view: View, run: Run | None, topic_is_phrase: bool = False
-) -> list[int]:
-    """The least sure third in a shuffled order, spread over documents, with fragments last.
-
-    None has been judged or labelled, or awaits a judgment, and none is a copy of such a sentence
-    or of another in the list. The very least sure alone would be too much alike to learn from.
-    """
-    is_chosen = view.order is Order.NATURAL
-    if run and is_chosen:
-        view = replace(view, order=Order.LEAST_SURE)
-    ids = sentence_list.sentence_ids(study, view, run, None, MOST_CONSIDERED, topic_is_phrase)
-    if is_chosen:
-        bands = _BANDS if run else 1
-        ranks = {id: (bands * at // len(ids), _shuffled(id)) for at, id in enumerate(ids)}
-        ids.sort(key=ranks.__getitem__)
-
-    of_document: Counter[int] = Counter()
-    turns = {}
-    for sentence in islice(_unlabelled(study, ids), BATCH):
-        is_junk = not worth_drawing(study, [sentence])
-        turns[sentence.id] = is_junk, of_document[sentence.document_id]
-        of_document[sentence.document_id] += not is_junk
-    return sorted(turns, key=turns.__getitem__) if is_chosen else list(turns)
-
-
-def _shuffled(id: int) -> int:
-    """A sentence's place is fixed, so that the list stays as it is until the next retrain."""
-    return crc32(str(id).encode())
-
-
-def _unlabelled(study: Study, ids: Sequence[int]) -> Iterator[Sentence]:
-    taken = set(map(fingerprint, labelled_texts(study, ruled_out(study))))
-    for start in range(0, len(ids), BATCH):
-        stretch = ids[start : start + BATCH]
-        for sentence in map(sentences_by_id(study, stretch).__getitem__, stretch):
-            if (mark := fingerprint(sentence.text)) not in taken:
-                taken.add(mark)
-                yield sentence
+    whole: Effect | None = None
+    """From the first point that has a score to the last."""
 
 
 def retrain_model(
-    study: Study, model: ModelChoice = MAIN_MODEL, *, progress: Progress = silent
+    study: Study,
+    model: ModelChoice = MAIN_MODEL,
+    standard: Standard | None = None,
+    *,
+    progress: Progress = silent,
 ) -> Retraining:
     """Retrain a model, or the default if it can't learn. Changes count from this model's labels."""
     question, old = load_question(study), chosen_run(study, model.for_browsing())
-    groups = _test_set(study, Level.COARSE)
-    polarities = _test_set(study, Level.FINE, polarity_labels(question))
+    groups = _test_set(study, standard, Level.COARSE)
+    polarities = _test_set(study, standard, Level.FINE, polarity_labels(question))
 
     def predicted(run: Run | None) -> tuple[Labels, Labels]:
         if run is None:
@@ -136,40 +114,83 @@ def retrain_model(
     outcome = retrain(study, _name(study, model), old, progress=progress)
     new = current_run(study, Task.SENTENCES, outcome.model)
     groups_after, polarities_after = predicted(new)
+    spec = spec_to_retrain(study, outcome.model)
+    shuffled = _labels_if_shuffled(study, spec, groups)
     return Retraining(
         outcome.model,
         label_moves(study, new) if new else {},
-        groups.change(groups_before, groups_after, by_accuracy=not groups.standard),
-        polarities.change(polarities_before, polarities_after, by_accuracy=True),
+        _effect(groups, groups_before, groups_after, shuffled),
+        _effect(polarities, polarities_before, polarities_after),
         outcome.scores,
     )
 
 
-def learning_curve(study: Study, model: ModelChoice = MAIN_MODEL) -> LearningCurve:
+def learning_curve(
+    study: Study, model: ModelChoice = MAIN_MODEL, standard: Standard | None = None
+) -> LearningCurve:
     """The held-out score when the model learns the judgments and ever more of the taught labels."""
-    question, spec = load_question(study), spec_to_retrain(study, _name(study, model))
-    test = _test_set(study, Level.COARSE)
+    spec = spec_to_retrain(study, _name(study, model))
+    test = _test_set(study, standard, Level.COARSE)
     ids = set(unseen_by(study, spec.model, test.labels))
     taught = list(taught_labels(study))
     if not (taught and ids):
         return LearningCurve(spec.name, test.standard, len(ids), {})
 
     data = study_data.StudyTrainingData.as_last_run(study, silent)
-    sentences = [sentence for sentence in data.sentences() if sentence.id in ids]
-
-    def score_with(count: int) -> float | None:
-        try:
-            classifier = contract.fit(spec, data.without(taught[count:]))
-        except MissingData:
-            return None
-        predicted = data.readable(spec, contract.classify(classifier, question, sentences))
-        labels = {id: it.label for id, it in predicted.items()}
-        return test.headline(labels, by_accuracy=not test.standard)
-
     counts = sorted({len(taught) * step // CURVE_STEPS for step in range(CURVE_STEPS + 1)})
+    labels = {n: _held_out(spec, data.without(taught[n:]), ids) for n in counts}
+    fitted = list(filter(None, labels.values()))
+    shuffled = _labels_if_shuffled(study, spec, test)
     return LearningCurve(
-        spec.name, test.standard, len(sentences), {n: score_with(n) for n in counts}
+        spec.name,
+        test.standard,
+        len(ids),
+        {n: test.headline(each, by_accuracy=not test.standard) for n, each in labels.items()},
+        _effect(test, fitted[0], fitted[-1], shuffled) if len(fitted) > 1 else None,
     )
+
+
+def _held_out(spec: ModelSpec, data: "study_data.StudyTrainingData", ids: Container[int]) -> Labels:
+    """What a new fit says of these labelled sentences. Nothing, if it has too few labels."""
+    try:
+        classifier = contract.fit(spec, data)
+    except MissingData:
+        return {}
+    sentences = [sentence for sentence in data.labelled if sentence.id in ids]
+    predicted = data.readable(spec, contract.classify(classifier, data.question, sentences))
+    return {id: it.label for id, it in predicted.items()}
+
+
+def _labels_if_shuffled(study: Study, spec: ModelSpec, test: Gold[int]) -> Iterator[Labels]:
+    """What the model says each time that any taught labels are dealt out anew."""
+    data = study_data.StudyTrainingData.as_last_run(study, silent)
+    taught = [each for each in data.examples if each.is_taught]
+    for seed in range(SHUFFLES if taught else 0):
+        dealt, other = iter(random.Random(seed).sample(taught, len(taught))), data.without(())
+        other.examples = [
+            replace(next(dealt), sentence=each.sentence) if each.is_taught else each
+            for each in data.examples
+        ]
+        yield _held_out(spec, other, test.labels)
+
+
+def _effect(
+    test: Gold[int], before: Labels, after: Labels, shuffled: Iterable[Labels] = ()
+) -> Effect | None:
+    by_accuracy = not test.standard or test.level is Level.FINE
+    if not (change := test.change(before, after, by_accuracy)):
+        return None
+    if change.before is None:
+        return Effect(change, None)
+    if change.could_be_chance:
+        return Effect(change, Verdict.CHANCE if change.moved else Verdict.NO_EFFECT)
+    if not test.standard:
+        return Effect(change, Verdict.UNFAIR)
+    if not change.has_risen:
+        return Effect(change, Verdict.LOSS)
+    leads = (test.change(labels, after, by_accuracy) for labels in shuffled if labels)
+    is_clear = all(lead and lead.has_risen for lead in leads)
+    return Effect(change, Verdict.GAIN if is_clear else Verdict.LIKE_SHUFFLED)
 
 
 def _name(study: Study, model: ModelChoice) -> str | None:
@@ -177,16 +198,23 @@ def _name(study: Study, model: ModelChoice) -> str | None:
     return run.model.name if run else None
 
 
-def _test_set(study: Study, level: Level, classes: Sequence[str] | None = None) -> Gold[int]:
+def _test_set(
+    study: Study, standard: Standard | None, level: Level, classes: Sequence[str] | None = None
+) -> Gold[int]:
     """The standard's sentences of these classes, or if it has none, the taught ones."""
     judged = judged_sentences(study)
-    gold = sentence_gold(study, judged, standard_to_score_against(judged), level, classes)
+    gold = sentence_gold(
+        study, judged, standard or standard_to_score_against(judged), level, classes
+    )
     if gold.labels:
         return gold
     question, scored = gold.question, set(gold.classes)
     taught = {id: question.class_of(it, level) for id, it in taught_labels(study).items()}
     labels = {id: it for id, it in taught.items() if it and scored >= {*question.labels_in(it)}}
-    return replace(gold, labels=labels, clusters=dict.fromkeys(labels), standard=None)
+    documents = {id: it.document_id for id, it in sentences_by_id(study, labels).items()}
+    story = stories(study, documents.values())
+    clusters = {id: story[document] for id, document in documents.items()}
+    return replace(gold, labels=labels, clusters=clusters, standard=None)
 
 
 def _polarities(study: Study, run: Run, question: Question, ids: list[int]) -> Labels:

@@ -55,7 +55,7 @@ class GroupErrors:
     errors: int
     rate: Estimate
     is_worse: bool
-    """Whether its whole interval lies above the error rate of all the scored sentences."""
+    """Whether it has more errors than the rest beyond chance, allowing for all the other groups."""
 
 
 class Show(Enum):

@@ -95,15 +95,23 @@ class Gold(Generic[Key]):
         self, before: Mapping[Key, str], after: Mapping[Key, str], by_accuracy: bool = False
     ) -> ScoreChange | None:
         """The headline figure after a run and, if it can be had for the same items, before it."""
-        if not (counted := self.guesses(after).keys()):
+        if not (new := self.guesses(after)):
             return None
-        earlier = {key: before[key] for key in counted if key in before}
-        is_alike = self.guesses(earlier).keys() == counted
+        old = self.guesses({key: before[key] for key in new if key in before})
+        if old.keys() != new.keys():
+            return ScoreChange(self.standard, len(new), None, self.headline(after, by_accuracy))
+        keys = [key for key in self.labels if key in new]
+        truths, news, olds = ([each[key] for key in keys] for each in (self.labels, new, old))
+        clusters = [self.clusters[key] for key in keys]
+        test = scores.paired_test(truths, news, olds, clusters, 0, self.question.labels_in)
+        score = test.accuracy if by_accuracy else test.macro_f1
         return ScoreChange(
             self.standard,
-            len(counted),
-            self.headline(earlier, by_accuracy) if is_alike else None,
-            self.headline(after, by_accuracy),
+            len(keys),
+            score.second.value,
+            score.first.value,
+            score.difference.interval,
+            len({self.clusters[key] for key in keys if old[key] != new[key]}),
         )
 
     @property

@@ -4,6 +4,7 @@ import pytest
 
 from core.base.errors import Refusal
 from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import FACT_OR_OPINION
 from core.coding.judgments import Answer, Standard
 from core.coding.standards.settling import judged_sentences
 from core.coding.store.evaluators import ensure_evaluator
@@ -17,7 +18,7 @@ from core.models.predictions import Prediction
 from core.models.review.browsing import list_sentences
 from core.models.review.view import Show, View
 from core.models.runs import Model, SawLabels, Task
-from core.models.scoring.scorer import article_gold, sentence_gold
+from core.models.scoring.scorer import Gold, article_gold, sentence_gold
 from tests.core.models.review import made_up
 
 
@@ -66,3 +67,17 @@ def test_an_article_and_its_reprints_are_resampled_as_one(study):
     assert (len(gold.labels), set(gold.clusters.values())) == (6, {1})
     assert gold.score(gold.labels).accuracy.interval is None
     assert set(articles.clusters.values()) == {1}
+
+
+def test_a_change_that_rests_on_a_few_documents_could_be_chance():
+    labels = {id: ("fact", "opinion")[id % 2] for id in range(100)}
+    gold = Gold(
+        FACT_OR_OPINION, Level.COARSE, ("fact", "opinion"), labels, {id: id for id in labels}
+    )
+
+    few, many = (
+        gold.change(labels | dict.fromkeys(range(1, 2 * n, 2), "fact"), labels) for n in (5, 12)
+    )
+
+    assert few.interval[0] > 0
+    assert (few.could_be_chance, many.could_be_chance) == (True, False)

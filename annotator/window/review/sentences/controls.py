@@ -1,4 +1,4 @@
-"""The top of the pane: the mode, the search, what to show, and by which models."""
+"""The top of the pane: the mode, the search, what to show, by which models, against what."""
 
 from dataclasses import replace
 
@@ -11,8 +11,9 @@ from annotator.window.review.sentences.wording import model_name, show_names
 from annotator.window.widgets.basics import column, label, row, tooltip, wide
 from core.base.errors import Refusal
 from core.coding.codebook.labels import Level
+from core.coding.standards.gold import STANDARD_NAMES, definition
 from core.corpus.searching import typed_slice
-from core.models.review.browsing import PredictionStatus
+from core.models.review.browsing import Listing, PredictionStatus
 from core.models.review.view import Show, View
 from core.models.runs import ModelChoice, Task
 from core.text.queries import SYNTAX
@@ -52,8 +53,12 @@ class ViewControls(QWidget):
         self._model.chosen.connect(self._apply_model)
         self._second = _box("Second model", "A model to compare it with (Ctrl+Shift+M)")
         self._second.chosen.connect(self._apply_second)
+        self._standard = _box("Standard", "The gold standard that says what is an error")
+        self._standard.chosen.connect(
+            lambda it: self.changed.emit(replace(self._view, standard=it))
+        )
         first = row(self._modes, wide(self._search), filter_switch, spacing=6)
-        second = row(*map(wide, (self._show, self._model, self._second)), spacing=6)
+        second = row(*map(wide, (self._show, self._standard, self._model, self._second)), spacing=6)
         self._rows = column(wide(first), wide(second), spacing=4)
         self._fault = label("", "warning", wrap=True)
         self._fault.hide()
@@ -72,6 +77,7 @@ class ViewControls(QWidget):
         with QSignalBlocker(self._modes):
             self._modes.setCurrentIndex(list(MODES).index(mode if mode in MODES else Show.ALL))
         self._show.offer(show_names(view, status).items(), view.show)
+        self._standard.setVisible(view.show.needs_gold and not view.model.of_articles)
         models = dict.fromkeys([*status.choices, view.model])
         self._model.offer(((each, model_name(each, status)) for each in models), view.model)
         self._model.setVisible(len(models) > 1)
@@ -85,6 +91,14 @@ class ViewControls(QWidget):
             seconds[_OTHER_MODELS] = _OTHER_MODELS
         self._second.offer(seconds.items(), view.second)
         self._second.setVisible(bool(status.model) and view.show is not Show.TEACH)
+
+    def show_standard(self, listing: Listing) -> None:
+        """Only a listing knows which standard suits the study."""
+        names = {
+            it: f"Standard {name}" if len(it) == 1 else name for it, name in STANDARD_NAMES.items()
+        }
+        self._standard.offer(names.items(), listing.standard)
+        self._standard.setToolTip(tooltip(definition(listing.standard, listing.question)))
 
     def choose_model(self) -> None:
         if self._model.isVisible():

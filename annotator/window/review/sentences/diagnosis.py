@@ -12,7 +12,7 @@ from annotator.window import theme
 from annotator.window.review.sentences.filters import ValueBox
 from annotator.window.review.sentences.wording import cell_name, group_name
 from annotator.window.session import Session
-from annotator.window.widgets.basics import column, row, tooltip, wide
+from annotator.window.widgets.basics import column, label, row, tooltip, wide
 from annotator.window.widgets.eliding import Line
 from annotator.window.widgets.record_table import (
     FIGURE,
@@ -30,9 +30,8 @@ from core.models.review.errors import error_groups
 from core.models.review.view import Cell, GroupErrors, GroupKind, Show, View
 
 ABOUT_GROUPS = (
-    "Ranked by the low end of the 95% interval, so that a small group leads only if it is very "
-    "bad. A coloured one lies wholly above the overall rate. Among many groups, one or two may "
-    "do so by chance."
+    "A coloured group has more errors than the rest beyond chance, allowing for the number of "
+    "groups that were looked at. The rates have 95% intervals."
 )
 _ABOUT_MATRIX = "Gold labels in the rows, predictions in the columns"
 _ABOUT_LABELS = "How often the model found, missed or wrongly added each label"
@@ -70,7 +69,7 @@ class Diagnosis(QWidget):
         super().__init__()
         self._session = session
         self._listing: Listing | None = None
-        self._found: list[GroupErrors] = []
+        self._found: list[GroupErrors] | None = None
         self._asked: object = None
         self._kind: GroupKind | None = None
 
@@ -78,27 +77,35 @@ class Diagnosis(QWidget):
         self._matrix.chosen.connect(self._choose_cell)
         self._heading, self._about = Line("muted"), Line("muted")
         self._kinds = ValueBox("Groups by")
-        self._kinds.offer([(None, "all groups"), *((it, f"by {it}") for it in GroupKind)], None)
+        self._kinds.offer([(None, "really worse"), *((it, f"by {it}") for it in GroupKind)], None)
         self._kinds.chosen.connect(self._choose_kind)
         self._groups = RecordTable("Worst groups", _GroupRows())
         self._groups.horizontalHeader().setToolTip(tooltip(ABOUT_GROUPS))
         self._groups.setItemDelegateForColumn(_TRACK, IntervalDelegate(self, beside_text=False))
         self._groups.clicked.connect(self._choose_group)
         self._groups.opened.connect(self._choose_group)
-        heading = row(wide(self._heading), self._kinds)
-        self.setLayout(column(self._about, self._matrix, heading, wide(self._groups), spacing=3))
+        self._none = label(role="muted", wrap=True)
+        self._none.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._none.hide()
+        parts = row(wide(self._heading), self._kinds), wide(self._groups), wide(self._none)
+        self.setLayout(column(self._about, self._matrix, *parts, spacing=3))
         self.setFocusProxy(self._matrix)
 
     def show_listing(self, listing: Listing) -> None:
         self._listing = listing
         self._matrix.show_listing(listing)
         self._about.setText(_ABOUT_LABELS if listing.is_by_label else _ABOUT_MATRIX)
-        self._heading.setText(f"Where it is worst. Overall {listing.error_rate:.0%} are wrong.")
         view = View(Show.JUDGED, listing.view.model, listing.standard, listing.view.level)
         if (asked := (view, self._session.study.revision())) != self._asked:
             self._asked = asked
             self._session.ask(error_groups, view, on_done=self._take, worker="slow")
+        self._name_the_groups()
         self._mark_group()
+
+    def _name_the_groups(self) -> None:
+        rate = self._listing.error_rate if self._listing else 0
+        title = "" if self._kind else "Where it is worst. "
+        self._heading.setText(f"{title}Overall {rate:.0%} are wrong.")
 
     def _take(self, found: list[GroupErrors]) -> None:
         self._found = found
@@ -106,7 +113,19 @@ class Diagnosis(QWidget):
 
     def _choose_kind(self, kind: GroupKind | None) -> None:
         self._kind = kind
-        self._groups.show_records([it for it in self._found if kind in (None, it.group.kind)])
+        found = self._found or []
+        shown = [it for it in found if (it.group.kind is kind if kind else it.is_worse)]
+        self._groups.show_records(shown)
+        tested = sum(it.group.kind is not GroupKind.TAG for it in found)
+        if kind or not tested:
+            self._none.setText(f"There are no groups{f' by {kind}' * bool(kind)} to compare.")
+        else:
+            self._none.setText(
+                f"Of {counted(tested, 'group')}, none is worse than the rest beyond chance."
+            )
+        self._groups.setVisible(bool(shown))
+        self._none.setVisible(not shown and self._found is not None)
+        self._name_the_groups()
         self._groups.setColumnWidth(_TRACK, _TRACK_WIDTH)
         self._mark_group()
 
@@ -216,8 +235,8 @@ class ConfusionMatrix(QTableWidget):
         names = [question.short_name(label) for label in labels]
         keys = {label.label: label.key.upper() for label in question}
         is_crowded = len(names) * max(map(len, names), default=0) > LETTERS_ACROSS
-        for at, (label, name) in enumerate(zip(labels, names, strict=True)):
-            key, tip = keys.get(label) or name[:2], tooltip(question.name_of(label))
+        for at, (each, name) in enumerate(zip(labels, names, strict=True)):
+            key, tip = keys.get(each) or name[:2], tooltip(question.name_of(each))
             across, down = (
                 (key, f"{key}  {name}") if is_crowded and not is_by_label else (name, name)
             )

@@ -1,5 +1,6 @@
 """The view that is listed, and keeping the table supplied from background processes."""
 
+from array import array
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -8,9 +9,9 @@ from PySide6.QtCore import QObject, Signal
 
 from annotator.window.review.sentences.table import SentenceTable
 from annotator.window.session import Session
-from core.models.review.browsing import Listing, PredictionStatus, list_sentences
+from core.models.review.browsing import Listing, PredictionStatus, list_sentences, load_sentences
 from core.models.review.view import Show, View
-from core.models.runs import MAIN_MODEL, Task
+from core.models.runs import MAIN_MODEL, ModelChoice, Task
 
 FIRST = 500
 """How many rows are found first, so that the user can read while the rest are found."""
@@ -18,8 +19,8 @@ STEP = 250_000
 
 
 class CurrentView(QObject):
-    changed = Signal(View, object)
-    """Emitted with the view, and with the id of the sentence to select, if any."""
+    changed = Signal(View, object, bool)
+    """Emitted with the view, the id of any sentence to select, and whether the user asked."""
     searched = Signal(str)
 
     def __init__(self, status: PredictionStatus, selected: Callable[[], int | None]) -> None:
@@ -29,7 +30,7 @@ class CurrentView(QObject):
         self._selected = selected
         self._before_detour: tuple[View, int | None] = self.view, None
 
-    def show(self, view: View, wanted: int | None = None) -> None:
+    def show(self, view: View, wanted: int | None = None, is_asked_for: bool = True) -> None:
         """List a view.
 
         A removed model is replaced by the main one, and a removed second one dropped.
@@ -42,7 +43,7 @@ class CurrentView(QObject):
         if view.is_detour and not self.view.is_detour:
             self._before_detour = self.view, self._selected()
         before, self.view = self.view, replace(view, show=show, model=model, second=second)
-        self.changed.emit(self.view, wanted)
+        self.changed.emit(self.view, wanted, is_asked_for)
         if view.slice.query != before.slice.query:
             self.searched.emit(view.slice.query)
 
@@ -67,6 +68,14 @@ class CurrentView(QObject):
         if self.view.model.task is Task.SENTENCES and name == self.status.model:
             self.show(replace(self.view, model=MAIN_MODEL))
 
+    def stay_with(self, name: str | None) -> bool:
+        """Go on listing this model if another has become the main one. Return whether one has."""
+        former = ModelChoice(name or "")
+        is_left = self.view.model == MAIN_MODEL != former and former in self.status.choices
+        if is_left:
+            self.view = replace(self.view, model=former)
+        return is_left
+
     def take_status(self, status: PredictionStatus) -> bool:
         """Return whether the codebook has changed, which ends any filter by label."""
         is_new, self.status = status.question != self.status.question, status
@@ -83,16 +92,27 @@ class Feed(QObject):
         self._session = session
         self._table = table
         self._request = 0
-        self._is_waiting = False
+        self._is_waiting = self._is_asked_for = False
         table.sentences.wants_more.connect(self._ask_for_more)
 
-    def load(self, view: View, wanted: int | None = None) -> None:
-        """List the view and select the wanted sentence, or else stay on the selected one."""
+    def load(self, view: View, wanted: int | None = None, is_asked_for: bool = True) -> None:
+        """List the view and select the wanted sentence, or else stay on the selected one.
+
+        Teach's rows keep their places unless the user has asked for the list.
+        """
         self._request += 1
+        self._is_asked_for |= is_asked_for
         self._is_waiting = True
         most = FIRST + max(self._table.position, 0) if self._is_shown(view) else FIRST
         receive = partial(self._receive_first, self._request, wanted)
         self._session.ask(list_sentences, view, most, on_done=receive)
+
+    def rename(self, model: ModelChoice) -> None:
+        """The main model's listing on view is now known by that model's name."""
+        if (listing := self._table.sentences.listing) and listing.view.model == MAIN_MODEL:
+            self._table.sentences.listing = replace(
+                listing, view=replace(listing.view, model=model)
+            )
 
     def _is_shown(self, view: View) -> bool:
         listing = self._table.sentences.listing
@@ -101,12 +121,19 @@ class Feed(QObject):
     def _receive_first(self, request: int, wanted: int | None, listing: Listing) -> None:
         if request != self._request:
             return
+        stays = False
         if wanted is None and self._is_shown(listing.view):
             wanted = self._table.current()
-            if listing.view.show is Show.TEACH:
+            if listing.view.show is Show.TEACH and self._is_asked_for:
                 listing, wanted = self._from_the_top(listing)
-        self._table.show_listing(listing, wanted)
-        self._is_waiting = False
+            elif listing.view.show is Show.TEACH:
+                listing = self._in_place(listing)
+                stays = wanted is not None and self._table.sentences.extend(listing)
+        if stays:
+            self._table.sentences.reload()
+        else:
+            self._table.show_listing(listing, wanted)
+        self._is_waiting = self._is_asked_for = False
         self._ask_for_more()
         self.arrived.emit(listing)
 
@@ -115,7 +142,14 @@ class Feed(QObject):
         ids, reading = list(listing.ids), self._table.sentence
         if reading and reading.remarks.correction is None:
             ids = [reading.id, *(id for id in ids if id != reading.id)]
-        return replace(listing, ids=ids), ids[0] if ids else None
+        return replace(listing, ids=array("q", ids)), ids[0] if ids else None
+
+    def _in_place(self, listing: Listing) -> Listing:
+        """The rows on view, but for any that can no longer be shown, and new ones to fill up."""
+        shown = self._table.sentences.records
+        left = load_sentences(self._session.study, shown, listing.view.model)
+        ids = list(dict.fromkeys([*(id for id in shown if id in left), *listing.ids]))
+        return replace(listing, ids=array("q", ids[: max(len(left), len(listing.ids))]))
 
     def _ask_for_more(self) -> None:
         listing = self._table.sentences.listing

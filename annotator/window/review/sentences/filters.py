@@ -13,12 +13,10 @@ from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, button, column, label, row, wide
 from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import NONE
-from core.coding.standards.gold import STANDARD_NAMES
 from core.models.review.browsing import FilterOptions, Listing, choices
 from core.models.review.view import Show, View
 
 _TITLES = {
-    "standard": "Standard",
     "level": "Level",
     "cell": "Confusion",
     "predicted": "Predicted",
@@ -82,7 +80,7 @@ class FilterPanel(QFrame):
         self.setLayout(
             column(grid, self._tag_counts, STRETCH, row(clear, STRETCH, done), margin=12)
         )
-        self.setFocusProxy(self._boxes["standard"])
+        self.setFocusProxy(self._boxes["cell"])
         KeepTyping(self)
 
     def ask_for_choices(self) -> None:
@@ -101,7 +99,6 @@ class FilterPanel(QFrame):
         if view.cell and view.cell not in listing.confusion:
             cells.append((view.cell, 0))
         options: dict[str, Iterable[tuple[Any, str]]] = {
-            "standard": STANDARD_NAMES.items(),
             "level": levels.items() or [(view.level, "labels")],
             "cell": [
                 (None, "any"),
@@ -115,10 +112,9 @@ class FilterPanel(QFrame):
         }
         self._boxes["level"].setEnabled(bool(levels))
         self._tag_counts.setText(wording.tag_summary(found.tags))
-        resolved = replace(view, standard=view.standard or listing.standard)
         source = view.slice.values_of("source")
         for field, box in self._boxes.items():
-            box.offer(options[field], source if field == "source" else getattr(resolved, field))
+            box.offer(options[field], source if field == "source" else getattr(view, field))
         for bound, value in zip((self._lowest, self._highest), view.confidence, strict=True):
             if bound.value() != value:  # spare what is being typed
                 with QSignalBlocker(bound):

@@ -1,7 +1,7 @@
 """The list with the lines around it, or else why it is empty and what would fill it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
 
@@ -15,11 +15,12 @@ from annotator.window.review.sentences.table import SentenceTable
 from annotator.window.review.sentences.teaching import TrainingBar
 from annotator.window.review.sentences.wording import gold_name
 from annotator.window.session import Session
-from annotator.window.widgets.basics import button, column, label, row, toggle, wide
+from annotator.window.widgets.basics import button, column, holder, label, row, toggle, wide
 from annotator.window.widgets.eliding import Line
 from annotator.window.widgets.empty import OrEmpty
 from core.base.wording import counted
 from core.coding.codebook.labels import Level
+from core.coding.judgments import Standard
 from core.models.review.browsing import Listing, PredictionStatus
 from core.models.review.view import Show, View
 
@@ -37,6 +38,12 @@ class ListOrRemedy(QWidget):
         self._paired_test.hide()
         self._cautions = label(role="small", wrap=True)
         self._cautions.hide()
+        self._ignored = Line("warning")
+        follow = button(
+            "Follow rulings", self._follow_rulings, "link", "Use the adjudicated standard"
+        )
+        self._rulings = holder(row(wide(self._ignored), follow))
+        self._rulings.hide()
         self._list = OrEmpty(table, session.runner)
         self._remedies: dict[Remedy, Callable[[], object]] = {
             Remedy.IMPORT: partial(import_files, session, self),
@@ -52,7 +59,8 @@ class ListOrRemedy(QWidget):
                 View().searching(current.view.slice.query)
             ),
         }
-        self.setLayout(column(self._cautions, self._paired_test, wide(self._list), spacing=4))
+        parts = self._rulings, self._cautions, self._paired_test, wide(self._list)
+        self.setLayout(column(*parts, spacing=4))
 
     def show_listing(self, listing: Listing, origin: str) -> bool:
         """Show the list or the reason that it is empty, and return whether it has sentences."""
@@ -63,6 +71,8 @@ class ListOrRemedy(QWidget):
         self._paired_test.setVisible(bool(self._paired_test.text()))
         self._cautions.setText(" ".join(listing.cautions))
         self._cautions.setVisible(bool(listing.cautions))
+        self._ignored.setText(wording.ignored_rulings(listing))
+        self._rulings.setVisible(bool(self._ignored.text()))
         had_focus = self._list.isAncestorOf(self.window().focusWidget() or self)
         if empty := emptiness(listing, status):
             reword = status.question.unit.reword
@@ -74,6 +84,10 @@ class ListOrRemedy(QWidget):
             if had_focus:
                 self._table.setFocus()
         return not empty
+
+    def _follow_rulings(self) -> None:
+        self._current.show(replace(self._current.view, standard=Standard.ADJUDICATED))
+        self._table.setFocus()
 
 
 class Remedy(StrEnum):

@@ -1,9 +1,10 @@
 """The sentences' side of Review. It keeps the list, the panels and the bars in step."""
 
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from annotator.window.background import MOST_PREFERRED
@@ -26,7 +27,7 @@ from core.exporting import export_view
 from core.models.review.browsing import Listing, prediction_status, view_of
 from core.models.review.reading import origin
 from core.models.review.view import Show, View
-from core.models.runs import ErrorsLink
+from core.models.runs import MAIN_MODEL, ErrorsLink
 
 MOST_COMPARED = 100
 NARROWEST, WIDE = 500, 980
@@ -43,6 +44,8 @@ class SentencePane(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._is_in_use = False
+        """Whether it was on view before the change that it is being told of."""
         self._table = SentenceTable(session)
         self.current = CurrentView(prediction_status(session.study), self._table.current)
         self._feed = Feed(session, self._table)
@@ -91,6 +94,7 @@ class SentencePane(QWidget):
         self.remarks.wanted.connect(show_details)
         self.remarks.written.connect(self._after_edit)
         self._training.changes_wanted.connect(partial(current.ask, Show.CHANGED))
+        self._training.main_wanted.connect(self._use_main_model)
         self._training.retrained.connect(self._overview.progress.show_retraining)
         self._training.retrained.connect(lambda it: current.follow_retrained(it.model))
         for part in (self._controls, self._list, self._detail):
@@ -121,7 +125,7 @@ class SentencePane(QWidget):
 
     def refresh(self) -> None:
         self._show_status()
-        self.current.show(self.current.view)
+        self.current.show(self.current.view, is_asked_for=not self._is_in_use)
 
     def show_errors(self, errors: ErrorsLink) -> None:
         self._show_status()
@@ -170,15 +174,29 @@ class SentencePane(QWidget):
         self._panels.fit(is_wide, self.height())
         self._fill_panels()
 
-    def _load(self, view: View, wanted: int | None) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(0, self, self._note_use)  # after the refresh that comes with opening
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._is_in_use &= event.spontaneous()  # a minimised window is still in use
+
+    def _note_use(self) -> None:
+        self._is_in_use = self.isVisible()
+
+    def _use_main_model(self) -> None:
+        view = replace(self.current.view, cell=None, predicted=None, previous=None)
+        self.current.show(replace(view, model=MAIN_MODEL))
+        self._table.setFocus()
+
+    def _load(self, view: View, wanted: int | None, is_asked_for: bool) -> None:
         self.remarks.reviewer.model = view.model
-        self._training.show_status(self.current.status, view.model)
+        self._training.show_status(self.current.status, view)
         self._controls.show_view(view, self.current.status)
         self._filters.view = view
         self._offer.mark(view, self.current.status.question.noun)
         if wanted is not None:
             self.remarks.show_sentence(None)  # or a quick key would correct the one before
-        self._feed.load(view, wanted)
+        self._feed.load(view, wanted, is_asked_for)
 
     def _enter(self, mode: Show) -> None:
         self.wanted.emit()
@@ -225,6 +243,7 @@ class SentencePane(QWidget):
             self._overview.show_listing(listing)
 
     def _show_listing(self, listing: Listing) -> None:
+        self._controls.show_standard(listing)
         has_rows = self._list.show_listing(listing, self._offer.origin)
         self.remarks.keys.setVisible(has_rows)
         self._table.show_columns(self.current.status)
@@ -240,11 +259,14 @@ class SentencePane(QWidget):
         self.remarks.show_sentence(None if view.model.of_articles else sentence)
 
     def _show_status(self) -> None:
-        status = prediction_status(self._session.study)
+        status, former = prediction_status(self._session.study), self.current.status.model
         if self.current.take_status(status):
             self.remarks.keys.set_question(status.question)
             self.commands_changed.emit()
-        self._training.show_status(status, self.current.view.model)
+        if self._is_in_use and self.current.stay_with(former):
+            self._feed.rename(self.current.view.model)
+            self._session.notify(f"{status.model} is now the main model. This list keeps {former}.")
+        self._training.show_status(status, self.current.view)
         self._table.show_columns(status)
         self.remarks.count_tags()
         self._filters.ask_for_choices()

@@ -15,6 +15,7 @@ from annotator.window.widgets.basics import (
     holder,
     label,
     row,
+    scrolling,
     tooltip,
     wide,
 )
@@ -29,11 +30,10 @@ from core.models.predicting import compare_classifiers
 from core.models.review.browsing import Listing, PredictionStatus
 from core.models.review.teaching import LearningCurve, Retraining, learning_curve, retrain_model
 from core.models.review.view import Show, View
-from core.models.runs import MAIN_MODEL, ModelChoice
 from core.predicting import predict
 from core.tables.results import Plot
 
-CURVE_HEIGHT = 150
+CURVE_HEIGHT, MOVES_HEIGHT = 150, 110
 
 Move = tuple[tuple[str, str], int]
 
@@ -42,23 +42,27 @@ class TrainingBar(QWidget):
     """The bar with Retrain. It is always one line high, so that the list keeps its room."""
 
     changes_wanted = Signal()
+    main_wanted = Signal()
     retrained = Signal(Retraining)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._model = MAIN_MODEL
+        self._view = View()
         self._outcome = ""
         self._question = Question(())
         self._fresh, self._stale = Line("small"), Line("warning")
         self._changes = button("List changes", self.changes_wanted.emit, "link")
         self._changes.hide()
+        self._main = button("Use the main model", self.main_wanted.emit, "link")
+        self._main.hide()
         tip = "Train the model on view on the judgments and your labels, and predict again (Ctrl+R)"
         retrain = button("Retrain", self.retrain, tip=tip)
-        self.setLayout(row(wide(self._fresh), wide(self._stale), self._changes, retrain))
+        lines = wide(self._fresh), wide(self._stale)
+        self.setLayout(row(*lines, self._changes, self._main, retrain))
 
-    def show_status(self, status: PredictionStatus, on_view: ModelChoice) -> None:
-        self._question, self._model = status.question, on_view
+    def show_status(self, status: PredictionStatus, view: View) -> None:
+        self._question, self._view, on_view = status.question, view, view.model
         if is_stale := on_view in status.stale:
             self._outcome = ""
             self._changes.hide()
@@ -72,6 +76,7 @@ class TrainingBar(QWidget):
             else "Predictions"
         )
         self._stale.setText(f"{whose} are out of date · {corrections}")
+        self._main.setVisible(bool(on_view.name) and on_view == on_view.for_browsing())
         self._fresh.setVisible(not is_stale)
         self._stale.setVisible(is_stale)
         self.setVisible(status.model is not None or status.corrections > 0)
@@ -80,7 +85,8 @@ class TrainingBar(QWidget):
         self._session.run("Predicting", predict)
 
     def retrain(self) -> None:
-        self._session.run("Retraining", retrain_model, self._model, on_done=self._show_outcome)
+        model, standard = self._view.model, self._view.standard
+        self._session.run("Retraining", retrain_model, model, standard, on_done=self._show_outcome)
 
     def ask_other_models(self, ids: Sequence[int]) -> None:
         title = "Asking the other models"
@@ -121,8 +127,9 @@ class TeachingProgress(QWidget):
         self._moves.clicked.connect(self._list_move)
         self._moves.opened.connect(self._list_move)
         self._curve = holder(column(self._slot, self._about, spacing=2))
-        parts = self._curve, self._scores, wide(self._moves, 100), STRETCH
-        self.setLayout(column(*parts, spacing=4))
+        self._moves.setMinimumHeight(MOVES_HEIGHT)
+        parts = self._scores, self._curve, wide(self._moves, 100), STRETCH
+        self.setLayout(column(scrolling(holder(column(*parts, spacing=4)), "Progress")))
         self.setFocusProxy(self._moves)
         self.show_retraining(None)
 
@@ -134,10 +141,13 @@ class TeachingProgress(QWidget):
         """The curve is drawn again after each retrain, and not after each label."""
         self._view, self._question = listing.view, listing.question
         self._curve.setVisible(listing.view.show is Show.TEACH)
-        if listing.view.show is Show.TEACH and (asked := (listing.run_id,)) != self._asked:
+        if (
+            listing.view.show is Show.TEACH
+            and (asked := (listing.run_id, listing.standard)) != self._asked
+        ):
             self._asked = asked
-            model = listing.view.model
-            self._session.ask(learning_curve, model, on_done=self._draw, worker="curve")
+            model, standard = listing.view.model, listing.standard
+            self._session.ask(learning_curve, model, standard, on_done=self._draw, worker="curve")
 
     def show_retraining(self, retraining: Retraining | None) -> None:
         self._retraining = retraining

@@ -10,10 +10,11 @@ from core.corpus.documents import Unit
 from core.models.predictions import ScoreChange
 from core.models.registry import polarity_labels
 from core.models.review.browsing import Listing, PredictionStatus
-from core.models.review.teaching import LearningCurve, Retraining
+from core.models.review.teaching import Effect, LearningCurve, Retraining
 from core.models.review.view import Cell, Order, SentenceGroup, Show, View
 from core.models.runs import ModelChoice, Purpose, Task
 from core.models.scoring.comparisons import comparison_in_words
+from core.statistics.estimates import Estimate
 
 _SHOWS = {
     Show.ERRORS: "Errors",
@@ -30,7 +31,10 @@ ORDERS = {
     Order.LEAST_SURE: "least sure first",
 }
 
-GOLD_STAYS = "A correction never changes the gold label. Only a ruling on Agreement does."
+GOLD_STAYS = (
+    "A correction never changes the gold label. "
+    "A ruling on Agreement does, in the adjudicated standard."
+)
 NOTHING_NEW = "The model already learns this label from the judgments. Teach has new sentences."
 
 
@@ -90,6 +94,13 @@ def gold_name(listing: Listing) -> str:
     return "the articles' types" if listing.view.model.of_articles else listing.standard.full_name
 
 
+def ignored_rulings(listing: Listing) -> str:
+    if not (listing.ignored_rulings and listing.view.show.needs_gold):
+        return ""
+    name = listing.standard.full_name
+    return f"{name[0].upper()}{name[1:]} ignores {counted(listing.ignored_rulings, 'ruling')}."
+
+
 def summary(listing: Listing, origin: str) -> str:
     """What the list holds, with every filter. `origin` names the document that it follows."""
     view = listing.view
@@ -120,8 +131,7 @@ def _which(listing: Listing, origin: str) -> Iterator[str]:
         level = level_names(listing.question).get(view.level)
         yield f"against {gold_name(listing)}" + (f" ({level})" if level else "")
     if view.show is Show.TEACH:
-        is_ranked = listing.run_id is not None and view.order is Order.NATURAL
-        yield "that nobody has labelled" + ", those that the model doubts first" * is_ranked
+        yield "that nobody has labelled" + ", the most useful first" * (view.order is Order.NATURAL)
     if view.show is Show.CHANGED:
         yield "whose label the last run changed"
     if view.is_detour:
@@ -168,7 +178,12 @@ def about_curve(curve: LearningCurve, question: Question) -> str:
         return how_to_teach(question)
     if curve.standard:
         scored = counted(curve.sentences, question.noun)
-        return f"On the {scored} of {curve.standard.full_name}, each predicted without its label."
+        held_out = (
+            f"On the {scored} of {curve.standard.full_name}, each predicted without its label."
+        )
+        return held_out + (
+            f" {_in_words('over the whole curve,', curve.whole)}." if curve.whole else ""
+        )
     taught = counted(curve.sentences, f"taught {question.noun}")
     return (
         f"With no gold standard, this is on your {taught}, "
@@ -177,9 +192,12 @@ def about_curve(curve: LearningCurve, question: Question) -> str:
 
 
 def score_lines(retraining: Retraining, noun: str) -> Iterator[str]:
-    for name, move in _scores(retraining):
+    for name, effect in _scores(retraining):
+        move = effect.change
         on = f"in {move.standard.full_name}" if move.standard else "that you taught"
-        yield f"{name} {_figures(move)}, on {counted(move.sentences, noun)} {on}"
+        yield f"{_in_words(name, effect)}, on {counted(move.sentences, noun)} {on}."
+    if retraining.score and not retraining.score.change.standard:
+        yield f"Taught {noun}s were picked for being hard. For a fair test, judge a random block."
 
 
 def by_standard(retraining: Retraining) -> str:
@@ -189,8 +207,8 @@ def by_standard(retraining: Retraining) -> str:
 
 
 def outcome(retraining: Retraining) -> str:
-    scores = (f"{name} {_figures(move)}" for name, move in _scores(retraining))
-    return " · ".join([f"{retraining.changed:,} changed", *scores])
+    scores = (_in_words(name, effect) for name, effect in _scores(retraining)[:1])
+    return " · ".join([*scores, f"{retraining.changed:,} changed"])
 
 
 def announcement(retraining: Retraining, question: Question) -> str:
@@ -205,11 +223,23 @@ def announcement(retraining: Retraining, question: Question) -> str:
     return f"Retrained {retraining.model}. {changed}{': ' * bool(moves)}{listed(moves)}."
 
 
-def _scores(retraining: Retraining) -> list[tuple[str, ScoreChange]]:
-    main = measure_name(retraining.score.standard if retraining.score else None)
+def _scores(retraining: Retraining) -> list[tuple[str, Effect]]:
+    main = measure_name(retraining.score.change.standard if retraining.score else None)
     named = {main: retraining.score, "Polarity accuracy": retraining.polarity}
-    return [(name, move) for name, move in named.items() if move and move.after is not None]
+    return [(name, it) for name, it in named.items() if it and it.change.after is not None]
+
+
+def _in_words(name: str, effect: Effect) -> str:
+    """`Could be chance: Macro-F1 0.712 → 0.731, a change of 0.019 (-0.011 to 0.050)`
+
+    The verdict leads, since a narrow bar cuts the line short.
+    """
+    verdict = f"{effect.verdict.capitalize()}: " if effect.verdict else ""
+    return f"{verdict}{name} {_figures(effect.change)}"
 
 
 def _figures(move: ScoreChange) -> str:
-    return f"{move.after:.3f}" if move.before is None else f"{move.before:.3f} → {move.after:.3f}"
+    if move.before is None or move.after is None:
+        return Estimate(move.after).show()
+    change = Estimate(move.after - move.before, move.interval).show()
+    return f"{move.before:.3f} → {move.after:.3f}" + f", a change of {change}" * bool(move.moved)

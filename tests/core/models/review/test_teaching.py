@@ -3,11 +3,11 @@ import pytest
 from core.base.progress import silent
 from core.corpus.documents import Article
 from core.corpus.store.documents import add_articles
-from core.models.predicting import predict_opinion
+from core.models.predicting import explain_sentence, predict_opinion
 from core.models.predictions import Prediction
 from core.models.review.browsing import list_sentences
 from core.models.review.correcting import Reviewer
-from core.models.review.teaching import learning_curve, retrain_model
+from core.models.review.teaching import Verdict, learning_curve, retrain_model
 from core.models.review.view import GroupKind, SentenceGroup, Show, View
 from core.models.runs import MAIN_MODEL, ModelChoice, Task
 from core.models.settings import DEFAULTS
@@ -62,8 +62,9 @@ def test_a_retrain_trains_the_model_on_view_and_counts_from_its_own_labels(tmp_p
         found = retrain_model(study, ModelChoice("words"))
 
         assert (found.model, found.moves) == ("words", {})
-        assert found.score.before == found.score.after
-        assert (found.polarity.sentences, found.polarity.standard) == (2, "a")
+        assert found.score.change.before == found.score.change.after
+        assert found.score.verdict is Verdict.NO_EFFECT
+        assert (found.polarity.change.sentences, found.polarity.change.standard) == (2, "a")
         assert current_run(study, Task.SENTENCES).model.name == "words"
 
 
@@ -111,3 +112,21 @@ def test_mistakes_count_for_less_until_predictions_are_confirmed_too(study):
     for id in range(24, 27):
         reviewer.correct(id, "fact")
     assert weights() == {1}
+
+
+@pytest.mark.parametrize(("language", "small"), [("en", "of the"), ("de", "von der")])
+def test_words_explains_by_group_and_sums_its_small_words(tmp_path, language, small):
+    with create_study(tmp_path / "small.aisle") as study:
+        study.set_setting("language", language)
+        texts = [f"Scandal {small} part{n}." if n % 2 else f"Timetable part{n}." for n in range(22)]
+        add_articles(study, [Article(str(n), text) for n, text in enumerate(texts)])
+        for id in range(1, 21):
+            Reviewer(study).correct(id, "fact" if id % 2 else "opinion")
+        predict_opinion(study, "words")
+
+        for id in (2, 22):  # one was labelled, and one was not
+            cues = explain_sentence(study, id).cues
+            names = {cue.name for cue in cues["opinion"]}
+            assert list(cues)[:2] == ["opinion", "fact"]
+            assert {"“scandal”", "small words and punctuation"} <= names
+            assert not names & {f"“{it}”" for it in (small, *small.split())}

@@ -47,7 +47,7 @@ def test_filters_add_up_are_named_and_can_be_cleared(shell):
     assert "negative called positive · from Gazette" in words_on(shell)
 
     click(shell, "Clear filters")
-    choose(shell, "Standard", "B")
+    choose(shell, "Standard", "Standard B")
     assert listed(shell) == [2]
 
 

@@ -6,12 +6,14 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from core.coding.judgments import Answer
+from core.coding.judgments import Answer, Ruling
+from core.coding.standards.settling import rule
 from core.coding.store.evaluators import ensure_evaluator
 from core.coding.store.judgments import add_answer
 from core.corpus.documents import Article
 from core.corpus.store.documents import add_articles
 from core.models.own_predictions import store_imported
+from core.models.predicting import predict_opinion
 from core.models.predictions import Prediction
 from core.models.review import errors
 from core.models.review.errors import error_groups
@@ -62,6 +64,7 @@ def test_each_cell_of_the_matrix_leads_to_its_sentences(wide):
 def test_a_group_leads_to_its_errors(shell, monkeypatch):
     monkeypatch.setattr(errors, "FEWEST_SENTENCES", 3)
     press(shell, "Alt+5")
+    assert "none is worse than the rest beyond chance" in words_on(settle(shell))
     choose(shell, "Groups by", "by source")
     assert [row[:2] for row in cells(named(shell, "Worst groups"))] == [
         ["Source: Herald", "2 of 3"],
@@ -135,7 +138,7 @@ def test_teaching_keeps_the_search_and_shows_what_moved(wide, study, monkeypatch
 
     assert (listed(settle(wide)), named(wide, "Search").text()) == ([9], "school")
     # Before, one of three facts and two of three opinions were found: F1 of 2/5 and 4/7.
-    assert "Macro-F1 0.486 →" in words_on(wide)
+    assert "Could be chance: Macro-F1 0.486 →" in words_on(wide)
     assert "On the 6 sentences of standard A" in words_on(wide)
     assert named(wide, "Learning curve")
     after = dict(study.rows("SELECT sentence_id, label FROM predictions"))
@@ -179,3 +182,64 @@ def test_an_export_during_another_job_waits_its_turn(shell, answer, tmp_path):
     with (tmp_path / "second.csv").open(encoding="utf-8-sig", newline="") as file:
         assert len(list(csv.DictReader(file))) == 3
     assert shell.banner.isHidden()
+
+
+def test_errors_names_its_standard_and_offers_to_follow_a_ruling(shell, study):
+    assert "ruling" not in words_on(shell)
+    rule(study, 3, Ruling("negative"))
+    shell.view.session.changed.emit()
+
+    assert "Standard A ignores 1 ruling." in words_on(settle(shell))
+    assert (named(shell, "Standard").currentText(), listed(shell)) == ("Standard A", [3, 5, 2])
+    click(shell, "Follow rulings")
+    assert (named(settle(shell), "Standard").currentText(), listed(shell)) == (
+        "Adjudicated",
+        [5, 2],
+    )
+    assert "ignores" not in words_on(shell)
+    choose(shell, "Standard", "Standard A")
+    assert listed(shell) == [3, 5, 2]
+
+
+def test_only_a_group_that_is_really_worse_is_listed_as_worst(review, study):
+    texts = [f"The tram number {n} runs along the quay." for n in range(40)]
+    articles = [Article(str(n), it, source=("Post", "Star")[n % 2]) for n, it in enumerate(texts)]
+    add_articles(study, articles)
+    for id in range(14, 54):
+        add_answer(study, ensure_evaluator(study, "Ann"), id, Answer("fact"))
+    made_up.predict(study, {id: Prediction(("fact", "negative")[id % 2]) for id in range(14, 54)})
+    shell = review(study.path)
+
+    press(shell, "Alt+5")
+
+    rows = cells(named(settle(shell), "Worst groups"))
+    assert [row[:2] for row in rows] == [["Source: Star", "20 of 20"]]
+
+
+@pytest.mark.parametrize("model", ["tuned", "words"])
+def test_a_run_that_ends_during_teach_moves_nothing(shell, study, model):
+    press(shell, "Ctrl+Shift+T")
+    rows = listed(settle(shell))
+    press(shell, "1", "2")
+
+    predict_opinion(study, model)
+    shell.view.session.changed.emit()
+
+    assert (listed(settle(shell)), named(shell, "Sentences").position) == (rows, 2)
+    if model == "words":
+        assert named(shell, "Model").currentText() == "tuned"
+        assert column(shell, "Predicted")[2].lower().endswith(made_up.SENTENCES[rows[2]][1])
+        click(shell, "Use the main model")
+        assert named(settle(shell), "Model").currentText() == "words"
+
+
+def test_errors_keeps_its_model_while_in_use_and_otherwise_follows_the_main_one(shell, study):
+    predict_opinion(study, "words")
+    shell.view.session.changed.emit()
+    assert (named(settle(shell), "Model").currentText(), listed(shell)) == ("tuned", [3, 5, 2])
+
+    click(shell, "Use the main model")
+    press(settle(shell), "Ctrl+1")
+    predict_opinion(study, "starter")
+    shell.view.show_page("review")
+    assert named(settle(shell), "Model").currentText() == "starter"

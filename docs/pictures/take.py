@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PIL import Image
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QTabBar
 
 from annotator.window import launch
 from annotator.window.pages import PAGES
@@ -27,11 +27,15 @@ def begin_labelling(shell: Shell) -> None:
     press(shell, "Start")
 
 
-POSES = {"label": begin_labelling}
+def turn_to_stance(shell: Shell) -> None:
+    shell.view.page.findChild(QTabBar).setCurrentIndex(1)
+
+
+POSES = {"label": begin_labelling, "results": turn_to_stance}
 
 
 def take(shell: Shell, page: str) -> None:
-    shell.view.show_page(page)
+    shell.view.show_page("results" if page == "findings" else page)
     launch.wait_until_idle(shell)
     if page in POSES:
         POSES[page](shell)
@@ -56,7 +60,7 @@ def main() -> None:
             shell.set_dark(False)
             shell.resize(*SIZE)
             shell.show()
-            for page in PAGES:
+            for page in ("findings", *PAGES):
                 take(shell, page)
         finally:
             shell.close()

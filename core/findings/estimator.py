@@ -15,7 +15,7 @@ a ratio. The means of `p` stay over everything, so their difference is still 0 o
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import hypot
+from math import sqrt
 
 import numpy as np
 from scipy.special import ndtri, stdtrit
@@ -33,6 +33,7 @@ _NO_SPREAD = 1e-9
 # A model that is right on all n judgments may still be wrong on 3/n of the rest (the rule of
 # three), so the standard error is never taken to be less than half of that.
 _UNSEEN_ERRORS = 1.5
+_MOST_CORRELATION = 0.8  # two lopsided intervals can't be trusted to cancel further
 _PAIRS_ASSUMED = 2  # until double coding shows better, evaluators are taken to agree by chance
 
 
@@ -102,7 +103,7 @@ def estimate_shares(
     """Each label's share with its 95% interval.
 
     `unknown` is the part of the population of which the sample says nothing. The interval allows
-    that all of it, or none, has the label. `of_repeats` is the `repeats_variance`.
+    that all of it, or none, has the label. `of_repeats` is the sum of the `repeats_variances`.
     """
     total = sample.sums.sum(axis=0, keepdims=True)
     # The jackknife also catches the error in λ, which a formula for the residuals would miss.
@@ -144,8 +145,8 @@ class Repeats:
     """That it would be given."""
 
 
-def repeats_variance(sample: ShareSample, repeats: Repeats, squares: Floats, pairs: int) -> Floats:
-    """What the jackknife can't see: one evaluator's slip, or one gap, recurs in every copy.
+def repeats_variances(sample: ShareSample, repeats: Repeats, squares: Floats, pairs: int) -> Floats:
+    """What the jackknife can't see of each answer: a slip in it, or its lack, recurs in copies.
 
     How often evaluators slip is told by the `squares` of so many `pairs` of judgments.
     """
@@ -153,23 +154,28 @@ def repeats_variance(sample: ShareSample, repeats: Repeats, squares: Floats, pai
     slips = (squares + _PAIRS_ASSUMED * spread) / (pairs + _PAIRS_ASSUMED)
     evaluators, missed = repeats.evaluators[:, None], 1 - repeats.chances[:, None]
     if_given = slips / evaluators.clip(1) + missed * (repeats.judged - sample.means) ** 2
-    variance: Floats = repeats.pairs @ np.where(evaluators > 0, if_given, spread)
-    return variance / float(sample.counted.sum()) ** 2
+    variances: Floats = repeats.pairs[:, None] * np.where(evaluators > 0, if_given, spread)
+    return variances.clip(0) / float(sample.counted.sum()) ** 2
 
 
-def difference(one: Estimate, other: Estimate) -> Estimate:
+def difference(one: Estimate, other: Estimate, covariance: float = 0) -> Estimate:
     """The first less the second, with an interval made from theirs (Zou and Donner's MOVER).
 
-    Groups have different documents, so their draws are independent. Any answers that they share
-    move both alike, which this does not take credit for.
+    Groups have different documents, so only the answers that they share give them a `covariance`.
     """
     assert one.value is not None
     assert other.value is not None
     value = one.value - other.value
     if not (one.interval and other.interval):
         return Estimate(value)
-    below = hypot(one.value - one.interval[0], other.interval[1] - other.value)
-    above = hypot(one.interval[1] - one.value, other.value - other.interval[0])
+    errors = float(np.ptp(one.interval) * np.ptp(other.interval) / (2 * ndtri(_TAIL)) ** 2)
+    correlation = min(covariance / errors, _MOST_CORRELATION) if errors else 0
+
+    def reach(first: float, second: float) -> float:
+        return sqrt(first**2 + second**2 - 2 * correlation * first * second)
+
+    below = reach(one.value - one.interval[0], other.interval[1] - other.value)
+    above = reach(one.interval[1] - one.value, other.value - other.interval[0])
     return Estimate(value, (value - below, value + above))
 
 

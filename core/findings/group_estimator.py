@@ -120,7 +120,7 @@ class GroupEstimator(Tabulator):
             model.means(reached) if model else 0,
             self._measure.families,
             (unknown + vague).clip(max=1),
-            estimator.repeats_variance(sample, self._repeats(hits), self._squares, self._pairs),
+            self._columns([*self._of_repeats(hits, sample).values()]).sum(axis=0),
         )
         return replace(
             row,
@@ -128,6 +128,14 @@ class GroupEstimator(Tabulator):
             model_fault=fault,
             is_model_useless=model is not None and not estimator.model_helps(sample),
         )
+
+    def covariances(self, one: Set[int], other: Set[int]) -> dict[str, float]:
+        """By label, how far two groups' estimates move together, through the answers they share."""
+        hits = map(self.sample.design.hits_in, (one, other))
+        first, second = (self._of_repeats(it, self._as_sample(it)) for it in hits)
+        shared = [np.sqrt(first[id] * second[id]) for id in first.keys() & second.keys()]
+        total = self._columns(shared).sum(axis=0) * (self._measure.high - self._measure.low) ** 2
+        return dict(zip(self._measure.labels, total.tolist(), strict=True))
 
     def stories(self, documents: Set[int]) -> set[int]:
         """These documents, with an article in place of its reprints."""
@@ -173,7 +181,8 @@ class GroupEstimator(Tabulator):
             return Lack.TOO_SMALL
         return self._lack(planned, documents, ids) or Lack.AWAITED
 
-    def _repeats(self, hits: Sequence[Hit]) -> Repeats:
+    def _of_repeats(self, hits: Sequence[Hit], sample: ShareSample) -> dict[int, Floats]:
+        """The variance that each answer adds by standing for several documents."""
         sharing: dict[int, list[Hit]] = defaultdict(list)
         for hit in hits:
             if hit.answered_by and not hit.is_lost:
@@ -188,9 +197,11 @@ class GroupEstimator(Tabulator):
             return sum(weights.values()) ** 2 - sum(it * it for it in weights.values())
 
         firsts = [each[0] for each in shared.values()]
-        return Repeats(
+        repeats = Repeats(
             np.array(list(map(pairs, shared.values())), float),
             self._columns([self._coded(it).values for it in firsts]),
             np.array([len(self._answers.given.get(id, ())) for id in shared], float),
             np.array([it.chance for it in firsts], float),
         )
+        variances = estimator.repeats_variances(sample, repeats, self._squares, self._pairs)
+        return dict(zip(shared, variances, strict=True))

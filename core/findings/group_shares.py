@@ -1,7 +1,7 @@
 """Answering a request for shares: its slice, its groups, and the figures of each."""
 
 from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from dataclasses import replace
 from math import inf
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from core.base.errors import Refusal
 from core.base.wording import folded, listed, quoted
+from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import Question
 from core.coding.rounds.drawing import reached_slices
 from core.coding.store.codebook import load_codebook
@@ -56,12 +57,13 @@ def estimate_shares(study: Study, request: ShareRequest, width: float | None = N
     whole = GroupShare(EVERYTHING, request.slice, 0, label)
     condition = codebook.asked_if_in_words(question)
     empty = Shares(request, question, len(codebook) > 1, condition, labels, (whole,))
-    shares = _of_merged(study, empty) if request.is_merged else _of_drawn(study, empty, width)
-    if not (compared := shares.compared):
-        return shares
-    one, other = (row.estimates for row in compared)
-    both = (label for label in one if label in other)
-    return replace(shares, differences={it: difference(one[it], other[it]) for it in both})
+    return _of_merged(study, empty) if request.is_merged else _of_drawn(study, empty, width)
+
+
+def _with_differences(shares: Shares, covariances: Mapping[str, float]) -> Shares:
+    one, other = [row.estimates for row in shares.compared] or [{}, {}]
+    gaps = {it: difference(one[it], other[it], covariances.get(it, 0)) for it in one if it in other}
+    return replace(shares, differences=gaps)
 
 
 def _filled_in(study: Study, question: Question, request: ShareRequest) -> ShareRequest:
@@ -81,7 +83,8 @@ def _filled_in(study: Study, question: Question, request: ShareRequest) -> Share
             chosen = chosen.where(KIND, [DocumentKind.SPEECH])
         chosen = with_usual_kind(study, chosen, request.by)
     label = request.label and _label(question, request.label)
-    return replace(request, slice=chosen, label=label, is_merged=is_merged)
+    level = Level.COARSE if label or request.is_mean else request.level  # one spelling of a request
+    return replace(request, slice=chosen, label=label, level=level, is_merged=is_merged)
 
 
 def _label(question: Question, typed: str) -> str:
@@ -138,7 +141,8 @@ def _of_merged(study: Study, shares: Shares) -> Shares:
         tabulator.counted_whole(row, [hit for id in sorted(documents) for hit in hits[id]])
         for row, documents in zip(shares.rows, groups, strict=True)
     )
-    return replace(shares, request=replace(shares.request, model=NO_MODEL), rows=tuple(rows))
+    request = replace(shares.request, model=NO_MODEL)
+    return _with_differences(replace(shares, request=request, rows=tuple(rows)), {})
 
 
 def _of_drawn(study: Study, shares: Shares, width: float | None) -> Shares:
@@ -173,7 +177,14 @@ def _of_drawn(study: Study, shares: Shares, width: float | None) -> Shares:
     rows = Planner(study, estimator, sought, shares).rows(groups, width or inf)
     frame_of = sample.answers.response.frame_of
     used = {frame_of[id][0] for id in rows[0].judgments}
-    return replace(shares, rows=tuple(rows), rounds=tuple(sorted(used)))
+    sampled = [
+        documents
+        for row, documents in zip(rows[1:], groups[1:], strict=True)
+        if row.group in shares.request.versus and not (row.shortage or row.is_exact)
+    ]
+    covariances = estimator.covariances(*sampled) if len(sampled) == 2 else {}
+    shares = replace(shares, rows=tuple(rows), rounds=tuple(sorted(used)))
+    return _with_differences(shares, covariances)
 
 
 def _with_history(study: Study, shares: Shares, sample: BlindSample, documents: Set[int]) -> Shares:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QColor, QGuiApplication
@@ -25,7 +24,7 @@ from core.corpus.documents import Sentence
 from core.corpus.slices import Slice
 from core.findings import estimating, share_wording
 from core.findings.share_figure import fitting_size, is_timeline, timeline
-from core.findings.shares import GroupShare, Shares
+from core.findings.shares import GroupShare, ShareRequest, Shares
 from core.models import listing
 
 MENU = "&Findings"
@@ -42,6 +41,7 @@ class FindingsTab(QWidget):
         super().__init__()
         self._session = session
         self._shares: Shares | None = None
+        self._asked: tuple[ShareRequest, float | None] | None = None
         self._bar, self._controls = SliceBar(session), FindingControls()
         self._finding = label(role="heading", wrap=True)
         self._warnings = label(role="warning", wrap=True)
@@ -131,13 +131,15 @@ class FindingsTab(QWidget):
         self._estimate()
 
     def _estimate(self) -> None:
-        self._show(None)
         request = self._controls.request(self._bar.slice)
         self._fit_width(request.is_mean)
         self._aim.setHidden(bool(request.is_merged))
         width = self._width.value() / (1 if request.is_mean else 100) or None
-        ask = partial(self._session.ask, on_done=self._take, worker="slow")
-        ask(estimating.shares_or_refusal, request, width)
+        if (request, width) != self._asked:  # after a change to the study, the old figures may stay
+            self._asked = request, width
+            self._show(None)
+        ask = estimating.shares_or_refusal
+        self._session.ask(ask, request, width, on_done=self._take, worker="slow")
 
     def _fit_width(self, is_mean: bool) -> None:
         """A mean's width is in the scale's own units, so a share's can't be kept for it."""
@@ -150,9 +152,11 @@ class FindingsTab(QWidget):
                 self._width.setSuffix("" if is_mean else " points")
 
     def _take(self, answer: Shares | str) -> None:
-        self._show(None if isinstance(answer, str) else answer)
         if isinstance(answer, str):
+            self._show(None)
             self._finding.setText(answer)
+        elif answer != self._shares:
+            self._show(answer)
 
     def _show(self, shares: Shares | None) -> None:
         self._shares = shares

@@ -100,8 +100,8 @@ def filled_columns(study: Study) -> list[str]:
 
 
 def all_columns(study: Study) -> list[str]:
-    """Every column that has a value for some article or speech."""
-    has_value = f"SELECT 1 FROM {_DESCRIPTIONS} WHERE kind != 'sentence' AND {{}} > '' LIMIT 1"
+    """Every column that has a value for some document."""
+    has_value = f"SELECT 1 FROM {_DESCRIPTIONS} WHERE {{}} > '' LIMIT 1"
     names = [name for name in _STORED if study.value(has_value.format(_CELLS[name]))]
     names += PERIODS if "date" in names else ()
     names += SPEECH_COLUMNS if DocumentKind.SPEECH in kinds_held(study) else ()

@@ -42,7 +42,8 @@ def upgrade(database: sqlite_utils.Database) -> None:
                document_id INTEGER NOT NULL REFERENCES documents,
                visit       TEXT NOT NULL,
                PRIMARY KEY (document_id, frame_id)
-           ) WITHOUT ROWID;"""
+           ) WITHOUT ROWID;
+           UPDATE reported_shares SET request = json_set(request, '$.is_merged', json('false'));"""
     )
     for its_frames in by_round.values():
         visits = [visit["hits"] for frame in its_frames for visit in frame["visits"].values()]

@@ -10,7 +10,9 @@ from core.corpus.searching import typed_slice
 from core.findings.estimating import reported_requests
 from core.findings.group_shares import estimate_shares
 from core.findings.share_wording import finding
+from core.merging import merge_files
 from core.models.review.reading import open_document
+from core.tables.writing import write_table
 from tests.annotator.window.user import cells, click, named, press, wait_until_idle, words_on
 from tests.core.corpus.newspapers import (
     add_model,
@@ -145,3 +147,17 @@ def test_one_of_300_labels_is_chosen_by_typing_part_of_its_name(open_window, stu
     QTest.keyClicks(chooser, "no such label")
     press(shell, "Return")
     assert chooser.currentText() == "Topic 271 of many"
+
+
+def test_merged_sentences_are_shown_by_their_own_columns(open_window, study, tmp_path):
+    rows = [[f"Claim {n}.", "Ann", ("fact", "negative")[n < 3], "AB"[n % 2]] for n in range(8)]
+    write_table(tmp_path / "coded.csv", ["text", "evaluator", "label", "source"], rows)
+    merge_files(study, [tmp_path / "coded.csv"])
+    shell = open_window(study.path, "results")
+    wait_until_idle(shell)
+
+    choose(shell, "Label", "O")
+
+    shown = [(it[0], it[3]) for it in cells(named(shell, "Findings"))]
+    assert shown == [("All judged", "37.5%"), ("A", "50.0%"), ("B", "25.0%")]
+    assert "describe only the judged sentences" in words_on(shell)

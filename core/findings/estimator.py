@@ -154,8 +154,9 @@ def repeats_variances(sample: ShareSample, repeats: Repeats, squares: Floats, pa
     slips = (squares + _PAIRS_ASSUMED * spread) / (pairs + _PAIRS_ASSUMED)
     evaluators, missed = repeats.evaluators[:, None], 1 - repeats.chances[:, None]
     if_given = slips / evaluators.clip(1) + missed * (repeats.judged - sample.means) ** 2
-    variances: Floats = repeats.pairs[:, None] * np.where(evaluators > 0, if_given, spread)
-    return variances.clip(0) / float(sample.counted.sum()) ** 2
+    weights = repeats.pairs.clip(0)[:, None] / sample.counted.sum() ** 2
+    variances: Floats = weights * np.where(evaluators > 0, if_given, spread)
+    return variances
 
 
 def difference(one: Estimate, other: Estimate, covariance: float = 0) -> Estimate:

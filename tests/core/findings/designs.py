@@ -15,7 +15,7 @@ from core.corpus.documents import Article
 from core.corpus.slices import Slice
 from core.corpus.store.documents import add_articles
 from core.corpus.store.traits import link_copies
-from core.findings.estimating import draw_missing_round
+from core.findings.estimating import missing_round
 from core.findings.group_shares import estimate_shares
 from core.findings.shares import ShareRequest
 from core.models.review.correcting import Reviewer
@@ -215,7 +215,8 @@ def random_steps(world):
 def top_up(world, study):
     shares = estimate_shares(study, replace(NEGATIVE, is_merged=False, versus=()))
     if shares.wanted:
-        draw_missing_round(study, shares, ["Ann", "Bo"][: shares.wanted])
+        protocol = replace(missing_round(study, shares), seed=world.seed)
+        draw_blocks(study, protocol, ["Ann", "Bo"][: shares.wanted])
         world.judge(study)
 
 

@@ -4,14 +4,16 @@ BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 TORCH ?= torch
 
-.PHONY: run encoder test reproduce check bench docs pictures
+.PHONY: run encoder torch test reproduce check bench docs pictures
 
 run: $(READY)  ## open the sample study
 	$(BIN)/aisle demo
 
-encoder: $(READY)  ## add what the encoder model needs; TORCH=... picks a build of PyTorch
+encoder: $(READY)  ## only install, since that includes the encoders
+
+torch: $(READY)  ## add PyTorch, to refit, check and race the encoders; TORCH=... picks a build
 	$(BIN)/pip install --quiet --disable-pip-version-check $(TORCH)
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[encoder]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[refit]'
 
 test: $(READY)-dev  ## the quick tests
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
@@ -25,7 +27,8 @@ check: $(READY)-dev  ## style, types and layers
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(READY)-dev  ## speed against other tools; ONLY=name picks one
+# Speed against other tools; ONLY=name picks one.
+bench: $(READY)-dev $(if $(filter encoder,$(or $(ONLY),encoder)),torch)
 	$(BIN)/python -m benchmarks $(ONLY)
 
 docs: $(READY)-dev  ## write docs/commands.md from --help

@@ -13,10 +13,10 @@ from pathlib import Path
 from sklearn.metrics import f1_score
 
 from benchmarks.harness import DATA, Measure, scratch
-from core.base.progress import silent
 from core.corpus.documents import Article
 from core.corpus.store.documents import add_articles, sentence_ids, sentences_by_id
-from core.models.encoder.base import fetch_base, has_extra
+from core.downloading import fetch_encoder
+from core.models.encoder.base import ENCODER
 from core.models.predicting import predict_opinion, predict_rest, retrain
 from core.models.review.browsing import list_sentences, load_labels
 from core.models.review.correcting import Reviewer
@@ -34,10 +34,8 @@ Choice = Callable[[Study, Sequence[int]], Sequence[int]]
 
 
 def run() -> list[Measure]:
-    if has_extra():
-        fetch_base(None, silent)
-    models = [name for name in TARGETS if name != "encoder" or has_extra()]
-    return [measure for model in models for measure in _measures(model)]
+    fetch_encoder(ENCODER)
+    return [measure for model in TARGETS for measure in _measures(model)]
 
 
 def _measures(model: str) -> Iterator[Measure]:

@@ -1,25 +1,34 @@
-"""Downloading corpora, WordNet and the encoder's base model. Nothing else uses the network."""
+"""Downloading corpora, WordNet and the encoders' pretrained models."""
 
 import csv
+import errno
 import hashlib
 import re
+import shutil
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from http import HTTPStatus
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from core.base.errors import Refusal
+from core.base.errors import Cancelled, Refusal
 from core.base.files import home, replacing
+from core.base.imports import on_first_use
 from core.base.progress import Progress, silent
 from core.base.wording import listed
 from core.corpus.imports import Imported
 from core.importing import import_files
-from core.models.encoder.base import fetch_base
+from core.models.encoder.base import FILES, Pretrained
 from core.study.file import Study
 from core.tables.columns import InputColumn
 from core.tables.input_files import members
 from core.tables.reading import open_table
+
+with on_first_use():
+    from core.models.encoder import network
 
 TIMEOUT_SECONDS = 30
 LARGEST_BYTES = 100_000_000
@@ -164,13 +173,32 @@ def _transfer(name: str, url: str, draft: Path, progress: Progress) -> str:
     bar = _Bar(name, progress)
     try:
         pooch.HTTPDownloader(bar, chunk_size=65_536, timeout=TIMEOUT_SECONDS)(url, str(draft), None)
-    except requests.HTTPError as error:
-        return f"the server answered {str(error).partition(' for url')[0]}"
-    except requests.RequestException:
-        return "the connection broke off" if bar.done else "the server can't be reached"
+    except requests.RequestException as error:
+        return "the connection broke off" if bar.done else _cause(error, url)
     except OverflowError:
         return "what came is far too large"
     return ""
+
+
+def _cause(error: BaseException, url: str) -> str:
+    """Why a request failed. Each client wraps the first error in several of its own."""
+    from requests.utils import get_environ_proxies, select_proxy
+
+    chain = [error]
+    while (earlier := chain[-1].__cause__ or chain[-1].__context__) and earlier not in chain:
+        chain.append(earlier)
+    responses = (getattr(each, "response", None) for each in chain)
+    status = next((it.status_code for it in responses if it is not None), None)
+    if status and status != HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
+        return f"the server answered {status}"
+    if re.search("certificate.verif|invalid peer certificate", repr(chain), re.IGNORECASE):
+        return (
+            "the server's certificate is not trusted. If your network inspects traffic, set "
+            "SSL_CERT_FILE and REQUESTS_CA_BUNDLE to the file of its certificate"
+        )
+    if status or select_proxy(url, get_environ_proxies(url)):
+        return "the proxy can't be reached, or refused. Check the proxy's address and password"
+    return "the server can't be reached"
 
 
 @dataclass
@@ -207,8 +235,87 @@ def fetch_legislators(*, source: str | None = None, progress: Progress = silent)
     return _fetch(LEGISLATORS, source, progress)
 
 
-def fetch_encoder(*, source: str | None = None, progress: Progress = silent) -> Path:
-    return fetch_base(source, progress)
+def fetch_encoder(
+    model: Pretrained, *, source: str | None = None, progress: Progress = silent
+) -> Path:
+    """Get it from a folder, a mirror of the hub or the hub, unless it is here, and convert it."""
+    folder = model.folder
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        # What a killed attempt left, and earlier conversions, which may be damaged.
+        for old in [*folder.glob(".aisle-*"), *folder.glob("[0-9a-f]" * 8)]:
+            shutil.rmtree(old)
+        if not (model.is_fetched and model.is_in(folder)):
+            with TemporaryDirectory(prefix=".aisle-", dir=folder) as scratch:
+                _get_encoder(model, source, Path(scratch), progress)
+                for name in FILES:
+                    Path(scratch, name).replace(folder / name)
+        progress(f"Setting up {model.name}", 0, 0)
+        network.converted(model)
+    except OSError as error:
+        raise Refusal(f"{model.name} can't be saved in {folder}: {error.strerror}.") from error
+    return folder
+
+
+def _get_encoder(model: Pretrained, source: str | None, draft: Path, progress: Progress) -> None:
+    if source and not source.startswith(("http://", "https://")):
+        folder = Path(source).expanduser()
+        if missing := [name for name in FILES if not (folder / name).is_file()]:
+            raise Refusal(
+                f"{folder} is not a folder of {model.repository}: it lacks {listed(missing)}."
+            )
+        progress(f"Copying {model.name}", 0, 0)
+        for name in FILES:
+            shutil.copyfile(folder / name, draft / name)
+    else:
+        _from_hub(model, source, draft, progress)
+    progress(f"Checking {model.name}", 0, 0)
+    if not model.is_in(draft):
+        raise Refusal(
+            f"What came from {source or 'the Hugging Face hub'} is damaged, or is not "
+            f"{model.repository}. No other model can take its place."
+        )
+
+
+def _from_hub(model: Pretrained, mirror: str | None, draft: Path, progress: Progress) -> None:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from tqdm import tqdm
+
+    # By default even a hidden bar makes a thread, and a semaphore that a killed worker leaks.
+    tqdm.set_lock(threading.RLock())
+    tqdm.monitor_interval = 0
+    stage = f"Downloading {model.name}"
+
+    class Bar(tqdm):  # type: ignore[misc]
+        """Passes on to `progress` what the hub's client would draw."""
+
+        def __init__(self, total: int | None = None, initial: int = 0, **_: Any) -> None:
+            super().__init__(total=total, initial=initial, disable=True)
+
+        def update(self, n: float = 1) -> None:
+            self.n += n
+            progress(stage, int(self.n), self.total or 0)
+
+    progress(stage, 0, 0)
+    where = {"revision": model.revision, "endpoint": mirror and mirror.rstrip("/")}
+    for name in FILES:
+        url = hf_hub_url(model.repository, name, **where)
+        try:
+            get_hf_file_metadata(url, token=False)  # offline, the download would retry for long
+            hf_hub_download(
+                model.repository, name, local_dir=draft, token=False, tqdm_class=Bar, **where
+            )
+        except Cancelled:
+            raise
+        except Exception as error:  # the client passes on the errors of several libraries
+            if getattr(error, "errno", None) == errno.ENOSPC:
+                raise
+            raise Refusal(
+                f"{model.name} could not be downloaded: {_cause(error, url)}. Try again later, "
+                f"or get {listed(FILES)} of {model.repository} some other way, and take them from "
+                "their folder.",
+                hint="Name the folder with --from.",
+            ) from error
 
 
 def fetch_and_import_legislators(study: Study, *, progress: Progress = silent) -> Imported:

@@ -3,17 +3,21 @@
 from dataclasses import dataclass
 
 from core.base.errors import MissingData, Refusal
+from core.base.imports import on_first_use
 from core.base.progress import Progress, silent
 from core.coding.store.codebook import about_each_question, question_names
 from core.corpus.store.documents import inventory
 from core.debates.predicting import FittedStance, StanceRun, add_stance, fit_stance, relink_stale
 from core.debates.stance.registry import DEFAULT_STANCE_MODEL
-from core.models.choosing import offered_specs, usual_spec
+from core.models.choosing import BEST, offered_specs, usual_spec
 from core.models.predicting import add_opinion, predict_opinion
 from core.models.predictions import OpinionRun
 from core.models.settings import DEFAULTS, Settings
 from core.models.store.runs import new_runs
 from core.study.file import Study
+
+with on_first_use():
+    from core.models import contest
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,8 @@ def predict(
 
     opinion: OpinionRun | None = None
     stance: FittedStance | None = None
-    notes = []
+    sentence_model, why = _chosen(study, sentence_model, settings, progress)
+    notes = list(why)
     with new_runs(study) as runs:
         try:
             opinion = add_opinion(study, runs, sentence_model, settings, progress)
@@ -50,7 +55,7 @@ def predict(
                 stance = fit_stance(study, stance_model, true_party, progress)
             except Refusal as lack:  # the sentences can be labelled without votes
                 if opinion is None:
-                    message = f"{notes[0]} No stance was predicted. {lack.message}"
+                    message = f"{notes[-1]} No stance was predicted. {lack.message}"
                     raise Refusal(message, lack.hint) from None
                 notes.append(f"No stance was predicted. {lack.message}")
             else:
@@ -58,6 +63,12 @@ def predict(
             relink_stale(study, runs, progress)
     notes += opinion.notes if opinion else ()
     return Predicted(opinion, stance.run if stance else None, tuple(notes))
+
+
+def _chosen(
+    study: Study, model: str | None, settings: Settings, progress: Progress
+) -> tuple[str | None, tuple[str, ...]]:
+    return contest.best_model(study, settings, progress) if model == BEST else (model, ())
 
 
 def predict_every_question(
@@ -76,11 +87,12 @@ def predict_every_question(
         return predict(study, stance_model, sentence_model, true_party, progress=progress).notes
     notes, lacks = [], []
     for place, its in enumerate(about_each_question(study)):
-        others = {it.name for it in offered_specs(its)} - {usual_spec(its).name}
+        others = {BEST, *(it.name for it in offered_specs(its))} - {usual_spec(its).name}
         model, name = sentence_model if sentence_model in others else None, names[its.question_id]
         try:
             if place:
-                said = predict_opinion(its, model, progress=progress).notes
+                model, why = _chosen(its, model, DEFAULTS, progress)
+                said = why + predict_opinion(its, model, progress=progress).notes
             else:  # the speakers are predicted once
                 said = predict(its, stance_model, model, true_party, progress=progress).notes
         except MissingData as lack:

@@ -1,14 +1,16 @@
 import os
 import shutil
 import threading
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from annotator.window import launch
-from core.base.progress import silent
-from core.models.encoder import base
+from core import downloading
+from core.base.errors import Refusal
+from core.models.encoder.base import PRETRAINED
 from core.sample import build_sample
 from core.studies import create_study
 
@@ -49,19 +51,31 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
-def fetched_encoder(tmp_path_factory):
-    """The base model, from the hub's cache on this computer or else from the hub."""
-    if not base.has_extra():
-        give_up("the encoder extra is not installed; run `make encoder`")
+def fetched_encoders(tmp_path_factory):
+    """A home with both real encoders, from the hub. For slow tests only."""
+    folder = tmp_path_factory.mktemp("fetched")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("AISLE_HOME", str(tmp_path_factory.mktemp("fetched")))
-        return base.fetch_base(None, silent)
+        patch.setenv("AISLE_HOME", str(folder))
+        try:
+            for model in PRETRAINED.values():
+                downloading.fetch_encoder(model)
+        except Refusal as refusal:
+            give_up(refusal.message)
+    yield folder
+    shutil.rmtree(folder)
 
 
 @pytest.fixture
-def encoder(fetched_encoder, _own_home):
-    """The real encoder is ready in the test's own home. For slow tests only."""
-    base.base_folder().symlink_to(fetched_encoder)
+def encoders(fetched_encoders, _own_home):
+    """Both are ready in the test's own home."""
+    for name, model in PRETRAINED.items():
+        model.folder.symlink_to(fetched_encoders / name)
+
+
+@pytest.fixture
+def pytorch():
+    if not all(map(find_spec, ("torch", "transformers", "peft"))):
+        give_up("PyTorch is not installed; run `make torch`")
 
 
 @pytest.fixture

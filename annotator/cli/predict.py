@@ -9,6 +9,7 @@ from core.base.wording import counted, listed
 from core.corpus.units import Unit, unit_of
 from core.debates.predicting import set_bill_words
 from core.debates.stance.registry import DEFAULT_STANCE_MODEL, STANCE_MODELS
+from core.models.choosing import BEST
 from core.models.predictions import OpinionRun
 from core.models.registry import specs
 from core.models.runs import Task
@@ -29,10 +30,11 @@ SENTENCE_MODELS = [spec.name for spec in specs(Task.SENTENCES)]
 )
 @click.option(
     "--sentence-model",
-    type=click.Choice(SENTENCE_MODELS, case_sensitive=False),
+    type=click.Choice([*SENTENCE_MODELS, BEST], case_sensitive=False),
     metavar="NAME",
     help=f"One of {', '.join(SENTENCE_MODELS)}. The default is tuned, or words where the "
-    "codebook has no labels that mean fact and opinion, or the study is not of English sentences.",
+    "codebook has no labels that mean fact and opinion, or the study is not of English sentences. "
+    f"With {BEST}, held-out scores choose between that and the encoders that have been fetched.",
 )
 @click.option("--true-party", is_flag=True, help="Tell the stance model each speaker's party.")
 @bill_words_option

@@ -96,7 +96,7 @@ class BackgroundRun(QObject):
         self._go_on()
 
     def _stop(self) -> None:
-        """End the worker's process, which frees its gigabyte of memory."""
+        """End the worker's process, which frees its memory."""
         if self._worker:
             self._worker.close()
             self._worker.deleteLater()

@@ -3,19 +3,27 @@
 from core.base.errors import Refusal
 from core.base.wording import listed
 from core.coding.store.codebook import about_each_question, load_question
+from core.coding.store.judgments import has_gold
+from core.corpus.store.traits import foreign_documents
 from core.corpus.units import Unit, study_language, unit_of
+from core.models.encoder.base import Pretrained
 from core.models.listing import last_built_in_run, units
-from core.models.registry import ModelSpec, default_spec, find_spec, specs
+from core.models.registry import ModelSpec, Need, default_spec, find_spec, specs
 from core.models.runs import Purpose, Run, Task
+from core.models.store.corrections import corrected_labels
 from core.models.store.runs import current_run, current_runs
 from core.study.file import Study
 from core.text.languages import ENGLISH
 
+BEST = "best"
+"""In place of a sentence model's name: whichever of the `contenders` scores best."""
 
-def sentence_models(study: Study) -> tuple[list[str], str]:
-    """The built-in models on offer for any of the study's questions, and the first's default."""
-    offered = (spec.name for its in about_each_question(study) for spec in offered_specs(its))
-    return list(dict.fromkeys(offered)), usual_spec(study).name
+
+def sentence_models(study: Study) -> list[ModelSpec]:
+    """The built-in models on offer for any of the study's questions."""
+    return list(
+        dict.fromkeys(it for its in about_each_question(study) for it in offered_specs(its))
+    )
 
 
 def is_english(study: Study) -> bool:
@@ -34,8 +42,8 @@ def offered_specs(study: Study) -> list[ModelSpec]:
 
 
 def suited_specs(study: Study, task: Task) -> list[ModelSpec]:
-    """Those that may run without being named, since they suit the study's unit too."""
-    every = specs(task, load_question(study))
+    """Those that may run without being named, since they are here and suit the study's unit too."""
+    every = [spec for spec in specs(task, load_question(study)) if spec.is_here]
     if not is_english(study):
         return [spec for spec in every if spec.reads_any_language]
     return [spec for spec in every if spec.reads_any_length or unit_of(study) is Unit.SENTENCE]
@@ -46,6 +54,30 @@ def usual_spec(study: Study) -> ModelSpec:
     if is_english(study):
         return default_spec(Task.SENTENCES, load_question(study))
     return suited_specs(study, Task.SENTENCES)[0]
+
+
+def contenders(study: Study) -> list[ModelSpec]:
+    """The encoders that may beat the usual model, with the likeliest first.
+
+    `encoder` hears tone and `multilingual` topics, so with a codebook of one's own either may win.
+    """
+    encoders = [spec for spec in offered_specs(study) if spec.pretrained]
+    if not usual_spec(study).reads_any_language:
+        return [spec for spec in encoders if not spec.reads_any_language]
+    return [
+        spec for spec in encoders[::-1] if spec.reads_any_language or not foreign_documents(study)
+    ]
+
+
+def worth_fetching(study: Study) -> list[Pretrained]:
+    """What the contenders lack, for each question that a model can learn by now."""
+    ready = (
+        its
+        for its in about_each_question(study)
+        if Need.LABELS not in usual_spec(its).needs or has_gold(its) or corrected_labels(its)
+    )
+    wanted = dict.fromkeys(spec.pretrained for its in ready for spec in contenders(its))
+    return [each for each in wanted if each and not each.is_fetched]
 
 
 def compared_specs(study: Study, task: Task) -> list[ModelSpec]:

@@ -11,7 +11,6 @@ import numpy as np
 from core.base.errors import MissingData
 from core.coding.codebook.labels import Level, Meaning
 from core.coding.codebook.questions import Question
-from core.models.encoder.base import require_encoder
 from core.models.opinion.cues import Measures
 from core.models.predictions import POLARITIES, Explanation, LexiconEntry, Prediction
 from core.models.registry import ModelSpec, Need
@@ -121,8 +120,8 @@ def check_needs(spec: ModelSpec, data: TrainingData) -> None:
         data.articles()
     if Need.LABELS in spec.needs:
         check_labels(data)
-    if Need.ENCODER in spec.needs:
-        require_encoder()
+    if spec.pretrained:
+        spec.pretrained.require()
     if Need.LEXICON in spec.needs and not data.lexicon().entries:
         raise MissingData(
             "It needs more text, so that words meet both positive and negative seeds."

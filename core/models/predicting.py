@@ -96,7 +96,15 @@ def predict_more(study: Study, first: Sequence[int] = ()) -> list[int]:
     if not (run := unfinished_run(study)):
         return []
     last = RunConfig.of(run).last_sentence
-    uncovered = partial(predictions.uncovered_sentences, study, run, last, PREDICTED_AT_ONCE)
+    only_english = not sentence_spec(run.model.name, load_question(study)).reads_any_language
+    uncovered = partial(
+        predictions.uncovered_sentences,
+        study,
+        run,
+        last,
+        PREDICTED_AT_ONCE,
+        only_english=only_english,
+    )
     if ids := uncovered(first) or uncovered():
         _add(study, run, ids)
     else:
@@ -167,7 +175,8 @@ def explain_sentence(
         return Explanation(rationale=rationale)
     label = predicted_labels(study, run, [sentence_id]).get(sentence_id) if run else None
     if not run or not label:
-        if run and not run.model.is_imported and sentence_id in foreign_sentences(study):
+        spec = find_spec(run.model.task, run.model.name) if run else None
+        if run and spec and not spec.reads_any_language and sentence_id in foreign_sentences(study):
             return Explanation(note=f"{run.model.name} is for English, and this document is not.")
         return Explanation(note=f"This {load_question(study).noun} has no prediction yet.")
     name = run.model.name

@@ -12,6 +12,7 @@ from core.base.errors import Refusal
 from core.coding.codebook.labels import Level, Meaning
 from core.coding.codebook.questions import Question
 from core.corpus.documents import Unit
+from core.models.encoder.base import ENCODER, MULTILINGUAL, Pretrained
 from core.models.predictions import POLARITIES
 from core.models.runs import Model, Task
 from core.models.scoring.evaluations import Remark
@@ -21,7 +22,8 @@ _SENTENCES, _POLARITY, _ARTICLES = Task.SENTENCES, Task.POLARITY, Task.DOCUMENTS
 _ENCODER = {
     "is_taught": True,
     "on_request": True,
-    "seen_test": "core.models.encoder.adapter:was_fitted_on",
+    "pretrained": ENCODER,
+    "seen_test": "core.models.encoder.shipped:was_fitted_on",
 }
 
 _DEFAULTS = ("tuned", "words")
@@ -36,8 +38,6 @@ class Need(Enum):
     ARTICLE_TYPES = auto()
     LABELS = auto()
     LEXICON = auto()
-    ENCODER = auto()
-    """The `encoder` extra, and the base model."""
 
 
 @dataclass(frozen=True)
@@ -59,10 +59,16 @@ class ModelSpec:
     """The others are for sentences, and run on longer texts only when they are named."""
     seen_test: str = ""
     """`module:name` of a test for the texts that it predicts by a fit that learned from them."""
+    pretrained: Pretrained | None = None
+    """What has to be downloaded before it can run."""
 
     @property
     def model(self) -> Model:
         return Model(self.task, self.name)
+
+    @property
+    def is_here(self) -> bool:
+        return not self.pretrained or self.pretrained.is_fetched
 
     def load(self) -> Any:
         return resolve_name(self.loader)
@@ -71,8 +77,8 @@ class ModelSpec:
         """How a model that was made for sentences falls short on longer texts."""
         if question.unit is Unit.SENTENCE:
             return ()
-        if Need.ENCODER in self.needs:
-            return (Remark.READS_THE_START,)
+        if self.pretrained and self.pretrained.is_adapted and question.has_meanings:
+            return (Remark.BY_AVERAGE_SENTENCE,)
         if Need.MEANINGS not in self.needs:
             return ()
         return (Remark.BY_AVERAGE_SENTENCE if self.reads_any_length else Remark.MADE_FOR_SENTENCES,)
@@ -131,7 +137,23 @@ MODELS = [
         reads_any_length=True,
     ),
     _spec(
-        "encoder", _SENTENCES, (Need.ENCODER,), "encoder.classifier:EncoderClassifier", **_ENCODER
+        "encoder",
+        _SENTENCES,
+        (),
+        "encoder.classifier:EncoderClassifier",
+        reads_any_length=True,
+        **_ENCODER,
+    ),
+    _spec(
+        "multilingual",
+        _SENTENCES,
+        (Need.LABELS,),
+        "encoder.classifier:MultilingualClassifier",
+        is_taught=True,
+        on_request=True,
+        reads_any_language=True,
+        reads_any_length=True,
+        pretrained=MULTILINGUAL,
     ),
     *(
         _spec(
@@ -141,13 +163,7 @@ MODELS = [
     ),
     _spec("starter", _POLARITY, _MEANINGS, "opinion.tuned:StarterPolarity"),
     _spec("tuned", _POLARITY, _MEANINGS, "opinion.tuned:TunedPolarity"),
-    _spec(
-        "encoder",
-        _POLARITY,
-        (*_MEANINGS, Need.ENCODER),
-        "encoder.classifier:EncoderPolarity",
-        **_ENCODER,
-    ),
+    _spec("encoder", _POLARITY, _MEANINGS, "encoder.classifier:EncoderPolarity", **_ENCODER),
     _spec("bayes", _ARTICLES, (Need.ARTICLE_TYPES,), "opinion.articles:BAYES"),
     _spec("tuned", _ARTICLES, (Need.ARTICLE_TYPES,), "opinion.articles:TUNED"),
 ]

@@ -49,7 +49,9 @@ def run_model(
     """Run a model and make it the main one. Changes count from `before`, or the last main run."""
     study, question = data.study, data.question
     if not spec.reads_any_language and 0 < len(data.foreign) == data.config.sentences:
-        raise MissingData(f"{spec.name} is for English, and the study has none. Choose words.")
+        raise MissingData(
+            f"{spec.name} is for English, and the study has none. Choose words or multilingual."
+        )
     try:
         check_needs(spec, data)  # before the corpus is read
         cues_run = _read_corpus(data, runs)
@@ -59,8 +61,9 @@ def run_model(
         raise MissingData(message, lack.hint) from None
 
     before = before or current_run(study, Task.SENTENCES)
+    unread = set() if spec.reads_any_language else data.foreign
     only = _at_first(data, classifier)
-    is_partial = only is not None and len(only) + len(data.foreign) < data.config.sentences
+    is_partial = only is not None and len(only | unread) < data.config.sentences
     run_id = runs.start(
         spec.model,
         data.config,
@@ -74,7 +77,7 @@ def run_model(
     held_out = data.readable(spec, classify(classifier, question, data.sentences()))
     counts: Counter[str] = Counter()
     changed = 0
-    for stretch in _predict_stretches(data, classifier, cues_run, only):
+    for stretch in _predict_stretches(data, classifier, cues_run, only and only - unread):
         predicted = data.readable(spec, stretch)
         predicted |= {id: held_out[id] for id in predicted.keys() & held_out.keys()}
         changed += predictions.add_predictions(study, run_id, predicted, before)
@@ -85,7 +88,6 @@ def run_model(
     scored = {id: held_out[id].label for id in unseen_by(study, spec.model, held_out)}
     earlier = scorable_labels(study, before, scored) if before else {}
     golds = data.golds(Level.COARSE).values()
-    unread = 0 if spec.reads_any_language else len(data.foreign)
     return OpinionRun(
         model=spec.name,
         sentences=counts.total(),
@@ -99,9 +101,9 @@ def run_model(
             *(remark_in_words(each, question.unit) for each in classifier.remarks),
             *cautions(study, spec.model),
             *article_notes,
-            *_language_notes(study, spec, unread),
+            *_language_notes(study, spec, len(unread)),
         ),
-        not_english=unread,
+        not_english=len(unread),
     )
 
 
@@ -132,7 +134,7 @@ def _at_first(data: StudyTrainingData, classifier: Classifier) -> set[int] | Non
         return None
     study = data.study
     read = sentences_with_vectors(study, embedder.edition)
-    return {*data.folds, *read, *first_sentence_ids(study, FIRST_FEW)} - data.foreign
+    return {*data.folds, *read, *first_sentence_ids(study, FIRST_FEW)}
 
 
 def _predict_stretches(

@@ -1,9 +1,11 @@
 """A study as the sentence classifiers see it: labels to learn from, and sentences to read."""
 
 import random
+from bisect import bisect
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 from typing import Self
 
 import numpy as np
@@ -62,7 +64,7 @@ SAMPLED_FOR_CUT_OFFS = 20_000
 LEXICON = Model(Task.WORDS, "lexicon")
 """Its run also holds the sentences' cues, which are measured in the same pass."""
 
-EMBEDDED_AT_ONCE = 512
+EMBEDDED_AT_ONCE, CHARACTERS_AT_ONCE = 512, 100_000
 """A few seconds' work, which is the most that stopping can lose."""
 
 
@@ -274,15 +276,20 @@ def stored_vectors(
     """The sentences' vectors. Any that the study lacks are computed and stored."""
     found = load_vectors(study, embedder.edition, ids)
     lacking = [id for id in ids if id not in found]
-    for start in range(0, len(lacking), EMBEDDED_AT_ONCE):
+    start = 0
+    while start < len(lacking):
 
         def report(stage: str, done: int, _: int, start: int = start) -> None:
             progress(stage, start + done, len(lacking))
 
-        texts = documents.texts_by_id(study, lacking[start : start + EMBEDDED_AT_ONCE])
-        vectors = embedder.embed(list(texts.values()), report)
-        new = {id: vector.tobytes() for id, vector in zip(texts, vectors, strict=True)}
-        add_vectors(study, embedder.edition, new)
+        some = lacking[start : start + EMBEDDED_AT_ONCE]
+        by_id = documents.texts_by_id(study, some)
+        texts = [by_id[id] for id in some]
+        texts = texts[: 1 + bisect(list(accumulate(map(len, texts))), CHARACTERS_AT_ONCE)]
+        vectors = embedder.embed(texts, report)
+        new = {id: vector.tobytes() for id, vector in zip(some, vectors, strict=False)}
+        start += len(texts)
+        add_vectors(study, embedder.name, embedder.edition, new)
         found |= new
     return np.frombuffer(b"".join(found[id] for id in ids), np.int8).reshape(-1, embedder.width)
 

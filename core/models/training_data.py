@@ -29,6 +29,7 @@ ARTICLE_FOLDS = 5
 
 @dataclass(frozen=True)
 class Embedder:
+    name: str
     edition: str
     """Changes whenever the vectors would, so that the old ones are no longer used."""
     width: int

@@ -1,1 +1,1 @@
-"""The adapter and heads of the `encoder` model, and the script that fits them."""
+"""`encoder`'s adapter and heads, both encoders' scales, and the script that fits them."""

@@ -1,8 +1,8 @@
-"""Fit the adapter and heads of `encoder`, and write their files beside this one.
+"""Fit `encoder`'s adapter and heads and both encoders' scales, and write them beside this file.
 
     python -m resources.encoder.fit FOLDER_OF_REAL_DATA
 
-It needs the `encoder` extra and `aisle fetch encoder`, and takes about seven minutes on one core.
+It needs `make torch` and both encoders fetched, and takes about eight minutes on one core.
 No test part is read, and every fifth NYT article is left out.
 """
 
@@ -13,17 +13,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from safetensors.numpy import save_file
 
 from core.coding.codebook.labels import Meaning
-from core.models.encoder.adapter import FITTED_FILE, HEADS_FILE
-from core.models.encoder.base import NAME, base_folder
-from core.models.encoder.network import EncoderNetwork
+from core.models.encoder.base import ENCODER, PRETRAINED, Pretrained
+from core.models.encoder.shipped import FITTED_FILE, FOLDER, HEADS_FILE, scales_file
 from core.models.predictions import POLARITIES
 from core.text.copies import fingerprint
 from core.text.sentences import sentence_spans
-from resources.encoder.training import TrainingTask, train
+from resources.encoder.training import TrainingTask, read_exactly, train
 from resources.public_data import CREDITS, Labelled, read_newssd, read_nyt, read_training_articles
 
 ARTICLE_SENTENCES = 6000
@@ -71,26 +69,28 @@ def _fact_or_opinion(name: str, sentences: Sequence[Labelled], passes: int) -> T
     return TrainingTask(name, [s.text for s in sentences], classes, passes, is_balanced=True)
 
 
-def write(
-    folder: Path, base: Path, tasks: Sequence[TrainingTask], adapted: Any, heads: Any
-) -> None:
-    """The last task's sentences give the scales by which vectors are standardised."""
-    adapted.peft_config["default"].base_model_name_or_path = NAME
+def write(folder: Path, tasks: Sequence[TrainingTask], adapted: Any, heads: Any) -> None:
+    base = ENCODER.repository
+    adapted.peft_config["default"].base_model_name_or_path = base
     adapted.save_pretrained(folder, save_embedding_layers=False)
     (folder / "README.md").unlink()  # PEFT's empty model card
-    vectors = (
-        EncoderNetwork(base, folder).read(tasks[-1].texts[:SCALING_SENTENCES]).astype(np.float32)
-    )
     arrays = {name: tensor.cpu().numpy() for name, tensor in heads.state_dict().items()}
-    scales = {"means": vectors.mean(axis=0), "deviations": vectors.std(axis=0)}
-    save_file(arrays | scales, folder / HEADS_FILE)
+    save_file(arrays, folder / HEADS_FILE)
     fitted = {
-        "credits": {"base": f"{NAME} (Sanh et al. 2019, Apache 2.0), not shipped.", **CREDITS},
+        "credits": {"base": f"{base} (Sanh et al. 2019, Apache 2.0), not shipped.", **CREDITS},
         "sentences": " ".join(sorted({fingerprint(text) for task in tasks for text in task.texts})),
     }
     (folder / FITTED_FILE).write_text(json.dumps(fitted, indent=1) + "\n", encoding="utf-8")
+    for model in PRETRAINED.values():
+        write_scales(folder, model, tasks[-1].texts[:SCALING_SENTENCES])
+
+
+def write_scales(folder: Path, model: Pretrained, texts: Sequence[str]) -> None:
+    vectors, medians = read_exactly(model, folder, texts)
+    scales = {"means": vectors.mean(axis=0), "deviations": vectors.std(axis=0), "medians": medians}
+    save_file(scales, folder / scales_file(model))
 
 
 if __name__ == "__main__":
     training = training_tasks(Path(sys.argv[1]))
-    write(Path(__file__).parent, base_folder(), training, *train(base_folder(), training))
+    write(FOLDER, training, *train(ENCODER.folder, training))

@@ -1,4 +1,4 @@
-"""Training a LoRA adapter together with a linear head for each task."""
+"""All that needs PyTorch: training a LoRA adapter with its heads, and reading in 32 bits."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -6,17 +6,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
-from peft import LoraConfig, get_peft_model
-from transformers import get_linear_schedule_with_warmup
+import transformers
+from peft import LoraConfig, PeftModel, get_peft_model
 
-from core.models.encoder.network import MOST_TOKENS, best_precision, load_base
+from core.models.encoder.base import TOKENIZER_FILE, Pretrained
+from core.models.encoder.network import MOST_TOKENS
+from core.statistics.bootstrap import Floats
 
 RANK = 8
 BATCH = 16
 LEARNING_RATE = 0.001
 WARM_UP = 0.06
 SEED = 0
+MEDIAN_SENTENCES = 100
 _SORTED_TOGETHER = 16 * BATCH
 """Batches of like length need little padding, and sorting only so many keeps them random."""
 
@@ -47,6 +51,55 @@ class TrainingTask:
         return len(self.texts[row])
 
 
+def best_precision() -> tuple[torch.device, torch.dtype]:
+    """A GPU if there is one, and 16-bit numbers wherever the hardware computes in them."""
+    if gpu := torch.accelerator.current_accelerator(check_available=True):
+        is_bfloat = gpu.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+        return gpu, torch.bfloat16 if is_bfloat else torch.float32
+    abilities = torch.cpu.get_capabilities()
+    is_bfloat = any(abilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
+    return torch.device("cpu"), torch.bfloat16 if is_bfloat else torch.float32
+
+
+def load_base(folder: Path, precision: torch.dtype) -> tuple[Any, Any]:
+    """The tokenizer and the network, from safetensors and without a look at the hub."""
+    # It would list the weights for predicting masked words, which go unused here.
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    tokenizer = transformers.PreTrainedTokenizerFast(
+        tokenizer_file=str(folder / TOKENIZER_FILE), pad_token="<pad>"
+    )
+    network = transformers.AutoModel.from_pretrained(
+        folder,
+        dtype=precision,
+        add_pooling_layer=False,
+        local_files_only=True,
+        use_safetensors=True,
+    )
+    return tokenizer, network
+
+
+def read_exactly(model: Pretrained, adapter: Path, texts: Sequence[str]) -> tuple[Floats, Floats]:
+    """The vector of each text's start, and the medians of every layer norm but the last."""
+    tokenizer, network = load_base(model.folder, torch.float32)
+    if model.is_adapted:
+        network = PeftModel.from_pretrained(network, adapter, torch_device="cpu").merge_and_unload()
+    norms = [each for each in network.modules() if isinstance(each, torch.nn.LayerNorm)]
+    outputs: dict[Any, list[Any]] = {norm: [] for norm in norms[:-1]}
+
+    def keep(norm: Any, _: Any, output: Any) -> None:
+        if len(outputs[norm]) < MEDIAN_SENTENCES:
+            outputs[norm].append(output[0])
+
+    for norm in outputs:
+        norm.register_forward_hook(keep)
+    cut = {"truncation": True, "max_length": MOST_TOKENS, "return_tensors": "pt"}
+    with torch.inference_mode():
+        states = (network(tokenizer(it, **cut)["input_ids"]).last_hidden_state for it in texts)
+        vectors = np.vstack([each.mean(dim=1).numpy() for each in states])
+    return vectors, np.array([np.median(torch.cat(it).numpy(), axis=0) for it in outputs.values()])
+
+
 def train(base: Path, tasks: Sequence[TrainingTask]) -> tuple[Any, torch.nn.ModuleDict]:
     """The adapted network and the heads, after one run in which the tasks are mixed."""
     torch.manual_seed(SEED)
@@ -62,7 +115,9 @@ def train(base: Path, tasks: Sequence[TrainingTask]) -> tuple[Any, torch.nn.Modu
     steps = _mixed(tasks)
     learned = [p for p in (*adapted.parameters(), *heads.parameters()) if p.requires_grad]
     optimizer = torch.optim.AdamW(learned, lr=LEARNING_RATE)
-    schedule = get_linear_schedule_with_warmup(optimizer, int(WARM_UP * len(steps)), len(steps))
+    schedule = transformers.get_linear_schedule_with_warmup(
+        optimizer, int(WARM_UP * len(steps)), len(steps)
+    )
     for step, (task, rows) in enumerate(steps, 1):
         tokens = tokenizer(
             [task.texts[row] for row in rows],

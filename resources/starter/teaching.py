@@ -15,7 +15,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from core.base.progress import silent
-from core.models.encoder.adapter import embedder, shipped_meanings
+from core.models.encoder.base import ENCODER
+from core.models.encoder.classifier import embedder
+from core.models.encoder.shipped import shipped_meanings
 from core.models.opinion.cues import CUES, WORDING, Wording, measure, own_words
 from core.models.opinion.regression import OPINION
 from core.models.opinion.similarity import open_wordnet
@@ -77,7 +79,7 @@ def lesson_sentences(data: Path) -> list[Tagged]:
 
 
 def encoders_opinions(sentences: Sequence[Tagged]) -> Floats:
-    vectors = embedder().embed([sentence.text for sentence in sentences], silent)
+    vectors = embedder(ENCODER).embed([sentence.text for sentence in sentences], silent)
     return 1 - shipped_meanings(vectors)[:, 0]
 
 
@@ -100,7 +102,7 @@ def learn(sentences: Sequence[Tagged], opinion: Floats, words: Sequence[str]) ->
 
 
 def teach(data: Path) -> Lesson:
-    """From every second sentence, which takes the encoder about four minutes on one core."""
+    """From every second sentence, which takes the encoder about two minutes on one core."""
     sentences = lesson_sentences(data)
     words = vocabulary(sentences, people_namer(data))
     return learn(sentences[::2], encoders_opinions(sentences[::2]), words)

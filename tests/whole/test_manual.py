@@ -10,6 +10,7 @@ import pytest
 from annotator.cli.reference import reference
 from annotator.window import launch
 from annotator.window.pages import PAGES as WINDOW_PAGES
+from core.models.encoder.base import PRETRAINED
 from tests.annotator.cli.running import run
 from tests.conftest import PROJECT
 
@@ -53,8 +54,8 @@ def test_every_command_on_the_page_runs(page, request):
     if any("real.aisle" in command for command in commands):
         run("import", "real.aisle", data / "debates" / "convote_v1.1.tar.gz")
 
-    if any("encoder" in command for command in commands):
-        request.getfixturevalue("encoder")
+    if any(name in command for command in commands for name in PRETRAINED):
+        request.getfixturevalue("encoders")
 
     for command in commands:
         run(*(word.replace(REAL_DATA, str(data)) for word in command))

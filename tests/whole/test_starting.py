@@ -30,7 +30,7 @@ QApplication.exec = show_page
 """
 MOST_MODULES_FOR_THE_FIRST_PAGE = 95
 SUBJECTS = [f"core.{it}" for it in ("study", "corpus", "coding", "models", "debates", "findings")]
-SLOW_LIBRARIES = ("sklearn", "nltk", "textblob", "openpyxl", "torch")
+SLOW_LIBRARIES = ("sklearn", "nltk", "textblob", "openpyxl", "torch", "ctranslate2", "tokenizers")
 
 
 def loaded_by(code, *arguments):

@@ -112,7 +112,7 @@ class Overview(QWidget):
         running.choose_and_run(self._session, self)
 
     def _predict(self) -> None:
-        running.run_models(self._session)
+        running.run_the_best(self._session, self)
 
 
 class NextCard(QWidget):

@@ -1,1 +1,1 @@
-"""The `encoder` model: a pretrained transformer, adapted to tell opinion from fact."""
+"""`encoder` and `multilingual`: pretrained transformers, under a head that learns the labels."""

@@ -1,21 +1,26 @@
-"""`encoder`: a head that learns labels from the transformer's vectors, and the words that mattered.
+"""A head that learns labels from an encoder's vectors, and the words that mattered.
 
-It starts from what the shipped heads say, in the labels that mean the same, and the study's own
-labels correct that in two regressions: one chooses the group, and one the label within it.
+`encoder` starts from what its shipped heads say, in the labels that mean the same, and
+`multilingual` from nothing. The study's own labels correct that in two regressions: one chooses
+the group, and one the label within it.
 The labels of a `multiple` question are each learned as yes or no, from the study alone.
 """
 
+import math
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from scipy.special import expit, softmax
 
 from core.base.errors import MissingData
-from core.base.progress import silent
+from core.base.imports import on_first_use
+from core.base.progress import Progress, silent
 from core.base.serialising import plain
+from core.base.wording import shortened
 from core.coding.codebook.labels import Level, Meaning
 from core.coding.codebook.questions import Question
 from core.models.contract import (
@@ -26,9 +31,9 @@ from core.models.contract import (
     Stretch,
     check_labels,
 )
-from core.models.encoder import adapter
-from core.models.encoder.adapter import shipped_meanings, standard_scores
-from core.models.encoder.base import require_encoder
+from core.models.encoder import shipped
+from core.models.encoder.base import ENCODER, MULTILINGUAL, Pretrained
+from core.models.encoder.shipped import shipped_meanings, standard_scores
 from core.models.opinion.explanation import MOST_SIDES, SMALL_WORDS, weightiest
 from core.models.opinion.regression import (
     balanced,
@@ -41,9 +46,13 @@ from core.models.predictions import POLARITIES, Cue, Explanation, OrientedWord
 from core.models.registry import polarity_labels, scored_classes
 from core.models.training_data import Embedder, TaggedSentence, TrainingData, Vectors, rows_by_fold
 from core.statistics.bootstrap import Floats, Mask
+from core.text.scripts import MARKS, UNSPACED
 
-PENALTY = 333
-"""scikit-learn's C = 0.003."""
+with on_first_use():
+    from core.models.encoder import network
+
+PENALTY = 333 / 768
+"""For each dimension. With `encoder`'s 768, that is scikit-learn's C = 0.003."""
 INTERCEPT_PENALTY = 3
 """Weak, since teams differ most in where they draw the line."""
 
@@ -57,11 +66,23 @@ _EDITION = "edition"
 _CLASSES = "classes"
 _FOLDS = "folds"
 
-_WORD = re.compile(r"\w+(?:['’.,-]\w+)*|[?!]")
+_LETTERS = rf"(?:[^\W{UNSPACED}]|[{MARKS}])+"
+_WORD = re.compile(rf"[{UNSPACED}]|{_LETTERS}(?:['’.,-]{_LETTERS})*|[?!]")
 _MOST_WORDS = 100
-"""The most words to leave out in turn. The encoder reads no further than this."""
+"""The most words to leave out in turn, since the text is read again for each."""
 _LEAST_ORIENTATION = 1.5
 """In log-odds of positive against negative."""
+
+
+def embedder(model: Pretrained) -> Embedder:
+    width = len(shipped.scales(model)["means"])
+
+    def embed(texts: Sequence[str], progress: Progress) -> Vectors:
+        if not texts:
+            return np.zeros((0, width), np.int8)
+        return shipped.as_kept(model, network.loaded(model).read(texts, progress))
+
+    return Embedder(model.name, shipped.edition(model), width, embed)
 
 
 def classes_for(question: Question, given: Collection[str]) -> tuple[str, ...]:
@@ -119,13 +140,15 @@ def fit_head(
     vectors: Vectors,
     labels: Sequence[Sequence[str]],
     taught_weights: Mapping[int, float] | None = None,
+    is_adapted: bool = True,
 ) -> Head | HeadOfSets:
     """Fit the head to the study's labels. Groups count alike, as do labels without meanings.
 
-    `taught_weights` has the rows whose labels were taught, and not judged.
+    `taught_weights` has the rows whose labels were taught, and not judged. Only the vectors of an
+    adapted model have shipped heads to start from.
     """
     terms = _terms(vectors)
-    penalties = np.append(np.full(vectors.shape[1], PENALTY), INTERCEPT_PENALTY)
+    penalties = np.append(np.full(vectors.shape[1], PENALTY * vectors.shape[1]), INTERCEPT_PENALTY)
     if question.is_multiple:
         found = regress_each_label(terms, question, labels, penalties / 2)
         return HeadOfSets(found.round(_KEPT_DECIMALS))
@@ -137,10 +160,12 @@ def fit_head(
         [[question.class_of(label, Level.COARSE) for label in each] for each in labels], groups
     )
 
-    shares = _meaning_shares(question, classes)
+    shares = _meaning_shares(question, classes) * is_adapted
     is_taught = of_classes.any(axis=0)
     is_taught |= (of_groups.any(axis=0) & ~(members @ is_taught)) @ members
     floors = (is_taught & ~shares.any(axis=0)) / len(classes)
+    if not shares.any():  # each group starts out as likely as any other, however many labels it has
+        floors = is_taught / ((members & is_taught).sum(axis=1) @ members).clip(1)
     priors = _priors(vectors, shares, floors)
 
     weights = taught_weights or {}
@@ -180,7 +205,8 @@ def _shares_given(labels: Sequence[Sequence[object]], classes: Sequence[object])
 
 
 def _priors(vectors: Vectors, shares: Floats, floors: Floats) -> Floats:
-    return np.asarray(shipped_meanings(vectors) @ shares + floors + _NEVER)
+    known = shipped_meanings(vectors) @ shares if shares.any() else np.zeros((len(vectors), 1))
+    return np.asarray(known + floors + _NEVER)
 
 
 def _terms(vectors: Vectors) -> Floats:
@@ -188,10 +214,13 @@ def _terms(vectors: Vectors) -> Floats:
 
 
 class EncoderClassifier(Classifier):
+    pretrained = ENCODER
+
     def __init__(self, data: TrainingData) -> None:
         if not data.question.has_meanings:
             check_labels(data)
-        examples = [each for each in data.examples if data.is_english(each.sentence.id)]
+        is_adapted = self.pretrained.is_adapted  # to English
+        examples = [it for it in data.examples if not is_adapted or data.is_english(it.sentence.id)]
         self._data = data
         self.learned_from = len(examples)
         self.classes = self._head_classes = classes_for(
@@ -201,20 +230,22 @@ class EncoderClassifier(Classifier):
 
         @cache
         def without(fold: int | None) -> Head | HeadOfSets:
-            data.progress("Training the encoder's head", 0, 0)
+            data.progress(f"Training {self.pretrained.name}", 0, 0)
             rest = [
                 row for row, each in enumerate(examples) if data.folds[each.sentence.id] != fold
             ]
             labels = [examples[row].labels for row in rest]
             kept = enumerate(examples[row] for row in rest)
             taught = {at: each.weight for at, each in kept if each.is_taught}
-            return fit_head(data.question, self._head_classes, vectors[rest], labels, taught)
+            return fit_head(
+                data.question, self._head_classes, vectors[rest], labels, taught, is_adapted
+            )
 
         self._without = without
 
     @classmethod
     def embedder(cls) -> Embedder:
-        return adapter.embedder()
+        return embedder(cls.pretrained)
 
     def predict(self, sentences: Sequence[TaggedSentence]) -> Floats:
         vectors = self._data.vectors(self.embedder(), sentences)
@@ -228,14 +259,14 @@ class EncoderClassifier(Classifier):
 
     @classmethod
     def predict_later(cls, learned: Learned, stretch: Stretch) -> Floats:
-        require_encoder()
-        if not (head := _kept_head(learned, None)):
+        cls.pretrained.require()
+        if not (head := cls._kept_head(learned, None)):
             raise MissingData("Another version of Aisle began these predictions. Retrain to go on.")
         return head.probabilities(stretch.vectors(cls.embedder()))
 
     @classmethod
     def was_fitted_on(cls, text: str) -> bool:
-        return adapter.was_fitted_on(text)
+        return cls.pretrained.is_adapted and shipped.was_fitted_on(text)
 
     def learned(self) -> Mapping[str, object]:
         folds = self._data.folds
@@ -246,14 +277,26 @@ class EncoderClassifier(Classifier):
     @classmethod
     def explain(cls, sentence: PredictedSentence) -> Explanation:
         kept, question = sentence.learned([_CLASSES, _FOLDS]), sentence.question
-        try:
-            require_encoder()
-        except MissingData as lack:
-            return Explanation(note=lack.message)
-        if not (head := _kept_head(sentence.learned, kept[_FOLDS].get(str(sentence.id)))):
+        if not (head := cls._kept_head(sentence.learned, kept[_FOLDS].get(str(sentence.id)))):
             return Explanation(note=OTHER_EDITION)
         classes = [question.current(each) for each in kept[_CLASSES]]
-        return explain_by_occlusion(sentence.text, sentence.label, head, classes, question)
+        try:
+            cls.pretrained.require()
+            return explain(cls.pretrained, sentence.text, sentence.label, head, classes, question)
+        except MissingData as lack:
+            return Explanation(note=lack.message)
+
+    @classmethod
+    def _kept_head(cls, learned: Learned, fold: int | None) -> Head | HeadOfSets | None:
+        kept = learned([_EDITION, _key(fold)])
+        if kept[_EDITION] != cls.embedder().edition:
+            return None
+        parts = {name: np.array(values) for name, values in kept[_key(fold)].items()}
+        return Head(**parts) if "members" in parts else HeadOfSets(**parts)
+
+
+class MultilingualClassifier(EncoderClassifier):
+    pretrained = MULTILINGUAL
 
 
 class EncoderPolarity(EncoderClassifier):
@@ -268,26 +311,28 @@ class EncoderPolarity(EncoderClassifier):
         return np.asarray(found / found.sum(axis=1, keepdims=True))
 
 
-def _kept_head(learned: Learned, fold: int | None) -> Head | HeadOfSets | None:
-    kept = learned([_EDITION, _key(fold)])
-    is_current = kept[_EDITION] == adapter.embedder().edition
-    if not is_current:
-        return None
-    parts = {name: np.array(values) for name, values in kept[_key(fold)].items()}
-    return Head(**parts) if "members" in parts else HeadOfSets(**parts)
-
-
 def _key(fold: int | None) -> str:
     return "head" if fold is None else f"head without fold {fold}"
 
 
-def explain_by_occlusion(
-    text: str, label: str, head: Head | HeadOfSets, classes: Sequence[str], question: Question
+def explain(
+    model: Pretrained,
+    text: str,
+    label: str,
+    head: Head | HeadOfSets,
+    classes: Sequence[str],
+    question: Question,
 ) -> Explanation:
     """Explain a label. A word's weight is how far the label's log-odds fall without that word."""
-    words = list(_WORD.finditer(text))[:_MOST_WORDS]
-    shortened = [f"{text[: w.start()].rstrip(' ')}{text[w.end() :]}".strip() for w in words]
-    vectors = adapter.embedder().embed([text, *shortened], silent)
+    note = ""
+    if len(passages := _passages(text)) > 1:
+        chances = head.probabilities(embedder(model).embed(passages, silent))
+        text = passages[int((chances @ np.isin(classes, question.labels_in(label))).argmax())]
+        opening = shortened(" ".join(text.split()), 50)
+        note = f"These words are from the passage that speaks most for the answer: “{opening}”"
+    words = list(_WORD.finditer(text))
+    without = [f"{text[: w.start()].rstrip(' ')}{text[w.end() :]}".strip() for w in words]
+    vectors = embedder(model).embed([text, *without], silent)
     chances = head.probabilities(vectors)
 
     def cues(pulls: Floats) -> tuple[Cue, ...]:
@@ -300,7 +345,7 @@ def explain_by_occlusion(
     if isinstance(head, HeadOfSets):
         likeliest = np.argsort(-chances[0])[: min(len(question.labels_in(label)) + 1, MOST_SIDES)]
         falls = _falls(chances + _NEVER, 1 - chances + _NEVER)
-        return Explanation({classes[at]: cues(falls[:, at]) for at in likeliest})
+        return Explanation({classes[at]: cues(falls[:, at]) for at in likeliest}, note=note)
 
     def pulls(side: Mask, rival: Mask) -> Floats:
         return _falls(chances @ side, chances @ rival)
@@ -316,13 +361,22 @@ def explain_by_occlusion(
         found = {group_of(group): cues(between), group_of(rivals[0]): cues(-between)}
     if own.any() and (group & ~own).any():
         found[label] = cues(pulls(own, group & ~own))[: 1 if rivals else None]
+    if note or not (model.is_adapted and question.has_meanings):
+        return Explanation(found, note=note)
 
-    _, positive, negative, _ = adapter.shipped_meanings(vectors).T
+    _, positive, negative, _ = shipped_meanings(vectors).T
     orientations = zip(words, _falls(positive, negative).tolist(), strict=True)
     oriented = (
         OrientedWord(*w.span(), it) for w, it in orientations if abs(it) >= _LEAST_ORIENTATION
     )
-    return Explanation(found, tuple(oriented) if question.has_meanings else ())
+    return Explanation(found, tuple(oriented))
+
+
+def _passages(text: str) -> list[str]:
+    starts = [word.start() for word in _WORD.finditer(text)]
+    count = math.ceil(len(starts) / _MOST_WORDS)
+    cuts = [starts[len(starts) * number // count] for number in range(1, count)]
+    return [text[start:end] for start, end in pairwise([0, *cuts, len(text)])]
 
 
 def _falls(side: Floats, rival: Floats) -> Floats:

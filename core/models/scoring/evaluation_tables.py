@@ -43,7 +43,6 @@ _REMARKS = {
     "one, so it can be far off on a long one. Check it against your own judgments.",
     Remark.BY_AVERAGE_SENTENCE: "It judges each sentence by its average statement, so it misses "
     "an opinion among many facts.",
-    Remark.READS_THE_START: "It reads only about the first 95 words of each sentence.",
 }
 _REMARKS_OF_TASK = {
     Task.SENTENCES: {

@@ -74,7 +74,6 @@ class Remark(StrEnum):
     MAYBE_TRAINED_ON_LABELS = "maybe-trained-on-labels"
     MADE_FOR_SENTENCES = "made-for-sentences"
     BY_AVERAGE_SENTENCE = "by-average-sentence"
-    READS_THE_START = "reads-the-start"
     WHOLE_OF_CONVOTE = "whole-of-convote"
 
 

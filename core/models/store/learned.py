@@ -112,10 +112,11 @@ def _entry(row: Any) -> LexiconEntry:
     )
 
 
-def add_vectors(study: Study, edition: str, vectors: Mapping[int, bytes]) -> None:
+def add_vectors(study: Study, encoder: str, edition: str, vectors: Mapping[int, bytes]) -> None:
     study.execute_many(
-        "INSERT OR REPLACE INTO sentence_vectors (sentence_id, edition, vector) VALUES (?, ?, ?)",
-        [(id, edition, vector) for id, vector in vectors.items()],
+        "INSERT OR REPLACE INTO sentence_vectors (sentence_id, encoder, edition, vector)"
+        " VALUES (?, ?, ?, ?)",
+        [(id, encoder, edition, vector) for id, vector in vectors.items()],
     )
 
 

@@ -113,13 +113,19 @@ def covered_sentences(study: Study, run: Run) -> list[int]:
 
 
 def uncovered_sentences(
-    study: Study, run: Run, last_id: int, most: int, among: Iterable[int] | None = None
+    study: Study,
+    run: Run,
+    last_id: int,
+    most: int,
+    among: Iterable[int] | None = None,
+    only_english: bool = False,
 ) -> list[int]:
-    """The first English sentences up to `last_id` that the run has not predicted."""
+    """The first sentences up to `last_id` that the run has not predicted."""
+    is_read = f"+document_id NOT IN {FOREIGN_DOCUMENTS}" if only_english else "1"
     is_among = "1" if among is None else "id IN (SELECT value FROM json_each(:among))"
     return study.column(
         f"""SELECT id FROM sentences
-            WHERE {is_among} AND id <= :last AND +document_id NOT IN {FOREIGN_DOCUMENTS}
+            WHERE {is_among} AND id <= :last AND {is_read}
               AND NOT EXISTS
                   (SELECT 1 FROM sentence_predictions WHERE run_id = :run AND sentence_id = id)
             ORDER BY id LIMIT :most""",

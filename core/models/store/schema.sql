@@ -124,12 +124,14 @@ CREATE TABLE prediction_tallies (
     PRIMARY KEY (run_id, first_sentence)
 ) WITHOUT ROWID;
 
--- What the encoder made of each sentence that it has read, so that it need not read it again.
+-- What each encoder made of each sentence that it has read, so that it need not read it again.
 
 CREATE TABLE sentence_vectors (
-    sentence_id INTEGER PRIMARY KEY,
-    edition     TEXT NOT NULL,  -- of the adapter; another's vector is replaced when it is needed
-    vector      BLOB NOT NULL   -- a signed byte for each dimension
+    sentence_id INTEGER NOT NULL,
+    encoder     TEXT NOT NULL,
+    edition     TEXT NOT NULL,  -- another edition's vector is replaced when it is needed
+    vector      BLOB NOT NULL,  -- a signed byte for each dimension
+    PRIMARY KEY (sentence_id, encoder)
 );
 
 -- The latest evaluation of each task on each split, as numbers. Tables are made on reading.

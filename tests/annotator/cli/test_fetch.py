@@ -1,32 +1,49 @@
 """Downloads, from a server that each test starts on loopback."""
 
+import socket
+import ssl
 import threading
+import zlib
 from dataclasses import replace
+from functools import partial
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
+import huggingface_hub
 import pytest
+import trustme
 
+from annotator.cli import fetch
 from core import downloading
 from core.base.errors import Cancelled
 from core.base.files import home
 from core.downloading import fetch_and_import_convote, fetch_and_import_legislators, fetch_convote
+from core.models.encoder.base import FILES, MULTILINGUAL, contents_digest
 from core.models.opinion.word_lists import find_wordnet
 from tests.annotator.cli.running import run
 from tests.core.corpus.corpora import CONVOTE_FILES, tar_bytes, write
+from tests.core.models.encoder.stand_in import tiny_model
 
 ARCHIVE = tar_bytes(CONVOTE_FILES)
 
 
 class Handler(BaseHTTPRequestHandler):
+    def do_CONNECT(self):
+        self.send_error(407)
+
+    def do_HEAD(self):
+        self.do_GET()
+
     def do_GET(self):
         self.server.requests += 1
         status, body, missing_bytes = self.server.replies.get(self.path, self.server.reply)
         if status:
             self.send_response(status)
             self.send_header("Content-Length", str(len(body) + missing_bytes))
+            self.send_header("X-Repo-Commit", MULTILINGUAL.revision)
+            self.send_header("ETag", str(zlib.crc32(body)))
             self.end_headers()
-            self.wfile.write(body)
+            self.wfile.write(body * (self.command == "GET"))
 
     def log_message(self, *_):
         pass
@@ -135,3 +152,71 @@ def test_the_past_and_present_legislators_become_one_roster(server, study):
     path = Path(run("fetch", "legislators", "--from", server.url).stdout.strip())
     assert path.read_text("utf-8") == f"{header}Núñez,Al,VT,Whig,N1,1\nLee,Jo,OH,,L1,2\n"
     assert (fetch_and_import_legislators(study).people, server.requests) == (2, 4)
+
+
+@pytest.fixture
+def hub(server, monkeypatch, tmp_path):
+    """A mirror on which a tiny model stands in for `multilingual`."""
+    server.folder = tiny_model(MULTILINGUAL, ["tram"], tmp_path / "tiny")
+    server.model = model = replace(MULTILINGUAL, digest=contents_digest(server.folder))
+    monkeypatch.setitem(fetch.FETCHES, model.name, partial(downloading.fetch_encoder, model))
+    at = f"/file/{model.repository}/resolve/{model.revision}"
+    server.replies = {f"{at}/{it}": (200, (server.folder / it).read_bytes(), 0) for it in FILES}
+    return server
+
+
+def test_an_encoder_is_downloaded_once_and_fetching_again_mends_its_conversion(hub):
+    folder = Path(run("fetch", "multilingual", "--from", hub.url).stdout.strip())
+    [converted] = folder.glob("*/model.bin")
+    sound, requests = converted.read_bytes(), hub.requests
+    converted.write_text("damaged")
+
+    run("fetch", "multilingual", "--from", hub.url)
+
+    assert (converted.read_bytes(), hub.requests) == (sound, requests)
+
+
+def test_a_folder_serves_in_place_of_the_hub_if_it_holds_the_right_model(hub, tmp_path):
+    other = tiny_model(MULTILINGUAL, ["ferry"], tmp_path / "other")
+
+    assert "lacks config" in run("fetch", "multilingual", "--from", tmp_path, status=1).stderr
+    assert "No other model" in run("fetch", "multilingual", "--from", other, status=1).stderr
+    assert files_at_home() == []
+    run("fetch", "multilingual", "--from", hub.folder)
+    assert MULTILINGUAL.is_fetched
+
+
+def test_a_cancelled_fetch_of_an_encoder_leaves_nothing(hub):
+    def cancel(stage, done, total):
+        if done:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        downloading.fetch_encoder(hub.model, source=hub.url, progress=cancel)
+    assert files_at_home() == []
+
+
+@pytest.mark.parametrize("name", ["convote", "multilingual"])
+@pytest.mark.parametrize("fault", ["no server", "certificate", "no proxy", "password"])
+def test_a_failed_connection_is_called_what_it_is(server, monkeypatch, name, fault):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        port = deaf.getsockname()[1]
+        if fault == "certificate":
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            trustme.CA().issue_cert("127.0.0.1").configure_cert(context)
+            accept = server.get_request
+            server.get_request = lambda: (context.wrap_socket(accept()[0], server_side=True), None)
+            port = server.server_port
+        elif fault != "no server":
+            proxy = server.server_port if fault == "password" else port
+            monkeypatch.setenv("https_proxy", f"http://ann:secret@127.0.0.1:{proxy}")
+            monkeypatch.setenv("no_proxy", "")
+            monkeypatch.delenv("NO_PROXY", raising=False)
+        huggingface_hub.close_session()  # which has read the proxies
+        said = run("fetch", name, "--from", f"https://127.0.0.1:{port}", status=1).stderr
+        huggingface_hub.close_session()
+
+    causes = {"no server": "the server can't be reached", "certificate": "certificate is not"}
+    assert causes.get(fault, "the proxy can't be reached, or refused") in " ".join(said.split())
+    assert "secret" not in said

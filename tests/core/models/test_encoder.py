@@ -7,7 +7,7 @@ from core.coding.codebook.labels import Label
 from core.corpus.store.documents import add_articles, inventory
 from core.exporting import Contents, export
 from core.models import predicting, running
-from core.models.encoder import adapter, base
+from core.models.encoder import shipped
 from core.models.listing import run_progress
 from core.models.predicting import (
     explain_sentence,
@@ -126,7 +126,7 @@ def test_it_is_evaluated_once_it_has_run_and_not_on_what_it_was_fitted_on(
         return [each for each in evaluation.measurements if each.name == "encoder"]
 
     assert rows(evaluate_sentences(study)) == read == []
-    monkeypatch.setattr(adapter, "was_fitted_on", lambda text: text.startswith("Officials"))
+    monkeypatch.setattr(shipped, "was_fitted_on", lambda text: text.startswith("Officials"))
     run = predict_opinion(study, "encoder")
 
     assert run.scores[0].sentences == 8
@@ -146,14 +146,10 @@ def test_why_names_words_of_the_sentence_for_each_side(study, judge, read):
     assert all(cue.name.strip("“”") in words for cues in why.cues.values() for cue in cues)
 
 
-@pytest.mark.parametrize(("has_extra", "advice"), [(False, "make encoder"), (True, "aisle fetch")])
-def test_what_is_lacking_is_named_before_anything_is_read(
-    study, judged, monkeypatch, has_extra, advice
-):
-    monkeypatch.setattr(base, "has_extra", lambda: has_extra)
-
-    with pytest.raises(MissingData, match=advice):
-        predict_opinion(study, "encoder")
+@pytest.mark.parametrize("model", ["encoder", "multilingual"])
+def test_what_is_lacking_is_named_before_anything_is_read(study, judged, model):
+    with pytest.raises(MissingData, match=f"aisle fetch {model}"):
+        predict_opinion(study, model)
     assert current_run(study, Task.WORDS) is None
 
 
@@ -173,14 +169,14 @@ def test_the_replacement_test_leaves_out_what_it_was_fitted_on(
     predict_opinion(study, "encoder")
     assert replacement_tests(study, ["encoder"])[0].with_people is not None
 
-    monkeypatch.setattr(adapter, "was_fitted_on", lambda text: True)
+    monkeypatch.setattr(shipped, "was_fitted_on", lambda text: True)
 
     assert replacement_tests(study, ["encoder"])[0].with_people is None
 
 
 def test_a_label_given_while_the_model_trains_makes_its_run_stale(study, judged, read):
     def teach(stage, done, total):
-        if stage == "Training the encoder's head" and not inventory(study).corrections:
+        if stage == "Training encoder" and not inventory(study).corrections:
             add_correction(study, SENTENCES, "fact")
 
     predict_opinion(study, "encoder", progress=teach)

@@ -140,10 +140,11 @@ def test_words_predicts_and_explains_sets(frames):
         predict_opinion(frames, "tuned")
 
 
-def test_the_encoder_goes_on_with_the_sets_of_a_later_question(frames, monkeypatch):
+@pytest.mark.parametrize("model", ["encoder", "multilingual"])
+def test_an_encoder_goes_on_with_the_sets_of_a_later_question(frames, monkeypatch, model):
     stand_in(monkeypatch)
     monkeypatch.setattr(running, "FIRST_FEW", 1)
-    assert "first 95 words of each article" in predict_opinion(frames, "encoder").notes[0]
+    predict_opinion(frames, model)
     assert any_progress(about(frames, "relevant")).question.name == "frames"
     while predict_more(frames):
         pass
@@ -252,6 +253,16 @@ def test_every_question_that_can_be_learned_is_run(frames):
     assert current_run(frames, Task.SENTENCES) is None
     assert predict_every_question(frames)[0].startswith("“new” was not predicted.")
     assert said(frames, [73]) | said(about(frames, "tone"), [74]) == {73: "jobs", 74: "0"}
+
+
+def test_each_question_has_a_contest_of_its_own(frames, monkeypatch):
+    stand_in(monkeypatch)
+
+    notes = predict_every_question(frames, sentence_model="best")
+
+    for name in ("relevant", "tone", "frames"):
+        winner = current_run(about(frames, name), Task.SENTENCES).model.name
+        assert any(each.startswith(f"“{name}”: {winner} did best on") for each in notes)
 
 
 @pytest.mark.parametrize(("unit", "language"), [(Unit.SENTENCE, "nl"), (Unit.PARAGRAPH, "en")])

@@ -4,8 +4,8 @@ from sklearn.linear_model import LogisticRegression
 from core.coding.codebook.labels import Coarse, Label, Meaning
 from core.coding.codebook.questions import DEFAULT_QUESTION, FACT_OR_OPINION, Question
 from core.models.encoder import classifier
-from core.models.encoder.adapter import shipped_meanings, standard_scores
 from core.models.encoder.classifier import classes_for, fit_head
+from core.models.encoder.shipped import shipped_meanings, standard_scores
 from tests.core.models.encoder.stand_in import bags_of_words
 
 TOPICS = Question(tuple(Label(it, it, it[0]) for it in ("ferry", "tram", "school")))
@@ -66,3 +66,12 @@ def test_a_group_stands_for_its_labels_until_the_study_tells_them_apart():
 
     assert fitted(question)[0] == ("report", "view")
     assert said(*fitted(question, pairs), "plea", "jibe") == ["plea", "jibe"]
+
+
+def test_without_shipped_heads_a_group_is_no_likelier_for_having_more_labels():
+    labels = [("fact",), ("opinion",)]
+    classes = classes_for(DEFAULT_QUESTION, {"fact", "opinion"})
+
+    fit = fit_head(DEFAULT_QUESTION, classes, NEW[[0, 0]], labels, is_adapted=False)
+
+    assert fit.probabilities(NEW)[:, classes.index("fact")] == pytest.approx(0.5)

@@ -1,58 +1,56 @@
-"""The encoder's figures in docs/reference/opinion.md, and all else that needs the real one."""
+"""The encoders' figures in the manual, and all else that needs the real ones."""
 
 import csv
 import gzip
-import shutil
 from collections import defaultdict
 
 import numpy as np
 import pytest
 from sklearn.metrics import f1_score
 
-from core.base.errors import Cancelled, Refusal
-from core.base.files import home
 from core.base.progress import silent
 from core.coding.codebook.questions import DEFAULT_QUESTION
-from core.models.encoder import adapter, base
-from core.models.encoder.classifier import explain_by_occlusion, fit_head
+from core.models.encoder import conversion, network, shipped
+from core.models.encoder.base import ENCODER, PRETRAINED
+from core.models.encoder.classifier import embedder, explain, fit_head
 from core.models.predictions import POLARITIES
 from resources.public_data import read_newssd, read_nyt
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("encoders")]
 
 CLASSES = ("fact", *POLARITIES)
 
 
 def unseen_vectors(texts):
-    assert not any(map(adapter.was_fitted_on, texts))
-    return adapter.embedder().embed(texts, silent)
+    assert not any(map(shipped.was_fitted_on, texts))
+    return embedder(ENCODER).embed(texts, silent)
 
 
 def macro_f1(is_opinion, probabilities):
     return f1_score(is_opinion, probabilities[:, 0] < 0.5, average="macro")
 
 
-def test_newssds_test_part_without_labels(encoder, real_data):
+def test_newssds_test_part_without_labels(real_data):
     sentences = read_newssd(real_data, "test")
 
-    found = adapter.shipped_meanings(unseen_vectors([each.text for each in sentences]))
+    found = shipped.shipped_meanings(unseen_vectors([each.text for each in sentences]))
 
     assert macro_f1([each.label != "fact" for each in sentences], found) >= 0.78
-    assert all(adapter.was_fitted_on(s.text) for s in read_newssd(real_data, "train", "val"))
+    assert all(shipped.was_fitted_on(s.text) for s in read_newssd(real_data, "train", "val"))
 
 
-def test_polarity_of_the_held_out_articles(encoder, real_data):
+def test_polarity_of_the_held_out_articles(pytorch, real_data):
     from resources.encoder.fit import is_held_out
 
     sentences = list(filter(is_held_out, read_nyt(real_data)))
 
-    found = adapter.shipped_meanings(unseen_vectors([each.text for each in sentences]))
+    found = shipped.shipped_meanings(unseen_vectors([each.text for each in sentences]))
 
     gold = [POLARITIES.index(each.label) for each in sentences]
     assert np.mean(found[:, 1:].argmax(axis=1) == gold) >= 0.72
 
 
-def test_babe_without_labels_with_a_few_and_with_a_hundred(encoder, real_data):
+def test_babe_without_labels_with_a_few_and_with_a_hundred(real_data):
     votes = defaultdict(list)
     with gzip.open(real_data / "agreement" / "babe_sg2.csv.gz", "rt", encoding="utf-8") as file:
         for row in csv.DictReader(file):
@@ -73,38 +71,46 @@ def test_babe_without_labels_with_a_few_and_with_a_hundred(encoder, real_data):
     assert hundred >= 0.8
 
 
-def test_why_finds_the_charged_words(encoder):
+def test_why_finds_the_charged_words():
     text = "The mayor gave a disgraceful speech on Tuesday."
     untaught = fit_head(DEFAULT_QUESTION, CLASSES, unseen_vectors([]), [])
 
-    why = explain_by_occlusion(text, "negative", untaught, CLASSES, DEFAULT_QUESTION)
+    why = explain(ENCODER, text, "negative", untaught, CLASSES, DEFAULT_QUESTION)
 
     assert why.cues["opinion"][0].name == why.cues["negative"][0].name == "“disgraceful”"
     assert "disgraceful" in [text[w.start : w.end] for w in why.oriented if w.score < 0]
 
 
-def test_the_fast_paths_give_the_vectors_of_the_plain_libraries(encoder, monkeypatch):
+def test_multilingual_learns_german_from_a_hundred_labels(real_data):
+    from benchmarks.encoder import german_score
+
+    assert german_score(real_data) >= 0.63
+
+
+@pytest.mark.parametrize("model", PRETRAINED.values(), ids=PRETRAINED)
+def test_the_conversion_gives_the_vectors_of_transformers(pytorch, model, tmp_path):
     import torch
     from peft import PeftModel
 
-    from core.models.encoder import network
+    from resources.encoder.training import load_base
 
-    texts = ["It rained.", "We must surely reject this cruel levy.", "It snowed."]
-    tokenizer, plain = network.load_base(base.base_folder(), torch.float32)
-    plain = PeftModel.from_pretrained(plain, adapter.FOLDER)
+    texts = ["It rained.", "We must surely reject this cruel levy.", "Rente stijgt", "物价上涨", ""]
+    tokenizer, plain = load_base(model.folder, torch.float32)
+    plain = PeftModel.from_pretrained(plain, shipped.FOLDER) if model.is_adapted else plain
     states = [plain(**tokenizer(text, return_tensors="pt")).last_hidden_state for text in texts]
     oracle = np.vstack([each.mean(dim=1).detach() for each in states])
 
-    best = network.loaded_network(base.base_folder().resolve(), adapter.FOLDER).read(texts)
-    monkeypatch.setattr(network, "best_precision", lambda: (torch.device("cpu"), torch.float32))
-    in_32_bits = network.EncoderNetwork(base.base_folder(), adapter.FOLDER).read(texts)
+    conversion.convert(model, tmp_path, "float32")
+    in_32_bits = network.Network("", model.folder / "tokenizer.json", tmp_path).read(texts)
+    (tmp_path / "model.bin").unlink()
+    errors = (network.loaded(model).read(texts) - oracle) / shipped.scales(model)["deviations"]
 
-    assert in_32_bits == pytest.approx(oracle, abs=1e-3)
-    assert np.abs(best - oracle).mean() < 0.005
+    assert in_32_bits == pytest.approx(oracle, abs=1e-4)
+    assert np.abs(errors).mean() < 0.15, "in standard deviations; without centring, over 0.2"
 
 
 def test_the_script_trains_on_what_is_recorded_and_writes_a_usable_adapter(
-    encoder, real_data, tmp_path
+    pytorch, real_data, tmp_path
 ):
     from resources.encoder.fit import training_tasks, write
     from resources.encoder.training import TrainingTask, train
@@ -112,35 +118,10 @@ def test_the_script_trains_on_what_is_recorded_and_writes_a_usable_adapter(
     tasks = training_tasks(real_data)
     short = [TrainingTask(t.name, t.texts[:16], t.classes[:16], 1, t.is_balanced) for t in tasks]
 
-    write(tmp_path, base.base_folder(), short, *train(base.base_folder(), short))
+    write(tmp_path, short, *train(ENCODER.folder, short))
 
-    shipped = {path.name for path in adapter.FOLDER.iterdir() if path.suffix not in (".py", "")}
-    assert {path.name for path in tmp_path.iterdir()} == shipped
-    opinion, polarity, wording = (np.mean(list(map(adapter.was_fitted_on, t.texts))) for t in tasks)
+    files = {path.name for path in shipped.FOLDER.iterdir() if path.suffix not in (".py", "")}
+    assert {path.name for path in tmp_path.iterdir()} == files
+    opinion, polarity, wording = (np.mean(list(map(shipped.was_fitted_on, t.texts))) for t in tasks)
     assert opinion == polarity == 1
     assert wording > 0.95, "a change to the sentence splitter may redraw a few"
-
-
-def test_a_folder_serves_in_place_of_the_hub_if_it_holds_the_right_model(fetched_encoder, tmp_path):
-    other = shutil.copytree(fetched_encoder, tmp_path / "other")
-    with (other / "model.safetensors").open("r+b") as weights:
-        weights.seek(200_000_000)
-        weights.write(b"fine-tuned")
-
-    with pytest.raises(Refusal, match="lacks config"):
-        base.fetch_base(str(tmp_path), silent)
-    with pytest.raises(Refusal, match="fits no other model"):
-        base.fetch_base(str(other), silent)
-    assert not base.has_base()
-    base.fetch_base(str(fetched_encoder), silent)
-    assert base.has_base()
-
-
-def test_a_cancelled_fetch_leaves_nothing(fetched_encoder):
-    def cancel(stage, *_):
-        if stage.startswith("Checking"):
-            raise Cancelled
-
-    with pytest.raises(Cancelled):
-        base.fetch_base(str(fetched_encoder), cancel)
-    assert [path for path in home().rglob("*") if path.is_file()] == []

@@ -31,14 +31,14 @@ ODD_TEXTS = ["", "   ", "🎉", "?!", "“", "<b>=1+1</b>", "said", "’s n’t"
 
 def every(*tasks, needing=None):
     found = [s for task in tasks for s in specs(task) if needing is None or needing in s.needs]
-    marked = [pytest.param(s, marks=[pytest.mark.slow] * (Need.ENCODER in s.needs)) for s in found]
+    marked = [pytest.param(s, marks=[pytest.mark.slow] * bool(s.pretrained)) for s in found]
     return pytest.mark.parametrize("spec", marked, ids=lambda spec: f"{spec.task}-{spec.name}")
 
 
 @pytest.fixture(autouse=True)
 def _real_encoder(request):
     if request.node.get_closest_marker("slow"):
-        request.getfixturevalue("encoder")
+        request.getfixturevalue("encoders")
 
 
 def made_up(articles=None, first=(), question=DEFAULT_QUESTION):

@@ -115,8 +115,11 @@ def _megabytes() -> float:
 
 def _accuracy() -> Measure:
     """With no labels, on sentences that it was not fitted on, beside the same model in 32 bits."""
+    import torch
+
     from resources.encoder.training import read_exactly
 
+    torch.set_num_threads(1)  # on a busy computer, its threads mostly wait for each other
     gold = {each.text: each.label == "fact" for each in read_newssd(DATA, "test")}
     with gzip.open(DATA / "sentences" / "babe_outlets.csv.gz", "rt", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))[::2]

@@ -28,7 +28,8 @@ MOST_TOKENS = 128
 """In one piece, as when both models were trained. That is about 95 words of English."""
 
 _BATCH_TOKENS = 512
-_MOST_THREADS = 8
+_MOST_THREADS = 6
+"""Each takes about 20 MB, and `encoder` must stay under 500."""
 
 
 def converted(model: Pretrained) -> Path:

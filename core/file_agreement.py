@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,12 +22,13 @@ from core.coding.codebook.questions import (
 )
 from core.coding.merging.judgment_files import judgment_paths, passed_over, read_judgments
 from core.coding.merging.merges import MergeSettings
-from core.coding.merging.rows import LEAVE_OUT, JudgmentRow, Naming, is_key, label_key
+from core.coding.merging.rows import JudgmentRow, Naming, is_key, label_key
 from core.coding.rounds.protocol import name_key
 from core.coding.store.codebook import store_codebook
 from core.merging import merge_read_files, without_garbage_collection
 from core.models.scoring.sentences import replacement_tests
 from core.studies import temporary_study
+from core.tables.mapping import LEAVE_OUT, mapped
 
 _MAY_BE_MISSING = re.compile(
     r"<.*>|#.+!|\.[a-z]|\?+|(?:sys)?missing|skip(?:ped)?|n\.? ?a"
@@ -79,7 +80,7 @@ def file_agreement(
     if not has_codebook:
         labels = _Labels(settings, separator, notes)
         codebook = Codebook(tuple(labels.question(each, rows) for each in codebook))
-        settings = replace(settings, labels={}, digits_are_keys=True)
+        settings, reading = replace(settings, digits_are_keys=True), replace(reading, values={})
     with temporary_study() as study:
         store_codebook(study, codebook)
         try:
@@ -89,7 +90,7 @@ def file_agreement(
                 own = Reading("Each file numbers other sentences", (("own-ids", ""),))
                 question.readings = (own, *question.readings)
             raise
-        models = [name for name, is_model in settings.is_model.items() if is_model]
+        models = list(settings.models)
         if unknown := set(map(name_key, models)) - set(map(name_key, merged.predictions)):
             names = listed([*merged.new_evaluators, *merged.predictions], 20) or "no judgments"
             raise Refusal(f"No evaluator in the files is called “{min(unknown)}”, only {names}.")
@@ -151,7 +152,9 @@ class _Labels:
     """Makes a question of the labels that files have, and gives each row its spelling."""
 
     def __init__(self, settings: MergeSettings, separator: str, notes: list[str]) -> None:
-        self._renamed = {label_key(theirs): ours for theirs, ours in settings.labels.items()}
+        self._renamed = {
+            label_key(theirs): ours for theirs, ours in settings.reading.values.items()
+        }
         self._digits_are_keys = settings.digits_are_keys
         self._separator, self._notes = separator, notes
 
@@ -241,8 +244,8 @@ class _Labels:
             raise Ambiguity(
                 f"The files have {quoted(alike)} beside {quoted(dict.fromkeys(alike.values()))}.",
                 [
-                    Reading("They mean the same", _mapped(alike)),
-                    Reading("They are other labels", _mapped({it: it for it in alike})),
+                    Reading("They mean the same", mapped(alike)),
+                    Reading("They are other labels", mapped({it: it for it in alike})),
                 ],
             )
 
@@ -266,14 +269,10 @@ class _Labels:
             raise Ambiguity(
                 f"Does {quoted(unsure, 'or')} mean that no answer was given?",
                 [
-                    Reading("Yes, it is no label", _mapped(dict.fromkeys(unsure, LEAVE_OUT))),
-                    Reading("No, it is a label", _mapped({each: each for each in unsure})),
+                    Reading("Yes, it is no label", mapped(dict.fromkeys(unsure, LEAVE_OUT))),
+                    Reading("No, it is a label", mapped({each: each for each in unsure})),
                 ],
             )
-
-
-def _mapped(labels: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
-    return tuple(("map", f"{theirs}={ours}") for theirs, ours in labels.items())
 
 
 def _pieces(cell: str, separator: str) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
-from core.base.errors import Ambiguity, Reading, Refusal
+from core.base.errors import Reading, Refusal
 from core.base.progress import Progress, silent
 from core.base.wording import counted, folded, listed, spelling
 from core.coding.codebook.questions import Codebook
@@ -304,7 +304,7 @@ def preview_file(
         preview.has_more = preview.found == most
     except Refusal as refusal:
         preview.refusal = refusal.message
-        preview.readings = refusal.readings if isinstance(refusal, Ambiguity) else ()
+        preview.readings = refusal.readings
     if texts and not documents.count_sentences(study):
         preview.language = documents.proposed_language(texts)
     preview.table = TableOutline(header=_ARTICLE_HEADER if articles else (), rows=articles)

@@ -98,10 +98,10 @@ def _as_before(
 
     def subject(said: Said) -> str:
         option, value = said
-        is_layout = option in ("column", "evaluator-column")
+        is_layout = option in ("column", "evaluator-column", "blank")
         return "layout" if is_layout else name_key(value.rpartition("=")[0] or value or option)
 
-    spoken = {*map(subject, now), *map(name_key, settings.is_model)}
+    spoken = {*map(subject, now), *map(name_key, settings.people)}
     if not (kept := [each for each in before if subject(each) not in spoken]):
         return header, settings, []
     said = listed((value or "digits are keys" for _, value in kept), 12)

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-from core.base.errors import Ambiguity, Reading, Refusal, Said, pairs
+from core.base.errors import Ambiguity, Reading, Refusal
 from core.base.progress import Progress, silent
 from core.base.wording import counted, headed_list, listed, spelling
 from core.coding.codebook.labels import Level
@@ -32,34 +32,23 @@ from core.models.runs import Model, SawLabels, Task
 from core.models.store.runs import current_run
 from core.study.file import Study
 from core.tables.columns import WantedColumns
-from core.tables.input_files import FileOptions
+from core.tables.mapping import TableMapping, option
 from core.tables.outline import TableOutline, table_outline
 from core.tables.reading import InputRow
 
 LONGEST_NAME = 60
 UNITS = {Task.SENTENCES: "sentences", Task.DOCUMENTS: "article-types", Task.STANCE: "speakers"}
+_TASKS = {unit: task for task, unit in UNITS.items()}
 _UNNAMED = "this model"
 _ROWS_THAT_TELL_THE_UNIT = 200
 
 
 @dataclass(frozen=True)
-class TableSettings:
+class TableSettings(TableMapping):
     """What a user says about a table of predictions."""
 
-    task: Task | None = None
+    task: Task | None = option("unit", None, lambda unit: _TASKS.get(unit, Task.SENTENCES))
     """By default, whichever of sentences, articles and speakers its rows match."""
-    labels: Mapping[str, str] = field(default_factory=dict)
-    """Theirs to ours."""
-    columns: Mapping[str, str] = field(default_factory=dict)
-    """Ours to theirs."""
-    options: FileOptions = field(default_factory=FileOptions)
-
-    def told(self, said: Sequence[Said]) -> Self:
-        """With what the user has said besides, as by choosing a reading."""
-        if unit := dict(said).get("unit"):  # any other than `UNITS` is the study's own
-            self = replace(self, task={it: k for k, it in UNITS.items()}.get(unit, Task.SENTENCES))
-        labels = {**self.labels, **pairs(said, "map")}
-        return replace(self, labels=labels, columns={**self.columns, **pairs(said, "column")})
 
 
 @dataclass
@@ -105,14 +94,14 @@ class MatchedTable:
 
 def preview_model(study: Study, path: Path, settings: TableSettings) -> MatchedTable:
     """Add a table and roll that back: what it would add, with any refusal that stopped it."""
-    outline = table_outline(path, WantedColumns(COLUMNS, {}), settings.options)
+    outline = table_outline(path, WantedColumns(COLUMNS, {}), settings.file)
     matched = MatchedTable(nouns(study), table=outline)
     try:
         with study.rehearsal():
             _add(study, path, _UNNAMED, SawLabels.UNKNOWN, settings, matched, silent)
     except Refusal as refusal:
         matched.refusal = refusal.message
-        matched.readings = refusal.readings if isinstance(refusal, Ambiguity) else ()
+        matched.readings = refusal.readings
     return matched
 
 
@@ -168,7 +157,7 @@ def _read(
 ) -> dict[Any, Any]:
     """What the model said, by sentence id, article id or speaker."""
     progress("Reading the predictions", 0, 0)
-    table = read_predictions(path, settings.columns, settings.options, study)
+    table = read_predictions(path, settings, study)
     matched.table = replace(
         matched.table.with_rows(table.header, table.rows), columns=table.columns
     )
@@ -219,7 +208,7 @@ def _task_of(
 
 def _has_labels_of(question: Question, table: PredictionTable, settings: TableSettings) -> bool:
     try:
-        return all(LabelReader(table, question, settings.labels).meanings.values())
+        return all(LabelReader(table, question, settings.values).meanings.values())
     except Refusal:  # a label was mapped to one that this question lacks
         return False
 
@@ -240,7 +229,7 @@ def _read_labels(
     question = load_question(study) if matched.task is Task.SENTENCES else ARTICLE_CLASSES
     matched.known_labels = [*question.classes(Level.FINE), *question.groups]
     matched.known_labels += [NONE] * question.is_multiple
-    reader = LabelReader(table, question, settings.labels)
+    reader = LabelReader(table, question, settings.values)
     reader.settle_label_column()
     matched.labels, matched.meanings = reader.typed, reader.meanings
     matched.probability_columns = reader.probability_columns
@@ -265,12 +254,12 @@ def _read_speakers(
 ) -> dict[Any, Any]:
     if missing := [name for name in ("debate", "speaker") if name not in table.columns]:
         raise Refusal(f"{table.name} has no column called {listed(missing)}.")
-    check_speaker_columns(table, settings.labels)
+    check_speaker_columns(table, settings.values)
     index = SpeakerIndex(study)
     speakers = (index.find(row["debate"], row["speaker"]) for row in table.rows)
     targets = ([speaker] if speaker else [] for speaker in speakers)
     return _collect(
-        table.rows, targets, lambda it: speaker_score(it, settings.labels), float, matched
+        table.rows, targets, lambda it: speaker_score(it, settings.values), float, matched
     )
 
 

@@ -10,7 +10,7 @@ from annotator.cli.options import (
     json_option,
     judgment_options,
     level_option,
-    merge_settings,
+    said_by,
     study_about,
 )
 from annotator.cli.output import note, print_json, print_table
@@ -102,15 +102,16 @@ def command(
     separator: str,
     own_ids: bool,
     as_json: bool,
-    **said: Any,
+    **options: Any,
 ) -> None:
     """Measure agreement in a study, or in files of judgments with any labels."""
     from core.coding.agreement.in_study import study_agreement
+    from core.coding.merging.merges import MergeSettings
     from core.file_agreement import file_agreement
     from core.models.scoring.sentences import replacement_tests
 
     if any(path.suffix == STUDY_SUFFIX or is_database(path) for path in paths):
-        if len(paths) > 1 or any([codebook_path, separator, own_ids, *said.values()]):
+        if len(paths) > 1 or any([codebook_path, separator, own_ids, *options.values()]):
             raise click.UsageError(
                 "Give one study alone, without the options for reading files. "
                 "To compare packets, merge them into their study."
@@ -127,7 +128,7 @@ def command(
     elif round is not None:
         raise click.UsageError("Only a study has rounds.")
     else:
-        settings = merge_settings(said, models)
+        settings = MergeSettings(models=models).told(said_by(options))
         if codebook_path:
             reading = replace(settings.reading, codebook=_codebook(codebook_path))
             settings = replace(settings, reading=reading)

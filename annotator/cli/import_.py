@@ -1,6 +1,7 @@
 import shlex
 from contextlib import nullcontext
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -11,6 +12,7 @@ from annotator.cli.options import (
     encoding_option,
     json_option,
     pairs_option,
+    said_by,
     sheet_option,
     study_argument,
 )
@@ -20,7 +22,6 @@ from core.corpus.units import Unit
 from core.importing import import_files
 from core.studies import open_or_create, open_or_pretend
 from core.tables.dates import DateOrder
-from core.tables.input_files import FileOptions
 
 ADVICE = {
     Doubt.TYPE: "To name a type, import again with --map, as in --map Op-Ed=editorial.",
@@ -68,17 +69,9 @@ def command(
     paths: tuple[Path, ...],
     unit: Unit | None,
     language: str | None,
-    values: dict[str, str],
-    columns: dict[str, str],
-    sources: dict[str, str],
-    speakers: dict[str, str],
-    dates: DateOrder | None,
-    encoding: str,
-    sheet: str,
-    corpus: str,
-    headlines: Path | None,
     dry_run: bool,
     as_json: bool,
+    **options: Any,
 ) -> None:
     """Add articles and debates to a study, creating it if need be.
 
@@ -87,10 +80,7 @@ def command(
     debates; ConVote or TREC; or a folder or archive of these. In a table, articles have a column
     `text`, and debates have `debate`, `speaker` and `text`.
     """
-    file = FileOptions(encoding, sheet)
-    settings = ImportSettings(
-        values, columns, speakers, dates, corpus, headlines, file=file, sources=sources
-    )
+    settings = ImportSettings().told(said_by(options))
     with (
         (open_or_pretend if dry_run else open_or_create)(study_path) as study,
         study.rehearsal() if dry_run else nullcontext(),

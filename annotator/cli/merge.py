@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,7 @@ from annotator.cli.options import (
     PATH,
     json_option,
     judgment_options,
-    merge_settings,
+    said_by,
     study_argument,
 )
 from annotator.cli.output import note, print_json, print_rows, progress_bar
@@ -23,46 +22,27 @@ from core.studies import open_or_create, open_or_pretend
 @click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
 @click.option("--evaluator", metavar="NAME", help="Whose labels they are, if one person's.")
 @click.option("--dry-run", is_flag=True, help="Say what it would do, and change nothing.")
-@click.option(
-    "--replace", "replaces", is_flag=True, help="Where versions conflict, these files count."
-)
+@click.option("--replace", is_flag=True, help="Where versions conflict, these files count.")
 @click.option(
     "--question",
-    "question_name",
-    default="",
     metavar="NAME",
     help="The question that the labels answer, if the files don't say.",
 )
-@click.option(
-    "--model", "models", metavar="NAME", multiple=True, help="This name in the files is a model's."
-)
+@click.option("--model", metavar="NAME", multiple=True, help="This name in the files is a model's.")
 @click.option(
     "--shared-account", is_flag=True, help="Several evaluators used one account in another tool."
 )
 @judgment_options
 @json_option
 def command(
-    study_path: Path,
-    paths: tuple[Path, ...],
-    evaluator: str | None,
-    dry_run: bool,
-    replaces: bool,
-    question_name: str,
-    models: tuple[str, ...],
-    shared_account: bool,
-    as_json: bool,
-    **said: Any,
+    study_path: Path, paths: tuple[Path, ...], dry_run: bool, as_json: bool, **options: Any
 ) -> None:
     """Take in packets, other tools' exports, tables of judgments, or folders of them.
 
     It is safe to repeat, and `aisle undo` takes it back. Sentences that STUDY lacks are added, and
     it is created if need be.
     """
-    settings = merge_settings(said, models)
-    reading = replace(settings.reading, evaluator=evaluator, question=question_name)
-    settings = replace(
-        settings, reading=reading, replaces=replaces, has_shared_account=shared_account
-    )
+    settings = MergeSettings().told(said_by(options))
     if dry_run:
         _preview(study_path, paths, settings, as_json)
         return

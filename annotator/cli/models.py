@@ -1,24 +1,23 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
 from annotator.cli.options import (
     PATH,
     OneOf,
-    column_option,
-    encoding_option,
     json_option,
     labels_option,
     question_option,
-    sheet_option,
+    said_by,
     study_about,
     study_argument,
+    table_options,
 )
 from annotator.cli.output import note, print_json, print_rows, progress_bar
 from core.models.listing import list_models, remove_model, units
 from core.models.runs import SawLabels, Task
 from core.study.file import Study
-from core.tables.input_files import FileOptions
 
 LISTED_ROWS = 20
 _TASKS = {
@@ -88,9 +87,7 @@ def list_(study_path: Path, question_name: str | None, as_json: bool) -> None:
 )
 @unit_option
 @labels_option
-@column_option
-@encoding_option
-@sheet_option
+@table_options
 @json_option
 def add(
     study_path: Path,
@@ -99,11 +96,8 @@ def add(
     name: str,
     saw_labels: SawLabels,
     unit: str | None,
-    labels: dict[str, str],
-    columns: dict[str, str],
-    encoding: str,
-    sheet: str,
     as_json: bool,
+    **options: Any,
 ) -> None:
     """Add a model of your own from a table of its predictions.
 
@@ -114,9 +108,8 @@ def add(
     """
     from core.own_models import TableSettings, add_model
 
-    options = FileOptions(encoding=encoding, sheet=sheet)
     with study_about(study_path, question_name) as study, progress_bar() as progress:
-        settings = TableSettings(_task(study, unit), labels, columns, options)
+        settings = TableSettings(_task(study, unit)).told(said_by(options))
         added = add_model(study, path, name, saw_labels, settings, progress=progress)
     if as_json:
         print_json(

@@ -3,19 +3,19 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
+from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from core.base.errors import Said
 from core.base.imports import on_first_use
 from core.coding.codebook.labels import Level
 from core.study.file import Study
 
 with on_first_use():
     from core.coding.codebook import editing
-    from core.coding.merging import merges, rows
-    from core.tables import input_files
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
@@ -115,56 +115,59 @@ def study_about(path: Path, question_name: str | None) -> Iterator[Study]:
         yield editing.about(study, question_name) if question_name else study
 
 
-def judgment_options(command: Decorated) -> Decorated:
-    """Add the options that say how to read files of judgments, for `merge_settings`."""
-
-    def several(flag: str, name: str, metavar: str, help: str) -> Callable[[Decorated], Decorated]:
-        return click.option(flag, name, metavar=metavar, multiple=True, help=help)
-
-    options: list[Callable[[Decorated], Decorated]] = [
-        column_option,
-        several(
-            "--evaluator-column",
-            "evaluator_columns",
-            "NAME",
-            "In a wide table, read this column as an evaluator, and no column that is not named.",
-        ),
-        several("--person", "people", "NAME", "This name is a new person's. * is all the others."),
-        pairs_option(
-            "--name",
-            "names",
-            "THEIRS=OURS",
-            "Say whose work a name is, as in Lee_A=Ann, or leave it out: gold=-.",
-        ),
-        labels_option,
-        click.option("--keys", is_flag=True, help="The files' digits are the labels' keys."),
-        several("--counts", "counting", "FILE", "Where versions conflict, this one counts."),
-        click.option(
-            "--repeats",
-            type=click.Choice(["first", "last"]),
-            help="Which counts, where a table has two answers from one person to one question.",
-        ),
-        encoding_option,
-        sheet_option,
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+def _several(flag: str, metavar: str, help: str) -> Callable[[Any], Any]:
+    return click.option(flag, metavar=metavar, multiple=True, help=help)
 
 
-def merge_settings(said: Mapping[str, Any], models: Sequence[str]) -> "merges.MergeSettings":
-    """What the options of `judgment_options` say, and which names are models."""
-    reading = rows.ReadingOptions(
-        columns=said["columns"],
-        evaluator_columns=said["evaluator_columns"],
-        names=said["names"],
-        repeats=said["repeats"] or "",
-        file=input_files.FileOptions(said["encoding"], said["sheet"]),
-    )
-    return merges.MergeSettings(
-        reading,
-        said["labels"],
-        digits_are_keys=said["keys"],
-        is_model=dict.fromkeys(models, True) | dict.fromkeys(said["people"], False),
-        counting=said["counting"],
-    )
+def _together(*options: Callable[[Any], Any]) -> Callable[[Decorated], Decorated]:
+    return lambda command: reduce(lambda it, option: option(it), reversed(options), command)
+
+
+table_options = _together(column_option, encoding_option, sheet_option)
+judgment_options = _together(
+    column_option,
+    _several(
+        "--evaluator-column",
+        "NAME",
+        "In a wide table, read this column as an evaluator, and no column that is not named.",
+    ),
+    _several("--person", "NAME", "This name is a new person's. * is all the others."),
+    pairs_option(
+        "--name",
+        "names",
+        "THEIRS=OURS",
+        "Say whose work a name is, as in Lee_A=Ann, or leave it out: gold=-.",
+    ),
+    labels_option,
+    click.option(
+        "--blank",
+        metavar="LABEL",
+        help="Where only one label is ever given, an empty cell means this one, or with -, none.",
+    ),
+    click.option("--keys", is_flag=True, help="The files' digits are the labels' keys."),
+    _several("--counts", "FILE", "Where versions conflict, this one counts."),
+    click.option(
+        "--repeats",
+        type=click.Choice(["first", "last"]),
+        help="Which counts, where a table has two answers from one person to one question.",
+    ),
+    encoding_option,
+    sheet_option,
+)
+
+
+def said_by(options: Mapping[str, Any]) -> list[Said]:
+    """What these of the running command's options say, as any settings are `told` it."""
+    said: list[Said] = []
+    for parameter in click.get_current_context().command.params:
+        match options.get(parameter.name or ""):
+            case None | False | "":
+                continue
+            case dict(given):
+                values = [f"{left}={right}" for left, right in given.items()]
+            case tuple(given):
+                values = list(given)
+            case given:
+                values = ["" if given is True else str(given)]
+        said += ((parameter.opts[-1].removeprefix("--"), value) for value in values)
+    return said

@@ -10,6 +10,9 @@ class Refusal(Exception):
     The window shows `message` alone, so advice that names a flag or a command goes in `hint`.
     """
 
+    readings: tuple["Reading", ...] = ()
+    """The likely answers, if it is a question."""
+
     def __init__(self, message: str, hint: str = "") -> None:
         super().__init__(message)
         self.message = message

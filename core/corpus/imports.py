@@ -1,17 +1,16 @@
 """What a user says about the files to import, and what the import says back."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from pathlib import Path
-from typing import Self
 
-from core.base.errors import Said, pairs
 from core.base.wording import counted, folded, headed_list, listed, tally
 from core.corpus.documents import ArticleCopy, ArticleType, Unit
 from core.tables.dates import DateOrder
-from core.tables.input_files import FileOptions, GuessedEncoding, LeftOut, Omission
+from core.tables.input_files import GuessedEncoding, LeftOut, Omission
+from core.tables.mapping import TableMapping, option
 from core.text.languages import ENGLISH, language_name
 
 NOTHING = "none"
@@ -27,37 +26,18 @@ class TableKind(StrEnum):
 
 
 @dataclass(frozen=True)
-class ImportSettings:
-    values: Mapping[str, str] = field(default_factory=dict)
-    """Theirs to ours, for types, votes and splits."""
-    columns: Mapping[str, str] = field(default_factory=dict)
-    """Ours to theirs."""
-    speakers: Mapping[str, str] = field(default_factory=dict)
+class ImportSettings(TableMapping):
+    speakers: Mapping[str, str] = option("speaker", {})
     """A name as written, to the speaker whom it means."""
-    dates: DateOrder | None = None
-    corpus: str = ""
+    dates: DateOrder | None = option("dates", None, DateOrder)
+    corpus: str = option("corpus", "")
     """The name of a table's debates, which are scored together. By default, the file's."""
-    headlines: Path | None = None
+    headlines: Path | None = option("headlines", None, Path)
     """Rules that give TREC articles their types, in place of those that Aisle has."""
-    kind: TableKind | None = None
+    kind: TableKind | None = option("kind", None, TableKind)
     """By default, a table's columns decide."""
-    file: FileOptions = field(default_factory=FileOptions)
-    sources: Mapping[str, str] = field(default_factory=dict)
+    sources: Mapping[str, str] = option("source", {})
     """An article's source as written, to the name that it is to have."""
-
-    def told(self, said: Sequence[Said]) -> Self:
-        """With what the user has said besides, as by choosing a reading."""
-        last = dict(said)
-        return replace(
-            self,
-            values={**self.values, **pairs(said, "map")},
-            columns={**self.columns, **pairs(said, "column")},
-            speakers={**self.speakers, **pairs(said, "speaker")},
-            sources={**self.sources, **pairs(said, "source")},
-            dates=DateOrder(last["dates"]) if "dates" in last else self.dates,
-            kind=TableKind(last["kind"]) if "kind" in last else self.kind,
-            corpus=last.get("corpus", self.corpus),
-        )
 
     def source(self, written: str) -> str:
         names = (ours for theirs, ours in self.sources.items() if folded(theirs) == folded(written))

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from core.base.errors import Ambiguity, Reading, Refusal
 from core.base.progress import Progress, silent
 from core.base.wording import folded
-from core.coding.merging.rows import LEAVE_OUT
 from core.debates.debate import Side, SpeakerKey
 from core.debates.finding import Spellings
 from core.debates.predicting import StanceRun, add_stance, link_stance
@@ -23,6 +22,7 @@ from core.models.prediction_tables import (
 from core.models.runs import Model, SawLabels, Task
 from core.models.store.runs import new_runs
 from core.study.file import Study
+from core.tables.mapping import LEAVE_OUT
 from core.tables.reading import InputRow
 
 _FEWEST_TO_TELL = 5

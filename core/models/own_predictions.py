@@ -12,7 +12,6 @@ from core.base.wording import folded, listed, spelling
 from core.coding.codebook.labels import Coarse, Fate, FormerLabel, Label, Level
 from core.coding.codebook.questions import NONE, Question
 from core.coding.judgments import wording_key
-from core.coding.merging.rows import LEAVE_OUT
 from core.coding.store.codebook import load_question
 from core.corpus.documents import ArticleType
 from core.corpus.store import documents
@@ -35,6 +34,7 @@ from core.models.store.runs import current_run, new_runs
 from core.study.file import Study
 from core.tables.grids import cell_text
 from core.tables.json_files import json_within
+from core.tables.mapping import LEAVE_OUT
 from core.tables.reading import InputRow
 
 _FEWEST_TO_TELL = 2

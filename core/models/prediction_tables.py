@@ -10,15 +10,14 @@ from pathlib import Path
 from core.base.errors import Ambiguity, Reading, Refusal
 from core.base.wording import counted, listed, spelling, tally
 from core.coding.codebook.questions import UNNAMED
-from core.coding.merging.rows import LEAVE_OUT
 from core.coding.store.codebook import load_question
 from core.corpus.imports import ImportRemarks
 from core.models.store.sentence_rows import other_columns
 from core.study.file import Study
 from core.tables.columns import NO_COLUMN, TEXT, InputColumn, WantedColumns
 from core.tables.grids import cell_text
-from core.tables.input_files import FileOptions
 from core.tables.json_files import flattened, json_within, value_at
+from core.tables.mapping import MOST_READINGS, TableMapping, column_is, meanings
 from core.tables.reading import InputRow, open_table
 
 MOST_ROWS = 10_000_000
@@ -71,7 +70,6 @@ _IN_A_BATCH = ("response.status_code", "result.type", "error.message")
 _BATCH_ERRORS = ("error.message", "response.body.error.message", "result.error.error.message")
 
 _ROWS_LOOKED_AT = 1_000
-_MOST_READINGS = 8
 _LONGEST_PRINTED = 300
 
 
@@ -91,16 +89,14 @@ class PredictionTable:
         return [name for name in self.header if name not in self.columns.values()]
 
 
-def read_predictions(
-    path: Path, chosen: Mapping[str, str], options: FileOptions, study: Study
-) -> PredictionTable:
-    with open_table(path, COLUMNS, chosen, options=options) as opened:
+def read_predictions(path: Path, mapping: TableMapping, study: Study) -> PredictionTable:
+    with open_table(path, COLUMNS, mapping) as opened:
         rows, remarks = list(islice(opened.rows, MOST_ROWS + 1)), ImportRemarks()
         remarks.leave_out_parts(opened.left_out)
     if len(rows) > MOST_ROWS:
         raise Refusal(f"{opened.name} has more than {MOST_ROWS:,} rows, which is the limit.")
     notes, names = remarks.lines(), dict.fromkeys(opened.header)
-    chosen = {spelling(ours): theirs for ours, theirs in chosen.items()}
+    chosen = {spelling(ours): theirs for ours, theirs in mapping.columns.items()}
     if "custom_id" in names and any(it in row.cells for row in rows for it in _IN_A_BATCH):
         notes += _keep_batch_answers(rows, chosen.values())
         names = {}
@@ -109,10 +105,7 @@ def read_predictions(
 
     own = _own_columns(list(names))
     named = own | _column_of_question(study, list(names), own) | chosen
-    wanted = WantedColumns(COLUMNS, named)
-    columns = wanted.find(list(names))
-    if absent := wanted.absent(columns):
-        raise Refusal(f"{opened.name} has no column “{absent[0]}”, only {listed(names, most=12)}.")
+    columns = WantedColumns(COLUMNS, named).find_all(opened.name, list(names))
     said = {*own, *chosen} - {ours for ours, theirs in columns.items() if theirs in objects}
     header = tuple(name for name in names if name not in objects)
     table = PredictionTable(opened.name, header, rows, notes, said)
@@ -260,7 +253,7 @@ def settle_label_column(
         raise Ambiguity(
             f"{table.name} has {both}{listed(f'“{it}”' for it in found)}. "
             "Say which column holds the model's labels.",
-            (column_reading(name) for name in found[:_MOST_READINGS]),
+            (column_reading(name) for name in found[:MOST_READINGS]),
         )
     choose_label_column(table, found[0])
     table.notes.append(f"The labels were read from “{found[0]}”.")
@@ -271,7 +264,7 @@ def _last_word(name: str) -> str:
 
 
 def column_reading(name: str) -> Reading:
-    return Reading(f"The model's labels are in “{name}”", (("column", f"label={name}"),))
+    return Reading(f"The model's labels are in “{name}”", (column_is("label", name),))
 
 
 def unknown_labels(
@@ -283,24 +276,11 @@ def unknown_labels(
 ) -> Ambiguity:
     """The question about answers that are none of `labels`. `sides` are the coarsest of those."""
     values = [" ".join(value.split()) for value in sorted(unknown)]
-    if len(values) > _MOST_READINGS or sum(map(len, values)) > _LONGEST_PRINTED:
+    if len(values) > MOST_READINGS or sum(map(len, values)) > _LONGEST_PRINTED:
         values = [ANY_OTHER]
-
-    def reading(words: str, meanings: Sequence[str]) -> Reading:
-        return Reading(
-            words, tuple(("map", f"{a}={b}") for a, b in zip(values, meanings, strict=True))
-        )
-
-    readings = []
-    if has_known:
-        words = "Leave it out" if len(unknown) == 1 else "Leave them out"
-        readings.append(reading(words, [LEAVE_OUT] * len(values)))
-    if len(unknown) == 1 and len(labels) <= 2 * _MOST_READINGS:
-        readings += (reading(f"It means {label}", [label]) for label in labels)
-    elif len(values) == len(sides) == 2:
-        for pair in permutations(sides):
-            words = listed(f"“{a[:40]}” is {b}" for a, b in zip(values, pair, strict=True))
-            readings.append(reading(words, pair))
+    likely = permutations(sides) if len(values) == len(sides) == 2 else ()
+    offered = {it: it for it in labels if len(unknown) == 1}
+    readings = meanings(values, offered, likely, can_leave_out=has_known)
     return Ambiguity(
         f"{table.name} has unknown labels: {tally(unknown)}. The labels are "
         f"{listed(labels, most=30)}. Say what each means.",

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from core.base.errors import Refusal
-from core.base.wording import listed, spelling
+from core.base.wording import listed, quoted, spelling
 
 NO_COLUMN = "-"
 """Chosen for one of our columns, this says that the table doesn't have it."""
@@ -85,6 +85,13 @@ class WantedColumns:
         """The columns that the user named and the table lacks."""
         present = {NO_COLUMN, *map(spelling, found.values())}
         return [name for name in self.chosen.values() if not {name, spelling(name)} & present]
+
+    def find_all(self, table: str, header: Sequence[str]) -> dict[str, str]:
+        """As `find`, but a table that lacks a column which the user named is refused."""
+        found = self.find(header)
+        for name in self.absent(found):
+            raise Refusal(f"{table} has no column “{name}”, only {quoted(header)}.")
+        return found
 
 
 def _by_spelling(header: Sequence[str]) -> dict[str, str]:

@@ -23,6 +23,7 @@ from core.base.errors import Refusal
 from core.base.files import is_database
 from core.tables import limits
 from core.tables.limits import ANY_RATIO_BYTES
+from core.tables.mapping import FileOptions
 from core.tables.unread_formats import unread_format
 
 HEAD_BYTES = 4_000_000
@@ -39,24 +40,6 @@ _UNPACKERS: dict[bytes, Callable[..., Any]] = {
 _DENSER_THAN_PROSE = 10
 _PACKED_SUFFIXES = {".gz", ".bz2", ".xz", ".z", ".0z"}
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
-
-
-@dataclass(frozen=True)
-class FileOptions:
-    """How to read a file, whatever it holds."""
-
-    encoding: str = ""
-    """By default, it is detected."""
-    sheet: str = ""
-    """The one sheet of a workbook to read. By default, all that hold the same kind of table."""
-
-    def __post_init__(self) -> None:
-        try:
-            b"\0".decode(self.encoding or "utf-8", errors="ignore")
-        except (LookupError, ValueError):
-            raise Refusal(
-                f"“{self.encoding}” is not an encoding. Some are utf-8, cp1252 and mac-roman."
-            ) from None
 
 
 class Omission(Enum):

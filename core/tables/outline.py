@@ -10,7 +10,8 @@ from typing import Self
 from core.base.errors import Refusal
 from core.tables.columns import WantedColumns
 from core.tables.decoding import encoding_of
-from core.tables.input_files import ZIP_MAGIC, FileOptions, members
+from core.tables.input_files import ZIP_MAGIC, members
+from core.tables.mapping import FileOptions
 from core.tables.reading import TABLE_SUFFIXES, InputRow, read_table
 
 SHOWN_ROWS = 30

@@ -26,8 +26,9 @@ from core.tables.grids import (
     sheets_alike,
     tidied,
 )
-from core.tables.input_files import ZIP_MAGIC, FileOptions, LeftOut, Member, Omission, open_file
+from core.tables.input_files import ZIP_MAGIC, LeftOut, Member, Omission, open_file
 from core.tables.json_files import Record, flattened, joined_paragraphs, records, value_at
+from core.tables.mapping import TableMapping
 from core.tables.stata_spss import READERS, stata_or_spss_reader, stata_or_spss_records
 from core.tables.unread_formats import unread_format
 
@@ -131,19 +132,19 @@ class InputTable:
 def open_table(
     path: Path,
     columns: Sequence[InputColumn],
-    chosen: Mapping[str, str] | None = None,
+    mapping: TableMapping | None = None,
     *,
     headerless: bool = False,
     comments: tuple[str, ...] = (),
-    options: FileOptions | None = None,
 ) -> Iterator[InputTable]:
     """Open a table whose header is the row with the known names, or else its first full row.
 
     With `headerless`, a table without known names has no header, and its columns are called
     "1", "2" and so on. Lines that start with one of `comments` are passed over.
     """
-    with open_file(path, options) as member:
-        yield read_table(member, WantedColumns(columns, chosen or {}), headerless, comments)
+    mapping = mapping or TableMapping()
+    with open_file(path, mapping.file) as member:
+        yield read_table(member, WantedColumns(columns, mapping.columns), headerless, comments)
 
 
 def read_table(

@@ -34,7 +34,7 @@ def importing(study, report):
 
 def merging(study, report):
     paths = [study.path.with_name(f"{name}.csv") for name in ("Ann", "Bo")]
-    merge_files(study, paths, MergeSettings(is_model={"Ann": False, "Bo": False}))
+    merge_files(study, paths, MergeSettings(people=("Ann", "Bo")))
 
 
 def undoing_a_merge(study, report):

@@ -14,7 +14,7 @@ from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, Part, column, holder, label, scrolling
 from annotator.window.widgets.drop_downs import DropDown, one_of
 from annotator.window.widgets.record_table import Field, RecordTable
-from core.base.errors import Ambiguity, Reading
+from core.base.errors import Reading
 from core.base.files import is_web_packet
 from core.base.wording import counted, listed, quoted
 from core.coding.codebook.editing import load_codebook
@@ -26,14 +26,13 @@ from core.coding.merging.merges import (
     MergedFile,
     MergeSettings,
 )
-from core.coding.merging.rows import LEAVE_OUT, ReadingOptions
+from core.coding.merging.rows import ReadingOptions
 from core.merging import MergePreview, figure_rows, merge_files, preview_merge
 from core.tables.columns import WantedColumns
+from core.tables.mapping import LEAVE_OUT
 from core.tables.outline import TableOutline
 
 MOST_ROWS_IN_VIEW = 14
-_CONFLICT = "conflict: "
-"""Before its question, this is the option that settles one conflict."""
 _ABOUT_ROWS, _ABOUT_ANSWERS = ("text", "id", "evaluator"), ("note", "seconds", "document")
 _DIGITS = [("labels of their own", ""), ("the codebook's keys", "keys")]
 _TEXT: Field[Any] = Field(
@@ -57,9 +56,7 @@ class Judgments(Kind):
 
     @property
     def _settings(self) -> MergeSettings:
-        choices = {it.removeprefix(_CONFLICT): side for it, side in self.said if _CONFLICT in it}
-        settings = MergeSettings(ReadingOptions(file=self.file_options), choices=choices)
-        return settings.told(each for each in self.said if _CONFLICT not in each[0])
+        return MergeSettings().told(self.said)
 
     def wanted(self) -> WantedColumns | None:
         is_table = self.paths[0].is_file() and not is_web_packet(self.paths[0])
@@ -87,7 +84,7 @@ class Judgments(Kind):
             return outcome
         assert obstacle
         problem = obstacle.message
-        readings = obstacle.readings if isinstance(obstacle, Ambiguity) else ()
+        readings = obstacle.readings
         if merged and not merged.questions:
             strange = [it.typed for it in merged.unknown_labels if not it.key_of]
             if strange[1:]:  # no few readings could cover these
@@ -135,9 +132,12 @@ class Judgments(Kind):
             yield from self._labels(merged, preview.settings)
             for number, conflict in enumerate(merged.conflicts, 1):
                 title, asks = f"Conflict {number}", conflict.asks
-                versions = [("Choose…", ""), *((self.short(it), it) for it in conflict.options)]
-                section = "The version that counts"
-                yield one_of(section, title, title, _CONFLICT + asks, versions, conflict.chosen)
+                sides = [(self.short(it), f"{asks} {it}") for it in conflict.options]
+                section, versions = "The version that counts", [("Choose…", ""), *sides]
+                drop_down = one_of(
+                    section, title, title, "counts", versions, f"{asks} {conflict.chosen}"
+                )
+                yield replace(drop_down, resets=())
         yield from self._names(preview)
         if reading.evaluator or preview.may_be_one_persons:
             names = dict.fromkeys(filter(None, [*preview.team, reading.evaluator]))
@@ -156,12 +156,12 @@ class Judgments(Kind):
         for name in sorted(sorted(names, key=lambda it: (it not in unsure, it))[:MOST_VALUES]):
             same = renamed.get(name, name)
             known = dict.fromkeys([LEAVE_OUT, *preview.team, *new[:MOST_VALUES], same])
-            is_open = unsure & {name, EVERYONE} and name not in settings.is_model
+            is_open = unsure & {name, EVERYONE} and name not in settings.people + settings.models
             model = Reading("a model", (("model", name),))
             others = {it: _same_as(name, it) for it in known if it != name}
             options = [Reading("a new person", (("person", name),)), model, *others.values()]
             options = [Reading("Choose…", ())] * bool(is_open) + options
-            current = others.get(same) or (model if settings.is_model.get(name) else options[0])
+            current = others.get(same) or (model if name in settings.models else options[0])
             title = self.short(name)
             yield DropDown("New names", title, f"Who {title} is", options, options.index(current))
 
@@ -177,7 +177,7 @@ class Judgments(Kind):
             known = [*(it.label for it in question), *question.groups]
             ours = ((question.name_of(it), it) for it in known)
             labels = [("Choose…", ""), *ours, ("Leave out", LEAVE_OUT)]
-            title, meant = f"{key} ({each.count:,})", settings.labels.get(key)
+            title, meant = f"{key} ({each.count:,})", settings.reading.values.get(key)
             yield one_of(section, title, f"Meaning of {key}", "map", labels, meant, about=key)
 
     def start(self, window: QWidget) -> None:

@@ -14,13 +14,11 @@ from annotator.window.widgets.drop_downs import DropDown, one_of
 from core.base.errors import Reading, Said, pairs
 from core.tables.columns import JOIN, NO_COLUMN, WantedColumns
 from core.tables.decoding import ENCODINGS
-from core.tables.input_files import FileOptions
+from core.tables.mapping import FileOptions, column_is
 from core.tables.outline import TableOutline
 
 MOST_VALUES = 40
 """Of labels, names and the like, how many get a drop-down."""
-
-_OF_THE_FILE = ("encoding", "sheet")
 
 Rehearsal = tuple[Callable[..., Any], *tuple[Any, ...]]
 """A workflow and its arguments."""
@@ -109,13 +107,11 @@ class Kind(QObject):
 
     @property
     def said(self) -> list[Said]:
-        """All but what goes into `file_options`."""
-        return [each for it in self.answers for each in it.said if each[0] not in _OF_THE_FILE]
+        return [each for answer in self.answers for each in answer.said]
 
     @property
     def file_options(self) -> FileOptions:
-        said = dict(each for answer in self.answers for each in answer.said)
-        return FileOptions(**{option: said.get(option, "") for option in _OF_THE_FILE})
+        return FileOptions().told(self.said)
 
     def tell(self, reading: Reading | None, instead_of: Collection[Said] = ()) -> None:
         """An earlier answer that loses a part loses its words too, which are no longer true."""
@@ -189,7 +185,7 @@ class Kind(QObject):
         said, columns = pairs(self.said, "column"), self.columns
         own = next((it for it in ours if name in columns.get(it, ())), "")
         if rest := [it for it in columns.get(own, ()) if it != name]:
-            always += (column_is(own, *rest),)
+            always += (column_is(own, JOIN.join(rest)),)
         unread = tuple(
             column_is(each, NO_COLUMN)
             for each, it in self._found.items()
@@ -203,7 +199,3 @@ class Kind(QObject):
         place = readings.index(current) if current else ["", *ours].index(own)
         readings = [Reading(it.words, (*always, *it.said)) for it in readings]
         return DropDown("", name, f"Role of {name}", readings, place)
-
-
-def column_is(ours: str, *theirs: str) -> Said:
-    return "column", f"{ours}={JOIN.join(theirs)}"

@@ -11,7 +11,6 @@ from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, choice, column, holder, label, row
 from annotator.window.widgets.drop_downs import DropDown, one_of
 from core.base.errors import Reading, pairs
-from core.coding.merging.rows import LEAVE_OUT
 from core.models.listing import nouns
 from core.models.prediction_tables import COLUMNS, label_in_heading
 from core.models.runs import SawLabels, Task
@@ -26,6 +25,7 @@ from core.own_models import (
 )
 from core.status import question_names
 from core.tables.columns import WantedColumns
+from core.tables.mapping import LEAVE_OUT, mapped
 
 LISTED_ROWS = 1000
 _REPLACES = "You have a model of this name. To keep both, choose another."
@@ -61,7 +61,7 @@ class Predictions(Kind):
 
     @property
     def _settings(self) -> TableSettings:
-        return TableSettings(options=self.file_options).told(self.said)
+        return TableSettings().told(self.said)
 
     def wanted(self) -> WantedColumns:
         return WantedColumns(COLUMNS, {})
@@ -85,7 +85,7 @@ class Predictions(Kind):
         if matched.task is Task.STANCE:
             return self.role(name, _OF_SPEAKERS)
         chances = {
-            it: Reading(f"Probability of {it}", (("map", f"{heading}={it}"),))
+            it: Reading(f"Probability of {it}", mapped({heading: it}))
             for it in matched.known_labels
         }
         own = pairs(self.said, "map").get(heading) or matched.probability_columns.get(name, "")
@@ -105,7 +105,7 @@ class Predictions(Kind):
         yield from super().file_choices()
 
     def choices(self) -> Iterator[DropDown]:
-        matched, said = self._matched, self._settings.labels
+        matched, said = self._matched, self._settings.values
         known = ((name, name) for name in matched.known_labels)
         labels = [("Choose…", ""), *known, ("Leave out", LEAVE_OUT)]
         doubtful = {it for it, meant in matched.meanings.items() if not meant or it in said}

@@ -9,7 +9,7 @@ from typing import Self
 
 from PySide6.QtWidgets import QWidget
 
-from annotator.window.importing.kind import MOST_VALUES, Kind, Outcome, Rehearsal, column_is
+from annotator.window.importing.kind import MOST_VALUES, Kind, Outcome, Rehearsal
 from annotator.window.importing.unit_and_language import UnitAndLanguage
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
@@ -32,9 +32,10 @@ from core.corpus.units import unit_of
 from core.debates.debate import Side
 from core.importing import COLUMNS, Preview, import_sources, preview_file
 from core.status import summary
-from core.tables.columns import WantedColumns
+from core.tables.columns import JOIN, WantedColumns
 from core.tables.dates import DateOrder
 from core.tables.input_files import Omission
+from core.tables.mapping import column_is
 
 _LATER = "Both can be changed later, in the File menu. The first round fixes what is judged."
 _UNDONE = "An import can be undone from History, on the Study page."
@@ -90,7 +91,7 @@ class Texts(Kind):
 
     @property
     def _settings(self) -> ImportSettings:
-        return ImportSettings(dict(self._suggested), file=self.file_options).told(self.said)
+        return ImportSettings(values=dict(self._suggested)).told(self.said)
 
     def wanted(self) -> WantedColumns:
         return WantedColumns(COLUMNS[TableKind.ARTICLES], {}, needs_text=True)
@@ -140,7 +141,7 @@ class Texts(Kind):
         ours = [each.name for each in COLUMNS[self._preview.kind]]
         text, roles = self.columns.get("text", []), []
         for name in self.table.header if self._preview.is_table else ():
-            joined = column_is("text", *dict.fromkeys([*text, name]))
+            joined = column_is("text", JOIN.join(dict.fromkeys([*text, name])))
             more = [Reading("More text", (joined,))] if text and text != [name] else []
             roles.append(self.role(name, ours, more, more[0] if name in text[1:] else None))
         return roles

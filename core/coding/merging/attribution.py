@@ -10,15 +10,15 @@ from core.coding.merging import names
 from core.coding.merging.judgment_files import Part, ReadLabels, version_of
 from core.coding.merging.matching import MatchedPart
 from core.coding.merging.merges import EVERYONE, MergeSettings
-from core.coding.merging.rows import LEAVE_OUT, Naming, is_exported_judgment
+from core.coding.merging.rows import Naming, is_exported_judgment
 from core.coding.merging.versions import Slot, Timing, Version
 from core.coding.rounds.protocol import name_key
 from core.coding.standards.pseudonyms import pseudonyms_of
 from core.coding.store import blocks, evaluators
 from core.study.file import Study
+from core.tables.mapping import LEAVE_OUT, MOST_READINGS
 
 _BLOCK_BY_BLOCK = "each block's own evaluator"
-_MOST_NAMES = 8
 
 Person = int | str
 """An evaluator's id, a name that may be new, or `_BLOCK_BY_BLOCK`."""
@@ -76,7 +76,8 @@ class Attribution:
             names.likeness(it): id for it, id in evaluators.names_ever_had(study).items()
         }
         self._by_pseudonym = {code: name for name, code in pseudonyms_of(study).items()}
-        self._is_model = {name_key(name): it for name, it in settings.is_model.items()}
+        self._people = set(map(name_key, settings.people))
+        self._models = set(map(name_key, settings.models)) - self._people
         self._odd = names.beside_numbered(it.part.name for it in parts if it.part.rows[0].column)
         self._questions: list[Ambiguity] = []
         self._newcomers: list[_Newcomer] = []
@@ -94,7 +95,7 @@ class Attribution:
         whole = version_of(part, 0, rows, labels, reading, is_checked=not matched.owners)
         if not whole.answers and (part.naming is not Naming.FILE or not matched.owners):
             return []  # a member of the project who labelled nothing
-        if self._is_model.get(name_key(part.name)) and not self._known(part.name):
+        if name_key(part.name) in self._models and not self._known(part.name):
             labelled = {slot: it.label for slot, it in whole.answers.items() if it.label}
             self.predictions.setdefault(part.name, {}).update(labelled)
             return []
@@ -134,7 +135,7 @@ class Attribution:
 
     def _is_confirmed(self, part: Part, name: str) -> bool:
         columns = map(name_key, self._settings.reading.evaluator_columns)
-        is_said = not self._is_model.keys().isdisjoint([name_key(name), EVERYONE])
+        is_said = not self._people.isdisjoint([name_key(name), EVERYONE])
         return is_said or part.naming is Naming.SAID or name_key(part.rows[0].column) in columns
 
     def _newcomer(self, matched: MatchedPart, name: str, version: Version) -> _Newcomer:
@@ -197,7 +198,7 @@ class Attribution:
 
     def _about_newcomers(self, unsure: Sequence[_Newcomer]) -> Ambiguity:
         doubtful = [it for it in unsure if it.doubt]
-        lines = [f"“{it.part.name}” {it.doubt}." for it in doubtful[:_MOST_NAMES]]
+        lines = [f"“{it.part.name}” {it.doubt}." for it in doubtful[:MOST_READINGS]]
         if others := [it.name for it in unsure if not it.doubt]:
             lines.append(f"The study has no evaluator called {quoted(others, 'or')}.")
         choices = [
@@ -205,7 +206,9 @@ class Attribution:
             [it.as_person() for it in unsure],
         ]
         for one in doubtful[:1] if doubtful else unsure[:1]:
-            known = [self._as_known(one, id) for id in self._team if len(self._team) <= _MOST_NAMES]
+            known = [
+                self._as_known(one, id) for id in self._team if len(self._team) <= MOST_READINGS
+            ]
             model = [one.as_model()] * (one.name == one.part.name)
             for reading in (*model, one.left_out(), *known * (not unsure[1:])):
                 choices.append(
@@ -340,7 +343,7 @@ class Attribution:
         shared = Reading("Each labelled their own block", (("shared-account", ""),))
         alone = (
             Reading(f"{name} labelled all of this file", (_called(part, name), ("repeats", "last")))
-            for name in team[:_MOST_NAMES]
+            for name in team[:MOST_READINGS]
         )
         self._questions.append(
             Ambiguity(
@@ -360,7 +363,7 @@ def _together(readings: Sequence[Reading]) -> Reading:
     if people[1:]:
         words.append(f"{quoted(it.said[0][1] for it in people)} are new people")
     said = [each for it in others for each in it.said]
-    said += [("person", EVERYONE)] if people[_MOST_NAMES:] else [it.said[0] for it in people]
+    said += [("person", EVERYONE)] if people[MOST_READINGS:] else [it.said[0] for it in people]
     return Reading("; ".join(words), tuple(dict.fromkeys(said)))
 
 

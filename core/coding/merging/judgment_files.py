@@ -19,7 +19,6 @@ from core.coding.merging.judgment_tables import table_rows
 from core.coding.merging.layouts import as_answers, as_people
 from core.coding.merging.rows import (
     DASHES,
-    LEAVE_OUT,
     JudgmentRow,
     Naming,
     ReadingOptions,
@@ -42,6 +41,7 @@ from core.coding.store.packet import PACKET_SUFFIX, Packet
 from core.study.database import BACKUP_SUFFIX
 from core.tables.decoding import storable
 from core.tables.input_files import Member, files_under, members
+from core.tables.mapping import LEAVE_OUT
 from core.tables.reading import TABLE_SUFFIXES, InputRow, InputTable, read_table
 
 MOST_ROWS = 500_000

@@ -7,25 +7,24 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
 from html import unescape
-from itertools import repeat
 
 from core.base.errors import Ambiguity, Reading, Refusal
-from core.base.wording import counted, folded, listed, quoted, shortened, spelling
+from core.base.wording import counted, folded, quoted, shortened, spelling
 from core.coding.codebook.questions import Codebook, Question
 from core.coding.judgments import wording_key
 from core.coding.merging.judgment_files import Part, ReadLabels
 from core.coding.merging.merges import LONGEST_QUOTE, ForeignLabel, MergeSettings
-from core.coding.merging.rows import LEAVE_OUT, JudgmentRow, Naming, is_key, label_key
+from core.coding.merging.rows import JudgmentRow, Naming, is_key, label_key
 from core.coding.store.blocks import Assignment, block_owners, find_assignment
 from core.coding.store.judgments import sentences_in_use
 from core.corpus.documents import Article
 from core.corpus.store import documents, search
 from core.study.file import Study
+from core.tables.mapping import LEAVE_OUT, MOST_READINGS, meanings
 from core.text import queries
 
 _TELLING_WORDS = 4
 _CANDIDATES = 100
-_MOST_READINGS = 12
 _BEYOND_ASCII = re.compile(r"(?:[^\x00-\x7f]|\?)+")
 
 
@@ -213,7 +212,8 @@ class MergedLabelReader:
         self._study = study
         self._codebook = codebook
         self._digits_are_keys = settings.digits_are_keys
-        self._mapped = dict(it for each in settings.labels.items() for it in self._mappings(*each))
+        said = settings.reading.values.items()
+        self._mapped = dict(it for each in said for it in self._mappings(*each))
         self._foreign: dict[tuple[int, str], ForeignLabel] = {}
         self._left_out: Counter[str] = Counter()
 
@@ -293,30 +293,29 @@ def about_labels(unknown: Sequence[ForeignLabel], codebook: Codebook, are_all: b
     first, *rest = sorted(unknown, key=lambda label: label.key_of is not None)
     strange = [each for each in unknown if not each.key_of]
 
-    def meaning(labels: Iterable[str]) -> Reading:
-        pairs = list(zip(strange, labels, strict=False))
-        meant = ("no answer" if to == LEAVE_OUT else it.question.name_of(to) for it, to in pairs)
-        words = [f"“{it.typed[:40]}” is {name}" for it, name in zip(strange, meant, strict=False)]
-        said = [("map", f"{it.map_key(codebook)}={ours}") for it, ours in pairs]
-        if len(strange) < len(unknown):
-            words, said = [*words, "the digits are the labels' keys"], [*said, ("keys", "")]
-        sentence = listed(words)
-        return Reading(sentence[0].upper() + sentence[1:], tuple(said))
-
     def nearest(label: ForeignLabel) -> str:
         spellings = label.question.spellings
         close = get_close_matches(folded(label.typed), spellings, 1)
         return spellings[close[0]] if close else ""
 
-    labels = [it.label for it in first.question if not strange[1:]][:_MOST_READINGS]
-    guesses = [list(map(nearest, strange)), *([it] for it in labels)]
-    readings = [meaning(each) for each in guesses if all(each)]
-    readings += [meaning(repeat(LEAVE_OUT))] * (not are_all or len(strange) < len(unknown))
+    labels = {it.label: first.question.name_of(it.label) for it in first.question}
+    likely = filter(all, [list(map(nearest, strange))])
+    has_keys = len(strange) < len(unknown)
+    readings = meanings(
+        [it.map_key(codebook) for it in strange], labels, likely, has_keys or not are_all
+    )
+    if has_keys:
+        keys = Reading("The digits are the labels' keys", (("keys", ""),))
+        readings = (
+            [Reading(f"{it.words}. {keys.words}", it.said + keys.said) for it in readings]
+            if strange
+            else [keys]
+        )
     whose = f" of “{first.question.name}”" * (len(codebook) > 1)
     others = f", and other rows have {quoted(dict.fromkeys(it.typed for it in rest))}" * bool(rest)
     return Ambiguity(
         f"{first.place}, has the unknown label “{first.typed[:40]}”{others}. "
         f"The labels{whose} are {first.question.in_words}.",
-        dict.fromkeys(() if strange[_MOST_READINGS:] else readings),
+        () if strange[MOST_READINGS:] else readings,
         hint=f'Say what each means, as in --map "{first.map_key(codebook)}=LABEL".' * bool(rest),
     )

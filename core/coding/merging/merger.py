@@ -322,9 +322,8 @@ def version_conflicts(
         )
         sources = [version.source for version in versions]
         asks = _wording(effect, name, sources, counted(len(texts), codebook.noun))
-        chosen = settings.choices.get(asks) or next(
-            filter(sides.__contains__, settings.counting), None
-        )
+        own = (it for it in sides if f"{asks} {it}" in settings.counting)
+        chosen = next(filter(sides.__contains__, [*own, *settings.counting]), None)
         picks = {each.slot: sides[chosen] for each in group} if chosen in sides else {}
         if not picks:
             chosen = THE_STUDY if effect is Effect.OLDER else None

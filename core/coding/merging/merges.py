@@ -1,17 +1,18 @@
 """All that the researcher can say about a merge, and what it did or needs them to choose."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-from core.base.errors import Ambiguity, Said, pairs
+from core.base.errors import Ambiguity, Said
 from core.base.wording import counted, listed, shortened
 from core.coding.codebook.questions import Codebook, Question
 from core.coding.judgments import Answer
 from core.coding.merging.names import is_local, is_nobodys
 from core.coding.merging.rows import ReadingOptions
 from core.coding.merging.versions import Slot
+from core.tables.mapping import Settings, option
 
 THE_STUDY = "the study"
 """Among a conflict's options: keep what the study has."""
@@ -26,46 +27,23 @@ _SHOWN_DIFFERENCES = 10
 
 
 @dataclass(frozen=True)
-class MergeSettings:
+class MergeSettings(Settings):
     reading: ReadingOptions = field(default_factory=ReadingOptions)
-    labels: Mapping[str, str] = field(default_factory=dict)
-    """The files' labels to the codebook's."""
-    digits_are_keys: bool = False
+    digits_are_keys: bool = option("keys", False)
     """In Aisle's own packets and sheets they always are."""
-    replaces: bool = False
+    replaces: bool = option("replace", False)
     """Whether these files count wherever they conflict with the study."""
-    has_shared_account: bool = False
+    has_shared_account: bool = option("shared-account", False)
     """Whether the evaluators of several blocks worked under one account of another tool."""
-    is_model: Mapping[str, bool] = field(default_factory=dict)
-    """For a new name, whether its labels are predictions or a person's."""
-    choices: Mapping[str, str] = field(default_factory=dict)
-    """For the question of each conflict, the option that was chosen."""
-    counting: tuple[str, ...] = ()
-    """The files, or `THE_STUDY`, that count in any other conflict. The first comes first."""
+    people: tuple[str, ...] = option("person", ())
+    """New names that are confirmed as people's."""
+    models: tuple[str, ...] = option("model", ())
+    """New names whose labels are predictions."""
+    counting: tuple[str, ...] = option("counts", ())
+    """The files, or `THE_STUDY`, that count in a conflict. The first comes first.
 
-    def told(self, said: Iterable[Said]) -> Self:
-        """With what the user has said besides, as by choosing a reading."""
-        for option, value in said:
-            reading, (theirs, _, ours) = self.reading, value.rpartition("=")
-            of_reading: dict[str, dict[str, Any]] = {
-                "column": {"columns": {**reading.columns, **pairs([(option, value)], option)}},
-                "evaluator-column": {"evaluator_columns": (*reading.evaluator_columns, value)},
-                "name": {"names": {**reading.names, theirs: ours}},
-                "evaluator": {"evaluator": value},
-                "question": {"question": value},
-                "repeats": {"repeats": value},
-            }
-            own: dict[str, dict[str, Any]] = {
-                "map": {"labels": {**self.labels, theirs: ours}},
-                "keys": {"digits_are_keys": True},
-                "shared-account": {"has_shared_account": True},
-                "counts": {"counting": (*self.counting, value)},
-                "model": {"is_model": {**self.is_model, value: True}},
-                "person": {"is_model": {**self.is_model, value: False}},
-            }
-            changes = own.get(option) or {"reading": replace(reading, **of_reading[option])}
-            self = replace(self, **changes)
-        return self
+    After a conflict's question and a space, one of them counts in that conflict alone.
+    """
 
     @property
     def mapping(self) -> list[Said]:
@@ -76,11 +54,12 @@ class MergeSettings:
             for theirs, ours in reading.names.items()
             if not (" in " in theirs or is_local(theirs) or is_nobodys(theirs))
         }
-        paired = {"column": reading.columns, "name": lasting, "map": self.labels}
+        paired = {"column": reading.columns, "name": lasting, "map": reading.values}
         return [
             *((option, f"{a}={b}") for option, said in paired.items() for a, b in said.items()),
             *(("evaluator-column", name) for name in reading.evaluator_columns),
-            *(("model", name) for name, is_model in self.is_model.items() if is_model),
+            *(("model", name) for name in self.models),
+            *[("blank", reading.blank)] * bool(reading.blank),
             *[("keys", "")] * self.digits_are_keys,
         ]
 
@@ -136,7 +115,7 @@ class ForeignLabel:
     is_mapped: bool
 
     def map_key(self, codebook: Codebook) -> str:
-        """What stands for it in `MergeSettings.labels`."""
+        """What stands for it in `TableMapping.values`."""
         return f"{self.question.name}:{self.typed}" if len(codebook) > 1 else self.typed
 
 

@@ -7,7 +7,7 @@ import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import Enum, auto
 from functools import cached_property, lru_cache
@@ -29,7 +29,7 @@ from core.coding.packets.label_studio import TOKEN_FIELD
 from core.coding.rounds.protocol import name_key
 from core.corpus.documents import Unit
 from core.tables.columns import MISSING_MARKS, TEXT, InputColumn, WantedColumns
-from core.tables.input_files import FileOptions
+from core.tables.mapping import TableMapping, option
 from core.tables.reading import InputRow
 
 COLUMNS = (
@@ -62,32 +62,28 @@ COLUMNS = (
     InputColumn("document", ("document id", "doc id", "doc", "article id", "article")),
 )
 
-LEAVE_OUT = "-"
-"""Mapped to this, a label is no judgment."""
-
 DASHES = ("-", "–", "—")
 _NO_JUDGMENT = {"", *DASHES, ".", "*", "n/a", *map(str.casefold, MISSING_MARKS)}
 _DECIMAL = re.compile(r"-?\d+(?:[.,]0+|(?:\.\d+)?[eE][+-]\d\d?)")
 
 
 @dataclass(frozen=True)
-class ReadingOptions:
+class ReadingOptions(TableMapping):
     """What the user has said about files of judgments."""
 
-    evaluator: str | None = None
+    evaluator: str | None = option("evaluator", None)
     """The one person whose files they are. Otherwise their content or their names say."""
-    columns: Mapping[str, str] = field(default_factory=dict)
-    """Our name for a column to the table's."""
-    evaluator_columns: tuple[str, ...] = ()
+    evaluator_columns: tuple[str, ...] = option("evaluator-column", ())
     """A wide table's evaluators. By default, its columns of labels."""
-    names: Mapping[str, str] = field(default_factory=dict)
+    names: Mapping[str, str] = option("name", {})
     """Whose work a name in the files is, or `NAME in FILE`. `LEAVE_OUT` leaves it out."""
-    repeats: str = ""
+    repeats: str = option("repeats", "")
     """Whether the `first` or the `last` counts, of someone's differing answers in one table."""
-    file: FileOptions = field(default_factory=FileOptions)
-    codebook: Codebook = DEFAULT_CODEBOOK
-    question: str = ""
+    blank: str = option("blank", "")
+    """The label that an empty cell stands for, in a question whose cells hold only one other."""
+    question: str = option("question", "")
     """The one that a table's labels answer, where the table does not say."""
+    codebook: Codebook = DEFAULT_CODEBOOK
     team: Collection[str] = ()
     """The keys of the names that the study knows."""
     is_without_study: bool = False

@@ -6,13 +6,14 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
-from core.base.errors import Ambiguity, Reading
+from core.base.errors import Ambiguity
 from core.base.wording import spelling
 from core.corpus.imports import Doubt, ImportRemarks, ImportSettings, TableKind
 from core.corpus.readers.article_tables import SPLIT
 from core.corpus.readers.contract import BLANKS, DateColumn, Vocabulary, spelt_as
 from core.debates.debate import DebateDetails, Side
 from core.tables.columns import JOIN, TEXT, InputColumn
+from core.tables.mapping import meanings
 from core.tables.reading import InputRow, InputTable
 
 VOTES = spelt_as(
@@ -25,6 +26,7 @@ VOTES = spelt_as(
     }
 )
 
+_SIDES = {Side.SUPPORT.value: "support", Side.OPPOSE.value: "opposition", "abstain": "no vote"}
 _ROWS_AHEAD = 200
 _FIRST_PARTS = ("utt1", "utterance 1", "speech 1", "text 1", "part 1")
 
@@ -228,8 +230,7 @@ class DebateCells:
 
 
 def unknown_vote(place: str, typed: str) -> Ambiguity:
-    meanings = {"Support": Side.SUPPORT, "Opposition": Side.OPPOSE, "No vote": "abstain"}
     return Ambiguity(
         f"{place}, has the vote “{typed[:60]}”, whose meaning is not clear. What does it mean?",
-        (Reading(words, (("map", f"{typed}={ours}"),)) for words, ours in meanings.items()),
+        meanings([typed], _SIDES, can_leave_out=False),
     )

@@ -299,7 +299,7 @@ SORRY = "I'm sorry, but I can't say whether \"a=b\" is $HOME's opinion or not"
 QUESTIONS = [
     (
         lines(batch("fact", SORRY)),
-        {"Leave it out": ["fact"], "It means mixed": ["fact", "mixed"]},
+        {"Leave it out": ["fact"], f"“{SORRY[:40]}” is mixed": ["fact", "mixed"]},
     ),
     (lines(batch("fact", "No.\n\nSorry.", "-99")), {"Leave them out": ["fact"]}),
     (lines(batch("fact", SORRY * 20, "Hm")), {"Leave them out": ["fact"]}),

@@ -85,4 +85,4 @@ def answered(study, paths, words, settings=None):
     return merge_files(study, paths, settings.told(reading.said))
 
 
-ALL_PEOPLE = MergeSettings(is_model={"*": False})
+ALL_PEOPLE = MergeSettings(people=("*",))

@@ -4,7 +4,8 @@ from core.base.errors import Refusal
 from core.corpus.documents import Article, ArticleType, Split
 from core.corpus.imports import Doubt
 from core.tables.dates import DateOrder
-from core.tables.input_files import FileOptions, Omission
+from core.tables.input_files import Omission
+from core.tables.mapping import FileOptions
 from core.text.sentences import sentence_spans
 from tests.core.corpus.corpora import CASES, read, tar_bytes, write
 

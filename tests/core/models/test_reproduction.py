@@ -48,7 +48,7 @@ def merge_newssd(study, real_data, *parts):
     merge_files(
         study,
         paths,
-        MergeSettings(ReadingOptions("newssd"), {"OBJ": "fact", "SUBJ": "undetermined"}),
+        MergeSettings(ReadingOptions("newssd", values={"OBJ": "fact", "SUBJ": "undetermined"})),
     )
 
 

@@ -21,7 +21,8 @@ from hypothesis import strategies as st
 
 from core.base.errors import Refusal
 from core.tables.columns import TEXT, InputColumn
-from core.tables.input_files import HEAD_BYTES, FileOptions, Omission
+from core.tables.input_files import HEAD_BYTES, Omission
+from core.tables.mapping import FileOptions, TableMapping
 from core.tables.reading import open_table
 from core.tables.writing import write_table
 from tests.annotator.cli.running import run
@@ -57,13 +58,13 @@ def zipped(**files):
 
 
 def read(path, chosen=None):
-    with open_table(path, COLUMNS, chosen) as table:
+    with open_table(path, COLUMNS, TableMapping(columns=chosen or {})) as table:
         table.require("text")
         return [(row["id"], row["text"]) for row in table.rows]
 
 
-def cells(path, **options):
-    with open_table(path, COLUMNS, **options) as table:
+def cells(path, options=FileOptions(), **others):  # noqa: B008
+    with open_table(path, COLUMNS, TableMapping(file=options), **others) as table:
         return table.header, [list(row.cells.values()) for row in table.rows]
 
 

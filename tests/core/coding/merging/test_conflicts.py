@@ -31,7 +31,7 @@ def first_answer(study):
 
 def choosing(study, paths, option):
     [conflict] = preview_merge(study, paths, MergeSettings()).merged.conflicts
-    return MergeSettings(choices={conflict.asks: str(option)})
+    return MergeSettings(counting=(f"{conflict.asks} {option}",))
 
 
 @pytest.fixture

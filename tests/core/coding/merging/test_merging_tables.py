@@ -18,9 +18,9 @@ from tests.core.coding.town import answered, labels_of, row_count
 def merge(study, tmp_path):
     """Merge a table. With `answer`, it must be asked about, and that reading is chosen."""
 
-    def merge(content, name="table.csv", evaluator=None, answer=None, **options):
+    def merge(content, name="table.csv", evaluator=None, answer=None, labels=None, **options):
         (path := tmp_path / name).write_text(content, encoding="utf-8")
-        settings = MergeSettings(ReadingOptions(evaluator), **options)
+        settings = MergeSettings(ReadingOptions(evaluator, values=labels or {}), **options)
         return (
             answered(study, [path], answer, settings)
             if answer
@@ -183,7 +183,7 @@ def test_a_column_can_suggest_who_is_a_model(study, merge, column, person, model
 
 
 def test_the_researcher_can_say_which_names_are_models(merge):
-    merged = merge(WITH_A_MODEL.format("bert"), is_model={"Bert": False, "cy": True})
+    merged = merge(WITH_A_MODEL.format("bert"), people=("Bert",), models=("cy",))
 
     assert (merged.new_evaluators, list(merged.predictions)) == (["bert"], ["Cy"])
     assert merge(WITH_A_MODEL.format("bert").replace("rained", "hailed")).new == 1  # remembered

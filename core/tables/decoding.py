@@ -40,6 +40,8 @@ ENCODINGS = {
 """The encodings that the window offers, by the names that users know. Any other is detected too."""
 FENCE = re.compile(r"```\w*\s*")
 """The line before and after a table that was copied from a chat model."""
+_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
+"""What a terminal's program leaves in its output, which is no part of the text."""
 _PIECE = 65_536
 _MOST_SAMPLES, _LONGEST_SAMPLE = 5, 30
 _SEPARATORS = str.maketrans(',;|"', "    ")
@@ -53,7 +55,13 @@ def encoding_of(member: Member) -> str | None:
 
 @lru_cache(maxsize=1)  # each reader that is offered a file asks again
 def _detected(head: bytes) -> str | None:
-    return chardet.detect(head, max_bytes=HEAD_BYTES, compat_names=False)["encoding"]
+    """UTF-8 with a few stray bytes is UTF-8, so that their lines are named, and none garbled."""
+    text = head.decode(errors="replace")
+    stray, foreign = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
+    if foreign and 2 * stray <= foreign and "\0" not in text:
+        return "utf-8"
+    plain = re.sub(_COLOUR.pattern.encode(), b"", head)
+    return chardet.detect(plain, max_bytes=HEAD_BYTES, compat_names=False)["encoding"]
 
 
 def guessed_encoding(member: Member) -> GuessedEncoding | None:
@@ -116,6 +124,7 @@ def text_pieces(member: Member, longest: int = 0, keep_ends: bool = False) -> It
             if "\0" in piece:
                 raise refusal(piece.index("\0"), "holds a NUL character. Remove it.")
             piece.encode()  # fails on the bytes that could not be decoded
+            piece = _COLOUR.sub("", piece) if "\x1b" in piece else piece
             yield piece.removeprefix("\ufeff").replace("\n\ufeff", "\n")
             before += _line_ends(piece)
     except UnicodeError as error:

@@ -4,13 +4,12 @@ import csv
 import io
 import json
 import math
-import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
-from itertools import chain, islice, repeat
+from itertools import chain, islice
 from typing import Any
 
 from core.base.errors import Refusal
@@ -184,19 +183,19 @@ def check_rows_are_split(name: str, grid: CellGrid, wanted: WantedColumns) -> No
 
 def sheet_grids(member: Member, left_out: list[LeftOut]) -> Iterator[CellGrid]:
     """One grid for each sheet. Formulas without a value go to `left_out` as rows are read."""
+    from core.tables import workbooks  # openpyxl is slow to import
+
     content = member.whole()
     with library_errors(member, "a workbook", "xlsx or CSV"):
         check_unpacked_size(member, content)
-        values = _load(content, data_only=True).worksheets
-        # openpyxl gives either the values or the formulas, and only both show a missing value.
-        formulas = _load(content, data_only=False).worksheets if _has_formulas(content) else None
-    for sheet, twin in zip(values, formulas or repeat(None), strict=False):
-        rows = _sheet_rows(member, sheet, twin, left_out)
+        sheets = list(workbooks.sheets(content))
+    for sheet, is_hidden, stored in sheets:
+        rows = _sheet_rows(member, sheet, stored, left_out)
         top = list(islice(rows, TOP_ROWS))
         width = max((len(cells) for _, cells in top), default=0)
         padded = [(number, cells + [""] * (width - len(cells))) for number, cells in top]
         top = [(number, tidied(cells)) for number, cells in padded]
-        yield CellGrid(top, chain(padded, rows), sheet.title, sheet.sheet_state != "visible")
+        yield CellGrid(top, chain(padded, rows), sheet, is_hidden)
 
 
 def sheet_place(member: Member, sheet: str) -> str:
@@ -211,48 +210,29 @@ def check_unpacked_size(member: Member, content: bytes) -> None:
     check_fits_in_memory(member.name, unpacked)
 
 
-def _load(content: bytes, data_only: bool) -> Any:
-    import openpyxl
-
-    with warnings.catch_warnings(action="ignore"):  # about styles and drop-downs
-        return openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=data_only)
-
-
-def _has_formulas(content: bytes) -> bool:
-    with zipfile.ZipFile(io.BytesIO(content)) as parts:
-        sheets = (parts.read(name) for name in parts.namelist() if "worksheets/" in name)
-        return any(b"</f>" in sheet or b":f>" in sheet for sheet in sheets)
-
-
 def _sheet_rows(
-    member: Member, sheet: Any, formulas: Any, left_out: list[LeftOut]
+    member: Member, sheet: str, stored: Iterable[tuple[int, list[Any]]], left_out: list[LeftOut]
 ) -> Iterator[NumberedCells]:
-    from openpyxl.utils.escape import unescape
-
-    def text(cell: Any, typed: Any) -> str:
-        # A formula whose value is the empty text has the type "str".
-        is_uncomputed = typed.data_type == "f" and cell.value is None and cell.data_type != "str"
-        if is_uncomputed or cell.data_type == "e":
-            place = f"{sheet_place(member, sheet.title)}, cell {typed.coordinate}"
-            left_out.append(LeftOut(place, Omission.NO_VALUE, sheet.title))
-            return ""
-        return (
-            storable(unescape(cell.value)) if isinstance(cell.value, str) else cell_text(cell.value)
-        )
+    from openpyxl.utils import escape, get_column_letter
 
     with library_errors(member, "a workbook", "xlsx or CSV"):
-        typed_rows = _all_rows(formulas) if formulas else None
-        for number, row in enumerate(_all_rows(sheet), 1):
+        for number, row in stored:
             if number > limits.SHEET_ROWS:
                 raise ValueError("it has more rows than a sheet can")
-            cells = list(map(text, row, next(typed_rows) if typed_rows else row))
+            cells = [""] * max((cell["column"] for cell in row), default=0)
+            for cell in row:
+                column, value = cell["column"], cell["value"]
+                if cell["data_type"] == "e":
+                    place = (
+                        f"{sheet_place(member, sheet)}, cell {get_column_letter(column)}{number}"
+                    )
+                    left_out.append(LeftOut(place, Omission.NO_VALUE, sheet))
+                elif isinstance(value, str):
+                    cells[column - 1] = storable(escape.unescape(value))
+                else:
+                    cells[column - 1] = cell_text(value)
             if any(map(str.strip, cells)):
                 yield number, cells
-
-
-def _all_rows(sheet: Any) -> Iterator[Any]:
-    sheet.reset_dimensions()  # some programs state them wrongly
-    yield from sheet.iter_rows()
 
 
 def named_sheet(member: Member, grids: Sequence[CellGrid]) -> CellGrid:

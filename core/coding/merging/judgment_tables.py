@@ -1,17 +1,18 @@
 """Reading a table of judgments: its header, its sentences, and a judgment from each cell."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from core.base.errors import Ambiguity, Reading, Refusal
 from core.base.wording import counted, quoted, spelling
-from core.coding.codebook.questions import Question
+from core.coding.codebook.labels import as_number
+from core.coding.codebook.questions import DEFAULT_QUESTION, Question
 from core.coding.merging import names
-from core.coding.merging.layouts import MOST_READINGS, Answers, Layout, said_columns, sent_with
+from core.coding.merging.layouts import Answers, Layout, said_columns, sent_with
 from core.coding.merging.rows import (
     JudgmentRow,
     ReadingOptions,
@@ -19,8 +20,10 @@ from core.coding.merging.rows import (
     is_exported_judgment,
     json_list,
     judgment_row,
+    label_key,
+    tidy_label,
 )
-from core.tables.columns import JOIN
+from core.tables.mapping import LEAVE_OUT, MOST_READINGS
 from core.tables.reading import InputRow, InputTable
 
 _REJECTIONS = {
@@ -34,6 +37,7 @@ _REJECTIONS = {
 }
 """How Mechanical Turk, Prolific and Figure Eight mark work that was not accepted."""
 _FOOTER = re.compile("(?:grand)?totals?|sum|count|mean|average|median|agreement|kappa|alpha")
+_LISTED = re.compile(r"""[^][,;|'" ](?:[^][,;|'"]*[^][,;|'" ])?""")
 _NUMBER = re.compile(r"[-+−]?[\d.,]* ?%?")
 
 
@@ -45,16 +49,19 @@ def table_rows(
     notes: list[str],
 ) -> list[JudgmentRow]:
     """Read a table whichever its shape. `sources` are by sheet, and `notes` get what was left."""
-    table, rows = _with_columns(table, rows, options)
+    table, rows = _with_columns(_with_choices_joined(table, rows), rows, options)
     _check_holds_judgments(table)
     rows = _accepted(table, rows, notes)
     if "evaluator" not in table.columns:
         rows = _without_footer(rows, notes)
-    layout = Layout(table, rows, options).answers()
-    if not (layout[0].evaluator or layout[0].item):
-        if "id" not in table.columns:
-            table.require("text")
-        _check_items(table, rows, layout, options)
+    found = Layout(table, rows, options)
+    layout = found.answers()
+    if not (layout[0].evaluator or layout[0].item or "id" in table.columns):
+        table.require("text")
+    for question in dict.fromkeys(each.question for each in layout if each.column):
+        columns = [each.column for each in layout if each.question is question]
+        cells = sum(map(found.cells, columns), Counter[str]())
+        _read_blanks(table, rows, columns, cells, question or options.likely_question, options)
 
     own = sent_with(table, rows)
     unread = [
@@ -67,7 +74,9 @@ def table_rows(
     if unread:
         notes.append(f"{table.name}: kept, but not read as labels: {quoted(unread)}.")
     sources = {sheet: replace(it, kept=tuple(unread)) for sheet, it in sources.items()}
-    return list(_judgments(rows, layout, sources, options))
+    judged = list(_judgments(rows, layout, sources, options))
+    _check_are_one_persons(judged)
+    return judged
 
 
 def _judgments(
@@ -110,34 +119,74 @@ def _refuse_question(row: InputRow, options: ReadingOptions) -> Question | None:
     )
 
 
-def _check_items(
-    table: InputTable, rows: Sequence[InputRow], layout: Sequence[Answers], options: ReadingOptions
+def _check_are_one_persons(judged: Sequence[JudgmentRow]) -> None:
+    """Refuse cells that list several people's labels. One person's set never has a label twice."""
+    cells = Counter([row.label for row in judged if row.label])
+    listed = {it: _LISTED.findall(it) for it in cells if as_number(it) is None}
+    lists = {cell for cell, labels in listed.items() if len(set(labels)) < len(labels)}
+    if 5 * sum(cells[it] for it in lists) > cells.total():
+        row = next(it for it in judged if it.label in lists)
+        raise Refusal(
+            f"{row.place}, seems to list several people's labels in one cell: “{row.label[:60]}”. "
+            "Give each evaluator a column, or each judgment a row."
+        )
+
+
+def _read_blanks(
+    table: InputTable,
+    rows: Sequence[InputRow],
+    columns: Sequence[str],
+    cells: Counter[str],
+    question: Question,
+    options: ReadingOptions,
 ) -> None:
-    """Ask where many rows repeat an item, and another column tells them apart."""
-    answers = [each.column for each in layout]
-    others = [
-        it for it in (table.columns.get("document"), *table.others) if it and it not in answers
-    ]
-    item = "id" if "id" in table.columns else "text"
-    if options.repeats or not others or options.columns.keys() & {"id", "evaluator"}:
+    """Where a question's columns hold only one label, an empty cell may be the other."""
+    labels = {label_key(cell) for cell in cells if tidy_label(cell)}
+    if len(labels) > 1 or not cells[""] or options.blank == LEAVE_OUT:
         return
-    keys = [(row.sheet, row[item], row["evaluator"], row["question"]) for row in rows]
-    if 4 * len(set(keys)) <= 3 * len(rows):
-        readings = []
-        for name in others[: 4 * MOST_READINGS]:
-            cells = [row.cells.get(name, "") for row in rows]
-            if len(set(cells)) < len(set(zip(keys, cells, strict=True))) == len(rows):
-                both = f"id={name}{JOIN}{table.columns[item]}"
-                readings.append(
-                    Reading(f"With another “{name}”, it is another", (("column", both),))
-                )
-        if readings:
-            last = Reading("It is the same, and the last answer counts", (("repeats", "last"),))
-            raise Ambiguity(
-                f"{table.name} has the same {item} several times from one evaluator. Is it the "
-                f"same {options.codebook.noun}?",
-                [*readings, last],
-            )
+    if options.blank:
+        for row in rows:
+            row.cells = {**row.cells, **{it: row.cells.get(it) or options.blank for it in columns}}
+    elif labels and any(_skips(rows, it) for it in columns) and not sent_with(table, rows):
+        [label] = labels
+        others = [it.label for it in question if it.label != question.parse(label)]
+        if options.is_without_study and question.labels == DEFAULT_QUESTION.labels:
+            others = ["no" if as_number(label) is None else "0"]
+        raise Ambiguity(
+            f"{table.name} has only “{label}” and empty cells in {quoted(columns)}. "
+            "What does an empty cell mean?",
+            [
+                *(Reading(f"It means {it}", (("blank", it),)) for it in others[:MOST_READINGS]),
+                Reading("No answer was given", (("blank", LEAVE_OUT),)),
+            ],
+        )
+
+
+def _skips(rows: Sequence[InputRow], column: str) -> bool:
+    """Whether filled cells follow an empty one, unlike in work that is only unfinished."""
+    filled = (bool(row.cells.get(column)) for row in rows)
+    return sum(dropwhile(bool, filled)) > 1
+
+
+def _with_choices_joined(table: InputTable, rows: list[InputRow]) -> InputTable:
+    """Make one column of a form's radio buttons, such as `Answer.tone.up` and `Answer.tone.down`.
+
+    Each has a column that says true or false, and no row has more than one true.
+    """
+    groups = defaultdict(list)
+    for name in table.others:
+        groups[name.rpartition(".")[0]].append(name)
+    for group, buttons in groups.items():
+        if not (group.startswith("Answer.") and buttons[1:]):
+            continue
+        cells = [[row.cells.get(it, "").lower() for it in buttons] for row in rows]
+        if all({*it} <= {"true", "false", ""} and it.count("true") < 2 for it in cells):
+            for row, its in zip(rows, cells, strict=True):
+                chosen = buttons[its.index("true")] if "true" in its else ""
+                row.cells = {**row.cells, group: chosen.rpartition(".")[2]}
+            header = (group if name in buttons else name for name in table.header)
+            table = replace(table, header=tuple(dict.fromkeys(header)))
+    return table
 
 
 def _with_columns(
@@ -148,10 +197,9 @@ def _with_columns(
     if not columns and rows and all(map(str.isdigit, table.header)):
         table, rows = _with_header(table, rows)
         columns = table.columns or wanted.find(table.header)
-    if taken := said_columns(table, options):
-        columns = wanted.find([name for name in table.header if name not in taken])
-    if absent := wanted.absent(columns):
-        raise Refusal(f"{table.name} has no column “{absent[0]}”, only {quoted(table.header)}.")
+    taken = said_columns(table, options)
+    if taken or wanted.absent(columns):
+        columns = wanted.find_all(table.name, [it for it in table.header if it not in taken])
     if "id" not in options.columns and (id := _better_id(table, rows, columns, taken)):
         columns = {**columns, "id": id}
     rows_have_theirs = not rows or rows[0].sheet or rows[0].columns == columns  # by sheet, if any

@@ -7,6 +7,8 @@ themselves. Others are judged by their cells, and where two readings make sense,
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from math import sqrt
 from typing import NamedTuple
 
 from core.base.errors import Ambiguity, Reading, Refusal
@@ -23,19 +25,20 @@ from core.coding.merging.rows import (
     tidy_label,
 )
 from core.coding.rounds.protocol import name_key
-from core.tables.columns import NO_COLUMN
+from core.tables.columns import JOIN, NO_COLUMN
+from core.tables.mapping import MOST_READINGS, column_is
 from core.tables.reading import InputRow, InputTable
 
 _ITEM = re.compile(r"(?:q|s|item|unit|sentence|question|subject|case)\d+")
 _GAP = " _.:/-"
 _HALVES = (rf"(.+?)[{_GAP}]+(.+)", rf"(.+)[{_GAP}]+(.+)", r"(\D+)(\d+)", "(.+?[a-z])([A-Z].+)")
 _FEWEST_DISTINCT = 8
-_FEWEST_ROWS_OF_COUNTS = 6
-MOST_READINGS = 8
 _TELLING_ROWS = 5000
 _YES_OR_NO = {"yes", "no", "true", "false"}
-_MOST_COMPARED, _FEWEST_COMPARED = 12, 20  # columns, and rows
-_BY_CHANCE, _AGREEING = 0.1, 0.5  # κ
+_MOST_COMPARED = 12  # columns
+_FEWEST_COMPARED, _ENOUGH_COMPARED = 6, 20  # rows
+_BY_CHANCE, _CLOSE = 0.1, 0.6
+"""Of κ: what is no agreement, and what people reach and different questions seldom do."""
 
 Values = dict[str, Counter[str]]
 """How often each label stands in each column."""
@@ -88,24 +91,31 @@ class Layout:
         self._table, self._rows, self._options = table, rows, options
         self._question = options.likely_question
         self._sent = sent_with(table, rows)
+        self._counted: dict[str, Counter[str]] = {}
 
     def answers(self) -> list[Answers]:
         table, options = self._table, self._options
         if options.evaluator_columns:
             return [self._of_evaluator(name) for name in said_columns(table, options)]
         named = named_answers(table, self._rows, options)
+        self._check_has_one_header()
         self._check_documented_names(named)
-        if "evaluator" not in table.columns and not self._is_said("evaluator"):
-            self._check_for_evaluators([each.column for each in named])
+        self._check_repeats([each.column for each in named])
         if named:
             if not (named[1:] or "evaluator" in table.columns or self._is_said(named[0].ours)):
                 self._check_is_alone(named[0])
             return named
         if "evaluator" in table.columns:
             return self._beside_evaluators()
-        if compound := list(filter(None, map(self._compound, table.others))):
-            return compound
-        return self._wide()
+        return list(filter(None, map(self._compound, table.others))) or self._wide()
+
+    def cells(self, column: str) -> Counter[str]:
+        """How often each cell stands in a column, unless it has too many to hold labels."""
+        if column not in self._counted:
+            few = {row.cells.get(column) for row in self._rows[:_TELLING_ROWS]}
+            rows = self._rows if len(few) <= 2 * MOST_LABELS else ()
+            self._counted[column] = Counter([row.cells.get(column, "") for row in rows])
+        return self._counted[column]
 
     def _is_said(self, ours: str) -> bool:
         is_a_question = ours != "label" and ours in {it.name for it in self._options.codebook}
@@ -125,34 +135,60 @@ class Layout:
                 return Answers(name, question, evaluator=found[1] or found[2])
         return None
 
-    def _values(self, columns: Iterable[str], rows: Sequence[InputRow] = ()) -> Values:
+    def _label(self, cell: str) -> str:
+        """The codebook's label, or else the cell in a form that can be compared."""
+        label, question = tidy_label(cell), self._question
+        return (label and not is_key(label, question) and question.parse(label)) or label.casefold()
+
+    def _values(self, columns: Iterable[str]) -> Values:
         """The labels in each of these columns, but for those that are empty or number the rows."""
         found, question = {}, self._question
         for name in (it for it in columns if spelling(it) not in self._sent):
-            cells = Counter([row.cells.get(name, "") for row in rows or self._rows])
             values: Counter[str] = Counter()
-            for cell, count in cells.items() if len(cells) <= 2 * MOST_LABELS else ():
-                if label := tidy_label(cell):
-                    known = None if is_key(label, question) else question.parse(label)
-                    values[known or label.casefold()] += count
+            for cell, count in self.cells(name).items():
+                if label := self._label(cell):
+                    values[label] += count
             fewest = 2 if names.suggests_a_description(name) else _FEWEST_DISTINCT
             are_ours = all(value in question for value in values)
             if values and (are_ours or not len(values) == values.total() >= fewest):
                 found[name] = values
         return found
 
+    def _check_has_one_header(self) -> None:
+        """Refuse a table whose first row has words of its own wherever the others repeat theirs."""
+        table, rows = self._table, self._rows
+        if len(rows) < _FEWEST_DISTINCT:
+            return
+        repeating = [it for it in table.header if 0 < len(self.cells(it)) <= len(rows) / 2]
+        first = [(it, cell) for it in repeating if (cell := rows[0].cells.get(it))]
+        are_own = all(
+            self.cells(name)[cell] == 1
+            and as_number(cell) is None
+            and not self._question.parse(cell)
+            for name, cell in first
+        )
+        doubled = [
+            it for it in table.header if re.sub(r" \(\d+\)$", "", it) in {*table.header} - {it}
+        ]
+        if doubled[1:] or (are_own and len({cell for _, cell in first}) > 1):
+            raise Refusal(
+                f"{table.name} seems to have two header rows. Give each column one name of its "
+                "own, such as tone_Ann for a question and an evaluator. If the row below the "
+                "names is a judgment, move it further down."
+            )
+
     def _check_documented_names(self, named: Sequence[Answers]) -> None:
         """Ask about a column with one of Aisle's names, such as `judge`, that holds labels."""
         table, rows = self._table, self._rows[:_TELLING_ROWS]
         answers = [each.column for each in named]
-        labels = self._values([*answers, *table.others], rows)
+        labels = self._values([*answers, *table.others])
         pool = {value for column in labels.values() for value in column}
         # Numbered evaluators look like numbered labels, but only where they share sentences.
         is_wide = len(labels) > len(named) and any(_are_distinct(rows, it) for it in ("id", "text"))
         for ours, name in table.columns.items():
             if name in answers or self._is_said(ours):
                 continue
-            for values in self._values([name], rows).values():
+            for values in self._values([name]).values():
                 are_words = not any(as_number(value) is not None for value in values)
                 is_ours = all(value in self._question for value in values)
                 repeats = len(values) < values.total()
@@ -163,31 +199,47 @@ class Layout:
                         f"{table.name} has what look like labels in the column “{name}”.",
                         [
                             self._as_people([name, *alike]),
-                            Reading(f"It holds the {ours}", (("column", f"{ours}={name}"),)),
+                            Reading(f"It holds the {ours}", (column_is(ours, name),)),
                         ],
                     )
 
-    def _check_for_evaluators(self, answers: Collection[str]) -> None:
-        """Ask where the sentences recur, each time with another value of one column."""
-        table, rows = self._table, self._rows[:_TELLING_ROWS]
-        known = table.columns.get("id") or table.columns.get("text")
-        free = filter(None, [table.columns.get("document"), *table.others])
-        others = [name for name in free if name not in answers][:MOST_READINGS]
-        cells = {it: [row.cells.get(it, "") for row in rows] for it in (known or "", *others)}
-        sizes = {name: len(set(its)) for name, its in cells.items()}
-        readings = [
-            Reading(
-                f"“{name}” says who judged" + f", and “{item}” what" * (not known),
-                (("column", f"evaluator={name}"), *[("column", f"id={item}")] * (not known)),
+    def _check_repeats(self, answers: Collection[str]) -> None:
+        """Ask where many rows repeat a sentence, and another column tells them apart."""
+        table, rows, columns = self._table, self._rows, self._table.columns
+        free = filter(None, [columns.get("document"), *table.others])
+        others = [name for name in free if name not in answers][: 2 * MOST_READINGS]
+        known = columns.get("id") or columns.get("text")
+        is_unnamed = not ("evaluator" in columns or self._is_said("evaluator"))
+        may_say_who = is_unnamed and len(rows) > _FEWEST_DISTINCT and not rows[0].sheet
+        may_say_what = known and not self._is_said("id")
+        if self._options.repeats or not others or not (may_say_who or may_say_what):
+            return
+        readings = []
+        for item in [known] if known else others:
+            keys = [
+                (it.sheet, it["id"] or it.cells.get(item), it["evaluator"], it["question"])
+                for it in rows
+            ]
+            count = len(set(keys))
+            for name in others if 4 * count <= 3 * len(rows) else ():
+                cells = [row.cells.get(name, "") for row in rows]
+                if not len(set(cells)) < len(set(zip(keys, cells, strict=True))) == len(rows):
+                    continue
+                if may_say_who and len(set(cells)) < count:
+                    words = f"“{name}” says who judged" + f", and “{item}” what" * (not known)
+                    said = column_is("evaluator", name), *[column_is("id", item)] * (not known)
+                    readings.append(Reading(words, said))
+                if may_say_what:
+                    both = column_is("id", f"{name}{JOIN}{item}")
+                    readings.append(Reading(f"With another “{name}”, it is another", (both,)))
+        if readings:
+            last = Reading("It is the same, and the last answer counts", (("repeats", "last"),))
+            nobody = Reading("No column says who judged", (column_is("evaluator", NO_COLUMN),))
+            raise Ambiguity(
+                f"{table.name} seems to have several rows for one {self._question.noun}. "
+                "What tells them apart?",
+                [*readings, last if known else nobody],
             )
-            for item in ([known] if known else others)
-            for name in others
-            if 1 < sizes[name] < sizes[item] <= len(rows) * 2 / 3
-            and len(set(zip(cells[item], cells[name], strict=True))) == len(rows) > _FEWEST_DISTINCT
-        ]
-        if readings and len({row.sheet for row in rows}) == 1:
-            nobody = Reading("No column says who judged", (("column", f"evaluator={NO_COLUMN}"),))
-            raise Ambiguity(f"{table.name} may have a row for each judgment.", [*readings, nobody])
 
     def _check_is_alone(self, answers: Answers) -> None:
         """Ask about other columns of labels beside the one called `label`."""
@@ -199,10 +251,10 @@ class Layout:
             if _is_most(values, labels) or all(it in self._question for it in values)
         ]
         if alike:
-            only = Reading(f"Only “{label}” counts", (("column", f"{answers.ours}={label}"),))
+            only = Reading(f"Only “{label}” counts", (column_is(answers.ours, label),))
             raise Ambiguity(
                 f"{self._table.name} has a column “{label}”, and labels in {quoted(alike)}.",
-                [only, self._as_people([label, *alike]), *map(self._as_labels, alike[:1])],
+                [only, self._as_people([label, *alike]), *as_answers(alike[:1], self._options)],
             )
 
     def _beside_evaluators(self) -> list[Answers]:
@@ -268,37 +320,26 @@ class Layout:
             others = [*as_answers(every, self._options)[:1], self._as_people(plain)]
             raise self._which_are_labels(plain, *others * bool(plain))
         if people != known or any(name not in known for name in plain):
-            for doubt, readings in self._doubts(values, plain, people, known):
-                raise Ambiguity(f"{table.name} {doubt}", dict.fromkeys(readings))
+            if not known and self._lies_on_its_side(people):
+                rows = Reading(
+                    "Each row is one evaluator's", (column_is("evaluator", table.header[0]),)
+                )
+                raise Ambiguity(
+                    f"{table.name} may have a row for each evaluator, or a column for each.",
+                    [rows, self._as_people(people)],
+                )
+            if (halves := _halves(list(values))).keys() & people:
+                raise self._about_halves(halves)
+            self._check_are_people(values, plain, people, known)
         return [self._of_evaluator(name) for name in people]
 
-    def _doubts(
+    def _check_are_people(
         self, values: Values, plain: Sequence[str], people: Sequence[str], known: Sequence[str]
-    ) -> Iterator[tuple[str, list[Reading]]]:
-        table, everyone = self._table, self._as_people(people)
-        if not known and self._lies_on_its_side(people):
-            first = table.header[0]
-            rows = Reading("Each row is one evaluator's", (("column", f"evaluator={first}"),))
-            yield "may have a row for each evaluator, or a column for each.", [rows, everyone]
-        if not known and self._are_counts(list(values)):
-            yield (
-                "seems to count how many people chose each label, which does not say who chose "
-                "it. If so, give a column of labels for each evaluator.",
-                [everyone],
-            )
-        if (halves := _halves(list(values))).keys() & people:
-            if {"label"} < {spelling(a) for a, _ in halves.values()} and any(
-                names.is_role(a) for a, _ in halves.values()
-            ):
-                raise Refusal(
-                    f"{table.name} has names in some of {quoted(halves)}, and labels in others. "
-                    "Give each judgment a row of its own, with the columns evaluator and label."
-                )
-            readings = [it for side in (0, 1) for it in self._by_halves(halves, side)]
-            yield (
-                f"has the columns {quoted(halves)}, which may be several questions.",
-                [*readings, self._as_people(list(halves))],
-            )
+    ) -> None:
+        """Ask about each column that may or may not hold a person's labels.
+
+        `plain` are named like no description, `people` share labels, and `known` are the team's.
+        """
         likely = _joined({name: values[name] for name in people if name in plain}, self._question)
         pool = Counter(value for name in likely for value in values[name])
         strays = self._strays({name: values[name] for name in likely})
@@ -309,42 +350,46 @@ class Layout:
                 return name in strays or (len(its) > _FEWEST_DISTINCT and not _is_most(its, shared))
             return name in people or (name in plain and 1 < len(its) <= len(pool) < its.total())
 
-        if unsure := [
-            name for name in values if name not in known and is_unsure(name, values[name])
-        ]:
+        if unsure := [it for it in values if it not in known and is_unsure(it, values[it])]:
             sure = [name for name in people if name in (*likely, *known) and name not in unsure]
-            others = [self._as_people(sure)] * bool(sure)
-            asked = as_answers(people, self._options) if strays or not sure else []
-            others = asked + others if all(map(str.islower, people)) else others + asked
-            yield (
-                f"has {quoted(unsure)}, which may be something other than a person's labels.",
-                [*others, self._as_people([*sure, *unsure])],
+            first = [self._as_people(sure)] if sure else as_answers(people, self._options)
+            raise Ambiguity(
+                f"{self._table.name} has {quoted(unsure)}, which may be something other than a "
+                "person's labels, such as a question, or how many people chose each label.",
+                dict.fromkeys(
+                    [
+                        *first,
+                        self._as_people([*sure, *unsure]),
+                        *as_answers(people, self._options)[:1],
+                    ]
+                ),
             )
 
     def _strays(self, values: Values) -> list[str]:
-        """Numbers, and yes and no, can be anything. These columns of them seem to be no person's.
+        """The columns that share labels, and yet seem to be no person's.
 
-        Such a column agrees with nobody while others agree, or is named unlike a person's.
+        A person agrees with somebody, which a question, a count or a description need not.
+        Where the names are like questions', the columns must agree closely.
         """
-        labels = {label for its in values.values() for label in its} - _YES_OR_NO
-        if None in map(as_number, labels) or not 1 < len(values) <= _MOST_COMPARED:
+        if not 1 < len(values) <= _MOST_COMPARED:
             return []
-        rows = self._rows[:_TELLING_ROWS]
-        cells = {
-            it: [tidy_label(row.cells.get(it, "")).casefold() for row in rows] for it in values
-        }
+        unknown = [it for it in values if not names.suggests_a_role(it)]
+        labels = {label for its in values.values() for label in its} - _YES_OR_NO
+        are_bare = None not in map(as_number, labels)  # and so can be anything
+        variables = [it for it in unknown if are_bare and re.fullmatch("[a-z_ ]{3,}", it)]
+        if variables and len(values) - len(variables) > 1:
+            return variables
+        rows, label = self._rows[:_TELLING_ROWS], cache(self._label)
+        cells = {it: [label(row.cells.get(it, "")) for row in rows] for it in values}
         best = {
-            name: max(_beyond_chance(its, cells[other]) for other in cells if other != name)
-            for name, its in cells.items()
+            name: max(_beyond_chance(cells[name], cells[it]) for it in cells if it != name)
+            for name in unknown
         }
-        words = [it for it in values if re.fullmatch("[a-z_ ]{3,}", it) and "coder" not in it]
-        others_agree = max(best.values()) > _AGREEING and len(rows) >= _FEWEST_COMPARED
-        return [
-            name
-            for name in values
-            if (name in words and len(values) - len(words) > 1)
-            or (best[name] < _BY_CHANCE and (others_agree or name in words))
-        ]
+        is_loose = any(kappa < _CLOSE for kappa, _ in best.values())
+        if is_loose and 2 * sum(map(names.suggests_a_question, unknown)) > len(values):
+            return unknown
+        is_telling = are_bare and (len(rows) >= _FEWEST_COMPARED or variables)
+        return [it for it, (kappa, luck) in best.items() if is_telling and kappa < luck]
 
     def _lies_on_its_side(self, columns: Sequence[str]) -> bool:
         """Whether the columns are sentences, as R's `kripp.alpha` and survey forms have them."""
@@ -358,24 +403,20 @@ class Layout:
         has_ids = "id" in self._table.columns and not is_numbered
         return (is_too_wide and not has_ids) or 2 * like_items > len(columns)
 
-    def _are_counts(self, columns: Sequence[str]) -> bool:
-        """Whether each column is a label, with its number of votes, as Fleiss lays it out."""
-        rows, sums = self._rows, set()
-        for row in rows:
-            cells = [tidy_label(row.cells.get(name, "")) or "0" for name in columns]
-            if not all(cell.isdecimal() and len(cell) < 6 for cell in cells):
-                return False
-            sums.add(sum(map(int, cells)))
-        labels = [it for it in columns if len(spelling(it)) > 2 and self._question.parse(it)]
-        is_varied = len({row.cells.get(columns[0]) for row in rows}) > 1
-        is_fixed = len(sums) == 1 and is_varied and len(rows) >= _FEWEST_ROWS_OF_COUNTS
-        return len(labels) > 1 or is_fixed
-
     def _as_people(self, columns: Collection[str]) -> Reading:
         return as_people([name for name in self._table.header if name in columns])
 
-    def _as_labels(self, column: str) -> Reading:
-        return as_answers([column], self._options)[0]
+    def _about_halves(self, halves: Mapping[str, tuple[str, str]]) -> Refusal:
+        table, firsts = self._table.name, {spelling(first) for first, _ in halves.values()}
+        if "label" in firsts and any(map(names.suggests_a_role, firsts)):
+            return Refusal(
+                f"{table} has names in some of {quoted(halves)}, and labels in others. "
+                "Give each judgment a row of its own, with the columns evaluator and label."
+            )
+        return Ambiguity(
+            f"{table} has the columns {quoted(halves)}, which may be several questions.",
+            [*self._by_halves(halves, 0), *self._by_halves(halves, 1), self._as_people(halves)],
+        )
 
     def _by_halves(self, halves: Mapping[str, tuple[str, str]], side: int) -> Iterator[Reading]:
         """The readings in which this half of each column's name is a question."""
@@ -400,7 +441,7 @@ def as_answers(columns: Sequence[str], options: ReadingOptions) -> list[Reading]
     """The readings in which these columns hold the answers of a file's or a row's evaluator."""
     ours = (options.usual_question or options.codebook.first).name
     readings = [
-        Reading(f"The labels are in “{name}”", (("column", f"{ours}={name}"),))
+        Reading(f"The labels are in “{name}”", (column_is(ours, name),))
         for name in columns[:MOST_READINGS]
     ]
     if columns[1:] and options.is_without_study and not options.named_questions:
@@ -412,13 +453,15 @@ def _as_questions(names: Sequence[str]) -> Reading:
     return Reading(f"The questions are {quoted(names)}", tuple(("question", it) for it in names))
 
 
-def _beyond_chance(one: Sequence[str], other: Sequence[str]) -> float:
-    """Cohen's κ of two columns. It is 0 if they have no row in common."""
+def _beyond_chance(one: Sequence[str], other: Sequence[str]) -> tuple[float, float]:
+    """Cohen's κ of two columns, and how much of it may be luck. With nothing in common it is 0."""
     pairs = [pair for pair in zip(one, other, strict=True) if all(pair)]
     firsts, seconds = (Counter(pair[side] for pair in pairs) for side in (0, 1))
     chance = sum(count * seconds[label] for label, count in firsts.items()) / max(len(pairs), 1)
-    alike = sum(first == second for first, second in pairs)
-    return (alike - chance) / (len(pairs) - chance) if chance < len(pairs) else float(bool(pairs))
+    if not (room := len(pairs) - chance):
+        return float(bool(pairs)), _BY_CHANCE
+    luck = 1.64 * sqrt(chance / room / len(pairs)) if len(pairs) >= _ENOUGH_COMPARED else 0
+    return (sum(a == b for a, b in pairs) - chance) / room, max(luck, _BY_CHANCE)
 
 
 def sent_with(table: InputTable, rows: Sequence[InputRow]) -> set[str]:

@@ -3,6 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
 
 from core.base.wording import spelling
 from core.coding.rounds.protocol import name_key
@@ -62,8 +65,22 @@ def suggests_an_id(name: str) -> bool:
     return _has_word(name, re.compile("id|nr|case"))
 
 
-def is_role(name: str) -> bool:
-    return bool(_ROLE.fullmatch(spelling(name)))
+def suggests_a_role(name: str) -> bool:
+    return bool(_ROLE.search(spelling(name)))
+
+
+def suggests_a_question(name: str) -> bool:
+    """Whether it is all common English words, as `Anger` and `Personal attack` are."""
+    words = _WORD.findall(name.lower())
+    return all(len(it) > 2 and f"\n{it} ".encode() in _lexicon() for it in words)
+
+
+@cache
+def _lexicon() -> bytes:
+    """The tagger's, in which a proper name has a capital. Importing TextBlob takes a second."""
+    return Path(
+        str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt"))
+    ).read_bytes()
 
 
 def _has_word(name: str, words: re.Pattern[str]) -> bool:

@@ -292,6 +292,12 @@ def _from_json(cell: str, question: Question, place: str) -> str:
         return cell
     while len(labels) == 1 and isinstance(labels[0], dict) and len(labels[0]) == 1:
         labels = list(labels[0].values())  # as Mechanical Turk wraps a form's one answer
+    if len(labels) == 1 and isinstance(boxes := labels[0], dict):  # and its buttons
+        labels = (
+            [name for name, it in boxes.items() if it]
+            if {*map(type, boxes.values())} == {bool}
+            else labels
+        )
     if any(isinstance(label, list | dict) for label in labels):
         raise refuse_spans(place)
     return SEPARATOR.join(map(str, labels)).strip() or NONE * question.is_multiple

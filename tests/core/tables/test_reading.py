@@ -74,6 +74,7 @@ SAVED = {
     "tabs.tsv": separated("\t"),
     "bars.txt": separated("|"),
     "windows.csv": separated(end="\r\n").encode("cp1252"),
+    "coloured.csv": separated(header=("\x1b[1;32mid\x1b[0m", "\x1b[1mtext\x1b[m\x1b[K")),
     "marked.csv": separated().encode("utf-8-sig"),
     "unicode.txt": separated("\t").encode("utf-16"),
     "titled.csv": "Text\nSaved on Friday, at noon\n\n" + separated(";") + ";\n\n",
@@ -248,12 +249,25 @@ def test_the_encoding_is_detected(name, first):
     assert read(CASES / name)[0] == ("1", first)
 
 
-def test_an_import_shows_what_a_stray_byte_in_utf_8_did_and_utf_8_finds_its_line():
-    path = CASES / "enc_utf8_one_stray_byte.csv"
-    [detected] = read_corpus(path)[1].encodings
-    assert detected.samples
+def test_a_stray_byte_in_utf_8_is_refused_by_its_line_and_garbles_nothing(tmp_path):
     with pytest.raises(Refusal, match="line 4, is not text in UTF-8"):
-        cells(path, options=FileOptions("utf-8"))
+        read(CASES / "enc_utf8_one_stray_byte.csv")
+    with pytest.raises(Refusal, match="line 3, is not text in UTF-8"):
+        read(write(tmp_path / "t.csv", "id,text\n1,Café\n".encode() + b"2,It\x92s"))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("gb18030", "政府今天宣布了新的经济政策，反对党表示不满。"),
+        ("cp932", "政府は今日、新しい経済政策を発表しました。"),
+        ("cp949", "정부는 오늘 새로운 경제 정책을 발표했습니다."),
+        ("cp874", "รัฐบาลประกาศนโยบายเศรษฐกิจใหม่ในวันนี้"),
+        ("cp1251", "Правительство объявило о новой экономической политике."),
+    ],
+)
+def test_older_encodings_are_not_taken_for_utf_8_with_stray_bytes(tmp_path, encoding, text):
+    assert read(write(tmp_path / "t.csv", f"id,text\n1,{text}".encode(encoding))) == [("1", text)]
 
 
 def test_a_chosen_encoding_is_used_and_a_line_that_breaks_it_is_named(tmp_path):

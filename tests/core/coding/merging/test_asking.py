@@ -4,6 +4,7 @@ import csv
 import json
 import random
 import re
+from itertools import product
 
 import krippendorff
 import numpy as np
@@ -125,10 +126,72 @@ def test_the_first_reading_that_is_offered_is_the_likely_one(write, content):
     assert {(it["alpha"], it["items"]) for it in run_json(*first)["questions"]} == {(1, 6)}
 
 
-def test_one_persons_questions_are_not_taken_for_a_team_that_disagrees(write):
-    table = write("id,anger,fear\n1,1,0\n2,0,0\n3,0,1\n4,1,1\n")
+@pytest.mark.parametrize("one", ["anger", "Anger", "Personal attack"])
+@pytest.mark.parametrize("labels", ["10", ("pro", "con")])
+def test_one_persons_questions_are_not_taken_for_a_team_that_disagrees(write, one, labels):
+    table = write("id,{2},Fear\n1,{0},{1}\n2,{1},{1}\n3,{1},{0}\n4,{0},{0}\n".format(*labels, one))
 
-    assert "The questions are “anger” and “fear”" in pasted("agreement", table)
+    assert f"The questions are “{one}” and “Fear”" in pasted("agreement", table)
+
+
+def test_columns_that_agree_only_by_chance_may_be_questions_in_any_language(write):
+    rows = "".join(f"\n{n},{n % 2},{int(n % 5 < 2)}" for n in range(30))
+
+    assert "The questions are “Wut” and “Ekel”" in pasted("agreement", write(f"id,Wut,Ekel{rows}"))
+    assert alphas(["agreement", write(f"id,Coder A,Coder B{rows}", "team.csv")]) < [0.1]
+
+
+@pytest.mark.parametrize(
+    "cell", ['"[""{0}"", ""{0}""]"', "\"['{0}', '{0}']\"", "{0};{0}", "{0}|{0}"]
+)
+def test_several_peoples_labels_in_one_cell_are_refused(write, cell):
+    table = write("id,labels\n" + "\n".join(f"{it},{cell.format(it)}" for it in ("up", "down")))
+
+    assert "several people's labels in one cell" in run("agreement", table, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "id,tone,,blame,\n,Ann,Bob,Ann,Bob",
+        ",tone,,blame,\nid,Ann,Bob,Ann,Bob",
+        "id,a,b,c,d\nItem,First coder,Second coder,Third coder,Fourth coder",
+    ],
+)
+def test_two_header_rows_are_refused(write, header):
+    table = write(header + "".join(f"\n{n}" + f",{n % 2}" * 4 for n in range(12)))
+
+    assert "two header rows" in run("agreement", table, status=1).stderr
+
+
+@pytest.mark.parametrize("are_in_json", [False, True])
+def test_a_forms_radio_buttons_are_one_question(write, are_in_json):
+    lines = []
+    for n, who in product(range(6), "ab"):
+        buttons = {it: place == n % 3 for place, it in enumerate(["up", "flat", "down", "odd"])}
+        cells = {f"Answer.tone.{name}": str(it).lower() for name, it in buttons.items()}
+        if are_in_json:
+            cells = {"Answer.taskAnswers": json.dumps([{"tone": buttons}])}
+        lines.append(json.dumps({"HITId": n, "WorkerId": who} | cells))
+    fine = run_json("agreement", write("\n".join(lines), "batch.jsonl"))["fine"]
+
+    assert (fine["alpha"], {*fine["per_label"]}) == (1, {"up", "flat", "down"})
+
+
+def test_beside_only_one_label_an_empty_cell_may_be_the_other(write):
+    ann, bob = [0, 1, 0, 1, 1, 0, 1, 0], [0, 1, 0, 1, 0, 0, 1, 1]
+    rows = (f"\n{n},{'x' * a},{'x' * b}" for n, (a, b) in enumerate(zip(ann, bob, strict=True)))
+    answers = pasted("agreement", write("id,Ann,Bob" + "".join(rows)))
+
+    right = krippendorff.alpha([ann, bob], level_of_measurement="nominal")
+    assert alphas(answers["It means no"]) == [round(right, 3)]
+    assert run_json(*answers["No answer was given"])["fine"]["items"] == 3
+
+
+def test_work_that_is_only_unfinished_raises_no_question(write):
+    table = write("id,Ann,Bob\n1,x,x\n2,x,x\n3,x,\n4,,\n5,,\n")
+
+    assert run_json("agreement", table)["fine"]["items"] == 2
 
 
 def test_files_of_one_name_may_be_in_their_evaluators_folders(write, tmp_path):

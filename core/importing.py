@@ -1,7 +1,7 @@
 """Bringing articles and debates into a study, and showing first what that would do."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -31,10 +31,11 @@ from core.readers import COLUMNS as COLUMNS
 from core.readers import REQUIRED, TableReader, corpus_table, read_sources, reader_for
 from core.study.file import Study
 from core.study.store.history import recording_import
-from core.tables.columns import JOIN
+from core.tables.columns import JOIN, InputColumn, WantedColumns
 from core.tables.decoding import encoding_of
 from core.tables.input_files import ZIP_MAGIC, Omission, files_under, members
-from core.tables.outline import SHOWN_CHARACTERS, SHOWN_ROWS, TableOutline
+from core.tables.mapping import TableMapping
+from core.tables.outline import SHOWN_CHARACTERS, SHOWN_ROWS, TableOutline, table_outline
 from core.tables.reading import InputRow
 from core.text.languages import ENGLISH, MOST_SAMPLED, chosen_language, language_name
 
@@ -311,6 +312,24 @@ def preview_file(
     with suppress(Refusal, IndexError, StopIteration):  # the preview has its refusal already
         _add_table(study, preview, path, settings)
     return preview
+
+
+def preview_table(
+    study: Study,
+    path: Path,
+    columns: Sequence[InputColumn],
+    mapping: TableMapping,
+    load: Callable[..., str],
+    *arguments: object,
+) -> tuple[TableOutline, str | Refusal]:
+    """A table's first rows, and what `load` says of it or why it refuses. Nothing is kept."""
+    outline = table_outline(path, WantedColumns(columns, mapping.columns), mapping.file)
+    try:
+        with study.rehearsal():
+            said = load(study, *arguments, path, mapping)
+    except Refusal as refusal:
+        return outline, refusal.with_traceback(None)
+    return outline, said
 
 
 def _texts_of(content: object) -> list[Article]:

@@ -4,7 +4,6 @@ import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 
 from core.base.errors import Refusal, Said
@@ -18,7 +17,7 @@ from core.coding.judgments import Standard
 from core.coding.merging.judgment_files import JudgmentFile, judgment_paths, passed_over
 from core.coding.merging.merger import check_is_settled, merge_what_is_clear, read_files
 from core.coding.merging.merges import Merged, MergeSettings
-from core.coding.merging.rows import ReadingOptions, tidy_label
+from core.coding.merging.rows import ReadingOptions
 from core.coding.rounds.protocol import name_key
 from core.coding.standards.gold import count_standards
 from core.coding.standards.settling import judged_sentences
@@ -216,13 +215,8 @@ def _with_table(
     rows = next((file.rows for file in files if file.path == tables[0]), [])
     is_from_tool = bool(rows) and rows[0].source.is_from_tool
     columns = tuple(dict.fromkeys(row.column for row in rows if row.column))
-    for row in islice((it for it in rows if it.label and not is_from_tool), 1):
-        taken = dict(row.origin.columns)
-        if not (columns or taken.keys() & {"label", row.question.name}):  # told by its cells
-            cells = row.origin.others.items()
-            for name in (name for name, cell in cells if tidy_label(cell) == row.label):
-                taken |= {} if name in row.source.kept else {row.question.name: name}
-        outline = replace(outline, columns=taken)
+    if rows and not is_from_tool:
+        outline = replace(outline, columns=rows[0].source.columns)
     names = {row.evaluator for row in rows if row.is_given}
     is_unnamed = len(names) < 2 and not columns and "evaluator" not in outline.columns
     return replace(

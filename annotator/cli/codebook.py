@@ -1,5 +1,6 @@
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -9,7 +10,9 @@ from annotator.cli.options import (
     output_option,
     pairs_option,
     question_option,
+    said_by,
     study_argument,
+    table_options,
 )
 from annotator.cli.output import note, print_json, print_rows
 from core.base.imports import on_first_use
@@ -19,6 +22,7 @@ from core.coding.codebook.questions import PRESETS, Codebook, Question
 from core.coding.codebook.revisions import with_renames
 from core.studies import open_or_create, set_codebook
 from core.study.file import Study
+from core.tables.mapping import TableMapping
 
 with on_first_use():
     from core import exporting
@@ -33,6 +37,7 @@ with on_first_use():
 )
 @question_option
 @output_option("Write the codebook to a table that --set reads.", required=False)
+@table_options
 @json_option
 def command(
     study_path: Path,
@@ -42,6 +47,7 @@ def command(
     question_name: str | None,
     output: Path | None,
     as_json: bool,
+    **options: Any,
 ) -> None:
     """Print the questions and labels that evaluators choose from, or change them.
 
@@ -51,7 +57,8 @@ def command(
     """
     if table and preset:
         raise click.UsageError("Give either --set or --preset.")
-    typed, notes = read_codebook(table) if table else (list(PRESETS[preset] if preset else ()), [])
+    mapping, stock = TableMapping().told(said_by(options)), list(PRESETS[preset] if preset else ())
+    typed, notes = read_codebook(table, mapping) if table else (stock, [])
     with open_or_create(study_path) if typed else Study(study_path) as study:
         if typed or renames:
             notes += set_codebook(

@@ -25,7 +25,7 @@ class TableKind(StrEnum):
     DETAILS = "details of debates"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ImportSettings(TableMapping):
     speakers: Mapping[str, str] = option("speaker", {})
     """A name as written, to the speaker whom it means."""

@@ -132,6 +132,19 @@ def json_within(cell: str) -> Any:
     return None
 
 
+def json_value(cell: str) -> Any:
+    """A cell that came from JSON, as the list, object or truth value that it was."""
+    found = json_within(cell) if cell.startswith(("[", "{")) or cell in ("true", "false") else None
+    return cell if found is None else found
+
+
+def json_list(cell: str, name: str = "") -> list[Any] | None:
+    """The list in such a cell, which may be under `name` in an object."""
+    value = json_value(cell)
+    value = value.get(name) if isinstance(value, dict) else value
+    return value if isinstance(value, list) else None
+
+
 def value_at(value: Any, path: str) -> Any:
     """What `choices.0.message` leads to, through objects, lists and texts that hold JSON."""
     if isinstance(value, str):

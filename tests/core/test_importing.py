@@ -90,7 +90,7 @@ def test_a_type_can_be_named_later_and_is_then_kept(study, tmp_path):
     path = write(tmp_path / "a.csv", "id,type,text\n1,Op-Ed,It is bad.\n")
     import_files(study, [path])
 
-    assert import_files(study, [path], ImportSettings({"Op-Ed": "editorial"})).updated == 1
+    assert import_files(study, [path], ImportSettings(values={"Op-Ed": "editorial"})).updated == 1
     assert import_files(study, [path]).unchanged == 1
     assert documents_by_key(study, ["1"])["1"].type == "editorial"
 

@@ -1,6 +1,6 @@
 """The one dialog for any file that comes into a study: what it holds, and what will happen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 
 from annotator.window.importing.judgments import Judgments
 from annotator.window.importing.kind import Kind, Outcome, Rehearsal
+from annotator.window.importing.loading import Loading
 from annotator.window.importing.predictions import Predictions
 from annotator.window.importing.texts import Texts
 from annotator.window.session import Session
@@ -41,9 +42,10 @@ from core.base.errors import Reading
 from core.base.wording import counted
 from core.tables.outline import table_outline
 
-__all__ = ["Judgments", "Predictions", "Texts", "offer"]
+__all__ = ["Judgments", "Loading", "Predictions", "Texts", "offer", "offer_only"]
 
-KINDS: dict[str, type[Kind]] = {it.name: it for it in (Texts, Judgments, Predictions)}
+Kinds = Mapping[str, Callable[[], Sequence[Kind]]]
+"""What the files can be read as, by name."""
 
 SMALLEST, LARGEST, AROUND = QSize(900, 560), QSize(1400, 900), QSize(80, 50)
 CHOICES_WIDTH = 300
@@ -55,14 +57,27 @@ _WORKER = "table"
 
 def offer(session: Session, parent: QWidget, paths: Sequence[Path], kind: type[Kind]) -> None:
     if paths:
-        TableDialog(session, paths, kind.name, parent.window()).open()
+        is_one_file = len(paths) == 1 and paths[0].is_file()
+        every: list[type[Kind]] = [Texts, Judgments, Predictions]
+        kinds = {
+            it.name: partial(it.of, session, paths)
+            for it in every
+            if is_one_file or it in (Texts, Judgments, kind)
+        }
+        TableDialog(session, paths, kinds, kind.name, parent.window()).open()
+
+
+def offer_only(parent: QWidget, name: str, kind: Kind) -> None:
+    TableDialog(kind.session, kind.paths, {name: lambda: [kind]}, name, parent.window()).open()
 
 
 class TableDialog(QDialog):
-    def __init__(self, session: Session, paths: Sequence[Path], kind: str, window: QWidget) -> None:
+    def __init__(
+        self, session: Session, paths: Sequence[Path], kinds: Kinds, kind: str, window: QWidget
+    ) -> None:
         super().__init__(window)
-        self._session, self._paths = session, paths
-        self._parts: list[Kind] = []
+        self._session, self._paths, self._makers = session, paths, kinds
+        self._parts: Sequence[Kind] = []
         self._is_waiting = False
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self._start_afresh)
@@ -72,9 +87,7 @@ class TableDialog(QDialog):
         self._files.setSizeAdjustPolicy(self._files.SizeAdjustPolicy.AdjustToContents)
         self._files.currentIndexChanged.connect(self._show_outcome)
         self._subject = label()
-        is_one_file = len(paths) == 1 and paths[0].is_file()
-        names = (name for name in KINDS if is_one_file or name != Predictions.name)
-        self._kinds = choice("Read as", ((name, name) for name in names))
+        self._kinds = choice("Read as", ((name, name) for name in kinds))
         self._kinds.setCurrentText(kind)
         self._kinds.currentTextChanged.connect(self._read_as)
         self._file_choices, self._choices, self._table = DropDowns(), DropDownForm(), RoleTable()
@@ -117,7 +130,7 @@ class TableDialog(QDialog):
     def _read_as(self, kind: str) -> None:
         if self._is_waiting:
             self._stop()
-        self._parts = KINDS[kind].of(self._session, self._paths)
+        self._parts = self._makers[kind]()
         for part in self._parts:
             part.changed.connect(self._follow_answers)
         with QSignalBlocker(self._files):

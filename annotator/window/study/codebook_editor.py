@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, Signal
@@ -20,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from annotator.window.importing import table_dialog
 from annotator.window.label.screen import Screen
 from annotator.window.session import Session
 from annotator.window.study.codebook_drafts import (
@@ -51,7 +53,7 @@ from annotator.window.widgets.guidelines import GuidelinesView
 from core import exporting
 from core.base.errors import Refusal
 from core.base.wording import listed
-from core.coding.codebook import editing
+from core.coding.codebook import editing, label_table
 from core.coding.codebook.checking import Fault, make_codebook
 from core.coding.codebook.editing import about_awaited
 from core.coding.codebook.guidelines import guidelines_under
@@ -61,6 +63,7 @@ from core.coding.codebook.revisions import CodebookRevision, Revision, revise_co
 from core.coding.judgments import Item, ItemAnswers
 from core.studies import set_codebook
 from core.study.file import Study
+from core.tables.mapping import TableMapping
 
 T = TypeVar("T")
 
@@ -409,9 +412,15 @@ class CodebookEditor(QDialog):
     # Tables
 
     def _load_table(self) -> None:
-        """A table that names no question has the labels of the one on view."""
         for path in dialogs.files_to_open(self, "A table with a row for each label")[:1]:
-            questions, notes = editing.read_codebook(path)
+            columns, trial = label_table.COLUMNS, (editing.describe_table,)
+            loading = table_dialog.Loading(self._session, path, columns, trial, self._take_table)
+            table_dialog.offer_only(self, "a codebook", loading)
+
+    def _take_table(self, path: Path, mapping: TableMapping) -> None:
+        """A table that names no question has the labels of the one on view."""
+        with self._refusals():
+            questions, notes = editing.read_codebook(path, mapping)
             checked = make_codebook(questions)
             if checked.is_only_labels:
                 self._start_from(questions[0].labels)

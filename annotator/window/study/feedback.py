@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
@@ -25,6 +26,7 @@ from core.coding.rounds import answer_keys
 from core.coding.rounds.answer_keys import KeyEntry
 
 with on_first_use():
+    from annotator.window.importing import table_dialog
     from core.coding.rounds import feedback
 
 
@@ -84,7 +86,7 @@ class AnswerKeyDialog(QDialog):
         entries = answer_keys.answer_key(session.study, round)
         super().__init__(parent)
         self.setWindowTitle(f"Answer key of round {round}")
-        self._study, self._round = session.study, round
+        self._session, self._study, self._round = session, session.study, round
         self._codebook = codebook = load_codebook(session.study)
         self._shown: KeyEntry | None = None
         self._question = codebook.first
@@ -217,8 +219,12 @@ class AnswerKeyDialog(QDialog):
             self._change(answer_keys.set_entry, entry.sentence.id, agreed)
 
     def _load(self) -> None:
-        if paths := dialogs.files_to_open(self, "A table with text, label and reason"):
-            self._change(answer_keys.import_key, paths[0])
+        for path in dialogs.files_to_open(self, "A table with text, label and reason")[:1]:
+            columns = answer_keys.key_columns(self._codebook)
+            trial = answer_keys.import_about, self._question.id, self._round
+            load = partial(self._change, answer_keys.import_key)
+            loading = table_dialog.Loading(self._session, path, columns, trial, load)
+            table_dialog.offer_only(self, "an answer key", loading)
 
     def _save(self) -> None:
         name = f"key-round-{self._round}" + f"-{self._question.name}" * (len(self._codebook) > 1)

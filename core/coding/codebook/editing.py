@@ -5,7 +5,7 @@ from pathlib import Path
 
 from core.base.errors import Refusal
 from core.base.imports import on_first_use
-from core.base.wording import all_quoted, listed, spelled_out
+from core.base.wording import all_quoted, counted, listed, spelled_out
 from core.coding.codebook.checking import Fault, fault_at, make_codebook
 from core.coding.codebook.guidelines import guidelines_source, is_stock, update_open_rounds
 from core.coding.codebook.labels import Fate
@@ -24,6 +24,7 @@ from core.coding.store.codebook import load_question as load_question
 from core.coding.store.codebook import store_revision, stored_labels
 from core.coding.store.rounds import all_rounds, has_answers
 from core.study.file import Study
+from core.tables.mapping import TableMapping
 
 with on_first_use():
     from core.coding.codebook import label_table
@@ -81,9 +82,11 @@ def check_loses_nothing(revision: CodebookRevision, uses: Mapping[int, LabelUse]
         )
 
 
-def read_codebook(path: Path) -> tuple[Sequence[Question], list[str]]:
+def read_codebook(
+    path: Path, mapping: TableMapping | None = None
+) -> tuple[Sequence[Question], list[str]]:
     """A table's questions as they were typed, and notes on what was not read."""
-    typed = label_table.read_questions(path)
+    typed = label_table.read_questions(path, mapping or TableMapping())
     try:
         check_survives_sheets(make_codebook(typed.questions))
     except Fault as fault:
@@ -91,6 +94,13 @@ def read_codebook(path: Path) -> tuple[Sequence[Question], list[str]]:
     unread = typed.unread_columns
     notes = [f"{path}: these columns were not read: {all_quoted(unread)}."] if unread else []
     return typed.questions, notes
+
+
+def describe_table(_: Study, path: Path, mapping: TableMapping) -> str:
+    """What a codebook's table holds, for a preview."""
+    questions, _notes = read_codebook(path, mapping)
+    labels = counted(sum(len(each.labels) for each in questions), "label")
+    return f"{path.name} has {counted(len(questions), 'question')} with {labels}."
 
 
 def check_survives_sheets(codebook: Codebook) -> None:

@@ -17,8 +17,9 @@ from core.coding.codebook.labels import (
     split_examples,
 )
 from core.coding.codebook.questions import DEFAULT_QUESTION, UNNAMED, Codebook, Kind, Question
-from core.coding.merging.rows import json_list
-from core.tables.columns import InputColumn
+from core.tables.columns import InputColumn, WantedColumns
+from core.tables.json_files import json_list
+from core.tables.mapping import TableMapping
 from core.tables.reading import InputRow, open_table
 
 _OF_QUESTIONS = (
@@ -59,14 +60,11 @@ class TypedCodebook:
         return self.rows[fault.question][fault.label or 0].place
 
 
-def read_questions(path: Path) -> TypedCodebook:
+def read_questions(path: Path, mapping: TableMapping) -> TypedCodebook:
     """A row without a question's name belongs to the question above it."""
-    with open_table(path, COLUMNS) as table:
-        if "label" not in table.columns:
-            raise Refusal(
-                f"{table.name} has no column called label, only "
-                f"{listed(f'“{name[:40]}”' for name in table.header)}. Give the table a header."
-            )
+    with open_table(path, COLUMNS, mapping) as table:
+        WantedColumns(COLUMNS, mapping.columns).find_all(table.name, table.header)
+        table.require("label")
         rows = list(islice(table.rows, _MOST_ROWS + 1))
         if not 0 < len(rows) <= _MOST_ROWS:
             raise Refusal(f"{table.name} must have 2 to {_MOST_ROWS:,} labels, one in each row.")
@@ -81,7 +79,7 @@ def read_questions(path: Path) -> TypedCodebook:
         labelled = [
             [it for it in its if not _is_heading(it)] or its for its in by_question.values()
         ]
-        unread = [column for column in table.others if _is_filled(rows, column)]
+        unread = [column for column in table.others if any(it.cells.get(column) for it in rows)]
         return TypedCodebook(questions, labelled, unread)
 
 
@@ -170,10 +168,6 @@ def _label_record(label: Label) -> dict[str, object]:
         "means": label.means,
         "short_name": label.short_name or None,
     }
-
-
-def _is_filled(rows: list[InputRow], column: str) -> bool:
-    return any(row.cells.get(column) for row in rows)
 
 
 def _label(row: InputRow) -> Label:

@@ -18,9 +18,9 @@ from core.coding.merging.rows import (
     ReadingOptions,
     Source,
     is_exported_judgment,
-    json_list,
     judgment_row,
     label_key,
+    note_of,
     tidy_label,
 )
 from core.tables.mapping import LEAVE_OUT, MOST_READINGS
@@ -73,7 +73,14 @@ def table_rows(
     ]
     if unread:
         notes.append(f"{table.name}: kept, but not read as labels: {quoted(unread)}.")
-    sources = {sheet: replace(it, kept=tuple(unread)) for sheet, it in sources.items()}
+    plain = (it for it in layout if it.column and not (it.ours or it.evaluator or it.item))
+    read = {
+        **table.columns,
+        **{it.question.name if it.question else "label": it.column for it in plain},
+    }
+    sources = {
+        sheet: replace(it, kept=tuple(unread), columns=read) for sheet, it in sources.items()
+    }
     judged = list(_judgments(rows, layout, sources, options))
     _check_are_one_persons(judged)
     return judged
@@ -101,7 +108,7 @@ def _judgments(
             if not (is_long and each is first):
                 judged.seconds, judged.column = None, "" if is_long else column
             elif "note" in row.columns:
-                judged.note = " ".join(map(str, json_list(row["note"], "text") or [row["note"]]))
+                judged.note = note_of(row)
             if item:
                 judged.id, judged.text = ("", item) if " " in item else (item, "")
             elif evaluator and not row.columns.keys() & {"id", "text"}:

@@ -1,13 +1,12 @@
 """What every file of judgments is read into, and which of its rows are about the same sentence."""
 
-import json
 import math
 import re
 import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import Enum, auto
 from functools import cached_property, lru_cache
@@ -29,6 +28,7 @@ from core.coding.packets.label_studio import TOKEN_FIELD
 from core.coding.rounds.protocol import name_key
 from core.corpus.documents import Unit
 from core.tables.columns import MISSING_MARKS, TEXT, InputColumn, WantedColumns
+from core.tables.json_files import json_list
 from core.tables.mapping import TableMapping, option
 from core.tables.reading import InputRow
 
@@ -132,6 +132,8 @@ class Source:
     is_from_tool: bool = False
     kept: tuple[str, ...] = ()
     """Its other columns, which are stored with the judgments."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """Ours to a table's, whether their names or their cells told."""
 
 
 class Naming(Enum):
@@ -250,14 +252,11 @@ def is_key(typed: str, question: Question) -> bool:
     return spelling(typed) in keys - names and question.parse(typed) is not None
 
 
-def json_list(cell: str, name: str = "") -> list[object] | None:
-    """The list in a cell that came from JSON, which may be under `name` in an object."""
-    try:
-        value = json.loads(cell) if cell.startswith(("[", "{")) else None
-    except (ValueError, RecursionError):
-        return None
-    value = value.get(name) if isinstance(value, dict) else value
-    return value if isinstance(value, list) else None
+def note_of(row: InputRow) -> str:
+    """Label Studio and doccano keep several as JSON in one cell."""
+    notes = json_list(row["note"], "text")
+    parts = [row["note"]] if notes is None else notes
+    return " ".join(str(it.get("comment", "") if isinstance(it, dict) else it) for it in parts)
 
 
 def refuse_spans(place: str) -> Refusal:

@@ -4,7 +4,6 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -19,14 +18,15 @@ from core.coding.merging.rows import (
     ReadingOptions,
     Source,
     duration,
-    json_list,
     judgment_row,
     moment,
+    note_of,
     refuse_spans,
 )
 from core.coding.merging.versions import Timing
 from core.coding.rounds.protocol import tidy_name
 from core.tables.grids import cell_text
+from core.tables.json_files import json_list, json_value
 from core.tables.reading import InputRow, InputTable
 
 _SITTING = re.compile(r"(?:.*-)?\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")
@@ -100,18 +100,10 @@ def _task_rows(
 
 def _stored_task(row: InputRow) -> InputRow:
     """One annotation as Label Studio's cloud storage holds it, turned into a task that has it."""
-    annotation = {name: _from_cell(cell) for name, cell in row.cells.items()}
+    annotation = {name: json_value(cell) for name, cell in row.cells.items()}
     task = annotation["task"]
     data = json.dumps(task.get("data") if isinstance(task, dict) else None)
     return replace(row, cells={"data": data, "annotations": json.dumps([annotation])})
-
-
-def _from_cell(cell: str) -> Any:
-    """A cell that came from JSON, as the list, object or truth value that it was."""
-    with suppress(ValueError, RecursionError):
-        if cell.startswith(("[", "{")) or cell.lower() in ("true", "false"):
-            return json.loads(cell if cell[0] in "[{" else cell.lower())
-    return cell
 
 
 def _argilla_rows(
@@ -124,7 +116,7 @@ def _argilla_rows(
     """Argilla's records, as a table with a row for each user and a column for each question."""
     long = []
     for row in rows:
-        record = {name: _from_cell(cell) for name, cell in row.cells.items()}
+        record = {name: json_value(cell) for name, cell in row.cells.items()}
         try:
             shown = record.get("fields") or {n: it for n, it in record.items() if "." not in n}
             by_user: dict[str, dict[str, object]] = {}
@@ -198,10 +190,9 @@ def _question_of(control: str | None, options: ReadingOptions) -> Question | Non
 def _flat_annotation(
     row: InputRow, source: Source, columns: Mapping[str, Question]
 ) -> Iterator[JudgmentRow]:
-    """From Label Studio's CSV or its short JSON, where several notes are JSON in one cell."""
-    note = " ".join(map(str, json_list(row["note"], "text") or [row["note"]]))
+    """From Label Studio's CSV or its short JSON."""
     for place, (column, question) in enumerate(columns.items()):
-        judged = judgment_row(row, source, question, row["evaluator"], row[column], note)
+        judged = judgment_row(row, source, question, row["evaluator"], row[column], note_of(row))
         if place:
             judged.note, judged.seconds = "", None
         yield _timed(judged, row.cells.get("created_at"), row.cells.get("updated_at"))
@@ -244,12 +235,7 @@ def _doccano_row(row: InputRow, source: Source, question: Question) -> JudgmentR
     """A doccano row. Its evaluator is the file's name, which is a project member's login."""
     if json_list(row.cells.get("entities", "")):
         raise refuse_spans(row.place)
-    comments = json_list(row["note"])
-    note = " ".join(
-        str(comment.get("comment", "") if isinstance(comment, dict) else comment)
-        for comment in ([row["note"]] if comments is None else comments)
-    )
     label = "" if row["label"] == "[]" else row["label"]  # not yet seen, and no empty set
     if not label.startswith("["):
         label = label.replace("#", SEPARATOR)  # which its CSV puts between several
-    return judgment_row(row, source, question, source.stem, label, note)
+    return judgment_row(row, source, question, source.stem, label, note_of(row))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from core.base.errors import Refusal
+from core.base.errors import Ambiguity, Refusal
 from core.base.files import is_database
 from core.base.wording import counted
 from core.coding.codebook.questions import UNNAMED, Codebook, Question
@@ -21,7 +21,8 @@ from core.corpus.documents import Sentence
 from core.corpus.store.documents import sentences_by_id
 from core.corpus.units import unit_of
 from core.study.file import Study
-from core.tables.columns import TEXT, InputColumn
+from core.tables.columns import TEXT, InputColumn, WantedColumns
+from core.tables.mapping import TableMapping, meanings
 from core.tables.reading import InputRow, open_table
 
 COLUMNS = (
@@ -78,11 +79,11 @@ def set_entry(study: Study, round: int, sentence_id: int, entry: AgreedLabel | N
         store_entry(study, sentence_id, entry)
 
 
-def import_key(study: Study, round: int, path: Path) -> str:
+def import_key(study: Study, round: int, path: Path, mapping: TableMapping | None = None) -> str:
     """Add a table's answers to the key, and say what that changed. An empty cell erases nothing."""
     with study.transaction():
         entries = answer_key(study, round)
-        table = read_key(path, entries, load_codebook(study), load_question(study))
+        table = read_key(study, path, mapping or TableMapping(), entries)
         changed = 0
         for question_id, answers in table.items():
             its = study.about(question_id)
@@ -97,6 +98,13 @@ def import_key(study: Study, round: int, path: Path) -> str:
                 changed += 1
     read = counted(sum(map(len, table.values())), "answer")
     return f"Read {read} from {path}, {changed:,} of them new or changed."
+
+
+def import_about(
+    study: Study, question_id: int, round: int, path: Path, mapping: TableMapping
+) -> str:
+    """As `import_key`, where a column `label` answers this question."""
+    return import_key(study.about(question_id), round, path, mapping)
 
 
 def key_rows(
@@ -125,55 +133,51 @@ def is_earlier_copy(path: Path, names: Sequence[str], rows: Sequence[Sequence[st
     return False
 
 
+def key_columns(codebook: Codebook) -> list[InputColumn]:
+    return [*(InputColumn(each.name) for each in codebook if each.name != UNNAMED), *COLUMNS]
+
+
 def read_key(
-    path: Path, entries: Sequence[KeyEntry], codebook: Codebook, chosen: Question
+    study: Study, path: Path, mapping: TableMapping, entries: Sequence[KeyEntry]
 ) -> dict[int, dict[int, AgreedLabel]]:
     """By question and sentence. A row is known by its text, or else by its id.
 
-    A column is named after its question, or is `label` for the `chosen` one. A blank says nothing.
+    A column is named after its question, or is `label` for the study's own. A blank says nothing.
     """
     by_text = {wording_key(entry.sentence.text): entry.sentence.id for entry in entries}
     by_id = {entry.sentence.key: entry.sentence.id for entry in entries}
-    named = {each.name: each for each in codebook if each.name != UNNAMED}
-    key: dict[int, dict[int, AgreedLabel]] = defaultdict(dict)
-    with open_table(path, [*map(InputColumn, named), *COLUMNS]) as table:
-        columns = {
-            name: it for name, it in (named | {"label": chosen}).items() if name in table.columns
-        }
-        if not columns or not {"text", "id"} & table.columns.keys():
-            raise Refusal(
-                f"{table.name} is no answer key. That has a header with the columns text (or id) "
-                "and label, and may have reason."
-            )
+    codebook, key = load_codebook(study), defaultdict[int, dict[int, AgreedLabel]](dict)
+    asked = {each.name: each for each in codebook} | {"label": load_question(study)}
+    with open_table(path, wanted := key_columns(codebook), mapping) as table:
+        WantedColumns(wanted, mapping.columns).find_all(table.name, table.header)
+        columns = {name: it for name, it in asked.items() if name in table.columns}
+        table.require(*["label"] * (not columns), "id" if "id" in table.columns else "text")
         for row in table.rows:
+            id = by_text.get(wording_key(row["text"])) if row["text"] else by_id.get(row["id"])
             for column, question in columns.items():
-                if label := _label(row, column, question):
-                    id = (
-                        by_text.get(wording_key(row["text"]))
-                        if row["text"]
-                        else by_id.get(row["id"])
+                if not (label := _label(row, column, question, mapping)):
+                    continue
+                if id is None:
+                    raise Refusal(
+                        f"{row.place}, is no {question.noun} of this round. Remove the row, or "
+                        "give it the text that the evaluators see."
                     )
-                    if id is None:
-                        raise Refusal(
-                            f"{row.place}, is no {question.noun} of this round. Remove the row, or "
-                            "give it the text that the evaluators see."
-                        )
-                    if (
-                        key[question.id].setdefault(id, AgreedLabel(label, row["reason"])).label
-                        != label
-                    ):
-                        raise Refusal(
-                            f"{row.place}, gives a second label to its {question.noun}. Keep one."
-                        )
+                first = key[question.id].setdefault(id, AgreedLabel(label, row["reason"]))
+                if first.label != label:
+                    raise Refusal(
+                        f"{row.place}, gives a second label to its {question.noun}. Keep one."
+                    )
     if not key:
         raise Refusal(f"{path} has no label in any row. Fill in its label column.")
     return key
 
 
-def _label(row: InputRow, column: str, question: Question) -> str | None:
-    label = question.parse(row[column])
-    if label is None and tidy_label(row[column]):
-        raise Refusal(
-            f"{row.place}, has the label “{row[column][:40]}”. The labels are {question.in_words}."
+def _label(row: InputRow, column: str, question: Question, mapping: TableMapping) -> str | None:
+    typed = mapping.values.get(row[column], row[column])
+    label = question.parse(typed)
+    if label is None and tidy_label(typed):
+        raise Ambiguity(
+            f"{row.place}, has the label “{typed[:40]}”. The labels are {question.in_words}.",
+            meanings([typed], {it.label: it.name for it in question}),
         )
     return label

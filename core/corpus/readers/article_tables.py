@@ -2,7 +2,6 @@
 
 import ast
 import hashlib
-import json
 import re
 import unicodedata
 import warnings
@@ -25,6 +24,7 @@ from core.corpus.readers.contract import (
 from core.tables.columns import TEXT, InputColumn
 from core.tables.decoding import storable
 from core.tables.input_files import Omission
+from core.tables.json_files import json_value
 from core.tables.reading import InputRow
 from core.text.markup import NestedTooDeep, prose
 
@@ -93,13 +93,6 @@ def _joined_list(text: str) -> str:
         return text
 
 
-def _is_json(text: str) -> bool:
-    try:
-        return text[:1] in "{[" and isinstance(json.loads(text), dict | list)
-    except (ValueError, RecursionError):
-        return False
-
-
 @lru_cache(maxsize=1_000)
 def _names_section(column: str) -> bool:
     return spelling(column) in _SECTION_COLUMNS
@@ -121,7 +114,7 @@ class ArticleRows:
             text = document_text(row.place, row["text"])
             if not text:
                 self._remarks.leave_out(row.place, Omission.NO_TEXT)
-            elif _is_json(text):
+            elif isinstance(json_value(text), dict | list):
                 self._remarks.leave_out(row.place, Omission.JSON_AS_TEXT)
             else:
                 yield Found(row.place, self._article(row, text))

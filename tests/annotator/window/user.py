@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QMenu, QWidget
 
 
 def visible(window, kind):
@@ -63,3 +63,10 @@ def cells(table):
     model = table.model()
     columns = range(model.columnCount())
     return [[model.index(row, c).data() for c in columns] for row in range(model.rowCount())]
+
+
+def table_dialog_of(editor):
+    """The dialog that an editor opens for a table, once that has been read."""
+    wait_until_idle(editor.parentWidget().window())
+    [dialog] = visible(editor, QDialog)
+    return dialog

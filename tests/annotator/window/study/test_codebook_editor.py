@@ -17,6 +17,7 @@ from tests.annotator.window.user import (
     click,
     named,
     press,
+    table_dialog_of,
     visible,
     wait_until_idle,
     words_on,
@@ -40,6 +41,13 @@ def open_editor(qtbot):
         return editor
 
     return open_editor
+
+
+def load(editor, qtbot):
+    click(editor, "Load a table…")
+    click(table_dialog_of(editor), "Load")
+    editor.activateWindow()
+    qtbot.waitUntil(editor.isActiveWindow)
 
 
 def type_in_cell(editor, text):
@@ -250,7 +258,7 @@ def test_a_condition_follows_renames_and_a_fault_is_shown_at_its_row(
 
 
 def test_an_answered_question_is_continued_by_a_loaded_one_and_never_removed(
-    open_window, open_editor, study, answer, monkeypatch, tmp_path
+    open_window, open_editor, study, answer, monkeypatch, qtbot, tmp_path
 ):
     set_design(study)
     judged_round(study, {"Ann": "12"})
@@ -261,7 +269,7 @@ def test_an_answered_question_is_continued_by_a_loaded_one_and_never_removed(
     (table := tmp_path / "new.csv").write_text(DESIGN.replace("relevant", "economy"))
     answer("files_to_open", [table])
     answer("file_to_save", tmp_path / "out.csv")
-    press(editor, "Ctrl+O")
+    load(editor, qtbot)
     click(editor, "Export…")
     answer("form", False)
     press(editor, "Ctrl+Return")
@@ -287,9 +295,10 @@ def test_a_large_codebook_is_loaded_and_used_within_a_small_screen(
     editor = open_editor(shell)
     answer("files_to_open", [write_sheet(tmp_path / "twice.csv", rows + rows[:1])])
     press(editor, "Ctrl+O")
-    assert "Two labels are called" in words_on(editor)
+    assert "Two labels are called" in words_on(table_dialog_of(editor))
+    click(table_dialog_of(editor), "Cancel")
     answer("files_to_open", [write_sheet(tmp_path / "labels.csv", rows)])
-    press(editor, "Ctrl+O")
+    load(editor, qtbot)
     assert (editor.width(), editor.height()) == (1200, 660)
     press(editor, "Ctrl+Return")
     come_back(qtbot, shell)

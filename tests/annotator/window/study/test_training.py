@@ -10,6 +10,7 @@ from tests.annotator.window.user import (
     click,
     named,
     press,
+    table_dialog_of,
     visible,
     wait_until_idle,
     words_on,
@@ -46,9 +47,13 @@ def test_a_key_is_written_by_keys_and_from_a_table_and_gives_feedback(
     press(dialog, "3")
     QTest.keyClicks(QApplication.focusWidget(), "1 word is loaded")
     press(dialog, "Return", "2", "Return", "Up", "Del")
-    table = write_sheet(tmp_path / "key.csv", [{"text": sentence_text(2), "label": "fact"}])
+    table = write_sheet(tmp_path / "key.csv", [{"Satz": sentence_text(2), "label": "F!?x"}])
     answer("files_to_open", [table])
     click(dialog, "Load a table…")
+    QTest.keyClicks(named(table_dialog_of(dialog), "Role of Satz"), "Text")
+    click(table_dialog_of(dialog), "“F!?x” is Fact")
+    assert "2 of 3 answered" not in words_on(dialog)
+    click(table_dialog_of(dialog), "Load")
 
     rows = [row[1:] for row in cells(named(dialog, "Answer key"))]
     assert rows == [["Negative", "1 word is loaded"], ["", ""], ["Fact", ""]]

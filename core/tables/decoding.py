@@ -124,8 +124,7 @@ def text_pieces(member: Member, longest: int = 0, keep_ends: bool = False) -> It
             if "\0" in piece:
                 raise refusal(piece.index("\0"), "holds a NUL character. Remove it.")
             piece.encode()  # fails on the bytes that could not be decoded
-            piece = _COLOUR.sub("", piece) if "\x1b" in piece else piece
-            yield piece.removeprefix("\ufeff").replace("\n\ufeff", "\n")
+            yield _uncoloured(piece).removeprefix("\ufeff").replace("\n\ufeff", "\n")
             before += _line_ends(piece)
     except UnicodeError as error:
         raise refusal(
@@ -149,6 +148,10 @@ def joined_lines(member: Member, lines: Iterable[str]) -> str:
 
 
 def storable(text: str) -> str:
-    """The text without NULs and unpaired surrogates, which JSON and file names can hold."""
+    """The text without the NULs, colour codes and unpaired surrogates that JSON can hold."""
     whole = text if text.isascii() else text.encode(errors="replace").decode()
-    return whole.replace("\0", "")
+    return _uncoloured(whole).replace("\0", "")
+
+
+def _uncoloured(text: str) -> str:
+    return _COLOUR.sub("", text) if "\x1b" in text else text

@@ -75,6 +75,7 @@ SAVED = {
     "bars.txt": separated("|"),
     "windows.csv": separated(end="\r\n").encode("cp1252"),
     "coloured.csv": separated(header=("\x1b[1;32mid\x1b[0m", "\x1b[1mtext\x1b[m\x1b[K")),
+    "coloured.json": json.dumps([{"id": id, "text": f"\x1b[32m{it}\x1b[0m"} for id, it in ROWS]),
     "marked.csv": separated().encode("utf-8-sig"),
     "unicode.txt": separated("\t").encode("utf-16"),
     "titled.csv": "Text\nSaved on Friday, at noon\n\n" + separated(";") + ";\n\n",

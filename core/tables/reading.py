@@ -123,8 +123,9 @@ class InputTable:
         for name in ours:
             if name not in self.columns:
                 raise Refusal(
-                    f"{self.name} has no column called {name}, only {quoted(self.header)}.",
-                    hint=f"Rename one, or say which it is with --column {name}=NAME.",
+                    f"{self.name} has no column called {name}, only {quoted(self.header)}. "
+                    "Rename one, or say which it is.",
+                    hint=f"Add --column {name}=NAME.",
                 )
 
 

@@ -112,9 +112,8 @@ class Layout:
     def cells(self, column: str) -> Counter[str]:
         """How often each cell stands in a column, unless it has too many to hold labels."""
         if column not in self._counted:
-            few = {row.cells.get(column) for row in self._rows[:_TELLING_ROWS]}
-            rows = self._rows if len(few) <= 2 * MOST_LABELS else ()
-            self._counted[column] = Counter([row.cells.get(column, "") for row in rows])
+            cells = Counter([row.cells.get(column, "") for row in self._rows])
+            self._counted[column] = cells if len(cells) <= 2 * MOST_LABELS else Counter()
         return self._counted[column]
 
     def _is_said(self, ours: str) -> bool:

@@ -430,3 +430,11 @@ def test_judgments_in_a_folder_of_stata_files_give_their_alpha(tmp_path):
 
     alpha = krippendorff.alpha([ann, bob], level_of_measurement="nominal")
     assert f"{alpha:.3f} (" in run("agreement", tmp_path).stdout
+
+
+def test_a_codebooks_columns_are_chosen_as_any_tables_are(tmp_path):
+    table = write(tmp_path / "t.csv", "Kategorie;Sinn\nclaim;asserts\nhedge;doubts\n")
+    command = "codebook", tmp_path / "new.aisle", "--set", table, "--column", "label=Kategorie"
+
+    assert "no column “Zweck”" in run(*command, "--column", "definition=Zweck", status=1).stderr
+    assert "doubts" in run(*command, "--column", "definition=Sinn").stdout

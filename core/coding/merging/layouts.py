@@ -387,7 +387,7 @@ class Layout:
         is_loose = any(kappa < _CLOSE for kappa, _ in best.values())
         if is_loose and 2 * sum(map(names.suggests_a_question, unknown)) > len(values):
             return unknown
-        is_telling = are_bare and (len(rows) >= _FEWEST_COMPARED or variables)
+        is_telling = variables or len(rows) >= (_FEWEST_COMPARED if are_bare else _ENOUGH_COMPARED)
         return [it for it, (kappa, luck) in best.items() if is_telling and kappa < luck]
 
     def _lies_on_its_side(self, columns: Sequence[str]) -> bool:

@@ -134,8 +134,9 @@ def test_one_persons_questions_are_not_taken_for_a_team_that_disagrees(write, on
     assert f"The questions are “{one}” and “Fear”" in pasted("agreement", table)
 
 
-def test_columns_that_agree_only_by_chance_may_be_questions_in_any_language(write):
-    rows = "".join(f"\n{n},{n % 2},{int(n % 5 < 2)}" for n in range(30))
+@pytest.mark.parametrize("labels", ["01", ("pro", "con")])
+def test_columns_that_agree_only_by_chance_may_be_questions_in_any_language(write, labels):
+    rows = "".join(f"\n{n},{labels[n % 2]},{labels[n % 5 < 2]}" for n in range(30))
 
     assert "The questions are “Wut” and “Ekel”" in pasted("agreement", write(f"id,Wut,Ekel{rows}"))
     assert alphas(["agreement", write(f"id,Coder A,Coder B{rows}", "team.csv")]) < [0.1]

@@ -62,6 +62,7 @@ with on_first_use():
     from core.findings import estimating, share_figure
     from core.findings.report import contents as report_contents
     from core.findings.report import page as report_page
+    from core.models.chat import pilot
     from core.models.review import sentence_tables
     from core.models.scoring import sentences as sentence_scoring
 
@@ -158,7 +159,8 @@ def is_figure(path: Path) -> bool:
 def _unfinished(study: Study, contents: Contents, choices: ExportOptions) -> str:
     """A warning if a slow model has yet to predict some of the exported sentences."""
     run = current_run(study, Task.SENTENCES, choices.model)
-    if contents is not Contents.SENTENCES or not run or run.model.is_imported or not run.is_partial:
+    grows = run and run.is_partial and (run.model.is_chat or not run.model.is_imported)
+    if contents is not Contents.SENTENCES or not (run and grows):
         return ""
     done = counted(count_predicted(study, run), unit_of(study).noun)
     return f" {run.model.name} has predicted only {done} so far, so the others have no prediction."
@@ -384,6 +386,7 @@ def write_report(
         for each, part in zip(studies, report.parts, strict=True)
     ]
     others = [it for it in evaluating.stored_evaluations(study) if not is_of_a_question(it)]
-    report = replace(report, parts=parts, evaluations=others)
+    language_models = list(pilot.accounts(study, pseudonyms))
+    report = replace(report, parts=parts, evaluations=others, language_models=language_models)
     with export_file(study, path) as draft:
         draft.write_text(report_page.render(report), encoding="utf-8")

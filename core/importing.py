@@ -143,7 +143,7 @@ def remove_emptied_models(study: Study) -> tuple[str, ...]:
 
     def is_emptied(run: Run) -> bool:
         is_kept_whole = run.model.is_imported or run.model.task is Task.STANCE
-        return is_kept_whole and not count_predicted(study, run)
+        return is_kept_whole and not (run.model.is_chat or count_predicted(study, run))
 
     return remove_models(study, is_emptied)
 

@@ -25,6 +25,7 @@ from core.models.own_predictions import (
     ARTICLE_CLASSES,
     LabelReader,
     match_rows,
+    own_name,
     store_imported,
 )
 from core.models.prediction_tables import COLUMNS, PredictionTable, read_predictions
@@ -36,7 +37,6 @@ from core.tables.mapping import TableMapping, option
 from core.tables.outline import TableOutline, table_outline
 from core.tables.reading import InputRow
 
-LONGEST_NAME = 60
 UNITS = {Task.SENTENCES: "sentences", Task.DOCUMENTS: "article-types", Task.STANCE: "speakers"}
 _TASKS = {unit: task for task, unit in UNITS.items()}
 _UNNAMED = "this model"
@@ -121,9 +121,7 @@ def add_model(
     progress: Progress = silent,
 ) -> MatchedTable:
     """Add a table's predictions as a model. It replaces an imported one of that name and unit."""
-    name = tidy_name(name)
-    if not 0 < len(name) <= LONGEST_NAME:
-        raise Refusal(f"Give the model a name of 1 to {LONGEST_NAME} characters.")
+    name = own_name(name)
     matched = MatchedTable(nouns(study))
     _add(study, path, name, saw_labels, settings or TableSettings(), matched, progress)
     return matched

@@ -13,6 +13,7 @@ from core.base.errors import Refusal
 from core.models.encoder.base import PRETRAINED
 from core.sample import build_sample
 from core.studies import create_study
+from tests.core.models.chat.servers import StandIn
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 launch.show_fonts_to_offscreen_qt()
@@ -76,6 +77,13 @@ def encoders(fetched_encoders, _own_home):
 def pytorch():
     if not all(map(find_spec, ("torch", "transformers", "peft"))):
         give_up("PyTorch is not installed; run `make torch`")
+
+
+@pytest.fixture
+def server():
+    """A stand-in for a language model, on 127.0.0.1."""
+    with StandIn() as stand_in:
+        yield stand_in
 
 
 @pytest.fixture

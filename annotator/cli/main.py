@@ -35,7 +35,7 @@ VERBS = {
     "settle": "List the sentences that are still to settle, or give one its final LABEL.",
     "gold": "Count the gold standards, or export one with its sources and judgments.",
     "predict": "Label every sentence, article and speaker.",
-    "models": "List the models, and add or remove your own.",
+    "models": "List the models, add your own, or have a language model code.",
     "evaluate": "Score the classifiers, and keep the tables for the Results page and the report.",
     "compare": "Test whether one model is better than another, on the items that both predicted.",
     "shares": "Estimate shares, means and differences, with their 95% intervals.",

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,10 @@ from annotator.cli.options import (
     study_argument,
     table_options,
 )
-from annotator.cli.output import note, print_json, print_rows, progress_bar
+from annotator.cli.output import note, print_json, print_rows, print_table, progress_bar, table_json
+from core.base.wording import counted
+from core.corpus.units import unit_of
+from core.models.chat.connection import BOUNDS, KEYCHAIN, Connection
 from core.models.listing import list_models, remove_model, units
 from core.models.runs import SawLabels, Task
 from core.study.file import Study
@@ -41,7 +46,7 @@ def _task(study: Study, unit: str | None) -> Task | None:
 
 @click.group()
 def command() -> None:
-    """List the models, and add or remove your own."""
+    """List the models, add your own, or have a language model code."""
 
 
 @command.command("list")
@@ -125,6 +130,104 @@ def add(
         click.echo(f"Added {name}. {added.summary}")
     for line in added.lines(LISTED_ROWS):
         note(line)
+
+
+def _setting(name: str, help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    default, flag = getattr(Connection, name), f"--{name.replace('_', '-')}"
+    within = click.IntRange(*BOUNDS[name])
+    return click.option(flag, type=within, metavar="N", help=f"{help} At first {default:,}.")
+
+
+@command.command()
+@study_argument
+@click.argument("name")
+@click.option("--url", required=True, help="The server's address, which usually ends in /v1.")
+@click.option("--model", required=True, metavar="ID", help="What the server calls the model.")
+@click.option(
+    "--key-from",
+    default="",
+    metavar="VARIABLE",
+    help=f"The environment variable that holds the key, or `{KEYCHAIN}` for the system's.",
+)
+@click.option("--prompt", type=PATH, help="A text file to send in place of the guidelines.")
+@_setting("seed", "Another seed asks everything afresh, to compare two runs.")
+@_setting("max_tokens", "The longest reply, with any thinking.")
+@_setting("at_once", "How many requests run side by side.")
+@_setting("timeout", "The seconds to wait for a reply.")
+def connect(study_path: Path, name: str, prompt: Path | None, **settings: Any) -> None:
+    """Add a language model at an OpenAI-compatible address, or change one.
+
+    By giving the address you agree that `aisle models run` sends the text and the key there.
+    Nothing is sent yet. An optional setting that you leave out stays as it was, apart from the key.
+    """
+    from core.models.chat import coding
+
+    given = {setting: value for setting, value in settings.items() if value is not None}
+    with study_about(study_path, None) as study:
+        if prompt:
+            given["instructions"] = coding.read_instructions(prompt)
+        connection = replace(coding.connection_named(study, name) or Connection(), **given)
+        changed = coding.connect(study, name, connection)
+        click.echo(f"Connected {name}. {connection.checked().terms(unit_of(study).noun)}")
+    if changed:
+        note(changed)
+
+
+@command.command("prompt")
+@study_argument
+@click.argument("name")
+def prompt_(study_path: Path, name: str) -> None:
+    """Print the part of a language model's prompt that you can edit.
+
+    The rest of it, which says how to reply, goes to standard error.
+    """
+    from core.models.chat import coding
+
+    with study_about(study_path, None) as study:
+        prompt = coding.prompt_for(study, coding.language_model(study, name)[1].instructions)
+    click.echo(prompt.instructions.strip())
+    note(f"\n{prompt.answer_format}")
+
+
+@command.command()
+@study_argument
+@click.argument("name")
+@click.option("--all", "everything", is_flag=True, help="Go on beyond the judged sentences.")
+@click.option("--limit", type=click.IntRange(0), metavar="N", help="Send at most this many.")
+@click.option("--dry-run", is_flag=True, help="Send nothing, and say what it would take.")
+@json_option
+def run(
+    study_path: Path, name: str, everything: bool, limit: int | None, dry_run: bool, as_json: bool
+) -> None:
+    """Have a language model code the judged sentences, and show how it did.
+
+    Every reply is stored. A run that was stopped goes on where it was.
+    """
+    from core.models.chat import coding, pilot
+
+    with study_about(study_path, None) as study:
+        with progress_bar() as progress:
+            coded = coding.code(study, name, everything, limit, dry_run, progress=progress)
+        found = pilot.pilot(study, name)
+        cost = pilot.cost_of(study, name, coded.asked, coded.characters) if dry_run else None
+    for line in filter(None, [coded.note * (not dry_run), *found.notes]):
+        note(line)
+    if as_json:
+        counts = {key: getattr(coded, key) for key in ("name", "asked", "reused", "unanswered")}
+        estimates = {"estimate": cost or found.of_rest, "dry_run": dry_run}
+        print_json({**counts, **estimates, "pilot": table_json(found.table)})
+    elif cost:
+        click.echo(
+            f"{coded.name} would be asked about {counted(coded.asked, coded.noun)}, which would "
+            f"take {cost}. {coded.reused:,} would need no request. Nothing was sent."
+        )
+    else:
+        click.echo(f"{coded.summary}\n")
+        if found.table.rows:
+            print_table(found.table)
+        click.echo(
+            found.outlook + " Add --all to go on." * bool(found.of_rest.items and not everything)
+        )
 
 
 @command.command()

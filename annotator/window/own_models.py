@@ -18,6 +18,7 @@ from core.corpus.units import unit_of
 from core.models.listing import ListedModel, list_models, remove_model, units
 
 with on_first_use():
+    from annotator.window import language_models
     from annotator.window.importing import predictions, table_dialog
 
 HELD_OUT = "not on those it predicts"
@@ -25,7 +26,8 @@ INTRODUCTION = (
     "Add a table of predictions from any model of your own, for {units}. "
     "Results then scores it, and Review shows its errors. It never counts as an evaluator.\n\n"
     "Export the sentences and run your model on them. Bring back the columns “id” (or “text”) "
-    "and “label”, and “confidence” if your model gives one."
+    "and “label”, and “confidence” if your model gives one. Or connect a language model, and "
+    "Aisle asks it for you."
 )
 
 
@@ -65,6 +67,7 @@ class ModelList(QDialog):
         buttons = row(
             button(reword("Export the sentences…"), self._export),
             add,
+            button("Language model…", self._open_language_model),
             self._remove,
             STRETCH,
             button("Close", self.accept),
@@ -92,11 +95,22 @@ class ModelList(QDialog):
         self.accept()
         add_own_model(self._session, self._window)
 
+    def _open_language_model(self) -> None:
+        chosen = self._table.current()
+        self.accept()
+        language_models.show_language_models(
+            self._session, self._window, chosen.name if chosen else ""
+        )
+
     def _remove_chosen(self) -> None:
         chosen = self._table.current()
         assert chosen
         loss = f"Its {counted(chosen.predictions, 'prediction')} will leave the study."
-        if dialogs.confirm(self, f"Remove {chosen.name}?", f"{loss} Your file stays.", "Remove"):
+        if chosen.run.model.is_chat:
+            loss = "Its prompt and its answers to every question go. Its replies stay stored."
+        else:
+            loss += " Your file stays."
+        if dialogs.confirm(self, f"Remove {chosen.name}?", loss, "Remove"):
             with self._session.guard():
                 remove_model(self._session.study, chosen.name, chosen.run.model.task)
             self._refresh()

@@ -41,6 +41,8 @@ class ListedModel:
 
     @property
     def origin(self) -> str:
+        if self.run.model.is_chat:
+            return "language model"
         return "imported" if self.run.model.is_imported else "built in"
 
     @property
@@ -71,7 +73,8 @@ def remove_model(study: Study, name: str, task: Task | None = None) -> list[List
         known = listed(f"{each.name} ({each.unit})" for each in imported) or "none"
         raise Refusal(f"{study.path} has no imported model called “{name}”. It has {known}.")
     for each in chosen:
-        runs.remove_model(study, each.run.model)
+        for its in about_each_question(study) if each.run.model.is_chat else [study]:
+            runs.remove_model(its, each.run.model)
     return chosen
 
 

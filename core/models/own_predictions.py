@@ -12,6 +12,7 @@ from core.base.wording import folded, listed, spelling
 from core.coding.codebook.labels import Coarse, Fate, FormerLabel, Label, Level
 from core.coding.codebook.questions import NONE, Question
 from core.coding.judgments import wording_key
+from core.coding.rounds.protocol import tidy_name
 from core.coding.store.codebook import load_question
 from core.corpus.documents import ArticleType
 from core.corpus.store import documents
@@ -37,6 +38,7 @@ from core.tables.json_files import json_within
 from core.tables.mapping import LEAVE_OUT
 from core.tables.reading import InputRow
 
+LONGEST_NAME = 60
 _FEWEST_TO_TELL = 2
 
 ARTICLE_CLASSES = Question(
@@ -299,6 +301,20 @@ def match_rows(
     return found
 
 
+def own_name(typed: str) -> str:
+    """A name for a model of the user's own, tidied."""
+    name = tidy_name(typed)
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise Refusal(f"Give the model a name of 1 to {LONGEST_NAME} characters.")
+    return name
+
+
+def check_not_built_in(task: Task, name: str) -> None:
+    plain = name.casefold()
+    if find_spec(task, plain) or plain == MAJORITY or plain.endswith(CROSS_VALIDATED):
+        raise Refusal(f"{name} is the name of a built-in model. Choose another name.")
+
+
 def store_imported(
     study: Study,
     model: Model,
@@ -310,9 +326,10 @@ def store_imported(
 
     A sentence's labels are the codebook's labels or groups, and an article's are fact or opinion.
     """
-    name = model.name.casefold()
-    if find_spec(model.task, name) or name == MAJORITY or name.endswith(CROSS_VALIDATED):
-        raise Refusal(f"{model.name} is the name of a built-in model. Import under another name.")
+    check_not_built_in(model.task, model.name)
+    before = current_run(study, model.task, model.name)
+    if before and before.model.is_chat:
+        raise Refusal(f"{model.name} is the name of a language model. Import under another name.")
     with new_runs(study) as runs:
         if model.task is Task.DOCUMENTS:
             is_partial = len(predicted) < len(article_ids(study))
@@ -325,7 +342,6 @@ def store_imported(
         if (question := load_question(study)).is_multiple:
             classes = list(question.classes(Level.FINE))
             chances = {id: chances.get(id) or {NONE: 1} for id in predicted}
-        before = current_run(study, model.task, model.name)
         is_partial = len(predicted) < count_sentences(study)
         run_id = runs.start(model, settings or {}, reads=(), classes=classes, is_partial=is_partial)
         ids = sorted(predicted)

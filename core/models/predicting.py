@@ -29,6 +29,8 @@ from core.study.file import Study
 
 with on_first_use():
     from core.models import contract, running, study_data
+    from core.models.chat import prompt
+    from core.models.store import replies
 
 ARTICLE_COLUMNS = ("id", "title", "source", "date", "type", "predicted", "confidence")
 
@@ -174,6 +176,11 @@ def explain_sentence(
     if rationale or model.of_articles:
         return Explanation(rationale=rationale)
     label = predicted_labels(study, run, [sentence_id]).get(sentence_id) if run else None
+    if run and run.model.is_chat and (asked := replies.why_unanswered(study, run, sentence_id)):
+        failure, reply = asked
+        said = f"It replied {prompt.quoted_reply(reply)}" * bool(reply)
+        gave = f"{run.model.name} gave no {'reason' if label else 'answer'}."
+        return Explanation(note=" ".join(filter(None, [gave, failure, said])))
     if not run or not label:
         spec = find_spec(run.model.task, run.model.name) if run else None
         if run and spec and not spec.reads_any_language and sentence_id in foreign_sentences(study):

@@ -70,6 +70,8 @@ class Model:
     name: str
     saw_labels: SawLabels | None = None
     """Given for every imported model, and for no built-in one."""
+    is_chat: bool = False
+    """Whether it is a language model that Aisle asks. It counts as imported: Aisle can't fit it."""
 
     @property
     def is_imported(self) -> bool:

@@ -12,10 +12,10 @@ from annotator.window.widgets.basics import STRETCH, choice, column, holder, lab
 from annotator.window.widgets.drop_downs import DropDown, one_of
 from core.base.errors import Reading, pairs
 from core.models.listing import nouns
+from core.models.own_predictions import LONGEST_NAME
 from core.models.prediction_tables import COLUMNS, label_in_heading
 from core.models.runs import SawLabels, Task
 from core.own_models import (
-    LONGEST_NAME,
     UNITS,
     MatchedTable,
     TableSettings,

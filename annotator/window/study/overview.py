@@ -16,7 +16,7 @@ from core.status import NextStep, Status, Summary, status
 from core.text.languages import ENGLISH, language_name
 
 with on_first_use():
-    from annotator.window import own_models
+    from annotator.window import language_models, own_models
     from annotator.window.importing import commands as importing
     from annotator.window.study import feedback, remedies, running
 
@@ -98,6 +98,11 @@ class Overview(QWidget):
             Command(MENU, "C&hoose Models and Run…", self._choose, "Ctrl+Shift+R"),
             Command(
                 MENU, "&Add Your Own Model…", lambda: own_models.add_own_model(self._session, self)
+            ),
+            Command(
+                MENU,
+                "Code with a Lan&guage Model…",
+                lambda: language_models.show_language_models(self._session, self),
             ),
             Command(MENU, "&List the Models…", lambda: own_models.show_models(self._session, self)),
         ]

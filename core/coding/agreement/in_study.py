@@ -44,7 +44,7 @@ def study_agreement(
         levels[Level.FINE]
         if each.id == question.id
         else measure_question(
-            _in_documents(study, bare_judgments(study.about(each.id), round)), each, seed=seed
+            in_documents(study, bare_judgments(study.about(each.id), round)), each, seed=seed
         )
         for each in load_codebook(study)
     )
@@ -59,13 +59,13 @@ def agreement_by_level(
     every_interval: bool = False,
 ) -> dict[Level, Agreement]:
     """The same, of only the question that the study is about."""
-    judgments = _in_documents(study, current_judgments(study, round))
+    judgments = in_documents(study, current_judgments(study, round))
     team = list(evaluator_names(study).values())
     levels = measure_levels(judgments, load_question(study), team, seed, every_interval)
     return {at: under_pseudonyms(it, pseudonyms) if pseudonyms else it for at, it in levels.items()}
 
 
-def _in_documents(study: Study, judgments: list[Judgment]) -> list[Judgment]:
+def in_documents(study: Study, judgments: list[Judgment]) -> list[Judgment]:
     """Sentences that a merged table says are from one document are resampled together."""
     if not (first := loose_documents(study)):
         return judgments

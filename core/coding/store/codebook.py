@@ -168,7 +168,9 @@ def stored_labels(study: Study) -> set[str]:
                    UNION SELECT question_id, label FROM answer_keys
                    UNION SELECT question_id, label FROM corrections
                    UNION SELECT question_id, value FROM current_runs, json_each(classes)
-                       WHERE saw_labels NOT NULL
+                       WHERE saw_labels NOT NULL AND NOT is_chat
+                   UNION SELECT question_id, label FROM current_runs r
+                       CROSS JOIN sentence_predictions ON run_id = r.id WHERE is_chat
                ) WHERE question_id = ? AND label IS NOT NULL""",
             [study.question_id],
         )

@@ -21,6 +21,7 @@ from core.corpus.documents import Inventory
 from core.corpus.store.columns import listed_documents
 from core.corpus.store.documents import inventory
 from core.findings.shares import Shares
+from core.models.chat.replies import Account
 from core.models.scoring.evaluations import StoredEvaluation
 from core.study.file import Study
 
@@ -75,6 +76,7 @@ class Report:
     parts: Sequence[QuestionReport]
     evaluations: Sequence[StoredEvaluation] = ()
     """Those that no part has."""
+    language_models: Sequence[Account] = ()
 
     @property
     def judgments(self) -> int:

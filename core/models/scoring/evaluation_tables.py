@@ -36,6 +36,10 @@ _REMARKS = {
     Remark.NOT_TRAINED_ON_LABELS: "Imported, and said not to be trained on this study's labels.",
     Remark.MAYBE_TRAINED_ON_LABELS: "Imported. If it was trained on this study's labels, its "
     "scores are too high.",
+    Remark.PROMPTED: "A language model, whose prompt was written before its errors could be seen.",
+    Remark.PROMPT_EDITED: "Its prompt was edited after errors on the judged texts could be seen, "
+    "so its scores on them may be too high.",
+    Remark.WITHOUT_QUOTED: "It is not scored on the {fitted} that its prompt quotes.",
     Remark.NEEDS_POLARITY_LABELS: "The codebook has no labels that mean positive and negative.",
     Remark.FITTED_SENTENCES_HELD_OUT: "Each sentence that the model was fitted on is predicted "
     "by a fit without its fold.",

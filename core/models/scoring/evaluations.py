@@ -72,6 +72,10 @@ class Remark(StrEnum):
     TRAINED_ON_LABELS = "trained-on-labels"
     NOT_TRAINED_ON_LABELS = "not-trained-on-labels"
     MAYBE_TRAINED_ON_LABELS = "maybe-trained-on-labels"
+    PROMPTED = "prompted"
+    PROMPT_EDITED = "prompt-edited"
+    WITHOUT_QUOTED = "without-quoted"
+    """The figure `fitted` says how many were left out for being quoted in the prompt."""
     MADE_FOR_SENTENCES = "made-for-sentences"
     BY_AVERAGE_SENTENCE = "by-average-sentence"
     WHOLE_OF_CONVOTE = "whole-of-convote"
@@ -142,6 +146,8 @@ class StoredEvaluation:
 
 def training_remark(imported: Model) -> Remark:
     """The remark for what the user said of a model's training, which Aisle can't check."""
+    if imported.is_chat:
+        return Remark.PROMPTED if imported.saw_labels is SawLabels.NO else Remark.PROMPT_EDITED
     if imported.saw_labels is SawLabels.UNKNOWN:
         return Remark.MAYBE_TRAINED_ON_LABELS
     is_trained = imported.saw_labels is SawLabels.YES

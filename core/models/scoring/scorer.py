@@ -13,6 +13,7 @@ from pkgutil import resolve_name
 from typing import Generic, TypeVar
 
 from core.base.imports import on_first_use
+from core.base.wording import spelling
 from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import FACT_OR_OPINION, Question
 from core.coding.judgments import Standard
@@ -26,10 +27,14 @@ from core.models.predictions import ScoreChange, article_class
 from core.models.registry import find_spec, scored_classes
 from core.models.runs import Model, Run
 from core.models.store.predictions import predicted_labels
+from core.models.store.runs import current_run
 from core.study.file import Study
 
 with on_first_use():
     from core.statistics import scores
+
+_SHORTEST_QUOTE = 12
+"""Letters. A shorter text, such as “No.”, can be part of a prompt by chance."""
 
 Key = TypeVar("Key", bound=Hashable)
 """What an item is known by: the id of a sentence or an article, or a debate and a speaker."""
@@ -158,6 +163,10 @@ def article_gold(study: Study, types: Mapping[int, ArticleType]) -> Gold[int]:
 
 def unseen_by(study: Study, model: Model, ids: Iterable[int]) -> list[int]:
     """Those of the sentences on which the model's stored predictions may be scored."""
+    if model.is_chat and (run := current_run(study, model.task, model.name)):
+        prompt = spelling(run.settings["prompt"])  # which may give one as an example of its label
+        texts = ((id, spelling(text)) for id, text in texts_by_id(study, ids).items())
+        return [id for id, text in texts if len(text) < _SHORTEST_QUOTE or text not in prompt]
     spec = None if model.is_imported else find_spec(model.task, model.name)
     if not spec or not spec.seen_test:
         return list(ids)

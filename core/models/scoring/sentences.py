@@ -20,7 +20,7 @@ from core.models.choosing import compared_specs, has_polarity, imported_runs
 from core.models.contract import classify, fit
 from core.models.registry import polarity_labels, sentence_spec
 from core.models.running import ModelResult, run_all, run_all_on_sentences
-from core.models.runs import Purpose, Task
+from core.models.runs import Purpose, Run, Task
 from core.models.scoring.comparisons import ModelLabels
 from core.models.scoring.evaluation_tables import remark_in_words
 from core.models.scoring.evaluations import (
@@ -119,17 +119,16 @@ def _unjudged(study: Study, task: Task) -> list[_Method]:
 
 def _methods(data: StudyTrainingData, results: Sequence[ModelResult]) -> list[_Method]:
     """The built-in models, and then the imported ones."""
-    judged = [sentence.id for sentence in data.judged]
-    imported = (
-        _Method(
-            run.model.name,
-            predicted_labels(data.study, run, judged),
-            (training_remark(run.model),),
-            is_imported=True,
-        )
-        for run in imported_runs(data.study, Task.SENTENCES)
-    )
+    imported = (_of_imported(data, run) for run in imported_runs(data.study, Task.SENTENCES))
     return [*(method for result in results for method in _of_result(data, result)), *imported]
+
+
+def _of_imported(data: StudyTrainingData, run: Run) -> _Method:
+    every = predicted_labels(data.study, run, [sentence.id for sentence in data.judged])
+    labels = {id: every[id] for id in unseen_by(data.study, run.model, every)}
+    quoted = len(every) - len(labels)
+    remarks = (training_remark(run.model), *[Remark.WITHOUT_QUOTED] * bool(quoted))
+    return _Method(run.model.name, labels, remarks, fitted=quoted or None, is_imported=True)
 
 
 def _of_result(data: StudyTrainingData, result: ModelResult) -> Iterator[_Method]:

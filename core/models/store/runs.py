@@ -58,7 +58,10 @@ def _runs(study: Study, rows: Iterable[Any]) -> list[Run]:
         Run(
             row["id"],
             Model(
-                Task(row["task"]), row["model"], row["saw_labels"] and SawLabels(row["saw_labels"])
+                Task(row["task"]),
+                row["model"],
+                row["saw_labels"] and SawLabels(row["saw_labels"]),
+                bool(row["is_chat"]),
             ),
             Purpose(row["purpose"]),
             json.loads(row["settings"]),
@@ -239,8 +242,9 @@ def discard_run(study: Study, run_id: int) -> None:
 
 def _model_id(study: Study, model: Model) -> int:
     study.execute(
-        "INSERT OR IGNORE INTO models (question_id, task, name, saw_labels) VALUES (?, ?, ?, ?)",
-        [*_key(study, model), model.saw_labels],
+        """INSERT OR IGNORE INTO models (question_id, task, name, saw_labels, is_chat)
+           VALUES (?, ?, ?, ?, ?)""",
+        [*_key(study, model), model.saw_labels, model.is_chat],
     )
     [(model_id, is_imported)] = study.rows(
         f"SELECT id, saw_labels NOT NULL FROM models WHERE {_IS_MODEL}", _key(study, model)

@@ -7,6 +7,7 @@ CREATE TABLE models (
     saw_labels TEXT,  -- yes, no or unknown, as its importer said; NULL for a built-in model
     is_main    INTEGER NOT NULL DEFAULT 0,  -- read where no model is named
     question_id INTEGER NOT NULL,  -- 0 for a task that answers none
+    is_chat    INTEGER NOT NULL DEFAULT 0,  -- a language model that Aisle asks
     UNIQUE (question_id, task, name)
 );
 CREATE UNIQUE INDEX one_main_model ON models (question_id, task) WHERE is_main;
@@ -27,7 +28,7 @@ CREATE UNIQUE INDEX one_current_run ON runs (model_id, purpose) WHERE is_current
 
 CREATE VIEW current_runs AS
 SELECT runs.id, task, name AS model, saw_labels, purpose, settings, inputs, started_at, classes,
-       is_partial, is_main AND purpose = 'prediction' AS is_main, question_id
+       is_partial, is_main AND purpose = 'prediction' AS is_main, question_id, is_chat
 FROM runs JOIN models ON models.id = runs.model_id
 WHERE is_current;
 
@@ -133,6 +134,35 @@ CREATE TABLE sentence_vectors (
     vector      BLOB NOT NULL,  -- a signed byte for each dimension
     PRIMARY KEY (sentence_id, encoder)
 );
+
+-- What language models replied. A reply was paid for, so it outlives its run and its sentence.
+
+CREATE TABLE replies (
+    request     TEXT PRIMARY KEY,  -- a digest of the address, model, seed, prompt and message
+    first_about INTEGER NOT NULL,  -- the sentence for which it was asked
+    received_at TEXT NOT NULL,
+    content     TEXT NOT NULL,
+    failure     TEXT NOT NULL,  -- why it can hold no answer, or empty
+    model       TEXT NOT NULL,  -- as the server named it
+    settings    TEXT NOT NULL,  -- those that were sent, as JSON
+    prompt_tokens     INTEGER NOT NULL,
+    completion_tokens INTEGER NOT NULL,
+    seconds     REAL NOT NULL
+);
+
+-- "No answer" is a row here with a failure, and none in sentence_predictions.
+CREATE TABLE asked_sentences (
+    run_id      INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    sentence_id INTEGER NOT NULL,
+    request     TEXT,  -- NULL if an error came in place of a reply, so that it is asked again
+    failure     TEXT,
+    PRIMARY KEY (run_id, sentence_id)
+) WITHOUT ROWID;
+
+CREATE TABLE prompts (
+    digest   TEXT PRIMARY KEY,
+    is_tuned INTEGER NOT NULL  -- whether it was written after replies about judged sentences
+) WITHOUT ROWID;
 
 -- The latest evaluation of each task on each split, as numbers. Tables are made on reading.
 

@@ -19,7 +19,9 @@ def _setting(name: str) -> str:
 
 
 def _own_runs(task: str) -> str:
-    return f"""SELECT group_concat(id) FROM (
+    """A language model's run grows under one id, so its mark also counts its replies."""
+    replies = "SELECT ':' || nullif(count(request), 0) FROM asked_sentences WHERE run_id = id"
+    return f"""SELECT group_concat(id || coalesce(({replies}), '')) FROM (
         SELECT id FROM current_runs WHERE task = '{task}' AND saw_labels NOT NULL
         AND question_id IN (0, :question) ORDER BY id)"""
 

@@ -1,0 +1,1 @@
+"""A language model as a coder, through the OpenAI-compatible API."""

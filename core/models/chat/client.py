@@ -7,10 +7,13 @@ variables to whatever address it is given.
 import asyncio
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections import deque
+from collections.abc import Callable, Container, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count, islice
+from threading import Event
 from time import monotonic
 from typing import Any
 
@@ -26,6 +29,7 @@ from core.models.chat.replies import CUT_SHORT, Reply
 FIRST_PAUSE = 0.5
 """The seconds before a second attempt. Each later pause is twice as long."""
 _ATTEMPTS = 4
+_MOST_FAILURES_IN_A_ROW = 8
 _LONGEST_PAUSE = 20
 _TICK = 0.1
 _GRACE = 0.7
@@ -39,7 +43,7 @@ _TOO_LONG = re.compile(r"context.(?:size|length|window)|too long|too large", re.
 _NAMES_OF = {"response_format": "response_format|json_schema"}
 
 Keep = Callable[[Mapping[str, Reply]], None]
-"""Takes the replies that have just come, if any, ten times a second. It may raise to stop."""
+"""Takes the replies that have just come, if any, at least ten times a second. It may raise."""
 
 
 @dataclass(frozen=True)
@@ -67,30 +71,54 @@ class _Completion:
     usage: _Usage | None = None
 
 
-def ask(connection: Connection, prompt: Prompt, messages: Mapping[str, str], keep: Keep) -> None:
-    """Send the messages, whose longest must come first, and keep each reply under the same key."""
+def ask(
+    connection: Connection,
+    prompt: Prompt,
+    messages: Mapping[str, str],
+    failed_before: Container[str],
+    keep: Keep,
+) -> None:
+    """Send the messages, the longest of which must come first, and keep each reply by its key.
 
-    async def ask_all() -> None:
-        async with httpx2.AsyncClient(
+    The requests run in a thread of their own, so that none waits while `keep` waits for the disk.
+    """
+    if not is_agreed(connection):
+        raise Refusal(f"You have not agreed to send text to {connection.url}.")
+    server = _Server(connection, prompt, key_of(connection), failed_before)
+
+    def keep_arrived() -> None:
+        server.has_news.clear()
+        keep(dict(server.arrived.popleft() for _ in range(len(server.arrived))))
+
+    with ThreadPoolExecutor(1) as thread:
+        asking = thread.submit(asyncio.run, server.ask_all(iter(messages.items())))
+        asking.add_done_callback(lambda _: server.has_news.set())
+        try:
+            while not asking.done():
+                server.has_news.wait(_TICK)
+                keep_arrived()
+        finally:
+            server.is_stopped = True
+            wait([asking])
+            keep_arrived()
+    asking.result()
+
+
+class _Server:
+    def __init__(
+        self, connection: Connection, prompt: Prompt, key: str, failed_before: Container[str]
+    ) -> None:
+        self.arrived: deque[tuple[str, Reply]] = deque()
+        self.has_news, self.is_stopped = Event(), False
+        self._connection, self._prompt, self._key = connection, prompt, key
+        self._failed_before = failed_before
+        self._http = httpx2.AsyncClient(
             headers={"Authorization": f"Bearer {key}"} if key else {},
             follow_redirects=False,
             trust_env=not connection.is_local,  # a proxy would take the text off the computer
             timeout=None,
             limits=httpx2.Limits(max_keepalive_connections=connection.at_once),
-        ) as http:
-            await _Server(connection, prompt, key, http).ask_all(iter(messages.items()), keep)
-
-    if not is_agreed(connection):
-        raise Refusal(f"You have not agreed to send text to {connection.url}.")
-    key = key_of(connection)
-    asyncio.run(ask_all())
-
-
-class _Server:
-    def __init__(
-        self, connection: Connection, prompt: Prompt, key: str, http: httpx2.AsyncClient
-    ) -> None:
-        self._connection, self._prompt, self._key, self._http = connection, prompt, key, http
+        )
         schema = {"name": "answers", "strict": True, "schema": prompt.schema}
         self._settings: dict[str, Any] = {
             "temperature": 0,
@@ -101,39 +129,40 @@ class _Server:
         self._is_checked = False
         """Whether it is known not to cut prompts. Until then it is asked one item at a time."""
         self._has_replied = False
-        self._throttled_until = 0.0
+        self._failures_in_a_row = 0
+        self._throttled_until = self._last_arrival = 0.0
 
-    async def ask_all(self, messages: Iterator[tuple[str, str]], keep: Keep) -> None:
-        waiting: dict[asyncio.Task[Reply], str] = {}
-        last: float | None = None
-
-        def take_replies() -> dict[str, Reply]:
-            nonlocal last
-            done = [it for it in waiting if it.done() and not (it.cancelled() or it.exception())]
-            if not done:
-                return {}
-            seconds, last = monotonic() - last if last else 0, monotonic()
-            return {
-                waiting.pop(it): replace(it.result(), seconds=seconds / len(done)) for it in done
-            }
-
-        try:
-            while True:
-                room = (self._connection.at_once if self._is_checked else 1) - len(waiting)
-                for request, message in islice(messages, max(room, 0)):
-                    waiting[asyncio.create_task(self._reply(message))] = request
-                if not waiting:
-                    return
-                await asyncio.wait(waiting, timeout=_TICK, return_when=asyncio.FIRST_COMPLETED)
-                keep(take_replies())
-                for failed in filter(asyncio.Task.done, waiting):
-                    failed.result()
-        finally:
-            if waiting:
-                for late in (await asyncio.wait(waiting, timeout=_GRACE))[1]:
+    async def ask_all(self, messages: Iterator[tuple[str, str]]) -> None:
+        waiting: set[asyncio.Task[None]] = set()
+        async with self._http:
+            try:
+                while not self.is_stopped:
+                    room = (self._connection.at_once if self._is_checked else 1) - len(waiting)
+                    waiting |= {
+                        asyncio.create_task(self._ask(*it)) for it in islice(messages, room)
+                    }
+                    if not waiting:
+                        return
+                    await asyncio.wait(waiting, timeout=_TICK, return_when=asyncio.FIRST_COMPLETED)
+                    for done in [each for each in waiting if each.done()]:
+                        waiting.remove(done)
+                        done.result()
+            finally:
+                for late in (await asyncio.wait(waiting, timeout=_GRACE))[1] if waiting else ():
                     late.cancel()
                 await asyncio.gather(*waiting, return_exceptions=True)
-                keep(take_replies())
+
+    async def _ask(self, request: str, message: str) -> None:
+        reply = await self._reply(message)
+        before, self._last_arrival = self._last_arrival, monotonic()
+        self.arrived.append((request, replace(reply, seconds=before and monotonic() - before)))
+        self.has_news.set()
+        if reply.is_received:
+            self._failures_in_a_row = 0
+        elif request not in self._failed_before:
+            self._failures_in_a_row += 1
+            if self._failures_in_a_row == _MOST_FAILURES_IN_A_ROW:
+                raise Refusal(f"One request after another has failed. {reply.failure}")
 
     async def _reply(self, message: str) -> Reply:
         reply = await self._complete(message)

@@ -48,7 +48,6 @@ with on_first_use():
     from core.tables import decoding, input_files
 
 _READ_AT_ONCE = 2_000
-_MOST_FAILURES_IN_A_ROW = 8
 _LONGEST_FIRST = 3
 """The first reply shows whether the server cuts prompts. The others are in case that one fails."""
 _SECONDS_BETWEEN_PREDICTIONS = 2
@@ -278,8 +277,7 @@ class _Coder:
         self._fresh: dict[str, Reply] = {}
         """Replies that are stored, but are not yet predictions."""
         self._predicted_at = monotonic()
-        self._done = self._failures_in_a_row = 0
-        self._failure = ""
+        self._done = self._kept = 0
 
     def code(self, ids: Sequence[int], limit: int | None, sends: bool) -> Coded:
         study, codebook = self._study, self._prompt.codebook
@@ -322,34 +320,28 @@ class _Coder:
         messages = {key: request.message for key, request in self._requests.items()}
         longest = nlargest(_LONGEST_FIRST, messages, key=lambda key: len(messages[key].encode()))
         in_order = {key: messages[key] for key in longest} | messages
+        # Once the server has replied to anything, such items fail through a fault of their own.
+        faulty = self._failed if self._replied else set()
+        failed_before = {key for key, it in self._requests.items() if it.ids[0] in faulty}
         try:
-            client.ask(self._connection, self._prompt, in_order, self._keep)
+            client.ask(self._connection, self._prompt, in_order, failed_before, self._keep)
         except Refusal as refusal:
-            kept = " The replies so far are kept." * bool(self._done)
+            kept = " The replies so far are kept." * bool(self._kept)
             raise Refusal(refusal.message + kept, refusal.hint) from None
         finally:
             self._predict_fresh()
         if not store.asked_ids(self._study, self._first)[0]:
-            raise Refusal(f"{self._name} gave no reply. {self._failure}")
+            [why, *_] = store.unanswered(self._study, self._first).values()
+            raise Refusal(f"{self._name} gave no reply. {why}")
 
     def _keep(self, replies: Mapping[str, Reply]) -> None:
         received = {key: reply for key, reply in replies.items() if reply.is_received}
         store.add_replies(self._study, received, {it: self._requests[it].ids[0] for it in received})
         self._fresh |= replies
         self._done += len(replies)
-        for key, reply in replies.items():
-            if reply.is_received:
-                self._failures_in_a_row = 0
-            else:
-                self._failure = reply.failure
-                is_known = bool(self._replied) and self._requests[key].ids[0] in self._failed
-                self._failures_in_a_row += not is_known
+        self._kept += len(received)
         if monotonic() - self._predicted_at > _SECONDS_BETWEEN_PREDICTIONS:
             self._predict_fresh()
-        if self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
-            raise Refusal(
-                f"{self._name} was stopped, as one request after another failed. {self._failure}"
-            )
         self._progress(f"Asking {self._name}", self._done, len(self._requests))
 
     def _predict_fresh(self) -> None:

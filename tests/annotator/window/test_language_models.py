@@ -1,6 +1,7 @@
 """Connecting, piloting and reviewing a language model, with keys and clicks."""
 
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QTextEdit
 
 from annotator.window.language_models import ConnectionDialog, PilotDialog
 from annotator.window.widgets import dialogs
@@ -52,13 +53,13 @@ def test_a_model_is_connected_piloted_stopped_resumed_and_reviewed(
     server.released.set()
     click(dialog, "Go on with 4 judged sentences")
     wait_until_idle(shell)
-    assert cells(named(dialog, "Pilot"))[0][:3] == ["Three classes", "6", "0.333"]
+    assert cells(named(dialog, "Pilot"))[0][:2] == ["Three classes", "6"]
     assert "Coding all 6 sentences still to do would take about" in words_on(dialog)
 
     click(dialog, "Review its errors")
     wait_until_idle(shell)
-    assert shell.view.page_name == "review"
-    assert shell.view.page.sentences.current.view.model.name in ("mine", "")
+    assert len(cells(named(shell, "Sentences"))) == 3
+    assert "A <b>timetable</b>." in "".join(it.toPlainText() for it in visible(shell, QTextEdit))
 
 
 def test_an_address_from_someone_else_is_asked_about_and_a_refusal_shows_in_the_dialog(

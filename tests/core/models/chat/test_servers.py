@@ -46,7 +46,7 @@ KEY = "sk-made/up-0123456789"
         (error(404, "No such model"), "“No such model”. Check the model's name", 1),
         ((429, {"error": {"code": "insufficient_quota"}}), "out of credit", 1),
         (error(429, "Daily limit", Retry_After=4000), "no more requests for now: “Daily limit”", 1),
-        (error(500, "Oops"), "one request after another failed.*500: “Oops”", 8 * 4),
+        (error(500, "Oops"), "One request after another has failed.*500: “Oops”", 8 * 4),
         ((200, "<html>Sign in"), "no chat completion: “<html>Sign in”", 8),
     ],
 )
@@ -188,7 +188,8 @@ def test_a_killed_run_goes_on_where_it_was(study, judged, server, connect):
     connect(at_once=1)
     command = [sys.executable, "-m", "annotator", "models", "run", study.path, "mine"]
     with subprocess.Popen(command, cwd=PROJECT) as process:
-        while len(server.texts) <= 5 and process.poll() is None:
+        while (len(server.texts), study.value("SELECT count(*) FROM replies")) != (6, 5):
+            assert process.poll() is None
             time.sleep(0.01)
         process.kill()
 
@@ -346,25 +347,22 @@ def test_a_real_server_codes_and_refuses_as_the_stand_in_does(study, judged, tmp
         give_up("llama-server is not installed; put it on the PATH, or set AISLE_LLAMA_SERVER")
     weights, prompt = write_small_model(tmp_path / "small.gguf"), tmp_path / "prompt.txt"
 
-    def aisle(*words):  # in a process of its own, as a browser's tests leave an event loop here
-        command = [sys.executable, "-m", "annotator", "models", words[0], study.path, *words[1:]]
-        return subprocess.run(command, cwd=PROJECT, capture_output=True, text=True, check=False)
-
     with llama_server(program, weights, KEY, context=1024) as url:
-        connect = ("connect", "real", "--url", url, "--model", "small", "--prompt", prompt)
-        settings = ("--key-from", "MY_SECRET", "--max-tokens", "200", "--timeout", "600")
+        connect = ("models", "connect", study.path, "real", "--url", url, "--model", "small")
+        connect += ("--prompt", prompt, "--key-from", "MY_SECRET", "--max-tokens", 200)
+        ask = ("models", "run", study.path, "real")
         prompt.write_text("Is it a fact or an opinion?", "utf-8")
-        aisle(*connect, *settings).check_returncode()
+        run(*connect)
         monkeypatch.setenv("MY_SECRET", "wrong")
-        assert "does not accept the key" in aisle("run", "real").stderr
+        assert "does not accept the key" in run(*ask, status=1).output
 
         monkeypatch.setenv("MY_SECRET", KEY)
-        coded = json.loads(aisle("run", "real", "--limit", "3", "--json").stdout)
+        coded = run_json(*ask, "--limit", 3)
         answered = list(filter(None, labels_of(study, judged, "real")))
         assert coded["asked"] == 3 == len(answered) + coded["unanswered"]
         assert answered
         assert coded["estimate"]["completion_tokens"] > 0
 
         prompt.write_text("Think hard. " * 1000, "utf-8")
-        aisle(*connect, *settings).check_returncode()
-        assert "context size" in aisle("run", "real").stderr
+        run(*connect)
+        assert "context size" in run(*ask, status=1).output

@@ -49,6 +49,11 @@ _KEY_SOURCES = [
     ("In an environment variable", _VARIABLE),
     ("In the system's keychain", KEYCHAIN),
 ]
+_BEFORE_THE_PILOT = (
+    "In the pilot it codes the {noun}s that people have judged, without seeing their answers. "
+    "You then get its score, its agreement with them and its errors, before you decide on the rest."
+)
+_NOTHING_JUDGED = "No {noun} has been judged, so nothing can show how good its answers are."
 _NUMBERS = {
     "at_once": ("Requests at once", "Fewer suit a slow server, or a low limit on requests."),
     "timeout": ("Seconds to wait", "How long one reply may take."),
@@ -206,6 +211,8 @@ class PilotDialog(QDialog):
         self._figures = column(self._table)
         self._errors = button("Review its errors", self._review)
         self._other = choice("Compare with")
+        for box in (self._models, self._other):
+            box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToContents)
         self._other.activated.connect(self._compare)
         self._comparison, self._notes = label(wrap=True), label(wrap=True)
         self._method = label(role="small", wrap=True)
@@ -309,7 +316,9 @@ class PilotDialog(QDialog):
         for part in (shown, self._actions):
             part.setVisible(bool(table.rows))
         self._follow_row()
-        self._say(self._notes, "\n".join(found.notes))
+        first = _BEFORE_THE_PILOT if found.judged else _NOTHING_JUDGED
+        notes = [*found.notes, *[first.format(noun=found.noun)] * (not table.rows)]
+        self._say(self._notes, "\n".join(notes))
         self._say(self._method, "\n".join(table.footnotes()))
         self._say(self._outlook, found.outlook)
         left = counted(found.of_judged.items, f"judged {found.noun}")
@@ -376,7 +385,7 @@ class PilotDialog(QDialog):
     def _announce(self, coded: coding.Coded) -> None:
         said = f"{coded.note} {coded.summary}".strip()
         self._session.notify(said)
-        if isValid(self):  # it may have been closed meanwhile
+        if isValid(self) and self.isVisible():  # it may have been closed meanwhile
             self._list_models(self._name)
             self._say(self._outcome, said)
 
@@ -389,7 +398,8 @@ class PilotDialog(QDialog):
         self._other.clear()
         self._other.addItem("Compare with…")
         if chosen := self._chosen():
-            self._other.addItems(chosen.rivals)
+            for rival in chosen.rivals:
+                self._other.addItem(f"Compared with {rival}", rival)
         self._other.setVisible(self._other.count() > 1)
 
     def _compare(self) -> None:
@@ -398,7 +408,7 @@ class PilotDialog(QDialog):
             self._session.ask(
                 compared,
                 chosen,
-                self._other.currentText(),
+                self._other.currentData(),
                 on_done=partial(self._say, self._comparison),
                 worker=_WORKER,
             )

@@ -28,6 +28,10 @@ BOUNDS = {
     "at_once": (1, 64),
     "timeout": (1, 3_600),
 }
+_NOT_THE_KEY = (
+    "Give the name of the environment variable that holds the key, such as MODEL_KEY, and never "
+    "the key itself."
+)
 _SERVICE = "aisle"
 _ADDRESS = re.compile(r"https?://(?:[\w.-]+|\[[\da-f:.]+\])(?::\d+)?(?:/[\w.~%/-]*)?", re.A | re.I)
 
@@ -69,6 +73,8 @@ class Connection:
             )
         if not (self.model.strip() and self.model.isprintable()):
             raise Refusal("Give the name by which the server knows the model.")
+        if not re.fullmatch(r"\w*", self.key_from.strip(), re.ASCII):
+            raise Refusal(_NOT_THE_KEY)
         for name, (least, most) in BOUNDS.items():
             if not least <= getattr(self, name) <= most:
                 raise Refusal(f"The setting {name} must be from {least} to {most:,}.")
@@ -124,10 +130,7 @@ def check_key_source(name: str) -> None:
     """Refuse what may be the key itself, given by mistake for the name of its variable."""
     is_like_a_name = re.fullmatch(r"[A-Z][A-Z\d_]{0,39}", name) and name not in os.environ.values()
     if not (name in ("", KEYCHAIN, *os.environ) or is_like_a_name):
-        raise Refusal(
-            "Give the name of the environment variable that holds the key, such as MODEL_KEY, "
-            "and never the key itself."
-        )
+        raise Refusal(_NOT_THE_KEY)
 
 
 def key_of(connection: Connection) -> str:

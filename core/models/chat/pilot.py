@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from core.base.imports import on_first_use
 from core.base.progress import silent
-from core.base.wording import counted, listed
+from core.base.wording import SAMPLE_NOTICE, counted, listed
 from core.coding.agreement.wording import level_names, verdicts
 from core.coding.codebook.guidelines import stock_guidelines, with_table
 from core.coding.codebook.labels import Level
@@ -23,7 +23,7 @@ from core.models.chat.prompt import Prompt
 from core.models.chat.replies import Account, ChatConfig
 from core.models.listing import predicting_models
 from core.models.runs import ErrorsLink, Run, SawLabels, Task
-from core.models.scoring.comparisons import compare, comparison_in_words
+from core.models.scoring.comparisons import compare, conclusion, training_notes, who_is_right
 from core.models.scoring.evaluation_tables import ACCURACY, MACRO_F1, count_column, remark_in_words
 from core.models.scoring.evaluations import Remark
 from core.models.scoring.scorer import scorable_labels, sentence_gold, unseen_by
@@ -134,7 +134,10 @@ def pilot(study: Study, name: str) -> Pilot:
     rows: list[Row] = []
     for id, run in runs.items() if judged & replied else ():
         rows += _rows(study.about(id), run, len(prompt.codebook) > 1, judged <= replied | failed)
-    notes = list(_cautions(study, runs, judged, noun))
+    notes = [
+        *_cautions(study, runs, judged, noun),
+        *[SAMPLE_NOTICE] * (study.is_sample and bool(rows)),
+    ]
     title = f"{name} on {len(judged & replied):,} of {counted(len(judged), f'judged {noun}')}"
     if coding.config_for(connection, prompt).edition != ChatConfig.of(first).edition and replied:
         notes.insert(0, _OUTDATED)
@@ -168,7 +171,7 @@ def _columns(noun: str) -> tuple[Column, ...]:
         ACCURACY,
         Column("alpha", "α with people"),
         Column("people_alpha", "α among people"),
-        Column("passed", "can replace one", Unit.TEXT),
+        Column("passed", "replacement test", Unit.TEXT),
     )
 
 
@@ -193,13 +196,13 @@ def _rows(study: Study, run: Run, is_named: bool, is_finished: bool) -> Iterator
             "accuracy": scores.accuracy if scores else Estimate(None),
             "alpha": _alpha_with_people(question, level, given, said),
             "people_alpha": measures.measure_question(given, question, level).alpha,
-            "passed": {None: "untested", True: "yes", False: "no"}[test.passed],
+            "passed": {None: "untested", True: "passed", False: "not passed"}[test.passed],
         }
         at = [level_names(question)[level]] * (len(question.levels) > 1 or not is_named)
         link = Scored(question.id, ErrorsLink(Task.SENTENCES, name, standard, level), rivals)
         note = f"Scored against {standard.full_name}."
         if is_finished or test.contests:  # or it would advise more second codings
-            note += f" {verdicts([replace(test, model='It')])[0]}"
+            note += f" Replacement test: {verdicts([replace(test, model='it')])[0]}"
         yield Row(", ".join([*[question.name] * is_named, *at]), cells, note, link)
 
 
@@ -212,7 +215,8 @@ def compared(study: Study, scored: Scored, rival: str) -> str:
     first, second = (sentences.sentence_labels(study, it, silent) for it in (errors.model, rival))
     if not (comparison := compare(gold, first, second)):
         return f"No judged {gold.question.noun} has an answer from both at this level."
-    return comparison_in_words(comparison)
+    of_rival = training_notes(comparison)[1:]  # the pilot has said its own
+    return " ".join([conclusion(comparison), who_is_right(comparison), *of_rival])
 
 
 def _alpha_with_people(

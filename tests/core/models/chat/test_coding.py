@@ -121,7 +121,7 @@ def test_a_model_that_matches_the_people_passes_the_replacement_test(study, serv
     connect()
     code(study, "mine")
 
-    assert [row.cells["passed"] for row in pilot(study, "mine").table.rows] == ["yes", "yes"]
+    assert [row.cells["passed"] for row in pilot(study, "mine").table.rows] == ["passed"] * 2
 
 
 @pytest.mark.parametrize("shows_context", [False, True])

@@ -4,12 +4,10 @@ BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 TORCH ?= torch
 
-.PHONY: run encoder torch test reproduce check bench docs pictures
+.PHONY: run torch test reproduce check bench docs pictures
 
 run: $(READY)  ## open the sample study
 	$(BIN)/aisle demo
-
-encoder: $(READY)  ## only install, since that includes the encoders
 
 torch: $(READY)  ## add PyTorch, to refit, check and race the encoders; TORCH=... picks a build
 	$(BIN)/pip install --quiet --disable-pip-version-check $(TORCH)

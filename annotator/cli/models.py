@@ -135,7 +135,7 @@ def add(
 def _setting(name: str, help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     default, flag = getattr(Connection, name), f"--{name.replace('_', '-')}"
     within = click.IntRange(*BOUNDS[name])
-    return click.option(flag, type=within, metavar="N", help=f"{help} At first {default:,}.")
+    return click.option(flag, type=within, metavar="N", help=f"{help} The default is {default:,}.")
 
 
 @command.command()
@@ -158,7 +158,7 @@ def connect(study_path: Path, name: str, prompt: Path | None, **settings: Any) -
     """Add a language model at an OpenAI-compatible address, or change one.
 
     By giving the address you agree that `aisle models run` sends the text and the key there.
-    Nothing is sent yet. An optional setting that you leave out stays as it was, apart from the key.
+    Nothing is sent yet. When you change a model, its prompt and numbers stay unless you give them.
     """
     from core.models.chat import coding
 
@@ -194,7 +194,9 @@ def prompt_(study_path: Path, name: str) -> None:
 @click.argument("name")
 @click.option("--all", "everything", is_flag=True, help="Go on beyond the judged sentences.")
 @click.option("--limit", type=click.IntRange(0), metavar="N", help="Send at most this many.")
-@click.option("--dry-run", is_flag=True, help="Send nothing, and say what it would take.")
+@click.option(
+    "--dry-run", is_flag=True, help="Send nothing. Show the prompt, and what it would take."
+)
 @json_option
 def run(
     study_path: Path, name: str, everything: bool, limit: int | None, dry_run: bool, as_json: bool
@@ -210,13 +212,15 @@ def run(
             coded = coding.code(study, name, everything, limit, dry_run, progress=progress)
         found = pilot.pilot(study, name)
         cost = pilot.cost_of(study, name, coded.asked, coded.characters) if dry_run else None
+        prompt = coding.prompt_for(study, coding.language_model(study, name)[1].instructions)
     for line in filter(None, [coded.note * (not dry_run), *found.notes]):
         note(line)
     if as_json:
         counts = {key: getattr(coded, key) for key in ("name", "asked", "reused", "unanswered")}
-        estimates = {"estimate": cost or found.of_rest, "dry_run": dry_run}
-        print_json({**counts, **estimates, "pilot": table_json(found.table)})
+        about = {"dry_run": dry_run, "prompt": prompt.text, "estimate": cost or found.of_rest}
+        print_json({**counts, **about, "pilot": table_json(found.table)})
     elif cost:
+        click.echo(f"{prompt.text}\n")
         click.echo(
             f"{coded.name} would be asked about {counted(coded.asked, coded.noun)}, which would "
             f"take {cost}. {coded.reused:,} would need no request. Nothing was sent."

@@ -218,7 +218,8 @@ def test_someone_elses_study_sends_nothing_until_this_user_agrees(
     asked = ("models", "run", study.path, "mine")
 
     assert "variable MY_SECRET" in run(*asked, status=1).output
-    assert run_json(*asked, "--dry-run")["asked"] == 12
+    assert "Their prompt." in run(*asked, "--dry-run").stdout
+    assert run("models", "prompt", study.path, "mine").stdout == "Their prompt.\n"
     connect("other")  # the same address, without the variable
     refusal = run(*asked, status=1).output
     assert server.bodies == []

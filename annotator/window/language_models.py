@@ -250,7 +250,7 @@ class PilotDialog(QDialog):
                 margin=16,
             )
         )
-        self.resize(1040, 580)
+        self.resize(1040, 500)
         runner = session.runner
         runner.started.connect(self._follow_runner)
         runner.stepped.connect(self._show_step)

@@ -19,8 +19,9 @@ from core.base.errors import MissingData, Refusal
 from core.base.imports import on_first_use
 from core.base.progress import Progress, silent, tracked
 from core.base.wording import counted, listed
-from core.coding.codebook.guidelines import TABLE_MARK, guidelines, label_table
+from core.coding.codebook.guidelines import TABLE_MARK, guidelines, label_table, with_table
 from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Codebook, Question
 from core.coding.rounds.labelling import screened
 from core.coding.rounds.protocol import tidy_name
 from core.coding.store.codebook import about_each_question, load_codebook
@@ -89,8 +90,17 @@ def prompt_for(study: Study, instructions: str = "") -> Prompt:
     protocols = [it.protocol for it in all_rounds(study) if not it.protocol.is_practice]
     shows_context = bool(protocols) and all(each.shows_context for each in protocols)
     codebook = load_codebook(study)
-    text = instructions.replace(TABLE_MARK, label_table(codebook)) or guidelines(study)
+    shown, usual = Codebook(tuple(map(_without_misleading_keys, codebook))), guidelines(study)
+    usual = usual if shown == codebook else with_table(usual, shown)
+    text = instructions.replace(TABLE_MARK, label_table(shown)) or usual
     return Prompt(text, codebook, shows_context)
+
+
+def _without_misleading_keys(question: Question) -> Question:
+    """On a scale of -1, 0 and 1, the key 1 is for -1."""
+    if question.has_typable_keys:
+        return question
+    return replace(question, labels=tuple(replace(each, key="") for each in question))
 
 
 def read_instructions(path: Path) -> str:
@@ -136,7 +146,7 @@ def checked(study: Study, name: str, connection: Connection) -> tuple[str, Conne
     check_key_source(connection.key_from)
     if any(not run.model.is_chat for run in runs_of(study, name).values()):
         raise Refusal(f"{name} is the name of an imported model. Choose another name.")
-    if connection.instructions.split() in ([], guidelines(study).split()):
+    if connection.instructions.split() in ([], prompt_for(study).instructions.split()):
         connection = replace(connection, instructions="")
     return name, connection
 
@@ -205,8 +215,9 @@ class Coded:
     @property
     def summary(self) -> str:
         return (
-            f"{self.name} was asked about {counted(self.asked, self.noun)}, and {self.reused:,} "
-            f"had a reply already. {self.unanswered:,} got no answer."
+            f"{self.name} was asked about {counted(self.asked, self.noun)}."
+            + f" A stored reply served for {self.reused:,} more." * bool(self.reused)
+            + f" {self.unanswered:,} got no answer." * bool(self.unanswered)
         )
 
 
@@ -231,7 +242,7 @@ def code(
     Random(0).shuffle(ids)  # so that a part of the pilot is not of a few documents
     if everything:
         ids = list(dict.fromkeys([*ids, *sentence_ids(study)]))
-    elif not ids:
+    elif not (ids or dry_run):
         raise MissingData(
             f"No {load_codebook(study).noun} has been judged, so there is nothing to try {name} "
             "on. Label a block, or merge judgments.",

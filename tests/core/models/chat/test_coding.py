@@ -238,6 +238,7 @@ def test_one_request_answers_every_question(study, server, connect):
         "tone": ["-1", "9", None, None],
         "frames": ["jobs;tax", "none", None, None],
     }
+    assert "\n| **Negative** |\n" in server.bodies[0]["messages"][0]["content"]  # its key is 1
     fields = server.bodies[0]["response_format"]["json_schema"]["schema"]["properties"]
     assert fields["tone"]["enum"] == ["-1", "0", "1", "9"]
     assert fields["frames"]["items"]["enum"] == ["jobs", "prices", "tax"]

@@ -84,7 +84,14 @@ def ask(
     """
     if not is_agreed(connection):
         raise Refusal(f"You have not agreed to send text to {connection.url}.")
-    server = _Server(connection, prompt, key_of(connection), failed_before)
+    key = key_of(connection)
+    try:
+        server = _Server(connection, prompt, key, failed_before)
+    except (ImportError, OSError, ValueError):  # whose words may hold the proxy's password
+        raise Refusal(
+            "This computer's settings for a proxy or for certificates can't be used. Check "
+            "variables such as HTTPS_PROXY and SSL_CERT_FILE. A SOCKS proxy won't do."
+        ) from None
 
     def keep_arrived() -> None:
         server.has_news.clear()

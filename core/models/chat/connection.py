@@ -98,7 +98,11 @@ class Connection:
 
 def _is_address(url: str) -> bool:
     with suppress(ValueError):
-        return bool(_ADDRESS.fullmatch(url)) and urlsplit(url).port != 0
+        parts = urlsplit(url)
+        host = (parts.hostname or "").encode("idna").decode()
+        if re.fullmatch(r"[\d.]+", host):
+            ip_address(host)
+        return bool(_ADDRESS.fullmatch(url)) and parts.port != 0
     return False
 
 
@@ -129,7 +133,7 @@ def agree(connection: Connection) -> None:
 def check_key_source(name: str) -> None:
     """Refuse what may be the key itself, given by mistake for the name of its variable."""
     is_like_a_name = re.fullmatch(r"[A-Z][A-Z\d_]{0,39}", name) and name not in os.environ.values()
-    if not (name in ("", KEYCHAIN, *os.environ) or is_like_a_name):
+    if not (name in ("", KEYCHAIN) or name in os.environ or is_like_a_name):
         raise Refusal(_NOT_THE_KEY)
 
 

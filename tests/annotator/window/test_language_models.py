@@ -1,5 +1,6 @@
 """Connecting, piloting and reviewing a language model, with keys and clicks."""
 
+import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTextEdit
 
@@ -22,6 +23,7 @@ from tests.judged import judged_round
 MENU_ITEM = "Code with a Language Model…"
 
 
+@pytest.mark.slow
 def test_a_model_is_connected_piloted_stopped_resumed_and_reviewed(
     study, server, open_window, answer, qtbot
 ):

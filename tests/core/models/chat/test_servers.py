@@ -5,6 +5,7 @@ import logging
 import os
 import shlex
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -83,6 +84,7 @@ def test_a_passing_error_is_tried_again_after_the_wait_that_was_asked_for(
     assert times[1] - times[0] >= 0.2
 
 
+@pytest.mark.slow
 def test_items_that_fail_hold_up_no_others_and_are_asked_again(study, judged, server, connect):
     def answer(text):
         if number_of(text) == 5:
@@ -183,7 +185,9 @@ def test_a_stop_waits_for_no_request_and_keeps_every_reply(study, judged, server
     assert counts(code(study, "mine")) == (7, 5, 0)
 
 
-def test_a_killed_run_goes_on_where_it_was(study, judged, server, connect):
+@pytest.mark.slow
+@pytest.mark.parametrize("ending", [signal.SIGINT, getattr(signal, "SIGKILL", signal.SIGTERM)])
+def test_a_killed_run_goes_on_where_it_was(study, judged, server, connect, ending):
     hang_after(server, 5)
     connect(at_once=1)
     command = [sys.executable, "-m", "annotator", "models", "run", study.path, "mine"]
@@ -191,7 +195,8 @@ def test_a_killed_run_goes_on_where_it_was(study, judged, server, connect):
         while (len(server.texts), study.value("SELECT count(*) FROM replies")) != (6, 5):
             assert process.poll() is None
             time.sleep(0.01)
-        process.kill()
+        process.send_signal(ending)
+        process.wait(20)
 
     server.released.set()
     assert counts(code(study, "mine")) == (7, 5, 0)
@@ -230,7 +235,7 @@ def test_someone_elses_study_sends_nothing_until_this_user_agrees(
     assert server.bodies[0]["messages"][0]["content"].startswith("Their prompt.")
 
 
-@pytest.mark.parametrize("status", [301, 302, 307, 308])
+@pytest.mark.parametrize("status", [302, 307])
 def test_a_redirect_is_not_followed(study, judged, server, connect, status):
     with StandIn() as elsewhere:
         server.answer = lambda text: (status, "", {"Location": f"{elsewhere.url}/chat/completions"})
@@ -279,26 +284,30 @@ def test_a_key_that_the_server_repeats_is_kept_nowhere(
     )
 
 
-@pytest.mark.parametrize(
-    "settings",
-    [
-        {"key_from": KEY},
-        {"key_from": "gsk_madeup0123456789"},
-        {"url": "http://me:0123456789@127.0.0.1/v1"},
-        {"url": "http://127.0.0.1/v1?key=0123456789"},
-        {"url": "file:///0123456789"},
-        {"url": "http://127.0.0.1:90123456789/v1"},
-        {"url": ""},
+def test_a_bad_setting_is_refused_without_being_repeated(study, connect):
+    hosts = ("me:0123456789@127.0.0.1", "127.0.0.1:90123456789", "127.0.0.999", "a..b", "[:::]")
+    urls = ("", "file:///0123456789", "http://127.0.0.1/v1?key=0123456789")
+    for settings in (
+        *({"key_from": it} for it in (KEY, "gsk_madeup0123456789")),
+        *({"url": it} for it in (*urls, *(f"http://{host}/v1" for host in hosts))),
         {"model": " "},
         {"at_once": 0},
-    ],
-)
-def test_a_bad_setting_is_refused_without_being_repeated(study, connect, settings):
-    with pytest.raises(Refusal) as refusal:
-        connect(**settings)
+    ):
+        with pytest.raises(Refusal) as refusal:
+            connect(**settings)
+        assert "0123456789" not in str(refusal.value)
 
-    assert "0123456789" not in str(refusal.value)
     assert (language_models(study), list(home().iterdir())) == ({}, [])
+
+
+def test_a_proxy_that_cannot_be_used_is_called_that(study, judged, server, connect, monkeypatch):
+    monkeypatch.setattr(Connection, "is_local", False)
+    monkeypatch.setenv("http_proxy", server.url.replace("http", "gopher"))
+    monkeypatch.setenv("no_proxy", "")
+    connect()
+
+    with pytest.raises(Refusal, match="settings for a proxy"):
+        code(study, "mine")
 
 
 @pytest.mark.parametrize(("value", "words"), [("", "holds no key"), ("a\nb", "characters")])

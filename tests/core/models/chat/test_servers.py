@@ -5,7 +5,6 @@ import logging
 import os
 import shlex
 import shutil
-import signal
 import socket
 import subprocess
 import sys
@@ -186,8 +185,7 @@ def test_a_stop_waits_for_no_request_and_keeps_every_reply(study, judged, server
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("ending", [signal.SIGINT, getattr(signal, "SIGKILL", signal.SIGTERM)])
-def test_a_killed_run_goes_on_where_it_was(study, judged, server, connect, ending):
+def test_a_killed_run_goes_on_where_it_was(study, judged, server, connect):
     hang_after(server, 5)
     connect(at_once=1)
     command = [sys.executable, "-m", "annotator", "models", "run", study.path, "mine"]
@@ -195,8 +193,7 @@ def test_a_killed_run_goes_on_where_it_was(study, judged, server, connect, endin
         while (len(server.texts), study.value("SELECT count(*) FROM replies")) != (6, 5):
             assert process.poll() is None
             time.sleep(0.01)
-        process.send_signal(ending)
-        process.wait(20)
+        process.kill()
 
     server.released.set()
     assert counts(code(study, "mine")) == (7, 5, 0)

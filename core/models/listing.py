@@ -8,14 +8,14 @@ from core.base.wording import listed
 from core.coding.codebook.questions import Question
 from core.coding.store.codebook import about_each_question, load_codebook, load_question
 from core.corpus.units import Unit, unit_of
-from core.models.runs import Model, Purpose, Run, Task
+from core.models.runs import Model, Purpose, Run, SawLabels, Task
 from core.models.store import runs
 from core.models.store.runs import count_predicted, current_run, current_runs
 from core.study.file import Study
 
 with on_first_use():
     from core.models import registry, settings
-    from core.models.scoring import evaluation_tables
+    from core.models.scoring import evaluation_tables, evaluations
 
 
 def nouns(study: Study) -> dict[Task, str]:
@@ -115,6 +115,8 @@ def cautions(study: Study, model: Model) -> list[str]:
     """What anyone must know who reads a sentence model's predictions of this question."""
     question, spec = load_question(study), registry.find_spec(model.task, model.name)
     remarks = spec.limits_for(question) if spec else ()
+    if model.is_chat and model.saw_labels is SawLabels.YES:
+        remarks = (evaluations.Remark.PROMPT_EDITED,)
     in_words = (evaluation_tables.remark_in_words(each, question.unit) for each in remarks)
     said = [f"{model.name}: {each}" for each in in_words]
     if condition := load_codebook(study).asked_if_in_words(question):

@@ -29,7 +29,7 @@ from core.importing import remove_emptied_models
 from core.models.chat.coding import code, language_models, prompt_for
 from core.models.chat.pilot import compared, pilot
 from core.models.chat.prompt import Prompt
-from core.models.listing import list_models, remove_model
+from core.models.listing import cautions, list_models, remove_model
 from core.models.own_predictions import store_imported
 from core.models.predicting import explain_sentence
 from core.models.predictions import Prediction
@@ -262,6 +262,7 @@ def test_an_edited_prompt_is_compared_with_the_first_and_says_that_it_was_edited
     assert ["was edited" in it for it in training_notes(comparison)] == [True, False]
     found = pilot(study, "mine")
     assert "was edited" in found.notes[0]
+    assert "was edited" in cautions(study, run_of(study).model)[0]
     assert "Only mine is right on 5" in compared(study, found.table.rows[0].link, "mine v1")
 
     connect("early", instructions="Written before any pilot.", seed=1)

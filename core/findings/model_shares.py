@@ -47,6 +47,8 @@ class ModelShares:
     ) -> None:
         self._may_have_seen = _may_have_seen_judgments(study, run)
         self._measure, self._measured = measure, measured
+        self._was_asked_all = run.model.is_chat and not run.is_partial
+        """Its gaps are then its own doing, and have nothing to do with what was judged."""
         self._adds, self._counts_at_all = measure.of_classes(run.classes)
         self._said = tallies.probabilities(study, run, chain(*measured.values()))
         self._drawable_mean = cache(self._mean_of_drawable)
@@ -89,6 +91,8 @@ class ModelShares:
             return ModelFault.OTHER_LABELS
         if self._may_have_seen:
             return ModelFault.MAY_HAVE_SEEN_LABELS
+        if self._was_asked_all:
+            return None
         visited = {hit.document for hit in hits}
         said = [id in self._said for document in visited for id in self._measured[document]]
         if min(self._is_covered[documents].mean(), fmean(said or [1])) < LEAST_COVERED:

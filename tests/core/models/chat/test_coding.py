@@ -24,7 +24,9 @@ from core.evaluating import (
     stored_evaluations,
 )
 from core.exporting import write_report
+from core.findings.group_shares import estimate_shares
 from core.findings.model_results import evaluation_tables
+from core.findings.shares import ModelFault, ShareRequest
 from core.importing import remove_emptied_models
 from core.models.chat.coding import code, language_models, prompt_for
 from core.models.chat.pilot import compared, pilot
@@ -38,6 +40,7 @@ from core.models.scoring.comparisons import training_notes
 from core.models.store.predictions import predicted_labels
 from core.models.store.replies import unanswered
 from core.models.store.runs import current_run
+from tests.core.corpus.newspapers import add_newspapers, judged_draw, true_label
 from tests.core.models.chat.servers import completion
 from tests.judged import ONE_EACH, judge, judged_round, sentence_text, set_design, set_labels
 
@@ -355,3 +358,21 @@ def test_the_report_states_the_model_the_date_the_settings_and_the_prompt(
     assert " does: &lt;script&gt;" in page
     assert "Reply with one JSON object" in page
     assert not re.search(r"\bBob\b|as “unused”", page)
+
+
+def test_it_sharpens_a_share_once_it_was_asked_about_everything(study, server, connect):
+    add_newspapers(study)
+    judged_draw(study, documents=40, sentences=1)
+    server.answer = lambda text: "Hm." if "ward1" in text else {"label": true_label(text)}
+    connect()
+
+    def share():
+        return estimate_shares(study, ShareRequest(model="mine")).rows[0]
+
+    code(study, "mine")
+    piloted = share()
+    code(study, "mine", everything=True)
+
+    assert (piloted.model_fault, share().model_fault) == (ModelFault.INCOMPLETE, None)
+    low, high = share().estimate.interval
+    assert piloted.estimate.interval[0] < low < 0.5 < high

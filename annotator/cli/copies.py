@@ -21,7 +21,7 @@ PRINTED = 20
 def command(study_path: Path, output: Path | None, as_json: bool) -> None:
     """List reprinted articles and near-identical sentences.
 
-    No wording is judged twice, and no model is tested on a copy of what it learned.
+    No text is judged twice, and no model is tested on a copy of what it learned.
     """
     with Study(study_path) as study, progress_bar() as progress:
         copies = list_copies(study, progress=progress)

@@ -53,12 +53,19 @@ class Tabulator:
 
     def _as_sample(self, hits: Sequence[Hit], model: ModelShares | None = None) -> ShareSample:
         judged = self._columns([self._coded(it).values for it in hits])
+        documents = np.array([it.document for it in hits], np.int64)
+        weights = np.array([it.chance and it.weight / it.chance for it in hits], float)
+        # A flagged sentence leaves its weight to the other hits in its document.
+        _, cluster = np.unique(documents, return_inverse=True)
+        is_sentence = np.array([it.answered_by in self._answers.asked for it in hits], bool)
+        whole, kept = np.bincount(cluster, weights), np.bincount(cluster, weights * is_sentence)
+        growth = (whole / np.where(kept, kept, 1))[cluster]
         return ShareSample(
-            documents=np.array([it.document for it in hits], np.int64),
-            weights=np.array([it.chance and it.weight / it.chance for it in hits], float),
+            documents=documents,
+            weights=weights,
             judged=judged,
             predicted=model.predicted(hits) if model else np.zeros_like(judged),
-            counts=np.array([self._count(it) for it in hits], float),
+            counts=growth * [self._count(it) for it in hits],
         )
 
     def _vague(self, hits: Sequence[Hit], sample: ShareSample) -> Floats:

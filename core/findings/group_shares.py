@@ -192,6 +192,7 @@ def _with_history(study: Study, shares: Shares, sample: BlindSample, documents: 
     response, usable = sample.answers.response, sample.design.usable
     lost = {hit.answered_by for hit in sample.planned.hits_in(documents) if hit.is_lost}
     unjudged = documents_of(study, response.frame_of.keys() - response.answered.keys())
+    flagged = documents_of(study, response.answered.keys() - sample.answers.asked.keys())
     visited = sorted(usable.keys() & documents)
     sentences = count_sentences_of(study, visited)
     return replace(
@@ -204,6 +205,8 @@ def _with_history(study: Study, shares: Shares, sample: BlindSample, documents: 
             sentences,
             unusable=sentences - sum(len(usable[id]) for id in visited),
             empty=sum(not usable[id] for id in visited),
+            flagged=sum(document in documents for document in flagged.values()),
         ),
+        is_awaiting=sample.planned is not sample.design,
         reached=tuple(reached_slices(study)),
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from core.coding.codebook.questions import Question
+from core.coding.rounds.protocol import DrawKey
 from core.coding.store import rounds
 from core.coding.store.codebook import load_codebook, load_question
 from core.coding.store.judgments import awaited_sentences, current_rulings
@@ -14,7 +15,6 @@ from core.study.file import Study
 
 Labels = Mapping[int, list[str]]
 """What each sentence's evaluators said, by its id."""
-FrameKey = tuple[int, str]
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def merged_answers(study: Study) -> Answers:
 def _answers(
     study: Study,
     labels_in: Callable[[Study], Labels],
-    drawn: Mapping[FrameKey, Set[int]],
+    drawn: Mapping[DrawKey, Set[int]],
     labelled: Set[int],
     rejected: Set[int],
 ) -> Answers:

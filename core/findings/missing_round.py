@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from math import ceil, inf, sqrt
 
 import numpy as np
@@ -22,6 +23,7 @@ from core.statistics.bootstrap import Floats, Integers
 from core.statistics.estimates import Estimate
 from core.study.file import Study
 
+_CURABLE = (Lack.TOO_FEW, Lack.UNREACHED, Lack.UNANSWERED)
 _Z = 1.96
 _TO_SPARE = 1.5  # for flagged sentences, and for weights that come out uneven by chance
 _VARIANCE_TO_SPARE = 1.1
@@ -36,8 +38,6 @@ class Planner:
     ) -> None:
         self._study, self._estimator, self._sought, self._shares = study, estimator, sought, shares
         self._planned = estimator.sample.planned
-        self._added = np.zeros_like(self._planned.expected)
-        """By document, the hits that it can expect from what was planned so far."""
 
     def rows(self, documents: Sequence[Set[int]], width: float) -> list[GroupShare]:
         """The rows with what they want. The whole slice, if it wants any, has the round's total.
@@ -47,54 +47,73 @@ class Planner:
         """
         (whole, *groups), versus = self._shares.rows, self._shares.request.versus
         width /= sqrt(len(versus) or 1)
-        planned = [
-            self._plan(row, ids, width) if not versus or row.group in versus else row
-            for row, ids in zip(groups, documents[1:], strict=True)
-        ]
-        for_groups = sum(row.wanted for row in planned)
-        return [whole if versus else self._plan(whole, documents[0], width, for_groups), *planned]
+        planned = []
+        for row, ids in zip(groups, documents[1:], strict=True):
+            needed = self._needed(row, ids, width) if not versus or row.group in versus else 0
+            planned.append(self._wanting(row, ids, needed, width))
+        if versus or not (needed := self._needed(whole, documents[0], width)):
+            return [whole, *planned]
+        added = np.zeros_like(self._planned.expected)
+        for row, ids in zip(planned, documents[1:], strict=True):
+            if row.wanted:
+                added[list(ids)] = row.wanted / len(ids)
+        if added.any() and not self._needed(whole, documents[0], width, added):
+            needed = 0
+        # The groups that want nothing get their part of what the whole needs.
+        others = set(documents[0]).difference(
+            *compress(documents[1:], (it.wanted for it in planned))
+        )
+        part = ceil(needed * len(others) / len(documents[0]))
+        if for_groups := sum(row.wanted for row in planned):
+            wanted = for_groups + (part and self._left(others, part))
+            return [replace(whole, wanted=wanted), *planned]
+        return [self._wanting(whole, others, part, width), *planned]
 
-    def _plan(
-        self, row: GroupShare, documents: Set[int], width: float, already: int = 0
+    def _wanting(
+        self, row: GroupShare, documents: Set[int], needed: int, width: float
     ) -> GroupShare:
-        is_lacking = row.shortage in (Lack.TOO_FEW, Lack.UNREACHED, Lack.UNANSWERED)
+        if not needed:
+            return row
+        wanted = self._left(documents, needed)
+        shortage = Lack.EXHAUSTED if row.shortage in _CURABLE and not wanted else row.shortage
+        is_running_out = wanted < needed and width < inf
+        return replace(row, wanted=wanted, shortage=shortage, is_running_out=is_running_out)
+
+    def _needed(
+        self, row: GroupShare, documents: Set[int], width: float, added: Floats | None = None
+    ) -> int:
+        """The size of an even draw, on top of the hits that are `added` to each document by id."""
+        is_lacking = row.shortage in _CURABLE
         can_narrow = width < inf and row.shortage is not Lack.TOO_SMALL
         if not (is_lacking or can_narrow) or self._planned.census(documents) is not None:
-            return row
+            return 0
         ids = np.fromiter(documents, np.int64, len(documents))
-        hits = self._planned.hits_in(documents)
-        fewest = 0
-        if self._estimator.lost_part(hits) > MOST_UNKNOWN:
+        hits, count = self._planned.hits_in(documents), self._estimator.usual_count
+        more_hits = np.zeros(len(ids)) if added is None else added[ids]
+        fewest = [float(is_lacking)]
+        if (lost := self._estimator.lost_part(hits)) > MOST_UNKNOWN:
             if any(hit.is_lost and hit.answered_by for hit in hits):
-                return row  # another round would hit the same sentences
-            fewest = ceil(len(hits) * self._estimator.lost_part(hits) / MOST_UNKNOWN)
-        judged, stories = self._estimator.judged(hits)
-        count = self._estimator.usual_count
+                return 0  # another round would hit the same sentences
+            fewest.append(len(hits) * lost / MOST_UNKNOWN)
         if is_lacking:
-            for_sentences = (_TO_SPARE * FEWEST_JUDGED - judged) / count - already
-            for_stories = (_TO_SPARE * FEWEST_DOCUMENTS - stories) / count - already
-            fewest = max(fewest, ceil(for_sentences), ceil(for_stories), 1 - already)
+            judged, stories = self._estimator.judged(hits)
+            fewest.append((_TO_SPARE * FEWEST_JUDGED - judged) / count)
+            fewest.append((_TO_SPARE * FEWEST_DOCUMENTS - stories) / count)
 
-        added = self._added[ids]
-        hits_after = _Evenness(self._planned.expected[ids] + added)
-        documents_after = _Evenness(self._planned.chances[ids] + added)
+        of_hits = _Evenness(self._planned.expected[ids] + more_hits)
+        of_documents = _Evenness(self._planned.chances[ids] + more_hits)
         spreads = self._spreads(row, ids)
 
         def suffices(more: int) -> bool:
-            effective = hits_after.size(more)
-            distinct = min(documents_after.size(more), len(ids))
+            effective = of_hits.size(more)
             has_estimate = not is_lacking or (
                 effective * count >= _TO_SPARE * FEWEST_JUDGED
-                and distinct >= min(_TO_SPARE * FEWEST_DOCUMENTS, len(ids))
+                and of_documents.size(more) >= min(_TO_SPARE * FEWEST_DOCUMENTS, len(ids))
             )
             return has_estimate and all(it.width(effective) <= width for it in spreads)
 
-        more = bisect_left(range(MOST_SENTENCES), True, lo=fewest, key=suffices)
-        wanted = self._left(documents, already + more, judged) if more else already
-        self._added[ids] += max(wanted - already, 0) / len(ids)
-        if not wanted:
-            return replace(row, shortage=Lack.EXHAUSTED) if is_lacking else row
-        return replace(row, wanted=max(wanted, already))
+        least = max(ceil(max(fewest) - more_hits.sum()), 0)
+        return bisect_left(range(MOST_SENTENCES), True, lo=least, key=suffices)
 
     def _spreads(self, row: GroupShare, ids: Integers) -> list["_Spread"]:
         low, high = self._shares.span
@@ -106,9 +125,10 @@ class Planner:
         figures = (row.estimates[it] for it in self._shares.labels if it in row.estimates)
         return [_Spread.of(it, size, low, high, self._estimator.usual_count) for it in figures]
 
-    def _left(self, documents: Set[int], wanted: int, judged: float) -> int:
+    def _left(self, documents: Set[int], wanted: int) -> int:
         """As many as are wanted, or else all that the documents have left to give."""
-        stories, plenty = self._estimator.stories(documents), _PLENTY * (wanted + judged)
+        hit = sum(len(self._planned.usable[id]) for id in self._planned.usable.keys() & documents)
+        stories, plenty = self._estimator.stories(documents), _PLENTY * wanted + hit
         if len(stories) > plenty or (
             not self._sought and count_sentences_of(self._study, stories) > plenty
         ):

@@ -47,7 +47,8 @@ class ModelShares:
     ) -> None:
         self._may_have_seen = _may_have_seen_judgments(study, run)
         self._measure, self._measured = measure, measured
-        self._was_asked_all = run.model.is_chat and not run.is_partial
+        self._is_chat = run.model.is_chat
+        self._was_asked_all = self._is_chat and not run.is_partial
         """Its gaps are then its own doing, and have nothing to do with what was judged."""
         self._adds, self._counts_at_all = measure.of_classes(run.classes)
         self._said = tallies.probabilities(study, run, chain(*measured.values()))
@@ -90,7 +91,7 @@ class ModelShares:
         if not self._adds.any():
             return ModelFault.OTHER_LABELS
         if self._may_have_seen:
-            return ModelFault.MAY_HAVE_SEEN_LABELS
+            return ModelFault.PROMPT_EDITED if self._is_chat else ModelFault.MAY_HAVE_SEEN_LABELS
         if self._was_asked_all:
             return None
         visited = {hit.document for hit in hits}

@@ -5,12 +5,13 @@ A panel has a row for each group or, over time, a line with a band.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from math import ceil, nan
 from typing import TYPE_CHECKING, Any
 
 from core.base.wording import listed, shortened
 from core.corpus.slices import NO_VALUE
-from core.findings.share_wording import figure_name, group_title, lack_in_words
+from core.findings.share_wording import figure_name, gap_in_words, group_title, lack_in_words
 from core.findings.shares import GroupShare, Shares
 from core.tables.figures import LARGEST_CM, SERIES_COLOURS, FigureSize
 
@@ -123,6 +124,8 @@ def _drawn_rows(shares: Shares, label: str) -> list[tuple[str, GroupShare]]:
     largest = sorted(shares.groups, key=lambda row: (bool(row.lack), -row.documents))[:MOST_ROWS]
     names = {row.group for row in largest}
     rows = shares.compared or [whole, *(row for row in shares.groups if row.group in names)]
+    if len(shares.labels) > 1:  # a narrow panel has no room for both a ring and "No estimate"
+        rows = [replace(row, counts={}) if row.shortage else row for row in rows]
     return [(group_title(shares, row), row.about(label)) for row in rows]
 
 
@@ -149,8 +152,7 @@ def _draw_rows(shares: Shares, label: str, axes: "Axes") -> None:
             axes.text(x, place, text, ha=side, transform=axes.get_yaxis_transform(), **_REASON)
     every, noun = (shares.rows, "groups") if shares.groups else (shares.labels, "labels")
     if gap := shares.differences.get(label):
-        said = gap.show(shares.unit).replace("%", " points")
-        axes.set_title(f"Difference: {said}" * is_alone, loc="right", size=9)
+        axes.set_title(f"Difference: {gap_in_words(shares, gap)}" * is_alone, loc="right", size=9)
     elif len(rows) < len(every) and len(rows) >= MOST_ROWS and is_alone:
         axes.set_title(
             f"{MOST_ROWS} of {len(shares.groups or every):,} {noun}", loc="right", size=9

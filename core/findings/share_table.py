@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from core.findings.share_wording import (
     cautions,
     figure_name,
+    gap_in_words,
     group_title,
     label_name,
     lack_in_words,
@@ -29,7 +30,7 @@ def shares_table(shares: Shares, as_numbers: bool = False) -> Table:
     request, labels = shares.request, shares.labels
     is_long = not as_numbers and len(labels) > (MOST_ACROSS if request.by else 1)
     is_single = is_long or len(labels) == 1
-    interval = " (95% interval)" * (not request.is_merged)
+    interval = " (95% interval)" * any(it.estimate.shown_interval for it in shares.cells)
     columns = [
         *[Column("label", "Label", Unit.TEXT)] * is_long,
         *[Column("documents", request.slice.plural.title(), Unit.COUNT)] * (not request.is_merged),
@@ -92,7 +93,10 @@ def _wide_rows(shares: Shares, as_numbers: bool) -> Sequence[Row]:
         rows.append(
             Row(group_title(shares, row), {**_sizes(row), **figures, **_counted(row)}, note)
         )
-    gaps = {_key(shares, label): gap for label, gap in shares.differences.items()}
+    gaps = {
+        _key(shares, label): gap if as_numbers else gap_in_words(shares, gap)
+        for label, gap in shares.differences.items()
+    }
     return rows + [Row(_difference_title(shares), gaps)] * bool(gaps)
 
 
@@ -108,7 +112,10 @@ def _long_rows(shares: Shares) -> Sequence[Row]:
     return rows + [
         Row(
             _difference_title(shares) * (not place),
-            {"label": shares.name_of(label), "share": shares.differences[label]},
+            {
+                "label": shares.name_of(label),
+                "share": gap_in_words(shares, shares.differences[label]),
+            },
         )
         for place, label in enumerate(gaps)
     ]

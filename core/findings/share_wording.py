@@ -26,6 +26,7 @@ _LACKS = {
 }
 _FAULTS = {
     ModelFault.MAY_HAVE_SEEN_LABELS: "may have been trained on these judgments",
+    ModelFault.PROMPT_EDITED: "had its prompt edited after these judgments could be seen",
     ModelFault.OTHER_LABELS: "does not predict these labels",
     ModelFault.INCOMPLETE: "has not predicted all the {noun}s",
 }
@@ -110,7 +111,7 @@ def finding(shares: Shares) -> str:
     what = f"mean of “{shares.question.name}”" if shares.request.is_mean else what
     if gap := shares.differences.get(shares.label):
         each = (f"{it.estimate.show(unit).split()[0]} for {it.group}" for it in shares.compared)
-        size = _with_interval(gap, unit).replace("%", " percentage points", unit is Unit.PERCENT)
+        size = gap_in_words(shares, gap, "percentage points").replace("(", "(95% interval ")
         low, high = gap.shown_interval or (1, 1)
         chance = " This could be chance." * (low <= 0 <= high)
         return f"{opening} {what} was {' and '.join(each)}, a difference of {size}.{chance}"
@@ -125,6 +126,10 @@ def finding(shares: Shares) -> str:
     largest = "largest " * (len(most) < len(figures))
     which = f" of “{shares.question.name}”" * shares.has_other_questions
     return f"{opening} {largest}shares{which} were {listed(each)}."
+
+
+def gap_in_words(shares: Shares, gap: Estimate, points: str = "points") -> str:
+    return gap.show(shares.unit).replace("%", f" {points}")
 
 
 def _with_interval(figure: Estimate, unit: Unit) -> str:
@@ -186,8 +191,13 @@ def warnings(shares: Shares) -> Iterator[str]:
         yield f"A round measures only what it was drawn from: {listed(drawn_from, 3)}."
     if shares.unjudged:
         yield f"{counted(shares.unjudged, f'drawn {noun}')} had not been judged."
-        if shares.wanted:
+        if shares.wanted and shares.is_awaiting:
             yield "What a group still needs comes on top of those that are awaited."
+    if short := [row for row in shares.rows if row.is_running_out]:
+        yield (
+            f"Too few {noun}s are left for that width in {_named(shares, short)}. Judging them all "
+            "makes a figure exact, unless practice or an unfinished round has taken some."
+        )
     if lacking := [row for row in shares.compared if row.lack]:
         yield f"There is no difference to give, as {_named(shares, lacking)} has no estimate."
 
@@ -216,6 +226,8 @@ def remarks(shares: Shares) -> Iterator[str]:
             f"{left.unusable:,} of {counted(left.sentences, noun)} were left out as fragments or "
             f"boilerplate.{whole * bool(left.empty)}"
         )
+    if left.flagged:
+        yield f"{counted(left.flagged, f'flagged {noun}')} could not be labelled."
 
 
 def cautions(shares: Shares) -> list[str]:

@@ -66,6 +66,7 @@ class ModelFault(StrEnum):
     """Why a model can't sharpen an estimate, which then rests on the judgments alone."""
 
     MAY_HAVE_SEEN_LABELS = "may_have_seen_labels"
+    PROMPT_EDITED = "prompt_edited"
     OTHER_LABELS = "other_labels"
     INCOMPLETE = "incomplete"
 
@@ -88,6 +89,8 @@ class GroupShare:
     """Why no label has an estimate."""
     wanted: int = 0
     """How many sentences the missing round would draw for it."""
+    is_running_out: bool = False
+    """Whether it has too few sentences left for the width that was asked for."""
     is_exact: bool = False
     """Whether all of it was judged."""
     has_repeats: bool = False
@@ -126,6 +129,8 @@ class LeftOut:
     unusable: int = 0
     empty: int = 0
     """How many of the documents had nothing else."""
+    flagged: int = 0
+    """Drawn sentences that evaluators could not label."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +155,8 @@ class Shares:
     """Main rounds with unjudged sentences, whose answers other hits were to take."""
     unjudged: int = 0
     """Sentences of the slice that were drawn, and have no answer."""
+    is_awaiting: bool = False
+    """Whether an open round may still bring answers."""
     left_out: LeftOut = field(default_factory=LeftOut)
     reached: tuple[Slice, ...] = ()
     """What the study's rounds were drawn from, which is what they can measure."""

@@ -13,19 +13,20 @@ from math import prod
 
 import numpy as np
 
-from core.coding.rounds.protocol import LEAST_ANSWERED, Frame
+from core.coding.rounds.protocol import LEAST_ANSWERED, DrawKey, Frame
 from core.statistics.bootstrap import Floats
 
 _MOST_GAPS = 0.01
+_LEAST_SPARED = 0.1
 
 
 @dataclass(frozen=True, slots=True)
 class Response:
     """How far the drawn sentences were answered. Blocks are shuffled, so any gaps are random."""
 
-    of_frames: Mapping[tuple[int, str], float]
+    of_frames: Mapping[DrawKey, float]
     """By round and topic, the part that was answered."""
-    frame_of: Mapping[int, tuple[int, str]]
+    frame_of: Mapping[int, DrawKey]
     """For each sentence that a main round drew."""
     answered: Mapping[int, float]
     """For each that has its answer or needs none, the chance that it would."""
@@ -138,7 +139,7 @@ class Design:
             hits = frame.visits[document].hits if document in frame.visits else {}
             earlier = [it for it in spent if it[0] != number]
             spared = prod(1 - its_chance for _, its_chance, _ in earlier)
-            if spared < LEAST_ANSWERED:  # too few are left to stand for the rest
+            if spared < _LEAST_SPARED:  # too few are left to stand for the rest
                 spared, earlier = 1, []
             expected += rate * chance * spared
             if rate and sentence in hits and not any(was_hit for *_, was_hit in earlier):

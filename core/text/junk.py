@@ -1,7 +1,7 @@
 """Telling the sentences worth judging from fragments, captions and a page's furniture."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import compress, pairwise
 from typing import Protocol, TypeVar
 
@@ -125,10 +125,12 @@ def worth_judging(sentences: Sequence[Sentence], language: str = ENGLISH) -> lis
     ]
 
 
-def is_boilerplate(sentences: Iterable[str]) -> bool:
-    """Whether a document without one whole sentence is furniture, and not a headline or a post."""
-    texts = (_IN_POSTS.sub(" ", text.lower()) for text in sentences)
-    return any(_FURNITURE.search(text) or _CAPTION.search(text) for text in texts)
+def worth_judging_alone(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Of a document without one whole sentence: those of a headline or a post."""
+    texts = [_IN_POSTS.sub(" ", sentence.text.lower()) for sentence in sentences]
+    if any(_FURNITURE.search(text) or _CAPTION.search(text) for text in texts):
+        return []
+    return list(compress(sentences, (any(map(str.isalnum, text)) for text in texts)))
 
 
 def is_furniture(text: str) -> bool:

@@ -22,7 +22,7 @@ with on_first_use():
     from core import downloading
 
 
-_ABOUT = "No wording is judged twice, and no model is tested on a copy of what it learned."
+_ABOUT = "No text is judged twice, and no model is tested on a copy of what it learned."
 _FIELDS: list[Field[ListedCopy]] = [
     Field("Kind", lambda copy: copy.kind.capitalize()),
     Field("Id", lambda copy: copy.id),

@@ -155,7 +155,9 @@ class FindingsTab(QWidget):
         if isinstance(answer, str):
             self._show(None)
             self._finding.setText(answer)
-        elif answer != self._shares:
+            return
+        self._controls.offer_groups([it.group for it in answer.groups])
+        if answer != self._shares:
             self._show(answer)
 
     def _show(self, shares: Shares | None) -> None:
@@ -175,7 +177,6 @@ class FindingsTab(QWidget):
             self._key.clear()
             return
         self._finding.setText(share_wording.finding(shares) or share_wording.shares_title(shares))
-        self._controls.offer_groups([it.group for it in shares.groups])
         self._draw.setText(f"Draw the missing {counted(shares.wanted, shares.question.noun)}…")
         self._show_timeline(shares.label)
         interval = ", with its 95% interval" * (not shares.request.is_merged)

@@ -174,7 +174,7 @@ def _pass_on(study: Study, freed: set[int]) -> Counter[int]:
         ]
         taken = {id for visit in frame.visits.values() for id in visit.hits.values()}
         for id in sorted(freed & taken, key=lambda id: random.Random(id).random()):
-            rounds.add_draw(study, number, id, frame.topic)
+            rounds.inherit(study, number, id, frame.topic)
             assign(study, number, team[gains[number] % len(team)], [id])
             rounds.set_closed(study, number, False)
             gains[number] += 1
@@ -225,7 +225,10 @@ def pool_documents(study: Study, protocol: Protocol) -> dict[str, set[int]]:
         return {"": documents}
     groups = corpus.grouped(documents, protocol.across)
     if protocol.quotas:
-        return {it: groups.get(it, set()) if it else documents for it, _ in protocol.quotas}
+        named = {it: groups.get(it, set()) for it, _ in protocol.quotas}
+        return {
+            it: ids if it else documents.difference(*named.values()) for it, ids in named.items()
+        }
     if NO_VALUE not in protocol.pool.values_of(protocol.across):
         groups.pop(NO_VALUE, None)
     return groups

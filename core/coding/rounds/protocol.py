@@ -13,6 +13,9 @@ PAPER_TEAM_SIZE = 10
 LEAST_ANSWERED = 0.4
 """With a smaller part of a round answered, that part can't stand for the rest in other rounds."""
 
+DrawKey = tuple[int, str | None]
+"""A round and a topic. None is for what it inherited, which is no random part of any topic."""
+
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")
 
@@ -57,7 +60,7 @@ class Protocol:
     common: int = 0
     """How many of the sentences everyone judges. The rest are laid in the ring."""
     quotas: tuple[tuple[str, int], ...] = ()
-    """In place of `documents`: how many sentences each value gets, and under "" the whole pool."""
+    """In place of `documents`: how many sentences each value gets, and under "" all the others."""
 
     def wanted(self, topic: str) -> int:
         """How many new sentences a topic or a value is to give."""

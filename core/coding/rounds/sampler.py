@@ -2,7 +2,8 @@
 
 A frame's documents are visited in a random order, and a few sentences of each are hit at random.
 Nothing is passed over. A hit on a sentence that is already asked, or on a copy of one, takes that
-sentence's answer, and the visits go on until enough of the hits are new.
+sentence's answer, and the visits go on until enough of the hits are new. A copy differs only in
+case or spacing, since one sign can turn the meaning.
 """
 
 import functools
@@ -13,9 +14,9 @@ from dataclasses import dataclass, replace
 from itertools import count, filterfalse, repeat
 from math import ceil
 
+from core.base.wording import folded
 from core.coding.rounds.protocol import Draw, Frame, Visit
 from core.corpus.documents import Sentence
-from core.text.copies import Wording, wording
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +48,7 @@ class Sampler:
     ) -> None:
         self._usable = functools.cache(usable_in)
         self._asked, self._spent = set(asked), spent
-        self._by_wording: dict[Wording, int] = {wording(text): id for id, text in asked.items()}
+        self._by_text: dict[str, int] = {folded(text): id for id, text in asked.items()}
         self._picked: dict[tuple[int, str], list[int]] = {}
 
     def fill(self, frame: Frame, pool: Pool, wanted: int, seed: str) -> tuple[Frame, list[Draw]]:
@@ -61,7 +62,7 @@ class Sampler:
             if sentence and not answered_by:
                 if len(draws) == wanted:
                     break
-                answered_by = self._by_wording[wording(sentence.text)] = sentence.id
+                answered_by = self._by_text[folded(sentence.text)] = sentence.id
                 self._asked.add(sentence.id)
                 draws.append(Draw(sentence.id, document, frame.topic))
             hits = {**visits[document].hits} if document in visits else {}
@@ -74,10 +75,10 @@ class Sampler:
 
     def count_new(self, pool: Pool, most: int) -> int:
         """How many sentences a round could still draw from a pool, up to `most`."""
-        new: set[Wording] = set()
+        new: set[str] = set()
         for document in pool.documents:
             offered = self._offered(document, pool).values()
-            new.update(wording(it.text) for it in offered if not self._answering(it))
+            new.update(folded(it.text) for it in offered if not self._answering(it))
             if len(new) >= most:
                 return most
         return len(new)
@@ -133,4 +134,4 @@ class Sampler:
         if sentence.id in self._asked:
             return sentence.id
         itself = sentence.id if sentence.id in self._spent else None
-        return self._by_wording.get(wording(sentence.text), itself)
+        return self._by_text.get(folded(sentence.text), itself)

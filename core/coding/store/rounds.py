@@ -10,6 +10,7 @@ from core.base.serialising import from_json, to_json
 from core.base.wording import listed
 from core.coding.rounds.protocol import (
     LEAST_ANSWERED,
+    DrawKey,
     FlaggedSentence,
     Frame,
     Protocol,
@@ -41,7 +42,7 @@ def _round(study: Study, row: sqlite3.Row) -> Round:
     [counts] = study.rows(
         """SELECT count(*) FILTER (WHERE NOT is_dropped) AS sentences,
                   count(*) FILTER (WHERE is_dropped) AS dropped,
-                  count(*) FILTER (WHERE substitute_for IS NULL) AS drawn,
+                  count(*) FILTER (WHERE substitute_for IS NULL AND NOT is_inherited) AS drawn,
                   (SELECT count(*) FROM blocks WHERE round_id = :id AND NOT joined_late) AS seats,
                   count((  -- a second holder is enough, however many there are
                       SELECT 1 FROM block_items i WHERE i.sentence_id = draws.sentence_id
@@ -142,10 +143,16 @@ def add_draw(
     )
 
 
-def draws_by_topic(study: Study) -> dict[tuple[int, str], set[int]]:
+def inherit(study: Study, number: int, sentence_id: int, topic: str) -> None:
+    add_draw(study, number, sentence_id, topic)
+    study.execute("UPDATE draws SET is_inherited = 1 WHERE sentence_id = ?", [sentence_id])
+
+
+def draws_by_topic(study: Study) -> dict[DrawKey, set[int]]:
     """All that each topic of each round drew, with the sentences that were dropped later."""
     drawn = defaultdict(set)
-    for id, number, topic in study.rows("SELECT sentence_id, round_id, topic FROM draws"):
+    query = "SELECT sentence_id, round_id, iif(is_inherited, NULL, topic) FROM draws"
+    for id, number, topic in study.rows(query):
         drawn[number, topic].add(id)
     return drawn
 
@@ -227,22 +234,18 @@ def drawn_sentences(study: Study) -> set[int]:
 
 
 def asked_texts(study: Study) -> dict[int, str]:
-    """The sentences of the main rounds, less those of any that was all but abandoned."""
+    """The sentences of the main rounds, less those of any that will stay mostly unanswered."""
     return dict(
         study.rows(
-            """SELECT id, text FROM draws CROSS JOIN sentences ON id = sentence_id
+            """WITH answerable AS MATERIALIZED (
+                   SELECT sentence_id FROM block_items JOIN rounds r ON r.id = round_id
+                   WHERE (NOT is_closed OR is_done)
+                     AND evaluator_id NOT IN (SELECT evaluator_id FROM exclusions)
+               )
+               SELECT id, text FROM draws CROSS JOIN sentences ON id = sentence_id
                WHERE round_id IN (
-                   SELECT r.id FROM rounds r JOIN draws d ON d.round_id = r.id
-                   WHERE NOT is_practice GROUP BY r.id
-                   HAVING avg(is_dropped OR EXISTS (
-                       SELECT 1 FROM assignments a
-                       WHERE a.sentence_id = d.sentence_id
-                         AND a.evaluator_id NOT IN (SELECT evaluator_id FROM exclusions)
-                         AND (NOT (is_closed OR is_withdrawn) OR EXISTS (
-                             SELECT 1 FROM judgments j
-                             WHERE j.sentence_id = a.sentence_id AND j.evaluator_id = a.evaluator_id
-                         ))
-                   )) >= ?
+                   SELECT round_id FROM draws JOIN rounds r ON r.id = round_id WHERE NOT is_practice
+                   GROUP BY round_id HAVING avg(is_dropped OR sentence_id IN answerable) >= ?
                )""",
             [LEAST_ANSWERED],
         )

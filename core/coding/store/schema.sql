@@ -37,7 +37,8 @@ CREATE TABLE draws (
     round_id       INTEGER NOT NULL REFERENCES rounds,
     topic          TEXT NOT NULL,
     is_dropped     INTEGER NOT NULL DEFAULT 0,
-    substitute_for INTEGER
+    substitute_for INTEGER,
+    is_inherited   INTEGER NOT NULL DEFAULT 0  -- from a round that was discarded
 );
 
 CREATE TABLE assignments (

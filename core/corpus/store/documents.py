@@ -115,11 +115,7 @@ def worth_drawing(study: Study, sentences: Sequence[Sentence]) -> list[Sentence]
 def drawable_sentences(study: Study, document: int) -> list[Sentence]:
     """Those worth drawing. A headline or a post counts even if it is no whole sentence."""
     sentences = sentences_of(study, document)
-    if usable := worth_drawing(study, sentences):
-        return usable
-    if junk.is_boilerplate(it.text for it in sentences):
-        return []
-    return [it for it in sentences if any(map(str.isalnum, it.text))]
+    return worth_drawing(study, sentences) or junk.worth_judging_alone(sentences)
 
 
 def add_articles(study: Study, articles: Sequence[Article]) -> range:

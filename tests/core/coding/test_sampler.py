@@ -48,5 +48,5 @@ def test_a_copy_takes_the_answer_of_what_is_asked_but_not_of_what_is_spent():
         frame, _ = Sampler(usable_in, asked, spent).fill(start, POOL, 999, "")
         return {by for it in frame.visits.values() for id, by in it.hits.items() if id % 300 == 0}
 
-    assert slogans({300: "stop it!"}, {300}) == {300}
+    assert slogans({300: "stop  it"}, {300}) == {300}
     assert len(slogans({}, {300}) - {300}) == 1

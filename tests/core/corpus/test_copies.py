@@ -119,7 +119,7 @@ def test_the_next_reprint_becomes_the_original_when_that_is_taken_back(study, tm
 
 
 def test_a_round_asks_once_for_what_two_reprints_share(study, tmp_path):
-    texts = {"a": " ".join(story(1)), "b": " ".join(story(1)).replace(".", "!")}
+    texts = {"a": " ".join(story(1)), "b": " ".join(story(1)).replace(" ", "  ")}
     import_files(study, [articles_file(tmp_path / "a.jsonl", texts)])
 
     drawn = draw_blocks(study, Protocol(documents=2, sentences=50, overlap=None), ["Ann", "Bob"])

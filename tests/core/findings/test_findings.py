@@ -11,9 +11,11 @@ from statistics import fmean
 
 import pytest
 
+from core.coding.judgments import Answer
 from core.coding.rounds import team
 from core.coding.rounds.drawing import draw_blocks
 from core.coding.rounds.protocol import Protocol
+from core.coding.store.judgments import add_answer
 from core.corpus.documents import Article
 from core.corpus.searching import typed_slice
 from core.corpus.store.documents import add_articles
@@ -35,6 +37,7 @@ from tests.core.corpus.newspapers import (
 )
 from tests.core.findings import designs
 from tests.core.findings.designs import NEGATIVE, World
+from tests.judged import set_design
 
 ECHO = typed_slice(filters=[("source", "Echo")])
 
@@ -239,3 +242,74 @@ def test_with_every_telegraaf_headline_judged_the_figures_are_exact(real_data, t
     assert (share["documents"], share["exact"]) == (980, True)
     assert round(share["share"], 3) == round(fmean(it == "-1" for it in tones.values()), 3) == 0.362
     assert round(mean["mean"], 3) == -0.115
+
+
+def test_what_a_round_inherits_is_not_taken_for_a_random_gap(study):
+    world = World(Random(0))
+    world.add(study, [("Echo", [world.sentence(1 / n) for _ in range(n)]) for n in (1, 12) * 100])
+    world.round(study, ["Ann"], part=0, documents=110, sentences=1)
+    world.round(study, ["Bo"], documents=90, sentences=1)
+
+    run("team", "discard", study.path, 1)
+
+    assert estimate_shares(study, ShareRequest()).rows[0].lack is Lack.AWAITED
+
+
+def test_a_flag_leaves_its_documents_weight_alone_and_a_bare_link_is_not_drawn(study):
+    posts = [f"So awful {n}. https://t.co/{n}" for n in range(4)]
+    posts += [f"The ferry {n} is awful today. The scrap {n} is in the way." for n in range(4)]
+    posts += [f"The bridge {n} is open today." for n in range(8)]
+    add_articles(study, [Article(str(n), text) for n, text in enumerate(posts)])
+    judged_draw(study, documents=16, overlap=None)
+    for id, text in texts(study).items():
+        for evaluator in (1, 2) * ("scrap" in text):
+            add_answer(study, evaluator, id, Answer(is_flagged=True))
+
+    found = run_json("shares", study.path)
+
+    assert (found["rows"][0]["share"], found["rows"][0]["judged"]) == (0.5, 16)
+    assert "4 flagged sentences could not be labelled." in found["notes"]
+
+
+def test_texts_that_differ_in_a_sign_are_judged_apart(study):
+    posts = [f"The index moved {sign}5 points today." for sign in "+-+"]
+    add_articles(study, [Article(str(n), text) for n, text in enumerate(posts)])
+    draw_blocks(study, Protocol(documents=3, overlap=0), TEAM)
+    judge_what_is_left(study, lambda text: "negative" if "-5" in text else "fact")
+
+    assert run_json("shares", study.path)["rows"][0]["share"] == pytest.approx(1 / 3)
+
+
+def test_a_group_that_is_too_small_for_a_row_gets_its_part_of_the_totals_round(study):
+    world = World(Random(0))
+    world.add(study, [("Post" if n < 8 else "Echo", [world.sentence(0.5)]) for n in range(200)])
+
+    run("shares", study.path, "--by", "source", "--draw")
+
+    drawn = dict(study.rows("SELECT topic, count(*) FROM draws GROUP BY topic"))
+    assert drawn == {"Echo": 45, "": 2}
+
+
+def test_a_width_that_is_out_of_reach_says_so(study):
+    add_newspapers(study)
+
+    found = run_json("shares", study.path, "--width", 1)
+
+    assert found["rows"][0]["sentences_needed"] == 240
+    assert "Too few sentences are left for that width" in found["notes"][0]
+
+
+def test_the_missing_round_serves_a_question_that_was_added_later(study):
+    world = World(Random(0))
+    world.add(study, designs.reposts(world)[:400])
+    team.close_round(study, world.round(study, documents=180, sentences=1))
+    set_design(study, designs.SCALE + "loud,single,yes\nloud,,no\n")
+    asked = "shares", study.path, "--question", "loud"
+
+    run(*asked, "--draw")
+    for evaluator, id in study.rows(
+        "SELECT evaluator_id, sentence_id FROM block_items WHERE round_id = 2"
+    ):
+        add_answer(study, evaluator, id, Answer("yes"), question_id=2)
+
+    assert run_json(*asked)["rows"][0]["share"] == 1

@@ -9,14 +9,21 @@ import json
 import random
 from collections import defaultdict
 from collections.abc import Collection
-from typing import Any
+from itertools import starmap
+from typing import Any, NamedTuple
 
 import sqlite_utils
 
-from core.text.copies import Wording, wording
-from core.text.junk import is_boilerplate
+from core.base.wording import folded
+from core.text.copies import SentenceSet
+from core.text.junk import worth_judging_alone
 
 _MOST_UNANSWERABLE = 0.02
+
+
+class _Sentence(NamedTuple):
+    id: int
+    text: str
 
 
 def upgrade(database: sqlite_utils.Database) -> None:
@@ -36,6 +43,7 @@ def upgrade(database: sqlite_utils.Database) -> None:
     database.executescript(
         """DROP TABLE visits;
            DELETE FROM frames;
+           ALTER TABLE draws ADD COLUMN is_inherited INTEGER NOT NULL DEFAULT 0;
            ALTER TABLE frames RENAME COLUMN chance TO passes;
            CREATE TABLE visits (
                frame_id    INTEGER NOT NULL REFERENCES frames ON DELETE CASCADE,
@@ -68,8 +76,9 @@ class _Round:
         self._database, self._chance = database, random.Random(number)
         self._drawn: dict[tuple[int, str], list[int]] = defaultdict(list)
         self._substituted: set[tuple[int, str]] = set()
-        self._answering: dict[Wording, int] = {}
-        self._practised: dict[Wording, int] = {}
+        self._answering: dict[str, int] = {}
+        self._practised: set[int] = set()
+        self._in_use = SentenceSet()
         for id, document, text, topic, round, is_substitute, is_practice in self._rows(
             """SELECT s.id, document_id, text, topic, round_id, substitute_for NOT NULL, is_practice
                FROM draws CROSS JOIN sentences s ON s.id = sentence_id
@@ -81,8 +90,11 @@ class _Round:
                 continue
             if round == number:
                 self._drawn[document, topic].append(id)
-            is_answer = round == number or not is_practice
-            (self._answering if is_answer else self._practised)[wording(text)] = id
+            if round == number or not is_practice:
+                self._answering[folded(text)] = id
+            else:
+                self._practised.add(id)
+            self._in_use.add(text)
 
     def find_hits(self, frames: list[dict[str, Any]]) -> None:
         """Add `passes` and `visits` to each frame."""
@@ -110,22 +122,23 @@ class _Round:
         self, frame: dict[str, Any], document: int, usable: list[int], barred: Collection[int]
     ) -> dict[str, Any]:
         texts = dict(self._rows("SELECT id, text FROM sentences WHERE document_id = ?", document))
-        if not usable and not is_boilerplate(texts.values()):
-            usable = [id for id, text in texts.items() if any(map(str.isalnum, text))]
+        usable = usable or [
+            it.id for it in worth_judging_alone([*starmap(_Sentence, texts.items())])
+        ]
         offered = self._matching(frame["sought"], [id for id in usable if id in texts])
         drawn = self._drawn.get((document, frame["topic"]), [])
         spare = self._chance.sample(drawn, len(drawn))
         hits: dict[int, int | None] = {}
         for id in self._chance.sample(offered, min(frame["per_document"], len(offered))):
-            words = wording(texts[id])
-            if words in self._answering and id not in drawn:
-                hits[id] = self._answering[words]
-            elif id in barred or self._practised.get(words, id) != id:  # not by chance
+            is_by_chance = id in drawn or id in self._practised
+            if not is_by_chance and folded(texts[id]) in self._answering:
+                hits[id] = self._answering[folded(texts[id])]
+            elif not is_by_chance and (id in barred or texts[id] in self._in_use):
                 hits[id] = None
             elif spare:
                 taken = spare.pop()
                 hits[taken] = taken
-            elif words in self._practised or not drawn:  # or else the round ended here
+            elif id in self._practised or not drawn:  # or else the round ended here
                 hits[id] = None
         return {"usable": usable, "hits": hits}
 

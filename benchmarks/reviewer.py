@@ -65,4 +65,4 @@ def _at_random(dice: random.Random) -> Choice:
 
 
 def _errors(outcomes: Iterable[Outcome]) -> int:
-    return sum(outcome.tally.wrong for outcome in outcomes)
+    return sum(it.is_wrong for outcome in outcomes for it in outcome.results.values())

@@ -12,6 +12,7 @@ from core.debates.graph import LinkKind
 from core.study.file import Study
 
 if TYPE_CHECKING:
+    from core.debates.whatif.checking import StrengthCheck
     from core.debates.whatif.cutting import Solved
 
 
@@ -31,6 +32,11 @@ if TYPE_CHECKING:
 @pairs_option(
     "--pin", "pins", "SPEAKER=SIDE", "Hold a speaker, by id or name, to support or oppose."
 )
+@click.option(
+    "--check",
+    is_flag=True,
+    help="Score the strengths against the trained ones, on the debates that you have not opened.",
+)
 @json_option
 def command(
     study_path: Path,
@@ -40,11 +46,13 @@ def command(
     alphas: Mapping[str, str],
     theta: str | None,
     pins: Mapping[str, str],
+    check: bool,
     as_json: bool,
 ) -> None:
     """Solve one debate under given strengths and pins.
 
-    Prints each speaker's label and margin. Nothing is stored.
+    Prints each speaker's label and margin. No edit is stored, but the study remembers
+    that you have opened the debate, and each check.
     """
     from core.debates.whatif.cutting import cut_debate
     from core.debates.whatif.parameters import Parameter
@@ -59,7 +67,13 @@ def command(
 
     with Study(study_path) as study, progress_bar() as progress:
         solved = cut_debate(study, debate, scenario, parameters, sides, model, progress)
-    (_print_object if as_json else _print_table)(solved)
+        checked = None
+        if check:
+            from core.debates.whatif.analysis import AnalysisRequest
+            from core.debates.whatif.checking import check_strengths
+
+            checked = check_strengths(study, AnalysisRequest.behind(solved.outcome), (), progress)
+    (_print_object if as_json else _print_table)(solved, checked)
     for line in solved.notes:
         note(line)
 
@@ -80,7 +94,7 @@ def _strength(typed: str, flag: str) -> float:
     return value
 
 
-def _print_object(solved: "Solved") -> None:
+def _print_object(solved: "Solved", check: "StrengthCheck | None") -> None:
     from core.debates.whatif.cutting import speaker_records
     from core.debates.whatif.parameters import Parameter
 
@@ -97,12 +111,14 @@ def _print_object(solved: "Solved") -> None:
             "cost": outcome.cut.cost,
             "tally": outcome.tally,
             "speakers": speaker_records(outcome, solved.margins, solved.names, solved.ground_truth),
+            "collapsed": bool(outcome.collapse),
             "notes": solved.notes,
+            **({"check": check.record} if check else {}),
         }
     )
 
 
-def _print_table(solved: "Solved") -> None:
+def _print_table(solved: "Solved", check: "StrengthCheck | None") -> None:
     outcome = solved.outcome
     print_rows(
         ["Speaker", "Label", "Margin", "Text", "Vote", ""],
@@ -125,3 +141,5 @@ def _print_table(solved: "Solved") -> None:
         f" · scored against {solved.ground_truth.division}" if solved.ground_truth.division else ""
     )
     click.echo(f"\nCost {outcome.cut.cost:.3f} · {outcome.tally.summary}{division}")
+    for paragraph in check.paragraphs if check else ():
+        click.echo(f"\n{paragraph}")

@@ -112,6 +112,8 @@ class GroundTruth:
     """As stated, or else the mover's own. Empty if unknown."""
     division: str = ""
     """The name of the division that the votes come from, if they come from one."""
+    agreements: Mapping[tuple[str, int], bool | None] = field(default_factory=dict)
+    """Whether each reference that the user corrected agrees, if known, by speech and mention."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,8 @@ _NOTABLE = 0.25
 
 _LOPSIDED = 0.85
 
+_INVERTED, _FEWEST_INVERTED = 1 / 3, 10
+
 _COLUMNS = (
     Column("title", "title", Unit.TEXT),
     Column("division", "scored against", Unit.TEXT),
@@ -43,11 +45,11 @@ def debates_table(scores: Sequence[DebateScore]) -> Table:
 
 def debate_summary(outcome: Outcome, ground_truth: GroundTruth) -> str:
     """A debate's score, such as `44 of 52 speakers right · 3 of 5 rebels right`."""
-    parts, results = [outcome.tally.summary], outcome.results
-    free = [it for it in rebels(ground_truth) if it in results and not results[it].is_pinned]
-    if free:
-        right = sum(not results[it].is_wrong for it in free)
-        parts.append(f"{right:,} of {counted(len(free), 'rebel')} right")
+    parts = [outcome.tally.summary]
+    if outcome.collapse:  # which gets one party's rebels right for nothing
+        parts.insert(0, f"Collapsed: {outcome.collapse.brief}")
+    elif scored := rebels(ground_truth) & outcome.labels.keys():
+        parts.append(f"{len(scored & outcome.credited):,} of {counted(len(scored), 'rebel')} right")
     if ground_truth.division:
         parts.append(f"scored against {ground_truth.division}")
     return " · ".join(parts)
@@ -66,19 +68,26 @@ def corpus_summaries(scores: Sequence[DebateScore]) -> list[str]:
             f"{it.accuracy:.1%} of {counted(it.total, who)}" for who, it in hits.items() if it.total
         ]
         result = f"{' and '.join(shares)} right" if shares else "nothing to score"
+        if swaps := sum(score.is_swapped for score in its):
+            result += f", before your {counted(swaps, 'swap')}" * bool(shares)
         lines.append(f"{corpus}, {counted(len(its), 'debate')}: {result}")
     return lines
 
 
 def what_went_wrong(score: DebateScore) -> str:
-    """One line of causes, or nothing if the debate is not a bad one."""
-    if score.labels.accuracy is None or score.labels.accuracy >= BAD_ACCURACY:
-        return ""
-    return " ".join(_causes(score)) or "No one cause stands out."
+    """One line on a swap, a collapse, and the causes of a bad accuracy, or else nothing."""
+    lines = [score.collapse.text] if score.collapse else []
+    if score.labels.accuracy is not None and score.labels.accuracy < BAD_ACCURACY:
+        lines += _causes(score)
+        lines = lines or ["No one cause stands out."]
+    swap = "You swapped its sides. These figures are the model's own, from before the swap."
+    return " ".join([swap] * score.is_swapped + lines)
 
 
 def _causes(score: DebateScore) -> Iterator[str]:
     labels, parties = score.labels, score.parties
+    if labels.total >= _FEWEST_INVERTED and labels.right <= _INVERTED * labels.total:
+        yield "Most speakers are on the wrong side, as if the motion were worded the other way."
     if parties.wrong > _NOTABLE * parties.total:
         total, verb = (
             counted(parties.total, "party", "parties"),

@@ -10,7 +10,7 @@ import numpy as np
 
 from core.base.errors import Refusal
 from core.base.files import exporting
-from core.debates.debate import RecordedDebate
+from core.debates.debate import RecordedDebate, Side
 from core.debates.finding import find_debate, find_model, find_scenario, no_predictions
 from core.debates.graph import LinkKind
 from core.debates.scoring import speaker_predictions
@@ -18,6 +18,7 @@ from core.debates.stance.examples import classified
 from core.debates.store.debates import debate_keys, load_debate
 from core.debates.store.graphs import load_graph
 from core.debates.store.scenarios import load_work
+from core.debates.whatif.analysis import swapped_sides
 from core.debates.whatif.outcome import DebateInputs, Outcome
 from core.debates.whatif.scenarios import DebateWork
 from core.study.file import Study
@@ -50,6 +51,8 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 class SolvedDebate:
     recorded: RecordedDebate
     outcome: Outcome
+    swapped: Mapping[str, Side]
+    """The sides after the user's swap, if there is one."""
 
 
 def speech_rows(
@@ -60,8 +63,10 @@ def speech_rows(
 ) -> tuple[list[str], Iterator[list[object]]]:
     """The columns, and a row for each speech that the models classify."""
     columns = [name for name in _COLUMNS if name != "scenario" or scenario is not None]
+    swaps = swapped_sides(study, find_model(study, model))
+    columns += ["swapped"] * bool(swaps)
     speeches = (
-        speech
+        speech | {"swapped": swaps.get(recorded.debate.key, {}).get(str(speech["speaker"]))}
         for recorded, outcome in _outcomes(
             study, debate_keys(study), scenario, find_model(study, model)
         )
@@ -82,13 +87,18 @@ def speaker_rows(
         ]
         for it in speakers
     ]
+    columns = list(_SPEAKER_COLUMNS)
+    if swaps := swapped_sides(study, find_model(study, model)):
+        columns.append("swapped")
+        for row, it in zip(rows, speakers, strict=True):
+            row.append(swaps.get(it.debate, {}).get(it.speaker))
     if scenario is None:
-        return list(_SPEAKER_COLUMNS), rows
+        return columns, rows
     outcomes = _outcomes(study, debate_keys(study), scenario, find_model(study, model))
     labels = {recorded.debate.key: it.labels if it else {} for recorded, it in outcomes}
     for row, it in zip(rows, speakers, strict=True):
         row.append(labels[it.debate].get(it.speaker))
-    return [*_SPEAKER_COLUMNS, "scenario"], rows
+    return [*columns, "scenario"], rows
 
 
 def solved_debates(
@@ -97,7 +107,8 @@ def solved_debates(
     """One debate under a scenario, or all that have been predicted."""
     keys = debate_keys(study) if debate is None else [find_debate(study, debate)]
     outcomes = _outcomes(study, keys, scenario, find_model(study, model))
-    solved = [SolvedDebate(recorded, outcome) for recorded, outcome in outcomes if outcome]
+    swaps = swapped_sides(study, find_model(study, model))
+    solved = [SolvedDebate(it, cut, swaps.get(it.debate.key, {})) for it, cut in outcomes if cut]
     if not solved:
         raise no_predictions(study, None if debate is None else keys[0], model)
     return solved
@@ -189,6 +200,7 @@ def _add(output: nx.Graph, solved: SolvedDebate, has_scenario: bool) -> None:
             "for_opposition": node.for_opposition,
             "mover_pull": mover_pull if outcome.inputs.graph.mover else None,
             "predicted": result.as_trained,
+            "swapped": solved.swapped.get(node.speaker),
             "validation": outcome.inputs.trained.validation,
             "scenario": result.label if has_scenario else None,
             "pinned": result.is_pinned if has_scenario else None,

@@ -16,6 +16,8 @@ from core.debates.graph import DebateGraph, SpeakerScores
 from core.debates.stance.registry import DEFAULT_STANCE_MODEL, LINKED, STANCE_MODELS, model_title
 from core.debates.store.debates import all_debates
 from core.debates.store.graphs import add_graph, text_pulls
+from core.debates.store.scenarios import load_work
+from core.debates.whatif.scenarios import with_agreements
 from core.models.runs import Model, Task
 from core.models.scoring.evaluations import Evaluation, Splitting, Subject, training_remark
 from core.models.store.runs import NewRuns, current_run, current_runs, new_runs
@@ -111,7 +113,7 @@ def fit_stance(
     progress("Reading the debates", 0, 0)
 
     every, words = all_debates(study), bill_words(study)
-    recorded = in_main_language(study, every)
+    recorded = with_agreements(in_main_language(study, every), load_work(study))
     graphs = stance_graphs.predict_graphs(
         recorded, model, true_party=true_party, bill_words=words, seed=SEED, progress=progress
     )
@@ -131,7 +133,7 @@ def link_stance(
     """Tune links on top of an imported model's scores. It writes nothing."""
     progress("Reading the debates", 0, 0)
 
-    recorded, words = all_debates(study), bill_words(study)
+    recorded, words = with_agreements(all_debates(study), load_work(study)), bill_words(study)
     true_party = bool(settings.get("true_party"))
     graphs = stance_graphs.link_scores(
         recorded,

@@ -13,6 +13,8 @@ from core.debates.stance.registry import LINKED
 from core.debates.store.debates import load_ground_truth
 from core.debates.store.graphs import classified_speakers, listed_debates, node_labels
 from core.debates.store.graphs import speaker_names as speaker_names
+from core.debates.whatif.analysis import swapped_sides
+from core.debates.whatif.outcome import Collapse, collapse
 from core.models.runs import Model, Run, Task
 from core.models.scoring.comparisons import (
     ModelLabels,
@@ -71,6 +73,9 @@ class DebateScore:
     helped: tuple[str, ...]
     """The speakers who are right, though their text alone is wrong."""
     hurt: tuple[str, ...]
+    collapse: Collapse | None = None
+    is_swapped: bool = False
+    """Whether the user has swapped its sides, which changes none of these figures."""
 
 
 def speaker_predictions(study: Study, model: str | None = None) -> list[SpeakerPrediction]:
@@ -80,7 +85,9 @@ def speaker_predictions(study: Study, model: str | None = None) -> list[SpeakerP
 
 def debate_scores(study: Study, model: str | None = None) -> list[DebateScore]:
     """The model's score in every debate, in the order of import."""
-    return [_score(*debate) for debate in _debates(study, model)]
+    swapped = swapped_sides(study, find_model(study, model))
+    scores = (_score(*debate) for debate in _debates(study, model))
+    return [replace(score, is_swapped=score.key in swapped) for score in scores]
 
 
 def _debates(
@@ -121,6 +128,7 @@ def _score(
         supporters=sum(each.vote is Side.SUPPORT for each in scored),
         helped=tuple(each.speaker for each in moved if each.predicted is each.vote),
         hurt=tuple(each.speaker for each in moved if each.predicted is not each.vote),
+        collapse=collapse(each.predicted for each in speakers if each.predicted),
     )
 
 

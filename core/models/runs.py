@@ -33,6 +33,7 @@ class Input(StrEnum):
     """The codebook, and the judgments, rulings and corrections that count."""
     DEBATES = "debates"
     """The speeches, with their votes, parties, movers and mentions."""
+    CORRECTED_REFERENCES = "corrected references"
     OWN_SENTENCE_MODELS = "own sentence models"
     OWN_ARTICLE_MODELS = "own article models"
     OWN_SPEAKER_MODELS = "own speaker models"
@@ -44,7 +45,7 @@ READ_BY_MODELS = {
     Task.POLARITY: _OF_SENTENCES,
     Task.WORDS: (Input.TEXT,),
     Task.DOCUMENTS: (Input.ARTICLES,),
-    Task.STANCE: (Input.DEBATES,),
+    Task.STANCE: (Input.DEBATES, Input.CORRECTED_REFERENCES),
 }
 READ_BY_EVALUATIONS = READ_BY_MODELS | {
     Task.SENTENCES: (*_OF_SENTENCES, Input.OWN_SENTENCE_MODELS),

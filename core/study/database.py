@@ -221,6 +221,16 @@ class Database:
                 yield
 
     @contextmanager
+    def without_waiting(self) -> Iterator[None]:
+        """Refuse a write at once if another program is writing, so that the window never stalls."""
+        patience = self.value("PRAGMA busy_timeout")
+        self.execute("PRAGMA busy_timeout = 0")
+        try:
+            yield
+        finally:
+            self.execute(f"PRAGMA busy_timeout = {patience}")
+
+    @contextmanager
     def rehearsal(self) -> Iterator[None]:
         """A transaction that is always rolled back, to see what some writes would do."""
         is_temporary_copy = self.value("PRAGMA query_only")

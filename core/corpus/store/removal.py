@@ -25,6 +25,7 @@ _ON_DEBATES = {
     "edited link": "scenario_links",
     "corrected reference": "reference_corrections",
     "corrected party label": "party_corrections",
+    "swapped debate": "swaps",
 }
 _SPLIT_AT_ONCE = 2_000
 

@@ -95,7 +95,10 @@ def supports(ground_truth: GroundTruth, example: Example) -> bool | None:
     return _alike(ground_truth.votes.get(example.speaker), Side.SUPPORT)
 
 
-def voted_alike(ground_truth: GroundTruth, example: Example) -> bool | None:
+def agrees(ground_truth: GroundTruth, example: Example) -> bool | None:
+    """Whether a reference agrees: as the user corrected it, or else if its two ends voted alike."""
+    if (mention := (example.speech, example.mention)) in ground_truth.agreements:
+        return ground_truth.agreements[mention]
     return _alike(ground_truth.votes.get(example.speaker), ground_truth.votes.get(example.target))
 
 

@@ -10,7 +10,7 @@ from typing import ClassVar
 from core.debates.debate import Side, Stage, parties_of
 from core.debates.graph import Cues, DebateGraph, Reference, SpeakerNode, Strengths, Units
 from core.debates.stance.cut import StrengthGrid
-from core.debates.stance.examples import classified, supports, voted_alike
+from core.debates.stance.examples import agrees, classified, supports
 from core.debates.stance.folds import Plan
 from core.debates.stance.learner import ExampleScores, Known, Learner, ScoredExample
 from core.debates.stance.linear import ClassifierConfig
@@ -57,7 +57,7 @@ class StanceModel(ABC):
         return self.learner.scores(self.vote_config, supports, debate, known)
 
     def reference_scores(self, debate: str, known: Known) -> ExampleScores:
-        return self.learner.scores(self.reference_config, voted_alike, debate, known)
+        return self.learner.scores(self.reference_config, agrees, debate, known)
 
     def _text_cues(self, debate: str, known: Known) -> Mapping[object, Cues]:
         return self.vote_scores(debate, known).cues(lambda example: example.speaker)

@@ -1,6 +1,7 @@
-"""Scenarios, and corrections of references and parties."""
+"""Scenarios, corrections and swaps, and which debates have been opened or checked on."""
 
 from collections import defaultdict
+from collections.abc import Collection
 
 from core.base.errors import Refusal
 from core.base.serialising import from_json, to_json
@@ -11,6 +12,7 @@ from core.debates.whatif.scenarios import (
     DebateWork,
     LinkKey,
     MentionKey,
+    PastCheck,
     Reading,
     ReferenceCorrection,
     SavedScenario,
@@ -45,6 +47,33 @@ def store_work(study: Study, before: DebateWork, after: DebateWork) -> None:
         for debate in before.corrections.keys() | after.corrections.keys():
             if before.corrections_of(debate) != after.corrections_of(debate):
                 _replace_corrections(study, debate, after.corrections_of(debate))
+
+
+def opened_debates(study: Study) -> set[str]:
+    return set(study.column("SELECT debate FROM opened_debates"))
+
+
+def add_opened(study: Study, debates: Collection[str]) -> None:
+    if new := set(debates) - opened_debates(study):
+        study.execute_many("INSERT OR IGNORE INTO opened_debates VALUES (?)", zip(new))
+
+
+def past_checks(study: Study) -> list[PastCheck]:
+    rows = study.rows(
+        "SELECT model, strengths, debates, difference FROM strength_checks ORDER BY id"
+    )
+    return [
+        PastCheck(model, from_json(dict[str, float], set_to), from_json(tuple[str, ...], on), gain)
+        for model, set_to, on, gain in rows
+    ]
+
+
+def add_check(study: Study, check: PastCheck) -> None:
+    study.execute(
+        "INSERT OR REPLACE INTO strength_checks (model, strengths, debates, difference)"
+        " VALUES (?, ?, ?, ?)",
+        [check.model, to_json(check.strengths), to_json(check.debates), check.difference],
+    )
 
 
 def _load_scenario(study: Study, name: str) -> SavedScenario:
@@ -105,15 +134,23 @@ def _load_corrections(study: Study) -> dict[str, Corrections]:
     parties: dict[str, dict[str, str]] = defaultdict(dict)
     for row in study.rows("SELECT * FROM party_corrections"):
         parties[row["debate"]][row["speaker"]] = row["party"]
+    swaps: dict[str, set[str]] = defaultdict(set)
+    for row in study.rows("SELECT * FROM swaps"):
+        swaps[row["debate"]].add(row["model"])
     return {
-        debate: Corrections(references[debate], parties[debate])
-        for debate in references.keys() | parties.keys()
+        debate: Corrections(references[debate], parties[debate], frozenset(swaps[debate]))
+        for debate in {*references, *parties, *swaps}
     }
 
 
 def _replace_corrections(study: Study, debate: str, corrections: Corrections) -> None:
     study.execute("DELETE FROM reference_corrections WHERE debate = ?", [debate])
     study.execute("DELETE FROM party_corrections WHERE debate = ?", [debate])
+    study.execute("DELETE FROM swaps WHERE debate = ?", [debate])
+    study.execute_many(
+        "INSERT INTO swaps (debate, model) VALUES (?, ?)",
+        ([debate, model] for model in corrections.swapped),
+    )
     study.execute_many(
         "INSERT INTO reference_corrections"
         " (debate, speech, mention, source, target, reading)"

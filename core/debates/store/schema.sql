@@ -245,10 +245,31 @@ CREATE TABLE party_corrections (
     PRIMARY KEY (debate, speaker)
 ) WITHOUT ROWID;
 
+CREATE TABLE swaps (
+    debate TEXT NOT NULL,
+    model  TEXT NOT NULL,
+    PRIMARY KEY (debate, model)
+) WITHOUT ROWID;
+
+-- The debates that a check of strengths can't use. No undo makes the user forget one.
+CREATE TABLE opened_debates (
+    debate TEXT PRIMARY KEY
+) WITHOUT ROWID;
+
+CREATE TABLE strength_checks (
+    id         INTEGER PRIMARY KEY,
+    model      TEXT NOT NULL,
+    strengths  TEXT NOT NULL,  -- by parameter, as JSON; 0 for a kind of link that is off
+    debates    TEXT NOT NULL,  -- a JSON list
+    difference REAL NOT NULL,  -- in accuracy, from the trained strengths
+    UNIQUE (model, strengths, debates)
+);
+
 -- For pandas and R. The manual documents this view, so its columns only ever grow.
 CREATE VIEW speaker_predictions AS
 SELECT g.model, g.debate, n.speaker, coalesce(s.name, n.speaker) AS name, s.party, s.vote,
-       n.party AS predicted_party, n.predicted
+       n.party AS predicted_party, n.predicted,
+       (g.debate, g.model) IN (SELECT debate, model FROM swaps) AS is_swapped
 FROM current_graphs g
 JOIN graph_nodes n ON n.graph_id = g.id
 JOIN speakers s ON s.debate_id = g.debate_id AND s.speaker = n.speaker;

@@ -3,11 +3,14 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from core.debates.debate import Side
 from core.debates.finding import graph_of
 from core.debates.graph import Scenario
 from core.debates.store.debates import load_ground_truth
+from core.debates.store.graphs import load_graph
+from core.debates.store.scenarios import load_work
 from core.debates.whatif.curves import Curve, curve, summed
-from core.debates.whatif.editor import ScenarioEditor
+from core.debates.whatif.editor import ScenarioEditor, in_view
 from core.debates.whatif.margins import Margin, margins
 from core.debates.whatif.outcome import DebateInputs, Outcome, Tally
 from core.debates.whatif.parameters import Parameter
@@ -47,6 +50,16 @@ def outcome_of(study: Study, request: AnalysisRequest) -> Outcome:
     return Outcome(DebateInputs(graph, request.corrections, votes), request.scenario)
 
 
+def swapped_sides(study: Study, model: str | None) -> dict[str, Mapping[str, Side]]:
+    """Each speaker's side after the swap, in the debates that are swapped under this model."""
+    swaps = {
+        key: Corrections(swapped=it.swapped) for key, it in load_work(study).corrections.items()
+    }
+    graphs = (load_graph(study, debate, model) for debate in swaps if swaps[debate])
+    every = (DebateInputs(graph, swaps[graph.debate], {}) for graph in graphs if graph)
+    return {inputs.graph.debate: inputs.unedited for inputs in every if inputs.is_swapped}
+
+
 def find_margins(study: Study, request: AnalysisRequest) -> dict[str, Margin]:
     return margins(outcome_of(study, request).network)
 
@@ -82,10 +95,12 @@ def _analysis(outcome: Outcome) -> DebateAnalysis:
     inputs = outcome.inputs
     if len(outcome.labels) > MOST_SPEAKERS_FOR_CURVES:
         return DebateAnalysis(outcome.tally, dict.fromkeys(Parameter, summed([])))
-    goal = inputs.votes if inputs.has_votes else inputs.as_trained
+    goals = outcome.scored_under if inputs.has_votes else [(outcome.scenario, inputs.unedited)]
+    credit = outcome.pinned_credit.values()
+    pinned = Curve((0.0,), (sum(credit),), len(credit))
     curves = {
-        parameter: curve(inputs.builder, outcome.scenario, parameter, goal)
-        for parameter in Parameter
+        it: summed([pinned, *(curve(inputs.builder, under, it, goal) for under, goal in goals)])
+        for it in Parameter
     }
     return DebateAnalysis(outcome.tally, curves)
 
@@ -131,7 +146,7 @@ class CorpusAnalysis:
         return analyses if asked == request else None
 
     def _requests(self) -> list[AnalysisRequest]:
-        """A request for each debate of the corpus on view, since corpora are scored apart."""
+        """A request for each debate in view of this corpus, since corpora are scored apart."""
         editor, on_view = self._editor, self._editor.outcome
         model, corpus = editor.model, editor.entry.corpus
         scenario = editor.work.scenario.with_part(editor.debate, model, on_view.scenario)
@@ -139,7 +154,7 @@ class CorpusAnalysis:
             AnalysisRequest(
                 it.key, scenario.part(it.key, model), editor.work.corrections_of(it.key), model
             )
-            for it in editor.debates
-            if it.speakers and it.corpus == corpus and it.key != editor.debate
+            for it in in_view(editor.debates, editor.opened)
+            if it.corpus == corpus and it.key != editor.debate
         ]
         return [AnalysisRequest.behind(on_view), *others]

@@ -1,6 +1,7 @@
 """One debate solved once, as a script asks for it, and its table of speakers."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from core.base.errors import Refusal
@@ -21,7 +22,7 @@ from core.debates.picture.layout import DrawnSpeakers
 from core.debates.stance.registry import model_title
 from core.debates.store import graphs
 from core.debates.store.debates import debate_keys, load_ground_truth
-from core.debates.store.scenarios import load_work
+from core.debates.store.scenarios import add_opened, load_work, store_work
 from core.debates.whatif import scenarios
 from core.debates.whatif.analysis import AnalysisRequest, outcome_of
 from core.debates.whatif.margins import Margin, margins
@@ -84,10 +85,25 @@ def solve_debate(
             raise Refusal(f"{names[speaker]} is pinned to both sides. Keep one of the pins.")
         scenario = scenarios.with_pin(scenario, speaker, side)
 
+    with suppress(Refusal):  # a study that can't be written can still be read, but not checked
+        add_opened(study, [debate])
     outcome = Outcome(inputs, scenario)
-    notes = [caution.text for caution in cautions(saved, inputs)]
+    notes = [caution.text for caution in cautions(saved, outcome)]
     notes.append(about_staleness(study, Task.STANCE, graph.model))
     return Solved(outcome, names, ground_truth, tuple(filter(None, notes)))
+
+
+def swap_sides(study: Study, debate: str, is_swapped: bool, model: str | None = None) -> str:
+    """Swap a debate's sides under one model, or swap them back, and say so."""
+    graph = graph_of(study, find_debate(study, debate), find_model(study, model))
+    with study.transaction():
+        work = load_work(study)
+        corrections = scenarios.with_swap(
+            work.corrections_of(graph.debate), graph.model, is_swapped
+        )
+        store_work(study, work, scenarios.with_corrections(work, graph.debate, corrections))
+    state = "swapped" if is_swapped else "as predicted"
+    return f"The sides of debate “{graph.debate}” are {state}, under {model_title(graph.model)}."
 
 
 def speaker_records(
@@ -98,6 +114,7 @@ def speaker_records(
 ) -> list[dict[str, object]]:
     """A record for each speaker. `predicted` is the trained label, and `label` the edited one."""
     graph, is_rebel = outcome.inputs.graph, rebellion(ground_truth)
+    is_swapped = outcome.inputs.is_swapped
     return [
         {
             "id": speaker,
@@ -116,6 +133,7 @@ def speaker_records(
             "rebel": is_rebel.get(speaker),
             "speeches": result.node.speeches,
             "validated": graph.validated,
+            **({"swapped": outcome.inputs.unedited[speaker].value} if is_swapped else {}),
         }
         for speaker, result in outcome.results.items()
     ]

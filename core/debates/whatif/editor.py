@@ -1,6 +1,7 @@
 """Editing the scenarios of one debate at a time, with undo, and what each edit does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,9 +12,9 @@ from core.debates.graph import Scenario
 from core.debates.store import graphs
 from core.debates.store.debates import load_ground_truth
 from core.debates.store.graphs import load_graph
-from core.debates.store.scenarios import load_work, store_work
+from core.debates.store.scenarios import add_opened, load_work, opened_debates, store_work
 from core.debates.whatif import scenarios
-from core.debates.whatif.outcome import DebateInputs, Outcome, Tally, tally
+from core.debates.whatif.outcome import DebateInputs, Outcome
 from core.debates.whatif.parameters import Departure, departures, without
 from core.debates.whatif.scenarios import (
     Corrections,
@@ -38,6 +39,8 @@ class ScenarioEditor:
         self._study = study
         self.history = ScenarioHistory(load_work(study), partial(store_work, study))
         self._trial = ""
+        self.opened: set[str] = set()
+        """The debates that the user has opened or tuned on, now or at any time before."""
         self.runs = stance_runs(study)
         """The runs of all the models that can be shown."""
         self._use(model, debate)
@@ -65,6 +68,7 @@ class ScenarioEditor:
 
     def catch_up(self) -> None:
         """Take in what a job, a command or another window wrote. A new main model is shown."""
+        self.mark_opened()
         runs, work = stance_runs(self._study), load_work(self._study)
         debates = graphs.listed_debates(self._study, self.model)
         people = (
@@ -88,6 +92,18 @@ class ScenarioEditor:
     def open(self, debate: str) -> None:
         self.keep()
         self._open(debate)
+
+    @property
+    def unopened(self) -> list[str]:
+        """The debates of the corpus on view that are kept for a check."""
+        its = [it for it in self.debates if it.corpus == self.entry.corpus]
+        return [it.key for it in its if it.scored and it.key not in self.opened]
+
+    def mark_opened(self, *debates: str) -> None:
+        """Remember that the user has seen these. If a job is writing, they are stored later."""
+        self.opened |= {*debates, *opened_debates(self._study)}
+        with suppress(Refusal), self._study.without_waiting():
+            add_opened(self._study, self.opened)
 
     def try_out(self, description: str, scenario: Scenario) -> None:
         """Solve without storing, for a slider in motion. The whole drag is then one edit."""
@@ -123,6 +139,11 @@ class ScenarioEditor:
         self.keep()
         self._do(description, scenarios.with_corrections(self.work, self.debate, corrections))
 
+    def swap(self, is_swapped: bool) -> None:
+        """Swap the sides of the debate on view, or swap them back."""
+        corrections = scenarios.with_swap(self._inputs.corrections, self.model, is_swapped)
+        self.correct("swapping the sides" + " back" * (not is_swapped), corrections)
+
     def use_scenario(self, name: str | None) -> None:
         self.keep()
         self.history.use(name)
@@ -152,6 +173,7 @@ class ScenarioEditor:
     def _do(self, description: str, after: DebateWork) -> None:
         try:
             self.history.do(description, self.debate, self.model, after)
+            self.mark_opened()
         except Refusal:
             self.catch_up()
             raise
@@ -177,6 +199,7 @@ class ScenarioEditor:
     def _open(self, debate: str) -> None:
         self._trained = graph = graph_of(self._study, debate, self.run.model.name)
         self.transcript = graphs.transcript(self._study, debate)
+        self.mark_opened(debate)
         self._inputs = DebateInputs(
             graph, self.work.corrections_of(debate), self.transcript.ground_truth.votes
         )
@@ -184,10 +207,17 @@ class ScenarioEditor:
 
     def _solve(self) -> None:
         corrections = self.work.corrections_of(self.debate)
+        # A corrected reference makes the run stale, and undoing it makes it current again.
+        self.run = next((it for it in stance_runs(self._study) if it.id == self.run.id), self.run)
         if corrections != self._inputs.corrections:
             self._inputs = DebateInputs(self._trained, corrections, self._inputs.votes)
         scenario = self.work.scenario.part(self.debate, self._trained.model)
         self.outcome = Outcome(self._inputs, scenario)
+
+
+def in_view(debates: Iterable[ListedDebate], opened: Collection[str]) -> list[ListedDebate]:
+    """The debates in which the effect of an edit may be shown. The others are kept for a check."""
+    return [it for it in debates if it.speakers and (it.key in opened or not it.scored)]
 
 
 def _main_id(runs: list[Run]) -> int | None:
@@ -196,12 +226,12 @@ def _main_id(runs: list[Run]) -> int | None:
 
 @dataclass(frozen=True)
 class ScenarioDifference:
-    """One scenario against another. A speaker who is pinned in either is not counted."""
+    """One scenario against another, on the same speakers."""
 
-    tally: Tally
-    """The counts, in which "as trained" means the other scenario."""
+    gain: int | None
+    """How many more count as right. None if no debate that differs has votes."""
     changed_sides: Mapping[str, Sequence[str]]
-    """The speakers, by debate."""
+    """The speakers who are pinned in neither, by debate."""
 
 
 @dataclass(frozen=True)
@@ -216,9 +246,9 @@ class ScenarioEffects:
 def scenario_effects(
     study: Study, work: DebateWork, model: str, other: str | None = None
 ) -> ScenarioEffects:
-    """The current scenario's effects in all debates, against `other` or the trained model."""
+    """The current scenario's effects in the debates in view, against `other` or as trained."""
     scenario, rival = work.scenario, find_scenario(study, work, other)
-    debates = [it.key for it in graphs.listed_debates(study, model) if it.speakers]
+    debates = [it.key for it in in_view(graphs.listed_debates(study, model), opened_debates(study))]
     solved: dict[str, Outcome] = {}
 
     def outcome(debate: str) -> Outcome:
@@ -229,16 +259,17 @@ def scenario_effects(
         return solved[debate]
 
     def against(before: SavedScenario) -> ScenarioDifference:
-        total, changed = Tally(), {}
+        gains, changed = [], {}
         for debate in debates:
             if (part := before.part(debate, model)) == scenario.part(debate, model):
                 continue
             now = outcome(debate)
-            then, pins = Outcome(now.inputs, part).labels, {*part.pins, *now.scenario.pins}
-            total += tally(now.labels, then, now.inputs.votes, pins)
-            if who := [it for it in then if then[it] is not now.labels[it] and it not in pins]:
+            then, pins = Outcome(now.inputs, part), {*part.pins, *now.scenario.pins}
+            gains += [now.tally.right - then.tally.right] * now.inputs.has_votes
+            free = (it for it in now.labels if it not in pins)
+            if who := [it for it in free if then.labels[it] is not now.labels[it]]:
                 changed[debate] = who
-        return ScenarioDifference(total, changed)
+        return ScenarioDifference(sum(gains) if gains else None, changed)
 
     edits = {it: against(without(scenario, model, it)) for it in departures(scenario, model)}
     whole = against(rival)

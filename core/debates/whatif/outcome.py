@@ -1,7 +1,7 @@
 """One debate, solved under a scenario, with all that a reviewer asks of the result."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
@@ -9,7 +9,15 @@ import numpy as np
 
 from core.base.wording import counted
 from core.debates.debate import Side
-from core.debates.graph import DebateGraph, LinkKind, Reference, Scenario, SpeakerNode, pair
+from core.debates.graph import (
+    DebateGraph,
+    LinkKind,
+    MoverOdds,
+    Reference,
+    Scenario,
+    SpeakerNode,
+    pair,
+)
 from core.debates.stance.cut import cut_graph, solve
 from core.debates.stance.network import LINKS, NetworkBuilder, in_party
 from core.debates.stance.registry import model_title
@@ -19,19 +27,26 @@ from core.statistics.bootstrap import Floats
 
 Labels = Mapping[str, Side]
 
+COLLAPSED_SHARE = 0.9
+FEWEST_TO_COLLAPSE = 10
+"""Fewer speakers than this are often all on one side."""
+
 
 @dataclass(frozen=True, slots=True)
 class Tally:
-    """Counts of speakers. Pinned ones count only in `pinned`, since a pin is not a prediction."""
+    """Counts of speakers. Everyone with a vote is scored, whatever the edits."""
 
     scored: int = 0
     """Speakers with a vote."""
     right: int = 0
+    """Those of them who are right, and owe that neither to their own pin nor to a wrong one."""
     right_as_trained: int = 0
     """How many of the same speakers the trained model gets right."""
     flipped: int = 0
-    """Speakers whose label is not the trained model's."""
+    """Unpinned speakers whose label is not the trained model's, after any swap."""
     pinned: int = 0
+    swapped: int = 0
+    """Debates whose sides the user has swapped."""
 
     @property
     def wrong(self) -> int:
@@ -43,28 +58,44 @@ class Tally:
 
     @property
     def summary(self) -> str:
-        """One line, such as `44 of 52 speakers right (+3) · 5 flipped · 2 pinned, not counted`."""
+        """One line, such as `44 of 52 speakers right (+3) · 5 flipped · 2 pinned`."""
         gain = f" ({self.gain:+,})".replace("-", "−") if self.gain else ""
         right = f"{self.right:,} of {counted(self.scored, 'speaker')} right{gain}"
         parts = [right if self.scored else "No votes to score against"]
+        parts = ["Sides swapped"] * bool(self.swapped) + parts
         parts += [f"{self.flipped:,} flipped"] if self.flipped else []
-        parts += [f"{self.pinned:,} pinned, not counted"] if self.pinned else []
+        parts += [f"{self.pinned:,} pinned"] if self.pinned else []
         return " · ".join(parts)
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(getattr(self, it.name) + getattr(other, it.name) for it in fields(self)))
 
 
-def tally(labels: Labels, as_trained: Labels, votes: Labels, pins: Collection[str]) -> Tally:
-    free = [speaker for speaker in labels if speaker not in pins]
-    scored = [speaker for speaker in free if speaker in votes]
-    return Tally(
-        scored=len(scored),
-        right=sum(labels[speaker] is votes[speaker] for speaker in scored),
-        right_as_trained=sum(as_trained[speaker] is votes[speaker] for speaker in scored),
-        flipped=sum(labels[speaker] is not as_trained[speaker] for speaker in free),
-        pinned=len(labels) - len(free),
-    )
+@dataclass(frozen=True, slots=True)
+class Collapse:
+    """Nearly all of a debate's speakers on one side."""
+
+    together: int
+    speakers: int
+
+    @property
+    def brief(self) -> str:
+        return f"{self.together:,} of {self.speakers:,} on one side"
+
+    @property
+    def text(self) -> str:
+        return (
+            f"The cut has collapsed, with {self.brief}. "
+            "Don't rely on it, unless the debate really was so one-sided."
+        )
+
+
+def collapse(labels: Iterable[Side]) -> Collapse | None:
+    """Whether a cut has collapsed, by its labels alone."""
+    sides = list(labels)
+    together = max(sides.count(side) for side in Side)
+    is_so = len(sides) >= FEWEST_TO_COLLAPSE and together / len(sides) >= COLLAPSED_SHARE
+    return Collapse(together, len(sides)) if is_so else None
 
 
 class DebateInputs:
@@ -76,12 +107,19 @@ class DebateInputs:
         self.trained = trained
         self.corrections = corrections
         self.votes = votes
-        self.graph = corrected(trained, corrections)
+        self.is_swapped = trained.model in corrections.swapped
+        self._unedited = swapped(trained) if self.is_swapped else trained
+        self.graph = corrected(self._unedited, corrections)
         self.builder = NetworkBuilder(self.graph)
 
     @cached_property
     def as_trained(self) -> dict[str, Side]:
         return cut_graph(self.trained).labels
+
+    @cached_property
+    def unedited(self) -> dict[str, Side]:
+        """The labels that edits are measured from: as trained, after any swap."""
+        return cut_graph(self._unedited).labels if self.is_swapped else self.as_trained
 
     @cached_property
     def predicted_parties(self) -> dict[str, str | None]:
@@ -103,6 +141,8 @@ class SpeakerResult:
     as_trained: Side
     vote: Side | None
     is_pinned: bool
+    is_flipped: bool
+    """Whether the user's edits changed their label, other than by pinning them or by a swap."""
 
     @property
     def speaker(self) -> str:
@@ -120,11 +160,6 @@ class SpeakerResult:
     def is_moved(self) -> bool:
         """Whether links or the mover took them away from what their text says."""
         return not self.is_pinned and self.label is not self.by_text
-
-    @property
-    def is_flipped(self) -> bool:
-        """Whether the user's edits changed their label, other than by pinning them."""
-        return not self.is_pinned and self.label is not self.as_trained
 
     @property
     def marks(self) -> list[str]:
@@ -166,13 +201,74 @@ class Outcome:
                 self.inputs.as_trained[node.speaker],
                 self.inputs.votes.get(node.speaker),
                 node.speaker in self.scenario.pins,
+                node.speaker in self.flipped,
             )
             for node in self.inputs.graph.nodes
         }
 
     @cached_property
+    def flipped(self) -> set[str]:
+        before, pins = self.inputs.unedited, self.scenario.pins
+        return {it for it, side in self.labels.items() if side is not before[it] and it not in pins}
+
+    @cached_property
+    def credited(self) -> set[str]:
+        """The speakers who count as right."""
+        right = {who for who, is_right in self.pinned_credit.items() if is_right}
+        for scenario, votes in self.scored_under:
+            labels = self.labels if scenario is self.scenario else self._freed(scenario)
+            right.update(who for who, vote in votes.items() if labels[who] is vote)
+        return right
+
+    @property
+    def pinned_credit(self) -> dict[str, bool]:
+        """Whether each pinned voter counts as right, which takes both the pin and the model."""
+        votes, before = self.inputs.votes, self.inputs.unedited
+        pins = self.scenario.pins.items()
+        return {
+            it: to is votes[it] is before[it] for it, to in pins if it in votes and it in before
+        }
+
+    @property
+    def scored_under(self) -> list[tuple[Scenario, dict[str, Side]]]:
+        """The votes of the unpinned speakers, in groups, each with the scenario that scores it.
+
+        A wrong pin can drag others to the side that they did vote for, which is luck. So a side's
+        voters are scored without the wrong pins to that side. A pin never pushes anyone away
+        from its side, so a wrong one can then only cost.
+        """
+        pins, votes = self.scenario.pins, self.inputs.votes
+        rest = {it: votes[it] for it in self.labels if it in votes and it not in pins}
+        groups = []
+        for side in Side:
+            fair = {it: to for it, to in pins.items() if (to, votes.get(it)) != (side, side.other)}
+            if len(fair) < len(pins):
+                theirs = {it: rest.pop(it) for it in list(rest) if rest[it] is side}
+                groups.append((replace(self.scenario, pins=fair), theirs))
+        return [*groups, (self.scenario, rest)]
+
+    def _freed(self, scenario: Scenario) -> Labels:
+        """The labels with only these of the pins."""
+        kept = self.network.pins.items()
+        pins = {at: side for at, side in kept if self.network.speakers[at] in scenario.pins}
+        return solve(replace(self.network, pins=pins)).labels
+
+    @cached_property
     def tally(self) -> Tally:
-        return tally(self.labels, self.inputs.as_trained, self.inputs.votes, self.scenario.pins)
+        votes, as_trained = self.inputs.votes, self.inputs.as_trained
+        scored = [speaker for speaker in self.labels if speaker in votes]
+        return Tally(
+            scored=len(scored),
+            right=len(self.credited),
+            right_as_trained=sum(as_trained[speaker] is votes[speaker] for speaker in scored),
+            flipped=len(self.flipped),
+            pinned=sum(speaker in self.labels for speaker in self.scenario.pins),
+            swapped=int(self.inputs.is_swapped),
+        )
+
+    @cached_property
+    def collapse(self) -> Collapse | None:
+        return collapse(self.labels.values())
 
     @cached_property
     def strengths(self) -> dict[LinkKind, Floats]:
@@ -229,6 +325,25 @@ class Outcome:
         return [text, *[mover] * bool(graph.mover), *[party] * has_parties, *singles]
 
 
+def swapped(graph: DebateGraph) -> DebateGraph:
+    """The graph with every pull towards a side reversed. Links know no sides, and stay."""
+    nodes = tuple(
+        replace(
+            node,
+            for_support=node.for_opposition,
+            for_opposition=node.for_support,
+            cues=tuple((words, -weight) for words, weight in node.cues),
+        )
+        for node in graph.nodes
+    )
+    if graph.mover is None:
+        return replace(graph, nodes=nodes)
+    odds = graph.mover.odds
+    pairs = {one: {other: -it for other, it in row.items()} for one, row in odds.pairs.items()}
+    turned = MoverOdds(-odds.mover, -odds.same_party, -odds.other_party, pairs)
+    return replace(graph, nodes=nodes, mover=replace(graph.mover, odds=turned))
+
+
 def corrected(graph: DebateGraph, corrections: Corrections) -> DebateGraph:
     nodes = tuple(
         in_party(graph, node, corrections.parties[node.speaker])
@@ -265,16 +380,28 @@ class Caution:
     text: str
 
 
-def cautions(scenario: SavedScenario, inputs: DebateInputs) -> list[Caution]:
-    model, found = inputs.graph.model, []
+def cautions(scenario: SavedScenario, outcome: Outcome) -> list[Caution]:
+    inputs, model, found = outcome.inputs, outcome.inputs.graph.model, []
+    if outcome.collapse:
+        found.append(Caution("Collapsed", outcome.collapse.text))
+    if inputs.is_swapped:
+        text, tally = (
+            "You swapped this debate's sides, so they are not the model's own.",
+            outcome.tally,
+        )
+        own = f" The model itself gets {tally.right_as_trained:,} of {tally.scored:,} right."
+        found.append(Caution("Swapped by you", text + own * bool(tally.scored)))
     if scenario.tuning(model).saw_votes:
-        text = "Don't report this accuracy: you chose the strengths while looking at the votes."
+        text = (
+            "Don't report this accuracy: you chose the strengths while looking at the votes. "
+            "A check on other debates gives one that you can report."
+        )
         found.append(Caution("Optimistic: votes were in view", text))
     for other in sorted(scenario.tunings.keys() - {model}):
         text = f"The strengths set under {model_title(other)} are kept, and apply only to it."
         found.append(Caution("Set for another model", text))
-    if inputs.corrections:
-        brief = counted(len(inputs.corrections), "correction")
+    if corrections := len(inputs.corrections.references) + len(inputs.corrections.parties):
+        brief = counted(corrections, "correction")
         found.append(Caution(brief, f"This graph includes {brief} of references or parties."))
     if not inputs.graph.validated:
         text = "Not validated: this corpus has no votes to measure the model on."

@@ -50,6 +50,16 @@ class Parameter(StrEnum):
         return replace(scenario, alphas=changed(scenario.alphas, self.kind, value))
 
 
+def strengths_set(scenario: Scenario) -> dict[str, float]:
+    """What a scenario sets in every debate, by parameter. A kind of link that is off is 0."""
+    given = {**scenario.alphas, **dict.fromkeys(scenario.off, 0.0)}
+    values = {
+        it.value: scenario.theta if it is Parameter.THETA else given.get(it.kind)
+        for it in Parameter
+    }
+    return {name: float(value) for name, value in values.items() if value is not None}
+
+
 _REACH: dict[Units, dict[Parameter, float]] = {
     Units.SPEECHES: {
         Parameter.REFERENCE: 10,

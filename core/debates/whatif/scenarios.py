@@ -1,6 +1,6 @@
 """Named scenarios and corrections, their edits, and undo. Each edit returns a changed copy."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import count
@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from core.base.errors import Refusal
 from core.base.undo_stack import UndoStack
-from core.debates.debate import Side
+from core.debates.debate import RecordedDebate, Side
 from core.debates.graph import DebateGraph, LinkKind, Pair, Scenario
 
 K = TypeVar("K")
@@ -34,6 +34,18 @@ class Tuning:
     """By debate."""
     saw_votes: bool = False
     """Whether any was chosen with the votes in view. If so, its accuracy must not be reported."""
+
+
+@dataclass(frozen=True, slots=True)
+class PastCheck:
+    """A check of strengths on unopened debates, as the study remembers it."""
+
+    model: str
+    strengths: Mapping[str, float]
+    """By parameter."""
+    debates: tuple[str, ...]
+    difference: float = field(compare=False)
+    """In accuracy, from the trained strengths."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,16 +95,25 @@ class ReferenceCorrection:
     reading: Reading | None = None
     """None leaves the classifier's score as it is."""
 
+    def agrees(self, votes: Mapping[str, Side]) -> bool | None:
+        """What it teaches. Without a reading, that is whether the two voted alike, if both did."""
+        if self.reading:
+            return self.reading is Reading.AGREES
+        ends = [votes.get(self.source), votes.get(self.target)]
+        return ends[0] is ends[1] if all(ends) else None
+
 
 @dataclass(frozen=True, slots=True)
 class Corrections:
-    """Facts about one debate. They hold under every scenario and every model."""
+    """Facts about one debate. They hold under every scenario."""
 
     references: Mapping[MentionKey, ReferenceCorrection] = field(default_factory=dict)
     parties: Mapping[str, str] = field(default_factory=dict)
+    swapped: frozenset[str] = frozenset()
+    """The models that have its sides the wrong way round. Another may read the motion rightly."""
 
     def __len__(self) -> int:
-        return len(self.references) + len(self.parties)
+        return len(self.references) + len(self.parties) + len(self.swapped)
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,6 +166,24 @@ def with_reference(
     corrections: Corrections, mention: MentionKey, correction: ReferenceCorrection | None
 ) -> Corrections:
     return replace(corrections, references=changed(corrections.references, mention, correction))
+
+
+def with_swap(corrections: Corrections, model: str, is_swapped: bool) -> Corrections:
+    others = corrections.swapped - {model}
+    return replace(corrections, swapped=others | {model} if is_swapped else others)
+
+
+def with_agreements(recorded: Iterable[RecordedDebate], work: DebateWork) -> list[RecordedDebate]:
+    """The debates with their corrected references among their answers.
+
+    Like votes, these can then teach only the models of other debates.
+    """
+    taught = []
+    for each in recorded:
+        truth, fixes = each.ground_truth, work.corrections_of(each.debate.key).references
+        agreements = {mention: fix.agrees(truth.votes) for mention, fix in fixes.items()}
+        taught.append(replace(each, ground_truth=replace(truth, agreements=agreements)))
+    return taught
 
 
 def with_corrections(work: DebateWork, debate: str, corrections: Corrections) -> DebateWork:

@@ -51,6 +51,10 @@ _QUERIES = {
         _setting("debate_changes"),
         _setting("bill_words"),
     ],
+    Input.CORRECTED_REFERENCES: [
+        """SELECT group_concat(json_array(speech, mention, target, reading))
+           FROM (SELECT * FROM reference_corrections ORDER BY debate, speech, mention)"""
+    ],
     Input.OWN_SENTENCE_MODELS: [_own_runs("sentences")],
     Input.OWN_ARTICLE_MODELS: [_own_runs("documents")],
     Input.OWN_SPEAKER_MODELS: [_own_runs("stance")],

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from annotator.window.review.debates.view_model import DebateViewModel, SpeakerSelection
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.dialogs import figure_target
+from core.base.imports import on_first_use
 from core.base.wording import counted
 from core.debates.debate import Side
 from core.debates.graph import LinkKind, Scenario, pair
@@ -103,6 +104,38 @@ class Actions:
     def withdraw_corrections(self) -> None:
         with self._view_model.using() as editor:
             editor.correct("withdrawing the corrections", Corrections())
+
+    def swap_sides(self) -> None:
+        with self._view_model.using() as editor:
+            editor.swap(not editor.outcome.inputs.is_swapped)
+
+    def check_strengths(self) -> None:
+        with on_first_use():
+            from core.debates.whatif.checking import StrengthCheck, check_strengths
+
+        def report(check: StrengthCheck) -> None:
+            title, details = "Check on other debates", "\n\n".join(check.paragraphs)
+            dialogs.report(
+                self._parent, title, "Your strengths, on debates that you have not opened", details
+            )
+
+        view_model = self._view_model
+        view_model.finish()
+        request, opened = AnalysisRequest.behind(view_model.outcome), view_model.editor.opened
+        view_model.session.run("Checking", check_strengths, request, set(opened), on_done=report)
+
+    def tune_on_all(self) -> None:
+        if not (unopened := self._view_model.editor.unopened):
+            self._view_model.session.notify("The sliders already show every debate with votes.")
+        elif dialogs.confirm(
+            self._parent,
+            f"Show {counted(len(unopened), 'more debate')} on the sliders?",
+            "They will count as opened, so none will be left to check your strengths on. "
+            "This can't be undone.",
+            "Show them",
+        ):
+            with self._view_model.using() as editor:
+                editor.mark_opened(*unopened)
 
     def new_scenario(self) -> None:
         question = "Name it. It starts from the scenario on view, and is saved as you edit it."

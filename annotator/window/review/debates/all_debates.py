@@ -71,7 +71,8 @@ class AllDebates(QFrame):
         view_model, editor = self._view_model, self._view_model.editor
         if not self.isVisible():
             return
-        if (request := (editor.run, editor.debates, view_model.revision)) != self._asked:
+        request = editor.run, editor.debates, editor.work.corrections, view_model.revision
+        if request != self._asked:
             self._asked = request
             self._summary.setText("Scoring the debates…")
             view_model.session.ask(debate_scores, editor.model, on_done=self._take, worker=WORKER)
@@ -110,7 +111,7 @@ class AllDebates(QFrame):
 
 def _fields() -> list[Field[DebateScore]]:
     return [
-        Field("Debate", _name, tip=lambda it: f"{_name(it)}\n{what_went_wrong(it)}".strip()),
+        Field("Debate", _marked_name, tip=lambda it: f"{_name(it)}\n{what_went_wrong(it)}".strip()),
         _count("Speakers", lambda it: it.speakers),
         _share("Speakers\nright", lambda it: it.labels, _warning),
         _share("By text\nalone", lambda it: it.text),
@@ -128,6 +129,11 @@ def _fields() -> list[Field[DebateScore]]:
 
 def _name(score: DebateScore) -> str:
     return debate_name(score.key, score.title)
+
+
+def _marked_name(score: DebateScore) -> str:
+    marks = ["Swapped"] * score.is_swapped + ["Collapsed"] * bool(score.collapse)
+    return " · ".join([*marks, _name(score)])
 
 
 def _warning(score: DebateScore) -> QColor | None:

@@ -68,6 +68,12 @@ class EvidencePanel(QScrollArea):
             paragraphs = self._about_mover(result)
         else:
             paragraphs = self._about_party(result) if is_party else self._about_text(result)
+        if (
+            result
+            and self._view_model.outcome.inputs.is_swapped
+            and not (is_party or selection.link)
+        ):
+            paragraphs.append(muted("You swapped the sides, so this is the model's pull reversed."))
         self._prose.say(*paragraphs)
         self._prose.setVisible(bool(paragraphs))
         self._party.setVisible(is_party)
@@ -102,7 +108,8 @@ class EvidencePanel(QScrollArea):
 
     def _about_margin(self, result: SpeakerResult) -> str:
         if result.is_pinned:
-            return f"They are pinned to {result.label}, and so left out of the accuracy."
+            credit = " They count as right only if both the pin and the model are."
+            return f"They are pinned to {result.label}." + credit * bool(result.vote)
         if (margin := (self._view_model.margins or {}).get(result.speaker)) is None:
             return ""
         followers = self._prose.speaker_links(margin.followers) or "nobody else"

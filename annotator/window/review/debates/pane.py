@@ -208,6 +208,7 @@ def debate_commands(view: DebateView) -> list[Command]:
             Command(DEBATE, "This Is No Reference", partial(read_as, Reading.NO_REFERENCE)),
             Command(DEBATE, "This Reference Means Someone Else…", partial(correct, edits.redirect)),
             Command(DEBATE, "Correct the Party…", edits.correct_party),
+            Command(DEBATE, "Swap the Sides, or Swap Back", edits.swap_sides),
             Command(DEBATE, "Withdraw This Debate's Corrections", edits.withdraw_corrections),
         ],
         [
@@ -218,6 +219,8 @@ def debate_commands(view: DebateView) -> list[Command]:
             Command(DEBATE, "New Scenario…", edits.new_scenario),
             Command(DEBATE, "Name the Scenario…", edits.rename_scenario, "Ctrl+S"),
             Command(DEBATE, "Delete the Scenario", edits.delete_scenario),
+            Command(DEBATE, "Check on Other Debates", edits.check_strengths),
+            Command(DEBATE, "Tune on All Debates…", edits.tune_on_all),
             Command(DEBATE, "Next Model", choosers.next_model, "F9"),
         ],
         [

@@ -31,7 +31,9 @@ class EditsPanel(ProsePanel):
         view_model, editor = self.view_model, self.view_model.editor
         self._list_others()
         other = self._other.currentData()
-        if (request := (editor.work, editor.run, other, view_model.revision)) != self._asked:
+        if (
+            request := (editor.work, editor.run, other, view_model.revision, len(editor.opened))
+        ) != self._asked:
             self._asked, self._effects = request, None
             take = partial(self._take, request)
             view_model.session.ask(
@@ -42,7 +44,8 @@ class EditsPanel(ProsePanel):
         elif not effects.edits and other is None:
             self.prose.say(muted("No edits yet. Move a slider, pin a speaker or change a link."))
         else:
-            whole = f"{bold('All debates:')} {self._effect(effects.whole, effects)}"
+            extent = "Opened debates:" if editor.unopened else "All debates:"
+            whole = f"{bold(extent)} {self._effect(effects.whole, effects)}"
             self.prose.say(whole, *(self._line(edit, effects) for edit in effects.edits))
 
     def _take(self, request: object, effects: ScenarioEffects) -> None:
@@ -80,16 +83,16 @@ class EditsPanel(ProsePanel):
             for debate in sorted(changed, key=lambda debate: debate != here)
             for speaker in changed[debate]
         ]
-        if not links:
+        gain = effect.gain or 0
+        if not (links or gain):
             return "no unpinned speaker changed sides."
         if len(links) > MOST_NAMED + 1 and effect is not self._opened:
             more = f"{len(links) - MOST_NAMED:,} more"
             links[MOST_NAMED:] = [self.prose.link(more, partial(self._open, effect))]
-        gain = effect.tally.gain
         score = f"{counted(abs(gain), 'more speaker')} {'right' if gain > 0 else 'wrong'}"
         score = score if gain else "as many right"
-        return plain(f"{score}. " * bool(effect.tally.scored)) + (
-            f"{listed(links, len(links))} changed sides."
+        return plain(f"{score}. " * (effect.gain is not None)) + (
+            f"{listed(links, len(links)) or 'No unpinned speaker'} changed sides."
         )
 
 

@@ -216,7 +216,7 @@ class CurveScale(Scale):
         lines += [
             f"{name}: {curve.at(number):,} of {curve.out_of:,} "
             f"{'right' if self.has_votes else 'as trained'} ({curve.at(number) / curve.out_of:.1%})"
-            for name, curve in (("This debate", self.here), ("All debates", self.everywhere))
+            for name, curve in (("This debate", self.here), ("Opened debates", self.everywhere))
             if curve and curve.out_of
         ]
         QToolTip.showText(event.globalPos(), tooltip("\n".join(lines)), self)
@@ -299,7 +299,8 @@ class ParameterSliders(QWidget):
             if here or is_new_graph:
                 scale.here = here.curves[parameter] if here else None
             if everywhere or is_new_graph:
-                scale.everywhere = everywhere.curves[parameter] if everywhere else None
+                is_more = everywhere and view_model.analysis.size > 1
+                scale.everywhere = everywhere.curves[parameter] if everywhere and is_more else None
             scale.reach, scale.power = (
                 parameter.reach(inputs.graph),
                 _power(parameter, inputs.graph.units),

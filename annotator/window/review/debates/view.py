@@ -40,6 +40,7 @@ from core.debates.debate_table import debate_summary
 from core.debates.graph import Scenario
 from core.debates.whatif.margins import next_to_check
 from core.debates.whatif.outcome import Tally, cautions
+from core.debates.whatif.parameters import strengths_set
 
 VIEWS = "Lanes", "Springs", "Table"
 
@@ -205,26 +206,35 @@ class ScoreLine(QWidget):
             "Out of date: run again",
             run_again,
             "link",
-            tip="Debates, votes or parties have changed since the model last ran.",
+            tip="Debates, votes, parties or references have changed since the model last ran.",
         )
-        self.setLayout(row(wide(self._key), self._cautions, self._stale, self._reset, spacing=4))
+        self._check = button(
+            "Check on other debates",
+            actions.check_strengths,
+            "link",
+            tip="Score your strengths against the trained ones, on debates you have not opened.",
+        )
+        links = self._check, self._stale, self._reset
+        self.setLayout(row(wide(self._key), self._cautions, *links, spacing=4))
         view_model.changed.connect(self._follow)
 
     def _follow(self) -> None:
         view_model, colours = self._view_model, theme.colours()
         editor, everywhere = view_model.editor, view_model.analysis.everywhere()
-        debates = f"all {counted(view_model.analysis.size, 'debate')}"
+        size, has_unopened = view_model.analysis.size, bool(editor.unopened)
+        debates = f"{size:,} opened" if has_unopened else f"all {counted(size, 'debate')}"
         here = muted(f"this debate {_share(view_model.outcome.tally)}")
         overall = muted(f"{debates} {_share(everywhere.tally) if everywhere else '…'}")
         measure = muted("Accuracy" if view_model.outcome.inputs.has_votes else "Labels kept")
         solid = coloured("━", QColor(colours.accent))
-        self._key.setText(f"{measure} &nbsp;{solid} {here} &nbsp;┈ {overall}")
+        self._key.setText(f"{measure} &nbsp;{solid} {here}" + f" &nbsp;┈ {overall}" * (size > 1))
         self._key.setToolTip(tooltip(everywhere.tally.summary if everywhere else ""))
 
-        found = cautions(editor.work.scenario, view_model.outcome.inputs)
+        found = cautions(editor.work.scenario, view_model.outcome)
         self._cautions.setText(" · ".join(caution.brief for caution in found))
         self._cautions.setToolTip(tooltip("\n".join(caution.text for caution in found)))
         self._cautions.setVisible(bool(found))
+        self._check.setVisible(has_unopened and bool(strengths_set(view_model.scenario)))
         self._stale.setVisible(editor.run.is_stale)
         self._reset.setEnabled(view_model.scenario != Scenario())
 
@@ -233,4 +243,7 @@ def _share(tally: Tally) -> str:
     if not tally.scored:
         return f"({tally.flipped:,} flipped)"
     gain = f" ({100 * tally.gain / tally.scored:+.1f})".replace("-", "−") if tally.gain else ""
-    return f"{tally.right / tally.scored:.1%}{gain}"
+    return (
+        f"{tally.right / tally.scored:.1%}{gain}"
+        + f" with {counted(tally.swapped, 'swap')}" * bool(tally.swapped)
+    )

@@ -45,7 +45,7 @@ def correct(editor, ends, reading=None, target=None):
 
 
 def briefs(editor):
-    return [caution.brief for caution in cautions(editor.work.scenario, editor.outcome.inputs)]
+    return [caution.brief for caution in cautions(editor.work.scenario, editor.outcome)]
 
 
 def edit_at_random(editor, dice):
@@ -70,6 +70,7 @@ def edit_at_random(editor, dice):
             lambda: editor.copy_scenario(f"copy {number}"),
             lambda: editor.rename_scenario(f"name {number}"),
             editor.delete_scenario,
+            lambda: editor.swap(number < 0.5),
         ]
     )()
 
@@ -109,14 +110,12 @@ def test_no_pin_or_correction_changes_agreement_a_standard_a_prediction_or_a_res
         assert repr(figures()) == repr(before)
 
 
-def test_a_pin_carries_through_the_links_and_is_left_out_of_the_accuracy(editor):
+def test_a_pin_carries_through_the_links_and_earns_nothing_itself(editor):
     pin(editor, "Bob", AGAINST)
 
     assert supporters(editor) == {"Ann", ED}
-    assert editor.outcome.tally == Tally(scored=4, right=4, right_as_trained=3, flipped=1, pinned=1)
-    assert editor.outcome.tally.summary == (
-        "4 of 4 speakers right (+1) · 1 flipped · 1 pinned, not counted"
-    )
+    assert editor.outcome.tally == Tally(scored=5, right=4, right_as_trained=3, flipped=1, pinned=1)
+    assert editor.outcome.tally.summary == "4 of 5 speakers right (+1) · 1 flipped · 1 pinned"
 
 
 def test_a_whole_drag_is_one_edit(study, editor):
@@ -227,7 +226,9 @@ def test_two_windows_do_not_overwrite_each_other(study, editor):
     assert load_work(study) == other.work
 
 
-def test_all_debates_means_the_corpus_and_only_outdated_ones_are_asked_again(study, editor):
+def test_the_curves_cover_the_corpus_opened_debates_and_only_outdated_ones_are_asked_again(
+    study, editor
+):
     def catch_up():
         asked = []
         while questions := analysis.next_requests():
@@ -236,7 +237,9 @@ def test_all_debates_means_the_corpus_and_only_outdated_ones_are_asked_again(stu
         return asked
 
     analysis = CorpusAnalysis(editor)
-    assert catch_up() == ["031", "002"]
+    assert catch_up() == ["031"]
+    editor.mark_opened("002", "Parish")
+    assert catch_up() == ["002"]
     curve = analysis.everywhere().curves[Parameter.REFERENCE]
     assert curve.starts == pytest.approx((0, 0.5, 0.8))
     assert (curve.right, curve.out_of) == ((6, 7, 5), 7)
@@ -244,7 +247,7 @@ def test_all_debates_means_the_corpus_and_only_outdated_ones_are_asked_again(stu
     pin(editor, "Bob", AGAINST)
     assert analysis.everywhere() is None
     assert catch_up() == ["031"]
-    assert analysis.everywhere().tally == Tally(6, 6, 5, flipped=1, pinned=1)
+    assert analysis.everywhere().tally == Tally(7, 6, 5, flipped=1, pinned=1)
 
 
 def test_a_speaker_who_is_pinned_to_both_sides_under_two_spellings_is_refused(study, editor):

@@ -1,5 +1,7 @@
 """The whole job on the real corpus, through the real background processes."""
 
+import shutil
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -10,7 +12,7 @@ from core.debates.predicting import predict_stance
 from core.importing import import_files
 from core.studies import create_study
 from core.study.file import Study
-from tests.annotator.cli.running import run_json
+from tests.annotator.cli.running import run, run_json
 from tests.annotator.window.pointer import click_cell
 from tests.annotator.window.review.debates.gui_actions import drag, labels, reading
 from tests.annotator.window.user import click, named, press
@@ -79,3 +81,16 @@ def test_next_to_check_mends_twice_as_many_errors_as_checking_at_random(convote)
         _, guided, at_random = errors_mended(study)
 
     assert guided >= 2 * at_random > 0
+
+
+def test_only_204_has_collapsed_and_a_swap_mends_239(convote, tmp_path):
+    study = shutil.copy(convote, tmp_path)
+    before = run_json("debates", study)["rows"]
+    assert [it["id"] for it in before if "collapsed" in it["note"]] == ["204"]
+    assert "239" in [it["id"] for it in before if "worded the other way" in it["note"]]
+    assert "119 of 120 on one side" in run("cut", study, "204").stderr
+
+    after = run_json("debates", study, "--swap", "239")["rows"]
+    assert [it["accuracy"] for it in after] == [it["accuracy"] for it in before]
+    tally = run_json("cut", study, "239")["tally"]
+    assert (tally["right"], tally["right_as_trained"], tally["scored"]) == (22, 9, 31)

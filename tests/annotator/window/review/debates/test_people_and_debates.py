@@ -146,7 +146,7 @@ def test_a_scenario_lists_its_edits_is_compared_and_loses_one(shell, answer):
     follow_link(shell, "Remove")
     assert labels(shell)["Bob"] == labels(shell)["Cy"] == "support"
     QTest.keyClick(named(shell, "Scenario to compare with"), Qt.Key.Key_Down)
-    assert "All debates: 1 more speaker wrong. Cy changed sides." in reading(shell)
+    assert "Opened debates: 1 more speaker wrong. Cy changed sides." in reading(shell)
 
     press(shell, "Ctrl+Z")
     assert labels(shell)["Cy"] == "oppose"

@@ -1,5 +1,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
 
 from core.debates.graph import LinkKind
 from core.debates.store.scenarios import load_work
@@ -11,7 +12,7 @@ from tests.annotator.window.review.debates.gui_actions import (
     labels,
     reading,
 )
-from tests.annotator.window.user import cells, choose_from_menu, click, named, press
+from tests.annotator.window.user import cells, choose_from_menu, click, named, press, visible
 from tests.core.debates.whatif.ferries import AGAINST, ED, FOR
 
 
@@ -40,7 +41,7 @@ def test_a_slider_solves_while_it_is_held_and_the_drag_is_one_edit(shell, study)
     ]
     assert graph.grab().toImage() != before
     assert "5 of 5 speakers right (+2) · 2 flipped" in reading(shell)
-    assert "all 2 debates 85.7% (+14.3)" in reading(shell)
+    assert "this debate 100.0% (+40.0)" in reading(shell)
     assert "Optimistic: votes were in view" in reading(shell)
 
     press(shell, "Ctrl+Z")
@@ -111,7 +112,7 @@ def test_next_to_check_and_pins_work_from_the_keyboard(shell):
     assert "Bob" in reading(shell).splitlines()  # whose 0.3 is shared with Cy, against Cy's 0.2
 
     press(shell, "Ctrl+Left", "Ctrl+J")
-    assert "1 pinned, not counted" in reading(shell)
+    assert "1 pinned" in reading(shell)
     assert "<i>Ed</i> & Co" in reading(shell).splitlines()
 
 
@@ -171,3 +172,48 @@ def test_the_trained_model_is_one_choice_away_and_a_deleted_scenario_comes_back(
     assert named(shell, "Scenario").count() == 1
     press(shell, "Ctrl+Z")
     assert labels(shell)["Bob"] is AGAINST
+
+
+def test_a_swap_shows_everywhere_but_in_the_models_own_accuracy_and_can_be_undone(shell):
+    choose_from_menu(shell, "Swap the Sides, or Swap Back")
+    assert labels(shell)["Bob"] is AGAINST
+    assert "Sides swapped · 2 of 5 speakers right (−1)" in reading(shell)
+    assert "the model's pull reversed" in reading(shell)
+
+    press(shell, "Ctrl+Shift+A")
+    assert "71.4% of 7 speakers and 100.0% of 1 rebel right, before your 1 swap" in reading(shell)
+    assert cells(named(shell, "Table of debates"))[0][:3] == ["Swapped · 031", "5", "60.0%"]
+
+    press(shell, "Ctrl+Z")
+    assert "swap" not in reading(shell).lower()
+    assert labels(shell)["Bob"] is FOR
+
+
+def test_strengths_are_checked_on_a_debate_whose_accuracy_was_never_shown(shell):
+    list(drag(named(shell, "Reference strength"), 0.3))
+    assert "85.7%" not in reading(shell)
+
+    click(shell, "Check on other debates")
+    reading(shell)
+    assert "accuracy 0.500 against 1.000 on 2 speakers" in named(shell, "Details").toPlainText()
+
+
+def test_tuning_on_all_debates_leaves_none_to_check_on(shell, answer):
+    list(drag(named(shell, "Reference strength"), 0.3))
+    answer("confirm", True)
+    choose_from_menu(shell, "Tune on All Debates…")
+
+    assert "all 2 debates 85.7% (+14.3)" in reading(shell)
+    assert "Check on other debates" not in [it.text() for it in visible(shell, QPushButton)]
+
+
+def test_a_corrected_reference_asks_for_a_new_run_until_it_is_undone(shell):
+    def is_offered():
+        reading(shell)
+        return "Out of date: run again" in [it.text() for it in visible(shell, QPushButton)]
+
+    click_link(shell, "Ann", "Bob")
+    click(shell, "Disagrees")
+    assert is_offered()
+    press(shell, "Ctrl+Z")
+    assert not is_offered()

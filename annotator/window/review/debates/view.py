@@ -196,6 +196,7 @@ class ScoreLine(QWidget):
         self._key.setWordWrap(False)
         self._key.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._cautions = label(role="warning")
+        self._cautions.setMinimumWidth(1)  # or several at once would widen the pane
         self._reset = button(
             "Reset",
             actions.reset,

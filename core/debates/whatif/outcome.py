@@ -390,13 +390,13 @@ def cautions(scenario: SavedScenario, outcome: Outcome) -> list[Caution]:
             outcome.tally,
         )
         own = f" The model itself gets {tally.right_as_trained:,} of {tally.scored:,} right."
-        found.append(Caution("Swapped by you", text + own * bool(tally.scored)))
+        found.append(Caution("Swapped", text + own * bool(tally.scored)))
     if scenario.tuning(model).saw_votes:
         text = (
             "Don't report this accuracy: you chose the strengths while looking at the votes. "
             "A check on other debates gives one that you can report."
         )
-        found.append(Caution("Optimistic: votes were in view", text))
+        found.append(Caution("Optimistic", text))
     for other in sorted(scenario.tunings.keys() - {model}):
         text = f"The strengths set under {model_title(other)} are kept, and apply only to it."
         found.append(Caution("Set for another model", text))

@@ -241,10 +241,9 @@ class ScoreLine(QWidget):
 
 
 def _share(tally: Tally) -> str:
+    """A swap is named first, so that a narrow pane never shows the figure without it."""
+    swaps = f"after {counted(tally.swapped, 'swap')} " * bool(tally.swapped)
     if not tally.scored:
-        return f"({tally.flipped:,} flipped)"
+        return f"{swaps}({tally.flipped:,} flipped)"
     gain = f" ({100 * tally.gain / tally.scored:+.1f})".replace("-", "−") if tally.gain else ""
-    return (
-        f"{tally.right / tally.scored:.1%}{gain}"
-        + f" with {counted(tally.swapped, 'swap')}" * bool(tally.swapped)
-    )
+    return f"{swaps}{tally.right / tally.scored:.1%}{gain}"

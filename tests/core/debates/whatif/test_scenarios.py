@@ -145,7 +145,7 @@ def test_strengths_but_not_pins_mark_a_scenario_as_tuned_on_the_votes(editor):
     assert briefs(editor) == []
     turn(editor, Parameter.THETA, 1)
     editor.copy_scenario("copy")
-    assert briefs(editor) == ["Optimistic: votes were in view"]
+    assert briefs(editor) == ["Optimistic"]
     editor.edit("reset", Scenario())
     assert briefs(editor) == []
 

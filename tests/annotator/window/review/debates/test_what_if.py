@@ -42,7 +42,7 @@ def test_a_slider_solves_while_it_is_held_and_the_drag_is_one_edit(shell, study)
     assert graph.grab().toImage() != before
     assert "5 of 5 speakers right (+2) · 2 flipped" in reading(shell)
     assert "this debate 100.0% (+40.0)" in reading(shell)
-    assert "Optimistic: votes were in view" in reading(shell)
+    assert "Optimistic" in reading(shell)
 
     press(shell, "Ctrl+Z")
     assert "3 of 5 speakers right" in reading(shell)
@@ -178,6 +178,7 @@ def test_a_swap_shows_everywhere_but_in_the_models_own_accuracy_and_can_be_undon
     choose_from_menu(shell, "Swap the Sides, or Swap Back")
     assert labels(shell)["Bob"] is AGAINST
     assert "Sides swapped · 2 of 5 speakers right (−1)" in reading(shell)
+    assert "this debate after 1 swap 40.0%" in reading(shell)
     assert "the model's pull reversed" in reading(shell)
 
     press(shell, "Ctrl+Shift+A")

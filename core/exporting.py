@@ -29,6 +29,7 @@ from core.coding.standards.publishing import (
 from core.coding.store.codebook import about_each_question, load_question, question_names
 from core.corpus.copies import CopyList, ListedCopy
 from core.corpus.units import unit_of
+from core.debates.checking import about_all_sides
 from core.findings.share_table import shares_table
 from core.findings.shares import Shares
 from core.models.lexicon import LEXICON_COLUMNS, lexicon_rows
@@ -123,6 +124,8 @@ def export(
     is_by_sentence = contents in (Contents.SENTENCES, Contents.CORRECTIONS)
     if is_by_sentence and (run := current_run(study, Task.SENTENCES, choices.model)):
         written = " ".join([written, *cautions(study, run.model)])
+    if _PREDICTED.get(contents) is Task.STANCE:
+        written = " ".join([written, *about_all_sides(study, choices.model)])
     if task := _PREDICTED.get(contents):
         return f"{written} {about_staleness(study, task, choices.model)}".strip()
     return written

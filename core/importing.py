@@ -24,6 +24,7 @@ from core.corpus.store.documents import last_sentence_id
 from core.corpus.units import CHOSEN_LANGUAGE, UNIT, study_language, unit_of
 from core.debates.debate import RecordedDebate
 from core.debates.importing import DebateContent, DebateImport, beside_namesake
+from core.debates.labelling import cut_again
 from core.models.registry import MODELS
 from core.models.runs import Run, Task
 from core.models.store.runs import count_predicted, remove_models
@@ -179,6 +180,7 @@ def _import(study: Study, sources: Mapping[Path, ImportSettings], progress: Prog
         imported.copies = traits.article_copies(study, after=last_document)
         imported.languages = traits.foreign_languages(study, after=last_document)
         imported.sentences = documents.last_sentence_id(study) - sentences_before
+    cut_again(study, debates.labelled)  # unrecorded, as a later run may replace these rows
     return imported
 
 

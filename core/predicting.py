@@ -7,7 +7,14 @@ from core.base.imports import on_first_use
 from core.base.progress import Progress, silent
 from core.coding.store.codebook import about_each_question, question_names
 from core.corpus.store.documents import inventory
-from core.debates.predicting import FittedStance, StanceRun, add_stance, fit_stance, relink_stale
+from core.debates.predicting import (
+    FittedStance,
+    StanceRun,
+    add_stance,
+    fit_stance,
+    lending_corpus,
+    relink_stale,
+)
 from core.debates.stance.registry import DEFAULT_STANCE_MODEL
 from core.models.choosing import BEST, offered_specs, usual_spec
 from core.models.predicting import add_opinion, predict_opinion
@@ -34,10 +41,12 @@ def predict(
     true_party: bool = False,
     settings: Settings = DEFAULTS,
     progress: Progress = silent,
+    learn_from: str = "",
 ) -> Predicted:
     contents = inventory(study)
     if not contents.sentences:
         raise Refusal(f"{study.path} holds no text yet. Import articles or debates first.")
+    learn_from = lending_corpus(study, learn_from)
 
     opinion: OpinionRun | None = None
     stance: FittedStance | None = None
@@ -51,15 +60,8 @@ def predict(
                 raise
             notes.append(f"No {contents.unit.noun} was predicted. {lack}")
         if contents.debates:
-            try:
-                stance = fit_stance(study, stance_model, true_party, progress)
-            except Refusal as lack:  # the sentences can be labelled without votes
-                if opinion is None:
-                    message = f"{notes[-1]} No stance was predicted. {lack.message}"
-                    raise Refusal(message, lack.hint) from None
-                notes.append(f"No stance was predicted. {lack.message}")
-            else:
-                add_stance(study, runs, stance)
+            stance = fit_stance(study, stance_model, true_party, progress, learn_from)
+            add_stance(study, runs, stance)
             relink_stale(study, runs, progress)
     notes += opinion.notes if opinion else ()
     return Predicted(opinion, stance.run if stance else None, tuple(notes))

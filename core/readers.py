@@ -34,7 +34,13 @@ from core.debates.readers.columns import (
 )
 from core.debates.readers.congressional_record import RecordReader
 from core.debates.readers.convote import ConVoteReader
-from core.debates.readers.debate_tables import SpeechRows, read_details, read_roster, read_votes
+from core.debates.readers.debate_tables import (
+    SpeechRows,
+    read_details,
+    read_labels,
+    read_roster,
+    read_votes,
+)
 from core.debates.readers.hansard import HansardReader
 from core.debates.readers.parlamint import ParlaMintReader
 from core.tables.columns import TEXT, InputColumn, WantedColumns
@@ -106,6 +112,8 @@ class TableReader(Reader):
                 return read_roster(member.path.stem, table, self.settings, self.remarks)
             case TableKind.VOTES:
                 return read_votes(table, self.settings, self.remarks)
+            case TableKind.LABELS:
+                return read_labels(table, self.settings, self.remarks)
             case TableKind.DETAILS:
                 return read_details(table, self.settings, self.remarks)
             case TableKind.ARTICLES:

@@ -168,7 +168,8 @@ def _described(run: Run | None) -> str:
     if run is None:
         return "not predicted yet"
     extent = " in part" if run.is_partial and run.model.task is Task.SENTENCES else ""
-    return f"predicted{extent} by {run.model.name}" + ", now out of date" * run.is_stale
+    lent = f", with the votes of {it}" if (it := run.settings.get("learn_from")) else ""
+    return f"predicted{extent} by {run.model.name}{lent}" + ", now out of date" * run.is_stale
 
 
 def to_settle(study: Study) -> dict[Question, int]:

@@ -11,6 +11,7 @@ from core.coding.store.merged_work import stored_work, withdraw_merge
 from core.corpus.store import removal, traits
 from core.corpus.store.search import index_headlines
 from core.debates.editing import refresh_people
+from core.debates.labelling import cut_again, standing_labels
 from core.importing import remove_emptied_models
 from core.models.store.runs import remove_models
 from core.study.file import Study
@@ -97,7 +98,9 @@ def _undo_import(study: Study, entry: HistoryEntry) -> Undone:
         )
     removal.remove(study, documents, debates)
     retitled = documents_changed(study, entry.number)
+    labelled = {debate for debate, _ in standing_labels(study)}
     updates = put_back(study, entry.number)
+    cut_again(study, labelled)
     index_headlines(study, retitled)
     traits.follow_chosen_language(study, only=set(retitled))
     refresh_people(study)

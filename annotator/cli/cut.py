@@ -127,10 +127,10 @@ def _print_table(solved: "Solved", check: "StrengthCheck | None") -> None:
                 speaker
                 if solved.names[speaker] == speaker
                 else f"{speaker} {solved.names[speaker]}",
-                each.label,
-                "" if each.is_pinned else f"{solved.margins[speaker].cost:.3f}",
+                each.side or "",
+                "" if each.is_fixed or not each.side else f"{solved.margins[speaker].cost:.3f}",
                 f"{each.node.pull:+.3f}",
-                each.vote or "",
+                solved.ground_truth.votes.get(speaker, ""),
                 ", ".join(each.marks),
             ]
             for speaker, each in outcome.results.items()

@@ -32,6 +32,7 @@ def command(
     as_json: bool,
 ) -> None:
     """List the debates, with the stance model's accuracy in each and what went wrong."""
+    from core.debates.checking import about_all_sides
     from core.debates.debate_table import debates_table
     from core.debates.scoring import debate_scores
     from core.debates.whatif.cutting import swap_sides
@@ -50,6 +51,8 @@ def command(
             note(SAMPLE_NOTICE)
         if warning := about_staleness(study, Task.STANCE, model):
             note(warning)
+        for line in about_all_sides(study, model):
+            note(line)
         if output:
             note(export_table(study, table, output))
     if as_json:

@@ -37,6 +37,13 @@ SENTENCE_MODELS = [spec.name for spec in specs(Task.SENTENCES)]
     f"With {BEST}, held-out scores choose between that and the encoders that have been fetched.",
 )
 @click.option("--true-party", is_flag=True, help="Tell the stance model each speaker's party.")
+@click.option(
+    "--learn-from",
+    metavar="CORPUS",
+    default="",
+    help="Let a corpus with few votes or none learn stance from this one's. Across chambers, that "
+    "can be worse than chance.",
+)
 @bill_words_option
 @settings_options
 @json_option
@@ -46,6 +53,7 @@ def command(
     stance_model: str,
     sentence_model: str | None,
     true_party: bool,
+    learn_from: str,
     bill_words: tuple[str, ...],
     settings: Settings,
     as_json: bool,
@@ -63,7 +71,9 @@ def command(
             note(f"This is about {first}. For {listed(others, conjunction='or')}, add --question.")
         if bill_words:
             set_bill_words(study, bill_words)
-        predicted = predict(study, stance_model, sentence_model, true_party, settings, progress)
+        predicted = predict(
+            study, stance_model, sentence_model, true_party, settings, progress, learn_from
+        )
         opinion, stance = predicted.opinion, predicted.stance
         if opinion and (left := run_progress(study)):
             note(

@@ -23,6 +23,7 @@ class TableKind(StrEnum):
     ROSTER = "roster"
     VOTES = "votes"
     DETAILS = "details of debates"
+    LABELS = "labels of speakers"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,6 +69,8 @@ class Doubt(Enum):
         "any who were in another party at the time"
     )
     NO_VOTE = "Speakers whom the table of votes lacks, or can't tell from a namesake"
+    LABELLED = "Labels that were passed over, as they fit no one speaker whom the models read"
+    HELD_OUT = "Labels that were passed over, as their speakers are held out to check the accuracy"
     SPEECHES = (
         "Imported as articles, but these look like speeches. To read them so, say which column "
         "names the debate"
@@ -158,6 +161,8 @@ class Imported:
     sentences: int = 0
     people: int = 0
     """In rosters."""
+    labels: int = 0
+    """Of speakers."""
     updated: int = 0
     """Articles and debates that were there, and got a type, a date, votes or the like."""
     unchanged: int = 0
@@ -187,6 +192,8 @@ class Imported:
         parts = [f"Imported {listed(added)}, {split}."] if added else []
         if self.people:
             parts.append(f"Imported a roster of {counted(self.people, 'person', 'people')}.")
+        if self.labels:
+            parts.append(f"Imported your labels of {counted(self.labels, 'speaker')}.")
         parts = parts or ["Nothing new was imported."]
         others = {
             "Updated": self.updated,

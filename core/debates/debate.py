@@ -22,6 +22,29 @@ class Side(StrEnum):
         return Side.OPPOSE if self is Side.SUPPORT else Side.SUPPORT
 
 
+class Stance(StrEnum):
+    """What a researcher can say of a speaker."""
+
+    SUPPORT = "support"
+    OPPOSE = "oppose"
+    UNCLEAR = "unclear"
+
+    @property
+    def side(self) -> Side | None:
+        return None if self is Stance.UNCLEAR else Side(self.value)
+
+
+@dataclass(frozen=True, slots=True)
+class SpeakerLabel:
+    stance: Stance
+    is_held_out: bool
+    """Such a label checks the accuracy, and does nothing else."""
+
+    @property
+    def teaches(self) -> bool:
+        return not self.is_held_out and self.stance.side is not None
+
+
 class Stage(IntEnum):
     """The last of ConVote's three filters that a speech passes. Other corpora are unfiltered."""
 

@@ -18,10 +18,12 @@ _NOTABLE = 0.25
 _LOPSIDED = 0.85
 
 _INVERTED, _FEWEST_INVERTED = 1 / 3, 10
+_OPTIONAL = "division", "learned_from"
 
 _COLUMNS = (
     Column("title", "title", Unit.TEXT),
     Column("division", "scored against", Unit.TEXT),
+    Column("learned_from", "learned from", Unit.TEXT),
     Column("speakers", "speakers", Unit.COUNT),
     Column("accuracy", "right", Unit.PERCENT),
     Column("text_accuracy", "by text alone", Unit.PERCENT),
@@ -34,8 +36,8 @@ _COLUMNS = (
 
 
 def debates_table(scores: Sequence[DebateScore]) -> Table:
-    has_divisions = any(score.division for score in scores)
-    columns = tuple(each for each in _COLUMNS if has_divisions or each.key != "division")
+    empty = {key for key in _OPTIONAL if not any(getattr(score, key) for score in scores)}
+    columns = tuple(each for each in _COLUMNS if each.key not in empty)
     note = (
         "Helped and hurt count the speakers whom the links moved away from what their text says, "
         "to the right side and to the wrong one."
@@ -45,11 +47,15 @@ def debates_table(scores: Sequence[DebateScore]) -> Table:
 
 def debate_summary(outcome: Outcome, ground_truth: GroundTruth) -> str:
     """A debate's score, such as `44 of 52 speakers right · 3 of 5 rebels right`."""
+    if outcome.undecided and not outcome.sides:
+        return f"{counted(len(outcome.labels), 'speaker')}, no sides yet"
     parts = [outcome.tally.summary]
     if outcome.collapse:  # which gets one party's rebels right for nothing
         parts.insert(0, f"Collapsed: {outcome.collapse.brief}")
-    elif scored := rebels(ground_truth) & outcome.labels.keys():
+    elif scored := rebels(ground_truth) & outcome.labels.keys() & outcome.inputs.votes.keys():
         parts.append(f"{len(scored & outcome.credited):,} of {counted(len(scored), 'rebel')} right")
+    counts = {"labelled": outcome.inputs.graph.labels, "without a side": outcome.undecided}
+    parts += [f"{len(speakers):,} {words}" for words, speakers in counts.items() if speakers]
     if ground_truth.division:
         parts.append(f"scored against {ground_truth.division}")
     return " · ".join(parts)
@@ -70,7 +76,8 @@ def corpus_summaries(scores: Sequence[DebateScore]) -> list[str]:
         result = f"{' and '.join(shares)} right" if shares else "nothing to score"
         if swaps := sum(score.is_swapped for score in its):
             result += f", before your {counted(swaps, 'swap')}" * bool(shares)
-        lines.append(f"{corpus}, {counted(len(its), 'debate')}: {result}")
+        lent = "".join({f", learned from {it.learned_from}" for it in its if it.learned_from})
+        lines.append(f"{corpus}, {counted(len(its), 'debate')}{lent}: {result}")
     return lines
 
 
@@ -120,5 +127,5 @@ def _row(score: DebateScore) -> Row:
             "hurt": len(score.hurt),
         }
     cells = {key: Estimate(value) for key, value in figures.items() if value is not None}
-    texts = {"title": score.title, "division": score.division}
+    texts = {"title": score.title, "division": score.division, "learned_from": score.learned_from}
     return Row(score.key, {**texts, **cells}, what_went_wrong(score))

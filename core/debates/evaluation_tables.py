@@ -145,7 +145,7 @@ class _CorpusTables:
         how = "the test part of the fixed split" if is_fixed else f"folded by seed {seed}"
         corpora = self.evaluation.of(Subject.CORPUS)
         unscored = [each.name for each in corpora if Remark.NOTHING_TO_SCORE in each.remarks]
-        lack = "no test debate with votes" if is_fixed else "no votes to test"
+        lack = "no test debate with votes" if is_fixed else "too few votes to learn from and test"
         rebels = self.corpus.count("rebels")
         sentences = [
             f"{counted(self.corpus.count('speeches'), 'speech', 'speeches')} by "

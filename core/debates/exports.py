@@ -10,13 +10,14 @@ import numpy as np
 
 from core.base.errors import Refusal
 from core.base.files import exporting
+from core.debates.checking import checked_accuracies
 from core.debates.debate import RecordedDebate, Side
 from core.debates.finding import find_debate, find_model, find_scenario, no_predictions
 from core.debates.graph import LinkKind
 from core.debates.scoring import speaker_predictions
 from core.debates.stance.examples import classified
-from core.debates.store.debates import debate_keys, load_debate
-from core.debates.store.graphs import load_graph
+from core.debates.store.debates import corpus_of_each, debate_keys, load_debate
+from core.debates.store.graphs import borrowed, load_graph
 from core.debates.store.scenarios import load_work
 from core.debates.whatif.analysis import swapped_sides
 from core.debates.whatif.outcome import DebateInputs, Outcome
@@ -65,6 +66,7 @@ def speech_rows(
     columns = [name for name in _COLUMNS if name != "scenario" or scenario is not None]
     swaps = swapped_sides(study, find_model(study, model))
     columns += ["swapped"] * bool(swaps)
+    columns += ["learned_from"] * bool(borrowed(study, find_model(study, model)))
     speeches = (
         speech | {"swapped": swaps.get(recorded.debate.key, {}).get(str(speech["speaker"]))}
         for recorded, outcome in _outcomes(
@@ -78,27 +80,38 @@ def speech_rows(
 def speaker_rows(
     study: Study, scenario: str | None = None, model: str | None = None
 ) -> tuple[list[str], list[list[object]]]:
-    """The columns, and a row for each classified speaker in each debate."""
-    speakers = speaker_predictions(study, model)
+    """The columns, and a row for each classified speaker in each debate.
+
+    The columns about swapping, borrowing and checking are there only if the study has done those.
+    """
+    model = find_model(study, model)
+    speakers, more = speaker_predictions(study, model), dict[str, list[object]]()
+    if swaps := swapped_sides(study, model):
+        more["swapped"] = [swaps.get(it.debate, {}).get(it.speaker) for it in speakers]
+    if scenario is not None:
+        outcomes = _outcomes(study, debate_keys(study), scenario, model)
+        sides = {recorded.debate.key: it.sides if it else {} for recorded, it in outcomes}
+        more["scenario"] = [sides[it.debate].get(it.speaker) for it in speakers]
+    more["labelled"] = [it.labelled and it.labelled.stance for it in speakers]
+    if any(it.learned_from for it in speakers):
+        more["learned_from"] = [it.learned_from for it in speakers]
+    if any(it.labelled and it.labelled.is_held_out for it in speakers):
+        more["held_out"] = [it.labelled and it.labelled.is_held_out for it in speakers]
+    if checked := checked_accuracies(study, model):
+        corpus = corpus_of_each(study)
+        figures = {name: (it.hits.accuracy, *it.interval) for name, it in checked.items()}
+        its = [figures.get(corpus[it.debate]) if it.is_predicted else None for it in speakers]
+        for place, name in enumerate(["accuracy", "accuracy_low", "accuracy_high"]):
+            more[name] = [each and each[place] for each in its]
     rows: list[list[object]] = [
         [
             *(it.debate, it.speaker, it.name, it.party, it.predicted_party),
             *(it.vote, it.predicted, it.is_rebel, it.text_pull, it.is_validated),
+            *cells,
         ]
-        for it in speakers
+        for it, *cells in zip(speakers, *more.values(), strict=True)
     ]
-    columns = list(_SPEAKER_COLUMNS)
-    if swaps := swapped_sides(study, find_model(study, model)):
-        columns.append("swapped")
-        for row, it in zip(rows, speakers, strict=True):
-            row.append(swaps.get(it.debate, {}).get(it.speaker))
-    if scenario is None:
-        return columns, rows
-    outcomes = _outcomes(study, debate_keys(study), scenario, find_model(study, model))
-    labels = {recorded.debate.key: it.labels if it else {} for recorded, it in outcomes}
-    for row, it in zip(rows, speakers, strict=True):
-        row.append(labels[it.debate].get(it.speaker))
-    return [*columns, "scenario"], rows
+    return [*_SPEAKER_COLUMNS, *more], rows
 
 
 def solved_debates(
@@ -149,13 +162,14 @@ def _speeches(
 
 
 def _labels(outcome: Outcome | None, speaker: str) -> dict[str, object]:
-    if outcome is None or speaker not in outcome.labels:
+    if outcome is None or speaker not in outcome.sides:
         return {"validation": "not predicted"}
     return {
-        "predicted": outcome.inputs.as_trained[speaker],
+        "predicted": outcome.results[speaker].predicted,
         "scenario": outcome.labels[speaker],
         "validation": outcome.inputs.trained.validation,
         "model": outcome.inputs.trained.model,
+        "learned_from": outcome.inputs.trained.learned_from or None,
     }
 
 
@@ -199,12 +213,14 @@ def _add(output: nx.Graph, solved: SolvedDebate, has_scenario: bool) -> None:
             "for_support": node.for_support,
             "for_opposition": node.for_opposition,
             "mover_pull": mover_pull if outcome.inputs.graph.mover else None,
-            "predicted": result.as_trained,
+            "predicted": result.predicted,
+            "labelled": outcome.inputs.trained.labels.get(node.speaker),
+            "learned_from": outcome.inputs.trained.learned_from or None,
             "swapped": solved.swapped.get(node.speaker),
             "validation": outcome.inputs.trained.validation,
-            "scenario": result.label if has_scenario else None,
+            "scenario": result.side if has_scenario else None,
             "pinned": result.is_pinned if has_scenario else None,
-            "vote": result.vote,
+            "vote": solved.recorded.ground_truth.votes.get(node.speaker),
             "party": solved.recorded.ground_truth.parties.get(node.speaker),
             "predicted_party": outcome.inputs.predicted_parties.get(node.speaker),
             "linked_party": node.party,

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from core.base.errors import Refusal
 from core.base.wording import listed
 from core.corpus.store.slices import matching_speeches
-from core.debates.debate import Side
 from core.debates.graph import DebateGraph
 from core.debates.names import Name
 from core.debates.stance.registry import STANCE_MODELS, model_title
 from core.debates.store import graphs
-from core.debates.store.debates import debate_keys, load_ground_truth
+from core.debates.store.debates import debate_keys
 from core.debates.store.graphs import listed_debates as listed_debates
 from core.debates.store.graphs import load_graph
 from core.debates.whatif.scenarios import AS_TRAINED_NAME, DebateWork, SavedScenario
@@ -60,19 +59,10 @@ def no_predictions(study: Study, debate: str | None, model: str | None = None) -
     run = current_run(study, Task.STANCE, model)
     if run and run.model.is_imported:
         return Refusal(f"No score in “{run.model.name}” is for a speaker in debate “{debate}”.")
-    sides = {key: {*load_ground_truth(study, key).votes.values()} for key in debate_keys(study)}
-    can_be_taught = any(
-        len({side for other in sides if other != key for side in sides[other]}) == len(Side)
-        for key in (sides if debate is None else [debate])
-    )
     lacking = "any debate" if debate is None else f"debate “{debate}”"
-    lack = f"{study.path} has no predictions for {lacking}."
-    if can_be_taught:
-        return Refusal(f"{lack} Run the models.", hint="`aisle predict` does that.")
     return Refusal(
-        f"{lack} A debate is predicted from others with votes on both sides. Import some, or "
-        "ConVote, and then run the models.",
-        hint="`aisle fetch convote` and `aisle predict` do that.",
+        f"{study.path} has no predictions for {lacking}. Run the models.",
+        hint="`aisle predict` does that.",
     )
 
 

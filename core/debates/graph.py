@@ -15,6 +15,16 @@ class Units(StrEnum):
     """Each speech has one unit of preference to divide between the sides, as in the paper."""
 
 
+class Teacher(StrEnum):
+    """What a graph's sides are learned from. The values are stored."""
+
+    VOTES = "votes"
+    LABELS = "labels"
+    """The researcher's alone. A speaker whom none of them reaches has no side."""
+    NOBODY = "nobody"
+    """There is no question to take sides on."""
+
+
 class LinkKind(StrEnum):
     REFERENCE = "reference"
     PARTY = "party"
@@ -138,6 +148,11 @@ class DebateGraph:
     mover: Mover | None = None
     has_true_parties: bool = False
     """Otherwise the nodes' parties are predicted."""
+    teacher: Teacher = Teacher.VOTES
+    learned_from: str = ""
+    """The other corpus whose votes it learned from, if any."""
+    labels: Mapping[str, Side] = field(default_factory=dict)
+    """The researcher's, as they now stand. Each fixes its speaker in every cut."""
 
     @property
     def validation(self) -> str:

@@ -10,15 +10,15 @@ from core.base.errors import Ambiguity, Reading, Refusal
 from core.base.wording import listed
 from core.corpus.imports import Doubt, Imported, ImportRemarks
 from core.corpus.store import documents
-from core.debates.debate import Debate, DebateDetails, Division, RecordedDebate, Side
+from core.debates.debate import Debate, DebateDetails, Division, RecordedDebate, Side, SpeakerLabel
 from core.debates.editing import import_details, refresh_people, score_against
 from core.debates.people import Appearance, Identity, PeopleList, Roster, RosterEntry, as_spelt
 from core.debates.readers.building import why_no_speaker
 from core.debates.readers.columns import plain_key
-from core.debates.readers.debate_tables import CastVote, DetailsRow, VoteList
+from core.debates.readers.debate_tables import CastVote, DetailsRow, LabelList, VoteList
 from core.debates.readers.hansard import SupersededDebate
 from core.debates.seats import BEFORE_A_SEAT, seats_named
-from core.debates.store import debates, people
+from core.debates.store import debates, labels, people
 from core.study.file import Study
 from core.tables.input_files import Omission
 
@@ -27,7 +27,8 @@ T = TypeVar("T")
 _SITTING = re.compile(r"(.*\d{4}-\d\d-\d\d)([a-z])\.\d")
 """In the key of a debate of Hansard, the day and the letter of its file's version."""
 
-DebateContent = RecordedDebate | SupersededDebate | Roster | VoteList | DetailsRow
+_AboutDebate = VoteList | LabelList | DetailsRow
+DebateContent = RecordedDebate | SupersededDebate | Roster | _AboutDebate
 
 
 class DebateImport:
@@ -44,7 +45,9 @@ class DebateImport:
         self._before: dict[str, object] = {}
         """The state of each debate that was there, from before this import touched it."""
         self._details: list[tuple[str, DebateDetails]] = []
-        self._tables: list[tuple[str, VoteList | DetailsRow]] = []
+        self._tables: list[tuple[str, _AboutDebate]] = []
+        self.labelled: set[str] = set()
+        """The debates that got labels, and so need to be cut again."""
         self._superseded: list[tuple[str, RecordedDebate]] = []
 
     def add(self, place: str, content: DebateContent) -> None:
@@ -155,6 +158,9 @@ class DebateImport:
                 unknown.append(table.debate)
                 self._imported.remarks.leave_out(place, Omission.UNKNOWN_DEBATE)
                 continue
+            if isinstance(table, LabelList):
+                self._apply_labels(key, table)
+                continue
             self._remember(key)
             if isinstance(table, DetailsRow):
                 import_details(self._study, key, table.details)
@@ -187,19 +193,53 @@ class DebateImport:
             if not self._has_chosen_division(key) or chosen == division.name:
                 score_against(self._study, key, division)
 
+    def _apply_labels(self, key: str, table: LabelList) -> None:
+        study, imported = self._study, self._imported
+        rows = [who for who, _ in table.labels]
+        read = labels.words_spoken(study, key)
+        matched = defaultdict(list)
+        for position, row in enumerate(rows):
+            if row.name in read:  # as an export has it
+                matched[row.name].append(position)
+        for speaker, positions in self._matched(key, rows).items():
+            if speaker in read and (named := [it for it in positions if rows[it].name not in read]):
+                matched[speaker] += named
+        standing, held_out = labels.standing_labels(study), labels.ever_held_out(study)
+        for speaker, positions in matched.items():
+            (who, stance), *others = (table.labels[position] for position in positions)
+            for other, _ in (it for it in others if it[1] is not stance):
+                raise Refusal(
+                    f"{other.place}, gives {other.name or other.id} a second stance in debate "
+                    f"“{key}”. Keep one of them."
+                )
+            if (key, speaker) in held_out:
+                imported.remarks.doubt(Doubt.HELD_OUT, who.name or who.id)
+            elif standing.get((key, speaker)) == SpeakerLabel(stance, is_held_out=False):
+                imported.unchanged += 1
+            else:
+                labels.add_label(study, (key, speaker), stance, is_imported=True)
+                imported.labels += 1
+                self.labelled.add(key)
+        for position in sorted(set(range(len(rows))).difference(*matched.values())):
+            imported.remarks.doubt(Doubt.LABELLED, rows[position].name or rows[position].id)
+
+    def _matched(self, key: str, rows: Sequence[CastVote]) -> dict[str, list[int]]:
+        """The positions of the rows that name each speaker."""
+        speakers = people.shown_appearances(self._study, key)
+        keys = {it.speaker.casefold() for it in speakers} | {it.id for it in speakers}
+        entries = [
+            RosterEntry(it.name, it.seat, it.party, tuple({it.id, _id_in(it.name, keys)} - {""}))
+            for it in rows
+        ]
+        return PeopleList(entries).match(speakers)
+
     def _votes_of_speakers(self, key: str, cast: Sequence[CastVote]) -> dict[str, CastVote]:
         """Each speaker's vote.
 
         A division lists the whole chamber, so most rows match no speaker.
         """
-        speakers = people.shown_appearances(self._study, key)
-        keys = {it.speaker.casefold() for it in speakers} | {it.id for it in speakers}
-        entries = [
-            RosterEntry(it.name, it.seat, it.party, tuple({it.id, _id_in(it.name, keys)} - {""}))
-            for it in cast
-        ]
-        matched = PeopleList(entries).match(speakers)
-        for speaker in speakers:
+        matched = self._matched(key, cast)
+        for speaker in people.shown_appearances(self._study, key):
             rows = [cast[position] for position in matched.get(speaker.speaker, [])]
             if not rows:
                 self._imported.remarks.doubt(Doubt.NO_VOTE, speaker.name or speaker.speaker)
@@ -249,7 +289,7 @@ def beside_namesake(
 
 
 def _debate_meant(
-    place: str, table: VoteList | DetailsRow, alike: Sequence[str], corpora: Mapping[str, str]
+    place: str, table: _AboutDebate, alike: Sequence[str], corpora: Mapping[str, str]
 ) -> str:
     """The key of the debate that votes or details are about, among those with a name like it."""
     alike = [key for key in alike if corpora[key] == table.corpus] or alike

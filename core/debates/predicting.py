@@ -11,11 +11,12 @@ from core.base.progress import Progress, silent
 from core.base.wording import counted, listed
 from core.corpus.store.traits import debate_languages
 from core.debates.debate import RecordedDebate, Side
-from core.debates.finding import stance_runs
-from core.debates.graph import DebateGraph, SpeakerScores
+from core.debates.finding import key_typed, stance_runs
+from core.debates.graph import DebateGraph, SpeakerScores, Teacher
 from core.debates.stance.registry import DEFAULT_STANCE_MODEL, LINKED, STANCE_MODELS, model_title
-from core.debates.store.debates import all_debates
+from core.debates.store.debates import all_debates, corpus_of_each
 from core.debates.store.graphs import add_graph, text_pulls
+from core.debates.store.labels import teaching_labels, voted_corpora, without_question
 from core.debates.store.scenarios import load_work
 from core.debates.whatif.scenarios import with_agreements
 from core.models.runs import Model, Task
@@ -43,12 +44,19 @@ class StanceRun:
     true_party: bool
     debates: int
     speakers: int
+    """These two count what got a side."""
     not_validated: tuple[str, ...]
     """The corpora with no votes to measure the model on."""
     left_out: tuple[str, ...]
-    """The debates that no other could teach, or for which no score was imported."""
+    """The debates that nothing could teach, or for which no score was imported."""
     in_other_languages: tuple[str, ...] = ()
     """The debates that a built-in model did not read."""
+    without_question: tuple[str, ...] = ()
+    from_labels: tuple[str, ...] = ()
+    """The corpora in which labels gave sides that no vote could."""
+    learned_from: str = ""
+    borrowers: tuple[str, ...] = ()
+    """The corpora that learned from that other one."""
 
     @property
     def summary(self) -> str:
@@ -56,6 +64,16 @@ class StanceRun:
             f"Stance: {counted(self.speakers, 'speaker')} in {counted(self.debates, 'debate')}, "
             f"by {model_title(self.model)}{' with true party' if self.true_party else ''}."
         ]
+        if not self.speakers:
+            lines = ["Stance: the graphs are drawn, but no speaker has a side yet."]
+        if self.from_labels:
+            lines.append(f"Learned from your labels: {listed(self.from_labels)}.")
+        if self.borrowers:
+            lines.append(
+                f"Learned from the votes of {self.learned_from}: {listed(self.borrowers)}."
+            )
+        elif self.learned_from:
+            lines.append(f"No other corpus needed to learn from {self.learned_from}.")
         if self.not_validated:
             lines.append(
                 f"Not validated, as there are no votes to test on: {listed(self.not_validated)}."
@@ -63,11 +81,14 @@ class StanceRun:
         if self.left_out:
             is_built_in = self.model in STANCE_MODELS
             why = (
-                "the other debates lack votes on both sides"
+                "their corpus has too few votes or labels to learn from"
                 if is_built_in
                 else "they have no scores"
             )
             lines.append(f"Not predicted, as {why}: {listed(self.left_out)}.")
+            lines += ["Label a few of their speakers on Review."] * is_built_in
+        if self.without_question:
+            lines.append(f"No sides until you state the question: {listed(self.without_question)}.")
         if self.in_other_languages:
             lines.append(
                 "Not predicted, as the model learned from debates in another language: "
@@ -82,7 +103,7 @@ class FittedStance:
     run: StanceRun
     settings: Mapping[str, object]
     graphs: tuple[tuple[DebateGraph, Mapping[str, Side]], ...]
-    """Each graph with the labels that its cut gives."""
+    """Each graph with the sides that its cut gives."""
 
 
 def predict_stance(
@@ -90,10 +111,11 @@ def predict_stance(
     model: str = DEFAULT_STANCE_MODEL,
     true_party: bool = False,
     progress: Progress = silent,
+    learn_from: str = "",
 ) -> StanceRun:
     """Run a built-in model, or tune an imported one's links again."""
     with new_runs(study) as runs:
-        fitted = fit_stance(study, model, true_party, progress)
+        fitted = fit_stance(study, model, true_party, progress, learn_from)
         add_stance(study, runs, fitted)
     return fitted.run
 
@@ -103,8 +125,12 @@ def fit_stance(
     model: str = DEFAULT_STANCE_MODEL,
     true_party: bool = False,
     progress: Progress = silent,
+    learn_from: str = "",
 ) -> FittedStance:
-    """Fit a stance model without storing anything. A study with too few votes is refused first."""
+    """Fit a stance model without storing anything.
+
+    A debate that no votes can teach gets a graph all the same, with the sides that labels give.
+    """
     run = current_run(study, Task.STANCE, model)
     if run and run.model.is_imported:
         settings = {**run.settings, "true_party": true_party}
@@ -113,14 +139,72 @@ def fit_stance(
     progress("Reading the debates", 0, 0)
 
     every, words = all_debates(study), bill_words(study)
+    if not every:
+        raise Refusal("There are no debates. Import some first.")
     recorded = with_agreements(in_main_language(study, every), load_work(study))
+    learn_from = lending_corpus(study, learn_from)
+    unasked = without_question(study)
+    labels = {key: its for key, its in teaching_labels(study).items() if key not in unasked}
     graphs = stance_graphs.predict_graphs(
-        recorded, model, true_party=true_party, bill_words=words, seed=SEED, progress=progress
+        recorded,
+        model,
+        true_party=true_party,
+        bill_words=words,
+        seed=SEED,
+        progress=progress,
+        labels=labels,
+        learn_from=learn_from,
+        without_question=unasked,
+    )
+    keys = {it.debate.key for it in every}
+    graphs += stance_graphs.labelled_graphs(
+        every,
+        keys - {graph.debate for graph in graphs},
+        model,
+        labels=labels,
+        without_question=unasked,
+        bill_words=words,
+        progress=progress,
     )
     settings = {"true_party": true_party, "bill_words": words, "seed": SEED}
-    fitted = _fitted(Model(Task.STANCE, model), settings, recorded, graphs)
-    unread = {it.debate.key for it in every} - {it.debate.key for it in recorded}
-    return replace(fitted, run=replace(fitted.run, in_other_languages=tuple(sorted(unread))))
+    settings |= {"learn_from": learn_from} if learn_from else {}
+    fitted = _fitted(Model(Task.STANCE, model), settings, every, graphs, labels)
+    left_out, read = set(fitted.run.left_out) - unasked, {it.debate.key for it in recorded}
+    summary = replace(
+        fitted.run,
+        left_out=tuple(sorted(left_out & read)),
+        in_other_languages=tuple(sorted(left_out - read)),
+        without_question=tuple(sorted(unasked)),
+    )
+    return replace(fitted, run=summary)
+
+
+def refit_stance(study: Study, model: str, progress: Progress = silent) -> FittedStance:
+    """Fit a model as its current run was fitted, if it has one."""
+    run = current_run(study, Task.STANCE, model)
+    settings = run.settings if run else {}
+    learn_from = str(settings.get("learn_from", ""))
+    learn_from *= learn_from in voted_corpora(study)  # its import may have been undone
+    return fit_stance(study, model, bool(settings.get("true_party")), progress, learn_from)
+
+
+def predict_again(study: Study, model: str, progress: Progress = silent) -> StanceRun:
+    with new_runs(study) as runs:
+        fitted = refit_stance(study, model, progress)
+        add_stance(study, runs, fitted)
+    return fitted.run
+
+
+def lending_corpus(study: Study, typed: str) -> str:
+    """The corpus that was named to learn from, or nothing if none was."""
+    if not typed:
+        return ""
+    corpus = key_typed(
+        typed, sorted({*corpus_of_each(study).values()}), f"{study.path} has no corpus"
+    )
+    if corpus not in voted_corpora(study):
+        raise Refusal(f"Nothing can be learned from {corpus}, which lacks votes on both sides.")
+    return corpus
 
 
 def link_stance(
@@ -144,7 +228,8 @@ def link_stance(
         seed=SEED,
         progress=progress,
     )
-    return _fitted(model, {**settings, "bill_words": words, "seed": SEED}, recorded, graphs)
+    settings = {**settings, "bill_words": words, "seed": SEED}
+    return _fitted(model, settings, recorded, graphs, teaching_labels(study))
 
 
 def relink_stale(study: Study, runs: NewRuns, progress: Progress = silent) -> None:
@@ -162,10 +247,18 @@ def add_stance(study: Study, runs: NewRuns, fitted: FittedStance) -> None:
             fitted.model,
             fitted.settings,
             as_main=not fitted.model.is_imported,
-            is_partial=bool(fitted.run.left_out or fitted.run.in_other_languages),
+            is_partial=len(fitted.graphs) < len(corpus_of_each(study)),
         )
-        for graph, labels in fitted.graphs:
-            add_graph(study, run_id, graph, labels)
+        labels = teaching_labels(study)
+        for graph, sides in fitted.graphs:
+            if (current := _labelled(graph, labels)).labels != graph.labels:  # given meanwhile
+                sides = cut.decided_sides(current)
+            add_graph(study, run_id, graph, sides)
+
+
+def _labelled(graph: DebateGraph, labels: Mapping[str, Mapping[str, Side]]) -> DebateGraph:
+    is_asked = graph.teacher is not Teacher.NOBODY
+    return replace(graph, labels=labels.get(graph.debate, {}) if is_asked else {})
 
 
 def _fitted(
@@ -173,20 +266,29 @@ def _fitted(
     settings: Mapping[str, object],
     recorded: Sequence[RecordedDebate],
     graphs: Sequence[DebateGraph],
+    labels: Mapping[str, Mapping[str, Side]],
 ) -> FittedStance:
-
+    solved = [(it, cut.decided_sides(it)) for it in (_labelled(each, labels) for each in graphs)]
+    decided = [graph for graph, sides in solved if sides or graph.teacher is Teacher.VOTES]
     corpora = {each.debate.key: each.debate.corpus for each in recorded}
+
+    def corpora_of(some: Iterable[DebateGraph]) -> tuple[str, ...]:
+        return tuple(sorted({corpora[graph.debate] for graph in some}))
+
     run = StanceRun(
         model.name,
         bool(settings.get("true_party")),
-        debates=len(graphs),
-        speakers=sum(len(graph.nodes) for graph in graphs),
-        not_validated=tuple(sorted({corpora[it.debate] for it in graphs if not it.validated})),
-        left_out=tuple(sorted(corpora.keys() - {graph.debate for graph in graphs})),
+        debates=len(decided),
+        speakers=sum(len(sides) for _, sides in solved),
+        not_validated=corpora_of(
+            it for it in decided if not it.validated and it.teacher is Teacher.VOTES
+        ),
+        left_out=tuple(sorted(corpora.keys() - {graph.debate for graph in decided})),
+        from_labels=corpora_of(it for it in decided if it.teacher is Teacher.LABELS),
+        learned_from=str(settings.get("learn_from", "")),
+        borrowers=corpora_of(it for it in decided if it.learned_from),
     )
-    return FittedStance(
-        model, run, settings, tuple((it, cut.cut_graph(it).labels) for it in graphs)
-    )
+    return FittedStance(model, run, settings, tuple(solved))
 
 
 def evaluate_stance(
@@ -194,7 +296,7 @@ def evaluate_stance(
 ) -> Evaluation:
     """Train and score every stance model.
 
-    It reads imported scores, but no scenario or correction.
+    It reads imported scores, but no scenario, correction or label of a speaker.
     """
     progress("Reading the debates", 0, 0)
 

@@ -1,18 +1,27 @@
 """How a stance model did, speaker by speaker and debate by debate, from its stored labels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from core.base.progress import Progress
 from core.coding.codebook.labels import Label, Level
 from core.coding.codebook.questions import Question
-from core.debates.debate import GroundTruth, ListedDebate, Side, SpeakerKey, party_of, rebellion
+from core.debates.debate import (
+    GroundTruth,
+    ListedDebate,
+    Side,
+    SpeakerKey,
+    SpeakerLabel,
+    party_of,
+    rebellion,
+)
 from core.debates.finding import find_model
-from core.debates.predicting import fit_stance
+from core.debates.predicting import refit_stance
 from core.debates.stance.registry import LINKED
 from core.debates.store.debates import load_ground_truth
-from core.debates.store.graphs import classified_speakers, listed_debates, node_labels
+from core.debates.store.graphs import borrowed, classified_speakers, listed_debates, node_labels
 from core.debates.store.graphs import speaker_names as speaker_names
+from core.debates.store.labels import standing_labels
 from core.debates.whatif.analysis import swapped_sides
 from core.debates.whatif.outcome import Collapse, collapse
 from core.models.runs import Model, Run, Task
@@ -46,6 +55,13 @@ class SpeakerPrediction:
     predicted_party: str | None = None
     """None too if the model was given the true parties."""
     is_validated: bool | None = None
+    labelled: SpeakerLabel | None = None
+    learned_from: str | None = None
+
+    @property
+    def is_predicted(self) -> bool:
+        """Whether the model gave them a side, and no label did."""
+        return bool(self.predicted) and not (self.labelled and self.labelled.teaches)
 
     @property
     def by_text(self) -> Side:
@@ -76,6 +92,7 @@ class DebateScore:
     collapse: Collapse | None = None
     is_swapped: bool = False
     """Whether the user has swapped its sides, which changes none of these figures."""
+    learned_from: str = ""
 
 
 def speaker_predictions(study: Study, model: str | None = None) -> list[SpeakerPrediction]:
@@ -95,6 +112,7 @@ def _debates(
 ) -> Iterator[tuple[ListedDebate, GroundTruth, list[SpeakerPrediction]]]:
     model = find_model(study, model)
     classified, labels = classified_speakers(study), node_labels(study, model)
+    own, lenders = standing_labels(study), borrowed(study, model)
     for debate in listed_debates(study, model):
         ground_truth, speakers = load_ground_truth(study, debate.key), []
         is_rebel = rebellion(ground_truth)
@@ -103,7 +121,15 @@ def _debates(
             label = labels.get((debate.key, speaker), (None, None, None, None))
             speakers.append(
                 SpeakerPrediction(
-                    debate.key, speaker, name, party, vote, is_rebel.get(speaker), *label
+                    debate.key,
+                    speaker,
+                    name,
+                    party,
+                    vote,
+                    is_rebel.get(speaker),
+                    *label,
+                    own.get((debate.key, speaker)),
+                    lenders.get(debate.key),
                 )
             )
         yield debate, ground_truth, speakers
@@ -112,7 +138,7 @@ def _debates(
 def _score(
     debate: ListedDebate, ground_truth: GroundTruth, speakers: Sequence[SpeakerPrediction]
 ) -> DebateScore:
-    scored = [each for each in speakers if each.predicted and each.vote]
+    scored = [each for each in speakers if each.is_predicted and each.vote]
     moved = [each for each in scored if each.predicted is not each.by_text]
     partisans = (it for it in speakers if it.predicted_party and party_of(ground_truth, it.speaker))
     return DebateScore(
@@ -129,6 +155,7 @@ def _score(
         helped=tuple(each.speaker for each in moved if each.predicted is each.vote),
         hurt=tuple(each.speaker for each in moved if each.predicted is not each.vote),
         collapse=collapse(each.predicted for each in speakers if each.predicted),
+        learned_from=next((each.learned_from for each in speakers if each.learned_from), ""),
     )
 
 
@@ -154,22 +181,31 @@ def speaker_labels(study: Study, typed: str, progress: Progress) -> ModelLabels[
         return ModelLabels(run.model, {(it.debate, it.speaker): it.by_text for it in speakers})
     if run and not run.is_stale:
         return _stored_labels(study, run)
-    true_party = bool(run and run.settings.get("true_party"))
-    fitted = fit_stance(study, name.casefold(), true_party, progress)
-    sides = {(it.debate, who): side for it, cut in fitted.graphs for who, side in cut.items()}
-    return ModelLabels(_named_as_cut(fitted.model, true_party), sides)
+    fitted = refit_stance(study, name.casefold(), progress)
+    sides = {
+        (graph.debate, who): side
+        for graph, cut in fitted.graphs
+        for who, side in cut.items()
+        if who not in graph.labels
+    }
+    return ModelLabels(_named_as_cut(fitted.model, fitted.settings), sides)
 
 
 def _stored_labels(study: Study, run: Run) -> ModelLabels[SpeakerKey]:
     speakers = speaker_predictions(study, run.model.name)
     return ModelLabels(
-        _named_as_cut(run.model, bool(run.settings.get("true_party"))),
-        {(it.debate, it.speaker): it.predicted for it in speakers if it.predicted},
+        _named_as_cut(run.model, run.settings),
+        {
+            (it.debate, it.speaker): it.predicted
+            for it in speakers
+            if it.predicted and it.is_predicted
+        },
     )
 
 
-def _named_as_cut(model: Model, true_party: bool) -> Model:
-    ending = LINKED if model.is_imported else "+true-party" if true_party else ""
+def _named_as_cut(model: Model, settings: Mapping[str, object]) -> Model:
+    ending = LINKED if model.is_imported else "+true-party" if settings.get("true_party") else ""
+    ending += f"+from-{settings['learn_from']}" if "learn_from" in settings else ""
     return replace(model, name=model.name + ending)
 
 

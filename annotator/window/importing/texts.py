@@ -44,6 +44,7 @@ _CONTENTS = {
     TableKind.DEBATES: "{debates}",
     TableKind.ROSTER: "a roster of speakers",
     TableKind.VOTES: "the votes of {debates}",
+    TableKind.LABELS: "your labels of speakers in {debates}",
     TableKind.DETAILS: "the details of {debates}",
 }
 _PARTS_OF_WORKBOOKS = (Omission.OTHER_SHEET, Omission.HIDDEN_SHEET, Omission.NO_VALUE)

@@ -48,6 +48,10 @@ def entered_about(
         for noun, table in _ON_DEBATES.items()
     }
     queries["edited speaker"] = f"SELECT count(*) FROM person_edits WHERE debate_id IN ({_DEBATES})"
+    queries["labelled speaker"] = f"""
+        SELECT count(*) FROM standing_speaker_labels
+        WHERE debate_id IN ({_DEBATES}) AND coalesce(history_id, 0) NOT IN (
+            SELECT history_id FROM added_documents WHERE document_id IN ({_DOCUMENTS}))"""
     queries["edited debate"] = (
         f"SELECT count(*) FROM debates WHERE edited != '[]' AND id IN ({_DEBATES})"
     )

@@ -72,10 +72,11 @@ def draw_debate(picture: DebatePicture, figure: "Figure") -> None:
     _draw_lanes(sheet, layout, left, top)
     if any(drawn.lanes):
         _title_lanes(sheet, layout, drawn.lane_kind, left, top)
-    _draw_axis(sheet, layout, left, top, bottom)
+    if layout.ticks:
+        _draw_axis(sheet, layout, left, top, bottom)
     _draw_links(sheet, outcome, points)
     for it, point, radius in zip(outcome.results.values(), points, layout.radii, strict=True):
-        _draw_mark(sheet, point, radius, it.label, _facts(it, drawn))
+        _draw_mark(sheet, point, radius, it.side, _facts(it, drawn))
 
     lanes = {it.party: (left, top + it.top, left + width, top + it.bottom) for it in layout.lanes}
     spots = NameSpots(
@@ -184,6 +185,8 @@ def _draw_key(sheet: Sheet, picture: DebatePicture) -> float:
 def _key_entries(picture: DebatePicture) -> Iterator[tuple[str, Side | None, list[str]]]:
     outcome = picture.outcome
     yield from (("supports", Side.SUPPORT, []), ("opposes", Side.OPPOSE, []))
+    if outcome.undecided:
+        yield "no side", None, []
     if len({node.speeches for node in outcome.inputs.graph.nodes}) > 1:
         yield _LARGER, None, []
     facts = {fact for it in outcome.results.values() for fact in _facts(it, picture.drawn)}
@@ -235,13 +238,18 @@ def _draw_links(sheet: Sheet, outcome: Outcome, points: Floats) -> None:
     from matplotlib.patches import PathPatch
     from matplotlib.path import Path
 
-    sides, codes = list(outcome.labels.values()), [Path.MOVETO, Path.CURVE3, Path.CURVE3]
+    sides, codes = (
+        list(map(outcome.sides.get, outcome.labels)),
+        [Path.MOVETO, Path.CURVE3, Path.CURVE3],
+    )
     links = np.argwhere(np.triu(outcome.strengths[LinkKind.REFERENCE]))
     width, opacity = (0.35, 0.3) if len(links) > _MANY_LINKS else (0.6, 0.55)
     for one, other in links.tolist():
         side = sides[one] if sides[one] is sides[other] else None
         curve = PathPatch(Path(bent(points[one], points[other]), codes), fill=False, zorder=2)
-        curve.set(color=_COLOURS[side], linestyle="solid" if side else (0, (4, 3)))
+        curve.set(
+            color=_COLOURS[side], linestyle="solid" if sides[one] is sides[other] else (0, (4, 3))
+        )
         curve.set(linewidth=width, alpha=opacity)
         sheet.axes.add_artist(curve)
 
@@ -270,6 +278,8 @@ def _draw_mark(
         width = max(1.4, 0.3 * radius) * POINTS_PER_PIXEL
         colour = _COLOURS[side] if "no vote" in facts else "white"
         sheet.axes.plot(*ends.T, color=colour, lw=width, solid_capstyle="butt", zorder=3)
+    if "labelled" in facts:
+        put(radius / 2, INK, "white", "o")
     if "rebel" in facts:
         put(2.6, INK, "none", "^", down=outer + 2.6)
     if "pinned" in facts:

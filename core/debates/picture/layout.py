@@ -69,7 +69,9 @@ class DrawnSpeakers:
             tuple(party and party_name(party, corpus) for party in parties),
             kind,
             frozenset(rebels(ground_truth) & inputs.builder.places.keys()),
-            frozenset(inputs.builder.places.keys() - inputs.votes if inputs.has_votes else ()),
+            frozenset(
+                inputs.builder.places.keys() - ground_truth.votes if inputs.has_votes else ()
+            ),
             tuple(who for who, n in links.most_common(MOST_HUBS) if n >= FEWEST_LINKS_OF_A_HUB),
         )
 
@@ -79,7 +81,7 @@ class DrawnSpeakers:
         mover, places = outcome.inputs.graph.mover, outcome.inputs.builder.places
         speakers = [
             *first,
-            *(it.speaker for it in results if it.is_pinned),
+            *(it.speaker for it in results if it.is_fixed),
             *self.hubs,
             *([mover.speaker] if mover else []),
             *(it.speaker for it in results if it.is_flipped),
@@ -165,6 +167,8 @@ def in_lanes(
     pulls = np.array([node.pull for node in nodes])
     axis = _Axis(pulls, width)
     points = np.column_stack([axis.across(pulls), np.zeros(len(nodes))])
+    if not pulls.any():  # nothing has read the text, so they are simply spread out
+        points[:, 0] = np.linspace(EDGE, width - EDGE, len(nodes) + 2)[1:-1]
     radii = _radii(nodes, width * height)
     sizes, shares = Counter(parties), _shares(parties)
     unit = (height - LANE_GAP * (len(sizes) - 1)) / sum(shares.values())
@@ -178,7 +182,7 @@ def in_lanes(
         lanes.append(lane)
         top = lane.bottom + LANE_GAP
 
-    return Layout(points, radii, tuple(lanes), axis.ticks())
+    return Layout(points, radii, tuple(lanes), axis.ticks() if pulls.any() else {})
 
 
 def least_height(parties: Sequence[str | None], thinnest: float) -> float:

@@ -80,12 +80,14 @@ DEBATE_COLUMNS = {
         *(_DEBATE, _SPEAKER, _VOTE, _PARTY, _SEAT, _SPEAKER_ID),
         InputColumn("division", ("division number", "roll call", "roll")),
     ),
+    TableKind.LABELS: (_DEBATE, _SPEAKER, InputColumn("stance"), _SEAT, _SPEAKER_ID),
     TableKind.DETAILS: (_DEBATE, *_DETAILS, InputColumn("id")),
 }
 DEBATE_REQUIRED = {
     TableKind.DEBATES: ("text", "debate", "speaker"),
     TableKind.ROSTER: (),
     TableKind.VOTES: ("debate", "vote"),
+    TableKind.LABELS: ("debate", "stance"),
     TableKind.DETAILS: (),
 }
 
@@ -100,6 +102,8 @@ def debate_table_kind(columns: Collection[str]) -> TableKind | None:
     if "text" not in found:
         if {"debate", "vote"} <= found:
             return TableKind.VOTES
+        if {"debate", "stance"} <= found:
+            return TableKind.LABELS
         if "debate" in found and not names_people and found & {*(it.name for it in _DETAILS), "id"}:
             return TableKind.DETAILS
         is_described = found & {"seat", "party", "speaker_id", "id", "full_name"}

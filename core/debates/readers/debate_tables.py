@@ -1,4 +1,4 @@
-"""A user's own tables about debates: speeches, rosters, votes and details."""
+"""A user's own tables about debates: speeches, rosters, votes, labels and details."""
 
 import re
 from collections import defaultdict
@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from core.base.errors import Refusal
+from core.base.errors import Ambiguity, Reading, Refusal
 from core.base.wording import spelling
 from core.corpus.documents import Split
-from core.corpus.imports import Doubt, ImportRemarks, ImportSettings
-from core.corpus.readers.contract import SPLITS, Found, Vocabulary
-from core.debates.debate import DebateDetails, GroundTruth, RecordedDebate, Side
+from core.corpus.imports import NOTHING, Doubt, ImportRemarks, ImportSettings
+from core.corpus.readers.contract import SPLITS, Found, Vocabulary, spelt_as
+from core.debates.debate import DebateDetails, GroundTruth, RecordedDebate, Side, Stance
 from core.debates.people import Roster, RosterEntry
 from core.debates.readers.building import DebateBuilder, Utterance, check_speakers
 from core.debates.readers.columns import DebateCells, filled, person_id, plain_key, speaker_id
@@ -23,6 +23,14 @@ from core.text.languages import language_in
 T = TypeVar("T")
 
 _PROSE_WORDS = 40
+
+_STANCES = spelt_as(
+    {
+        Stance.SUPPORT: "support supports for pro yes infavor infavour",
+        Stance.OPPOSE: "oppose opposes against con no",
+        Stance.UNCLEAR: "unclear canttell cannottell",
+    }
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +52,15 @@ class VoteList:
     votes: tuple[CastVote, ...]
     corpus: str = ""
     """The debate's, if the user has named it."""
+
+
+@dataclass(frozen=True, slots=True)
+class LabelList:
+    """The researcher's own labels in one debate, each with the row that names its speaker."""
+
+    debate: str
+    labels: tuple[tuple[CastVote, Stance], ...]
+    corpus: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,6 +213,34 @@ def read_votes(
         )
     for debate, votes in debates.items():
         yield Found(votes[0].place, VoteList(debate, tuple(votes), settings.corpus))
+
+
+def read_labels(
+    table: InputTable, settings: ImportSettings, remarks: ImportRemarks
+) -> Iterator[Found]:
+    if "speaker_id" not in table.columns:
+        table.require("speaker")
+    vocabulary, debates = Vocabulary(settings.values), defaultdict(list)
+    spelt: dict[str, str] = {}
+    for row in _rows_without_prose(table):
+        typed, word = row["stance"], vocabulary.word(row["stance"], _STANCES)
+        if word not in _STANCES:
+            meanings = {"Support": Side.SUPPORT, "Oppose": Side.OPPOSE, "No label": NOTHING}
+            raise Ambiguity(
+                f"{row.place}, has the stance “{typed[:60]}”, which is not support, oppose or "
+                "unclear. What does it mean?",
+                (Reading(words, (("map", f"{typed}={it}"),)) for words, it in meanings.items()),
+            )
+        if not row["debate"] or not (row["speaker"] or speaker_id(row)):
+            remarks.leave_out(row.place, Omission.NO_SPEAKER)
+        else:
+            who = CastVote(row.place, row["speaker"], None, speaker_id(row), filled(row["seat"]))
+            debates[spelt.setdefault(plain_key(row["debate"]), row["debate"])].append(
+                (who, _STANCES[word])
+            )
+    for debate, labels in debates.items():
+        given = tuple((who, stance) for who, stance in labels if stance)
+        yield Found(labels[0][0].place, LabelList(debate, given, settings.corpus))
 
 
 def read_details(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.debates.debate import Side
-from core.debates.graph import DebateGraph, LinkKind, Scenario
+from core.debates.graph import DebateGraph, LinkKind, Scenario, Teacher
 from core.debates.stance.flow import SINK, SOURCE, source_sides
 from core.debates.stance.network import AS_TRAINED, STRONGEST, Network, NetworkBuilder
 from core.statistics.bootstrap import Floats, Mask
@@ -63,6 +63,26 @@ def solve_each(network: Network, links: Floats, pulls: Floats | float = 0.0) -> 
 
 def cut_graph(graph: DebateGraph, scenario: Scenario = AS_TRAINED) -> Cut:
     return solve(NetworkBuilder(graph).network(scenario))
+
+
+def undecided(graph: DebateGraph, network: Network) -> frozenset[str]:
+    """The speakers whom no label, pin or text reaches by any chain of links.
+
+    The cut has to put them somewhere, but that is no prediction.
+    """
+    if graph.teacher is Teacher.VOTES:
+        return frozenset()
+    reached = network.for_support != network.for_opposition
+    reached[list(network.pins)] = True
+    while (further := (network.links @ reached > 0) & ~reached).any():
+        reached |= further
+    return frozenset(itertools.compress(network.speakers, ~reached))
+
+
+def decided_sides(graph: DebateGraph) -> dict[str, Side]:
+    network = NetworkBuilder(graph).network()
+    without = undecided(graph, network)
+    return {who: side for who, side in solve(network).labels.items() if who not in without}
 
 
 @dataclass(frozen=True, eq=False)

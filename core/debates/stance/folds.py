@@ -15,7 +15,7 @@ FOLDS = 10
 INNER_FOLDS = 5
 
 SELF_SUFFICIENT = 10
-"""A corpus with this many debates to learn from does without the study's other corpora."""
+"""A corpus with this many debates to learn from does without another, even if offered one."""
 
 _FEWEST_TOKENS = 15
 """Shorter speeches are procedure, which recurs word for word."""
@@ -39,13 +39,15 @@ class Plan:
 
 
 class Folds:
-    def __init__(self, recorded: Sequence[RecordedDebate], seed: int) -> None:
+    def __init__(self, recorded: Sequence[RecordedDebate], seed: int, learn_from: str = "") -> None:
+        """A corpus learns from no other than `learn_from`."""
         self._debates = {each.debate.key: each.debate for each in recorded}
         self._sides = {each.debate.key: sides_taken(each) for each in recorded}
         self._copies = find_copies(self._debates.values())
         self._corpora: dict[str, list[str]] = {}
         for key in sorted(self._debates, key=lambda key: _lot(key, seed)):
             self._corpora.setdefault(self._debates[key].corpus, []).append(key)
+        self._lent = frozenset(self._corpora.get(learn_from, ()))
         self._fold = {
             key: place % FOLDS for keys in self._corpora.values() for place, key in enumerate(keys)
         }
@@ -60,7 +62,11 @@ class Folds:
 
     def without_teaching(self, debate: str) -> Plan:
         """The plan for a debate whose text is scored already, so that it needs no votes."""
-        return Plan(frozenset(self._debates) - self._with_copies([debate]), (), ())
+        return Plan(
+            frozenset(self._corpora[self._debates[debate].corpus]) - self._with_copies([debate]),
+            (),
+            (),
+        )
 
     def fixed_split(self) -> dict[str, Plan]:
         """A plan for each test debate of the corpora that come with a split."""
@@ -80,7 +86,7 @@ class Folds:
         held_out = self._with_copies(test)
         known = frozenset(corpus) - held_out
         if len(self._voted(known)) < SELF_SUFFICIENT or not self._teaches(known):
-            known |= self._debates.keys() - corpus - held_out
+            known |= self._lent - held_out
         if test and self._teaches(known):
             return dict.fromkeys(test, self._plan(fold, corpus, known))
         # The votes that are needed can only be in this very fold, so each debate is held out alone.

@@ -12,14 +12,12 @@ from core.debates.debate import RecordedDebate, Side
 from core.debates.graph import Cues, DebateGraph, LinkKind, SpeakerScores, Strengths
 from core.debates.stance.cut import ALL_KINDS
 from core.debates.stance.folds import Folds, Plan, Trial, sides_taken
+from core.debates.stance.labelled import LabelledModel, with_labels_for_votes
 from core.debates.stance.learner import Known, Learner, ScoredExample
 from core.debates.stance.model import StanceModel
 from core.debates.stance.registry import STANCE_MODELS
 from core.debates.stance.tuned import GRID, TunedModel
 from core.statistics.bootstrap import Floats
-
-_BORROW = "or import ConVote to learn from"
-_HINT = "`aisle fetch convote` downloads it."
 
 _CERTAIN = math.log(99)
 """A probability of 0 or 1 counts as 0.01 or 0.99, unless the model has a surer score than that."""
@@ -53,10 +51,40 @@ def predict_graphs(
     bill_words: Sequence[str],
     seed: int,
     progress: Progress,
+    labels: Mapping[str, Mapping[str, Side]] = {},
+    learn_from: str = "",
+    without_question: Collection[str] = (),
 ) -> list[DebateGraph]:
-    """A built-in model's graph for each debate that has other debates' votes to learn from."""
+    """A built-in model's graph for each debate that has other debates' votes to learn from.
+
+    The labels in those other debates teach it too.
+    """
     build = partial(STANCE_MODELS[model].load(), true_party=true_party)
-    return _graphs(recorded, cross_validation(recorded, seed), build, bill_words, progress)
+    plans = Folds(recorded, seed, learn_from).cross_validation()
+    plans = {debate: plan for debate, plan in plans.items() if debate not in without_question}
+    return _graphs(recorded, plans, build, bill_words, progress, labels)
+
+
+def labelled_graphs(
+    recorded: Sequence[RecordedDebate],
+    debates: Collection[str],
+    model: str,
+    *,
+    labels: Mapping[str, Mapping[str, Side]],
+    without_question: Collection[str],
+    bill_words: Sequence[str],
+    progress: Progress,
+) -> list[DebateGraph]:
+    """A graph for each of these debates, taught by its corpus's labels and by no vote."""
+    steps, graphs = Steps("Drawing the graphs", len(debates), progress), []
+    for corpus in dict.fromkeys(it.debate.corpus for it in recorded if it.debate.key in debates):
+        its = {it.debate.key: it for it in recorded if it.debate.corpus == corpus}
+        taught = [with_labels_for_votes(it, labels.get(key, {})) for key, it in its.items()]
+        fitted = LabelledModel(Learner(taught, bill_words, steps.report), model, without_question)
+        for debate in filter(debates.__contains__, its):
+            graphs.append(fitted.graph(debate, Plan(frozenset(its), (), ())))
+            steps.advance()
+    return graphs
 
 
 def link_scores(
@@ -83,15 +111,21 @@ def _graphs(
     build: Callable[[Learner], StanceModel],
     bill_words: Sequence[str],
     progress: Progress,
+    labels: Mapping[str, Mapping[str, Side]] = {},
 ) -> list[DebateGraph]:
     steps = Steps("Predicting stance", len(plans), progress)
-    learner = Learner(recorded, bill_words, steps.report)
+    taught = [
+        with_labels_for_votes(it, {**labels.get(it.debate.key, {}), **it.ground_truth.votes})
+        for it in recorded
+    ]
+    learner = Learner(taught, bill_words, steps.report)
     model = build(learner)
     measurable = {it.debate.corpus for it in recorded if it.debate.key in plans and sides_taken(it)}
     graphs = []
     for debate, plan in plans.items():
-        is_validated = learner.debates[debate].corpus in measurable
-        graphs.append(replace(model.explained(debate, plan), validated=is_validated))
+        graph, corpus = model.explained(debate, plan), learner.debates[debate].corpus
+        lender = min({learner.debates[key].corpus for key in plan.known} - {corpus}, default="")
+        graphs.append(replace(graph, validated=corpus in measurable, learned_from=lender))
         steps.advance()
     return graphs
 
@@ -103,24 +137,22 @@ def cross_validation(recorded: Sequence[RecordedDebate], seed: int) -> dict[str,
     sides = {side for each in recorded for side in sides_taken(each)}
     if not recorded:
         raise Refusal(
-            f"There are no debates. Import a table of them with votes, {_BORROW}.", hint=_HINT
+            "There are no debates. Import a table of them with votes, or ConVote.",
+            hint="`aisle fetch convote` downloads it.",
         )
     if not sides:
         raise Refusal(
-            "No debate has votes, and stance is learned from votes. "
-            f"Import debates with a `vote` column, {_BORROW}.",
-            hint=_HINT,
+            "No debate has votes to score the models against. Import debates with a `vote` column, "
+            "or label speakers on Review and check the accuracy there."
         )
     if len(sides) == 1:
         raise Refusal(
             f"Every vote is to {sides.pop()}, and stance is learned from both sides. "
-            f"Import debates with votes on the other side, {_BORROW}.",
-            hint=_HINT,
+            "Import debates with votes on the other side."
         )
     raise Refusal(
-        "Each debate is predicted from the others, which must have votes on both sides and be no "
-        f"copies of it. Import another debate with votes, {_BORROW}.",
-        hint=_HINT,
+        "Each debate is predicted from the others in its corpus, which must have votes on both "
+        "sides and be no copies of it. Import another debate with votes."
     )
 
 

@@ -69,6 +69,12 @@ class Learner:
     ) -> ExampleScores:
         if debate in known:
             raise ValueError(f"Debate {debate} would be predicted from its own answers.")
+        return self.fitted_scores(config, target, debate, known)
+
+    def fitted_scores(
+        self, config: ClassifierConfig, target: Target, debate: str, known: Known
+    ) -> ExampleScores:
+        """Scores of a debate that may itself be known, which is fair to its unanswered examples."""
         reader = config.features[0].reader
         lessons = self._lessons(reader, target)
         classifier = self._classifier(config, target, known.intersection(lessons))

@@ -8,7 +8,16 @@ import numpy as np
 
 from core.base.errors import Refusal
 from core.debates.debate import Side
-from core.debates.graph import DebateGraph, LinkKind, Pair, Reference, Scenario, SpeakerNode, Units
+from core.debates.graph import (
+    DebateGraph,
+    LinkKind,
+    Pair,
+    Reference,
+    Scenario,
+    SpeakerNode,
+    Teacher,
+    Units,
+)
 from core.statistics.bootstrap import Floats, Mask
 
 Places = Mapping[str, int]
@@ -21,6 +30,13 @@ AS_TRAINED = Scenario()
 
 STRONGEST = 1e200
 """Anything stronger counts as this, so that no sum of strengths is infinite."""
+
+_TO_A_LABEL = 0.75
+"""Where only labels teach, a speaker's party link to a labelled one is this at α = 1, however long
+the debate. Otherwise a party's many weak texts would outweigh its few labels."""
+
+_IF_SPLIT = 0.3
+"""What is left of the links in a party whose labelled members disagree."""
 
 
 def is_kept(reference: Reference, graph: DebateGraph, theta: float) -> bool:
@@ -78,6 +94,13 @@ def _party_links(graph: DebateGraph, places: Places, theta: float) -> Floats:
         if node.party is not None:
             members[places[node.speaker], parties.index(node.party)] = node.party_weight
     links = members @ members.T
+    if graph.teacher is Teacher.LABELS:
+        is_labelled = np.array([who in graph.labels for who in places], dtype=bool)
+        links[(links > 0) & (is_labelled[:, np.newaxis] | is_labelled)] = _TO_A_LABEL
+        taken = {(node.party, graph.labels.get(node.speaker)) for node in graph.nodes}
+        for node in graph.nodes:
+            if all((node.party, side) in taken for side in Side):
+                links[places[node.speaker]] *= _IF_SPLIT
     np.fill_diagonal(links, 0)
     return links
 
@@ -151,11 +174,16 @@ class NetworkBuilder:
         links = np.zeros((len(self.speakers), len(self.speakers)))
         for kind in LINKS:
             links += self.strengths(kind, scenario)
-        pins = {self.places[who]: side for who, side in scenario.pins.items() if who in self.places}
+        pins = self.fixed(scenario)
         network = Network(self.speakers, self._for_support, self._for_opposition, links, pins)
         for kind in PULLS:
             network = network.pulled(self.pulls(kind, scenario))
         return network
+
+    def fixed(self, scenario: Scenario) -> dict[int, Side]:
+        """By place, the sides that labels and pins hold. A pin asks what if, and so wins."""
+        sides = {**self.graph.labels, **scenario.pins}
+        return {self.places[who]: side for who, side in sides.items() if who in self.places}
 
     def alpha(self, kind: LinkKind, scenario: Scenario = AS_TRAINED) -> float:
         return scenario.alphas.get(kind, self.graph.strengths.alphas.get(kind, 0.0))

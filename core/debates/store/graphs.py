@@ -16,6 +16,7 @@ from core.debates.graph import (
     SpeakerNode,
     SpeakerScores,
     Strengths,
+    Teacher,
     Units,
 )
 from core.debates.store.debates import OF_DEBATE, load_ground_truth, load_mentions
@@ -30,8 +31,8 @@ def add_graph(study: Study, run_id: int, graph: DebateGraph, labels: Mapping[str
         graph_id = study.insert(
             "INSERT INTO graphs"
             " (run_id, debate_id, mu, theta, alphas, is_validated, units, scale, mover,"
-            " has_true_parties)"
-            " VALUES (?, (SELECT id FROM debates WHERE key = ?), ?, ?, ?, ?, ?, ?, ?, ?)",
+            " has_true_parties, teacher, learned_from)"
+            " VALUES (?, (SELECT id FROM debates WHERE key = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [
                 run_id,
                 graph.debate,
@@ -43,6 +44,8 @@ def add_graph(study: Study, run_id: int, graph: DebateGraph, labels: Mapping[str
                 graph.scale,
                 to_json(graph.mover) if graph.mover else None,
                 graph.has_true_parties,
+                graph.teacher,
+                graph.learned_from,
             ],
         )
         study.execute_many(
@@ -50,7 +53,7 @@ def add_graph(study: Study, run_id: int, graph: DebateGraph, labels: Mapping[str
             " (graph_id, speaker, predicted, speeches, for_support, for_opposition, party,"
             " party_weight, cues)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (_node_row(graph_id, node, labels[node.speaker]) for node in graph.nodes),
+            (_node_row(graph_id, node, labels.get(node.speaker)) for node in graph.nodes),
         )
         study.execute_many(
             "INSERT INTO graph_references"
@@ -77,11 +80,44 @@ def add_graph(study: Study, run_id: int, graph: DebateGraph, labels: Mapping[str
         )
 
 
-def load_graph(study: Study, debate: str, model: str | None = None) -> DebateGraph | None:
-    """A model's graph of a debate, if its run covers that. By default, the main model's."""
+def load_graph(
+    study: Study, debate: str, model: str | None = None, *, for_reading: bool = True
+) -> DebateGraph | None:
+    """A model's graph of a debate, if its run covers that. By default, the main model's.
+
+    Unless it is `for_reading`, it has only what its cut as trained needs, and loads much faster.
+    """
     sql = f"SELECT * FROM current_graphs WHERE debate = :debate AND {OF_MODEL}"
     rows = study.rows(sql, {"debate": debate, "model": model})
-    return _graph(study, rows[0]) if rows else None
+    return _graph(study, rows[0], for_reading) if rows else None
+
+
+def fixing_labels(study: Study, debate: str, model: str) -> dict[str, Side]:
+    """The labels that fix speakers in a model's graph of a debate."""
+    rows = study.rows(
+        """SELECT speaker, side FROM teaching_labels JOIN current_graphs USING (debate)
+           WHERE debate = ? AND model = ? AND teacher != ?""",
+        [debate, model, Teacher.NOBODY],
+    )
+    return {speaker: Side(side) for speaker, side in rows}
+
+
+def models_of(study: Study, debate: str) -> list[str]:
+    return study.column("SELECT model FROM current_graphs WHERE debate = ?", [debate])
+
+
+def set_sides(study: Study, debate: str, model: str, sides: Mapping[str, Side]) -> None:
+    study.execute(
+        """UPDATE graph_nodes SET predicted = (SELECT value FROM json_each(?) WHERE key = speaker)
+           WHERE graph_id = (SELECT id FROM current_graphs WHERE debate = ? AND model = ?)""",
+        [to_json(sides), debate, model],
+    )
+
+
+def borrowed(study: Study, model: str | None = None) -> dict[str, str]:
+    """The other corpus that taught each debate, where one did."""
+    sql = f"SELECT debate, learned_from FROM current_graphs WHERE learned_from != '' AND {OF_MODEL}"
+    return dict(study.rows(sql, {"model": model}))
 
 
 def node_labels(
@@ -91,7 +127,8 @@ def node_labels(
     rows = study.rows(
         f"""SELECT debate, speaker, predicted, for_support - for_opposition,
                    iif(has_true_parties, NULL, party), is_validated
-            FROM current_graphs JOIN graph_nodes ON graph_id = id WHERE {OF_MODEL}""",
+            FROM current_graphs JOIN graph_nodes ON graph_id = id
+            WHERE predicted NOT NULL AND {OF_MODEL}""",
         {"model": model},
     )
     return {
@@ -112,7 +149,7 @@ def text_pulls(study: Study, model: str) -> SpeakerScores:
     return pulls
 
 
-def _node_row(graph_id: int, node: SpeakerNode, label: Side) -> tuple[object, ...]:
+def _node_row(graph_id: int, node: SpeakerNode, label: Side | None) -> tuple[object, ...]:
     return (
         graph_id,
         node.speaker,
@@ -126,17 +163,18 @@ def _node_row(graph_id: int, node: SpeakerNode, label: Side) -> tuple[object, ..
     )
 
 
-def _graph(study: Study, row: Any) -> DebateGraph:
+def _graph(study: Study, row: Any, for_reading: bool) -> DebateGraph:
     def parts(columns: str, table: str) -> list[Any]:
         sql = f"SELECT {columns} FROM {table} WHERE graph_id = ? ORDER BY rowid"
         return study.rows(sql, [row["id"]])
 
+    cues, alphas = ", cues" * for_reading, from_json(dict[LinkKind, float], row["alphas"])
     nodes = parts(
-        "speaker, speeches, for_support, for_opposition, party, party_weight, cues", "graph_nodes"
+        f"speaker, speeches, for_support, for_opposition, party, party_weight{cues}", "graph_nodes"
     )
-    references = parts("speech, mention, source, target, score, weight, cues", "graph_references")
-    similarities = parts("one, other, weight, terms", "graph_similarities")
-    alphas = from_json(dict[LinkKind, float], row["alphas"])
+    references = parts(f"speech, mention, source, target, score, weight{cues}", "graph_references")
+    is_wanted = for_reading or alphas.get(LinkKind.SIMILARITY)
+    similarities = parts("one, other, weight, terms", "graph_similarities") if is_wanted else []
     return DebateGraph(
         debate=row["debate"],
         model=row["model"],
@@ -153,11 +191,17 @@ def _graph(study: Study, row: Any) -> DebateGraph:
         scale=row["scale"],
         has_true_parties=bool(row["has_true_parties"]),
         mover=from_json(Mover, row["mover"]) if row["mover"] else None,
+        teacher=Teacher(row["teacher"]),
+        learned_from=row["learned_from"],
+        labels=fixing_labels(study, row["debate"], row["model"]),
     )
 
 
 def _with_cues(row: Any) -> dict[str, Any]:
-    return {**row, "cues": from_json(tuple[tuple[str, float], ...], row["cues"])}
+    fields = dict(row)
+    if "cues" in fields:
+        fields["cues"] = from_json(tuple[tuple[str, float], ...], fields["cues"])
+    return fields
 
 
 def listed_debates(study: Study, model: str | None = None) -> list[ListedDebate]:
@@ -169,6 +213,8 @@ def listed_debates(study: Study, model: str | None = None) -> list[ListedDebate]
         LEFT JOIN current_graphs g ON g.debate_id = debates.id AND {OF_MODEL}
         LEFT JOIN graph_nodes n ON n.graph_id = g.id
         LEFT JOIN speakers s ON s.debate_id = debates.id AND s.speaker = n.speaker
+         AND n.predicted NOT NULL
+         AND (s.debate_id, s.speaker) NOT IN (SELECT debate_id, speaker FROM teaching_labels)
         GROUP BY debates.id ORDER BY debates.id
         """,
         {"model": model},

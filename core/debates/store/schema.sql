@@ -94,6 +94,27 @@ CREATE TABLE person_edits (
     party     TEXT
 );
 
+-- The researcher's own labels. A speaker's latest counts, and NULL withdraws the one before.
+CREATE TABLE speaker_labels (
+    id          INTEGER PRIMARY KEY,
+    debate_id   INTEGER NOT NULL REFERENCES debates,
+    speaker     TEXT NOT NULL,
+    stance      TEXT CHECK (stance IN ('support', 'oppose', 'unclear')),
+    is_held_out INTEGER NOT NULL,
+    history_id  INTEGER REFERENCES history,  -- the import that brought it, if any
+    made_at     TEXT NOT NULL
+);
+
+CREATE VIEW standing_speaker_labels AS
+SELECT debate_id, key AS debate, speaker, stance, is_held_out, history_id
+FROM speaker_labels l JOIN debates ON debates.id = debate_id
+WHERE stance NOT NULL AND l.id IN (SELECT max(id) FROM speaker_labels GROUP BY debate_id, speaker);
+
+-- A label that is held out only ever scores.
+CREATE VIEW teaching_labels AS
+SELECT debate_id, debate, speaker, stance AS side FROM standing_speaker_labels
+WHERE NOT is_held_out AND stance != 'unclear';
+
 -- The setting `debate_changes` counts the changes that make a stance run stale.
 CREATE TRIGGER answer_changed AFTER UPDATE OF vote, party ON speakers
 WHEN new.vote IS NOT old.vote OR new.party IS NOT old.party BEGIN
@@ -109,6 +130,19 @@ CREATE TRIGGER movers_name_changed AFTER UPDATE OF name ON speakers  -- it leads
 WHEN new.name IS NOT old.name
  AND EXISTS (SELECT 1 FROM debates WHERE mover IN (new.name, old.name) AND id != new.debate_id)
 BEGIN
+    INSERT INTO settings (name, value) VALUES ('debate_changes', 1)
+    ON CONFLICT DO UPDATE SET value = value + 1;
+END;
+CREATE TRIGGER question_stated AFTER UPDATE OF motion ON debates
+WHEN (new.motion = '') != (old.motion = '') BEGIN
+    INSERT INTO settings (name, value) VALUES ('debate_changes', 1)
+    ON CONFLICT DO UPDATE SET value = value + 1;
+END;
+CREATE TRIGGER speaker_labelled AFTER INSERT ON speaker_labels WHEN NOT new.is_held_out BEGIN
+    INSERT INTO settings (name, value) VALUES ('debate_changes', 1)
+    ON CONFLICT DO UPDATE SET value = value + 1;
+END;
+CREATE TRIGGER speaker_unlabelled AFTER DELETE ON speaker_labels WHEN NOT old.is_held_out BEGIN
     INSERT INTO settings (name, value) VALUES ('debate_changes', 1)
     ON CONFLICT DO UPDATE SET value = value + 1;
 END;
@@ -141,13 +175,15 @@ CREATE TABLE graphs (
     scale        REAL NOT NULL DEFAULT 1,           -- the size of the model's usual pull
     mover        TEXT,  -- a `Mover`, as JSON
     has_true_parties INTEGER NOT NULL DEFAULT 0,  -- 0 where the nodes' parties are predicted
+    teacher      TEXT NOT NULL DEFAULT 'votes',  -- a `Teacher`
+    learned_from TEXT NOT NULL DEFAULT '',       -- another corpus whose votes taught it
     UNIQUE (run_id, debate_id)
 );
 
 CREATE TABLE graph_nodes (
     graph_id       INTEGER NOT NULL REFERENCES graphs ON DELETE CASCADE,
     speaker        TEXT NOT NULL,
-    predicted      TEXT NOT NULL CHECK (predicted IN ('support', 'oppose')),  -- by the cut
+    predicted      TEXT CHECK (predicted IN ('support', 'oppose')),  -- by the cut, if it can tell
     speeches       INTEGER NOT NULL,
     for_support    REAL NOT NULL,
     for_opposition REAL NOT NULL,
@@ -186,9 +222,10 @@ JOIN debates ON debates.id = graphs.debate_id;
 
 -- The main model's labels. An imported model's own score is for_support - for_opposition.
 CREATE VIEW stance_predictions AS
-SELECT debate_id, debate, speaker, predicted, model, is_validated
+SELECT debate_id, debate, speaker, predicted, model, is_validated,
+       nullif(learned_from, '') AS learned_from
 FROM current_graphs JOIN graph_nodes ON graph_id = current_graphs.id
-WHERE is_main;
+WHERE is_main AND predicted NOT NULL;
 
 -- What a user changed in the debates' graphs. No run of the models touches these tables,
 -- and no evaluation, agreement figure or standard reads them.
@@ -269,7 +306,9 @@ CREATE TABLE strength_checks (
 CREATE VIEW speaker_predictions AS
 SELECT g.model, g.debate, n.speaker, coalesce(s.name, n.speaker) AS name, s.party, s.vote,
        n.party AS predicted_party, n.predicted,
-       (g.debate, g.model) IN (SELECT debate, model FROM swaps) AS is_swapped
+       (g.debate, g.model) IN (SELECT debate, model FROM swaps) AS is_swapped,
+       l.stance AS labelled, nullif(g.learned_from, '') AS learned_from
 FROM current_graphs g
 JOIN graph_nodes n ON n.graph_id = g.id
-JOIN speakers s ON s.debate_id = g.debate_id AND s.speaker = n.speaker;
+JOIN speakers s ON s.debate_id = g.debate_id AND s.speaker = n.speaker
+LEFT JOIN standing_speaker_labels l ON l.debate_id = g.debate_id AND l.speaker = n.speaker;

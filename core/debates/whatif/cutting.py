@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from core.base.errors import Refusal
 from core.base.progress import Progress, silent
 from core.base.wording import SAMPLE_NOTICE
+from core.debates.checking import about_sides
 from core.debates.debate import GroundTruth, Side, rebellion
 from core.debates.debate_table import debate_summary
 from core.debates.finding import (
@@ -89,6 +90,7 @@ def solve_debate(
         add_opened(study, [debate])
     outcome = Outcome(inputs, scenario)
     notes = [caution.text for caution in cautions(saved, outcome)]
+    notes.append(about_sides(study, graph))
     notes.append(about_staleness(study, Task.STANCE, graph.model))
     return Solved(outcome, names, ground_truth, tuple(filter(None, notes)))
 
@@ -120,12 +122,12 @@ def speaker_records(
             "id": speaker,
             "name": names[speaker],
             "debate": graph.debate,
-            "label": result.label.value,
-            "margin": found[speaker].cost if speaker in found else None,
+            "label": result.side and result.side.value,
+            "margin": found[speaker].cost if speaker in found and result.side else None,
             "would_flip_too": list(found[speaker].followers) if speaker in found else [],
             "pinned": result.is_pinned,
-            "predicted": result.as_trained.value,
-            "vote": result.vote and result.vote.value,
+            "predicted": result.predicted and result.predicted.value,
+            "vote": (vote := ground_truth.votes.get(speaker)) and vote.value,
             "text_pull": result.node.pull,
             "party": ground_truth.parties.get(speaker),
             "predicted_party": outcome.inputs.predicted_parties.get(speaker),
@@ -133,7 +135,13 @@ def speaker_records(
             "rebel": is_rebel.get(speaker),
             "speeches": result.node.speeches,
             "validated": graph.validated,
-            **({"swapped": outcome.inputs.unedited[speaker].value} if is_swapped else {}),
+            "labelled": graph.labels.get(speaker),
+            "learned_from": graph.learned_from or None,
+            **(
+                {"swapped": result.predicted and outcome.inputs.unedited[speaker].value}
+                if is_swapped
+                else {}
+            ),
         }
         for speaker, result in outcome.results.items()
     ]

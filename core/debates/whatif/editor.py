@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from core.base.errors import Refusal
 from core.debates.debate import ListedDebate, Side, Transcript
 from core.debates.finding import find_scenario, graph_of, no_predictions, stance_runs
-from core.debates.graph import Scenario
+from core.debates.graph import DebateGraph, Scenario
 from core.debates.store import graphs
 from core.debates.store.debates import load_ground_truth
 from core.debates.store.graphs import load_graph
@@ -31,6 +31,8 @@ class ScenarioEditor:
     run: Run
     debates: list[ListedDebate]
     transcript: Transcript
+    _trained: DebateGraph
+    _inputs: DebateInputs
     outcome: Outcome
     """The outcome of the debate on view, including any edit that is not yet stored."""
 
@@ -69,6 +71,7 @@ class ScenarioEditor:
     def catch_up(self) -> None:
         """Take in what a job, a command or another window wrote. A new main model is shown."""
         self.mark_opened()
+        self.take_labels()
         runs, work = stance_runs(self._study), load_work(self._study)
         debates = graphs.listed_debates(self._study, self.model)
         people = (
@@ -83,6 +86,15 @@ class ScenarioEditor:
         is_new_main = _main_id(runs) != _main_id(self.runs)
         self.runs, self._trial = runs, ""
         self._use(None if is_new_main else self.model, self.debate)
+
+    def take_labels(self) -> None:
+        """Solve again if the labels of the debate's speakers have changed."""
+        labels = graphs.fixing_labels(self._study, self.debate, self.model)
+        if labels != self._trained.labels:
+            self._trained = replace(self._trained, labels=labels)
+            votes = self.transcript.ground_truth.votes
+            self._inputs = DebateInputs(self._trained, self._inputs.corrections, votes)
+            self._solve()
 
     def use_model(self, model: str) -> None:
         """Show another model's stored graphs, of the same debate if it covers that."""
@@ -133,7 +145,7 @@ class ScenarioEditor:
         if (graph := load_graph(self._study, self.debate, model)) is None:
             return {}
         inputs = DebateInputs(graph, self._inputs.corrections, self._inputs.votes)
-        return Outcome(inputs, self.work.scenario.part(self.debate, model)).labels
+        return Outcome(inputs, self.work.scenario.part(self.debate, model)).sides
 
     def correct(self, description: str, corrections: Corrections) -> None:
         self.keep()

@@ -16,9 +16,10 @@ from core.debates.graph import (
     Reference,
     Scenario,
     SpeakerNode,
+    Teacher,
     pair,
 )
-from core.debates.stance.cut import cut_graph, solve
+from core.debates.stance.cut import cut_graph, solve, undecided
 from core.debates.stance.network import LINKS, NetworkBuilder, in_party
 from core.debates.stance.registry import model_title
 from core.debates.whatif.margins import TippingPoint, tipping_point
@@ -106,7 +107,10 @@ class DebateInputs:
     ) -> None:
         self.trained = trained
         self.corrections = corrections
-        self.votes = votes
+        self.undecided = undecided(trained, NetworkBuilder(trained).network())
+        unscored = self.undecided | trained.labels.keys()
+        self.votes = {who: vote for who, vote in votes.items() if who not in unscored}
+        """Of the speakers whom the trained model predicts, which leaves out the labelled ones."""
         self.is_swapped = trained.model in corrections.swapped
         self._unedited = swapped(trained) if self.is_swapped else trained
         self.graph = corrected(self._unedited, corrections)
@@ -143,6 +147,22 @@ class SpeakerResult:
     is_pinned: bool
     is_flipped: bool
     """Whether the user's edits changed their label, other than by pinning them or by a swap."""
+    is_labelled: bool = False
+    has_side: bool = True
+    has_trained_side: bool = True
+
+    @property
+    def side(self) -> Side | None:
+        """Their label, unless nothing decides it."""
+        return self.label if self.has_side else None
+
+    @property
+    def predicted(self) -> Side | None:
+        return self.as_trained if self.has_trained_side else None
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.is_pinned or self.is_labelled
 
     @property
     def speaker(self) -> str:
@@ -159,13 +179,14 @@ class SpeakerResult:
     @property
     def is_moved(self) -> bool:
         """Whether links or the mover took them away from what their text says."""
-        return not self.is_pinned and self.label is not self.by_text
+        return not self.is_fixed and bool(self.node.pull) and self.label is not self.by_text
 
     @property
     def marks(self) -> list[str]:
         facts = {
             "wrong": self.is_wrong,
             "pinned": self.is_pinned,
+            "labelled": self.is_labelled,
             "flipped": self.is_flipped,
             "moved": self.is_moved,
         }
@@ -191,6 +212,12 @@ class Outcome:
         self.network = inputs.builder.network(scenario)
         self.cut = solve(self.network)
         self.labels = self.cut.labels
+        self.undecided = undecided(inputs.graph, self.network)
+
+    @cached_property
+    def sides(self) -> dict[str, Side]:
+        """The labels, without those of the speakers whom nothing decides."""
+        return {who: side for who, side in self.labels.items() if who not in self.undecided}
 
     @cached_property
     def results(self) -> dict[str, SpeakerResult]:
@@ -202,14 +229,17 @@ class Outcome:
                 self.inputs.votes.get(node.speaker),
                 node.speaker in self.scenario.pins,
                 node.speaker in self.flipped,
+                is_labelled=node.speaker in self.inputs.graph.labels,
+                has_side=node.speaker not in self.undecided,
+                has_trained_side=node.speaker not in self.inputs.undecided,
             )
             for node in self.inputs.graph.nodes
         }
 
     @cached_property
     def flipped(self) -> set[str]:
-        before, pins = self.inputs.unedited, self.scenario.pins
-        return {it for it, side in self.labels.items() if side is not before[it] and it not in pins}
+        before, skipped = self.inputs.unedited, self.inputs.undecided.union(self.scenario.pins)
+        return {it for it, to in self.sides.items() if to is not before[it] and it not in skipped}
 
     @cached_property
     def credited(self) -> set[str]:
@@ -249,9 +279,7 @@ class Outcome:
 
     def _freed(self, scenario: Scenario) -> Labels:
         """The labels with only these of the pins."""
-        kept = self.network.pins.items()
-        pins = {at: side for at, side in kept if self.network.speakers[at] in scenario.pins}
-        return solve(replace(self.network, pins=pins)).labels
+        return solve(replace(self.network, pins=self.inputs.builder.fixed(scenario))).labels
 
     @cached_property
     def tally(self) -> Tally:
@@ -268,7 +296,7 @@ class Outcome:
 
     @cached_property
     def collapse(self) -> Collapse | None:
-        return collapse(self.labels.values())
+        return collapse(self.sides.values())
 
     @cached_property
     def strengths(self) -> dict[LinkKind, Floats]:
@@ -303,6 +331,7 @@ class Outcome:
         """
         graph, builder = self.inputs.graph, self.inputs.builder
         place, sign = builder.places[speaker], self.cut.supports * 2.0 - 1
+        sign[[builder.places[each] for each in self.undecided]] = 0
         towards = {kind: links[place] * sign for kind, links in self.strengths.items()}
 
         references = (*self.inputs.trained.references, *graph.references)
@@ -403,7 +432,12 @@ def cautions(scenario: SavedScenario, outcome: Outcome) -> list[Caution]:
     if corrections := len(inputs.corrections.references) + len(inputs.corrections.parties):
         brief = counted(corrections, "correction")
         found.append(Caution(brief, f"This graph includes {brief} of references or parties."))
-    if not inputs.graph.validated:
+    if lender := inputs.graph.learned_from:
+        text = (
+            f"Learned from the votes of {lender}. Across chambers, that can be worse than chance."
+        )
+        found.append(Caution(f"Learned from {lender}", text))
+    if not inputs.graph.validated and inputs.graph.teacher is Teacher.VOTES:
         text = "Not validated: this corpus has no votes to measure the model on."
         found.append(Caution("Not validated", text))
     return found

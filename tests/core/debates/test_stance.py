@@ -31,7 +31,7 @@ def debates(study):
 
 @pytest.fixture
 def predicted(debates):
-    predict_stance(debates)
+    predict_stance(debates, learn_from="Council")
     return debates
 
 
@@ -50,10 +50,10 @@ def pin_against_the_model(study, name):
 
 @pytest.mark.parametrize("model", STANCE_MODELS)
 def test_graphs_come_back_from_the_study_as_they_were_fitted(debates, model):
-    fitted = fit_stance(debates, model)
+    fitted = fit_stance(debates, model, learn_from="Council")
     assert all_graphs(debates) == []
 
-    run = predict_stance(debates, model)
+    run = predict_stance(debates, model, learn_from="Council")
 
     assert [load_graph(debates, it.debate) for it, _ in fitted.graphs] == [
         graph for graph, _ in fitted.graphs
@@ -110,7 +110,7 @@ def test_a_table_in_prose_without_votes_is_predicted_from_one_with_them(study, t
             )
     import_files(study, [tmp_path / "past.csv", tmp_path / "new.csv"])
 
-    predict_stance(study)
+    predict_stance(study, learn_from="past")
 
     new = [row for row in rows_of(study) if row["debate"] == "D"]
     assert [row["predicted"] for row in new] == ["support", "support", "oppose", "oppose"]
@@ -194,10 +194,10 @@ def test_a_graph_that_cannot_be_written_is_refused(debates, tmp_path):
 
 
 @pytest.mark.parametrize("name", [None, "Council 0"])
-def test_a_graph_that_no_run_could_make_asks_for_votes_first(study, tmp_path, name):
+def test_a_graph_that_was_never_predicted_asks_for_a_run(study, tmp_path, name):
     add_debate(study, debate("Council 0"))
 
-    with pytest.raises(Refusal, match="others with votes on both sides"):
+    with pytest.raises(Refusal, match="Run the models"):
         export_graph(study, tmp_path / "graph.graphml", name)
 
 

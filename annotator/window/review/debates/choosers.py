@@ -12,7 +12,7 @@ from annotator.window.widgets.basics import button, row, toggle, tooltip, wide
 from annotator.window.widgets.eliding import NOTE_MARK, Chooser
 from core.base.wording import counted
 from core.debates.debate import ListedDebate
-from core.debates.predicting import StanceRun, predict_stance
+from core.debates.predicting import StanceRun, predict_again, predict_stance
 from core.debates.stance.registry import LINKED, STANCE_MODELS, model_title
 from core.debates.whatif.scenarios import AS_TRAINED_NAME
 
@@ -90,7 +90,11 @@ class Choosers(QWidget):
             then()
 
         title = f"Running {model_title(model)}"
-        session.run(title, predict_stance, model, editor.knows_parties, on_done=finish)
+        if self.has_run(model):
+            session.run(title, predict_again, model, on_done=finish)
+        else:
+            true_party = bool(editor.run.settings.get("true_party"))
+            session.run(title, predict_stance, model, true_party, on_done=finish)
         self._follow()  # the list names the model on view until the other has run
 
     def _models(self) -> list[str]:

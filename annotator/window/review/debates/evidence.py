@@ -31,7 +31,7 @@ from core.base import palette
 from core.base.wording import counted
 from core.coding.codebook.labels import Meaning
 from core.debates.debate import Side
-from core.debates.graph import LinkKind
+from core.debates.graph import LinkKind, Teacher
 from core.debates.stance.network import mover_party
 from core.debates.whatif.evidence import Citation, citations
 from core.debates.whatif.margins import TippingPoint
@@ -83,6 +83,8 @@ class EvidencePanel(QScrollArea):
 
     def _about_text(self, result: SpeakerResult) -> list[str]:
         node, model = result.node, self._view_model.editor.run.model
+        if not (node.pull or self._view_model.outcome.inputs.graph.teacher is Teacher.VOTES):
+            return [muted("Their text pulls neither way, as no labels have taught it yet.")]
         source = f"The text of {counted(node.speeches, 'speech', 'speeches')}"
         words = [self._cues(result, side) for side in (result.by_text, result.by_text.other)]
         if model.is_imported:
@@ -107,6 +109,8 @@ class EvidencePanel(QScrollArea):
         return " ".join([symbol, muted(f"For {side}"), *chips]) if chips else ""
 
     def _about_margin(self, result: SpeakerResult) -> str:
+        if result.is_labelled and not result.is_pinned:
+            return f"You labelled them {result.label}, which fixes them there."
         if result.is_pinned:
             credit = " They count as right only if both the pin and the model are."
             return f"They are pinned to {result.label}." + credit * bool(result.vote)
@@ -121,7 +125,7 @@ class EvidencePanel(QScrollArea):
     def _about_party(self, result: SpeakerResult) -> list[str]:
         editor, party = self._view_model.editor, result.node.party
         fellows = [
-            each.label
+            each.side
             for each in editor.outcome.results.values()
             if party and each.node.party == party and each is not result
         ]

@@ -126,7 +126,7 @@ class StatusLine(Line):
             self.setText(prose.left_out(view_model))
             return
         status = prose.status(view_model, result).capitalize()
-        if not result.is_pinned:
+        if result.side and not result.is_fixed:
             margin = (view_model.margins or {}).get(speaker)
             status += f" · margin {prose.amount(margin.cost) if margin else '…'}"
         self.setText(status)

@@ -21,6 +21,7 @@ from annotator.window.widgets.empty import OrEmpty
 from core.base.wording import counted
 from core.debates.debate import ListedDebate, Side
 from core.debates.finding import debate_of_speech, listed_debates
+from core.debates.labelling import voted_corpora
 from core.debates.predicting import predict_stance
 from core.debates.stance.registry import STANCE_MODELS, model_title
 from core.debates.whatif.editor import ScenarioEditor
@@ -73,7 +74,10 @@ class DebatePane(QWidget):
         return debate_commands(self.view) if self.view else []
 
     def undo(self) -> None:
-        self._step(ScenarioEditor.undo, "Undid")
+        if self.view and self.view.labelling.speaker:
+            self.view.labelling.undo()
+        else:
+            self._step(ScenarioEditor.undo, "Undid")
 
     def redo(self) -> None:
         self._step(ScenarioEditor.redo, "Redid")
@@ -139,7 +143,13 @@ class DebatePane(QWidget):
 
     def _show_what_is_missing(self, debates: list[ListedDebate]) -> None:
         session = self._session
-        if debates:
+        if debates and not voted_corpora(session.study):
+            self._or_empty.show_empty(
+                f"{counted(len(debates), 'debate')}, with no votes to learn from",
+                "Draw their graphs and label a few speakers, and the cut gives the rest a side.",
+                ("Draw the graphs", self._predict),
+            )
+        elif debates:
             self._or_empty.show_empty(
                 f"{counted(len(debates), 'debate')}, not yet predicted",
                 "The model learns from debates with votes, and predicts each from the others.",
@@ -163,6 +173,11 @@ class DebatePane(QWidget):
 def debate_commands(view: DebateView) -> list[Command]:
     card = view.card
     edits, choosers, zoom = view.edits, view.choosers, view.graph.zoom_by
+
+    labelling = view.labelling
+
+    def withdraw_label() -> None:
+        labelling.withdraw(view.view_model.selection.speaker)
 
     def correct(run: Callable[[Citation], None]) -> None:
         if citation := card.evidence.citations.current():
@@ -193,6 +208,15 @@ def debate_commands(view: DebateView) -> list[Command]:
             Command(DEBATE, "All Debates", choosers.all_debates.click, "Ctrl+Shift+A"),
             Command(DEBATE, "Next to Check", view.check_next, "Ctrl+J"),
             Command(DEBATE, "Next Wrong Speaker", view.go_to_next_error, "Ctrl+Shift+J"),
+        ],
+        [
+            Command(DEBATE, "Label Speakers", labelling.label_speakers, "Ctrl+Shift+L"),
+            Command(DEBATE, "Label This Speaker", labelling.label_selected),
+            Command(DEBATE, "Check the Accuracy", labelling.check),
+            Command(DEBATE, "Withdraw This Speaker's Label", withdraw_label),
+            Command(DEBATE, "Withdraw This Debate's Labels…", labelling.withdraw),
+            Command(DEBATE, "State the Question…", labelling.state_question),
+            Command(DEBATE, "Learn From Another Corpus…", labelling.borrow),
         ],
         [
             Command(DEBATE, "Pin to Support", partial(edits.pin, Side.SUPPORT), "Ctrl+Right"),

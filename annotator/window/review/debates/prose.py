@@ -38,6 +38,7 @@ def cue(tokens: str) -> str:
 def status(view_model: DebateViewModel, result: SpeakerResult) -> str:
     """A speaker's status, such as `supports · voted against`."""
     parts = [f"pinned to {result.label}" if result.is_pinned else STANCES[result.label]]
+    parts = [*parts, *["your label"] * result.is_labelled] if result.side else ["no side"]
     parts += ["flipped"] if result.is_flipped else []
     if result.vote:
         parts.append(f"{'wrong: ' if result.is_wrong else ''}{VOTES[result.vote]}")

@@ -35,9 +35,11 @@ class SpeakerTable(FittedTable[SpeakerResult]):
             _text_field("Speaker", lambda it: view_model.name(it.speaker)),
             _text_field("True\nparty", self._true_party),
             _text_field("Predicted\nparty", self._predicted_party),
-            _side_field("Side", lambda it: it.label),
+            _side_field("Side", lambda it: it.side),
             _side_field("", lambda it: self._second_labels.get(it.speaker)),
-            _side_field("Vote", lambda it: it.vote),
+            _side_field(
+                "Vote", lambda it: view_model.editor.transcript.ground_truth.votes.get(it.speaker)
+            ),
             Field("Marks", self._marks, sort_key=self._urgency, tip=self._marks),
             Field("Margin", self._margin_text, numeric=True, sort_key=self._margin),
             _number_field("Text", lambda it: it.node.pull, prose.signed),
@@ -122,7 +124,13 @@ class SpeakerTable(FittedTable[SpeakerResult]):
 
     def _margin_text(self, result: SpeakerResult) -> str:
         margin = self._margin(result)
-        return "" if result.is_pinned else "…" if margin == math.inf else f"{margin:.2f}"
+        return (
+            ""
+            if result.is_fixed or not result.side
+            else "…"
+            if margin == math.inf
+            else f"{margin:.2f}"
+        )
 
 
 def _text_field(title: str, text: Callable[[SpeakerResult], str]) -> Field[SpeakerResult]:

@@ -18,6 +18,7 @@ from annotator.window.review.debates.actions import Actions, save_graph, save_sp
 from annotator.window.review.debates.all_debates import AllDebates
 from annotator.window.review.debates.choosers import Choosers
 from annotator.window.review.debates.graph.view import GraphView
+from annotator.window.review.debates.labelling import LabellingPage, SidesBanner
 from annotator.window.review.debates.lower_card import NARROW_TABS, LowerCard
 from annotator.window.review.debates.sliders import ParameterSliders
 from annotator.window.review.debates.speakers import SecondModel, SpeakerTable
@@ -59,6 +60,7 @@ class DebateView(QWidget):
         self.parameters = ParameterSliders(view_model)
         self.card = LowerCard(view_model, self.edits)
         self.all_debates = AllDebates(view_model)
+        self.labelling = LabellingPage(view_model)
         self._summary = Line()
         self._is_next_wanted = False
         self._place = debate, view_model.selection.speaker
@@ -71,8 +73,10 @@ class DebateView(QWidget):
         splitter.setSizes([4650, 1500])
         memory.remember_splitter(splitter, "debate")
         self._pages = QStackedWidget()
-        self._pages.addWidget(splitter)
+        banner = SidesBanner(view_model, self.labelling)
+        self._pages.addWidget(holder(column(banner, wide(splitter), spacing=6)))
         self._pages.addWidget(self.all_debates)
+        self._pages.addWidget(self.labelling)
         self.setLayout(column(self.choosers, wide(self._pages), spacing=6))
 
         self.graph.speaker_chosen.connect(self.choose)
@@ -80,6 +84,8 @@ class DebateView(QWidget):
         self.card.transcript.speech_chosen.connect(self.speech_chosen)
         view_model.graph_wanted.connect(lambda: self.choosers.all_debates.setChecked(False))
         self.choosers.all_debates.toggled.connect(self._show_all_debates)
+        self.labelling.wanted.connect(self._show_labelling)
+        view_model.graph_wanted.connect(self.labelling.finish)
         view_model.moved.connect(self._show_summary)
         view_model.changed.connect(self._follow)
         view_model.changed.emit()
@@ -98,7 +104,7 @@ class DebateView(QWidget):
         if margins and (speaker := next_to_check(margins)):
             self.choose(speaker)
         elif margins is not None:
-            self.view_model.session.notify("Every speaker in this debate is pinned.")
+            self.view_model.session.notify("Every speaker in this debate is pinned or labelled.")
 
     def go_to_next_error(self) -> None:
         results, current = self.view_model.outcome.results, self.view_model.selection.speaker
@@ -160,7 +166,15 @@ class DebateView(QWidget):
     def _run_again(self) -> None:
         self.choosers.run_model(self.view_model.editor.model)
 
+    def _show_labelling(self, is_wanted: bool) -> None:
+        self.choosers.setVisible(not is_wanted)
+        if is_wanted:
+            self._pages.setCurrentWidget(self.labelling)
+        else:
+            self._show_all_debates(self.choosers.all_debates.isChecked())
+
     def _show_all_debates(self, is_wanted: bool) -> None:
+        self.labelling.finish()
         self._pages.setCurrentIndex(is_wanted)
         self.choosers.scenario.setEnabled(not is_wanted)  # the table is of the trained model
         (self.all_debates if is_wanted else self.graph).setFocus()
@@ -207,7 +221,7 @@ class ScoreLine(QWidget):
             "Out of date: run again",
             run_again,
             "link",
-            tip="Debates, votes, parties or references have changed since the model last ran.",
+            tip="Debates, votes, labels, parties or references have changed since the last run.",
         )
         self._check = button(
             "Check on other debates",

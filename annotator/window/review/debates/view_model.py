@@ -167,9 +167,13 @@ class DebateViewModel(QObject):
     def using(self) -> Iterator[ScenarioEditor]:
         """Yield the scenario editor, and then show the result, also if the edit was refused."""
         debate, run, work = self.editor.debate, self.editor.run, self.editor.work
+        labels = self.outcome.inputs.trained.labels
         with self.session.guard():
             yield self.editor
-        if self.editor.run != run:
+        is_relabelled = (
+            self.editor.debate == debate and self.outcome.inputs.trained.labels != labels
+        )
+        if self.editor.run != run or is_relabelled:
             self.analysis, self._margins = CorpusAnalysis(self.editor), None
         if self.editor.debate != debate:
             self.selection = next(map(SpeakerSelection, self.found.named()), self._most_telling())

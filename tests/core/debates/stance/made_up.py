@@ -91,11 +91,11 @@ def _keyword_scores(recorded):
     return scores
 
 
-def graphs(recorded, model="tuned", true_party=False, progress=silent, scores=None):
+def graphs(recorded, model="tuned", true_party=False, progress=silent, scores=None, **more):
     """A model that is not registered is an imported one."""
     options = {"true_party": true_party, "bill_words": ["bill"], "seed": 0, "progress": progress}
     if model in STANCE_MODELS:
-        predicted = predict_graphs(recorded, model, **options)
+        predicted = predict_graphs(recorded, model, **options, **more)
     else:
         predicted = link_scores(recorded, model, scores or _keyword_scores(recorded), **options)
     return {graph.debate: graph for graph in predicted}

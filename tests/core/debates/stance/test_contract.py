@@ -9,6 +9,7 @@ from core.base.errors import Cancelled, Refusal
 from core.debates.debate import GroundTruth, Mention, Side, Stage
 from core.debates.graph import LinkKind, Strengths
 from core.debates.stance.cut import cut_graph
+from core.debates.stance.graphs import cross_validation
 from core.debates.stance.network import NetworkBuilder
 from core.debates.stance.registry import STANCE_MODELS
 from tests.core.debates.stance.made_up import (
@@ -62,7 +63,9 @@ def test_the_votes_in_a_copy_of_a_debate_change_nothing_in_its_graph(model, name
     recorded = corpus(5, speakers=6)
     copy = copy_of(recorded[0], "Again", corpus=name)
 
-    before, after = (graphs([*recorded, each], model) for each in (copy, without_votes(copy)))
+    before, after = (
+        graphs([*recorded, each], model, learn_from=name) for each in (copy, without_votes(copy))
+    )
 
     assert after["Council 0"] == before["Council 0"]
     assert after != before
@@ -100,12 +103,16 @@ def test_the_order_of_import_changes_nothing(model):
     assert graphs(corpus(4), model) == graphs(corpus(4)[::-1], model)
 
 
-@each_model
-def test_a_corpus_without_votes_is_predicted_from_another_and_marked(model):
+@each_built_in_model
+def test_a_corpus_without_votes_is_predicted_from_another_only_if_asked_and_is_marked(model):
     theirs = corpus(2, "Senate", parties=())
 
-    predicted = graphs([*corpus(4), *map(without_votes, theirs)], model)
+    recorded = [*corpus(4), *map(without_votes, theirs)]
 
+    predicted = graphs(recorded, model, learn_from="Council")
+
+    assert "Senate 0" not in graphs(recorded, model)
+    assert [predicted[it].learned_from for it in ("Senate 0", "Council 0")] == ["Council", ""]
     assert share_right(theirs, predicted) > 0.7
     assert [key for key, graph in predicted.items() if not graph.validated] == sorted(
         (each.debate.key for each in theirs), key=list(predicted).index
@@ -115,7 +122,7 @@ def test_a_corpus_without_votes_is_predicted_from_another_and_marked(model):
 
 def test_a_large_corpus_is_not_swayed_by_the_others_in_the_study():
     alone = graphs(corpus(12, speakers=6))
-    together = graphs(corpus(12, speakers=6) + corpus(1, "Senate"))
+    together = graphs(corpus(12, speakers=6) + corpus(1, "Senate"), learn_from="Senate")
     assert alone.items() <= together.items()
 
 
@@ -173,7 +180,7 @@ def all_in_favour(recorded):
     ("recorded", "message"),
     [
         ([], "no debates"),
-        ([without_votes(each) for each in corpus(3)], "No debate has votes.*fetch convote"),
+        ([without_votes(each) for each in corpus(3)], "No debate has votes"),
         ([all_in_favour(each) for each in corpus(3)], "Every vote is to support"),
         (corpus(1), "another debate with votes"),
         ([debate("One"), copy_of(debate("One"), "Again")], "no copies"),
@@ -181,7 +188,7 @@ def all_in_favour(recorded):
 )
 def test_a_study_that_cannot_teach_is_told_what_it_needs(recorded, message):
     with pytest.raises(Refusal, match=message):
-        graphs(recorded)
+        cross_validation(recorded, seed=0)
 
 
 def test_the_work_can_be_cancelled_before_the_first_debate_is_done():

@@ -132,12 +132,12 @@ def test_kept_links_are_set_against_all_the_references(evaluation):
 def test_corpora_are_scored_apart_and_one_without_votes_is_named():
     unvoted = [without_votes(each) for each in corpus(1, "Forum")]
 
-    result = evaluated(corpus(1, "Senate", parties=()) + corpus(3) + unvoted)
+    result = evaluated(corpus(2, "Senate", parties=()) + corpus(3) + unvoted)
 
     assert evaluation_tables(result)[0].title.endswith("Council")
     assert "30 speakers in 3 debates" in evaluation_tables(result)[0].note
     assert "A speaker counts once in each debate." in evaluation_tables(result)[0].note
-    assert "no votes to test: Forum" in evaluation_tables(result)[0].note
+    assert "to learn from and test: Forum" in evaluation_tables(result)[0].note
     senate = cells(result, "stance: Senate")
     assert senate["tuned"]["speaker_accuracy"].interval is None
     assert senate["party-line"]["speaker_accuracy"].value is None

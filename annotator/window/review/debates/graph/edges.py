@@ -57,9 +57,12 @@ class Edge(NamedTuple):
 def background_edges(outcome: Outcome) -> list[Edge]:
     """Every reference link. Party links need no lines, since the lanes show them."""
     ones, others = np.nonzero(np.triu(outcome.strengths[LinkKind.REFERENCE]))
-    width, sides = HAIRLINE if len(ones) > CROWD else 1.2, list(outcome.labels.values())
+    width, sides = (
+        HAIRLINE if len(ones) > CROWD else 1.2,
+        list(map(outcome.sides.get, outcome.labels)),
+    )
     severed = Stroke(LinkKind.REFERENCE, width, is_severed=True)
-    whole = {side: Stroke(LinkKind.REFERENCE, width, False, side) for side in Side}
+    whole = {side: Stroke(LinkKind.REFERENCE, width, False, side) for side in (*Side, None)}
     return [
         Edge((one, other), whole[sides[one]] if sides[one] is sides[other] else severed)
         for one, other in zip(ones.tolist(), others.tolist(), strict=True)
@@ -86,7 +89,7 @@ def edge(outcome: Outcome, kind: LinkKind, one: int, other: int) -> Edge:
     """The edge for one link. Width shows strength, in a few steps so that links share pens."""
     strength = float(outcome.strengths[kind][one, other])
     speakers = pair(outcome.cut.speakers[one], outcome.cut.speakers[other])
-    side, far_side = (outcome.labels[speaker] for speaker in speakers)
+    side, far_side = (outcome.sides.get(speaker) for speaker in speakers)
     stroke = Stroke(
         kind,
         width=1.2 + round(3 * strength / (strength + 1)) / 2,

@@ -21,18 +21,19 @@ REACH = 13
 @dataclass(frozen=True)
 class Mark:
     side: Side | None
-    """None draws a grey mark, for the legend."""
+    """None draws a grey mark, for a speaker without a side or for the legend."""
     is_wrong: bool = False
     is_moved: bool = False
     is_flipped: bool = False
     is_pinned: bool = False
     is_rebel: bool = False
     is_non_voter: bool = False
+    is_labelled: bool = False
 
     @classmethod
     def of(cls, it: SpeakerResult, drawn: DrawnSpeakers) -> "Mark":
-        lasting = it.speaker in drawn.rebels, it.speaker in drawn.non_voters
-        return cls(it.label, it.is_wrong, it.is_moved, it.is_flipped, it.is_pinned, *lasting)
+        lasting = it.speaker in drawn.rebels, it.speaker in drawn.non_voters, it.is_labelled
+        return cls(it.side, it.is_wrong, it.is_moved, it.is_flipped, it.is_pinned, *lasting)
 
     def paint(self, painter: QPainter, centre: QPointF, radius: float) -> None:
         colours = theme.colours()
@@ -52,6 +53,10 @@ class Mark:
             slash = fill if self.is_non_voter else paper
             painter.setPen(QPen(slash, max(1.4, radius * 0.3), c=Qt.PenCapStyle.FlatCap))
             painter.drawLine(centre - end, centre + end)
+        if self.is_labelled:
+            painter.setPen(QPen(paper, 1.2))
+            painter.setBrush(ink)
+            painter.drawEllipse(centre, radius / 2, radius / 2)
         if self.is_rebel:
             tip = centre + QPointF(0, outer + 0.5)
             painter.setPen(Qt.PenStyle.NoPen)

@@ -39,7 +39,7 @@ class GraphViewport:
         self.area = area
         self._metrics = QFontMetricsF(font)
         self._legend = Legend(
-            contents.inputs.has_votes,
+            contents.inputs,
             bool(contents.drawn.non_voters),
             self._metrics,
             area.width(),
@@ -94,7 +94,7 @@ class GraphViewport:
             zero = self._origin.x() + self._layout.ticks[0] * self.zoom
             painter.setPen(QPen(QColor(theme.colours().line), 1.5))
             painter.drawLine(QPointF(zero, self.plot.top()), QPointF(zero, self.plot.bottom()))
-        else:
+        elif not self._layout.lanes:
             _fill(painter, self.plot)
         painter.restore()
 
@@ -160,7 +160,7 @@ class Legend:
 
     def __init__(
         self,
-        has_votes: bool,
+        inputs: DebateInputs,
         has_non_voters: bool,
         metrics: QFontMetricsF,
         width: float,
@@ -169,6 +169,8 @@ class Legend:
         speakers: dict[str, Sample] = {
             "supports": _mark(Mark(Side.SUPPORT)),
             "opposes": _mark(Mark(Side.OPPOSE)),
+            "no side": _mark(Mark(None)),
+            "labelled": _mark(Mark(None, is_labelled=True), radius=5),
             "wrong": _mark(Mark(None, is_wrong=True)),
             "rebel": _mark(Mark(None, is_rebel=True), radius=3),
             "no vote": _mark(Mark(None, is_non_voter=True)),
@@ -177,7 +179,11 @@ class Legend:
             "pinned": _mark(Mark(None, is_pinned=True)),
             "would flip too": _follower,
         }
-        if not has_votes:
+        if not inputs.undecided:
+            del speakers["no side"]
+        if not inputs.graph.labels:
+            del speakers["labelled"]
+        if not inputs.has_votes:
             del speakers["wrong"], speakers["rebel"]
         if not has_non_voters:
             del speakers["no vote"]

@@ -118,20 +118,10 @@ def _debates(
         is_rebel = rebellion(ground_truth)
         for speaker, name in classified.get(debate.key, {}).items():
             party, vote = ground_truth.parties.get(speaker), ground_truth.votes.get(speaker)
-            label = labels.get((debate.key, speaker), (None, None, None, None))
-            speakers.append(
-                SpeakerPrediction(
-                    debate.key,
-                    speaker,
-                    name,
-                    party,
-                    vote,
-                    is_rebel.get(speaker),
-                    *label,
-                    own.get((debate.key, speaker)),
-                    lenders.get(debate.key),
-                )
-            )
+            key = debate.key, speaker
+            label = labels.get(key, (None, None, None, None))
+            it = SpeakerPrediction(*key, name, party, vote, is_rebel.get(speaker), *label)
+            speakers.append(replace(it, labelled=own.get(key), learned_from=lenders.get(key[0])))
         yield debate, ground_truth, speakers
 
 

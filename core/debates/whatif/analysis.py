@@ -57,7 +57,11 @@ def swapped_sides(study: Study, model: str | None) -> dict[str, Mapping[str, Sid
     }
     graphs = (load_graph(study, debate, model) for debate in swaps if swaps[debate])
     every = (DebateInputs(graph, swaps[graph.debate], {}) for graph in graphs if graph)
-    return {inputs.graph.debate: inputs.unedited for inputs in every if inputs.is_swapped}
+    return {
+        it.graph.debate: {who: side for who, side in it.unedited.items() if who not in it.undecided}
+        for it in every
+        if it.is_swapped
+    }
 
 
 def find_margins(study: Study, request: AnalysisRequest) -> dict[str, Margin]:

@@ -26,6 +26,11 @@ from core.study.file import Study
 with on_first_use():
     from core.models import contest
 
+_NO_SIDES = (
+    "No stance was predicted, as there are too few votes to learn from. Label a few speakers on "
+    "Review, or import a table of debate, speaker and stance."
+)
+
 
 @dataclass(frozen=True)
 class Predicted:
@@ -62,6 +67,7 @@ def predict(
         if contents.debates:
             stance = fit_stance(study, stance_model, true_party, progress, learn_from)
             add_stance(study, runs, stance)
+            notes += [_NO_SIDES] * (not stance.run.speakers)
             relink_stale(study, runs, progress)
     notes += opinion.notes if opinion else ()
     return Predicted(opinion, stance.run if stance else None, tuple(notes))

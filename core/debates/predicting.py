@@ -65,7 +65,7 @@ class StanceRun:
             f"by {model_title(self.model)}{' with true party' if self.true_party else ''}."
         ]
         if not self.speakers:
-            lines = ["Stance: the graphs are drawn, but no speaker has a side yet."]
+            return "Stance: the graphs are drawn, but no speaker has a side yet."
         if self.from_labels:
             lines.append(f"Learned from your labels: {listed(self.from_labels)}.")
         if self.borrowers:

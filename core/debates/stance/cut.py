@@ -79,8 +79,8 @@ def undecided(graph: DebateGraph, network: Network) -> frozenset[str]:
     return frozenset(itertools.compress(network.speakers, ~reached))
 
 
-def decided_sides(graph: DebateGraph) -> dict[str, Side]:
-    network = NetworkBuilder(graph).network()
+def decided_sides(graph: DebateGraph, scenario: Scenario = AS_TRAINED) -> dict[str, Side]:
+    network = NetworkBuilder(graph).network(scenario)
     without = undecided(graph, network)
     return {who: side for who, side in solve(network).labels.items() if who not in without}
 

@@ -10,7 +10,7 @@ from core.debates.debate import Side, SpeakerKey
 from core.debates.finding import graph_of, listed_debates
 from core.debates.graph import Scenario
 from core.debates.scoring import speaker_gold
-from core.debates.stance.cut import cut_graph
+from core.debates.stance.cut import decided_sides
 from core.debates.stance.folds import find_copies
 from core.debates.stance.registry import model_title
 from core.debates.store.debates import all_debates
@@ -105,7 +105,8 @@ def check_strengths(
     for debate in tracked(debates, "Checking", progress):
         graph = graph_of(study, debate, model)
         for labels, under in (yours, mine), (trained, Scenario()):
-            labels |= {(debate, who): it for who, it in cut_graph(graph, under).labels.items()}
+            sides = decided_sides(graph, under).items()
+            labels |= {(debate, who): it for who, it in sides if who not in graph.labels}
     comparison = compare(
         speaker_gold(study),
         ModelLabels(Model(Task.STANCE, "your setting"), yours),

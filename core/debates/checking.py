@@ -50,7 +50,7 @@ class CheckedAccuracy:
         unclear = f", leaving out {self.unclear:,} unclear" if self.unclear else ""
         goal = f"narrow it to ±{100 * self.margin:.0f} points" if self.margin else "make it exact"
         return (
-            f"{self.corpus}: {hits.accuracy:.0%} of the predicted sides are right "
+            f"{self.corpus}: an estimated {hits.accuracy:.0%} of the predicted sides are right "
             f"(95% interval {low:.0%} to {high:.0%}), from {checked}{unclear}."
         ) + (f" About {self.more:,} more would {goal}." if self.more else "")
 

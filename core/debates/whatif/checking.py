@@ -10,7 +10,7 @@ from core.debates.debate import Side, SpeakerKey
 from core.debates.finding import graph_of, listed_debates
 from core.debates.graph import Scenario
 from core.debates.scoring import speaker_gold
-from core.debates.stance.cut import decided_sides
+from core.debates.stance.cut import cut_graph, decided_sides
 from core.debates.stance.folds import find_copies
 from core.debates.stance.registry import model_title
 from core.debates.store.debates import all_debates
@@ -104,9 +104,10 @@ def check_strengths(
     trained: dict[SpeakerKey, Side] = {}
     for debate in tracked(debates, "Checking", progress):
         graph = graph_of(study, debate, model)
+        predicted = decided_sides(graph).keys() - graph.labels.keys()
         for labels, under in (yours, mine), (trained, Scenario()):
-            sides = decided_sides(graph, under).items()
-            labels |= {(debate, who): it for who, it in sides if who not in graph.labels}
+            sides = cut_graph(graph, under).labels.items()
+            labels |= {(debate, who): it for who, it in sides if who in predicted}
     comparison = compare(
         speaker_gold(study),
         ModelLabels(Model(Task.STANCE, "your setting"), yours),

@@ -87,6 +87,11 @@ def what_went_wrong(score: DebateScore) -> str:
     if score.labels.accuracy is not None and score.labels.accuracy < BAD_ACCURACY:
         lines += _causes(score)
         lines = lines or ["No one cause stands out."]
+    if score.labelled and score.labels.total:
+        lines.append(
+            f"You labelled {counted(score.labelled, 'speaker')}. The score is of "
+            f"{score.labels.total:,} with a vote, and nobody counts as right by a wrong label."
+        )
     swap = "You swapped its sides. These figures are the model's own, from before the swap."
     return " ".join([swap] * score.is_swapped + lines)
 

@@ -1,22 +1,27 @@
 """Finding models, debates, speeches and scenarios from what a user typed or chose."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 
 from core.base.errors import Refusal
+from core.base.imports import on_first_use
 from core.base.wording import listed
 from core.corpus.store.slices import matching_speeches
+from core.debates.debate import ListedDebate, Side
 from core.debates.graph import DebateGraph
 from core.debates.names import Name
 from core.debates.stance.registry import STANCE_MODELS, model_title
 from core.debates.store import graphs
-from core.debates.store.debates import debate_keys
-from core.debates.store.graphs import listed_debates as listed_debates
+from core.debates.store.debates import load_ground_truth
 from core.debates.store.graphs import load_graph
+from core.debates.store.labels import teaching_labels
 from core.debates.whatif.scenarios import AS_TRAINED_NAME, DebateWork, SavedScenario
 from core.models.runs import Run, Task
 from core.models.store.runs import current_run, current_runs
 from core.study.file import Study
+
+with on_first_use():
+    from core.debates.whatif import outcome
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,25 @@ class DebateMatches:
 def stance_runs(study: Study) -> list[Run]:
     """The current run of each stance model, the oldest first."""
     return current_runs(study, Task.STANCE)
+
+
+def listed_debates(study: Study, model: str | None = None) -> list[ListedDebate]:
+    entries = {it.key: it for it in graphs.listed_debates(study, model)}
+    for key, sides in scored_where_labelled(study, model).items():
+        votes = load_ground_truth(study, key).votes
+        wrong = sum(side is not votes[who] for who, side in sides.items())
+        entries[key] = replace(entries[key], scored=len(sides), wrong=wrong)
+    return list(entries.values())
+
+
+def scored_where_labelled(study: Study, model: str | None) -> dict[str, dict[str, Side]]:
+    """The sides to score in place of the stored ones, in debates with both votes and labels."""
+    return {
+        debate: outcome.scored_sides(graph, votes)
+        for debate in teaching_labels(study)
+        if (votes := load_ground_truth(study, debate).votes)
+        and (graph := load_graph(study, debate, model, for_reading=False))
+    }
 
 
 def find_model(study: Study, typed: str | None) -> str | None:
@@ -87,7 +111,21 @@ def search_debates(study: Study, typed: str) -> DebateMatches:
 
 
 def find_debate(study: Study, typed: str) -> str:
-    return key_typed(typed, debate_keys(study), f"{study.path} has no debate")
+    """The debate with this id, or else the only one with this title."""
+    entries = graphs.listed_debates(study)
+    alike = Spellings([it.key for it in entries]).matching(typed) or titled(entries, typed)
+    if len(alike) > 1:
+        raise Refusal(f"“{typed}” could be any of {listed(alike)}. Give one of these.")
+    if not alike:
+        names = listed(it.name for it in entries) or "none"
+        raise Refusal(f"{study.path} has no debate “{typed}”. It has {names}.")
+    return alike[0]
+
+
+def titled(entries: Iterable[ListedDebate], typed: str) -> list[str]:
+    """The debates with this title, alone or after the id as Review shows it."""
+    wanted = _plain(typed)
+    return [it.key for it in entries if it.title and wanted in map(_plain, (it.title, it.name))]
 
 
 def find_scenario(study: Study, work: DebateWork, name: str | None) -> SavedScenario:

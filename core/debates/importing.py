@@ -12,13 +12,14 @@ from core.corpus.imports import Doubt, Imported, ImportRemarks
 from core.corpus.store import documents
 from core.debates.debate import Debate, DebateDetails, Division, RecordedDebate, Side, SpeakerLabel
 from core.debates.editing import import_details, refresh_people, score_against
+from core.debates.finding import titled
 from core.debates.people import Appearance, Identity, PeopleList, Roster, RosterEntry, as_spelt
 from core.debates.readers.building import why_no_speaker
 from core.debates.readers.columns import plain_key
 from core.debates.readers.debate_tables import CastVote, DetailsRow, LabelList, VoteList
 from core.debates.readers.hansard import SupersededDebate
 from core.debates.seats import BEFORE_A_SEAT, seats_named
-from core.debates.store import debates, labels, people
+from core.debates.store import debates, graphs, labels, people
 from core.study.file import Study
 from core.tables.input_files import Omission
 
@@ -151,9 +152,15 @@ class DebateImport:
         for key, corpus in corpora.items():
             for name in {key, key.removesuffix(f" ({corpus})")}:
                 by_plain[plain_key(name)].append(key)
-        unknown = []
+        unknown, entries = [], graphs.listed_debates(self._study)
         for place, table in self._tables:
-            key = _debate_meant(place, table, by_plain[plain_key(table.debate)], corpora)
+            alike = by_plain[plain_key(table.debate)] or titled(entries, table.debate)
+            key = _debate_meant(place, table, alike, corpora)
+            if not (key or by_plain[plain_key(table.debate)]) and alike:
+                raise Refusal(
+                    f"{place}, is about “{table.debate[:60]}”, which is the title of "
+                    f"{listed(alike)}. Give one of these."
+                )
             if not key:
                 unknown.append(table.debate)
                 self._imported.remarks.leave_out(place, Omission.UNKNOWN_DEBATE)
@@ -169,7 +176,7 @@ class DebateImport:
         if len(unknown) == len(self._tables):
             raise Refusal(
                 f"{self._tables[0][0]}, is about debate “{unknown[0][:60]}”, but the study has "
-                f"{listed(corpora) or 'no debates'}. Import the speeches first.",
+                f"{listed(it.name for it in entries) or 'no debates'}. Import the speeches first.",
                 hint="If this table holds them, name their column with --column text=NAME.",
             )
 

@@ -15,7 +15,7 @@ from core.debates.debate import (
     party_of,
     rebellion,
 )
-from core.debates.finding import find_model
+from core.debates.finding import find_model, scored_where_labelled
 from core.debates.predicting import refit_stance
 from core.debates.stance.registry import LINKED
 from core.debates.store.debates import load_ground_truth
@@ -23,7 +23,7 @@ from core.debates.store.graphs import borrowed, classified_speakers, listed_deba
 from core.debates.store.graphs import speaker_names as speaker_names
 from core.debates.store.labels import standing_labels
 from core.debates.whatif.analysis import swapped_sides
-from core.debates.whatif.outcome import Collapse, collapse
+from core.debates.whatif.outcome import Collapse, collapse, scored_sides
 from core.models.runs import Model, Run, Task
 from core.models.scoring.comparisons import (
     ModelLabels,
@@ -57,6 +57,8 @@ class SpeakerPrediction:
     is_validated: bool | None = None
     labelled: SpeakerLabel | None = None
     learned_from: str | None = None
+    scored_as: Side | None = None
+    """What is compared with their vote. It is `predicted`, unless their debate has labels."""
 
     @property
     def is_predicted(self) -> bool:
@@ -93,6 +95,8 @@ class DebateScore:
     is_swapped: bool = False
     """Whether the user has swapped its sides, which changes none of these figures."""
     learned_from: str = ""
+    labelled: int = 0
+    """How many speakers the user's labels fix."""
 
 
 def speaker_predictions(study: Study, model: str | None = None) -> list[SpeakerPrediction]:
@@ -113,6 +117,7 @@ def _debates(
     model = find_model(study, model)
     classified, labels = classified_speakers(study), node_labels(study, model)
     own, lenders = standing_labels(study), borrowed(study, model)
+    rescored = scored_where_labelled(study, model)
     for debate in listed_debates(study, model):
         ground_truth, speakers = load_ground_truth(study, debate.key), []
         is_rebel = rebellion(ground_truth)
@@ -121,15 +126,17 @@ def _debates(
             key = debate.key, speaker
             label = labels.get(key, (None, None, None, None))
             it = SpeakerPrediction(*key, name, party, vote, is_rebel.get(speaker), *label)
-            speakers.append(replace(it, labelled=own.get(key), learned_from=lenders.get(key[0])))
+            side = rescored.get(debate.key, {speaker: it.predicted}).get(speaker)
+            lender = lenders.get(debate.key)
+            speakers.append(replace(it, labelled=own.get(key), learned_from=lender, scored_as=side))
         yield debate, ground_truth, speakers
 
 
 def _score(
     debate: ListedDebate, ground_truth: GroundTruth, speakers: Sequence[SpeakerPrediction]
 ) -> DebateScore:
-    scored = [each for each in speakers if each.is_predicted and each.vote]
-    moved = [each for each in scored if each.predicted is not each.by_text]
+    scored = [each for each in speakers if each.scored_as and each.vote]
+    moved = [each for each in scored if each.is_predicted and each.scored_as is not each.by_text]
     partisans = (it for it in speakers if it.predicted_party and party_of(ground_truth, it.speaker))
     return DebateScore(
         debate.key,
@@ -137,15 +144,16 @@ def _score(
         debate.corpus,
         ground_truth.division,
         speakers=len(speakers),
-        labels=Hits.of(each.predicted is each.vote for each in scored),
+        labels=Hits.of(each.scored_as is each.vote for each in scored),
         text=Hits.of(each.by_text is each.vote for each in scored),
         parties=Hits.of(each.predicted_party == each.party for each in partisans),
-        rebels=Hits.of(each.predicted is each.vote for each in scored if each.is_rebel),
+        rebels=Hits.of(each.scored_as is each.vote for each in scored if each.is_rebel),
         supporters=sum(each.vote is Side.SUPPORT for each in scored),
-        helped=tuple(each.speaker for each in moved if each.predicted is each.vote),
-        hurt=tuple(each.speaker for each in moved if each.predicted is not each.vote),
+        helped=tuple(each.speaker for each in moved if each.scored_as is each.vote),
+        hurt=tuple(each.speaker for each in moved if each.scored_as is not each.vote),
         collapse=collapse(each.predicted for each in speakers if each.predicted),
         learned_from=next((each.learned_from for each in speakers if each.learned_from), ""),
+        labelled=sum(bool(each.predicted) and not each.is_predicted for each in speakers),
     )
 
 
@@ -175,8 +183,11 @@ def speaker_labels(study: Study, typed: str, progress: Progress) -> ModelLabels[
     sides = {
         (graph.debate, who): side
         for graph, cut in fitted.graphs
-        for who, side in cut.items()
-        if who not in graph.labels
+        for who, side in (
+            scored_sides(graph, load_ground_truth(study, graph.debate).votes)
+            if graph.labels
+            else cut
+        ).items()
     }
     return ModelLabels(_named_as_cut(fitted.model, fitted.settings), sides)
 
@@ -185,11 +196,7 @@ def _stored_labels(study: Study, run: Run) -> ModelLabels[SpeakerKey]:
     speakers = speaker_predictions(study, run.model.name)
     return ModelLabels(
         _named_as_cut(run.model, run.settings),
-        {
-            (it.debate, it.speaker): it.predicted
-            for it in speakers
-            if it.predicted and it.is_predicted
-        },
+        {(it.debate, it.speaker): it.scored_as for it in speakers if it.scored_as},
     )
 
 

@@ -47,7 +47,7 @@ class LabelledModel(StanceModel):
         sides = {side for key in plan.known for side in learner.ground_truth[key].votes.values()}
         cues = {}
         if has_question and len(sides) == len(Side):
-            # A labelled speaker is never scored, so their own debate may learn from them too.
+            # A labelled speaker never counts as right, so their debate may learn from them too.
             scores = learner.fitted_scores(VOTE, examples.supports, debate, plan.known)
             middle = self._middle(plan.known)
             pulls = {each.example.speaker: each.score - middle for each in scores.items}

@@ -205,6 +205,7 @@ def _with_cues(row: Any) -> dict[str, Any]:
 
 
 def listed_debates(study: Study, model: str | None = None) -> list[ListedDebate]:
+    """The counts take labels at face value. `finding.listed_debates` has those to show."""
     rows = study.rows(
         f"""
         SELECT debates.key, {SHOWN_TITLE}, debates.corpus, count(n.speaker), count(s.vote),
@@ -214,7 +215,6 @@ def listed_debates(study: Study, model: str | None = None) -> list[ListedDebate]
         LEFT JOIN graph_nodes n ON n.graph_id = g.id
         LEFT JOIN speakers s ON s.debate_id = debates.id AND s.speaker = n.speaker
          AND n.predicted NOT NULL
-         AND (s.debate_id, s.speaker) NOT IN (SELECT debate_id, speaker FROM teaching_labels)
         GROUP BY debates.id ORDER BY debates.id
         """,
         {"model": model},

@@ -99,11 +99,12 @@ def _analysis(outcome: Outcome) -> DebateAnalysis:
     inputs = outcome.inputs
     if len(outcome.labels) > MOST_SPEAKERS_FOR_CURVES:
         return DebateAnalysis(outcome.tally, dict.fromkeys(Parameter, summed([])))
-    goals = outcome.scored_under if inputs.has_votes else [(outcome.scenario, inputs.unedited)]
+    kept = [(inputs.builder, outcome.scenario, inputs.unedited)]
+    goals = outcome.scored_under if inputs.has_votes else kept
     credit = outcome.pinned_credit.values()
     pinned = Curve((0.0,), (sum(credit),), len(credit))
     curves = {
-        it: summed([pinned, *(curve(inputs.builder, under, it, goal) for under, goal in goals)])
+        it: summed([pinned, *(curve(builder, under, it, goal) for builder, under, goal in goals)])
         for it in Parameter
     }
     return DebateAnalysis(outcome.tally, curves)

@@ -10,12 +10,12 @@ from core.debates.debate import Side, SpeakerKey
 from core.debates.finding import graph_of, listed_debates
 from core.debates.graph import Scenario
 from core.debates.scoring import speaker_gold
-from core.debates.stance.cut import cut_graph, decided_sides
 from core.debates.stance.folds import find_copies
 from core.debates.stance.registry import model_title
-from core.debates.store.debates import all_debates
+from core.debates.store.debates import all_debates, load_ground_truth
 from core.debates.store.scenarios import add_check, add_opened, opened_debates, past_checks
 from core.debates.whatif.analysis import AnalysisRequest
+from core.debates.whatif.outcome import scored_sides
 from core.debates.whatif.parameters import strengths_set
 from core.debates.whatif.scenarios import PastCheck
 from core.models.listing import about_staleness
@@ -103,11 +103,9 @@ def check_strengths(
     yours: dict[SpeakerKey, Side] = {}
     trained: dict[SpeakerKey, Side] = {}
     for debate in tracked(debates, "Checking", progress):
-        graph = graph_of(study, debate, model)
-        predicted = decided_sides(graph).keys() - graph.labels.keys()
+        graph, votes = graph_of(study, debate, model), load_ground_truth(study, debate).votes
         for labels, under in (yours, mine), (trained, Scenario()):
-            sides = cut_graph(graph, under).labels.items()
-            labels |= {(debate, who): it for who, it in sides if who in predicted}
+            labels |= {(debate, who): it for who, it in scored_sides(graph, votes, under).items()}
     comparison = compare(
         speaker_gold(study),
         ModelLabels(Model(Task.STANCE, "your setting"), yours),

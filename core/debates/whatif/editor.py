@@ -7,7 +7,13 @@ from functools import partial
 
 from core.base.errors import Refusal
 from core.debates.debate import ListedDebate, Side, Transcript
-from core.debates.finding import find_scenario, graph_of, no_predictions, stance_runs
+from core.debates.finding import (
+    find_scenario,
+    graph_of,
+    listed_debates,
+    no_predictions,
+    stance_runs,
+)
 from core.debates.graph import DebateGraph, Scenario
 from core.debates.store import graphs
 from core.debates.store.debates import load_ground_truth
@@ -73,7 +79,7 @@ class ScenarioEditor:
         self.mark_opened()
         self.take_labels()
         runs, work = stance_runs(self._study), load_work(self._study)
-        debates = graphs.listed_debates(self._study, self.model)
+        debates = listed_debates(self._study, self.model)
         people = (
             graphs.speaker_names(self._study, self.debate),
             load_ground_truth(self._study, self.debate),
@@ -204,7 +210,7 @@ class ScenarioEditor:
         if not self.runs:
             raise no_predictions(self._study, None)
         self.run = max(self.runs, key=lambda run: (run.model.name == model, run.is_main))
-        self.debates = graphs.listed_debates(self._study, self.run.model.name)
+        self.debates = listed_debates(self._study, self.run.model.name)
         ready = [entry.key for entry in self.debates if entry.speakers]
         self._open(debate if debate in ready or not ready else ready[0])
 
@@ -260,7 +266,7 @@ def scenario_effects(
 ) -> ScenarioEffects:
     """The current scenario's effects in the debates in view, against `other` or as trained."""
     scenario, rival = work.scenario, find_scenario(study, work, other)
-    debates = [it.key for it in in_view(graphs.listed_debates(study, model), opened_debates(study))]
+    debates = [it.key for it in in_view(listed_debates(study, model), opened_debates(study))]
     solved: dict[str, Outcome] = {}
 
     def outcome(debate: str) -> Outcome:

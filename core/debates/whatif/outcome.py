@@ -1,7 +1,7 @@
 """One debate, solved under a scenario, with all that a reviewer asks of the result."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
@@ -19,8 +19,8 @@ from core.debates.graph import (
     Teacher,
     pair,
 )
-from core.debates.stance.cut import cut_graph, solve, undecided
-from core.debates.stance.network import LINKS, NetworkBuilder, in_party
+from core.debates.stance.cut import cut_graph, decided_sides, solve, undecided
+from core.debates.stance.network import AS_TRAINED, LINKS, NetworkBuilder, in_party
 from core.debates.stance.registry import model_title
 from core.debates.whatif.margins import TippingPoint, tipping_point
 from core.debates.whatif.scenarios import Corrections, LinkKey, Reading, SavedScenario
@@ -40,7 +40,7 @@ class Tally:
     scored: int = 0
     """Speakers with a vote."""
     right: int = 0
-    """Those of them who are right, and owe that neither to their own pin nor to a wrong one."""
+    """Those of them who are right, and owe that neither to being fixed nor to a wrong pin or label."""
     right_as_trained: int = 0
     """How many of the same speakers the trained model gets right."""
     flipped: int = 0
@@ -108,9 +108,14 @@ class DebateInputs:
         self.trained = trained
         self.corrections = corrections
         self.undecided = undecided(trained, NetworkBuilder(trained).network())
-        unscored = self.undecided | trained.labels.keys()
+        self.wrongly_labelled = {
+            it for it, to in trained.labels.items() if votes.get(it) is to.other
+        }
+        unscored = set(self.undecided)
+        if trained.teacher is not Teacher.VOTES:  # the model has learned these speakers' answers
+            unscored |= trained.labels.keys() - self.wrongly_labelled
         self.votes = {who: vote for who, vote in votes.items() if who not in unscored}
-        """Of the speakers whom the trained model predicts, which leaves out the labelled ones."""
+        """Of the speakers who are scored."""
         self.is_swapped = trained.model in corrections.swapped
         self._unedited = swapped(trained) if self.is_swapped else trained
         self.graph = corrected(self._unedited, corrections)
@@ -124,6 +129,22 @@ class DebateInputs:
     def unedited(self) -> dict[str, Side]:
         """The labels that edits are measured from: as trained, after any swap."""
         return cut_graph(self._unedited).labels if self.is_swapped else self.as_trained
+
+    @cached_property
+    def unaided(self) -> dict[str, Side]:
+        """As `unedited`, but without the researcher's labels, if the model can do without them."""
+        if self.trained.labels and self.trained.teacher is Teacher.VOTES:
+            return cut_graph(replace(self._unedited, labels={})).labels
+        return self.unedited
+
+    @cached_property
+    def right_as_trained(self) -> int:
+        sides = scored_sides(self.trained, self.votes) if self.trained.labels else self.as_trained
+        return sum(side is self.votes.get(who) for who, side in sides.items())
+
+    def without_labels(self, speakers: Collection[str]) -> NetworkBuilder:
+        kept = {it: to for it, to in self.graph.labels.items() if it not in speakers}
+        return NetworkBuilder(replace(self.graph, labels=kept)) if speakers else self.builder
 
     @cached_property
     def predicted_parties(self) -> dict[str, str | None]:
@@ -245,50 +266,58 @@ class Outcome:
     def credited(self) -> set[str]:
         """The speakers who count as right."""
         right = {who for who, is_right in self.pinned_credit.items() if is_right}
-        for scenario, votes in self.scored_under:
-            labels = self.labels if scenario is self.scenario else self._freed(scenario)
+        for builder, scenario, votes in self.scored_under:
+            labels = (
+                self.labels
+                if scenario is self.scenario
+                else solve(builder.network(scenario)).labels
+            )
             right.update(who for who, vote in votes.items() if labels[who] is vote)
+        if wrong := self.inputs.wrongly_labelled:  # a label can change its party's links too
+            sides = decided_sides(self.inputs.without_labels(wrong).graph, self.scenario)
+            right = {who for who in right if sides.get(who) is self.inputs.votes[who]}
         return right
 
     @property
+    def _fixed(self) -> dict[str, Side]:
+        return {**self.inputs.graph.labels, **self.scenario.pins}
+
+    @property
     def pinned_credit(self) -> dict[str, bool]:
-        """Whether each pinned voter counts as right, which takes both the pin and the model."""
-        votes, before = self.inputs.votes, self.inputs.unedited
-        pins = self.scenario.pins.items()
+        """Whether each pinned or labelled voter counts as right, which takes the model too."""
+        votes, before = self.inputs.votes, self.inputs.unaided
+        pins = self._fixed.items()
         return {
             it: to is votes[it] is before[it] for it, to in pins if it in votes and it in before
         }
 
     @property
-    def scored_under(self) -> list[tuple[Scenario, dict[str, Side]]]:
-        """The votes of the unpinned speakers, in groups, each with the scenario that scores it.
+    def scored_under(self) -> list[tuple[NetworkBuilder, Scenario, dict[str, Side]]]:
+        """The votes of the speakers who aren't fixed, in groups, each with the cut that scores it.
 
-        A wrong pin can drag others to the side that they did vote for, which is luck. So a side's
-        voters are scored without the wrong pins to that side. A pin never pushes anyone away
-        from its side, so a wrong one can then only cost.
+        A wrong pin or label can drag others to the side that they did vote for, which is luck. So
+        a side's voters are scored without the wrong ones to that side. A pin never pushes anyone
+        away from its side, so a wrong one can then only cost.
         """
-        pins, votes = self.scenario.pins, self.inputs.votes
-        rest = {it: votes[it] for it in self.labels if it in votes and it not in pins}
+        inputs, pins, votes, fixed = self.inputs, self.scenario.pins, self.inputs.votes, self._fixed
+        rest = {it: votes[it] for it in self.labels if it in votes and it not in fixed}
         groups = []
         for side in Side:
             fair = {it: to for it, to in pins.items() if (to, votes.get(it)) != (side, side.other)}
-            if len(fair) < len(pins):
+            wrong = [it for it in inputs.wrongly_labelled if inputs.graph.labels[it] is side]
+            if wrong or len(fair) < len(pins):
                 theirs = {it: rest.pop(it) for it in list(rest) if rest[it] is side}
-                groups.append((replace(self.scenario, pins=fair), theirs))
-        return [*groups, (self.scenario, rest)]
-
-    def _freed(self, scenario: Scenario) -> Labels:
-        """The labels with only these of the pins."""
-        return solve(replace(self.network, pins=self.inputs.builder.fixed(scenario))).labels
+                groups.append(
+                    (inputs.without_labels(wrong), replace(self.scenario, pins=fair), theirs)
+                )
+        return [*groups, (inputs.builder, self.scenario, rest)]
 
     @cached_property
     def tally(self) -> Tally:
-        votes, as_trained = self.inputs.votes, self.inputs.as_trained
-        scored = [speaker for speaker in self.labels if speaker in votes]
         return Tally(
-            scored=len(scored),
+            scored=len(self.labels.keys() & self.inputs.votes.keys()),
             right=len(self.credited),
-            right_as_trained=sum(as_trained[speaker] is votes[speaker] for speaker in scored),
+            right_as_trained=self.inputs.right_as_trained,
             flipped=len(self.flipped),
             pinned=sum(speaker in self.labels for speaker in self.scenario.pins),
             swapped=int(self.inputs.is_swapped),
@@ -352,6 +381,15 @@ class Outcome:
         mover = Pull(float(builder.pulls(LinkKind.MOVER, self.scenario)[place]), LinkKind.MOVER)
         text = Pull(graph.nodes[place].pull)
         return [text, *[mover] * bool(graph.mover), *[party] * has_parties, *singles]
+
+
+def scored_sides(
+    graph: DebateGraph, votes: Mapping[str, Side], scenario: Scenario = AS_TRAINED
+) -> dict[str, Side]:
+    """The side that each voter counts as having, so that no wrong label raises a score."""
+    outcome = Outcome(DebateInputs(graph, Corrections(), votes), scenario)
+    scored = (it for it in outcome.inputs.votes.items() if it[0] in outcome.labels)
+    return {who: vote if who in outcome.credited else vote.other for who, vote in scored}
 
 
 def swapped(graph: DebateGraph) -> DebateGraph:

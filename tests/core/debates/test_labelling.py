@@ -181,7 +181,7 @@ def test_a_debates_votes_change_neither_its_sides_nor_the_order_of_its_speakers(
     assert seen[0] == seen[1] == seen[2]
 
 
-def test_labelled_speakers_are_never_scored_and_evaluations_read_no_label(study):
+def test_labelled_speakers_stay_in_the_score_and_evaluations_read_no_label(study):
     for recorded in corpus(3, speakers=20):
         add_debate(study, recorded)
     predict_stance(study)
@@ -189,8 +189,8 @@ def test_labelled_speakers_are_never_scored_and_evaluations_read_no_label(study)
 
     teach(study, 5, ["Council 0"])
 
-    assert debate_scores(study)[0].labels.total == listed_debates(study)[0].scored == 15
-    assert solve_debate(study, "Council 0").outcome.tally.scored == 15
+    assert debate_scores(study)[0].labels.total == listed_debates(study)[0].scored == 20
+    assert solve_debate(study, "Council 0").outcome.tally.scored == 20
     assert evaluate_stance(study) == before
     assert load_graph(study, "Council 1").nodes == pulls  # a vote outranks a label
 
@@ -372,3 +372,52 @@ def test_labels_block_the_undoing_of_their_debate_unless_they_came_with_it(study
     undo(study)
 
     assert (debate_keys(study), study.value("SELECT count(*) FROM speaker_labels")) == ([], 0)
+
+
+@pytest.mark.parametrize("others", [0, 2])
+def test_no_wrong_label_raises_any_score_against_votes(study, others):
+    for recorded in corpus(1 + others, speakers=20):
+        add_debate(study, recorded)
+    predict_stance(study)
+    if not others:  # only labels can teach a lone debate
+        teach(study, 2, ["Council 0"])
+    # Some votes turn against the stored sides, so that the model has errors to hide.
+    free = [
+        key for key in sides(study) if key[0] == "Council 0" and key not in standing_labels(study)
+    ]
+    votes = {**TRUTH["Council 0"], **{key[1]: sides(study)[key].other for key in free[:4]}}
+    set_votes(study, "Council 0", votes, "")
+
+    def score():
+        hits, entry = debate_scores(study)[0].labels, listed_debates(study)[0]
+        outcome = solve_debate(study, "Council 0").outcome
+        tally = outcome.tally
+        assert (hits.right, hits.total) == (entry.scored - entry.wrong, entry.scored)
+        assert (hits.right, hits.total, 0) == (tally.right, tally.scored, tally.gain)
+        return hits.right, hits.total
+
+    right, total = score()
+    assert right <= total - 4
+    for key in free[:10]:
+        label_speaker(study, key, Stance(votes[key[1]].other))
+        now, scored = score()
+        assert (now <= right, scored) == (True, total)
+        right = now if others else right
+    assert f"The score is of {total} with a vote" in " ".join(
+        run("debates", study.path).output.split()
+    )
+
+
+def test_a_debate_is_named_by_its_title_if_no_other_has_that(unvoted, tmp_path):
+    path = unvoted.path
+    for key, title in zip(TRUTH, ["The Army", "Engagements", "Engagements"], strict=True):
+        run("debate", path, key, "--title", title)
+
+    assert run_json("debate", path, "the army")["id"] == "Council 0"
+    assert run_json("cut", path, "Council 1 · Engagements")["debate"] == "Council 1"
+    assert "Council 1 and Council 2" in run("cut", path, "Engagements", status=1).output
+    assert "Council 0 · The Army" in run("cut", path, "Navy", status=1).output
+    import_files(unvoted, [table(tmp_path, "debate,speaker,stance", "The Army,Member 0,support")])
+    with pytest.raises(Refusal, match="title of Council 1 and Council 2"):
+        import_files(unvoted, [table(tmp_path, "debate,speaker,stance", "Engagements,Member 0,no")])
+    assert standing_labels(unvoted).keys() == {FIRST}

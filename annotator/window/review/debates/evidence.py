@@ -110,7 +110,9 @@ class EvidencePanel(QScrollArea):
 
     def _about_margin(self, result: SpeakerResult) -> str:
         if result.is_labelled and not result.is_pinned:
-            return f"You labelled them {result.label}, which fixes them there."
+            credit = " They count as right only if both the label and the model are."
+            fixed = f"You labelled them {result.label}, which fixes them there."
+            return fixed + credit * bool(result.vote)
         if result.is_pinned:
             credit = " They count as right only if both the pin and the model are."
             return f"They are pinned to {result.label}." + credit * bool(result.vote)

@@ -4,11 +4,12 @@ from pathlib import Path
 import click
 
 from annotator.cli.options import json_option, study_argument
-from annotator.cli.output import print_json, print_rows
+from annotator.cli.output import note, print_json, print_rows
 from core.base.serialising import plain
 from core.debates.debate import shown_title
 from core.debates.editing import DebateDescription, choose_division, describe_debate, edit_debate
 from core.debates.finding import find_debate
+from core.debates.labelling import about_rewording, withdraw_labels
 from core.study.file import Study
 
 
@@ -21,9 +22,20 @@ from core.study.file import Study
 @click.option("--mover", metavar="NAME")
 @click.option("--mover-party", metavar="PARTY", help="Needed only if the mover doesn't speak.")
 @click.option("--division", metavar="NUMBER", help="Score the debate against this division.")
+@click.option(
+    "--withdraw-labels",
+    "withdraws",
+    is_flag=True,
+    help="Withdraw your labels of its speakers, and any checks made under an earlier question.",
+)
 @json_option
 def command(
-    study_path: Path, debate: str, division: str | None, as_json: bool, **details: str | None
+    study_path: Path,
+    debate: str,
+    division: str | None,
+    withdraws: bool,
+    as_json: bool,
+    **details: str | None,
 ) -> None:
     """Show or correct one debate's title, date, motion, mover and division.
 
@@ -31,12 +43,17 @@ def command(
     """
     with Study(study_path) as study:
         key = find_debate(study, debate)
+        before = describe_debate(study, key).details.motion
         changes = {name: value for name, value in details.items() if value is not None}
         if division or changes:
             with study.transaction():
                 if division:
                     choose_division(study, key, division)
                 edit_debate(study, key, replace(describe_debate(study, key).details, **changes))
+        if withdraws:
+            note(withdraw_labels(study, key))
+        if warning := about_rewording(study, key, before):
+            note(warning)
         described = describe_debate(study, key)
     if as_json:
         print_json({"id": key, **_as_json(described)})

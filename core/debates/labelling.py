@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from core.base.errors import Refusal
 from core.base.imports import on_first_use
+from core.base.wording import counted
 from core.corpus.store.traits import debate_languages
 from core.debates.debate import SpeakerKey, Stage, Stance, debate_name
 from core.debates.store import graphs, labels
@@ -71,18 +72,48 @@ def undo_label(study: Study, id: int, key: SpeakerKey) -> None:
         cut_again(study, [key[0]])
 
 
-def withdraw_labels(study: Study, debate: str, speaker: str | None = None) -> int:
-    """Withdraw one speaker's label, or all in a debate, and return how many there were."""
+def withdraw_labels(study: Study, debate: str, speaker: str | None = None) -> str:
+    """Withdraw one speaker's label, or all in a debate, and say what was done.
+
+    Checks stay, unless they answered an earlier wording of the question.
+    """
     with study.transaction():
-        withdrawn = {
-            key: label
-            for key, label in standing_labels(study).items()
-            if key[0] == debate and speaker in (None, key[1])
+        chosen = {
+            who: label.is_held_out
+            for (its, who), label in standing_labels(study).items()
+            if its == debate and speaker in (None, who)
         }
-        for key, label in withdrawn.items():
-            labels.add_label(study, key, None, is_held_out=label.is_held_out)
+        checks = {who for who, is_held_out in chosen.items() if is_held_out}
+        final = checks.difference(labels.under_earlier_wording(study, debate))
+        if speaker in final:
+            raise Refusal(
+                "This label is a check, and is final. You may have seen the prediction since, so "
+                "another would not be blind."
+            )
+        for who in sorted(chosen.keys() - final):
+            labels.add_label(study, (debate, who), None, is_held_out=who in checks)
         cut_again(study, [debate])
-    return len(withdrawn)
+    said = [f"Withdrew {counted(len(chosen) - len(final), 'label')}."]
+    if final:
+        said.append(f"Kept {counted(len(final), 'check')}, since checks are final.")
+    if checks - final:
+        said.append(
+            f"That includes {counted(len(checks - final), 'check')}. The corpus's later checks "
+            "count again once you have checked those speakers under the new question."
+        )
+    return " ".join(said)
+
+
+def about_rewording(study: Study, debate: str, before: str) -> str:
+    """A warning if the question is no longer `before`, and labels of another one still stand."""
+    count = len(labels.under_earlier_wording(study, debate))
+    if not count or load_details(study, debate).motion == before:
+        return ""
+    return (
+        f"You gave {counted(count, 'label')} here under the earlier wording, which Aisle still "
+        "uses. If support now means something else, withdraw them, checks included: choose "
+        "Debate → Withdraw This Debate's Labels, or run `aisle debate` with --withdraw-labels."
+    )
 
 
 def cut_again(study: Study, debates: Iterable[str]) -> None:

@@ -20,9 +20,11 @@ def add_label(
 ) -> int:
     """Store a label, or with None its withdrawal, and return its id."""
     return study.insert(
-        """INSERT INTO speaker_labels (debate_id, speaker, stance, is_held_out, history_id, made_at)
-           VALUES ((SELECT id FROM debates WHERE key = ?), ?, ?, ?,
-                   (SELECT max(id) FROM history WHERE ?), ?)""",
+        """INSERT INTO speaker_labels
+               (debate_id, motion, speaker, stance, is_held_out, history_id, made_at)
+           VALUES ((SELECT id FROM debates WHERE key = ?1),
+                   (SELECT motion FROM debates WHERE key = ?1), ?2, ?3, ?4,
+                   (SELECT max(id) FROM history WHERE ?5), ?6)""",
         [*speaker, stance, is_held_out, is_imported, now()],
     )
 
@@ -38,6 +40,12 @@ def delete_label(study: Study, id: int, speaker: SpeakerKey) -> None:
 def standing_labels(study: Study) -> dict[SpeakerKey, SpeakerLabel]:
     rows = study.rows("SELECT debate, speaker, stance, is_held_out FROM standing_speaker_labels")
     return {(debate, who): SpeakerLabel(Stance(it), bool(held)) for debate, who, it, held in rows}
+
+
+def under_earlier_wording(study: Study, debate: str) -> list[str]:
+    """The speakers who were labelled before the debate's question was changed."""
+    sql = "SELECT speaker FROM standing_speaker_labels WHERE debate = ? AND is_reworded"
+    return study.column(sql, [debate])
 
 
 def teaching_labels(study: Study) -> Mapping[str, Mapping[str, Side]]:

@@ -101,12 +101,14 @@ CREATE TABLE speaker_labels (
     speaker     TEXT NOT NULL,
     stance      TEXT CHECK (stance IN ('support', 'oppose', 'unclear')),
     is_held_out INTEGER NOT NULL,
+    motion      TEXT NOT NULL,  -- as it was worded when the label was given
     history_id  INTEGER REFERENCES history,  -- the import that brought it, if any
     made_at     TEXT NOT NULL
 );
 
 CREATE VIEW standing_speaker_labels AS
-SELECT debate_id, key AS debate, speaker, stance, is_held_out, history_id
+SELECT debate_id, key AS debate, speaker, stance, is_held_out, history_id,
+       l.motion != debates.motion AS is_reworded
 FROM speaker_labels l JOIN debates ON debates.id = debate_id
 WHERE stance NOT NULL AND l.id IN (SELECT max(id) FROM speaker_labels GROUP BY debate_id, speaker);
 

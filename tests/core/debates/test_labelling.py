@@ -222,10 +222,25 @@ def test_held_out_labels_fix_train_and_order_nothing(unvoted):
 
     assert seen[0] == seen[1]
     [key] = check(unvoted, 1)
-    withdraw_labels(unvoted, *key)
     with pytest.raises(Refusal, match="held out"):
         label_speaker(unvoted, key, Stance.SUPPORT)
-    assert next_to_hold_out(unvoted, "Council") == key
+
+
+def test_a_check_is_final_until_its_question_is_reworded(unvoted):
+    teach(unvoted, 6)
+    [key] = check(unvoted, 1)
+    with pytest.raises(Refusal, match="is final"):
+        withdraw_labels(unvoted, *key)
+    assert "Kept 1 check" in withdraw_labels(unvoted, key[0])
+    assert [it for it in standing_labels(unvoted) if it[0] == key[0]] == [key]
+
+    other = next(it for it in [FIRST[1], SECOND[1]] if it != key[1])
+    label_speaker(unvoted, (key[0], other), Stance.SUPPORT)
+    command = "debate", unvoted.path, key[0]
+    assert "earlier wording" not in run(*command, "--title", "Rents").output
+    assert "2 labels here under the earlier" in run(*command, "--motion", "That it fail").output
+    assert "2 labels. That includes 1 check" in run(*command, "--withdraw-labels").output
+    assert key[0] not in {debate for debate, _ in standing_labels(unvoted)}
 
 
 def test_nobody_is_checked_under_a_model_that_learned_from_a_withdrawn_label(unvoted):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from annotator.window.review.debates import prose
 from annotator.window.review.debates.prose import ProsePanel
@@ -20,7 +20,9 @@ from core.debates.editing import (
     edit_person,
     person_card,
 )
+from core.debates.labelling import about_rewording
 from core.debates.people import PersonCard, PersonEdit, SpokenIn
+from core.study.file import Study
 
 GUESS = "This title is guessed from the speeches, and may name the wrong bill."
 
@@ -70,6 +72,7 @@ class DetailsPanel(ProsePanel):
             except Refusal as refusal:
                 problem = refusal.message
             else:
+                warn_of_rewording(self, session.study, debate, about.details.motion)
                 session.changed.emit()
                 return
 
@@ -170,6 +173,13 @@ class PersonPanel(ProsePanel):
         name = debate_name(spoken.debate, spoken.title)
         link = self.prose.link_to(spoken.debate, spoken.speaker, name)
         return f"{link} {muted(', '.join(filter(None, facts)))}"
+
+
+def warn_of_rewording(parent: QWidget, study: Study, debate: str, before: str) -> None:
+    if warning := about_rewording(study, debate, before):
+        dialogs.report(
+            parent, "The question has changed", "Labels of the earlier question", warning
+        )
 
 
 def text_form(fields: dict[str, str]) -> tuple[QFormLayout, list[QLineEdit]]:

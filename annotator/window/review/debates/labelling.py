@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QTextBrowser
 
+from annotator.window.review.debates.details import warn_of_rewording
 from annotator.window.review.debates.prose import Prose
 from annotator.window.review.debates.view_model import WORKER, DebateViewModel
 from annotator.window.widgets import dialogs
@@ -26,7 +27,6 @@ from annotator.window.widgets.basics import (
     scrolling,
     wide,
 )
-from core.base.wording import counted
 from core.debates import labelling
 from core.debates.checking import about_sides, next_to_hold_out
 from core.debates.debate import SpeakerKey, Stance
@@ -71,7 +71,7 @@ class LabellingPage(QFrame):
         self._words.setAccessibleName("The speaker's words")
         self.setFocusProxy(self._words)
         self._back = button("Undo", self.undo, tip="Take back the last label (Backspace).")
-        answers = [
+        self._answers = [
             button(f"{chr(key)}  {text}", partial(self._answer, stance))
             for key, (text, stance) in _ANSWERS.items()
         ]
@@ -80,7 +80,7 @@ class LabellingPage(QFrame):
             column(
                 row(wide(self._title), self._here),
                 *(self._why, question, self._name, wide(self._words)),
-                row(*answers, STRETCH, self._back, done),
+                row(*self._answers, STRETCH, self._back, done),
                 spacing=6,
                 margin=12,
             )
@@ -125,10 +125,11 @@ class LabellingPage(QFrame):
     def withdraw(self, speaker: str | None = None) -> None:
         """Withdraw a speaker's label, or all of those in the debate on view."""
         question = "Withdraw every label of a speaker in this debate?"
-        if speaker or dialogs.confirm(self, question, "Its checks go too.", "Withdraw"):
+        checks = "Its checks stay, unless you made them under an earlier wording of the question."
+        if speaker or dialogs.confirm(self, question, checks, "Withdraw"):
             with self._view_model.using() as editor:
-                count = labelling.withdraw_labels(self._session.study, editor.debate, speaker)
-                self._session.notify(f"Withdrew {counted(count, 'label')}.")
+                study = self._session.study
+                self._session.notify(labelling.withdraw_labels(study, editor.debate, speaker))
             self._leave()
             self._retrain()
 
@@ -139,6 +140,7 @@ class LabellingPage(QFrame):
         if question := dialogs.text(self, "State the question", ask, details.motion):
             with self._session.guard():
                 edit_debate(study, debate, replace(details, motion=question))
+            warn_of_rewording(self, study, debate, details.motion)
             self._leave()
             self._retrain()
 
@@ -185,15 +187,16 @@ class LabellingPage(QFrame):
         self._here.hide()
         self._why.setText(
             "These speakers are chosen at random. Your labels of them score the predictions, and "
-            "teach nothing."
+            "teach nothing. They are final once you leave this screen."
             if is_checking
             else "Each label fixes its speaker, and pulls those linked to them. Those who settle "
-            "most come first, so you can stop at any time."
+            "most come first. Give about six in each debate, on both sides: with fewer, whole "
+            "debates can land on one side."
         )
         self._go_on()
 
     def _answer(self, stance: Stance) -> None:
-        if key := self.speaker:
+        if (key := self.speaker) and self._answers[0].isEnabled():
             with self._session.guard():
                 id = labelling.label_speaker(self._session.study, key, stance, self._is_checking)
                 self._given.append((id, key))
@@ -203,6 +206,12 @@ class LabellingPage(QFrame):
         with self._session.guard():
             if key := self._next():
                 self._show(key)
+                return
+            if self._given and self._is_checking:  # the last can be taken back only while blind
+                self._title.setText(f"Check the accuracy: {len(self._given)} done")
+                self._name.setText("Backspace takes back the last check. Escape makes them final.")
+                self._back.setEnabled(True)
+                self._offer_answers(False)
                 return
             if not self._given:
                 left = "predicted speaker to check" if self._is_checking else "speaker to label"
@@ -228,7 +237,12 @@ class LabellingPage(QFrame):
         )
         self._back.setEnabled(bool(self._given))
         self.wanted.emit(True)
+        self._offer_answers(True)
+
+    def _offer_answers(self, is_open: bool) -> None:
         self.setFocus()
+        for each in self._answers:
+            each.setEnabled(is_open)
 
     def _leave(self) -> None:
         was_in_use, self.speaker = self.speaker, None

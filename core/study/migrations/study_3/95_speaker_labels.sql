@@ -6,6 +6,7 @@ CREATE TABLE speaker_labels (
     speaker     TEXT NOT NULL,
     stance      TEXT CHECK (stance IN ('support', 'oppose', 'unclear')),
     is_held_out INTEGER NOT NULL,
+    motion      TEXT NOT NULL,  -- as it was worded when the label was given
     history_id  INTEGER REFERENCES history,  -- the import that brought it, if any
     made_at     TEXT NOT NULL
 );

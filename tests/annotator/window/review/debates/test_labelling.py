@@ -1,6 +1,7 @@
 import pytest
 
 from annotator.window.session import Session
+from annotator.window.widgets import dialogs
 from core.debates.labelling import standing_labels
 from core.debates.predicting import predict_stance
 from core.debates.store.debates import add_debate
@@ -55,19 +56,29 @@ def test_speakers_are_labelled_and_checked_by_keys_with_no_prediction_in_view(op
 
     click(shell, "Check accuracy")
     assert not any(it.isVisible() for it in (view.graph, view.table, view.card, view.choosers))
-    press(shell, "3", *"1" * 9)
+    press(shell, "3", *"1" * 9, "2")  # the eleventh key finds nobody to label
+    assert not view.graph.isVisible()
+    press(shell, "Backspace")
+    assert sum(it.is_held_out for it in standing_labels(study).values()) == 9
+    press(shell, "1", "Escape", "Ctrl+Z")
     wait_until_idle(shell)
     assert "of 9 random speakers labelled blind, leaving out 1 unclear" in words_on(shell)
     assert sum(it.is_held_out for it in standing_labels(study).values()) == 10
 
 
-def test_a_chosen_speakers_label_moves_the_graph_and_can_be_withdrawn(opened):
+def test_a_chosen_speakers_label_moves_the_graph_and_can_be_withdrawn(opened, answer, monkeypatch):
     shell, view = opened(without_votes(debate("One")))
 
     choose_from_menu(shell, "Label This Speaker")
     press(shell, "1")
     assert set(view.view_model.outcome.sides.values()) == {"support"}
     assert view.view_model.outcome.results[view.view_model.selection.speaker].is_labelled
+
+    said = []
+    monkeypatch.setattr(dialogs, "report", lambda *words: said.append(words[-1]))
+    answer("text", "That it fail")
+    choose_from_menu(shell, "State the Question…")
+    assert "1 label here under the earlier wording" in said[0]
 
     choose_from_menu(shell, "Withdraw This Speaker's Label")
     assert not view.view_model.outcome.sides

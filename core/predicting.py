@@ -46,7 +46,7 @@ def predict(
     true_party: bool = False,
     settings: Settings = DEFAULTS,
     progress: Progress = silent,
-    learn_from: str = "",
+    learn_from: str | None = None,
 ) -> Predicted:
     contents = inventory(study)
     if not contents.sentences:

@@ -40,10 +40,10 @@ SENTENCE_MODELS = [spec.name for spec in specs(Task.SENTENCES)]
 @click.option(
     "--learn-from",
     metavar="CORPUS",
-    default="",
     help="Let a corpus with few votes or none learn stance from this one's. Across chambers, that "
-    "can be worse than chance.",
+    "can be worse than chance. It holds for later runs.",
 )
+@click.option("--stop-borrowing", is_flag=True, help="End an earlier --learn-from.")
 @bill_words_option
 @settings_options
 @json_option
@@ -53,7 +53,8 @@ def command(
     stance_model: str,
     sentence_model: str | None,
     true_party: bool,
-    learn_from: str,
+    learn_from: str | None,
+    stop_borrowing: bool,
     bill_words: tuple[str, ...],
     settings: Settings,
     as_json: bool,
@@ -64,6 +65,9 @@ def command(
     from core.predicting import predict
     from core.status import question_names
 
+    if stop_borrowing and learn_from:
+        raise click.UsageError("Give --learn-from or --stop-borrowing, not both.")
+    learn_from = "" if stop_borrowing else learn_from
     with study_about(study_path, question_name) as study, progress_bar() as progress:
         unit, names = unit_of(study), question_names(study)
         if len(names) > 1 and not question_name:

@@ -19,7 +19,7 @@ from core.debates.store.graphs import add_graph, text_pulls
 from core.debates.store.labels import teaching_labels, voted_corpora, without_question
 from core.debates.store.scenarios import load_work
 from core.debates.whatif.scenarios import with_agreements
-from core.models.runs import Model, Task
+from core.models.runs import Model, Run, Task
 from core.models.scoring.evaluations import Evaluation, Splitting, Subject, training_remark
 from core.models.store.runs import NewRuns, current_run, current_runs, new_runs
 from core.study.file import Study
@@ -111,7 +111,7 @@ def predict_stance(
     model: str = DEFAULT_STANCE_MODEL,
     true_party: bool = False,
     progress: Progress = silent,
-    learn_from: str = "",
+    learn_from: str | None = None,
 ) -> StanceRun:
     """Run a built-in model, or tune an imported one's links again."""
     with new_runs(study) as runs:
@@ -125,7 +125,7 @@ def fit_stance(
     model: str = DEFAULT_STANCE_MODEL,
     true_party: bool = False,
     progress: Progress = silent,
-    learn_from: str = "",
+    learn_from: str | None = None,
 ) -> FittedStance:
     """Fit a stance model without storing anything.
 
@@ -182,10 +182,8 @@ def fit_stance(
 def refit_stance(study: Study, model: str, progress: Progress = silent) -> FittedStance:
     """Fit a model as its current run was fitted, if it has one."""
     run = current_run(study, Task.STANCE, model)
-    settings = run.settings if run else {}
-    learn_from = str(settings.get("learn_from", ""))
-    learn_from *= learn_from in voted_corpora(study)  # its import may have been undone
-    return fit_stance(study, model, bool(settings.get("true_party")), progress, learn_from)
+    true_party = bool(run and run.settings.get("true_party"))
+    return fit_stance(study, model, true_party, progress, _lender(study, run))
 
 
 def predict_again(study: Study, model: str, progress: Progress = silent) -> StanceRun:
@@ -195,8 +193,15 @@ def predict_again(study: Study, model: str, progress: Progress = silent) -> Stan
     return fitted.run
 
 
-def lending_corpus(study: Study, typed: str) -> str:
-    """The corpus that was named to learn from, or nothing if none was."""
+def _lender(study: Study, run: Run | None) -> str:
+    corpus = str(run.settings.get("learn_from", "")) if run else ""
+    return corpus if corpus and corpus in voted_corpora(study) else ""  # it may have been undone
+
+
+def lending_corpus(study: Study, typed: str | None) -> str:
+    """The corpus to learn from, if any. None keeps the main run's choice, and "" ends it."""
+    if typed is None:
+        return _lender(study, current_run(study, Task.STANCE, None))
     if not typed:
         return ""
     corpus = key_typed(

@@ -115,6 +115,9 @@ def test_every_view_and_export_of_borrowed_sides_names_the_corpus(unvoted, tmp_p
     nodes = nx.read_graphml(tmp_path / "out.graphml").nodes
     assert nodes["Council 0/Member 0"]["learned_from"] == "Senate"
     assert predict_again(unvoted, "tuned").borrowers == ("Council",)
+    assert "votes of Senate: Council" in run("predict", path).output
+    run("predict", path, "--stop-borrowing")
+    assert (predict_stance(unvoted).borrowers, len(sides(unvoted))) == ((), 20)
 
 
 def test_a_label_fixes_its_speaker_at_once_and_is_no_vote_and_no_pin(unvoted):

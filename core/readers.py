@@ -29,6 +29,7 @@ from core.debates.readers.columns import (
     DEBATE_REQUIRED,
     VOTES,
     debate_table_kind,
+    filled,
     look_like_speeches,
     with_layout_settled,
 )
@@ -36,6 +37,7 @@ from core.debates.readers.congressional_record import RecordReader
 from core.debates.readers.convote import ConVoteReader
 from core.debates.readers.debate_tables import (
     SpeechRows,
+    holds_stances,
     read_details,
     read_labels,
     read_roster,
@@ -43,11 +45,12 @@ from core.debates.readers.debate_tables import (
 )
 from core.debates.readers.hansard import HansardReader
 from core.debates.readers.parlamint import ParlaMintReader
-from core.tables.columns import TEXT, InputColumn, WantedColumns
+from core.tables.columns import NO_COLUMN, TEXT, InputColumn, WantedColumns
 from core.tables.dates import is_whole_date
 from core.tables.decoding import guessed_encoding, head_text
 from core.tables.grids import SEPARATORS
 from core.tables.input_files import ZIP_MAGIC, Member, Omission, files_under, members
+from core.tables.mapping import column_is
 from core.tables.reading import TABLE_SUFFIXES, InputRow, InputTable, is_json, read_table
 from core.tables.unread_formats import unread_format
 
@@ -78,6 +81,13 @@ class TableReader(Reader):
         if lacks_text and member.name != str(self.path):
             self.remarks.leave_out(member.name, Omission.NO_TEXT_COLUMN)
             return
+        if lacks_text and kind is TableKind.DEBATES:
+            top = list(islice(table.rows, _ROWS_TO_JUDGE_BY))
+            if likely := [it for it in table.others if holds_stances(it, top)]:
+                raise Ambiguity(
+                    f"{table.name} has no column called text or stance. Does it hold your labels?",
+                    (Reading(f"Labels in “{it}”", (column_is("stance", it),)) for it in likely),
+                )
         table.require(*REQUIRED[kind])
         for name in WantedColumns(ALL_COLUMNS, self.settings.columns).absent(table.columns):
             self.remarks.doubt(Doubt.COLUMN, name)
@@ -92,7 +102,12 @@ class TableReader(Reader):
         rival = WantedColumns([TEXT], {}).find(table.others).get("text", "")
         has_rival = rival and "text" not in {*chosen, spelling(taken)}
         lacks_date = kind is TableKind.ARTICLES and "date" not in {*chosen, *table.columns}
+        stance = WantedColumns(ALL_COLUMNS, self.settings.columns).find(table.header).get("stance")
+        is_unvoted = kind is TableKind.DEBATES and "vote" not in table.columns
+        may_be_labels = not self.settings.kind and (is_unvoted or kind is TableKind.VOTES)
         for number, row in enumerate(table.rows):
+            if may_be_labels and stance and filled(row.others.get(stance, "")):
+                raise _labels_or_not(table.name, stance, "speeches" if is_unvoted else "votes")
             if has_rival and row.others.get(rival, row["text"]) != row["text"]:
                 raise Ambiguity(
                     f"{table.name} has “{taken}” and “{rival}”. Which of them is the text?",
@@ -123,6 +138,19 @@ class TableReader(Reader):
                 return ArticleRows(self.settings, self.remarks).read(table.rows)
 
 
+def _labels_or_not(table: str, stance: str, rival: str) -> Ambiguity:
+    readings = {
+        "Your labels of speakers": column_is("stance", stance),
+        f"{rival.title()}, without “{stance}”": column_is("stance", NO_COLUMN),
+    }
+    if rival == "speeches":
+        readings[f"Speeches, with “{stance}” as the vote"] = column_is("vote", stance)
+    return Ambiguity(
+        f"{table} has the columns of {rival}, and also “{stance}”. What does it hold?",
+        (Reading(words, (said,)) for words, said in readings.items()),
+    )
+
+
 def is_table(member: Member, chosen: Mapping[str, str]) -> bool:
     if member.path.suffix.lower() in TABLE_SUFFIXES or is_json(member):
         return True
@@ -138,6 +166,9 @@ def corpus_table(member: Member, settings: ImportSettings) -> tuple[TableKind, I
     """The table with only the columns of its own kind, so that an article's `party` is kept."""
     table = read_table(member, WantedColumns(ALL_COLUMNS, settings.columns, needs_text=True))
     kind = settings.kind or debate_table_kind(table.columns) or TableKind.ARTICLES
+    is_stance_named = "stance" in settings.columns and "stance" in table.columns
+    if is_stance_named and not settings.kind and kind in (TableKind.DEBATES, TableKind.VOTES):
+        kind = TableKind.LABELS
     if kind in (TableKind.DEBATES, TableKind.DETAILS):
         table = with_layout_settled(table, settings.columns)
     ours = {column.name: column.name for column in COLUMNS[kind]}

@@ -70,6 +70,7 @@ class Doubt(Enum):
     )
     NO_VOTE = "Speakers whom the table of votes lacks, or can't tell from a namesake"
     LABELLED = "Labels that were passed over, as they fit no one speaker whom the models read"
+    RELABELLED = "Labels that replaced a different one of yours"
     HELD_OUT = "Labels that were passed over, as their speakers are held out to check the accuracy"
     SPEECHES = (
         "Imported as articles, but these look like speeches. To read them so, say which column "

@@ -224,6 +224,9 @@ class DebateImport:
             elif standing.get((key, speaker)) == SpeakerLabel(stance, is_held_out=False):
                 imported.unchanged += 1
             else:
+                if earlier := standing.get((key, speaker)):
+                    change = f"{who.name or who.id} in {key}, {earlier.stance} to {stance}"
+                    imported.remarks.doubt(Doubt.RELABELLED, change)
                 labels.add_label(study, (key, speaker), stance, is_imported=True)
                 imported.labels += 1
                 self.labelled.add(key)

@@ -80,7 +80,7 @@ DEBATE_COLUMNS = {
         *(_DEBATE, _SPEAKER, _VOTE, _PARTY, _SEAT, _SPEAKER_ID),
         InputColumn("division", ("division number", "roll call", "roll")),
     ),
-    TableKind.LABELS: (_DEBATE, _SPEAKER, InputColumn("stance"), _SEAT, _SPEAKER_ID),
+    TableKind.LABELS: (_DEBATE, _SPEAKER, InputColumn("stance", ("labelled",)), _SEAT, _SPEAKER_ID),
     TableKind.DETAILS: (_DEBATE, *_DETAILS, InputColumn("id")),
 }
 DEBATE_REQUIRED = {

@@ -215,6 +215,10 @@ def read_votes(
         yield Found(votes[0].place, VoteList(debate, tuple(votes), settings.corpus))
 
 
+def holds_stances(column: str, rows: Sequence[InputRow]) -> bool:
+    return any(_STANCES.get(spelling(row.others.get(column, ""))) for row in rows)
+
+
 def read_labels(
     table: InputTable, settings: ImportSettings, remarks: ImportRemarks
 ) -> Iterator[Found]:
@@ -222,7 +226,7 @@ def read_labels(
         table.require("speaker")
     vocabulary, debates = Vocabulary(settings.values), defaultdict(list)
     spelt: dict[str, str] = {}
-    for row in _rows_without_prose(table):
+    for row in table.rows if "stance" in settings.columns else _rows_without_prose(table):
         typed, word = row["stance"], vocabulary.word(row["stance"], _STANCES)
         if word not in _STANCES:
             meanings = {"Support": Side.SUPPORT, "Oppose": Side.OPPOSE, "No label": NOTHING}

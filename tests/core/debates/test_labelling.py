@@ -439,3 +439,30 @@ def test_a_debate_is_named_by_its_title_if_no_other_has_that(unvoted, tmp_path):
     with pytest.raises(Refusal, match="title of Council 1 and Council 2"):
         import_files(unvoted, [table(tmp_path, "debate,speaker,stance", "Engagements,Member 0,no")])
     assert standing_labels(unvoted).keys() == {FIRST}
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [("name,party,vote,predicted,labelled", "Member 0,Blue,,,oppose"), ("label", "oppose")],
+)
+def test_labels_in_an_export_or_under_another_name_are_offered(unvoted, tmp_path, header, cells):
+    label_speaker(unvoted, FIRST, Stance.SUPPORT)
+    path = table(tmp_path, f"debate,speaker,{header}", f"Council 0,Member 0,{cells}")
+    labels, *others = pasted("import", unvoted.path, path).values()
+
+    for command in others:
+        run(*command)
+    assert sides(unvoted)[FIRST] == "support"
+    assert "Member 0 in Council 0, support to oppose" in run(*labels).output
+    assert sides(unvoted)[FIRST] == "oppose"
+
+
+def test_a_table_with_text_and_stance_is_asked_about(unvoted, tmp_path):
+    path = table(tmp_path, "debate,speaker,stance,text", "Council 0,Member 0,oppose," + "No. " * 99)
+    labels, speeches, voted = pasted("import", unvoted.path, path).values()
+
+    run(*labels)
+    assert (sides(unvoted)[FIRST], len(debate_keys(unvoted))) == ("oppose", 3)
+    for command, votes in (speeches, {}), (voted, {"Member 0": "oppose"}):
+        run(*command)
+        assert load_ground_truth(unvoted, "Council 0 (labels)").votes == votes

@@ -6,17 +6,18 @@ more debates get sides: their speakers have to be checked before any later check
 """
 
 import hashlib
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import takewhile
 
 from core.base.errors import Refusal
 from core.base.imports import on_first_use
-from core.base.wording import counted
+from core.base.wording import counted, listed
 from core.debates.debate import Side, SpeakerKey
 from core.debates.finding import find_model
 from core.debates.graph import DebateGraph, Teacher
 from core.debates.store.debates import corpus_of_each
-from core.debates.store.graphs import borrowed
+from core.debates.store.graphs import borrowed, node_labels
 from core.debates.store.labels import standing_labels, unvoted_sides
 from core.models.runs import Task
 from core.models.store.runs import current_run
@@ -24,6 +25,7 @@ from core.statistics.estimates import Hits
 from core.study.file import Study
 
 with on_first_use():
+    from core.debates.whatif import outcome
     from core.statistics import sampling
 
 _MARGINS = 0.2, 0.15, 0.1, 0.05, 0.02, 0.01, 0.0
@@ -111,10 +113,19 @@ def about_sides(study: Study, graph: DebateGraph) -> str:
 
 
 def about_all_sides(study: Study, model: str | None = None) -> list[str]:
-    """What goes with any table of a model's sides: whose votes it borrowed, and its checks."""
+    """What goes with any table of a model's sides: borrowed votes, collapses, and its checks."""
     model, corpus = find_model(study, model), corpus_of_each(study)
     lent = sorted({(corpus[debate], other) for debate, other in borrowed(study, model).items()})
     lines = [f"{own} was predicted from the votes of {other}." for own, other in lent]
+    sides = defaultdict(list)
+    for (debate, _), (side, *_) in node_labels(study, model).items():
+        sides[debate].append(side)
+    if collapsed := [debate for debate, its in sides.items() if outcome.collapse(its)]:
+        lines.append(
+            f"The cut has collapsed in {len(collapsed):,} of {counted(len(sides), 'debate')}, with "
+            f"nearly everyone on one side: {listed(collapsed)}. Don't rely on those sides, unless "
+            "the debate really was so one-sided. Labels on both sides can mend it."
+        )
     return lines + [each.summary for each in checked_accuracies(study, model).values()]
 
 

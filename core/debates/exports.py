@@ -18,6 +18,7 @@ from core.debates.scoring import speaker_predictions
 from core.debates.stance.examples import classified
 from core.debates.store.debates import corpus_of_each, debate_keys, load_debate
 from core.debates.store.graphs import borrowed, load_graph
+from core.debates.store.labels import teaching_labels
 from core.debates.store.scenarios import load_work
 from core.debates.whatif.analysis import swapped_sides
 from core.debates.whatif.outcome import DebateInputs, Outcome
@@ -66,6 +67,7 @@ def speech_rows(
     columns = [name for name in _COLUMNS if name != "scenario" or scenario is not None]
     swaps = swapped_sides(study, find_model(study, model))
     columns += ["swapped"] * bool(swaps)
+    columns += ["labelled"] * bool(teaching_labels(study))
     columns += ["learned_from"] * bool(borrowed(study, find_model(study, model)))
     speeches = (
         speech | {"swapped": swaps.get(recorded.debate.key, {}).get(str(speech["speaker"]))}
@@ -166,6 +168,7 @@ def _labels(outcome: Outcome | None, speaker: str) -> dict[str, object]:
         return {"validation": "not predicted"}
     return {
         "predicted": outcome.results[speaker].predicted,
+        "labelled": outcome.inputs.trained.labels.get(speaker),
         "scenario": outcome.labels[speaker],
         "validation": outcome.inputs.trained.validation,
         "model": outcome.inputs.trained.model,

@@ -124,7 +124,9 @@ def speaker_records(
             "debate": graph.debate,
             "label": result.side and result.side.value,
             "margin": found[speaker].cost if speaker in found and result.side else None,
-            "would_flip_too": list(found[speaker].followers) if speaker in found else [],
+            "would_flip_too": list(found[speaker].followers)
+            if speaker in found and result.side
+            else [],
             "pinned": result.is_pinned,
             "predicted": result.predicted and result.predicted.value,
             "vote": (vote := ground_truth.votes.get(speaker)) and vote.value,

@@ -466,3 +466,16 @@ def test_a_table_with_text_and_stance_is_asked_about(unvoted, tmp_path):
     for command, votes in (speeches, {}), (voted, {"Member 0": "oppose"}):
         run(*command)
         assert load_ground_truth(unvoted, "Council 0 (labels)").votes == votes
+
+
+def test_exports_name_collapsed_debates_and_mark_the_sides_that_are_labels(unvoted, tmp_path):
+    speakers = run_json("cut", unvoted.path, "Council 0")["speakers"]
+    assert not any(it["would_flip_too"] for it in speakers)
+    for key in FIRST, SECOND:
+        label_speaker(unvoted, key, Stance.SUPPORT)
+
+    for contents in "speakers", "speeches":
+        said = run("export", unvoted.path, contents, "-o", tmp_path / "out.csv").output
+        assert "nearly everyone on one side: Council 0." in said
+        rows = csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines())
+        assert {(it["debate"], it["speaker"]) for it in rows if it["labelled"]} == {FIRST, SECOND}

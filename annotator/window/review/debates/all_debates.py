@@ -122,8 +122,8 @@ def _fields() -> list[Field[DebateScore]]:
             numeric=True,
             sort_key=lambda it: (it.rebels.total, it.rebels.wrong),
         ),
-        _count("Links\nhelped", lambda it: len(it.helped)),
-        _count("Links\nhurt", lambda it: len(it.hurt)),
+        _count("Links\nhelped", lambda it: len(it.helped), needs_votes=True),
+        _count("Links\nhurt", lambda it: len(it.hurt), needs_votes=True),
     ]
 
 
@@ -144,8 +144,13 @@ def _fraction(hits: Hits) -> str:
     return f"{hits.right:,.0f} of {hits.total:,}"
 
 
-def _count(title: str, number: Callable[[DebateScore], int]) -> Field[DebateScore]:
-    return Field(title, lambda it: f"{number(it):,}", numeric=True, sort_key=number)
+def _count(
+    title: str, number: Callable[[DebateScore], int], needs_votes: bool = False
+) -> Field[DebateScore]:
+    def text(score: DebateScore) -> str:
+        return "" if needs_votes and not score.labels.total else f"{number(score):,}"
+
+    return Field(title, text, numeric=True, sort_key=number)
 
 
 def _share(

@@ -116,7 +116,8 @@ class EvidencePanel(QScrollArea):
         if result.is_pinned:
             credit = " They count as right only if both the pin and the model are."
             return f"They are pinned to {result.label}." + credit * bool(result.vote)
-        if (margin := (self._view_model.margins or {}).get(result.speaker)) is None:
+        margin = (self._view_model.margins or {}).get(result.speaker)
+        if margin is None or not result.side:
             return ""
         followers = self._prose.speaker_links(margin.followers) or "nobody else"
         return (

@@ -80,7 +80,9 @@ class GraphView(QWidget):
             if before and before.contents.inputs.trained is self._contents.inputs.trained:
                 self._viewport.look(before.zoom, before.pan)
         margin = (view_model.margins or {}).get(view_model.selection.speaker)
-        followers = margin.followers if margin else ()
+        followers = (
+            [it for it in margin.followers if it in view_model.outcome.sides] if margin else []
+        )
         return Scene(
             self._viewport,
             view_model.outcome,

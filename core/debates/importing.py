@@ -10,7 +10,16 @@ from core.base.errors import Ambiguity, Reading, Refusal
 from core.base.wording import listed
 from core.corpus.imports import Doubt, Imported, ImportRemarks
 from core.corpus.store import documents
-from core.debates.debate import Debate, DebateDetails, Division, RecordedDebate, Side, SpeakerLabel
+from core.debates.debate import (
+    Debate,
+    DebateDetails,
+    Division,
+    RecordedDebate,
+    Side,
+    SpeakerKey,
+    SpeakerLabel,
+    Stance,
+)
 from core.debates.editing import import_details, refresh_people, score_against
 from core.debates.finding import titled
 from core.debates.people import Appearance, Identity, PeopleList, Roster, RosterEntry, as_spelt
@@ -224,14 +233,19 @@ class DebateImport:
             elif standing.get((key, speaker)) == SpeakerLabel(stance, is_held_out=False):
                 imported.unchanged += 1
             else:
-                if earlier := standing.get((key, speaker)):
-                    change = f"{who.name or who.id} in {key}, {earlier.stance} to {stance}"
-                    imported.remarks.doubt(Doubt.RELABELLED, change)
-                labels.add_label(study, (key, speaker), stance, is_imported=True)
-                imported.labels += 1
-                self.labelled.add(key)
+                self._add_label((key, speaker), who, stance, standing.get((key, speaker)))
         for position in sorted(set(range(len(rows))).difference(*matched.values())):
             imported.remarks.doubt(Doubt.LABELLED, rows[position].name or rows[position].id)
+
+    def _add_label(
+        self, key: SpeakerKey, who: CastVote, stance: Stance, earlier: SpeakerLabel | None
+    ) -> None:
+        if earlier:
+            change = f"{who.name or who.id} in {key[0]}, {earlier.stance} to {stance}"
+            self._imported.remarks.doubt(Doubt.RELABELLED, change)
+        labels.add_label(self._study, key, stance, is_imported=True)
+        self._imported.labels += 1
+        self.labelled.add(key[0])
 
     def _matched(self, key: str, rows: Sequence[CastVote]) -> dict[str, list[int]]:
         """The positions of the rows that name each speaker."""

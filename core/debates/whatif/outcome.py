@@ -40,7 +40,7 @@ class Tally:
     scored: int = 0
     """Speakers with a vote."""
     right: int = 0
-    """Those of them who are right, and owe that neither to being fixed nor to a wrong pin or label."""
+    """Those of them who are right, and owe that to no pin or label that is theirs or wrong."""
     right_as_trained: int = 0
     """How many of the same speakers the trained model gets right."""
     flipped: int = 0

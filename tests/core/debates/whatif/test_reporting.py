@@ -240,9 +240,9 @@ def test_the_next_run_learns_from_corrections_and_an_evaluation_does_not(study):
     assert evaluate_stance(study).measurements == measured
 
 
-def test_a_check_leaves_out_the_speakers_whom_a_label_fixes(study, editor, monkeypatch):
+def test_a_check_still_scores_the_speakers_whom_a_label_fixes(study, editor, monkeypatch):
     def with_ann_labelled(*arguments):
         return replace(graph_of(*arguments), labels={"Ann": FOR})
 
     monkeypatch.setattr("core.debates.whatif.checking.graph_of", with_ann_labelled)
-    assert run_json("cut", study.path, "031", "--theta", "1", "--check")["check"]["speakers"] == 1
+    assert run_json("cut", study.path, "031", "--theta", "1", "--check")["check"]["speakers"] == 2

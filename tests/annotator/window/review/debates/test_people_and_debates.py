@@ -58,7 +58,7 @@ def test_all_debates_come_worst_first_say_why_export_and_lead_to_a_graph(shell, 
     assert cells(named(shell, "Table of debates")) == [
         ["031", "5", "60.0%", "100.0%", "100.0%", "1 of 1", "0", "2"],
         ["002", "2", "100.0%", "50.0%", "100.0%", "", "1", "0"],
-        ["Parish", "1", "", "", "", "", "0", "0"],
+        ["Parish", "1", "", "", "", "", "", ""],
     ]
 
     answer("file_to_save", tmp_path / "debates.csv")

@@ -8,6 +8,7 @@ The constants were chosen on ConVote's training debates, and on no others.
 from collections.abc import Mapping
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from core.debates.debate import Side
 from core.debates.graph import DebateGraph, LinkKind
@@ -17,6 +18,7 @@ _REFERENCE, _MOST_REFERENCES, _PARTY, _ALONE = 0.3, 2.0, 4.0, 0.1
 _TELLING_WORDS, _FEW_WORDS = 300, 50
 """The less that someone says, the less their label tells about the others."""
 _SURENESS = 2.0
+_THREADS = ThreadpoolController()
 
 
 def worth_of_labels(graph: DebateGraph, words: Mapping[str, int]) -> dict[str, float]:
@@ -29,7 +31,9 @@ def worth_of_labels(graph: DebateGraph, words: Mapping[str, int]) -> dict[str, f
     signs = {Side.SUPPORT: 1.0, Side.OPPOSE: -1.0, None: 0.0}
     seen = np.array([signs[graph.labels.get(who)] for who in builder.speakers])
 
-    covariance = np.linalg.inv(np.diag(links.sum(axis=1) + _ALONE + np.abs(seen) / noise) - links)
-    doubt = np.exp(-_SURENESS * (covariance @ (seen / noise)) ** 2)
-    worth = (covariance @ doubt) ** 2 / (covariance.diagonal() + noise)
+    precision = np.diag(links.sum(axis=1) + _ALONE + np.abs(seen) / noise) - links
+    with _THREADS.limit(limits=1):  # more would spin on afterwards, and slow the next label
+        covariance = np.linalg.inv(precision)
+        doubt = np.exp(-_SURENESS * (covariance @ (seen / noise)) ** 2)
+        worth = (covariance @ doubt) ** 2 / (covariance.diagonal() + noise)
     return {who: float(worth[place]) for who, place in builder.places.items() if not seen[place]}

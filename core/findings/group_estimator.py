@@ -111,8 +111,8 @@ class GroupEstimator(Tabulator):
             return self.counted_whole(replace(row, is_exact=True), every)
         hits, chances = design.hits_in(documents), design.chances[ids]
         row = self._with_judgments(row, hits)
-        if self._lack(design, documents, ids):
-            return replace(row, shortage=self._shortage(documents, ids))
+        if lack := self._lack(design, documents, ids):
+            return replace(row, shortage=self._shortage(lack, documents, ids))
 
         reached = ids[chances > 0]
         fault = self._model.fault(reached, hits) if self._model else None
@@ -179,13 +179,15 @@ class GroupEstimator(Tabulator):
         # Uneven chances can hide no part of a group whose every document was judged.
         return None if len({it.document for it in hits if it.chance}) == len(ids) else Lack.TOO_FEW
 
-    def _shortage(self, documents: Set[int], ids: Integers) -> Lack:
+    def _shortage(self, lack: Lack, documents: Set[int], ids: Integers) -> Lack:
         """What will still be lacking once the open rounds are finished."""
         planned = self.sample.planned
         if planned.census(documents) is not None:
             return Lack.AWAITED
         if len(self.stories(documents)) < FEWEST_DOCUMENTS:
             return Lack.TOO_SMALL
+        if planned is self.sample.design:
+            return lack
         return self._lack(planned, documents, ids) or Lack.AWAITED
 
     def _of_repeats(self, hits: Sequence[Hit], sample: ShareSample) -> dict[int, Floats]:

@@ -64,8 +64,12 @@ def blind_sample(study: Study, sought: str, size: int) -> BlindSample:
 
 
 def merged_answers(study: Study) -> Answers:
-    ids = set(rounds.merged_labels(study))
-    return _answers(study, rounds.merged_labels, {(0, ""): ids}, ids, set())
+    own = rounds.merged_labels(study)
+
+    def labels_in(about: Study) -> Labels:
+        return own if about.question_id == study.question_id else rounds.merged_labels(about)
+
+    return _answers(study, labels_in, {(0, ""): own.keys()}, own.keys(), set())
 
 
 def _answers(
@@ -82,7 +86,8 @@ def _answers(
     """
     frame_of = {id: key for key, ids in drawn.items() for id in ids}
     going_on = dict.fromkeys(labelled & frame_of.keys(), 1.0)
-    rates = {key: _part(ids, labelled | rejected) for key, ids in drawn.items()}
+    begun = labelled | rejected
+    rates = {key: _part(ids, begun) for key, ids in drawn.items()}
     answered = {id: rates[frame_of[id]] for id in rejected & frame_of.keys() - labelled}
     asked: dict[int, float] = {}
 

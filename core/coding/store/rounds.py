@@ -213,9 +213,12 @@ def load_frames(study: Study, round: int | None = None) -> list[tuple[int, Frame
         "SELECT * FROM frames WHERE round_id = coalesce(?, round_id) ORDER BY id", [round]
     )
     visits: dict[int, dict[int, Visit]] = {row["id"]: {} for row in rows}
-    for frame, document, visit in study.rows("SELECT frame_id, document_id, visit FROM visits"):
-        if frame in visits:
-            visits[frame][document] = from_json(Visit, visit)
+    for frame, document, visit in study.rows(
+        """SELECT frame_id, document_id, visit FROM visits
+           WHERE frame_id IN (SELECT value FROM json_each(?))""",
+        [json.dumps(list(visits))],
+    ):
+        visits[frame][document] = from_json(Visit, visit)
 
     def frame_in(row: sqlite3.Row) -> Frame:
         documents = from_json(set[int], row["documents"])

@@ -1,11 +1,14 @@
 """Asking what to export or publish, and where to write it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QSpinBox, QWidget
 
+from annotator.window.commands import Command
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import STRETCH, choice, column, holder, label, row
@@ -20,8 +23,8 @@ from core.coding.standards import gold
 from core.coding.standards.gold import STANDARD_NAMES, Standards, about_omissions
 from core.coding.standards.publishing import Publishing, imported_columns
 from core.coding.standards.splits import Splits
-from core.corpus.units import unit_of
 from core.exporting import Contents, ExportOptions, export, publish_standard, write_report
+from core.status import summary
 
 DESCRIPTIONS = {
     Contents.SENTENCES: "Sentences: all of them, with ids, labels and any predictions",
@@ -34,6 +37,9 @@ DESCRIPTIONS = {
     Contents.LEXICON: "Lexicon: the orientation of each word",
     Contents.GRAPH: "Graph of the debates, as GraphML",
 }
+_OF_DEBATES = (Contents.SPEECHES, Contents.SPEAKERS, Contents.GRAPH)
+REPORT = "Report: the protocol, agreement, results and a methods paragraph, as a web page"
+"""A page's export that is named like one of these takes its place."""
 
 PSEUDONYMS = "Replace evaluators' names with pseudonyms"
 NO_TEXT = "Replace the text with document ids, offsets and hashes"
@@ -42,13 +48,19 @@ WIDE = "Add a column for each evaluator"
 DATASHEET = "Write a datasheet beside it"
 
 
-def choose_export(session: Session, parent: QWidget) -> None:
-    nouns = f"{unit_of(session.study).noun.title()}s"
-    offered = {
-        text.replace("Sentences", nouns): contents for contents, text in DESCRIPTIONS.items()
-    }
+def choose_export(session: Session, parent: QWidget, on_view: Iterable[Command]) -> None:
+    """Offer what the page shows, and then whatever else this study has."""
+    offered = {command.name: command.run for command in on_view}
+    offered.setdefault(REPORT, partial(save_report, session, parent))
+    held = summary(session.study).contents
+    for contents, text in DESCRIPTIONS.items():
+        if (held.debates or contents not in _OF_DEBATES) and (
+            held.articles or contents is not Contents.ARTICLES
+        ):
+            text = text.replace("Sentences", f"{held.unit.noun.title()}s")
+            offered.setdefault(text, partial(save_contents, session, parent, contents))
     if chosen := dialogs.one_of(parent, "Export", "What do you want to export?", list(offered)):
-        save_contents(session, parent, offered[chosen])
+        offered[chosen]()
 
 
 def save_sentences(session: Session, parent: QWidget) -> None:

@@ -6,7 +6,7 @@ from typing import cast
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from annotator.window.commands import FILE, VIEW, Command, without_clashes
+from annotator.window.commands import STUDY, VIEW, Command, without_clashes
 from annotator.window.messages import BackgroundStatus
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, choice, column, holder, label, row
@@ -40,7 +40,7 @@ class Page(QWidget):
         raise NotImplementedError
 
     def commands(self) -> list[Command]:
-        """The page's commands, which are in the menus while it is on view."""
+        """The page's commands, whose keys work while it is on view. Help lists them all."""
         return []
 
     def plan_round(self, protocol: Protocol) -> None:
@@ -110,20 +110,25 @@ class StudyView(QWidget):
         self._tabs.setCurrentIndex(PAGES.index(name))
 
     def commands(self) -> list[Command]:
+        return without_clashes(self.page.commands())
+
+    def menu_commands(self) -> list[Command]:
         def visit(number: int, name: str) -> Command:
             return Command(VIEW, name.title(), lambda: self.show_page(name), f"Ctrl+{number}")
 
+        background = self._session.background
         return [
             *(visit(*page) for page in enumerate(PAGES, 1)),
             Command(
-                FILE,
-                "Pause or Resume Predicting",
-                self.session.background.pause_or_resume,
-                "Ctrl+Shift+P",
+                VIEW, "Next Question", self._next_question, "F12", applies=self._chooser.isVisible
             ),
-            *[Command(VIEW, "Next Question", self._next_question, "F12")]
-            * self._chooser.isVisibleTo(self),
-            *without_clashes(self.page.commands()),
+            Command(
+                STUDY,
+                "Pause or Resume Predicting",
+                background.pause_or_resume,
+                "Ctrl+Shift+P",
+                applies=lambda: background.progress,
+            ),
         ]
 
     def redraw(self) -> None:

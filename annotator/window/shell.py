@@ -1,6 +1,5 @@
 """The main window: it holds the start page, a study or a packet, and the menus."""
 
-from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -13,18 +12,30 @@ from PySide6.QtGui import (
     QKeySequence,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from annotator.window import memory, theme
-from annotator.window.commands import FILE, HELP, VIEW, Command, fill_menu_bar
+from annotator.window.commands import (
+    EDIT,
+    EXPORT,
+    FILE,
+    HELP,
+    REDO,
+    UNDO,
+    VIEW,
+    Command,
+    Commands,
+    fill_menu_bar,
+    give_keys,
+)
 from annotator.window.job_messages import Request
 from annotator.window.keyboard import watch_keys
+from annotator.window.menus import study_commands
 from annotator.window.messages import Banner, StatusBar
 from annotator.window.pages import PAGES, StudyView
 from annotator.window.runner import Runner
 from annotator.window.session import Session
-from annotator.window.widgets.basics import STRETCH, button, column, holder, row
-from annotator.window.widgets.record_table import Field, RecordTable
+from annotator.window.widgets.basics import column, holder
 from core.base.files import is_database
 from core.base.imports import on_first_use
 from core.coding.packets.recognising import is_evaluators_work, is_packet
@@ -32,7 +43,7 @@ from core.studies import create_study
 from core.study.file import STUDY_SUFFIX, Study
 
 with on_first_use():
-    from annotator.window import exporting, start
+    from annotator.window import exporting, help, start
     from annotator.window.importing import commands as importing
     from annotator.window.label import view as label_view
     from annotator.window.study import packets
@@ -43,7 +54,6 @@ with on_first_use():
 
 FIRST_SIZE = QSize(1280, 720)
 TALLEST_FRAME = 40
-Commands = Callable[[], list[Command]]
 Key = QKeySequence.StandardKey
 STUDY_FILES = f"Aisle study (*{STUDY_SUFFIX})"
 
@@ -54,7 +64,7 @@ class Shell(QMainWindow):
         self.runner = Runner(self)
         self.banner = Banner(self.runner)
         self.view = QWidget()
-        self._view_commands: Commands = list
+        self._page_commands: Commands = list
         self._open_files = ExitStack()
         self._layout = column(self.view)
         self.setCentralWidget(holder(self._layout))
@@ -100,55 +110,31 @@ class Shell(QMainWindow):
             self.view.redraw()
 
     def commands(self) -> list[Command]:
-        commands = [
+        """All that can be done now: the page's own commands, then those of the menu bar."""
+        own = (it for it in self._page_commands() if it.text not in (UNDO, REDO))
+        return [*own, *self._menu_commands()]
+
+    def _menu_commands(self) -> list[Command]:
+        def passed_on(text: str, key: Key) -> Command:
+            def own() -> list[Command]:
+                return [it for it in self._page_commands() if it.text == text and it.applies()]
+
+            return Command(EDIT, text, lambda: own()[0].run(), key, applies=own)
+
+        return [
             Command(FILE, "&New Study…", self._new_study, Key.New),
             Command(FILE, "&Open…", self._choose_file, Key.Open),
-            Command(FILE, "Open the Sample", self._open_sample),
-        ]
-        if isinstance(self.view, StudyView):
-            session = self.view.session
-            commands += [
-                Command(
-                    FILE,
-                    "&Import Files…",
-                    lambda: importing.import_files(session, self),
-                    "Ctrl+I",
-                    starts_group=True,
-                ),
-                Command(FILE, "Import a Folder…", lambda: importing.import_folder(session, self)),
-                Command(
-                    FILE,
-                    "Download and Import ConVote",
-                    lambda: importing.import_convote(session, self),
-                ),
-                Command(
-                    FILE,
-                    "Download and Import Congress's Roster",
-                    lambda: importing.import_legislators(session, self),
-                ),
-                Command(
-                    FILE,
-                    "Unit and Language…",
-                    lambda: importing.change_unit_and_language(session, self),
-                ),
-                Command(
-                    FILE,
-                    "List Reprints and Repeats…",
-                    lambda: importing.show_copies(session, self),
-                ),
-                Command(
-                    FILE,
-                    "Export…",
-                    lambda: exporting.choose_export(session, self),
-                    starts_group=True,
-                ),
-                Command(FILE, "Save a &Copy…", lambda: self._save_copy(session), "Ctrl+Shift+S"),
-            ]
-        return [
-            *commands,
-            *self._view_commands(),
+            Command(FILE, "Open the &Sample", self._open_sample),
+            passed_on(UNDO, Key.Undo),
+            passed_on(REDO, Key.Redo),
+            *(self._study_commands(self.view) if isinstance(self.view, StudyView) else []),
             Command(
-                FILE, "Cancel the Running Job", self.runner.cancel, "Ctrl+.", starts_group=True
+                FILE,
+                "Cancel the Running Job",
+                self.runner.cancel,
+                "Ctrl+.",
+                starts_group=True,
+                applies=lambda: self.runner.is_busy,
             ),
             Command(FILE, "Close", self._back_to_start, "Ctrl+W"),
             Command(FILE, "&Quit", self.close, "Ctrl+Q"),
@@ -160,8 +146,23 @@ class Shell(QMainWindow):
                 starts_group=True,
             ),
             Command(VIEW, "Follow the System's Theme", lambda: self._choose_theme(None)),
-            Command(HELP, "&Keys", lambda: show_keys(self, self.commands()), "F1"),
+            Command(
+                HELP, "&Commands and Keys…", lambda: help.show_commands(self, self.commands()), "F1"
+            ),
+            Command(HELP, "&Glossary…", lambda: help.show_glossary(self)),
             Command(HELP, "&Version", self._say_version),
+        ]
+
+    def _study_commands(self, view: StudyView) -> list[Command]:
+        def export() -> None:
+            on_view = [it for it in self._page_commands() if it.group == EXPORT and it.applies()]
+            exporting.choose_export(view.session, self, on_view)
+
+        return [
+            *study_commands(lambda: view.session, self),
+            Command(FILE, "&Export…", export, "Ctrl+E", starts_group=True),
+            Command(FILE, "Save a &Copy…", lambda: self._save_copy(view.session), "Ctrl+Shift+S"),
+            *view.menu_commands(),
         ]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -202,7 +203,7 @@ class Shell(QMainWindow):
         session = Session(study, self.runner)
         self._open_files.callback(session.close)
         view = StudyView(session, page or PAGES[0])
-        view.commands_changed.connect(self._fill_menus)
+        view.commands_changed.connect(self._give_keys)
         self._show(view, path, view.commands)
         wait_for_keeper()  # it has started meanwhile, and no file dialog can have opened yet
         if study.upgrade_note:
@@ -212,17 +213,18 @@ class Shell(QMainWindow):
         self._layout.removeWidget(self.view)
         self.view.hide()
         self.view.deleteLater()
-        self.view, self._view_commands = view, commands
+        self.view, self._page_commands = view, commands
         self._layout.addWidget(view, stretch=1)
         view.show()
         view.setFocus()
         self.setWindowTitle(f"{path.name} – Aisle" if path else "Aisle")
-        self._fill_menus()
+        fill_menu_bar(self.menuBar(), self._menu_commands())
+        self._give_keys()
         if path:
             memory.add_recent_file(path)
 
-    def _fill_menus(self) -> None:
-        fill_menu_bar(self.menuBar(), self.commands())
+    def _give_keys(self) -> None:
+        give_keys(self, self._page_commands())
 
     def _may_leave(self) -> bool:
         waiting = "".join(f" “{title}” will not start." for title in self.runner.waiting)
@@ -263,9 +265,7 @@ class Shell(QMainWindow):
     def _open_sample(self) -> None:
         path = sample.sample_path()
         request = Request(sample.build_sample, None, (path,), with_progress=True)
-        self.runner.start(
-            "Building the sample", request, lambda _: self._open_guarded(path, "review")
-        )
+        self.runner.start("Building the sample", request, lambda _: self._open_guarded(path))
 
     def _save_copy(self, session: Session) -> None:
         name = f"{session.study.path.stem} copy"
@@ -292,25 +292,3 @@ class Shell(QMainWindow):
 
     def _show_wanted_theme(self) -> None:
         self.set_dark(theme.dark_is_wanted())
-
-
-def show_keys(parent: QWidget, commands: Iterable[Command]) -> None:
-    table = RecordTable[Command](
-        "Keys",
-        [
-            Field("Menu", lambda command: command.menu.replace("&", "")),
-            Field("Command", lambda command: command.text.replace("&", ""), stretch=True),
-            Field("Key", _key),
-        ],
-    )
-    table.show_records(sorted(filter(_key, commands), key=lambda command: command.menu))
-    dialog = QDialog(parent)
-    dialog.setWindowTitle("Keys on this page")
-    dialog.setLayout(column(table, row(STRETCH, button("Close", dialog.accept)), margin=12))
-    dialog.resize(560, 560)
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
-
-
-def _key(command: Command) -> str:
-    return QKeySequence(command.shortcut).toString(QKeySequence.SequenceFormat.NativeText)

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from annotator.window import theme
-from annotator.window.commands import EDIT, Command
+from annotator.window.commands import EDIT, UNDO, Command
 from annotator.window.label.screen import is_prose, opening, prose
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
@@ -137,7 +137,7 @@ class Adjudication(QWidget):
         group = Command(MENU, "Only a Group", self._rule_a_group, GROUP_KEY)
         leave = Command(MENU, "Back to the Figures", lambda: self._take_page(False), "Esc")
         return [
-            Command(EDIT, "&Undo", self._undo, QKeySequence.StandardKey.Undo),
+            Command(EDIT, UNDO, self._undo),
             *self._keys.commands(MENU),
             *([group] if self._keys.question.groups else []),
             Command(

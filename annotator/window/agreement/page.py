@@ -8,8 +8,15 @@ from PySide6.QtWidgets import QComboBox, QSplitter
 from annotator.window.agreement.adjudication import MENU, Adjudication
 from annotator.window.agreement.headlines import Headlines
 from annotator.window.agreement.tabs import TABS, AgreementTabs, EvaluatorActions, ReplacementView
-from annotator.window.commands import FILE, VIEW, Command
-from annotator.window.exporting import save_contents, save_judgments, save_report, save_standard
+from annotator.window.commands import EXPORT, VIEW, Command
+from annotator.window.exporting import (
+    DESCRIPTIONS,
+    REPORT,
+    save_contents,
+    save_judgments,
+    save_report,
+    save_standard,
+)
 from annotator.window.memory import remember_splitter
 from annotator.window.pages import Page
 from annotator.window.session import Session
@@ -115,16 +122,9 @@ class AgreementPage(Page):
             for name in shown
         ]
         return [
-            Command(
-                FILE,
-                "Save the Report…",
-                self._save_report,
-                "Ctrl+P",
-                starts_group=True,
-            ),
-            Command(FILE, "Export a Standard…", self._export, "Ctrl+E"),
-            Command(FILE, "Export the Coded Table…", self._save_coded),
-            Command(FILE, "Export the Judgments…", self._save_judgments),
+            Command(EXPORT, "A gold standard", self._export),
+            Command(EXPORT, REPORT, self._save_report),
+            Command(EXPORT, DESCRIPTIONS[Contents.JUDGMENTS], self._save_judgments),
             *tabs,
             Command(VIEW, "Other Level", self._switch_level, "C", starts_group=True),
             Command(VIEW, "Next Round", self._rounds.choose_next, "R"),

@@ -9,7 +9,6 @@ from PySide6.QtGui import (
     QColor,
     QDesktopServices,
     QHideEvent,
-    QKeySequence,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -24,7 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from annotator.window import theme
-from annotator.window.commands import EDIT, Command
+from annotator.window.commands import EDIT, UNDO, Command
 from annotator.window.label.screen import Screen
 from annotator.window.runner import Runner
 from annotator.window.widgets.basics import STRETCH, button, column, holder, label, row, wide
@@ -99,7 +98,7 @@ class LabelView(QWidget):
         ]
         back = f"Back to the {codebook.noun.title()}"
         return [
-            Command(EDIT, "&Undo", self._undo, QKeySequence.StandardKey.Undo),
+            Command(EDIT, UNDO, self._undo),
             *self._screen.commands(MENU),
             Command(MENU, codebook.flag_name, lambda: self._give(None), codebook.flag_key),
             Command(MENU, "Back", self._back, "Left", repeats=True, starts_group=True),

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSplitter, QWidget
 
 from annotator.window import theme
-from annotator.window.commands import Command
+from annotator.window.commands import EXPORT, Command
 from annotator.window.results.finding_controls import FindingControls
 from annotator.window.results.share_marks import Axis, ShareDelegate, ShareScale, TimelineView
 from annotator.window.session import Session
@@ -104,8 +104,8 @@ class FindingsTab(QWidget):
             Command(MENU, "Go to the &List", self._sentences.setFocus, "Ctrl+L"),
             Command(MENU, "Draw the &Missing Round…", self._plan_round, "Ctrl+Shift+M"),
             Command(MENU, "Draw More for the Selected &Group…", self._plan_for_group, "Ctrl+G"),
-            Command(MENU, "&Export the Table…", self._export_table, "Ctrl+E", starts_group=True),
-            Command(MENU, "Export the &Figure…", self._export_figure, "Ctrl+Shift+E"),
+            Command(EXPORT, "These findings, as a table", self._export_table),
+            Command(EXPORT, "These findings, as a figure", self._export_figure),
             Command(MENU, "&Copy the Sentence", self._copy_finding),
             Command(MENU, "Me&thod and Notes", self._explain),
             Command(MENU, "Put in the &Report, or Take Out", self._reported.click),

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
-from annotator.window.commands import Command
+from annotator.window.commands import EXPORT, Command
 from annotator.window.exporting import save_report
 from annotator.window.job_messages import Request
 from annotator.window.own_models import show_models
@@ -78,7 +78,7 @@ class ResultsPage(Page):
         study = self.session.study
         of_lexicon = [
             Command(MENU, "Search the &Lexicon", self._search, "Ctrl+F", starts_group=True),
-            Command(MENU, "E&xport the Lexicon…", self._lexicon.export, "Ctrl+E"),
+            Command(EXPORT, "The lexicon", self._lexicon.export),
             Command(MENU, "Download &WordNet", self._fetch_wordnet),
         ]
         is_of_models = self._stack.currentWidget() is not self._findings
@@ -87,7 +87,6 @@ class ResultsPage(Page):
             Command(MENU, "&Next Tab", lambda: self._turn(1), "Ctrl+PgDown"),
             Command(MENU, "&Previous Tab", lambda: self._turn(-1), "Ctrl+PgUp"),
             *of_lexicon * (is_of_models and has_english_sentences(study)),
-            Command(MENU, "&Save the Report…", self._save_report, "Ctrl+P", starts_group=True),
             *(() if is_of_models else self._findings.commands()),
         ]
 

@@ -3,11 +3,11 @@
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QSizePolicy, QSplitter, QWidget
 
 from annotator.window import theme
-from annotator.window.commands import EDIT, FILE, VIEW, Command
+from annotator.window.commands import EDIT, EXPORT, REDO, UNDO, VIEW, Command
 from annotator.window.keyboard import KeepTyping
 from annotator.window.memory import remember_splitter, settings
 from annotator.window.pages import Page
@@ -18,8 +18,6 @@ from annotator.window.widgets.basics import row, tooltip, wide
 from core.corpus.units import unit_of
 from core.debates.finding import listed_debates
 from core.models.runs import ErrorsLink, Task
-
-Key = QKeySequence.StandardKey
 
 
 class FoldStrip(QAbstractButton):
@@ -108,15 +106,9 @@ class ReviewPage(Page):
     def commands(self) -> list[Command]:
         """Undo, redo and export are for the side that was used last."""
         return [
-            Command(EDIT, "&Undo", lambda: self._last_used.undo(), Key.Undo),
-            Command(EDIT, "&Redo", lambda: self._last_used.redo(), Key.Redo),
-            Command(
-                FILE,
-                "&Export This View…",
-                lambda: self._last_used.export_table(),
-                "Ctrl+E",
-                starts_group=True,
-            ),
+            Command(EDIT, UNDO, lambda: self._last_used.undo()),
+            Command(EDIT, REDO, lambda: self._last_used.redo()),
+            Command(EXPORT, "This view, as a table", lambda: self._last_used.export_table()),
             *(
                 Command(VIEW, f"Show or Hide the {it.title.title()}", it.click, it.key)
                 for it in (self._left, self._right)

@@ -83,6 +83,13 @@ _KINDS = {
 }
 
 
+def edit_codebook(session: Session, parent: QWidget) -> None:
+    dialog = CodebookEditor(session, parent)
+    dialog.accepted.connect(session.changed)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
 class CodebookEditor(QDialog):
     """Edits a draft of the codebook. Nothing is stored until the dialog is accepted."""
 

@@ -3,9 +3,7 @@
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from annotator.window.commands import Command
 from annotator.window.session import Session
-from annotator.window.study.round import MENU
 from annotator.window.widgets.basics import STRETCH, button, card, column, label, row, wide
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.base.imports import on_first_use
@@ -46,9 +44,6 @@ class HistoryCard(QWidget):
             self._table.select(lambda entry: not entry.is_undone)
         self._follow_selection()
 
-    def commands(self) -> list[Command]:
-        return [Command(MENU, "Undo the Last Import or Merge…", self._undo_last)]
-
     def _follow_selection(self) -> None:
         entry = self._table.current()
         self._undo.setEnabled(entry is not None and not entry.is_undone)
@@ -56,28 +51,24 @@ class HistoryCard(QWidget):
     def _colour(self, entry: HistoryEntry) -> QColor | None:
         return self.palette().color(QPalette.ColorRole.PlaceholderText) if entry.is_undone else None
 
-    def _undo_last(self) -> None:
-        self._rehearse(None)
-
     def _offer_undo(self) -> None:
         if entry := self._table.current():
-            self._rehearse(entry.number)
+            offer_undo(self._session, self, entry.number)
 
-    def _rehearse(self, number: int | None) -> None:
-        def announce(undone: Undone) -> None:
-            self._session.notify(f"Undid {title(undone.entry)}.")
 
-        def ask(undone: Undone) -> None:
-            entry = undone.entry
-            consequence = [
-                *effects(undone),
-                "",
-                f"You can {entry.kind} the files again afterwards.",
-            ]
-            if dialogs.confirm(self, f"Undo {title(entry)}?", "\n".join(consequence), "Undo"):
-                self._session.run("Undoing", undoing.undo, entry.number, on_done=announce)
+def offer_undo(session: Session, parent: QWidget, number: int | None = None) -> None:
+    """Say what undoing an entry would do, by default the last one, and do it if the user agrees."""
 
-        self._session.run("Checking what depends on it", undoing.preview_undo, number, on_done=ask)
+    def announce(undone: Undone) -> None:
+        session.notify(f"Undid {title(undone.entry)}.")
+
+    def ask(undone: Undone) -> None:
+        entry = undone.entry
+        consequence = [*effects(undone), "", f"You can {entry.kind} the files again afterwards."]
+        if dialogs.confirm(parent, f"Undo {title(entry)}?", "\n".join(consequence), "Undo"):
+            session.run("Undoing", undoing.undo, entry.number, on_done=announce)
+
+    session.run("Checking what depends on it", undoing.preview_undo, number, on_done=ask)
 
 
 def _summary(entry: HistoryEntry) -> str:

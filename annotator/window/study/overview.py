@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from annotator.window.commands import Command
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, button, card, column, holder, label, row
 from core.base.imports import on_first_use
@@ -16,12 +15,9 @@ from core.status import NextStep, Status, Summary, status
 from core.text.languages import ENGLISH, language_name
 
 with on_first_use():
-    from annotator.window import language_models, own_models
+    from annotator.window import own_models
     from annotator.window.importing import commands as importing
     from annotator.window.study import feedback, remedies, running
-
-
-MENU = "&Models"
 
 
 class Overview(QWidget):
@@ -91,21 +87,6 @@ class Overview(QWidget):
         self._types.setVisible(bool(summary.contents.articles))
         self._predictions.setText("\n".join(summary.predictions))
         self.next.refresh(summary)
-
-    def commands(self) -> list[Command]:
-        return [
-            Command(MENU, "&Run the Models", self._predict, "Ctrl+R"),
-            Command(MENU, "C&hoose Models and Run…", self._choose, "Ctrl+Shift+R"),
-            Command(
-                MENU, "&Add Your Own Model…", lambda: own_models.add_own_model(self._session, self)
-            ),
-            Command(
-                MENU,
-                "Code with a Lan&guage Model…",
-                lambda: language_models.show_language_models(self._session, self),
-            ),
-            Command(MENU, "&List the Models…", lambda: own_models.show_models(self._session, self)),
-        ]
 
     def _wait(self) -> None:
         self._models.setEnabled(False)

@@ -82,28 +82,10 @@ class StudyPage(Page):
         self._show_tab()
 
     def commands(self) -> list[Command]:
-        session = self.session
-        commands = [
-            Command(MENU, "&New Round", lambda: self._tabs.setCurrentIndex(len(self._rounds))),
-            Command(MENU, "Edit the &Codebook…", self._edit_codebook, "Ctrl+K"),
-            Command(MENU, "Edit the &Guidelines…", self._edit_guidelines, "Ctrl+G"),
-            Command(
-                MENU,
-                "&Merge Returned Files…",
-                lambda: packets.merge_chosen_files(session, self),
-                "Ctrl+M",
-            ),
-            Command(
-                MENU,
-                "Merge a Fold&er…",
-                lambda: packets.merge_chosen_folder(session, self),
-            ),
-        ]
+        new = Command(MENU, "&New Round", lambda: self._tabs.setCurrentIndex(len(self._rounds)))
         if self._stack.currentWidget() is self._round:
-            commands += self._round.commands()
-        else:
-            commands.append(Command(MENU, "&Draw the Blocks", self._planner.draw, "Ctrl+D"))
-        return [*commands, *self._history.commands(), *self._overview.commands()]
+            return [new, *self._round.commands()]
+        return [Command(MENU, "&Draw the Blocks", self._planner.draw, "Ctrl+D")]
 
     def plan_round(self, protocol: Protocol) -> None:
         self._tabs.setCurrentIndex(len(self._rounds))
@@ -133,10 +115,7 @@ class StudyPage(Page):
         self._tabs.setCurrentIndex([each.number for each in self._rounds].index(number))
 
     def _edit_codebook(self) -> None:
-        dialog = codebook_editor.CodebookEditor(self.session, self)
-        dialog.accepted.connect(self.refresh)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        codebook_editor.edit_codebook(self.session, self)
 
     def _edit_guidelines(self) -> None:
         guidelines.edit_guidelines(self.session, self)

@@ -102,7 +102,7 @@ class RoundView(QWidget):
 
     def commands(self) -> list[Command]:
         return [
-            Command(MENU, "&Send Packets…", self._send, "Ctrl+E", starts_group=True),
+            Command(MENU, "&Send Packets…", self._send),
             Command(MENU, "Rename E&valuator…", self._rename, "F2"),
             Command(MENU, "Reass&ign Their Remainder…", self._reassign),
             Command(MENU, "E&xclude or Include Them…", self._switch_exclusion),

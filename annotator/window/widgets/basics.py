@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from html import escape
-from typing import Literal
+from typing import Literal, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
@@ -22,8 +22,10 @@ from PySide6.QtWidgets import (
 )
 
 from annotator.window import theme
+from core.base.glossary import meaning
 from core.text.languages import ENGLISH, is_right_to_left
 
+W = TypeVar("W", bound=QWidget)
 TextRole = Literal["", "title", "heading", "display", "muted", "small", "warning"]
 ButtonRole = Literal["", "primary", "link"]
 
@@ -54,6 +56,12 @@ def label(text: str = "", role: TextRole = "", wrap: bool = False) -> QLabel:
 def tooltip(text: str) -> str:
     """Plain text as a tooltip, which Qt would otherwise read as HTML."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def explained(widget: W, *terms: str) -> W:
+    """The widget, with the meanings of these terms of the glossary as its tooltip."""
+    widget.setToolTip(tooltip(meaning(*terms)))
+    return widget
 
 
 def caption(text: str) -> str:

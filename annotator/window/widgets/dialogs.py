@@ -2,8 +2,9 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QFileInfo, Qt
 from PySide6.QtGui import QIcon
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QFileIconProvider,
     QLineEdit,
+    QListWidget,
     QMessageBox,
     QPlainTextEdit,
     QPushButton,
@@ -27,11 +29,11 @@ from annotator.window.widgets.basics import (
     Part,
     button,
     caption,
-    choice,
     column,
     label,
     row,
 )
+from core.base.errors import Refusal
 from core.tables.figures import LARGEST_CM, SMALLEST_CM, FigureSize
 from core.tables.results import Plot, Table
 
@@ -39,6 +41,7 @@ TABLE_FILES = "CSV (*.csv);;Excel workbook (*.xlsx);;JSON Lines (*.jsonl)"
 
 RESULT_TABLE_FILES = "CSV (*.csv);;LaTeX (*.tex);;Excel workbook (*.xlsx)"
 FIGURE_FILES = "PDF (*.pdf);;SVG (*.svg);;PNG (*.png)"
+WIDEST_LIST, LONGEST_LIST = 760, 18
 
 
 def files_to_open(parent: QWidget, title: str, filters: str = "") -> list[Path]:
@@ -75,8 +78,16 @@ def text(parent: QWidget, title: str, question: str, start: str = "") -> str | N
 
 
 def one_of(parent: QWidget, title: str, question: str, options: Sequence[str]) -> str | None:
-    box = choice(question, ((option, option) for option in options))
-    return box.currentText() if form(parent, title, "OK", label(question, wrap=True), box) else None
+    """Ask for one of the options, which are all in view."""
+    box = QListWidget()
+    box.setAccessibleName(question)
+    box.addItems(options)
+    box.setCurrentRow(0)
+    box.setMinimumWidth(min(box.sizeHintForColumn(0) + 40, WIDEST_LIST))
+    box.setFixedHeight(box.sizeHintForRow(0) * min(len(options), LONGEST_LIST) + 8)
+    box.itemDoubleClicked.connect(lambda: cast(QDialog, box.window()).accept())
+    is_accepted = form(parent, title, "OK", label(question, wrap=True), box)
+    return box.currentItem().text() if is_accepted else None
 
 
 def confirm(parent: QWidget, question: str, consequence: str, verb: str) -> bool:
@@ -91,13 +102,31 @@ def confirm(parent: QWidget, question: str, consequence: str, verb: str) -> bool
     return box.clickedButton() is go_ahead
 
 
-def form(parent: QWidget, title: str, verb: str, *parts: Part) -> bool:
-    """Show widgets above Cancel and `verb`. They can be read until control returns to Qt."""
-    dialog = QDialog(parent)
+def form(
+    parent: QWidget, title: str, verb: str, *parts: Part, act: Callable[[], object] = bool
+) -> bool:
+    """Show widgets above Cancel and `verb`. They can be read until control returns to Qt.
+
+    Going ahead calls `act`. If that refuses, the dialog stays open and says why.
+    """
+    problem = label(role="warning", wrap=True)
+
+    class Form(QDialog):
+        def accept(self) -> None:
+            try:
+                act()
+            except Refusal as refusal:
+                problem.setText(refusal.message)
+                problem.show()
+            else:
+                super().accept()
+
+    dialog = Form(parent)
     dialog.setWindowTitle(title)
     dialog.setMinimumWidth(420)
     buttons, _ = cancel_or(verb, dialog)
-    dialog.setLayout(column(*parts, buttons, spacing=10, margin=16))
+    dialog.setLayout(column(*parts, problem, buttons, spacing=10, margin=16))
+    problem.hide()
     is_accepted = bool(dialog.exec())
     dialog.deleteLater()
     return is_accepted

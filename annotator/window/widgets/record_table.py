@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 
 from annotator.window import theme
 from annotator.window.widgets.basics import tooltip
+from core.base.glossary import meaning
 
 T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex
@@ -40,6 +41,8 @@ class Field(Generic[T]):
     colour: Callable[[T], QColor | None] | None = None
     sort_key: Callable[[T], Any] | None = None
     tip: Callable[[T], str] | None = None
+    term: str = ""
+    """The term of the glossary that explains its title."""
 
     @property
     def alignment(self) -> Qt.AlignmentFlag:
@@ -70,6 +73,8 @@ class RecordModel(QAbstractTableModel, Generic[T]):
                 return self.fields[section].title
             if role == Role.TextAlignmentRole:
                 return self.fields[section].alignment
+            if role == Role.ToolTipRole and (term := self.fields[section].term):
+                return tooltip(meaning(term))
         return None
 
     def data(self, index: Index, role: int = 0) -> Any:

@@ -51,4 +51,13 @@ def open_window(qtbot, monkeypatch):
 @pytest.fixture
 def answer(monkeypatch):
     """Stands in for the user at a modal dialog: `answer("file_to_save", path)`."""
-    return lambda dialog, reply: monkeypatch.setattr(dialogs, dialog, lambda *_, **__: reply)
+
+    def answer(dialog, reply):
+        def respond(*_, act=bool, **__):
+            if reply:
+                act()
+            return reply
+
+        monkeypatch.setattr(dialogs, dialog, respond)
+
+    return answer

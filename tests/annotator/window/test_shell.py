@@ -3,6 +3,7 @@ from collections import Counter
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QKeySequence
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QHeaderView,
     QLineEdit,
+    QMenu,
     QPlainTextEdit,
     QSlider,
     QTabBar,
@@ -207,6 +209,7 @@ def test_every_page_fits_a_small_screen_names_its_controls_and_gives_no_key_two_
     open_window, sample, study, is_empty
 ):
     shell = open_window(study.path if is_empty else sample)
+    first_menus = menus_of(shell)
 
     for number, page in enumerate(PAGES, 1):
         press(shell, f"Ctrl+{number}")
@@ -215,10 +218,11 @@ def test_every_page_fits_a_small_screen_names_its_controls_and_gives_no_key_two_
         assert shell.view.page_name == page
         assert shell.size().toTuple() == (1280, 720), page
         assert nameless(shell) == [], page
+        assert menus_of(shell) == first_menus, page
         keys = Counter(QKeySequence(it.shortcut).toString() for it in shell.commands())
         assert [key for key, count in keys.items() if key and count > 1] == [], page
         letters = Counter(
-            (it.menu, QKeySequence.mnemonic(it.text).toString()) for it in shell.commands()
+            (it.group, QKeySequence.mnemonic(it.text).toString()) for it in shell.commands()
         )
         assert [each for each, count in letters.items() if each[1] and count > 1] == [], page
         assert not shell.banner.isVisible(), shell.banner.message.text()
@@ -253,3 +257,30 @@ def test_a_chosen_theme_is_remembered_until_the_system_is_followed_again(open_wi
 
     choose_from_menu(shell, "Follow the System's Theme")
     assert (theme.is_dark(), theme.dark_is_wanted()) == (False, False)
+
+
+def menus_of(shell):
+    menus = shell.menuBar().findChildren(QMenu)
+    return [(menu.title(), action.text()) for menu in menus for action in menu.actions()]
+
+
+def test_any_command_can_be_found_and_run_from_the_keyboard(open_window, sample):
+    shell = open_window(sample)
+
+    press(shell, "F1")
+    QTest.keyClicks(named(shell, "Search the commands"), "view corp")
+    assert cells(named(shell, "Commands")) == [["View", "Corpus", "Ctrl+2"]]
+    QTest.keyClick(named(shell, "Search the commands"), Qt.Key.Key_Return)
+
+    assert shell.view.page_name == "corpus"
+
+
+def test_the_glossary_is_under_help(open_window):
+    shell = open_window()
+
+    choose_from_menu(shell, "Glossary…")
+    QTest.keyClicks(named(shell, "Search the glossary"), "rebel")
+
+    [[term, meaning]] = cells(named(shell, "Glossary"))
+    assert term == "Rebel"
+    assert "against most of their party" in meaning

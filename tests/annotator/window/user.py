@@ -1,11 +1,21 @@
 """A user's hands and eyes: find things by what they say, and use keys and clicks."""
 
 import time
+from unittest import mock
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QMenu, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QLabel,
+    QMenu,
+    QWidget,
+)
+
+from annotator.window.widgets import dialogs
 
 
 def visible(window, kind):
@@ -43,11 +53,40 @@ def hold(window, key, repeats=5):
 
 
 def choose_from_menu(window, text):
+    """From the menu bar, or else from the commands that F1 lists."""
     # With `QAction.menu()`, older PySides delete the menu once the action's wrapper goes.
     menus = window.menuBar().findChildren(QMenu)
-    actions = [action for menu in menus for action in menu.actions()]
-    (action,) = [action for action in actions if action.text().replace("&", "") == text]
-    action.trigger()
+    for action in (action for menu in menus for action in menu.actions()):
+        if action.text().replace("&", "") == text:
+            action.trigger()
+            return
+    (command,) = [it for it in window.commands() if it.name == text and it.applies()]
+    command.run()
+
+
+def popped_up():
+    """The actions of the menu that is open, by what they say."""
+    actions = QApplication.activePopupWidget().actions()
+    return {it.text().partition("\t")[0].replace("&", ""): it for it in actions if it.text()}
+
+
+def pick(window, button, text):
+    """Click the button of that accessible name, and choose from the menu that drops down."""
+    QTest.mouseClick(named(window, button), Qt.MouseButton.LeftButton)
+    menu = QApplication.activePopupWidget()
+    where = menu.actionGeometry(popped_up()[text]).center()
+    QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=where)
+
+
+def export(window, start):
+    """Choose File → Export, and in its list the first thing whose name starts so."""
+
+    def choose(parent, title, question, options):
+        (chosen, *_) = [it for it in options if it.startswith(start)]
+        return chosen
+
+    with mock.patch.object(dialogs, "one_of", choose):
+        press(window, "Ctrl+E")
 
 
 def wait_until_idle(shell, seconds=180):

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from annotator.window import memory
-from annotator.window.commands import FILE, VIEW, Command
+from annotator.window.commands import EXPORT, VIEW, Command
 from annotator.window.importing import commands as importing
 from annotator.window.review.debates.actions import save_all_speakers
 from annotator.window.review.debates.graph.view import MOST_ZOOM, ZOOM_STEP
@@ -223,7 +223,7 @@ def debate_commands(view: DebateView) -> list[Command]:
             Command(DEBATE, "Pin to Oppose", partial(edits.pin, Side.OPPOSE), "Ctrl+Left"),
             Command(DEBATE, "Unpin", partial(edits.pin, None), "Ctrl+U"),
             Command(DEBATE, "Add a Link…", edits.add_link, "Ctrl+L"),
-            Command(DEBATE, "Switch the Link Off or Back", edits.switch_link, "Ctrl+K"),
+            Command(DEBATE, "Switch the Link Off or Back", edits.switch_link),
             Command(DEBATE, "Reset", edits.reset),
         ],
         [
@@ -262,13 +262,13 @@ def debate_commands(view: DebateView) -> list[Command]:
             Command(VIEW, "Whole Graph", partial(zoom, 1 / MOST_ZOOM), "Ctrl+0"),
         ],
         [
-            Command(FILE, "Export the Speakers…", view.export_speakers),
+            Command(EXPORT, "This debate's speakers", view.export_speakers),
             Command(
-                FILE,
-                "Export the Speakers of All Debates…",
+                EXPORT,
+                "The speakers of all debates, in this scenario",
                 partial(save_all_speakers, view.view_model, view),
             ),
-            Command(FILE, "Export the Graph…", view.export_graph, "Ctrl+Shift+E"),
+            Command(EXPORT, "This debate's graph, as a figure", view.export_graph),
         ],
     ]
     return [

@@ -49,7 +49,7 @@ class ViewControls(QWidget):
         self._search.returnPressed.connect(self.left)
         self._show = _box("Show", "What is listed")
         self._show.chosen.connect(self._apply_show)
-        self._model = _box("Model", "The model whose predictions are listed (Ctrl+M)")
+        self._model = _box("Model", "The model whose predictions are listed")
         self._model.chosen.connect(self._apply_model)
         self._second = _box("Second model", "A model to compare it with (Ctrl+Shift+M)")
         self._second.chosen.connect(self._apply_second)

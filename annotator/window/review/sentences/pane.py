@@ -112,7 +112,7 @@ class SentencePane(QWidget):
             Command(
                 menu, "Filters", partial(self._panels.toggle, SidePanel.FILTERS), "Ctrl+Shift+F"
             ),
-            Command(menu, "Choose a Model", controls.choose_model, "Ctrl+M"),
+            Command(menu, "Choose a Model", controls.choose_model),
             Command(menu, "Compare with a Model", controls.choose_second_model, "Ctrl+Shift+M"),
             Command(menu, "List Its Document", self._open_document),
             Command(menu, "News Closest to the Speech", self._offer.list_news, "Ctrl+Shift+N"),

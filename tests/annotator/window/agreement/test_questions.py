@@ -10,6 +10,7 @@ from tests.annotator.window.user import (
     cells,
     choose_from_menu,
     click,
+    export,
     named,
     press,
     wait_until_idle,
@@ -20,7 +21,7 @@ from tests.judged import set_design
 
 def merge(shell, answer, path, *readings):
     answer("files_to_open", [path])
-    choose_from_menu(shell, "Merge Returned Files…")
+    choose_from_menu(shell, "Merge Judgments…")
     wait_until_idle(shell)
     for words in readings:
         click(shell, words)
@@ -37,7 +38,7 @@ def show_agreement(shell):
 
 def coded_table(shell, answer, path):
     answer("file_to_save", path)
-    choose_from_menu(shell, "Export the Coded Table…")
+    export(shell, "Coded table")
     wait_until_idle(shell)
     return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
 

@@ -15,6 +15,7 @@ from tests.annotator.window.user import (
     cells,
     choose_from_menu,
     click,
+    export,
     named,
     press,
     table_dialog_of,
@@ -117,9 +118,9 @@ def test_three_labels_go_from_an_empty_study_to_a_standard_and_a_report(
     assert not DEFAULT_WORDS.search(words_on(shell))
 
     answer("form", True)
-    for name, key in ("gold.csv", "Ctrl+E"), ("report.html", "Ctrl+P"):
+    for name, what in ("gold.csv", "A gold standard"), ("report.html", "Report"):
         answer("file_to_save", tmp_path / name)
-        press(shell, key)
+        export(shell, what)
         wait_until_idle(shell)
         assert not DEFAULT_WORDS.search((tmp_path / name).read_text(encoding="utf-8"))
     assert [row["label"] for row in read_sheet(tmp_path / "gold.csv")] == ["claim"] * 4

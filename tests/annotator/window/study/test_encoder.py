@@ -55,7 +55,7 @@ def test_a_download_is_proposed_until_it_is_answered(dutch, study, pick):
 
     asked = pick("Go on")
     click(dutch, "Run the models")
-    press(dutch, "Ctrl+R")
+    click(dutch, "Run the models")
     wait_until_idle(dutch)
 
     assert (len(asked), main_model(study), MULTILINGUAL.folder.exists()) == (1, "words", False)

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
 from core.corpus.store.documents import document_id, sentences_of
+from core.exporting import export
 from core.models.review.reading import document_sentences
 from core.models.runs import ErrorsLink, Task
 from tests.annotator.window.pointer import LEFT, click_cell, click_words
@@ -128,10 +129,10 @@ def test_the_speakers_and_the_graph_are_exported(shell, answer, tmp_path):
     click_speaker(shell, "Bob")
     click(shell, "oppose")
     answer("form", True)
-    files = {"s.csv": "Speakers", "all.csv": "Speakers of All Debates", "g.svg": "Graph"}
+    files = {"s.csv": "This debate's sp", "all.csv": "The speakers of", "g.svg": "This debate's gr"}
     for name, command in files.items():
         answer("file_to_save", tmp_path / name)
-        choose_from_menu(shell, f"Export the {command}…")
+        export(shell, command)
         wait_until_idle(shell)
 
     with (tmp_path / "s.csv").open(encoding="utf-8-sig") as file:

@@ -21,6 +21,7 @@ from tests.annotator.window.user import (
     cells,
     choose_from_menu,
     click,
+    export,
     named,
     press,
     wait_until_idle,
@@ -62,7 +63,7 @@ def test_all_debates_come_worst_first_say_why_export_and_lead_to_a_graph(shell, 
     ]
 
     answer("file_to_save", tmp_path / "debates.csv")
-    press(shell, "Ctrl+E")
+    export(shell, "This view")
     wait_until_idle(shell)
     with (tmp_path / "debates.csv").open(encoding="utf-8-sig") as file:
         assert [row[0] for row in csv.reader(file)][1:] == ["031", "002", "Parish"]

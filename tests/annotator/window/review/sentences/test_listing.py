@@ -17,7 +17,7 @@ from tests.annotator.window.review.sentences.reviewer import (
     settle,
     type_in,
 )
-from tests.annotator.window.user import click, named, press, words_on
+from tests.annotator.window.user import click, export, named, press, words_on
 from tests.core.models.review import made_up
 from tests.core.models.review.made_up import text
 
@@ -163,7 +163,7 @@ def test_a_wrongly_classed_article_is_listed_whole_and_no_key_corrects_it(shell,
 def test_the_view_is_exported_as_it_is_listed(shell, answer, tmp_path):
     answer("file_to_save", tmp_path / "errors.csv")
 
-    press(shell, "Ctrl+E")
+    export(shell, "This view")
     settle(shell)
 
     with (tmp_path / "errors.csv").open(encoding="utf-8-sig", newline="") as file:

@@ -22,7 +22,7 @@ from core.models.runs import Model, SawLabels, Task
 from core.models.store.corrections import tag_counts
 from core.studies import create_study
 from tests.annotator.window.review.sentences.reviewer import choose, column, listed, settle, type_in
-from tests.annotator.window.user import cells, click, named, press, words_on
+from tests.annotator.window.user import cells, click, export, named, press, words_on
 from tests.core.models.review import made_up
 
 
@@ -174,7 +174,7 @@ def test_a_standard_that_is_not_predicted_offers_to_predict_it(review, tmp_path,
 def test_an_export_during_another_job_waits_its_turn(shell, answer, tmp_path):
     for name in ("first", "second"):
         answer("file_to_save", tmp_path / f"{name}.csv")
-        press(shell, "Ctrl+E")
+        export(shell, "This view")
     assert "will start when" in shell.statusBar().currentMessage()
 
     settle(shell)

@@ -1,5 +1,6 @@
 """Where a study stands, and what to do next."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
@@ -7,7 +8,7 @@ from enum import Enum
 from core.base.imports import on_first_use
 from core.base.wording import counted
 from core.coding.codebook.labels import Level
-from core.coding.codebook.questions import Question
+from core.coding.codebook.questions import Codebook, Question
 from core.coding.rounds.protocol import Round
 from core.coding.store.blocks import count_orphans
 from core.coding.store.codebook import about_each_question, load_codebook
@@ -15,12 +16,12 @@ from core.coding.store.codebook import question_names as question_names
 from core.coding.store.judgments import (
     awaited_sentences,
     count_judgments,
-    count_judgments_ever_made,
     count_unsettled,
+    count_work_ever_given,
     has_gold,
     stated_labels,
 )
-from core.coding.store.rounds import all_rounds
+from core.coding.store.rounds import all_rounds, flagged_sentences
 from core.corpus.documents import Inventory
 from core.corpus.store.documents import inventory
 from core.models.runs import Run, Task
@@ -64,12 +65,12 @@ class Summary:
     """What a study holds and has run, which is quick to find."""
 
     contents: Inventory
-    rounds: tuple[Round, ...]
+    codebook: Codebook
     opinion_run: Run | None
     stance_run: Run | None
     is_sample: bool
     has_many_judgments: bool
-    """So many that the window would stall while it found the `Status`."""
+    """So many, made or awaited, that the window would stall while it found the `Status`."""
 
     @property
     def predictions(self) -> list[str]:
@@ -86,6 +87,9 @@ class Summary:
 class Status(Summary):
     """The summary, with what can only be found by reading every judgment."""
 
+    rounds: tuple[Round, ...]
+    flagged: Mapping[int, int]
+    """How many sentences are flagged in each round."""
     judgments: int
     has_gold: bool
     """Whether anything has been judged outside practice."""
@@ -96,13 +100,18 @@ class Status(Summary):
     """Sentences that only excluded evaluators have. Closing their round gives them up."""
 
     @property
+    def round_at_hand(self) -> Round | None:
+        """The first that awaits judgments, or else the last."""
+        awaiting = [each for each in self.rounds if each.is_awaiting]
+        return next(iter(awaiting or self.rounds[-1:]), None)
+
+    @property
     def next_step(self) -> NextStep:
         if not self.contents.sentences:
             return NextStep.IMPORT
-        for each in self.rounds:
-            if each.remaining and not each.is_closed:
-                return NextStep.SEND if each.needs_packets else NextStep.MERGE
-        if self.rounds and (last := self.rounds[-1]).protocol.is_practice:
+        if (last := self.round_at_hand) and last.is_awaiting:
+            return NextStep.SEND if last.needs_packets else NextStep.MERGE
+        if last and last.protocol.is_practice:
             is_behind_us = last.is_closed and self.has_gold
             if any(block.labelled for block in last.blocks) and not is_behind_us:
                 return NextStep.FEEDBACK if self.has_answer_key else NextStep.KEY
@@ -136,20 +145,20 @@ class Status(Summary):
 def summary(study: Study) -> Summary:
     return Summary(
         inventory(study),
-        tuple(all_rounds(study)),
+        load_codebook(study),
         current_run(study, Task.SENTENCES),
         current_run(study, Task.STANCE),
         is_sample=study.is_sample,
-        has_many_judgments=count_judgments_ever_made(study) > MANY_JUDGMENTS,
+        has_many_judgments=count_work_ever_given(study) > MANY_JUDGMENTS,
     )
 
 
-def status(study: Study, known: Summary | None = None) -> Status:
-    """`known` saves finding the summary again."""
-    known = known or summary(study)
-    rounds = known.rounds
+def status(study: Study) -> Status:
+    rounds = tuple(all_rounds(study))
     return Status(
-        **vars(known),
+        **vars(summary(study)),
+        rounds=rounds,
+        flagged=Counter(each.round for each in flagged_sentences(study)),
         judgments=count_judgments(study),
         has_gold=any(map(has_gold, about_each_question(study))),
         has_answer_key=bool(rounds) and _is_keyed_practice(study, rounds[-1]),

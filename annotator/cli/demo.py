@@ -57,7 +57,7 @@ def _open(path: Path) -> None:
     """Open the sample or, where no window can open, save a picture of it."""
     reason = launch.missing_display()
     if reason is None:
-        show_window(path, page="review")
+        show_window(path)
         return
     note(reason)
     try:

@@ -14,7 +14,7 @@ def command(path: Path) -> None:
     show_window(path)
 
 
-def show_window(path: Path | None, page: str | None = None) -> None:
+def show_window(path: Path | None) -> None:
     if reason := launch.missing_display():
         raise Refusal(reason)
-    launch.run(path, page)
+    launch.run(path)

@@ -19,6 +19,7 @@ _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltMod
 
 def watch_keys(window: QWidget) -> None:
     """Install the key filter. Call it for each window or dialog in which keys give labels."""
+    window.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
     window.winId()  # makes the native window, where keys first arrive
     window.windowHandle().installEventFilter(_KeyFilter(window))
 

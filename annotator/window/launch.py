@@ -57,14 +57,14 @@ def missing_display() -> str | None:
     return _missing_packages(QT_LIBRARIES | X11_LIBRARIES) or _unreachable_display()
 
 
-def run(path: Path | None, page: str | None = None) -> None:
+def run(path: Path | None) -> None:
     with _no_garbage_collection():
         shell = new_shell()
         _keep_up_after_errors(shell)
         if path is None:
             shell.show_start()
         else:
-            shell.open(path, page)
+            shell.open(path)
         shell.show_within_screen()
 
     from PySide6.QtWidgets import QApplication

@@ -1,6 +1,7 @@
 """The commands about a whole study, which the menu bar offers on every page."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -13,24 +14,14 @@ with on_first_use():
     from annotator.window.importing import commands as importing
     from annotator.window.study import codebook_editor, guidelines, history, packets, running
 
-Opener = Callable[[Session, QWidget], object]
+CurrentSession = Callable[[], Session]
+"""Gives the session of the page on view, which is about its question."""
 
 
-def study_commands(session: Callable[[], Session], parent: QWidget) -> list[Command]:
-    """`session` is that of the page on view. Each module is imported once its command is run."""
-
-    def command(
-        menu: str, text: str, opener: Callable[[], Opener], key: str = "", first: bool = False
-    ) -> Command:
-        return Command(menu, text, lambda: opener()(session(), parent), key, starts_group=first)
-
+def study_commands(session: CurrentSession, parent: QWidget) -> list[Command]:
+    command = partial(_command, session, parent)
     return [
-        command(FILE, "&Import Files…", lambda: importing.import_files, "Ctrl+I", first=True),
-        command(FILE, "Import a &Folder…", lambda: importing.import_folder),
-        command(FILE, "Download and Import ConVote", lambda: importing.import_convote),
-        command(
-            FILE, "Download and Import Congress's Roster", lambda: importing.import_legislators
-        ),
+        *import_commands(session, parent),
         command(EDIT, "Undo the &Last Import or Merge…", lambda: history.offer_undo, first=True),
         command(STUDY, "&Codebook…", lambda: codebook_editor.edit_codebook, "Ctrl+K"),
         command(STUDY, "&Guidelines…", lambda: guidelines.edit_guidelines),
@@ -40,11 +31,39 @@ def study_commands(session: Callable[[], Session], parent: QWidget) -> list[Comm
             STUDY, "&Merge Judgments…", lambda: packets.merge_chosen_files, "Ctrl+M", first=True
         ),
         command(STUDY, "Merge a &Folder…", lambda: packets.merge_chosen_folder),
-        command(STUDY, "&Run the Models", lambda: running.run_the_best, first=True),
-        command(STUDY, "C&hoose Models and Run…", lambda: running.choose_and_run),
-        command(STUDY, "&Add Your Own Model…", lambda: own_models.add_own_model),
-        command(
-            STUDY, "Code with a &Language Model…", lambda: language_models.show_language_models
-        ),
-        command(STUDY, "Li&st the Models…", lambda: own_models.show_models),
+        *model_commands(session, parent),
     ]
+
+
+def import_commands(session: CurrentSession, parent: QWidget) -> list[Command]:
+    command = partial(_command, session, parent, FILE)
+    return [
+        command("&Import Files…", lambda: importing.import_files, "Ctrl+I", first=True),
+        command("Import a &Folder…", lambda: importing.import_folder),
+        command("Download and Import ConVote", lambda: importing.import_convote),
+        command("Download and Import Congress's Roster", lambda: importing.import_legislators),
+    ]
+
+
+def model_commands(session: CurrentSession, parent: QWidget) -> list[Command]:
+    command = partial(_command, session, parent, STUDY)
+    return [
+        command("&Run the Models", lambda: running.run_the_best, first=True),
+        command("C&hoose Models and Run…", lambda: running.choose_and_run),
+        command("&Add Your Own Model…", lambda: own_models.add_own_model),
+        command("Code with a &Language Model…", lambda: language_models.show_language_models),
+        command("Li&st the Models…", lambda: own_models.show_models),
+    ]
+
+
+def _command(
+    session: CurrentSession,
+    parent: QWidget,
+    menu: str,
+    text: str,
+    opener: Callable[[], Callable[[Session, QWidget], object]],
+    key: str = "",
+    first: bool = False,
+) -> Command:
+    """The opener is named only once the command is run, since naming it imports its module."""
+    return Command(menu, text, lambda: opener()(session(), parent), key, starts_group=first)

@@ -51,6 +51,9 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(self._job)
         self.setFixedHeight(self.sizeHint().height())  # so that a job doesn't shift the page
         self._job.hide()
+        self._whole = label(role="note", wrap=True)
+        self._whole.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.messageChanged.connect(self._whole.hide)
         runner.started.connect(self._show_job)
         runner.stepped.connect(self._show_step)
         runner.ended.connect(self._job.hide)
@@ -67,7 +70,16 @@ class StatusBar(QStatusBar):
         self._bar.setValue(BAR_STEPS * step.done // step.total if step.total else 0)
 
     def _show_note(self, text: str) -> None:
-        self.showMessage(text, NOTE_MS)
+        """A note that is too long for the bar stands whole above it, for as long as it lasts."""
+        room = self.width() - self._job.width() * self._job.isVisible() - 16
+        lines = self.fontMetrics().horizontalAdvance(text) // max(room, 1) + 1
+        self.showMessage(text, NOTE_MS * lines)
+        if lines > 1:
+            self._whole.setParent(self.window())
+            self._whole.setText(text)
+            height = self._whole.heightForWidth(room)
+            self._whole.setGeometry(0, self.geometry().bottom() + 1 - height, room + 16, height)
+            self._whole.show()
 
 
 class BackgroundStatus(QWidget):

@@ -246,10 +246,10 @@ class Shell(QMainWindow):
             self._close_file()
             self.show_start()
 
-    def _open_guarded(self, path: Path, page: str | None = None) -> None:
+    def _open_guarded(self, path: Path) -> None:
         if self._may_leave():
             with self.runner.guard():
-                self.open(path, page)
+                self.open(path)
 
     def _choose_file(self) -> None:
         filters = "Studies and packets (*.aisle *.aisle-packet);;All files (*)"

@@ -30,7 +30,7 @@ from core.corpus.searching import SearchResult, SortOrder
 from core.corpus.units import Unit, unit_of
 from core.models.review import reading
 
-MENU = "&Corpus"
+MENU = "Corpus"
 ORDERS = {
     "Best match first": SortOrder(),
     "Newest first": SortOrder("date"),
@@ -89,13 +89,13 @@ class CorpusPage(Page):
     def commands(self) -> list[Command]:
         turn = self._reader.turn_to_match
         return [
-            Command(MENU, "&Search", self._go_to_search, "Ctrl+F"),
-            Command(MENU, "&Clear the Search and Filters", self._bar.clear, "Ctrl+Shift+F"),
-            Command(MENU, "Go to the &List", self._list.setFocus, "Ctrl+L"),
-            Command(MENU, "&Next Match", partial(turn, 1), "F3", starts_group=True),
-            Command(MENU, "&Previous Match", partial(turn, -1), "Shift+F3"),
-            Command(MENU, "&Draw a Round from These…", self._plan_round, "Ctrl+D"),
-            Command(MENU, "&Findings for These", self._show_findings, "Ctrl+T"),
+            Command(MENU, "Search", self._go_to_search, "Ctrl+F"),
+            Command(MENU, "Clear the Search and Filters", self._bar.clear, "Ctrl+Shift+F"),
+            Command(MENU, "Go to the List", self._list.setFocus, "Ctrl+L"),
+            Command(MENU, "Next Match", partial(turn, 1), "F3", starts_group=True),
+            Command(MENU, "Previous Match", partial(turn, -1), "Shift+F3"),
+            Command(MENU, "Draw a Round from These…", self._plan_round, "Ctrl+D"),
+            Command(MENU, "Findings for These", self._show_findings, "Ctrl+T"),
         ]
 
     def read_sentence(self, sentence: Sentence) -> None:

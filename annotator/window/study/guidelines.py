@@ -26,8 +26,11 @@ def edit_guidelines(session: Session, parent: QWidget) -> None:
         f"{TABLE_MARK} stands for the table of labels, which is made from the codebook.",
         "small",
     )
-    if dialogs.form(parent, "Guidelines, in Markdown", "Use these", panes, hint):
-        with session.guard():
-            kept = set_guidelines(study, editor.toPlainText())
-            unchanged = f" Round {listed(kept)} has begun, and keeps its own." if kept else ""
-            session.notify(f"Saved the guidelines.{unchanged}")
+
+    def save() -> None:
+        kept = set_guidelines(study, editor.toPlainText())
+        unchanged = f" Round {listed(kept)} has begun, and keeps its own." if kept else ""
+        session.notify(f"Saved the guidelines.{unchanged}")
+        session.changed.emit()
+
+    dialogs.form(parent, "Guidelines, in Markdown", "Use these", panes, hint, act=save)

@@ -28,15 +28,17 @@ from annotator.window.widgets.basics import (
     label,
     row,
     scrolling,
+    toggle,
 )
 from core.base.errors import Refusal
 from core.base.wording import counted, shortened
 from core.coding.rounds import drawing
 from core.coding.rounds.drawing import pool_sizes
-from core.coding.rounds.protocol import PAPER_TEAM_SIZE, Protocol, Round, numbered_evaluators
+from core.coding.rounds.protocol import PAPER_TEAM_SIZE, Protocol, numbered_evaluators
 from core.coding.rounds.ring import MOST_EVALUATORS, MOST_SENTENCES, Ring
 from core.corpus.slices import KIND, Slice
 from core.corpus.units import Unit, unit_of
+from core.status import Status
 
 PAUSE_MS = 150
 
@@ -66,11 +68,14 @@ class Planner(QWidget):
         self._names.setFixedHeight(4 * self.fontMetrics().height())
         self._overlap = _number("Overlap", 0, MOST_SENTENCES, paper.overlap or 0)
         self._everyone = QCheckBox("Everyone judges all")
+        self._sharing = row(self._overlap, self._everyone, STRETCH)
         self._common = _number("Common set", 0, MOST_SENTENCES, paper.common)
         self._seed = _number("Seed", 0, 2**31 - 1, paper.seed)
         self._speeches = QCheckBox("Draw from speeches too")
         self._context = QCheckBox()
         self._practice = QCheckBox("Practice round: counts in no standard")
+        self._more = toggle("More settings", self._preview, "link")
+        self._has_debates = False
         self._ring = RingView()
         self._draw = button("Draw the blocks", self.draw, "primary")
 
@@ -96,7 +101,11 @@ class Planner(QWidget):
         for box in (self._everyone, self._speeches):
             box.toggled.connect(self._preview)
 
-    def refresh(self, last_round: Round | None) -> None:
+    def refresh(self, found: Status) -> None:
+        last_round = found.rounds[-1] if found.rounds else None
+        self._has_debates = bool(found.contents.debates)
+        if not found.contents.articles:
+            self._speeches.setChecked(True)
         if last_round and not self._topics.topics and not self._typed_names():
             self._topics.set_topics(last_round.protocol.topics)
             team = [it.evaluator for it in last_round.blocks if not (it.has_left or it.is_excluded)]
@@ -155,10 +164,12 @@ class Planner(QWidget):
         form.addRow(self._from_each, row(self._sentences, label("from each document"), STRETCH))
         form.addRow("Evaluators", row(self._team_size, STRETCH))
         form.addRow("Their names", self._names)
-        form.addRow("Shared with the next", row(self._overlap, self._everyone, STRETCH))
-        form.addRow("Judged by everyone", row(self._common, STRETCH))
-        form.addRow("Seed", row(self._seed, STRETCH))
-        for box in (self._speeches, self._context, self._practice):
+        form.addRow("Shared with the next", self._sharing)
+        form.addRow(self._practice)
+        form.addRow(row(self._more, STRETCH))
+        form.addRow("Judged by everyone", self._common)
+        form.addRow("Seed", self._seed)
+        for box in (self._speeches, self._context):
             form.addRow(box)
         return form
 
@@ -217,13 +228,13 @@ class Planner(QWidget):
     def _preview(self) -> None:
         self._suggest_documents()
         protocol, evaluators = self._protocol(), self._evaluators()
-        self._across.setEnabled(not protocol.topics)
+        self._fields.setRowVisible(self._across, not protocol.topics)
         part = "topic" if protocol.topics else shortened(protocol.across, 16)
         each = f"at most, as each {part} needs" if protocol.quotas else f"for each {part}"
         self._for_each.setText(each if part else "in all")
-        self._everyone.setEnabled(len(evaluators) > 1)
         for box in (self._overlap, self._common):
-            box.setEnabled(protocol.overlap is not None and len(evaluators) > 1)
+            box.setEnabled(protocol.overlap is not None)
+        self._show_rows(is_team=len(evaluators) > 1)
         self._pool.show_for(protocol)
         self._speeches.setEnabled(not protocol.pool.values_of(KIND))
         sizes = self._sizes.of(protocol)
@@ -237,14 +248,25 @@ class Planner(QWidget):
             self._ring.show_ring(None, (), refusal.message)
             self._draw.setEnabled(False)
         else:
-            self._ring.show_ring(ring, [Seat(name) for name in evaluators], _shape_in_words(ring))
+            seats = [Seat(name) for name in evaluators]
+            self._ring.show_ring(ring if len(seats) > 1 else None, seats, _shape_in_words(ring))
             self._draw.setEnabled(True)
+
+    def _show_rows(self, is_team: bool) -> None:
+        """A rare setting is shown on request, and whenever it is in force."""
+        more, show = self._more.isChecked(), self._fields.setRowVisible
+        show(self._sharing, is_team)
+        show(self._common, is_team and (more or self._common.value() > 0))
+        show(self._seed, more)
+        show(self._speeches, self._has_debates and (more or self._speeches.isChecked()))
+        show(self._context, more or self._context.isChecked())
 
     def _announce(self, drawn: drawing.Drawn) -> None:
         number = drawn.round.number
         again = f"Round {number} was drawn with these settings. For another, change the seed."
         said = f"Drew round {number}. {drawn.about_shortfall}".strip() if drawn.is_new else again
         self._session.notify(said)
+        self._more.setChecked(self._more.isChecked() or not drawn.is_new)
         self._practice.setChecked(False)  # or the main round would count in no standard
         self.drawn.emit(number)
 
@@ -257,6 +279,8 @@ def _number(name: str, least: int, most: int, start: int) -> QSpinBox:
 
 
 def _shape_in_words(ring: Ring) -> str:
+    if ring.evaluators == 1:
+        return f"One block of {ring.sentences:,} {ring.noun}s"
     sizes = " or ".join(map(str, sorted(set(ring.sizes))))
     count = counted(ring.evaluators, "block")
     common = f", {ring.common:,} by everyone" if ring.common else ""
@@ -274,7 +298,7 @@ class PoolRow(QWidget):
         self._name = label(wrap=True)
         self._choose = button("Choose a part…", lambda: session.page_wanted.emit("corpus"), "link")
         self._whole = button("Use the whole corpus", self._widen, "link")
-        self._matching = QCheckBox()
+        self._matching, self._has_parts = QCheckBox(), True
         self._matching.clicked.connect(self.changed)
         links = row(self._name, self._choose, STRETCH)
         self.setLayout(column(links, row(self._whole, STRETCH), self._matching, spacing=2))
@@ -290,7 +314,7 @@ class PoolRow(QWidget):
 
     def show_unit(self, unit: Unit) -> None:
         self._matching.setText(f"Only the {unit.noun}s that match")
-        self._matching.setHidden(unit is Unit.DOCUMENT)
+        self._has_parts = unit is not Unit.DOCUMENT
 
     def show_for(self, protocol: Protocol) -> None:
         is_whole = self._slice == Slice()
@@ -298,7 +322,7 @@ class PoolRow(QWidget):
         self._choose.setVisible(is_whole)
         self._whole.setVisible(not is_whole)
         can_match = protocol.topics or protocol.pool.query or protocol.pool.only_matching
-        self._matching.setEnabled(bool(can_match))
+        self._matching.setVisible(self._has_parts and bool(can_match))
 
     def _widen(self) -> None:
         self._slice = Slice()

@@ -63,36 +63,34 @@ def ask_second_coding(
         f"{nouns} that are already drawn join the blocks of people who have never had them, "
         "and go out in packets as usual. Nobody sees the first label."
     )
-    if not dialogs.form(parent, "Second coding", "Give them out", label(about, wrap=True), fields):
-        return False
-    recoding = replace(chosen(), share=count.value() / count.maximum() if count.value() else 1)
-    to = [name for name in map(str.strip, coders.text().split(",")) if name]
-    with session.guard():
+
+    def give_out() -> None:
+        recoding = replace(chosen(), share=count.value() / count.maximum() if count.value() else 1)
+        to = [name for name in map(str.strip, coders.text().split(",")) if name]
         recoded = recode(study, recoding, to, round)
         session.notify(
             f"{recoded.in_words(question.noun)} Send the packets of round {listed(recoded.rounds)}."
         )
-        return True
-    return False
+
+    parts = label(about, wrap=True), fields
+    return dialogs.form(parent, "Second coding", "Give them out", *parts, act=give_out)
 
 
 def switch_exclusion(session: Session, parent: QWidget, evaluator: str) -> bool:
     """Exclude an evaluator, asking why, or include one who is excluded."""
-    reason = None
-    if evaluator not in {each.evaluator for each in team.excluded(session.study)}:
-        question = (
-            f"Why exclude {evaluator}? The report will state the reason. Their judgments are "
-            "kept, and count in nothing until you include them again."
-        )
-        if (reason := dialogs.text(parent, "Exclude an evaluator", question)) is None:
-            return False
-    with session.guard():
-        if reason is None:
+    if evaluator in {each.evaluator for each in team.excluded(session.study)}:
+        with session.guard():
             session.notify(team.include(session.study, evaluator))
-        else:
-            session.notify(team.exclude(session.study, evaluator, reason))
         return True
-    return False
+
+    def exclude(reason: str) -> None:
+        session.notify(team.exclude(session.study, evaluator, reason))
+
+    question = (
+        f"Why exclude {evaluator}? The report will state the reason. Their judgments are "
+        "kept, and count in nothing until you include them again."
+    )
+    return dialogs.text(parent, "Exclude an evaluator", question, take=exclude) is not None
 
 
 class FlaggedDialog(QDialog):

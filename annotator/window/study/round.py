@@ -1,19 +1,20 @@
 """A drawn round: each evaluator's progress, and what the researcher can do about it."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from annotator.window.commands import Command
+from annotator.window.commands import Command, context_menu, menu_button
 from annotator.window.session import Session
 from annotator.window.study.ring import RingView, Seat
-from annotator.window.widgets.basics import STRETCH, button, column, label, row
+from annotator.window.widgets.basics import STRETCH, button, column, label, row, wide
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.base.imports import on_first_use
 from core.base.wording import counted, listed
 from core.coding.rounds import team
 from core.coding.rounds.protocol import Round, Workload
 from core.coding.rounds.ring import ring_of
-from core.corpus.units import unit_of
 
 with on_first_use():
     from annotator.window.study import feedback, packets, remedies
@@ -21,7 +22,7 @@ with on_first_use():
     from core.coding.rounds import drawing
 
 
-MENU = "&Team"
+ROUND = "Round"
 THE_REST = "The rest of the team, evenly"
 A_NEWCOMER = "Someone new…"
 
@@ -43,40 +44,19 @@ class RoundView(QWidget):
                 Field("State", _state),
             ],
         )
-        self._table.setMaximumWidth(460)
         self._table.opened.connect(self._rename)
+        context_menu(self._table, self._evaluator_commands)
         self._flagged = button("Flagged…", self._show_flagged)
-        self._close = button("Close the round", self._close_or_reopen)
-        self._send_button = button("Send packets…", self._send)
-        self._exclude = button("Exclude…", self._switch_exclusion)
-        self._table.selected.connect(self._follow_selection)
-        people = row(
-            button("Rename…", self._rename),
-            button("Reassign…", self._reassign),
-            self._exclude,
-            STRETCH,
-        )
-        self._answer_key = button("Answer key…", self._edit_answer_key)
-        follow_ups = row(
-            button("Second coding…", self._recode),
-            button("Feedback…", self._give_feedback),
-            self._answer_key,
-            STRETCH,
-        )
         actions = row(
-            self._send_button,
-            button("Merge returned files…", lambda: packets.merge_chosen_files(session, self)),
-            STRETCH,
             self._flagged,
-            self._close,
-            button("Discard…", self._discard),
+            STRETCH,
+            menu_button("Evaluator ▾", self._evaluator_commands, "The selected evaluator"),
+            menu_button("Round ▾", self._round_commands, "This round"),
         )
-        middle = row(self._ring, column(self._table, people, follow_ups))
-        middle.setStretch(0, 3)
-        middle.setStretch(1, 2)
-        self.setLayout(column(self._protocol, middle, actions, spacing=12))
+        middle = row(wide(self._ring, 3), wide(column(self._table, actions), 2))
+        self.setLayout(column(self._protocol, middle, spacing=12))
 
-    def show_round(self, round: Round) -> None:
+    def show_round(self, round: Round, flagged: int) -> None:
         self._round = round
         self._protocol.setText(_protocol_in_words(round))
         seats = [Seat(it.evaluator, it.done / max(it.size, 1)) for it in round.blocks]
@@ -86,34 +66,53 @@ class RoundView(QWidget):
             f"{round.sentences:,} {round.noun}s\n{round.shared:,} shared"
         )
         self._ring.show_ring(ring_of(round), seats, middle)
+        self._ring.setVisible(len(seats) > 1)
         before = self._table.current()
         self._table.show_records(round.blocks)
         if not (before and self._table.select(lambda block: block.evaluator == before.evaluator)):
             self._table.select(lambda _: True)
-        self._follow_selection()
-        flags = [
-            it for it in team.flagged_sentences(self._session.study) if it.round == round.number
-        ]
-        self._flagged.setText(f"Flagged ({len(flags)})…")
-        self._flagged.setEnabled(bool(flags))
-        self._close.setText("Reopen the round" if round.is_closed else "Close the round")
-        self._send_button.setEnabled(not round.is_closed)
-        self._answer_key.setVisible(round.protocol.is_practice)
+        self._flagged.setText(f"Flagged ({flagged})…")
+        self._flagged.setVisible(bool(flagged))
 
     def commands(self) -> list[Command]:
+        return [*self._round_commands(), *self._evaluator_commands()]
+
+    def _round_commands(self) -> list[Command]:
+        command, round = partial(Command, ROUND), self._round
         return [
-            Command(MENU, "&Send Packets…", self._send),
-            Command(MENU, "Rename E&valuator…", self._rename, "F2"),
-            Command(MENU, "Reass&ign Their Remainder…", self._reassign),
-            Command(MENU, "E&xclude or Include Them…", self._switch_exclusion),
-            Command(MENU, "Sec&ond Coding…", self._recode),
-            Command(MENU, "Answer &Key…", self._edit_answer_key),
-            Command(MENU, "&Write Feedback…", self._give_feedback),
-            Command(
-                MENU, f"&Flagged {unit_of(self._session.study).noun.title()}s…", self._show_flagged
+            command("Send Packets…", self._send, applies=lambda: not round.is_closed),
+            command(
+                "Merge Returned Files…", lambda: packets.merge_chosen_files(self._session, self)
             ),
-            Command(MENU, "Close or Reo&pen the Round", self._close_or_reopen),
-            Command(MENU, "Discard &the Round…", self._discard),
+            command(
+                "Answer Key…",
+                self._edit_answer_key,
+                starts_group=True,
+                applies=lambda: round.protocol.is_practice,
+            ),
+            command("Write Feedback…", self._give_feedback),
+            command("Second Coding…", self._recode),
+            command(
+                f"{'Reopen' if round.is_closed else 'Close'} the Round",
+                self._close_or_reopen,
+                starts_group=True,
+            ),
+            command(
+                "Discard the Round…",
+                self._discard,
+                applies=lambda: not any(block.done for block in round.blocks),
+            ),
+        ]
+
+    def _evaluator_commands(self) -> list[Command]:
+        command, block = partial(Command, "Evaluator"), self._table.current()
+        is_excluded = block and block.is_excluded
+        return [
+            command("Rename…", self._rename, "F2"),
+            command(
+                "Reassign What Is Left…", self._reassign, applies=lambda: block and block.unanswered
+            ),
+            command("Include Again" if is_excluded else "Exclude…", self._switch_exclusion),
         ]
 
     def _send(self) -> None:
@@ -126,10 +125,9 @@ class RoundView(QWidget):
         feedback.save_feedback(self._session, self, self._round.number)
 
     def _rename(self) -> None:
-        block = self._table.current()
-        if block and (name := dialogs.text(self, "Rename", "New name", block.evaluator)):
-            with self._session.guard():
-                team.rename_evaluator(self._session.study, block.evaluator, name)
+        if block := self._table.current():
+            rename = partial(team.rename_evaluator, self._session.study, block.evaluator)
+            if dialogs.text(self, "Rename", "New name", block.evaluator, take=rename):
                 self.changed.emit()
 
     def _reassign(self) -> None:
@@ -159,10 +157,6 @@ class RoundView(QWidget):
                 said += f"Everyone else already has {result.unplaced} of the {self._round.noun}s."
             self._session.notify(said)
             self.changed.emit()
-
-    def _follow_selection(self) -> None:
-        block = self._table.current()
-        self._exclude.setText("Include again" if block and block.is_excluded else "Exclude…")
 
     def _switch_exclusion(self) -> None:
         block = self._table.current()
@@ -195,7 +189,7 @@ class RoundView(QWidget):
             self.changed.emit()
 
     def _discard(self) -> None:
-        consequence = "Only a round without judgments can be discarded."
+        consequence = "Nothing in it has been judged."
         if self._round.is_sent:
             consequence += " The packets that went out could no longer be merged."
         if dialogs.confirm(self, f"Discard round {self._round.number}?", consequence, "Discard"):

@@ -26,7 +26,7 @@ from core.base.glossary import meaning
 from core.text.languages import ENGLISH, is_right_to_left
 
 W = TypeVar("W", bound=QWidget)
-TextRole = Literal["", "title", "heading", "display", "muted", "small", "warning"]
+TextRole = Literal["", "title", "heading", "display", "muted", "small", "warning", "note"]
 ButtonRole = Literal["", "primary", "link"]
 
 

@@ -69,11 +69,15 @@ def file_to_save(parent: QWidget, title: str, name: str, filters: str = TABLE_FI
     return next(iter(dialog.chosen(name)), None)
 
 
-def text(parent: QWidget, title: str, question: str, start: str = "") -> str | None:
+def text(
+    parent: QWidget, title: str, question: str, start: str = "", take: Callable[[str], object] = str
+) -> str | None:
+    """Ask for a line of text. `take` gets it before the dialog closes, and may refuse it."""
     field = QLineEdit(start)
     field.setAccessibleName(question)
     field.selectAll()
-    is_accepted = form(parent, title, "OK", label(question, wrap=True), field)
+    parts = label(question, wrap=True), field
+    is_accepted = form(parent, title, "OK", *parts, act=lambda: take(field.text().strip()))
     return field.text().strip() if is_accepted else None
 
 

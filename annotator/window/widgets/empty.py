@@ -27,13 +27,16 @@ class OrEmpty(QStackedWidget):
             self.removeWidget(notice)
             notice.deleteLater()
 
-    def show_empty(self, heading: str, explanation: str, *remedies: Remedy) -> None:
+    def show_empty(
+        self, heading: str, explanation: str, *remedies: Remedy, is_primary: bool = True
+    ) -> None:
+        """The first remedy is the primary button, unless the page has another."""
         self.show_content()
         lines = label(heading, "heading", wrap=True), label(explanation, "muted", wrap=True)
         for line in lines:
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         buttons = [
-            button(text, run, "" if index else "primary")
+            button(text, run, "primary" if is_primary and not index else "")
             for index, (text, run) in enumerate(remedies)
         ]
         offer = holder(row(STRETCH, *buttons, STRETCH))

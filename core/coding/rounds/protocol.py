@@ -169,6 +169,10 @@ class Round:
     def remaining(self) -> int:
         return sum(block.remaining for block in self.blocks)
 
+    @property
+    def is_awaiting(self) -> bool:
+        return bool(self.remaining) and not self.is_closed
+
 
 @dataclass(frozen=True, slots=True)
 class FlaggedSentence:

@@ -130,9 +130,14 @@ def count_judgments(study: Study) -> int:
     return int(study.value("SELECT count(*) FROM current_judgments"))
 
 
-def count_judgments_ever_made(study: Study) -> int:
-    """At once, since judgments are only ever added."""
-    return int(study.value("SELECT coalesce(max(id), 0) FROM judgments"))
+def count_work_ever_given(study: Study) -> int:
+    """The judgments or the assignments, whichever are more. It is at once, and may be too high."""
+    return int(
+        study.value(
+            """SELECT max((SELECT coalesce(max(id), 0) FROM judgments),
+                          (SELECT coalesce(max(rowid), 0) FROM assignments))"""
+        )
+    )
 
 
 def has_gold(study: Study) -> bool:

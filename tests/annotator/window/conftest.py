@@ -53,9 +53,10 @@ def answer(monkeypatch):
     """Stands in for the user at a modal dialog: `answer("file_to_save", path)`."""
 
     def answer(dialog, reply):
-        def respond(*_, act=bool, **__):
+        def respond(*_, act=bool, take=str, **__):
             if reply:
                 act()
+                take(reply)
             return reply
 
         monkeypatch.setattr(dialogs, dialog, respond)

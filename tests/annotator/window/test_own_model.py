@@ -41,7 +41,7 @@ def test_a_table_is_previewed_mapped_added_and_removed(open_window, study, answe
     click(dialog, "Add the model")
     wait_until_idle(shell)
 
-    click(shell, "Your own models…")
+    choose_from_menu(shell, "List the Models…")
     models = named(shell, "Models")
     assert [row[:5] for row in cells(models)] == [["chat", "sentences", "imported", "no", "main"]]
     models.selectRow(0)
@@ -102,7 +102,7 @@ def test_sentences_are_exported_before_any_model_has_run(open_window, study, ans
     assert (tabs.isTabVisible(1), tabs.tabText(tabs.currentIndex())) == (False, "Fact or opinion")
 
     answer("file_to_save", tmp_path / "button.csv")
-    click(shell, "Your own models…")
+    choose_from_menu(shell, "List the Models…")
     click(shell, "Export the sentences…")
     wait_until_idle(shell)
     answer("file_to_save", tmp_path / "menu.csv")

@@ -76,6 +76,11 @@ def pick(window, button, text):
     menu = QApplication.activePopupWidget()
     where = menu.actionGeometry(popped_up()[text]).center()
     QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=where)
+    if not QApplication.activePopupWidget():  # which a window manager would do
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        QApplication.processEvents()
+        (QApplication.activeModalWidget() or window.window()).activateWindow()
+        QApplication.processEvents()
 
 
 def export(window, start):

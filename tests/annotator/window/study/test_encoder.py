@@ -8,7 +8,7 @@ from core.models.encoder.base import ENCODER, MULTILINGUAL
 from core.models.runs import Task
 from core.models.store.corrections import add_correction
 from core.models.store.runs import count_predicted, current_run
-from tests.annotator.window.user import click, press, wait_until_idle, words_on
+from tests.annotator.window.user import choose_from_menu, click, press, wait_until_idle, words_on
 from tests.core.models.conftest import made_up_articles
 from tests.core.models.encoder.stand_in import dutch_study, tiny_model, topic_of
 
@@ -50,12 +50,12 @@ def main_model(study):
 
 def test_a_download_is_proposed_until_it_is_answered(dutch, study, pick):
     asked = pick()
-    click(dutch, "Run the models")
+    choose_from_menu(dutch, "Run the Models")
     assert (asked, dutch.is_busy) == (["Get a better model"], False)
 
     asked = pick("Go on")
-    click(dutch, "Run the models")
-    click(dutch, "Run the models")
+    choose_from_menu(dutch, "Run the Models")
+    choose_from_menu(dutch, "Run the Models")
     wait_until_idle(dutch)
 
     assert (len(asked), main_model(study), MULTILINGUAL.folder.exists()) == (1, "words", False)
@@ -65,7 +65,7 @@ def test_if_getting_it_fails_the_usual_model_runs(dutch, study, pick, answer, tm
     pick("Copy")
     answer("folder", tmp_path)
 
-    click(dutch, "Run the models")
+    choose_from_menu(dutch, "Run the Models")
     wait_until_idle(dutch)
 
     assert "it lacks config.json" in words_on(dutch)
@@ -76,7 +76,7 @@ def test_one_that_is_here_runs_unasked(dutch, study, pick):
     tiny_model(MULTILINGUAL, ["rente", "werk"])
     asked = pick()
 
-    click(dutch, "Run the models")
+    choose_from_menu(dutch, "Run the Models")
     wait_until_idle(dutch)
 
     assert (asked, main_model(study)) == ([], "multilingual")
@@ -85,7 +85,7 @@ def test_one_that_is_here_runs_unasked(dutch, study, pick):
 def test_choosing_it_downloads_nothing_unless_the_user_agrees(dutch, pick):
     asked = pick("multilingual")
 
-    click(dutch, "Choose…")
+    choose_from_menu(dutch, "Choose Models and Run…")
 
     assert (asked, dutch.is_busy) == (["Choose models", "Get multilingual"], False)
 
@@ -95,7 +95,7 @@ def test_it_is_fetched_run_paused_and_resumed(study, open_window, pick, fetched_
     add_articles(study, made_up_articles(40))
     shell = open_window(study.path, "study")
     pick("encoder", "&Download")
-    click(shell, "Choose…")
+    choose_from_menu(shell, "Choose Models and Run…")
     status = shell.findChild(BackgroundStatus)
     qtbot.waitUntil(status.isVisible, timeout=180_000)
     click(shell, "Pause")

@@ -1,8 +1,9 @@
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QDialog, QPushButton
 
-from annotator.window.study.ring import tracks_of
+from annotator.window.study.ring import RingView, tracks_of
 from core.coding.codebook.labels import Meaning
 from core.coding.rounds import team
 from core.coding.rounds.labelling import open_packet
@@ -14,6 +15,7 @@ from tests.annotator.window.user import (
     choose_from_menu,
     click,
     named,
+    pick,
     press,
     visible,
     wait_until_idle,
@@ -101,7 +103,7 @@ def test_an_evaluator_is_renamed_and_their_remainder_reassigned(open_window, stu
     answer("text", "<i>Anne</i>")
     press(shell, "F2")
     answer("one_of", "Bo")
-    click(shell, "Reassign…")
+    pick(shell, "The selected evaluator", "Reassign What Is Left…")
 
     assert cells(named(shell, "Evaluators")) == [
         ["<i>Anne</i>", "1 of 1", "reassigned"],
@@ -128,7 +130,7 @@ def test_closing_a_round_early_asks_first(open_window, study, answer, is_sure):
     shell = open_window(study.path)
     answer("confirm", is_sure)
 
-    choose_from_menu(shell, "Close or Reopen the Round")
+    pick(shell, "This round", "Close the Round")
 
     assert team.all_rounds(study)[0].is_closed is is_sure
 
@@ -151,9 +153,10 @@ def test_with_many_judgments_the_next_step_follows_the_rest_of_the_page(
 
     shell = open_window(study.path)
     assert "Reading the judgments…" in words_on(shell)
-    assert [row[0] for row in cells(named(shell, "Evaluators"))] == ["Ann", "Bo"]
+    assert "4 sentences, in English" in words_on(shell)
     wait_until_idle(shell)
 
+    assert [row[0] for row in cells(named(shell, "Evaluators"))] == ["Ann", "Bo"]
     assert "Settle the disagreements (1 sentence)." in words_on(shell)
     click(shell, "Settle them")
     assert shell.view.page_name == "agreement"
@@ -162,7 +165,7 @@ def test_with_many_judgments_the_next_step_follows_the_rest_of_the_page(
 def test_no_button_of_an_empty_page_is_clipped(open_window, study):
     buttons = visible(open_window(study.path), QPushButton)
 
-    assert len(buttons) == 5
+    assert len(buttons) == 2
     assert [it.text() for it in buttons if it.width() < it.sizeHint().width()] == []
 
 
@@ -201,3 +204,62 @@ def test_label_goes_on_to_the_block_of_a_new_round(open_window, study):
     press(shell, "Ctrl+3")
 
     assert "0 of 3" in words_on(shell)
+
+
+def primaries(shell):
+    return [it.text() for it in visible(shell, QPushButton) if it.property("role") == "primary"]
+
+
+@pytest.mark.parametrize(
+    ("judged", "primary"),
+    [
+        ({}, "Draw the blocks"),
+        ({"Ann": "??"}, "Label here"),
+        ({"Ann": "1?", "Bo": "??"}, "Send packets…"),
+        ({"Ann": "11", "Bo": "12"}, "Settle them"),
+        ({"Ann": "11", "Bo": "11"}, "Run the models"),
+    ],
+)
+def test_the_one_primary_button_is_the_next_step(open_window, corpus, judged, primary):
+    if judged:
+        judged_round(corpus, judged)
+
+    shell = open_window(corpus.path)
+
+    assert primaries(shell) == [primary]
+    assert "debate" not in words_on(shell).lower()
+    assert bool(visible(shell, RingView)) is (len(judged) != 1)
+
+
+def test_the_sample_opens_on_the_three_jobs(open_window, sample):
+    shell = open_window(sample)
+    jobs = {
+        "Build a gold standard": "label",
+        "Review a model's errors": "review",
+        "Ask what-if": "review",
+    }
+
+    for job, page in jobs.items():
+        press(shell, "Ctrl+1")
+        click(shell, job)
+        wait_until_idle(shell)
+        assert shell.view.page_name == page
+    assert shell.view.page.debates.isAncestorOf(shell.focusWidget())
+
+
+def test_a_refused_name_is_explained_in_the_dialog_which_stays_open(open_window, study):
+    judged_round(study, {"Ann": "11", "Bo": "11"})
+    shell, seen = open_window(study.path), []
+
+    def type_a_taken_name():
+        [dialog] = visible(shell, QDialog)
+        QTest.keyClicks(named(dialog, "New name"), "Bo")
+        click(dialog, "OK")
+        seen.append(dialog.isVisible() and words_on(dialog))
+        dialog.reject()
+
+    QTimer.singleShot(0, type_a_taken_name)
+    choose_from_menu(shell, "Rename…")
+
+    assert "Bo" in seen[0]
+    assert not shell.banner.isVisible()

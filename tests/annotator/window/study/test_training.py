@@ -9,6 +9,7 @@ from tests.annotator.window.user import (
     cells,
     click,
     named,
+    pick,
     press,
     table_dialog_of,
     visible,
@@ -40,7 +41,7 @@ def test_a_key_is_written_by_keys_and_from_a_table_and_gives_feedback(
 ):
     judged_round(study, {"Ann": "111", "Bo": "???"}, replace(ONE_EACH, is_practice=True))
     shell = open_window(study.path)
-    click(shell, "Answer key…")
+    pick(shell, "This round", "Answer Key…")
     [dialog] = visible(shell, AnswerKeyDialog)
     qtbot.waitUntil(lambda: QApplication.activeWindow() is dialog)
 
@@ -61,7 +62,7 @@ def test_a_key_is_written_by_keys_and_from_a_table_and_gives_feedback(
 
     click(dialog, "Close")
     answer("folder", tmp_path)
-    click(shell, "Feedback…")
+    pick(shell, "This round", "Write Feedback…")
     wait_until_idle(shell)
 
     assert "Ann differed on 1 of 2" in named(shell, "Details").toPlainText()
@@ -72,7 +73,7 @@ def test_a_key_covers_the_questions_that_its_own_answers_leave(open_window, stud
     set_design(study)
     judged_round(study, {"Ann": "???"}, replace(ONE_EACH, is_practice=True))
     shell = open_window(study.path)
-    click(shell, "Answer key…")
+    pick(shell, "This round", "Answer Key…")
     [dialog] = visible(shell, AnswerKeyDialog)
     qtbot.waitUntil(lambda: QApplication.activeWindow() is dialog)
 

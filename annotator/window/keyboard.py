@@ -19,7 +19,8 @@ _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltMod
 
 def watch_keys(window: QWidget) -> None:
     """Install the key filter. Call it for each window or dialog in which keys give labels."""
-    window.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
+    # Or a dialog's neighbours would get native windows too, in which no menu can drop down.
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
     window.winId()  # makes the native window, where keys first arrive
     window.windowHandle().installEventFilter(_KeyFilter(window))
 

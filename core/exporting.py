@@ -296,7 +296,6 @@ def export_key(study: Study, round: int, path: Path) -> str:
 def export_copies(
     study: Study, copies: CopyList, path: Path, *, progress: Progress = silent
 ) -> str:
-
     columns = [field.name for field in fields(ListedCopy)]
     count = export_rows(study, path, columns, map(astuple, copies.rows))
     return f"Wrote {counted(count, 'copy', 'copies')} to {path}."

@@ -41,7 +41,7 @@ def readers_folder(sample, monkeypatch):
         shutil.copy(files("resources") / "sample" / name, sample.parent)
     monkeypatch.chdir(sample.parent)
     monkeypatch.setattr(launch, "missing_display", lambda: None)
-    monkeypatch.setattr(launch, "run", lambda path, page: path is None or path.stat())
+    monkeypatch.setattr(launch, "run", lambda path: path is None or path.stat())
     return sample.parent
 
 

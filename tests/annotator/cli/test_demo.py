@@ -16,7 +16,7 @@ from tests.annotator.cli.running import run, run_json
 def windows(monkeypatch):
     """What would have been opened. A real window would wait for its user."""
     opened = []
-    monkeypatch.setattr(launch, "run", lambda path, page: opened.append((path, page)))
+    monkeypatch.setattr(launch, "run", opened.append)
     monkeypatch.setattr(launch, "missing_display", lambda: None)
     return opened
 
@@ -26,12 +26,12 @@ def no_display(monkeypatch):
     monkeypatch.setattr(launch, "missing_display", lambda: "There is no display here.")
 
 
-def test_the_demo_prints_its_figures_as_no_results_and_opens_on_review(built_sample, windows):
+def test_the_demo_prints_its_figures_as_no_results_and_opens_it(built_sample, windows):
     shutil.copy(built_sample, sample_path())
     printed = run("demo").stdout
     assert printed.startswith(SAMPLE_NOTICE)
     assert {"Agreement", "Gold standards", "Accuracy"} <= set(printed.splitlines())
-    assert windows == [(sample_path(), "review")]
+    assert windows == [sample_path()]
 
 
 @pytest.mark.parametrize("flag", ["--no-window", "--json"])

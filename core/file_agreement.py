@@ -35,9 +35,7 @@ _MAY_BE_MISSING = re.compile(
     r"|no (?:answer|annotation|label|response)"
     r"|un(?:labell?ed|coded|annotated|answered)|not (?:coded|annotated|labell?ed|asked)"
 )
-_MISSING_CODE = re.compile(r"-?9+[78]?|-?(?:77+|88+)|-[78]")
-_LEAST_GAP = 3
-"""Between a code for a missing answer and the real ones."""
+_MISSING_CODES = {8, 9, 77, 88, 97, 98, 99, 777, 888, 997, 998, 999, 9997, 9998, 9999, 99999}
 _YES_AND_NO = {"y": "yes", "true": "yes", "n": "no", "false": "no"}
 _SEPARATORS = "|#,+/"
 
@@ -65,7 +63,7 @@ def file_agreement(
     has_codebook = settings.reading.codebook != DEFAULT_CODEBOOK
     codebook = _asking(settings.reading.codebook, () if has_codebook else questions, scale)
     only = questions[0] if len(questions) == 1 else ""
-    reading = replace(settings.reading, codebook=codebook, question=only, is_without_study=True)
+    reading = replace(settings.reading_for(codebook), question=only, is_without_study=True)
     files = [read_judgments(path, reading) for path in judgment_paths(paths)]
     rows = [row for file in files for row in file.rows]
     has_bare_ids = _detach(rows, has_own_ids)
@@ -78,8 +76,8 @@ def file_agreement(
     notes: list[str] = []
     stock = codebook
     if not has_codebook:
-        labels = _Labels(settings, separator, notes)
-        codebook = Codebook(tuple(labels.question(each, rows) for each in codebook))
+        labels = (_Labels(it, stock, settings, notes) for it in stock)
+        codebook = Codebook(tuple(it.question(rows, separator) for it in labels))
         settings, reading = replace(settings, digits_are_keys=True), replace(reading, values={})
     with temporary_study() as study:
         store_codebook(study, codebook)
@@ -151,18 +149,21 @@ def _detach(rows: Sequence[JudgmentRow], has_own_ids: bool) -> bool:
 class _Labels:
     """Makes a question of the labels that files have, and gives each row its spelling."""
 
-    def __init__(self, settings: MergeSettings, separator: str, notes: list[str]) -> None:
-        self._renamed = {
-            label_key(theirs): ours for theirs, ours in settings.reading.values.items()
-        }
-        self._digits_are_keys = settings.digits_are_keys
-        self._separator, self._notes = separator, notes
+    def __init__(
+        self, stock: Question, codebook: Codebook, settings: MergeSettings, notes: list[str]
+    ) -> None:
+        self._stock, self._notes, self._digits_are_keys = stock, notes, settings.digits_are_keys
+        self._prefix = f"{stock.name}:" * (len(codebook) > 1)
+        """Before a label that is asked about: 0 may be a gap here, and “no” in the next column."""
+        said, own = settings.reading.values.items(), f"{stock.name}:"
+        self._renamed = {label_key(theirs.removeprefix(own)): ours for theirs, ours in said}
 
-    def question(self, stock: Question, every: Sequence[JudgmentRow]) -> Question:
+    def question(self, every: Sequence[JudgmentRow], separator: str) -> Question:
         """Aisle's own if it has all of them, and otherwise one of the labels as they were typed."""
+        stock = self._stock
         rows = [row for row in every if row.label and row.question.id == stock.id]
         cells = Counter(row.label for row in rows)
-        separator = self._separator_in(cells) if stock.kind is Kind.SINGLE else ""
+        separator = _separator_in(cells, separator) if stock.kind is Kind.SINGLE else ""
         typed = {cell: _pieces(cell, separator) for cell in cells}
         every_label = {each for pieces in typed.values() for each in pieces}
         self._check_none_is_missing(every_label)
@@ -215,28 +216,6 @@ class _Labels:
             )
         return not others
 
-    def _separator_in(self, cells: Collection[str]) -> str:
-        """What stands between several labels, which is a semicolon unless the user says."""
-        if self._separator:
-            return "" if self._separator == LEAVE_OUT else self._separator
-        for mark in SEPARATOR + _SEPARATORS:
-            pieces = Counter(label_key(each) for it in cells for each in set(_pieces(it, mark)))
-            joined = [it for it in cells if mark in it and as_number(it) is None]
-            if example := next(
-                (it for it in joined if any(pieces[label_key(p)] > 1 for p in _pieces(it, mark))),
-                "",
-            ):
-                if mark == SEPARATOR:
-                    return mark
-                raise Ambiguity(
-                    f"Is “{example[:60]}” one label, or several?",
-                    [
-                        Reading(f"Several, with {mark} between them", (("sets", mark),)),
-                        Reading("One", (("sets", LEAVE_OUT),)),
-                    ],
-                )
-        return ""
-
     def _check_yes_and_no(self, typed: Collection[str]) -> None:
         keys = {*map(label_key, typed)} - {*self._renamed}
         alike = {it: to for it, to in _YES_AND_NO.items() if {it, to} <= keys}
@@ -250,29 +229,67 @@ class _Labels:
             )
 
     def _check_none_is_missing(self, typed: Collection[str]) -> None:
-        codes = {each for each in typed if _MISSING_CODE.fullmatch(each)}
-        numbers = [
-            it for each in typed if each not in codes and (it := as_number(each)) is not None
-        ]
-        low, high = min(numbers, default=0) - _LEAST_GAP, max(numbers, default=0) + _LEAST_GAP
+        """Ask about words and codes first, and then about 0, since the answers may differ."""
+        kept = [it for it in typed if self._meaning(it)]
+        numbers = {it: number for it in kept if (number := as_number(it)) is not None}
+        are_meant = self._digits_are_keys or "+" in kept or kept == ["0"]  # as in +, 0 and -
+        codes = set() if are_meant else _apart_from_the_scale({*numbers.values()})
         unsure = sorted(
-            each
-            for each in typed
-            if label_key(each) not in self._renamed
-            and (
-                not low < float(each) < high
-                if each in codes
-                else _MAY_BE_MISSING.fullmatch(label_key(each))
-            )
+            it
+            for it in kept
+            if label_key(it) not in self._renamed
+            if numbers.get(it) in codes or _MAY_BE_MISSING.fullmatch(label_key(it))
         )
-        if unsure:
+        if unsure := [it for it in unsure if numbers.get(it) != 0] or unsure:
+            gaps = mapped({self._prefix + it: LEAVE_OUT for it in unsure})
+            labels = mapped({self._prefix + it: it for it in unsure})
+            whose = f" to “{self._stock.name}”" * bool(self._prefix)
             raise Ambiguity(
-                f"Does {quoted(unsure, 'or')} mean that no answer was given?",
+                f"Does {quoted(unsure, 'or')} mean that no answer was given{whose}?",
+                [Reading("Yes, it is no label", gaps), Reading("No, it is a label", labels)],
+            )
+
+
+def _apart_from_the_scale(numbers: set[float]) -> set[float]:
+    """The numbers that may be codes for a missing answer.
+
+    They are a usual code that the scale does not reach, a -1 below a scale that is not -1 to 1,
+    and a 0 beside words, or below whole numbers that may be a scale from 1 to 3 or more.
+    """
+    plain = [it for it in numbers if abs(it) not in _MISSING_CODES]
+    low, high = min(plain, default=0), max(plain, default=0)
+    while low - 1 in numbers or high + 1 in numbers:
+        low, high = low - (low - 1 in numbers), high + (high + 1 in numbers)
+    codes = {it for it in numbers if not low <= it <= high}
+    scale = numbers - codes
+    top = max(scale, default=0)
+    if min(scale, default=0) < -1 or any(it % 1 for it in scale):
+        return codes
+    below = [-1] * (top != 1) + [0] * (top not in (1, 2))
+    return codes | scale.intersection(below)
+
+
+def _separator_in(cells: Collection[str], said: str) -> str:
+    """What stands between several labels, which is a semicolon unless the user says."""
+    if said:
+        return "" if said == LEAVE_OUT else said
+    for mark in SEPARATOR + _SEPARATORS:
+        pieces = Counter(label_key(each) for it in cells for each in set(_pieces(it, mark)))
+        joined = [it for it in cells if mark in it and as_number(it) is None]
+        if example := next(
+            (it for it in joined if any(pieces[label_key(p)] > 1 for p in _pieces(it, mark))),
+            "",
+        ):
+            if mark == SEPARATOR:
+                return mark
+            raise Ambiguity(
+                f"Is “{example[:60]}” one label, or several?",
                 [
-                    Reading("Yes, it is no label", mapped(dict.fromkeys(unsure, LEAVE_OUT))),
-                    Reading("No, it is a label", mapped({each: each for each in unsure})),
+                    Reading(f"Several, with {mark} between them", (("sets", mark),)),
+                    Reading("One", (("sets", LEAVE_OUT),)),
                 ],
             )
+    return ""
 
 
 def _pieces(cell: str, separator: str) -> list[str]:

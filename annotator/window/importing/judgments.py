@@ -19,14 +19,13 @@ from core.base.files import is_web_packet
 from core.base.wording import counted, listed, quoted
 from core.coding.codebook.editing import load_codebook
 from core.coding.merging.merges import (
-    EVERYONE,
     LONGEST_QUOTE,
     Change,
     Merged,
     MergedFile,
     MergeSettings,
 )
-from core.coding.merging.rows import ReadingOptions
+from core.coding.merging.rows import EVERYONE, ReadingOptions
 from core.merging import MergePreview, figure_rows, merge_files, preview_merge
 from core.tables.columns import WantedColumns
 from core.tables.mapping import LEAVE_OUT

@@ -9,8 +9,8 @@ from core.base.wording import listed, quoted, spelling
 from core.coding.merging import names
 from core.coding.merging.judgment_files import Part, ReadLabels, version_of
 from core.coding.merging.matching import MatchedPart
-from core.coding.merging.merges import EVERYONE, MergeSettings
-from core.coding.merging.rows import Naming, is_exported_judgment
+from core.coding.merging.merges import MergeSettings
+from core.coding.merging.rows import EVERYONE, Naming, is_exported_judgment
 from core.coding.merging.versions import Slot, Timing, Version
 from core.coding.rounds.protocol import name_key
 from core.coding.standards.pseudonyms import pseudonyms_of

@@ -16,7 +16,6 @@ from core.coding.codebook.questions import Codebook, Question
 from core.coding.judgments import Answer, ItemAnswers
 from core.coding.merging import names
 from core.coding.merging.judgment_tables import table_rows
-from core.coding.merging.layouts import as_answers, as_people
 from core.coding.merging.rows import (
     DASHES,
     JudgmentRow,
@@ -333,33 +332,6 @@ def parts_of(file: JudgmentFile) -> list[Part]:
     return [
         Part(file, source, name, rows[0].naming, rows) for (source, name), rows in grouped.items()
     ]
-
-
-def check_columns_are_people(parts: Sequence[Part], options: ReadingOptions) -> None:
-    """Ask where files have the same sentences and the same columns, which may be questions."""
-    wide = [it for it in parts if it.rows[0].column == it.name]
-    wide = [it for it in wide if name_key(it.name) not in options.team]
-    sources = list(dict.fromkeys(it.source for it in wide))
-    seen: dict[tuple[str, str], Source] = {}
-    for part in wide if sources[1:] and not options.evaluator_columns else ():
-        for row in part.rows:
-            if (other := seen.setdefault((part.name, row.item), part.source)) is part.source:
-                continue
-            columns = [it.name for it in wide if it.source is part.source]
-            words, said = as_people(columns)
-            counts = tuple(("counts", it.name) for it in reversed(sources))
-            sheets = [it.stem for it in sources if row.origin.sheet]
-            readings = [
-                *as_answers(columns, options),
-                *as_answers([*columns, *part.source.kept], options)[:1],
-                *(Reading(f"Read only “{it}”", (("sheet", it),)) for it in sheets),
-                Reading(f"{words}, and a later version counts", said + counts),
-            ]
-            raise Ambiguity(
-                f"{other.name} and {part.source.name} have the same sentences, and both have "
-                f"{quoted(columns)}. Is each one person's work?",
-                dict.fromkeys(readings),
-            )
 
 
 def check_namesakes(parts: Sequence[Part]) -> None:

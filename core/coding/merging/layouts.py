@@ -1,24 +1,24 @@
 """Which columns of a table hold answers, whose they are, and to which question.
 
 Columns with the documented names, or those of the study's questions and evaluators, speak for
-themselves. Others are judged by their cells, and where two readings make sense, the user is asked.
+themselves. Others hold answers if they share labels, and are people's if they are named like
+people. How well they agree is no evidence, since that is the figure in question.
 """
 
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache
-from math import sqrt
 from typing import NamedTuple
 
 from core.base.errors import Ambiguity, Reading, Refusal
 from core.base.wording import quoted, spelling
 from core.coding.codebook.checking import MOST_LABELS, MOST_QUESTIONS
-from core.coding.codebook.labels import as_number
+from core.coding.codebook.labels import Coarse, as_number
 from core.coding.codebook.questions import Question
 from core.coding.judgments import is_token
 from core.coding.merging import names
 from core.coding.merging.rows import (
+    EVERYONE,
     ReadingOptions,
     is_exported_judgment,
     is_key,
@@ -29,16 +29,12 @@ from core.tables.columns import JOIN, NO_COLUMN
 from core.tables.mapping import MOST_READINGS, column_is
 from core.tables.reading import InputRow, InputTable
 
-_ITEM = re.compile(r"(?:q|s|item|unit|sentence|question|subject|case)\d+")
+_ITEM = re.compile(r"\d|(?:\s\S+){3}")
+"""In the name of a column that may be a sentence: a number, or several words."""
 _GAP = " _.:/-"
 _HALVES = (rf"(.+?)[{_GAP}]+(.+)", rf"(.+)[{_GAP}]+(.+)", r"(\D+)(\d+)", "(.+?[a-z])([A-Z].+)")
 _FEWEST_DISTINCT = 8
 _TELLING_ROWS = 5000
-_YES_OR_NO = {"yes", "no", "true", "false"}
-_MOST_COMPARED = 12  # columns
-_FEWEST_COMPARED, _ENOUGH_COMPARED = 6, 20  # rows
-_BY_CHANCE, _CLOSE = 0.1, 0.6
-"""Of κ: what is no agreement, and what people reach and different questions seldom do."""
 
 Values = dict[str, Counter[str]]
 """How often each label stands in each column."""
@@ -253,7 +249,7 @@ class Layout:
             only = Reading(f"Only “{label}” counts", (column_is(answers.ours, label),))
             raise Ambiguity(
                 f"{self._table.name} has a column “{label}”, and labels in {quoted(alike)}.",
-                [only, self._as_people([label, *alike]), *as_answers(alike[:1], self._options)],
+                [only, self._as_people([label, *alike]), *_as_answers(alike[:1], self._options)],
             )
 
     def _beside_evaluators(self) -> list[Answers]:
@@ -275,7 +271,7 @@ class Layout:
         if len(likely) == 1 and not _is_suspect(likely[0]):
             is_open = _rows_name_questions(table, self._rows, options)
             return [Answers(likely[0], None if is_open else options.require_question(table.name))]
-        first = as_answers(disputed, options)[:1]
+        first = _as_answers(disputed, options)[:1]
         raise self._which_are_labels(likely or list(values), first=first)
 
     def _is_disputed(self, column: str) -> bool:
@@ -292,7 +288,7 @@ class Layout:
         return Ambiguity(
             f"{table.name} has no column called {usual.name if usual else 'label'}. "
             "Which holds the labels?",
-            dict.fromkeys([*first, *as_answers(columns, self._options), *others]),
+            dict.fromkeys([*first, *_as_answers(columns, self._options), *others]),
         )
 
     def _sharing(self, values: Values, among: Collection[str]) -> list[str]:
@@ -316,17 +312,9 @@ class Layout:
             return [Answers("", self._options.codebook.first)]
         if not people:
             every = [name for name in values if not names.suggests_a_remark(name)]
-            others = [*as_answers(every, self._options)[:1], self._as_people(plain)]
+            others = [*_as_answers(every, self._options)[:1], self._as_people(plain)]
             raise self._which_are_labels(plain, *others * bool(plain))
         if people != known or any(name not in known for name in plain):
-            if not known and self._lies_on_its_side(people):
-                rows = Reading(
-                    "Each row is one evaluator's", (column_is("evaluator", table.header[0]),)
-                )
-                raise Ambiguity(
-                    f"{table.name} may have a row for each evaluator, or a column for each.",
-                    [rows, self._as_people(people)],
-                )
             if (halves := _halves(list(values))).keys() & people:
                 raise self._about_halves(halves)
             self._check_are_people(values, plain, people, known)
@@ -339,71 +327,45 @@ class Layout:
 
         `plain` are named like no description, `people` share labels, and `known` are the team's.
         """
+        options, columns = self._options, self._table.columns
         likely = _joined({name: values[name] for name in people if name in plain}, self._question)
-        pool = Counter(value for name in likely for value in values[name])
-        strays = self._strays({name: values[name] for name in likely})
+        pool = {value for name in likely for value in values[name]}
+        # Whose labels a suspect's are is asked later, and `fact` answers only Aisle's own question.
+        strange = [it for it in names.not_plainly_people(likely) if not _is_suspect(it)]
+        if likely[1:] and Coarse.FACT in pool:
+            strange = [it for it in strange if not all(map(self._question.parse, values[it]))]
 
         def is_unsure(name: str, its: Counter[str]) -> bool:
-            if name in likely:  # but many of its values may be nobody else's, as a length's are
-                shared = {it for it in its if pool[it] > 1 or it in self._question}
-                return name in strays or (len(its) > _FEWEST_DISTINCT and not _is_most(its, shared))
+            if name in likely:
+                return name in strange and EVERYONE not in options.team
             return name in people or (name in plain and 1 < len(its) <= len(pool) < its.total())
 
-        if unsure := [it for it in values if it not in known and is_unsure(it, values[it])]:
-            sure = [name for name in people if name in (*likely, *known) and name not in unsure]
-            first = [self._as_people(sure)] if sure else as_answers(people, self._options)
-            raise Ambiguity(
-                f"{self._table.name} has {quoted(unsure)}, which may be something other than a "
-                "person's labels, such as a question, or how many people chose each label.",
-                dict.fromkeys(
-                    [
-                        *first,
-                        self._as_people([*sure, *unsure]),
-                        *as_answers(people, self._options)[:1],
-                    ]
-                ),
+        if not (unsure := [it for it in values if it not in known and is_unsure(it, values[it])]):
+            return
+        sure = [name for name in people if name not in unsure]
+        readings = [self._as_people(it) for it in (sure, [*sure, *unsure]) if it]
+        if columns.keys() & {"id", "text"}:  # or the rows of two people's files can't be matched
+            answers = _as_answers(people, options)
+            every = _as_answers([it for it in values if not names.suggests_a_remark(it)], options)
+            readings = (
+                [*readings, answers[0]] if sure else [answers[0], *every[:1], *readings, *answers]
             )
-
-    def _strays(self, values: Values) -> list[str]:
-        """The columns that share labels, and yet seem to be no person's.
-
-        A person agrees with somebody, which a question, a count or a description need not.
-        Where the names are like questions', the columns must agree closely.
-        """
-        if not 1 < len(values) <= _MOST_COMPARED:
-            return []
-        unknown = [it for it in values if not names.suggests_a_role(it)]
-        labels = {label for its in values.values() for label in its} - _YES_OR_NO
-        are_bare = None not in map(as_number, labels)  # and so can be anything
-        variables = [it for it in unknown if are_bare and re.fullmatch("[a-z_ ]{3,}", it)]
-        if variables and len(values) - len(variables) > 1:
-            return variables
-        rows, label = self._rows[:_TELLING_ROWS], cache(self._label)
-        cells = {it: [label(row.cells.get(it, "")) for row in rows] for it in values}
-        best = {
-            name: max(_beyond_chance(cells[name], cells[it]) for it in cells if it != name)
-            for name in unknown
-        }
-        is_loose = any(kappa < _CLOSE for kappa, _ in best.values())
-        if is_loose and 2 * sum(map(names.suggests_a_question, unknown)) > len(values):
-            return unknown
-        is_telling = variables or len(rows) >= (_FEWEST_COMPARED if are_bare else _ENOUGH_COMPARED)
-        return [it for it, (kappa, luck) in best.items() if is_telling and kappa < luck]
-
-    def _lies_on_its_side(self, columns: Sequence[str]) -> bool:
-        """Whether the columns are sentences, as R's `kripp.alpha` and survey forms have them."""
-        if "text" in self._table.columns:
-            return False
-        like_items = sum(
-            len(it.split()) > 3 or bool(_ITEM.fullmatch(spelling(it))) for it in columns
+        doubt = "such as a question, or how many people chose each label."
+        # As R's `kripp.alpha` and survey forms have them, the columns may be sentences.
+        first, is_too_wide = self._table.header[0], len(people) > max(len(self._rows), 3)
+        are_items = is_too_wide or all(map(_ITEM.search, people))
+        if are_items and people[1:] and not (sure or "text" in columns or first in people):
+            rows = Reading("Each row is one evaluator's", (column_is("evaluator", first),))
+            readings.insert(0 if is_too_wide else len(readings), rows)
+            doubt += " The table may also have a row for each evaluator."
+        raise Ambiguity(
+            f"{self._table.name} has {quoted(unsure)}, which may be something other than a "
+            f"person's labels, {doubt}",
+            dict.fromkeys(readings),
         )
-        is_numbered = all(re.fullmatch(r"[vx]?\d+", spelling(name)) for name in columns)
-        is_too_wide = len(columns) > max(len(self._rows), 3)
-        has_ids = "id" in self._table.columns and not is_numbered
-        return (is_too_wide and not has_ids) or 2 * like_items > len(columns)
 
     def _as_people(self, columns: Collection[str]) -> Reading:
-        return as_people([name for name in self._table.header if name in columns])
+        return _evaluators_are([name for name in self._table.header if name in columns])
 
     def _about_halves(self, halves: Mapping[str, tuple[str, str]]) -> Refusal:
         table, firsts = self._table.name, {spelling(first) for first, _ in halves.values()}
@@ -428,15 +390,17 @@ class Layout:
         for question in questions[: MOST_READINGS // 2]:
             its = {name: pair[1 - side] for name, pair in halves.items() if pair[side] == question}
             named = tuple(("name", f"{name}={person}") for name, person in its.items())
-            yield Reading(f"Merge only the question “{question}”", as_people(its).said + named)
+            yield Reading(
+                f"Merge only the question “{question}”", _evaluators_are(its).said + named
+            )
 
 
-def as_people(columns: Collection[str]) -> Reading:
+def _evaluators_are(columns: Collection[str]) -> Reading:
     said = tuple(("evaluator-column", name) for name in columns)
     return Reading(f"The evaluator{'s are' if said[1:] else ' is'} {quoted(columns)}", said)
 
 
-def as_answers(columns: Sequence[str], options: ReadingOptions) -> list[Reading]:
+def _as_answers(columns: Sequence[str], options: ReadingOptions) -> list[Reading]:
     """The readings in which these columns hold the answers of a file's or a row's evaluator."""
     ours = (options.usual_question or options.codebook.first).name
     readings = [
@@ -450,17 +414,6 @@ def as_answers(columns: Sequence[str], options: ReadingOptions) -> list[Reading]
 
 def _as_questions(names: Sequence[str]) -> Reading:
     return Reading(f"The questions are {quoted(names)}", tuple(("question", it) for it in names))
-
-
-def _beyond_chance(one: Sequence[str], other: Sequence[str]) -> tuple[float, float]:
-    """Cohen's κ of two columns, and how much of it may be luck. With nothing in common it is 0."""
-    pairs = [pair for pair in zip(one, other, strict=True) if all(pair)]
-    firsts, seconds = (Counter(pair[side] for pair in pairs) for side in (0, 1))
-    chance = sum(count * seconds[label] for label, count in firsts.items()) / max(len(pairs), 1)
-    if not (room := len(pairs) - chance):
-        return float(bool(pairs)), _BY_CHANCE
-    luck = 1.64 * sqrt(chance / room / len(pairs)) if len(pairs) >= _ENOUGH_COMPARED else 0
-    return (sum(a == b for a, b in pairs) - chance) / room, max(luck, _BY_CHANCE)
 
 
 def sent_with(table: InputTable, rows: Sequence[InputRow]) -> set[str]:

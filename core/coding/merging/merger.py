@@ -12,7 +12,6 @@ from core.coding.codebook.questions import Codebook
 from core.coding.merging.attribution import Attribution
 from core.coding.merging.judgment_files import (
     JudgmentFile,
-    check_columns_are_people,
     check_namesakes,
     parts_of,
     read_judgments,
@@ -64,7 +63,7 @@ from core.study.store.history import recording_merge
 def read_files(
     study: Study, paths: Sequence[Path], settings: MergeSettings, progress: Progress
 ) -> Iterator[JudgmentFile]:
-    options = replace(settings.reading, codebook=load_codebook(study), team=names_ever_had(study))
+    options = settings.reading_for(load_codebook(study), names_ever_had(study))
     return (read_judgments(path, options) for path in tracked(paths, "Reading", progress))
 
 
@@ -103,8 +102,7 @@ class _Merger:
         self._study = study
         self._files = files
         codebook = load_codebook(study)
-        reading = replace(settings.reading, codebook=codebook, team=names_ever_had(study))
-        self._settings = replace(settings, reading=reading)
+        self._settings = replace(settings, reading=settings.reading_for(codebook))
         self._report_of = {file.path: MergedFile(file.path) for file in files}
         notes = [note for file in files for note in file.notes]
         self._merged = Merged(number, list(self._report_of.values()), codebook, notes=notes)
@@ -133,7 +131,6 @@ class _Merger:
         study, settings, merged = self._study, self._settings, self._merged
         labels = MergedLabelReader(study, merged.codebook, settings)
         parts = [part for file in self._files for part in parts_of(file)]
-        check_columns_are_people(parts, settings.reading)
         check_namesakes(parts)
         matched, merged.added_sentences = match_sentences(study, parts)
         earlier = (version for each in self._earlier for version in each.work.versions)

@@ -1,7 +1,7 @@
 """All that the researcher can say about a merge, and what it did or needs them to choose."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -12,6 +12,7 @@ from core.coding.judgments import Answer
 from core.coding.merging.names import is_local, is_nobodys
 from core.coding.merging.rows import ReadingOptions
 from core.coding.merging.versions import Slot
+from core.coding.rounds.protocol import name_key
 from core.tables.mapping import Settings, option
 
 THE_STUDY = "the study"
@@ -19,9 +20,6 @@ THE_STUDY = "the study"
 
 LONGEST_QUOTE = 600
 """Of an item's text in a message."""
-
-EVERYONE = "*"
-"""Among the names that are said to be people."""
 
 _SHOWN_DIFFERENCES = 10
 
@@ -44,6 +42,10 @@ class MergeSettings(Settings):
 
     After a conflict's question and a space, one of them counts in that conflict alone.
     """
+
+    def reading_for(self, codebook: Codebook, team: Iterable[str] = ()) -> ReadingOptions:
+        spoken_of = map(name_key, (*self.people, *self.models, *self.reading.names))
+        return replace(self.reading, codebook=codebook, team={*team, *spoken_of})
 
     @property
     def mapping(self) -> list[Said]:

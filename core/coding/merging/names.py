@@ -1,11 +1,11 @@
 """What a name suggests. That can only lead to a question: it never drops or joins anything."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from importlib.metadata import distribution
-from pathlib import Path
+from importlib.resources import files
 
 from core.base.wording import spelling
 from core.coding.rounds.protocol import name_key
@@ -28,7 +28,10 @@ _REMARK = re.compile(
     r"notes?|comments?|remarks?|reasons?|rationale|certainty|confidence|seconds|time(?:stamp)?"
     r"|duration"
 )
-_ROLE = re.compile("coder|rater|annotator|evaluator|judge|worker|expert|human|student|researcher")
+_ROLE = re.compile(
+    "coder|rater|annotator|evaluator|judge|worker|expert|human|student|researcher|labell?er"
+    "|observer|reviewer|[ck]odierer|codeur|codificador"
+)
 _VERSION_MARK = re.compile(
     r"\(\d+\)|(?<![^\W_])(?:\d{4}[-_.]?\d\d[-_.]?\d\d|v\d+|version ?\d+|copy(?: of)?(?: \d+)?|kopie"
     r"|copie|draft|final|old|new|latest|corrected|revised|updated|fixed|edited|done|complete[d]?"
@@ -69,18 +72,31 @@ def suggests_a_role(name: str) -> bool:
     return bool(_ROLE.search(spelling(name)))
 
 
-def suggests_a_question(name: str) -> bool:
-    """Whether it is all common English words, as `Anger` and `Personal attack` are."""
-    words = _WORD.findall(name.lower())
-    return all(len(it) > 2 and f"\n{it} ".encode() in _lexicon() for it in words)
+def not_plainly_people(columns: Sequence[str]) -> list[str]:
+    """Those that are not named as `Ann`, `Bob K.`, `coder 2`, `B` and an email address are.
+
+    Any other word may be a question's, even a surname, as in a column for each candidate. A word
+    that all the columns have says nothing, so `tone_Ann` and `tone_Bob` are people's.
+    """
+
+    def words(name: str) -> set[str]:
+        bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name))
+        return set(map(str.casefold, _CAMEL_WORD.findall(bare)))
+
+    common = set.intersection(*map(words, columns)) if columns[1:] else set()
+
+    def is_a_persons(name: str) -> bool:
+        telling = {it for it in words(name) if _ROLE.fullmatch(it) or it in _given_names()}
+        return bool(telling) and all(len(it) == 1 for it in words(name) - telling - common)
+
+    unsure = (it for it in columns if not re.fullmatch("[A-Za-z]", it))
+    return [it for it in unsure if not (_ADDRESS_OR_WORKER_ID.fullmatch(it) or is_a_persons(it))]
 
 
 @cache
-def _lexicon() -> bytes:
-    """The tagger's, in which a proper name has a capital. Importing TextBlob takes a second."""
-    return Path(
-        str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt"))
-    ).read_bytes()
+def _given_names() -> set[str]:
+    """Common ones, but none that may head a question, as Joy, Hope, Max and Jordan may."""
+    return set(files("resources").joinpath("given-names.txt").read_text("utf-8").split())
 
 
 def _has_word(name: str, words: re.Pattern[str]) -> bool:

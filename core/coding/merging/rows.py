@@ -62,6 +62,9 @@ COLUMNS = (
     InputColumn("document", ("document id", "doc id", "doc", "article id", "article")),
 )
 
+EVERYONE = "*"
+"""Among the names that are said to be people."""
+
 DASHES = ("-", "–", "—")
 _NO_JUDGMENT = {"", *DASHES, ".", "*", "n/a", *map(str.casefold, MISSING_MARKS)}
 _DECIMAL = re.compile(r"-?\d+(?:[.,]0+|(?:\.\d+)?[eE][+-]\d\d?)")
@@ -85,7 +88,7 @@ class ReadingOptions(TableMapping):
     """The one that a table's labels answer, where the table does not say."""
     codebook: Codebook = DEFAULT_CODEBOOK
     team: Collection[str] = ()
-    """The keys of the names that the study knows."""
+    """The keys of the names that the study knows, or that the user has spoken of."""
     is_without_study: bool = False
     """If so, any column can be a question, and rows about other questions are passed over."""
 

@@ -134,12 +134,46 @@ def test_one_persons_questions_are_not_taken_for_a_team_that_disagrees(write, on
     assert f"The questions are “{one}” and “Fear”" in pasted("agreement", table)
 
 
-@pytest.mark.parametrize("labels", ["01", ("pro", "con")])
-def test_columns_that_agree_only_by_chance_may_be_questions_in_any_language(write, labels):
-    rows = "".join(f"\n{n},{labels[n % 2]},{labels[n % 5 < 2]}" for n in range(30))
+@pytest.mark.parametrize("rows", [3, 30])
+@pytest.mark.parametrize("labels", ["01", ("pro", "con"), ("positive", "negative")])
+@pytest.mark.parametrize(
+    "header",
+    [
+        *("Wut,Ekel", "Trump,Biden", "Hillary Clinton,Donald Trump", "EU,US", "F1,F2", "愤怒,恐惧"),
+        *("Human rights,Expert quoted", "Ann_anger,Ann_fear", "Frame A,Frame B", "Joy,Hope"),
+    ],
+)
+def test_columns_not_named_like_people_may_be_questions_however_they_agree(
+    write, header, labels, rows
+):
+    table = write(f"id,{header}" + "".join(f"\n{n}" + f",{labels[n % 2]}" * 2 for n in range(rows)))
+    answers, both = pasted("agreement", table), "“{}” and “{}”".format(*header.split(","))
 
-    assert "The questions are “Wut” and “Ekel”" in pasted("agreement", write(f"id,Wut,Ekel{rows}"))
-    assert alphas(["agreement", write(f"id,Coder A,Coder B{rows}", "team.csv")]) < [0.1]
+    assert f"The questions are {both}" in answers
+    assert alphas(answers[f"The evaluators are {both}"]) == [1]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        *("Ann,Bob", "Jörg,Ayşe", "anne-marie,Bob K.", "Coder A,Coder B", "rater1,rater2", "A,B"),
+        *("tone_Ann,tone_Bob", "ToneCoder1,ToneCoder2", "a@example.org,b@example.org"),
+    ],
+)
+def test_columns_named_like_people_are_people_however_they_disagree(write, header):
+    one, other = [n % 2 for n in range(30)], [int(n % 5 < 2) for n in range(30)]
+    rows = "".join(f"\n{n},{one[n]},{other[n]}" for n in range(30))
+
+    right = krippendorff.alpha([one, other], level_of_measurement="nominal")
+    assert alphas(["agreement", write(f"id,{header}{rows}")]) == [round(right, 3)]
+
+
+def test_any_name_is_a_persons_if_the_user_says_so_or_the_labels_are_aisles_own(write):
+    table = write("id,Okafor,Nakamura\n1,up,up\n2,down,down\n")
+    for said in (["--person=*"], ["--person=Okafor", "--name=Nakamura=Ken"]):
+        assert alphas(["agreement", table, *said]) == [1]
+
+    assert alphas(["agreement", write("id,Okafor,Nakamura\n1,fact,fact\n2,mixed,mixed\n")]) == [1]
 
 
 @pytest.mark.parametrize(
@@ -226,6 +260,44 @@ def test_a_value_that_may_mean_missing_is_asked_about(write, mark):
     table = write(f"id,Ann,Bob\n1,1,1\n2,0,0\n3,1,{mark}\n")
 
     assert [run_json(*it)["fine"]["items"] for it in pasted("agreement", table).values()] == [2, 3]
+
+
+def with_gaps(labels, gap):
+    """Ann and Bob agree on each label, and each has one gap where the other has none."""
+    pairs = [*zip(labels, labels, strict=True), (gap, labels[0]), (labels[-1], gap)] * 2
+    return "id,Ann,Bob" + "".join(f"\n{n},{a},{b}" for n, (a, b) in enumerate(pairs))
+
+
+@pytest.mark.parametrize(
+    ("labels", "gap"),
+    [
+        *(("12345", gap) for gap in (0, -1, 8, 9, -9)),
+        *(("123", 0), ("24", 0), ("1234567", 9), ("012", -1), (("up", "down"), 0)),
+        (("-2", "-1", "0", "1", "2"), -9),
+    ],
+)
+def test_a_number_apart_from_the_scale_may_mean_missing(write, labels, gap):
+    gaps, values = pasted("agreement", write(with_gaps(labels, gap))).values()
+
+    assert alphas(gaps) == [1] != alphas(values)
+
+
+@pytest.mark.parametrize("labels", ["01", "012", "123456789", range(-1, 2), range(-9, 10)])
+def test_a_scale_without_a_gap_raises_no_question(write, labels):
+    rows = "".join(f"\n{n},{it},{it}" for n, it in enumerate([*labels] * 2))
+
+    assert alphas(["agreement", write(f"id,Ann,Bob{rows}")]) == [1]
+
+
+def test_a_zero_is_missing_in_one_question_and_a_label_in_another(write):
+    rows = "1,1,1,0,0\n2,5,5,1,1\n3,0,4,0,1\n4,3,99,0,0"
+    table = write(f"id,tone_Ann,tone_Bob,blame_Ann,blame_Bob\n{rows}")
+    command = ["agreement", table, "--question=tone", "--question=blame"]
+    for _code in (99, 0):
+        command = pasted(*command)["Yes, it is no label"]
+
+    blame = krippendorff.alpha([[0, 1, 0, 0], [0, 1, 1, 0]], level_of_measurement="nominal")
+    assert alphas(command) == [1, round(blame, 3)]
 
 
 @pytest.mark.parametrize("mark", "|#,")

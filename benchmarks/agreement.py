@@ -34,7 +34,8 @@ NLTK_RESAMPLES = int(os.environ.get("AISLE_BENCH_NLTK_RESAMPLES", RESAMPLES))
 
 
 def run() -> list[Measure]:
-    rows = read_judgments(DATA / "agreement" / "babe_sg2.csv.gz").latest
+    read = read_judgments(DATA / "agreement" / "babe_sg2.csv.gz").rows
+    rows = {(row.item, row.evaluator): row for row in read if row.label}.values()
     items = defaultdict(list)
     for row in rows:
         items[row.item].append(row)

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
 from core.base.errors import Refusal, Said
@@ -12,7 +13,7 @@ from core.base.imports import on_first_use
 from core.base.progress import Progress, silent
 from core.base.wording import listed
 from core.coding.codebook.labels import Level
-from core.coding.codebook.questions import Codebook, Kind
+from core.coding.codebook.questions import Kind
 from core.coding.judgments import Standard
 from core.coding.merging.judgment_files import JudgmentFile, judgment_paths, passed_over
 from core.coding.merging.merger import check_is_settled, merge_what_is_clear, read_files
@@ -111,33 +112,23 @@ def _merge(
     study: Study, files: Sequence[JudgmentFile], settings: MergeSettings, progress: Progress
 ) -> Merged:
     merged = merge_what_is_clear(study, files, settings, progress)
-    merged.notes += dict.fromkeys(_about_model(it, name) for name, it, _ in _models(study, merged))
-    _add_models(study, merged)
+    for (name, labels), question in product(merged.predictions.items(), merged.codebook):
+        if its := {
+            id: Prediction(it) for (id, asked), it in labels.items() if asked == question.id
+        }:
+            note = _add_model(study.about(question.id), name, its, merged.number)
+            merged.notes += [note] * (note not in merged.notes)
     return merged
 
 
-def _add_models(study: Study, merged: Merged) -> None:
-    for name, about, labels in _models(study, merged):
-        if not current_run(about, Task.SENTENCES, name):  # an undo could not bring it back
-            said = {id: Prediction(label) for id, label in labels.items()}
-            model = Model(Task.SENTENCES, name, SawLabels.UNKNOWN)
-            own_predictions.store_imported(about, model, said, settings={"merge": merged.number})
-
-
-def _models(study: Study, merged: Merged) -> Iterator[tuple[str, Study, dict[int, str]]]:
-    """Each model in the files, for each question that it answers, with its labels by sentence."""
-    for name, labels in merged.predictions.items():
-        for question in merged.codebook:
-            if its := {id: it for (id, asked), it in labels.items() if asked == question.id}:
-                yield name, study.about(question.id), its
-
-
-def _about_model(study: Study, name: str) -> str:
-    if current_run(study, Task.SENTENCES, name):
+def _add_model(study: Study, name: str, said: Mapping[int, Prediction], merge: int) -> str:
+    if current_run(study, Task.SENTENCES, name):  # an undo could not bring it back
         return (
             f"The labels of “{name}” were left out: the study already has a model of that name. "
             "To replace it, add a table of all its predictions as a model."
         )
+    model = Model(Task.SENTENCES, name, SawLabels.UNKNOWN)
+    own_predictions.store_imported(study, model, said, settings={"merge": merge})
     return f"“{name}” is a model, so its labels are predictions, and nobody's judgments."
 
 
@@ -147,19 +138,14 @@ class StudyFigures:
 
     alpha: Mapping[Level, float | None]
     """Of the first question, as are the standards."""
-    alphas: Mapping[str, float | None]
-    """Each α that is shown, by its name."""
     standards: Mapping[Standard, int]
     """How many sentences each holds, at the level where it holds most."""
-    sizes: Mapping[tuple[Standard, Level], int]
-    """The same at each of the question's levels."""
-    unsettled: int
-    for_another_look: int
+    shown: Mapping[str, str]
+    """Every figure in words, by its name."""
 
 
 @dataclass(frozen=True)
 class MergePreview:
-    codebook: Codebook
     team: Sequence[str]
     before: StudyFigures
     after: StudyFigures
@@ -183,7 +169,7 @@ def preview_merge(
     study: Study, paths: Sequence[Path], settings: MergeSettings, *, progress: Progress = silent
 ) -> MergePreview:
     figures, team = study_figures(study), list(evaluator_names(study).values())
-    preview = MergePreview(load_codebook(study), team, figures, figures)
+    preview = MergePreview(team, figures, figures)
     files: list[JudgmentFile] = []
     found: list[Path] = []
     try:
@@ -197,18 +183,18 @@ def preview_merge(
         check_is_settled(merged)
     except Refusal as refusal:
         preview = replace(preview, obstacle=refusal.with_traceback(None))
-    return _with_table(replace(preview, settings=settings), found, files)
+    return _with_table(study, replace(preview, settings=settings), found, files)
 
 
 def _with_table(
-    preview: MergePreview, paths: Sequence[Path], files: Sequence[JudgmentFile]
+    study: Study, preview: MergePreview, paths: Sequence[Path], files: Sequence[JudgmentFile]
 ) -> MergePreview:
     """`files` are those of `paths` that were read before any was refused."""
     candidates = [*paths[len(files) :], *paths]
     tables = [path for path in candidates if not (is_database(path) or is_web_packet(path))]
     if not tables:
         return preview
-    reading = replace(preview.settings.reading, codebook=preview.codebook)
+    reading = preview.settings.reading_for(load_codebook(study))
     outline = TableOutline()
     with suppress(Refusal):  # the preview has it already
         outline = table_outline(tables[0], reading.wanted, reading.file)
@@ -229,48 +215,34 @@ def _with_table(
 
 
 def study_figures(study: Study) -> StudyFigures:
-    codebook, alphas, standards = load_codebook(study), {}, []
-    named: dict[str, float | None] = {}
+    codebook, alphas, counts, shown = load_codebook(study), {}, [], {}
     for question in codebook:
         sentences = judged_sentences(study.about(question.id))
         judgments = [each for sentence in sentences for each in sentence.judgments]
-        standards.append(count_standards(sentences, question))
+        counts.append(count_standards(sentences, question))
         for level in question.levels if len(codebook) == 1 else [Level.FINE]:
             figures = measures.measure_question(judgments, question, level, resamples=0)
-            alphas[question.id, level] = figures.alpha.value
+            alphas[question.id, level] = alpha = figures.alpha.value
             whose = f", {level} level" * (len(question.levels) > 1)
             kind = "α" if figures.kind is Kind.SINGLE else figures.alpha_name
             name = f"{kind}, {question.name}" if len(codebook) > 1 else kind + whose
-            named[name] = figures.alpha.value
+            shown[name] = "–" if alpha is None else f"{alpha:z.3f}"
+    first = codebook.first
+    for standard, level in product(Standard, first.levels):
+        whose = f", {first.name}" * (len(codebook) > 1) + f", {level} level" * bool(
+            first.levels[1:]
+        )
+        name = f"{codebook.noun.title()}s in {standard.full_name}{whose}"
+        shown[name] = f"{counts[0].size(standard, level):,}"
+    shown["Disagreements to settle"] = f"{sum(it.unsettled[Level.FINE] for it in counts):,}"
+    shown["Rulings to look at again"] = f"{sum(it.for_another_look for it in counts):,}"
     return StudyFigures(
-        {level: alpha for (id, level), alpha in alphas.items() if id == codebook.first.id},
-        named,
-        {it: max(standards[0].size(it, level) for level in Level) for it in Standard},
-        {(it, at): standards[0].size(it, at) for it in Standard for at in codebook.first.levels},
-        sum(each.unsettled[Level.FINE] for each in standards),
-        sum(each.for_another_look for each in standards),
+        {level: alpha for (id, level), alpha in alphas.items() if id == first.id},
+        {it: max(counts[0].size(it, level) for level in Level) for it in Standard},
+        shown,
     )
 
 
 def figure_rows(preview: MergePreview) -> list[tuple[str, str, str]]:
     """Each figure's name, what it is now, and what it would become."""
-
-    codebook = preview.codebook
-    noun, whose = codebook.noun.title(), f", {codebook.first.name}" * (len(codebook) > 1)
-
-    has_levels = len(codebook.first.levels) > 1
-
-    def cells(figures: StudyFigures) -> dict[str, str]:
-        alphas = {name: "–" if it is None else f"{it:z.3f}" for name, it in figures.alphas.items()}
-        counts = {
-            **{
-                f"{noun}s in {it.full_name}{whose}{f', {level} level' * has_levels}": size
-                for (it, level), size in figures.sizes.items()
-            },
-            "Disagreements to settle": figures.unsettled,
-            "Rulings to look at again": figures.for_another_look,
-        }
-        return alphas | {name: f"{count:,}" for name, count in counts.items()}
-
-    before, after = cells(preview.before), cells(preview.after)
-    return [(name, before[name], after[name]) for name in before]
+    return [(name, now, preview.after.shown[name]) for name, now in preview.before.shown.items()]

@@ -9,7 +9,7 @@ from pathlib import Path
 from core.base.wording import counted, folded, headed_list, listed, tally
 from core.corpus.documents import ArticleCopy, ArticleType, Unit
 from core.tables.dates import DateOrder
-from core.tables.input_files import GuessedEncoding, LeftOut, Omission
+from core.tables.input_files import LeftOut, Omission
 from core.tables.mapping import TableMapping, option
 from core.text.languages import ENGLISH, language_name
 
@@ -102,7 +102,7 @@ class ImportRemarks:
     left_out: defaultdict[Omission, list[str]] = field(default_factory=lambda: defaultdict(list))
     doubts: defaultdict[Doubt, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     matches: list[NameMatch] = field(default_factory=list)
-    encodings: list[GuessedEncoding] = field(default_factory=list)
+    encodings: list[str] = field(default_factory=list)
     divisions: dict[str, str] = field(default_factory=dict)
     """The one that each new debate is scored against, if any."""
     sections: Counter[str] = field(default_factory=Counter)
@@ -140,7 +140,7 @@ class ImportRemarks:
             lines.append(f"{kind.value}: {tally(values, most)}")
         if self.encodings:
             heading = "Not in UTF-8. If these words look wrong, the file has another encoding:"
-            lines += headed_list(heading, list(map(str, self.encodings)), most)
+            lines += headed_list(heading, self.encodings, most)
         if scored := [f"{debate}: {division}" for debate, division in self.divisions.items()]:
             lines += headed_list("Debates scored against a division:", scored, most)
         return lines

@@ -10,13 +10,7 @@ import chardet
 
 from core.base.errors import Refusal
 from core.tables import limits
-from core.tables.input_files import (
-    HEAD_BYTES,
-    ZIP_MAGIC,
-    GuessedEncoding,
-    Member,
-    check_fits_in_memory,
-)
+from core.tables.input_files import HEAD_BYTES, ZIP_MAGIC, Member, check_fits_in_memory
 from core.tables.unread_formats import unread_format
 
 ENCODINGS = {
@@ -64,8 +58,8 @@ def _detected(head: bytes) -> str | None:
     return chardet.detect(plain, max_bytes=HEAD_BYTES, compat_names=False)["encoding"]
 
 
-def guessed_encoding(member: Member) -> GuessedEncoding | None:
-    """The encoding that was detected for a file, unless it is Unicode, which is never mistaken."""
+def guessed_encoding(member: Member) -> str | None:
+    """The detected encoding, with words to check it by. Unicode is never mistaken, and has none."""
     if member.options.encoding or member.head.isascii() or member.head.startswith(ZIP_MAGIC):
         return None
     encoding = encoding_of(member)
@@ -75,9 +69,8 @@ def guessed_encoding(member: Member) -> GuessedEncoding | None:
     affected = dict.fromkeys(word[:_LONGEST_SAMPLE] for word in words if not word.isascii())
     # Curly quotes and dashes are the same in most encodings, so they show least.
     samples = sorted(affected, key=lambda word: not any(map(_is_foreign_letter, word)))
-    return GuessedEncoding(
-        member.name, ENCODINGS.get(encoding, encoding), tuple(samples[:_MOST_SAMPLES])
-    )
+    name = ENCODINGS.get(encoding, encoding)
+    return f"{member.name} was read as {name}: {', '.join(samples[:_MOST_SAMPLES])}"
 
 
 def _is_foreign_letter(character: str) -> bool:

@@ -85,19 +85,6 @@ class LeftOut:
     sheet: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class GuessedEncoding:
-    """The encoding that was detected for a file. The import names it, with words to check it by."""
-
-    file: str
-    name: str
-    samples: tuple[str, ...]
-    """Words that another encoding would spell differently."""
-
-    def __str__(self) -> str:
-        return f"{self.file} was read as {self.name}: {', '.join(self.samples)}"
-
-
 class Meter:
     """How much of a file on disk has been read, and how much that has unpacked to."""
 

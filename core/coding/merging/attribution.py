@@ -8,7 +8,6 @@ from core.base.errors import Ambiguity, Reading, Refusal, Said
 from core.base.wording import listed, quoted, spelling
 from core.coding.merging import names
 from core.coding.merging.judgment_files import Part, ReadLabels, version_of
-from core.coding.merging.matching import MatchedPart
 from core.coding.merging.merges import MergeSettings
 from core.coding.merging.rows import EVERYONE, Naming, is_exported_judgment
 from core.coding.merging.versions import Slot, Timing, Version
@@ -60,7 +59,7 @@ class Attribution:
         study: Study,
         number: int,
         settings: MergeSettings,
-        parts: Sequence[MatchedPart],
+        parts: Sequence[Part],
         earlier: Iterable[Version],
     ) -> None:
         self.predictions: dict[str, dict[Slot, str]] = {}
@@ -78,7 +77,7 @@ class Attribution:
         self._by_pseudonym = {code: name for name, code in pseudonyms_of(study).items()}
         self._people = set(map(name_key, settings.people))
         self._models = set(map(name_key, settings.models)) - self._people
-        self._odd = names.beside_numbered(it.part.name for it in parts if it.part.rows[0].column)
+        self._odd = names.beside_numbered(it.name for it in parts if it.rows[0].column)
         self._questions: list[Ambiguity] = []
         self._newcomers: list[_Newcomer] = []
 
@@ -88,18 +87,18 @@ class Attribution:
         unsure = [it for it in self._newcomers if it.doubt or self._team]
         return self._questions + ([self._about_newcomers(unsure)] if unsure else [])
 
-    def versions(self, matched: MatchedPart, labels: ReadLabels) -> list[Version]:
+    def versions(self, part: Part, labels: ReadLabels) -> list[Version]:
         """A version for each evaluator whose work the part is, and none while that is in doubt."""
-        part, reading = matched.part, self._settings.reading
-        rows = list(zip(matched.sentence_ids, matched.rows, strict=True))
-        whole = version_of(part, 0, rows, labels, reading, is_checked=not matched.owners)
-        if not whole.answers and (part.naming is not Naming.FILE or not matched.owners):
+        reading = self._settings.reading
+        rows = list(zip(part.sentence_ids, part.rows, strict=True))
+        whole = version_of(part, 0, rows, labels, reading, is_checked=not part.owners)
+        if not whole.answers and (part.naming is not Naming.FILE or not part.owners):
             return []  # a member of the project who labelled nothing
         if name_key(part.name) in self._models and not self._known(part.name):
             labelled = {slot: it.label for slot, it in whole.answers.items() if it.label}
             self.predictions.setdefault(part.name, {}).update(labelled)
             return []
-        person = (self._in_blocks if matched.owners else self._by_name)(matched, whole)
+        person = (self._in_blocks if part.owners else self._by_name)(part, whole)
         if person is None:
             return []
         if person == _BLOCK_BY_BLOCK:
@@ -107,29 +106,29 @@ class Attribution:
             for id, row in rows:
                 if not row.has_token:
                     raise Refusal(f"{row.place}, has no id, so it is not clear whose row it is.")
-                by_owner[matched.owner_by_token[row.id]].append((id, row))
+                by_owner[part.owner_by_token[row.id]].append((id, row))
             credited = [version_of(part, *each, labels, reading) for each in by_owner.items()]
-        elif matched.owners:
-            credited = [version_of(part, self._id(person, matched, whole), rows, labels, reading)]
+        elif part.owners:
+            credited = [version_of(part, self._id(person, part, whole), rows, labels, reading)]
         else:
-            credited = [replace(whole, evaluator_id=self._id(person, matched, whole))]
+            credited = [replace(whole, evaluator_id=self._id(person, part, whole))]
         self._earlier += credited
         return credited
 
     def _known(self, name: str) -> int | None:
         return evaluators.find_evaluator(self._study, self._by_pseudonym.get(name, name))
 
-    def _id(self, person: Person, matched: MatchedPart, version: Version) -> int:
+    def _id(self, person: Person, part: Part, version: Version) -> int:
         if isinstance(person, int):
             person = self._names[person]
         elif known := self._known(person):
             person = self._names[known]
-        elif not self._is_confirmed(matched.part, person):
-            self._newcomers.append(self._newcomer(matched, person, version))
+        elif not self._is_confirmed(part, person):
+            self._newcomers.append(self._newcomer(part, person, version))
         id = evaluators.ensure_evaluator(self._study, person, self._number)
         self._alike.setdefault(names.likeness(person), id)
         self._names.setdefault(id, person)
-        if not matched.part.account:
+        if not part.account:
             self._by_own_name[person] = id
         return id
 
@@ -138,8 +137,7 @@ class Attribution:
         is_said = not self._people.isdisjoint([name_key(name), EVERYONE])
         return is_said or part.naming is Naming.SAID or name_key(part.rows[0].column) in columns
 
-    def _newcomer(self, matched: MatchedPart, name: str, version: Version) -> _Newcomer:
-        part = matched.part
+    def _newcomer(self, part: Part, name: str, version: Version) -> _Newcomer:
         new, first = _Newcomer(part, name, version), part.rows[0]
         alike = self._alike.get(names.likeness(name)) if name == part.name else None
         is_alone = not (self._team or self._parts[1:])
@@ -151,7 +149,7 @@ class Attribution:
                 return replace(new, doubt=doubt, likely=new.left_out())
             if first.column and (name in self._odd or names.suggests_a_description(name)):
                 return replace(new, doubt="may be no person's column", likely=new.left_out())
-        if alike := alike or self._hinted(matched):
+        if alike := alike or self._hinted(part):
             doubt = f"in {part.source.name} may be “{self._names[alike]}”"
             return replace(new, doubt=doubt, likely=self._as_known(new, alike))
         if name != part.name and (namesake := self._known(part.name)):
@@ -159,16 +157,15 @@ class Attribution:
             return replace(new, doubt=doubt, likely=self._as_known(new, namesake))
         return new
 
-    def _hinted(self, matched: MatchedPart) -> int | None:
+    def _hinted(self, part: Part) -> int | None:
         """The evaluator whom an account, a file's name or a whole block's sentences suggest."""
-        part = matched.part
         if part.naming is not Naming.FILE and not part.account:
             return None
         everyone = {it: id for it, id in self._by_own_name.items() if it != part.name}
         if part.account:
             words = part.source.stem if part.may_be_anyones else part.name
             return min(names.mentioned(words, everyone), default=None)
-        owners = blocks.block_owners(self._study, matched.sentence_ids)
+        owners = blocks.block_owners(self._study, part.sentence_ids)
         return min(names.mentioned(part.name, everyone) or owners, default=None)
 
     def _is_marked_as_a_model(self, part: Part) -> bool:
@@ -179,7 +176,7 @@ class Attribution:
             says_so = is_yes if names.suggests_a_model(column) else names.suggests_a_model(cell)
             is_about_it = not is_yes if "human" in column.lower() else says_so
             if is_about_it and all(row.origin.cells.get(column) == cell for row in part.rows):
-                others = (it.part.rows[0].origin.cells.get(column) for it in self._parts)
+                others = (it.rows[0].origin.cells.get(column) for it in self._parts)
                 if any(each != cell for each in others):
                     return True
         return False
@@ -221,8 +218,7 @@ class Attribution:
             * bool(unsure[1:]),
         )
 
-    def _by_name(self, matched: MatchedPart, version: Version) -> Person:
-        part = matched.part
+    def _by_name(self, part: Part, version: Version) -> Person:
         if part.naming is Naming.SAID:
             return part.name
         same = [it for it in self._earlier if it.account == part.account] if part.account else []
@@ -240,39 +236,39 @@ class Attribution:
             or (part.account and not any(_overlap(it, version) for it in theirs))
         ):
             return part.name
-        where = part.source.stem if part.account else part.file.path.resolve().parent.name
+        where = part.source.stem if part.account else part.path.resolve().parent.name
         name, copy = f"{part.name[:50]} ({where[:40]})", 1
         while self._known(name):
             copy += 1
             name = f"{part.name[:50]} ({where[:40]}, {copy})"
         return name
 
-    def _in_blocks(self, matched: MatchedPart, version: Version) -> Person | None:
-        part, owners = matched.part, matched.owners
+    def _in_blocks(self, part: Part, version: Version) -> Person | None:
+        owners = part.owners
         if part.naming is Naming.SAID:
-            return self._given(matched) if self._settings.reading.evaluator else part.name
+            return self._given(part) if self._settings.reading.evaluator else part.name
         if part.naming is Naming.STATED:
-            return self._account_in_blocks(matched, version)
+            return self._account_in_blocks(part, version)
         if len(owners) > 1:
             is_one_account = part.source.is_from_tool
-            return self._one_or_many(matched, owners) if is_one_account else _BLOCK_BY_BLOCK
+            return self._one_or_many(part, owners) if is_one_account else _BLOCK_BY_BLOCK
         [owner] = owners
         is_as_sent = part.source.timing is Timing.SEQUENCE and names.mentioned(
             part.source.stem, {part.name: owner}
         )
         if is_as_sent or self._settings.replaces or not version.answers:
             return owner
-        return self._owner_or_named(matched, version, part.source.stem)
+        return self._owner_or_named(part, version, part.source.stem)
 
-    def _owner_or_named(self, matched: MatchedPart, version: Version, name: str) -> Person | None:
+    def _owner_or_named(self, part: Part, version: Version, name: str) -> Person | None:
         """The block's evaluator, unless its file or account has the name of another."""
-        [owner], others = matched.owners, names.mentioned(name, self._holders)
+        [owner], others = part.owners, names.mentioned(name, self._holders)
         if not others or owner in others:
             return owner
         for each in self._earlier:  # so that merging the same file again asks nothing new
             if (each.source, each.answers) == (version.source, version.answers):
                 return each.evaluator_id
-        new, both = _Newcomer(matched.part, "", version), (owner, min(others))
+        new, both = _Newcomer(part, "", version), (owner, min(others))
         name, other = (self._names[id] for id in both)
         self._questions.append(
             Ambiguity(
@@ -286,9 +282,9 @@ class Attribution:
         )
         return None
 
-    def _given(self, matched: MatchedPart) -> Person:
+    def _given(self, part: Part) -> Person:
         """Another's block is refused, unless it is a tool's export or its file has the name."""
-        source, owners, given = matched.part.source, matched.owners, matched.part.name
+        source, owners, given = part.source, part.owners, part.name
         is_plausible = source.is_from_tool or names.mentioned(source.stem, {given: 0})
         if not (is_plausible or owners == {self._known(given)}):
             whose = listed(self._names[it] for it in sorted(owners))
@@ -299,9 +295,9 @@ class Attribution:
             )
         return given
 
-    def _account_in_blocks(self, matched: MatchedPart, version: Version) -> Person | None:
+    def _account_in_blocks(self, part: Part, version: Version) -> Person | None:
         """An account that alone labelled a block is that block's evaluator."""
-        part, owners, holders = matched.part, matched.owners, set(self._holders.values())
+        owners, holders = part.owners, set(self._holders.values())
         is_local = names.is_local(part.name)
         if not is_local and (known := self._known(part.name)):
             return known
@@ -309,36 +305,36 @@ class Attribution:
         before = {it.evaluator_id for it in same}
         here = {it.evaluator_id for it in same if _overlap(it, version)} - (holders - owners)
         theirs = here if is_local else before
-        if self._has_company(matched, version) or theirs - holders:
+        if self._has_company(part, version) or theirs - holders:
             return min(theirs) if len(theirs) == 1 else part.name
         elsewhere = (before & holders) - owners
         is_settled = len(elsewhere) != 1 or owners <= before  # it is known to be shared
         if len(owners) == 1 and is_settled:
-            return self._owner_or_named(matched, version, part.name)
-        return self._one_or_many(matched, owners | elsewhere)
+            return self._owner_or_named(part, version, part.name)
+        return self._one_or_many(part, owners | elsewhere)
 
-    def _has_company(self, matched: MatchedPart, version: Version) -> bool:
+    def _has_company(self, part: Part, version: Version) -> bool:
         """Whether another account of the same tool has worked on these blocks."""
-        key = name_key(matched.part.name)
+        key = name_key(part.name)
         return any(
-            each.evaluator_id in matched.owners
+            each.evaluator_id in part.owners
             and name_key(each.account) not in ("", key)
             and (each.timing, each.account.isdigit()) == (version.timing, key.isdigit())
             and _overlap(each, version)
             for each in self._earlier
         ) or any(
-            other.part.naming is not Naming.FILE
-            and name_key(other.part.name) != key
-            and (other.part.file is matched.part.file or other.part.name.isdigit() == key.isdigit())
-            and other.owners & matched.owners
+            other.naming is not Naming.FILE
+            and name_key(other.name) != key
+            and (other.path == part.path or other.name.isdigit() == key.isdigit())
+            and other.owners & part.owners
             and any(row.is_given for row in other.rows)
             for other in self._parts
         )
 
-    def _one_or_many(self, matched: MatchedPart, owners: set[int]) -> Person | None:
+    def _one_or_many(self, part: Part, owners: set[int]) -> Person | None:
         if self._settings.has_shared_account:
             return _BLOCK_BY_BLOCK
-        part, team = matched.part, [self._names[id] for id in sorted(owners)]
+        team = [self._names[id] for id in sorted(owners)]
         who = f"the account “{part.name}”" if part.account else "one account"
         shared = Reading("Each labelled their own block", (("shared-account", ""),))
         alone = (

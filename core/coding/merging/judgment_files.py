@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, islice
 from pathlib import Path
 
@@ -59,16 +59,6 @@ class JudgmentFile:
     rows: list[JudgmentRow] = field(default_factory=list)
     """Earlier ones first. Sentences that were left unjudged have a row too."""
     notes: list[str] = field(default_factory=list)
-
-    @property
-    def latest(self) -> list[JudgmentRow]:
-        """Each evaluator's last label for each item."""
-        last = {
-            (row.item, row.question.id, row.evaluator): row
-            for row in self.rows
-            if row.is_given or row.made_at
-        }
-        return [row for row in last.values() if row.label]
 
 
 def judgment_paths(paths: Iterable[Path]) -> list[Path]:
@@ -296,15 +286,24 @@ def packet_rows(
             )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Part:
-    """The rows of one source that bear one name."""
+    """The rows of one source that bear one name, and that say something or come from a block."""
 
-    file: JudgmentFile
+    path: Path
     source: Source
     name: str
     naming: Naming
     rows: list[JudgmentRow]
+    sentence_ids: Sequence[int] = ()
+    """One for each row, once they are matched."""
+    owner_by_token: dict[str, int] = field(default_factory=dict)
+
+    @cached_property
+    def owners(self) -> set[int]:
+        """The evaluators whose blocks it has answers to, or else whose blocks it comes from."""
+        answered = (row.id for row in self.rows if row.has_token and row.is_given)
+        return {self.owner_by_token[token] for token in answered} or {*self.owner_by_token.values()}
 
     @property
     def account(self) -> str:
@@ -330,7 +329,9 @@ def parts_of(file: JudgmentFile) -> list[Part]:
     for row in file.rows:
         grouped[row.source, row.evaluator].append(row)
     return [
-        Part(file, source, name, rows[0].naming, rows) for (source, name), rows in grouped.items()
+        Part(file.path, source, name, rows[0].naming, rows)
+        for (source, name), every in grouped.items()
+        if (rows := [row for row in every if row.label or row.is_flagged or row.has_token])
     ]
 
 
@@ -341,7 +342,7 @@ def check_namesakes(parts: Sequence[Part]) -> None:
         if part.naming is Naming.FILE and not part.rows[0].has_token:
             alike[name_key(part.name)].append(part)
     for first, *rest in alike.values():
-        folders = {it.place: it.file.path.resolve().parent.name for it in (first, *rest)}
+        folders = {it.place: it.path.resolve().parent.name for it in (first, *rest)}
         if len(set(folders.values())) > 1:
             apart = tuple(("name", f"{place}={folder}") for place, folder in folders.items())
             raise Ambiguity(

@@ -2,10 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
-from functools import cached_property
 from html import unescape
 
 from core.base.errors import Ambiguity, Reading, Refusal
@@ -15,7 +14,7 @@ from core.coding.judgments import wording_key
 from core.coding.merging.judgment_files import Part, ReadLabels
 from core.coding.merging.merges import LONGEST_QUOTE, ForeignLabel, MergeSettings
 from core.coding.merging.rows import JudgmentRow, Naming, is_key, label_key
-from core.coding.store.blocks import Assignment, block_owners, find_assignment
+from core.coding.store.blocks import block_owners, find_assignment
 from core.coding.store.judgments import sentences_in_use
 from core.corpus.documents import Article
 from core.corpus.store import documents, search
@@ -28,59 +27,29 @@ _CANDIDATES = 100
 _BEYOND_ASCII = re.compile(r"(?:[^\x00-\x7f]|\?)+")
 
 
-@dataclass(frozen=True, eq=False)
-class MatchedPart:
-    part: Part
-    rows: Sequence[JudgmentRow]
-    """Those that say something, or come from a block."""
-    sentence_ids: Sequence[int]
-    """One for each row."""
-    owner_by_token: dict[str, int]
-
-    @cached_property
-    def owners(self) -> set[int]:
-        """The evaluators whose blocks it has answers to, or else whose blocks it comes from."""
-        answered = (row.id for row in self.rows if row.has_token and row.is_given)
-        return {self.owner_by_token[token] for token in answered} or {*self.owner_by_token.values()}
-
-
-def match_sentences(study: Study, parts: Sequence[Part]) -> tuple[list[MatchedPart], int]:
+def match_sentences(study: Study, parts: Sequence[Part]) -> int:
     """Match each row to a sentence, adding those that the study lacks, and count the added."""
     texts = _Texts(study)
-    pending = []
-    for part in parts:
-        rows = [row for row in part.rows if row.label or row.is_flagged or row.has_token]
-        owners: dict[str, int] = {}
-        found: list[int | str] = []
-        for row in rows:
-            if row.has_token:
-                assignment = _assignment(study, row)
-                owners[row.id] = assignment.evaluator_id
-                found.append(assignment.sentence_id)
-            else:
-                found.append(texts.find(row))
-        if rows:
-            pending.append((part, rows, found, owners))
-
-    new = _described(texts.new, pending) if texts.new else []
+    found = {
+        part: [_assigned(study, part, it) if it.has_token else texts.find(it) for it in part.rows]
+        for part in parts
+    }
+    new = _described(texts.new, found) if texts.new else []
     added = dict(zip(texts.new, documents.add_loose_sentences(study, new), strict=True))
-    matched = [
-        MatchedPart(part, rows, [added[it] if isinstance(it, str) else it for it in found], owners)
-        for part, rows, found, owners in pending
-    ]
-    return matched, len(added)
+    for part, ids in found.items():
+        part.sentence_ids = [added[it] if isinstance(it, str) else it for it in ids]
+    return len(added)
 
 
 def _described(
-    new: Mapping[str, JudgmentRow],
-    pending: Iterable[tuple[Part, Sequence[JudgmentRow], Sequence[int | str], object]],
+    new: Mapping[str, JudgmentRow], found: Mapping[Part, Sequence[int | str]]
 ) -> list[Article]:
     """Each new sentence, with the columns that never differ between the rows about any one."""
     cells: dict[tuple[str, int | str], str] = {}
     varying = set()
-    for part, rows, found, _ in pending:
+    for part, keys in found.items():
         for column in part.source.kept:
-            for row, key in zip(rows, found, strict=True):
+            for row, key in zip(part.rows, keys, strict=True):
                 cell = row.origin.cells.get(column, "")
                 if cell and cells.setdefault((column, key), cell) != cell:
                     varying.add(column)
@@ -94,7 +63,8 @@ def _described(
     return articles
 
 
-def _assignment(study: Study, row: JudgmentRow) -> Assignment:
+def _assigned(study: Study, part: Part, row: JudgmentRow) -> int:
+    """The sentence that a block's row is about. The part learns whose the block is."""
     assignment = find_assignment(study, row.id)
     if assignment is None:
         raise Refusal(
@@ -102,7 +72,8 @@ def _assignment(study: Study, row: JudgmentRow) -> Assignment:
             "another study, or from a round that was discarded."
         )
     _check_text(row, assignment.text)
-    return assignment
+    part.owner_by_token[row.id] = assignment.evaluator_id
+    return assignment.sentence_id
 
 
 class _Texts:
@@ -228,28 +199,28 @@ class MergedLabelReader:
             for source, count in self._left_out.items()
         ]
 
-    def labels_of(self, matched: MatchedPart) -> ReadLabels:
+    def labels_of(self, part: Part) -> ReadLabels:
         """For each answer as it was typed, the codebook's. Unknown ones are missing."""
         labels: dict[int, dict[str, str]] = {each.id: {} for each in self._codebook}
-        uses = Counter([(row.question.id, row.label) for row in matched.rows if row.label])
+        uses = Counter([(row.question.id, row.label) for row in part.rows if row.label])
         for (id, cell), count in uses.items():
             question = self._codebook.by_id[id]
             parts = question.typed_labels(cell)
-            read = [self._label(matched, question, cell, typed, count) for typed in parts]
+            read = [self._label(part, question, cell, typed, count) for typed in parts]
             kept = [label for label in read if label]
             if None not in read and (kept or not parts):
                 labels[id][cell] = question.joined(kept) if question.is_multiple else kept[0]
         return labels
 
     def _label(
-        self, matched: MatchedPart, question: Question, cell: str, typed: str, count: int
+        self, part: Part, question: Question, cell: str, typed: str, count: int
     ) -> str | None:
         """One label of a cell. It is "" if it is to be left out, and None if it is unknown."""
         key, ours = (question.id, label_key(typed)), question.parse(typed)
-        is_foreign = ours is None or (is_key(typed, question) and not self._has_keys(matched))
+        is_foreign = ours is None or (is_key(typed, question) and not self._has_keys(part))
         if is_foreign:
             if key not in self._foreign:
-                rows = (row for row in matched.rows if row.question.id == question.id)
+                rows = (row for row in part.rows if row.question.id == question.id)
                 place = next(row.place for row in rows if row.label == cell)
                 self._foreign[key] = ForeignLabel(
                     question, typed, 0, place, ours, key in self._mapped
@@ -258,19 +229,18 @@ class MergedLabelReader:
             self._foreign[key] = replace(known, count=known.count + count)
         label = self._mapped.get(key, None if is_foreign else ours)
         if label == "":
-            self._left_out[matched.part.source.name] += count
+            self._left_out[part.source.name] += count
         return label
 
-    def _has_keys(self, matched: MatchedPart) -> bool:
+    def _has_keys(self, part: Part) -> bool:
         """Whether a part's digits are the labels' keys, as in a block, and not ratings.
 
         A block's sheet that has lost its ids is known by its sentences.
         """
-        if self._digits_are_keys or matched.owners:
+        if self._digits_are_keys or part.owners:
             return True
-        part = matched.part
         may_be_a_sheet = part.naming is not Naming.STATED
-        return may_be_a_sheet and bool(block_owners(self._study, matched.sentence_ids))
+        return may_be_a_sheet and bool(block_owners(self._study, part.sentence_ids))
 
     def _mappings(self, theirs: str, ours: str) -> list[tuple[tuple[int, str], str]]:
         """`9=unsure` holds for each question that has the label, and `tone:9=unsure` for one."""

@@ -12,16 +12,12 @@ from core.coding.codebook.questions import Codebook
 from core.coding.merging.attribution import Attribution
 from core.coding.merging.judgment_files import (
     JudgmentFile,
+    Part,
     check_namesakes,
     parts_of,
     read_judgments,
 )
-from core.coding.merging.matching import (
-    MatchedPart,
-    MergedLabelReader,
-    about_labels,
-    match_sentences,
-)
+from core.coding.merging.matching import MergedLabelReader, about_labels, match_sentences
 from core.coding.merging.merges import (
     THE_STUDY,
     Change,
@@ -126,17 +122,17 @@ class _Merger:
             self._report(names[id], parts, work, decisions)
         return merged
 
-    def _credited(self) -> dict[int, list[tuple[MatchedPart, Version]]]:
+    def _credited(self) -> dict[int, list[tuple[Part, Version]]]:
         """By evaluator, each version of their work with the part that it came from."""
         study, settings, merged = self._study, self._settings, self._merged
         labels = MergedLabelReader(study, merged.codebook, settings)
         parts = [part for file in self._files for part in parts_of(file)]
         check_namesakes(parts)
-        matched, merged.added_sentences = match_sentences(study, parts)
+        merged.added_sentences = match_sentences(study, parts)
         earlier = (version for each in self._earlier for version in each.work.versions)
-        attribution = Attribution(study, merged.number, settings, matched, earlier)
+        attribution = Attribution(study, merged.number, settings, parts, earlier)
         credited = defaultdict(list)
-        for part in matched:
+        for part in parts:
             for version in attribution.versions(part, labels.labels_of(part)):
                 credited[version.evaluator_id].append((part, version))
         merged.questions = attribution.questions
@@ -160,11 +156,11 @@ class _Merger:
         return work, list(weigh(work, known))
 
     def _report(
-        self, name: str, parts: Sequence[MatchedPart], work: Work, decisions: Sequence[Decision]
+        self, name: str, parts: Sequence[Part], work: Work, decisions: Sequence[Decision]
     ) -> None:
         study, merged = self._study, self._merged
         for index, (part, version) in enumerate(zip(parts, work.versions, strict=True)):
-            report = self._report_of[part.part.file.path]
+            report = self._report_of[part.path]
             changed, taken_back, new = [], 0, Effect.NEW
             others = [it for it in decisions if it.effect is not new or it.versions[0] != index]
             report.new += len(decisions) - len(others)
@@ -226,9 +222,7 @@ def _count_unasked(codebook: Codebook, work: Work) -> int:
     )
 
 
-def _what_was_read(
-    credited: Mapping[str, Sequence[tuple[MatchedPart, Version]]], merged: Merged
-) -> str:
+def _what_was_read(credited: Mapping[str, Sequence[tuple[Part, Version]]], merged: Merged) -> str:
     """As in `Read 3 people (Ann, Bob and Cy), 1 question and 80 sentences.`"""
     answers = [version.answers for each in credited.values() for _, version in each]
     slots = set().union(*answers)
@@ -308,15 +302,13 @@ def version_conflicts(
         if has_study:
             sides = {THE_STUDY: KEEP_THE_STUDYS} | sides
         texts = sentences_by_id(study, (decision.slot[0] for decision in group))
-        differences = (
-            Difference.of(
-                texts[slot[0]].text,
-                codebook,
-                slot,
-                [held] * has_study + [it.answers[slot] for it in versions],
+        differences = []
+        for slot, _, _, held, _ in group:
+            answers = [held] * has_study + [it.answers[slot] for it in versions]
+            words = (
+                codebook.answer_in_words(codebook.by_id[slot[1]], it.verdict) for it in answers
             )
-            for slot, _, _, held, _ in group
-        )
+            differences.append(Difference(texts[slot[0]].text, tuple(words)))
         sources = [version.source for version in versions]
         asks = _wording(effect, name, sources, counted(len(texts), codebook.noun))
         own = (it for it in sides if f"{asks} {it}" in settings.counting)

@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self
 
 from core.base.errors import Ambiguity, Said
 from core.base.wording import counted, listed, shortened
 from core.coding.codebook.questions import Codebook, Question
-from core.coding.judgments import Answer
 from core.coding.merging.names import is_local, is_nobodys
 from core.coding.merging.rows import ReadingOptions
 from core.coding.merging.versions import Slot
@@ -73,11 +71,6 @@ class Difference:
     text: str
     verdicts: tuple[str, ...]
     """What each of the conflict's options says, in words. It is empty where a side says nothing."""
-
-    @classmethod
-    def of(cls, text: str, codebook: Codebook, slot: Slot, answers: Iterable[Answer]) -> Self:
-        question = codebook.by_id[slot[1]]
-        return cls(text, tuple(codebook.answer_in_words(question, it.verdict) for it in answers))
 
 
 @dataclass(frozen=True)

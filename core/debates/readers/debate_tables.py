@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -190,29 +190,31 @@ def read_roster(
 def read_votes(
     table: InputTable, settings: ImportSettings, remarks: ImportRemarks
 ) -> Iterator[Found]:
+    rows = _rows_without_prose(table)
+    debates, cells = _of_speakers(table, rows, remarks), DebateCells(rows, settings, remarks)
+    for its in debates:
+        votes = tuple(_cast(row, cells.vote(row), cells.party(row) or "") for row in its)
+        yield Found(its[0].place, VoteList(its[0]["debate"], votes, settings.corpus))
+
+
+def _of_speakers(
+    table: InputTable, rows: Sequence[InputRow], remarks: ImportRemarks
+) -> Iterable[list[InputRow]]:
+    """For each debate, the rows that name someone in it."""
     if "speaker_id" not in table.columns:
         table.require("speaker")
-    rows = _rows_without_prose(table)
-    cells = DebateCells(rows, settings, remarks)
     debates = defaultdict(list)
-    spelt: dict[str, str] = {}
     for row in rows:
-        if not row["debate"] or not (row["speaker"] or speaker_id(row)):
+        if row["debate"] and (row["speaker"] or speaker_id(row)):
+            debates[plain_key(row["debate"])].append(row)
+        else:
             remarks.leave_out(row.place, Omission.NO_SPEAKER)
-            continue
-        debates[spelt.setdefault(plain_key(row["debate"]), row["debate"])].append(
-            CastVote(
-                row.place,
-                row["speaker"],
-                cells.vote(row),
-                id=speaker_id(row),
-                seat=filled(row["seat"]),
-                party=cells.party(row) or "",
-                division=filled(row["division"]),
-            )
-        )
-    for debate, votes in debates.items():
-        yield Found(votes[0].place, VoteList(debate, tuple(votes), settings.corpus))
+    return debates.values()
+
+
+def _cast(row: InputRow, side: Side | None = None, party: str = "") -> CastVote:
+    seat, division = filled(row["seat"]), filled(row["division"])
+    return CastVote(row.place, row["speaker"], side, speaker_id(row), seat, party, division)
 
 
 def holds_stances(column: str, rows: Sequence[InputRow]) -> bool:
@@ -222,12 +224,10 @@ def holds_stances(column: str, rows: Sequence[InputRow]) -> bool:
 def read_labels(
     table: InputTable, settings: ImportSettings, remarks: ImportRemarks
 ) -> Iterator[Found]:
-    if "speaker_id" not in table.columns:
-        table.require("speaker")
-    vocabulary, debates = Vocabulary(settings.values), defaultdict(list)
-    spelt: dict[str, str] = {}
-    for row in table.rows if "stance" in settings.columns else _rows_without_prose(table):
-        typed, word = row["stance"], vocabulary.word(row["stance"], _STANCES)
+    rows = list(table.rows) if "stance" in settings.columns else _rows_without_prose(table)
+
+    def stance(row: InputRow) -> Stance | None:
+        typed, word = row["stance"], Vocabulary(settings.values).word(row["stance"], _STANCES)
         if word not in _STANCES:
             meanings = {"Support": Side.SUPPORT, "Oppose": Side.OPPOSE, "No label": NOTHING}
             raise Ambiguity(
@@ -235,16 +235,11 @@ def read_labels(
                 "unclear. What does it mean?",
                 (Reading(words, (("map", f"{typed}={it}"),)) for words, it in meanings.items()),
             )
-        if not row["debate"] or not (row["speaker"] or speaker_id(row)):
-            remarks.leave_out(row.place, Omission.NO_SPEAKER)
-        else:
-            who = CastVote(row.place, row["speaker"], None, speaker_id(row), filled(row["seat"]))
-            debates[spelt.setdefault(plain_key(row["debate"]), row["debate"])].append(
-                (who, _STANCES[word])
-            )
-    for debate, labels in debates.items():
-        given = tuple((who, stance) for who, stance in labels if stance)
-        yield Found(labels[0][0].place, LabelList(debate, given, settings.corpus))
+        return _STANCES[word]
+
+    for its in _of_speakers(table, rows, remarks):
+        given = tuple((_cast(row), said) for row in its if (said := stance(row)))
+        yield Found(its[0].place, LabelList(its[0]["debate"], given, settings.corpus))
 
 
 def read_details(

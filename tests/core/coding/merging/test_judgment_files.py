@@ -20,9 +20,14 @@ def read(tmp_path):
     return read
 
 
+def latest(file):
+    """Each evaluator's last label for each item."""
+    return list({(row.item, row.evaluator): row for row in file.rows if row.label}.values())
+
+
 def by_item(file):
     items = {}
-    for row in file.latest:
+    for row in latest(file):
         items.setdefault(row.item, {})[row.evaluator] = row.label
     return list(items.values())
 
@@ -50,7 +55,7 @@ def test_cancelled_ignored_empty_and_predicted_are_not_judgments(export):
 def test_published_tables_are_read_as_they_are(
     real_data, name, judgments, items, evaluators, labels
 ):
-    rows = read_judgments(real_data / "agreement" / name).latest
+    rows = latest(read_judgments(real_data / "agreement" / name))
 
     assert len(rows) == judgments
     assert len({row.item for row in rows}) == items
@@ -78,7 +83,7 @@ def test_a_table_reads_the_same_in_any_shape(read, content):
 def test_a_column_that_holds_no_labels_is_left_out_and_named(read):
     file = read("text,Ann,Bob,outlet\nOne,x,x,Post\nTwo,y,x,Post\n")
 
-    assert {row.evaluator for row in file.latest} == {"Ann", "Bob"}
+    assert {row.evaluator for row in latest(file)} == {"Ann", "Bob"}
     assert "not read as labels: “outlet”" in file.notes[0]
 
 
@@ -99,8 +104,8 @@ def test_two_texts_that_one_evaluator_judged_are_two_items_however_alike(read):
 
 
 def test_files_that_number_their_rows_differently_agree_on_the_item(read):
-    ann = read("id,text,label\n1,One,x\n2,Two,y\n", "Ann.csv").latest
-    bob = read("id,text,label\n1,Two,y\n2,One,x\n", "Bob.csv").latest
+    ann = latest(read("id,text,label\n1,One,x\n2,Two,y\n", "Ann.csv"))
+    bob = latest(read("id,text,label\n1,Two,y\n2,One,x\n", "Bob.csv"))
 
     assert {row.evaluator for row in ann + bob} == {"Ann", "Bob"}
     assert set(Counter((row.item, row.label) for row in ann + bob).values()) == {2}

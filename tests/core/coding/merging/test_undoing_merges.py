@@ -241,7 +241,7 @@ def all_that_counts(study):
     }
     return (
         judged,
-        study_figures(study).alphas,
+        study_figures(study).alpha,
         count_standards(sentences, load_question(study)),
         team.evaluators(study),
         inventory(study),

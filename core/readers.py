@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from core.base.errors import Ambiguity, Reading, Refusal
@@ -173,16 +173,10 @@ def corpus_table(member: Member, settings: ImportSettings) -> tuple[TableKind, I
         table = with_layout_settled(table, settings.columns)
     ours = {column.name: column.name for column in COLUMNS[kind]}
     if kind is TableKind.ARTICLES and "text" not in {*table.columns, *settings.columns}:
-        first_rows = list(islice(table.rows, _ROWS_TO_JUDGE_BY))
-        table = replace(table, rows=chain(first_rows, table.rows))
+        table, first_rows = table.with_top(_ROWS_TO_JUDGE_BY)
         if _are_headlines_alone(first_rows, table.columns.get("title", "")):
             ours["title"] = "text"
-
-    def narrowed(columns: Mapping[str, str]) -> dict[str, str]:
-        return {ours[name]: theirs for name, theirs in columns.items() if name in ours}
-
-    rows = (replace(row, columns=narrowed(row.columns)) for row in table.rows)
-    return kind, replace(table, columns=narrowed(table.columns), rows=rows)
+    return kind, table.with_columns(lambda its: {ours[it]: its[it] for it in its if it in ours})
 
 
 def _is_headline(column: str) -> bool:

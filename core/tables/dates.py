@@ -30,12 +30,15 @@ _UNIX_TIME = re.compile(r"([3-9]\d{8}|1[0-8]\d{8})(\d{3}|\.\d+)?")
 """Seconds or milliseconds, from 1980 to 2030. Other numbers may be `202006301200`."""
 _COMPACT = re.compile(r"\d{4}|\d{8}|\d{12}|\d{14}")
 
+_remembered = lru_cache(maxsize=20_000)  # a table repeats its dates
+
 
 class DateOrder(StrEnum):
     DAY_FIRST = "day-first"
     MONTH_FIRST = "month-first"
 
 
+@_remembered
 def can_be_read_two_ways(typed: str) -> bool:
     found = _NUMERIC.search(typed)
     if found is None:
@@ -43,12 +46,14 @@ def can_be_read_two_ways(typed: str) -> bool:
     return len({_numeric(found, order) for order in DateOrder} - {""}) > 1 or _may_be_iso(found)
 
 
+@_remembered
 def may_start_with_year(typed: str) -> bool:
     """Whether a date such as `24-02-01` may start with its year."""
     found = _NUMERIC.search(typed)
     return found is not None and _may_be_iso(found)
 
 
+@_remembered
 def order_shown_by(typed: str) -> DateOrder | None:
     """The order of a date such as `30/06/2020`, which fits only one."""
     found = _NUMERIC.search(typed[:LONGEST])
@@ -56,7 +61,7 @@ def order_shown_by(typed: str) -> DateOrder | None:
     return possible[0] if len(possible) == 1 and not may_start_with_year(typed) else None
 
 
-@lru_cache(maxsize=20_000)
+@_remembered
 def iso_date(typed: str, order: DateOrder | None = None) -> str:
     """`2020-06-30`, or `2020-06` or `2020` if no more is given. Empty if it is no date."""
     if len(typed) > LONGEST:

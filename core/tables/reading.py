@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
+from typing import Self
 
 from core.base.errors import Refusal
 from core.base.wording import quoted
@@ -95,7 +97,12 @@ class InputRow:
 
 
 def _taken(columns: Mapping[str, str]) -> set[str]:
-    return {part for theirs in columns.values() for part in (theirs, *theirs.split(JOIN))}
+    return set().union(*map(_with_its_parts, columns.values()))
+
+
+@cache
+def _with_its_parts(column: str) -> frozenset[str]:
+    return frozenset([column, *column.split(JOIN)] if column else [])
 
 
 @dataclass(frozen=True)
@@ -118,6 +125,25 @@ class InputTable:
         """The columns that were not asked for, without the paths into them."""
         taken = _taken(self.columns) | self.nested
         return [name for name in self.header if name not in taken]
+
+    def with_columns(self, change: Callable[[Mapping[str, str]], Mapping[str, str]]) -> Self:
+        """The table with other roles for its columns, in each sheet and as JSON gains keys."""
+
+        def rows() -> Iterator[InputRow]:
+            before, after = self.columns, columns
+            for row in self.rows:
+                if row.columns is not before:
+                    before, after = row.columns, change(row.columns)
+                row.columns = after
+                yield row
+
+        columns = change(self.columns)
+        return replace(self, columns=columns, rows=rows())
+
+    def with_top(self, count: int) -> tuple[Self, list[InputRow]]:
+        """The table, which is still to be read from its start, and its first rows."""
+        top = list(islice(self.rows, count))
+        return replace(self, rows=chain(top, self.rows)), top
 
     def require(self, *ours: str) -> None:
         for name in ours:
@@ -172,19 +198,20 @@ def _with_chosen_paths(table: InputTable, wanted: WantedColumns) -> InputTable:
     paths = [path for path in wanted.paths if path not in table.header]
     if not paths:
         return table
-    top = list(islice(table.rows, _ROWS_TO_FIND_A_PATH))
+    table, top = table.with_top(_ROWS_TO_FIND_A_PATH)
     paths = [it for it in paths if any(value_at(row.cells, it) is not None for row in top)]
     header = (*table.header, *paths)
-    chosen = {ours: it for ours, it in wanted.find(header).items() if _taken({ours: it}) & {*paths}}
+    chosen = {
+        ours: it for ours, it in wanted.find(header).items() if _with_its_parts(it) & {*paths}
+    }
 
     def rows() -> Iterator[InputRow]:
-        for row in chain(top, table.rows):
+        for row in table.rows:
             row.cells = {**row.cells, **{it: cell_text(value_at(row.cells, it)) for it in paths}}
-            row.columns = {**row.columns, **chosen}
             yield row
 
-    columns, nested = {**table.columns, **chosen}, table.nested.union(paths)
-    return replace(table, header=header, columns=columns, rows=rows(), nested=nested)
+    wider = replace(table, header=header, rows=rows(), nested=table.nested.union(paths))
+    return wider.with_columns(lambda columns: {**columns, **chosen})
 
 
 def is_json(member: Member) -> bool:
@@ -298,12 +325,15 @@ def _record_table(
             values = record | flattened(record)
             if not values.keys() <= names.keys():  # a key that the first records left out
                 learn([record])
-            cells = {names[key]: cell_text(value) for key, value in values.items()}
-            typed = {}
-            for part in _taken({"": columns["text"]}) if "text" in columns else ():
-                if isinstance(text := joined_paragraphs(values.get(part)), str):
-                    typed[part] = storable(text)
-                    cells[part] = typed[part].strip()
+            typed = {
+                part: storable(text)
+                for part in _with_its_parts(columns.get("text", ""))
+                if isinstance(text := joined_paragraphs(values.get(part)), str)
+            }
+            cells = {
+                names[key]: typed[key].strip() if key in typed else cell_text(value)
+                for key, value in values.items()
+            }
             if any(cells.values()):
                 yield InputRow(name, number, cells, columns, "", typed)
 

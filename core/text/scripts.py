@@ -19,7 +19,7 @@ STOPS = ".?!。？！．｡؟۔।॥։።፧။។།"
 CLOSERS = "\"'”’“‘»«›‹)\\]」』）》\u200e\u200f"
 """For a character class: what may follow a sentence's stop. German closes with “, and Danish «."""
 
-_UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 
 # SQLite itself ignores case and accents in the Latin script, but for Turkish's dotless i.
 _NOT_LATIN = re.compile("[^\0-\u0130\u0132-\u02ff\u1e00-\u1eff\u2000-\u20cf]")
@@ -40,12 +40,12 @@ _INDEXED_AS = {"ı": "i", "ى": "ي", "ی": "ي", "ک": "ك", "й": "й", "ї": 
 
 def is_unspaced(text: str) -> bool:
     """Whether any of it is in a script without spaces."""
-    return not text.isascii() and bool(_UNSPACED_CHARACTER.search(text))
+    return not text.isascii() and bool(_UNSPACED_RUN.search(text))
 
 
 def spaced(text: str) -> str:
     """The text with each character of such a script set apart, to stand for a word."""
-    return text if text.isascii() else _UNSPACED_CHARACTER.sub(r" \g<0> ", text)
+    return text if text.isascii() else _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", text)
 
 
 def index_form(text: str) -> str:

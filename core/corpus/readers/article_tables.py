@@ -144,7 +144,7 @@ class ArticleRows:
         return Article(
             key=row["id"] or f"article-{short_hash(plain_text(typed))}",
             text=text,
-            title=document_text(row.place, row["title"]),
+            title=row["title"] and document_text(row.place, row["title"]),
             type=type,
             source=row["source"],
             date=date,

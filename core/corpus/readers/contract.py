@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import ClassVar, TypeVar
 
@@ -169,6 +170,7 @@ class DateColumn:
         return date
 
 
+@lru_cache(maxsize=1_000)
 def _word(typed: str) -> str:
     number = _NUMBER.fullmatch(typed.replace("−", "-"))
     return number[1].removeprefix("+") if number else spelling(typed)

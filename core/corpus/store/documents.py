@@ -32,6 +32,7 @@ _SENTENCES = """
            (SELECT language FROM document_traits t WHERE t.document_id = d.id)
     FROM sentences s JOIN documents d ON d.id = s.document_id"""
 _ANY_OF = "(SELECT value FROM json_each(?))"
+_as_json = json.JSONEncoder(ensure_ascii=False).encode  # `dumps` would make one for each row
 
 
 def add_documents(study: Study, kind: DocumentKind, documents: Sequence[Article]) -> range:
@@ -42,15 +43,16 @@ def add_documents(study: Study, kind: DocumentKind, documents: Sequence[Article]
             study.set_setting(DETECTED_LANGUAGE, proposed_language(documents))
         usual = study_language(study)
         numbered = list(enumerate(documents, first))
-        study.execute_many(
-            "INSERT INTO documents (id, kind, key, title, type, source, date, split, extra, text)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        study.insert_many(
+            "INSERT INTO documents (id, kind, key, title, type, source, date, split, extra, text)",
+            "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             ((id, kind, *_columns(document)) for id, document in numbered),
         )
         texts = [(id, kind, it.own_language or usual, it.text) for id, it in numbered]
         all_marks = add_sentences(study, texts)
-        study.execute_many(
-            "INSERT INTO document_traits (document_id, language, marks) VALUES (?, ?, ?)",
+        study.insert_many(
+            "INSERT INTO document_traits (document_id, language, marks)",
+            "(?, ?, ?)",
             ((id, language, all_marks.get(id, b"")) for id, _, language, _ in texts),
         )
         study.execute_many(
@@ -269,7 +271,7 @@ def _columns(article: Article) -> tuple[object, ...]:
         article.source,
         article.date,
         article.split,
-        json.dumps(dict(article.extra), ensure_ascii=False),
+        _as_json(dict(article.extra)),
         article.text,
     )
 

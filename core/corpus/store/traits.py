@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 
 from core.base.imports import on_first_use
 from core.corpus.documents import ArticleCopy, ArticleType, Split, Unit
@@ -32,6 +33,7 @@ def link_copies(study: Study, after: int = 0) -> None:
 
     unit = unit_of(study)
 
+    @lru_cache(maxsize=1_000)  # an article is compared with several others in turn
     def sentences_at(place: int) -> list[str]:
         if unit is not Unit.SENTENCE:
             [text] = document_texts(study, [ids[place]])

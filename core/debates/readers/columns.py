@@ -3,8 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
-from itertools import chain, islice
 
 from core.base.errors import Ambiguity
 from core.base.wording import spelling
@@ -125,18 +123,13 @@ def with_layout_settled(table: InputTable, chosen: Mapping[str, str]) -> InputTa
     Numbered parts of a speech are joined. Beside `motion`, `id` may be what names the debate.
     """
     named = set(map(spelling, chosen))
-    top = list(islice(table.rows, _ROWS_AHEAD))
+    table, top = table.with_top(_ROWS_AHEAD)
     changes = {}
     if "text" in table.columns and "text" not in named:
         changes["text"] = JOIN.join(_text_parts(table.columns["text"], table.header))
     if not named & {"debate", "id"} and _is_named_by_id(table.columns, top):
         changes |= {"debate": table.columns["id"], "motion": table.columns["debate"], "id": ""}
-
-    def settled(columns: Mapping[str, str]) -> dict[str, str]:
-        return {ours: theirs for ours, theirs in {**columns, **changes}.items() if theirs}
-
-    rows = (replace(row, columns=settled(row.columns)) for row in chain(top, table.rows))
-    return replace(table, columns=settled(table.columns), rows=rows)
+    return table.with_columns(lambda its: {k: it for k, it in {**its, **changes}.items() if it})
 
 
 def _text_parts(first: str, header: Sequence[str]) -> list[str]:

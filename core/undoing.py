@@ -90,11 +90,17 @@ def _undo_merge(study: Study, entry: HistoryEntry) -> Undone:
 def _undo_import(study: Study, entry: HistoryEntry) -> Undone:
     documents, debates = documents_added(study, entry.number), debates_added(study, entry.number)
     if entered := removal.entered_about(study, documents, debates):
-        things = listed(counted(count, noun) for noun, count in entered.items())
+        lasting = [noun for noun in entered if noun in removal.LASTING]
+        things = listed(counted(entered[noun], noun) for noun in lasting or entered)
+        advice = (
+            "Such work can't be taken back. To do without these documents, start a new study."
+            if lasting
+            else "Take those back first: undo their merge, discard their round, or clear or "
+            "withdraw them on Review, in every scenario."
+        )
         raise Refusal(
             f"Import {entry.number} can't be undone, because work depends on its documents: "
-            f"{things}. Take those back first: undo their merge, discard their round, or clear "
-            "them on Review, in every scenario."
+            f"{things}. {advice}"
         )
     removal.remove(study, documents, debates)
     retitled = documents_changed(study, entry.number)

@@ -9,6 +9,9 @@ from core.coding.rounds.protocol import Protocol
 from core.coding.store.judgments import add_ruling
 from core.corpus.store import search
 from core.corpus.store.documents import documents_by_key, inventory, sentence_by_key
+from core.debates.debate import DebateDetails, Stance
+from core.debates.editing import edit_debate
+from core.debates.labelling import label_speaker
 from core.debates.own_scores import add_speaker_model
 from core.debates.store.debates import load_debate
 from core.importing import import_files
@@ -116,6 +119,19 @@ def test_an_import_stays_until_the_work_that_rests_on_it_is_taken_back(study, br
 
     assert undo(study, 1).documents == 1
     assert study.column("SELECT evaluator FROM withdrawn_judgments") == ["Bob", "Cy"]
+
+
+@pytest.mark.parametrize("work", ["check", "edited debate"])
+def test_work_that_cannot_be_taken_back_is_not_asked_to_be(study, bring, work):
+    bring(DEBATE)
+    label_speaker(study, ("Tolls", "Ann Lee"), Stance.SUPPORT)
+    if work == "check":
+        label_speaker(study, ("Tolls", "Bo Ray"), Stance.OPPOSE, is_held_out=True)
+    else:
+        edit_debate(study, "Tolls", DebateDetails("The bridge"))
+
+    with pytest.raises(Refusal, match=f": 1 {work}. Such work can't be taken back.*a new study"):
+        undo(study)
 
 
 def test_every_reference_to_what_an_undo_removes_has_the_name_that_it_looks_for(study):

@@ -146,10 +146,11 @@ class _Texts:
         longest = " ".join(sorted(text.split(), key=len)[-_TELLING_WORDS:])
         ids = search.matching_sentences(self._study, queries.all_words_query(longest), _CANDIDATES)
         if len(ids) == _CANDIDATES:
-            ids = search.matching_sentences(self._study, queries.phrase_query(text), _CANDIDATES)
-        found = documents.sentences_by_id(self._study, ids)
+            ids = search.matching_sentences(self._study, queries.phrase_query(text))
+        found = documents.texts_by_id(self._study, ids)
         form = str if exactly else wording_key
-        return next((id for id in ids if form(found[id].text) == form(text)), None)
+        wanted = form(text)
+        return next((id for id in ids if form(found[id]) == wanted), None)
 
 
 def _reads_as(row: JudgmentRow, original: str) -> bool:

@@ -27,6 +27,8 @@ _ON_DEBATES = {
     "corrected party label": "party_corrections",
     "swapped debate": "swaps",
 }
+LASTING = ("check", "edited speaker", "edited debate")
+"""Of what people enter, the kinds that they can't take back."""
 _SPLIT_AT_ONCE = 2_000
 
 _DOCUMENTS = "SELECT value FROM json_each(:documents)"
@@ -48,9 +50,11 @@ def entered_about(
         for noun, table in _ON_DEBATES.items()
     }
     queries["edited speaker"] = f"SELECT count(*) FROM person_edits WHERE debate_id IN ({_DEBATES})"
-    queries["labelled speaker"] = f"""
-        SELECT count(*) FROM standing_speaker_labels
-        WHERE debate_id IN ({_DEBATES}) AND coalesce(history_id, 0) NOT IN (
+    labels = f"SELECT count(*) FROM standing_speaker_labels WHERE debate_id IN ({_DEBATES})"
+    queries["check"] = f"{labels} AND is_held_out"
+    queries[
+        "labelled speaker"
+    ] = f"""{labels} AND NOT is_held_out AND coalesce(history_id, 0) NOT IN (
             SELECT history_id FROM added_documents WHERE document_id IN ({_DOCUMENTS}))"""
     queries["edited debate"] = (
         f"SELECT count(*) FROM debates WHERE edited != '[]' AND id IN ({_DEBATES})"

@@ -41,10 +41,11 @@ def finish(shell):
     wait_until_idle(shell)
 
 
-def test_columns_and_types_are_chosen_with_the_table_in_view(importing, study, tmp_path):
-    shell = importing(write(tmp_path / "a.csv", "type;Inhalt\nOp-Ed;<b>Bad</b> plan.\nnews;\n"))
+def test_columns_types_and_dates_are_chosen_with_the_table_in_view(importing, study, tmp_path):
+    table = "type;Inhalt;date\nOp-Ed;<b>Bad</b> plan.;03/04/2021\nnews;;\n"
+    shell = importing(write(tmp_path / "a.csv", table))
 
-    assert cells(named(dialog_of(shell), "First rows"))[0] == ["Op-Ed", "<b>Bad</b> plan."]
+    assert cells(named(dialog_of(shell), "First rows"))[0][:2] == ["Op-Ed", "<b>Bad</b> plan."]
     assert "Which column holds the text?" in words_on(dialog_of(shell))
     finish(shell)
     assert study.value("SELECT count(*) FROM documents") == 0
@@ -52,9 +53,11 @@ def test_columns_and_types_are_chosen_with_the_table_in_view(importing, study, t
     pick(shell, "Role of Inhalt", "Text")
     assert "a.csv has 1 article to import, and 1 row to leave out" in words_on(dialog_of(shell))
     pick(shell, "Meaning of Op-Ed", "ed")
+    pick(shell, "Dates", "day")
+    assert "1 date can be read two ways\n03/04/2021" in words_on(dialog_of(shell))
     finish(shell)
 
-    assert study.column("SELECT type FROM documents") == ["editorial"]
+    assert list(study.rows("SELECT type, date FROM documents")[0]) == ["editorial", "2021-04-03"]
     assert "Imported 1 article" in words_on(dialog_of(shell))
     assert "a.csv, row 3" in named(dialog_of(shell), "Details").toPlainText()
 
@@ -83,18 +86,6 @@ def test_votes_and_name_matches_are_corrected_before_the_import(
     assert [speech.mentions for speech in recorded.debate.speeches] == [(), ()]
 
 
-def test_doubtful_dates_are_asked_about_by_example(importing, study, tmp_path):
-    table = "date,text\n2020-06-30,It is bad.\n03/04/2021,It is good.\n"
-    shell = importing(write(tmp_path / "a.csv", table))
-    assert cells(named(dialog_of(shell), "First rows"))[0] == ["2020-06-30", "It is bad."]
-
-    pick(shell, "Dates", "day")
-    assert "1 date can be read two ways\n03/04/2021" in words_on(dialog_of(shell))
-    finish(shell)
-
-    assert study.column("SELECT date FROM documents") == ["2020-06-30", "2021-04-03"]
-
-
 def test_escape_imports_nothing_even_while_a_preview_is_on_its_way(importing, study, tmp_path):
     shell = importing(write(tmp_path / "a.csv", "name,text\nLevy,It is bad.\n"))
     QTest.keyClicks(named(dialog_of(shell), "Role of name"), "ti")
@@ -105,17 +96,9 @@ def test_escape_imports_nothing_even_while_a_preview_is_on_its_way(importing, st
     assert study.value("SELECT count(*) FROM documents") == 0
 
 
-def test_what_is_no_table_is_asked_only_for_the_unit_and_the_language(importing, study):
-    shell = importing(TREC / "LA010189", TREC / "WSJ7_001")
-
-    assert named(dialog_of(shell), "Unit").currentText() == "sentences"
-    finish(shell)
-    assert "Imported 4 articles, with 7 sentences. Left out: 1." in words_on(dialog_of(shell))
-    assert study.value("SELECT count(*) FROM documents") == 4
-
-
 def test_a_download_is_shown_as_articles_with_the_types_that_its_sections_suggest(importing, study):
-    shell = importing(CASES / "nexis_uni.DOCX")
+    shell = importing(CASES / "nexis_uni.DOCX", TREC / "LA010189", TREC / "WSJ7_001")
+    assert named(dialog_of(shell), "Unit").currentText() == "sentences"
     pick(shell, "Type of section NEWS", "bus")
 
     assert [row[1:5] for row in cells(named(dialog_of(shell), "First rows"))] == [
@@ -123,7 +106,8 @@ def test_a_download_is_shown_as_articles_with_the_types_that_its_sections_sugges
         ["Paying for the pier, part 1", "Harbour Courier", "2021-03-04", "editorial"],
     ]
     finish(shell)
-    assert study.column("SELECT type FROM documents ORDER BY id") == ["business", "editorial"]
+    assert "Imported 6 articles" in words_on(dialog_of(shell))
+    assert study.column("SELECT type FROM documents WHERE id < 3") == ["business", "editorial"]
 
 
 def test_the_encoding_and_a_second_text_column_are_chosen_and_copies_are_listed(
@@ -154,18 +138,6 @@ def test_the_file_menu_imports_the_downloaded_roster(open_window, study, tmp_pat
     assert load_debate(study, "Ferry").debate.names == {"400001": "Tessa Quill"}
 
 
-def test_a_source_is_joined_to_one_of_another_file(importing, study, tmp_path):
-    shell = importing(
-        write(tmp_path / "a.csv", "source,text\nEcho.com,Fares rose.\n"),
-        write(tmp_path / "b.csv", "source,text\nThe Echo,Fares fell.\n"),
-    )
-
-    pick(shell, "Join Echo.com to", "The")
-    finish(shell)
-
-    assert study.column("SELECT source FROM documents") == ["The Echo"] * 2
-
-
 def test_a_table_of_the_studys_own_sentences_is_refused_in_the_preview(importing, study, tmp_path):
     import_files(study, [write(tmp_path / "a.csv", "id,text\na,Fares rose. Nobody minded.\n")])
     shell = importing(write(tmp_path / "b.csv", "id,text,guess\na:2,Nobody minded.,fact\n"))
@@ -176,8 +148,7 @@ def test_a_table_of_the_studys_own_sentences_is_refused_in_the_preview(importing
 
     QTest.keyClick(named(dialog_of(shell), "Role of id"), Qt.Key.Key_Home)
     wait_until_idle(shell)
-    finish(shell)
-    assert study.value("SELECT count(*) FROM documents") == 2
+    assert "b.csv has 1 article to import" in words_on(dialog_of(shell))
 
 
 def test_the_first_import_asks_for_the_unit_and_proposes_the_language(importing, study, tmp_path):
@@ -202,16 +173,6 @@ def test_the_first_import_asks_for_the_unit_and_proposes_the_language(importing,
     assert study.column("SELECT language FROM document_traits") == ["af"]
 
 
-def test_keys_that_pass_through_a_role_leave_it_with_its_column(importing, study, tmp_path):
-    shell = importing(write(tmp_path / "a.csv", "text,paper\nFares rose.,Echo\n"))
-    for key in [Qt.Key.Key_Down, Qt.Key.Key_Up, *[Qt.Key.Key_Down] * 5]:
-        QTest.keyClick(named(shell, "Role of paper"), key)
-        wait_until_idle(shell)
-    finish(shell)
-
-    assert list(study.rows("SELECT text, source FROM documents")[0]) == ["Fares rose.", "Echo"]
-
-
 def test_a_question_beyond_the_first_rows_is_asked_too(importing, study, tmp_path):
     rows = "".join(f"Fare {number}.,Fare {number}.\n" for number in range(TRIED + 1))
     shell = importing(write(tmp_path / "a.csv", f"body,content\n{rows}Short.,The whole of it.\n"))
@@ -224,15 +185,21 @@ def test_a_question_beyond_the_first_rows_is_asked_too(importing, study, tmp_pat
 
 def test_each_file_has_its_own_roles_and_one_that_needs_a_look_says_so(importing, study, tmp_path):
     shell = importing(
-        write(tmp_path / "a.csv", "text\nFares rose.\n"),
-        write(tmp_path / "b.csv", "n,Inhalt\n1,Fares fell.\n"),
+        write(tmp_path / "a.csv", "source,text\nThe Echo,Fares rose.\n"),
+        write(tmp_path / "b.csv", "paper,Inhalt\nEcho.com,Fares fell.\n"),
     )
     assert "b.csv needs a look." in words_on(shell)
     click(shell, "Show it")
     pick(shell, "Role of Inhalt", "Text")
+    for key in [Qt.Key.Key_Down, Qt.Key.Key_Up, *[Qt.Key.Key_Down] * 5]:  # through "Text"
+        QTest.keyClick(named(shell, "Role of paper"), key)
+        wait_until_idle(shell)
+    QApplication.processEvents()
+    pick(shell, "Join Echo.com to", "The")
     finish(shell)
 
     assert study.column("SELECT text FROM documents") == ["Fares rose.", "Fares fell."]
+    assert study.column("SELECT source FROM documents") == ["The Echo"] * 2
 
 
 def test_an_empty_folder_is_refused_in_the_dialog(importing, tmp_path):

@@ -353,6 +353,13 @@ def test_a_mapping_is_remembered_for_the_same_columns_until_its_merge_is_undone(
     run("merge", study, again, status=1)
 
 
+def test_a_short_sentence_is_found_however_many_others_have_its_words(write, tmp_path):
+    articles = "text\n" + "".join(f"Ferry {n} is good.\n" for n in range(150)) + "Good.\n"
+    run("import", study := tmp_path / "new.aisle", write(articles, "articles.csv"))
+
+    assert run_json("merge", study, write("text,Ann\nGood.,fact\n"))["added_sentences"] == 0
+
+
 def test_a_tables_other_columns_are_kept(write, tmp_path):
     table = write(
         "text,coder,label,source,topic,sure\nOne.,Ann,fact,Sun,tax,1\nOne.,Bob,fact,Sun,tax,0\n"

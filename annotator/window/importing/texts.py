@@ -37,8 +37,9 @@ from core.tables.dates import DateOrder
 from core.tables.input_files import Omission
 from core.tables.mapping import column_is
 
-_LATER = "Both can be changed later, in the File menu. The first round fixes what is judged."
+_LATER = "Both can be changed later, in the Study menu. The first round fixes what is judged."
 _UNDONE = "An import can be undone from History, on the Study page."
+_JOINABLE = 100
 _CONTENTS = {
     TableKind.ARTICLES: "{articles}",
     TableKind.DEBATES: "{debates}",
@@ -179,11 +180,14 @@ class Texts(Kind):
             yield one_of("Types, by section", it, name, "map", types, values.get(it), it)
 
         known = {name for part in self._all for name in part._preview.remarks.sources}
-        names = sorted(known | self._preview.known_sources, key=str.casefold)
+        names = sorted(known | self._preview.known_sources, key=_alphabetical)
         common = [name for name, _ in remarks.sources.most_common(MOST_VALUES) if names[1:]]
-        for it in sorted(common, key=str.casefold):
-            others = [("keep this name", ""), *((name, name) for name in names if name != it)]
+        for it in sorted(common, key=_alphabetical):
             section, joined = "Join a source to another", settings.sources.get(it)
+            # Posts have thousands of sources, and a paper's other names stand near it.
+            start = max(min(names.index(it) - _JOINABLE // 2, len(names) - _JOINABLE), 0)
+            near = dict.fromkeys([*names[start : start + _JOINABLE], joined or it])
+            others = [("keep this name", ""), *((name, name) for name in near if name != it)]
             yield one_of(section, it, f"Join {it} to", "source", others, joined, it)
 
     def start(self, window: QWidget) -> None:
@@ -191,6 +195,10 @@ class Texts(Kind):
         answers = self._study.answers if self._study else ()
         announce = partial(tell, self.session, window)
         self.session.run("Importing", import_sources, sources, *answers, on_done=announce)
+
+
+def _alphabetical(source: str) -> tuple[str, str]:
+    return source.casefold().removeprefix("the ").removeprefix("www."), source
 
 
 class NameMatches(QWidget):

@@ -1,6 +1,5 @@
 import pytest
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog
 
@@ -8,7 +7,15 @@ from annotator.window.widgets import dialogs
 from core.base.files import home
 from core.debates.store.debates import load_debate
 from core.importing import TRIED, import_files
-from tests.annotator.window.user import cells, click, named, visible, wait_until_idle, words_on
+from tests.annotator.window.user import (
+    cells,
+    choose_from_menu,
+    click,
+    named,
+    visible,
+    wait_until_idle,
+    words_on,
+)
 from tests.core.corpus.corpora import CASES, TREC, write
 
 
@@ -121,7 +128,7 @@ def test_the_encoding_and_a_second_text_column_are_chosen_and_copies_are_listed(
     assert study.column("SELECT text FROM documents")[0] == "It cost €5 and ½ more.\n\nSo it did."
     click(dialog_of(shell), "Close")
 
-    next(a for a in shell.findChildren(QAction) if a.text().startswith("List Reprints")).trigger()
+    choose_from_menu(shell, "Reprints and Repeats…")
     wait_until_idle(shell)
     assert cells(named(dialog_of(shell), "Copies"))[0][:3] == ["Article", "2", "1"]
 
@@ -132,7 +139,7 @@ def test_the_file_menu_imports_the_downloaded_roster(open_window, study, tmp_pat
     write(home() / "legislators.csv", roster)  # so nothing is downloaded
     shell = open_window(study.path, "study")
 
-    next(it for it in shell.findChildren(QAction) if it.text().endswith("Roster")).trigger()
+    choose_from_menu(shell, "Download and Import Congress's Roster")
     wait_until_idle(shell)
 
     assert load_debate(study, "Ferry").debate.names == {"400001": "Tessa Quill"}
@@ -167,7 +174,7 @@ def test_the_first_import_asks_for_the_unit_and_proposes_the_language(importing,
         click(dialog_of(shell), "Change")
 
     QTimer.singleShot(0, change)
-    click(shell, "Articles in Dutch…")
+    choose_from_menu(shell, "Unit and Language…")
     wait_until_idle(shell)
     assert study.value("SELECT count(*) FROM sentences") == 2
     assert study.column("SELECT language FROM document_traits") == ["af"]

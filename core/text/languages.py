@@ -87,6 +87,7 @@ def common_languages() -> dict[str, str]:
     return {code: language_name(code) for code in sorted(codes, key=language_name)}
 
 
+@cache
 def _names(written_in: str = ENGLISH) -> Any:
     from babel import Locale
 

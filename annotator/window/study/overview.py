@@ -27,7 +27,7 @@ class Overview(QWidget):
         self._codebook, self._predictions = label(wrap=True), label(wrap=True)
         imports = menu_button("Import ▾", lambda: import_commands(lambda: session, self), "Import")
         models = menu_button(
-            "Run or add ▾", lambda: model_commands(lambda: session, self), "Models"
+            "Run or add ▾", lambda: model_commands(lambda: session, self), "Run or add a model"
         )
         editors = (
             button("Edit…", lambda: codebook_editor.edit_codebook(session, self)),

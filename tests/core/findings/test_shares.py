@@ -333,11 +333,11 @@ def test_a_round_of_format_1_whose_corpus_grew_before_the_upgrade_has_no_chances
 def test_the_command_prints_exports_and_reports_the_samples_shares(sample, tmp_path):
     table, figure, report = (tmp_path / name for name in ("t.csv", "f.svg", "r.html"))
 
-    found = run_json("shares", sample, "--by", "source", "-o", table)
+    found = run_json("shares", sample, "--by", "type", "-o", table)
     run("shares", sample, "--by", "month", "--label", "negative", "-o", figure, "--report")
     run("report", sample, "-o", report)
 
-    everything, *_, small = found["rows"]
+    everything, small, *_ = found["rows"]
     low, high = everything["share_interval"]
     assert low < 0.466 < high  # by the labels of all the sample's sentences
     assert (small["share"], small["share_interval"]) == (None, None)

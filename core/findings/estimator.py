@@ -211,9 +211,17 @@ def _interval(share: float, variance: float, documents: float) -> tuple[float, f
     return exact_interval(share, size)
 
 
-def evenly_drawn(chances: Floats) -> float:
-    """How many draws with equal chances would be as precise as one with these.
+class Evenness:
+    """How evenly a group was drawn from, given what each of its documents could expect.
 
     The sample alone can't show this, since a part with a very low chance may be missing from it.
     """
-    return float(len(chances) ** 2 / (1 / chances).sum()) if chances.all() else 0.0
+
+    def __init__(self, expected: Floats) -> None:
+        self._values, self._counts = np.unique(expected, return_counts=True)
+        self._documents = len(expected)
+
+    def size(self, more: int = 0) -> float:
+        """The size of the even draw that would be as precise, after an even draw of `more`."""
+        after = self._values + more / self._documents
+        return float(self._documents**2 / (self._counts / after).sum()) if after.all() else 0

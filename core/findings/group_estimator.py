@@ -8,7 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from core.findings import estimator
-from core.findings.estimator import Repeats, ShareSample
+from core.findings.estimator import Evenness, Repeats, ShareSample
 from core.findings.judged_sample import Answers, BlindSample
 from core.findings.measure import Coded, Measure
 from core.findings.model_shares import ModelShares
@@ -173,7 +173,7 @@ class GroupEstimator(Tabulator):
             return Lack.UNANSWERED
         if sentences < FEWEST_JUDGED or stories < FEWEST_DOCUMENTS:
             return Lack.TOO_FEW
-        is_even = round(estimator.evenly_drawn(chances[chances > 0])) >= FEWEST_DOCUMENTS
+        is_even = round(Evenness(chances[chances > 0]).size()) >= FEWEST_DOCUMENTS
         if is_even and (design is not self.sample.design or self._as_sample(hits).is_even_enough):
             return None
         # Uneven chances can hide no part of a group whose every document was judged.

@@ -17,6 +17,7 @@ from core.coding.rounds.ring import MOST_SENTENCES
 from core.coding.rounds.sampler import Pool, Sampler
 from core.corpus.store.columns import count_sentences_of
 from core.corpus.store.search import matching_sentences
+from core.findings.estimator import Evenness
 from core.findings.group_estimator import MOST_UNKNOWN, GroupEstimator
 from core.findings.shares import FEWEST_DOCUMENTS, FEWEST_JUDGED, GroupShare, Lack, Shares
 from core.statistics.bootstrap import Floats, Integers
@@ -100,8 +101,8 @@ class Planner:
             fewest.append((_TO_SPARE * FEWEST_JUDGED - judged) / count)
             fewest.append((_TO_SPARE * FEWEST_DOCUMENTS - stories) / count)
 
-        of_hits = _Evenness(self._planned.expected[ids] + more_hits)
-        of_documents = _Evenness(self._planned.chances[ids] + more_hits)
+        of_hits = Evenness(self._planned.expected[ids] + more_hits)
+        of_documents = Evenness(self._planned.chances[ids] + more_hits)
         spreads = self._spreads(row, ids)
 
         def suffices(more: int) -> bool:
@@ -121,7 +122,7 @@ class Planner:
         expected = self._estimator.sample.design.expected[ids]
         if row.shortage:
             return [_Spread(high - low, 0, unknown, unknown)]
-        size = _Evenness(expected[expected > 0]).size(0)
+        size = Evenness(expected[expected > 0]).size()
         figures = (row.estimates[it] for it in self._shares.labels if it in row.estimates)
         return [_Spread.of(it, size, low, high, self._estimator.usual_count) for it in figures]
 
@@ -142,19 +143,6 @@ class Planner:
     @cached_property
     def _matching(self) -> set[int]:
         return set(matching_sentences(self._study, self._sought) if self._sought else ())
-
-
-class _Evenness:
-    """What each document of a group can expect, to which an even draw is to be added."""
-
-    def __init__(self, expected: Floats) -> None:
-        self._values, self._counts = np.unique(expected, return_counts=True)
-        self._documents = len(expected)
-
-    def size(self, more: int) -> float:
-        """The size of the even draw that would then be as precise."""
-        after = self._values + more / self._documents
-        return float(self._documents**2 / (self._counts / after).sum()) if after.all() else 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,16 +13,18 @@ from core.coding.codebook.labels import Level
 from core.coding.judgments import Standard
 from core.coding.standards.gold import standard_to_score_against
 from core.coding.standards.settling import judged_sentences
-from core.corpus.documents import DocumentKind
+from core.corpus.documents import DocumentKind, Split
 from core.corpus.store.columns import kinds_held
 from core.corpus.store.documents import article_types
 from core.corpus.units import study_language, unit_of
 from core.debates.stance.registry import STANCE_MODELS
+from core.debates.store.debates import has_test_debates
 from core.models.choosing import has_english_sentences, has_polarity, imported_runs, is_english
 from core.models.listing import units
 from core.models.registry import specs
 from core.models.runs import READ_BY_EVALUATIONS, Task
 from core.models.scoring.comparisons import ModelComparison, ModelLabels, Verdicts, compare
+from core.models.scoring.evaluation_tables import PAPER_VARIANTS
 from core.models.scoring.evaluations import Evaluation, Splitting
 from core.models.scoring.scorer import Gold, Key, article_gold, sentence_gold
 from core.models.settings import Settings
@@ -49,6 +51,8 @@ class EvaluationRequest:
     """By default, debates are scored in folds, and articles on their fixed split, if any."""
     settings: Settings = field(default_factory=Settings)
     lexicon: Path | None = None
+    with_variants: bool = True
+    """Whether to score the paper's models of sentences and polarity, which are slow to train."""
 
 
 def evaluate(study: Study, request: EvaluationRequest, progress: Progress = silent) -> Evaluation:
@@ -62,13 +66,33 @@ def evaluate(study: Study, request: EvaluationRequest, progress: Progress = sile
     return evaluation
 
 
+def evaluate_each(
+    study: Study, requests: Sequence[EvaluationRequest], progress: Progress = silent
+) -> dict[Task, str]:
+    """Evaluate each task that can be, and say why any other can't."""
+    refusals = {}
+    for request in requests:
+        try:
+            evaluate(study, request, progress)
+        except Refusal as refusal:
+            refusals[request.task] = refusal.message
+    return refusals
+
+
+def has_fixed_split(study: Study, task: Task) -> bool:
+    """Whether the task can be scored on a test part that came with the corpus, besides in folds."""
+    if task is Task.STANCE:
+        return has_test_debates(study)
+    return task is Task.DOCUMENTS and bool(article_types(study, Split.TEST))
+
+
 def applicable_tasks(study: Study) -> set[Task]:
     """The tasks that the study's documents, question and language allow."""
     kinds = kinds_held(study)
     applies = {
         Task.SENTENCES: True,
         Task.STANCE: DocumentKind.SPEECH in kinds,
-        Task.DOCUMENTS: DocumentKind.ARTICLE in kinds,
+        Task.DOCUMENTS: bool(article_types(study)),
         Task.POLARITY: has_polarity(study),
         Task.WORDS: has_polarity(study),
     }
@@ -84,6 +108,7 @@ def _has_a_model(study: Study, task: Task) -> bool:
 
 def _score(study: Study, request: EvaluationRequest, progress: Progress) -> Evaluation:
     settings = request.settings
+    but = [] if request.with_variants else list(PAPER_VARIANTS.get(request.task, ()))
     match request.task:
         case Task.STANCE:
             split = request.split or Splitting.FOLDS
@@ -94,11 +119,11 @@ def _score(study: Study, request: EvaluationRequest, progress: Progress) -> Eval
                 study, settings, use_folds=use_folds, progress=progress
             )
         case Task.SENTENCES:
-            return sentences.evaluate_sentences(study, settings, progress=progress)
+            return sentences.evaluate_sentences(study, settings, but=but, progress=progress)
         case Task.WORDS:
             return words.evaluate_words(study, settings, lexicon=request.lexicon, progress=progress)
         case Task.POLARITY:
-            return sentences.evaluate_polarity(study, settings, progress=progress)
+            return sentences.evaluate_polarity(study, settings, but=but, progress=progress)
 
 
 @dataclass(frozen=True)

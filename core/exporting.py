@@ -354,10 +354,16 @@ def export_shares(
     progress: Progress = silent,
 ) -> str:
     """Write the figure or the table, whichever the file's ending calls for."""
-    if path.suffix.lower().removeprefix(".") in FIGURE_FORMATS:
+    ending = path.suffix.lower().removeprefix(".")
+    if ending not in ("csv", "xlsx", "jsonl", "tex", *FIGURE_FORMATS):
+        raise Refusal(
+            f"{path} names no format for findings. End it with .csv, .xlsx, .jsonl or .tex for "
+            "the table, or with .pdf, .svg or .png for the figure."
+        )
+    if ending in FIGURE_FORMATS:
         drawing = partial(share_figure.draw_shares, shares)
         return export_figure(study, drawing, path, size or share_figure.fitting_size(shares))
-    return export_table(study, shares_table(shares, as_numbers=path.suffix.lower() != ".tex"), path)
+    return export_table(study, shares_table(shares, as_numbers=ending != "tex"), path)
 
 
 def write_report(

@@ -65,7 +65,7 @@ def print_table(table: Table) -> None:
 def table_json(table: Table) -> dict[str, object]:
     return {
         "title": table.title,
-        "note": table.note,
+        "note": f"{table.caution} {table.note}".strip(),
         "rows": [row_json(table, row) for row in table.rows],
     }
 

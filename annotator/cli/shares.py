@@ -27,10 +27,13 @@ from core.coding.codebook.labels import Level
 from core.corpus.documents import Sentence
 from core.corpus.searching import typed_slice
 from core.findings import estimating
+from core.findings.share_figure import caption
 from core.findings.share_table import shares_table
 from core.findings.share_wording import cautions, finding, methods_sentence, quantity
 from core.findings.shares import NO_MODEL, GroupShare, ShareRequest, Shares
 from core.statistics.estimates import Estimate
+from core.study.file import Study
+from core.tables.figures import FIGURE_FORMATS
 
 
 @click.command(epilog=QUERY_HELP)
@@ -135,9 +138,7 @@ def command(
         shares = estimate_shares(study, request, width and width / (1 if is_mean else 100))
         omitted = estimating.left_out(study, shares) if left_out else []
         if output:
-            from core.exporting import export_shares
-
-            note(export_shares(study, shares, output))
+            _export(study, shares, output)
         if is_reported is not None:
             estimating.set_reported(study, shares, is_reported)
         drawn = estimating.draw_missing_round(study, shares, evaluators) if draw else None
@@ -155,6 +156,14 @@ def command(
         note(f"Next, write the packets: aisle packets {study_path} FOLDER")
     elif shares.wanted:
         note(f"To draw the missing {counted(shares.wanted, shares.question.noun)}, add --draw.")
+
+
+def _export(study: Study, shares: Shares, path: Path) -> None:
+    from core.exporting import export_shares  # the writers are slow to load
+
+    note(export_shares(study, shares, path))
+    if path.suffix.lower().removeprefix(".") in FIGURE_FORMATS:
+        note(f"Its caption: {caption(shares)}\n")
 
 
 def _print(shares: Shares, omitted: Sequence[Sentence]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -36,6 +36,17 @@ class _Signals(QObject):
     model_added = Signal()
 
 
+@dataclass
+class OnResults:
+    """What Results has on view, which stays when another question is chosen."""
+
+    tab: int = 0
+    slice: Slice = field(default_factory=Slice)
+    by: str | None = None
+    """None until the user has chosen a grouping."""
+    versus: tuple[str, ...] = ()
+
+
 class Session:
     def __init__(self, study: Study, runner: Runner) -> None:
         self._signals = signals = _Signals(runner)
@@ -51,6 +62,7 @@ class Session:
         self._by_question: dict[int, Session] = {}
         self.task_to_show: dict[int, Task] = {}
         """By question, the task that Results turns to once a model has been added for it."""
+        self.on_results = OnResults()
         self._workers: dict[str, jobs.Worker] = {}
         self._announced = self._last_seen = study.outside_writes()
         self._watch = QTimer(signals, interval=WATCH_MS)

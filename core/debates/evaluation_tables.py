@@ -1,6 +1,6 @@
 """The tables and the plot of the stance models, with the published figures beside them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from core.base.wording import counted, listed
@@ -13,56 +13,83 @@ from core.debates.stance.registry import (
     model_title,
 )
 from core.models.runs import Task
-from core.models.scoring.evaluation_tables import row, table
+from core.models.scoring.evaluation_tables import row
 from core.models.scoring.evaluations import Evaluation, Measurement, Remark, Splitting, Subject
-from core.statistics.estimates import FEWEST_CLUSTERS, Estimate, Unit
-from core.tables.results import Column, Plot, Row, Table
+from core.models.scoring.published import PUBLISHED, PUBLISHED_PERCENT, Published, beside
+from core.statistics.estimates import FEWEST_CLUSTERS, Unit
+from core.tables.results import PLAIN_NAME, Column, Plot, Row, Table
 
-_METHODS: dict[str, str] = {
-    System.MAJORITY: "the commoner vote in training",
-    System.PARTY_LINE: "the true party's commoner vote in training",
-    System.PARTY_PAIR: "the same, given the mover's party",
-    System.SVM: "each speech alone",
+_NAMES: Mapping[str, str] = {
+    System.MAJORITY: "Baseline (the commoner vote)",
+    System.PARTY_LINE: "Baseline (the true party's usual vote)",
+    System.PARTY_PAIR: "Baseline (true party and mover's party)",
+    System.SVM: "Each speech alone",
     System.SPEAKER: "+ same-speaker links",
     System.REFERENCE: "+ reference links",
-    System.REFERENCE_ZERO: "the same, with θ = 0",
-    System.REFERENCE_MU: "the same, with θ = μ",
+    System.REFERENCE_ZERO: "or reference links with θ = 0",
+    System.REFERENCE_MU: "or reference links with θ = μ",
     System.PARTY: "+ party links",
-    System.PAPER: "+ similarity links",
-    System.TUNED_TEXT: "each speaker alone",
-    System.TUNED_REFERENCE: "+ reference links",
-    System.TUNED: "+ party links, and any mover",
-    System.SAME_INPUT: "party from the classified speeches only",
-    System.TRUE_PARTY: "true party in place of predicted",
+    System.PAPER: "+ similarity links (the paper's model)",
+    System.TUNED_TEXT: "Tuned model, text alone",
+    System.TUNED_REFERENCE: "Tuned model, text and references",
+    System.TUNED: "Aisle's tuned model",
+    System.SAME_INPUT: "Tuned model, on the papers' input",
+    System.TRUE_PARTY: "Tuned model, given the true party",
 }
-_LINK_NAMES = {
-    LinkSign.AGREEMENT_ZERO: "reference ⇒ agreement, θ = 0",
-    LinkSign.AGREEMENT_MU: "reference ⇒ agreement, θ = μ",
-    LinkSign.PARTY_ZERO: "reference ⇒ same party, θ = 0",
-    LinkSign.PARTY_MU: "reference ⇒ same party, θ = μ",
-    LinkSign.SIMILARITY: "similarity ⇒ agreement",
+STANCE_VARIANTS = _NAMES.keys() - {System.MAJORITY, System.TUNED}
+_PARTY_NAMES: Mapping[str, str] = {
+    System.MAJORITY: "Baseline (the largest party)",
+    System.PAPER: "The paper's model",
+    System.TUNED: _NAMES[System.TUNED],
+    LOYALTY: "votes with the party's majority",
+}
+_LINKS = {
+    # Each one's name, and Burfoot's figure and baseline for the test folds.
+    LinkSign.AGREEMENT_ZERO: ("reference ⇒ agreement, θ = 0", 0.8080, 0.8023),
+    LinkSign.AGREEMENT_MU: ("reference ⇒ agreement, θ = μ", 0.8948, 0.8023),
+    LinkSign.PARTY_ZERO: ("reference ⇒ same party, θ = 0", 0.7623, 0.7968),
+    LinkSign.PARTY_MU: ("reference ⇒ same party, θ = μ", 0.7874, 0.7968),
+    LinkSign.SIMILARITY: ("similarity ⇒ agreement", 0.5994, 0.4902),
 }
 _ACCURACY = (
     Column("speech_accuracy", "speeches right", Unit.PERCENT),
     Column("speaker_accuracy", "speakers right", Unit.PERCENT),
 )
 _REBELS = Column("rebel_accuracy", "rebels right", Unit.PERCENT)
-_PUBLISHED = Column("published", "published", Unit.PERCENT)
 _FILTERS = "As in published work, speeches that only yield or that name an amendment are left out."
+_DEVELOPMENT = "Each test fold is tuned on each other fold in turn."
 
-_THOMAS = "Thomas, Pang and Lee 2006"
-BURFOOT = "Burfoot 2008"
 
-BURFOOT_LINKS = {
-    LinkSign.AGREEMENT_ZERO: (0.8080, 0.8023),
-    LinkSign.AGREEMENT_MU: (0.8948, 0.8023),
-    LinkSign.PARTY_ZERO: (0.7623, 0.7968),
-    LinkSign.PARTY_MU: (0.7874, 0.7968),
-    LinkSign.SIMILARITY: (0.5994, 0.4902),
+def _published(source: str, figure: float) -> Published:
+    return Published(source, {PUBLISHED.key: figure})
+
+
+_BURFOOT, _THOMAS = "Burfoot 2008", "Thomas et al. 2006: speeches, fixed split"
+_WITH_REFERENCES = _published(f"{_THOMAS} (Burfoot: 71.16%)", 0.7081)
+_ON_EITHER_SPLIT: Mapping[str, Published] = {
+    System.SVM: _published(_THOMAS, 0.6605),
+    System.SPEAKER: _published(_THOMAS, 0.6721),
 }
-"""The precision and its baseline, over ten folds."""
-BURFOOT_PARTY = 0.85
-BURFOOT_LOYALTY = 0.92
+_PUBLISHED: Mapping[Splitting, Mapping[str, Published]] = {
+    Splitting.FIXED: {
+        **_ON_EITHER_SPLIT,
+        System.REFERENCE: _WITH_REFERENCES,
+        System.PARTY: Published(f"{_BURFOOT}: no gain"),
+        System.PAPER: Published(f"{_BURFOOT}: a gain of about 0.5 points"),
+        System.SAME_INPUT: _published("Yessenalina et al. 2010: their own model, speeches", 0.7767),
+    },
+    Splitting.FOLDS: {
+        **_ON_EITHER_SPLIT,
+        System.REFERENCE_ZERO: _WITH_REFERENCES,
+        System.PARTY: Published(f"{_BURFOOT}: a gain of about 1 point"),
+        System.PAPER: Published(f"{_BURFOOT}: no gain"),
+        System.SAME_INPUT: _published("Burfoot et al. 2011: their own model, speakers", 0.8245),
+    },
+}
+_PUBLISHED_OF_PARTY = {
+    System.PAPER: _published(f"{_BURFOOT}: ten folds, a round figure", 0.85),
+    _PARTY_NAMES[LOYALTY]: _published(f"{_BURFOOT}: the average of all debates", 0.92),
+}
 
 
 def stance_tables(evaluation: Evaluation) -> Iterator[Table]:
@@ -101,24 +128,30 @@ class _CorpusTables:
         return Remark.WHOLE_OF_CONVOTE in self.corpus.remarks
 
     @property
-    def _is_as_burfoot(self) -> bool:
-        return self._is_published and self._splitting is Splitting.FOLDS
+    def _why_ours_differ(self) -> str:
+        if not self._is_published:
+            return "The published figures are for ConVote's 53 debates, so ours are not comparable."
+        why = "Ours differ because Aisle trains its own classifiers"
+        if self._splitting is Splitting.FIXED:
+            return f"{why}. Published figures from ten folds are of all the debates."
+        return f"{why} and draws its own folds. The fixed split tests only ten debates."
 
     def _of(self, subject: Subject) -> list[Measurement]:
         return self.evaluation.of(subject, corpus=self.corpus.name)
 
     def stance(self) -> Table:
         rebels = (_REBELS,) if self.corpus.count("rebels") else ()
-        columns = (Column("method", "method", Unit.TEXT), *_ACCURACY, *rebels)
+        columns = (PLAIN_NAME, *_ACCURACY, *rebels)
         rows = tuple(
-            self._with_coverage(
-                self._annotated(row(Task.STANCE, each, columns, {"method": _method_of(each.name)})),
-                each.count("speakers"),
-            )
+            self._with_coverage(self._annotated(_row(each, columns)), each.count("speakers"))
             for each in self._of(Subject.MODEL)
         )
-        extra = (_PUBLISHED,) if self._is_published else ()
-        return Table("stance", "Support or oppose", (*columns, *extra), rows, self._method())
+        ours = Table("stance", "Support or oppose", columns, rows, self._method())
+        return self._beside(ours, _PUBLISHED[self._splitting])
+
+    def _beside(self, ours: Table, figures: Mapping[str, Published], *more: Column) -> Table:
+        why = self._why_ours_differ
+        return beside(ours, lambda it: figures.get(it.name), why, PUBLISHED_PERCENT, *more)
 
     def _with_coverage(self, plain: Row, covered: int) -> Row:
         speakers = self.corpus.count("speakers")
@@ -128,10 +161,6 @@ class _CorpusTables:
         return replace(plain, note=f"{note} {plain.note}".strip())
 
     def _annotated(self, plain: Row) -> Row:
-        for unit, figures in (("speech", PER_SPEECH), ("speaker", PER_SPEAKER)):
-            if self._is_published and (figure := figures.get((self._splitting, plain.name))):
-                note = f"Published per {unit} by {figure.source}."
-                return replace(_with(plain, published=figure.value), note=note)
         if plain.name == System.PARTY_LINE and not plain.note:
             right = {it.name: it.value("speech_accuracy") or 0 for it in self._of(Subject.MODEL)}
             if right[System.PARTY_LINE] < right[System.MAJORITY]:
@@ -170,86 +199,64 @@ class _CorpusTables:
         return " ".join(filter(None, sentences))
 
     def spread(self) -> Table:
-        columns = [
+        bounds = (
             Column(f"{unit}_{choice}", f"{plural}: {choice}", Unit.PERCENT)
             for unit, plural in (("speech", "speeches"), ("speaker", "speakers"))
             for choice in ("worst", "mean", "best")
-        ]
-        note = (
-            "Each test fold is tuned on each other fold in turn. Worst and best take the "
-            "unluckiest and the luckiest choice for every test fold: they are bounds, not results."
         )
-        spread = self._of(Subject.SPREAD)
-        every = table(Task.STANCE, "spread", "Every development fold", columns, spread, note)
-        return replace(every, is_diagnostic=True)
+        columns = (PLAIN_NAME, *bounds)
+        note = (
+            f"{_DEVELOPMENT} Worst and best take the unluckiest and the luckiest choice for every "
+            "test fold: they are bounds, not results."
+        )
+        rows = tuple(_row(each, columns) for each in self._of(Subject.SPREAD))
+        return Table("spread", "Every development fold", columns, rows, "", True, caution=note)
 
     def development_folds(self) -> Plot:
         choices = self._of(Subject.DEVELOPMENT_FOLD)
         lines = {
-            name: tuple(each.value("speech_accuracy") for each in choices if each.name == name)
+            _NAMES[name]: tuple(it.value("speech_accuracy") for it in choices if it.name == name)
             for name in dict.fromkeys(each.name for each in choices)
         }
         categories = tuple(dict.fromkeys(each.scope["choice"] for each in choices))
         title = f"Accuracy under each choice of development fold{self.suffix}"
-        return Plot(title, "choice of development fold", "speeches right", categories, lines)
+        axes = "choice of development fold", "speeches right"
+        return Plot(title, *axes, categories, lines, _DEVELOPMENT)
 
     def links(self) -> Table:
-        columns = [
+        columns = (
             Column("precision", "kept links right", Unit.PERCENT),
             Column("kept", "share kept", Unit.PERCENT),
             Column("baseline", "baseline", Unit.PERCENT),
             Column("candidates", "of", Unit.COUNT),
-        ]
+        )
         note = "Only kept links are counted, so these are precisions. The baseline keeps them all."
-        rows = {
-            LinkSign(it.name): row(Task.STANCE, it, columns, name=_LINK_NAMES[LinkSign(it.name)])
+        rows = tuple(
+            row(Task.STANCE, it, columns, name=_LINKS[LinkSign(it.name)][0])
             for it in self._of(Subject.LINKS)
+        )
+        baseline = replace(PUBLISHED_PERCENT, key="published_baseline", title="its baseline")
+        figures = {
+            name: Published(f"{_BURFOOT}: ten folds", {PUBLISHED.key: right, baseline.key: usual})
+            for name, right, usual in _LINKS.values()
         }
-        if self._is_as_burfoot:
-            columns += [_PUBLISHED, Column("published_baseline", "its baseline", Unit.PERCENT)]
-            note += f" Published by {BURFOOT}."
-            for sign in rows:
-                precision, baseline = BURFOOT_LINKS[sign]
-                rows[sign] = _with(rows[sign], published=precision, published_baseline=baseline)
-        return Table("links", "The paper's links", tuple(columns), tuple(rows.values()), note)
+        ours = Table("links", "The paper's links", columns, rows, note)
+        return self._beside(ours, figures, baseline)
 
     def party(self) -> Table:
-        columns, note = list(_ACCURACY), "Independents are left out."
-        rows = {each.name: row(Task.STANCE, each, columns) for each in self._of(Subject.PARTY)}
-        if rows:
-            rows[LOYALTY] = replace(rows[LOYALTY], name="votes with the party's majority")
-        if rows and self._is_as_burfoot:
-            columns.append(_PUBLISHED)
-            note += f" Published in round figures by {BURFOOT}."
-            rows[System.PAPER] = _with(rows[System.PAPER], published=BURFOOT_PARTY)
-            rows[LOYALTY] = _with(rows[LOYALTY], published=BURFOOT_LOYALTY)
-        return Table("party", "Predicting party", tuple(columns), tuple(rows.values()), note)
+        columns, rows = (PLAIN_NAME, *_ACCURACY), []
+        for each in self._of(Subject.PARTY):
+            name = _PARTY_NAMES[each.name]
+            plain = {PLAIN_NAME.key: name[0].upper() + name[1:]}
+            rows.append(row(Task.STANCE, each, columns, plain, name * (each.name == LOYALTY)))
+        ours = Table(
+            "party", "Predicting party", columns, tuple(rows), "Independents are left out."
+        )
+        return self._beside(ours, _PUBLISHED_OF_PARTY)
 
 
-def _method_of(name: str) -> str:
-    if name in _METHODS:
-        return _METHODS[name]
-    if name in STANCE_MODELS:
-        return model_title(name)
-    return "+ the tuned model's links" if name.endswith(LINKED) else "the imported scores alone"
-
-
-def _with(plain: Row, **figures: float) -> Row:
-    return replace(plain, cells={**plain.cells, **{k: Estimate(v) for k, v in figures.items()}})
-
-
-@dataclass(frozen=True)
-class Published:
-    value: float
-    source: str
-
-
-PER_SPEECH: Mapping[tuple[Splitting, str], Published] = {
-    (Splitting.FIXED, System.SVM): Published(0.6605, _THOMAS),
-    (Splitting.FIXED, System.SPEAKER): Published(0.6721, _THOMAS),
-    (Splitting.FIXED, System.REFERENCE): Published(0.7081, f"{_THOMAS}; 71.16% in {BURFOOT}"),
-    (Splitting.FIXED, System.SAME_INPUT): Published(0.7767, "Yessenalina, Yue and Cardie 2010"),
-}
-PER_SPEAKER: Mapping[tuple[Splitting, str], Published] = {
-    (Splitting.FOLDS, System.SAME_INPUT): Published(0.8245, "Burfoot, Bird and Baldwin 2011"),
-}
+def _row(each: Measurement, columns: Sequence[Column]) -> Row:
+    name = model_title(each.name) if each.name in STANCE_MODELS else each.name
+    if name.endswith(LINKED):
+        name = f"{name.removesuffix(LINKED)}, with Aisle's links"
+    return row(Task.STANCE, each, columns, {PLAIN_NAME.key: _NAMES.get(each.name, name)})

@@ -1,6 +1,7 @@
 """Findings as a figure for a paper, with a panel for each label.
 
-A panel has a row for each group or, over time, a line with a band.
+A panel has a row for each group or, over time, a line with a band. The figure holds no
+cautions and no prose: those are in its `caption`.
 """
 
 from collections import defaultdict
@@ -11,7 +12,15 @@ from typing import TYPE_CHECKING, Any
 
 from core.base.wording import listed, shortened
 from core.corpus.slices import NO_VALUE
-from core.findings.share_wording import figure_name, gap_in_words, group_title, lack_in_words
+from core.findings.share_wording import (
+    cautions,
+    figure_name,
+    finding,
+    group_title,
+    lack_in_words,
+    quantity,
+    shares_title,
+)
 from core.findings.shares import GroupShare, Shares
 from core.tables.figures import LARGEST_CM, SERIES_COLOURS, FigureSize
 
@@ -59,7 +68,31 @@ def fitting_size(shares: Shares) -> FigureSize:
     height = 2 + down * (
         0.5 + 0.7 * (down > 1) + _CM_PER_ROW * len(_drawn_rows(shares, shares.label))
     )
-    return FigureSize(height=min(max(4, height + 0.5 * bool(shares.request.versus)), LARGEST_CM))
+    return FigureSize(height=min(max(4, height), LARGEST_CM))
+
+
+def caption(shares: Shares) -> str:
+    """What the figure shows, what it leaves out, and its cautions."""
+    parts = [f"{shares_title(shares)}. Each dot is {quantity(shares)}."]
+    parts += ["Each ring is the model's own count, which is no estimate."] * shares.has_counts
+    parts += [finding(shares), omissions(shares)]
+    lacking = defaultdict(list)
+    for row in shares.compared or shares.rows:
+        lacking[lack_in_words(shares, row)].append(group_title(shares, row))
+    parts += [
+        f"There is no estimate for {listed(it)}: {why}." for why, it in lacking.items() if why
+    ]
+    return " ".join(filter(None, [*parts, *cautions(shares)]))
+
+
+def omissions(shares: Shares) -> str:
+    """The labels and groups for which the figure has no room."""
+    most, said = MOST_PANELS if shares.groups else MOST_ROWS, []
+    if len(shares.labels) > most:
+        said.append(f"the {most} commonest of {len(shares.labels):,} labels")
+    if len(shares.groups) > MOST_ROWS and not (is_timeline(shares) or shares.compared):
+        said.append(f"{MOST_ROWS} of {len(shares.groups):,} groups")
+    return f"The figure shows only {listed(said)}." if said else ""
 
 
 def draw_shares(shares: Shares, figure: "Figure") -> None:
@@ -142,21 +175,13 @@ def _draw_rows(shares: Shares, label: str, axes: "Axes") -> None:
         )
     axes.set_yticks(places, [shortened(name, LONGEST_NAME) for name in names])
     axes.set(xlim=shares.span, ylim=(len(rows) - 0.5, -0.5))
-    is_alone = len(_panels(shares)) == 1
     for place, row in enumerate(rows):
         if row.lack:
             # At the end that is further from the model's ring.
             is_low = row.counted is not None and row.counted < sum(shares.span) / 2
             x, side = (0.99, "right") if is_low else (0.01, "left")
-            text = "No estimate" + f": {lack_in_words(shares, row)}" * is_alone
-            axes.text(x, place, text, ha=side, transform=axes.get_yaxis_transform(), **_REASON)
-    every, noun = (shares.rows, "groups") if shares.groups else (shares.labels, "labels")
-    if gap := shares.differences.get(label):
-        axes.set_title(f"Difference: {gap_in_words(shares, gap)}" * is_alone, loc="right", size=9)
-    elif len(rows) < len(every) and len(rows) >= MOST_ROWS and is_alone:
-        axes.set_title(
-            f"{MOST_ROWS} of {len(shares.groups or every):,} {noun}", loc="right", size=9
-        )
+            across = axes.get_yaxis_transform()
+            axes.text(x, place, "No estimate", ha=side, transform=across, **_REASON)
 
 
 def _draw_over_time(shares: Shares, label: str, axes: "Axes") -> None:
@@ -172,13 +197,6 @@ def _draw_over_time(shares: Shares, label: str, axes: "Axes") -> None:
     step = ceil(len(periods) * _across(shares) / MOST_TICKS)
     axes.set_xticks(places[::step], periods[::step])
     axes.set_ylim(shares.span)
-    lacking = defaultdict(list)
-    for period, row in zip(periods, rows, strict=True):
-        if row and row.lack and label == _panels(shares)[-1]:
-            lacking[lack_in_words(shares, row)].append(period)
-    most, between = (2, " ") if _across(shares) == 1 else (1, "\n")
-    reasons = (f"No estimate for {listed(it, most)}:{between}{why}" for why, it in lacking.items())
-    axes.set_xlabel("\n".join(reasons), color=_GREY, size=7)
 
 
 def _key(shares: Shares) -> str:

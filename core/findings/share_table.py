@@ -22,6 +22,8 @@ from core.tables.results import Column, Row, Table
 MOST_ACROSS = 4
 """For reading, more labels than this get a row each, and not a column."""
 
+_OLD_MODEL = "The study has changed since the model was run. That biases no estimate."
+
 Cells = Mapping[str, Estimate | str]
 
 
@@ -58,7 +60,9 @@ def shares_table(shares: Shares, as_numbers: bool = False) -> Table:
         "model": request.model,
     } | ({"asked_if": shares.condition} if shares.condition else {})
     note = " ".join([*notes, *cautions(shares)])
-    return Table("shares", shares_title(shares), tuple(columns), tuple(rows), note, about=about)
+    table = Table("shares", shares_title(shares), tuple(columns), tuple(rows), note, about=about)
+    # For reading, the note says so already.
+    return table.out_of_date(_OLD_MODEL) if as_numbers and shares.is_model_stale else table
 
 
 def _key(shares: Shares, label: str) -> str:

@@ -199,7 +199,8 @@ def warnings(shares: Shares) -> Iterator[str]:
             "makes a figure exact, unless practice or an unfinished round has taken some."
         )
     if lacking := [row for row in shares.compared if row.lack]:
-        yield f"There is no difference to give, as {_named(shares, lacking)} has no estimate."
+        has = "has" if len(lacking) == 1 else "have"
+        yield f"There is no difference to give, as {_named(shares, lacking)} {has} no estimate."
 
 
 def remarks(shares: Shares) -> Iterator[str]:

@@ -212,7 +212,8 @@ class Shares:
 
     @property
     def has_estimate(self) -> bool:
-        return any(cell.lack is None for cell in self.cells)
+        estimated = (row.estimates for row in self.rows if not row.shortage)
+        return any(label in each for each in estimated for label in self.labels)
 
     def is_first(self, cell: GroupShare) -> bool:
         """Whether it is the first of its group's `cells`."""

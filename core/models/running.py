@@ -224,10 +224,13 @@ class ModelResult:
 
 
 def run_all(
-    data: StudyTrainingData, task: Task, sentences: Sequence[TaggedSentence]
+    data: StudyTrainingData,
+    task: Task,
+    sentences: Sequence[TaggedSentence],
+    but: Sequence[str] = (),
 ) -> list[ModelResult]:
     """Run each built-in model on the sentences, and store its predictions as its evaluation run."""
-    specs = compared_specs(data.study, task)
+    specs = [spec for spec in compared_specs(data.study, task) if spec.name not in but]
     results = []
     for done, spec in enumerate(specs):
         data.progress(f"Running {spec.name}", done, len(specs))
@@ -242,13 +245,15 @@ def run_all(
     return results
 
 
-def run_all_on_sentences(data: StudyTrainingData, asked: Iterable[int] = ()) -> list[ModelResult]:
+def run_all_on_sentences(
+    data: StudyTrainingData, asked: Iterable[int] = (), but: Sequence[str] = ()
+) -> list[ModelResult]:
     """Run each sentence model on the labelled sentences, these, and those asked about before."""
     study, ids = data.study, set(asked)
     for run in current_runs(study, Task.SENTENCES):
         if run.purpose is Purpose.EVALUATION:
             ids.update(covered_sentences(study, run))
-    return run_all(data, Task.SENTENCES, data.sentences(ids))
+    return run_all(data, Task.SENTENCES, data.sentences(ids), but)
 
 
 def _store(data: StudyTrainingData, results: Iterable[ModelResult]) -> None:

@@ -36,6 +36,12 @@ class Column:
     """Its name in JSON."""
     title: str
     unit: Unit = Unit.DECIMAL
+    is_quoted: bool = False
+    """Whether its figures come from a paper, and so are shown with the digits that they have."""
+
+
+PLAIN_NAME = Column("method", "method", Unit.TEXT)
+"""In a table whose rows are named by the codes that commands take."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +61,11 @@ class Row:
 
     def show(self, column: Column) -> str:
         cell = self.cells.get(column.key, "")
-        return cell if isinstance(cell, str) else cell.show(column.unit)
+        if isinstance(cell, str):
+            return cell
+        if column.is_quoted and cell.value is not None:
+            return f"{cell.value * 100:g}%" if column.unit is Unit.PERCENT else f"{cell.value:.2f}"
+        return cell.show(column.unit)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,15 +79,31 @@ class Table:
     """Of use in checking a method, and so shown only on request."""
     about: Mapping[str, str] = field(default_factory=dict)
     """What the title says, as columns for a file of numbers, which has no title."""
+    caution: str = ""
+    """What must be read with the figures, even where the note is shown only on request."""
 
     def footnotes(self) -> list[str]:
-        """Each of the rows' notes once, with the rows that it is about, then the table's own."""
+        return list(filter(None, [self.caution, *self.row_notes(), self.note]))
+
+    def row_notes(self) -> list[str]:
+        """Each of the rows' notes once, with the rows that it is about."""
         about: dict[str, dict[str, None]] = {}
         for row in self.rows:
             if row.note:
                 about.setdefault(row.note, {})[row.heading] = None
-        lines = [f"{listed(names, most=4)}: {note}" for note, names in about.items()]
-        return [*lines, self.note] if self.note else lines
+        return [f"{listed(names, most=4)}: {note}" for note, names in about.items()]
+
+    def without_codes(self) -> "Table":
+        """The table for readers: any plain names head the rows, in place of the codes."""
+        if PLAIN_NAME not in self.columns:
+            return self
+        rows = tuple(replace(row, title=row.show(PLAIN_NAME)) for row in self.rows)
+        return replace(self, columns=tuple(c for c in self.columns if c != PLAIN_NAME), rows=rows)
+
+    def out_of_date(self, why: str) -> "Table":
+        """The table, with a mark that every form of it keeps."""
+        caution = f"{why} {self.caution}".strip()
+        return replace(self, caution=caution, about={**self.about, "out_of_date": why})
 
     @property
     def is_too_wide(self) -> bool:
@@ -94,7 +120,8 @@ class Table:
             Row(it.key, {row.name: row.cells.get(it.key, "") for row in self.rows}, title=it.title)
             for it in self.columns
         )
-        return replace(self, columns=columns, rows=rows, note="\n".join(self.footnotes()))
+        note = "\n".join([*self.row_notes(), self.note]).strip()
+        return replace(self, columns=columns, rows=rows, note=note)
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +133,11 @@ class Plot:
     y_title: str
     categories: tuple[str, ...]
     lines: Mapping[str, tuple[float | None, ...]]
+    note: str = ""
+
+    @property
+    def caption(self) -> str:
+        return f"{self.title}. {self.note}".strip()
 
 
 def as_numbers(table: Table) -> tuple[list[str], list[list[object]]]:
@@ -138,6 +170,7 @@ def as_numbers(table: Table) -> tuple[list[str], list[list[object]]]:
 
 def as_latex(table: Table) -> str:
     """A `table` environment, which needs the package booktabs."""
+    table = table.without_codes()
 
     def line(*cells: str) -> str:
         return "    " + " & ".join(map(_escaped, cells)) + r" \\"

@@ -27,11 +27,12 @@ def begin_labelling(shell: Shell) -> None:
     press(shell, "Start")
 
 
-def turn_to_stance(shell: Shell) -> None:
-    shell.view.page.findChild(QTabBar).setCurrentIndex(1)
+def turn_to_models(shell: Shell) -> None:
+    tabs = shell.view.page.findChildren(QTabBar)
+    next(it for it in tabs if it.accessibleName() == "Results").setCurrentIndex(1)
 
 
-POSES = {"label": begin_labelling, "results": turn_to_stance}
+POSES = {"label": begin_labelling, "results": turn_to_models}
 
 
 def take(shell: Shell, page: str) -> None:

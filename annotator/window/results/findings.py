@@ -2,32 +2,33 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtGui import QColor, QGuiApplication
+from PySide6.QtGui import QColor, QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSplitter, QWidget
 
 from annotator.window import theme
-from annotator.window.commands import EXPORT, Command
+from annotator.window.commands import EXPORT, Command, context_menu, menu_button
 from annotator.window.results.finding_controls import FindingControls
 from annotator.window.results.share_marks import Axis, ShareDelegate, ShareScale, TimelineView
 from annotator.window.session import Session
-from annotator.window.widgets import dialogs
+from annotator.window.widgets import basics, dialogs
 from annotator.window.widgets.basics import STRETCH, button, column, holder, label, row, wide
 from annotator.window.widgets.eliding import Line
 from annotator.window.widgets.record_table import Field, RecordTable
 from annotator.window.widgets.slice_bar import SliceBar
-from core.base.wording import counted
+from core.base.wording import counted, shortened
 from core.coding.codebook.editing import load_question
 from core.corpus import searching
 from core.corpus.documents import Sentence
 from core.corpus.slices import Slice
 from core.findings import estimating, share_wording
-from core.findings.share_figure import fitting_size, is_timeline, timeline
-from core.findings.shares import GroupShare, ShareRequest, Shares
+from core.findings.share_figure import caption, fitting_size, is_timeline, timeline
+from core.findings.shares import NO_MODEL, GroupShare, ShareRequest, Shares
 from core.models import listing
 
-MENU = "&Findings"
+MENU = "Findings"
 GROUP, LABEL, MARKS, SHARE, COUNTED, JUDGED, WANTED = range(7)
 WIDEST_NAME = 200
 
@@ -42,7 +43,7 @@ class FindingsTab(QWidget):
         self._session = session
         self._shares: Shares | None = None
         self._asked: tuple[ShareRequest, float | None] | None = None
-        self._bar, self._controls = SliceBar(session), FindingControls()
+        self._bar, self._controls = SliceBar(session), FindingControls(session.on_results)
         self._finding = label(role="heading", wrap=True)
         self._warnings = label(role="warning", wrap=True)
         self._axis = Axis()
@@ -53,9 +54,8 @@ class FindingsTab(QWidget):
         self._scale = ShareScale(self._table.horizontalHeader(), MARKS, self._axis)
         self._sentences = SentenceList()
         self._sentences.hide()
-        self._key = Line("small")
+        self._key = label(role="small")
         self._about = button("Method and notes", self._explain, "link")
-        self._left_out = button("What was left out", self._list_left_out, "link")
         self._draw = button("", self._plan_round, "primary")
         self._width = QDoubleSpinBox(prefix="± ")
         self._width.setSpecialValueText("any width")
@@ -64,24 +64,22 @@ class FindingsTab(QWidget):
         self._aim = holder(row(label("Aim for"), self._width, spacing=6))
         self._reach = button("Show what was drawn from", self._go_to_reached, "link")
         self._reported = QCheckBox("In the report")
-        self._needing_shares = (
-            self._reported,
-            button("Copy the sentence", self._copy_finding),
-            button("Export table…", self._export_table),
-            button("Figure…", self._export_figure),
-        )
+        self._copy = button("Copy the sentence", self._copy_finding)
+        more = menu_button("⋯", self._rare_commands, "More for these findings")
+        context_menu(self._table, self._rare_commands)
 
         sides = QSplitter(childrenCollapsible=False, handleWidth=10)
         sides.addWidget(holder(column(wide(self._timeline), wide(self._table))))
         sides.addWidget(self._sentences)
         sides.setSizes([3000, 2000])
-        notes = row(wide(self._key), self._left_out, self._about)
-        actions = row(self._aim, self._draw, self._reach, STRETCH, *self._needing_shares)
+        notes = row(self._key, self._about, STRETCH)
+        using = self._reported, self._copy, more
+        actions = row(self._aim, self._draw, self._reach, STRETCH, *using)
         heading = self._bar, self._controls, self._finding, self._warnings
         self.setLayout(column(*heading, wide(sides), notes, actions))
         self.setFocusProxy(self._table)
 
-        self._bar.changed.connect(self._search_again)
+        self._bar.changed.connect(self._offer)
         self._bar.refused.connect(self._take)
         self._controls.changed.connect(self._estimate)
         self._width.valueChanged.connect(self._estimate)
@@ -100,23 +98,74 @@ class FindingsTab(QWidget):
 
     def commands(self) -> list[Command]:
         return [
-            Command(MENU, "&Search", self._bar.search.setFocus, "Ctrl+F"),
-            Command(MENU, "Go to the &List", self._sentences.setFocus, "Ctrl+L"),
-            Command(MENU, "Draw the &Missing Round…", self._plan_round, "Ctrl+Shift+M"),
-            Command(MENU, "Draw More for the Selected &Group…", self._plan_for_group, "Ctrl+G"),
+            Command(MENU, "Search", self._bar.search.setFocus, "Ctrl+F"),
+            Command(MENU, "Go to the List", self._sentences.setFocus, "Ctrl+L"),
+            Command(MENU, "Draw the Missing Round…", self._plan_round, "Ctrl+Shift+M"),
             Command(EXPORT, "These findings, as a table", self._export_table),
             Command(EXPORT, "These findings, as a figure", self._export_figure),
-            Command(MENU, "&Copy the Sentence", self._copy_finding),
-            Command(MENU, "Me&thod and Notes", self._explain),
-            Command(MENU, "Put in the &Report, or Take Out", self._reported.click),
+            Command(MENU, "Copy the Sentence", self._copy_finding),
+            Command(MENU, "Method and Notes", self._explain),
+            Command(MENU, "Put in the Report, or Take Out", self._reported.click),
+            self._for_group,
         ]
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Take up the slice and the groups that were last on view, for any question."""
+        if self._asked:
+            self._take_up()
+
+    @property
+    def _for_group(self) -> Command:
+        def plan() -> None:
+            self._plan_round(self._table.current())
+
+        def is_wanting() -> bool:
+            return bool((cell := self._table.current()) and cell.wanted)
+
+        return Command(
+            MENU, "Draw More for the Selected Group…", plan, "Ctrl+G", applies=is_wanting
+        )
+
+    def _rare_commands(self) -> list[Command]:
+        if not (shares := self._shares):
+            return []
+
+        def with_model(name: str) -> Command:
+            return Command(
+                MENU,
+                "Use the Judgments Alone"
+                if name == NO_MODEL
+                else f"Narrow the Intervals with “{basics.caption(name)}”",
+                partial(self._use_model, name),
+                starts_group=name == models[0],
+                is_chosen=lambda: shares.request.model == name,
+            )
+
+        models = () if shares.request.is_merged else self._controls.models
+        return [
+            self._for_group,
+            *[Command(MENU, "What Was Left Out", self._list_left_out)]
+            * bool(shares.left_out.unusable),
+            Command(MENU, "Export the Table…", self._export_table),
+            Command(MENU, "Export the Figure…", self._export_figure),
+            *map(with_model, [*models, NO_MODEL] if models else ()),
+        ]
+
+    def _use_model(self, name: str) -> None:
+        self._controls.model = name
+        self._estimate()
 
     def _take_columns(self, columns: list[str]) -> None:
         self._bar.show_columns(columns)
-        self._offer()
+        self._take_up()
 
-    def _search_again(self) -> None:
-        self._controls.offer_groups(())  # the groups that were compared may be gone
+    def _take_up(self) -> None:
+        chosen = self._session.on_results.slice
+        if chosen.filters or chosen.is_narrowed:
+            self._controls.set_only_matching(chosen.only_matching)
+            if replace(chosen, only_matching=False) != self._bar.slice:
+                self.choose(chosen)
+                return
         self._offer()
 
     def _offer(self) -> None:
@@ -128,10 +177,15 @@ class FindingsTab(QWidget):
             estimating.has_main_round(study),
             estimating.has_merged_labels(study),
         )
+        request = self._controls.request(self._bar.slice)
+        if self._asked and (request.slice, request.by) != (self._asked[0].slice, self._asked[0].by):
+            self._controls.offer_groups(())  # the groups that were compared may be gone
         self._estimate()
 
     def _estimate(self) -> None:
         request = self._controls.request(self._bar.slice)
+        if self.isVisible():
+            self._session.on_results.slice = request.slice
         self._fit_width(request.is_mean)
         self._aim.setHidden(bool(request.is_merged))
         width = self._width.value() / (1 if request.is_mean else 100) or None
@@ -157,7 +211,9 @@ class FindingsTab(QWidget):
             self._finding.setText(answer)
             return
         self._controls.offer_groups([it.group for it in answer.groups])
-        if answer != self._shares:
+        if self._asked and self._controls.request(self._bar.slice) != self._asked[0]:
+            self._estimate()  # the two groups that were compared before are here too
+        elif answer != self._shares:
             self._show(answer)
 
     def _show(self, shares: Shares | None) -> None:
@@ -167,8 +223,7 @@ class FindingsTab(QWidget):
         self._timeline.setVisible(bool(shares and is_timeline(shares)))
         self._draw.setVisible(bool(shares and shares.wanted))
         self._reach.setVisible(bool(shares and shares.is_beyond_the_rounds))
-        self._left_out.setVisible(bool(shares and shares.left_out.unusable))
-        for control in (self._about, *self._needing_shares):
+        for control in (self._about, self._reported, self._copy):
             control.setEnabled(shares is not None)
         self._warnings.setText(" ".join(share_wording.warnings(shares)) if shares else "")
         self._warnings.setVisible(bool(self._warnings.text()))
@@ -179,9 +234,11 @@ class FindingsTab(QWidget):
         self._finding.setText(share_wording.finding(shares) or share_wording.shares_title(shares))
         self._draw.setText(f"Draw the missing {counted(shares.wanted, shares.question.noun)}…")
         self._show_timeline(shares.label)
-        interval = ", with its 95% interval" * (not shares.request.is_merged)
-        count = " ○ is the model's uncorrected figure, not an estimate." * shares.has_counts
-        self._key.setText(f"● is {share_wording.quantity(shares)}{interval}.{count}")
+        dot = "as judged" if shares.request.is_merged else "estimate, with its 95% interval"
+        ring = f"     ○ uncorrected count by the model “{shortened(shares.request.model, 30)}”"
+        self._key.setText(f"● {dot}{ring * shares.has_counts}")
+        self._copy.setProperty("role", "" if shares.wanted else "primary")
+        self._copy.style().polish(self._copy)
         reported = estimating.reported_requests(self._session.study)
         self._reported.setChecked(shares.request in reported)
 
@@ -226,10 +283,9 @@ class FindingsTab(QWidget):
 
     def _explain(self) -> None:
         if shares := self._shares:
-            parts = filter(
-                None, [share_wording.methods_sentence(shares), *share_wording.remarks(shares)]
-            )
-            details = "\n\n".join(parts) or "There is no figure to describe yet."
+            what = f"Each figure is {share_wording.quantity(shares)}."
+            parts = [share_wording.methods_sentence(shares) or what, *share_wording.remarks(shares)]
+            details = "\n\n".join(parts)
             dialogs.report(self, "Method and notes", share_wording.figure_name(shares), details)
 
     def _plan_round(self, only: GroupShare | None = None) -> None:
@@ -237,9 +293,6 @@ class FindingsTab(QWidget):
             with self._session.guard():
                 protocol = estimating.missing_round(self._session.study, shares, only)
                 self._session.round_wanted.emit(protocol)
-
-    def _plan_for_group(self) -> None:
-        self._plan_round(self._table.current())
 
     def _go_to_reached(self) -> None:
         """Show the slice that the latest round was drawn from."""
@@ -257,9 +310,10 @@ class FindingsTab(QWidget):
             self._export(path)
 
     def _export_figure(self) -> None:
-        size = self._shares and fitting_size(self._shares)
-        if size and (target := dialogs.figure_target(self, self._title, size.height)):
-            self._export(*target)
+        if shares := self._shares:
+            height = fitting_size(shares).height
+            if target := dialogs.figure_target(self, self._title, height, caption(shares)):
+                self._export(*target)
 
     @property
     def _title(self) -> str:
@@ -302,8 +356,9 @@ def _fields(shares: Shares | None) -> list[Field[GroupShare]]:
             "● Mean" if shares and shares.request.is_mean else "● Share",
             always(share_wording.share_in_words),
             colour=lambda it: muted(it) if it.lack else None,
+            term="Interval",
         ),
-        Field("○ Model", always(uncorrected), numeric=True, colour=muted),
+        Field("○ Model", always(uncorrected), numeric=True, colour=muted, term="Uncorrected count"),
         Field("Judged", once(lambda _, it: f"{it.judged:,}"), numeric=True),
         Field("To draw", once(lambda _, it: f"{it.wanted:,}"), numeric=True),
     ]

@@ -7,11 +7,9 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from annotator.window import theme
 from annotator.window.session import Session
-from annotator.window.widgets import dialogs
-from annotator.window.widgets.basics import button, card, choice, column, holder, label, row
+from annotator.window.widgets.basics import card, choice, column, holder, label, row
 from annotator.window.widgets.empty import OrEmpty
 from annotator.window.widgets.record_table import ROOT, Field, Index, RecordModel, RecordTable
-from core.exporting import Contents, export
 from core.models.lexicon import example_sentences, search_lexicon
 from core.models.predicting import predict_opinion
 from core.models.predictions import LexiconEntry, LexiconOrder
@@ -41,7 +39,7 @@ class LexiconView(QWidget):
         self._examples = QPlainTextEdit(readOnly=True)
         self._examples.setAccessibleName("Example sentences")
 
-        filters = row(self.search, self._class, self._order, button("Export…", self.export))
+        filters = row(self.search, self._class, self._order)
         sides = row(card(filters, self._table), card(self._heading, self._examples), spacing=12)
         sides.setStretch(0, 3)
         sides.setStretch(1, 2)
@@ -67,11 +65,6 @@ class LexiconView(QWidget):
                     lambda: self._session.run("Predicting", predict_opinion),
                 ),
             )
-
-    def export(self) -> None:
-        if path := dialogs.file_to_save(self, "Export the lexicon", "lexicon"):
-            session = self._session
-            session.run("Exporting", export, Contents.LEXICON, path, on_done=session.notify)
 
     def _page(self, offset: int) -> list[LexiconEntry]:
         word_class = self._class.currentData()
@@ -106,7 +99,12 @@ class _Words(RecordModel[LexiconEntry]):
             [
                 Field("Word", lambda it: it.word + (" (seed)" if it.is_seed else ""), stretch=True),
                 Field("Class", lambda it: str(it.word_class)),
-                Field("Orientation", lambda it: f"{it.orientation:+.2f}", numeric=True),
+                Field(
+                    "Orientation",
+                    lambda it: f"{it.orientation:+.2f}",
+                    numeric=True,
+                    term="Orientation",
+                ),
                 Field("Polarity", lambda it: str(it.polarity or ""), colour=_colour),
                 Field("Near positive", lambda it: f"{it.with_positive:,}", numeric=True),
                 Field("Near negative", lambda it: f"{it.with_negative:,}", numeric=True),

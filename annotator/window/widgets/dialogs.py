@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import QFileInfo, Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QGuiApplication, QIcon
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -209,7 +209,7 @@ def save_table(session: Session, parent: QWidget, table: Table) -> None:
 def save_plot(session: Session, parent: QWidget, plot: Plot) -> None:
     from core.outputs import export_plot
 
-    if target := figure_target(parent, plot.title):
+    if target := figure_target(parent, plot.title, text=plot.caption):
         session.run("Exporting", export_plot, plot, *target, on_done=session.notify)
 
 
@@ -217,20 +217,33 @@ def table_target(parent: QWidget, title: str) -> Path | None:
     return file_to_save(parent, "Export the table", _file_name(title), RESULT_TABLE_FILES)
 
 
-def figure_target(parent: QWidget, title: str, height: float = 0) -> tuple[Path, FigureSize] | None:
-    """Ask for a figure's file and size, which is the last one's unless it needs its own height."""
+def figure_target(
+    parent: QWidget, title: str, height: float = 0, text: str = ""
+) -> tuple[Path, FigureSize] | None:
+    """Ask for a figure's file and size, which is the last one's unless it needs its own height.
+
+    `text` is its caption with its cautions, which is offered for copying and not drawn on it.
+    """
     sides = {"Width": FigureSize().width, "Height": FigureSize().height}
     boxes = {name: _side(name, default) for name, default in sides.items()}
     boxes["Height"].setValue(height or boxes["Height"].value())
     fields = row(*(part for name, box in boxes.items() for part in (label(name), box)))
     about = label("Its text is set at 7 to 9 points at this size.", "small")
-    if not form(parent, "Export the figure", "Choose a file…", fields, about):
+    beside = [_copyable(text)] if text else []
+    if not form(parent, "Export the figure", "Choose a file…", fields, about, *beside):
         return None
     size = FigureSize(*(box.value() for box in boxes.values()))
     for name, box in boxes.items():
         settings().setValue(f"figure/{name}", box.value())
     path = file_to_save(parent, "Export the figure", _file_name(title), FIGURE_FILES)
     return (path, size) if path else None
+
+
+def _copyable(text: str) -> Part:
+    box = QPlainTextEdit(text, readOnly=True, tabChangesFocus=True)
+    box.setAccessibleName("Caption")
+    copy = button("Copy the caption", lambda: QGuiApplication.clipboard().setText(text), "link")
+    return column(row(label("Its caption, which is not in the file"), STRETCH, copy), box)
 
 
 def _side(name: str, default: float) -> QDoubleSpinBox:

@@ -288,3 +288,7 @@ def _set_own(study: Study, key: str, column: str, values: Mapping[str, str]) -> 
         f"UPDATE speakers SET {column} = ? WHERE {OF_DEBATE} AND speaker = ?",
         ((value, key, speaker) for speaker, value in values.items()),
     )
+
+
+def has_test_debates(study: Study) -> bool:
+    return bool(study.value("SELECT count(*) FROM debates WHERE split = ?", [Split.TEST]))

@@ -27,7 +27,7 @@ from core.corpus.documents import Unit as CodingUnit
 from core.findings.model_results import evaluation_plots, evaluation_tables
 from core.findings.report.contents import QuestionReport, Report
 from core.findings.report.methods import methods_paragraphs
-from core.findings.share_figure import draw_shares, fitting_size
+from core.findings.share_figure import draw_shares, fitting_size, omissions
 from core.findings.share_table import shares_table
 from core.findings.share_wording import finding, methods_sentence
 from core.statistics.estimates import Unit
@@ -80,6 +80,7 @@ def render(report: Report) -> str:
         "share_figure": lambda it: Markup(inline_svg(partial(draw_shares, it), fitting_size(it))),
         "share_finding": finding,
         "share_methods": methods_sentence,
+        "share_omissions": omissions,
         "share_table": shares_table,
         "with_kind": _with_kind,
     }

@@ -1,16 +1,25 @@
-"""The tables and plots of the opinion models' evaluations."""
+"""The tables and plots of the opinion models' evaluations, and the models' plain names."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from core.base.wording import counted
+from core.base.wording import counted, listed
 from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import Kind
 from core.coding.judgments import Standard
 from core.corpus import documents
 from core.models.runs import ErrorsLink, Task
-from core.models.scoring.evaluations import MAJORITY, Evaluation, Measurement, Remark, Subject
+from core.models.scoring import published
+from core.models.scoring.evaluations import (
+    CROSS_VALIDATED,
+    MAJORITY,
+    Evaluation,
+    Measurement,
+    Remark,
+    Subject,
+)
+from core.models.settings import WordClasses
 from core.statistics.estimates import Estimate, Unit
-from core.tables.results import Column, Plot, Row, Table
+from core.tables.results import PLAIN_NAME, Column, Plot, Row, Table
 
 MACRO_F1 = Column("macro_f1", "macro-F1")
 ACCURACY = Column("accuracy", "accuracy", Unit.PERCENT)
@@ -20,6 +29,32 @@ ABOUT_SETS = (
     "the whole set is right."
 )
 _SENTENCE = documents.Unit.SENTENCE
+
+_FEATURES = ("on words", "+ bigrams", "+ trigrams", "+ parts of speech", "+ polarity")
+PAPER_VARIANTS: Mapping[Task, Mapping[str, str]] = {
+    Task.SENTENCES: {
+        "similarity-score": "Similarity by mean score",
+        "similarity-frequency": "Similarity by close matches",
+        **{
+            f"{code}-{size}": f"{name} {features}"
+            for code, name in (("bayes", "Naive Bayes"), ("multiple-bayes", "Multiple Bayes"))
+            for size, features in enumerate(_FEATURES, 1)
+        },
+    },
+    Task.POLARITY: {it: f"Orientation of {listed(it.split('+'))}" for it in WordClasses},
+    Task.DOCUMENTS: {"bayes": "Naive Bayes on words"},
+}
+_NAMES = {
+    MAJORITY: "Baseline (the commonest answer)",
+    "starter": "Aisle's starter model",
+    f"starter{CROSS_VALIDATED}": "Aisle's starter model, cross-validated",
+    "tuned": "Aisle's tuned model",
+    "words": "Aisle's words model",
+    "encoder": "Aisle's encoder",
+    "multilingual": "Aisle's multilingual encoder",
+}
+_NOT_OF_ARTICLES = _NAMES.keys() - {MAJORITY, "tuned"}
+"""A user's own model of articles may have one of these names."""
 
 _REMARKS = {
     Remark.NEEDS_BOTH_TYPES: "It needs several articles of each of these two types.",
@@ -79,6 +114,10 @@ _TYPES = {
 }
 
 _LINES = {"overall": "the rest guessed", "balanced_accuracy": "scored only"}
+_GUESSED = (
+    "“With the rest guessed” is the balanced accuracy if a coin decides each word that has no "
+    "score."
+)
 
 
 def remark_in_words(remark: Remark, unit: documents.Unit = _SENTENCE) -> str:
@@ -95,7 +134,8 @@ def row(
 ) -> Row:
     """A measurement as a row. Text columns are filled from `texts`, or else from its scope."""
     note = _note(task, measurement, unit)
-    text_cells = {**measurement.scope, **(texts or {})}
+    plain = {PLAIN_NAME.key: _plain_name(task, measurement.name)}
+    text_cells = {**measurement.scope, **plain, **(texts or {})}
     cells: dict[str, Estimate | str] = {}
     for column in columns:
         if column.unit is not Unit.TEXT:
@@ -106,11 +146,17 @@ def row(
     return Row(name or measurement.name, cells, note, _errors(task, measurement))
 
 
+def _plain_name(task: Task, name: str) -> str:
+    """A user's own model goes by the name that they gave it."""
+    is_own = task is Task.DOCUMENTS and name in _NOT_OF_ARTICLES
+    return name if is_own else {**_NAMES, **PAPER_VARIANTS.get(task, {})}.get(name, name)
+
+
 def count_column(items: str) -> Column:
     return Column("count", items, Unit.COUNT)
 
 
-def class_columns(*first: Column) -> tuple[Column, ...]:
+def _class_columns(*first: Column) -> tuple[Column, ...]:
     return (
         *first,
         Column("class", "class", Unit.TEXT),
@@ -121,7 +167,7 @@ def class_columns(*first: Column) -> tuple[Column, ...]:
     )
 
 
-def table(
+def _table(
     task: Task,
     key: str,
     title: str,
@@ -162,7 +208,12 @@ def sentence_tables(evaluation: Evaluation) -> Iterator[Table]:
     settings = evaluation.settings
     title = f"{evaluation.unit.noun.title()}s" if "own_labels" in settings else _TITLES[task]
     of = f" ({settings['question']})" if "question" in settings else ""
-    yield from _of_level(evaluation, None, (task, "classes"), title + of)
+    main, by_class = _of_level(evaluation, None, (task, "classes"), title + of)
+    if task is Task.POLARITY:
+        main = published.of_polarity(main)
+    elif "own_labels" not in settings:
+        main, by_class = published.of_sentences(main), published.of_sentence_classes(by_class)
+    yield from (main, by_class)
     within = f"Labels within groups{of}"
     yield from _of_level(evaluation, Level.FINE, ("fine", "fine_classes"), within)
     yield _pruning(evaluation.of(Subject.PRUNING))
@@ -172,22 +223,20 @@ def _of_level(
     evaluation: Evaluation, level: Level | None, keys: tuple[str, str], title: str
 ) -> Iterator[Table]:
     """The headline figures, and those of each class. The task's own level is not named."""
-    task, unit, kind = (
-        evaluation.task,
-        evaluation.unit,
-        evaluation.settings.get("kind", Kind.SINGLE),
-    )
+    task, unit = evaluation.task, evaluation.unit
+    kind = Kind(str(evaluation.settings.get("kind", Kind.SINGLE)))
     standards, models, by_class = (
         [each for each in evaluation.of(subject) if each.scope.get("level") == level]
         for subject in (Subject.STANDARD, Subject.MODEL, Subject.CLASS)
     )
-    columns = (_STANDARD, count_column(f"{unit.noun}s"), *_HEADLINES[task])
-    why = "as off the scale" if Kind(str(kind)).is_scale else _WHY_LEFT_OUT[task]
+    columns = (PLAIN_NAME, _STANDARD, count_column(f"{unit.noun}s"), *_HEADLINES[task])
+    why = "as off the scale" if kind.is_scale else _WHY_LEFT_OUT[task]
     about = "; ".join(filter(None, (_about(each, unit.noun, why) for each in standards)))
     note = f"{_INTERVALS} Here, {about}." if about else _INTERVALS
     note += f" {ABOUT_SETS}" * (kind == Kind.MULTIPLE)
-    yield table(task, keys[0], title, columns, models, note, unit)
-    yield table(task, keys[1], f"{title}, by class", class_columns(_STANDARD), by_class)
+    yield _table(task, keys[0], title, columns, models, note, unit)
+    columns_by_class = _class_columns(PLAIN_NAME, _STANDARD)
+    yield _table(task, keys[1], f"{title}, by class", columns_by_class, by_class)
 
 
 def _about(standard: Measurement, noun: str, why_left_out: str) -> str:
@@ -204,13 +253,18 @@ def _about(standard: Measurement, noun: str, why_left_out: str) -> str:
 def _pruning(rounds: list[Measurement]) -> Table:
     sets = sorted({key for each in rounds for key in each.figures if key.startswith("set_")})
     columns = (
+        PLAIN_NAME,
         Column("round", "round", Unit.COUNT),
         *(Column(key, f"by set {key.removeprefix('set_')}", Unit.COUNT) for key in sets),
         Column("left", "left", Unit.COUNT),
     )
     early = "It stopped before a class fell below half its size."
     rows = tuple(
-        Row(each.name, each.figures, early if each.count("stopped_early") else "")
+        Row(
+            each.name,
+            {**each.figures, PLAIN_NAME.key: _plain_name(Task.SENTENCES, each.name)},
+            early * bool(each.count("stopped_early")),
+        )
         for each in rounds
     )
     title = "Training sentences that multiple naive Bayes dropped"
@@ -219,12 +273,13 @@ def _pruning(rounds: list[Measurement]) -> Table:
 
 def article_tables(evaluation: Evaluation) -> Iterator[Table]:
     task = evaluation.task
-    columns = (count_column("articles"), MACRO_F1, ACCURACY)
+    columns = (PLAIN_NAME, count_column("articles"), MACRO_F1, ACCURACY)
     for types, (key, title) in _TYPES.items():
         scored = evaluation.of(Subject.MODEL, types=types)
-        yield table(task, key, f"Articles: {title}", columns, scored, _method(evaluation))
+        ours = _table(task, key, f"Articles: {title}", columns, scored, _method(evaluation))
+        yield published.of_articles(ours)
 
-    by_class = class_columns(Column("types", "types", Unit.TEXT))
+    by_class = _class_columns(PLAIN_NAME, Column("types", "types", Unit.TEXT))
     rows = tuple(
         row(task, each, by_class, {"types": _TYPES[each.scope["types"]][1]})
         for each in evaluation.of(Subject.CLASS)
@@ -244,6 +299,7 @@ def _method(evaluation: Evaluation) -> str:
 
 
 _COLUMNS = (
+    PLAIN_NAME,
     Column("coverage", "coverage", Unit.PERCENT),
     count_column("answers"),
     Column("balanced_accuracy", "balanced accuracy", Unit.PERCENT),
@@ -256,14 +312,14 @@ def word_tables(evaluation: Evaluation) -> Iterator[Table]:
     source = evaluation.settings.get("word_list", "TextBlob's and VADER's adjectives")
     note = (
         f"Against {source}, without the seeds. The answers of {evaluation.settings['draws']} "
-        "draws of seeds are pooled. “With the rest guessed” is the balanced accuracy if a coin "
-        "decides each word that has no score. Intervals are 95%, over words."
+        f"draws of seeds are pooled. {_GUESSED} Intervals are 95%, over words."
     )
     for words in _kinds_of_word(evaluation):
         rows = _rows(evaluation.of(Subject.MODEL, words=words), _COLUMNS)
-        yield Table(words.replace(" ", "_"), f"Orientation of {words}", _COLUMNS, rows, note)
+        key, title = words.replace(" ", "_"), f"Orientation of {words}"
+        yield Table(key, title, _COLUMNS, rows, note, caution=published.WHY_WORDS)
 
-    columns = class_columns(Column("words", "words", Unit.TEXT))
+    columns = _class_columns(PLAIN_NAME, Column("words", "words", Unit.TEXT))
     rows = _rows(evaluation.of(Subject.CLASS), columns)
     yield Table("classes", "Orientation, by class", columns, rows)
 
@@ -280,7 +336,7 @@ def word_plots(evaluation: Evaluation) -> list[Plot]:
     }
     pairs = tuple(each.scope["pairs"] for each in by_seeds["adjectives"])
     title = "Word orientation by the number of seeds"
-    return [Plot(title, "pairs of seeds", "balanced accuracy", pairs, lines)]
+    return [Plot(title, "pairs of seeds", "balanced accuracy", pairs, lines, _GUESSED)]
 
 
 def _kinds_of_word(evaluation: Evaluation) -> list[str]:
@@ -288,8 +344,10 @@ def _kinds_of_word(evaluation: Evaluation) -> list[str]:
 
 
 def _rows(measurements: Sequence[Measurement], columns: Sequence[Column]) -> tuple[Row, ...]:
-    def name(measurement: Measurement) -> str:
-        pairs = measurement.scope.get("pairs")
-        return counted(int(pairs), "pair") if pairs else measurement.name
+    def of_seeds(each: Measurement) -> Row:
+        if "pairs" not in each.scope:
+            return row(Task.WORDS, each, columns)
+        pairs = counted(int(each.scope["pairs"]), "pair")
+        return row(Task.WORDS, each, columns, {PLAIN_NAME.key: f"{pairs} of seeds"}, pairs)
 
-    return tuple(row(Task.WORDS, each, columns, name=name(each)) for each in measurements)
+    return tuple(map(of_seeds, measurements))

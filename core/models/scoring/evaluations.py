@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from core.corpus.documents import Unit
 from core.models.runs import Model, SawLabels, Task
@@ -121,11 +121,6 @@ class Evaluation:
     def split(self) -> Splitting | None:
         return Splitting(str(self.settings["split"])) if "split" in self.settings else None
 
-    def without_predictions(self) -> Self:
-        """The same figures, of which none leads to its errors."""
-        bare = (replace(each, predictions_of="") for each in self.measurements)
-        return replace(self, measurements=tuple(bare))
-
     def of(self, subject: Subject, **scope: str) -> list[Measurement]:
         return [
             each
@@ -141,7 +136,7 @@ class StoredEvaluation:
     is_stale: bool
     """Whether anything that it read has changed since."""
     has_lost_predictions: bool
-    """Whether an evaluation on the other split has replaced them, so its errors can't be listed."""
+    """Whether one on the other split has replaced them. Running it again brings them back."""
 
 
 def training_remark(imported: Model) -> Remark:

@@ -56,14 +56,18 @@ class _Method:
 
 
 def evaluate_sentences(
-    study: Study, settings: Settings = DEFAULTS, *, progress: Progress = silent
+    study: Study,
+    settings: Settings = DEFAULTS,
+    *,
+    but: Sequence[str] = (),
+    progress: Progress = silent,
 ) -> Evaluation:
-    """Score the sentence models, and store the built-in ones' predictions of judged sentences."""
+    """Score all sentence models `but` these, and store the built-in ones' predictions."""
     data = StudyTrainingData(study, settings, progress)
     question, standards = data.question, data.golds(Level.COARSE)
     has_gold = any(gold.labels for gold in standards.values())
-    results = run_all_on_sentences(data) if has_gold else []
-    methods = _methods(data, results) if has_gold else _unjudged(study, Task.SENTENCES)
+    results = run_all_on_sentences(data, but=but) if has_gold else []
+    methods = _methods(data, results) if has_gold else _unjudged(study, Task.SENTENCES, but)
 
     measurements = list(_measured(methods, standards, settings.seed))
     if question.groups and not has_polarity(study):  # or `evaluate_polarity` has them
@@ -81,7 +85,11 @@ def evaluate_sentences(
 
 
 def evaluate_polarity(
-    study: Study, settings: Settings = DEFAULTS, *, progress: Progress = silent
+    study: Study,
+    settings: Settings = DEFAULTS,
+    *,
+    but: Sequence[str] = (),
+    progress: Progress = silent,
 ) -> Evaluation:
     data = StudyTrainingData(study, settings, progress)
     classes = polarity_labels(data.question)
@@ -92,10 +100,10 @@ def evaluate_polarity(
     standards = data.golds(Level.FINE, classes)
     ids = {id for gold in standards.values() for id in gold.labels}
     if sentences := [sentence for sentence in data.sentences() if sentence.id in ids]:
-        methods = _methods(data, run_all(data, Task.POLARITY, sentences))
+        methods = _methods(data, run_all(data, Task.POLARITY, sentences, but))
         methods = [m for m in methods if not m.is_imported or set(classes) & {*m.labels.values()}]
     else:
-        methods = _unjudged(study, Task.POLARITY)
+        methods = _unjudged(study, Task.POLARITY, but)
     return Evaluation(
         Task.POLARITY, tuple(_measured(methods, standards, settings.seed)), _settings(data)
     )
@@ -111,8 +119,8 @@ def _settings(data: StudyTrainingData) -> dict[str, str | int]:
     )
 
 
-def _unjudged(study: Study, task: Task) -> list[_Method]:
-    names = [spec.name for spec in compared_specs(study, task)]
+def _unjudged(study: Study, task: Task, but: Sequence[str]) -> list[_Method]:
+    names = [spec.name for spec in compared_specs(study, task) if spec.name not in but]
     names += [run.model.name for run in imported_runs(study, Task.SENTENCES)]
     return [_Method(name, remarks=(Remark.NEEDS_JUDGMENTS,)) for name in names]
 

@@ -35,8 +35,7 @@ def stored_evaluations(study: Study) -> list[StoredEvaluation]:
     found = []
     for row in sorted(rows, key=lambda row: list(Task).index(row["task"])):
         evaluation = from_json(Evaluation, row["evaluation"])
-        if has_lost := evaluation.task is Task.DOCUMENTS and not row["is_latest"]:
-            evaluation = evaluation.without_predictions()
+        has_lost = evaluation.task is Task.DOCUMENTS and not row["is_latest"]
         has_changed = is_stale(study, json.loads(row["inputs"]))
         found.append(StoredEvaluation(evaluation, row["made_at"], has_changed, has_lost))
     return found

@@ -112,7 +112,7 @@ def test_stored_evaluations_appear_with_their_plots_and_say_when_they_are_old(st
     page = report(study)
     add_articles(study, [Article("late", "A dreadful word came late.")])
 
-    assert "20 pairs undefined 16 81.2% (75.0 to 87.5)" in words(page, "classifiers")
+    assert "20 pairs of seeds undefined 16 81.2% (75.0 to 87.5)" in words(page, "classifiers")
     assert "adjectives, scored only" in words(page[page.index("<svg") : page.index("</svg>")])
     assert "has changed since" not in page
     assert "has changed since" in report(study)

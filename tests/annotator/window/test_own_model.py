@@ -98,8 +98,6 @@ def test_sentences_are_exported_before_any_model_has_run(open_window, study, ans
     judged_round(study, {"Ann": "13"})
     shell = open_window(study.path, "results")
     press(shell, "Ctrl+PgDown")
-    tabs = named(shell, "Tasks")
-    assert (tabs.isTabVisible(1), tabs.tabText(tabs.currentIndex())) == (False, "Fact or opinion")
 
     answer("file_to_save", tmp_path / "button.csv")
     choose_from_menu(shell, "List the Models…")
@@ -116,7 +114,7 @@ def test_sentences_are_exported_before_any_model_has_run(open_window, study, ans
     assert set(DESCRIPTIONS) == set(Contents)
 
 
-def test_results_turns_to_the_task_of_an_added_model(open_window, study, answer, tmp_path):
+def test_results_turns_to_the_models_once_one_is_added(open_window, study, answer, tmp_path):
     judged_round(study, {"Ann": "13"})
     table = tmp_path / "chat.csv"
     table.write_text("id,label\ndoc-1-0:2,fact")
@@ -130,8 +128,8 @@ def test_results_turns_to_the_task_of_an_added_model(open_window, study, answer,
     wait_until_idle(shell)
     shell.view.show_page("results")
 
-    tabs = named(shell, "Tasks")
-    assert tabs.tabText(tabs.currentIndex()) == "Fact or opinion"
+    tabs = named(shell, "Results")
+    assert tabs.tabText(tabs.currentIndex()) == "Models"
 
 
 def test_a_long_answer_that_is_no_label_is_left_out_by_a_click(

@@ -76,6 +76,8 @@ def pick(window, button, text):
     menu = QApplication.activePopupWidget()
     where = menu.actionGeometry(popped_up()[text]).center()
     QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=where)
+    window.activateWindow()  # with no window manager, nothing gives it the keys back
+    QApplication.processEvents()
     if not QApplication.activePopupWidget():  # which a window manager would do
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         QApplication.processEvents()

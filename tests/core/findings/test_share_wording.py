@@ -2,12 +2,16 @@
 
 import csv
 
+import pytest
+
+from core.base.errors import Refusal
 from core.corpus.documents import Article
 from core.corpus.slices import Slice
 from core.corpus.store.documents import add_articles
 from core.exporting import export_shares
 from core.findings.estimating import draw_missing_round
 from core.findings.group_shares import estimate_shares
+from core.findings.share_figure import caption
 from core.findings.share_wording import cautions, share_in_words
 from core.findings.shares import Lack, ShareRequest
 from tests.core.corpus.newspapers import (
@@ -63,12 +67,21 @@ def test_reprints_are_explained_and_the_exports_say_what_they_show(study, tmp_pa
 
     assert (found.rows[0].lack, found.rows[0].judged) == (None, 52)
     assert "its copies in any group take its answer" in " ".join(cautions(found))
-    assert (tmp_path / "shares.svg").read_text("utf-8").count(
-        ">No estimate: under 10 articles<"
-    ) == 6
+    assert (tmp_path / "shares.svg").read_text("utf-8").count(">No estimate<") == 6
+    assert caption(found).count(": under 10 articles.") == 1
+    with pytest.raises(Refusal, match=r"\.tex for the table, or with \.pdf"):
+        export_shares(study, found, tmp_path / "shares.docx")
     with (tmp_path / "shares.csv").open(encoding="utf-8-sig") as file:
         named = {(it["label"], it["slice"], it["by"], it["model"]) for it in csv.DictReader(file)}
     assert named == {("Opinion", "articles", "source", "none")}
+
+
+def test_a_caption_counts_the_groups_that_the_figure_has_no_room_for(study):
+    add_reprinted_stories(study, 2, [35])
+
+    found = estimate_shares(study, ShareRequest(by="source"))
+
+    assert f"shows only 30 of {len(found.groups)} groups." in caption(found)
 
 
 def test_reprints_do_not_make_a_group_large_enough(study):

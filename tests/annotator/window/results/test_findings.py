@@ -13,7 +13,16 @@ from core.findings.share_wording import finding
 from core.merging import merge_files
 from core.models.review.reading import open_document
 from core.tables.writing import write_table
-from tests.annotator.window.user import cells, click, named, press, wait_until_idle, words_on
+from tests.annotator.window.user import (
+    cells,
+    click,
+    export,
+    named,
+    pick,
+    press,
+    wait_until_idle,
+    words_on,
+)
 from tests.core.corpus.newspapers import (
     add_model,
     add_newspapers,
@@ -23,7 +32,7 @@ from tests.core.corpus.newspapers import (
 )
 from tests.core.findings.designs import MEAN, World, two_lengths
 from tests.core.findings.test_shares_of_questions import add_corpus, answer, draw, true_share
-from tests.judged import set_labels
+from tests.judged import set_design, set_labels
 
 
 def choose(shell, name, text):
@@ -47,6 +56,11 @@ def test_a_share_leads_to_its_sentences_and_a_gap_to_its_round(open_window, stud
         ("", "Uncertain", "0.0% "),
     ]
     assert post[3] == "needs 45 more sentences"
+
+    assert "count by the model" in words_on(shell)
+    pick(shell, "More for these findings", "Use the Judgments Alone")
+    wait_until_idle(shell)
+    assert "count by the model" not in words_on(shell)
 
     choose(shell, "Label", "O")
     click(shell, "In the report")
@@ -89,7 +103,7 @@ def test_two_means_are_compared_quoted_exported_and_drawn_for(open_window, study
     choose(shell, "Compare with", "P")
     click(shell, "Copy the sentence")
     answer("file_to_save", tmp_path / "means.tex")
-    click(shell, "Export table…")
+    export(shell, "These findings, as a table")
     wait_until_idle(shell)
 
     said = finding(estimate_shares(study, MEAN))
@@ -125,8 +139,32 @@ def test_a_study_of_articles_has_its_own_words_and_a_set_is_named_once(open_wind
     wait_until_idle(shell)
     jobs, *_ = cells(named(shell, "Findings"))
     assert jobs[3] == f"{true_share(truth, 'frames', 'jobs'):.1%} (exact)"
-    assert "among those where “About the economy?” is" in words_on(shell)
+    assert "where “About the economy?” is" in words_on(shell)
     assert "sentence" not in words_on(shell)
+
+
+def test_the_slice_and_the_compared_groups_stay_when_the_question_changes(open_window, study):
+    add_newspapers(study)
+    set_design(study)
+    shell = open_window(study.path, "results")
+    wait_until_idle(shell)
+
+    def on_view():
+        wait_until_idle(shell)
+        compared = (named(shell, it).currentText() for it in ("Compare", "Compare with"))
+        return named(shell, "Search the corpus").text(), *compared
+
+    for query in ("the -zebra", "the"):  # the second time, the next question's page is there
+        named(shell, "Search the corpus").setText(query)
+        QTest.keyClick(named(shell, "Search the corpus"), Qt.Key.Key_Return)
+        wait_until_idle(shell)
+        choose(shell, "Compare", "E")
+        choose(shell, "Compare with", "P")
+        press(shell, "F12")
+        assert on_view() == (query, "Echo", "Post")
+        assert "as Echo and Post have no estimate" in words_on(shell)
+        press(shell, "F12", "F12")
+        wait_until_idle(shell)
 
 
 def test_one_of_300_labels_is_chosen_by_typing_part_of_its_name(open_window, study):
@@ -142,7 +180,7 @@ def test_one_of_300_labels_is_chosen_by_typing_part_of_its_name(open_window, stu
     QTest.keyClick(chooser.completer().popup(), Qt.Key.Key_Down)
     QTest.keyClick(chooser.completer().popup(), Qt.Key.Key_Return)
     wait_until_idle(shell)
-    assert "the label “Topic 271 of many”" in words_on(shell)
+    assert "Share of “Topic 271 of many”" in words_on(shell)
 
     QTest.keyClicks(chooser, "no such label")
     press(shell, "Return")

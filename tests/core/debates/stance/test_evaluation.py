@@ -47,9 +47,8 @@ def test_the_rows_that_scripts_rely_on_are_there_with_intervals(evaluation):
         for key in "speech_accuracy", "speaker_accuracy":
             low, high = rows[name][key].interval
             assert low - 1e-9 <= rows[name][key].value <= high + 1e-9
-    assert not any(
-        "published" in row.cells for it in evaluation_tables(evaluation) for row in it.rows
-    )
+    assert rows["svm"]["source"] == "Thomas et al. 2006: speeches, fixed split"
+    assert "not comparable" in evaluation_tables(evaluation)[0].caution
 
 
 @pytest.mark.parametrize("model", [*STANCE_MODELS, "bert+links"])
@@ -107,8 +106,9 @@ class NewModel(TunedModel):
 
 def test_the_usual_development_fold_is_one_of_the_spread(evaluation):
     usual = cells(evaluation, "stance")["paper"]["speech_accuracy"].value
-    spread = {key: cell.value for key, cell in cells(evaluation, "spread")["paper"].items()}
-    line = evaluation_plots(evaluation)[0].lines["paper"]
+    spread = cells(evaluation, "spread")["paper"]
+    spread = {key: cell.value for key, cell in spread.items() if key != "method"}
+    line = evaluation_plots(evaluation)[0].lines["+ similarity links (the paper's model)"]
 
     assert (len(line), line[0]) == (4, usual)
     assert spread["speech_mean"] == pytest.approx(sum(line) / 4)

@@ -194,9 +194,7 @@ class StudyTrainingData(TrainingData):
             for id in tracked(ids, "Tagging articles", self.progress)
         ]
         judged = {each.id for each in self.judged}
-        under_evaluation = [
-            sentence.tagged.text for sentence in self.sentences() if sentence.id in judged
-        ]
+        under_evaluation = [sentence.text for sentence in self.sentences() if sentence.id in judged]
         return training_sample(articles, under_evaluation, self.settings.seed)
 
     def lexicon(self) -> Lexicon:
@@ -242,9 +240,6 @@ class StudyStretch:
     ids: Sequence[int]
     """In ascending order."""
     progress: Progress
-
-    def texts(self) -> Sequence[str]:
-        return list(documents.texts_by_id(self.study, self.ids).values())
 
     def cues(self) -> Measures:
         return measure([sentence.tagged for sentence in self.sentences()], wording())
@@ -296,7 +291,4 @@ def stored_vectors(
 
 def load_tagged(study: Study, ids: Iterable[int]) -> list[TaggedSentence]:
     are_long = unit_of(study) is not Unit.SENTENCE
-    return [
-        TaggedSentence(id, document_id, tag(text, are_long), topic)
-        for id, document_id, text, topic in sentences_with_topics(study, ids)
-    ]
+    return [TaggedSentence(*row, are_long) for row in sentences_with_topics(study, ids)]

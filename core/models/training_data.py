@@ -16,7 +16,7 @@ from core.coding.codebook.questions import Question
 from core.models.opinion.orientation import Lexicon
 from core.models.settings import Settings
 from core.text.copies import fingerprint, held_together
-from core.text.tagging import Tagged
+from core.text.tagging import Tagged, tag
 
 Vectors = NDArray[np.int8]
 """A row for each sentence, as precise as the study keeps it."""
@@ -36,14 +36,20 @@ class Embedder:
     embed: Callable[[Sequence[str], Progress], Vectors]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class TaggedSentence:
-    """A sentence to classify."""
+    """A sentence to classify. It is tagged only if a model asks, since that is slow."""
 
     id: int
     document_id: int
-    tagged: Tagged
+    text: str
     topic: str = ""
+    is_long: bool = False
+    """Whether it is a paragraph or an article."""
+
+    @cached_property
+    def tagged(self) -> Tagged:
+        return tag(self.text, self.is_long)
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +111,7 @@ class TrainingData(ABC):
         """The ids of the documents that hold a phrase."""
 
     def vectors(self, embedder: Embedder, sentences: Sequence[TaggedSentence]) -> Vectors:
-        return embedder.embed([sentence.tagged.text for sentence in sentences], self.progress)
+        return embedder.embed([sentence.text for sentence in sentences], self.progress)
 
     def story(self, document_id: int) -> int:
         """A number that a document shares with its reprints."""
@@ -131,9 +137,15 @@ class TrainingData(ABC):
     def folds(self) -> Mapping[int, int]:
         """The fold of each labelled sentence, by its id."""
         sentences = self.labelled
-        keyed = [(self.story(sentence.document_id), sentence.tagged.text) for sentence in sentences]
+        keyed = [(self.story(sentence.document_id), sentence.text) for sentence in sentences]
         folds = folds_by_document(keyed, self.settings.seed)
         return {sentence.id: fold for sentence, fold in zip(sentences, folds, strict=True)}
+
+    def outside(
+        self, fold: int | None, examples: Sequence[LabelledSentence]
+    ) -> dict[int, LabelledSentence]:
+        """By position, those of the examples from which a fold's predictions may learn."""
+        return {at: it for at, it in enumerate(examples) if self.folds[it.sentence.id] != fold}
 
     def without(self, ids: Collection[int]) -> Self:
         """A copy in which these sentences have no labels.
@@ -179,9 +191,11 @@ def folds_by_class(
     return [folds[key] for key in keys]
 
 
-def rows_by_fold(folds: Mapping[int, int], ids: Iterable[int]) -> dict[int | None, list[int]]:
+def rows_by_fold(
+    folds: Mapping[int, int], sentences: Iterable[TaggedSentence]
+) -> dict[int | None, list[int]]:
     """The positions of these sentences, by fold. Those without a label are under None."""
     rows: dict[int | None, list[int]] = {}
-    for row, id in enumerate(ids):
-        rows.setdefault(folds.get(id), []).append(row)
+    for row, sentence in enumerate(sentences):
+        rows.setdefault(folds.get(sentence.id), []).append(row)
     return rows

@@ -94,10 +94,10 @@ class LinearClassifier:
             vectors = vocabulary.vectors(rows)
             terms = vectors.data * weights[vectors.indices]
             for owner, start, end in zip(owners, vectors.indptr, vectors.indptr[1:], strict=False):
-                order = start + np.argsort(-np.abs(terms[start:end]))
-                for place in order[: 8 * CUES_EACH_WAY]:
-                    name = vocabulary.counts.name(vocabulary.columns[vectors.indices[place]])
-                    added[owner][name] += terms[place]
+                top = start + np.argsort(-np.abs(terms[start:end]))[: 8 * CUES_EACH_WAY]
+                columns = vocabulary.columns[vectors.indices[top]].tolist()
+                for column, term in zip(columns, terms[top].tolist(), strict=True):
+                    added[owner][vocabulary.counts.name(column)] += term
         return [weightiest(each) for each in added]
 
 
@@ -135,10 +135,12 @@ def is_telling(ngram: str) -> bool:
 def weightiest(added: Counter[str]) -> Cues:
     """The cues with most weight on each side, skipping any that overlaps a weightier one."""
     cues: list[tuple[str, float]] = []
+    sides: tuple[list[str], list[str]] = [], []
     for name in sorted(added, key=lambda name: -abs(added[name])):
-        weight = round(float(added[name]), 4)
-        its_side = [f" {other} " for other, theirs in cues if theirs * weight > 0]
-        is_new = not any(other in f" {name} " or f" {name} " in other for other in its_side)
-        if weight and is_new and len(its_side) < CUES_EACH_WAY and is_telling(name):
+        weight, spaced = round(added[name], 4), f" {name} "
+        its_side = sides[weight > 0]
+        is_wanted = weight and len(its_side) < CUES_EACH_WAY and is_telling(name)
+        if is_wanted and not any(other in spaced or spaced in other for other in its_side):
             cues.append((name, weight))
+            its_side.append(spaced)
     return tuple(cues)

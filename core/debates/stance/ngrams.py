@@ -33,8 +33,8 @@ class Counts:
     """For each column, the start and end of one place in the stream that spells it."""
 
     def name(self, column: int) -> str:
-        start, end = self.spans[column]
-        return " ".join(self.words[word] for word in self.stream[start:end])
+        start, end = self.spans[column].tolist()
+        return " ".join([self.words[word] for word in self.stream[start:end].tolist()])
 
 
 def count_ngrams(texts: Sequence[Text], longest: int, min_df: int = 1) -> Counts:

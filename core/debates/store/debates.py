@@ -1,6 +1,7 @@
 """Debates, with their speakers, speeches and mentions. A stored speech never changes."""
 
 import json
+import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
@@ -205,7 +206,7 @@ def _speeches(study: Study, key: str) -> tuple[Speech, ...]:
             key=row["key"],
             speaker=row["speaker"],
             text=row["text"],
-            tokens=tuple(row["tokens"].split()),
+            tokens=tuple(map(sys.intern, row["tokens"].split())),
             mentions=mentions.get(row["document_id"], ()),
             stage=Stage(row["stage"]),
             classified_length=row["classified_length"],

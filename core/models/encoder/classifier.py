@@ -231,14 +231,11 @@ class EncoderClassifier(Classifier):
         @cache
         def without(fold: int | None) -> Head | HeadOfSets:
             data.progress(f"Training {self.pretrained.name}", 0, 0)
-            rest = [
-                row for row, each in enumerate(examples) if data.folds[each.sentence.id] != fold
-            ]
-            labels = [examples[row].labels for row in rest]
-            kept = enumerate(examples[row] for row in rest)
-            taught = {at: each.weight for at, each in kept if each.is_taught}
+            rest = data.outside(fold, examples)
+            labels = [each.labels for each in rest.values()]
+            taught = {at: each.weight for at, each in enumerate(rest.values()) if each.is_taught}
             return fit_head(
-                data.question, self._head_classes, vectors[rest], labels, taught, is_adapted
+                data.question, self._head_classes, vectors[[*rest]], labels, taught, is_adapted
             )
 
         self._without = without
@@ -250,12 +247,9 @@ class EncoderClassifier(Classifier):
     def predict(self, sentences: Sequence[TaggedSentence]) -> Floats:
         vectors = self._data.vectors(self.embedder(), sentences)
         found = np.zeros((len(sentences), len(self._head_classes)))
-        for fold, rows in rows_by_fold(self._data.folds, (it.id for it in sentences)).items():
+        for fold, rows in rows_by_fold(self._data.folds, sentences).items():
             found[rows] = self._without(fold).probabilities(vectors[rows])
         return found
-
-    def predict_stretch(self, stretch: Stretch) -> Floats:
-        return self._without(None).probabilities(stretch.vectors(self.embedder()))
 
     @classmethod
     def predict_later(cls, learned: Learned, stretch: Stretch) -> Floats:

@@ -5,13 +5,14 @@ occurs among them says little about how often it occurs. Without taught labels, 
 changes a fit.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit, log_softmax
+from threadpoolctl import ThreadpoolController
 
 from core.coding.codebook.labels import Coarse, Meaning
 from core.coding.codebook.questions import Question
@@ -32,6 +33,7 @@ _BALANCE_SMOOTHING = 5
 
 _ALMOST_FREE = 0.05
 _FREE_MISTAKES, _MISTAKES_PER_CONFIRMATION = 5, 2
+_THREADS = ThreadpoolController()
 
 
 @dataclass(frozen=True)
@@ -99,25 +101,38 @@ def class_weights(targets: Floats) -> Floats:
     return np.asarray(sizes.mean(axis=0) / sizes)
 
 
+def minimised(
+    loss_and_gradient: Callable[[Floats], tuple[float, Floats]],
+    shape: tuple[int, int],
+    tolerance: float | None = None,
+) -> Floats:
+    """The weights with the least loss, found by L-BFGS from zero."""
+
+    def of_flat(flat: Floats) -> tuple[float, Floats]:
+        loss, gradient = loss_and_gradient(flat.reshape(shape))
+        return loss, gradient.ravel()
+
+    with _THREADS.limit(limits=1):  # more would mostly wait for each other
+        found = minimize(
+            of_flat, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", tol=tolerance
+        )
+    return np.asarray(found.x.reshape(shape))
+
+
 def regress(terms: Floats, targets: Floats, penalties: Floats, offsets: Floats | float) -> Floats:
     """The weights, a column for each class, that best correct the logits in `offsets`.
 
     scikit-learn has no offsets. With two classes, a term's penalty is its 1 / C.
     """
-    shape = (terms.shape[1], targets.shape[1])
 
-    def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
-        weights = flat.reshape(shape)
+    def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
         logs = log_softmax(offsets + terms @ weights, axis=1)
         errors = np.exp(logs) * targets.sum(axis=1, keepdims=True) - targets
         shrinkage = penalties[:, None] * weights
         loss = (shrinkage * weights).sum() - (targets * logs).sum()
-        return loss, (terms.T @ errors + 2 * shrinkage).ravel()
+        return loss, terms.T @ errors + 2 * shrinkage
 
-    best: Floats = minimize(
-        loss_and_gradient, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B"
-    ).x
-    return best.reshape(shape)
+    return minimised(loss_and_gradient, (terms.shape[1], targets.shape[1]))
 
 
 def regress_each_label(
@@ -137,18 +152,14 @@ def regress_each_label(
         for answer in sets:
             said[row, [columns[it] for it in question.labels_in(answer)]] += 1 / len(sets)
     yes, no = balanced(np.stack([said, 1 - said], axis=1)).swapaxes(0, 1)
-    shape = (terms.shape[1], len(columns))
 
-    def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
-        weights = flat.reshape(shape)
+    def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
         logits, shrinkage = terms @ weights, penalties[:, None] * weights
         loss = ((yes + no) * np.logaddexp(0, logits) - yes * logits).sum()
         errors = (yes + no) * expit(logits) - yes
-        return loss + (shrinkage * weights).sum(), (terms.T @ errors + 2 * shrinkage).ravel()
+        return loss + (shrinkage * weights).sum(), terms.T @ errors + 2 * shrinkage
 
-    start = np.zeros(shape).ravel()
-    best: Floats = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", tol=1e-5).x
-    return best.reshape(shape)
+    return minimised(loss_and_gradient, (terms.shape[1], len(columns)), 1e-5)
 
 
 def mistake_weights(was_wrong: Mapping[int, bool]) -> dict[int, float]:

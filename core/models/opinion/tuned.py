@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import softmax
@@ -44,15 +45,16 @@ class CueModel:
     """`starter`, corrected by any examples. Their labels must be meanings."""
 
     def __init__(self, examples: Sequence[LabelledSentence], folds: Mapping[int, int]) -> None:
-        measures = _measured([example.sentence for example in examples])
+        self._measured = lru_cache(1)(_measured)  # the examples are usually predicted next
+        measures = self._measured(tuple(example.sentence for example in examples))
         self._opinion = _Corrected(OPINION, examples, measures, folds)
         self._polarity = _Corrected(POLARITY, examples, measures, folds)
 
     def opinion(self, sentences: Sequence[TaggedSentence]) -> Floats:
-        return self._opinion.held_out(sentences)[:, 1]
+        return self._opinion.held_out(sentences, self._measured(tuple(sentences)))[:, 1]
 
     def polarities(self, sentences: Sequence[TaggedSentence]) -> Floats:
-        return self._polarity.held_out(sentences)
+        return self._polarity.held_out(sentences, self._measured(tuple(sentences)))
 
     def from_measures(self, measures: Measures) -> tuple[Floats, Floats]:
         """Opinion and polarities in bulk, by all that was learned: not for labelled sentences."""
@@ -151,7 +153,7 @@ class _Corrected:
         targets = task.targets([example.labels for example in examples])
         if task is OPINION:
             targets *= np.reshape([example.weight for example in examples], (-1, 1))
-        offsets = self._starter.held_out_logits(terms, [e.sentence.tagged.text for e in examples])
+        offsets = self._starter.held_out_logits(terms, [e.sentence.text for e in examples])
         is_taught = np.array([example.is_taught for example in examples], bool)
         fold_of = np.array([folds[example.sentence.id] for example in examples])
 
@@ -167,11 +169,9 @@ class _Corrected:
     def chances(self, measures: Measures) -> Floats:
         return np.asarray(softmax(self._starter.terms(measures) @ self.weights, axis=1))
 
-    def held_out(self, sentences: Sequence[TaggedSentence]) -> Floats:
-        terms = self._starter.terms(_measured(sentences))
-        logits = self._starter.held_out_logits(
-            terms, [sentence.tagged.text for sentence in sentences]
-        )
+    def held_out(self, sentences: Sequence[TaggedSentence], measures: Measures) -> Floats:
+        terms = self._starter.terms(measures)
+        logits = self._starter.held_out_logits(terms, [sentence.text for sentence in sentences])
         for row, sentence in enumerate(sentences):
             logits[row] += terms[row] @ self._corrections[self._folds.get(sentence.id)]
         return np.asarray(softmax(logits, axis=1))

@@ -6,17 +6,17 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache, cached_property, partial
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.sparse import csr_array
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
 from scipy.special import expit, softmax
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
 from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import Question
 from core.corpus.documents import Unit
-from core.models.contract import Classifier, PredictedSentence, Stretch, decide
+from core.models.contract import Classifier, PredictedSentence, decide
 from core.models.opinion.explanation import MOST_CUES, MOST_SIDES, SMALL_WORDS, weightiest
-from core.models.opinion.regression import regress_each_label
+from core.models.opinion.regression import minimised, regress_each_label
 from core.models.predictions import Cue, Explanation
 from core.models.registry import scored_classes
 from core.models.training_data import LabelledSentence, TaggedSentence, TrainingData, rows_by_fold
@@ -51,22 +51,26 @@ class WordClassifier(Classifier):
         self._is_english = any(data.is_english(each.id) for each in data.labelled)
         self.learned_from = len(data.examples)
 
+        counter = CountVectorizer(analyzer=_terms, dtype=float)
+        # The last row stands in for the examples of a fit that has none.
+        counts = counter.fit_transform([*(each.sentence.text for each in data.examples), ""])
+        names = counter.get_feature_names_out()
+
         @cache
         def without(fold: int | None) -> _Fit:
             data.progress("Training words", 0, 0)
-            rest = [each for each in data.examples if data.folds[each.sentence.id] != fold]
-            return _Fit(rest, self.classes, data.question)
+            rest = data.outside(fold, data.examples)
+            return _Fit(
+                [*rest.values()], counts[[*rest] or [-1]], names, self.classes, data.question
+            )
 
         self._without = without
 
     def predict(self, sentences: Sequence[TaggedSentence]) -> Floats:
         found = np.zeros((len(sentences), len(self.classes)))
-        for fold, rows in rows_by_fold(self._folds, (it.id for it in sentences)).items():
-            found[rows] = self._without(fold).predict([sentences[row].tagged.text for row in rows])
+        for fold, rows in rows_by_fold(self._folds, sentences).items():
+            found[rows] = self._without(fold).predict([sentences[row].text for row in rows])
         return found
-
-    def predict_stretch(self, stretch: Stretch) -> Floats:
-        return self._without(None).predict(stretch.texts())
 
     def learned(self) -> Mapping[str, object]:
         """Each term's weights, and for a labelled sentence those of the fit that predicted it."""
@@ -94,7 +98,7 @@ class WordClassifier(Classifier):
 
     def _telling(self, sentence: TaggedSentence, answer: str) -> dict[str, object]:
         """Only the sides and terms that explain it, since an article has thousands of weights."""
-        known = self._without(self._folds[sentence.id]).weights(_terms(sentence.tagged.text))
+        known = self._without(self._folds[sentence.id]).weights(_terms(sentence.text))
         known = _with_small_words_as_one(known, self._small_words)
         sides, known = _by_side(known, self.classes, answer, self._question)
         terms, pulls = _pulls(known)
@@ -187,17 +191,25 @@ class _Fit:
     """One fitted regression. Even its vocabulary and idf come from the training sentences alone."""
 
     def __init__(
-        self, examples: Sequence[LabelledSentence], classes: Sequence[str], question: Question
+        self,
+        examples: Sequence[LabelledSentence],
+        counts: csr_matrix,
+        names: NDArray[np.object_],
+        classes: Sequence[str],
+        question: Question,
     ) -> None:
-        texts = [example.sentence.tagged.text for example in examples]
-        are_long = sum(map(len, texts)) > LONG_TEXT * len(texts)
+        """`counts` has a row for each example, and `names` has the term of each column."""
+        are_long = sum(len(each.sentence.text) for each in examples) > LONG_TEXT * len(examples)
         most = min(MOST_OF_LONG_TEXTS if are_long else MOST_FEATURES, MOST_WEIGHTS // len(classes))
-        self._vectors = TfidfVectorizer(analyzer=_terms, max_features=most)
-        self._vectors.fit(texts or [""])
-        self.columns: Mapping[str, int] = self._vectors.vocabulary_
+        holders = counts.getnnz(axis=0).astype(float)
+        present = np.flatnonzero(holders)
+        kept = np.sort(present[np.argsort(-holders[present])[:most]])
+        self.columns = {term: column for column, term in enumerate(names[kept])}
+        self._counter = CountVectorizer(analyzer=_terms, vocabulary=self.columns, dtype=float)
+        self._tf_idf = TfidfTransformer()
+        terms = self._tf_idf.fit_transform(counts[:, kept].sorted_indices())[: len(examples)]
         self._is_of_sets = question.is_multiple
         if self._is_of_sets:
-            terms = self._vectors.transform(texts or [""])[: len(texts)]
             answers = [each.labels for each in examples]
             self._weights = regress_each_label(
                 terms, question, answers, np.array([PENALTY_OF_SETS])
@@ -217,13 +229,12 @@ class _Fit:
         self._weights = np.zeros((len(self.columns), len(classes)))
         if rows.size:
             shares = np.array([1 / len(examples[row].labels) for row in rows])
-            terms = self._vectors.transform(texts)[rows]
             is_allowed = is_allowed[is_allowed.any(axis=1)]
             shares = _balanced(shares, is_allowed, in_group)
-            self._weights = _regression(terms, is_allowed, shares, self._offsets)
+            self._weights = _regression(terms[rows], is_allowed, shares, self._offsets)
 
     def predict(self, texts: Sequence[str]) -> Floats:
-        logits = self._vectors.transform(texts) @ self._weights
+        logits = self._tf_idf.transform(self._counter.transform(texts)) @ self._weights
         chances = expit(logits) if self._is_of_sets else softmax(self._offsets + logits, axis=1)
         return np.asarray(chances)
 
@@ -231,7 +242,7 @@ class _Fit:
         """For each known term, its idf and then its weight for each class."""
         known = [term for term in terms if term in self.columns]
         columns = [self.columns[term] for term in known]
-        weights = np.column_stack([self._vectors.idf_[columns], self._weights[columns]])
+        weights = np.column_stack([self._tf_idf.idf_[columns], self._weights[columns]])
         return dict(zip(known, weights.round(3).tolist(), strict=True))
 
 
@@ -243,27 +254,23 @@ def _balanced(shares: Floats, is_allowed: Mask, in_group: Mask) -> Floats:
     return np.asarray(shares * (spread @ (sizes.sum() * parts / parts.sum() / sizes.clip(1))))
 
 
-def _regression(terms: csr_array, is_allowed: Mask, shares: Floats, offsets: Floats) -> Floats:
+def _regression(terms: csr_matrix, is_allowed: Mask, shares: Floats, offsets: Floats) -> Floats:
     """The weights that make each row's allowed classes likeliest.
 
     scikit-learn can't learn from a label that names only a group.
     """
-    shape = (terms.shape[1], is_allowed.shape[1])
 
-    def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
-        weights = flat.reshape(shape)
+    def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
         chances = softmax(offsets + terms @ weights, axis=1)
         likelihoods = (chances * is_allowed).sum(axis=1)
         errors = (chances - chances * is_allowed / likelihoods[:, None]) * shares[:, None]
         loss = PENALTY * (weights**2).sum() - shares @ np.log(likelihoods)
-        return loss, (terms.T @ errors + 2 * PENALTY * weights).ravel()
+        return loss, terms.T @ errors + 2 * PENALTY * weights
 
-    start = np.zeros(shape).ravel()
-    best: Floats = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", tol=1e-5).x
-    return best.reshape(shape)
+    return minimised(loss_and_gradient, (terms.shape[1], is_allowed.shape[1]), 1e-5)
 
 
-_words_and_pairs = TfidfVectorizer(
+_words_and_pairs = CountVectorizer(
     token_pattern=rf"[{UNSPACED}]|(?:[^\W{UNSPACED}]|[{MARKS}])+|[^\w\s]", ngram_range=(1, 2)
 ).build_analyzer()
 

@@ -146,9 +146,7 @@ def _of_result(data: StudyTrainingData, result: ModelResult) -> Iterator[_Method
         yield _Method(name, failure=result.lack)
         return
     labels = {id: each.label for id, each in result.predicted.items()}
-    seen = {
-        c.id for c in data.sentences() if c.id in labels and classifier.was_fitted_on(c.tagged.text)
-    }
+    seen = {c.id for c in data.sentences() if c.id in labels and classifier.was_fitted_on(c.text)}
     remarks = (*classifier.remarks, *result.spec.limits_for(data.question))
     if not seen:
         yield _Method(name, labels, remarks)

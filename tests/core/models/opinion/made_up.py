@@ -46,7 +46,7 @@ def typed_articles(count=30):
 
 
 def to_classify(text, id=0, document=0, topic=""):
-    return TaggedSentence(id, document, tag(text), topic)
+    return TaggedSentence(id, document, text, topic)
 
 
 def examples(pairs):

@@ -20,7 +20,6 @@ from core.base.imports import on_first_use
 from core.base.progress import Progress, silent
 from core.base.wording import listed
 from core.corpus.imports import Imported
-from core.importing import import_files
 from core.models.encoder.base import FILES, Pretrained
 from core.study.file import Study
 from core.tables.columns import InputColumn
@@ -28,6 +27,7 @@ from core.tables.input_files import members
 from core.tables.reading import open_table
 
 with on_first_use():
+    from core import importing
     from core.models.encoder import network
 
 TIMEOUT_SECONDS = 30
@@ -134,9 +134,9 @@ LEGISLATORS = LegislatorsDownload(
 )
 
 
-def fetch(download: Download, folder: Path, progress: Progress) -> Path:
+def _fetch(download: Download, source: str | None, progress: Progress) -> Path:
     """Download it unless a sound copy is there. A bad download is never left in its place."""
-    path = folder / download.place
+    download, path = replace(download, url=source or download.url), home() / download.place
     if path.exists() and _is_sound(download, path):
         return path
     try:
@@ -167,16 +167,22 @@ def _is_sound(download: Download, path: Path) -> bool:
 
 def _transfer(name: str, url: str, draft: Path, progress: Progress) -> str:
     """Download the file. Return the reason if that fails."""
-    import pooch
-    import requests
+    import requests  # slow to import
 
-    bar = _Bar(name, progress)
+    done = 0
     try:
-        pooch.HTTPDownloader(bar, chunk_size=65_536, timeout=TIMEOUT_SECONDS)(url, str(draft), None)
+        with (
+            requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as got,
+            draft.open("wb") as file,
+        ):
+            got.raise_for_status()
+            total = int(got.headers.get("Content-Length", 0))
+            for chunk in got.iter_content(65_536):
+                if (done := done + file.write(chunk)) > LARGEST_BYTES:
+                    return "what came is far too large"
+                progress(f"Downloading {name}", min(done, total), total)
     except requests.RequestException as error:
-        return "the connection broke off" if bar.done else _cause(error, url)
-    except OverflowError:
-        return "what came is far too large"
+        return "the connection broke off" if done else _cause(error, url)
     return ""
 
 
@@ -199,28 +205,6 @@ def _cause(error: BaseException, url: str) -> str:
     if status or select_proxy(url, get_environ_proxies(url)):
         return "the proxy can't be reached, or refused. Check the proxy's address and password"
     return "the server can't be reached"
-
-
-@dataclass
-class _Bar:
-    """The part of tqdm's interface that pooch reports to."""
-
-    name: str
-    progress: Progress
-    total: int = 0
-    done: int = 0
-
-    def update(self, size: int) -> None:
-        self.done += size
-        if self.done > LARGEST_BYTES:
-            raise OverflowError
-        self.progress(f"Downloading {self.name}", min(self.done, self.total), self.total)
-
-    def reset(self) -> None:
-        self.done = 0
-
-    def close(self) -> None:
-        pass
 
 
 def fetch_convote(*, source: str | None = None, progress: Progress = silent) -> Path:
@@ -319,12 +303,8 @@ def _from_hub(model: Pretrained, mirror: str | None, draft: Path, progress: Prog
 
 
 def fetch_and_import_legislators(study: Study, *, progress: Progress = silent) -> Imported:
-    return import_files(study, [fetch_legislators(progress=progress)], progress=progress)
+    return importing.import_files(study, [fetch_legislators(progress=progress)], progress=progress)
 
 
 def fetch_and_import_convote(study: Study, *, progress: Progress = silent) -> Imported:
-    return import_files(study, [fetch_convote(progress=progress)], progress=progress)
-
-
-def _fetch(download: Download, source: str | None, progress: Progress) -> Path:
-    return fetch(replace(download, url=source or download.url), home(), progress)
+    return importing.import_files(study, [fetch_convote(progress=progress)], progress=progress)

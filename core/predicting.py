@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from core.base.errors import MissingData, Refusal
-from core.base.imports import on_first_use
 from core.base.progress import Progress, silent
 from core.coding.store.codebook import about_each_question, question_names
 from core.corpus.store.documents import inventory
@@ -22,9 +21,6 @@ from core.models.predictions import OpinionRun
 from core.models.settings import DEFAULTS, Settings
 from core.models.store.runs import new_runs
 from core.study.file import Study
-
-with on_first_use():
-    from core.models import contest
 
 _NO_SIDES = (
     "No stance was predicted, as there are too few votes to learn from. Label a few speakers on "
@@ -55,13 +51,12 @@ def predict(
 
     opinion: OpinionRun | None = None
     stance: FittedStance | None = None
-    sentence_model, why = _chosen(study, sentence_model, settings, progress)
-    notes = list(why)
+    notes = []
     with new_runs(study) as runs:
         try:
             opinion = add_opinion(study, runs, sentence_model, settings, progress)
         except MissingData as lack:  # the speakers need no labelled sentences
-            if sentence_model or not contents.debates:
+            if sentence_model not in (None, BEST) or not contents.debates:
                 raise
             notes.append(f"No {contents.unit.noun} was predicted. {lack}")
         if contents.debates:
@@ -71,12 +66,6 @@ def predict(
             relink_stale(study, runs, progress)
     notes += opinion.notes if opinion else ()
     return Predicted(opinion, stance.run if stance else None, tuple(notes))
-
-
-def _chosen(
-    study: Study, model: str | None, settings: Settings, progress: Progress
-) -> tuple[str | None, tuple[str, ...]]:
-    return contest.best_model(study, settings, progress) if model == BEST else (model, ())
 
 
 def predict_every_question(
@@ -99,8 +88,7 @@ def predict_every_question(
         model, name = sentence_model if sentence_model in others else None, names[its.question_id]
         try:
             if place:
-                model, why = _chosen(its, model, DEFAULTS, progress)
-                said = why + predict_opinion(its, model, progress=progress).notes
+                said = predict_opinion(its, model, progress=progress).notes
             else:  # the speakers are predicted once
                 said = predict(its, stance_model, model, true_party, progress=progress).notes
         except MissingData as lack:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import networkx as nx
 import numpy as np
 
 from core.base.errors import Refusal
@@ -25,20 +25,13 @@ from core.debates.whatif.outcome import DebateInputs, Outcome
 from core.debates.whatif.scenarios import DebateWork
 from core.study.file import Study
 
-_COLUMNS = (
-    "id",
-    "corpus",
-    "debate",
-    "speaker",
-    "party",
-    "vote",
-    "predicted",
-    "scenario",
-    "validation",
-    "model",
-    "text",
-)
+if TYPE_CHECKING:
+    import networkx as nx
 
+_COLUMNS = (
+    *("id", "corpus", "debate", "speaker", "party", "vote"),
+    *("predicted", "scenario", "validation", "model", "text"),
+)
 _SPEAKER_COLUMNS = (
     *("debate", "speaker", "name", "party", "predicted_party"),
     *("vote", "predicted", "rebel", "text_pull", "validated"),
@@ -64,16 +57,15 @@ def speech_rows(
     model: str | None = None,
 ) -> tuple[list[str], Iterator[list[object]]]:
     """The columns, and a row for each speech that the models classify."""
+    model = find_model(study, model)
+    swaps = swapped_sides(study, model)
     columns = [name for name in _COLUMNS if name != "scenario" or scenario is not None]
-    swaps = swapped_sides(study, find_model(study, model))
     columns += ["swapped"] * bool(swaps)
     columns += ["labelled"] * bool(teaching_labels(study))
-    columns += ["learned_from"] * bool(borrowed(study, find_model(study, model)))
+    columns += ["learned_from"] * bool(borrowed(study, model))
     speeches = (
         speech | {"swapped": swaps.get(recorded.debate.key, {}).get(str(speech["speaker"]))}
-        for recorded, outcome in _outcomes(
-            study, debate_keys(study), scenario, find_model(study, model)
-        )
+        for recorded, outcome in _outcomes(study, debate_keys(study), scenario, model)
         for speech in _speeches(recorded, outcome, longest_text)
     )
     return columns, ([speech.get(name) for name in columns] for speech in speeches)
@@ -180,6 +172,8 @@ def write_graphml(
     path: Path, debates: Sequence[SolvedDebate], scenario: str | None, notice: str | None
 ) -> None:
     """One edge joins two speakers: `weight` is its whole strength, which is given by kind too."""
+    import networkx as nx  # slow to import
+
     if path.suffix.lower() != ".graphml":
         raise Refusal(f"A graph is written as GraphML. End {path} with .graphml.")
     about = {"model": debates[0].outcome.inputs.graph.model, "scenario": scenario, "notice": notice}
@@ -189,7 +183,7 @@ def write_graphml(
     for debate in debates:
         _add(output, debate, has_scenario=scenario is not None)
     with exporting(path) as draft, draft.open("wb") as file:
-        nx.write_graphml_xml(output, file)
+        nx.write_graphml_lxml(output, file)  # the other writer holds every element in memory
 
 
 def _settings(debate: SolvedDebate) -> dict[str, object]:
@@ -202,7 +196,7 @@ def _settings(debate: SolvedDebate) -> dict[str, object]:
     }
 
 
-def _add(output: nx.Graph, solved: SolvedDebate, has_scenario: bool) -> None:
+def _add(output: "nx.Graph", solved: SolvedDebate, has_scenario: bool) -> None:
     debate, outcome = solved.recorded.debate, solved.outcome
     ids = [_text(f"{debate.key}/{speaker}") for speaker in outcome.network.speakers]
     mover_pulls = outcome.inputs.builder.pulls(LinkKind.MOVER, outcome.scenario).tolist()

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from core.debates.seats import (
     BRACKETED,
@@ -65,6 +66,7 @@ class Name:
     id: str = ""
 
     @classmethod
+    @lru_cache(maxsize=20_000)
     def parse(cls, typed: str, seat: str = "", id: str = "") -> "Name":
         """Split a written name into its parts. The `seat` argument overrides one in the name."""
         if holder := _OFFICE_AND_HOLDER.fullmatch(typed):

@@ -9,6 +9,7 @@ from core.base.wording import spelling
 from core.debates.debate import Side
 from core.debates.names import Name, SpeakerNames
 from core.debates.seats import folded_words
+from core.text.copies import first_linked
 
 _ABBREVIATION = 4
 _TELLING_ID = 5
@@ -294,11 +295,12 @@ def _listed(corpus: Sequence[Appearance], people: PeopleList, size: int) -> dict
 
 def _persons(corpora: Sequence[Sequence[Appearance]], entries: Entries) -> dict[Appearance, int]:
     """A number for each person. Appearances that share an id, entry or name get the same."""
-    import networkx as nx
-
-    graph: nx.Graph[Hashable] = nx.Graph()
+    appearances = [it for corpus in corpora for it in corpus]
+    places = {it: place for place, it in enumerate(appearances)}
+    first_with: dict[Hashable, int] = {}
+    links: list[tuple[int, int]] = []
     for corpus in corpora:
-        written = {repr(name): name for name in map(name_of, corpus)}
+        written = {repr(name): name for name in dict.fromkeys(map(name_of, corpus))}
         names = SpeakerNames(written)
         for it in corpus:
             marks: list[Hashable] = [*entries[it]]
@@ -310,14 +312,8 @@ def _persons(corpora: Sequence[Sequence[Appearance]], entries: Entries) -> dict[
                 # A surname says little outside its own corpus and party.
                 setting = () if name.given else (it.corpus, it.party, name.gender)
                 marks.append((name.surname, name.given, name.generation, name.seat, setting))
-            graph.add_node(it)
-            graph.add_edges_from((it, mark) for mark in marks)
-    return {
-        node: person
-        for person, nodes in enumerate(nx.connected_components(graph))
-        for node in nodes
-        if isinstance(node, Appearance)
-    }
+            links += [(places[it], first_with.setdefault(mark, places[it])) for mark in marks]
+    return dict(zip(appearances, first_linked(len(appearances), links), strict=True))
 
 
 def _latest_edits(

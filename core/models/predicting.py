@@ -10,14 +10,14 @@ from core.base.progress import Progress, silent
 from core.coding.store.codebook import load_question
 from core.corpus.store.documents import sentence_texts
 from core.corpus.store.traits import foreign_sentences
-from core.models.choosing import named_run, spec_to_retrain, usual_spec
+from core.models.choosing import BEST, named_run, spec_to_retrain, usual_spec
 from core.models.listing import run_progress, unfinished_run
 from core.models.predictions import Explanation, OpinionRun
 from core.models.registry import find_spec, opinion_labels, sentence_spec
 from core.models.runs import COMPARED_WITH, MAIN_MODEL, ModelChoice, Run, Task
 from core.models.settings import DEFAULTS, RunConfig, Settings
 from core.models.store import predictions
-from core.models.store.learned import entries_for, load_learned
+from core.models.store.learned import add_learned, entries_for, load_learned
 from core.models.store.predictions import (
     chosen_run,
     predicted_articles,
@@ -35,6 +35,8 @@ with on_first_use():
 ARTICLE_COLUMNS = ("id", "title", "source", "date", "type", "predicted", "confidence")
 
 PREDICTED_AT_ONCE = 512
+_PREDICTED_TO = "(predicted to)"
+"""Among what a slow run has learned: where to look for the sentences that are left."""
 
 
 def predict_opinion(
@@ -44,7 +46,7 @@ def predict_opinion(
     *,
     progress: Progress = silent,
 ) -> OpinionRun:
-    """Label every sentence and article, and learn the lexicon."""
+    """Label every sentence and article, and learn the lexicon. `model` may be `BEST`."""
     with new_runs(study) as runs:
         return add_opinion(study, runs, model, settings, progress)
 
@@ -53,10 +55,13 @@ def add_opinion(
     study: Study, runs: NewRuns, model: str | None, settings: Settings, progress: Progress
 ) -> OpinionRun:
     """Like `predict_opinion`, but within a group of runs that become current together."""
-    spec = usual_spec(study) if model is None else sentence_spec(model, load_question(study))
+    question = load_question(study)
+    spec = sentence_spec(model, question) if model and model != BEST else usual_spec(study)
     progress("Loading the models", 0, 0)
-
-    return running.run_model(study_data.StudyTrainingData(study, settings, progress), spec, runs)
+    data = study_data.StudyTrainingData(study, settings, progress)
+    spec, why = running.best_model(data) if model == BEST else (spec, ())
+    done = running.run_model(data, spec, runs)
+    return replace(done, notes=(*why, *done.notes))
 
 
 def retrain(
@@ -107,8 +112,11 @@ def predict_more(study: Study, first: Sequence[int] = ()) -> list[int]:
         PREDICTED_AT_ONCE,
         only_english=only_english,
     )
-    if ids := uncovered(first) or uncovered():
-        _add(study, run, ids)
+    place = load_learned(study, run.id, [_PREDICTED_TO]).get(_PREDICTED_TO, 0)
+    if ids := uncovered(first):
+        _add(study, run, ids, place)
+    elif ids := uncovered(after=place) or uncovered():
+        _add(study, run, ids, ids[-1])
     else:
         _complete(study, run)
     return ids
@@ -133,8 +141,7 @@ def predict_rest(study: Study, so_far: OpinionRun, progress: Progress = silent) 
     )
 
 
-def _add(study: Study, run: Run, ids: Sequence[int]) -> None:
-
+def _add(study: Study, run: Run, ids: Sequence[int], place: int) -> None:
     question, learned = load_question(study), partial(load_learned, study, run.id)
     classifier = sentence_spec(run.model.name, question).load()
     found = classifier.predict_later(learned, study_data.StudyStretch(study, ids, silent))
@@ -156,6 +163,7 @@ def _add(study: Study, run: Run, ids: Sequence[int]) -> None:
             before = current_run(study, Task.SENTENCES, other) if other else None
             left = predictions.uncovered_sentences(study, run, ids[-1], len(ids), ids)
             predictions.add_predictions(study, run.id, {id: predicted[id] for id in left}, before)
+            add_learned(study, run.id, {_PREDICTED_TO: place})
 
 
 def _complete(study: Study, run: Run) -> None:

@@ -25,6 +25,12 @@ _ENCODER = {
     "pretrained": ENCODER,
     "seen_test": "core.models.encoder.shipped:was_fitted_on",
 }
+_ANY_LENGTH = {"reads_any_length": True}
+_FOR_ANY_CODEBOOK = {
+    "is_taught": True,
+    "on_request": True,
+    "reads_any_language": True,
+} | _ANY_LENGTH
 
 _DEFAULTS = ("tuned", "words")
 """The first that applies to a study's codebook."""
@@ -100,65 +106,42 @@ def _spec(
     return ModelSpec(name, task, needs, f"core.models.{loader}", arguments, **options)
 
 
-_MEANINGS = (Need.MEANINGS,)
-_PAPER = (Need.MEANINGS, Need.ARTICLE_TYPES)
+_MEANINGS, _LABELS = (Need.MEANINGS,), (Need.LABELS,)
+_PAPER, _LEXICON = (Need.MEANINGS, Need.ARTICLE_TYPES), (Need.MEANINGS, Need.LEXICON)
 
 MODELS = [
-    _spec("similarity-score", _SENTENCES, _PAPER, "opinion.similarity:SimilarityClassifier", False),
-    _spec(
-        "similarity-frequency", _SENTENCES, _PAPER, "opinion.similarity:SimilarityClassifier", True
+    *(
+        _spec(f"similarity-{by}", _SENTENCES, _PAPER, "opinion.similarity:SimilarityClassifier", it)
+        for by, it in (("score", False), ("frequency", True))
     ),
     *(
-        _spec(
-            f"{name}-{size}", _SENTENCES, _PAPER, "opinion.bayes:SentenceBayes", size, is_multiple
-        )
-        for name, is_multiple in (("bayes", False), ("multiple-bayes", True))
+        _spec(f"{name}-{size}", _SENTENCES, _PAPER, "opinion.bayes:SentenceBayes", size, prunes)
+        for name, prunes in (("bayes", False), ("multiple-bayes", True))
         for size in FEATURE_SETS
     ),
-    _spec(
-        "starter", _SENTENCES, _MEANINGS, "opinion.tuned:StarterClassifier", reads_any_length=True
-    ),
+    _spec("starter", _SENTENCES, _MEANINGS, "opinion.tuned:StarterClassifier", **_ANY_LENGTH),
     _spec(
         "tuned",
         _SENTENCES,
         _MEANINGS,
         "opinion.tuned:TunedClassifier",
         is_taught=True,
-        reads_any_length=True,
+        **_ANY_LENGTH,
     ),
+    _spec("words", _SENTENCES, _LABELS, "opinion.words:WordClassifier", **_FOR_ANY_CODEBOOK),
     _spec(
-        "words",
-        _SENTENCES,
-        (Need.LABELS,),
-        "opinion.words:WordClassifier",
-        is_taught=True,
-        on_request=True,
-        reads_any_language=True,
-        reads_any_length=True,
-    ),
-    _spec(
-        "encoder",
-        _SENTENCES,
-        (),
-        "encoder.classifier:EncoderClassifier",
-        reads_any_length=True,
-        **_ENCODER,
+        "encoder", _SENTENCES, (), "encoder.classifier:EncoderClassifier", **_ENCODER, **_ANY_LENGTH
     ),
     _spec(
         "multilingual",
         _SENTENCES,
-        (Need.LABELS,),
+        _LABELS,
         "encoder.classifier:MultilingualClassifier",
-        is_taught=True,
-        on_request=True,
-        reads_any_language=True,
-        reads_any_length=True,
         pretrained=MULTILINGUAL,
+        **_FOR_ANY_CODEBOOK,
     ),
     *(
-        _spec(
-            it.value, _POLARITY, (*_MEANINGS, Need.LEXICON), "opinion.paper:OrientationPolarity", it
-        )
+        _spec(it.value, _POLARITY, _LEXICON, "opinion.paper:OrientationPolarity", it)
         for it in WordClasses
     ),
     _spec("starter", _POLARITY, _MEANINGS, "opinion.tuned:StarterPolarity"),
@@ -184,10 +167,8 @@ def default_spec(task: Task, question: Question) -> ModelSpec:
     return next(usable[name] for name in _DEFAULTS if name in usable)
 
 
-def sentence_spec(name: str | None, question: Question) -> ModelSpec:
-    """The sentence model that a user named, or else the default."""
-    if name is None:
-        return default_spec(Task.SENTENCES, question)
+def sentence_spec(name: str, question: Question) -> ModelSpec:
+    """The sentence model that a user named."""
     spec = find_spec(Task.SENTENCES, name)
     names = ", ".join(each.name for each in specs(Task.SENTENCES, question))
     if spec is None:

@@ -1,4 +1,7 @@
-"""Running one model over a study's sentences and articles, or all models over a few sentences."""
+"""Fitting built-in models to a study, and storing what they predict. It is slow to import.
+
+One model runs over every sentence and article, or all models over a few sentences.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -7,7 +10,7 @@ from functools import partial
 
 from core.base.errors import MissingData
 from core.base.progress import tracked
-from core.base.wording import counted
+from core.base.wording import counted, listed
 from core.coding.codebook.labels import Coarse, Level
 from core.corpus.store import traits
 from core.corpus.store.documents import (
@@ -18,10 +21,15 @@ from core.corpus.store.documents import (
 )
 from core.corpus.store.traits import foreign_languages
 from core.corpus.units import Unit, unit_of
-from core.models.choosing import compared_specs
+from core.models.choosing import compared_specs, contenders, usual_spec
 from core.models.contract import Classifier, check_needs, classify, decide, fit
 from core.models.listing import cautions
-from core.models.opinion.articles import ArticlePredictor, article_prediction, sample_by_type
+from core.models.opinion.articles import (
+    ArticlePredictor,
+    CountedArticles,
+    article_prediction,
+    sample_by_type,
+)
 from core.models.predictions import OpinionRun, Prediction, article_class
 from core.models.registry import ModelSpec, default_spec, opinion_labels
 from core.models.runs import COMPARED_WITH, READ_BY_MODELS, Purpose, Run, Task
@@ -38,9 +46,51 @@ from core.study.file import Study
 FIRST_FEW = 200
 """Review opens on these where nothing is judged."""
 
+FEWEST_TO_SCORE = 30
+"""With fewer, the scores would say less than what is known of the models from other data."""
+
 _BATCH = 200
 _FEWEST_OF_A_CLASS = 10
 _BY_SENTENCES = "Too few articles have a type, so each is called what most of its sentences are."
+
+
+def best_model(data: StudyTrainingData) -> tuple[ModelSpec, Sequence[str]]:
+    """The usual model or an encoder, whichever scores best when held out, and notes that say why.
+
+    The winner of a close contest may owe its place to chance, so its score is a little too high.
+    """
+    study, usual = data.study, usual_spec(data.study)
+    if not (encoders := [spec for spec in contenders(study) if spec.is_here]):
+        return usual, ()
+    data.progress("Comparing the models", 0, 0)
+    gold = max(data.golds(Level.COARSE).values(), key=lambda it: len(it.labels))
+    said, lacks = {}, []
+    for spec in (*encoders, usual):
+        try:
+            _, found = data.shared(_tried, spec)
+        except MissingData as lack:
+            lacks.append(lack.message)
+        else:
+            said[spec] = {id: found[id].label for id in unseen_by(study, spec.model, found)}
+
+    shared = [id for id in gold.labels if all(id in labels for labels in said.values())]
+    if len(said) < 2 or len(shared) < FEWEST_TO_SCORE:
+        return next(iter(said), usual), lacks if said else ()
+    scores = {it: gold.headline({id: said[it][id] for id in shared}) or 0 for it in said}
+    best, *others = sorted(scores, key=lambda it: -scores[it])
+    judged = counted(len(shared), f"judged {data.question.noun}")
+    rivals = listed(f"{scores[it]:.2f} for {it.name}" for it in others)
+    figures = f"macro-F1 {scores[best]:.2f}, against {rivals}"
+    return best, [f"{best.name} did best on {judged}, held out: {figures}.", *lacks]
+
+
+def _tried(
+    data: StudyTrainingData, spec: ModelSpec, sentences: Sequence[TaggedSentence] | None = None
+) -> tuple[Classifier, dict[int, Prediction]]:
+    """The fitted model, and what it says of these sentences or else of the labelled ones."""
+    classifier = fit(spec, data)
+    found = classify(classifier, data.question, data.labelled if sentences is None else sentences)
+    return classifier, data.readable(spec, found)
 
 
 def run_model(
@@ -55,7 +105,7 @@ def run_model(
     try:
         check_needs(spec, data)  # before the corpus is read
         cues_run = _read_corpus(data, runs)
-        classifier = fit(spec, data)
+        classifier, held_out = data.shared(_tried, spec)
     except MissingData as lack:
         message = f"{spec.name} can't be trained on {study.path}. {lack.message}"
         raise MissingData(message, lack.hint) from None
@@ -71,10 +121,9 @@ def run_model(
         as_main=True,
         is_partial=is_partial,
     )
-    learned.add_learned(study, run_id, classifier.learned())
+    add_learned(study, run_id, classifier.learned())
     if is_partial and before and before.model != spec.model:
-        learned.add_learned(study, run_id, {COMPARED_WITH: before.model.name})
-    held_out = data.readable(spec, classify(classifier, question, data.sentences()))
+        add_learned(study, run_id, {COMPARED_WITH: before.model.name})
     counts: Counter[str] = Counter()
     changed = 0
     for stretch in _predict_stretches(data, classifier, cues_run, only and only - unread):
@@ -201,7 +250,7 @@ def _predictor(data: StudyTrainingData, spec: ModelSpec) -> ArticlePredictor | N
     types = data.types
     ids = sample_by_type(types, data.settings.seed)
     try:
-        return ArticlePredictor(
+        articles = CountedArticles(
             spec.load(),
             document_texts(data.study, ids),
             [types[id].is_opinion for id in ids],
@@ -209,6 +258,7 @@ def _predictor(data: StudyTrainingData, spec: ModelSpec) -> ArticlePredictor | N
             data.settings.seed,
             data.progress,
         )
+        return ArticlePredictor(articles)
     except MissingData:  # the articles of one class are all copies of one
         return None
 
@@ -235,12 +285,9 @@ def run_all(
     for done, spec in enumerate(specs):
         data.progress(f"Running {spec.name}", done, len(specs))
         try:
-            classifier = fit(spec, data)
+            results.append(ModelResult(spec, *_tried(data, spec, sentences)))
         except MissingData as lack:
             results.append(ModelResult(spec, lack=lack.message))
-        else:
-            predicted = data.readable(spec, classify(classifier, data.question, sentences))
-            results.append(ModelResult(spec, classifier, predicted))
     _store(data, results)
     return results
 

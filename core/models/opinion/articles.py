@@ -89,7 +89,7 @@ class CountedArticles:
             raise MissingData(NEEDS_TYPES)
         starts = tracked(range(0, len(texts), _COUNTED_AT_ONCE), "Counting words", progress)
         self.counts = vstack([method.count(texts[at : at + _COUNTED_AT_ONCE]) for at in starts])
-        self._method = method
+        self.method, self.keys = method, list(map(fingerprint, texts))
         self._is_opinion = np.array(is_opinion)
         self._folds = np.array(folds_by_class(texts, is_opinion, stories, seed))
         self._seed = seed
@@ -98,7 +98,7 @@ class CountedArticles:
     def train(self, allowed: Mask) -> "FittedDocumentModel":
         rows = np.flatnonzero(allowed)
         rows = rows[evened(self._is_opinion[rows].tolist(), [1] * len(rows), self._seed)]
-        return FittedDocumentModel(self._method, self.counts[rows], self._is_opinion[rows])
+        return FittedDocumentModel(self.method, self.counts[rows], self._is_opinion[rows])
 
     def cross_validate(self, allowed: Mask) -> tuple[Floats, list["FittedDocumentModel"]]:
         """Each article's out-of-fold probability of being opinion, and the folds' models."""
@@ -130,19 +130,10 @@ class FittedDocumentModel:
 class ArticlePredictor:
     """A method as one model for each fold, so that none predicts an article whose type it saw."""
 
-    def __init__(
-        self,
-        method: DocumentMethod,
-        texts: Sequence[str],
-        is_opinion: Sequence[bool],
-        stories: Sequence[int],
-        seed: int,
-        progress: Progress,
-    ) -> None:
-        self._method = method
-        articles = CountedArticles(self._method, texts, is_opinion, stories, seed, progress)
-        chances, self._models = articles.cross_validate(np.ones(len(texts), bool))
-        self._held_out = dict(zip(map(fingerprint, texts), chances.tolist(), strict=True))
+    def __init__(self, articles: CountedArticles) -> None:
+        self._method = articles.method
+        chances, self._models = articles.cross_validate(np.ones(len(articles.keys), bool))
+        self._held_out = dict(zip(articles.keys, chances.tolist(), strict=True))
 
     def opinion(self, texts: Sequence[str]) -> list[float]:
         """The probability that each is opinion.

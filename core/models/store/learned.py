@@ -44,7 +44,7 @@ def load_cues(study: Study, run_id: int, first_id: int) -> bytes | None:
 
 def add_learned(study: Study, run_id: int, values: Mapping[str, object]) -> None:
     rows = [(run_id, key, json.dumps(value)) for key, value in values.items()]
-    study.execute_many("INSERT INTO learned_values (run_id, key, value) VALUES (?, ?, ?)", rows)
+    study.execute_many("REPLACE INTO learned_values (run_id, key, value) VALUES (?, ?, ?)", rows)
 
 
 def load_learned(study: Study, run_id: int, keys: Sequence[str]) -> dict[str, Any]:

@@ -119,17 +119,24 @@ def uncovered_sentences(
     most: int,
     among: Iterable[int] | None = None,
     only_english: bool = False,
+    after: int = 0,
 ) -> list[int]:
-    """The first sentences up to `last_id` that the run has not predicted."""
+    """The first sentences beyond `after` and up to `last_id` that the run has not predicted."""
     is_read = f"+document_id NOT IN {FOREIGN_DOCUMENTS}" if only_english else "1"
     is_among = "1" if among is None else "id IN (SELECT value FROM json_each(:among))"
     return study.column(
         f"""SELECT id FROM sentences
-            WHERE {is_among} AND id <= :last AND {is_read}
+            WHERE {is_among} AND id > :after AND id <= :last AND {is_read}
               AND NOT EXISTS
                   (SELECT 1 FROM sentence_predictions WHERE run_id = :run AND sentence_id = id)
             ORDER BY id LIMIT :most""",
-        {"among": json.dumps(list(among or ())), "last": last_id, "run": run.id, "most": most},
+        {
+            "among": json.dumps(list(among or ())),
+            "after": after,
+            "last": last_id,
+            "run": run.id,
+            "most": most,
+        },
     )
 
 

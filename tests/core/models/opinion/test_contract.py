@@ -10,7 +10,7 @@ from core.base.progress import silent
 from core.coding.codebook.labels import Label, Level, Meaning
 from core.coding.codebook.questions import DEFAULT_QUESTION, FACT_OR_OPINION, Question
 from core.models.contract import classify, decide, fit
-from core.models.opinion.articles import ArticlePredictor
+from core.models.opinion.articles import ArticlePredictor, CountedArticles
 from core.models.predictions import POLARITIES
 from core.models.registry import Need, find_spec, specs
 from core.models.runs import Task
@@ -164,9 +164,8 @@ def test_articles_are_told_apart_alike_in_each_run_and_never_by_their_own_type(s
 
     def predicted(odd_one):
         types = [*(bool(number % 2) for number in range(20)), odd_one]
-        return ArticlePredictor(
-            spec.load(), [*texts, HEARD], types, range(len(types)), 0, silent
-        ).opinion([*new, HEARD])
+        articles = CountedArticles(spec.load(), [*texts, HEARD], types, range(21), 0, silent)
+        return ArticlePredictor(articles).opinion([*new, HEARD])
 
     as_opinion, as_fact = predicted(True), predicted(False)
 

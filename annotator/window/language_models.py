@@ -53,7 +53,12 @@ _BEFORE_THE_PILOT = (
     "In the pilot it codes the {noun}s that people have judged, without seeing their answers. "
     "You then get its score, its agreement with them and its errors, before you decide on the rest."
 )
+_SERVERS = (
+    "Any server with the OpenAI-compatible API will do, such as Ollama, llama.cpp, vLLM or a "
+    "hosted service."
+)
 _NOTHING_JUDGED = "No {noun} has been judged, so nothing can show how good its answers are."
+_TERMS = {"macro_f1": "Macro-F1"}
 _NUMBERS = {
     "at_once": ("Requests at once", "Fewer suit a slow server, or a low limit on requests."),
     "timeout": ("Seconds to wait", "How long one reply may take."),
@@ -85,8 +90,17 @@ def _text_box(name: str, text: str, is_fixed: bool = False) -> QPlainTextEdit:
     return box
 
 
+def _number(form: QFormLayout, setting: str, value: int) -> QSpinBox:
+    (title, tip), box = _NUMBERS[setting], QSpinBox()
+    box.setRange(*BOUNDS[setting])
+    box.setValue(value)
+    box.setAccessibleName(title)
+    form.addRow(title, row(box, label(tip, "muted")))
+    return box
+
+
 class ConnectionDialog(QDialog):
-    """A model's address, key and settings, beside its prompt."""
+    """A model's address and key. Its prompt and settings unfold below them."""
 
     def __init__(self, session: Session, parent: QWidget, name: str = "") -> None:
         super().__init__(parent)
@@ -99,6 +113,7 @@ class ConnectionDialog(QDialog):
         self.name = self._line("Name", name, "What Aisle calls it")
         self.name.setMaxLength(LONGEST_NAME)
         self._url = self._line("Address", before.url, "Such as http://127.0.0.1:8080/v1")
+        self._url.setToolTip(tooltip(_SERVERS))
         self._model = self._line("Model", before.model, "What the server calls it")
         self._source = choice("Where the key is", _KEY_SOURCES)
         self._form.addRow("Key", self._source)
@@ -107,54 +122,55 @@ class ConnectionDialog(QDialog):
         self._variable = self._line("Variable", variable, "Its name, and not the key")
         self._key = self._line("New key", "", "Empty keeps the one that is there")
         self._key.setEchoMode(QLineEdit.EchoMode.Password)
-        self._numbers = {it: self._number(it, getattr(before, it)) for it in _NUMBERS}
         self._source.setCurrentIndex(self._source.findData(source))
         self._source.currentIndexChanged.connect(self._follow_source)
         self._follow_source()
 
         prompt = coding.prompt_for(study, before.instructions)
-        noun = prompt.codebook.noun
         self._prompt = _text_box("Prompt", before.instructions or prompt.instructions)
-        tabs = QTabWidget()
-        tabs.setAccessibleName("What is sent")
-        tabs.addTab(self._prompt, "Prompt")
-        tabs.addTab(_text_box("How to reply", prompt.answer_format, True), "Its fixed ending")
-        example = coding.example_message(study, prompt)
-        tabs.addTab(_text_box("Example", example, True), f"One {noun}, as it is sent")
+        about = label("If you edit the prompt after a pilot, every score says so.", "small")
         reset = button("Go back to the guidelines", self._reset_prompt, "link")
-        about = (
-            "It starts as the evaluators' guidelines. If you edit it after a pilot, scores say so."
+        example = _text_box("Example", coding.example_message(study, prompt), True)
+        numbers = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.FieldsStayAtSizeHint)
+        self._numbers = {it: _number(numbers, it, getattr(before, it)) for it in _NUMBERS}
+        self._more = tabs = QTabWidget()
+        tabs.setAccessibleName("What is sent")
+        tabs.addTab(holder(column(self._prompt, row(wide(about), reset))), "Prompt")
+        tabs.addTab(_text_box("How to reply", prompt.answer_format, True), "Its fixed ending")
+        tabs.addTab(example, f"One {prompt.codebook.noun}, as it is sent")
+        tabs.addTab(holder(column(numbers, margin=8)), "Settings")
+
+        how = label(
+            "Under a new name, this becomes a second model beside the first."
+            if name
+            else "Give a server with the OpenAI-compatible API. Nothing is sent until the pilot.",
+            wrap=True,
         )
-        how = (
-            "Any server with the OpenAI-compatible API will do, such as Ollama, llama.cpp, vLLM "
-            "or a hosted service. Nothing is sent until you start the pilot."
-        )
-        how += " Under a new name, this is a second model beside the first." * bool(name)
-        left = holder(column(self._form, label(how, "small", wrap=True), STRETCH, spacing=12))
-        left.setFixedWidth(370)
-        right = column(tabs, row(wide(label(about, "small", wrap=True)), reset))
         self._problem = label(role="warning", wrap=True)
-        self._problem.hide()
+        self._unfolder = button("Prompt and settings", self._unfold, "link")
         buttons, _ = dialogs.cancel_or("Save" if name else "Connect", self)
-        body = wide(row(left, wide(right), spacing=20))
-        self.setLayout(column(body, self._problem, buttons, spacing=12, margin=16))
-        self.resize(1040, 580)
-        (self._prompt if name else self.name).setFocus()
+        foot = row(self._unfolder, STRETCH, buttons)
+        self.setLayout(
+            column(how, self._form, wide(tabs), self._problem, foot, spacing=12, margin=16)
+        )
+        self._problem.hide()
+        tabs.hide()
+        self.resize(600, self.sizeHint().height())
+        self.name.setFocus()
+        if name:
+            self._unfold()
+
+    def _unfold(self) -> None:
+        self._more.show()
+        self._prompt.setFocus()
+        self._unfolder.hide()
+        self.resize(860, 620)
 
     def _line(self, title: str, text: str, example: str) -> QLineEdit:
         field = QLineEdit(text, placeholderText=example)
         field.setAccessibleName(title)
         self._form.addRow(title, field)
         return field
-
-    def _number(self, setting: str, value: int) -> QSpinBox:
-        (title, tip), box = _NUMBERS[setting], QSpinBox()
-        box.setRange(*BOUNDS[setting])
-        box.setValue(value)
-        box.setAccessibleName(title)
-        box.setToolTip(tooltip(tip))
-        self._form.addRow(title, box)
-        return box
 
     def _follow_source(self) -> None:
         self._form.setRowVisible(self._variable, self._source.currentData() == _VARIABLE)
@@ -216,7 +232,8 @@ class PilotDialog(QDialog):
         self._other.activated.connect(self._compare)
         self._comparison, self._notes = label(wrap=True), label(wrap=True)
         self._method = label(role="small", wrap=True)
-        self._actions = holder(row(self._errors, self._other, STRETCH))
+        self._how = button("How it is scored", self._show_method, "link")
+        self._actions = holder(row(self._errors, self._other, STRETCH, self._how))
         results = column(
             *(self._heading, self._figures, self._actions, self._comparison),
             *(self._notes, self._method, STRETCH),
@@ -236,8 +253,8 @@ class PilotDialog(QDialog):
         self._idle = holder(row(label("Send at most"), self._limit, STRETCH, self._try, self._rest))
         self._settings = holder(
             row(
-                button("Prompt and settings…", lambda: self._edit(self._name)),
-                button("Connect another…", lambda: self._edit("")),
+                button("Prompt and settings…", lambda: self._edit(self._name), "link"),
+                button("Connect another…", lambda: self._edit(""), "link"),
             )
         )
         self.setLayout(
@@ -250,7 +267,7 @@ class PilotDialog(QDialog):
                 margin=16,
             )
         )
-        self.resize(1040, 500)
+        self.resize(1000, 440)
         runner = session.runner
         runner.started.connect(self._follow_runner)
         runner.stepped.connect(self._show_step)
@@ -277,6 +294,7 @@ class PilotDialog(QDialog):
     def _choose_model(self) -> None:
         self._problem.hide()
         self._say(self._outcome, "")
+        self._how.show()
         self._heading.setText("Working out the figures…")
         for part in (self._table, self._actions, self._notes, self._method, self._outlook):
             part.hide()
@@ -299,8 +317,11 @@ class PilotDialog(QDialog):
         self._pilot, table = found, found.table
         self._heading.setText(table.title)
         fields = [Field[Row]("", lambda it: it.name, stretch=True)]
+        has_team = found.has_team
         fields += [
-            Field(it.title, partial(Row.show, column=it), numeric=True) for it in table.columns
+            Field(it.title, partial(Row.show, column=it), numeric=True, term=_TERMS.get(it.key, ""))
+            for it in table.columns
+            if has_team or it.key not in ("people_alpha", "passed")
         ]
         shown = RecordTable[Row]("Pilot", fields)
         self._figures.replaceWidget(self._table, shown)
@@ -319,11 +340,16 @@ class PilotDialog(QDialog):
         first = _BEFORE_THE_PILOT if found.judged else _NOTHING_JUDGED
         notes = [*found.notes, *[first.format(noun=found.noun)] * (not table.rows)]
         self._say(self._notes, "\n".join(notes))
-        self._say(self._method, "\n".join(table.footnotes()))
+        self._method.setText("\n".join(table.footnotes()))
         self._say(self._outlook, found.outlook)
         left = counted(found.of_judged.items, f"judged {found.noun}")
         self._try.setText(caption(f"{'Go on with' if found.tried else 'Pilot on'} {left}"))
         self._follow_runner()
+
+    def _show_method(self) -> None:
+        self._method.show()
+        self._errors.setFocus()
+        self._how.hide()
 
     def _follow_runner(self) -> None:
         is_busy, found = self._session.runner.is_busy, self._pilot
@@ -332,7 +358,7 @@ class PilotDialog(QDialog):
         self._idle.setVisible(not is_busy)
         self._settings.setEnabled(not is_busy)
         self._try.setVisible(bool(found and found.of_judged.items))
-        self._rest.setEnabled(
+        self._rest.setVisible(
             bool(found and found.of_rest.items and (found.tried or not found.judged))
         )
         primary = self._try if found and found.tried < found.judged else self._rest

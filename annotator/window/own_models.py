@@ -1,21 +1,16 @@
 """The dialog that lists a study's models, from which a user adds their own."""
 
 from PySide6.QtWidgets import QDialog, QWidget
+from shiboken6 import isValid
 
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
-from annotator.window.widgets.basics import (
-    STRETCH,
-    button,
-    column,
-    label,
-    row,
-)
+from annotator.window.widgets.basics import STRETCH, button, column, label, row
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.base.imports import on_first_use
-from core.base.wording import counted, listed
+from core.base.wording import counted
 from core.corpus.units import unit_of
-from core.models.listing import ListedModel, list_models, remove_model, units
+from core.models.listing import ListedModel, list_models, remove_model
 
 with on_first_use():
     from annotator.window import language_models
@@ -23,12 +18,11 @@ with on_first_use():
 
 HELD_OUT = "not on those it predicts"
 INTRODUCTION = (
-    "Add a table of predictions from any model of your own, for {units}. "
-    "Results then scores it, and Review shows its errors. It never counts as an evaluator.\n\n"
-    "Export the sentences and run your model on them. Bring back the columns “id” (or “text”) "
-    "and “label”, and “confidence” if your model gives one. Or connect a language model, and "
-    "Aisle asks it for you."
+    "To add a model of your own, export the sentences, run it on them, and bring back a table "
+    "with the columns “id” and “label”. Results then scores it, and Review shows its errors."
 )
+_TRAINED = 3
+"""The column that matters only once there is a model of the user's own."""
 
 
 def show_models(session: Session, parent: QWidget) -> None:
@@ -49,7 +43,7 @@ class ModelList(QDialog):
         self._session = session
         self._window = parent
         self._table = RecordTable[ListedModel](
-            "Models",
+            "List of models",
             [
                 Field("Model", lambda it: it.name, stretch=True),
                 Field("Predicts", lambda it: it.unit),
@@ -61,29 +55,45 @@ class ModelList(QDialog):
         )
         self._table.selected.connect(self._follow_choice)
         self._remove = button("Remove", self._remove_chosen)
-        reword, predicted = unit_of(session.study).reword, units(session.study).values()
-        about = reword(INTRODUCTION).format(units=listed(predicted, conjunction="or"))
-        add = button("Add your own…", self._add, "primary")
+        self._problem = label(role="warning", wrap=True)
+        reword = unit_of(session.study).reword
         buttons = row(
-            button(reword("Export the sentences…"), self._export),
-            add,
-            button("Language model…", self._open_language_model),
+            button("Code with a language model…", self._open_language_model, "link"),
             self._remove,
             STRETCH,
+            button(reword("Export the sentences…"), self._export),
+            button("Add your own…", self._add, "primary"),
             button("Close", self.accept),
         )
-        self.setLayout(column(label(about, wrap=True), self._table, buttons, margin=16))
-        self.resize(760, 420)
+        about = label(reword(INTRODUCTION), wrap=True)
+        self.setLayout(column(about, self._table, self._problem, buttons, spacing=12, margin=16))
+        self.resize(780, 360)
+        self._problem.hide()
+        self._show([])
+        session.runner.refused.connect(self._show_problem)
+        session.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        with self._session.guard():
-            self._table.show_records(list_models(self._session.study))
-        self._follow_choice()
+        self._session.ask(list_models, on_done=self._show)  # counting a large study's takes long
+
+    def _show(self, models: list[ListedModel]) -> None:
+        if isValid(self):  # it may have been closed meanwhile
+            self._table.show_records(models)
+            self._table.setColumnHidden(
+                _TRAINED, not any(it.run.model.is_imported for it in models)
+            )
+            self._follow_choice()
+
+    def _show_problem(self, message: str) -> None:
+        if self.isVisible():
+            self._problem.setText(message)
+            self._problem.show()
+            self._session.runner.wanted.emit()  # so that the banner behind does not say it again
 
     def _follow_choice(self) -> None:
         chosen = self._table.current()
-        self._remove.setEnabled(bool(chosen and chosen.run.model.is_imported))
+        self._remove.setVisible(bool(chosen and chosen.run.model.is_imported))
 
     def _export(self) -> None:
         from annotator.window.exporting import save_sentences  # the writers are slow to load
@@ -111,7 +121,6 @@ class ModelList(QDialog):
         else:
             loss += " Your file stays."
         if dialogs.confirm(self, f"Remove {chosen.name}?", loss, "Remove"):
-            with self._session.guard():
-                remove_model(self._session.study, chosen.name, chosen.run.model.task)
-            self._refresh()
-            self._session.changed.emit()
+            self._problem.hide()
+            model = chosen.run.model
+            self._session.run(f"Removing {model.name}", remove_model, model.name, model.task)

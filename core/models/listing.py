@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from core.base.errors import Refusal
 from core.base.imports import on_first_use
+from core.base.progress import Progress, silent
 from core.base.wording import listed
 from core.coding.codebook.questions import Question
 from core.coding.store.codebook import about_each_question, load_codebook, load_question
@@ -61,7 +62,9 @@ def list_models(study: Study) -> list[ListedModel]:
     ]
 
 
-def remove_model(study: Study, name: str, task: Task | None = None) -> list[ListedModel]:
+def remove_model(
+    study: Study, name: str, task: Task | None = None, *, progress: Progress = silent
+) -> list[ListedModel]:
     """Remove the imported models with this name, and return them."""
     imported = [each for each in list_models(study) if each.run.model.is_imported]
     chosen = [

@@ -116,6 +116,12 @@ class Pilot:
     """For all that have none."""
 
     @property
+    def has_team(self) -> bool:
+        """Whether people have judged the same items, so that they have an α of their own."""
+        alphas = (row.cells["people_alpha"] for row in self.table.rows)
+        return any(isinstance(it, Estimate) and it.value is not None for it in alphas)
+
+    @property
     def outlook(self) -> str:
         if not (left := self.of_rest.items):
             return f"It has been through every {self.noun}."

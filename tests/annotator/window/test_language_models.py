@@ -39,6 +39,8 @@ def test_a_model_is_connected_piloted_stopped_resumed_and_reviewed(
     [dialog] = visible(shell, ConnectionDialog)
     for field, text in (("Name", "mine"), ("Model", "m")):
         QTest.keyClicks(named(dialog, field), text)
+    click(dialog, "Prompt and settings")
+    assert named(dialog, "Prompt").toPlainText().startswith("# How to label")
     click(dialog, "Connect")
     assert "The address should be like" in words_on(dialog)
     QTest.keyClicks(named(dialog, "Address"), server.url)
@@ -57,6 +59,9 @@ def test_a_model_is_connected_piloted_stopped_resumed_and_reviewed(
     wait_until_idle(shell)
     assert cells(named(dialog, "Pilot"))[0][:2] == ["Three classes", "6"]
     assert "Coding all 6 sentences still to do would take about" in words_on(dialog)
+    assert "Intervals are 95%" not in words_on(dialog)
+    click(dialog, "How it is scored")
+    assert "Intervals are 95%" in words_on(dialog)
 
     click(dialog, "Review its errors")
     wait_until_idle(shell)

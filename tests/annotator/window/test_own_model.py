@@ -42,11 +42,14 @@ def test_a_table_is_previewed_mapped_added_and_removed(open_window, study, answe
     wait_until_idle(shell)
 
     choose_from_menu(shell, "List the Models…")
-    models = named(shell, "Models")
+    wait_until_idle(shell)
+    models = named(shell, "List of models")
     assert [row[:5] for row in cells(models)] == [["chat", "sentences", "imported", "no", "main"]]
     models.selectRow(0)
     answer("confirm", True)
     click(shell, "Remove")
+    wait_until_idle(shell)
+    assert cells(models) == []
     assert list_models(study) == []
 
 

@@ -222,7 +222,10 @@ def fetch_legislators(*, source: str | None = None, progress: Progress = silent)
 def fetch_encoder(
     model: Pretrained, *, source: str | None = None, progress: Progress = silent
 ) -> Path:
-    """Get it from a folder, a mirror of the hub or the hub, unless it is here, and convert it."""
+    """Get it from a folder, a mirror of the hub or the hub, unless it is here, and convert it.
+
+    The hub's client also takes a mirror from `HF_ENDPOINT`.
+    """
     folder = model.folder
     try:
         folder.mkdir(parents=True, exist_ok=True)

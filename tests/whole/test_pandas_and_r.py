@@ -25,14 +25,14 @@ def example(language):
 
 
 def figures_in(printed):
-    overall, *rows = printed.splitlines()
-    return overall, {row["source"]: float(row["agrees"]) for row in csv.DictReader(rows)}
+    return {row["source"]: float(row["agrees"]) for row in csv.DictReader(printed.splitlines())}
 
 
 @pytest.fixture(params=["as it comes", "with an evaluator who names only groups"])
 def on_review(request, sample, monkeypatch):
     """What the examples print, worked out from Review's lists."""
     monkeypatch.chdir(sample.parent)
+    sample.with_name("agrees.sql").write_text(example("sql"), "utf-8")
     if "groups" in request.param:
         rows = (
             f"Toll {n} is a disgrace to the town.,{'opinion' if n % 4 else 'fact'}"
@@ -48,8 +48,7 @@ def on_review(request, sample, monkeypatch):
         by_source = defaultdict(list)
         for id, sentence in load_sentences(study, judged.ids, MAIN_MODEL).items():
             by_source[sentence.source].append(id not in wrong.ids)
-    rates = {source: mean(marks) for source, marks in by_source.items()}
-    return f"Accuracy: {1 - wrong.error_rate:.1%}", pytest.approx(rates)
+    return pytest.approx({source: mean(marks) for source, marks in by_source.items()})
 
 
 def test_the_pandas_example_gives_the_windows_figures(on_review, capsys):
@@ -68,7 +67,7 @@ def test_the_r_example_gives_the_windows_figures(on_review):
 
 
 def test_each_view_has_the_columns_that_the_page_promises(built_sample):
-    promised = re.findall(r"^\| `(\w+)` \|.*\| (`.*`) \|$", PAGE, re.MULTILINE)
+    promised = re.findall(r"^- `(\w+)`.*: (`.*`)$", PAGE, re.MULTILINE)
 
     with Study(built_sample) as study:
         for view, columns in promised:

@@ -2,6 +2,10 @@
 
 The `openai` package is not used. It follows redirects, and sends what it finds in `OPENAI_…`
 variables to whatever address it is given.
+
+A request that fails is tried up to four times, and then left for the next run. A run stops when
+every other request would fare the same: after eight failures in a row, a refused key, a redirect,
+or a prompt that the server cuts short. A setting that the server refuses is left out.
 """
 
 import asyncio

@@ -9,6 +9,9 @@ from core.coding.standards.publishing import Publishing
 from core.exporting import Contents, ExportOptions, export, is_figure
 from core.tables.figures import FigureSize
 
+_OF_TEXTS = [Contents.SENTENCES, Contents.ARTICLES, Contents.CORRECTIONS]
+_OF_DEBATES = [Contents.SPEECHES, Contents.SPEAKERS, Contents.GRAPH]
+
 
 @click.command()
 @study_argument
@@ -46,20 +49,9 @@ def command(
     `coded` has a row for each judged item, with the final answer to every question.
     """
     for flag, is_given, fits in (
-        (
-            "--model",
-            model,
-            [
-                Contents.SENTENCES,
-                Contents.ARTICLES,
-                Contents.CORRECTIONS,
-                Contents.SPEECHES,
-                Contents.SPEAKERS,
-                Contents.GRAPH,
-            ],
-        ),
+        ("--model", model, [*_OF_TEXTS, *_OF_DEBATES]),
         ("--debate", debate, [Contents.GRAPH]),
-        ("--scenario", scenario, [Contents.SPEECHES, Contents.SPEAKERS, Contents.GRAPH]),
+        ("--scenario", scenario, _OF_DEBATES),
         ("--pseudonyms", pseudonyms, [Contents.JUDGMENTS, Contents.CODED]),
         ("--no-text", no_text, [Contents.JUDGMENTS, Contents.CODED]),
         ("--round", round is not None, [Contents.JUDGMENTS]),

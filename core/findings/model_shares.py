@@ -51,7 +51,8 @@ class ModelShares:
         self._was_asked_all = self._is_chat and not run.is_partial
         """Its gaps are then its own doing, and have nothing to do with what was judged."""
         self._adds, self._counts_at_all = measure.of_classes(run.classes)
-        self._said = tallies.probabilities(study, run, chain(*measured.values()))
+        said = tallies.stored_probabilities(study, run, chain(*measured.values()), or_sure=True)
+        self._said = {id: [each / tallies.SURE for each in row] for id, row in said.items()}
         self._drawable_mean = cache(self._mean_of_drawable)
         if sought:
             found = tallies.matching_tallies(study, run, sought)

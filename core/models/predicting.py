@@ -24,7 +24,7 @@ from core.models.store.predictions import (
     predicted_labels,
     rationale_of,
 )
-from core.models.store.runs import NewRuns, current_run, mark_complete, new_runs
+from core.models.store.runs import NewRuns, count_predicted, current_run, mark_complete, new_runs
 from core.study.file import Study
 
 with on_first_use():
@@ -136,7 +136,7 @@ def predict_rest(study: Study, so_far: OpinionRun, progress: Progress = silent) 
         so_far,
         sentences=counts.total(),
         opinions=sum(counts[label] for label in opinions) if opinions else None,
-        articles=predictions.count_article_predictions(study, articles.id) if articles else 0,
+        articles=count_predicted(study, articles) if articles else 0,
         changed=predictions.count_changed(study, run),
     )
 

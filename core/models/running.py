@@ -38,7 +38,14 @@ from core.models.scoring.scorer import scorable_labels, unseen_by
 from core.models.store import learned, predictions
 from core.models.store.learned import add_learned, add_lexicon, sentences_with_vectors
 from core.models.store.predictions import add_predictions, covered_sentences
-from core.models.store.runs import NewRuns, current_run, current_runs, discard_run, new_runs
+from core.models.store.runs import (
+    NewRuns,
+    count_predicted,
+    current_run,
+    current_runs,
+    discard_run,
+    new_runs,
+)
 from core.models.study_data import LEXICON, MeasuredStretch, StudyStretch, StudyTrainingData
 from core.models.training_data import TaggedSentence
 from core.study.file import Study
@@ -213,10 +220,11 @@ def predict_articles(
     first question's counts, since all the questions share the articles' model.
     """
     study, spec = data.study, default_spec(Task.DOCUMENTS, data.question)
-    if _has_both_classes(data) and (run := data.reusable(spec.model)):
-        return predictions.count_article_predictions(study, run.id), []
+    has_types = _has_both_classes(data)
+    if has_types and (run := data.reusable(spec.model)):
+        return count_predicted(study, run), []
 
-    predictor = _predictor(data, spec) if _has_both_classes(data) else None
+    predictor = _predictor(data, spec) if has_types else None
     opinions = opinion_labels(data.question)
     is_first = study.question_id == study.about(0).question_id
     if not predictor and not (opinions and sentence_run and is_first):
@@ -227,6 +235,7 @@ def predict_articles(
     ids = [id for id in article_ids(study) if id not in foreign]
     # A reprint of a training article is predicted as that one is, by a fit that saw neither.
     trained_on = {data.story(id): id for id in sample_by_type(data.types, data.settings.seed)}
+    count = 0
     for start in tracked(range(0, len(ids), _BATCH), "Predicting articles", data.progress):
         batch = ids[start : start + _BATCH]
         if predictor:
@@ -236,9 +245,10 @@ def predict_articles(
             chances = predictions.label_shares(study, sentence_run, opinions, batch[0], batch[-1])
         predicted = {id: article_prediction(chance) for id, chance in chances.items()}
         predictions.add_article_predictions(study, run_id, predicted)
+        count += len(predicted)
     is_plain = predictor or not ids or data.question.unit is Unit.DOCUMENT
     notes = [] if is_plain else [data.question.unit.reword(_BY_SENTENCES)]
-    return predictions.count_article_predictions(study, run_id), notes
+    return count, notes
 
 
 def _has_both_classes(data: StudyTrainingData) -> bool:

@@ -17,12 +17,13 @@ from core.coding.codebook.questions import Question
 from core.coding.judgments import Standard
 from core.coding.standards.settling import judged_sentences
 from core.coding.store.codebook import load_question, question_names
-from core.corpus.store import documents, traits
+from core.corpus.store import traits
 from core.corpus.store.documents import (
     count_sentences,
     last_sentence_id,
     sentence_ids,
     sentences_of,
+    texts_by_id,
 )
 from core.corpus.store.search import matching_articles
 from core.corpus.units import Unit, unit_of
@@ -194,7 +195,7 @@ class StudyTrainingData(TrainingData):
             for id in tracked(ids, "Tagging articles", self.progress)
         ]
         judged = {each.id for each in self.judged}
-        under_evaluation = [sentence.text for sentence in self.sentences() if sentence.id in judged]
+        under_evaluation = [it.text for it in self.labelled if it.id in judged]
         return training_sample(articles, under_evaluation, self.settings.seed)
 
     def lexicon(self) -> Lexicon:
@@ -278,7 +279,7 @@ def stored_vectors(
             progress(stage, start + done, len(lacking))
 
         some = lacking[start : start + EMBEDDED_AT_ONCE]
-        by_id = documents.texts_by_id(study, some)
+        by_id = texts_by_id(study, some)
         texts = [by_id[id] for id in some]
         texts = texts[: 1 + bisect(list(accumulate(map(len, texts))), CHARACTERS_AT_ONCE)]
         vectors = embedder.embed(texts, report)

@@ -38,9 +38,6 @@ class LabelledModel(StanceModel):
         self._without_question = without_question
         self._middle = cache(self._mean_of_unlabelled)
 
-    def training(self, plan: Plan) -> Known:
-        return plan.known
-
     def graph(self, debate: str, plan: Plan) -> DebateGraph:
         learner, has_question = self.learner, debate not in self._without_question
         pulls = {each.speaker: 0.0 for each in examples.speakers(learner.debates[debate])}

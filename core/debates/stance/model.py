@@ -31,9 +31,9 @@ class StanceModel(ABC):
     def graph(self, debate: str, plan: Plan) -> DebateGraph:
         """The debate's graph, with its strengths tuned."""
 
-    @abstractmethod
     def training(self, plan: Plan) -> Known:
         """The debates that the classifiers behind `graph` learn from."""
+        return plan.known
 
     def covers(self, debate: str) -> bool:
         """Whether it predicts any speaker of the debate."""

@@ -82,9 +82,6 @@ class TunedModel(StanceModel):
             strengths=self.strengths(plan, kinds),
         )
 
-    def training(self, plan: Plan) -> Known:
-        return plan.known
-
     def strengths(self, plan: Plan, kinds: Collection[LinkKind] = ALL_KINDS) -> Strengths:
         """The strengths that do best out-of-fold on the training debates, with only these kinds."""
         return self._best([each for trial in plan.inner for each in self._hits(trial)], kinds)

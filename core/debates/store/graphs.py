@@ -50,28 +50,16 @@ def add_graph(study: Study, run_id: int, graph: DebateGraph, labels: Mapping[str
         )
         study.execute_many(
             "INSERT INTO graph_nodes"
-            " (graph_id, speaker, predicted, speeches, for_support, for_opposition, party,"
+            " (graph_id, predicted, speaker, speeches, for_support, for_opposition, party,"
             " party_weight, cues)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (_node_row(graph_id, node, labels.get(node.speaker)) for node in graph.nodes),
+            ((graph_id, labels.get(node.speaker), *_cells(node)) for node in graph.nodes),
         )
         study.execute_many(
             "INSERT INTO graph_references"
             " (graph_id, speech, mention, source, target, score, weight, cues)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                (
-                    graph_id,
-                    r.speech,
-                    r.mention,
-                    r.source,
-                    r.target,
-                    r.score,
-                    r.weight,
-                    to_json(r.cues),
-                )
-                for r in graph.references
-            ),
+            ((graph_id, *_cells(reference)) for reference in graph.references),
         )
         study.execute_many(
             "INSERT INTO graph_similarities (graph_id, one, other, weight, terms)"
@@ -149,20 +137,6 @@ def text_pulls(study: Study, model: str) -> SpeakerScores:
     return pulls
 
 
-def _node_row(graph_id: int, node: SpeakerNode, label: Side | None) -> tuple[object, ...]:
-    return (
-        graph_id,
-        node.speaker,
-        label,
-        node.speeches,
-        node.for_support,
-        node.for_opposition,
-        node.party,
-        node.party_weight,
-        to_json(node.cues),
-    )
-
-
 def _graph(study: Study, row: Any, for_reading: bool) -> DebateGraph:
     def parts(columns: str, table: str) -> list[Any]:
         sql = f"SELECT {columns} FROM {table} WHERE graph_id = ? ORDER BY rowid"
@@ -195,6 +169,11 @@ def _graph(study: Study, row: Any, for_reading: bool) -> DebateGraph:
         learned_from=row["learned_from"],
         labels=fixing_labels(study, row["debate"], row["model"]),
     )
+
+
+def _cells(part: SpeakerNode | Reference) -> tuple[object, ...]:
+    """Its fields in order, of which the last is its cues."""
+    return *(getattr(part, name) for name in part.__match_args__[:-1]), to_json(part.cues)
 
 
 def _with_cues(row: Any) -> dict[str, Any]:

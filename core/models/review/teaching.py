@@ -28,7 +28,8 @@ from core.models.scoring.scorer import Gold, scorable_labels, sentence_gold, uns
 from core.models.store.corrections import taught_labels
 from core.models.store.predictions import chosen_run
 from core.models.store.runs import current_run
-from core.models.store.sentence_list import label_moves, stored_probabilities
+from core.models.store.sentence_list import label_moves
+from core.models.store.tallies import stored_probabilities
 from core.study.file import Study
 
 with on_first_use():

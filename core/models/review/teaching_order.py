@@ -25,7 +25,8 @@ from core.models.runs import Run
 from core.models.scoring.scorer import ruled_out
 from core.models.store.corrections import labelled_texts, taught_labels
 from core.models.store.learned import load_vectors
-from core.models.store.sentence_list import sentence_ids, stored_probabilities
+from core.models.store.sentence_list import sentence_ids
+from core.models.store.tallies import stored_probabilities
 from core.study.file import Study
 from core.text.copies import fingerprint, wording
 

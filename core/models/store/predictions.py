@@ -163,10 +163,6 @@ def predicted_article_labels(study: Study, run: Run) -> dict[int, str]:
     return dict(study.rows(sql, [run.id]))
 
 
-def count_article_predictions(study: Study, run_id: int) -> int:
-    return int(study.value("SELECT count(*) FROM document_predictions WHERE run_id = ?", [run_id]))
-
-
 def label_shares(
     study: Study, run_id: int, labels: Collection[str], first_id: int, last_id: int
 ) -> dict[int, float]:

@@ -208,17 +208,6 @@ def label_moves(study: Study, run: Run) -> dict[tuple[str, str], int]:
     return {(previous, label): count for previous, label, count in rows}
 
 
-def stored_probabilities(study: Study, run: Run, ids: Sequence[int]) -> dict[int, list[int]]:
-    """In thousandths, in the order of the run's classes, for the sentences that have them."""
-    rows = study.rows(
-        """SELECT sentence_id, probabilities FROM json_each(?) wanted
-           CROSS JOIN sentence_predictions ON run_id = ? AND sentence_id = wanted.value
-           WHERE probabilities NOT NULL""",
-        [json.dumps(ids), run.id],
-    )
-    return {id: json.loads(row) for id, row in rows}
-
-
 def topics(study: Study) -> list[str]:
     return study.column("SELECT DISTINCT topic FROM draws WHERE topic != '' ORDER BY topic")
 

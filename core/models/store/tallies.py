@@ -98,8 +98,13 @@ def matching_tallies(study: Study, run: Run, query: str) -> Tallies:
     return Tallies([row[0] for row in rows], [number for row in rows for number in row[1:]])
 
 
-def probabilities(study: Study, run: Run, ids: Iterable[int]) -> dict[int, list[float]]:
-    """The probability of each of the run's classes, for each of these sentences that it covers."""
+def stored_probabilities(
+    study: Study, run: Run, ids: Iterable[int], or_sure: bool = False
+) -> dict[int, list[int]]:
+    """In thousandths, in the order of the run's classes, for those sentences that have them.
+
+    With `or_sure`, a prediction that has none is taken to be sure of its label.
+    """
     question = load_question(study)
     rows = study.rows(
         """SELECT sentence_id, label, probabilities FROM json_each(?) wanted
@@ -107,10 +112,11 @@ def probabilities(study: Study, run: Run, ids: Iterable[int]) -> dict[int, list[
         [json.dumps(list(ids)), run.id],
     )
     return {
-        id: [each / SURE for each in json.loads(thousandths)]
-        if thousandths
-        else [float(each in question.labels_in(label)) for each in run.classes]
-        for id, label, thousandths in rows
+        id: json.loads(stored)
+        if stored
+        else [SURE * (each in question.labels_in(label)) for each in run.classes]
+        for id, label, stored in rows
+        if stored or or_sure
     }
 
 

@@ -15,7 +15,7 @@ from core.models.predicting import explain_sentence, predict_opinion, predict_re
 from core.models.runs import Task
 from core.models.scoring.scorer import scorable_labels
 from core.models.store.runs import current_run
-from core.models.store.sentence_list import stored_probabilities
+from core.models.store.tallies import stored_probabilities
 from core.predicting import predict
 from tests.core.models.conftest import made_up_articles
 from tests.core.models.encoder.stand_in import TOPICS, dutch_study, stand_in, tiny_model, topic_of

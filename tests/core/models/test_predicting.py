@@ -194,6 +194,7 @@ def test_a_run_falls_with_the_work_that_was_joined_to_it(typed):
     assert everything(typed) == ({}, [], [])
 
 
+@pytest.mark.slow
 def test_workers_give_the_same_result_and_end_with_the_run(typed, monkeypatch):
     predict_opinion(typed)
     alone = everything(typed)

@@ -41,7 +41,7 @@ from core.models.scoring.evaluations import Subject
 from core.models.settings import DEFAULTS, Settings
 from core.models.store.predictions import predicted_labels
 from core.models.store.runs import current_run, current_runs
-from core.models.store.sentence_list import stored_probabilities
+from core.models.store.tallies import stored_probabilities
 from core.models.study_data import StudyTrainingData
 from core.own_models import add_model
 from core.predicting import predict_every_question

@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from core.coding.codebook.labels import Coarse, Meaning
+from core.models.opinion import words
 from core.models.opinion.cues import CUES, measure
 from core.models.opinion.explanation import explain_by_cues
 from core.models.opinion.regression import CueTask, fit
@@ -157,3 +159,16 @@ def test_the_group_that_a_sentence_names_does_not_move_its_prediction(sentence, 
 
 def test_a_publishers_notices_have_no_weight():
     assert not {"cnnopinion", "newsletters", "inbox", "subscribe", "columnist"} & wording().keys()
+
+
+def test_words_keeps_the_terms_and_idf_that_scikit_learn_does(monkeypatch):
+    monkeypatch.setattr(words, "MOST_FEATURES", 12)
+    texts = [f"Pier {n % 5} took {n % 3} boats on day {n}." for n in range(20)]
+    data = MadeUpData([], examples(zip(texts, ["fact", "negative"] * 10, strict=True)))
+    theirs = TfidfVectorizer(analyzer=words._terms, max_features=12).fit(texts)
+
+    learned = words.WordClassifier(data).learned()
+
+    idf = {term: row[0] for term, row in learned.items() if term[0] != "(" or "intercept" in term}
+    expected = zip(theirs.get_feature_names_out(), theirs.idf_, strict=True)
+    assert idf == pytest.approx(dict(expected), abs=0.001)

@@ -68,6 +68,7 @@ def test_only_the_best_articles_are_compared(monkeypatch):
     assert share(False, to_classify("The harbour at noon")) == 0
 
 
+@pytest.mark.slow
 def test_wordnet_lets_synonyms_meet(real_data, monkeypatch):
     query = to_classify("An automobile", topic="ferry")
     assert share(False, query) == 0.5

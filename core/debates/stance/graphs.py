@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from statistics import median
 
 from core.base.errors import Refusal
@@ -81,8 +81,9 @@ def labelled_graphs(
         its = {it.debate.key: it for it in recorded if it.debate.corpus == corpus}
         taught = [with_labels_for_votes(it, labels.get(key, {})) for key, it in its.items()]
         fitted = LabelledModel(Learner(taught, bill_words, steps.report), model, without_question)
+        plan = Plan(frozenset(its), (), ())
         for debate in filter(debates.__contains__, its):
-            graphs.append(fitted.graph(debate, Plan(frozenset(its), (), ())))
+            graphs.append(fitted.graph(debate, plan))
             steps.advance()
     return graphs
 
@@ -121,10 +122,11 @@ def _graphs(
     learner = Learner(taught, bill_words, steps.report)
     model = build(learner)
     measurable = {it.debate.corpus for it in recorded if it.debate.key in plans and sides_taken(it)}
+    corpora = cache(lambda known: {learner.debates[key].corpus for key in known})
     graphs = []
     for debate, plan in plans.items():
         graph, corpus = model.explained(debate, plan), learner.debates[debate].corpus
-        lender = min({learner.debates[key].corpus for key in plan.known} - {corpus}, default="")
+        lender = min(corpora(plan.known) - {corpus}, default="")
         graphs.append(replace(graph, validated=corpus in measurable, learned_from=lender))
         steps.advance()
     return graphs

@@ -37,13 +37,15 @@ class LabelledModel(StanceModel):
         self.name = name
         self._without_question = without_question
         self._middle = cache(self._mean_of_unlabelled)
+        self._sides = cache(
+            lambda known: {it for key in known for it in learner.ground_truth[key].votes.values()}
+        )
 
     def graph(self, debate: str, plan: Plan) -> DebateGraph:
         learner, has_question = self.learner, debate not in self._without_question
         pulls = {each.speaker: 0.0 for each in examples.speakers(learner.debates[debate])}
-        sides = {side for key in plan.known for side in learner.ground_truth[key].votes.values()}
         cues = {}
-        if has_question and len(sides) == len(Side):
+        if has_question and len(self._sides(plan.known)) == len(Side):
             # A labelled speaker never counts as right, so their debate may learn from them too.
             scores = learner.fitted_scores(VOTE, examples.supports, debate, plan.known)
             middle = self._middle(plan.known)

@@ -56,13 +56,22 @@ class Learner:
         }
         self.checkpoint = checkpoint
         self.similar = cache(lambda debate: similar_speeches(self.debates[debate], bill_words))
-        self._named_parties = {
-            key: set(parties_of(each).values()) for key, each in self.ground_truth.items()
-        }
         self._examples = cache(self._read)
         self._counts = cache(self._count)
         self._lessons = cache(self._answered)
         self._classifier = cache(self._fit)
+        # Every debate of a fold asks these of the same known debates.
+        self._taught_by = cache(
+            lambda reader, target, known: known.intersection(self._lessons(reader, target))
+        )
+        self._in_corpus = cache(
+            lambda corpus, known: frozenset(it for it in known if self.debates[it].corpus == corpus)
+        )
+        self._parties_in = cache(
+            lambda known: {
+                it for key in known for it in parties_of(self.ground_truth[key]).values()
+            }
+        )
 
     def scores(
         self, config: ClassifierConfig, target: Target, debate: str, known: Known
@@ -76,8 +85,7 @@ class Learner:
     ) -> ExampleScores:
         """Scores of a debate that may itself be known, which is fair to its unanswered examples."""
         reader = config.features[0].reader
-        lessons = self._lessons(reader, target)
-        classifier = self._classifier(config, target, known.intersection(lessons))
+        classifier = self._classifier(config, target, self._taught_by(reader, target, known))
         items = [
             ScoredExample(example, float(classifier.scores[row]), row)
             for row, example in self._examples(reader)[debate].items()
@@ -86,13 +94,11 @@ class Learner:
 
     def same_corpus(self, debate: str, known: Known) -> Known:
         """The known debates of this debate's corpus. Parties are learned only within a corpus."""
-        corpus = self.debates[debate].corpus
-        return frozenset(key for key in known if self.debates[key].corpus == corpus)
+        return self._in_corpus(self.debates[debate].corpus, known)
 
     def parties(self, debate: str, known: Known) -> list[str]:
         """The parties that the debate's speakers may be given."""
-        taught = self.same_corpus(debate, known)
-        return sorted({party for key in taught for party in self._named_parties[key]})
+        return sorted(self._parties_in(self.same_corpus(debate, known)))
 
     def _read(self, reader: Reader) -> dict[str, dict[int, Example]]:
         """Each debate's examples, by their row in the counts."""

@@ -47,11 +47,12 @@ class PaperModel(StanceModel):
         super().__init__(learner, true_party)
         self.theta = theta
         self._hits = cache(self._try_grid)
+        self._tuned = cache(self.strengths)
         self._party_alphas = cache(self._tune_party)
 
     def graph(self, debate: str, plan: Plan) -> DebateGraph:
         trial = plan.choices[0]
-        return replace(self.untuned(debate, trial), strengths=self.strengths(trial))
+        return replace(self.untuned(debate, trial), strengths=self._tuned(trial))
 
     def training(self, plan: Plan) -> Known:
         return plan.choices[0].known

@@ -71,15 +71,18 @@ class TunedModel(StanceModel):
         super().__init__(learner, true_party)
         self._party_config = party
         self._hits = cache(self._try_grid)
+        self._tuned = cache(self.strengths)  # a fold's debates share a plan
         self._mover_odds = cache(partial(learn_mover_odds, learner))
 
     def graph(self, debate: str, plan: Plan) -> DebateGraph:
         graph = self._untuned(debate, plan.known)
-        kinds = ALL_KINDS if graph.mover else [it for it in ALL_KINDS if it is not LinkKind.MOVER]
+        kinds = (
+            ALL_KINDS if graph.mover else tuple(it for it in ALL_KINDS if it is not LinkKind.MOVER)
+        )
         return replace(
             graph,
             similarities=self.learner.similar(debate).links,  # off, but there for the slider
-            strengths=self.strengths(plan, kinds),
+            strengths=self._tuned(plan, kinds),
         )
 
     def strengths(self, plan: Plan, kinds: Collection[LinkKind] = ALL_KINDS) -> Strengths:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -182,8 +183,10 @@ def write_graphml(
         output.graph.update(_attributes(_settings(debates[0])))
     for debate in debates:
         _add(output, debate, has_scenario=scenario is not None)
-    with exporting(path) as draft, draft.open("wb") as file:
-        nx.write_graphml_lxml(output, file)  # the other writer holds every element in memory
+    written = BytesIO()  # lxml would pass over a full disk in silence
+    nx.write_graphml_lxml(output, written)  # the other writer takes several times the memory
+    with exporting(path) as draft:
+        draft.write_bytes(written.getbuffer())
 
 
 def _settings(debate: SolvedDebate) -> dict[str, object]:

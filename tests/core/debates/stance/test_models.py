@@ -9,11 +9,11 @@ import pytest
 
 from core.debates.graph import LinkKind, Scenario
 from core.debates.stance import paper, tuned
-from core.debates.stance.cut import cut_graph
+from core.debates.stance.cut import StrengthGrid, cut_graph
 from core.debates.stance.folds import Folds
 from core.debates.stance.learner import Learner
 from core.debates.stance.network import NetworkBuilder
-from tests.core.debates.stance.made_up import corpus
+from tests.core.debates.stance.made_up import corpus, graphs
 
 RECORDED = corpus(6, speakers=14)
 DEBATE = "Council 0"
@@ -99,3 +99,13 @@ def test_ten_folds_train_on_eight_tune_on_one_and_try_each_of_the_nine():
         for trial in plan.choices + plan.inner:
             assert trial.known.isdisjoint(trial.development)
             assert trial.known.union(trial.development) <= plan.known
+
+
+@pytest.mark.parametrize("model", ["tuned", "paper"])
+def test_links_are_tuned_once_for_each_fold_however_many_debates_it_has(model, monkeypatch):
+    searches, best = [], StrengthGrid.best
+    monkeypatch.setattr(StrengthGrid, "best", lambda *it: searches.append(it) or best(*it))
+
+    found = graphs(corpus(20, speakers=4, parties=()), model)
+
+    assert (len(found), len(searches)) == (20, 10)

@@ -19,8 +19,8 @@ from core.corpus.store.documents import article_types
 from core.corpus.units import study_language, unit_of
 from core.debates.stance.registry import STANCE_MODELS
 from core.debates.store.debates import has_test_debates
-from core.models.choosing import has_english_sentences, has_polarity, imported_runs, is_english
-from core.models.listing import units
+from core.models.choosing import has_english_sentences, has_polarity, is_english
+from core.models.listing import imported_runs, units
 from core.models.registry import specs
 from core.models.runs import READ_BY_EVALUATIONS, Task
 from core.models.scoring.comparisons import ModelComparison, ModelLabels, Verdicts, compare

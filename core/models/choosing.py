@@ -1,17 +1,15 @@
-"""Which models a study can run, and which it has."""
+"""Which built-in models suit a study, by its question, language and unit."""
 
-from core.base.errors import Refusal
-from core.base.wording import listed
 from core.coding.store.codebook import about_each_question, load_question
 from core.coding.store.judgments import has_gold
 from core.corpus.store.traits import foreign_documents
 from core.corpus.units import Unit, study_language, unit_of
 from core.models.encoder.base import Pretrained
-from core.models.listing import last_built_in_run, units
+from core.models.listing import last_built_in_run
 from core.models.registry import ModelSpec, Need, default_spec, find_spec, specs
-from core.models.runs import Purpose, Run, Task
+from core.models.runs import Task
 from core.models.store.corrections import corrected_labels
-from core.models.store.runs import current_run, current_runs
+from core.models.store.runs import current_run
 from core.study.file import Study
 from core.text.languages import ENGLISH
 
@@ -105,19 +103,3 @@ def spec_to_retrain(study: Study, wanted: str | None = None) -> ModelSpec:
         if spec and spec.is_taught and spec.applies_to(question):
             return spec
     return usual_spec(study)
-
-
-def imported_runs(study: Study, task: Task) -> list[Run]:
-    return [run for run in current_runs(study, task) if run.model.is_imported]
-
-
-def named_run(study: Study, task: Task, name: str | None) -> Run | None:
-    """The predictions of the model that a user named, or else the main model's, if there is one."""
-    run = current_run(study, task, name)
-    if name is not None and run is None:
-        names = [
-            it.model.name for it in current_runs(study, task) if it.purpose is Purpose.PREDICTION
-        ]
-        others = f"Choose from {listed(names, most=20)}." if names else "No model has yet."
-        raise Refusal(f"No model called {name!r} has predicted the {units(study)[task]}. {others}")
-    return run

@@ -55,9 +55,9 @@ class ListedModel:
 
 def list_models(study: Study) -> list[ListedModel]:
     return [
-        ListedModel(run, runs.count_predicted(study, run), unit)
+        ListedModel(run, count_predicted(study, run), unit)
         for task, unit in units(study).items()
-        for run in runs.current_runs(study, task)
+        for run in current_runs(study, task)
         if run.purpose is Purpose.PREDICTION
     ]
 
@@ -133,6 +133,22 @@ def predicting_models(study: Study) -> list[str]:
     """The names of the models that have predicted sentences, the main one first."""
     runs = [it for it in current_runs(study, Task.SENTENCES) if it.purpose is Purpose.PREDICTION]
     return [run.model.name for run in sorted(runs, key=lambda run: not run.is_main)]
+
+
+def imported_runs(study: Study, task: Task) -> list[Run]:
+    return [run for run in current_runs(study, task) if run.model.is_imported]
+
+
+def named_run(study: Study, task: Task, name: str | None) -> Run | None:
+    """The predictions of the model that a user named, or else the main model's, if there is one."""
+    run = current_run(study, task, name)
+    if name is not None and run is None:
+        names = [
+            it.model.name for it in current_runs(study, task) if it.purpose is Purpose.PREDICTION
+        ]
+        others = f"Choose from {listed(names, most=20)}." if names else "No model has yet."
+        raise Refusal(f"No model called {name!r} has predicted the {units(study)[task]}. {others}")
+    return run
 
 
 def about_staleness(study: Study, task: Task, model: str | None = None) -> str:

@@ -10,8 +10,8 @@ from core.base.progress import Progress, silent
 from core.coding.store.codebook import load_question
 from core.corpus.store.documents import sentence_texts
 from core.corpus.store.traits import foreign_sentences
-from core.models.choosing import BEST, named_run, spec_to_retrain, usual_spec
-from core.models.listing import run_progress, unfinished_run
+from core.models.choosing import BEST, spec_to_retrain, usual_spec
+from core.models.listing import named_run, run_progress, unfinished_run
 from core.models.predictions import Explanation, OpinionRun
 from core.models.registry import find_spec, opinion_labels, sentence_spec
 from core.models.runs import COMPARED_WITH, MAIN_MODEL, ModelChoice, Run, Task
@@ -28,7 +28,7 @@ from core.models.store.runs import NewRuns, count_predicted, current_run, mark_c
 from core.study.file import Study
 
 with on_first_use():
-    from core.models import contract, running, study_data
+    from core.models import contract, fitting, study_data
     from core.models.chat import prompt
     from core.models.store import replies
 
@@ -59,8 +59,8 @@ def add_opinion(
     spec = sentence_spec(model, question) if model and model != BEST else usual_spec(study)
     progress("Loading the models", 0, 0)
     data = study_data.StudyTrainingData(study, settings, progress)
-    spec, why = running.best_model(data) if model == BEST else (spec, ())
-    done = running.run_model(data, spec, runs)
+    spec, why = fitting.best_model(data) if model == BEST else (spec, ())
+    done = fitting.run_model(data, spec, runs)
     return replace(done, notes=(*why, *done.notes))
 
 
@@ -76,7 +76,7 @@ def retrain(
 
     with new_runs(study) as runs:
         data = study_data.StudyTrainingData.as_last_run(study, progress)
-        return running.run_model(data, spec_to_retrain(study, model), runs, before)
+        return fitting.run_model(data, spec_to_retrain(study, model), runs, before)
 
 
 def compare_classifiers(
@@ -85,7 +85,7 @@ def compare_classifiers(
     """Store what every classifier says of these sentences, and return what any of them lacks."""
     progress("Loading the models", 0, 0)
 
-    results = running.run_all_on_sentences(
+    results = fitting.run_all_on_sentences(
         study_data.StudyTrainingData.as_last_run(study, progress), ids
     )
     return {result.spec.name: result.lack for result in results if result.lack}
@@ -169,7 +169,7 @@ def _add(study: Study, run: Run, ids: Sequence[int], place: int) -> None:
 def _complete(study: Study, run: Run) -> None:
 
     with new_runs(study) as runs:
-        running.predict_articles(
+        fitting.predict_articles(
             study_data.StudyTrainingData.as_last_run(study, silent), runs, run.id
         )
     mark_complete(study, run.id)

@@ -23,7 +23,7 @@ PRELOADED = [
     __name__,
     "core.study.migrations",
     "core.debates.stance.graphs",
-    "core.models.running",
+    "core.models.fitting",
 ]
 
 

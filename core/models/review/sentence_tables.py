@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from core.base.progress import Progress, tracked
-from core.models.choosing import named_run
+from core.models.listing import named_run
 from core.models.review.browsing import list_sentences, load_labels
 from core.models.review.view import View
 from core.models.runs import MAIN_MODEL, Task

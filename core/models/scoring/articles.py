@@ -9,7 +9,8 @@ from core.base.progress import Progress, silent
 from core.corpus.documents import ArticleType, Split
 from core.corpus.store.documents import article_types, document_texts
 from core.corpus.store.traits import english_article_types, stories
-from core.models.choosing import imported_runs, is_english
+from core.models.choosing import is_english
+from core.models.listing import imported_runs
 from core.models.opinion.articles import (
     ARTICLES_PER_TYPE,
     CountedArticles,

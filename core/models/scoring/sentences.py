@@ -16,10 +16,11 @@ from core.coding.standards.settling import judged_sentences
 from core.coding.store.codebook import load_question, question_names
 from core.coding.store.judgments import current_judgments
 from core.corpus.units import Unit, unit_of
-from core.models.choosing import compared_specs, has_polarity, imported_runs
+from core.models.choosing import compared_specs, has_polarity
 from core.models.contract import classify, fit
+from core.models.fitting import ModelResult, run_all, run_all_on_sentences
+from core.models.listing import imported_runs
 from core.models.registry import polarity_labels, sentence_spec
-from core.models.running import ModelResult, run_all, run_all_on_sentences
 from core.models.runs import Purpose, Run, Task
 from core.models.scoring.comparisons import ModelLabels
 from core.models.scoring.evaluation_tables import remark_in_words

@@ -6,7 +6,7 @@ from core.base.errors import Cancelled, MissingData
 from core.coding.codebook.labels import Label
 from core.corpus.store.documents import add_articles, inventory
 from core.exporting import Contents, export
-from core.models import predicting, running
+from core.models import fitting, predicting
 from core.models.encoder import shipped
 from core.models.listing import run_progress
 from core.models.predicting import (
@@ -30,7 +30,7 @@ SENTENCES = 60
 
 @pytest.fixture
 def read(monkeypatch):
-    monkeypatch.setattr(running, "FIRST_FEW", 3)
+    monkeypatch.setattr(fitting, "FIRST_FEW", 3)
     monkeypatch.setattr(predicting, "PREDICTED_AT_ONCE", 10)
     return stand_in(monkeypatch)
 

@@ -8,7 +8,7 @@ from sklearn.metrics import f1_score
 from core.coding.codebook.labels import Label
 from core.corpus.documents import Article
 from core.corpus.store.documents import add_articles
-from core.models import running
+from core.models import fitting
 from core.models.choosing import BEST, compared_specs, worth_fetching
 from core.models.encoder.base import ENCODER, MULTILINGUAL
 from core.models.predicting import explain_sentence, predict_opinion, predict_rest
@@ -37,7 +37,7 @@ def dutch(study, tmp_path):
 
 
 def test_it_goes_on_through_another_language_and_says_why(study, dutch, judge, monkeypatch):
-    monkeypatch.setattr(running, "FIRST_FEW", 1)
+    monkeypatch.setattr(fitting, "FIRST_FEW", 1)
     judge(study, documents=JUDGED, label=topic_of)
 
     begun = predict_opinion(study, "multilingual")

@@ -28,7 +28,7 @@ from core.evaluating import (
 from core.exporting import Contents, export
 from core.findings.model_results import evaluation_tables
 from core.importing import set_unit_and_language
-from core.models import running
+from core.models import fitting
 from core.models.listing import any_progress
 from core.models.opinion.regression import regress_each_label
 from core.models.predicting import explain_sentence, predict_more, predict_opinion
@@ -143,7 +143,7 @@ def test_words_predicts_and_explains_sets(frames):
 @pytest.mark.parametrize("model", ["encoder", "multilingual"])
 def test_an_encoder_goes_on_with_the_sets_of_a_later_question(frames, monkeypatch, model):
     stand_in(monkeypatch)
-    monkeypatch.setattr(running, "FIRST_FEW", 1)
+    monkeypatch.setattr(fitting, "FIRST_FEW", 1)
     predict_opinion(frames, model)
     assert any_progress(about(frames, "relevant")).question.name == "frames"
     while predict_more(frames):

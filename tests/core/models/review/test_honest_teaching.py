@@ -19,7 +19,7 @@ from core.coding.store.evaluators import ensure_evaluator
 from core.coding.store.judgments import add_answer
 from core.corpus.documents import Article
 from core.corpus.store.documents import add_articles, add_loose_sentences
-from core.models import running
+from core.models import fitting
 from core.models.own_predictions import store_imported
 from core.models.predicting import predict_opinion, predict_rest, retrain
 from core.models.predictions import Prediction
@@ -143,7 +143,7 @@ def test_a_large_study_is_sampled_from_end_to_end(study, monkeypatch):
 
 def test_a_run_that_has_just_begun_leaves_teach_its_rows(study, monkeypatch):
     stand_in(monkeypatch)
-    monkeypatch.setattr(running, "FIRST_FEW", 1)
+    monkeypatch.setattr(fitting, "FIRST_FEW", 1)
     add_articles(study, [Article(str(n), f"The ferry sails on day {n}.") for n in range(20)])
     predict_opinion(study, "encoder")
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -23,16 +23,6 @@ Learned = Callable[[Sequence[str]], Mapping[str, Any]]
 """Looks these keys up in what `Classifier.learned` returned."""
 
 OTHER_EDITION = "Another version of Aisle made this prediction. Retrain to see why."
-
-
-class Stretch(Protocol):
-    """A few thousand of a study's sentences, in whichever form a classifier reads fastest."""
-
-    def cues(self) -> Measures: ...
-
-    def sentences(self) -> Sequence[TaggedSentence]: ...
-
-    def vectors(self, embedder: Embedder) -> Vectors: ...
 
 
 @dataclass(frozen=True)
@@ -70,6 +60,8 @@ class Classifier(ABC):
     remarks: tuple[Remark, ...] = ()
     """Where it had to depart from its usual method."""
     pruning: Pruning | None = None
+    reads_cues = False
+    """Whether it can predict a study from the cues that were measured as the corpus was read."""
     is_cross_validated = False
     """Whether it predicts a sentence that it `was_fitted_on` by a fit that left that one out."""
 
@@ -80,9 +72,9 @@ class Classifier(ABC):
         For a `multiple` question they are independent, and need not sum to 1.
         """
 
-    def predict_stretch(self, stretch: Stretch) -> Floats:
-        """A faster way through a whole study. Its rows for labelled sentences are never used."""
-        return self.predict(stretch.sentences())
+    def predict_by_cues(self, cues: Measures) -> Floats:
+        """For a model that `reads_cues`. Its rows for labelled sentences are never used."""
+        raise NotImplementedError
 
     @classmethod
     def embedder(cls) -> Embedder | None:
@@ -93,8 +85,8 @@ class Classifier(ABC):
         return None
 
     @classmethod
-    def predict_later(cls, learned: Learned, stretch: Stretch) -> Floats:
-        """Go on with a run: give what `predict_stretch` would, from the stored `learned` values."""
+    def predict_later(cls, learned: Learned, read: Callable[[Embedder], Vectors]) -> Floats:
+        """Go on with a run: predict what `read` reads, by the stored `learned` values."""
         raise NotImplementedError
 
     @classmethod

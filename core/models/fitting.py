@@ -33,6 +33,7 @@ from core.models.opinion.articles import (
 from core.models.predictions import OpinionRun, Prediction, article_class
 from core.models.registry import ModelSpec, default_spec, opinion_labels
 from core.models.runs import COMPARED_WITH, READ_BY_MODELS, Purpose, Run, Task
+from core.models.scanning import unpacked
 from core.models.scoring.evaluation_tables import remark_in_words
 from core.models.scoring.scorer import scorable_labels, unseen_by
 from core.models.store import learned, predictions
@@ -46,7 +47,7 @@ from core.models.store.runs import (
     discard_run,
     new_runs,
 )
-from core.models.study_data import LEXICON, MeasuredStretch, StudyStretch, StudyTrainingData
+from core.models.study_data import LEXICON, StudyTrainingData, load_tagged
 from core.models.training_data import TaggedSentence
 from core.study.file import Study
 
@@ -199,16 +200,14 @@ def _predict_stretches(
     study = data.study
     stretches = learned.measured_stretches(study, cues_run)
     for first, last in tracked(stretches, f"Predicting {data.question.noun}s", data.progress):
-        ids = sentence_ids_between(study, first, last)
-        if only is None:
-            stretch: StudyStretch = MeasuredStretch(study, ids, data.progress, cues_run, first)
+        ids = [id for id in sentence_ids_between(study, first, last) if only is None or id in only]
+        if not ids:
+            continue
+        if classifier.reads_cues:
+            found = classifier.predict_by_cues(unpacked(learned.load_cues(study, cues_run, first)))
         else:
-            stretch = StudyStretch(study, [id for id in ids if id in only], data.progress)
-        if stretch.ids:
-            predicted = decide(
-                data.question, classifier.classes, classifier.predict_stretch(stretch)
-            )
-            yield dict(zip(stretch.ids, predicted, strict=True))
+            found = classifier.predict(load_tagged(study, ids))
+        yield dict(zip(ids, decide(data.question, classifier.classes, found), strict=True))
 
 
 def predict_articles(

@@ -144,7 +144,9 @@ def predict_rest(study: Study, so_far: OpinionRun, progress: Progress = silent) 
 def _add(study: Study, run: Run, ids: Sequence[int], place: int) -> None:
     question, learned = load_question(study), partial(load_learned, study, run.id)
     classifier = sentence_spec(run.model.name, question).load()
-    found = classifier.predict_later(learned, study_data.StudyStretch(study, ids, silent))
+    found = classifier.predict_later(
+        learned, lambda it: study_data.stored_vectors(study, it, ids, silent)
+    )
     # A run keeps the names that the labels had when it began.
     as_stored = {question.current(each): each for each in run.classes}
     if question.is_multiple and any(now != then for now, then in as_stored.items()):

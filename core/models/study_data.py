@@ -3,14 +3,14 @@
 import random
 from bisect import bisect
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 from typing import Self
 
 import numpy as np
 
-from core.base.errors import MissingData, Refusal
+from core.base.errors import MissingData
 from core.base.progress import Progress, tracked
 from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import Question
@@ -29,18 +29,16 @@ from core.corpus.store.search import matching_articles
 from core.corpus.units import Unit, unit_of
 from core.models.listing import last_built_in_run
 from core.models.opinion.articles import NEEDS_TYPES, ArticleSample, sample_by_type, training_sample
-from core.models.opinion.cues import Measures, measure
 from core.models.opinion.orientation import Lexicon
 from core.models.opinion.regression import mistake_weights
-from core.models.opinion.starter import edition, wording
+from core.models.opinion.starter import edition
 from core.models.opinion.tuned import CueModel
 from core.models.predictions import Prediction, WordList, article_class
 from core.models.registry import ModelSpec, polarity_labels
 from core.models.runs import Model, Run, Task
-from core.models.scanning import CorpusScan, KeepCues, lexicon_seeds, scan_corpus, unpacked
+from core.models.scanning import CorpusScan, KeepCues, lexicon_seeds, scan_corpus
 from core.models.scoring.scorer import Gold, ruled_out, sentence_gold
 from core.models.settings import DEFAULTS, RunConfig, Settings
-from core.models.store import learned
 from core.models.store.corrections import (
     corrected_labels,
     predictions_corrected,
@@ -233,37 +231,6 @@ class StudyTrainingData(TrainingData):
 
     def search(self, phrase: str) -> Collection[int]:
         return matching_articles(self.study, phrase_query(phrase))
-
-
-@dataclass(frozen=True)
-class StudyStretch:
-    study: Study
-    ids: Sequence[int]
-    """In ascending order."""
-    progress: Progress
-
-    def cues(self) -> Measures:
-        return measure([sentence.tagged for sentence in self.sentences()], wording())
-
-    def sentences(self) -> Sequence[TaggedSentence]:
-        return load_tagged(self.study, self.ids)
-
-    def vectors(self, embedder: Embedder) -> Vectors:
-        return stored_vectors(self.study, embedder, self.ids, self.progress)
-
-
-@dataclass(frozen=True)
-class MeasuredStretch(StudyStretch):
-    """One whose cues were measured when the corpus was read."""
-
-    cues_run: int
-    first: int
-
-    def cues(self) -> Measures:
-        cues = learned.load_cues(self.study, self.cues_run, self.first)
-        if cues is None:
-            raise Refusal("Another run of the models has just ended. Try again.")
-        return unpacked(cues)
 
 
 def stored_vectors(

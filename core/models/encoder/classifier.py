@@ -8,7 +8,7 @@ The labels of a `multiple` question are each learned as yes or no, from the stud
 
 import math
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -28,7 +28,6 @@ from core.models.contract import (
     Classifier,
     Learned,
     PredictedSentence,
-    Stretch,
     check_labels,
 )
 from core.models.encoder import shipped
@@ -252,11 +251,11 @@ class EncoderClassifier(Classifier):
         return found
 
     @classmethod
-    def predict_later(cls, learned: Learned, stretch: Stretch) -> Floats:
+    def predict_later(cls, learned: Learned, read: Callable[[Embedder], Vectors]) -> Floats:
         cls.pretrained.require()
         if not (head := cls._kept_head(learned, None)):
             raise MissingData("Another version of Aisle began these predictions. Retrain to go on.")
-        return head.probabilities(stretch.vectors(cls.embedder()))
+        return head.probabilities(read(cls.embedder()))
 
     @classmethod
     def was_fitted_on(cls, text: str) -> bool:

@@ -13,7 +13,6 @@ from core.models.contract import (
     OpinionClassifier,
     PolarityClassifier,
     PredictedSentence,
-    Stretch,
 )
 from core.models.opinion.cues import Measures, measure
 from core.models.opinion.explanation import explain_by_cues, in_labels
@@ -66,6 +65,8 @@ class CueModel:
 
 
 class TunedClassifier(OpinionClassifier):
+    reads_cues = True
+
     def __init__(self, data: TrainingData) -> None:
         super().__init__(data)
         examples = self._examples(data)
@@ -81,8 +82,8 @@ class TunedClassifier(OpinionClassifier):
     def polarities(self, sentences: Sequence[TaggedSentence]) -> Floats:
         return self._model.polarities(sentences)
 
-    def predict_stretch(self, stretch: Stretch) -> Floats:
-        return self._combined(*self._model.from_measures(stretch.cues()))
+    def predict_by_cues(self, cues: Measures) -> Floats:
+        return self._combined(*self._model.from_measures(cues))
 
     def learned(self) -> Mapping[str, object]:
         return {**self._model.weights, _EDITION: edition()}

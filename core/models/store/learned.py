@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from core.base.errors import Refusal
 from core.coding.codebook.labels import Meaning
 from core.models.predictions import LexiconEntry, LexiconOrder
 from core.study.file import Study
@@ -34,12 +35,12 @@ def measured_stretches(study: Study, run_id: int) -> list[tuple[int, int]]:
     return [(first_id, last_id) for first_id, last_id in rows]
 
 
-def load_cues(study: Study, run_id: int, first_id: int) -> bytes | None:
-    """One stretch's packed cues. None if a later run has replaced this one."""
-    cues: bytes | None = study.value(
-        "SELECT cues FROM measured_cues WHERE run_id = ? AND first_id = ?", [run_id, first_id]
-    )
-    return cues
+def load_cues(study: Study, run_id: int, first_id: int) -> bytes:
+    """One stretch's packed cues."""
+    sql = "SELECT cues FROM measured_cues WHERE run_id = ? AND first_id = ?"
+    if (cues := study.value(sql, [run_id, first_id])) is None:
+        raise Refusal("Another run of the models has just ended. Try again.")
+    return bytes(cues)
 
 
 def add_learned(study: Study, run_id: int, values: Mapping[str, object]) -> None:

@@ -149,8 +149,13 @@ def summary(study: Study) -> Summary:
         current_run(study, Task.SENTENCES),
         current_run(study, Task.STANCE),
         is_sample=study.is_sample,
-        has_many_judgments=count_work_ever_given(study) > MANY_JUDGMENTS,
+        has_many_judgments=has_many_judgments(study),
     )
+
+
+def has_many_judgments(study: Study) -> bool:
+    """Whether counting them would stall the window."""
+    return count_work_ever_given(study) > MANY_JUDGMENTS
 
 
 def status(study: Study) -> Status:

@@ -192,7 +192,7 @@ def _print(findings: AgreementResults, level: Level, has_asked_for_models: bool)
 
 def _print_figures(findings: AgreementResults, level: Level) -> None:
     print_table(wording.levels_table(findings))
-    agreement = findings.at(level)
+    agreement = findings.at(findings.level_to_show(level))
     if marks := wording.about_marks(agreement):
         click.echo(f"{marks}\n")
     for table in (

@@ -76,7 +76,9 @@ class ItemAnswers:
 
     @property
     def unanswered(self) -> list[Question]:
-        return [] if self.is_flagged else [it for it in self.asked if not self.to(it).label]
+        labels = {id: each.label for id, each in self.given.items()}
+        blank = [] if self.is_flagged else [it for it in self.codebook if not labels.get(it.id)]
+        return [each for each in blank if self.codebook.is_asked(each, labels)]
 
     @property
     def is_done(self) -> bool:

@@ -93,6 +93,15 @@ class TeamAgreement:
     per_label: Mapping[str, Estimate]
     per_label_alpha: Mapping[str, Estimate]
     """α for each label against all the others as one."""
+    has_only_groups: bool
+    """At the fine level: people named groups, and never a label within one.
+
+    The figures then leave out whole classes, and only those of the coarse level are shown.
+    """
+
+    @property
+    def is_worth_showing(self) -> bool:
+        return bool(self.items) and not self.has_only_groups
 
     @property
     def alpha_kind(self) -> str:
@@ -202,7 +211,7 @@ class AgreementResults:
     models: tuple[ReplacementTest, ...] = ()
     """The replacement tests. A model counts in none of the `levels`."""
     questions: tuple[TeamAgreement, ...] = ()
-    """Every question, at the fine level. The `levels` are those of the chosen one."""
+    """Every question, at its finest level in use. The `levels` are those of the chosen one."""
 
     @property
     def coarsest(self) -> Agreement:
@@ -211,3 +220,6 @@ class AgreementResults:
 
     def at(self, level: Level) -> Agreement:
         return self.levels.get(level, self.levels[Level.FINE])
+
+    def level_to_show(self, wanted: Level) -> Level:
+        return Level.COARSE if self.at(wanted).has_only_groups else wanted

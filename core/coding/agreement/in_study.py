@@ -4,16 +4,17 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from core.base.wording import SAMPLE_NOTICE
-from core.coding.agreement.figures import Agreement, AgreementResults
+from core.coding.agreement.figures import Agreement, AgreementResults, TeamAgreement
 from core.coding.agreement.measures import measure_levels, measure_question
 from core.coding.codebook.labels import Level
+from core.coding.codebook.questions import Question
 from core.coding.judgments import Judgment
 from core.coding.rounds.protocol import Exclusion
 from core.coding.standards.pseudonyms import under_pseudonyms, without_names
 from core.coding.store.codebook import load_codebook, load_question
 from core.coding.store.evaluators import evaluator_names, excluded_judgments, exclusions
 from core.coding.store.judgments import bare_judgments, current_judgments, has_gold
-from core.coding.store.rounds import all_rounds, load_round
+from core.coding.store.rounds import all_plans, has_answers, load_plan, main_plans, workloads
 from core.corpus.store.documents import loose_documents
 from core.study.file import Study
 
@@ -26,11 +27,9 @@ def study_agreement(
     every_interval: bool = False,
 ) -> AgreementResults:
     """Measure agreement in one round, or else in all but the practice rounds."""
-    if round is None:
-        rounds = [each for each in all_rounds(study) if not each.protocol.is_practice]
-    else:
-        rounds = [load_round(study, round)]
-    flags = sum(block.flagged for each in rounds for block in each.blocks if not block.is_excluded)
+    plans = main_plans(study) if round is None else [load_plan(study, round)]
+    blocks = (block for plan in plans for block in workloads(study, plan.number))
+    flags = sum(block.flagged for block in blocks if not block.is_excluded)
     notes = (SAMPLE_NOTICE,) if study.is_sample else ()
     question = load_question(study)
     levels = agreement_by_level(study, round, seed, pseudonyms, every_interval)
@@ -40,14 +39,15 @@ def study_agreement(
             Exclusion(pseudonyms[it.evaluator], without_names(it.reason, pseudonyms), it.judgments)
             for it in excluded
         ]
-    questions = tuple(
-        levels[Level.FINE]
-        if each.id == question.id
-        else measure_question(
-            in_documents(study, bare_judgments(study.about(each.id), round)), each, seed=seed
-        )
-        for each in load_codebook(study)
-    )
+
+    def headline(each: Question) -> TeamAgreement:
+        if each.id == question.id:
+            return next(it for it in levels.values() if not it.has_only_groups)
+        judgments = in_documents(study, bare_judgments(study.about(each.id), round))
+        measured = (measure_question(judgments, each, level, seed) for level in each.levels)
+        return next(it for it in measured if not it.has_only_groups)
+
+    questions = tuple(map(headline, load_codebook(study)))
     return AgreementResults(levels, flags, notes, question, tuple(excluded), questions=questions)
 
 
@@ -86,5 +86,5 @@ def round_to_show(study: Study) -> int | None:
     """The latest practice round if only practice has been judged, or else None for all rounds."""
     if has_gold(study):
         return None
-    begun = (it.number for it in all_rounds(study) if any(block.labelled for block in it.blocks))
-    return max(begun, default=None)
+    begun = (it.number for it in reversed(all_plans(study)) if has_answers(study, it.number))
+    return next((it for it in begun if any(block.labelled for block in workloads(study, it))), None)

@@ -117,6 +117,9 @@ class _Compared:
             for it in judgments
             if (label := meant[it.label])
         ]
+        self.has_only_groups = any(meant.get(it, it) is None for it in question.groups) and not any(
+            question[it].group in question.groups for it in meant.values() if it
+        )
         on_scale = self.judgments
         if question.off_scale:
             given = (it for it in judgments if meant[it.label])
@@ -161,6 +164,7 @@ class _Compared:
             fleiss_kappa=team.fleiss_kappa,
             per_label=dict(zip(labels, team.per_label, strict=True)),
             per_label_alpha=dict(zip(labels, team.per_label_alpha, strict=True)),
+            has_only_groups=self.has_only_groups,
         )
 
 

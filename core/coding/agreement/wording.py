@@ -8,25 +8,28 @@ from math import ceil
 
 from core.base.wording import counted, listed, spelled_out
 from core.coding.agreement.figures import (
+    ENOUGH_ITEMS,
     EPSILONS,
     FEWEST_ITEMS,
     IDLE_SECONDS,
-    MARKS,
     RESAMPLES,
     Agreement,
     AgreementResults,
     EvaluatorStats,
+    MarkReading,
     MarkSide,
     ReplacementTest,
     TeamAgreement,
 )
 from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import FLAG_NAMES, Codebook, Kind, Question
-from core.coding.rounds.protocol import Exclusion, Recoding, Round
+from core.coding.rounds.protocol import Exclusion, Recoding, RoundPlan
 from core.statistics.estimates import Estimate, Unit
 from core.tables.results import Column, Row, Table
 
+NOT_TIMED = "not timed"
 MOST_LABELS_SHOWN = 20
+_MODEST_CODING = 500  # items, which are worth advising however few were coded twice so far
 _MOST_NAMED_COLUMNS = 8  # beyond which a matrix fits only with its labels numbered
 
 _ABOUT_KINDS: dict[Kind | None, str] = {
@@ -56,7 +59,7 @@ def level_names(question: Question) -> dict[Level, str]:
     }
 
 
-def round_name(round: Round) -> str:
+def round_name(round: RoundPlan) -> str:
     return f"Round {round.number}{' (practice)' * round.protocol.is_practice}"
 
 
@@ -67,7 +70,7 @@ def levels_table(findings: AgreementResults) -> Table:
 
 def headline_table(rows: Iterable[tuple[str, Agreement]]) -> Table:
     """A row for each level or round, with nominal α beside that of a scale."""
-    named = list(rows)
+    named = [(name, agreement) for name, agreement in rows if not agreement.has_only_groups]
     kinds = {agreement.kind: agreement.alpha_name for _, agreement in named}
     other = next((kind for kind in kinds if kind is not Kind.SINGLE), None)
     columns = [
@@ -133,8 +136,9 @@ def questions_table(questions: Sequence[TeamAgreement]) -> Table:
 
 def labels_to_show(agreement: Agreement, labels: Collection[str]) -> list[str]:
     """All of these labels or, of very many, those that someone gave."""
-    answers = {answer for stats in agreement.evaluators for answer in stats.labels}
-    given = {label for answer in answers for label in agreement.question.labels_in(answer)}
+    given = {
+        it for each in agreement.evaluators for it in agreement.question.label_counts(each.labels)
+    }
     return [label for label in labels if label in given or len(labels) <= MOST_LABELS_SHOWN]
 
 
@@ -262,8 +266,7 @@ def label_use_table(agreement: Agreement) -> Table:
     labels = labels_to_show(agreement, agreement.titles)
 
     def row(stats: EvaluatorStats) -> Row:
-        answers = Counter(stats.labels).elements()
-        uses = Counter(it for each in answers for it in agreement.question.labels_in(each))
+        uses = agreement.question.label_counts(stats.labels)
         return Row(stats.evaluator, {label: Estimate(uses[label]) for label in labels})
 
     rows = map(row, agreement.evaluators)
@@ -276,43 +279,57 @@ def label_use_table(agreement: Agreement) -> Table:
 
 
 def show_seconds(seconds: Estimate) -> str:
-    return "not timed" if seconds.value is None else f"{seconds.value:.1f} s"
+    return NOT_TIMED if seconds.value is None else f"{seconds.value:.1f} s"
 
 
 def count_columns(labels: Iterable[str], title: Callable[[str], str]) -> tuple[Column, ...]:
     return tuple(Column(label, title(label), Unit.COUNT) for label in labels)
 
 
-def about_marks(agreement: Agreement) -> str:
-    """Where α stands against the usual marks, going by its whole interval."""
-    if not agreement.marks:
+def about_alpha(agreement: Agreement) -> str:
+    """α and its kind, and where its whole interval stands against the usual marks."""
+    if (value := agreement.alpha.value) is None:
         return ""
-    low, high = agreement.marks
-    alpha = agreement.alpha_name
-    tentative, reliable = (
-        f"{mark:.3f}, the usual mark for {use}"
-        for mark, use in zip(MARKS, ("tentative conclusions", "reliable labels"), strict=True)
+    said = f"{agreement.alpha_name} is {value:z.3f}"
+    few = f"{said}, but rests on only {counted(agreement.items, agreement.question.noun)}."
+    if not agreement.marks:
+        return few if agreement.items < ENOUGH_ITEMS else f"{said}, but rests on only one document."
+    tentative, reliable = agreement.marks
+    low, high = agreement.alpha.interval or (value, value)
+    if _in_doubt(agreement):
+        return f"{said}, but could be as low as {low:z.3f}." if low < value else few
+    if reliable.side is MarkSide.ABOVE:
+        return f"{said}, so the labels are reliable (above {reliable.mark:.3f})."
+    if tentative.side is MarkSide.ABOVE:
+        return f"{said}, enough for tentative conclusions (above {tentative.mark:.3f})."
+    if tentative.side is MarkSide.BELOW:
+        return f"{said}, too low for even tentative conclusions ({tentative.mark:.3f})."
+    return f"{said}, short of {tentative.mark:.3f}, but could be as high as {high:z.3f}."
+
+
+def _in_doubt(agreement: Agreement) -> MarkReading | None:
+    """The lowest mark that α passes, and its interval does not."""
+    undecided = (each for each in agreement.marks if each.side is MarkSide.UNDECIDED)
+    return next((each for each in undecided if each.mark <= (agreement.alpha.value or 0)), None)
+
+
+def items_advised(agreement: Agreement) -> int:
+    """How many more items to code twice. It is 0 where that would be out of all proportion."""
+    more = (reading.more_items or 0) if (reading := _in_doubt(agreement)) else 0
+    return more if more <= max(agreement.items, _MODEST_CODING) else 0
+
+
+def advice(agreement: Agreement) -> str:
+    if not ((reading := _in_doubt(agreement)) and (more := items_advised(agreement))):
+        return ""
+    return (
+        f"Code about {more:,} more {agreement.question.noun}s twice to be sure that it passes "
+        f"{reading.mark:.3f}."
     )
-    if low.side is MarkSide.BELOW:
-        return f"{alpha} is below {tentative}. More double coding is unlikely to change that."
-    if high.side is MarkSide.ABOVE:
-        return f"{alpha} is above {reliable}."
-    sentences = []
-    for reading, mark in ((low, tentative), (high, reliable)):
-        if reading.side is not MarkSide.UNDECIDED:
-            sentences.append(f"{alpha} is {reading.side} {mark}.")
-        elif reading.more_items:
-            is_above = (agreement.alpha.value or 0) > reading.mark
-            sentences.append(
-                f"{alpha} may be on either side of {mark}: at this value, about "
-                f"{reading.more_items:,} more {agreement.question.noun}s coded twice would put it "
-                f"{'above' if is_above else 'below'}."
-            )
-        else:
-            sentences.append(
-                f"{alpha} is so close to {mark}, that more coding is unlikely to decide it."
-            )
-    return " ".join(sentences)
+
+
+def about_marks(agreement: Agreement) -> str:
+    return f"{about_alpha(agreement)} {advice(agreement)}".strip()
 
 
 def about_exclusion(exclusion: Exclusion) -> str:

@@ -22,7 +22,7 @@ from core.coding.store.codebook import about_each_question as about_each_questio
 from core.coding.store.codebook import load_codebook as load_codebook
 from core.coding.store.codebook import load_question as load_question
 from core.coding.store.codebook import store_revision, stored_labels
-from core.coding.store.rounds import all_rounds, has_answers
+from core.coding.store.rounds import all_plans, has_answers, workloads
 from core.study.file import Study
 from core.tables.mapping import TableMapping
 
@@ -33,10 +33,11 @@ with on_first_use():
 
 def label_uses(study: Study) -> dict[int, LabelUse]:
     """By the question's id."""
-    out = [r.number for r in all_rounds(study) if r.is_sent and r.remaining and not r.is_closed]
-    uses = {}
+    sent = (each.number for each in all_plans(study) if each.is_sent and not each.is_closed)
+    out = [each for each in sent if any(block.remaining for block in workloads(study, each))]
+    uses, by_question = {}, stored_labels(study)
     for question in load_codebook(study):
-        stored = stored_labels(study.about(question.id))
+        stored = by_question[question.id]
         if out:
             stored |= {each.label for each in question} | {each.label for each in question.former}
         uses[question.id] = LabelUse(frozenset(stored), max(out, default=None))
@@ -118,7 +119,7 @@ def check_survives_sheets(codebook: Codebook) -> None:
 def about_awaited(study: Study, codebook: Codebook) -> str:
     """What adding questions does to the open rounds that have been begun, if anything."""
     begun = [
-        it.number for it in all_rounds(study) if not it.is_closed and has_answers(study, it.number)
+        it.number for it in all_plans(study) if not it.is_closed and has_answers(study, it.number)
     ]
     if not (begun and (added := [each.name for each in codebook if not each.id])):
         return ""

@@ -172,7 +172,6 @@ def set_guidelines(study: Study, text: str) -> list[int]:
 
 def load_guidelines(study: Study, path: Path) -> list[int]:
     """Set the guidelines from a file."""
-
     with input_files.open_file(path) as member:
         return set_guidelines(study, "".join(decoding.text_lines(member)))
 
@@ -181,7 +180,7 @@ def update_open_rounds(study: Study) -> list[int]:
     """Give today's guidelines to the rounds that have not begun, and return those that have."""
     text = guidelines(study)
     kept = []
-    for each in rounds.all_rounds(study):
+    for each in rounds.all_plans(study):
         if each.is_closed or each.guidelines == text:
             continue
         if each.is_sent or rounds.has_answers(study, each.number):

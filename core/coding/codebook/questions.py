@@ -1,7 +1,7 @@
 """A codebook: the questions that are asked of each item, with their labels and conditions."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -130,6 +130,13 @@ class Question:
             return (answer,)
         return () if answer == NONE else tuple(answer.split(SEPARATOR))
 
+    def label_counts(self, answers: Mapping[str, int]) -> Counter[str]:
+        """How often each label was given, from how often each answer was."""
+        counts: Counter[str] = Counter()
+        for answer, times in answers.items():
+            counts.update(dict.fromkeys(self.labels_in(answer), times))
+        return counts
+
     def joined(self, labels: Collection[str]) -> str:
         """A set as it is stored and exported: in the codebook's order, for one spelling."""
         known = [each for each in self._by_label if each in labels]
@@ -151,6 +158,12 @@ class Question:
     def groups(self) -> tuple[str, ...]:
         """The coarse classes that are not labels themselves."""
         return tuple(each for each in self.classes(Level.COARSE) if each not in self._by_label)
+
+    @cached_property
+    def by_group(self) -> dict[str, list[Label]]:
+        """The labels under their groups. Those without one are under ""."""
+        groups = dict.fromkeys(each.group for each in self)
+        return {group: [each for each in self if each.group == group] for group in groups}
 
     @property
     def levels(self) -> tuple[Level, ...]:
@@ -366,8 +379,12 @@ class Codebook:
 
     def find(self, typed: str) -> Question | None:
         """The question that has this name, or else had it once."""
-        by_name = {spelling(name): each for each in self for name in each.former_names}
-        return (by_name | {spelling(each.name): each for each in self}).get(spelling(typed))
+        return self._by_name.get(typed) or self._by_name.get(spelling(typed))
+
+    @cached_property
+    def _by_name(self) -> dict[str, Question]:
+        former = {spelling(name): each for each in self for name in each.former_names}
+        return former | {key: each for each in self for key in (spelling(each.name), each.name)}
 
     def require(self, typed: str) -> Question:
         if (question := self.find(typed)) is None:

@@ -13,7 +13,7 @@ from core.coding.codebook.questions import UNNAMED, Codebook, Question
 from core.coding.judgments import AgreedLabel, wording_key
 from core.coding.merging.rows import tidy_label
 from core.coding.rounds.labelling import blind_contexts
-from core.coding.rounds.protocol import Round
+from core.coding.rounds.protocol import RoundPlan
 from core.coding.store import rounds
 from core.coding.store.codebook import load_codebook, load_question
 from core.coding.store.judgments import round_sentences, stated_labels, store_entry
@@ -43,16 +43,16 @@ class KeyEntry:
     """The sentence before and the one after, if the evaluators are shown them."""
 
 
-def practice_round(study: Study, number: int | None = None) -> Round:
+def practice_round(study: Study, number: int | None = None) -> RoundPlan:
     """The practice round with this number, or else the latest."""
     if number is None:
-        practice = [each for each in rounds.all_rounds(study) if each.protocol.is_practice]
+        practice = [each for each in rounds.all_plans(study) if each.protocol.is_practice]
         if not practice:
             raise Refusal(
                 f"{study.path} has no practice round.", hint="Draw one with blocks --practice."
             )
         return practice[-1]
-    round = rounds.load_round(study, number)
+    round = rounds.load_plan(study, number)
     if not round.protocol.is_practice:
         raise Refusal(
             f"Round {number} is not a practice round, so it has no answer key. "

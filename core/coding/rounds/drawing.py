@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, lru_cache, partial
 from math import ceil
 
 from core.base.errors import Refusal
@@ -16,6 +16,7 @@ from core.coding.rounds.protocol import (
     Frame,
     Protocol,
     Round,
+    RoundPlan,
     name_key,
     numbered_evaluators,
     tidy_name,
@@ -78,9 +79,8 @@ def preview_ring(study: Study, protocol: Protocol, evaluators: int) -> Ring:
     protocol = _tidied(protocol).for_unit(unit_of(study))
     pools = document_pools(study, protocol)
     ring = planned_ring(protocol, evaluators, len(pools), unit_of(study))
-    for each in rounds.all_rounds(study):
-        if each.protocol == protocol:
-            return replace(ring, sentences=each.drawn)
+    if earlier := next(_rounds_of(study, protocol), None):
+        return replace(ring, sentences=earlier.drawn)
     return replace(ring, sentences=len(_draw_sentences(study, pools, protocol)[0]))
 
 
@@ -100,7 +100,7 @@ def usual_protocol(study: Study) -> Protocol:
 
 def next_protocol(study: Study, pool: Slice) -> Protocol:
     """The paper's settings for a round from this slice, with a seed that is new."""
-    seed = max((each.protocol.seed + 1 for each in rounds.all_rounds(study)), default=0)
+    seed = max((each.protocol.seed + 1 for each in rounds.all_plans(study)), default=0)
     return replace(usual_protocol(study), seed=seed, pool=pool)
 
 
@@ -144,7 +144,7 @@ def draw_blocks(
 def discard_round(study: Study, number: int, even_if_sent: bool = False) -> str:
     """Take back a draw that nobody has begun, and say what that changes."""
     with study.transaction():
-        chosen = rounds.load_round(study, number)
+        chosen = rounds.load_plan(study, number)
         if rounds.has_answers(study, number):
             raise Refusal(f"Round {number} has judgments, which are never removed. Close it.")
         if chosen.is_sent and not even_if_sent:
@@ -165,12 +165,12 @@ def discard_round(study: Study, number: int, even_if_sent: bool = False) -> str:
 def _pass_on(study: Study, freed: set[int]) -> Counter[int]:
     """Deal each freed sentence in the first main round that was to take its answer."""
     gains: Counter[int] = Counter()
-    main = {it.number: it for it in rounds.all_rounds(study) if not it.protocol.is_practice}
+    main = {it.number for it in rounds.main_plans(study)}
     for number, frame in rounds.load_frames(study):
         if number not in main:
             continue
-        team = active_team(study, main[number]) or [
-            require_evaluator(study, block.evaluator) for block in main[number].blocks
+        team = active_team(study, number) or [
+            require_evaluator(study, block.evaluator) for block in rounds.workloads(study, number)
         ]
         taken = {id for visit in frame.visits.values() for id in visit.hits.values()}
         for id in sorted(freed & taken, key=lambda id: random.Random(id).random()):
@@ -194,11 +194,16 @@ def _tidied(protocol: Protocol) -> Protocol:
     )
 
 
+def _rounds_of(study: Study, protocol: Protocol) -> Iterator[Round]:
+    plans = (each for each in rounds.all_plans(study) if each.protocol == protocol)
+    return (rounds.load_round(study, each.number) for each in plans)
+
+
 def _same_round(study: Study, protocol: Protocol, names: Sequence[str]) -> Round | None:
     team = [find_evaluator(study, name) for name in names]
-    for each in rounds.all_rounds(study):
+    for each in _rounds_of(study, protocol):
         seated = [find_evaluator(study, block.evaluator) for block in each.blocks[: each.seats]]
-        if (each.protocol, seated) == (protocol, team):
+        if seated == team:
             return each
     return None
 
@@ -280,25 +285,41 @@ def _seed(protocol: Protocol, number: int, topic: str) -> str:
     return f"{protocol.seed} {topic}" + f" in round {number}" * (number > 1)
 
 
-def add_substitute(study: Study, round: Round, topic: str, sentence_id: int) -> int:
-    """Go on with the topic's draw until it has given one more sentence."""
-    protocol = round.protocol
-    frames = {frame.topic: frame for _, frame in rounds.load_frames(study, round.number)}
-    if frame := frames.get(topic):
-        matching = set(matching_sentences(study, frame.sought) if frame.sought else ())
-        pool = Pool(frame.documents, frame.sought, matching)
-    else:
-        pool = document_pools(study, protocol).get(topic, Pool(set()))
-        frame = Frame(topic, pool.documents, pool.sought, 1)
-    seed = _seed(protocol, round.number, topic)
-    frame, draws = sampler_for(study, protocol.is_practice).fill(frame, pool, 1, seed)
-    if not draws:
-        about = f" on “{topic}”" if topic else ""
-        raise Refusal(f"No {round.noun}{about} is left to draw. Drop the flagged one instead.")
-    if topic in frames:
-        rounds.store_frame(study, round.number, frame)
-    rounds.add_draw(study, round.number, draws[0].sentence_id, topic, sentence_id)
-    return draws[0].sentence_id
+class Substitutes:
+    """Draws sentences in place of flagged ones, each by going on with its topic's draw."""
+
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        # Only one is kept, since that of practice would not know what the other has drawn.
+        self._sampler = lru_cache(maxsize=1)(partial(sampler_for, study))
+        self._matching = cache(lambda query: set(matching_sentences(study, query) if query else ()))
+        self._frames: dict[int, dict[str, Frame]] = {}
+
+    def draw(self, round: RoundPlan, topic: str, sentence_id: int) -> int:
+        study, protocol, number = self._study, round.protocol, round.number
+        if number not in self._frames:
+            self._frames[number] = {it.topic: it for _, it in rounds.load_frames(study, number)}
+        frames = self._frames[number]
+        if frame := frames.get(topic):
+            pool = Pool(frame.documents, frame.sought, self._matching(frame.sought))
+        else:  # the round is older than frames
+            pool = document_pools(study, protocol).get(topic, Pool(set()))
+            frame = Frame(topic, pool.documents, pool.sought, 1)
+        sampler = self._sampler(protocol.is_practice)
+        sampler.forget_picks()
+        frame, draws = sampler.fill(frame, pool, 1, _seed(protocol, number, topic))
+        if not draws:
+            about = f" on “{topic}”" if topic else ""
+            raise Refusal(f"No {round.noun}{about} is left to draw. Drop the flagged one instead.")
+        if topic in frames:
+            frames[topic] = frame
+        rounds.add_draw(study, number, draws[0].sentence_id, topic, sentence_id)
+        return draws[0].sentence_id
+
+    def store_frames(self) -> None:
+        for number, frames in self._frames.items():
+            for frame in frames.values():
+                rounds.store_frame(self._study, number, frame)
 
 
 def drawn_slice(study: Study, protocol: Protocol) -> Slice:
@@ -345,7 +366,7 @@ def sampler_for(study: Study, is_practice: bool = False) -> Sampler:
 
 def reached_slices(study: Study) -> list[Slice]:
     """What the rounds were drawn from, as searches."""
-    protocols = (it.protocol for it in rounds.all_rounds(study) if not it.protocol.is_practice)
+    protocols = (it.protocol for it in rounds.main_plans(study))
     return list(dict.fromkeys(it for protocol in protocols for it in _reached(study, protocol)))
 
 

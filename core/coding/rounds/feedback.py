@@ -1,4 +1,9 @@
-"""Telling each evaluator where they differed from the agreed labels, and why."""
+"""Telling each evaluator where they differed from the agreed labels, and why.
+
+In a main round, the answers that a page shows become final. An undo withdraws them, but any
+later file of that evaluator's with those texts brings them back. What they had not finished, and
+any question that is added later, can still be answered.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,7 +20,7 @@ from core.coding.judgments import AgreedLabel, Basis, Item, ItemAnswers
 from core.coding.merging.versions import Slot
 from core.coding.packets.web_page import render_page
 from core.coding.rounds.labelling import blind_block
-from core.coding.rounds.protocol import Round
+from core.coding.rounds.protocol import RoundPlan
 from core.coding.standards.settling import judged_sentences
 from core.coding.store import rounds
 from core.coding.store.codebook import load_codebook
@@ -169,22 +174,36 @@ def round_feedback(
     study: Study, round: int | None = None, evaluator: str | None = None
 ) -> list[Feedback]:
     """Each evaluator's feedback on a round, by default the latest that they have judged in."""
+    plan, done = _finished_work(study, round, evaluator)
+    agreed = _agreed_labels(study, plan)
+    return [_feedback(study, plan, id, answers, agreed) for id, answers in done.items() if answers]
+
+
+def feedback_round(study: Study, round: int | None, evaluator: str | None) -> RoundPlan:
+    """The round that the feedback would be about, or the refusal that it would meet."""
+    plan, _ = _finished_work(study, round, evaluator)
+    _agreed_labels(study, plan)
+    return plan
+
+
+def _finished_work(
+    study: Study, round: int | None, evaluator: str | None
+) -> tuple[RoundPlan, dict[int, dict[int, ItemAnswers]]]:
     wanted = None if evaluator is None else require_evaluator(study, evaluator)
-    candidates = rounds.all_rounds(study) if round is None else [rounds.load_round(study, round)]
-    for candidate in reversed(candidates):
+    plans = rounds.all_plans(study) if round is None else [rounds.load_plan(study, round)]
+    for plan in reversed(plans):
         done = {
             evaluator_id: {id: answers for id, answers in theirs.items() if answers.is_done}
-            for evaluator_id, theirs in given_answers(study, candidate.number, wanted).items()
+            for evaluator_id, theirs in given_answers(study, plan.number, wanted).items()
         }
         if any(done.values()):
-            agreed = _agreed_labels(study, candidate)
-            return [_feedback(study, candidate, id, it, agreed) for id, it in done.items() if it]
+            return plan, done
     who = "Nobody has judged anything" if evaluator is None else f"{evaluator} has judged nothing"
     where = "any round" if round is None else f"round {round}"
     raise Refusal(f"{who} in {where} yet, so there is no feedback. Merge the answers first.")
 
 
-def _agreed_labels(study: Study, round: Round) -> dict[Slot, AgreedLabel]:
+def _agreed_labels(study: Study, round: RoundPlan) -> dict[Slot, AgreedLabel]:
     """Each answer in the key or in a ruling, or else the one that everyone gave.
 
     Rulings alone would show each evaluator only the sentences that went badly.
@@ -217,7 +236,7 @@ def _agreed_labels(study: Study, round: Round) -> dict[Slot, AgreedLabel]:
 
 def _feedback(
     study: Study,
-    round: Round,
+    round: RoundPlan,
     evaluator_id: int,
     answers: Mapping[int, ItemAnswers],
     agreed: Mapping[Slot, AgreedLabel],

@@ -12,10 +12,10 @@ from core.base.wording import listed
 from core.coding.codebook.guidelines import as_shown
 from core.coding.codebook.questions import Question
 from core.coding.judgments import Answer, Block, Item, ItemAnswers
-from core.coding.rounds.protocol import Round
+from core.coding.rounds.protocol import RoundPlan, Workload
 from core.coding.store import blocks, rounds
 from core.coding.store.codebook import load_question
-from core.coding.store.evaluators import evaluator_names, require_evaluator
+from core.coding.store.evaluators import evaluator_names, find_evaluator, require_evaluator
 from core.coding.store.judgments import add_answer, contexts_shown, final_answers
 from core.coding.store.packet import PACKET_SUFFIX as PACKET_SUFFIX
 from core.coding.store.packet import Packet
@@ -169,7 +169,7 @@ class Labelling(ABC):
 
 
 class _InStudy(Labelling):
-    def __init__(self, study: Study, round: Round, evaluator_id: int) -> None:
+    def __init__(self, study: Study, round: RoundPlan, evaluator_id: int) -> None:
         block, answers = blind_block(study, round, evaluator_id)
         position = blocks.bookmark(study, round.number, evaluator_id)
         if position >= len(answers):  # the block may have grown or shrunk since
@@ -246,7 +246,9 @@ def blind_contexts(study: Study, sentence_ids: Collection[int]) -> dict[int, tup
     }
 
 
-def blind_block(study: Study, round: Round, evaluator_id: int) -> tuple[Block, list[ItemAnswers]]:
+def blind_block(
+    study: Study, round: RoundPlan, evaluator_id: int
+) -> tuple[Block, list[ItemAnswers]]:
     """An evaluator's block as they may see it, and their answers so far."""
     block, answers = blocks.load_block(study, round, evaluator_id)
 
@@ -263,18 +265,40 @@ def open_packet(path: Path) -> Labelling:
     return _InPacket(Packet(path))
 
 
+@dataclass(frozen=True)
+class Seat:
+    """A block that can be labelled."""
+
+    round: RoundPlan
+    block: Workload
+
+
+def open_seats(study: Study, evaluator: str | None = None) -> list[Seat]:
+    """The blocks of the open rounds, or only one evaluator's."""
+    id = None if evaluator is None else find_evaluator(study, evaluator) or 0
+    return [
+        Seat(plan, block)
+        for plan in rounds.all_plans(study)
+        if not plan.is_closed
+        for block in rounds.workloads(study, plan.number, id)
+        if block.size and not block.has_left
+    ]
+
+
+def take_seat(study: Study, seat: Seat) -> Labelling:
+    return _InStudy(study, seat.round, require_evaluator(study, seat.block.evaluator))
+
+
 def open_block(study: Study, evaluator: str, round: int | None = None) -> Labelling:
     """Open their block, by default in the first open round with work left, or else their last."""
     evaluator_id = require_evaluator(study, evaluator)
-    name = evaluator_names(study)[evaluator_id]
-    candidates = rounds.all_rounds(study) if round is None else [rounds.load_round(study, round)]
     theirs = [
-        (candidate, block)
-        for candidate in candidates
-        for block in candidate.blocks
-        if block.evaluator == name
+        (plan, block)
+        for plan in (rounds.all_plans(study) if round is None else [rounds.load_plan(study, round)])
+        for block in rounds.workloads(study, plan.number, evaluator_id)
     ]
     if not theirs:
+        name = evaluator_names(study)[evaluator_id]
         raise Refusal(f"{name} has no block" + (f" in round {round}." if round else "."))
     unfinished = (each for each, block in theirs if block.remaining and not each.is_closed)
     return _InStudy(study, next(unfinished, theirs[-1][0]), evaluator_id)

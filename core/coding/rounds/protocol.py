@@ -135,8 +135,10 @@ class Holder:
     """They got it in a second coding of one label."""
 
 
-@dataclass(frozen=True, slots=True)
-class Round:
+@dataclass(frozen=True)
+class RoundPlan:
+    """What is known of a round without counting its answers, which is slow in a large one."""
+
     number: int
     protocol: Protocol
     guidelines: str
@@ -144,6 +146,16 @@ class Round:
     is_closed: bool
     is_sent: bool
     """Packets have been written for it."""
+    has_grown: bool
+    """A block has gained sentences since the packets were written."""
+    noun: str
+    """What the study's unit is called."""
+
+
+@dataclass(frozen=True)
+class Round(RoundPlan):
+    """A round, and how far it has come."""
+
     sentences: int
     shared: int
     """Sentences that are in more than one block."""
@@ -154,12 +166,8 @@ class Round:
     """How many blocks the ring was cut into."""
     drawn: int
     """How many sentences were laid in the ring or the common set."""
-    second_codings: tuple[tuple[Recoding, int], ...] = ()
+    second_codings: tuple[tuple[Recoding, int], ...]
     """Each second coding, with the number of its sentences."""
-    has_grown: bool = False
-    """A block has gained sentences since the packets were written."""
-    noun: str = Unit.SENTENCE.noun
-    """What the study's unit is called."""
 
     @property
     def needs_packets(self) -> bool:

@@ -155,7 +155,9 @@ def _alternate(groups: list[list[Draw]], chance: random.Random) -> list[Draw]:
     order: list[Draw] = []
     last = None
     while turns:
-        choice = next((index for index in turns if index != last), turns[0])
+        choice = turns[0]
+        if len(groups[choice]) < len(turns):  # or the search would be in vain
+            choice = next(index for index in turns if index != last)
         if len(turns) < 2 * largest:
             fullest = max(range(len(groups)), key=lambda index: len(groups[index]))
             if fullest != last and 2 * len(groups[fullest]) > len(turns):

@@ -73,6 +73,10 @@ class Sampler:
             frame = replace(frame, passes=ceil(frame.passes))
         return replace(frame, visits=visits), draws
 
+    def forget_picks(self) -> None:
+        """Let the next draw depend only on what is stored, as if a new sampler made it."""
+        self._picked.clear()
+
     def count_new(self, pool: Pool, most: int) -> int:
         """How many sentences a round could still draw from a pool, up to `most`."""
         new: set[str] = set()
@@ -95,9 +99,14 @@ class Sampler:
         order = zip(repeat(0), count(), chance.sample(sorted(frame.documents), size))
         while visit := next(order, None) or (queue and queue.popleft()):
             done, place, document = visit
-            offered = self._offered(document, pool)
             earlier = frame.visits[document].hits if document in frame.visits else {}
             start, end = done * frame.per_document, (done + 1) * frame.per_document
+            if len(earlier) >= end:  # this visit is over, and its document need not be read
+                queue.append((done + 1, place, document))
+                continue
+            offered = self._offered(document, pool)
+            if done and len(offered) <= start:
+                continue
             picked = self._pick(document, pool, offered, earlier, end, chance)[start:end]
             if not offered:
                 yield (place + 1) / size, document, None

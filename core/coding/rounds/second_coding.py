@@ -1,16 +1,17 @@
 """Giving sentences that are already drawn to a further evaluator."""
 
 import random
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections import Counter
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
 from core.base.errors import Refusal
 from core.base.wording import counted, listed
 from core.coding.codebook.questions import Question
-from core.coding.rounds.protocol import Holder, Recoding, Round
-from core.coding.store import blocks, rounds
-from core.coding.store.blocks import active_team, add_second_coding, sentence_holders
+from core.coding.rounds.protocol import Holder, Recoding, RoundPlan
+from core.coding.rounds.team import hand_out
+from core.coding.store import rounds
+from core.coding.store.blocks import active_team, add_second_coding, holders_without_a_second
 from core.coding.store.codebook import load_question
 from core.coding.store.evaluators import (
     evaluator_names,
@@ -67,9 +68,8 @@ def recode(
         grown = []
         for each, candidates in by_round:
             chosen = filter(set(candidates).__contains__, sample)
-            if dealt := _deal(study, chosen, named or active_team(study, each), received):
-                for coder, ids in dealt.items():
-                    blocks.assign(study, each.number, coder, ids)
+            coders = named or active_team(study, each.number)
+            if dealt := hand_out(study, each.number, chosen, received, coders):
                 add_second_coding(study, each.number, recoding, first, dealt)
                 rounds.set_closed(study, each.number, False)
                 grown.append(each)
@@ -99,19 +99,17 @@ def _checked(study: Study, recoding: Recoding) -> Recoding:
     return replace(recoding, label=label, question_id=question.id)
 
 
-def _rounds(study: Study, number: int | None) -> list[Round]:
-    if number is not None:
-        return [rounds.load_round(study, number)]
-    return [each for each in rounds.all_rounds(study) if not each.protocol.is_practice]
+def _rounds(study: Study, number: int | None) -> list[RoundPlan]:
+    return rounds.main_plans(study) if number is None else [rounds.load_plan(study, number)]
 
 
-def _candidates(study: Study, round: Round, recoding: Recoding) -> list[int]:
+def _candidates(study: Study, round: RoundPlan, recoding: Recoding) -> list[int]:
     first = require_evaluator(study, recoding.evaluator) if recoding.evaluator else None
     study = study.about(recoding.question_id)
     question, excluded = load_question(study), set(excluded_ids(study))
     return [
         id
-        for id, holders in sentence_holders(study, round.number).items()
+        for id, holders in holders_without_a_second(study, round.number).items()
         if _lacks_a_second(holders, first, recoding.label, question, excluded)
     ]
 
@@ -131,17 +129,3 @@ def _lacks_a_second(
     if first is None:
         return len(coders) < 2
     return coders <= {first} and any(each.evaluator_id == first for each in holders)
-
-
-def _deal(
-    study: Study, sentence_ids: Iterable[int], coders: Sequence[int], received: Counter[int]
-) -> dict[int, list[int]]:
-    """Give each sentence to the coder who doesn't have it and has `received` the fewest."""
-    dealt = defaultdict(list)
-    for sentence_id in sentence_ids:
-        ruled_out = blocks.holders(study, sentence_id)
-        if able := [each for each in coders if each not in ruled_out]:
-            coder = min(able, key=received.__getitem__)
-            received[coder] += 1
-            dealt[coder].append(sentence_id)
-    return dealt

@@ -1,13 +1,13 @@
 """Looking after a team: names, drop-outs, exclusions, flagged sentences and the end of a round."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from core.base.errors import Refusal
 from core.base.imports import on_first_use
 from core.base.wording import counted
-from core.coding.rounds.protocol import Exclusion, Round, name_key
+from core.coding.rounds.protocol import Exclusion, Round, RoundPlan, name_key
 from core.coding.store import blocks, rounds
 from core.coding.store.blocks import active_team, count_orphans, pass_on
 from core.coding.store.evaluators import (
@@ -19,9 +19,10 @@ from core.coding.store.evaluators import (
     require_evaluator,
     set_name,
 )
+from core.coding.store.rounds import all_plans as all_plans
 from core.coding.store.rounds import all_rounds as all_rounds
 from core.coding.store.rounds import flagged_sentences as flagged_sentences
-from core.coding.store.rounds import load_round, set_closed
+from core.coding.store.rounds import load_plan, load_round, set_closed
 from core.corpus.units import unit_of
 from core.study.file import Study
 
@@ -40,23 +41,26 @@ class Reassigned:
 def round_in_hand(study: Study, number: int | None = None) -> Round:
     """The open round that is named, or else the latest with work left in it."""
     if number is not None:
-        chosen = load_round(study, number)
-        if chosen.is_closed:
-            raise Refusal(f"Round {number} is closed. Reopen it first.")
-        return chosen
+        return load_round(study, _open_plan(study, number).number)
     open_rounds = [each for each in all_rounds(study) if not each.is_closed]
     if not open_rounds:
         raise Refusal(f"{study.path} has no open round. Draw blocks first.")
     return max(open_rounds, key=lambda each: (each.remaining > 0, each.number))
 
 
+def _open_plan(study: Study, number: int) -> RoundPlan:
+    if (plan := load_plan(study, number)).is_closed:
+        raise Refusal(f"Round {number} is closed. Reopen it first.")
+    return plan
+
+
 def close_round(study: Study, number: int) -> None:
     """Stop waiting, so that its sentences show everywhere. Late packets can still be merged."""
-    set_closed(study, load_round(study, number).number, True)
+    set_closed(study, load_plan(study, number).number, True)
 
 
 def reopen_round(study: Study, number: int) -> None:
-    set_closed(study, load_round(study, number).number, False)
+    set_closed(study, load_plan(study, number).number, False)
 
 
 def evaluators(study: Study) -> list[str]:
@@ -115,36 +119,43 @@ def reassign(
     """
     with study.transaction():
         leaver = require_evaluator(study, evaluator)
-        chosen = round_in_hand(study, round or _latest_unfinished(study, leaver))
-        if not blocks.unanswered(study, chosen.number, leaver):
-            raise Refusal(f"{evaluator} has nothing left to judge in round {chosen.number}.")
+        number = round or _latest_unfinished(study, leaver) or round_in_hand(study).number
+        if not blocks.unanswered(study, _open_plan(study, number).number, leaver):
+            raise Refusal(f"{evaluator} has nothing left to judge in round {number}.")
         named = evaluators_for_work(study, to)
         if leaver in named:
             raise Refusal(f"{evaluator} can't take over their own block. Name someone else.")
-        team = active_team(study, chosen)
-
-        remainder = blocks.withdraw(study, chosen.number, leaver)
-        shares: dict[int, list[int]] = defaultdict(list)
-        for sentence_id in remainder:
-            ruled_out = blocks.holders(study, sentence_id) | {leaver}
-            able = [each for each in named if each not in ruled_out] or [
-                each for each in team if each not in ruled_out
-            ]
-            if able:
-                shares[min(able, key=lambda each: len(shares[each]))].append(sentence_id)
-
-        names = evaluator_names(study)
-        received = {}
-        for receiver, share in shares.items():
-            if share:
-                blocks.assign(study, chosen.number, receiver, share)
-                pass_on(study, leaver, receiver, share)
-                received[names[receiver]] = len(share)
+        remainder = blocks.withdraw(study, number, leaver)
+        dealt = hand_out(study, number, remainder, Counter(), named, active_team(study, number))
+        for receiver, share in dealt.items():
+            pass_on(study, leaver, receiver, share)
+    names = evaluator_names(study)
+    received = {names[receiver]: len(share) for receiver, share in dealt.items()}
     return Reassigned(received, len(remainder) - sum(received.values()))
 
 
+def hand_out(
+    study: Study, round: int, sentence_ids: Iterable[int], received: Counter[int], *teams: list[int]
+) -> dict[int, list[int]]:
+    """Add each sentence to the block of someone who doesn't have it, and return who got which.
+
+    That is whoever has `received` the fewest, in the first of the teams that has anyone able.
+    """
+    dealt = defaultdict(list)
+    for sentence_id in sentence_ids:
+        ruled_out = blocks.holders(study, sentence_id)
+        free = ([each for each in team if each not in ruled_out] for team in teams)
+        if able := next(filter(None, free), None):
+            coder = min(able, key=received.__getitem__)
+            received[coder] += 1
+            dealt[coder].append(sentence_id)
+    for coder, ids in dealt.items():
+        blocks.assign(study, round, coder, ids)
+    return dealt
+
+
 def _latest_unfinished(study: Study, evaluator_id: int) -> int | None:
-    numbers = [each.number for each in all_rounds(study) if not each.is_closed]
+    numbers = [each.number for each in all_plans(study) if not each.is_closed]
     return max((n for n in numbers if blocks.unanswered(study, n, evaluator_id)), default=None)
 
 
@@ -170,12 +181,11 @@ def replace_sentences(study: Study, sentence_ids: Collection[int]) -> None:
     """Drop each sentence, and give those who had it another on the same topic."""
     with study.transaction():
         drop_sentences(study, sentence_ids)
+        substitutes = drawing.Substitutes(study)
         for old in sentence_ids:
-            if rounds.is_replaced(study, old):
-                continue
-            number, topic = rounds.round_and_topic(study, old)
-            chosen = round_in_hand(study, number)
-            new = drawing.add_substitute(study, chosen, topic, old)
-            team = active_team(study, chosen)
-            for evaluator_id in blocks.holders(study, old).intersection(team):
-                blocks.assign(study, number, evaluator_id, [new])
+            if not rounds.is_replaced(study, old):
+                number, topic = rounds.round_and_topic(study, old)
+                new = substitutes.draw(_open_plan(study, number), topic, old)
+                for coder in blocks.holders(study, old).intersection(active_team(study, number)):
+                    blocks.assign(study, number, coder, [new])
+        substitutes.store_frames()

@@ -1,8 +1,14 @@
-"""The four gold standards, derived from judgments and rulings whenever they are asked for."""
+"""The four gold standards, derived from judgments and rulings whenever they are asked for.
+
+A and B are those of Yu and Hatzivassiloglou (2003). With much overlap, A is mostly one person's
+view. The majority of sets is taken label by label, and a tie on any leaves the sentence out.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import starmap
 from typing import Self
 
 from core.base.wording import counted, listed
@@ -32,7 +38,7 @@ def definition(standard: Standard, question: Question) -> str:
     return text.replace(" agree.", " agree, label by label.") if is_by_label else text
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class JudgedSentence:
     id: int
     judgments: tuple[Judgment, ...]
@@ -44,12 +50,18 @@ class JudgedSentence:
     is_ruled_out: bool = False
     """Whether a ruling on an earlier question has, so that there is nothing to settle."""
 
-    def labels(self, level: Level) -> dict[str, str]:
+    def labels(self, level: Level) -> Mapping[str, str]:
         """Each evaluator's label. One that names only a group is missing at the fine level."""
+        return self._labels[level]
+
+    @cached_property
+    def _labels(self) -> dict[Level, dict[str, str]]:
+        class_of = self.question.class_of
         return {
-            judgment.evaluator: label
-            for judgment in self.judgments
-            if (label := self.question.class_of(judgment.label, level))
+            level: {
+                it.evaluator: its for it in self.judgments if (its := class_of(it.label, level))
+            }
+            for level in (Level.FINE, Level.COARSE)
         }
 
     def compared_labels(self, level: Level) -> dict[str, str]:
@@ -99,7 +111,7 @@ class JudgedSentence:
             Standard.MAJORITY, Level.COARSE
         )
 
-    @property
+    @cached_property
     def _names_a_group(self) -> bool:
         groups = self.question.groups
         if self.ruling and self.ruling.label in groups:
@@ -113,14 +125,15 @@ class JudgedSentence:
             return ruled
         if not labels:
             return None
-        commonest, votes = Counter(labels).most_common(1)[0]
+        commonest = sorted(labels)[len(labels) // 2]  # if any has a majority, it is this one
+        votes = labels.count(commonest)
         match standard:
             case Standard.A:
                 return labels[0]
             case Standard.B:
                 return commonest if votes == len(labels) > 1 else None
             case Standard.MAJORITY if self.question.is_multiple:
-                uses = Counter(it for answer in labels for it in self.question.labels_in(answer))
+                uses = self.question.label_counts(Counter(labels))
                 chosen = [label for label, count in uses.items() if 2 * count > len(labels)]
                 return None if len(labels) / 2 in uses.values() else self.question.joined(chosen)
             case Standard.MAJORITY:
@@ -224,19 +237,12 @@ def standards_table(standards: Standards, level: Level) -> Table:
     classes = question.classes(level)
     total = "" if "all" in classes else "all"  # a key that no label has
 
-    def uses(answers: Counter[str]) -> dict[str, int]:
-        labels = Counter(it for answer in answers.elements() for it in question.labels_in(answer))
-        return {name: labels[name] for name in classes}
+    def row(standard: Standard, answers: Counter[str]) -> Row:
+        uses = question.label_counts(answers)
+        cells = {total: Estimate(answers.total())} | {it: Estimate(uses[it]) for it in classes}
+        return Row(STANDARD_NAMES[standard], cells, definition(standard, question))
 
-    rows = (
-        Row(
-            STANDARD_NAMES[standard],
-            {total: Estimate(counts.total())}
-            | {name: Estimate(count) for name, count in uses(counts).items()},
-            definition(standard, question),
-        )
-        for standard, counts in standards.counts[level].items()
-    )
+    rows = starmap(row, standards.counts[level].items())
     columns = (
         Column(total, "All", Unit.COUNT),
         *count_columns(classes, standards.question.short_name),

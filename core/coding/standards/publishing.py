@@ -23,7 +23,7 @@ from core.coding.store.judgments import (
 )
 from core.coding.store.merged_work import merged_cells
 from core.coding.store.origins import Origin, origins
-from core.coding.store.rounds import all_rounds, load_round
+from core.coding.store.rounds import all_plans, load_plan, main_plans
 from core.corpus.store.columns import imported_columns as imported_columns
 from core.corpus.store.documents import sentences_by_id
 from core.corpus.store.traits import story_keys
@@ -128,8 +128,8 @@ def judgment_rows(
     They come evaluator by evaluator, so that merging them elsewhere keeps who is first. Any flags
     follow, without a label.
     """
-    judged = current_judgments(study, None if round is None else load_round(study, round).number)
-    rounds = {None, *(it.number for it in all_rounds(study) if not it.protocol.is_practice)}
+    judged = current_judgments(study, None if round is None else load_plan(study, round).number)
+    rounds = {None, *(it.number for it in main_plans(study))}
     flags = [
         it for it in current_flags(study) if it.round in (rounds if round is None else [round])
     ]
@@ -224,7 +224,7 @@ class _Publisher:
         self._kept = _kept_columns(study, publishing.kept_columns)
         self._pseudonyms = pseudonyms_of(study) if publishing.pseudonyms else {}
         self._origins = origins(study, {each.sentence_id for each in judgments})
-        self._drawn_across = {each.number for each in all_rounds(study) if each.protocol.across}
+        self._drawn_across = {each.number for each in all_plans(study) if each.protocol.across}
         self._notes = item_notes(study)
         self._question = (
             {"question": load_question(study).name} if len(load_codebook(study)) > 1 else {}

@@ -1,6 +1,7 @@
 """A study's judged sentences: their standards, those behind a figure, and ruling on them."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 from core.base.errors import Refusal
 from core.coding.codebook.labels import Level
@@ -20,11 +21,12 @@ from core.coding.store.judgments import (
     awaited_sentences,
     current_judgments,
     current_rulings,
+    is_awaited,
     is_open_to_ruling,
     item_notes,
 )
-from core.coding.store.origins import origins
 from core.coding.store.rounds import all_rounds
+from core.corpus.store.documents import sentences_by_id
 from core.corpus.units import unit_of
 from core.study.file import Study
 
@@ -37,7 +39,7 @@ def judged_sentences(
     """The judged sentences of one round, or else of all but the practice rounds."""
     question = load_question(study)
     judgments = current_judgments(study, round, sentence_id)
-    sentences = by_sentence(judgments, current_rulings(study), question)
+    sentences = by_sentence(judgments, current_rulings(study, sentence_id), question)
     if not (condition := question.asked_if):
         return sentences
     earlier = {
@@ -69,13 +71,13 @@ def judged_sentence(study: Study, sentence_id: int) -> JudgedSentence | None:
 
 def judgments_of(study: Study, sentence_id: int) -> list[tuple[str, str]]:
     """Labels with their notes, in an order that says nothing of who gave them."""
-    if sentence_id in awaited_sentences(study):
+    if is_awaited(study, sentence_id):
         return []
     given = current_judgments(study, sentence_id=sentence_id)
     return sorted((each.label, each.note) for each in given)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # with slots, a long list takes several times as long to unpickle
 class SentenceToRule:
     """All that an adjudicator may see of a sentence: no name, no source and no prediction."""
 
@@ -113,7 +115,7 @@ def ruling_list(
     chosen = [each for each in judged_sentences(study, round) if selection.holds(each, level)]
     awaited = awaited_sentences(study)
     listed = [sentence for sentence in chosen if sentence.id not in awaited]
-    found = origins(study, (sentence.id for sentence in listed))
+    found = sentences_by_id(study, (sentence.id for sentence in listed))
     contexts = blind_contexts(study, found)
 
     why_no_ruling = ""
@@ -125,22 +127,27 @@ def ruling_list(
         it: place for place, it in enumerate([*question.classes(Level.FINE), *question.groups])
     }
     notes = item_notes(study)
+
+    @cache  # equal answers share one tuple, which is quicker to send to the window
+    def in_order(*given: tuple[str, str]) -> tuple[tuple[str, str], ...]:
+        return tuple(sorted(given, key=lambda it: (order.get(it[0], 0), *it)))
+
     cases = []
     for sentence in listed:
-        given = [
+        given = sorted(
             (it.label, it.note or notes.get((it.sentence_id, it.evaluator), ""))
             for it in sentence.judgments
-        ]
+        )
         cases.append(
             SentenceToRule(
                 sentence.id,
-                found[sentence.id].sentence.text,
-                tuple(sorted(given, key=lambda it: (order.get(it[0], 0), *it))),
+                found[sentence.id].text,
+                in_order(*given),
                 sentence.ruling,
                 _RULED_OUT if sentence.is_ruled_out else why_no_ruling,
                 contexts.get(sentence.id, ("", "")),
                 sentence.is_disputed(level),
-                found[sentence.id].sentence.language,
+                found[sentence.id].language,
             )
         )
     return RulingList(tuple(cases), withheld=len(chosen) - len(listed))

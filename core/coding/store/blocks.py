@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from core.coding.judgments import Block, Item, ItemAnswers, make_token
-from core.coding.rounds.protocol import Holder, Recoding, Round
+from core.coding.rounds.protocol import Holder, Recoding, RoundPlan
 from core.coding.store.codebook import load_codebook
-from core.coding.store.evaluators import evaluator_names, require_evaluator
+from core.coding.store.evaluators import evaluator_names
 from core.coding.store.judgments import contexts, given_answers
 from core.study.file import Study
 
@@ -89,7 +89,9 @@ def find_assignment(study: Study, token: str) -> Assignment | None:
     return Assignment(*rows[0]) if rows else None
 
 
-def load_block(study: Study, round: Round, evaluator_id: int) -> tuple[Block, list[ItemAnswers]]:
+def load_block(
+    study: Study, round: RoundPlan, evaluator_id: int
+) -> tuple[Block, list[ItemAnswers]]:
     """An evaluator's sentences in the order they are shown, and their own answers."""
     rows = study.rows(
         """SELECT i.sentence_id, i.token, s.text, t.language
@@ -228,15 +230,27 @@ def pass_on(study: Study, leaver: int, receiver: int, sentence_ids: Iterable[int
     )
 
 
-def sentence_holders(study: Study, round: int) -> dict[int, list[Holder]]:
-    """The evaluators who have each sentence of a round, whether or not they have answered."""
+def holders_without_a_second(study: Study, round: int) -> dict[int, list[Holder]]:
+    """The evaluators who have each sentence of a round, whether or not they have answered.
+
+    It leaves out those that two people who count were dealt regardless of any label.
+    """
     found: dict[int, list[Holder]] = {}
     for sentence_id, evaluator_id, label, is_flagged, by_label in study.rows(
         """SELECT sentence_id, evaluator_id,
                   (SELECT label FROM standing_judgments WHERE question_id = ?
                    AND sentence_id = i.sentence_id AND evaluator_id = i.evaluator_id),
                   is_flagged, (evaluator_id, sentence_id) IN assignments_by_label
-           FROM block_items i WHERE round_id = ? ORDER BY sentence_id""",
+           FROM block_items i WHERE sentence_id IN (
+               SELECT sentence_id FROM draws d WHERE round_id = ? AND NOT EXISTS (
+                   SELECT 1 FROM assignments a WHERE sentence_id = d.sentence_id
+                     AND NOT is_withdrawn
+                     AND evaluator_id NOT IN (SELECT evaluator_id FROM exclusions)
+                     AND NOT EXISTS (
+                         SELECT 1 FROM assignments_by_label
+                         WHERE evaluator_id = a.evaluator_id AND sentence_id = a.sentence_id)
+                   LIMIT 1 OFFSET 1)
+           ) ORDER BY sentence_id""",
         [study.question_id, round],
     ):
         holder = Holder(evaluator_id, label, bool(is_flagged), bool(by_label))
@@ -261,6 +275,10 @@ def count_orphans(study: Study, only_open: bool = False) -> int:
     )
 
 
-def active_team(study: Study, round: Round) -> list[int]:
-    active = (each for each in round.blocks if not (each.has_left or each.is_excluded))
-    return [require_evaluator(study, each.evaluator) for each in active]
+def active_team(study: Study, round: int) -> list[int]:
+    """Those with a block in the round who have neither left nor been excluded, by their seats."""
+    return study.column(
+        """SELECT evaluator_id FROM blocks WHERE round_id = ? AND NOT has_left
+             AND evaluator_id NOT IN (SELECT evaluator_id FROM exclusions) ORDER BY seat""",
+        [round],
+    )

@@ -1,6 +1,7 @@
 """The codebook as a study or a packet stores it."""
 
 import json
+from collections import defaultdict
 from dataclasses import asdict
 from typing import Any
 
@@ -151,27 +152,25 @@ def _respell_sets(study: Study, question: Question) -> None:
            WHERE run_id IN (SELECT id FROM current_runs WHERE question_id = ?)""",
         [question.id],
     )
-    sets = {*stored_labels(study), *predicted}
+    sets = {*stored_labels(study)[question.id], *predicted}
     study.execute_many(
         "INSERT OR IGNORE INTO former_labels (question_id, former, label) VALUES (?, ?, ?)",
         [(question.id, it, now) for it in sets if (now := question.current(it)) != it],
     )
 
 
-def stored_labels(study: Study) -> set[str]:
-    """The answers that people and imported models have given, as they were stored."""
-    return set(
-        study.column(
-            """SELECT label FROM (
-                   SELECT question_id, label FROM judgments
-                   UNION SELECT question_id, label FROM rulings
-                   UNION SELECT question_id, label FROM answer_keys
-                   UNION SELECT question_id, label FROM corrections
-                   UNION SELECT question_id, value FROM current_runs, json_each(classes)
-                       WHERE saw_labels NOT NULL AND NOT is_chat
-                   UNION SELECT question_id, label FROM current_runs r
-                       CROSS JOIN sentence_predictions ON run_id = r.id WHERE is_chat
-               ) WHERE question_id = ? AND label IS NOT NULL""",
-            [study.question_id],
-        )
-    )
+def stored_labels(study: Study) -> dict[int, set[str]]:
+    """By question, the answers that people and imported models have given, as they were stored."""
+    stored: dict[int, set[str]] = defaultdict(set)
+    for question, label in study.rows(
+        """SELECT question_id, label FROM judgments
+           UNION SELECT question_id, label FROM rulings
+           UNION SELECT question_id, label FROM answer_keys
+           UNION SELECT question_id, label FROM corrections
+           UNION SELECT question_id, value FROM current_runs, json_each(classes)
+               WHERE saw_labels NOT NULL AND NOT is_chat
+           UNION SELECT question_id, label FROM current_runs r
+               CROSS JOIN sentence_predictions ON run_id = r.id WHERE is_chat"""
+    ):
+        stored[question] |= {label} - {None}
+    return stored

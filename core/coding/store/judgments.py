@@ -72,6 +72,10 @@ def awaited_sentences(study: Study) -> set[int]:
     return set(study.column("SELECT sentence_id FROM awaited_sentences"))
 
 
+def is_awaited(study: Study, sentence_id: int) -> bool:
+    return bool(study.value("SELECT 1 FROM awaited_sentences WHERE sentence_id = ?", [sentence_id]))
+
+
 def add_answer(
     study: Study, evaluator_id: int, sentence_id: int, answer: Answer, question_id: int = 0
 ) -> None:
@@ -162,12 +166,12 @@ def time_after(previous: str | None) -> str:
     return max(now(), soonest.isoformat(timespec="milliseconds"))
 
 
-def current_rulings(study: Study) -> dict[int, Ruling]:
+def current_rulings(study: Study, sentence_id: int | None = None) -> dict[int, Ruling]:
     rows = study.rows(
         """SELECT sentence_id, label, needs_another_look, reason, (
                SELECT max(id) FROM rulings WHERE sentence_id = r.sentence_id AND question_id = ?1
-           ) FROM current_rulings r WHERE question_id = ?1""",
-        [study.question_id],
+           ) FROM current_rulings r WHERE question_id = ?1 AND (?2 IS NULL OR sentence_id = ?2)""",
+        [study.question_id, sentence_id],
     )
     return {id: Ruling(label, bool(again), *rest) for id, label, again, *rest in rows}
 
@@ -204,13 +208,9 @@ def add_ruling(study: Study, sentence_id: int, ruling: Ruling | None) -> None:
 
 def is_open_to_ruling(study: Study, sentence_id: int) -> bool:
     """Whether it has a judgment that counts, and awaits no other."""
-    return bool(
-        study.value(
-            """SELECT count(*) AND :id NOT IN (SELECT sentence_id FROM awaited_sentences)
-               FROM current_judgments WHERE sentence_id = :id AND question_id = :question""",
-            {"id": sentence_id, "question": study.question_id},
-        )
-    )
+    sql = "SELECT 1 FROM current_judgments WHERE sentence_id = ? AND question_id = ?"
+    is_judged = study.value(sql, [sentence_id, study.question_id])
+    return bool(is_judged) and not is_awaited(study, sentence_id)
 
 
 def count_unsettled(study: Study) -> int:
@@ -307,13 +307,15 @@ def given_answers(
 ) -> dict[int, dict[int, ItemAnswers]]:
     """A round's answers, by evaluator and then by sentence. Excluded evaluators are included."""
     given: dict[int, dict[int, dict[int, Answer]]] = defaultdict(lambda: defaultdict(dict))
-    for row in study.rows(
-        """SELECT j.* FROM draws JOIN latest_judgments j USING (sentence_id)
-           WHERE round_id = ?1 AND NOT is_dropped AND (?2 IS NULL OR evaluator_id = ?2)
-           ORDER BY evaluator_id, j.id""",
-        [round, evaluator_id],
+    for evaluator, sentence, question, label, is_flagged, note, seconds in study.rows(
+        f"""SELECT evaluator_id, sentence_id, question_id, label, is_flagged, note, seconds
+            FROM draws CROSS JOIN latest_judgments j USING (sentence_id)
+            WHERE round_id = :round AND NOT is_dropped
+            {"" if evaluator_id is None else "AND evaluator_id = :evaluator"}
+            ORDER BY evaluator_id, j.id""",
+        {"round": round, "evaluator": evaluator_id},
     ):
-        given[row["evaluator_id"]][row["sentence_id"]][row["question_id"]] = answer_from(row)
+        given[evaluator][sentence][question] = Answer(label, bool(is_flagged), note, seconds)
     codebook = load_codebook(study)
     return {
         evaluator: {id: ItemAnswers(codebook, answers) for id, answers in theirs.items()}

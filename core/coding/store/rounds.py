@@ -15,6 +15,7 @@ from core.coding.rounds.protocol import (
     Frame,
     Protocol,
     Round,
+    RoundPlan,
     Visit,
     Workload,
 )
@@ -26,19 +27,40 @@ from core.study.database import now
 from core.study.file import Study
 
 
+def all_plans(study: Study) -> list[RoundPlan]:
+    noun = unit_of(study).noun
+    rows = study.rows(
+        """SELECT id, protocol, guidelines, drawn_at, is_closed, is_sent, has_grown
+           FROM rounds ORDER BY id"""
+    )
+    return [
+        RoundPlan(id, from_json(Protocol, how), text, at, bool(shut), bool(sent), bool(grown), noun)
+        for id, how, text, at, shut, sent, grown in rows
+    ]
+
+
+def main_plans(study: Study) -> list[RoundPlan]:
+    """Those of all rounds but practice."""
+    return [each for each in all_plans(study) if not each.protocol.is_practice]
+
+
+def load_plan(study: Study, number: int) -> RoundPlan:
+    plans = {each.number: each for each in all_plans(study)}
+    if number not in plans:
+        known = f"It has round {listed(plans)}." if plans else "Draw blocks first."
+        raise Refusal(f"{study.path} has no round {number}. {known}")
+    return plans[number]
+
+
 def all_rounds(study: Study) -> list[Round]:
-    return [_round(study, row) for row in study.rows("SELECT * FROM rounds ORDER BY id")]
+    return [_with_progress(study, each) for each in all_plans(study)]
 
 
 def load_round(study: Study, number: int) -> Round:
-    rows = {row["id"]: row for row in study.rows("SELECT * FROM rounds ORDER BY id")}
-    if number not in rows:
-        known = f"It has round {listed(rows)}." if rows else "Draw blocks first."
-        raise Refusal(f"{study.path} has no round {number}. {known}")
-    return _round(study, rows[number])
+    return _with_progress(study, load_plan(study, number))
 
 
-def _round(study: Study, row: sqlite3.Row) -> Round:
+def _with_progress(study: Study, plan: RoundPlan) -> Round:
     [counts] = study.rows(
         """SELECT count(*) FILTER (WHERE NOT is_dropped) AS sentences,
                   count(*) FILTER (WHERE is_dropped) AS dropped,
@@ -49,36 +71,31 @@ def _round(study: Study, row: sqlite3.Row) -> Round:
                       LIMIT 1 OFFSET 1
                   )) AS shared
            FROM draws WHERE round_id = :id""",
-        {"id": row["id"]},
+        {"id": plan.number},
     )
     return Round(
-        number=row["id"],
-        protocol=from_json(Protocol, row["protocol"]),
-        guidelines=row["guidelines"],
-        drawn_at=row["drawn_at"],
-        is_closed=bool(row["is_closed"]),
-        is_sent=bool(row["is_sent"]),
-        has_grown=bool(row["has_grown"]),
-        blocks=_workloads(study, row["id"]),
-        second_codings=second_codings(study, row["id"]),
-        noun=unit_of(study).noun,
+        **vars(plan),
+        blocks=workloads(study, plan.number),
+        second_codings=second_codings(study, plan.number),
         **counts,
     )
 
 
-def _workloads(study: Study, number: int) -> tuple[Workload, ...]:
+def workloads(study: Study, number: int, evaluator_id: int | None = None) -> tuple[Workload, ...]:
+    """Each block of a round, or only one evaluator's."""
+    theirs = "AND evaluator_id = :evaluator" * (evaluator_id is not None)
     rows = study.rows(
-        """SELECT e.name, coalesce(size, 0), coalesce(labelled, 0), coalesce(flagged, 0), has_left,
+        f"""SELECT e.name, coalesce(size, 0), coalesce(labelled, 0), coalesce(flagged, 0), has_left,
                   e.id IN (SELECT evaluator_id FROM exclusions)
            FROM blocks b
            JOIN evaluators e ON e.id = b.evaluator_id
            LEFT JOIN (
                SELECT evaluator_id, count(*) size, sum(is_flagged) flagged,
                       sum(NOT is_flagged AND is_done) labelled
-               FROM block_items WHERE round_id = :id GROUP BY evaluator_id
+               FROM block_items WHERE round_id = :id {theirs} GROUP BY evaluator_id
            ) USING (evaluator_id)
-           WHERE b.round_id = :id ORDER BY b.seat""",
-        {"id": number},
+           WHERE b.round_id = :id {theirs} ORDER BY b.seat""",
+        {"id": number, "evaluator": evaluator_id},
     )
     return tuple(
         Workload(name, size, labelled, flagged, bool(has_left), bool(is_excluded))

@@ -233,7 +233,7 @@ def _agreement(part: QuestionReport) -> Iterator[str]:
         level: f"{_figures(found)} {over}"
         + f" ({counted(found.items, noun)})" * (found.items < coarse.items)
         for level, over in _levels(part)
-        if (found := part.findings.at(level)).items
+        if (found := part.findings.at(level)).is_worth_showing
     }
     yield (
         f"On the {counted(coarse.items, noun)} with two or more judgments{on_scale}, "

@@ -233,6 +233,10 @@ def sentence_labels(study: Study, name: str, progress: Progress) -> ModelLabels[
     return ModelLabels(spec.model, {id: predicted[id].label for id in unseen})
 
 
+def has_models_to_test(study: Study) -> bool:
+    return bool(one_run_of_each(study))
+
+
 def replacement_tests(
     study: Study,
     models: Sequence[str] = (),

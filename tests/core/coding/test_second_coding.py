@@ -12,9 +12,9 @@ from core.coding.rounds import team
 from core.coding.rounds.drawing import draw_blocks
 from core.coding.rounds.protocol import Exclusion, Recoding
 from core.coding.rounds.second_coding import count_recodable, recode
-from core.coding.store.blocks import sentence_holders
+from core.coding.store.blocks import holders, unanswered
 from core.coding.store.evaluators import require_evaluator
-from core.coding.store.judgments import awaited_sentences
+from core.coding.store.judgments import awaited_sentences, round_sentences
 from core.coding.store.rounds import assigned_labels, rejected_sentences
 from core.models.runs import READ_BY_MODELS, Task
 from core.models.store.staleness import current_marks
@@ -25,12 +25,7 @@ RING = {"Zoe": "1131----", "Abe": "---333--", "Max": "1----112"}
 
 
 def to_do(study, name):
-    evaluator = require_evaluator(study, name)
-    return [
-        id
-        for id, holders in sentence_holders(study, 1).items()
-        if any(it.evaluator_id == evaluator and not (it.label or it.is_flagged) for it in holders)
-    ]
+    return sorted(unanswered(study, 1, require_evaluator(study, name)))
 
 
 def test_an_excluded_evaluator_leaves_everything_that_is_derived_and_comes_back(study):
@@ -115,7 +110,7 @@ def test_a_share_is_random_and_follows_the_seed(town):
 
     [round] = team.all_rounds(town)
     assert (round.shared, round.second_codings) == (15, ((Recoding(share=0.5, seed=3), 9),))
-    assert to_do(town, "Dee") != sorted(sentence_holders(town, 1))[:9]
+    assert to_do(town, "Dee") != round_sentences(town, 1)[:9]
     with pytest.raises(Refusal, match="at most 100%"):
         recode(town, Recoding(share=25))
 
@@ -138,8 +133,8 @@ def test_a_second_coding_of_one_label_counts_in_agreement_but_would_bias_a_share
 def test_a_common_set_is_in_every_block_beside_the_ring(town):
     round = draw_blocks(town, replace(PROTOCOL, common=6), TEAM).round
 
-    holders = sorted(map(len, sentence_holders(town, 1).values()))
-    assert holders == [1] * 12 + [2] * 6 + [3] * 6
+    sizes = sorted(len(holders(town, id)) for id in round_sentences(town, 1))
+    assert sizes == [1] * 12 + [2] * 6 + [3] * 6
     assert [block.size for block in round.blocks] == [14, 14, 14]
     assert not draw_blocks(town, replace(PROTOCOL, common=6), TEAM).is_new
     with pytest.raises(Refusal, match="can hold up to 21"):

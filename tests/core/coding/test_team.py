@@ -10,6 +10,7 @@ from core.coding.rounds.drawing import draw_blocks
 from core.coding.rounds.labelling import open_block
 from core.coding.rounds.ring import ring_of
 from core.coding.store.judgments import awaited_sentences, current_judgments
+from core.coding.store.rounds import load_frames
 from core.merging import merge_files
 from tests.core.coding.town import PROTOCOL, TEAM, label_packet, labels_of
 
@@ -158,3 +159,15 @@ def test_a_replacement_is_on_the_same_topic_for_the_same_evaluators_and_made_onc
     assert new not in before
     assert ("night bus" in new) == ("night bus" in flagged.text)
     assert (round.sentences, round.shared, round.dropped) == (24, 6, 1)
+
+
+def test_replacing_several_at_once_draws_the_same_as_one_at_a_time(drawn):
+    ids = sorted(awaited_sentences(drawn))[::4]
+
+    def blocks_after(*batches):
+        with drawn.rehearsal():
+            for batch in batches:
+                team.replace_sentences(drawn, batch)
+            return [texts(drawn, name) for name in TEAM], load_frames(drawn)
+
+    assert blocks_after(ids) == blocks_after(*([id] for id in ids)) != blocks_after()

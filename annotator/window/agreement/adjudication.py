@@ -23,8 +23,10 @@ from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import (
     button,
+    caption,
     card,
     column,
+    explained,
     label,
     large,
     muted,
@@ -34,22 +36,24 @@ from annotator.window.widgets.basics import (
     wide,
 )
 from annotator.window.widgets.eliding import Line
-from annotator.window.widgets.label_keys import FIND_KEY, MOST_IN_A_ROW, LabelKeys
+from annotator.window.widgets.label_buttons import MOST_IN_A_ROW
+from annotator.window.widgets.label_finder import FIND_KEY
+from annotator.window.widgets.label_keys import LabelKeys
 from annotator.window.widgets.labels import label_colour, labelled, tallied
 from annotator.window.widgets.record_table import Field, RecordTable
-from core.base.wording import counted
+from core.base.wording import counted, shortened
 from core.coding.codebook.editing import load_codebook, load_question
 from core.coding.codebook.questions import Question
 from core.coding.judgments import Item, Ruling
 from core.coding.standards.selections import Disputed, Judged, Selection, Unsettled
 from core.coding.standards.settling import RulingList, SentenceToRule, rule
-from core.corpus.documents import Unit
 
-MENU = "&Settle"
+GROUP = "Settle"
 LOOK_AGAIN, NOT_SAVED = "Look again", "Not saved"
 WIDEST_RULING, WIDEST_TALLY = 90, 170  # pixels, which leave room for the sentence
 
 GROUP_KEY = "G"
+_LISTS = {Unsettled(): "T", Disputed(): "D", Judged(): "J"}
 _PAGING = {
     "Space": QAbstractSlider.SliderAction.SliderPageStepAdd,
     "Shift+Space": QAbstractSlider.SliderAction.SliderPageStepSub,
@@ -60,6 +64,7 @@ class Adjudication(QWidget):
     """A list above its current case. Long texts and many labels need the whole page instead."""
 
     ruled = Signal()
+    export_wanted = Signal()
     page_wanted = Signal(bool)
     selection_wanted = Signal(Selection)
 
@@ -81,8 +86,8 @@ class Adjudication(QWidget):
                 Field(
                     question.noun.title(), lambda it: opening(it.text, it.language), stretch=True
                 ),
-                Field("Judgments", self._tally, tip=self._tally),
-                Field("Ruling", self._ruling_text, colour=self._ruling_colour),
+                Field("Judgments", self._tally, tip=self._tally, term="Judgment"),
+                Field("Ruling", self._ruling_text, colour=self._ruling_colour, term="Ruling"),
             ],
         )
         self._case = QTextBrowser(openLinks=False)
@@ -90,7 +95,7 @@ class Adjudication(QWidget):
         self._case.setStyleSheet("QTextBrowser:!focus { border-color: transparent; }")
         self._keys = LabelKeys(question, home=self._list)
         self._reason = QLineEdit(
-            placeholderText="A reason, typed before you rule (N). Feedback pages show it."
+            placeholderText="N  A reason, typed before you rule. Feedback pages show it."
         )
         self._reason.setAccessibleName("Reason for the ruling")
         self._shown: SentenceToRule | None = None
@@ -100,12 +105,12 @@ class Adjudication(QWidget):
         """By sentence, the sets that were ticked and still await Return."""
         self._hint = label(role="small", wrap=True)
         self._withdraw = button("Withdraw", lambda: self._rule(None), "link")
-        self._links = [
-            button(
-                each.title(self._keys.question), partial(self.selection_wanted.emit, each), "link"
-            )
-            for each in (Unsettled(), Disputed(), Judged())
-        ]
+        self._group = button("", self._rule_a_group, "link")
+        self._can_dispute, self._has_all_disputes = True, False
+        self._links = {
+            each: button(each.title(question), partial(self.selection_wanted.emit, each), "link")
+            for each in _LISTS
+        }
 
         for view in (self._list, self._case):  # the cards' shares decide their heights
             view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
@@ -113,11 +118,14 @@ class Adjudication(QWidget):
         self._has_prose = self._has_page = False
         self._open = button("Settle these", lambda: self._take_page(True), "primary", "Return")
         self._leave = button("← Back to the figures", lambda: self._take_page(False), tip="Esc")
-        heading = row(wide(self._title), self._open, self._leave)
-        top = card(heading, row(wide(self._count), *self._links, spacing=2), wide(self._list))
-        footer = row(wide(self._hint), self._withdraw)
+        self._read = button("Read these", lambda: self._take_page(True), tip="Return")
+        self._export = button("Export a standard…", self.export_wanted.emit, "primary")
+        heading = row(wide(self._title), self._open, self._read, self._leave, self._export)
+        links = row(wide(self._count), *self._links.values(), spacing=2)
+        top = card(heading, links, wide(self._list))
+        footer = row(wide(self._hint), explained(self._group, "Group"), self._withdraw, spacing=2)
         self._bottom = card(self._wording, wide(self._case), self._reason, self._keys, footer)
-        self._cards = column(wide(top, 6), wide(self._bottom, 7))
+        self._cards = column(wide(top), wide(self._bottom, 7))
         self.setLayout(self._cards)
         self._arrange()
         self._wording.hide()
@@ -134,28 +142,52 @@ class Adjudication(QWidget):
         self._reason.editingFinished.connect(self._store_reason)
 
     def commands(self) -> list[Command]:
-        group = Command(MENU, "Only a Group", self._rule_a_group, GROUP_KEY)
-        leave = Command(MENU, "Back to the Figures", lambda: self._take_page(False), "Esc")
+        question = self._keys.question
+        lists = (
+            Command(GROUP, each.title(question), partial(self.selection_wanted.emit, each), key)
+            for each, key in _LISTS.items()
+        )
         return [
-            Command(EDIT, UNDO, self._undo),
-            *self._keys.commands(MENU),
-            *([group] if self._keys.question.groups else []),
+            Command(EDIT, UNDO, self._undo, applies=lambda: self._earlier),
+            *lists,
+            *self._keys.commands(GROUP),
             Command(
-                MENU,
-                "Withdraw the Ruling",
-                lambda: self._rule(None),
-                "Backspace",
-                starts_group=True,
+                GROUP,
+                "Only a Group",
+                self._rule_a_group,
+                GROUP_KEY,
+                applies=lambda: question.groups,
             ),
-            Command(MENU, "Give a Reason", self._reason.setFocus, "N"),
-            *[leave] * (self._needs_page or self._keys.question.unit is not Unit.SENTENCE),
+            Command(GROUP, "Withdraw the Ruling", lambda: self._rule(None), "Backspace"),
+            Command(GROUP, "Give a Reason", self._reason.setFocus, "N"),
+            Command(
+                GROUP,
+                "Back to the Figures",
+                self._leave.click,
+                "Esc",
+                applies=self._leave.isVisible,
+            ),
         ]
+
+    def offer_disputes(self, is_possible: bool) -> None:
+        """Where nothing was judged twice, nothing leads to the lists of disagreements."""
+        self._can_dispute = is_possible
+        self._arrange()
+        self._show_links()
+
+    def _show_links(self) -> None:
+        for selection, link in self._links.items():
+            is_offered = self._can_dispute or selection == Judged()
+            link.setVisible(is_offered and link.text() != self._title.text())
 
     def set_question(self, question: Question) -> None:
         if question != self._keys.question:
             self._ticks.clear()
         self._keys.set_question(question)
         self._wording.setText(question.title)
+        only, *others = question.groups or ("",)
+        group = "a group…" if others else shortened(question.name_of(only), 20)
+        self._group.setText(caption(f"{GROUP_KEY}  Just {group}"))
         self._wording.setHidden(load_codebook(self._session.study).is_only_labels)
         self._arrange()
 
@@ -166,11 +198,9 @@ class Adjudication(QWidget):
     def show_list(self, selection: Selection, ruling_list: RulingList, keep_place: bool) -> None:
         self._is_loading = False
         current = self._list.current() if keep_place else None
-        self._withheld = ruling_list.withheld
-        title = selection.title(self._keys.question)
-        self._title.setText(title)
-        for link in self._links:
-            link.setVisible(link.text() != title)
+        self._withheld, self._has_all_disputes = ruling_list.withheld, selection in _LISTS
+        self._title.setText(selection.title(self._keys.question))
+        self._show_links()
         self._cases = list(ruling_list.cases)
         self._list.show_records(self._cases)
         question = self._keys.question
@@ -200,15 +230,20 @@ class Adjudication(QWidget):
     def _arrange(self) -> None:
         ways = QBoxLayout.Direction
         self._cards.setDirection(ways.LeftToRight if self._has_page else ways.TopToBottom)
-        self._cards.setStretch(0, 5 if self._has_page else 6)
+        self._cards.setStretch(0, 5 if self._has_page else 8)
         is_list_alone = self._needs_page and not self._has_page
         self._bottom.setHidden(is_list_alone)
-        self._open.setVisible(is_list_alone and bool(self._cases))
+        has_work = any(case.is_open for case in self._cases)
+        self._open.setVisible(is_list_alone and has_work)
+        self._read.setVisible(is_list_alone and not has_work and bool(self._cases))
+        is_finished = self._has_all_disputes and not (has_work or self._withheld)
+        self._export.setVisible(is_finished and bool(self._cases or self._can_dispute))
         self._leave.setVisible(self._has_page)
 
     def _tally(self, case: SentenceToRule) -> str:
         names = list(tallied(self._keys.question, (given for given, _ in case.judgments)).values())
-        return ", ".join(names[:2]) + (", …" if len(names) > 2 else "")
+        between = " | " if self._keys.question.is_multiple else ", "
+        return between.join(names[:2] + ["…"] * (len(names) > 2))
 
     def _ruling_text(self, case: SentenceToRule) -> str:
         if case.sentence_id in self._ticks:
@@ -241,6 +276,7 @@ class Adjudication(QWidget):
             self._reason.setText(case.ruling.reason if case and case.ruling else draft)
         self._shown = case
         self._mark(case)
+        self._group.setVisible(can_rule and bool(self._keys.question.groups))
         self._withdraw.setVisible(can_rule and bool(case and case.ruling))
         self._hint.setText(case_hint(case, self._keys.question))
         self._count.setText(list_size(self._cases, self._withheld, self._keys.question.noun))
@@ -319,6 +355,7 @@ class Adjudication(QWidget):
             self._list.rows.records = self._cases
             self._list.viewport().update()
             self._show_case()
+            self._arrange()
         self.ruled.emit()
 
     def _move_on(self) -> None:
@@ -358,10 +395,7 @@ def case_hint(case: SentenceToRule | None, question: Question) -> str:
         return "What everyone gave is ticked. Tick what else applies, and press Return."
     keys = f"the keys {question.keys_in_words}" if is_keyed else f"a label typed after {FIND_KEY}"
     if case.is_disputed:
-        groups = question.groups
-        group = question.name_of(groups[0]) if len(groups) == 1 else "a group"
-        or_group = f", or as just {group} with {GROUP_KEY}" if groups else ""
-        return f"Settle it with {keys}{or_group}."
+        return f"Settle it with {keys}."
     return f"It is not in dispute, but {keys} can overrule it."
 
 
@@ -369,7 +403,7 @@ def shared_and_disputed(
     case: SentenceToRule, question: Question
 ) -> tuple[list[str], dict[str, int]]:
     """The labels that are in everyone's set, and how many gave each of the others."""
-    counts = Counter(it for given, _ in case.judgments for it in question.labels_in(given))
+    counts = question.label_counts(Counter(given for given, _ in case.judgments))
     disputed = {it: count for it, count in counts.items() if count < len(case.judgments)}
     return [it for it in counts if it not in disputed], disputed
 

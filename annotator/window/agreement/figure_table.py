@@ -1,16 +1,21 @@
 """Tables of figures in which every cell leads to its sentences."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import filterfalse
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from annotator.window import theme
-from annotator.window.widgets.basics import column, label, tooltip
+from annotator.window.commands import Commands, context_menu
+from annotator.window.widgets.basics import Part, column, label, row, toggle, tooltip, wide
 from annotator.window.widgets.labels import label_colour
 from annotator.window.widgets.record_table import FIGURE, ROOT, Index, IntervalDelegate, Role
+from core.base.glossary import glossary, meaning
+from core.coding.agreement.wording import NOT_TIMED
 from core.coding.codebook.questions import Question
 from core.coding.standards.selections import Selection
 from core.statistics.estimates import Estimate, Unit
@@ -18,12 +23,6 @@ from core.tables.results import Column, Row, Table
 
 SelectionAt = Callable[[int, str], Selection]
 """Takes a row's number and a column's key."""
-
-_PLAIN_ROW_NAMES = """
-QHeaderView::section:vertical { border: none; padding: 0 8px 0 2px; color: palette(text); }
-QHeaderView::section:horizontal { padding-left: 2px; padding-right: 2px; }
-QTableCornerButton::section { border: none; background: palette(base); }
-"""
 
 
 def is_drawn(column: Column) -> bool:
@@ -63,8 +62,18 @@ class EstimateModel(QAbstractTableModel):
             case Qt.Orientation.Vertical, Role.DisplayRole:
                 return self.table.rows[section].heading
             case Qt.Orientation.Vertical, Role.ToolTipRole:
-                return tooltip(self.table.rows[section].heading)
+                named = self.table.rows[section]
+                return self._explanation(named.heading) or tooltip(
+                    ": ".join(filter(None, [named.heading, named.note]))
+                )
+            case Qt.Orientation.Horizontal, Role.ToolTipRole:
+                return self._explanation(self.table.columns[section].title)
         return None
+
+    def _explanation(self, title: str) -> str:
+        """The glossary's, unless one of the user's labels happens to be called so."""
+        is_term = title in glossary() and not self.question.parse(title)
+        return tooltip(meaning(title)) if is_term else ""
 
     def data(self, index: Index, role: int = 0) -> Any:
         row, column = self.table.rows[index.row()], self.table.columns[index.column()]
@@ -110,58 +119,98 @@ def _alignment(column: Column) -> Qt.AlignmentFlag:
     return Qt.AlignmentFlag.AlignCenter
 
 
+def _without_empty_columns(table: Table) -> Table:
+    """Without those that have no figure in any row, apart from the first and that of α."""
+
+    def is_empty(column: Column) -> bool:
+        shown = {row.show(column) for row in table.rows}
+        return shown - {""} in ({NOT_TIMED}, {Estimate(None).show()}) and column.key != "alpha"
+
+    return replace(table, columns=(*table.columns[:1], *filterfalse(is_empty, table.columns[1:])))
+
+
 class TitledTable(QWidget):
-    """A table with its title above and its notes below."""
+    """A table below its title. Cautions about its rows are in view, and its method on request."""
 
     chosen = Signal(Selection)
     row_entered = Signal(str)
     row_chosen = Signal(str)
 
-    def __init__(self, name: str, is_shaded: bool = False, rows_are_labels: bool = False) -> None:
+    def __init__(
+        self,
+        name: str,
+        *tools: Part,
+        is_shaded: bool = False,
+        rows_are_labels: bool = False,
+        has_cautions: bool = False,
+    ) -> None:
+        """`tools` stand beside the title. Unless it `has_cautions`, its rows' notes are method."""
         super().__init__()
+        self._has_cautions = has_cautions
         self._model = EstimateModel(is_shaded, rows_are_labels)
         self._view = _EstimateView(name, self._model)
+        names = self._view.verticalHeader()
         if rows_are_labels:  # unlike two evaluators' names, a label is known by its start
-            self._view.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+            names.setTextElideMode(Qt.TextElideMode.ElideRight)
+        names.sectionClicked.connect(lambda at: self._choose(self._model.index(at, 0)))
         self._view.clicked.connect(self._choose)
         self._view.selectionModel().currentChanged.connect(self._enter)
-        self._title, self._notes = label(role="heading"), label(role="small", wrap=True)
+        self._title = label(role="heading")
+        self._cautions, self._method = (
+            label(role="small", wrap=True),
+            label(role="small", wrap=True),
+        )
+        self._about = toggle("About", self._show_method, "link")
+        self._about.setAccessibleName(f"About “{name}”")
         self._selection_at: SelectionAt | None = None
         self._given = self._model.table
         """The table as it was given, before it was fitted."""
-        self.setLayout(column(self._title, self._view, self._notes, spacing=5))
+        heading = row(wide(self._title), self._about, *tools, spacing=4)
+        self.setLayout(column(heading, self._method, self._view, self._cautions, spacing=5))
         self.setFocusProxy(self._view)
 
     def show_table(self, table: Table, selection_at: SelectionAt | None = None) -> None:
         shape = Qt.CursorShape.PointingHandCursor if selection_at else Qt.CursorShape.ArrowCursor
         self._view.viewport().setCursor(shape)
-        self._selection_at, self._given = selection_at, table
-        self._model.is_swapped = table.is_too_wide
-        table = table.fitted()
+        self._selection_at, self._given = selection_at, _without_empty_columns(table)
+        self._model.is_swapped = self._given.is_too_wide
         self._title.setText(table.title)
-        self._notes.setText("\n".join(table.footnotes()))
-        self._notes.setVisible(bool(self._notes.text()))
+        cautions = replace(table, note="").footnotes() if self._has_cautions else []
+        self._cautions.setText("\n".join(cautions))
+        self._cautions.setVisible(bool(cautions))
+        self._method.setText("\n".join(table.footnotes()[len(cautions) :]))
+        self._about.setVisible(bool(self._method.text()))
+        self._show_method()
         place = self._view.currentIndex()
         current = place.row(), place.column()
-        self._model.replace(table)
+        self._model.replace(self._given.fitted())
         self._view.setCurrentIndex(self._model.index(*current))
         self._view.fit()
+
+    def offer_on_rows(self, commands: Commands) -> None:
+        """Give each row a menu, on its name as on its figures."""
+        names = self._view.verticalHeader()
+
+        def enter(at: QPoint) -> None:
+            self._view.setFocus()
+            self._view.setCurrentIndex(self._model.index(names.logicalIndexAt(at), 0))
+
+        names.customContextMenuRequested.connect(enter)
+        for part in (names, self._view):
+            context_menu(part, commands)
+
+    def _show_method(self) -> None:
+        self._method.setVisible(self._about.isChecked() and bool(self._method.text()))
 
     def set_question(self, question: Question) -> None:
         self._model.question = question
 
     def select_row(self, name: str) -> None:
-        """Mark a whole row. From then on rows are chosen whole, and by their names too."""
-        view = self._view
-        if view.selectionBehavior() is not view.SelectionBehavior.SelectRows:
-            view.setSelectionBehavior(view.SelectionBehavior.SelectRows)
-            view.verticalHeader().setSectionsClickable(True)
-            view.verticalHeader().sectionClicked.connect(
-                lambda it: self._choose(self._model.index(it, 0))
-            )
-        view.setCursor(Qt.CursorShape.PointingHandCursor)
-        view.viewport().unsetCursor()
-        view.selectRow([row.name for row in self._given.rows].index(name))
+        """Mark a whole row. From then on, rows are chosen whole."""
+        self._view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        names = [row.name for row in self._given.rows]
+        if name in names:
+            self._view.selectRow(names.index(name))
 
     def clear_selection(self) -> None:
         self._view.clearSelection()
@@ -202,13 +251,13 @@ class _EstimateView(QTableView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setItemDelegate(IntervalDelegate(self))
-        self.setStyleSheet(_PLAIN_ROW_NAMES)
+        self.setProperty("role", "figures")
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setResizeContentsPrecision(60)
-            header.setSectionsClickable(False)
+            header.setSectionsClickable(header is self.verticalHeader())
             header.setHighlightSections(False)
 
     def fit(self) -> None:

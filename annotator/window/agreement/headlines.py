@@ -1,132 +1,124 @@
-"""The row of headline figures. Each is a button that leads to its sentences."""
+"""The verdict on α, what it rests on, and on request the team's other figures."""
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLabel, QWidget
 
-from annotator.window import theme
-from annotator.window.widgets.basics import button, column, label, row, tooltip, wide
+from annotator.window.agreement.figure_table import TitledTable
+from annotator.window.widgets.basics import (
+    STRETCH,
+    button,
+    card,
+    column,
+    explained,
+    label,
+    row,
+    toggle,
+    tooltip,
+)
 from core.base.wording import counted, listed
-from core.coding.agreement.figures import IDLE_SECONDS, Agreement, AgreementResults
-from core.coding.agreement.wording import about_exclusion, about_marks, show_seconds, timed_step
-from core.coding.codebook.questions import FLAG_NAMES, Kind
+from core.coding.agreement import wording
+from core.coding.agreement.figures import Agreement, AgreementResults
+from core.coding.codebook.questions import Kind
 from core.coding.standards.selections import Disputed, Selection, Shared
-from core.statistics.estimates import Estimate, Unit
-
-PADDING = 10
-VALUE_SCALE = 1.7
+from core.statistics.estimates import Unit
+from core.tables.results import Column, Row, Table
 
 
 class Headlines(QWidget):
     chosen = Signal(Selection)
-    times_wanted = Signal()
     study_wanted = Signal()
+    models_wanted = Signal()
     second_coding_wanted = Signal(int)
     """With the number of sentences that would help, or 0."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._alpha = _Headline(
-            "Krippendorff's α", "Agreement beyond chance: 0 is chance, and 1 is perfect.", True
-        )
-        self._observed = _Headline("Observed", "How often two judgments of one text are alike.")
-        self._fleiss = _Headline("Fleiss' κ", "Like α, if every text has as many judgments.")
-        self._items = _Headline("Judged twice or more", "What these figures rest on.")
-        self._time = _Headline("Median time", f"Times over {IDLE_SECONDS} s are left out as idle.")
-        self._flags = _Headline("Flags", "Drop or replace what was flagged on the Study page.")
-        self._nominal = _Headline("Nominal α", "What α would be if the labels were in no order.")
-        self._remark = label(role="warning", wrap=True)
-        coefficients = self._alpha, self._nominal, self._observed, self._fleiss
-        tiles = *coefficients, self._items, self._time, self._flags
-        self._marks = label(wrap=True)
         self._wanted = 0
+        self._verdict, self._advice = label(role="heading", wrap=True), label(wrap=True)
+        self._remark, self._excluded = label(role="warning", wrap=True), label(wrap=True)
+        self._basis = button("", lambda: self.chosen.emit(Shared()), "link")
+        self._flags = explained(button("", self.study_wanted.emit, "link"), "Flag")
         self._remedy = button(
-            "Add a second coding…", lambda: self.second_coding_wanted.emit(self._wanted)
+            "Add a second coding…", lambda: self.second_coding_wanted.emit(self._wanted), "link"
         )
-        words = column(self._marks, self._remark, spacing=2)
-        self.setLayout(column(row(*tiles), row(wide(words), self._remedy)))
-
-        for tile in coefficients:
-            tile.clicked.connect(lambda: self.chosen.emit(Disputed()))
-        self._items.clicked.connect(lambda: self.chosen.emit(Shared()))
-        self._time.clicked.connect(self.times_wanted)
-        self._flags.clicked.connect(self.study_wanted)
-
-    def show_agreement(self, agreement: Agreement, findings: AgreementResults) -> None:
-        is_nominal = agreement.kind is Kind.SINGLE and not findings.questions[1:]
-        self._alpha.setText("Krippendorff's α" if is_nominal else agreement.alpha_name)
-        self._nominal.setVisible(agreement.kind.is_scale)
-        self._fleiss.setVisible(agreement.kind is Kind.SINGLE)
-        self._nominal.show_figure(agreement.nominal_alpha, Unit.DECIMAL)
-        self._alpha.show_figure(agreement.alpha, Unit.DECIMAL)
-        self._observed.show_figure(agreement.observed, Unit.PERCENT)
-        self._fleiss.show_figure(agreement.fleiss_kappa, Unit.DECIMAL)
-        documents = counted(agreement.documents, "document")
-        self._items.show_value(f"{agreement.items:,}", f"from {documents}")
-        seconds = agreement.median_seconds
-        self._time.show_value(show_seconds(seconds), f"for {timed_step(findings)}", seconds.reason)
-        self._flags.show_value(
-            f"{findings.flags:,}", f"“{FLAG_NAMES[agreement.question.unit].lower()}”"
+        self._table = TitledTable("The team's figures")
+        self._table.chosen.connect(self.chosen)
+        self._models = button(
+            "Could a model replace an evaluator?", self.models_wanted.emit, "link"
         )
-        reasons = "\n".join(map(about_exclusion, findings.excluded))
+        self._details = card(self._table, row(self._models, STRETCH))
+        self._more = toggle("More figures", self._show_details, "link")
+        links = self._basis, self._flags, self._more, explained(self._remedy, "Second coding")
+        lines = self._verdict, self._advice, self._remark, self._excluded
+        self.setLayout(column(*lines, row(*links, STRETCH, spacing=4), self._details, spacing=4))
+        self._details.hide()
+
+    def show_agreement(
+        self, agreement: Agreement, findings: AgreementResults, has_models: bool
+    ) -> None:
+        noun, shared = agreement.question.noun, agreement.items
         names = [each.evaluator for each in findings.excluded]
-        excluded = f"{listed(names, most=3)} are excluded." if len(names) > 1 else reasons
-        standing = f"{about_marks(agreement)} {excluded}"
-        self._marks.setToolTip(tooltip(reasons))
-        for line, text in ((self._marks, standing), (self._remark, agreement.remark)):
-            line.setText(text.strip())
-            line.setVisible(bool(line.text()))
-        self._wanted = min((it.more_items for it in agreement.marks if it.more_items), default=0)
+        reasons = "\n".join(map(wording.about_exclusion, findings.excluded))
+        _say(self._verdict, wording.about_alpha(agreement) or _why_no_alpha(agreement))
+        _say(self._advice, wording.advice(agreement) if shared else _about_work(agreement))
+        _say(self._remark, agreement.remark if shared else "")
+        _say(self._excluded, f"{listed(names, most=3)} are excluded." if names[1:] else reasons)
+        explained(self._verdict, "Krippendorff's α", agreement.alpha_name)
+        self._excluded.setToolTip(tooltip(reasons))
+        self._basis.setText(f"{counted(shared, noun)} judged twice or more")
+        self._flags.setText(counted(findings.flags, "flag"))
+        self._wanted = wording.items_advised(agreement)
         self._remedy.setVisible(bool(self._wanted) or not agreement.marks)
+        self._models.setVisible(has_models)
+        self._flags.setVisible(bool(findings.flags))
+        for link in (self._basis, self._more):
+            link.setVisible(bool(shared))
+        self._more.setChecked(self._more.isChecked() and bool(shared))
+        self._table.show_table(_figures(agreement, findings), lambda *_: Disputed())
+        self._show_details()
+
+    def _show_details(self) -> None:
+        self._details.setVisible(self._more.isChecked())
 
 
-class _Headline(QAbstractButton):
-    def __init__(self, title: str, meaning: str, is_main: bool = False) -> None:
-        super().__init__()
-        self._meaning, self._is_main = meaning, is_main
-        self._value = self._detail = ""
-        self.setText(title)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+def _say(line: QLabel, text: str) -> None:
+    line.setText(text)
+    line.setVisible(bool(text))
 
-    def show_figure(self, figure: Estimate, unit: Unit) -> None:
-        value, _, interval = figure.show(unit).partition(" ")
-        detail = f"95%: {interval.strip('()')}" if interval else ""
-        self.show_value(value, detail or figure.reason.partition(",")[0], figure.reason)
 
-    def show_value(self, value: str, detail: str, reason: str = "") -> None:
-        self._value, self._detail = value, detail
-        self.setAccessibleName(self.text())
-        self.setAccessibleDescription(f"{value}, {detail}")
-        self.setToolTip(tooltip(f"{self._meaning}\n{reason}".strip()))
-        self.update()
+def _why_no_alpha(agreement: Agreement) -> str:
+    if agreement.items:
+        return f"{agreement.alpha_name} is undefined."
+    return f"No {agreement.question.noun} has been judged twice yet."
 
-    def sizeHint(self) -> QSize:
-        return QSize(120, round((2 + VALUE_SCALE) * self.fontMetrics().height()) + 2 * PADDING - 4)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colours = theme.colours()
-        box = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
-        inside = box.adjusted(PADDING + 2, PADDING - 2, -PADDING, 2 - PADDING)
-        detail = self.fontMetrics().elidedText(
-            self._detail, Qt.TextElideMode.ElideRight, int(inside.width())
-        )
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            is_lit = self.underMouse() or self.hasFocus()
-            painter.setPen(QColor(colours.accent if is_lit else colours.line))
-            painter.setBrush(QColor(colours.surface))
-            painter.drawRoundedRect(box, 8, 8)
+def _about_work(agreement: Agreement) -> str:
+    """What there is to say where no judgments can be compared, as for a lone coder."""
+    if not agreement.evaluators:
+        return ""
+    who = listed((each.evaluator for each in agreement.evaluators), most=3)
+    seconds = agreement.median_seconds
+    pace = f", in a median of {wording.show_seconds(seconds)}" if seconds.value else ""
+    return (
+        f"{who} gave {counted(agreement.judgments, 'judgment')}{pace}. To show that the labels "
+        "are reliable, have someone else code some of them too."
+    )
 
-            painter.setPen(QColor(colours.muted))
-            painter.drawText(inside, Qt.AlignmentFlag.AlignTop, self.text())
-            painter.drawText(inside, Qt.AlignmentFlag.AlignBottom, detail)
 
-            font = self.font()
-            font.setPointSizeF(font.pointSizeF() * VALUE_SCALE)
-            font.setBold(self._is_main)
-            painter.setFont(font)
-            painter.setPen(QColor(colours.accent if self._is_main else colours.text))
-            painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, self._value)
+def _figures(agreement: Agreement, findings: AgreementResults) -> Table:
+    """The team's figures, one below the other, without those that this study lacks."""
+    figures = {agreement.alpha_name: agreement.alpha.show()}
+    if agreement.kind.is_scale:
+        figures["Nominal α"] = agreement.nominal_alpha.show()
+    figures["Observed"] = agreement.observed.show(Unit.PERCENT)
+    if agreement.kind is Kind.SINGLE and agreement.fleiss_kappa.value is not None:
+        figures["Fleiss' κ"] = agreement.fleiss_kappa.show()
+    if (seconds := agreement.median_seconds).value:
+        figures["Median time"] = f"{wording.show_seconds(seconds)} {wording.timed_step(findings)}"
+    return Table(
+        "team",
+        "The team's figures, with 95% intervals",
+        (Column("figure", "", Unit.TEXT),),
+        tuple(Row(name, {"figure": figure}) for name, figure in figures.items()),
+        wording.about_intervals(agreement),
+    )

@@ -3,16 +3,15 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QComboBox, QSplitter
+from PySide6.QtWidgets import QComboBox, QSplitter, QWidget
 
-from annotator.window.agreement.adjudication import MENU, Adjudication
+from annotator.window.agreement.adjudication import Adjudication
 from annotator.window.agreement.headlines import Headlines
-from annotator.window.agreement.tabs import TABS, AgreementTabs, EvaluatorActions, ReplacementView
-from annotator.window.commands import EXPORT, VIEW, Command
+from annotator.window.agreement.tabs import TABS, AgreementTabs, EvaluatorTable, ReplacementView
+from annotator.window.commands import EXPORT, Command
 from annotator.window.exporting import (
     DESCRIPTIONS,
     REPORT,
-    save_contents,
     save_judgments,
     save_report,
     save_standard,
@@ -21,16 +20,8 @@ from annotator.window.memory import remember_splitter
 from annotator.window.pages import Page
 from annotator.window.session import Session
 from annotator.window.study.remedies import ask_second_coding
-from annotator.window.widgets.basics import (
-    STRETCH,
-    button,
-    choice,
-    column,
-    holder,
-    label,
-    row,
-    wide,
-)
+from annotator.window.widgets.basics import choice, column, explained, row, wide
+from annotator.window.widgets.eliding import Line
 from annotator.window.widgets.empty import OrEmpty
 from core.coding.agreement.figures import AgreementResults
 from core.coding.agreement.in_study import round_to_show, study_agreement
@@ -38,65 +29,66 @@ from core.coding.agreement.wording import level_names, round_name
 from core.coding.codebook.editing import load_codebook, load_question
 from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import Codebook
-from core.coding.judgments import Standard
-from core.coding.rounds.team import all_rounds
+from core.coding.rounds.team import all_plans
 from core.coding.standards.gold import Standards
 from core.coding.standards.selections import Disputed, Judged, Selection, Unsettled
 from core.coding.standards.settling import ruling_list, study_standards
-from core.corpus.units import unit_of
 from core.exporting import Contents
-from core.models.scoring.sentences import replacement_tests
+from core.models.scoring.sentences import has_models_to_test, replacement_tests
+
+GROUP = "Figures"
 
 
 class AgreementPage(Page):
+    """The figures on the left, and on the right the sentences behind the chosen one."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._findings: AgreementResults | None = None
-        self._standards: Standards | None = None
         self._selection: Selection = Unsettled()
         self._codebook: Codebook | None = None
+        self._is_exporting = self._has_models = False
 
-        self._levels = choice("Level")
+        self._title = Line("title")
+        self._levels = explained(choice("Level"), "Level")
         self._levels.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self._rounds = RoundChoice(session)
+        self._rounds = explained(RoundChoice(session), "Round")
+        bar = row(wide(self._title), self._rounds, self._levels)
         self._headlines = Headlines()
-        self._actions, self._models = EvaluatorActions(session), ReplacementView()
-        self._figures = AgreementTabs(self._actions, self._models)
+        self._evaluators, self._models = EvaluatorTable(session), ReplacementView()
+        self._figures = AgreementTabs(self._evaluators, self._models)
         self._adjudication = Adjudication(session)
 
+        # From the outside in, since Qt styles a widget anew whenever it gets another ancestor.
         splitter = QSplitter(childrenCollapsible=False, handleWidth=8)
-        splitter.addWidget(self._figures)
+        self._body = OrEmpty(splitter)
+        self._body.show_empty("Measuring agreement…", "")
+        self.setLayout(column(bar, wide(self._body), spacing=6, margin=12))
+        left = QWidget(splitter)
+        left.setLayout(column(self._headlines, wide(self._figures)))
         splitter.addWidget(self._adjudication)
         splitter.setSizes([5400, 4600])
         remember_splitter(splitter, "agreement")
-        self._body = OrEmpty(holder(column(self._headlines, wide(splitter))))
-        self._body.show_empty("Measuring agreement…", "")
-        report = button("Save the report…", self._save_report)
-        self._title = label("Agreement", "title")
-        bar = row(self._title, STRETCH, self._rounds, self._levels, report)
-        self.setLayout(column(bar, self._body, margin=12))
         self.setFocusProxy(self._adjudication)
 
         self._levels.currentIndexChanged.connect(self._change_level)
         self._rounds.chosen.connect(self._change_round)
         self._headlines.chosen.connect(self._list)
-        self._headlines.times_wanted.connect(partial(self._figures.show_tab, "Evaluators"))
         self._headlines.study_wanted.connect(partial(session.page_wanted.emit, "study"))
+        self._headlines.models_wanted.connect(partial(self._figures.show_tab, "Models"))
         self._headlines.second_coding_wanted.connect(self._recode)
         self._models.second_coding_wanted.connect(self._recode)
-        self._actions.changed.connect(self.refresh)
-        self._models.epsilon_changed.connect(self._ask_for_tests)
-        self._figures.currentChanged.connect(self._ask_for_tests)
+        self._models.epsilon_changed.connect(self._fill_tab)
+        self._evaluators.changed.connect(self.refresh)
+        self._figures.currentChanged.connect(self._fill_tab)
         self._figures.intervals_wanted.connect(self._ask_for_every_interval)
-        self._figures.judgments_wanted.connect(self._save_judgments)
-        self._figures.coded_wanted.connect(self._save_coded)
         self._figures.question_wanted.connect(self._turn_to)
         self._figures.chosen.connect(self._list_cell)
         self._figures.export_wanted.connect(self._export)
         self._adjudication.selection_wanted.connect(self._list)
-        self._adjudication.page_wanted.connect(self._headlines.setHidden)
-        self._adjudication.page_wanted.connect(self._figures.setHidden)
-        self._adjudication.ruled.connect(self._ask_for_standards)
+        self._adjudication.page_wanted.connect(left.setHidden)
+        self._adjudication.export_wanted.connect(self._export)
+        self._adjudication.ruled.connect(self._fill_tab)
 
     @property
     def _level(self) -> Level:
@@ -105,54 +97,48 @@ class AgreementPage(Page):
     def refresh(self) -> None:
         self._follow(load_codebook(self.session.study))
         self._rounds.refresh()
+        self.session.ask(has_models_to_test, on_done=self._note_models)
         self._ask_for_findings()
-        self._ask_for_standards()
         self._ask_for_list(keep_place=True)
 
     def commands(self) -> list[Command]:
-        shown = [name for index, name in enumerate(TABS) if self._figures.isTabVisible(index)]
-        tabs = [
-            Command(
-                VIEW,
-                name,
-                partial(self._figures.show_tab, name),
-                name[0],
-                starts_group=name == shown[0],
-            )
-            for name in shown
-        ]
+        figures, session = self._figures, self.session
+
+        def tab(name: str) -> Command:
+            def applies() -> bool:
+                return self._has_models if name == "Models" else figures.has_tab(name)
+
+            return Command(GROUP, name, partial(figures.show_tab, name), name[0], applies=applies)
+
         return [
             Command(EXPORT, "A gold standard", self._export),
-            Command(EXPORT, REPORT, self._save_report),
-            Command(EXPORT, DESCRIPTIONS[Contents.JUDGMENTS], self._save_judgments),
-            *tabs,
-            Command(VIEW, "Other Level", self._switch_level, "C", starts_group=True),
-            Command(VIEW, "Next Round", self._rounds.choose_next, "R"),
-            Command(MENU, "Still to Settle", partial(self._list, Unsettled()), "T"),
-            Command(MENU, "All Disagreements", partial(self._list, Disputed()), "D"),
+            Command(EXPORT, REPORT, lambda: save_report(session, self, self._models.epsilon)),
             Command(
-                MENU,
-                f"All Judged {unit_of(self.session.study).noun.title()}s",
-                partial(self._list, Judged()),
-                "J",
+                EXPORT,
+                DESCRIPTIONS[Contents.JUDGMENTS],
+                lambda: save_judgments(session, self, self._rounds.number),
+            ),
+            *map(tab, TABS),
+            Command(GROUP, "Other Level", self._switch_level, "C", applies=self._levels.isVisible),
+            Command(
+                GROUP, "Next Round", self._rounds.choose_next, "R", applies=self._rounds.isVisible
             ),
             *self._adjudication.commands(),
-            *self._actions.commands(),
+            *self._evaluators.commands(),
         ]
 
     def _follow(self, codebook: Codebook) -> None:
         if codebook == self._codebook:
             return
         question = load_question(self.session.study)
-        self._codebook, self._selection = codebook, Unsettled()
+        self._codebook, self._selection, self._findings = codebook, Unsettled(), None
         self._title.setText("Agreement" + f": {question.name}" * (len(codebook) > 1))
-        self._findings = self._standards = None
         with QSignalBlocker(self._levels):
             self._levels.clear()
             for level, name in level_names(question).items():
                 self._levels.addItem(name, level)
-        self._levels.setHidden(self._levels.count() == 1)
-        self._figures.set_question(question, len(codebook) > 1)
+        self._levels.hide()  # until it is known what there is to compare
+        self._figures.set_question(question)
         self._adjudication.set_question(question)
         self.commands_changed.emit()
 
@@ -161,21 +147,20 @@ class AgreementPage(Page):
             study_agreement,
             self._rounds.number,
             every_interval=every_interval,
-            on_done=self._show_findings,
+            on_done=self._take_findings,
         )
-        self._ask_for_tests()
 
     def _ask_for_every_interval(self) -> None:
         self.session.notify("Working out an interval for each pair. It may take a minute or more.")
         self._ask_for_findings(every_interval=True)
 
-    def _ask_for_tests(self) -> None:
-        if self._figures.currentIndex() == TABS.index("Models"):
+    def _fill_tab(self) -> None:
+        """Standards and models are worked out only while they are on view."""
+        if self._figures.current_name == "Standards":
+            self.session.ask(study_standards, on_done=self._take_standards)
+        elif self._figures.current_name == "Models":
             choices = self._models.epsilon, self._level, self._rounds.number
             self.session.ask(replacement_tests, (), *choices, on_done=self._models.show_tests)
-
-    def _ask_for_standards(self) -> None:
-        self.session.ask(study_standards, on_done=self._show_standards)
 
     def _ask_for_list(self, keep_place: bool = False) -> None:
         show = partial(self._adjudication.show_list, self._selection, keep_place=keep_place)
@@ -184,23 +169,36 @@ class AgreementPage(Page):
             ruling_list, self._selection, self._level, self._rounds.number, on_done=show
         )
 
-    def _show_findings(self, findings: AgreementResults) -> None:
-        self._findings = findings
-        agreement = findings.at(self._level)
-        self._headlines.show_agreement(agreement, findings)
-        self._actions.show_team(agreement, findings.excluded, self._rounds.number)
-        self._figures.show_agreement(agreement, findings.questions)
+    def _note_models(self, has_models: bool) -> None:
+        self._has_models = has_models
+
+    def _take_findings(self, findings: AgreementResults) -> None:
+        is_first, self._findings = self._findings is None, findings
+        has_only_groups = findings.at(Level.FINE).has_only_groups
+        self._levels.setVisible(self._levels.count() > 1 and not has_only_groups)
+        if has_only_groups:
+            self._levels.setCurrentIndex(self._levels.findData(Level.COARSE))
+        if is_first and not findings.coarsest.items and self._selection == Unsettled():
+            self._selection = Judged()  # as for a lone coder, nothing can be in dispute
+            self._ask_for_list()
+        self._show_findings()
         is_judged = findings.coarsest.judgments or any(it.items for it in findings.questions)
         if not (is_judged or findings.excluded):
+            self._levels.hide()
             self._rounds.say_what_is_missing(self._body)
         elif not self._adjudication.isVisibleTo(self):
             self._body.show_content()
             if self.isVisible():
                 self._adjudication.setFocus()
 
-    def _show_standards(self, standards: Standards) -> None:
-        self._standards = standards
-        self._figures.show_standards(standards, self._level)
+    def _show_findings(self) -> None:
+        if findings := self._findings:
+            agreement = findings.at(self._level)
+            self._headlines.show_agreement(agreement, findings, self._has_models)
+            self._evaluators.show_team(agreement, findings, self._rounds.number)
+            self._figures.show_agreement(agreement, findings, self._has_models)
+            self._adjudication.offer_disputes(bool(findings.coarsest.items))
+            self._fill_tab()
 
     def _list(self, selection: Selection) -> None:
         self._figures.clear_selection()
@@ -215,10 +213,7 @@ class AgreementPage(Page):
         self._levels.setCurrentIndex((self._levels.currentIndex() + 1) % self._levels.count())
 
     def _change_level(self) -> None:
-        if self._findings and self._standards:
-            self._show_findings(self._findings)
-            self._show_standards(self._standards)
-        self._ask_for_tests()
+        self._show_findings()
         self._start_list_again()
 
     def _change_round(self) -> None:
@@ -232,24 +227,21 @@ class AgreementPage(Page):
         self._figures.clear_selection()
         self._ask_for_list()
 
-    def _export(self, standard: Standard | None = None) -> None:
-        if held := self._standards:
-            save_standard(self.session, self, held, Standard(standard or held.default), self._level)
+    def _export(self) -> None:
+        self._is_exporting = True
+        self.session.ask(study_standards, on_done=self._take_standards)
 
-    def _save_judgments(self) -> None:
-        save_judgments(self.session, self, self._rounds.number)
-
-    def _save_coded(self) -> None:
-        save_contents(self.session, self, Contents.CODED)
+    def _take_standards(self, held: Standards) -> None:
+        self._figures.show_standards(held, self._level)
+        if self._is_exporting:  # whichever request is answered, since the newest wins
+            self._is_exporting = False
+            if self.isVisible():
+                save_standard(self.session, self, held, held.default, self._level)
 
     def _turn_to(self, name: str) -> None:
         if self._codebook and (question := self._codebook.find(name)):
-            if self._findings:  # this page keeps its own row marked, for when it is seen again
-                self._show_findings(self._findings)
+            self._show_findings()  # this page keeps its own row marked, for when it is seen again
             self.session.question_wanted.emit(question.id)
-
-    def _save_report(self) -> None:
-        save_report(self.session, self, self._models.epsilon)
 
     def _recode(self, sentences: int) -> None:
         if not self._rounds.has_rounds:
@@ -283,7 +275,7 @@ class RoundChoice(QComboBox):
 
     def refresh(self) -> None:
         study = self._session.study
-        shown, drawn = self.number if self._is_chosen else round_to_show(study), all_rounds(study)
+        shown, drawn = self.number if self._is_chosen else round_to_show(study), all_plans(study)
         has_practice = any(round.protocol.is_practice for round in drawn)
         self.clear()
         self.addItem("All rounds but practice" if has_practice else "All rounds")

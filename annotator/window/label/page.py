@@ -1,52 +1,47 @@
 """The Label page of a study: it asks whose block to open, and remembers the answer."""
 
-from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from annotator.window.commands import Command
-from annotator.window.label.view import MENU, LabelView
+from annotator.window.label.view import GROUP, LabelView
 from annotator.window.memory import settings
 from annotator.window.pages import Page
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
-from annotator.window.widgets.basics import STRETCH, button, card, column, holder, label, row
+from annotator.window.widgets.basics import (
+    STRETCH,
+    button,
+    card,
+    column,
+    explained,
+    holder,
+    label,
+    row,
+)
 from annotator.window.widgets.empty import OrEmpty
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.coding.codebook.editing import load_codebook
 from core.coding.rounds import team
-from core.coding.rounds.labelling import open_block
-from core.coding.rounds.protocol import Round, Workload
-
-
-@dataclass(frozen=True)
-class BlockChoice:
-    round: Round
-    block: Workload
-
-    @property
-    def key(self) -> str:
-        return f"{self.round.number} {self.block.evaluator}"
-
-    @property
-    def round_name(self) -> str:
-        return f"{self.round.number}" + (" (practice)" if self.round.protocol.is_practice else "")
+from core.coding.rounds.labelling import Seat, open_seats, take_seat
+from core.status import has_many_judgments
 
 
 class LabelPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._memory_key = f"evaluator/{session.study.uid}"
-        self._seat: BlockChoice | None = None
+        self._seat: Seat | None = None
         self._is_choosing = False
-        self._passed_over: list[BlockChoice] = []
+        self._passed_over: set[str] = set()
         """The blocks on offer when a finished one was chosen, to look through it again."""
         self.view: LabelView | None = None
-        self._seats = RecordTable[BlockChoice](
+        self._seats = RecordTable[Seat](
             "Blocks",
             [
                 Field("Evaluator", lambda seat: seat.block.evaluator, stretch=True),
-                Field("Round", lambda seat: seat.round_name),
+                Field("Round", _round_name, term="Round"),
                 Field("Done", lambda it: f"{it.block.done} of {it.block.size}", numeric=True),
             ],
         )
@@ -57,31 +52,31 @@ class LabelPage(Page):
         self.setLayout(self._layout)
 
     def refresh(self) -> None:
-        rounds = team.all_rounds(self.session.study)
-        seats = [
-            BlockChoice(round, block)
-            for round in rounds
-            for block in round.blocks
-            if block.size and not round.is_closed and not block.has_left
-        ]
-        remembered = settings().value(self._memory_key)
-        own = next((seat for seat in seats if seat.key == remembered), None)
-        if own and not self._is_choosing:
-            own = _with_work_left(own, [it for it in seats if it not in self._passed_over])
-            settings().setValue(self._memory_key, own.key)
+        study = self.session.study
+        number, _, evaluator = str(settings().value(self._memory_key, "")).partition(" ")
+        theirs = [] if self._is_choosing else open_seats(study, evaluator)
+        if own := next((it for it in theirs if str(it.round.number) == number), None):
+            # Once a block is finished, the same evaluator's next one opens.
+            others = (it for it in theirs if _key(it) not in self._passed_over)
+            own = next((it for it in (own, *others) if it.block.remaining), own)
+            self._remember(own)
             self._open(own)
+        elif has_many_judgments(study):
+            self._show(None, None)
+            self._chooser.show_empty("Counting the blocks…", "")
+            self.session.ask(open_seats, on_done=self._ask_who)
         else:
-            self._ask_who(seats, has_rounds=bool(rounds))
+            self._ask_who(open_seats(study))
 
     def commands(self) -> list[Command]:
         if self.view is None:
             return []
-        change = Command(MENU, "Change Block…", self._change_seat, "Ctrl+B", starts_group=True)
+        change = Command(GROUP, "Change Block…", self._change_seat, "Ctrl+B")
         return [*self.view.commands(), change]
 
     def _question(self) -> QWidget:
         box = card(
-            label("Whose block is yours?", "heading"),
+            explained(label("Whose block is yours?", "heading"), "Block"),
             self._promise,
             self._seats,
             row(STRETCH, button("Label this block", self._take_chosen_seat, "primary")),
@@ -89,7 +84,10 @@ class LabelPage(Page):
         box.setMaximumSize(520, 440)
         return holder(row(box, margin=20))
 
-    def _ask_who(self, seats: list[BlockChoice], has_rounds: bool) -> None:
+    def _ask_who(self, seats: list[Seat]) -> None:
+        if len(seats) == 1 and not (seats[0].block.done or self._is_choosing):
+            self._open(seats[0])  # a lone coder has nothing to choose, and nobody's labels to see
+            return
         noun = load_codebook(self.session.study).noun
         self._promise.setText(f"You will see its {noun}s and your own labels, and nothing else.")
         self._seats.show_records(sorted(seats, key=lambda seat: not seat.block.remaining))
@@ -98,7 +96,7 @@ class LabelPage(Page):
             self._chooser.show_content()
         else:
             self._chooser.show_empty(
-                "Every round is closed" if has_rounds else "No blocks yet",
+                "Every round is closed" if team.all_plans(self.session.study) else "No blocks yet",
                 f"Draw a round of blocks, and each evaluator gets {noun}s to label.",
                 ("Go to Study", lambda: self.session.page_wanted.emit("study")),
             )
@@ -108,7 +106,7 @@ class LabelPage(Page):
         seat = self._seats.current()
         if seat is None:
             return
-        is_own = settings().value(self._memory_key) == seat.key
+        is_own = settings().value(self._memory_key) == _key(seat)
         name = seat.block.evaluator
         if (
             seat.block.done
@@ -121,19 +119,24 @@ class LabelPage(Page):
             )
         ):
             return
-        settings().setValue(self._memory_key, seat.key)
-        self._passed_over = [] if seat.block.remaining else list(self._seats.rows.records)
+        self._remember(seat)
+        self._passed_over = (
+            set() if seat.block.remaining else {*map(_key, self._seats.rows.records)}
+        )
         self._is_choosing = False
         with self.session.guard():
             self._open(seat)
+
+    def _remember(self, seat: Seat) -> None:
+        settings().setValue(self._memory_key, _key(seat))
 
     def _change_seat(self) -> None:
         self._is_choosing = True
         self.refresh()
 
-    def _open(self, seat: BlockChoice) -> None:
-        labelling = open_block(self.session.study, seat.block.evaluator, seat.round.number)
-        is_same_seat = self._seat is not None and self._seat.key == seat.key
+    def _open(self, seat: Seat) -> None:
+        labelling = take_seat(self.session.study, seat)
+        is_same_seat = self._seat is not None and _key(self._seat) == _key(seat)
         if (
             self.view
             and is_same_seat
@@ -144,9 +147,10 @@ class LabelPage(Page):
         way_on = "See the agreement", lambda: self.session.page_wanted.emit("agreement")
         view = LabelView(labelling, self.session.runner, way_on)
         view.header.insertWidget(1, button("Change", self._change_seat, "link"))
+        view.started.connect(partial(self._remember, seat))
         self._show(view, seat)
 
-    def _show(self, view: LabelView | None, seat: BlockChoice | None) -> None:
+    def _show(self, view: LabelView | None, seat: Seat | None) -> None:
         if self.view:
             self.view.hide()
             self.view.deleteLater()
@@ -160,7 +164,9 @@ class LabelPage(Page):
         self.commands_changed.emit()
 
 
-def _with_work_left(own: BlockChoice, seats: list[BlockChoice]) -> BlockChoice:
-    """This block or, once it is finished, the same evaluator's next one."""
-    theirs = (it for it in (own, *seats) if it.block.evaluator == own.block.evaluator)
-    return next((it for it in theirs if it.block.remaining), own)
+def _key(seat: Seat) -> str:
+    return f"{seat.round.number} {seat.block.evaluator}"
+
+
+def _round_name(seat: Seat) -> str:
+    return f"{seat.round.number}" + " (practice)" * seat.round.protocol.is_practice

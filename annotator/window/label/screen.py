@@ -21,7 +21,8 @@ from annotator.window.widgets.basics import (
     scrolling,
     wide,
 )
-from annotator.window.widgets.label_keys import MOST_IN_A_ROW, LabelKeys, Room, key_commands
+from annotator.window.widgets.label_buttons import MOST_IN_A_ROW, Room
+from annotator.window.widgets.label_keys import LabelKeys, key_commands
 from annotator.window.widgets.labels import label_colour
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.coding.codebook.questions import Codebook, Question
@@ -112,8 +113,8 @@ class Screen(QWidget):
             self._wording.hide()
         self.keys = self._keys_of(codebook.first)
 
-    def commands(self, menu: str) -> list[Command]:
-        return key_commands(menu, self._codebook, lambda key: self.keys.press(key))
+    def commands(self, group: str) -> list[Command]:
+        return key_commands(group, self._codebook, lambda key: self.keys.press(key))
 
     def show_item(self, item: Item, answers: ItemAnswers, question: Question) -> None:
         """Another item opens at its top. The same one stays where it was scrolled to."""

@@ -26,20 +26,32 @@ from annotator.window import theme
 from annotator.window.commands import EDIT, UNDO, Command
 from annotator.window.label.screen import Screen
 from annotator.window.runner import Runner
-from annotator.window.widgets.basics import STRETCH, button, column, holder, label, row, wide
+from annotator.window.widgets.basics import (
+    STRETCH,
+    button,
+    column,
+    explained,
+    holder,
+    label,
+    row,
+    wide,
+)
 from annotator.window.widgets.empty import OrEmpty, Remedy
 from annotator.window.widgets.guidelines import GuidelinesView
-from annotator.window.widgets.label_keys import OnceButton
+from annotator.window.widgets.label_buttons import OnceButton
 from core.base.wording import counted
 from core.coding.codebook.questions import Question
 from core.coding.judgments import advice_if_undecided
 from core.coding.rounds.labelling import Labelling
 
-MENU = "&Label"
+GROUP = "Label"
 Scroll = QAbstractSlider.SliderAction
 
 
 class LabelView(QWidget):
+    started = Signal()
+    """The evaluator has left the guidelines for their work."""
+
     def __init__(self, labelling: Labelling, runner: Runner, way_on: Remedy | None = None) -> None:
         """`way_on` is offered at the end of a block that is in a study."""
         super().__init__()
@@ -59,9 +71,9 @@ class LabelView(QWidget):
         self._screen.chosen.connect(self._give)
         self._screen.question_wanted.connect(self._turn_to)
         self._flag = OnceButton(f"{codebook.flag_key.upper()}  {codebook.flag_name}")
-        self._flag.setCheckable(True)
+        explained(self._flag, "Flag").setCheckable(True)
         self._flag.clicked.connect(lambda: self._give(None))
-        self._note = QLineEdit(placeholderText="N  Add a note for the adjudicator")
+        self._note = QLineEdit(placeholderText="N  Add a note, for whoever settles the labels")
         self._note.setAccessibleName("Note")
         self._note.editingFinished.connect(self._save_note)
         self._note.returnPressed.connect(self._take_focus)
@@ -74,7 +86,7 @@ class LabelView(QWidget):
 
         name = labelling.block.title
         self.header = row(
-            label(name, "heading"),
+            explained(label(name, "heading"), "Block", "Round"),
             STRETCH,
             self._strip,
             self._count,
@@ -89,25 +101,25 @@ class LabelView(QWidget):
     def commands(self) -> list[Command]:
         codebook = self._codebook
         turning = [
-            Command(MENU, "Previous Question", lambda: self._turn(-1), "Up", repeats=True),
-            Command(MENU, "Next Question", lambda: self._turn(1), "Down", repeats=True),
+            Command(GROUP, "Previous Question", lambda: self._turn(-1), "Up", repeats=True),
+            Command(GROUP, "Next Question", lambda: self._turn(1), "Down", repeats=True),
         ]
         paging = [
-            Command(MENU, f"Scroll {way}", partial(self._scroll, step), f"Pg{way}", repeats=True)
+            Command(GROUP, f"Scroll {way}", partial(self._scroll, step), f"Pg{way}", repeats=True)
             for way, step in (("Up", Scroll.SliderPageStepSub), ("Down", Scroll.SliderPageStepAdd))
         ]
         back = f"Back to the {codebook.noun.title()}"
         return [
             Command(EDIT, UNDO, self._undo),
-            *self._screen.commands(MENU),
-            Command(MENU, codebook.flag_name, lambda: self._give(None), codebook.flag_key),
-            Command(MENU, "Back", self._back, "Left", repeats=True, starts_group=True),
-            Command(MENU, "Skip", self._skip, "Right", repeats=True),
+            *self._screen.commands(GROUP),
+            Command(GROUP, codebook.flag_name, lambda: self._give(None), codebook.flag_key),
+            Command(GROUP, "Back", self._back, "Left", repeats=True),
+            Command(GROUP, "Skip", self._skip, "Right", repeats=True),
             *turning * (len(codebook) > 1),
             *paging * self._screen.is_prose,
-            Command(MENU, "Note", self._start_note, "N"),
-            Command(MENU, "Guidelines", self._toggle_guidelines, "G"),
-            Command(MENU, back, lambda: self._show_guidelines(False), "Esc"),
+            Command(GROUP, "Note", self._start_note, "N"),
+            Command(GROUP, "Guidelines", self._toggle_guidelines, "G"),
+            Command(GROUP, back, lambda: self._show_guidelines(False), "Esc"),
         ]
 
     def continue_with(self, labelling: Labelling) -> None:
@@ -152,6 +164,8 @@ class LabelView(QWidget):
         self._show_guidelines(self._work.isVisible())
 
     def _show_guidelines(self, is_wanted: bool) -> None:
+        if self._stack.currentIndex() and not is_wanted:
+            self.started.emit()
         self._stack.setCurrentIndex(is_wanted)
         self._start.setText("Continue" if self.labelling.done else "Start labelling")
         self.setFocusProxy(self._start if is_wanted else self._screen.keys.typing_place)
@@ -284,6 +298,7 @@ class ProgressStrip(QWidget):
         self.setAccessibleName("Progress through the block")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setMaximumWidth(560)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
         self._done: Sequence[bool] = ()
         self._position = 0
 
@@ -300,11 +315,13 @@ class ProgressStrip(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.colours()
         step = self.width() / max(len(self._done), 1)
-        width = step - 2 if step > 5 else step
+        stride = max(len(self._done) // self.width(), 1)  # items to a pixel
+        width = step - 2 if step > 5 else step * stride
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, step > 5)
             painter.setPen(Qt.PenStyle.NoPen)
-            for index, is_done in enumerate(self._done):
+            for index in range(0, len(self._done), stride):
+                is_done = all(self._done[index : index + stride])
                 colour = QColor(colours.accent if is_done else colours.line)
                 painter.fillRect(QRectF(index * step, 4, width, 8), colour)
             painter.fillRect(

@@ -7,22 +7,19 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QDialog,
     QFormLayout,
-    QLineEdit,
     QListWidget,
-    QMenu,
     QPushButton,
     QSizePolicy,
-    QTabWidget,
     QWidget,
 )
 
+from annotator.window.commands import Command, context_menu, give_keys, menu_button
 from annotator.window.importing import table_dialog
-from annotator.window.label.screen import Screen
 from annotator.window.session import Session
 from annotator.window.study.codebook_drafts import (
     BLANK,
@@ -32,14 +29,14 @@ from annotator.window.study.codebook_drafts import (
     YES_OR_NO,
     DraftLabel,
     DraftQuestion,
-    LabelTable,
     drafts_of,
 )
+from annotator.window.study.codebook_fields import LabelTable, QuestionDetails, captioned
+from annotator.window.study.codebook_preview import CodebookPreview
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import (
     STRETCH,
     button,
-    caption,
     choice,
     column,
     holder,
@@ -48,21 +45,16 @@ from annotator.window.widgets.basics import (
     scrolling,
     wide,
 )
-from annotator.window.widgets.eliding import Chooser, Line
-from annotator.window.widgets.guidelines import GuidelinesView
+from annotator.window.widgets.eliding import Line
 from core import exporting
 from core.base.errors import Refusal
 from core.base.wording import listed
 from core.coding.codebook import editing, label_table
 from core.coding.codebook.checking import Fault, make_codebook
-from core.coding.codebook.editing import about_awaited
-from core.coding.codebook.guidelines import guidelines_under
 from core.coding.codebook.labels import SEVEN_LABELS, TWO_LABELS, Label
 from core.coding.codebook.questions import Codebook, Kind, Question
 from core.coding.codebook.revisions import CodebookRevision, Revision, revise_codebook
-from core.coding.judgments import Item, ItemAnswers
 from core.studies import set_codebook
-from core.study.file import Study
 from core.tables.mapping import TableMapping
 
 T = TypeVar("T")
@@ -113,8 +105,6 @@ class CodebookEditor(QDialog):
         self._preview = CodebookPreview(session.study)
         self._help = Line("small")
         self._problem = label(role="warning", wrap=True)
-        self._export = button("Export…", self._export_table)
-        self._side = self._question_list()
         self._lay_out()
 
         self._questions.currentRowChanged.connect(lambda at: self._show(self._drafts[at]))
@@ -136,7 +126,7 @@ class CodebookEditor(QDialog):
             if self._revision is None:
                 self._go_to_fault()
                 return
-            awaited = about_awaited(self._session.study, self._revision.after)
+            awaited = editing.about_awaited(self._session.study, self._revision.after)
             if awaited and not dialogs.confirm(self, "Add to open rounds?", awaited, "Add"):
                 return
             renames = self._renames()
@@ -160,64 +150,61 @@ class CodebookEditor(QDialog):
 
     def _lay_out(self) -> None:
         buttons, save = dialogs.cancel_or("Use this codebook", self)
-        QShortcut(QKeySequence("Ctrl+Return"), self).activated.connect(save.click)
         save.setToolTip("Ctrl+Return")
+        command = self._command
+        add_label, *of_label = (
+            command("Add a label", self._add, "Ctrl+N"),
+            command("Remove the Label", self._remove, "Ctrl+Delete"),
+            command("Merge It into…", self._merge, "Ctrl+M"),
+            command("Move It Up", partial(self._move, -1), "Ctrl+Shift+Up"),
+            command("Move It Down", partial(self._move, 1), "Ctrl+Shift+Down"),
+        )
+        add_question, *of_question = (
+            command("Add a question", self._add_question, "Ctrl+T"),
+            command("Remove the Question", self._remove_question, "Ctrl+Shift+Delete"),
+            command("Ask It Earlier", partial(self._move_question, -1), "Alt+Shift+Up"),
+            command("Ask It Later", partial(self._move_question, 1), "Alt+Shift+Down"),
+        )
+        load = command("Load a table…", self._load_table, "Ctrl+O")
+        only_keys = (
+            command("Use this codebook", save.click, "Ctrl+Return"),
+            command("Previous Question", partial(self._turn, -1), "Ctrl+PgUp"),
+            command("Next Question", partial(self._turn, 1), "Ctrl+PgDown"),
+        )
+        give_keys(self, [add_label, *of_label, add_question, *of_question, load, *only_keys])
+        context_menu(self._table, lambda: of_label)
+        context_menu(self._questions, lambda: of_question)
+        starts = [command(name, partial(self._start_from, it)) for name, it in _STARTS.items()]
+
         tools = row(
-            self._tool("Add a label", self._add, "Ctrl+N"),
-            self._tool("Remove", self._remove, "Ctrl+Delete"),
-            self._tool("Merge into…", self._merge, "Ctrl+M"),
-            self._tool("Move up", partial(self._move, -1), "Ctrl+Shift+Up"),
-            self._tool("Move down", partial(self._move, 1), "Ctrl+Shift+Down"),
+            _button(add_label),
+            menu_button("This label ▾", lambda: of_label, "Remove, merge or move the label"),
             STRETCH,
-            _named("&Answer", self._kind),
+            captioned("&Answer", self._kind),
             self._kind,
-            self._starts(),
+            menu_button("Start from ▾", lambda: starts, "Start from other labels"),
             spacing=6,
         )
+        self._export = _button(command("Export…", self._export_table))
         footer = row(
-            self._tool("Add a question", self._add_question, "Ctrl+T"),
-            self._tool("Load a table…", self._load_table, "Ctrl+O"),
-            self._export,
-            STRETCH,
-            buttons,
-            spacing=6,
+            _button(add_question), _button(load), self._export, STRETCH, buttons, spacing=6
         )
+        self._questions.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        more = menu_button("This question ▾", lambda: of_question, "Remove or move the question")
+        self._side = holder(column(wide(self._questions), more))
+        self._side.setFixedWidth(160)
         question = column(self._details, tools, wide(self._table), self._problem, self._help)
         top = row(self._side, wide(question), spacing=12)
         self.setLayout(column(wide(top, 6), wide(self._preview, 5), footer, margin=14))
         self.resize(1200, 660)
 
-    def _question_list(self) -> QWidget:
-        up = self._tool("↑", partial(self._move_question, -1), "Alt+Shift+Up")
-        down = self._tool("↓", partial(self._move_question, 1), "Alt+Shift+Down")
-        up.setAccessibleName("Ask it earlier")
-        down.setAccessibleName("Ask it later")
-        remove = self._tool("Remove question", self._remove_question, "Ctrl+Shift+Delete")
-        for key, step in ("Ctrl+PgUp", -1), ("Ctrl+PgDown", 1):
-            self._bind(key, partial(self._turn, step))
-        self._questions.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        return holder(column(wide(self._questions), row(remove, up, down, spacing=4)))
-
-    def _tool(self, text: str, run: Callable[[], None], key: str) -> QPushButton:
-        native = QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
-        return button(text, self._bind(key, run), tip=native)
-
-    def _bind(self, key: str, run: Callable[[], None]) -> Callable[[], None]:
+    def _command(self, text: str, run: Callable[[], None], key: str = "") -> Command:
         def step() -> None:
             self._table.setFocus()  # ends the editing of a cell, which would be lost
             with self._refusals():
                 run()
 
-        QShortcut(QKeySequence(key), self).activated.connect(step)
-        return step
-
-    def _starts(self) -> QPushButton:
-        starts = QPushButton("&Start from", autoDefault=False)
-        menu = QMenu(starts)
-        for name, labels in _STARTS.items():
-            menu.addAction(name, partial(self._start_from, labels))
-        starts.setMenu(menu)
-        return starts
+        return Command("Codebook", text, step, key)
 
     # Checking and showing
 
@@ -351,7 +338,6 @@ class CodebookEditor(QDialog):
     def _start_from(self, labels: Sequence[Label]) -> None:
         self._current.start_from(labels)
         self._show(self._current)
-        self._table.setFocus()
 
     def _add_row(self) -> None:
         self._current.rows.append(DraftLabel(BLANK))
@@ -441,9 +427,12 @@ class CodebookEditor(QDialog):
     def _export_table(self) -> None:
         name = f"{self._session.study.path.stem}-codebook"
         if self._revision and (path := dialogs.file_to_save(self, "Export the codebook", name)):
-            with self._refusals():
-                exporting.export_codebook(self._session.study, self._revision.after, path)
-                self._help.setText(f"Wrote the codebook to {path}.")
+            exporting.export_codebook(self._session.study, self._revision.after, path)
+            self._help.setText(f"Wrote the codebook to {path}.")
+
+
+def _button(command: Command) -> QPushButton:
+    return button(command.text, command.run, tip=command.key)
 
 
 def _shift(things: list[T], position: int, step: int) -> int:
@@ -452,140 +441,3 @@ def _shift(things: list[T], position: int, step: int) -> int:
         return position
     things.insert(position + step, things.pop(position))
     return position + step
-
-
-def _named(text: str, field: QWidget) -> QWidget:
-    """A field's caption, whose marked letter goes to the field with Alt."""
-    name = label(text)
-    name.setBuddy(field)
-    return name
-
-
-class QuestionDetails(QWidget):
-    """A question's name, its wording, and the answers after which it is asked."""
-
-    edited = Signal()
-    finished = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._draft = DraftQuestion(Question(()))
-        self._others: list[DraftQuestion] = []
-        self._name = QLineEdit(placeholderText="As in tone")
-        self._name.setAccessibleName("Name of the question")
-        self._name.setToolTip("It heads the question's column in tables.")
-        self._wording = QLineEdit(placeholderText="What evaluators are asked")
-        self._wording.setAccessibleName("Wording")
-        self._earlier = Chooser("Asked only if", 14)
-        self._answers = QPushButton(autoDefault=False)
-        self._answers.setAccessibleName("Answers after which it is asked")
-        self._answers.setMaximumWidth(170)
-        self._menu = QMenu(self._answers)
-        self._menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
-        self._menu.aboutToShow.connect(self._offer_answers)
-        self._answers.setMenu(self._menu)
-        self._condition = holder(row(_named("As&ked", self._earlier), self._earlier, self._answers))
-        naming = _named("&Name", self._name), wide(self._name)
-        wording = _named("&Wording", self._wording), wide(self._wording, 3)
-        self.setLayout(row(*naming, *wording, self._condition))
-        for field in (self._name, self._wording):
-            field.textEdited.connect(self._take_texts)
-            field.returnPressed.connect(self.finished)
-        self._earlier.activated.connect(self._take_earlier)
-
-    def show_question(self, draft: DraftQuestion, drafts: Sequence[DraftQuestion]) -> None:
-        self._draft = draft
-        self._name.setText(draft.details.name)
-        self._wording.setText(draft.details.wording)
-        self._wording.setCursorPosition(0)
-        before = drafts[: drafts.index(draft)]
-        self._others = [each for each in drafts if each in before or each is draft.earlier]
-        self._earlier.clear()
-        self._earlier.addItems(["always", *(f"only if {it.details.name}" for it in self._others)])
-        self._earlier.setCurrentIndex([None, *self._others].index(draft.earlier))
-        self._condition.setVisible(bool(self._others))
-        self._show_answers()
-
-    def start_naming(self) -> None:
-        self._name.setFocus()
-        self._name.selectAll()
-
-    def _take_texts(self) -> None:
-        name, wording = self._name.text(), self._wording.text()
-        self._draft.details = replace(self._draft.details, name=name, wording=wording)
-        self.edited.emit()
-
-    def _take_earlier(self, place: int) -> None:
-        if (earlier := [None, *self._others][place]) is not self._draft.earlier:
-            self._draft.earlier = earlier
-            self._ask_after(earlier.filled[:1] if earlier else [])
-
-    def _offer_answers(self) -> None:
-        self._menu.clear()
-        rows = self._draft.earlier.filled if self._draft.earlier else []
-        ticked = {each.label for each in self._draft.asked_after}
-        for each in rows:
-            toggled = [it for it in rows if it.label in ticked ^ {each.label}]
-            action = self._menu.addAction(caption(each.label), partial(self._ask_after, toggled))
-            action.setCheckable(True)
-            action.setChecked(each.label in ticked)
-
-    def _ask_after(self, answers: list[DraftLabel]) -> None:
-        self._draft.asked_after = answers
-        self._show_answers()
-        self.edited.emit()
-
-    def _show_answers(self) -> None:
-        answers = listed((each.label for each in self._draft.asked_after), conjunction="or")
-        self._answers.setText(caption(f"is {answers or '…'}"))
-        self._answers.setVisible(self._draft.earlier is not None)
-
-
-class CodebookPreview(QTabWidget):
-    """The evaluator's own screen, in which answers can be tried, and their guidelines."""
-
-    question_wanted = Signal(int)
-    """By its place."""
-
-    def __init__(self, study: Study) -> None:
-        super().__init__()
-        self.tabBar().setAccessibleName("Preview")
-        self._study = study
-        self._answers = ItemAnswers(Codebook(()))
-        self._screen: Screen | None = None
-        self._frame = scrolling(QWidget(), "The evaluator's screen")
-        self._guidelines = GuidelinesView()
-        self.addTab(self._frame, "The evaluator's screen")
-        self.addTab(self._guidelines, "Their guidelines")
-        self.currentChanged.connect(self._show_guidelines)
-
-    def show_codebook(self, typed: Codebook, place: int) -> None:
-        # Answers know a question by its id, and a new one has none yet.
-        codebook = Codebook(tuple(replace(it, id=id) for id, it in enumerate(typed)))
-        if codebook != self._answers.codebook or not self._screen:
-            self._answers = ItemAnswers(codebook)
-            self._screen = Screen(codebook)
-            self._screen.text.setMinimumHeight(90)
-            self._screen.chosen.connect(self._try)
-            self._screen.question_wanted.connect(lambda it: self.question_wanted.emit(it.id))
-            self._frame.setWidget(holder(column(self._screen, margin=8)))
-            self._show_guidelines()
-        if codebook.questions[place] not in self._answers.asked:
-            self._answers = ItemAnswers(codebook)
-        self._show(self._screen, codebook.questions[place])
-
-    def _try(self, answer: str) -> None:
-        if self._screen:
-            self._answers = self._answers.with_label(self._screen.keys.question, answer, None)
-            self._show(self._screen, self._screen.keys.question)
-
-    def _show(self, screen: Screen, question: Question) -> None:
-        """The text is an example of the label that was tried, or of the first."""
-        answer = self._answers.label_for(question)
-        tried = next((it for it in question if it.label == answer), question.labels[0])
-        stand_in = f"Evaluators see one {question.noun} here."
-        screen.show_item(Item("", (*tried.examples, stand_in)[0]), self._answers, question)
-
-    def _show_guidelines(self) -> None:
-        if self.currentWidget() is self._guidelines:  # those of a large codebook are slow to set
-            self._guidelines.show_text(guidelines_under(self._study, self._answers.codebook))

@@ -24,6 +24,7 @@ from core.coding.codebook.questions import Question
 from core.coding.judgments import AgreedLabel, Answer, Basis, Item, ItemAnswers
 from core.coding.rounds import answer_keys
 from core.coding.rounds.answer_keys import KeyEntry
+from core.coding.rounds.protocol import RoundPlan
 
 with on_first_use():
     from annotator.window.importing import table_dialog
@@ -55,22 +56,17 @@ def save_feedback(
         )
         dialogs.report(window, f"Feedback on round {written.round}", heading, "\n".join(lines))
 
-    window = parent.window()
-    with session.guard():
-        # This refuses before a folder is asked for.
-        first, *_ = feedback.round_feedback(session.study, round, evaluator)
-        question = f"Give feedback on round {first.round}?"
-        if not (first.is_practice or dialogs.confirm(parent, question, FINAL, "Give feedback")):
+    def go_on(plan: RoundPlan) -> None:
+        question = f"Give feedback on round {plan.number}?", FINAL, "Give feedback"
+        if not (plan.protocol.is_practice or dialogs.confirm(window, *question)):
             return
-        if folder := dialogs.folder(parent, "Folder for the feedback"):
-            session.run(
-                "Writing feedback",
-                feedback.write_feedback,
-                folder,
-                round,
-                evaluator,
-                on_done=announce,
-            )
+        if folder := dialogs.folder(window, "Folder for the feedback"):
+            choices = folder, round, evaluator
+            session.run("Writing feedback", feedback.write_feedback, *choices, on_done=announce)
+
+    window = parent.window()
+    # This refuses before a folder is asked for.
+    session.ask(feedback.feedback_round, round, evaluator, on_done=go_on)
 
 
 def edit_answer_key(session: Session, parent: QWidget, round: int) -> None:

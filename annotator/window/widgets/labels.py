@@ -3,15 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from PySide6.QtGui import (
-    QColor,
-)
+from PySide6.QtGui import QColor
 
 from annotator.window import theme
-from annotator.window.widgets.basics import (
-    bold,
-    coloured,
-)
+from annotator.window.widgets.basics import bold, coloured
 from core.coding.codebook.questions import Question
 from core.coding.codebook.styles import label_style
 

@@ -56,4 +56,4 @@ def test_one_of_many_labels_is_typed_as_the_ruling(study, settle):
     assert rulings(study) == ["topic 107", "topic 4"]
     assert (shell.width(), shell.height()) == (1280, 720)
     press(shell, "Esc")
-    assert named(shell, "Observed")
+    assert "Nominal α is" in words_on(shell)

@@ -1,20 +1,30 @@
 import json
 
 import pytest
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QTabWidget
 
 from annotator.window.exporting import DATASHEET, NO_TEXT, PSEUDONYMS, SPLITS, WIDE
-from annotator.window.widgets import dialogs
 from core.coding.codebook.labels import Label, Level, Meaning
 from core.coding.judgments import Ruling, Standard
 from core.coding.rounds.protocol import Protocol
 from core.coding.rounds.team import all_rounds
 from core.coding.standards.settling import rule
 from core.coding.store.judgments import current_rulings
+from tests.annotator.cli.running import run
 from tests.annotator.window import user
 from tests.annotator.window.pointer import click_cell
-from tests.annotator.window.user import cells, click, named, press, wait_until_idle, words_on
+from tests.annotator.window.user import (
+    cells,
+    click,
+    named,
+    pick,
+    press,
+    visible,
+    wait_until_idle,
+    words_on,
+)
 from tests.judged import judge, judged_round, sentence_text, set_labels, standard_labels
 
 TEAM = {"<i>Zoe</i>": "1121311", "Abe": "1333343", "Max": "------?"}
@@ -40,22 +50,53 @@ def listed(shell):
     return [row[0] for row in cells(named(shell, "Sentences"))]
 
 
-def fill_in_dialog(*clicks):
-    """Queue clicks for the next dialog, which blocks the test until it is answered."""
+def observed(shell):
+    if not [it for it in visible(shell, QLabel) if it.text().startswith("The team's figures")]:
+        click(shell, "More figures")
+    return cells(named(shell, "The team's figures"))[1][0]
+
+
+def tabs(shell):
+    [widget] = visible(shell, QTabWidget)
+    return [widget.tabText(at) for at in range(widget.count()) if widget.isTabVisible(at)]
+
+
+def act(shell, text):
+    pick(shell, "Act on an evaluator", text)
+    wait_until_idle(shell)
+
+
+def export_standard(shell, name, *clicks):
+    press(shell, "S")
+    said = fill_in_dialog(*clicks, Standard=name)
+    click(shell, "Export…")
+    wait_until_idle(shell)
+    return said[0]
+
+
+def fill_in_dialog(*clicks, **choices):
+    """Queue answers for the next dialog, which blocks the test. The list gets what it says."""
 
     def fill_in():
-        dialog = QApplication.activeModalWidget()
+        if not (dialog := QApplication.activeModalWidget()):
+            QTimer.singleShot(10, fill_in)
+            return
+        for name, text in choices.items():
+            named(dialog, name).setCurrentText(text)
+        said.append(words_on(dialog))
         for text in clicks:
             [button] = [b for b in dialog.findChildren(QAbstractButton) if b.text() == text]
             button.click()
 
+    said = []
     QTimer.singleShot(0, fill_in)
+    return said
 
 
 def test_figures_follow_the_level_and_round_and_lead_to_their_sentences(study, ids, visit):
     judged_round(study, {"Abe": "12", "Max": "12"})
     shell = visit()
-    assert named(shell, "Observed").accessibleDescription().startswith("44.4%, 95%: ")
+    assert observed(shell).startswith("44.4% (")
     assert listed(shell) == [sentence_text(index) for index in (1, 2, 3, 5)]
     assert "1 more not listed until everyone has judged them" in words_on(shell)
 
@@ -64,12 +105,12 @@ def test_figures_follow_the_level_and_round_and_lead_to_their_sentences(study, i
     assert listed(shell) == [sentence_text(1), sentence_text(3)]
 
     press(shell, "C")
-    assert named(shell, "Observed").accessibleDescription().startswith("55.6%")
+    assert observed(shell).startswith("55.6%")
     assert listed(shell) == [sentence_text(index) for index in (1, 3, 5)]
 
     press(shell, "R", "R")
     wait_until_idle(shell)
-    assert named(shell, "Observed").accessibleDescription().startswith("100.0%")
+    assert observed(shell).startswith("100.0%")
     press(shell, "L", "Ctrl+Home", "Down", "Right", "Return")
     assert listed(shell) == [sentence_text(1, round=2)]
 
@@ -132,36 +173,27 @@ def test_a_ruling_that_a_later_judgment_overtook_comes_up_again(study, visit):
 
 def test_a_standard_and_the_report_are_saved_for_publishing(ids, visit, answer, tmp_path):
     shell = visit()
-    press(shell, "S")
+    said = export_standard(shell, "Adjudicated", "Cancel")
+    assert "It holds 2 sentences." in said
+    assert "5 disagreements not yet settled" in said  # one of them still awaits Max
 
+    shell.activateWindow()
     answer("file_to_save", tmp_path / "b.jsonl")
-    fill_in_dialog(PSEUDONYMS, NO_TEXT, "Export…")
-    click(shell, "B…")
+    export_standard(shell, "B", PSEUDONYMS, NO_TEXT, SPLITS, WIDE, DATASHEET, "Export…")
+    shell.activateWindow()
     wait_until_idle(shell)
     answer("file_to_save", tmp_path / "report.html")
     fill_in_dialog(PSEUDONYMS, "Save…")
-    click(shell, "Save the report…")
+    user.export(shell, "Report")
     wait_until_idle(shell)
 
     standard = (tmp_path / "b.jsonl").read_text(encoding="utf-8")
     assert [json.loads(line)["label"] for line in standard.splitlines()] == ["fact", "negative"]
     assert "Abe" not in standard + (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "sails" not in standard
-
-
-def test_exporting_the_adjudicated_standard_says_what_is_still_unsettled(ids, visit, monkeypatch):
-    shell = visit()
-    said = []
-
-    def read(_parent, _title, _verb, contents, *_):
-        said.extend(line.text() for line in contents.findChildren(QLabel))
-
-    monkeypatch.setattr(dialogs, "form", read)
-    press(shell, "S")
-    click(shell, "Adjudicated…")
-
-    assert said[0].endswith("It holds 2 sentences.")
-    assert "5 disagreements not yet settled" in said[1]  # one of them still awaits Max
+    assert '"split"' in standard
+    assert '"evaluator.E-' in standard
+    assert "80/10/10" in (tmp_path / "b-datasheet.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -178,13 +210,16 @@ def test_the_empty_page_leads_to_what_is_missing(study, visit, keys, button, pag
     assert shell.view.page_name == page
 
 
-def test_with_nothing_judged_twice_the_page_says_so_and_still_has_the_standards(study, visit):
+def test_with_nothing_judged_twice_the_page_lists_the_work_and_offers_a_second_coding(study, visit):
     judged_round(study, {"Zoe": "13-", "Abe": "--1"})
     shell = visit()
-    assert named(shell, "Krippendorff's α").accessibleDescription().startswith("undefined")
-    assert "Nothing was judged twice" in words_on(shell)
+    assert "No sentence has been judged twice yet.\nZoe and Abe gave 3 judgments" in words_on(shell)
+    assert "α" not in words_on(shell)
+    assert (tabs(shell), len(listed(shell))) == (["Evaluators", "Standards"], 3)
+    assert "Export a standard…" in [each.text() for each in visible(shell, QAbstractButton)]
 
     press(shell, "S")
+    wait_until_idle(shell)
     click_cell(shell, "Gold standards", 0, 1)
     assert listed(shell) == [sentence_text(0), sentence_text(2)]
     fill_in_dialog("Give them out")
@@ -195,27 +230,25 @@ def test_with_nothing_judged_twice_the_page_says_so_and_still_has_the_standards(
 def test_an_evaluators_row_leads_to_a_second_coding_and_to_exclusion(study, visit, answer):
     judged_round(study, {"Ann": "1313--", "Bob": "1313--", "Cy": "313113"})
     shell = visit()
-    press(shell, "M")
-    wait_until_idle(shell)
-    assert "No model has predicted anything yet" in words_on(shell)
+    assert tabs(shell) == ["Labels", "Evaluators", "Pairs", "Standards"]
     press(shell, "E")
-    assert named(shell, "Evaluator to act on").currentText() == "Cy"
-    assert cells(named(shell, "Evaluators"))[2][3] == "1.000"
+    assert named(shell, "Act on an evaluator").text() == "Act on Cy ▾"
+    assert cells(named(shell, "Evaluators"))[2][3:] == ["1.000"]  # and no column of “not timed”
     click_cell(shell, "Evaluators", 0, 0)
-    assert named(shell, "Evaluator to act on").currentText() == "Ann"
-    click_cell(shell, "Evaluators", 2, 0)
+    assert named(shell, "Act on an evaluator").text() == "Act on Ann ▾"
 
+    names = named(shell, "Evaluators").verticalHeader()
+    at = QPoint(5, names.sectionViewportPosition(2) + 5)
+    QApplication.sendEvent(names.viewport(), QContextMenuEvent(QContextMenuEvent.Mouse, at, at))
     fill_in_dialog("Give them out")
-    click(shell, "Second coding…")
+    user.popped_up()["Add a Second Coding for Cy…"].trigger()
     assert [block.remaining for block in all_rounds(study)[0].blocks] == [1, 1, 0]
 
     answer("text", "Guessed")
-    click(shell, "Exclude…")
-    wait_until_idle(shell)
+    act(shell, "Exclude Cy…")
     assert "Cy is excluded, with 6 judgments. Reason: Guessed." in words_on(shell)
-    assert named(shell, "Observed").accessibleDescription().startswith("100.0%")
-    click(shell, "Include again")
-    wait_until_idle(shell)
+    assert observed(shell).startswith("100.0%")
+    act(shell, "Include Cy Again")
     assert len(cells(named(shell, "Evaluators"))) == 3
 
 
@@ -261,8 +294,7 @@ def test_feedback_that_makes_judgments_final_is_confirmed_first(study, visit, an
 
     for is_confirmed in False, True:
         answer("confirm", is_confirmed)
-        click(shell, "Feedback…")
-        wait_until_idle(shell)
+        act(shell, "Give Ann Feedback…")
         assert folder.exists() is is_confirmed
 
 
@@ -275,8 +307,7 @@ def test_the_next_card_and_an_evaluators_row_lead_to_feedback(study, visit, answ
 
     answer("folder", tmp_path / "one")
     answer("report", None)
-    click(shell, "Feedback…")
-    wait_until_idle(shell)
+    act(shell, "Give Bob Feedback…")
     answer("folder", tmp_path / "all")
     shell.view.session.page_wanted.emit("study")
     click(shell, "Give feedback…")
@@ -288,28 +319,23 @@ def test_the_next_card_and_an_evaluators_row_lead_to_feedback(study, visit, answ
     assert len(list((tmp_path / "all").iterdir())) == 2
 
 
-def test_splits_columns_and_the_datasheet_are_chosen_in_the_export_dialog(
-    ids, visit, answer, tmp_path
-):
+def test_labels_that_are_only_groups_are_compared_and_settled_as_groups(study, visit):
+    ids = judged_round(study, {"Ann": "1??1", "Bob": "1???"})
+    for name, index in ("Ann", 1), ("Bob", 1), ("Ann", 2), ("Bob", 3):
+        judge(study, name, ids[index], "opinion")
+    judge(study, "Bob", ids[2], "1")
     shell = visit()
-    answer("file_to_save", tmp_path / "gold.jsonl")
-
-    press(shell, "S")
-    fill_in_dialog(SPLITS, WIDE, DATASHEET, "Export…")
-    click(shell, "A…")
-    wait_until_idle(shell)
-
-    row = json.loads((tmp_path / "gold.jsonl").read_text(encoding="utf-8").splitlines()[0])
-    assert {"split", "evaluator.Abe"} <= row.keys()
-    assert "80/10/10" in (tmp_path / "gold-datasheet.md").read_text(encoding="utf-8")
-
-
-def test_a_key_settles_a_sentence_as_only_a_group(ids, visit, study):
-    shell = visit()
+    assert "Nominal α is 0.125, but rests on only 4 sentences." in words_on(shell)
+    assert not [it for it in visible(shell, QComboBox) if it.accessibleName() == "Level"]
 
     press(shell, "G")
+    assert "Export a standard…" not in [each.text() for each in visible(shell, QAbstractButton)]
+    click(shell, "G  Just Opinion")
 
-    assert current_rulings(study) == {ids[1]: Ruling("opinion")}
+    assert current_rulings(study) == {ids[2]: Ruling("opinion"), ids[3]: Ruling("opinion")}
+    assert "Export a standard…" in [each.text() for each in visible(shell, QAbstractButton)]
+    printed = run("agreement", study.path).output
+    assert ("Seven labels" in printed, "Three classes" in printed) == (False, True)
 
 
 def test_with_many_labels_they_are_rows_and_a_cell_still_leads_to_its_sentences(study, visit):
@@ -324,3 +350,19 @@ def test_with_many_labels_they_are_rows_and_a_cell_still_leads_to_its_sentences(
 
     assert listed(shell) == [sentence_text(1), sentence_text(2)]
     assert "Judged by Abe as Topic c" in words_on(shell)
+
+
+def test_with_too_little_overlap_the_models_tab_is_there_only_on_request(open_window, sample):
+    shell = open_window(sample, "agreement")
+    wait_until_idle(shell)
+    assert "Models" not in tabs(shell)
+    assert named(shell, "Sentences").rowAt(named(shell, "Sentences").viewport().height() - 1) >= 8
+
+    click(shell, "More figures")
+    click(shell, "Could a model replace an evaluator?")
+    wait_until_idle(shell)
+
+    assert "can't be tested yet" in words_on(shell)
+    assert "Observed: how often" in named(shell, "The team's figures").model().headerData(
+        1, Qt.Orientation.Vertical, Qt.ItemDataRole.ToolTipRole
+    )

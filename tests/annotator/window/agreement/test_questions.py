@@ -52,8 +52,9 @@ def test_the_students_of_ecosent_agree_on_a_scale(study, real_data, open_window,
     merge(shell, answer, designs / "ecosent_students.csv")
     show_agreement(shell)
 
-    assert named(shell, "Ordinal α").accessibleDescription().startswith("0.814")
-    assert named(shell, "Nominal α").accessibleDescription().startswith("0.656")
+    assert "Ordinal α is 0.814" in words_on(shell)
+    click(shell, "More figures")
+    assert cells(named(shell, "The team's figures"))[1][0].startswith("0.656")  # nominal
     assert "sentence" not in words_on(shell).lower()
     assert "Question" not in words_on(shell).splitlines()
     rows = coded_table(shell, answer, tmp_path / "coded.csv")
@@ -74,10 +75,10 @@ def test_popbert_opens_on_a_row_for_each_question(study, real_data, open_window,
     QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=third)
     wait_until_idle(shell)
     assert named(shell, "Question").currentText() == "left"
-    assert named(shell, "Nominal α").accessibleDescription().startswith("0.370")
+    assert "Nominal α is 0.370" in words_on(shell)
     press(shell, "F12")
     wait_until_idle(shell)
-    assert named(shell, "Nominal α").accessibleDescription().startswith("0.356")
+    assert "Nominal α is 0.356" in words_on(shell)
     assert set(names) < set(coded_table(shell, answer, tmp_path / "coded.csv")[0])
 
 

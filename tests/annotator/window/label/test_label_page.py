@@ -129,6 +129,13 @@ def test_a_researcher_labels_their_own_block_in_the_study(open_window, study):
     assert "1 of 2 done" in words_on(open_window(study.path, "label"))
 
 
+def test_a_lone_coder_comes_back_to_their_block_without_a_question(designed, open_window, study):
+    press(designed, "2")
+    designed.close()
+
+    assert "1 of 3 done" in words_on(open_window(study.path, "label"))
+
+
 def test_someone_elses_labels_are_not_opened_by_accident(open_window, study, answer):
     judged_round(study, {"Bo": "3?", "Ann": "??"})
     shell = open_window(study.path, "label")
@@ -157,7 +164,7 @@ def designed(open_window, study):
     set_design(study)
     judged_round(study, {"Ann": "???"})
     shell = open_window(study.path, "label")
-    press(shell, "Return", "Return")
+    press(shell, "Return")  # a lone coder is not asked whose block is theirs
     return shell
 
 

@@ -1,7 +1,6 @@
 import re
 
 import pytest
-from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog
 
@@ -17,6 +16,7 @@ from tests.annotator.window.user import (
     click,
     export,
     named,
+    pick,
     press,
     table_dialog_of,
     visible,
@@ -26,6 +26,7 @@ from tests.annotator.window.user import (
 from tests.core.coding.town import labels_of, read_sheet, write_sheet
 from tests.judged import DESIGN, judged_round, set_design, set_labels
 
+LABEL_MENU = "Remove, merge or move the label"
 DEFAULT_WORDS = re.compile(
     r"\b(facts?|positive|negative|neutral|mixed|undetermined|unclear|uncertain|opinions?|seven)\b",
     re.IGNORECASE,
@@ -79,8 +80,7 @@ def test_three_labels_go_from_an_empty_study_to_a_standard_and_a_report(
 ):
     shell = open_window(study.path)
     editor = open_editor(shell)
-    [empty] = [each for each in editor.findChildren(QAction) if each.text() == "An empty table"]
-    empty.trigger()
+    pick(editor, "Start from other labels", "An empty table")
     for label in ("claim", "hedge", "quote"):
         type_in_cell(editor, label)
         press(editor, "Down")
@@ -140,9 +140,9 @@ def test_labels_in_use_are_renamed_and_merged_but_not_lost(
     type_in_cell(editor, "report")
     press(editor, "Down")
     answer("one_of", "negative")
-    click(editor, "Merge into…")
+    pick(editor, LABEL_MENU, "Merge It into…")
     press(editor, *["Down"] * 4)
-    click(editor, "Remove")
+    pick(editor, LABEL_MENU, "Remove the Label")
     assert [row[0] for row in cells(named(editor, "Labels"))][::4] == ["report", "undetermined"]
 
     answer("form", True)
@@ -161,7 +161,6 @@ def test_the_largest_codebook_fits_and_has_keys_and_looks_of_its_own(open_window
     judged_round(study, {"Ann": "??"})
     shell = open_window(study.path, "label")
     shell.resize(1280, 720)
-    click(shell, "Label this block")
 
     press(shell, "Return", "A", question.labels[-1].key)
 
@@ -264,7 +263,7 @@ def test_an_answered_question_is_continued_by_a_loaded_one_and_never_removed(
     set_design(study)
     judged_round(study, {"Ann": "12"})
     editor = open_editor(open_window(study.path, "study"))
-    click(editor, "Remove question")
+    pick(editor, "Remove or move the question", "Remove the Question")
     assert "“relevant” has been answered" in words_on(editor)
 
     (table := tmp_path / "new.csv").write_text(DESIGN.replace("relevant", "economy"))
@@ -304,7 +303,7 @@ def test_a_large_codebook_is_loaded_and_used_within_a_small_screen(
     press(editor, "Ctrl+Return")
     come_back(qtbot, shell)
 
-    press(shell, "Ctrl+3", "Return", "Return", *keys)
+    press(shell, "Ctrl+3", "Return", *keys)
 
     assert labels_of(study, "Ann")[0] == rows[9]["label"]
     assert (shell.width(), shell.height()) == (1280, 720)

@@ -195,7 +195,6 @@ def test_a_draw_may_end_while_another_page_is_on_view(open_window, corpus):
 def test_label_goes_on_to_the_block_of_a_new_round(open_window, study):
     judged_round(study, {"Ann": "?"})
     shell = open_window(study.path, "label")
-    click(shell, "Label this block")
     press(shell, "G", "1")
     assert "All done" in words_on(shell)
     press(shell, "Ctrl+1")

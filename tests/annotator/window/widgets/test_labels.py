@@ -1,13 +1,15 @@
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QListWidget
 
 from annotator.window.widgets.basics import column, holder
-from annotator.window.widgets.label_keys import LabelKeys, Room, matching
+from annotator.window.widgets.label_buttons import Room
+from annotator.window.widgets.label_finder import matching
+from annotator.window.widgets.label_keys import LabelKeys
 from core.coding.codebook.checking import make_question
 from core.coding.codebook.labels import Label
 from core.coding.codebook.questions import DEFAULT_QUESTION, Kind, Question
-from tests.annotator.window.user import click, hold, named, press, words_on
+from tests.annotator.window.user import click, hold, named, press, visible, words_on
 
 
 def question_of(count, kind=Kind.SINGLE, groups=3):
@@ -96,10 +98,14 @@ def test_the_best_match_is_the_whole_name_then_its_start_then_a_words_start():
     assert [each.name for each in matching(question, " TAX")] == list(names[3::-1])
 
 
+def buttons_of(keys):
+    return visible(keys, QAbstractButton)
+
+
 def test_labels_stand_under_their_groups_unless_they_fit_in_one_row(show):
     window, keys, _ = show(question_of(15))
     assert words_on(window).split("\n") == ["Area 0", "Area 1", "Area 2"]
-    assert len({keys.buttons[f"{100 + n}"].x() for n in range(0, 15, 3)}) == 1
+    assert len({each.x() for each in buttons_of(keys)[:5]}) == 1
 
     window, keys, _ = show(DEFAULT_QUESTION)
-    assert (words_on(window), len({each.y() for each in keys.buttons.values()})) == ("", 1)
+    assert (words_on(window), len({each.y() for each in buttons_of(keys)})) == ("", 1)

@@ -43,7 +43,7 @@ def blind_sample(study: Study, sought: str, size: int) -> BlindSample:
 
     Corrections, taught labels and outside sets were dealt to nobody, so they can't enter it.
     """
-    main = [it.number for it in rounds.all_rounds(study) if not it.protocol.is_practice]
+    main = [it.number for it in rounds.main_plans(study)]
     frames, by_topic = rounds.load_frames(study), rounds.draws_by_topic(study)
     keys = [*by_topic, *((number, frame.topic) for number, frame in frames)]
     drawn = {key: by_topic[key] for key in keys if key[0] in main}

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.base.errors import Refusal
 from core.base.wording import folded, listed
-from core.coding.store.rounds import all_rounds
+from core.coding.store.rounds import main_plans
 from core.findings.measure import Measure
 from core.findings.shares import NO_MODEL, ModelFault
 from core.findings.weights import Hit
@@ -129,7 +129,6 @@ class ModelShares:
 
 def _may_have_seen_judgments(study: Study, run: Run) -> bool:
     """Whether the model may have been trained on a round. It can't have seen a later one."""
-    rounds = (each for each in all_rounds(study) if not each.protocol.is_practice)
     return run.model.saw_labels in (SawLabels.YES, SawLabels.UNKNOWN) and any(
-        each.drawn_at <= run.started_at for each in rounds
+        each.drawn_at <= run.started_at for each in main_plans(study)
     )

@@ -26,7 +26,7 @@ from core.coding.rounds.labelling import screened
 from core.coding.rounds.protocol import tidy_name
 from core.coding.store.codebook import about_each_question, load_codebook
 from core.coding.store.judgments import contexts, current_judgments
-from core.coding.store.rounds import all_rounds
+from core.coding.store.rounds import main_plans
 from core.corpus.store.documents import (
     count_sentences,
     first_sentence_ids,
@@ -87,7 +87,7 @@ def runs_of(study: Study, name: str) -> dict[int, Run]:
 
 def prompt_for(study: Study, instructions: str = "") -> Prompt:
     """Every item must be asked about alike, so there is context only if every round showed it."""
-    protocols = [it.protocol for it in all_rounds(study) if not it.protocol.is_practice]
+    protocols = [it.protocol for it in main_plans(study)]
     shows_context = bool(protocols) and all(each.shows_context for each in protocols)
     codebook = load_codebook(study)
     shown, usual = Codebook(tuple(map(_without_misleading_keys, codebook))), guidelines(study)

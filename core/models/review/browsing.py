@@ -10,7 +10,7 @@ from core.coding.codebook.questions import Question
 from core.coding.judgments import Standard
 from core.coding.store.codebook import load_question
 from core.coding.store.judgments import has_gold
-from core.coding.store.rounds import all_rounds
+from core.coding.store.rounds import all_plans
 from core.corpus.documents import DocumentKind
 from core.corpus.store.columns import kinds_held
 from core.corpus.store.documents import count_sentences
@@ -161,7 +161,7 @@ def _in_all(lists: Iterable[list[int] | None]) -> list[int] | None:
 
 def _is_phrase(study: Study, topic: str) -> bool:
     """A round can also be drawn across the values of a column, which are no phrases to look for."""
-    return bool(topic) and any(topic in round.protocol.topics for round in all_rounds(study))
+    return bool(topic) and any(topic in round.protocol.topics for round in all_plans(study))
 
 
 @dataclass(frozen=True)

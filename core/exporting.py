@@ -65,7 +65,7 @@ with on_first_use():
     from core.findings.report import page as report_page
     from core.models.chat import pilot
     from core.models.review import sentence_tables
-    from core.models.scoring import sentences as sentence_scoring
+    from core.models.scoring import replacement
 
 ROWS_BETWEEN_REPORTS = 1000
 LONGEST_CELL = 32_000  # a workbook holds a little more, but escapes take room
@@ -386,7 +386,7 @@ def write_report(
         replace(
             part,
             findings=replace(
-                part.findings, models=sentence_scoring.replacement_tests(each, epsilon=epsilon)
+                part.findings, models=replacement.replacement_tests(each, epsilon=epsilon)
             ),
             evaluations=list(filter(is_of_a_question, evaluating.stored_evaluations(each))),
             shares=list(estimating.shares_for_report(each, pseudonyms)),

@@ -26,7 +26,7 @@ from core.coding.merging.rows import JudgmentRow, Naming, is_key, label_key
 from core.coding.rounds.protocol import name_key
 from core.coding.store.codebook import store_codebook
 from core.merging import merge_read_files, without_garbage_collection
-from core.models.scoring.sentences import replacement_tests
+from core.models.scoring.replacement import replacement_tests
 from core.studies import temporary_study
 from core.tables.mapping import LEAVE_OUT, mapped
 

@@ -108,7 +108,7 @@ def command(
     from core.coding.agreement.in_study import study_agreement
     from core.coding.merging.merges import MergeSettings
     from core.file_agreement import file_agreement
-    from core.models.scoring.sentences import replacement_tests
+    from core.models.scoring.replacement import replacement_tests
 
     if any(path.suffix == STUDY_SUFFIX or is_database(path) for path in paths):
         if len(paths) > 1 or any([codebook_path, separator, own_ids, *options.values()]):

@@ -1,6 +1,6 @@
 """Asking what to export or publish, and where to write it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,6 +13,7 @@ from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import STRETCH, choice, column, holder, label, row
 from core.base.files import file_stem
+from core.base.imports import on_first_use
 from core.base.wording import counted
 from core.coding.agreement.figures import DEFAULT_EPSILON
 from core.coding.agreement.wording import level_names
@@ -22,24 +23,18 @@ from core.coding.judgments import Standard
 from core.coding.standards import gold
 from core.coding.standards.gold import STANDARD_NAMES, Standards, about_omissions
 from core.coding.standards.publishing import Publishing, imported_columns
+from core.coding.standards.settling import study_standards
 from core.coding.standards.splits import Splits
-from core.exporting import Contents, ExportOptions, export, publish_standard, write_report
 from core.status import summary
+from core.text.languages import ENGLISH
 
-DESCRIPTIONS = {
-    Contents.SENTENCES: "Sentences: all of them, with ids, labels and any predictions",
-    Contents.ARTICLES: "Articles, with their predictions",
-    Contents.SPEECHES: "Speeches, with their predictions",
-    Contents.SPEAKERS: "Speakers in each debate, with their predictions",
-    Contents.JUDGMENTS: "Judgments: each evaluator's labels",
-    Contents.CODED: "Coded table: the final answer to each question, with the documents' columns",
-    Contents.CORRECTIONS: "Corrections, notes and tags from Review",
-    Contents.LEXICON: "Lexicon: the orientation of each word",
-    Contents.GRAPH: "Graph of the debates, as GraphML",
-}
-_OF_DEBATES = (Contents.SPEECHES, Contents.SPEAKERS, Contents.GRAPH)
+with on_first_use():
+    from core import exporting
+
+# A page's export that has one of these names takes its place, to go by what the page shows.
+STANDARD = "Gold standard: one final label for each judged text"
+JUDGMENTS = "Judgments: each evaluator's labels"
 REPORT = "Report: the protocol, agreement, results and a methods paragraph, as a web page"
-"""A page's export that is named like one of these takes its place."""
 
 PSEUDONYMS = "Replace evaluators' names with pseudonyms"
 NO_TEXT = "Replace the text with document ids, offsets and hashes"
@@ -50,31 +45,43 @@ DATASHEET = "Write a datasheet beside it"
 
 def choose_export(session: Session, parent: QWidget, on_view: Iterable[Command]) -> None:
     """Offer what the page shows, and then whatever else this study has."""
+    held, contents = summary(session.study).contents, exporting.Contents
+    tables = {
+        contents.CODED: "Coded table: the final answer to each question, for each judged text",
+        contents.SENTENCES: f"{held.unit.noun.title()}s: all, with ids, labels and predictions",
+        contents.CORRECTIONS: "Corrections, notes and tags from Review",
+        contents.ARTICLES: held.articles and "Articles, with their predicted types",
+        contents.SPEECHES: held.debates and "Speeches, with their predictions",
+        contents.SPEAKERS: held.debates and "Speakers in each debate, with their predictions",
+        contents.GRAPH: held.debates and "Graph of the debates, as GraphML",
+        contents.LEXICON: held.language == ENGLISH and "Lexicon: the orientation of each word",
+    }
+    others: dict[str, Callable[[], object]] = {
+        STANDARD: partial(save_standard, session, parent),
+        JUDGMENTS: partial(save_judgments, session, parent, None),
+        REPORT: partial(save_report, session, parent),
+        **{
+            str(it): partial(_save_table, session, parent, kind)
+            for kind, it in tables.items()
+            if it
+        },
+    }
     offered = {command.name: command.run for command in on_view}
-    offered.setdefault(REPORT, partial(save_report, session, parent))
-    held = summary(session.study).contents
-    for contents, text in DESCRIPTIONS.items():
-        if (held.debates or contents not in _OF_DEBATES) and (
-            held.articles or contents is not Contents.ARTICLES
-        ):
-            text = text.replace("Sentences", f"{held.unit.noun.title()}s")
-            offered.setdefault(text, partial(save_contents, session, parent, contents))
+    offered |= {name: save for name, save in others.items() if name not in offered}
     if chosen := dialogs.one_of(parent, "Export", "What do you want to export?", list(offered)):
         offered[chosen]()
 
 
 def save_sentences(session: Session, parent: QWidget) -> None:
-    save_contents(session, parent, Contents.SENTENCES)
+    _save_table(session, parent, exporting.Contents.SENTENCES)
 
 
-def save_contents(session: Session, parent: QWidget, contents: Contents) -> None:
-    if contents is Contents.JUDGMENTS:  # they name people, so there is more to ask
-        save_judgments(session, parent, None)
-        return
-    filters = "GraphML (*.graphml)" if contents is Contents.GRAPH else dialogs.TABLE_FILES
+def _save_table(session: Session, parent: QWidget, contents: "exporting.Contents") -> None:
+    is_graph = contents is exporting.Contents.GRAPH
+    filters = "GraphML (*.graphml)" if is_graph else dialogs.TABLE_FILES
     name = f"{session.study.path.stem}-{contents}"
     if path := dialogs.file_to_save(parent, "Export", name, filters):
-        session.run("Exporting", export, contents, path, on_done=session.notify)
+        session.run("Exporting", exporting.export, contents, path, on_done=session.notify)
 
 
 def _named(session: Session) -> str:
@@ -116,12 +123,15 @@ class _Privacy(QWidget):
         return Publishing(self._pseudonyms.isChecked(), self._no_text.isChecked(), kept)
 
 
-def save_standard(
-    session: Session, parent: QWidget, held: Standards, standard: Standard, level: Level
-) -> None:
+def save_standard(session: Session, parent: QWidget, level: Level = Level.FINE) -> None:
+    ask = partial(_ask_which_standard, session, parent.window(), level)
+    session.ask(study_standards, on_done=ask, worker="slow")
+
+
+def _ask_which_standard(session: Session, parent: QWidget, level: Level, held: Standards) -> None:
     title = "Export a standard"
     standards = choice("Standard", ((name, each) for each, name in STANDARD_NAMES.items()))
-    standards.setCurrentIndex(standards.findData(standard))
+    standards.setCurrentIndex(standards.findData(held.default))
     levels = choice("Level", ((name, each) for each, name in level_names(held.question).items()))
     levels.setCurrentIndex(levels.findData(level))
     levels.setEnabled(levels.count() > 1)
@@ -151,18 +161,20 @@ def save_standard(
         split.toggled.connect(field.setEnabled)
     privacy = _Privacy(session)
     splitting = row(split, percentages, label("Seed"), seed, STRETCH)
-    if not dialogs.form(parent, title, "Export…", contents, splitting, wide, datasheet, privacy):
+
+    def splits() -> Splits | None:
+        return Splits.parse(percentages.text(), seed.value()) if split.isChecked() else None
+
+    parts = contents, splitting, wide, datasheet, privacy
+    if not dialogs.form(parent, title, "Export…", *parts, act=splits):
         return
-    standard, level = chosen()
-    has_sheet = datasheet.isChecked()
-    with session.guard():
-        splits = Splits.parse(percentages.text(), seed.value()) if split.isChecked() else None
-        publishing = replace(privacy.chosen(), is_wide=wide.isChecked(), splits=splits)
-        name = f"{session.study.path.stem}{_named(session)}-standard-{standard}-{level}"
-        if path := dialogs.file_to_save(parent, title, name):
-            sheet = _datasheet_path(parent, path) if has_sheet else None
-            choices = path, sheet, standard, level, publishing
-            session.run(title, publish_standard, *choices, on_done=session.notify)
+    (standard, level), has_sheet = chosen(), datasheet.isChecked()
+    publishing = replace(privacy.chosen(), is_wide=wide.isChecked(), splits=splits())
+    name = f"{session.study.path.stem}{_named(session)}-standard-{standard}-{level}"
+    if path := dialogs.file_to_save(parent, title, name):
+        sheet = _datasheet_path(parent, path) if has_sheet else None
+        choices = path, sheet, standard, level, publishing
+        session.run(title, exporting.publish_standard, *choices, on_done=session.notify)
 
 
 def _datasheet_path(parent: QWidget, table: Path) -> Path | None:
@@ -181,12 +193,13 @@ def save_judgments(session: Session, parent: QWidget, round: int | None) -> None
         parent, title, "Export…", label(f"A row for each judgment {which}{about}."), privacy
     ):
         return
-    options = ExportOptions(publishing=privacy.chosen(), round=round)
+    options = exporting.ExportOptions(publishing=privacy.chosen(), round=round)
     name = f"{session.study.path.stem}{_named(session)}-judgments" + f"-round-{round}" * (
         round is not None
     )
     if path := dialogs.file_to_save(parent, title, name):
-        session.run(title, export, Contents.JUDGMENTS, path, options, on_done=session.notify)
+        choices = exporting.Contents.JUDGMENTS, path, options
+        session.run(title, exporting.export, *choices, on_done=session.notify)
 
 
 def save_report(session: Session, parent: QWidget, epsilon: float = DEFAULT_EPSILON) -> None:
@@ -202,7 +215,7 @@ def save_report(session: Session, parent: QWidget, epsilon: float = DEFAULT_EPSI
     if path := dialogs.file_to_save(parent, title, name, "Web page (*.html)"):
         session.run(
             "Writing the report",
-            write_report,
+            exporting.write_report,
             path,
             hides_names,
             epsilon,

@@ -9,7 +9,9 @@ import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 from types import TracebackType
 from typing import TYPE_CHECKING
 
@@ -19,6 +21,8 @@ from core.base.files import exporting, home
 if TYPE_CHECKING:
     from annotator.window.shell import Shell
 
+
+AT_REST_MS = 300
 
 # What Qt loads on Linux and does not ship, with the Debian or Ubuntu package of each.
 QT_LIBRARIES = {
@@ -112,7 +116,7 @@ def show_fonts_to_offscreen_qt() -> None:
 
 
 def new_shell(*qt_arguments: str) -> "Shell":
-    from PySide6.QtCore import Qt
+    from PySide6.QtCore import Qt, QTimer
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
@@ -125,9 +129,15 @@ def new_shell(*qt_arguments: str) -> "Shell":
         # Fusion is the one style that obeys a palette on every system. Asking for it here saves
         # what `setStyle` costs, which is building all of QStyle's enums in Python.
         QApplication(["Aisle", "-style", "Fusion", *qt_arguments])
+    # With a long list on view, a full collection stalls the window. One runs when a file closes.
+    gc.set_threshold(20_000, 5, 1000)
     QApplication.setWindowIcon(QIcon(str(theme.ICONS / "aisle.svg")))
     theme.apply(theme.dark_is_wanted())
-    return Shell()
+    shell = Shell()
+    # Once the first page is up, what the later ones need loads without a stall.
+    loading = Thread(target=import_module, args=["scipy.sparse.csgraph"])
+    QTimer.singleShot(AT_REST_MS, shell, lambda: loading.start())
+    return shell
 
 
 @contextmanager

@@ -1,9 +1,10 @@
 """The main window: it holds the start page, a study or a packet, and the menus."""
 
+import gc
 from contextlib import ExitStack
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize
+from PySide6.QtCore import QByteArray, QSize, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -212,6 +213,8 @@ class Shell(QMainWindow):
     def _show(self, view: QWidget, path: Path | None, commands: Commands = list) -> None:
         self._layout.removeWidget(self.view)
         self.view.hide()
+        if isinstance(self.view, StudyView):
+            self.view.destroyed.connect(lambda: QTimer.singleShot(0, gc.collect))
         self.view.deleteLater()
         self.view, self._page_commands = view, commands
         self._layout.addWidget(view, stretch=1)

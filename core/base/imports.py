@@ -21,12 +21,13 @@ def on_first_use() -> Iterator[None]:
     Import the module itself: to import a name from it is to read that name. These are ordinary
     import statements, so mypy and import-linter check them like any other.
     """
+    # Each is a new list, since another thread may be going through the old one.
     finder = _LazyFinder()
-    sys.meta_path.insert(0, finder)
+    sys.meta_path = [finder, *sys.meta_path]
     try:
         yield
     finally:
-        sys.meta_path.remove(finder)
+        sys.meta_path = [each for each in sys.meta_path if each is not finder]
 
 
 class _LazyFinder:

@@ -7,7 +7,7 @@ import click
 import pytest
 
 from annotator.cli.main import VERBS, aisle
-from tests.conftest import QT_IS_LACKING
+from tests.conftest import PROJECT, QT_IS_LACKING
 
 needs_qt = pytest.mark.skipif(bool(QT_IS_LACKING), reason=str(QT_IS_LACKING))
 
@@ -82,7 +82,8 @@ def test_the_first_page_loads_what_it_shows_and_not_what_its_buttons_do(sample):
 
 @needs_qt
 def test_slow_libraries_stay_out_of_the_windows_process():
-    loaded = loaded_by("import annotator.window.review.page, annotator.window.results.page")
+    pages = (PROJECT / "annotator" / "window").glob("*/page.py")
+    loaded = loaded_by("\n".join(f"import annotator.window.{it.parent.name}.page" for it in pages))
 
     assert within(loaded, *SLOW_LIBRARIES) == []
 

@@ -10,8 +10,9 @@ from annotator.window.agreement.headlines import Headlines
 from annotator.window.agreement.tabs import TABS, AgreementTabs, EvaluatorTable, ReplacementView
 from annotator.window.commands import EXPORT, Command
 from annotator.window.exporting import (
-    DESCRIPTIONS,
+    JUDGMENTS,
     REPORT,
+    STANDARD,
     save_judgments,
     save_report,
     save_standard,
@@ -33,8 +34,7 @@ from core.coding.rounds.team import all_plans
 from core.coding.standards.gold import Standards
 from core.coding.standards.selections import Disputed, Judged, Selection, Unsettled
 from core.coding.standards.settling import ruling_list, study_standards
-from core.exporting import Contents
-from core.models.scoring.sentences import has_models_to_test, replacement_tests
+from core.models.scoring.replacement import has_models_to_test, replacement_tests
 
 GROUP = "Figures"
 
@@ -111,11 +111,11 @@ class AgreementPage(Page):
             return Command(GROUP, name, partial(figures.show_tab, name), name[0], applies=applies)
 
         return [
-            Command(EXPORT, "A gold standard", self._export),
+            Command(EXPORT, STANDARD, self._export),
             Command(EXPORT, REPORT, lambda: save_report(session, self, self._models.epsilon)),
             Command(
                 EXPORT,
-                DESCRIPTIONS[Contents.JUDGMENTS],
+                JUDGMENTS,
                 lambda: save_judgments(session, self, self._rounds.number),
             ),
             *map(tab, TABS),
@@ -228,15 +228,10 @@ class AgreementPage(Page):
         self._ask_for_list()
 
     def _export(self) -> None:
-        self._is_exporting = True
-        self.session.ask(study_standards, on_done=self._take_standards)
+        save_standard(self.session, self, self._level)
 
     def _take_standards(self, held: Standards) -> None:
         self._figures.show_standards(held, self._level)
-        if self._is_exporting:  # whichever request is answered, since the newest wins
-            self._is_exporting = False
-            if self.isVisible():
-                save_standard(self.session, self, held, held.default, self._level)
 
     def _turn_to(self, name: str) -> None:
         if self._codebook and (question := self._codebook.find(name)):

@@ -4,13 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from core.base.imports import on_first_use
+
+with on_first_use():
+    from annotator.window.study import feedback
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
 from annotator.window.agreement.figure_table import TitledTable
 from annotator.window.commands import Command, menu_button
 from annotator.window.session import Session
-from annotator.window.study.feedback import save_feedback
 from annotator.window.study.remedies import ask_second_coding, switch_exclusion
 from annotator.window.widgets.basics import (
     STRETCH,
@@ -147,9 +151,10 @@ class EvaluatorTable(TitledTable):
 
     def commands(self) -> list[Command]:
         who = self._evaluator
-        feedback = partial(save_feedback, self._session, self, self._round, who)
         theirs: dict[str, Callable[[], object]] = {
-            f"Give {who} Feedback…": feedback,
+            f"Give {who} Feedback…": lambda: feedback.save_feedback(
+                self._session, self, self._round, who
+            ),
             f"Add a Second Coding for {who}…": self._recode,
             f"Exclude {who}…": partial(self._switch, who),
         }

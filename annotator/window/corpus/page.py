@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QSplitter
 
 from annotator.window.commands import Command
 from annotator.window.corpus.documents import DocumentList, DocumentReader
-from annotator.window.importing.commands import import_files
 from annotator.window.pages import Page
 from annotator.window.session import Session
 from annotator.window.widgets.basics import (
@@ -22,6 +21,7 @@ from annotator.window.widgets.basics import (
 from annotator.window.widgets.eliding import Line
 from annotator.window.widgets.empty import OrEmpty
 from annotator.window.widgets.slice_bar import SliceBar
+from core.base.imports import on_first_use
 from core.base.wording import counted
 from core.coding.rounds.drawing import next_protocol
 from core.corpus import searching
@@ -29,6 +29,9 @@ from core.corpus.documents import Sentence
 from core.corpus.searching import SearchResult, SortOrder
 from core.corpus.units import Unit, unit_of
 from core.models.review import reading
+
+with on_first_use():
+    from annotator.window.importing import commands as importing
 
 MENU = "Corpus"
 ORDERS = {
@@ -78,7 +81,7 @@ class CorpusPage(Page):
             self._content.show_empty(
                 "There is nothing to search yet",
                 "Import articles or debates, and they can be searched and read at once.",
-                ("Import files…", lambda: import_files(self.session, self)),
+                ("Import files…", lambda: importing.import_files(self.session, self)),
             )
             return
         self._content.show_content()

@@ -42,6 +42,7 @@ class FindingsTab(QWidget):
         super().__init__()
         self._session = session
         self._shares: Shares | None = None
+        self._has_merged = False
         self._asked: tuple[ShareRequest, float | None] | None = None
         self._bar, self._controls = SliceBar(session), FindingControls(session.on_results)
         self._finding = label(role="heading", wrap=True)
@@ -91,6 +92,7 @@ class FindingsTab(QWidget):
 
     def refresh(self) -> None:
         self._bar.show_kinds(searching.kinds_held(self._session.study))
+        self._session.ask(estimating.has_merged_labels, on_done=self._take_merged, worker="slow")
         self._session.ask(searching.all_columns, on_done=self._take_columns, worker="slow")
 
     def choose(self, chosen: Slice) -> None:
@@ -155,6 +157,9 @@ class FindingsTab(QWidget):
         self._controls.model = name
         self._estimate()
 
+    def _take_merged(self, has_merged: bool) -> None:
+        self._has_merged = has_merged
+
     def _take_columns(self, columns: list[str]) -> None:
         self._bar.show_columns(columns)
         self._take_up()
@@ -175,7 +180,7 @@ class FindingsTab(QWidget):
             self._bar.columns,
             listing.predicting_models(study),
             estimating.has_main_round(study),
-            estimating.has_merged_labels(study),
+            self._has_merged,
         )
         request = self._controls.request(self._bar.slice)
         if self._asked and (request.slice, request.by) != (self._asked[0].slice, self._asked[0].by):

@@ -15,7 +15,6 @@ from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import STRETCH, button, column, label, row, wide
 from annotator.window.widgets.labels import label_colour
 from annotator.window.widgets.record_table import Field, RecordTable
-from core import exporting
 from core.base.errors import Refusal
 from core.base.imports import on_first_use
 from core.base.wording import counted
@@ -28,6 +27,7 @@ from core.coding.rounds.protocol import RoundPlan
 
 with on_first_use():
     from annotator.window.importing import table_dialog
+    from core import exporting
     from core.coding.rounds import feedback
 
 

@@ -34,7 +34,7 @@ from core.tables.results import Column, Row, Table
 
 with on_first_use():
     from core.coding.agreement import in_study, measures
-    from core.models.scoring import sentences
+    from core.models.scoring import replacement, sentences
 
 _CHARACTERS_IN_A_TOKEN = 4
 """A rule of thumb for English, which serves until the server has counted some."""
@@ -195,7 +195,7 @@ def _rows(study: Study, run: Run, is_named: bool, is_finished: bool) -> Iterator
     rivals = [each for each in predicting_models(study) if each != name]
     for level in reversed(question.levels):
         scores = sentence_gold(study, judged, standard, level).score(said)
-        [test] = sentences.replacement_tests(study, [name], level=level)
+        [test] = replacement.replacement_tests(study, [name], level=level)
         cells: dict[str, Estimate | str] = {
             "count": Estimate(scores.count if scores else 0),
             "macro_f1": scores.macro_f1 if scores else Estimate(None),

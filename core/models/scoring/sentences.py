@@ -3,19 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from core.base.errors import MissingData, Refusal
+from core.base.errors import MissingData
 from core.base.progress import Progress, silent
-from core.base.wording import listed
-from core.coding.agreement.figures import DEFAULT_EPSILON, ReplacementTest
-from core.coding.agreement.replacement import Panel
 from core.coding.codebook.labels import Coarse, Level
 from core.coding.codebook.questions import Kind
 from core.coding.judgments import Standard
-from core.coding.rounds.protocol import name_key
 from core.coding.standards.settling import judged_sentences
 from core.coding.store.codebook import load_question, question_names
-from core.coding.store.judgments import current_judgments
-from core.corpus.units import Unit, unit_of
+from core.corpus.units import Unit
 from core.models.choosing import compared_specs, has_polarity
 from core.models.contract import classify, fit
 from core.models.fitting import ModelResult, run_all, run_all_on_sentences
@@ -23,7 +18,6 @@ from core.models.listing import imported_runs
 from core.models.registry import polarity_labels, sentence_spec
 from core.models.runs import Purpose, Run, Task
 from core.models.scoring.comparisons import ModelLabels
-from core.models.scoring.evaluation_tables import remark_in_words
 from core.models.scoring.evaluations import (
     CROSS_VALIDATED,
     MAJORITY,
@@ -38,7 +32,7 @@ from core.models.scoring.evaluations import (
 )
 from core.models.scoring.scorer import Gold, scorable_labels, unseen_by
 from core.models.settings import DEFAULTS, Settings
-from core.models.store.predictions import one_run_of_each, predicted_labels
+from core.models.store.predictions import predicted_labels
 from core.models.store.runs import current_run
 from core.models.study_data import StudyTrainingData
 from core.study.file import Study
@@ -231,41 +225,3 @@ def sentence_labels(study: Study, name: str, progress: Progress) -> ModelLabels[
     predicted = data.readable(spec, classify(classifier, data.question, data.sentences()))
     unseen = unseen_by(study, spec.model, predicted)
     return ModelLabels(spec.model, {id: predicted[id].label for id in unseen})
-
-
-def has_models_to_test(study: Study) -> bool:
-    return bool(one_run_of_each(study))
-
-
-def replacement_tests(
-    study: Study,
-    models: Sequence[str] = (),
-    epsilon: float = DEFAULT_EPSILON,
-    level: Level = Level.FINE,
-    round: int | None = None,
-) -> tuple[ReplacementTest, ...]:
-    """Test these sentence models. By default, test all, and sort them by agreement with people.
-
-    The test is fair to the people: a built-in model's stored predictions are out-of-fold, and
-    a shipped model is not tested on the sentences that it was fitted on.
-    """
-    runs = {name_key(run.model.name): run for run in one_run_of_each(study)}
-    if unknown := [name for name in models if name_key(name) not in runs]:
-        known = listed((run.model.name for run in runs.values()), most=20)
-        others = f"Choose from {known}." if runs else "Run the models, or add your own."
-        noun = unit_of(study).noun
-        raise Refusal(f"No model called “{unknown[0]}” has predicted the {noun}s. {others}")
-    if not runs:
-        return ()
-    judgments = current_judgments(study, round)
-    judged = dict.fromkeys(judgment.sentence_id for judgment in judgments)
-    people = Panel(judgments, load_question(study))
-    tests = (
-        replace(
-            people.test(run.model.name, scorable_labels(study, run, judged), epsilon, level),
-            training=remark_in_words(training_remark(run.model)) if run.model.is_imported else "",
-            is_stale=run.is_stale,
-        )
-        for run in (runs[key] for key in dict.fromkeys(map(name_key, models)) or runs)
-    )
-    return tuple(tests if models else sorted(tests, key=lambda it: -(it.with_people or 0)))

@@ -1,8 +1,6 @@
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
-from annotator.window.exporting import DESCRIPTIONS
-from core.exporting import Contents
 from core.models.listing import list_models
 from core.models.store.predictions import label_counts
 from core.own_models import add_model
@@ -10,6 +8,7 @@ from tests.annotator.window.user import (
     cells,
     choose_from_menu,
     click,
+    export,
     named,
     press,
     visible,
@@ -107,14 +106,12 @@ def test_sentences_are_exported_before_any_model_has_run(open_window, study, ans
     click(shell, "Export the sentences…")
     wait_until_idle(shell)
     answer("file_to_save", tmp_path / "menu.csv")
-    answer("one_of", DESCRIPTIONS[Contents.SENTENCES])
-    choose_from_menu(shell, "Export…")
+    export(shell, "Sentences")
     wait_until_idle(shell)
 
     written = (tmp_path / "menu.csv").read_bytes()
     assert written.count(b"doc-1-1:") == 2
     assert written == (tmp_path / "button.csv").read_bytes()
-    assert set(DESCRIPTIONS) == set(Contents)
 
 
 def test_results_turns_to_the_models_once_one_is_added(open_window, study, answer, tmp_path):

@@ -20,11 +20,13 @@ from PySide6.QtWidgets import (
 
 from annotator.window import theme
 from annotator.window.pages import PAGES
+from annotator.window.widgets import dialogs
 from core.coding.codebook.labels import Meaning
 from core.coding.packets.formats import PacketFormat
 from core.coding.packets.sending import write_packets
 from core.coding.rounds.labelling import open_packet
 from core.coding.store.judgments import current_judgments
+from core.exporting import Contents
 from core.studies import create_study
 from core.study.file import Study
 from tests.annotator.window import workflows
@@ -284,3 +286,17 @@ def test_the_glossary_is_under_help(open_window):
     [[term, meaning]] = cells(named(shell, "Glossary"))
     assert term == "Rebel"
     assert "against most of their party" in meaning
+
+
+def test_export_offers_all_that_the_study_has_and_no_debates_where_there_are_none(
+    open_window, sample, study, monkeypatch
+):
+    offers = []
+    monkeypatch.setattr(dialogs, "one_of", lambda *asked: offers.append(asked[-1]))
+
+    for path in (sample, study.path):
+        press(open_window(path), "Ctrl+E")
+
+    full, bare = ({it.split()[0].strip(":,").lower() for it in offer} for offer in offers)
+    assert full == {*Contents, "gold", "report"}
+    assert full - bare == {"articles", "speeches", "speakers", "graph"}

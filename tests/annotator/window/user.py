@@ -93,7 +93,7 @@ def export(window, start):
         return chosen
 
     with mock.patch.object(dialogs, "one_of", choose):
-        press(window, "Ctrl+E")
+        choose_from_menu(window, "Export…")
 
 
 def wait_until_idle(shell, seconds=180):

@@ -17,7 +17,8 @@ from core.models.predicting import (
     retrain,
 )
 from core.models.runs import Task
-from core.models.scoring.sentences import evaluate_polarity, evaluate_sentences, replacement_tests
+from core.models.scoring.replacement import replacement_tests
+from core.models.scoring.sentences import evaluate_polarity, evaluate_sentences
 from core.models.store.corrections import add_correction
 from core.models.store.predictions import covered_sentences
 from core.models.store.runs import current_run

@@ -118,7 +118,7 @@ def test_three_labels_go_from_an_empty_study_to_a_standard_and_a_report(
     assert not DEFAULT_WORDS.search(words_on(shell))
 
     answer("form", True)
-    for name, what in ("gold.csv", "A gold standard"), ("report.html", "Report"):
+    for name, what in ("gold.csv", "Gold standard"), ("report.html", "Report"):
         answer("file_to_save", tmp_path / name)
         export(shell, what)
         wait_until_idle(shell)

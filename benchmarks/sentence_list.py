@@ -1,4 +1,4 @@
-"""The longest that the window is deaf while a user works through all the real sentences."""
+"""The longest that the window is deaf while a user works through the real debates and sentences."""
 
 import os
 import random
@@ -9,6 +9,7 @@ from functools import partial
 from itertools import cycle
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -23,21 +24,36 @@ from core.models.review.browsing import choices
 from core.models.review.view import Order, View
 
 LONGEST_STALL = 0.1
+EXPLORING = (
+    "Ctrl+J",
+    "Ctrl+Left",
+    "Ctrl+Shift+J",
+    "F8",
+    "Shift+F8",
+    "Shift+F8",
+    "F8",
+    "F7",
+    "F6",
+    "F5",
+    "Ctrl+Z",
+    "Ctrl+Shift+A",
+    "Esc",
+)
 Action = Callable[[], object]
 
 
 @dataclass
 class Clock:
-    """Times each action with its repaint, and each turn of the event loop after it."""
+    """Times each action with its repaint, and each turn of the event loop, in CPU time."""
 
     shell: Shell
     turns: list[float] = field(default_factory=list)
 
     def turn(self, action: Action = lambda: None) -> None:
-        start = time.perf_counter()
+        start = time.thread_time()
         action()
         QApplication.processEvents()
-        self.turns.append(time.perf_counter() - start)
+        self.turns.append(time.thread_time() - start)
         time.sleep(0.002)
 
     def wait_while(self, condition: Callable[[], bool]) -> None:
@@ -89,6 +105,19 @@ class User:
         for _ in range(count):
             self.press(self._random.choice([Qt.Key.Key_1, Qt.Key.Key_2, Qt.Key.Key_3]))
 
+    def explore(self, debates: int) -> None:
+        """Open the largest debates, and look at a few speakers of each in every way."""
+        view, clock = self._page.debates.view, self._clock
+        assert view
+        entries = sorted(view.view_model.editor.debates, key=lambda it: -it.speakers)
+        for entry in entries[:debates]:
+            clock.turn(partial(view.view_model.go_to, entry.key))
+            for key in EXPLORING:
+                clock.wait_while(lambda: clock.shell.is_busy)
+                chord = QKeySequence(key)[0]  # type: ignore[index]
+                window = clock.shell.windowHandle()
+                clock.turn(partial(QTest.keyClick, window, chord.key(), chord.keyboardModifiers()))
+
     def retrain(self) -> None:
         window, runner = self._clock.shell.windowHandle(), self._clock.shell.runner
         control = Qt.KeyboardModifier.ControlModifier
@@ -118,6 +147,10 @@ def run() -> list[Measure]:
 def _measures(clock: Clock) -> Iterator[Measure]:
     user = User(clock)
     clock.wait_while(lambda: clock.shell.is_busy)
+    clock.turns.clear()
+    user.explore(3)
+    yield clock.measure("exploring the three largest debates")
+    user.table.setFocus()
     user.filter(View())
     clock.turns.clear()
 

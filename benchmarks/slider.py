@@ -20,8 +20,8 @@ from core.debates.whatif.analysis import AnalysisRequest, examine, find_margins
 from core.debates.whatif.parameters import Parameter
 from core.study.file import Study
 
-FRAME_MS = 16
-SIZES = (760, 620), (1150, 950)
+TARGETS_MS = {(760, 620): 10, (1150, 950): 16}
+"""By the size of the debate's side: in a window of 1280 × 720, and in a large one."""
 ALL_ON = Scenario({LinkKind.REFERENCE: 0.2, LinkKind.PARTY: 4.0, LinkKind.SIMILARITY: 0.05})
 
 
@@ -32,9 +32,10 @@ def run() -> list[Measure]:
     session = Session(Study(real_study()), runner)
     largest = max(listed_debates(session.study), key=lambda entry: entry.speakers)
     view = DebateView(session, largest.key)
+    view.parameters.switch_all()
     view.show()
     try:
-        return [*(_steps(view, size) for size in SIZES), _at_rest(view)]
+        return [*(_steps(view, size) for size in TARGETS_MS), _at_rest(view)]
     finally:
         view.close()
         session.close()
@@ -55,8 +56,8 @@ def _steps(view: DebateView, size: tuple[int, int]) -> Measure:
         f"slider step, {len(view.view_model.outcome.labels)} speakers, {links:,} links, "
         f"{size[0]} × {size[1]}",
         f"median {median:.1f} ms, 95th percentile {slow:.1f} ms, of {len(times)} steps",
-        f"95th percentile at most {FRAME_MS} ms",
-        slow <= FRAME_MS,
+        f"95th percentile at most {TARGETS_MS[size]} ms",
+        slow <= TARGETS_MS[size],
     )
 
 

@@ -322,8 +322,11 @@ def export_debate_figure(
     *,
     progress: Progress = silent,
 ) -> str:
-    drawing = partial(debate_figure.draw_debate, cutting.debate_picture(study, request))
-    return export_figure(study, drawing, path, size, has_notice=True)
+    """Write the figure, and say so. Its caption and cautions follow, a line each."""
+    picture = cutting.debate_picture(study, request)
+    drawing = partial(debate_figure.draw_debate, picture)
+    written = export_figure(study, drawing, path, size, has_notice=True)
+    return "\n".join([written, f"Caption: {picture.caption}", *picture.cautions])
 
 
 def export_view(study: Study, view: View, path: Path, progress: Progress = silent) -> int:

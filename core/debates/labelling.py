@@ -112,7 +112,7 @@ def about_rewording(study: Study, debate: str, before: str) -> str:
     return (
         f"You gave {counted(count, 'label')} here under the earlier wording, which Aisle still "
         "uses. If support now means something else, withdraw them, checks included: choose "
-        "Debate → Withdraw This Debate's Labels, or run `aisle debate` with --withdraw-labels."
+        "Withdraw This Debate's Labels on Review, or run `aisle debate` with --withdraw-labels."
     )
 
 

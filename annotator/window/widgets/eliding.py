@@ -1,7 +1,7 @@
 """Widgets that end a long name with an ellipsis, where Qt's would widen the pane or cut it off."""
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QStyle,
     QStyleOptionComboBox,
     QStylePainter,
+    QToolTip,
 )
 
 from annotator.window.widgets.basics import TextRole, tooltip
@@ -30,8 +31,9 @@ class Line(QLabel):
             painter.drawText(self.contentsRect(), Qt.AlignmentFlag.AlignVCenter, self._fitted())
 
     def event(self, event: QEvent) -> bool:
-        if event.type() is QEvent.Type.ToolTip:
-            self.setToolTip("" if self._fitted() == self.text() else tooltip(self.text()))
+        if isinstance(event, QHelpEvent) and self._fitted() != self.text():
+            QToolTip.showText(event.globalPos(), tooltip(self.text()) + self.toolTip(), self)
+            return True
         return super().event(event)
 
     def _fitted(self) -> str:

@@ -1,4 +1,7 @@
-"""One debate as a figure for a paper. Every fact has a shape, so that it can be printed in grey."""
+"""One debate as a figure for a paper. Every fact has a shape, so that it can be printed in grey.
+
+The figure has only the graph and its key. A paper sets its own caption, so that stays text.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -35,11 +38,11 @@ _LARGER = "more speeches"
 _MANY_LINKS = 80
 
 POINTS_PER_PIXEL = 0.6
-SMALL, LARGE = 7, 9
-"""Sizes of text, in points."""
+TEXT_SIZE = 7
+"""In points."""
 INK, MUTED = "#1b2330", "#5d6778"
 
-_LEADING = 1.25
+_LINE = TEXT_SIZE * 1.25 / POINTS_PER_PIXEL
 _SLACK = 1.04  # each format sets the same words a little differently
 
 _COLOURS = {Side.SUPPORT: "#1f6fb5", Side.OPPOSE: "#d47c00", None: MUTED}
@@ -50,14 +53,14 @@ _CM_PER_PIXEL = POINTS_PER_PIXEL / 72 * 2.54
 class DebatePicture:
     outcome: Outcome
     drawn: DrawnSpeakers
-    title: str
-    captions: tuple[str, ...]
+    caption: str
+    cautions: tuple[str, ...]
 
 
 def draw_debate(picture: DebatePicture, figure: "Figure") -> None:
     sheet, outcome, drawn = Sheet(figure), picture.outcome, picture.drawn
-    line = sheet.line_height()
-    top = _draw_heading(sheet, picture) + (line + 3) * any(drawn.lanes)
+    line = _LINE
+    top = _MARGIN + (line + 3) * any(drawn.lanes)
     bottom = _draw_key(sheet, picture) - 2 * line - 9
     if (lack := least_height(drawn.lanes, line + 2) - (bottom - top)) > 0:
         needed = math.ceil((sheet.height + lack) * _CM_PER_PIXEL)
@@ -108,56 +111,41 @@ class Sheet:
         self.axes = figure.add_axes((0, 0, 1, 1), xlim=(0, self.width), ylim=(self.height, 0))
         self.axes.set_axis_off()
 
-    def write(self, x: float, y: float, text: str, size: float = SMALL, **look: Any) -> None:
+    def write(self, x: float, y: float, text: str, **look: Any) -> None:
         """Write one line of text, whose vertical middle is at `y`."""
-        self.axes.text(x, y, text, size=size, **{"color": INK, "va": "center_baseline", **look})
+        self.axes.text(
+            x, y, text, size=TEXT_SIZE, **{"color": INK, "va": "center_baseline", **look}
+        )
 
-    def line_height(self, size: float = SMALL) -> float:
-        return size * _LEADING / POINTS_PER_PIXEL
-
-    def width_of(self, text: str, size: float = SMALL) -> float:
+    def width_of(self, text: str) -> float:
         from matplotlib.font_manager import FontProperties
         from matplotlib.textpath import text_to_path
 
-        font = FontProperties(size=size)
+        font = FontProperties(size=TEXT_SIZE)
         width = text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
         return float(width * _SLACK / POINTS_PER_PIXEL)
 
-    def wrapped(
-        self, text: str, width: float, size: float = SMALL, most: int | None = None
-    ) -> list[str]:
+    def wrapped(self, text: str, width: float, most: int | None = None) -> list[str]:
         """Lines that fit the width. What is past the last of them gives way to an ellipsis."""
-        lines = list(self._lines(text, width, size))
+        lines = list(self._lines(text, width))
         if most:
             lines[most - 1 :] = [" ".join(lines[most - 1 :])] if lines[most - 1 :] else []
-        return [self._cut_short(line, width, size) for line in lines]
+        return [self._cut_short(line, width) for line in lines]
 
-    def _lines(self, text: str, width: float, size: float) -> Iterator[str]:
+    def _lines(self, text: str, width: float) -> Iterator[str]:
         line = ""
         for word in text.split():
-            if line and self.width_of(f"{line} {word}", size) > width:
+            if line and self.width_of(f"{line} {word}") > width:
                 yield line
                 line = ""
             line = f"{line} {word}".strip()
         yield line
 
-    def _cut_short(self, line: str, width: float, size: float) -> str:
+    def _cut_short(self, line: str, width: float) -> str:
         line = line[: int(width)]  # no letter is as narrow as a pixel
-        while len(line) > 1 and self.width_of(line, size) > width:
+        while len(line) > 1 and self.width_of(line) > width:
             line = f"{line[:-2].rstrip()}…"
         return line
-
-
-def _draw_heading(sheet: Sheet, picture: DebatePicture) -> float:
-    """Draw the title and the captions, and return the height at which they end."""
-    width, y = sheet.width - 2 * _MARGIN, float(_MARGIN)
-    for text in sheet.wrapped(picture.title, width, LARGE, most=2):
-        sheet.write(_MARGIN, y + sheet.line_height(LARGE) / 2, text, LARGE)
-        y += sheet.line_height(LARGE)
-    for text in (line for caption in picture.captions for line in sheet.wrapped(caption, width)):
-        sheet.write(_MARGIN, y + sheet.line_height() / 2, text, color=MUTED)
-        y += sheet.line_height()
-    return y + 3
 
 
 def _draw_key(sheet: Sheet, picture: DebatePicture) -> float:
@@ -169,7 +157,7 @@ def _draw_key(sheet: Sheet, picture: DebatePicture) -> float:
             x, row = _MARGIN, row + 1
         placed.append((x, row, entry))
         x += size + _GAP
-    line = sheet.line_height() + 3
+    line = _LINE + 3
     top = sheet.height - _MARGIN - (row + 1) * line
     for x, row, (text, side, facts) in placed:
         y = top + (row + 0.5) * line
@@ -207,7 +195,7 @@ def _draw_lanes(sheet: Sheet, layout: Layout, left: float, top: float) -> None:
 
 
 def _title_lanes(sheet: Sheet, layout: Layout, kind: str, left: float, top: float) -> None:
-    line = sheet.line_height()
+    line = _LINE
     [heading] = sheet.wrapped(f"{kind} (speakers)", sheet.width - 2 * _MARGIN, most=1)
     sheet.write(_MARGIN, top - line / 2 - 1, heading, color=MUTED)
     for lane in layout.lanes:
@@ -220,7 +208,7 @@ def _title_lanes(sheet: Sheet, layout: Layout, kind: str, left: float, top: floa
 
 
 def _draw_axis(sheet: Sheet, layout: Layout, left: float, top: float, bottom: float) -> None:
-    line, right = sheet.line_height(), sheet.width - _MARGIN
+    line, right = _LINE, sheet.width - _MARGIN
     sheet.axes.plot([left + layout.ticks[0]] * 2, [top, bottom], color=_RULE, lw=0.7, zorder=1)
     shown: list[float] = []
     for value, offset in layout.ticks.items():

@@ -43,6 +43,11 @@ class DebateAnalysis:
     curves: Mapping[Parameter, Curve]
     """Without votes, they count the speakers who keep the trained model's label."""
 
+    @property
+    def acting(self) -> set[Parameter]:
+        """The parameters that can change somebody's side, or all if there are no curves to tell."""
+        return {it for it, its in self.curves.items() if len(its.starts) > 1 or not its.out_of}
+
 
 def outcome_of(study: Study, request: AnalysisRequest) -> Outcome:
     graph = graph_of(study, request.debate, request.model)

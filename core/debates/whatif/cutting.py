@@ -178,8 +178,8 @@ def debate_picture(study: Study, request: FigureRequest) -> DebatePicture:
         DrawnSpeakers.of(
             outcome.inputs, solved.names, solved.ground_truth, entry.corpus, request.by_true_party
         ),
-        entry.name,
-        (summary, *solved.notes, *[SAMPLE_NOTICE] * study.is_sample),
+        f"{entry.name}. {summary}.",
+        (*solved.notes, *[SAMPLE_NOTICE] * study.is_sample),
     )
 
 

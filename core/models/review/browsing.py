@@ -135,8 +135,10 @@ def _rankings(
     study: Study, view: View, scored: ScoredView, comparison: ModelComparison | None
 ) -> Iterator[list[int]]:
     """What each part of the view that SQL can't answer narrows it to, in its natural order."""
-    if view.near_speech is not None:
-        yield closest_news(study, view.near_speech)
+    if view.spoken:
+        yield list(sentence_list.spoken_sentences(study, view.spoken))
+    if view.near:
+        yield closest_news(study, view.near)
     if view.cell:
         yield [id for id, cell in scored.cells.items() if view.cell in scored.counted_in(cell)]
     if view.show.needs_gold:
@@ -166,8 +168,8 @@ def _is_phrase(study: Study, topic: str) -> bool:
 
 @dataclass(frozen=True)
 class PredictionStatus:
-    has_text: bool
-    has_only_speeches: bool
+    sentences: int
+    has_speeches: bool
     has_gold: bool
     question: Question
     corrected: frozenset[int]
@@ -205,8 +207,8 @@ class PredictionStatus:
 def prediction_status(study: Study) -> PredictionStatus:
     runs = _runs_by_choice(study)
     return PredictionStatus(
-        has_text=count_sentences(study) > 0,
-        has_only_speeches=set(kinds_held(study)) == {DocumentKind.SPEECH},
+        sentences=count_sentences(study),
+        has_speeches=DocumentKind.SPEECH in kinds_held(study),
         has_gold=has_gold(study),
         question=load_question(study),
         corrected=frozenset(corrected_labels(study)),

@@ -66,7 +66,3 @@ def context(
 ) -> list[ListedSentence]:
     run = chosen_run(study, MAIN_MODEL if model.of_articles else model)
     return sentence_rows.sentences_around(study, sentence_id, reach, run)
-
-
-def origin(study: Study, document_id: int) -> str:
-    return sentence_rows.document_origins(study, [document_id])[document_id]

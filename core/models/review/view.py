@@ -90,6 +90,16 @@ class Order(Enum):
 
 
 @dataclass(frozen=True, slots=True)
+class Spoken:
+    """What was said in a debate, by everyone or by one speaker."""
+
+    debate: str
+    speaker: str | None = None
+    name: str = field(default="", compare=False)
+    """The speaker's, or else the debate's."""
+
+
+@dataclass(frozen=True, slots=True)
 class View:
     """Which sentences are listed: those of a slice, narrowed by what a model says of them."""
 
@@ -111,16 +121,18 @@ class View:
     """Its query is asked of each sentence, and not of the whole document."""
     document: int | None = None
     """Only this document's sentences."""
-    near_speech: int | None = None
-    """Only the news sentences that are closest to this speech."""
+    spoken: Spoken | None = None
+    """Only these sentences of a debate."""
+    near: Spoken | None = None
+    """Only the news sentences that are close to these."""
     order: Order = Order.NATURAL
     second: ModelChoice | None = None
     """A model to compare with."""
 
     @property
-    def is_detour(self) -> bool:
-        """Whether it follows one document, rather than going over the whole study."""
-        return self.document is not None or self.near_speech is not None
+    def is_partial(self) -> bool:
+        """Whether it follows a document or a debate, rather than going over the whole study."""
+        return (self.document, self.spoken, self.near) != (None, None, None)
 
     @property
     def is_narrowed(self) -> bool:
@@ -137,14 +149,15 @@ class View:
             self.standard,
             self.level,
             document=self.document,
-            near_speech=self.near_speech,
+            spoken=self.spoken,
+            near=self.near,
             order=self.order,
             second=self.second,
         )
 
     def showing(self, show: Show) -> "View":
         """Another view under the same search and filters, as far as those apply to it."""
-        view = replace(self, show=show, document=None, near_speech=None, cell=None)
+        view = replace(self, show=show, document=None, spoken=None, near=None, cell=None)
         if self.previous:
             view = replace(view, previous=None, predicted=None)
         if show.needs_gold:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from core.coding.codebook.questions import SEPARATOR
 from core.coding.store.codebook import load_question
 from core.corpus.store.slices import SentenceSearch
-from core.models.review.view import Order, Show, View
+from core.models.review.view import Order, Show, Spoken, View
 from core.models.runs import Run
 from core.models.store.sentence_rows import labels_of
 from core.study.file import Study
@@ -142,6 +142,19 @@ def _text_conditions(view: View, key: str, topic_is_phrase: bool) -> Iterator[st
         """
     elif view.topic:
         yield f"{key} IN (SELECT sentence_id FROM draws WHERE topic = :topic)"
+
+
+def spoken_sentences(study: Study, spoken: Spoken) -> dict[int, str]:
+    """The texts by id, in the order in which they were said."""
+    rows = study.rows(
+        """SELECT s.id, s.text FROM debates d
+           CROSS JOIN speeches p ON p.debate_id = d.id
+           CROSS JOIN sentences s ON s.document_id = p.document_id
+           WHERE d.key = ? AND p.speaker = coalesce(?, p.speaker)
+           ORDER BY p.position, s.position""",
+        [spoken.debate, spoken.speaker],
+    )
+    return dict(rows)
 
 
 def labels_given(study: Study, run: Run | None, ids: Sequence[int]) -> dict[int, str]:

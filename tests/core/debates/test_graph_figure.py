@@ -6,11 +6,13 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from core.base.errors import Refusal
 from core.debates.finding import listed_debates
+from core.debates.graph import LinkKind, Scenario
 from core.debates.picture.figure import LANE_ID, NAME_ID, draw_debate
 from core.debates.picture.layout import short_names
 from core.debates.predicting import predict_stance
 from core.debates.store.debates import debate_keys, load_ground_truth, set_votes
 from core.debates.whatif.cutting import FigureRequest, debate_picture
+from core.debates.whatif.editor import ScenarioEditor
 from core.importing import import_files
 from core.tables.figures import FigureSize, figure_bytes
 from tests.annotator.cli.running import run
@@ -75,11 +77,23 @@ def test_speakers_with_no_vote_are_marked_only_where_others_voted(ferries):
 
 def test_the_command_writes_one_debate_at_the_chosen_size(ferries, tmp_path):
     path = tmp_path / "graph.pdf"
-    run("export", ferries.path, "graph", "--debate", "31", "--size", "12.7", "10.16", "-o", path)
+    said = run(
+        "export", ferries.path, "graph", "--debate", "31", "--size", "12.7", "10.16", "-o", path
+    )
 
     assert b"/MediaBox [ 0 0 360 288 ]" in path.read_bytes()
+    assert "Caption: 031. By the tuned model, as trained: 3 of 5 speakers right" in said.stderr
     with pytest.raises(Refusal, match="one debate"):
         debate_picture(ferries, FigureRequest())
+
+
+def test_cautions_stand_beside_the_figure_and_not_on_it(ferries, tmp_path):
+    ScenarioEditor(ferries, "031").edit("a strength", Scenario({LinkKind.REFERENCE: 0.3}))
+    path = tmp_path / "graph.svg"
+    options = "--debate", "31", "--scenario", "Scenario 1", "-o", path
+
+    assert "Don't report this accuracy" in run("export", ferries.path, "graph", *options).stderr
+    assert not any(it in path.read_text("utf-8") for it in ("report", "right", "Scenario"))
 
 
 def test_names_are_surnames_that_tell_speakers_apart():

@@ -1,22 +1,24 @@
 """The edits and exports that a button or a menu starts, with the dialogs that they open first."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from annotator.window.review.debates.view_model import DebateViewModel, SpeakerSelection
 from annotator.window.widgets import dialogs
-from annotator.window.widgets.dialogs import figure_target
+from annotator.window.widgets.basics import label
 from core.base.imports import on_first_use
 from core.base.wording import counted
 from core.debates.debate import Side
 from core.debates.graph import LinkKind, Scenario, pair
+from core.debates.predicting import StanceRun, predict_again, predict_stance
+from core.debates.stance.registry import model_title
 from core.debates.whatif import scenarios
 from core.debates.whatif.analysis import AnalysisRequest
 from core.debates.whatif.evidence import Citation
 from core.debates.whatif.scenarios import AS_TRAINED_NAME, Corrections, Reading
-from core.exporting import export_speakers
+from core.exporting import Contents, ExportOptions, export, export_debate_figure, export_speakers
 
 
 class Actions:
@@ -26,40 +28,14 @@ class Actions:
 
     def pin(self, side: Side | None) -> None:
         view_model, speaker = self._view_model, self._view_model.selection.speaker
-        if speaker in view_model.outcome.labels:
-            description = f"{'pinning' if side else 'unpinning'} {view_model.name(speaker)}"
-            view_model.edit(description, scenarios.with_pin(view_model.scenario, speaker, side))
-
-    def toggle_pin(self, side: Side) -> None:
-        self.pin(
-            None
-            if self._view_model.scenario.pins.get(self._view_model.selection.speaker) is side
-            else side
-        )
+        description = f"{'pinning' if side else 'unpinning'} {view_model.name(speaker)}"
+        view_model.edit(description, scenarios.with_pin(view_model.scenario, speaker, side))
 
     def reset(self) -> None:
         self._view_model.edit("the reset", Scenario())
 
-    def switch_link(self) -> None:
-        """Switch the selected link off, or restore the model's strength if it was edited."""
-        view_model = self._view_model
-        if (link := view_model.editable_link) is None:
-            view_model.session.notify(
-                "Choose a link first, in the graph or among a speaker's pulls."
-            )
-        elif link in view_model.scenario.links:
-            view_model.edit(
-                "restoring the link", scenarios.with_link(view_model.scenario, link, None)
-            )
-        else:
-            view_model.edit(
-                "switching the link off", scenarios.with_link(view_model.scenario, link, 0.0)
-            )
-
     def add_link(self) -> None:
         view_model, speaker = self._view_model, self._view_model.selection.speaker
-        if speaker not in view_model.outcome.labels:
-            return
         question = f"Who agrees with {view_model.name(speaker)}?"
         if other := self._ask_who(
             "Add a link", question, view_model.outcome.labels.keys() - {speaker}
@@ -82,21 +58,21 @@ class Actions:
             is_void = citation.reading is Reading.NO_REFERENCE
             self._correct(citation, target, None if is_void else citation.reading)
 
+    def other_parties(self) -> dict[str, str]:
+        """By name, the parties to which the chosen speaker's can be corrected."""
+        view_model = self._view_model
+        known = {node.party for node in view_model.outcome.inputs.trained.nodes}
+        known |= {*view_model.editor.transcript.ground_truth.parties.values()}
+        known -= {view_model.outcome.results[view_model.selection.speaker].node.party}
+        return {view_model.party_name(party): party for party in known if party}
+
     def correct_party(self) -> None:
         view_model, speaker = self._view_model, self._view_model.selection.speaker
-        if speaker not in view_model.outcome.labels:
-            return
-        inputs, current = view_model.outcome.inputs, view_model.outcome.results[speaker].node.party
-        predicted = {node.speaker: node.party for node in inputs.trained.nodes}
-        known = {*predicted.values(), *view_model.editor.transcript.ground_truth.parties.values()}
-        parties = {
-            view_model.party_name(party): party for party in known if party and party != current
-        }
+        inputs, parties = view_model.outcome.inputs, self.other_parties()
         question = f"What is the party of {view_model.name(speaker)}?"
-        if not parties:
-            view_model.session.notify("This debate has no other party to choose.")
-        elif name := dialogs.one_of(self._parent, "Correct the party", question, sorted(parties)):
-            correction = None if parties[name] == predicted[speaker] else parties[name]
+        if name := dialogs.one_of(self._parent, "Correct the party", question, sorted(parties)):
+            predicted = inputs.trained.nodes[inputs.builder.places[speaker]].party
+            correction = None if parties[name] == predicted else parties[name]
             with view_model.using() as editor:
                 corrections = scenarios.with_party(inputs.corrections, speaker, correction)
                 editor.correct("correcting the party", corrections)
@@ -125,9 +101,8 @@ class Actions:
         view_model.session.run("Checking", check_strengths, request, set(opened), on_done=report)
 
     def tune_on_all(self) -> None:
-        if not (unopened := self._view_model.editor.unopened):
-            self._view_model.session.notify("The sliders already show every debate with votes.")
-        elif dialogs.confirm(
+        unopened = self._view_model.editor.unopened
+        if dialogs.confirm(
             self._parent,
             f"Show {counted(len(unopened), 'more debate')} on the sliders?",
             "They will count as opened, so none will be left to check your strengths on. "
@@ -137,27 +112,104 @@ class Actions:
             with self._view_model.using() as editor:
                 editor.mark_opened(*unopened)
 
-    def new_scenario(self) -> None:
-        question = "Name it. It starts from the scenario on view, and is saved as you edit it."
-        start = scenarios.free_name(self._view_model.editor.work)
-        if (name := dialogs.text(self._parent, "New scenario", question, start)) is not None:
+    def has_run(self, model: str) -> bool:
+        return any(run.model.name == model for run in self._view_model.editor.runs)
+
+    def use_model(self, model: str, then: Callable[[], None] = lambda: None) -> None:
+        """Show the model's graphs, after running it if it has none."""
+        if self.has_run(model):
             with self._view_model.using() as editor:
-                editor.copy_scenario(name)
+                editor.use_model(model)
+            then()
+        else:
+            self.run_model(model, then)
+
+    def run_model(self, model: str, then: Callable[[], None] = lambda: None) -> None:
+        editor, session = self._view_model.editor, self._view_model.session
+
+        def finish(run: StanceRun) -> None:
+            session.notify(run.summary)
+            then()
+
+        title = f"Running {model_title(model)}"
+        if self.has_run(model):
+            session.run(title, predict_again, model, on_done=finish)
+        else:
+            true_party = bool(editor.run.settings.get("true_party"))
+            session.run(title, predict_stance, model, true_party, on_done=finish)
+
+    def use_scenario(self, name: str | None) -> None:
+        with self._view_model.using() as editor:
+            editor.use_scenario(name)
+
+    def new_scenario(self) -> None:
+        editor = self._view_model.editor
+        self._ask_name("New scenario", scenarios.free_name(editor.work), editor.copy_scenario)
 
     def rename_scenario(self) -> None:
-        if (current := self._view_model.editor.work.current) is None:
-            self.new_scenario()
-            return
-        name = dialogs.text(self._parent, "Rename the scenario", "Name", current)
-        if name is not None:
-            with self._view_model.using() as editor:
-                editor.rename_scenario(name)
+        editor = self._view_model.editor
+        self._ask_name("Name the scenario", editor.work.current or "", editor.rename_scenario)
 
     def delete_scenario(self) -> None:
-        if name := self._view_model.editor.work.current:
-            with self._view_model.using() as editor:
-                editor.delete_scenario()
-                self._view_model.session.notify(f"Deleted “{name}”. Undo brings it back.")
+        with self._view_model.using() as editor:
+            name = editor.work.current
+            editor.delete_scenario()
+            self._view_model.session.notify(f"Deleted “{name}”. Undo brings it back.")
+
+    def save_speakers(self, speakers: Sequence[str]) -> None:
+        session, request = (
+            self._view_model.session,
+            AnalysisRequest.behind(self._view_model.outcome),
+        )
+
+        def report(rows: int) -> None:
+            session.notify(f"Wrote {counted(rows, 'speaker')} to {path}.")
+
+        if path := dialogs.file_to_save(self._parent, "Export the speakers", "speakers"):
+            session.ask(export_speakers, request, speakers, path, self._scenario, on_done=report)
+
+    def save_everyone(self) -> None:
+        """Export the speakers of every debate, under the model and the scenario on view."""
+        self._view_model.finish()
+        session, title = self._view_model.session, "Export the speakers of all debates"
+        options = ExportOptions(scenario=self._scenario, model=self._view_model.editor.model)
+        if path := dialogs.file_to_save(self._parent, title, "speakers"):
+            contents = Contents.SPEAKERS
+            session.run("Exporting", export, contents, path, options, on_done=session.notify)
+
+    def save_graph(self) -> None:
+        """Export the graph with the lanes that are on view, and offer its caption."""
+        with on_first_use():
+            from core.debates.whatif.cutting import FigureRequest
+
+        def report(said: str) -> None:
+            written, _, caption = said.partition("\n")
+            self._view_model.session.notify(written)
+            dialogs.report(self._parent, "Export the figure", "To go with the figure", caption)
+
+        view_model, editor = self._view_model, self._view_model.editor
+        view_model.finish()
+        request = FigureRequest(
+            editor.debate, editor.work.current, editor.model, view_model.by_true_party
+        )
+        if target := dialogs.figure_target(self._parent, f"debate {editor.debate}"):
+            view_model.session.run(
+                "Exporting", export_debate_figure, request, *target, on_done=report
+            )
+
+    @property
+    def _scenario(self) -> str:
+        return self._view_model.editor.work.current or AS_TRAINED_NAME
+
+    def _ask_name(self, title: str, start: str, take: Callable[[str], None]) -> None:
+        field = QLineEdit(start)
+        field.setAccessibleName("Name")
+        field.selectAll()
+        about = label("It has the edits on view, and is saved as you make more.", "small")
+        with self._view_model.using():
+            dialogs.form(
+                self._parent, title, "Save", field, about, act=lambda: take(field.text().strip())
+            )
 
     def _correct(self, citation: Citation, target: str, reading: Reading | None) -> None:
         with self._view_model.using() as editor:
@@ -175,41 +227,3 @@ class Actions:
             self._view_model.session.notify("This debate has no other speaker to choose.")
             return None
         return options.get(dialogs.one_of(self._parent, title, question, sorted(options)) or "")
-
-
-def save_speakers(view_model: DebateViewModel, parent: QWidget, speakers: Sequence[str]) -> None:
-    def report(rows: int) -> None:
-        view_model.session.notify(f"Wrote {counted(rows, 'speaker')} to {path}.")
-
-    if path := dialogs.file_to_save(parent, "Export the speakers", "speakers"):
-        request, scenario = AnalysisRequest.behind(view_model.outcome), _scenario_name(view_model)
-        view_model.session.ask(export_speakers, request, speakers, path, scenario, on_done=report)
-
-
-def save_all_speakers(view_model: DebateViewModel, parent: QWidget) -> None:
-    """Export the speakers of every debate, under the model and the scenario on view."""
-    from core.exporting import Contents, ExportOptions, export
-
-    view_model.finish()
-    session = view_model.session
-    options = ExportOptions(scenario=_scenario_name(view_model), model=view_model.editor.model)
-    if path := dialogs.file_to_save(parent, "Export the speakers of all debates", "speakers"):
-        session.run("Exporting", export, Contents.SPEAKERS, path, options, on_done=session.notify)
-
-
-def save_graph(view_model: DebateViewModel, parent: QWidget) -> None:
-    """Export the graph as a figure, with the lanes that are on view."""
-    from core.debates.whatif.cutting import FigureRequest
-    from core.exporting import export_debate_figure
-
-    view_model.finish()
-    session, editor = view_model.session, view_model.editor
-    request = FigureRequest(
-        editor.debate, editor.work.current, editor.model, view_model.by_true_party
-    )
-    if target := figure_target(parent, f"debate {editor.debate}"):
-        session.run("Exporting", export_debate_figure, request, *target, on_done=session.notify)
-
-
-def _scenario_name(view_model: DebateViewModel) -> str:
-    return view_model.editor.work.current or AS_TRAINED_NAME

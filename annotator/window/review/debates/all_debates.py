@@ -1,15 +1,15 @@
-"""Every debate in a table that leads to its graph, with what went wrong in the chosen one."""
+"""The chooser of debates, which opens a table of them all, with what went wrong in each."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QShowEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QLineEdit
 
 from annotator.window import theme
 from annotator.window.review.debates.prose import Prose
-from annotator.window.review.debates.view_model import WORKER, DebateViewModel
+from annotator.window.review.debates.view_model import DebateViewModel
 from annotator.window.widgets.basics import (
     bold,
     button,
@@ -22,6 +22,7 @@ from annotator.window.widgets.basics import (
     wide,
 )
 from annotator.window.widgets.dialogs import save_table
+from annotator.window.widgets.eliding import Chooser
 from annotator.window.widgets.record_table import Field, FittedTable
 from core.base.wording import listed
 from core.debates.debate import debate_name
@@ -30,8 +31,22 @@ from core.debates.scoring import DebateScore, debate_scores, speaker_names
 from core.statistics.estimates import Hits
 
 ACCURACY_COLUMN = 2
-LINES_ABOUT_ONE = 9
+LINES_ABOUT_ONE = 7
 MOST_NAMED = 6
+
+
+class DebateChooser(Chooser):
+    """Names the debate on view. What drops down from it is the table of all debates."""
+
+    wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__("Debate", 14)
+        self.setToolTip("Choose from all debates, the least accurate first.")
+        self.addItem("")
+
+    def showPopup(self) -> None:
+        self.wanted.emit()
 
 
 class AllDebates(QFrame):
@@ -39,8 +54,11 @@ class AllDebates(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self._view_model = view_model
-        self._asked: object = None
-        self._scores: Sequence[DebateScore] = ()
+        self._scores = view_model.lookup(debate_scores, self._follow)
+        self._search = QLineEdit(placeholderText="Find a debate by its name")
+        self._search.setAccessibleName("Find a debate")
+        self._search.textChanged.connect(self._follow)
+        self._search.returnPressed.connect(self._open)
         self._summary = label(wrap=True)
         self._about = Prose(view_model)
         self._about.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -50,14 +68,13 @@ class AllDebates(QFrame):
         self.table.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 6)
         self.table.selected.connect(self._describe)
         self.table.opened.connect(self._open)
-        self.setFocusProxy(self.table)
+        self.setFocusProxy(self._search)
 
         about = scrolling(self._about, "About the chosen debate")
         about.setFixedHeight(LINES_ABOUT_ONE * self.fontMetrics().height())
-        heading = row(
-            wide(self._summary), button("Open", self._open), button("Export…", self.export)
-        )
-        self.setLayout(column(heading, wide(self.table), about, spacing=6, margin=10))
+        heading = row(wide(self._search), button("Open", self._open, "primary"))
+        parts = heading, self._summary, wide(self.table), about
+        self.setLayout(column(*parts, spacing=6, margin=10))
         view_model.changed.connect(self._follow)
 
     def export(self) -> None:
@@ -65,29 +82,40 @@ class AllDebates(QFrame):
         save_table(self._view_model.session, self, debates_table(self.table.rows.records))
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._search.clear()
         self._follow()
+
+    def event(self, event: QEvent) -> bool:
+        """The arrows choose a row while the user types, and Escape comes before any shortcut."""
+        keys = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Escape
+        if not (isinstance(event, QKeyEvent) and event.key() in keys):
+            return super().event(event)
+        if event.type() is QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Escape:
+            self._view_model.graph_wanted.emit()
+        elif event.type() is QEvent.Type.KeyPress:
+            self.table.keyPressEvent(event)
+        event.accept()
+        return True
 
     def _follow(self) -> None:
         view_model, editor = self._view_model, self._view_model.editor
         if not self.isVisible():
             return
-        request = editor.run, editor.debates, editor.work.corrections, view_model.revision
-        if request != self._asked:
-            self._asked = request
+        since = editor.run, editor.debates, editor.work.corrections, view_model.revision
+        if (every := self._scores.of(editor.model, since=since)) is None:
             self._summary.setText("Scoring the debates…")
-            view_model.session.ask(debate_scores, editor.model, on_done=self._take, worker=WORKER)
-        self._list()
-
-    def _take(self, scores: Sequence[DebateScore]) -> None:
-        self._scores = scores
-        self._summary.setText("\n".join(corpus_summaries(scores)))
-        self._list()
-
-    def _list(self) -> None:
-        found = {entry.key for entry in self._view_model.found.debates()}
-        scores = [score for score in self._scores if score.key in found]
+            return
+        self._summary.setText("\n".join(corpus_summaries(every)))
+        words = self._search.text().casefold().split()
+        found = {
+            it.key
+            for it in view_model.found.debates()
+            if all(word in it.name.casefold() for word in words)
+        }
+        scores = [score for score in every if score.key in found]
         if set(scores) != set(self.table.rows.records):
             before = self.table.current()
+            self.table.left_out = _empty_columns(every)
             self.table.show_records(scores)
             if not (before and self.table.select(lambda score: score.key == before.key)):
                 self.table.select(lambda score: True)
@@ -121,10 +149,15 @@ def _fields() -> list[Field[DebateScore]]:
             lambda it: _fraction(it.rebels) if it.rebels.total else "",
             numeric=True,
             sort_key=lambda it: (it.rebels.total, it.rebels.wrong),
+            term="Rebel",
         ),
         _count("Links\nhelped", lambda it: len(it.helped), needs_votes=True),
         _count("Links\nhurt", lambda it: len(it.hurt), needs_votes=True),
     ]
+
+
+def _empty_columns(scores: list[DebateScore]) -> list[int]:
+    return [at for at, field in enumerate(_fields()) if not any(map(field.text, scores))]
 
 
 def _name(score: DebateScore) -> str:

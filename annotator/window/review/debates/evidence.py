@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from annotator.window import theme
 from annotator.window.review.debates import prose
 from annotator.window.review.debates.actions import Actions
 from annotator.window.review.debates.graph.marks import glow, similarity_colour
-from annotator.window.review.debates.sliders import Scale
+from annotator.window.review.debates.sliders import NumberBox, Scale
 from annotator.window.review.debates.view_model import DebateViewModel
 from annotator.window.widgets.basics import (
     STRETCH,
@@ -20,6 +20,7 @@ from annotator.window.widgets.basics import (
     chip,
     coloured,
     column,
+    explained,
     holder,
     muted,
     plain,
@@ -45,14 +46,11 @@ class EvidencePanel(QScrollArea):
     def __init__(self, view_model: DebateViewModel, actions: Actions) -> None:
         super().__init__(widgetResizable=True)
         self.setAccessibleName("Evidence")
-        self._view_model = view_model
+        self._view_model, self._actions = view_model, actions
         self._shown = view_model.selection
-        self._link = LinkEditor(view_model, actions)
+        self._link = LinkEditor(view_model)
         self._prose = prose.Prose(view_model)
-        self._party = holder(row(button("Correct the party…", actions.correct_party), STRETCH))
-        self.citations = Citations(view_model, actions)
-        add = row(button("Add a link…", actions.add_link, "link"), STRETCH)
-        parts = self._link, self._prose, self._party, self.citations, add
+        parts = self._link, self._prose, Citations(view_model, actions)
         self.setWidget(holder(column(*parts, STRETCH, spacing=4, margin=6)))
         view_model.changed.connect(self._follow)
 
@@ -76,7 +74,6 @@ class EvidencePanel(QScrollArea):
             paragraphs.append(muted("You swapped the sides, so this is the model's pull reversed."))
         self._prose.say(*paragraphs)
         self._prose.setVisible(bool(paragraphs))
-        self._party.setVisible(is_party)
         if selection != self._shown:
             self._shown = selection
             self.verticalScrollBar().setValue(0)
@@ -140,6 +137,8 @@ class EvidencePanel(QScrollArea):
         lines = [f"{source} {bold(name(party))}." if party else "The model gives them no party."]
         if recorded not in (None, party):
             lines.append(plain(f"The record says {name(recorded)}."))
+        if self._actions.other_parties():
+            lines[-1] += " " + self._prose.link("Correct the party…", self._actions.correct_party)
         if fellows:
             lines.append(
                 f"Of the {counted(len(fellows), 'other')} of this party in the model, "
@@ -197,13 +196,6 @@ class Citations(QWidget):
         self._layout = column(spacing=8)
         self.setLayout(self._layout)
         view_model.changed.connect(self._follow)
-
-    def current(self) -> Citation | None:
-        """The reference that the menu corrects: the one with keyboard focus, or the first."""
-        cards = [card for card in self._cards if not card.isHidden()]
-        focused = QApplication.focusWidget()
-        cards.sort(key=lambda card: not (focused and card.isAncestorOf(focused)))
-        return cards[0].citation if cards else None
 
     def _follow(self) -> None:
         """Show the link's references. Cards are reused, so keyboard focus survives a correction."""
@@ -264,7 +256,7 @@ class _Card(QFrame):
             reading = "agreement" if agrees else "disagreement"
             parts.append(f"Read as {reading} ({prose.signed(predicted.score)}){because}.")
             if agrees and not (citation.is_counted or citation.correction):
-                parts.append("That is below θ.")
+                parts.append("That is below the threshold.")
         if citation.target != citation.matched:
             parts.append(f"Corrected to mean {self._view_model.name(citation.target)}.")
         return " ".join(parts)
@@ -285,7 +277,7 @@ class _TippingScale(Scale):
 
 
 class LinkEditor(QWidget):
-    def __init__(self, view_model: DebateViewModel, actions: Actions) -> None:
+    def __init__(self, view_model: DebateViewModel) -> None:
         super().__init__()
         self._view_model = view_model
         self._shown: object = None
@@ -296,9 +288,11 @@ class LinkEditor(QWidget):
         self._scale.turned.connect(self._turn)
         self._scale.returned.connect(lambda: self._turn(None))
         self._scale.sliderReleased.connect(view_model.let_go)
-        self._switch = button("Switch off", actions.switch_link)
-        self._tipping = prose.Prose(view_model)
-        controls = row(wide(self._scale), self._scale.box, self._switch, spacing=6)
+        self._box = NumberBox("Strength of the link, as a number")
+        self._box.valueChanged.connect(self._turn)
+        self._switch = button("Switch off", self._switch_off_or_back)
+        self._tipping = explained(prose.Prose(view_model), "Tipping point")
+        controls = row(wide(self._scale), self._box, self._switch, spacing=6)
         self.setLayout(column(controls, self._tipping, spacing=2))
         view_model.changed.connect(self._follow)
 
@@ -307,7 +301,18 @@ class LinkEditor(QWidget):
         if link := view_model.editable_link:
             scenario = with_link(view_model.scenario, link, strength)
             view_model.slide("setting the link's strength", scenario, self._scale.isSliderDown())
-            self._scale.show_number(view_model.outcome.strength(link))
+            self._show_number(view_model.outcome.strength(link))
+
+    def _switch_off_or_back(self) -> None:
+        view_model = self._view_model
+        if (link := view_model.editable_link) in view_model.scenario.links and link:
+            view_model.edit("restoring the link", with_link(view_model.scenario, link, None))
+        elif link:
+            view_model.edit("switching the link off", with_link(view_model.scenario, link, 0.0))
+
+    def _show_number(self, strength: float) -> None:
+        self._scale.show_number(strength)
+        self._box.show_number(strength)
 
     def _follow(self) -> None:
         view_model, scale, link = self._view_model, self._scale, self._view_model.editable_link
@@ -331,8 +336,8 @@ class LinkEditor(QWidget):
         if point:
             is_severed = self._is_severed(link)
             scale.beyond = (point.strength, scale.reach) if is_severed else (0, point.strength)
-        scale.show_number(strength)
-        for control in scale, scale.box, self._switch:
+        self._show_number(strength)
+        for control in scale, self._box, self._switch:
             control.setEnabled(is_on)
         way_back = "Restore" if scale.trained else "Remove"
         self._switch.setText(way_back if is_edited else "Switch off")

@@ -10,9 +10,9 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QTextBrowser
 
-from annotator.window.review.debates.details import warn_of_rewording
+from annotator.window.review.debates.drawer import warn_of_rewording
 from annotator.window.review.debates.prose import Prose
-from annotator.window.review.debates.view_model import WORKER, DebateViewModel
+from annotator.window.review.debates.view_model import DebateViewModel
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import (
     STRETCH,
@@ -33,7 +33,6 @@ from core.debates.debate import SpeakerKey, Stance
 from core.debates.editing import describe_debate, edit_debate
 from core.debates.graph import Teacher
 from core.debates.predicting import predict_again, predict_stance
-from core.debates.stance.registry import STANCE_MODELS
 
 CHECKS_AT_A_TIME = 10
 LINES_OF_QUESTION = 6
@@ -152,11 +151,7 @@ class LabellingPage(QFrame):
             "Whose votes may teach a corpus that has few of its own? Across chambers that can be "
             "worse than chance, so check the accuracy afterwards."
         )
-        if editor.model not in STANCE_MODELS:
-            session.notify("Only a built-in model can learn from another corpus.")
-        elif not others:
-            session.notify("No other corpus in this study has votes on both sides.")
-        elif corpus := dialogs.one_of(self, "Learn from another corpus", ask, [*others, own]):
+        if corpus := dialogs.one_of(self, "Learn from another corpus", ask, [*others, own]):
             session.run(
                 "Predicting stance",
                 predict_stance,
@@ -269,7 +264,7 @@ class SidesBanner(QFrame):
         super().__init__()
         self.setProperty("role", "banner")
         self._view_model = view_model
-        self._asked: object = None
+        self._about = view_model.lookup(about_sides, self._follow)
         self._text = label(wrap=True)
         self._text.setMinimumWidth(1)
         self._state = button("State the question…", page.state_question, "primary")
@@ -289,15 +284,7 @@ class SidesBanner(QFrame):
         self._state.setVisible(not is_asked)
         self._label.setVisible(is_asked)
         self._check.setVisible(len(view_model.outcome.inputs.undecided) < len(graph.nodes))
-        if (
-            is_needed
-            and (request := (editor.debate, editor.run, view_model.revision)) != self._asked
-        ):
-            self._asked = request
-            self._text.clear()
-            take = partial(self._take, request)
-            view_model.session.ask(about_sides, graph, on_done=take, worker=WORKER)
-
-    def _take(self, request: object, text: str) -> None:
-        if request == self._asked:
-            self._text.setText(text or "No vote was recorded here, so these sides are unchecked.")
+        if is_needed:
+            text = self._about.of(graph, since=(editor.run, view_model.revision))
+            unchecked = "No vote was recorded here, so these sides are unchecked."
+            self._text.setText("" if text is None else text or unchecked)

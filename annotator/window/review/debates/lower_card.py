@@ -1,6 +1,4 @@
-"""The card under the graph: the chosen speaker, and tabs about them, the debate and the edits."""
-
-from functools import partial
+"""The card under the graph: the chosen speaker, with their evidence, their words and the drawer."""
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
@@ -15,62 +13,70 @@ from PySide6.QtWidgets import (
 )
 
 from annotator.window import theme
+from annotator.window.commands import Commands, context_menu, menu_button
 from annotator.window.review.debates import prose
 from annotator.window.review.debates.actions import Actions
-from annotator.window.review.debates.details import DetailsPanel, PersonPanel
+from annotator.window.review.debates.drawer import Drawer
 from annotator.window.review.debates.evidence import EvidencePanel
-from annotator.window.review.debates.scenario_edits import EditsPanel
 from annotator.window.review.debates.transcript import TranscriptView
 from annotator.window.review.debates.view_model import DebateViewModel, SpeakerSelection
-from annotator.window.widgets.basics import column, holder, label, row, toggle, wide
+from annotator.window.widgets.basics import column, explained, holder, row, wide
 from annotator.window.widgets.eliding import Line
 from annotator.window.widgets.record_table import Field, Index, RecordTable
 from core.debates.debate import Side
 from core.debates.graph import LinkKind, pair
 from core.debates.whatif.outcome import Pull
 
-NARROW_TABS = "QTabBar::tab { padding-left: 4px; padding-right: 4px; }"
-
 BAR_WIDTH = 44
+FEWEST_ROWS = 6
 
 
 class LowerCard(QFrame):
-    def __init__(self, view_model: DebateViewModel, actions: Actions) -> None:
+    def __init__(self, view_model: DebateViewModel, actions: Actions, menu: Commands) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._view_model = view_model
         self.evidence = EvidencePanel(view_model, actions)
         self.transcript = TranscriptView(view_model)
-        self.person = PersonPanel(view_model)
-        self.details = DetailsPanel(view_model)
-        self.scenario_edits = EditsPanel(view_model)
-        self.whole_debate = QCheckBox("Whole debate")
-        self.whole_debate.setAccessibleName("Whole debate")
-        self.whole_debate.toggled.connect(self.transcript.show_whole_debate)
+        self.drawer = Drawer(view_model)
+        self._whole_debate = QCheckBox("Whole debate")
+        self._whole_debate.setAccessibleName("Whole debate")
+        self._whole_debate.toggled.connect(self.transcript.show_whole_debate)
 
-        reasons = column(StatusLine(view_model), Reasons(view_model), spacing=1)
-        above_transcript = row(wide(StatusLine(view_model)), self.whole_debate)
+        reasons = Reasons(view_model)
+        context_menu(reasons, menu)
         pages = {
             "Evidence": holder(row(wide(reasons), wide(self.evidence), spacing=4)),
-            "Transcript": holder(column(above_transcript, self.transcript, spacing=0)),
-            "Card": self.person,
-            "Debate": self.details,
-            "Edits": self.scenario_edits,
+            "Transcript": self.transcript,
+            "Details": self.drawer,
         }
         self._tabs, self._pages = QTabBar(expanding=False), QStackedWidget()
         self._tabs.setAccessibleName("About the speaker and the debate")
-        self._tabs.setStyleSheet(NARROW_TABS)
         for title, page in pages.items():
             self._tabs.addTab(title)
             self._pages.addWidget(page)
-        self._tabs.currentChanged.connect(self._pages.setCurrentIndex)
+        self._tabs.currentChanged.connect(self._show_tab)
 
-        heading = row(wide(SpeakerHeading(view_model, actions)), self._tabs)
-        layout = column(heading, wide(self._pages), spacing=1)
-        layout.setContentsMargins(10, 3, 6, 6)
+        self._name, self._status = Line(), explained(Line("muted"), "Margin", "Rebel")
+        self._name.setStyleSheet("font-weight: 600")
+        edit = explained(menu_button("Pin or edit…", menu), "Pin")
+        heading = row(wide(self._name), edit, self._tabs)
+        status = row(wide(self._status), self._whole_debate)
+        layout = column(heading, status, wide(self._pages), spacing=1)
+        layout.setContentsMargins(10, 4, 6, 4)
         self.setLayout(layout)
+        self._show_tab(0)
         view_model.evidence_wanted.connect(lambda: self.bring_up(self.evidence))
         view_model.cue_wanted.connect(self._show_cue)
+        view_model.moved.connect(self._follow)
+        view_model.changed.connect(self._follow)
+
+    def switch_tabs(self) -> None:
+        self.bring_up(self.evidence if self.transcript.isVisible() else self.transcript)
+
+    def switch_extent(self) -> None:
+        self.bring_up(self.transcript)
+        self._whole_debate.toggle()
 
     def bring_up(self, panel: QWidget) -> None:
         self._view_model.graph_wanted.emit()
@@ -82,54 +88,21 @@ class LowerCard(QFrame):
         self.bring_up(self.transcript)
         self.transcript.show_cue(cue)
 
-
-class SpeakerHeading(QWidget):
-    def __init__(self, view_model: DebateViewModel, actions: Actions) -> None:
-        super().__init__()
-        self._view_model = view_model
-        self._name = Line()
-        self._name.setStyleSheet("font-weight: 600")
-        self._pins = {
-            side: toggle(
-                side,
-                partial(actions.toggle_pin, side),
-                "link",
-                tip=f"Hold this speaker to {side}, and see who follows. Click again to unpin.",
-            )
-            for side in (Side.OPPOSE, Side.SUPPORT)
-        }
-        for side, pin in self._pins.items():
-            pin.setAccessibleName(f"Pin to {side}")
-        pins = label("Pin to", "muted"), *self._pins.values()
-        self.setLayout(row(wide(self._name), *pins, spacing=1))
-        view_model.changed.connect(self._follow)
+    def _show_tab(self, index: int) -> None:
+        self._pages.setCurrentIndex(index)
+        self._whole_debate.setVisible(self._pages.currentWidget() is self.transcript)
 
     def _follow(self) -> None:
         view_model, speaker = self._view_model, self._view_model.selection.speaker
-        name = view_model.name(speaker)
-        self._name.setText(f"Speaker {name}" if name.isdigit() else name)
-        for side, pin in self._pins.items():
-            pin.setEnabled(speaker in view_model.outcome.labels)
-            pin.setChecked(view_model.scenario.pins.get(speaker) is side)
-
-
-class StatusLine(Line):
-    def __init__(self, view_model: DebateViewModel) -> None:
-        super().__init__("muted")
-        self._view_model = view_model
-        view_model.moved.connect(self._follow)
-        view_model.changed.connect(self._follow)
-
-    def _follow(self) -> None:
-        view_model, speaker = self._view_model, self._view_model.selection.speaker
+        self._name.setText(view_model.spoken[1].name)
         if (result := view_model.outcome.results.get(speaker)) is None:
-            self.setText(prose.left_out(view_model))
+            self._status.setText(prose.left_out(view_model))
             return
         status = prose.status(view_model, result).capitalize()
         if result.side and not result.is_fixed:
             margin = (view_model.margins or {}).get(speaker)
             status += f" · margin {prose.amount(margin.cost) if margin else '…'}"
-        self.setText(status)
+        self._status.setText(status)
 
 
 class Reasons(QWidget):
@@ -145,7 +118,10 @@ class Reasons(QWidget):
         ]
         self._table = RecordTable("Pulls on the speaker", fields)
         self._table.horizontalHeader().hide()
-        self._table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        line = self.fontMetrics().height() + 6
+        self._table.verticalHeader().setMinimumSectionSize(line)
+        self._table.verticalHeader().setDefaultSectionSize(line)
+        self._table.setMinimumHeight(FEWEST_ROWS * line + 2)
         self._table.setItemDelegateForColumn(1, _Bars(self._table))
         self._table.selected.connect(self._inspect)
         self._table.clicked.connect(view_model.evidence_wanted)

@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLabel, QScrollArea
+from PySide6.QtWidgets import QLabel
 
 from annotator.window.review.debates.view_model import DebateViewModel, SpeakerSelection
-from annotator.window.widgets.basics import STRETCH, Part, column, holder, paragraph, plain
+from annotator.window.widgets.basics import paragraph, plain
 from core.base.wording import counted, listed
 from core.debates.debate import Side
 from core.debates.graph import LinkKind
@@ -120,25 +119,3 @@ class Prose(QLabel):
     def _click(self, target: str) -> None:
         """Run a link's action later, since it may replace the text that Qt is still handling."""
         QTimer.singleShot(0, self, self._clicks[int(target)])
-
-
-class ProsePanel(QScrollArea):
-    """A scrolling tab of text, which is updated only while it is visible."""
-
-    def __init__(self, name: str, view_model: DebateViewModel, *above: Part) -> None:
-        super().__init__(widgetResizable=True)
-        self.setAccessibleName(name)
-        self.view_model = view_model
-        self.prose = Prose(view_model)
-        self.setWidget(holder(column(*above, self.prose, STRETCH, spacing=4, margin=6)))
-        view_model.changed.connect(self._follow_if_visible)
-
-    def follow(self) -> None:
-        raise NotImplementedError
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.follow()
-
-    def _follow_if_visible(self) -> None:
-        if self.isVisible():
-            self.follow()

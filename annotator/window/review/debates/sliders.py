@@ -1,4 +1,4 @@
-"""A slider whose track is a picture, with a box in which to type the same number."""
+"""Sliders whose tracks are pictures: those of the strengths show accuracy, on one scale."""
 
 import math
 from functools import partial
@@ -16,18 +16,21 @@ from PySide6.QtGui import (
     QPolygonF,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSizePolicy, QSlider, QToolTip, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QSlider, QToolTip, QWidget
 
 from annotator.window import theme
+from annotator.window.commands import Command, context_menu
 from annotator.window.review.debates.view_model import DebateViewModel
-from annotator.window.widgets.basics import STRETCH, column, holder, label, row, tooltip
-from core.debates.graph import LinkKind, Units
+from annotator.window.widgets import dialogs
+from annotator.window.widgets.basics import STRETCH, label, row, tooltip, wide
+from core.debates.graph import Units
 from core.debates.whatif.curves import Curve
-from core.debates.whatif.parameters import Parameter
+from core.debates.whatif.parameters import Parameter, strengths_set
 from core.debates.whatif.scenarios import with_kind
 
 STEPS = 200
 KNOB = 6
+CURVES_HEIGHT = 46
 SNAP = 3
 """Pixels within which a drag is drawn to the trained value."""
 
@@ -36,7 +39,7 @@ NAMES = {
     Parameter.PARTY: "Party strength",
     Parameter.SIMILARITY: "Similarity strength",
     Parameter.MOVER: "Mover strength",
-    Parameter.THETA: "Threshold θ",
+    Parameter.THETA: "Threshold",
 }
 MEANINGS = {
     Parameter.REFERENCE: "How hard a reference that agrees holds two speakers to one side.",
@@ -45,10 +48,6 @@ MEANINGS = {
     Parameter.MOVER: "How hard a speaker is pulled by their party's record on such motions.",
     Parameter.THETA: "The score at which a reference counts, as a multiple of the debate's mean.",
 }
-BARE_BOX = """
-    QAbstractSpinBox { padding: 0; font-weight: 600; }
-    QAbstractSpinBox:!focus:!hover { border-color: transparent; }
-"""
 
 
 class Scale(QSlider):
@@ -68,8 +67,6 @@ class Scale(QSlider):
         self.reach, self.power = 1.0, 1.0
         self.number = self.trained = 0.0
         self.is_in_force = True
-        self.box = _NumberBox(f"{name}, as a number")
-        self.box.valueChanged.connect(self.turned)
         self.valueChanged.connect(lambda step: self.turned.emit(self.number_at(step / STEPS)))
 
     @property
@@ -79,12 +76,9 @@ class Scale(QSlider):
 
     def show_number(self, number: float) -> None:
         self.number = number
-        with QSignalBlocker(self), QSignalBlocker(self.box):
+        with QSignalBlocker(self):
             self.setValue(round(self._share(number) * STEPS))
-            # Setting the same number again would wipe what is being typed.
-            if not math.isclose(number, self.box.value(), abs_tol=1e-9):
-                self.box.setValue(number)
-        self.setAccessibleDescription(self.box.text())
+        self.setAccessibleDescription(f"{number:.4g}")
         self.update()
 
     def x_of(self, number: float) -> float:
@@ -152,7 +146,7 @@ class Scale(QSlider):
         return float(min(number / self.reach, 1) ** (1 / self.power))
 
 
-class _NumberBox(QDoubleSpinBox):
+class NumberBox(QDoubleSpinBox):
     def __init__(self, name: str) -> None:
         super().__init__(decimals=9, maximum=1e6, singleStep=0.1)
         self.setKeyboardTracking(False)
@@ -161,6 +155,12 @@ class _NumberBox(QDoubleSpinBox):
         self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("0.00000") + 14)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def show_number(self, number: float) -> None:
+        # Setting the same number again would wipe what is being typed.
+        if not math.isclose(number, self.value(), abs_tol=1e-9):
+            with QSignalBlocker(self):
+                self.setValue(number)
 
     def textFromValue(self, value: float) -> str:
         places = len(f"{float(f'{value:.4g}'):.9f}".rstrip("0").partition(".")[2])
@@ -178,25 +178,35 @@ class _NumberBox(QDoubleSpinBox):
 
 
 class CurveScale(Scale):
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
+    def __init__(self, parameter: Parameter) -> None:
+        super().__init__(NAMES[parameter])
+        self._parameter = parameter
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumSize(70, 46)
+        self.setMinimumWidth(70)
         self.here: Curve | None = None
         self.everywhere: Curve | None = None
         self.has_votes = True
+        self.limits = 0.0, 1.0
+        """The shares at the bottom and at the top of the picture."""
+
+    @property
+    def track(self) -> QRectF:
+        return super().track.adjusted(0, self.fontMetrics().height() + 3, 0, 0)
+
+    @property
+    def curves(self) -> list[Curve]:
+        return [each for each in (self.here, self.everywhere) if each and each.out_of]
 
     def paint_track(self, painter: QPainter) -> None:
-        colours = theme.colours()
-        curves = [each for each in (self.here, self.everywhere) if each and each.out_of]
-        shares = [right / each.out_of for each in curves for right in each.right]
-        if not shares:
-            return
-        # At least ten points high, so that a trifle does not look like a cliff.
-        span = max(max(shares) - min(shares), 0.1)
-        high = min(1, (max(shares) + min(shares) + span) / 2)
-        for curve in curves:
-            line = self._steps(curve, high, span)
+        colours, track = theme.colours(), self.track
+        name, number = self.accessibleName().removesuffix(" strength"), f"{self.number:.3g}"
+        painter.setPen(QColor(colours.text))
+        title = f"{name}  {number if self.is_in_force else 'off'}"
+        painter.drawText(QPointF(track.left(), self.fontMetrics().ascent()), title)
+        painter.setPen(QPen(QColor(colours.line), 1))
+        painter.drawLine(track.topLeft(), track.topRight())
+        for curve in self.curves:
+            line = self._steps(curve)
             if curve is self.here:
                 tint = QColor(colours.accent)
                 tint.setAlphaF(0.13)
@@ -212,25 +222,28 @@ class CurveScale(Scale):
         if not isinstance(event, QHelpEvent):
             return super().event(event)
         number = self.number_at(self.share_at(event.pos().x()))
-        lines = [f"{self.accessibleName()} at {number:g} (trained: {self.trained:g})"]
+        lines = [MEANINGS[self._parameter], f"At {number:g} (trained: {self.trained:g})"]
         lines += [
             f"{name}: {curve.at(number):,} of {curve.out_of:,} "
             f"{'right' if self.has_votes else 'as trained'} ({curve.at(number) / curve.out_of:.1%})"
             for name, curve in (("This debate", self.here), ("Opened debates", self.everywhere))
             if curve and curve.out_of
         ]
+        lines.append("Right-click to type a number, or to switch it off.")
         QToolTip.showText(event.globalPos(), tooltip("\n".join(lines)), self)
         return True
 
-    def _steps(self, curve: Curve, high: float, span: float) -> list[QPointF]:
+    def _steps(self, curve: Curve) -> list[QPointF]:
         """The curve as points on the track.
 
         Of several steps within one pixel, the last is drawn.
         """
         track, shares = self.track, (np.array(curve.starts) / self.reach).clip(max=1)
         xs = (track.left() + shares ** (1 / self.power) * track.width()).round()
-        ys = track.top() + (high - np.array(curve.right) / curve.out_of) / span * (
-            track.height() - 6
+        low, high = self.limits
+        ys = (
+            track.top()
+            + (high - np.array(curve.right) / curve.out_of) / (high - low) * track.height()
         )
         heights = dict(zip(xs.tolist(), ys.tolist(), strict=True))
         ends = [*list(heights)[1:], track.right()]
@@ -239,34 +252,66 @@ class CurveScale(Scale):
 
 
 class ParameterSliders(QWidget):
+    """The sliders that can move somebody in this debate, or that are set, beside their one axis."""
+
     def __init__(self, view_model: DebateViewModel) -> None:
         super().__init__()
         self._view_model = view_model
         self._drawn_for: object = None
-        self.scales = {parameter: CurveScale(NAMES[parameter]) for parameter in Parameter}
-        self._switches = {kind: QCheckBox(kind.capitalize()) for kind in LinkKind}
-        self._columns: dict[Parameter, QWidget] = {}
-        layout = row(spacing=10)
-        layout.setContentsMargins(0, 3, 0, 0)
+        self._acting = {Parameter.REFERENCE, Parameter.PARTY}
+        self._is_settled = False
+        """Whether `_acting` is known for this debate, or is still that of the one before."""
+        self.shows_all = False
+        self.scales = {parameter: CurveScale(parameter) for parameter in Parameter}
+        self._idle = label("No slider changes anybody's side in this debate.", "muted")
+        layout = row(*map(wide, self.scales.values()), self._idle, spacing=8)
+        layout.setContentsMargins(self.fontMetrics().horizontalAdvance("100%"), 0, 0, 0)
+        self.setLayout(layout)
+        self.setFixedHeight(self.fontMetrics().height() + CURVES_HEIGHT)
         for parameter, scale in self.scales.items():
-            heading = (
-                label("Threshold θ")
-                if parameter is Parameter.THETA
-                else self._switches[parameter.kind]
-            )
-            heading.setToolTip(tooltip(MEANINGS[parameter]))
-            scale.box.setStyleSheet(BARE_BOX)
-            top = row(heading, scale.box, STRETCH, spacing=2)
-            self._columns[parameter] = holder(column(top, scale, spacing=3))
-            layout.addWidget(self._columns[parameter], stretch=1)
             scale.turned.connect(partial(self._turn, parameter))
             scale.returned.connect(partial(self._turn, parameter, None))
             scale.sliderReleased.connect(view_model.let_go)
-        for kind, switch in self._switches.items():
-            switch.setAccessibleName(f"{switch.text()} links")
-            switch.clicked.connect(partial(self._switch, kind))
-        self.setLayout(layout)
+            context_menu(scale, partial(self._commands, parameter))
         view_model.changed.connect(self._follow)
+
+    def switch_all(self) -> None:
+        self.shows_all = not self.shows_all
+        self._follow()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        scale = next((it for it in self.scales.values() if it.isVisible() and it.curves), None)
+        if scale and event.rect().left() < scale.x():
+            with QPainter(self) as painter:
+                painter.setPen(QColor(theme.colours().muted))
+                ends = scale.track.bottom(), scale.track.top()
+                for share, y in zip(scale.limits, ends, strict=True):
+                    box = QRectF(0, y - 10, scale.x(), 20)
+                    align = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                    painter.drawText(box, align, f"{share:.0%}")
+
+    def _commands(self, parameter: Parameter) -> list[Command]:
+        view_model, kind = self._view_model, parameter.kind
+        is_off = kind in view_model.scenario.off
+        switched = with_kind(view_model.scenario, kind, is_on=is_off)
+        state = "on" if is_off else "off"
+        return [
+            Command("Slider", "Type a Number…", partial(self._ask, parameter)),
+            Command("Slider", "Back to Trained", self.scales[parameter].returned.emit, "Backspace"),
+            Command(
+                "Slider",
+                f"Switch {kind.title()} Links {state.title()}",
+                partial(view_model.edit, f"switching {kind} links {state}", switched),
+            ),
+        ]
+
+    def _ask(self, parameter: Parameter) -> None:
+        box = NumberBox(NAMES[parameter])
+        box.show_number(self.scales[parameter].number)
+        box.selectAll()
+        parts = label(MEANINGS[parameter], wrap=True), row(box, STRETCH)
+        if dialogs.form(self, NAMES[parameter], "Set", *parts, act=box.interpretText):
+            self._turn(parameter, box.value())
 
     def _turn(self, parameter: Parameter, number: float | None) -> None:
         """Set a parameter. Moving the slider of a kind of link that is off switches it on."""
@@ -278,11 +323,6 @@ class ParameterSliders(QWidget):
         scale.is_in_force = True
         scale.show_number(parameter.setting(view_model.outcome.inputs.builder, scenario))
 
-    def _switch(self, kind: LinkKind) -> None:
-        is_on = self._switches[kind].isChecked()
-        description = f"switching {kind} links {'on' if is_on else 'off'}"
-        self._view_model.edit(description, with_kind(self._view_model.scenario, kind, is_on))
-
     def _follow(self) -> None:
         view_model = self._view_model
         inputs, here, everywhere = (
@@ -291,10 +331,15 @@ class ParameterSliders(QWidget):
             view_model.analysis.everywhere(),
         )
         is_new_graph, self._drawn_for = inputs.trained is not self._drawn_for, inputs.trained
-        for kind, switch in self._switches.items():
-            switch.setChecked(kind not in view_model.scenario.off)
+        self._is_settled &= not is_new_graph
+        if here and not any(scale.isSliderDown() for scale in self.scales.values()):
+            # While a debate is on view a slider never leaves, and never comes under the hand.
+            self._acting = here.acting | (self._acting if self._is_settled else set())
+            self._is_settled = True
+        is_set = strengths_set(view_model.scenario)
         for parameter, scale in self.scales.items():
-            self._columns[parameter].setVisible(parameter.bears_on(inputs.graph))
+            is_wanted = self.shows_all or parameter in self._acting or parameter in is_set
+            scale.setVisible(is_wanted and parameter.bears_on(inputs.graph))
             # Until fresh curves come in, the last ones stay, or they would blink at every edit.
             if here or is_new_graph:
                 scale.here = here.curves[parameter] if here else None
@@ -308,6 +353,21 @@ class ParameterSliders(QWidget):
             scale.trained, scale.has_votes = parameter.setting(inputs.builder), inputs.has_votes
             scale.is_in_force = parameter.kind not in view_model.scenario.off
             scale.show_number(parameter.setting(inputs.builder, view_model.scenario))
+        shown = [scale for scale in self.scales.values() if not scale.isHidden()]
+        self._idle.setVisible(not shown)
+        limits = _limits([curve for scale in shown for curve in scale.curves])
+        for scale in shown:
+            scale.limits = limits
+        self.setVisible(bool(view_model.outcome.sides))
+        self.update()
+
+
+def _limits(curves: list[Curve]) -> tuple[float, float]:
+    """Round shares around the curves, at least ten points apart so that a trifle is no cliff."""
+    shares = [right / it.out_of for it in curves for right in (min(it.right), max(it.right))]
+    high = max(math.ceil(20 * max(shares, default=1)), 2)
+    low = min(math.ceil(20 * min(shares, default=0)) - 1, high - 2)
+    return max(low, 0) / 20, high / 20
 
 
 def _power(parameter: Parameter, units: Units) -> float:

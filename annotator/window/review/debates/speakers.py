@@ -3,14 +3,13 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from annotator.window import theme
 from annotator.window.review.debates import prose
-from annotator.window.review.debates.view_model import WORKER, DebateViewModel
+from annotator.window.review.debates.view_model import DebateViewModel
 from annotator.window.widgets.basics import STRETCH, column, label, row
 from annotator.window.widgets.eliding import Chooser
 from annotator.window.widgets.record_table import Field, FittedTable
@@ -19,7 +18,6 @@ from core.base.wording import shortened
 from core.debates.debate import Side
 from core.debates.scoring import compare_graphs
 from core.debates.whatif.outcome import SpeakerResult
-from core.models.runs import Run
 
 PREDICTED_PARTY_COLUMN, SIDE_COLUMN, SECOND_SIDE_COLUMN = 2, 3, 4
 LONGEST_HEADING = 14  # of a model's name, to leave room for the speakers'
@@ -41,7 +39,7 @@ class SpeakerTable(FittedTable[SpeakerResult]):
                 "Vote", lambda it: view_model.editor.transcript.ground_truth.votes.get(it.speaker)
             ),
             Field("Marks", self._marks, sort_key=self._urgency, tip=self._marks),
-            Field("Margin", self._margin_text, numeric=True, sort_key=self._margin),
+            Field("Margin", self._margin_text, numeric=True, sort_key=self._margin, term="Margin"),
             _number_field("Text", lambda it: it.node.pull, prose.signed),
             _number_field("Speeches", lambda it: it.node.speeches, str),
         ]
@@ -157,7 +155,7 @@ class SecondModel(QWidget):
     def __init__(self, view_model: DebateViewModel, table: SpeakerTable) -> None:
         super().__init__()
         self._view_model, self._table = view_model, table
-        self._asked: tuple[Run, Run, int] | None = None
+        self._conclusion = view_model.lookup(compare_graphs, self._follow)
         self._model = Chooser("Second stance model", 18)
         self._filter = Chooser("Speakers to list", 18)
         self._test = label(role="small", wrap=True)
@@ -187,12 +185,5 @@ class SecondModel(QWidget):
             self._table.compare(None, {}, None)
         else:
             self._table.compare(second, editor.labels_under(second), self._filter.currentData())
-            if (request := (editor.run, others[second], view_model.revision)) != self._asked:
-                self._asked = request
-                self._test.setText("Testing the difference…")
-                take = partial(self._take, request)
-                view_model.session.ask(compare_graphs, *request[:2], on_done=take, worker=WORKER)
-
-    def _take(self, request: object, conclusion: str) -> None:
-        if request == self._asked:
-            self._test.setText(conclusion)
+            said = self._conclusion.of(editor.run, others[second], since=view_model.revision)
+            self._test.setText("Testing the difference…" if said is None else said)

@@ -39,7 +39,6 @@ PAGE = 12_000
 
 
 class TranscriptView(QTextBrowser):
-    speech_chosen = Signal(int)
     sentence_chosen = Signal(int)
 
     def __init__(self, view_model: DebateViewModel) -> None:
@@ -168,7 +167,7 @@ class TranscriptView(QTextBrowser):
         is_left_out = turn.stage < Stage.CLASSIFIED
         heading = plain_look(muted=is_left_out)
         heading.setFontWeight(QFont.Weight.Bold)
-        heading.setToolTip("Find the news sentences that are closest to this speech.")
+        heading.setToolTip("List their sentences.")
         start_paragraph(cursor)
         choose = partial(self._choose, turn)
         cursor.insertText(self._view_model.name(turn.speaker), self._link(heading, choose, False))
@@ -238,8 +237,7 @@ class TranscriptView(QTextBrowser):
     def _choose(self, turn: Turn) -> None:
         if turn.speaker != self._view_model.selection.speaker:
             self._speaker, self._first = turn.speaker, turn.document_id
-            self._view_model.select(SpeakerSelection(turn.speaker))
-        self.speech_chosen.emit(turn.document_id)
+        self._view_model.go_to(self._view_model.editor.debate, turn.speaker)
 
 
 def _fitting(turns: Sequence[Turn]) -> int:

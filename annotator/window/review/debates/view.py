@@ -1,25 +1,19 @@
-"""The debate view: the choosers, the graph or table, the sliders and the lower card."""
+"""The debate view: the chooser, the graph or table, the sliders and the lower card."""
 
-from collections.abc import Callable
+from enum import Enum
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QHideEvent
-from PySide6.QtWidgets import (
-    QSizePolicy,
-    QSplitter,
-    QStackedWidget,
-    QTabBar,
-    QWidget,
-)
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from annotator.window import memory, theme
+from annotator.window.commands import Commands, context_menu, menu_button
 from annotator.window.review.debates import prose
-from annotator.window.review.debates.actions import Actions, save_graph, save_speakers
-from annotator.window.review.debates.all_debates import AllDebates
-from annotator.window.review.debates.choosers import Choosers
+from annotator.window.review.debates.actions import Actions
+from annotator.window.review.debates.all_debates import AllDebates, DebateChooser
 from annotator.window.review.debates.graph.view import GraphView
 from annotator.window.review.debates.labelling import LabellingPage, SidesBanner
-from annotator.window.review.debates.lower_card import NARROW_TABS, LowerCard
+from annotator.window.review.debates.lower_card import LowerCard
 from annotator.window.review.debates.sliders import ParameterSliders
 from annotator.window.review.debates.speakers import SecondModel, SpeakerTable
 from annotator.window.review.debates.view_model import DebateViewModel
@@ -36,67 +30,80 @@ from annotator.window.widgets.basics import (
     wide,
 )
 from annotator.window.widgets.eliding import Line
-from core.base.wording import counted
+from core.base.wording import counted, shortened
 from core.debates.debate_table import debate_summary
 from core.debates.graph import Scenario
 from core.debates.whatif.margins import next_to_check
 from core.debates.whatif.outcome import Tally, cautions
 from core.debates.whatif.parameters import strengths_set
 
-VIEWS = "Lanes", "Springs", "Table"
+LONGEST_NAME = 18
+
+
+class Layout(Enum):
+    LANES = "Speakers in Lanes"
+    SPRINGS = "Speakers on Springs"
+    TABLE = "Speakers in a Table"
 
 
 class DebateView(QWidget):
-    speech_chosen = Signal(int)
-    speaker_left = Signal()
-
-    def __init__(self, session: Session, debate: str) -> None:
+    def __init__(
+        self, session: Session, debate: str, menu: Commands = list, speaker_menu: Commands = list
+    ) -> None:
         super().__init__()
         self.view_model = view_model = DebateViewModel(session, debate, self)
         self.edits = Actions(view_model, self)
-        self.choosers = Choosers(view_model, self.edits)
         self.graph, self.table = GraphView(view_model), SpeakerTable(view_model)
-        self.views = QTabBar(expanding=False)
+        self.speakers_layout = Layout.LANES
         self.parameters = ParameterSliders(view_model)
-        self.card = LowerCard(view_model, self.edits)
-        self.all_debates = AllDebates(view_model)
+        self.card = LowerCard(view_model, self.edits, speaker_menu)
+        self.chooser, self.all_debates = DebateChooser(), AllDebates(view_model)
         self.labelling = LabellingPage(view_model)
-        self._summary = Line()
+        self._banner = SidesBanner(view_model, self.labelling)
+        self._summary, self._setting = Line(), label(role="muted")
         self._is_next_wanted = False
-        self._place = debate, view_model.selection.speaker
+        tip = "Go to the least certain speaker. This never reads the votes."
+        self._check = button("Next to check", self.check_next, "primary", tip)
+        more = menu_button("⋯", menu, "More about the debate")
+        self._top = holder(row(wide(self.chooser), self._setting, self._check, more, spacing=6))
 
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=6)
         splitter.addWidget(self._upper_card())
         splitter.addWidget(self.card)
-        splitter.setStretchFactor(0, 2)
-        splitter.setStretchFactor(1, 1)
-        splitter.setSizes([4650, 1500])
+        splitter.setSizes([4000, 1500])
         memory.remember_splitter(splitter, "debate")
+        self._debate = holder(column(self._banner, wide(splitter), spacing=6))
+        self._debate.setFocusProxy(self._speakers)
         self._pages = QStackedWidget()
-        banner = SidesBanner(view_model, self.labelling)
-        self._pages.addWidget(holder(column(banner, wide(splitter), spacing=6)))
-        self._pages.addWidget(self.all_debates)
-        self._pages.addWidget(self.labelling)
-        self.setLayout(column(self.choosers, wide(self._pages), spacing=6))
+        for page in self._debate, self.all_debates, self.labelling:
+            self._pages.addWidget(page)
+        self.setLayout(column(self._top, wide(self._pages), spacing=6))
 
+        for part in self.graph, self.table:
+            context_menu(part, speaker_menu)
         self.graph.speaker_chosen.connect(self.choose)
         self.table.selected.connect(lambda result: self.choose(result.speaker))
-        self.card.transcript.speech_chosen.connect(self.speech_chosen)
-        view_model.graph_wanted.connect(lambda: self.choosers.all_debates.setChecked(False))
-        self.choosers.all_debates.toggled.connect(self._show_all_debates)
+        self.chooser.wanted.connect(self._show_or_hide_all_debates)
         self.labelling.wanted.connect(self._show_labelling)
         view_model.graph_wanted.connect(self.labelling.finish)
+        view_model.graph_wanted.connect(lambda: self._show(self._debate))
         view_model.moved.connect(self._show_summary)
         view_model.changed.connect(self._follow)
         view_model.changed.emit()
 
     def choose(self, speaker: str) -> None:
-        """Select a speaker, and offer their longest speech to the sentences' side of Review."""
         self.view_model.go_to(self.view_model.editor.debate, speaker)
-        turns = [
-            turn for turn in self.view_model.editor.transcript.turns if turn.speaker == speaker
-        ]
-        self.speech_chosen.emit(max(turns, key=lambda it: (it.stage, len(it.text))).document_id)
+
+    def step(self, by: int) -> None:
+        keys = self._listed()
+        self.view_model.go_to(keys[(keys.index(self.view_model.editor.debate) + by) % len(keys)])
+
+    def use_layout(self, layout: Layout) -> None:
+        self.speakers_layout = layout
+        self._speakers.setCurrentIndex(layout is Layout.TABLE)
+        self._speakers.setFocusProxy(self.table if layout is Layout.TABLE else self.graph)
+        self.graph.use_springs(layout is Layout.SPRINGS)
+        self.view_model.graph_wanted.emit()
 
     def check_next(self) -> None:
         margins = self.view_model.margins
@@ -121,63 +128,40 @@ class DebateView(QWidget):
             editor.open(max(ready, key=lambda entry: entry.wrong).key)
         self.go_to_next_error()
 
-    def export_table(self) -> None:
-        (self.all_debates.export if self.all_debates.isVisible() else self.export_speakers)()
-
     def export_speakers(self) -> None:
-        save_speakers(self.view_model, self, self.table.listed())
-
-    def export_graph(self) -> None:
-        save_graph(self.view_model, self)
+        self.edits.save_speakers(self.table.listed())
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.view_model.finish()
 
     def _upper_card(self) -> QWidget:
-        stack = QStackedWidget()
-        stack.addWidget(self.graph)
-        stack.addWidget(
-            holder(column(SecondModel(self.view_model, self.table), wide(self.table), spacing=3))
-        )
-        self.views.setAccessibleName("View of the speakers")
-        for view in VIEWS:
-            self.views.addTab(view)
-
-        def show_view(index: int) -> None:
-            stack.setCurrentIndex(VIEWS[index] == "Table")
-            self.graph.use_springs(VIEWS[index] == "Springs")
-
-        self.views.currentChanged.connect(show_view)
-
+        self._speakers = QStackedWidget()
+        self._speakers.addWidget(holder(column(wide(self.graph), self.graph.legend, spacing=0)))
+        second = SecondModel(self.view_model, self.table)
+        self._speakers.addWidget(holder(column(second, wide(self.table), spacing=3)))
+        self._speakers.setFocusProxy(self.graph)
         self._summary.setStyleSheet("font-weight: 600")
-        check = button(
-            "Next to check",
-            self.check_next,
-            tip="Go to the least certain speaker. This never reads the votes.",
-        )
-        self.views.setStyleSheet(NARROW_TABS)
-        heading = row(wide(self._summary), self.views, check)
-        self.parameters.setMaximumHeight(100)
-        scores = ScoreLine(self.view_model, self.edits, self._run_again)
-        layout = column(heading, wide(stack, 9), wide(self.parameters, 2), scores, spacing=3)
-        layout.setContentsMargins(10, 5, 10, 3)
+        parts = self._summary, wide(self._speakers), self.parameters
+        layout = column(*parts, ScoreLine(self.view_model, self.edits), spacing=4)
+        layout.setContentsMargins(10, 7, 10, 2)
         return holder(layout, "card")
 
-    def _run_again(self) -> None:
-        self.choosers.run_model(self.view_model.editor.model)
+    def _listed(self) -> list[str]:
+        """The debates that can be opened, as the search leaves them."""
+        return [entry.key for entry in self.view_model.found.debates() if entry.speakers]
+
+    def _show(self, page: QWidget) -> None:
+        self._top.setVisible(page is not self.labelling)
+        if page is not self._pages.currentWidget():
+            self._pages.setCurrentWidget(page)
+            page.setFocus()
+            self._follow()
 
     def _show_labelling(self, is_wanted: bool) -> None:
-        self.choosers.setVisible(not is_wanted)
-        if is_wanted:
-            self._pages.setCurrentWidget(self.labelling)
-        else:
-            self._show_all_debates(self.choosers.all_debates.isChecked())
+        self._show(self.labelling if is_wanted else self._debate)
 
-    def _show_all_debates(self, is_wanted: bool) -> None:
-        self.labelling.finish()
-        self._pages.setCurrentIndex(is_wanted)
-        self.choosers.scenario.setEnabled(not is_wanted)  # the table is of the trained model
-        (self.all_debates if is_wanted else self.graph).setFocus()
+    def _show_or_hide_all_debates(self) -> None:
+        self._show(self._debate if self.all_debates.isVisible() else self.all_debates)
 
     def _show_summary(self) -> None:
         view_model = self.view_model
@@ -186,24 +170,24 @@ class DebateView(QWidget):
         )
 
     def _follow(self) -> None:
+        editor = self.view_model.editor
+        self.chooser.setItemText(0, editor.entry.name)
+        is_on_view = self._pages.currentWidget() is self._debate
+        self._check.setVisible(is_on_view and self._banner.isHidden())  # which has its own button
+        named = [editor.work.current or "", "" if editor.run.is_main else f"Model: {editor.model}"]
+        self._setting.setText(" · ".join(shortened(it, LONGEST_NAME) for it in named if it))
+        self._setting.setVisible(is_on_view and any(named))
         self._show_summary()
         if not self.view_model.found.turns():
-            others = len(set(self.choosers.listed()) - {self.view_model.editor.debate})
+            others = len(set(self._listed()) - {editor.debate})
             elsewhere = f"No match here, but in {counted(others, 'other debate')}"
             self._summary.setText(elsewhere if others else "No match in any debate")
-        if (
-            place := (self.view_model.editor.debate, self.view_model.selection.speaker)
-        ) != self._place:
-            self._place = place
-            self.speaker_left.emit()
         if self._is_next_wanted and self.view_model.margins is not None:
             self.check_next()
 
 
 class ScoreLine(QWidget):
-    def __init__(
-        self, view_model: DebateViewModel, actions: Actions, run_again: Callable[[], None]
-    ) -> None:
+    def __init__(self, view_model: DebateViewModel, actions: Actions) -> None:
         super().__init__()
         self._view_model = view_model
         self._key = prose.Prose(view_model)
@@ -219,7 +203,7 @@ class ScoreLine(QWidget):
         )
         self._stale = button(
             "Out of date: run again",
-            run_again,
+            lambda: actions.run_model(view_model.editor.model),
             "link",
             tip="Debates, votes, labels, parties or references have changed since the last run.",
         )
@@ -231,6 +215,7 @@ class ScoreLine(QWidget):
         )
         links = self._check, self._stale, self._reset
         self.setLayout(row(wide(self._key), self._cautions, *links, spacing=4))
+        self.setFixedHeight(self.fontMetrics().height() + 9)  # whatever comes and goes
         view_model.changed.connect(self._follow)
 
     def _follow(self) -> None:
@@ -242,7 +227,8 @@ class ScoreLine(QWidget):
         overall = muted(f"{debates} {_share(everywhere.tally) if everywhere else '…'}")
         measure = muted("Accuracy" if view_model.outcome.inputs.has_votes else "Labels kept")
         solid = coloured("━", QColor(colours.accent))
-        self._key.setText(f"{measure} &nbsp;{solid} {here}" + f" &nbsp;┈ {overall}" * (size > 1))
+        key = f"{measure} &nbsp;{solid} {here}" + f" &nbsp;┈ {overall}" * (size > 1)
+        self._key.setText(key if view_model.outcome.sides else "")
         self._key.setToolTip(tooltip(everywhere.tally.summary if everywhere else ""))
 
         found = cautions(editor.work.scenario, view_model.outcome)
@@ -251,7 +237,7 @@ class ScoreLine(QWidget):
         self._cautions.setVisible(bool(found))
         self._check.setVisible(has_unopened and bool(strengths_set(view_model.scenario)))
         self._stale.setVisible(editor.run.is_stale)
-        self._reset.setEnabled(view_model.scenario != Scenario())
+        self._reset.setVisible(view_model.scenario != Scenario())
 
 
 def _share(tally: Tally) -> str:

@@ -1,12 +1,14 @@
 """What the pane's parts share: the scenario editor, the selection, the search and margins."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from annotator.window.review.lookup import Lookup
 from annotator.window.session import Session
 from core.debates.debate import ListedDebate, Turn
 from core.debates.finding import DebateMatches, search_debates
@@ -23,9 +25,12 @@ from core.debates.whatif.editor import ScenarioEditor
 from core.debates.whatif.margins import Margin
 from core.debates.whatif.outcome import DebateInputs, Outcome
 from core.debates.whatif.scenarios import LinkKey
+from core.models.review.view import Spoken
 
 REST_MS = 150
 WORKER = "debates"
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,8 @@ class DebateViewModel(QObject):
     """A slider has moved and the cut is solved again. Slots must finish within one frame."""
     changed = Signal()
     """Emitted after any other change: to the debate, the edits, the selection or an analysis."""
-    opened = Signal(str)
+    chosen = Signal(Spoken)
+    """The user has asked for this debate or speaker, who is now on view."""
     edited = Signal()
     evidence_wanted = Signal()
     graph_wanted = Signal()
@@ -113,8 +119,20 @@ class DebateViewModel(QObject):
             self._drawn = inputs, by_true_party, drawn
         return self._drawn[2]
 
-    def show_true_parties(self, is_wanted: bool) -> None:
-        self._wants_true_parties = is_wanted
+    @property
+    def spoken(self) -> tuple[Spoken, Spoken]:
+        """The debate on view, and its chosen speaker."""
+        debate, speaker = self.editor.debate, self.selection.speaker
+        name = self.name(speaker)
+        name = f"Speaker {name}" if name.isdigit() else name
+        return Spoken(debate, name=self.editor.entry.name), Spoken(debate, speaker, name)
+
+    def lookup(self, workflow: Callable[..., T], on_answer: Callable[[], object]) -> Lookup[T]:
+        return Lookup(self.session, workflow, on_answer, WORKER)
+
+    def switch_parties(self) -> None:
+        """Make lanes of the true parties, or of the model's again. The model is not told."""
+        self._wants_true_parties = not self._wants_true_parties
         self.changed.emit()
 
     def name(self, speaker: str) -> str:
@@ -131,6 +149,7 @@ class DebateViewModel(QObject):
         if speaker:
             self.select(SpeakerSelection(speaker))
         self.graph_wanted.emit()
+        self.chosen.emit(self.spoken[bool(speaker)])
 
     def select(self, selection: SpeakerSelection) -> None:
         self.selection = selection
@@ -177,7 +196,6 @@ class DebateViewModel(QObject):
             self.analysis, self._margins = CorpusAnalysis(self.editor), None
         if self.editor.debate != debate:
             self.selection = next(map(SpeakerSelection, self.found.named()), self._most_telling())
-            self.opened.emit(self.editor.debate)
         self._ask()
         self.changed.emit()
         if self.editor.work != work:

@@ -1,112 +1,119 @@
-"""The top of the pane: the mode, the search, what to show, by which models, against what."""
+"""The top of the pane: the mode and the search, and under them what is listed, against what."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QLineEdit, QTabBar, QWidget
+from PySide6.QtWidgets import QLineEdit, QTabBar, QWidget
 
+from annotator.window.review.lookup import Lookup
+from annotator.window.review.sentences import wording
+from annotator.window.review.sentences.feed import CurrentView
 from annotator.window.review.sentences.filters import ValueBox
-from annotator.window.review.sentences.wording import model_name, show_names
-from annotator.window.widgets.basics import column, label, row, tooltip, wide
+from annotator.window.session import Session
+from annotator.window.widgets.basics import STRETCH, button, column, label, row, tooltip, wide
 from core.base.errors import Refusal
-from core.coding.codebook.labels import Level
 from core.coding.standards.gold import STANDARD_NAMES, definition
 from core.corpus.searching import typed_slice
-from core.models.review.browsing import Listing, PredictionStatus
-from core.models.review.view import Show, View
-from core.models.runs import ModelChoice, Task
+from core.models.review.browsing import Listing
+from core.models.review.closeness import closest_news
+from core.models.review.view import Show, Spoken
 from core.text.queries import SYNTAX
 
 TYPING_PAUSE_MS = 250
-MODES = {Show.ERRORS: "Errors", Show.TEACH: "Teach", Show.ALL: "Browse"}
-"""The name of each mode, by the view that it opens on."""
-
-_OTHER_MODELS = "run the other models…"
+_ABOUT_MODES = {
+    "": "Read and correct what the model says of any text.",
+    "Errors": "Where the model differs from a gold standard, the most confident first.",
+    "Teach": "Label what nobody has labelled, and retrain the model.",
+}
+_DOCUMENT = "This document"
 
 
 class ViewControls(QWidget):
-    changed = Signal(View)
-    models_wanted = Signal()
     left = Signal()
-    """The user has finished typing."""
+    """The user has finished typing or choosing."""
 
-    def __init__(self, filter_switch: QWidget) -> None:
+    def __init__(
+        self, session: Session, current: CurrentView, menu: QWidget, switches: QWidget
+    ) -> None:
         super().__init__()
-        self._view = View()
-        self._modes = QTabBar(expanding=False, usesScrollButtons=False)
-        self._modes.setAccessibleName("Mode")
-        for name in MODES.values():
-            self._modes.addTab(name)
-        self._modes.currentChanged.connect(lambda at: self._apply_show(list(MODES)[at]))
+        self._current = current
+        self._query = ""
+        self.modes: list[Callable[[], None]] = [
+            current.browse,
+            partial(current.ask, Show.ERRORS),
+            partial(current.ask, Show.TEACH),
+        ]
+        self._tabs = QTabBar(expanding=False, usesScrollButtons=False)
+        self._tabs.setAccessibleName("Mode")
+        for name, about in _ABOUT_MODES.items():
+            self._tabs.setTabToolTip(self._tabs.addTab(name), about)
+        self._tabs.currentChanged.connect(lambda at: self.modes[at]())
+        self._tabs.tabBarClicked.connect(lambda: QTimer.singleShot(0, self, self.left.emit))
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._apply_search)
-        self._search = QLineEdit(placeholderText="Search both sides", clearButtonEnabled=True)
+        self._search = QLineEdit(clearButtonEnabled=True)
         self._search.setAccessibleName("Search")
         self._search.setToolTip(tooltip(SYNTAX))
         self._search.textEdited.connect(lambda: self._pause.start())
         self._search.returnPressed.connect(self._apply_search)
         self._search.returnPressed.connect(self.left)
-        self._show = _box("Show", "What is listed")
+        self._show, self._standard = ValueBox("Show", 20), ValueBox("Standard", 11)
         self._show.chosen.connect(self._apply_show)
-        self._model = _box("Model", "The model whose predictions are listed")
-        self._model.chosen.connect(self._apply_model)
-        self._second = _box("Second model", "A model to compare it with (Ctrl+Shift+M)")
-        self._second.chosen.connect(self._apply_second)
-        self._standard = _box("Standard", "The gold standard that says what is an error")
-        self._standard.chosen.connect(
-            lambda it: self.changed.emit(replace(self._view, standard=it))
-        )
-        first = row(self._modes, wide(self._search), filter_switch, spacing=6)
-        second = row(*map(wide, (self._show, self._standard, self._model, self._second)), spacing=6)
-        self._rows = column(wide(first), wide(second), spacing=4)
+        self._standard.chosen.connect(lambda it: current.show(replace(current.view, standard=it)))
+        self._close_news = Lookup(session, closest_news, self.show_debate, "slow")
+        tip = "The articles that are on this debate's subject (Ctrl+Shift+N)"
+        self.news = button("News on this", self.list_news, "link", tip)
         self._fault = label("", "warning", wrap=True)
         self._fault.hide()
-        self.setLayout(column(self._rows, self._fault, spacing=4))
+        first = row(self._tabs, wide(self._search), menu, spacing=6)
+        second = row(self._show, self._standard, self.news, STRETCH, switches, spacing=6)
+        self.setLayout(column(first, self._fault, second, spacing=4))
 
-    def set_wide(self, is_wide: bool) -> None:
-        directions = QBoxLayout.Direction
-        self._rows.setDirection(directions.LeftToRight if is_wide else directions.TopToBottom)
-
-    def show_view(self, view: View, status: PredictionStatus) -> None:
-        if view.slice.query not in (self._view.slice.query, self._search.text().strip()):
+    def show_view(self) -> None:
+        view, status = self._current.view, self._current.status
+        if view.slice.query not in (self._query, self._search.text().strip()):
             self._search.setText(view.slice.query)
             self._show_fault("")
-        self._view = view
-        mode = Show.ERRORS if view.show.needs_gold else view.show
-        with QSignalBlocker(self._modes):
-            self._modes.setCurrentIndex(list(MODES).index(mode if mode in MODES else Show.ALL))
-        self._show.offer(show_names(view, status).items(), view.show)
+        self._query = view.slice.query
+        self._tabs.setTabText(0, f"{status.question.noun.title()}s")
+        with QSignalBlocker(self._tabs):
+            self._tabs.setCurrentIndex(1 if view.show.needs_gold else 2 * (view.show is Show.TEACH))
         self._standard.setVisible(view.show.needs_gold and not view.model.of_articles)
-        models = dict.fromkeys([*status.choices, view.model])
-        self._model.offer(((each, model_name(each, status)) for each in models), view.model)
-        self._model.setVisible(len(models) > 1)
+        self.show_debate()
 
-        seconds: dict[object, str] = {None: "Compare with…"}
-        if view.second:
-            seconds[None] = "no second model"
-        for each in status.comparable_with(view.model):
-            seconds[each] = f"against {model_name(each, status)}"
-        if view.model.task is Task.SENTENCES:
-            seconds[_OTHER_MODELS] = _OTHER_MODELS
-        self._second.offer(seconds.items(), view.second)
-        self._second.setVisible(bool(status.model) and view.show is not Show.TEACH)
+    def show_debate(self) -> None:
+        """Offer the mode's lists: for browsing, the debate's too, and any close news."""
+        current, view = self._current, self._current.view
+        options: dict[object, str] = {}
+        is_browsing = self._tabs.currentIndex() == 0
+        if is_browsing:
+            options |= {it: it.name for it in (current.debate, current.speaker) if it}
+        chosen: object = view.spoken or view.show
+        if view.near or view.document is not None:
+            chosen = None
+            options[None] = f"News on {view.near.name}" if view.near else _DOCUMENT
+        options |= wording.show_names(view, current.status).items()
+        self._show.show_values(options.items(), chosen)
+        self._show.setVisible(view.show is not Show.TEACH)
+        self._search.setPlaceholderText("Search both sides" if current.debate else "Search")
+        since = current.status.sentences  # only an import changes what is close
+        has_news = view.spoken and self._close_news.of(current.debate, since=since)
+        self.news.setVisible(bool(has_news))
 
     def show_standard(self, listing: Listing) -> None:
         """Only a listing knows which standard suits the study."""
         names = {
             it: f"Standard {name}" if len(it) == 1 else name for it, name in STANDARD_NAMES.items()
         }
-        self._standard.offer(names.items(), listing.standard)
+        self._standard.show_values(names.items(), listing.standard)
         self._standard.setToolTip(tooltip(definition(listing.standard, listing.question)))
 
-    def choose_model(self) -> None:
-        if self._model.isVisible():
-            self._model.showPopup()
-
-    def choose_second_model(self) -> None:
-        if self._second.isVisible():
-            self._second.showPopup()
+    def list_news(self) -> None:
+        self._current.list_news()
+        self.left.emit()
 
     def start_search(self) -> None:
         self._search.setFocus()
@@ -123,33 +130,15 @@ class ViewControls(QWidget):
             self._show_fault(refusal.message)
             return
         self._show_fault("")
-        if query != self._view.slice.query:
-            self.changed.emit(self._view.searching(query))
+        if query != self._current.view.slice.query:
+            self._current.show(self._current.view.searching(query))
 
     def _show_fault(self, message: str) -> None:
         self._fault.setText(message)
         self._fault.setVisible(bool(message))
 
-    def _apply_show(self, show: Show) -> None:
-        self.changed.emit(self._view.showing(show))
-
-    def _apply_model(self, model: ModelChoice) -> None:
-        view = replace(self._view, model=model, cell=None, predicted=None, previous=None)
-        if model.task is Task.POLARITY:
-            view = replace(view, level=Level.FINE)
-        self.changed.emit(view)
-
-    def _apply_second(self, second: ModelChoice | str | None) -> None:
-        if isinstance(second, str):
-            self.models_wanted.emit()
-            second = self._view.second
-        self.changed.emit(replace(self._view, second=second))
-
-
-def _box(name: str, tip: str) -> ValueBox:
-    box = ValueBox(name)
-    box.setToolTip(tooltip(tip))
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setMinimumContentsLength(9)
-    box.view().setMinimumWidth(280)
-    return box
+    def _apply_show(self, chosen: Show | Spoken | None) -> None:
+        if isinstance(chosen, Spoken):
+            self._current.list_spoken(chosen)
+        elif chosen:
+            self._current.ask(chosen)

@@ -4,17 +4,17 @@ Text is cut by code points and escaped piece by piece, so neither an emoji nor a
 can shift or change a mark.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import QUrl, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QTabBar, QTextBrowser, QWidget
 
 from annotator.window import theme
 from annotator.window.commands import Command
+from annotator.window.review.lookup import Lookup
 from annotator.window.review.sentences.wording import cell_name
 from annotator.window.session import Session
 from annotator.window.widgets.basics import (
@@ -37,15 +37,13 @@ from core.coding.standards.settling import judgments_of
 from core.corpus.documents import DocumentKind, Unit
 from core.models.predicting import explain_sentence
 from core.models.predictions import Explanation, OrientedWord, Prediction
-from core.models.review.browsing import all_predictions_of
+from core.models.review.browsing import PredictionStatus, all_predictions_of
 from core.models.review.closeness import closest_speeches
 from core.models.review.reading import context
 from core.models.review.view import Cell, ListedSentence, View
 
 DOCUMENT_REACH = 40
 HELD_OUT = "A labelled sentence is predicted without its label, so that the scores stay honest."
-
-T = TypeVar("T")
 
 WITHHELD = "[a sentence that awaits a judgment]"
 _OF_ARTICLE = "The label is the article's. Return lists its sentences."
@@ -79,15 +77,16 @@ class SentenceDetail(QWidget):
         self._view = View()
         self._gold: str | None = None
         self._question = Question(())
+        self._explanations = Lookup(session, explain_sentence, self._draw, "text")
+        self._judgments = Lookup(session, judgments_of, self._draw)
+        self._speeches = Lookup(session, closest_speeches, self._draw)
         self._explanation: Explanation | None = None
-        self._judgments: list[tuple[str, str]] = []
-        self._speeches: list[ListedSentence] | None = None
 
         self._tabs = QTabBar(expanding=False)
         self._tabs.setAccessibleName("Details")
         for tab in Tab:
             self._tabs.addTab(tab.value)
-        self._tabs.currentChanged.connect(self._open_tab)
+        self._tabs.currentChanged.connect(self._draw)
         self._text = QTextBrowser(openLinks=False)
         self._text.setAccessibleName("Chosen sentence")
         self._text.document().setDocumentMargin(8)
@@ -105,86 +104,43 @@ class SentenceDetail(QWidget):
                 tab.value.title(),
                 partial(self._go_to_tab, index),
                 f"Alt+{index + 1}",
-                starts_group=not index,
+                applies=partial(self._tabs.isTabVisible, index),
             )
             for index, tab in enumerate(Tab)
         ]
 
     def show_sentence(
-        self, sentence: ListedSentence | None, view: View, question: Question, gold: str | None
+        self,
+        sentence: ListedSentence | None,
+        view: View,
+        status: PredictionStatus,
+        gold: str | None,
     ) -> None:
         self._gold = gold if view.show.needs_gold and not view.model.of_articles else None
-        if sentence is None or self._sentence is None or sentence.id != self._sentence.id:
-            self._explanation = self._speeches = None
-            self._judgments = []
-        if view.slice.query != self._view.slice.query:
-            self._speeches = None
-        if view.model != self._view.model or question != self._question:
-            self._explanation, self._judgments = None, []
-        self._sentence, self._view, self._question = sentence, view, question
-        self._tabs.setTabVisible(list(Tab).index(Tab.DOCUMENT), question.unit is not Unit.DOCUMENT)
-        if sentence and sentence.predicted:
-            self._ask(
-                explain_sentence,
-                sentence.id,
-                view.model,
-                take=self._take_explanation,
-                worker="text",
-            )
-        if sentence and view.show.needs_gold and not view.model.of_articles:
-            self._ask(judgments_of, sentence.id, take=self._take_judgments)
-        self._open_tab()
+        self._sentence, self._view, self._question = sentence, view, status.question
+        has_tab = {
+            Tab.DOCUMENT: self._question.unit is not Unit.DOCUMENT,
+            Tab.SPEECHES: status.has_speeches,
+        }
+        for index, tab in enumerate(Tab):
+            self._tabs.setTabVisible(index, has_tab.get(tab, True))
+        self._draw()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._draw()
 
     def _go_to_tab(self, index: int) -> None:
-        if self._tabs.isTabVisible(index):
-            self._tabs.setCurrentIndex(index)
+        self._tabs.setCurrentIndex(index)
         self.wanted.emit()
 
-    def _open_tab(self) -> None:
-        if self._sentence and self.tab is Tab.SPEECHES and self._speeches is None:
-            self._ask(
-                closest_speeches, self._sentence, self._view.slice.query, take=self._take_speeches
-            )
-        self._draw()
-
-    def _ask(
-        self,
-        workflow: Callable[..., T],
-        *arguments: object,
-        take: Callable[[T], None],
-        worker: str = "",
-    ) -> None:
-        """Run a workflow in the background. Its result is dropped if the user has moved on."""
-        subject = self._subject
-
-        def receive(answer: T) -> None:
-            if subject == self._subject:
-                take(answer)
-
-        self._session.ask(workflow, *arguments, on_done=receive, worker=worker)
-
-    @property
-    def _subject(self) -> object:
-        return self._sentence and (self._sentence.id, self._view.slice.query, self._view.model)
-
-    def _take_explanation(self, explanation: Explanation) -> None:
-        self._explanation = explanation
-        if self.tab in (Tab.WHY, Tab.DOCUMENT):
-            self._draw()
-
-    def _take_judgments(self, judgments: list[tuple[str, str]]) -> None:
-        self._judgments = judgments
-        if self.tab is Tab.WHY:
-            self._draw()
-
-    def _take_speeches(self, speeches: list[ListedSentence]) -> None:
-        self._speeches = speeches
-        self._draw()
-
     def _draw(self) -> None:
-        if self._sentence is None:
+        if (sentence := self._sentence) is None or not self.isVisible():
             self._text.clear()
             return
+        self._explanation = None
+        if sentence.predicted:
+            since = self._question, sentence.predicted, sentence.confidence
+            self._explanation = self._explanations.of(sentence.id, self._view.model, since=since)
         write = {
             Tab.WHY: self._why,
             Tab.DOCUMENT: self._in_document,
@@ -192,7 +148,7 @@ class SentenceDetail(QWidget):
             Tab.SPEECHES: self._close_speeches,
         }[self.tab]
         with self._session.guard():
-            self._text.setHtml(write(self._sentence))
+            self._text.setHtml(write(sentence))
         if self.tab is Tab.DOCUMENT:
             self._text.scrollToAnchor(CHOSEN)
             bar = self._text.verticalScrollBar()
@@ -200,7 +156,10 @@ class SentenceDetail(QWidget):
                 bar.setValue(bar.value() - bar.pageStep() // 4)
 
     def _why(self, sentence: ListedSentence) -> str:
-        html = judgments(self._question, self._judgments)
+        html = ""
+        if self._gold:
+            given = self._judgments.of(sentence.id, since=self._session.study.revision())
+            html += judgments(self._question, given or ())
         if self._question.is_multiple and self._gold and sentence.predicted:
             cells = Cell(self._gold, sentence.predicted).by_label(self._question)
             wrong = (cell_name(self._question, cell) for cell in cells if cell.is_error)
@@ -243,9 +202,9 @@ class SentenceDetail(QWidget):
         )
 
     def _close_speeches(self, sentence: ListedSentence) -> str:
-        if self._speeches:
-            return self._with_text(sentence, speeches(self._speeches))
-        state = "Looking…" if self._speeches is None else "No speech is close to it."
+        if found := self._speeches.of(sentence, self._view.slice.query):
+            return self._with_text(sentence, speeches(found))
+        state = "Looking…" if found is None else "No speech is close to it."
         return self._with_text(sentence, paragraph(muted(state)))
 
     def _with_text(self, sentence: ListedSentence, html: str) -> str:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from annotator.window import theme
+from annotator.window.review.lookup import Lookup
 from annotator.window.review.sentences.filters import ValueBox
 from annotator.window.review.sentences.wording import cell_name, group_name
 from annotator.window.session import Session
@@ -69,15 +70,16 @@ class Diagnosis(QWidget):
         super().__init__()
         self._session = session
         self._listing: Listing | None = None
-        self._found: list[GroupErrors] | None = None
-        self._asked: object = None
+        self._found = Lookup(session, error_groups, self._show_groups, "slow")
         self._kind: GroupKind | None = None
 
         self._matrix = ConfusionMatrix()
         self._matrix.chosen.connect(self._choose_cell)
         self._heading, self._about = Line("muted"), Line("muted")
-        self._kinds = ValueBox("Groups by")
-        self._kinds.offer([(None, "really worse"), *((it, f"by {it}") for it in GroupKind)], None)
+        self._kinds = ValueBox("Groups by", 11)
+        self._kinds.show_values(
+            [(None, "really worse"), *((it, f"by {it}") for it in GroupKind)], None
+        )
         self._kinds.chosen.connect(self._choose_kind)
         self._groups = RecordTable("Worst groups", _GroupRows())
         self._groups.horizontalHeader().setToolTip(tooltip(ABOUT_GROUPS))
@@ -95,25 +97,20 @@ class Diagnosis(QWidget):
         self._listing = listing
         self._matrix.show_listing(listing)
         self._about.setText(_ABOUT_LABELS if listing.is_by_label else _ABOUT_MATRIX)
-        view = View(Show.JUDGED, listing.view.model, listing.standard, listing.view.level)
-        if (asked := (view, self._session.study.revision())) != self._asked:
-            self._asked = asked
-            self._session.ask(error_groups, view, on_done=self._take, worker="slow")
-        self._name_the_groups()
-        self._mark_group()
-
-    def _name_the_groups(self) -> None:
-        rate = self._listing.error_rate if self._listing else 0
-        title = "" if self._kind else "Where it is worst. "
-        self._heading.setText(f"{title}Overall {rate:.0%} are wrong.")
-
-    def _take(self, found: list[GroupErrors]) -> None:
-        self._found = found
-        self._choose_kind(self._kind)
+        self._show_groups()
 
     def _choose_kind(self, kind: GroupKind | None) -> None:
         self._kind = kind
-        found = self._found or []
+        self._show_groups()
+
+    def _show_groups(self) -> None:
+        if not (listing := self._listing):
+            return
+        kind, title = self._kind, "" if self._kind else "Where it is worst. "
+        self._heading.setText(f"{title}Overall {listing.error_rate:.0%} are wrong.")
+        view = View(Show.JUDGED, listing.view.model, listing.standard, listing.view.level)
+        if (found := self._found.of(view, since=self._session.study.revision())) is None:
+            return
         shown = [it for it in found if (it.group.kind is kind if kind else it.is_worse)]
         self._groups.show_records(shown)
         tested = sum(it.group.kind is not GroupKind.TAG for it in found)
@@ -124,14 +121,9 @@ class Diagnosis(QWidget):
                 f"Of {counted(tested, 'group')}, none is worse than the rest beyond chance."
             )
         self._groups.setVisible(bool(shown))
-        self._none.setVisible(not shown and self._found is not None)
-        self._name_the_groups()
+        self._none.setVisible(not shown)
         self._groups.setColumnWidth(_TRACK, _TRACK_WIDTH)
-        self._mark_group()
-
-    def _mark_group(self) -> None:
-        group = self._listing.view.group if self._listing else None
-        if not self._groups.select(lambda it: it.group == group):
+        if not self._groups.select(lambda it: it.group == listing.view.group):
             self._groups.clearSelection()
 
     def _choose_cell(self, cell: Cell | None) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from annotator.window.review.sentences.table import SentenceTable
 from annotator.window.session import Session
 from core.models.review.browsing import Listing, PredictionStatus, list_sentences, load_sentences
-from core.models.review.view import Show, View
+from core.models.review.view import Show, Spoken, View
 from core.models.runs import MAIN_MODEL, ModelChoice, Task
 
 FIRST = 500
@@ -22,13 +22,19 @@ class CurrentView(QObject):
     changed = Signal(View, object, bool)
     """Emitted with the view, the id of any sentence to select, and whether the user asked."""
     searched = Signal(str)
+    followed = Signal()
 
     def __init__(self, status: PredictionStatus, selected: Callable[[], int | None]) -> None:
         super().__init__()
         self.status = status
         self.view = View(Show.ERRORS if status.has_gold else Show.ALL)
         self._selected = selected
-        self._before_detour: tuple[View, int | None] = self.view, None
+        self._has_listed = False
+        self.debate: Spoken | None = None
+        self.speaker: Spoken | None = None
+        """These two are what the other side of the page shows."""
+        self.back: tuple[View, int | None] | None = None
+        """The list and the sentence from which the user turned aside."""
 
     def show(self, view: View, wanted: int | None = None, is_asked_for: bool = True) -> None:
         """List a view.
@@ -40,8 +46,9 @@ class CurrentView(QObject):
         if second not in self.status.comparable_with(model):
             second = None
         show = Show.ERRORS if view.show.needs_second and not second else view.show
-        if view.is_detour and not self.view.is_detour:
-            self._before_detour = self.view, self._selected()
+        if not view.is_partial:
+            self.back = None
+        self._has_listed = True
         before, self.view = self.view, replace(view, show=show, model=model, second=second)
         self.changed.emit(self.view, wanted, is_asked_for)
         if view.slice.query != before.slice.query:
@@ -50,18 +57,57 @@ class CurrentView(QObject):
     def ask(self, show: Show) -> None:
         self.show(self.view.showing(show))
 
+    def browse(self) -> None:
+        """List the sentences of the debate on view, or else all."""
+        self.back = None
+        self.show(self._aside(spoken=self.debate) if self.debate else self.view.showing(Show.ALL))
+
+    def list_spoken(self, spoken: Spoken) -> None:
+        if not self.view.is_partial:
+            self.back = self.view, self._selected()
+        elif self.back and self.back[0].is_partial:
+            self.back = None
+        if self.view.spoken != spoken:
+            self.show(self._aside(spoken=spoken))
+
+    def list_news(self) -> None:
+        self.take_detour(self._aside(near=self.view.spoken or self.debate))
+
     def take_detour(self, view: View, wanted: int | None = None) -> None:
+        if self.view.document is None and self.view.near is None:
+            self.back = self.view, self._selected()
         self.show(replace(view, model=self.view.model.for_browsing()), wanted)
 
     def go_back(self) -> None:
-        self.show(*self._before_detour)
+        if back := self.back:
+            self.back = None
+            self.show(self._following(back[0]), back[1])
 
-    def follow_speech(self, document_id: int) -> None:
-        """A list that follows a speech moves on to this one. Any other stays as it is."""
-        if self.view.near_speech not in (None, document_id):
-            self.show(replace(self.view, near_speech=document_id))
-        elif self.view.document not in (None, document_id):
-            self.show(replace(self.view, document=document_id))
+    def follow(self, debate: Spoken, speaker: Spoken) -> None:
+        """A list about a debate or a speaker moves on with the other side. Any other stays."""
+        self.debate, self.speaker = debate, speaker
+        if not self._has_listed:
+            self.view = View(spoken=debate)
+        elif (view := self._following(self.view)) != self.view:
+            self.show(view)
+        self.followed.emit()
+
+    def forget_debate(self) -> None:
+        if self.debate:
+            self.debate = self.speaker = self.back = None
+            self.view = replace(self.view, spoken=None, near=None)
+
+    def _following(self, view: View) -> View:
+        def moved(spoken: Spoken | None) -> Spoken | None:
+            is_theirs = spoken and spoken.speaker and self.debate == Spoken(spoken.debate)
+            return spoken and (self.speaker if is_theirs else self.debate)
+
+        return replace(view, spoken=moved(view.spoken), near=moved(view.near))
+
+    def _aside(self, spoken: Spoken | None = None, near: Spoken | None = None) -> View:
+        """A list about the debate. It keeps the search, which is of both sides, but no filter."""
+        view = self.view.showing(Show.ALL).unfiltered().searching(self.view.slice.query)
+        return replace(view, spoken=spoken, near=near)
 
     def follow_retrained(self, name: str) -> None:
         """The retrained model has become the main one. The search and the filters stay."""

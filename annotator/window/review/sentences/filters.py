@@ -1,22 +1,28 @@
-"""The filters that don't fit above the list. While open, they replace the sentence's details."""
+"""The choice of models, and the filters. While open, they replace the sentence's details."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFrame, QGridLayout, QLayout, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QGridLayout, QLayout, QWidget
 
 from annotator.window.keyboard import KeepTyping
 from annotator.window.review.sentences import wording
+from annotator.window.review.sentences.feed import CurrentView
 from annotator.window.session import Session
 from annotator.window.widgets.basics import STRETCH, button, column, label, row, wide
+from annotator.window.widgets.eliding import Chooser
 from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import NONE
 from core.models.review.browsing import FilterOptions, Listing, choices
-from core.models.review.view import Show, View
+from core.models.review.view import Show
+from core.models.runs import Task
 
+_OTHER_MODELS = "run the other models…"
 _TITLES = {
+    "model": "Model",
+    "second": "Second model",
     "level": "Level",
     "cell": "Confusion",
     "predicted": "Predicted",
@@ -28,18 +34,17 @@ _TITLES = {
 """Each control's title, by the field of `View`, or the column of its slice, that it sets."""
 
 
-class ValueBox(QComboBox):
+class ValueBox(Chooser):
     """Keeps its values on the Python side, where Qt can't turn an enum into a string."""
 
     chosen = Signal(object)
 
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
+    def __init__(self, name: str, characters: int = 9) -> None:
+        super().__init__(name, characters)
         self._values: list[object] = []
         self.activated.connect(lambda index: self.chosen.emit(self._values[index]))
 
-    def offer(self, options: Iterable[tuple[Any, str]], current: object) -> None:
+    def show_values(self, options: Iterable[tuple[Any, str]], current: object) -> None:
         """`options` are values with their texts."""
         texts = dict(options)
         texts.setdefault(current, str(current))
@@ -51,16 +56,15 @@ class ValueBox(QComboBox):
 
 
 class FilterPanel(QFrame):
-    changed = Signal(View)
     closed = Signal()
+    models_wanted = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, current: CurrentView) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._session = session
+        self._session, self._current = session, current
         self._listing: Listing | None = None
         self._choices = FilterOptions([], [], {})
-        self.view = View()
         self._boxes = {field: self._box(field, title) for field, title in _TITLES.items()}
         self._lowest, self._highest = map(self._bound, ("Least confidence", "Most confidence"))
 
@@ -80,7 +84,7 @@ class FilterPanel(QFrame):
         self.setLayout(
             column(grid, self._tag_counts, STRETCH, row(clear, STRETCH, done), margin=12)
         )
-        self.setFocusProxy(self._boxes["cell"])
+        self.setFocusProxy(self._boxes["model"])
         KeepTyping(self)
 
     def ask_for_choices(self) -> None:
@@ -90,7 +94,7 @@ class FilterPanel(QFrame):
 
     def show_listing(self, listing: Listing) -> None:
         self._listing = listing
-        view, found = self.view, self._choices
+        view, status, found = self._current.view, self._current.status, self._choices
         question = listing.question
         coarse = (question.class_of(each, Level.COARSE) or each for each in listing.classes)
         predictable = dict.fromkeys([*coarse, *listing.classes, *[NONE] * question.is_multiple])
@@ -99,6 +103,15 @@ class FilterPanel(QFrame):
         if view.cell and view.cell not in listing.confusion:
             cells.append((view.cell, 0))
         options: dict[str, Iterable[tuple[Any, str]]] = {
+            "model": [(it, wording.model_name(it, status)) for it in (*status.choices, view.model)],
+            "second": [
+                (None, "none"),
+                *(
+                    (it, wording.model_name(it, status))
+                    for it in status.comparable_with(view.model)
+                ),
+                *[(_OTHER_MODELS, _OTHER_MODELS)] * (view.model.task is Task.SENTENCES),
+            ],
             "level": levels.items() or [(view.level, "labels")],
             "cell": [
                 (None, "any"),
@@ -111,10 +124,11 @@ class FilterPanel(QFrame):
             "order": wording.ORDERS.items(),
         }
         self._boxes["level"].setEnabled(bool(levels))
+        self._boxes["second"].setEnabled(bool(status.model) and view.show is not Show.TEACH)
         self._tag_counts.setText(wording.tag_summary(found.tags))
         source = view.slice.values_of("source")
         for field, box in self._boxes.items():
-            box.offer(options[field], source if field == "source" else getattr(view, field))
+            box.show_values(options[field], source if field == "source" else getattr(view, field))
         for bound, value in zip((self._lowest, self._highest), view.confidence, strict=True):
             if bound.value() != value:  # spare what is being typed
                 with QSignalBlocker(bound):
@@ -127,8 +141,6 @@ class FilterPanel(QFrame):
 
     def _box(self, field: str, title: str) -> ValueBox:
         box = ValueBox(title)
-        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        box.view().setMinimumWidth(240)
         box.chosen.connect(lambda value: self._choose(field, value))
         return box
 
@@ -142,15 +154,21 @@ class FilterPanel(QFrame):
         return bound
 
     def _clear(self) -> None:
-        self.changed.emit(self.view.unfiltered())
+        self._current.show(self._current.view.unfiltered())
 
     def _choose(self, field: str, value: Any) -> None:
+        if field == "second" and isinstance(value, str):
+            self.models_wanted.emit()
+            value = self._current.view.second
         if field == "source":
-            field, value = "slice", self.view.slice.where(field, value)
-        view = replace(self.view, **{field: value})
+            field, value = "slice", self._current.view.slice.where(field, value)
+        view = replace(self._current.view, **{field: value})
         if field == "level":
             view = replace(view, cell=None)
+        if field == "model":
+            level = Level.FINE if value.task is Task.POLARITY else view.level
+            view = replace(view, cell=None, predicted=None, previous=None, level=level)
         is_error = self._listing is not None and view.cell in self._listing.errors
         if view.cell and not (view.show.needs_gold and is_error):
             view = replace(view, show=Show.JUDGED)
-        self.changed.emit(view)
+        self._current.show(view)

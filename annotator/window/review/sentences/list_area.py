@@ -15,7 +15,7 @@ from annotator.window.review.sentences.table import SentenceTable
 from annotator.window.review.sentences.teaching import TrainingBar
 from annotator.window.review.sentences.wording import gold_name
 from annotator.window.session import Session
-from annotator.window.widgets.basics import button, column, holder, label, row, toggle, wide
+from annotator.window.widgets.basics import button, column, holder, label, row, wide
 from annotator.window.widgets.eliding import Line
 from annotator.window.widgets.empty import OrEmpty
 from core.base.wording import counted
@@ -33,7 +33,7 @@ class ListOrRemedy(QWidget):
     ) -> None:
         super().__init__()
         self._table, self._current = table, current
-        self.summary = Line("small")
+        self._summary = Line("small")
         self._paired_test = label(wrap=True)
         self._paired_test.hide()
         self._cautions = label(role="small", wrap=True)
@@ -59,14 +59,14 @@ class ListOrRemedy(QWidget):
                 View().searching(current.view.slice.query)
             ),
         }
-        parts = self._rulings, self._cautions, self._paired_test, wide(self._list)
+        parts = self._summary, self._rulings, self._cautions, self._paired_test, wide(self._list)
         self.setLayout(column(*parts, spacing=4))
 
     def show_listing(self, listing: Listing, origin: str) -> bool:
         """Show the list or the reason that it is empty, and return whether it has sentences."""
         status = self._current.status
         has_model = bool(status.model or listing.ids)
-        self.summary.setText(wording.summary(listing, origin) if has_model else "")
+        self._summary.setText(wording.summary(listing, origin) if has_model else "")
         self._paired_test.setText(wording.paired_test(listing))
         self._paired_test.setVisible(bool(self._paired_test.text()))
         self._cautions.setText(" ".join(listing.cautions))
@@ -114,11 +114,11 @@ class Emptiness:
 
 def emptiness(listing: Listing, status: PredictionStatus) -> Emptiness | None:
     view = listing.view
-    if not status.has_text:
+    if not status.sentences:
         return _say("No sentences yet", "Import articles or debates.", Remedy.IMPORT)
-    if view.show is Show.TEACH and listing.ids:  # it can begin before there is any model
+    if listing.ids and (view.show is Show.TEACH or view.is_partial):  # these need no model
         return None
-    if not status.model and not view.model.name:
+    if not (status.model or view.model.name or view.is_partial):
         return _no_predictions(status)
     if listing.ids:
         return None
@@ -131,9 +131,8 @@ def emptiness(listing: Listing, status: PredictionStatus) -> Emptiness | None:
     if view.is_narrowed:
         why = "A search looks for whole words." if query else "None passes every filter."
         return _say("No sentence matches", why, Remedy.WIDEN)
-    if view.near_speech is not None:
-        why = "No article shares a distinctive word with this speech."
-        return _say("No news is close", why, Remedy.IMPORT)
+    if view.near:
+        return _say("No news is close", "No article is on this debate's subject.", Remedy.IMPORT)
     return _nothing_to_show(listing)
 
 
@@ -197,44 +196,3 @@ def _nothing_to_show(listing: Listing) -> Emptiness:
 
 def _say(heading: str, explanation: str, *remedies: Remedy) -> Emptiness:
     return Emptiness(heading, explanation, remedies)
-
-
-class Offer(QWidget):
-    view_wanted = Signal(View)
-    back_wanted = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._document: int | None = None
-        self.origin = ""
-        self._name = Line("muted")
-        self._news = toggle(
-            "Closest news", self.list_news, tip="The news that is closest to this speech"
-        )
-        self._own = toggle("Its sentences", self._list_own, tip="List this speech's own text")
-        self._back = button(
-            "Back", self.back_wanted.emit, "link", "Return to the previous list (Esc)"
-        )
-        self.setLayout(row(wide(self._name), self._news, self._own, self._back, spacing=4))
-        self.hide()
-
-    def show_document(self, document_id: int, origin: str, is_speech: bool) -> None:
-        self._document, self.origin = document_id, origin
-        self._name.setText(f"Speech by {origin}" if is_speech else origin)
-        self._news.setVisible(is_speech)
-        self.show()
-
-    def mark(self, view: View, noun: str) -> None:
-        self._own.setText(f"Its {noun}s")
-        self._news.setChecked(view.near_speech is not None)
-        self._own.setChecked(view.document is not None)
-        self._back.setVisible(view.is_detour)
-        if self._news.isHidden() and not view.is_detour:  # an article has no closest news
-            self.hide()
-
-    def list_news(self) -> None:
-        if self._news.isVisible():
-            self.view_wanted.emit(View(near_speech=self._document))
-
-    def _list_own(self) -> None:
-        self.view_wanted.emit(View(document=self._document))

@@ -1,5 +1,6 @@
 """The sentences' side of Review. It keeps the list, the panels and the bars in step."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -8,24 +9,22 @@ from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from annotator.window.background import MOST_PREFERRED
-from annotator.window.commands import Command
-from annotator.window.review.sentences.controls import MODES, ViewControls
+from annotator.window.commands import EXPORT, Command, context_menu, menu_button, without_clashes
+from annotator.window.review.sentences.controls import ViewControls
 from annotator.window.review.sentences.detail import SentenceDetail
 from annotator.window.review.sentences.feed import CurrentView, Feed
 from annotator.window.review.sentences.filters import FilterPanel
-from annotator.window.review.sentences.list_area import ListOrRemedy, Offer
+from annotator.window.review.sentences.list_area import ListOrRemedy
 from annotator.window.review.sentences.panels import Arrangement, ListOverview, SidePanel
 from annotator.window.review.sentences.remarks import RemarksEditor
 from annotator.window.review.sentences.table import SentenceTable
 from annotator.window.review.sentences.teaching import TrainingBar
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
-from annotator.window.widgets.basics import column, holder, row, wide
+from annotator.window.widgets.basics import column, holder, wide
 from core.base.wording import counted
-from core.corpus.documents import DocumentKind
 from core.exporting import export_view
 from core.models.review.browsing import Listing, prediction_status, view_of
-from core.models.review.reading import origin
 from core.models.review.view import Show, View
 from core.models.runs import MAIN_MODEL, ErrorsLink
 
@@ -34,14 +33,13 @@ NARROWEST, WIDE = 500, 980
 
 
 class SentencePane(QWidget):
-    searched = Signal(str)
     speech_chosen = Signal(int)
     edited = Signal()
     commands_changed = Signal()
     wanted = Signal()
     """A command needs this side to be on view."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, hide_the_other: Command) -> None:
         super().__init__()
         self._session = session
         self._is_in_use = False
@@ -51,24 +49,29 @@ class SentencePane(QWidget):
         self._feed = Feed(session, self._table)
         self._training = TrainingBar(session)
         self._list = ListOrRemedy(session, self._table, self.current, self._training)
-        self._offer = Offer()
+        self._origin = ""
+        """Of the document that is listed, if one is."""
         self.remarks = RemarksEditor(session, self._table, self.current.status.question)
         self._overview = ListOverview(session)
         self._detail = SentenceDetail(session)
-        self._filters = FilterPanel(session)
+        self._filters = FilterPanel(session, self.current)
         details = holder(column(self._detail, self.remarks, spacing=5))
         self._panels = Arrangement(
-            holder(column(wide(self._list), self._offer, self.remarks.keys, spacing=4)),
+            holder(column(wide(self._list), self.remarks.keys, spacing=4)),
             {
                 SidePanel.OVERVIEW: self._overview,
                 SidePanel.DETAILS: details,
                 SidePanel.FILTERS: self._filters,
             },
         )
-        self._controls = ViewControls(self._panels.filter_switch)
-        summary = row(wide(self._list.summary), self._panels.drawer_switches)
-        parts = self._controls, summary, wide(self._panels), self._training
-        self.setLayout(column(*parts, spacing=3))
+
+        def menu() -> list[Command]:
+            return [*self._list_commands(), *self._row_commands(), hide_the_other]
+
+        more = menu_button("⋯", menu, "More about the list")
+        context_menu(self._table, self._row_commands)
+        self._controls = ViewControls(session, self.current, more, self._panels.switches)
+        self.setLayout(column(self._controls, wide(self._panels), self._training, spacing=4))
         self.setMinimumWidth(NARROWEST)  # or the wide arrangement could never become narrow
         self.setFocusProxy(self._table)
         self._connect()
@@ -76,20 +79,15 @@ class SentencePane(QWidget):
     def _connect(self) -> None:
         current, show_details = self.current, partial(self._open, SidePanel.DETAILS)
         current.changed.connect(self._load)
-        current.searched.connect(self.searched)
-        self._controls.changed.connect(current.show)
+        current.followed.connect(self._controls.show_debate)
         self._controls.left.connect(self._table.setFocus)
-        self._filters.changed.connect(current.show)
         self._filters.closed.connect(self._panels.close_filters)
         self._overview.view_wanted.connect(current.show)
         self._panels.rearranged.connect(self._fill_opened_panel)
-        self._offer.view_wanted.connect(self._take_detour)
-        self._offer.back_wanted.connect(current.go_back)
         self._feed.arrived.connect(self._show_listing)
         self._table.selection_moved.connect(self._show_sentence)
         self._table.opened.connect(self.show_in_document)
         self._detail.speech_chosen.connect(self.speech_chosen)
-        self._detail.speech_chosen.connect(self.offer_speech)
         self._detail.wanted.connect(show_details)
         self.remarks.wanted.connect(show_details)
         self.remarks.written.connect(self._after_edit)
@@ -97,31 +95,65 @@ class SentencePane(QWidget):
         self._training.main_wanted.connect(self._use_main_model)
         self._training.retrained.connect(self._overview.progress.show_retraining)
         self._training.retrained.connect(lambda it: current.follow_retrained(it.model))
-        for part in (self._controls, self._list, self._detail):
+        for part in (self._filters, self._list, self._detail):
             part.models_wanted.connect(self._ask_other_models)
 
     def commands(self) -> list[Command]:
-        controls, menu = self._controls, f"&{self.current.status.question.noun.title()}"
+        controls, group = self._controls, self._group
+        modes = zip(("Browse", "Errors", "Teach"), controls.modes, "BRT", strict=True)
         return [
-            *self.remarks.commands(menu),
+            *self.remarks.keys.commands(group),
+            *self._row_commands(),
+            *self._list_commands(),
             *(
-                Command(menu, name, partial(self._enter, show), f"Ctrl+Shift+{key}")
-                for (show, name), key in zip(MODES.items(), "RTB", strict=True)
+                Command(group, name, partial(self._enter, mode), f"Ctrl+Shift+{key}")
+                for name, mode, key in modes
             ),
-            Command(menu, "Search Both Sides", self._start_search, "Ctrl+F", starts_group=True),
+            Command(group, "Search", self._start_search, "Ctrl+F"),
             Command(
-                menu, "Filters", partial(self._panels.toggle, SidePanel.FILTERS), "Ctrl+Shift+F"
+                group,
+                "News on This",
+                controls.list_news,
+                "Ctrl+Shift+N",
+                applies=controls.news.isVisible,
             ),
-            Command(menu, "Choose a Model", controls.choose_model),
-            Command(menu, "Compare with a Model", controls.choose_second_model, "Ctrl+Shift+M"),
-            Command(menu, "List Its Document", self._open_document),
-            Command(menu, "News Closest to the Speech", self._offer.list_news, "Ctrl+Shift+N"),
-            Command(menu, "Back to the List", self._go_back, "Esc"),
-            *self._detail.commands(menu),
-            Command(menu, "Overview", self._go_to_overview, "Alt+5"),
-            Command(menu, "Ask the Other Models", self._ask_other_models, starts_group=True),
-            Command(menu, "Retrain", self._training.retrain, "Ctrl+R"),
+            *self._detail.commands(group),
+            Command(group, "Overview", self._go_to_overview, "Alt+5"),
+            Command(group, "Retrain", self._training.retrain, "Ctrl+R"),
+            Command(group, "Leave the Field or the List", self._go_back, "Esc"),
+            Command(EXPORT, f"This list of {group.lower()}s, as a table", self._export),
         ]
+
+    @property
+    def _group(self) -> str:
+        return self.current.status.question.noun.title()
+
+    def _list_commands(self) -> list[Command]:
+        filters = partial(self._open, SidePanel.FILTERS)
+        return [
+            Command(self._group, "Models and Filters…", filters, "Ctrl+Shift+F"),
+            Command(
+                self._group,
+                "Back to the Last List",
+                self.current.go_back,
+                applies=lambda: self.current.back,
+            ),
+        ]
+
+    def _row_commands(self) -> list[Command]:
+        def has_row() -> bool:
+            return self._table.isVisible() and self._table.current() is not None
+
+        group = self._group
+        commands = [
+            Command(
+                group, "List Its Document", self._open_document, starts_group=True, applies=has_row
+            ),
+            *self.remarks.commands(group),
+            Command(group, "Ask the Other Models", self._ask_other_models, applies=has_row),
+        ]
+        # With the keys that they have once the labels have taken theirs.
+        return without_clashes([*commands, *self.remarks.keys.commands(group)])[: len(commands)]
 
     def refresh(self) -> None:
         self._show_status()
@@ -131,19 +163,10 @@ class SentencePane(QWidget):
         self._show_status()
         self.current.show(view_of(errors))
 
-    def offer_speech(self, document_id: int) -> None:
-        self._offer.show_document(document_id, origin(self._session.study, document_id), True)
-        self.current.follow_speech(document_id)
-
-    def withdraw_offer(self) -> None:
-        if not self.current.view.is_detour:
-            self._offer.hide()
-
     def show_in_document(self, sentence_id: int) -> None:
         with self._session.guard():
             sentence = self.remarks.reviewer.sentence(sentence_id)
-            is_speech = sentence.kind is DocumentKind.SPEECH
-            self._offer.show_document(sentence.document_id, sentence.origin, is_speech)
+            self._origin = sentence.origin
             self.current.take_detour(View(document=sentence.document_id), sentence_id)
             self._panels.close_filters()
             self.wanted.emit()
@@ -155,7 +178,7 @@ class SentencePane(QWidget):
     def redo(self) -> None:
         self.remarks.redo()
 
-    def export_table(self) -> None:
+    def _export(self) -> None:
         noun = self.current.status.question.noun
 
         def report(rows: int) -> None:
@@ -169,9 +192,7 @@ class SentencePane(QWidget):
             self._session.run("Exporting the list", export_view, view, path, on_done=report)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        is_wide = self.width() >= WIDE
-        self._controls.set_wide(is_wide)
-        self._panels.fit(is_wide, self.height())
+        self._panels.fit(self.width() >= WIDE, self.height())
         self._fill_panels()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -191,16 +212,14 @@ class SentencePane(QWidget):
     def _load(self, view: View, wanted: int | None, is_asked_for: bool) -> None:
         self.remarks.reviewer.model = view.model
         self._training.show_status(self.current.status, view)
-        self._controls.show_view(view, self.current.status)
-        self._filters.view = view
-        self._offer.mark(view, self.current.status.question.noun)
+        self._controls.show_view()
         if wanted is not None:
             self.remarks.show_sentence(None)  # or a quick key would correct the one before
         self._feed.load(view, wanted, is_asked_for)
 
-    def _enter(self, mode: Show) -> None:
+    def _enter(self, mode: Callable[[], None]) -> None:
         self.wanted.emit()
-        self.current.ask(mode)
+        mode()
         self._table.setFocus()
 
     def _open(self, panel: SidePanel) -> None:
@@ -215,13 +234,9 @@ class SentencePane(QWidget):
         self._open(SidePanel.OVERVIEW)
         self._overview.setFocus()
 
-    def _take_detour(self, view: View) -> None:
-        self.current.take_detour(view.searching(self.current.view.slice.query))
-        self._table.setFocus()
-
     def _go_back(self) -> None:
         """Esc leaves the filters or a text field first, and only then a detour."""
-        if self.current.view.is_detour and (self._table.hasFocus() or self._table.isHidden()):
+        if self._table.hasFocus() or self._table.isHidden():
             self.current.go_back()
         self._panels.close_filters()
         self._table.setFocus()
@@ -244,7 +259,7 @@ class SentencePane(QWidget):
 
     def _show_listing(self, listing: Listing) -> None:
         self._controls.show_standard(listing)
-        has_rows = self._list.show_listing(listing, self._offer.origin)
+        has_rows = self._list.show_listing(listing, self._origin)
         self.remarks.keys.setVisible(has_rows)
         self._table.show_columns(self.current.status)
         self._panels.offer(overview=self._overview.has_something_on(listing), details=has_rows)
@@ -255,7 +270,7 @@ class SentencePane(QWidget):
         sentence, view = self._table.sentence, self.current.view
         self._session.background.prefer(self._table.ids_from_here(MOST_PREFERRED))
         gold = self._table.sentences.gold(sentence.id) if sentence else None
-        self._detail.show_sentence(sentence, view, self.current.status.question, gold)
+        self._detail.show_sentence(sentence, view, self.current.status, gold)
         self.remarks.show_sentence(None if view.model.of_articles else sentence)
 
     def _show_status(self) -> None:

@@ -48,7 +48,7 @@ class SidePanel(Enum):
     """The panels from top to bottom. Each value is the text of the panel's switch."""
 
     OVERVIEW = "Overview"
-    DETAILS = "Details"
+    DETAILS = "Why"
     FILTERS = "Filters"
 
 
@@ -68,17 +68,12 @@ class Arrangement(QSplitter):
         self.addWidget(self._side)
         self.setStretchFactor(0, 1)
         self._switches = {
-            it: toggle(it.value, partial(self.toggle, it), "link") for it in SidePanel
+            it: toggle(it.value, partial(self.toggle, it), "link")
+            for it in (SidePanel.OVERVIEW, SidePanel.DETAILS)
         }
-        self.filter_switch = self._switches[SidePanel.FILTERS]
-        switches = self._switches[SidePanel.OVERVIEW], self._switches[SidePanel.DETAILS]
-        self.drawer_switches = holder(row(*switches, spacing=0))
+        self.switches = holder(row(*self._switches.values(), spacing=0))
         self._is_wide = self._is_tall = self._is_filtering = False
-        self._offered = {
-            SidePanel.OVERVIEW: False,
-            SidePanel.DETAILS: False,
-            SidePanel.FILTERS: True,
-        }
+        self._offered = dict.fromkeys(self._switches, False)
         self._chosen = memory.settings().value(_DRAWER)
         """The name of the drawer's panel, nothing for a shut drawer, or None to go by the room."""
         self._side.hide()
@@ -102,11 +97,7 @@ class Arrangement(QSplitter):
 
     def offer(self, overview: bool, details: bool) -> None:
         """Say which panels have something to show."""
-        self._offered = {
-            SidePanel.OVERVIEW: overview,
-            SidePanel.DETAILS: details,
-            SidePanel.FILTERS: True,
-        }
+        self._offered = {SidePanel.OVERVIEW: overview, SidePanel.DETAILS: details}
         self._arrange()
 
     def open(self, panel: SidePanel) -> None:
@@ -129,10 +120,10 @@ class Arrangement(QSplitter):
         resize |= self._side.isHidden()
         for panel, switch in self._switches.items():
             switch.setChecked(self.is_open(panel))
-            switch.setEnabled(self._offered[panel])
-            self._panels[panel].setVisible(self.is_open(panel))
+            switch.setVisible(self._offered[panel] and not self._is_wide)
+        for panel, widget in self._panels.items():
+            widget.setVisible(self.is_open(panel))
         self._side.setVisible(any(map(self.is_open, SidePanel)))
-        self.drawer_switches.setHidden(self._is_wide)
         if resize:
             side = PANEL_WIDTH if self._is_wide else DRAWER_HEIGHT
             self.setSizes([1, side])

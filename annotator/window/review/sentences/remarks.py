@@ -47,14 +47,24 @@ class RemarksEditor(QWidget):
 
     def commands(self, menu: str) -> list[Command]:
         return [
-            *self.keys.commands(menu),
-            Command(menu, "Withdraw the Correction", partial(self._correct, None), "Backspace"),
-            Command(menu, "Write a Note", partial(self._enter, self._note), "N", starts_group=True),
+            Command(
+                menu,
+                "Withdraw the Correction",
+                partial(self._correct, None),
+                "Backspace",
+                applies=lambda: (
+                    self._is_ready() and self._sentence and self._sentence.remarks.correction
+                ),
+            ),
+            Command(
+                menu, "Write a Note", partial(self._enter, self._note), "N", applies=self._is_ready
+            ),
             Command(
                 menu,
                 f"Tag the Selected {self.keys.question.noun.title()}s",
                 partial(self._enter, self._tags),
                 "T",
+                applies=self._is_ready,
             ),
         ]
 
@@ -123,10 +133,12 @@ class RemarksEditor(QWidget):
         field.returnPressed.connect(self._table.setFocus)
         return field
 
+    def _is_ready(self) -> bool:
+        return self._sentence is not None and self.keys.isVisible()
+
     def _enter(self, field: QLineEdit) -> None:
-        if self.keys.isVisible():
-            self.wanted.emit()
-            field.setFocus()
+        self.wanted.emit()
+        field.setFocus()
 
     def _correct(self, label: str | None) -> None:
         if self._sentence is None or not self.keys.isVisible():

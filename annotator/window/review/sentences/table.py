@@ -14,6 +14,7 @@ from annotator.window.widgets.record_table import ROOT, Field, Index, RecordMode
 from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import Question
 from core.corpus.documents import Unit
+from core.debates.picture.layout import short_names
 from core.models.review.browsing import Listing, PredictionStatus, load_labels, load_sentences
 from core.models.review.view import ListedSentence, Show
 from core.text.languages import is_right_to_left
@@ -24,14 +25,14 @@ LONGEST_TEXT = 600
 LONGEST_OPENING = 200
 """Of a paragraph or an article, which Details shows whole."""
 
-TEXT, BEFORE, PREDICTED, SECOND, GOLD, CORRECTED, SURE = range(7)
+TEXT, BEFORE, PREDICTED, SECOND, GOLD, CORRECTED, SURE, SPEAKER = range(8)
 IS_RIGHT_TO_LEFT = Qt.ItemDataRole.UserRole
 
 _PADDING = QSize(0, 5)
 _SLACK = 2
 """A style may leave the text a pixel or two less than it measured with."""
 
-LONGEST_LABEL, LONGEST_SET = 14, 16
+LONGEST_LABEL, LONGEST_SET, LONGEST_NAME = 14, 16, 12
 ROOM_FOR_TEXT = 440
 """Below this width, the text takes the place of the confidence."""
 
@@ -50,7 +51,8 @@ class SentenceModel(RecordModel[int]):
                 self._label_field("Second", lambda sentence: self._of_second.get(sentence.id)),
                 self._label_field("Gold", lambda sentence: self.gold(sentence.id)),
                 self._label_field("Corrected", lambda sentence: sentence.remarks.correction),
-                Field("Sure", self._reading(_confidence), numeric=True),
+                Field("Sure", self._reading(_confidence), numeric=True, term="Confidence"),
+                Field("Speaker", self._reading(_speaker), tip=self._reading(lambda it: it.origin)),
             ]
         )
         self._session = session
@@ -166,6 +168,10 @@ def _tip(sentence: ListedSentence) -> str:
     return "\n\n".join(filter(None, [sentence.text[:1000], ", ".join(remarks.tags), remarks.note]))
 
 
+def _speaker(sentence: ListedSentence) -> str:
+    return short_names([sentence.origin.partition(" · ")[0]])[0]
+
+
 def _confidence(sentence: ListedSentence) -> str:
     return "" if sentence.confidence is None else f"{sentence.confidence:.2f}"
 
@@ -242,6 +248,8 @@ class SentenceTable(RecordTable[int]):
         self.sentences = SentenceModel(session)
         super().__init__("Sentences", self.sentences)
         self.setColumnWidth(SURE, self.fontMetrics().horizontalAdvance("Sure") + 12)
+        self.setColumnWidth(SPEAKER, self.fontMetrics().horizontalAdvance("n" * LONGEST_NAME))
+        self.horizontalHeader().moveSection(SPEAKER, 0)
         self.setSelectionMode(RecordTable.SelectionMode.ExtendedSelection)
         self.setAlternatingRowColors(True)
         # To paint itself, the header would ask of every selected row whether it can be selected.
@@ -283,6 +291,8 @@ class SentenceTable(RecordTable[int]):
         self.sentences.titles = titles
         self.sentences.headerDataChanged.emit(Qt.Orientation.Horizontal, TEXT, SURE)
         self.setColumnHidden(BEFORE, view.show is not Show.CHANGED)
+        self.setColumnHidden(SPEAKER, not view.spoken or bool(view.spoken.speaker))
+        self.setColumnHidden(PREDICTED, not (status.model or view.model.name))
         self.setColumnHidden(SECOND, view.second is None)
         self.setColumnHidden(GOLD, not view.show.needs_gold)
         self.setColumnHidden(CORRECTED, not (is_teaching or self._shows_a_correction(status)))
@@ -320,7 +330,7 @@ class SentenceTable(RecordTable[int]):
         return bool(status.corrected)
 
     def _spare_the_text(self) -> None:
-        labels = sum(map(self.columnWidth, range(BEFORE, SURE)))
+        labels = sum(map(self.columnWidth, (SPEAKER, *range(BEFORE, SURE))))
         self.setColumnHidden(SURE, self.width() - labels < ROOM_FOR_TEXT)
 
     def _fit_labels(self, question: Question) -> None:

@@ -39,7 +39,7 @@ Move = tuple[tuple[str, str], int]
 
 
 class TrainingBar(QWidget):
-    """The bar with Retrain. It is always one line high, so that the list keeps its room."""
+    """The bar with Retrain. It is one line high, unless it has a result to give."""
 
     changes_wanted = Signal()
     main_wanted = Signal()
@@ -51,15 +51,16 @@ class TrainingBar(QWidget):
         self._view = View()
         self._outcome = ""
         self._question = Question(())
-        self._fresh, self._stale = Line("small"), Line("warning")
+        self._fresh, self._stale = label(role="small", wrap=True), Line("warning")
         self._changes = button("List changes", self.changes_wanted.emit, "link")
         self._changes.hide()
         self._main = button("Use the main model", self.main_wanted.emit, "link")
         self._main.hide()
         tip = "Train the model on view on the judgments and your labels, and predict again (Ctrl+R)"
-        retrain = button("Retrain", self.retrain, tip=tip)
+        self._retrain = button("Retrain", self.retrain, tip=tip)
+        self._predict = button("Predict", self.predict, tip="Run the models over all the text.")
         lines = wide(self._fresh), wide(self._stale)
-        self.setLayout(row(*lines, self._changes, self._main, retrain))
+        self.setLayout(row(*lines, self._changes, self._main, self._predict, self._retrain))
 
     def show_status(self, status: PredictionStatus, view: View) -> None:
         self._question, self._view, on_view = status.question, view, view.model
@@ -79,7 +80,11 @@ class TrainingBar(QWidget):
         self._main.setVisible(bool(on_view.name) and on_view == on_view.for_browsing())
         self._fresh.setVisible(not is_stale)
         self._stale.setVisible(is_stale)
-        self.setVisible(status.model is not None or status.corrections > 0)
+        can_retrain = status.model is not None or status.corrections > 0
+        can_predict = not can_retrain and view.is_partial and not status.needs_labels
+        self._retrain.setVisible(can_retrain)
+        self._predict.setVisible(can_predict)
+        self.setVisible(can_retrain or can_predict)
 
     def predict(self) -> None:
         self._session.run("Predicting", predict)

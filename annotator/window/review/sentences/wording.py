@@ -17,9 +17,8 @@ from core.models.scoring.comparisons import comparison_in_words
 from core.statistics.estimates import Estimate
 
 _SHOWS = {
-    Show.ERRORS: "Errors",
-    Show.JUDGED: "Judged",
-    Show.TEACH: "To teach",
+    Show.ERRORS: "Only the errors",
+    Show.JUDGED: "Right and wrong",
     Show.ALL: "All sentences",
     Show.DISPUTED: "Models disagree",
     Show.CORRECTED: "Corrected",
@@ -39,12 +38,14 @@ NOTHING_NEW = "The model already learns this label from the judgments. Teach has
 
 
 def show_names(view: View, status: PredictionStatus) -> dict[Show, str]:
-    shows = {show: status.question.unit.reword(name) for show, name in _SHOWS.items()}
-    if view.second is None:
+    """The lists of the view's mode."""
+    reword, needs_gold = status.question.unit.reword, view.show.needs_gold
+    shows = {show: reword(name) for show, name in _SHOWS.items() if show.needs_gold == needs_gold}
+    if view.second is None or not needs_gold:
         return shows
     first, second = (model.name or status.model for model in (view.model, view.second))
     alone = {Show.ONLY_FIRST_RIGHT: first, Show.ONLY_SECOND_RIGHT: second}
-    return {**{show: f"Only {name} right" for show, name in alone.items()}, **shows}
+    return shows | {show: f"Only {name} right" for show, name in alone.items()}
 
 
 def group_name(group: SentenceGroup) -> str:
@@ -102,7 +103,7 @@ def ignored_rulings(listing: Listing) -> str:
 
 
 def summary(listing: Listing, origin: str) -> str:
-    """What the list holds, with every filter. `origin` names the document that it follows."""
+    """What the list holds, with every filter. `origin` names any document that it follows."""
     view = listing.view
     if view.show.needs_gold and not listing.confusion:
         return f"No errors are known yet against {gold_name(listing)}"
@@ -113,7 +114,7 @@ def summary(listing: Listing, origin: str) -> str:
     parts = [" ".join([count, *_which(listing, origin)]), *_narrowings(view, listing.question)]
     if view.show.needs_gold and listing.unpredicted:
         parts.append(f"{listing.unpredicted:,} not predicted")
-    if listing.withheld and not view.is_detour and not view.model.of_articles:
+    if listing.withheld and not view.is_partial and not view.model.of_articles:
         parts.append(f"{listing.withheld:,} hidden until judged")
     return " · ".join(parts)
 
@@ -134,8 +135,12 @@ def _which(listing: Listing, origin: str) -> Iterator[str]:
         yield "that nobody has labelled" + ", the most useful first" * (view.order is Order.NATURAL)
     if view.show is Show.CHANGED:
         yield "whose label the last run changed"
-    if view.is_detour:
-        yield f"of {origin}" if view.near_speech is None else f"closest to {origin}"
+    if view.document is not None:
+        yield f"of {origin}"
+    if view.spoken:
+        yield f"said {'by' if view.spoken.speaker else 'in'} {view.spoken.name}"
+    if view.near:
+        yield f"from the news, closest to {view.near.name}"
 
 
 def _narrowings(view: View, question: Question) -> list[str]:
@@ -207,8 +212,8 @@ def by_standard(retraining: Retraining) -> str:
 
 
 def outcome(retraining: Retraining) -> str:
-    scores = (_in_words(name, effect) for name, effect in _scores(retraining)[:1])
-    return " · ".join([*scores, f"{retraining.changed:,} changed"])
+    scores = (f"{_in_words(name, effect)}." for name, effect in _scores(retraining)[:1])
+    return " ".join([*scores, f"{counted(retraining.changed, 'prediction')} changed."])
 
 
 def announcement(retraining: Retraining, question: Question) -> str:
@@ -230,10 +235,7 @@ def _scores(retraining: Retraining) -> list[tuple[str, Effect]]:
 
 
 def _in_words(name: str, effect: Effect) -> str:
-    """`Could be chance: Macro-F1 0.712 → 0.731, a change of 0.019 (-0.011 to 0.050)`
-
-    The verdict leads, since a narrow bar cuts the line short.
-    """
+    """`Could be chance: Macro-F1 0.712 → 0.731, a change of 0.019 (-0.011 to 0.050)`"""
     verdict = f"{effect.verdict.capitalize()}: " if effect.verdict else ""
     return f"{verdict}{name} {_figures(effect.change)}"
 

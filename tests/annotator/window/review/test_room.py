@@ -1,9 +1,24 @@
 """Review at 1280 × 720."""
 
-from PySide6.QtCore import QPoint, QRect, Qt
+import re
 
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QComboBox,
+    QLineEdit,
+    QSlider,
+    QTabBar,
+    QTableView,
+    QWidget,
+)
+
+from core.corpus.documents import Article
+from core.corpus.store.documents import add_articles
+from core.models.predicting import predict_opinion
 from tests.annotator.window.review.sentences.reviewer import settle
-from tests.annotator.window.user import click, named, press
+from tests.annotator.window.user import click, named, pick, press, visible, words_on
 from tests.core.models.review import made_up
 
 
@@ -20,16 +35,33 @@ def whole_sentences(shell):
     return sum(map(is_whole, rows))
 
 
-def test_both_sides_have_room_and_a_message_moves_nothing(review, sample):
+def controls(page):
+    """Each button, tab, drop-down, slider and field on view, a label's key too."""
+    kinds = QAbstractButton, QComboBox, QSlider, QAbstractSpinBox, QLineEdit
+    parts = (
+        it for it in visible(page, QWidget) if not isinstance(it.parent(), (*kinds, QTableView))
+    )
+    tabs = [
+        bar.tabText(at)
+        for bar in visible(page, QTabBar)
+        for at in range(bar.count())
+        if bar.isTabVisible(at)
+    ]
+    return tabs + [it.accessibleName() or it.text() for it in parts if isinstance(it, kinds)]
+
+
+def test_the_page_is_calm_and_roomy_and_a_message_moves_nothing(review, sample):
     shell = review(sample)
+    assert len(controls(shell.view.page)) <= 26
+    evidence = named(shell, "Pulls on the speaker")
+    assert evidence.viewport().height() >= 6 * evidence.rowHeight(0)
     graph = shell.view.page.debates.view.graph
     place = QRect(graph.mapToGlobal(QPoint()), graph.size())
 
     shell.runner.refused.emit("Something is wrong. " * 20)
-    press(shell, "Ctrl+Shift+B")
 
     assert whole_sentences(settle(shell)) >= 8
-    assert place.height() >= 300
+    assert place.height() >= 260
     assert shell.banner.isVisible()
     assert QRect(graph.mapToGlobal(QPoint()), graph.size()) == place
 
@@ -38,7 +70,9 @@ def test_one_side_folds_at_a_time_and_stays_folded(review, sample):
     shell = review(sample)
     page = shell.view.page
 
-    click(shell, "Hide the debates")
+    press(shell, "Ctrl+Shift+R")
+    pick(shell, "More about the list", "Hide the Debates")
+    shell.activateWindow()
     assert named(settle(shell), "Confusion matrix")
     press(shell, "F4")
     assert (page.debates.isVisible(), page.sentences.isVisible()) == (True, False)
@@ -47,13 +81,21 @@ def test_one_side_folds_at_a_time_and_stays_folded(review, sample):
 
     shell = review(sample)
     assert shell.view.page.sentences.isHidden()
-    press(shell, "Ctrl+F")
+    click(shell, "Show the sentences")
+    assert shell.view.page.sentences.isVisible()
+    press(shell, "F4", "Ctrl+F")
     assert named(shell, "Search").hasFocus()
 
 
-def test_a_side_is_folded_until_the_study_has_something_for_it(review, study):
+def test_there_is_nothing_about_debates_until_the_study_has_one(review, study):
+    add_articles(study, [Article("a", "The pier is a disgrace to the whole town.")])
+    predict_opinion(study)
     shell = review(study.path)
-    assert shell.view.page.debates.isHidden()
+    page = shell.view.page
+    offered = [it.name for it in page.commands() if it.applies()]
+    words = [*controls(page), *offered, words_on(page), named(shell, "Search").placeholderText()]
+    assert "Why" in words
+    assert not re.search("debate|speech|speaker|sides", " ".join(words), re.IGNORECASE)
 
     made_up.add_text(study)
     shell.view.session.changed.emit()

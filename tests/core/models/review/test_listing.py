@@ -8,6 +8,8 @@ from core.coding.rounds.team import close_round
 from core.corpus.documents import Article, DocumentKind
 from core.corpus.slices import Slice
 from core.corpus.store.documents import add_articles, add_documents
+from core.debates.debate import Debate, GroundTruth, RecordedDebate, Speech
+from core.debates.store.debates import add_debate
 from core.evaluating import stored_evaluations
 from core.findings.model_results import evaluation_tables
 from core.models.predictions import Prediction
@@ -15,7 +17,7 @@ from core.models.review.browsing import choices, list_sentences, load_sentences,
 from core.models.review.closeness import closest_speeches
 from core.models.review.correcting import Reviewer
 from core.models.review.reading import context, document_sentences
-from core.models.review.view import Order, Show, View
+from core.models.review.view import Order, Show, Spoken, View
 from core.models.runs import ErrorsLink, ModelChoice, Task
 from core.study.file import Study
 from tests.core.models.review import made_up
@@ -138,12 +140,31 @@ def test_a_topic_holds_the_articles_that_have_its_phrase(study):
     assert listed(study, View(topic="school")) == [9, 10]
 
 
-def test_a_speech_leads_to_the_closest_news_and_a_search_narrows_them(study):
-    near = View(near_speech=made_up.WIND_SPEECH)
+def test_a_debate_or_a_speaker_lists_what_they_said(study):
+    assert listed(study, View(spoken=Spoken("budget"))) == [11, 12, 13]
+    assert listed(study, View(spoken=Spoken("budget", "Reed"))) == [13]
+
+
+def test_a_speaker_leads_to_the_closest_news_and_a_search_narrows_them(study):
+    near = View(near=Spoken("budget", "Moss"))
 
     assert listed(study, near)[0] == 5
-    assert not {11, 12, 13} & set(listed(study, near))
+    assert listed(study, View(near=Spoken("budget", "Reed")))[0] == 9
+    assert not {1, 2, 3, 4, 11, 12, 13} & set(listed(study, near))
     assert listed(study, replace(near, slice=Slice("northern"))) == [5]
+
+
+def test_a_word_in_common_does_not_make_news_close(study):
+    def add(key, words):
+        speech = Speech(key, key, words, ())
+        add_debate(study, RecordedDebate(Debate(key, "Council", (speech,)), GroundTruth({}, {})))
+
+    add("tax", "Taxes, taxes, taxes and more taxes ruin farmers. Taxes are high.")
+    add_articles(study, [Article("b", "Choirs, choirs, choirs and choirs sing. Choirs charm farmers.")])
+    assert listed(study, View(near=Spoken("tax"))) == []
+
+    add_articles(study, [Article("c", "Farmers marched against high taxes.")])
+    assert len(listed(study, View(near=Spoken("tax")))) == 1
 
 
 @pytest.mark.parametrize(("id", "speaker"), [(5, "Moss"), (9, "Reed")])
@@ -171,7 +192,7 @@ def test_an_awaited_sentence_is_nowhere_until_its_round_is_closed(study):
     views = (
         View(),
         View(order=Order.SUREST),
-        View(near_speech=made_up.SCHOOL_SPEECH),
+        View(near=Spoken("budget")),
     )
 
     for view in (*views, View(slice=Slice("school")), View(document=made_up.SCHOOL)):

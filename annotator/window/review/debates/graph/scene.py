@@ -42,6 +42,11 @@ class Scene:
         return foreground_edges(self.outcome, self.selection)
 
     @cached_property
+    def marks(self) -> list[Mark]:
+        drawn = self.viewport.contents.drawn
+        return [Mark.of(result, drawn) for result in self.outcome.results.values()]
+
+    @cached_property
     def chosen(self) -> list[int]:
         """The places of the chosen speaker, and of the other end of the chosen link."""
         places = self.outcome.inputs.builder.places
@@ -85,8 +90,7 @@ class Scene:
         results.sort(key=lambda it: (it[1].is_pinned, it[1].is_flipped, it[1].is_wrong))
         for place, result in results:
             painter.setOpacity(1 if self.found is None or result.speaker in self.found else 0.2)
-            mark = Mark.of(result, viewport.contents.drawn)
-            stamps.mark(mark, viewport.centres[place], radii[place])
+            stamps.mark(self.marks[place], viewport.centres[place], radii[place])
         painter.setOpacity(1)
         painter.setPen(QPen(QColor(theme.colours().muted), 0))
         for place, spot in self.names.items():

@@ -16,14 +16,15 @@ from PySide6.QtGui import (
     QPen,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QCheckBox, QToolTip, QWidget
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from annotator.window import theme
 from annotator.window.review.debates import prose
+from annotator.window.review.debates.graph.legend import Legend
 from annotator.window.review.debates.graph.scene import Backdrop, Scene
 from annotator.window.review.debates.graph.viewport import GraphContents, GraphViewport
 from annotator.window.review.debates.view_model import WORKER, DebateViewModel, SpeakerSelection
-from annotator.window.widgets.basics import STRETCH, column, row, tooltip
+from annotator.window.widgets.basics import tooltip
 from core.debates.whatif.analysis import AnalysisRequest, spring_layout
 from core.debates.whatif.outcome import DebateInputs
 
@@ -56,10 +57,7 @@ class GraphView(QWidget):
         self._has_panned = False
         self._outcome = view_model.outcome
         self._just_flipped: list[str] = []
-        self.true_parties = QCheckBox("True parties")
-        self.true_parties.setToolTip(tooltip("Only the lanes change. The model is not told."))
-        self.true_parties.toggled.connect(view_model.show_true_parties)
-        self.setLayout(column(STRETCH, row(STRETCH, self.true_parties)))
+        self.legend = Legend(_smaller(self.font()))
         view_model.moved.connect(self._note_flips)
         view_model.changed.connect(self._follow)
 
@@ -74,9 +72,7 @@ class GraphView(QWidget):
             area,
         ):
             before = self._viewport
-            self._viewport = GraphViewport(
-                self._contents, area, _smaller(self.font()), self.true_parties.sizeHint().width()
-            )
+            self._viewport = GraphViewport(self._contents, area, _smaller(self.font()))
             if before and before.contents.inputs.trained is self._contents.inputs.trained:
                 self._viewport.look(before.zoom, before.pan)
         margin = (view_model.margins or {}).get(view_model.selection.speaker)
@@ -94,7 +90,6 @@ class GraphView(QWidget):
 
     def use_springs(self, uses_springs: bool) -> None:
         self._uses_springs = uses_springs
-        self.true_parties.setEnabled(not uses_springs)
         before, self._contents = self._contents, self._new_contents()
         if uses_springs:
             if before.inputs.trained is self._contents.inputs.trained:  # keep the old positions
@@ -117,6 +112,7 @@ class GraphView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         scene = self.scene
+        self.legend.show_scene(scene)
         backdrop = self._backdrop.of(scene, self.size(), self.devicePixelRatioF())
         uses_keys = self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
         with QPainter(self) as painter:
@@ -130,6 +126,8 @@ class GraphView(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._grab, self._has_panned = (event.position(), self.scene.viewport.pan), False
+        if event.button() is Qt.MouseButton.RightButton:  # the menu is for what was clicked
+            self.mouseReleaseEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grab is None:
@@ -196,7 +194,6 @@ class GraphView(QWidget):
         view_model = self._view_model
         if self._contents.drawn is not view_model.drawn:
             self.use_springs(self._uses_springs)
-        self.true_parties.setVisible(view_model.can_show_true_parties)
         is_searching = view_model.found.matches is not None
         self._found = {turn.speaker for turn in view_model.found.turns()} if is_searching else None
         if view_model.selection.speaker != self._speaker:

@@ -1,27 +1,20 @@
-"""What stays still while a slider moves: the lanes, the axis, the legend and room for names."""
+"""What stays still while a slider moves: the lanes, the axis and room for names."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from annotator.window import theme
-from annotator.window.review.debates.graph.edges import EdgePaths, Stroke
-from annotator.window.review.debates.graph.marks import Mark, paint_halo
+from annotator.window.review.debates.graph.edges import EdgePaths
 from core.debates.debate import Side
-from core.debates.graph import LinkKind
 from core.debates.picture.layout import DrawnSpeakers, PartyRow, by_springs, in_lanes, tick_text
 from core.debates.picture.name_places import Box, NameSpots
 from core.debates.whatif.outcome import DebateInputs
 
 Align = Qt.AlignmentFlag
-
-SAMPLE, GAP = 22, 9
-
-Sample = Callable[[QPainter, QPointF], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,21 +25,13 @@ class GraphContents:
 
 
 class GraphViewport:
-    def __init__(self, contents: GraphContents, area: QRectF, font: QFont, corner: float) -> None:
-        """`corner` is the width that the legend leaves free at the end of its last line."""
+    def __init__(self, contents: GraphContents, area: QRectF, font: QFont) -> None:
         self.contents = contents
         self.font = font
         self.area = area
         self._metrics = QFontMetricsF(font)
-        self._legend = Legend(
-            contents.inputs,
-            bool(contents.drawn.non_voters),
-            self._metrics,
-            area.width(),
-            corner,
-        )
         axis = 0 if contents.springs else self._metrics.height() + 4
-        self.plot = area.adjusted(0, 0, 0, -self._legend.height - axis - 2)
+        self.plot = area.adjusted(0, 0, 0, -axis)
 
         nodes, size = contents.inputs.graph.nodes, (self.plot.width(), max(self.plot.height(), 1))
         springs = contents.springs
@@ -83,7 +68,6 @@ class GraphViewport:
 
     def paint(self, painter: QPainter) -> None:
         painter.setFont(self.font)
-        self._legend.paint(painter, self.area.bottomLeft() - QPointF(0, self._legend.height))
         if self._layout.ticks:
             self._paint_axis(painter)
         painter.save()
@@ -153,77 +137,3 @@ def _fill(painter: QPainter, box: QRectF) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(theme.colours().sunken))
     painter.drawRoundedRect(box, 7, 7)
-
-
-class Legend:
-    """The graph's key. Its entries are fixed, so that the plot doesn't jump during a drag."""
-
-    def __init__(
-        self,
-        inputs: DebateInputs,
-        has_non_voters: bool,
-        metrics: QFontMetricsF,
-        width: float,
-        corner: float,
-    ) -> None:
-        speakers: dict[str, Sample] = {
-            "supports": _mark(Mark(Side.SUPPORT)),
-            "opposes": _mark(Mark(Side.OPPOSE)),
-            "no side": _mark(Mark(None)),
-            "labelled": _mark(Mark(None, is_labelled=True), radius=5),
-            "wrong": _mark(Mark(None, is_wrong=True)),
-            "rebel": _mark(Mark(None, is_rebel=True), radius=3),
-            "no vote": _mark(Mark(None, is_non_voter=True)),
-            "moved by links": _mark(Mark(None, is_moved=True)),
-            "flipped": _mark(Mark(None, is_flipped=True), radius=2.5),
-            "pinned": _mark(Mark(None, is_pinned=True)),
-            "would flip too": _follower,
-        }
-        if not inputs.undecided:
-            del speakers["no side"]
-        if not inputs.graph.labels:
-            del speakers["labelled"]
-        if not inputs.has_votes:
-            del speakers["wrong"], speakers["rebel"]
-        if not has_non_voters:
-            del speakers["no vote"]
-        links: dict[str, Sample] = {
-            "reference": partial(_line, LinkKind.REFERENCE, False),
-            "similar": partial(_line, LinkKind.SIMILARITY, False),
-            "across sides": partial(_line, LinkKind.REFERENCE, True),
-        }
-
-        line = metrics.height() + 2
-        self._placed: list[tuple[QRectF, str, Sample]] = []
-        x, y = 0.0, 3.0
-        for group in speakers, links:
-            sizes = {text: SAMPLE + metrics.horizontalAdvance(text) + GAP for text in group}
-            if x and x + sum(sizes.values()) > width:
-                x, y = 0.0, y + line
-            for text, size in sizes.items():
-                if x and x + size - GAP > width:
-                    x, y = 0.0, y + line
-                self._placed.append((QRectF(x, y, size, line), text, group[text]))
-                x += size
-        self.height = y + line * (2 if x + corner > width else 1)
-
-    def paint(self, painter: QPainter, corner: QPointF) -> None:
-        for place, text, sample in self._placed:
-            box = place.translated(corner)
-            sample(painter, QPointF(box.left() + SAMPLE / 2 - 1, box.center().y()))
-            painter.setPen(QColor(theme.colours().muted))
-            painter.drawText(box.adjusted(SAMPLE, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
-
-
-def _mark(mark: Mark, radius: float = 4) -> Sample:
-    return partial(mark.paint, radius=radius)
-
-
-def _follower(painter: QPainter, centre: QPointF) -> None:
-    paint_halo(painter, centre, 3, is_follower=True)
-    Mark(None).paint(painter, centre, 3)
-
-
-def _line(kind: LinkKind, is_severed: bool, painter: QPainter, centre: QPointF) -> None:
-    painter.setPen(Stroke(kind, 1.5, is_severed).pen(opacity=1))
-    painter.drawLine(centre - QPointF(9, 0), centre + QPointF(9, 0))

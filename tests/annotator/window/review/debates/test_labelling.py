@@ -5,8 +5,11 @@ from annotator.window.widgets import dialogs
 from core.debates.labelling import standing_labels
 from core.debates.predicting import predict_stance
 from core.debates.store.debates import add_debate
+from tests.annotator.window.review.debates.gui_actions import (
+    for_debate,
+    for_speaker,
+)
 from tests.annotator.window.user import (
-    choose_from_menu,
     click,
     hold,
     named,
@@ -55,7 +58,8 @@ def test_speakers_are_labelled_and_checked_by_keys_with_no_prediction_in_view(op
     assert "not yet checked" in words_on(shell)
 
     click(shell, "Check accuracy")
-    assert not any(it.isVisible() for it in (view.graph, view.table, view.card, view.choosers))
+    assert not any(it.isVisible() for it in (view.graph, view.table, view.card, view.chooser))
+    assert shell.view.page.sentences.isHidden()
     press(shell, "3", *"1" * 9, "2")  # the eleventh key finds nobody to label
     assert not view.graph.isVisible()
     press(shell, "Backspace")
@@ -69,7 +73,7 @@ def test_speakers_are_labelled_and_checked_by_keys_with_no_prediction_in_view(op
 def test_a_chosen_speakers_label_moves_the_graph_and_can_be_withdrawn(opened, answer, monkeypatch):
     shell, view = opened(without_votes(debate("One")))
 
-    choose_from_menu(shell, "Label This Speaker")
+    for_speaker(shell, "Label This Speaker")
     press(shell, "1")
     assert set(view.view_model.outcome.sides.values()) == {"support"}
     assert view.view_model.outcome.results[view.view_model.selection.speaker].is_labelled
@@ -77,10 +81,10 @@ def test_a_chosen_speakers_label_moves_the_graph_and_can_be_withdrawn(opened, an
     said = []
     monkeypatch.setattr(dialogs, "report", lambda *words: said.append(words[-1]))
     answer("text", "That it fail")
-    choose_from_menu(shell, "State the Question…")
+    for_debate(shell, "State the Question…")
     assert "1 label here under the earlier wording" in said[0]
 
-    choose_from_menu(shell, "Withdraw This Speaker's Label")
+    for_speaker(shell, "Withdraw This Speaker's Label")
     assert not view.view_model.outcome.sides
 
 
@@ -98,7 +102,7 @@ def test_a_question_is_stated_and_another_corpus_borrowed_only_by_choice(opened,
     assert not view.view_model.outcome.sides
 
     answer("one_of", "Council")
-    choose_from_menu(shell, "Learn From Another Corpus…")
+    for_debate(shell, "Learn From Another Corpus…")
     wait_until_idle(shell)
     assert len(view.view_model.outcome.sides) == 12
     assert "Learned from Council" in words_on(shell)

@@ -7,15 +7,20 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
 from core.corpus.store.documents import document_id, sentences_of
-from core.exporting import export
 from core.models.review.reading import document_sentences
 from core.models.runs import ErrorsLink, Task
 from tests.annotator.window.pointer import LEFT, click_cell, click_words
-from tests.annotator.window.review.debates.gui_actions import click_speaker, reading
+from tests.annotator.window.review.debates.gui_actions import (
+    click_speaker,
+    listed_debates,
+    pin,
+    reading,
+)
 from tests.annotator.window.user import (
     cells,
     choose_from_menu,
     click,
+    export,
     named,
     press,
     visible,
@@ -93,7 +98,7 @@ def test_a_search_narrows_the_debates_and_the_speakers(shell):
     press(shell, "F7")
 
     assert [row[0] for row in cells(named(shell, "Speakers"))] == ["Cy"]
-    assert named(shell, "Debate").count() == 1
+    assert listed_debates(shell) == ["031"]
     press(shell, "F8")
     marks = named(shell, "Transcript").extraSelections()
     assert [mark.cursor.selectedText().lower() for mark in marks] == ["harbour"]
@@ -109,7 +114,7 @@ def test_results_lead_to_the_debate_with_most_errors(shell):
     press(shell, "Ctrl+]")
     shell.view.page.show_errors(ErrorsLink(Task.STANCE, "tuned"))
 
-    assert chooser.currentText().split() == ["031", "(2", "of", "5", "wrong)"]
+    assert chooser.currentText() == "031"
     assert "wrong: voted against" in reading(shell)
 
 
@@ -127,7 +132,7 @@ def test_a_debate_with_one_speaker_and_no_votes_or_parties_is_shown_in_every_vie
 
 def test_the_speakers_and_the_graph_are_exported(shell, answer, tmp_path):
     click_speaker(shell, "Bob")
-    click(shell, "oppose")
+    pin(shell, "oppose")
     answer("form", True)
     files = {"s.csv": "This debate's sp", "all.csv": "The speakers of", "g.svg": "This debate's gr"}
     for name, command in files.items():
@@ -144,6 +149,8 @@ def test_the_speakers_and_the_graph_are_exported(shell, answer, tmp_path):
     drawing = ElementTree.parse(tmp_path / "g.svg").getroot()
     words = {text.strip() for text in drawing.itertext()}
     assert {"Ann", "pinned", "flipped", "Predicted party (speakers)", "Red (2)"} <= words
+    assert not any("speakers right" in text for text in words)
+    assert "scenario “Scenario 1”: 4 of 5" in named(shell, "Details").toPlainText()
     assert not drawing.findall(".//{*}image")
 
 
@@ -156,26 +163,16 @@ def test_a_search_also_narrows_debates_that_arrive_later(review, study):
     shell.view.page.refresh()
     wait_until_idle(shell)
 
-    assert named(shell, "Debate").count() == 1
+    assert listed_debates(shell) == ["031"]
     press(shell, "F8")
     marks = named(shell, "Transcript").extraSelections()
     assert [mark.cursor.selectedText().lower() for mark in marks] == ["harbour"]
 
 
-def test_an_empty_pane_says_what_is_missing(review, study):
-    shell = review(study.path)
-    click(shell, "Show the debates")
-    assert "No debates yet" in reading(shell)
-
-    add_debates(study)
-    shell.view.page.refresh()
-    assert "3 debates, not yet predicted" in reading(shell)
-
-
 def test_an_empty_pane_names_the_running_job_in_place_of_its_button(review, study):
     add_debates(study)
     shell = review(study.path)
-    click(shell, "Show the sentences")
+    assert "3 debates, not yet predicted" in reading(shell)
 
     def buttons():
         return {each.text() for each in visible(shell, QPushButton)}
@@ -206,8 +203,8 @@ def test_a_marked_sentence_opens_on_the_other_side_and_the_other_model_runs(open
     click_words(shell, "Transcript", sentence.text[:12])
     assert chosen == [sentence.id]
 
-    click(shell, "oppose")
+    pin(shell, "oppose")
     choose_from_menu(shell, "Next Model")
     assert "1 pinned" in reading(shell)
-    assert named(shell, "Stance model").currentData() == "paper"
+    assert "Model: paper" in reading(shell)
     assert view_model.analysis.everywhere().tally.pinned == 1

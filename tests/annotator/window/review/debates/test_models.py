@@ -6,7 +6,13 @@ from core.debates.own_scores import add_speaker_model
 from core.debates.predicting import predict_stance
 from core.debates.store.debates import add_debate
 from core.models.runs import ErrorsLink, Task
-from tests.annotator.window.review.debates.gui_actions import click_speaker, drag, labels, reading
+from tests.annotator.window.review.debates.gui_actions import (
+    click_speaker,
+    drag,
+    for_debate,
+    labels,
+    reading,
+)
 from tests.annotator.window.user import choose_from_menu, named
 from tests.core.debates.stance.made_up import moved
 
@@ -15,10 +21,10 @@ def test_the_chooser_shows_an_imported_model_at_once_and_it_has_no_words(study, 
     add_speaker_model(study, "<b>bert", {("031", "Ann"): -2.0, ("031", "Bob"): 1.0})
     runs, shell = stance_runs(study), review(ferries)
 
-    QTest.keyClick(named(shell, "Stance model"), Qt.Key.Key_End)
+    for_debate(shell, "Show <b>bert+links")
     click_speaker(shell, "Ann")
 
-    assert named(shell, "Stance model").currentText().startswith("<b>bert+links")
+    assert "Model: <b>bert" in reading(shell)
     assert labels(shell) == {"Ann": "oppose", "Bob": "support"}
     assert "Their score from “<b>bert” pulls 2.00 towards oppose" in reading(shell)
     assert "no words to show" in reading(shell)

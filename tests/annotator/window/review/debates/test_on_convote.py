@@ -3,8 +3,6 @@
 import shutil
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 
 from benchmarks.reviewer import errors_mended
 from core.debates.graph import pair
@@ -14,8 +12,14 @@ from core.studies import create_study
 from core.study.file import Study
 from tests.annotator.cli.running import run, run_json
 from tests.annotator.window.pointer import click_cell
-from tests.annotator.window.review.debates.gui_actions import drag, labels, reading
-from tests.annotator.window.user import click, named, press
+from tests.annotator.window.review.debates.gui_actions import (
+    drag,
+    for_debate,
+    labels,
+    pin,
+    reading,
+)
+from tests.annotator.window.user import named, press
 
 pytestmark = pytest.mark.slow
 
@@ -43,7 +47,7 @@ def find_a_wrong_speaker_held_by_one_link(shell, view_model):
     raise AssertionError("no error hangs on one link")
 
 
-def test_an_error_is_traced_to_a_link_mended_kept_and_reproduced(convote, open_window, answer):
+def test_an_error_is_traced_to_a_link_mended_kept_and_reproduced(convote, open_window, fill_in):
     shell = open_window(convote, "review")
     view_model = shell.view.page.debates.view.view_model
     row, point = find_a_wrong_speaker_held_by_one_link(shell, view_model)
@@ -59,11 +63,11 @@ def test_an_error_is_traced_to_a_link_mended_kept_and_reproduced(convote, open_w
 
     press(shell, "Ctrl+J")
     reading(shell)
-    click(shell, labels(shell)[view_model.selection.speaker].other)
+    pin(shell, labels(shell)[view_model.selection.speaker].other)
     assert labels(shell) != mended
     press(shell, "Ctrl+Z")
     assert labels(shell) == mended
-    answer("text", "Weaker link")
+    fill_in({"Name": "Weaker link"})
     press(shell, "Ctrl+S")
     debate = view_model.editor.debate
     shell.close()
@@ -72,7 +76,7 @@ def test_an_error_is_traced_to_a_link_mended_kept_and_reproduced(convote, open_w
     assert labels(again) == mended
     result = run_json("cut", convote, debate, "--scenario", "Weaker link")
     assert {each["id"]: each["label"] for each in result["speakers"]} == mended
-    QTest.keyClick(named(again, "Scenario"), Qt.Key.Key_Home)
+    for_debate(again, "As trained")
     assert labels(again)[speaker] is not vote
 
 

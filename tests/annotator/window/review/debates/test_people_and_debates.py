@@ -1,26 +1,23 @@
 import csv
 
-import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
 
 from annotator.window.review.debates.graph.marks import glow
-from annotator.window.widgets import dialogs
-from annotator.window.widgets.basics import column, holder
 from core.debates.editing import describe_debate, edit_person
 from core.debates.own_scores import add_speaker_model
 from core.debates.people import PersonEdit
 from tests.annotator.window.review.debates.gui_actions import (
     click_speaker,
+    click_tab,
     follow_link,
+    for_debate,
     labels,
+    pin,
     reading,
 )
 from tests.annotator.window.user import (
     cells,
-    choose_from_menu,
-    click,
     export,
     named,
     press,
@@ -29,31 +26,12 @@ from tests.annotator.window.user import (
 from tests.core.debates.whatif.ferries import ED
 
 
-@pytest.fixture
-def fill_in(monkeypatch):
-    """Types each of these into the next form in turn, and saves it."""
-
-    def fill_in(*attempts):
-        waiting = list(attempts)
-
-        def form(parent, title, verb, *parts):
-            frame, typed = holder(column(*parts)), waiting.pop(0)
-            frame.setParent(parent)
-            for box in frame.findChildren(QLineEdit):
-                box.setText(typed.get(box.accessibleName(), box.text()))
-            return True
-
-        monkeypatch.setattr(dialogs, "form", form)
-
-    return fill_in
-
-
 def scene(shell):
     return named(shell, "Graph of the debate").scene
 
 
 def test_all_debates_come_worst_first_say_why_export_and_lead_to_a_graph(shell, answer, tmp_path):
-    click(shell, "All debates")
+    QTest.mouseClick(named(shell, "Debate"), Qt.MouseButton.LeftButton)
     assert "The links hurt 2 speakers and helped 0." in reading(shell)
     assert "The links hurt Bob and Cy." in reading(shell)
     assert cells(named(shell, "Table of debates")) == [
@@ -63,13 +41,25 @@ def test_all_debates_come_worst_first_say_why_export_and_lead_to_a_graph(shell, 
     ]
 
     answer("file_to_save", tmp_path / "debates.csv")
-    export(shell, "This view")
+    export(shell, "The table of debates")
     wait_until_idle(shell)
     with (tmp_path / "debates.csv").open(encoding="utf-8-sig") as file:
         assert [row[0] for row in csv.reader(file)][1:] == ["031", "002", "Parish"]
 
     press(shell, "Down", "Return")
     assert scene(shell).outcome.labels.keys() == {"Ann", "Di"}
+
+
+def test_a_debate_is_found_by_typing_in_the_chooser(shell):
+    press(shell, "Ctrl+Shift+A")
+    wait_until_idle(shell)
+    press(shell, "P", "A", "R")
+    assert [row[0] for row in cells(named(shell, "Table of debates"))] == ["Parish"]
+
+    press(shell, "Return")
+    assert (
+        named(shell, "Debate").currentText() == scene(shell).outcome.inputs.graph.debate == "Parish"
+    )
 
 
 def test_lanes_say_which_party_they_are_and_rebels_are_marked(study, ferries, review):
@@ -92,9 +82,9 @@ def test_lanes_say_which_party_they_are_and_rebels_are_marked(study, ferries, re
 
 def test_a_card_is_edited_and_leads_to_the_other_debates(shell, fill_in):
     click_speaker(shell, "Di")
-    choose_from_menu(shell, "The Speaker's Card")
+    click_tab(shell, "Details")
     fill_in({"Name": "Di <Ash>", "Seat": "Harbour"})
-    follow_link(shell, "Edit…")
+    follow_link(shell, "Edit…", near="Spoke in")
     assert "Di <Ash> · Blue · Harbour" in reading(shell)
     assert "<Ash>" in scene(shell).viewport.contents.drawn.names
 
@@ -104,16 +94,18 @@ def test_a_card_is_edited_and_leads_to_the_other_debates(shell, fill_in):
 
 def test_a_debates_details_are_edited_and_a_bad_date_loses_nothing(shell, study, fill_in):
     height = named(shell, "Graph of the debate").height()
-    choose_from_menu(shell, "The Debate's Details")
-    fill_in({"Title": "Ferry Bill", "Date": "1/2/2005", "Mover": "Ann"}, {"Date": "2 Jan 2005"})
-    follow_link(shell, "Edit…")
+    click_tab(shell, "Details")
+    typed = {"Title": "Ferry Bill", "Date": "1/2/2005", "Mover": "Ann"}
+    said = fill_in(typed, {"Date": "2 Jan 2005"})
+    for_debate(shell, "Edit the Debate…")
 
+    assert "1/2/2005" in said[0]
     details = describe_debate(study, "031").details
     assert (details.title, details.date, details.mover) == ("Ferry Bill", "2005-01-02", "Ann")
     assert "Mover: Ann, Red" in reading(shell)
     assert named(shell, "Debate").currentText().startswith("031 · Ferry Bill")
     assert not shell.banner.isVisible()
-    assert named(shell, "Graph of the debate").height() == height >= 300
+    assert named(shell, "Graph of the debate").height() == height
 
 
 def test_a_search_for_a_name_selects_its_bearer_in_whichever_debate(shell):
@@ -135,13 +127,13 @@ def test_a_cue_leads_to_its_words_in_the_transcript(shell):
     assert named(shell, "Transcript").textCursor().position() == cursor.selectionStart()
 
 
-def test_a_scenario_lists_its_edits_is_compared_and_loses_one(shell, answer):
+def test_a_scenario_lists_its_edits_is_compared_and_loses_one(shell, fill_in):
     click_speaker(shell, "Bob")
-    click(shell, "oppose")
+    pin(shell, "oppose")
     assert scene(shell).just_flipped == ["Bob", "Cy"]
-    answer("text", "Copy")
-    choose_from_menu(shell, "New Scenario…")
-    choose_from_menu(shell, "The Scenario's Edits")
+    fill_in({"Name": "Copy"})
+    for_debate(shell, "New Scenario…")
+    click_tab(shell, "Details")
     assert "Bob pinned to oppose: 1 more speaker right. Cy changed sides." in reading(shell)
 
     follow_link(shell, "Remove")

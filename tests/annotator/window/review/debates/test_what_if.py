@@ -1,19 +1,89 @@
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QApplication, QPushButton
 
-from core.debates.graph import LinkKind
+from annotator.window.review.debates.sliders import NAMES, CurveScale
+from core.debates.graph import LinkKind, Scenario
+from core.debates.stance.cut import cut_graph
 from core.debates.store.scenarios import load_work
+from core.debates.whatif.parameters import Parameter
 from tests.annotator.window.pointer import click_cell
 from tests.annotator.window.review.debates.gui_actions import (
     click_link,
     click_speaker,
     drag,
+    follow_link,
+    for_debate,
+    for_speaker,
     labels,
+    pin,
     reading,
 )
-from tests.annotator.window.user import cells, choose_from_menu, click, named, press, visible
+from tests.annotator.window.user import (
+    cells,
+    click,
+    named,
+    popped_up,
+    press,
+    visible,
+)
 from tests.core.debates.whatif.ferries import AGAINST, ED, FOR
+
+
+def for_slider(shell, name, text):
+    reading(shell)
+    named(shell, name).customContextMenuRequested.emit(QPoint())
+    action = popped_up()[text]
+    QApplication.activePopupWidget().close()
+    action.trigger()
+
+
+def sliders(shell):
+    reading(shell)
+    return [it.accessibleName() for it in visible(shell, CurveScale)]
+
+
+def test_only_sliders_that_can_move_somebody_are_shown_and_they_share_a_scale(shell):
+    view = shell.view.page.debates.view
+    inputs = view.view_model.outcome.inputs
+
+    def moves_somebody(parameter):
+        steps = (parameter.reach(inputs.graph) * n / 100 for n in range(101))
+        cuts = (cut_graph(inputs.graph, parameter.turned(Scenario(), it)) for it in steps)
+        return len({tuple(cut.supports) for cut in cuts}) > 1
+
+    assert sliders(shell) == [NAMES[it] for it in Parameter if moves_somebody(it)]
+    ((low, high),) = {it.limits for it in visible(shell, CurveScale)}
+    assert low < 0.6 < high == 1
+
+    view.view_model.go_to("Parish")
+    assert sliders(shell) == []
+    for_debate(shell, "All Sliders")
+    assert len(sliders(shell)) == 4
+
+
+def test_a_strength_can_be_typed(shell, fill_in):
+    fill_in({"": "0.3"})
+    for_slider(shell, "Reference strength", "Type a Number…")
+
+    assert shell.view.page.debates.view.view_model.scenario.alphas == {LinkKind.REFERENCE: 0.3}
+
+
+def test_the_legend_has_only_what_is_drawn_and_the_graph_never_jumps(shell):
+    def symbols():
+        reading(shell)
+        shell.grab()
+        return set(named(shell, "Legend").symbols)
+
+    size = named(shell, "Graph of the debate").size()
+    assert "wrong" in symbols()
+    assert not {"flipped", "pinned", "similar", "no side"} & symbols()
+
+    click_speaker(shell, "Bob")
+    pin(shell, "oppose")
+    assert {"flipped", "pinned"} <= symbols()
+    assert "wrong" not in symbols()
+    assert named(shell, "Graph of the debate").size() == size
 
 
 def test_a_speaker_shows_their_margin_and_who_would_flip_with_them(shell):
@@ -79,7 +149,7 @@ def test_a_links_track_shrinks_again_when_what_stretched_it_is_undone(shell):
 def test_a_link_can_be_added_and_given_a_typed_strength(shell, answer):
     click_speaker(shell, "Di")
     answer("one_of", ED)
-    click(shell, "Add a link…")
+    for_speaker(shell, "Add a Link…")
     assert labels(shell)[ED] is AGAINST
 
     box = named(shell, "Strength of the link, as a number")
@@ -90,7 +160,7 @@ def test_a_link_can_be_added_and_given_a_typed_strength(shell, answer):
 
 
 def test_a_kind_of_link_can_be_switched_off_and_its_slider_switches_it_on_again(shell):
-    QTest.keyClick(named(shell, "Reference links"), Qt.Key.Key_Space)
+    for_slider(shell, "Reference strength", "Switch Reference Links Off")
     assert labels(shell)["Bob"] is AGAINST
 
     QTest.keyClick(named(shell, "Reference strength"), Qt.Key.Key_Right)
@@ -125,36 +195,36 @@ def test_corrections_change_the_graph_at_once_and_can_be_withdrawn(shell, answer
     assert labels(shell)["Bob"] is FOR
 
     answer("one_of", "Di")
-    choose_from_menu(shell, "This Reference Means Someone Else…")
+    click(shell, "Someone else…")
     assert "Corrected to mean Di." in reading(shell)
     assert labels(shell)["Bob"] is AGAINST
 
     click_speaker(shell, "Bob")
     click_cell(shell, "Pulls on the speaker", 1)
     answer("one_of", "Blue")
-    click(shell, "Correct the party…")
+    follow_link(shell, "Correct the party…")
     assert "Corrected to Blue." in reading(shell)
 
-    choose_from_menu(shell, "Withdraw This Debate's Corrections")
+    for_debate(shell, "Withdraw This Debate's Corrections")
     assert "correction" not in reading(shell)
 
 
 def test_everything_is_there_after_reopening_even_a_key_pressed_at_the_last_moment(
-    shell, ferries, review, answer
+    shell, ferries, review, fill_in
 ):
     click_link(shell, "Bob", "Cy")
     click(shell, "No reference")
     click_speaker(shell, "Di")
-    click(shell, "support")
-    answer("text", "Mine & <b>")
+    pin(shell, "support")
+    fill_in({"Name": "Mine & <b>"})
     press(shell, "Ctrl+S", "Ctrl+]")
-    reading(shell)
+    for_debate(shell, "All Sliders")
     QTest.keyClick(named(shell, "Party strength"), Qt.Key.Key_End)
     shell.close()
 
     again = review(ferries)
-    assert named(again, "Debate").currentData() == "002"
-    assert named(again, "Scenario").currentText() == "Mine & <b>"
+    assert named(again, "Debate").currentText() == "002"
+    assert "Mine & <b>" in reading(again)
     press(again, "Ctrl+[")
     scenario = again.view.page.debates.view.view_model.scenario
     assert (scenario.alphas, scenario.pins) == ({LinkKind.PARTY: 20}, {"Di": FOR})
@@ -163,19 +233,19 @@ def test_everything_is_there_after_reopening_even_a_key_pressed_at_the_last_mome
 
 def test_the_trained_model_is_one_choice_away_and_a_deleted_scenario_comes_back(shell):
     click_speaker(shell, "Bob")
-    click(shell, "oppose")
-    QTest.keyClick(named(shell, "Scenario"), Qt.Key.Key_Up)
+    pin(shell, "oppose")
+    for_debate(shell, "As trained")
     assert labels(shell)["Bob"] is FOR
 
-    QTest.keyClick(named(shell, "Scenario"), Qt.Key.Key_Down)
-    choose_from_menu(shell, "Delete the Scenario")
-    assert named(shell, "Scenario").count() == 1
+    for_debate(shell, "Scenario 1")
+    for_debate(shell, "Delete the Scenario")
+    assert "Scenario 1" not in reading(shell)
     press(shell, "Ctrl+Z")
     assert labels(shell)["Bob"] is AGAINST
 
 
 def test_a_swap_shows_everywhere_but_in_the_models_own_accuracy_and_can_be_undone(shell):
-    choose_from_menu(shell, "Swap the Sides, or Swap Back")
+    for_debate(shell, "Swap the Sides")
     assert labels(shell)["Bob"] is AGAINST
     assert "Sides swapped · 2 of 5 speakers right (−1)" in reading(shell)
     assert "this debate after 1 swap 40.0%" in reading(shell)
@@ -185,6 +255,7 @@ def test_a_swap_shows_everywhere_but_in_the_models_own_accuracy_and_can_be_undon
     assert "71.4% of 7 speakers and 100.0% of 1 rebel right, before your 1 swap" in reading(shell)
     assert cells(named(shell, "Table of debates"))[0][:3] == ["Swapped · 031", "5", "60.0%"]
 
+    named(shell, "Table of debates").setFocus()
     press(shell, "Ctrl+Z")
     assert "swap" not in reading(shell).lower()
     assert labels(shell)["Bob"] is FOR
@@ -202,7 +273,7 @@ def test_strengths_are_checked_on_a_debate_whose_accuracy_was_never_shown(shell)
 def test_tuning_on_all_debates_leaves_none_to_check_on(shell, answer):
     list(drag(named(shell, "Reference strength"), 0.3))
     answer("confirm", True)
-    choose_from_menu(shell, "Tune on All Debates…")
+    for_debate(shell, "Tune on All Debates…")
 
     assert "all 2 debates 85.7% (+14.3)" in reading(shell)
     assert "Check on other debates" not in [it.text() for it in visible(shell, QPushButton)]

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.annotator.window.user import cells, named, wait_until_idle
+from tests.annotator.window.user import cells, click, named, press, wait_until_idle
 from tests.core.models.review.made_up import SENTENCES
 
 
@@ -19,7 +19,28 @@ def type_in(shell, text):
     QApplication.processEvents()
 
 
+def browse(shell):
+    press(settle(shell), "Ctrl+Shift+B")
+    choose(shell, "Show", "All sentences")
+
+
+def model(shell):
+    press(settle(shell), "Ctrl+Shift+F")
+    name = named(shell, "Model").currentText()
+    press(shell, "Esc")
+    return name
+
+
 def choose(shell, name, text):
+    if name in ("Model", "Second model"):
+        press(settle(shell), "Ctrl+Shift+F")
+        _choose(shell, name, text)
+        click(shell, "Done")
+    else:
+        _choose(shell, name, text)
+
+
+def _choose(shell, name, text):
     box = named(settle(shell), name)
     wanted = box.findText(text)
     assert wanted >= 0, [box.itemText(index) for index in range(box.count())]

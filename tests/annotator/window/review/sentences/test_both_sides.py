@@ -5,7 +5,14 @@ from PySide6.QtWidgets import QSplitter
 
 from core.models.runs import ErrorsLink, Task
 from tests.annotator.window.pointer import click_words
+from tests.annotator.window.review.debates.gui_actions import (
+    click_speaker,
+    click_tab,
+    labels,
+    listed_debates,
+)
 from tests.annotator.window.review.sentences.reviewer import (
+    browse,
     choose,
     chosen_text,
     column,
@@ -41,37 +48,51 @@ def corrected(shell):
     )
 
 
-def test_a_sentence_leads_to_a_speech_and_that_to_the_news_on_its_subject(shell):
-    choose(shell, "Show", "All sentences")
-    search(shell, "ferry")
-    speaker, passage = go_to_the_closest_speech(shell)
-    assert passage in named(shell, "Transcript").toPlainText()
-    assert f"Speech by {speaker}" in words_on(shell)
-
-    click(shell, "Closest news")
-
-    news = column(settle(shell), "Text")
-    assert f"sentences closest to {speaker}" in words_on(shell)
-    assert len(news) > 5
-    assert all("ferr" in text.lower() for text in news)
-    assert passage not in news
+def said(shell, speaker=None):
+    """What the transcript has, which the list does not read."""
+    turns = shell.view.page.debates.view.view_model.editor.transcript.turns
+    return " ".join(it.text for it in turns if speaker in (None, it.speaker)).split()
 
 
-def test_the_offer_of_a_speech_does_not_move_the_list(shell):
-    table = named(shell, "Sentences")
-    before = table.mapToGlobal(QPoint())
-
-    go_to_the_closest_speech(shell)
-
-    assert table.mapToGlobal(QPoint()) == before
+def words_listed(shell):
+    return " ".join(column(settle(shell), "Text")).split()
 
 
-def test_the_offer_of_a_speech_goes_when_its_speaker_is_no_longer_the_chosen_one(shell):
-    go_to_the_closest_speech(shell)
+def test_the_list_is_of_the_chosen_debate_or_speaker_and_errors_are_one_click_away(shell):
+    assert words_listed(shell) == said(shell)
+
+    click_tab(shell, "Errors")
+    errors = words_listed(shell)
+    assert "18 errors against standard A" in words_on(shell)
+
+    speaker = next(iter(labels(shell)))
+    click_speaker(shell, speaker)
+    assert words_listed(shell) == said(shell, speaker)
+    press(shell, "Esc", "Esc")
+    assert words_listed(shell) == errors
 
     press(shell, "Ctrl+]")
+    assert words_listed(shell) == said(shell)
+    click_speaker(shell, next(iter(labels(shell))))
+    choose(shell, "Show", named(shell, "Debate").currentText())
+    assert words_listed(shell) == said(shell)
 
-    assert "Speech by" not in words_on(settle(shell))
+
+def test_a_sentence_leads_to_a_speech_and_that_to_the_news_on_its_subject(shell):
+    browse(shell)
+    search(shell, "ferry")
+    found = column(shell, "Text")
+    _, passage = go_to_the_closest_speech(shell)
+    assert passage in named(shell, "Transcript").toPlainText()
+    assert column(settle(shell), "Text") == found
+
+    press(shell, "Ctrl+Shift+B")
+    click(settle(shell), "News on this")
+
+    news = column(settle(shell), "Text")
+    assert "from the news, closest to Ferry" in words_on(shell)
+    assert news
+    assert set(news) < set(found) - {passage}
 
 
 def test_a_speechs_own_sentence_is_corrected_from_the_transcript(shell):
@@ -84,12 +105,9 @@ def test_a_speechs_own_sentence_is_corrected_from_the_transcript(shell):
 
 
 def test_a_search_narrows_the_debates_too(shell):
-    debates = named(shell, "Debate")
-    every = debates.count()
-
     search(shell, "turbines")
 
-    assert 0 < debates.count() < every
+    assert 0 < len(listed_debates(shell)) < 8
 
 
 def test_undo_is_for_the_side_that_was_used_last(shell):

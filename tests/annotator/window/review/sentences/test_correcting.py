@@ -80,7 +80,7 @@ def test_tags_are_counted_and_lead_to_their_sentences(shell):
         press(shell, "T")
         type_in(shell, typed)
         press(shell, "Return", "Down")
-    click(shell, "Filters")
+    press(shell, "Ctrl+Shift+F")
     assert "Tags: numbers (2) and quote (1)" in words_on(settle(shell))
 
     choose(shell, "Tag", "quote (1)")

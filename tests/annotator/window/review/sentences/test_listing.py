@@ -10,6 +10,7 @@ from core.models.runs import ErrorsLink, Task
 from core.studies import create_study
 from tests.annotator.window.pointer import click_words
 from tests.annotator.window.review.sentences.reviewer import (
+    browse,
     choose,
     chosen_text,
     column,
@@ -37,7 +38,7 @@ def test_an_error_shows_the_evaluators_own_labels_but_no_names(shell):
 
 
 def test_filters_add_up_are_named_and_can_be_cleared(shell):
-    click(shell, "Filters")
+    press(shell, "Ctrl+Shift+F")
     choose(shell, "Level", "with polarity")
     assert listed(shell) == [3, 6, 5, 2, 7]
 
@@ -55,7 +56,7 @@ def test_the_list_grows_as_it_scrolls(review, study, monkeypatch):
     monkeypatch.setattr(feed, "FIRST", 3)
     monkeypatch.setattr(feed, "STEP", 2)
     shell = review(study.path)
-    choose(shell, "Show", "All sentences")
+    browse(shell)
 
     press(shell, "Esc")
     for _ in range(5):
@@ -92,7 +93,7 @@ def test_a_search_that_cannot_be_read_says_why_and_leaves_the_list(shell):
 
 
 def test_an_oriented_word_is_marked_after_emoji_and_markup_stays_text(shell):
-    choose(shell, "Show", "All sentences")
+    browse(shell)
     press(shell, "Esc", "Down", "Down", "Down")
 
     assert "😀😀 <b>new</b> boats & their crews are wonderful+." in chosen_text(shell)
@@ -115,7 +116,7 @@ def test_a_sentence_is_shown_in_its_article_and_return_lists_that(shell):
 
 
 def test_an_awaited_sentence_leaves_the_list_and_the_context(shell, study, qtbot):
-    choose(shell, "Show", "All sentences")
+    browse(shell)
     press(shell, "Esc", *["Down"] * 8)
     assert text(10) in chosen_text(shell)
 
@@ -140,7 +141,7 @@ def test_results_lead_to_one_classifiers_errors_beside_the_other_models(shell, s
 
 
 def test_the_other_classifiers_answer_on_request(shell):
-    choose(shell, "Show", "All sentences")
+    browse(shell)
     press(shell, "Esc", "Ctrl+End", "Alt+3")
     assert "starter" not in chosen_text(shell)
 
@@ -163,7 +164,7 @@ def test_a_wrongly_classed_article_is_listed_whole_and_no_key_corrects_it(shell,
 def test_the_view_is_exported_as_it_is_listed(shell, answer, tmp_path):
     answer("file_to_save", tmp_path / "errors.csv")
 
-    export(shell, "This view")
+    export(shell, "This list")
     settle(shell)
 
     with (tmp_path / "errors.csv").open(encoding="utf-8-sig", newline="") as file:
@@ -182,6 +183,7 @@ def test_each_empty_state_has_the_button_that_mends_it(review, tmp_path, monkeyp
         click(settle(shell), "Predict")
         assert listed(settle(shell)) == list(made_up.SENTENCES)
 
-        choose(shell, "Show", "Errors")
+        press(shell, "Ctrl+Shift+R")
+        settle(shell)
         click(shell, "Collect judgments")
         assert shell.view.page_name == "study"

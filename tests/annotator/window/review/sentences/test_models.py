@@ -5,13 +5,15 @@ from core.models.runs import ErrorsLink, Model, SawLabels, Task
 from core.models.store.runs import remove_model
 from core.studies import create_study
 from tests.annotator.window.review.sentences.reviewer import (
+    browse,
     choose,
     chosen_text,
     column,
     listed,
+    model,
     settle,
 )
-from tests.annotator.window.user import named, press, words_on
+from tests.annotator.window.user import press, words_on
 from tests.core.models.review import made_up
 from tests.judged import set_labels
 
@@ -30,8 +32,8 @@ def test_an_imported_model_is_chosen_corrected_and_removed(review, study):
 
     choose(shell, "Model", "tuned")
     shell.view.session.errors_wanted.emit(ErrorsLink(Task.SENTENCES, "bert"))
-    choose(shell, "Show", "All sentences")
-    assert (listed(shell), named(shell, "Model").currentText()) == ([1, 2], "bert")
+    browse(shell)
+    assert (listed(shell), model(shell)) == ([1, 2], "bert")
 
     remove_model(study, BERT)
     shell.view.session.changed.emit()

@@ -21,7 +21,14 @@ from core.models.review.view import Show, View
 from core.models.runs import Model, SawLabels, Task
 from core.models.store.corrections import tag_counts
 from core.studies import create_study
-from tests.annotator.window.review.sentences.reviewer import choose, column, listed, settle, type_in
+from tests.annotator.window.review.sentences.reviewer import (
+    choose,
+    column,
+    listed,
+    model,
+    settle,
+    type_in,
+)
 from tests.annotator.window.user import cells, click, export, named, press, words_on
 from tests.core.models.review import made_up
 
@@ -114,7 +121,7 @@ def test_a_second_model_is_listed_beside_the_first_with_the_paired_test(review, 
     store_imported(study, Model(Task.SENTENCES, "bert", SawLabels.YES), said)
     shell = review(study.path)
 
-    choose(shell, "Second model", "against bert")
+    choose(shell, "Second model", "bert")
     assert "macro-F1 0.250 against 0.667 on 3 sentences" in words_on(shell)
     assert "bert: Imported, and trained on this study's labels" in words_on(shell)
 
@@ -174,7 +181,7 @@ def test_a_standard_that_is_not_predicted_offers_to_predict_it(review, tmp_path,
 def test_an_export_during_another_job_waits_its_turn(shell, answer, tmp_path):
     for name in ("first", "second"):
         answer("file_to_save", tmp_path / f"{name}.csv")
-        export(shell, "This view")
+        export(shell, "This list")
     assert "will start when" in shell.statusBar().currentMessage()
 
     settle(shell)
@@ -216,30 +223,30 @@ def test_only_a_group_that_is_really_worse_is_listed_as_worst(review, study):
     assert [row[:2] for row in rows] == [["Source: Star", "20 of 20"]]
 
 
-@pytest.mark.parametrize("model", ["tuned", "words"])
-def test_a_run_that_ends_during_teach_moves_nothing(shell, study, model):
+@pytest.mark.parametrize("ended", ["tuned", "words"])
+def test_a_run_that_ends_during_teach_moves_nothing(shell, study, ended):
     press(shell, "Ctrl+Shift+T")
     rows = listed(settle(shell))
     press(shell, "1", "2")
 
-    predict_opinion(study, model)
+    predict_opinion(study, ended)
     shell.view.session.changed.emit()
 
     assert (listed(settle(shell)), named(shell, "Sentences").position) == (rows, 2)
-    if model == "words":
-        assert named(shell, "Model").currentText() == "tuned"
+    if ended == "words":
+        assert model(shell) == "tuned"
         assert column(shell, "Predicted")[2].lower().endswith(made_up.SENTENCES[rows[2]][1])
         click(shell, "Use the main model")
-        assert named(settle(shell), "Model").currentText() == "words"
+        assert model(shell) == "words"
 
 
 def test_errors_keeps_its_model_while_in_use_and_otherwise_follows_the_main_one(shell, study):
     predict_opinion(study, "words")
     shell.view.session.changed.emit()
-    assert (named(settle(shell), "Model").currentText(), listed(shell)) == ("tuned", [3, 5, 2])
+    assert (model(shell), listed(shell)) == ("tuned", [3, 5, 2])
 
     click(shell, "Use the main model")
     press(settle(shell), "Ctrl+1")
     predict_opinion(study, "starter")
     shell.view.show_page("review")
-    assert named(settle(shell), "Model").currentText() == "starter"
+    assert model(shell) == "starter"

@@ -5,7 +5,11 @@ from core.coding.store.codebook import about
 from core.models.store.corrections import corrected_labels
 from core.predicting import predict_every_question
 from core.studies import create_study
-from tests.annotator.window.review.sentences.reviewer import choose, chosen_text, settle
+from tests.annotator.window.review.sentences.reviewer import (
+    choose,
+    chosen_text,
+    settle,
+)
 from tests.annotator.window.user import cells, named, press, words_on
 from tests.core.models.test_questions import add_design, answer
 

@@ -1,9 +1,9 @@
 """The table of all debates, and what went wrong in a bad one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from core.base.wording import counted
-from core.debates.debate import GroundTruth, rebels
+from core.debates.debate import GroundTruth
 from core.debates.scoring import DebateScore
 from core.debates.whatif.outcome import Outcome
 from core.statistics.estimates import Estimate, Hits, Unit
@@ -45,14 +45,14 @@ def debates_table(scores: Sequence[DebateScore]) -> Table:
     return Table("debates", "Debates", columns, tuple(map(_row, scores)), note)
 
 
-def debate_summary(outcome: Outcome, ground_truth: GroundTruth) -> str:
+def debate_summary(outcome: Outcome, ground_truth: GroundTruth, rebels: Set[str]) -> str:
     """A debate's score, such as `44 of 52 speakers right · 3 of 5 rebels right`."""
     if outcome.undecided and not outcome.sides:
         return f"{counted(len(outcome.labels), 'speaker')}, no sides yet"
     parts = [outcome.tally.summary]
     if outcome.collapse:  # which gets one party's rebels right for nothing
         parts.insert(0, f"Collapsed: {outcome.collapse.brief}")
-    elif scored := rebels(ground_truth) & outcome.labels.keys() & outcome.inputs.votes.keys():
+    elif scored := rebels & outcome.labels.keys() & outcome.inputs.votes.keys():
         parts.append(f"{len(scored & outcome.credited):,} of {counted(len(scored), 'rebel')} right")
     counts = {"labelled": outcome.inputs.graph.labels, "without a side": outcome.undecided}
     parts += [f"{len(speakers):,} {words}" for words, speakers in counts.items() if speakers]

@@ -16,6 +16,7 @@ from annotator.window.review.sentences.pane import SentencePane
 from annotator.window.session import Session
 from annotator.window.widgets.basics import row, wide
 from core.corpus.units import unit_of
+from core.models.review.view import Show
 from core.models.runs import ErrorsLink, Task
 
 DEBATES, SENTENCES = "debates", "sentences"
@@ -80,6 +81,7 @@ class ReviewPage(Page):
         sentences.speech_chosen.connect(lambda: self._unfold(DEBATES))
         sentences.speech_chosen.connect(debates.show_speech)
         sentences.current.searched.connect(debates.search)
+        sentences.current.changed.connect(self._choose_primary)
         sentences.edited.connect(lambda: self._use(sentences))
         sentences.edited.connect(debates.reread_labels)
         application = QApplication.instance()
@@ -144,6 +146,10 @@ class ReviewPage(Page):
         """Speakers are labelled with no prediction in view, not even those of their sentences."""
         self._is_labelling = is_labelling
         self._arrange()
+
+    def _choose_primary(self) -> None:
+        if self.debates.view:
+            self.debates.view.take_the_lead(self.sentences.current.view.show is not Show.TEACH)
 
     def _arrange(self) -> None:
         folded = SENTENCES if self._is_labelling else self._folded

@@ -53,6 +53,12 @@ def label(text: str = "", role: TextRole = "", wrap: bool = False) -> QLabel:
     return widget
 
 
+def set_role(widget: QWidget, role: TextRole | ButtonRole) -> None:
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().polish(widget)
+
+
 def tooltip(text: str) -> str:
     """Plain text as a tooltip, which Qt would otherwise read as HTML."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""

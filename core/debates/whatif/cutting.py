@@ -170,16 +170,14 @@ def debate_picture(study: Study, request: FigureRequest) -> DebatePicture:
     entry = next(it for it in listed_debates(study) if it.key == graph.debate)
     scenario = load_work(study).named(request.scenario or "")
     setting = f"scenario “{scenario}”" if scenario else AS_TRAINED_NAME.lower()
-    summary = (
-        f"By {model_title(graph.model)}, {setting}: {debate_summary(outcome, solved.ground_truth)}"
+    truth = solved.ground_truth
+    drawn = DrawnSpeakers.of(
+        outcome.inputs, solved.names, truth, entry.corpus, request.by_true_party
     )
+    summary = debate_summary(outcome, truth, drawn.rebels)
+    caption = f"{entry.name}. By {model_title(graph.model)}, {setting}: {summary}."
     return DebatePicture(
-        outcome,
-        DrawnSpeakers.of(
-            outcome.inputs, solved.names, solved.ground_truth, entry.corpus, request.by_true_party
-        ),
-        f"{entry.name}. {summary}.",
-        (*solved.notes, *[SAMPLE_NOTICE] * study.is_sample),
+        outcome, drawn, caption, (*solved.notes, *[SAMPLE_NOTICE] * study.is_sample)
     )
 
 

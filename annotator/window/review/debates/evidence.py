@@ -220,15 +220,14 @@ class _Card(QFrame):
 
     def __init__(self, view_model: DebateViewModel, actions: Actions) -> None:
         super().__init__()
-        self._view_model = view_model
+        self._view_model, self._actions = view_model, actions
         self._words = prose.Prose(view_model)
         self._readings = {
-            reading: toggle(reading.capitalize(), partial(self._read, actions, reading), "link")
+            reading: toggle(reading.capitalize(), partial(self._read, reading), "link")
             for reading in Reading
         }
-        other = button("Someone else…", lambda: actions.redirect(self.citation), "link")
         self.setLayout(
-            column(self._words, row(*self._readings.values(), other, STRETCH, spacing=0), spacing=0)
+            column(self._words, row(*self._readings.values(), STRETCH, spacing=0), spacing=0)
         )
 
     def show_citation(self, citation: Citation) -> None:
@@ -236,12 +235,13 @@ class _Card(QFrame):
         before, name, after = citation.excerpt
         quoted = plain(before) + (name and chip(name, glow(0.6))) + plain(after)
         speaker = bold(self._view_model.name(citation.turn.speaker))
-        self._words.say(f"{speaker}: “{quoted}” {muted(self._how_it_was_read(citation))}")
+        other = self._words.link("Means someone else…", partial(self._actions.redirect, citation))
+        self._words.say(f"{speaker}: “{quoted}” {muted(self._how_it_was_read(citation))} {other}")
         for reading, each in self._readings.items():
             each.setChecked(citation.reading is reading)
 
-    def _read(self, actions: Actions, reading: Reading) -> None:
-        actions.read_as(self.citation, reading)
+    def _read(self, reading: Reading) -> None:
+        self._actions.read_as(self.citation, reading)
 
     def _how_it_was_read(self, citation: Citation) -> str:
         predicted, parts = citation.predicted, []

@@ -19,6 +19,7 @@ from annotator.window.widgets.basics import (
     bold,
     button,
     column,
+    holder,
     label,
     muted,
     paragraph,
@@ -36,6 +37,7 @@ from core.debates.predicting import predict_again, predict_stance
 
 CHECKS_AT_A_TIME = 10
 LINES_OF_QUESTION = 6
+LONGEST_LINE = 820
 
 _ANSWERS = {
     Qt.Key.Key_1: ("Support", Stance.SUPPORT),
@@ -75,15 +77,11 @@ class LabellingPage(QFrame):
             for key, (text, stance) in _ANSWERS.items()
         ]
         done = button("Done", self.finish, "primary", tip="Back to the graph (Escape).")
-        self.setLayout(
-            column(
-                row(wide(self._title), self._here),
-                *(self._why, question, self._name, wide(self._words)),
-                row(*self._answers, STRETCH, self._back, done),
-                spacing=6,
-                margin=12,
-            )
-        )
+        parts = self._why, question, self._name, wide(self._words)
+        answers = row(*self._answers, STRETCH, self._back, done)
+        sheet = holder(column(row(wide(self._title), self._here), *parts, answers, spacing=6))
+        sheet.setMaximumWidth(LONGEST_LINE)
+        self.setLayout(row(sheet, margin=12))
 
     def label_speakers(self) -> None:
         study, editor = self._session.study, self._view_model.editor

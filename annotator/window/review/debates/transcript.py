@@ -34,7 +34,7 @@ from core.debates.whatif.scenarios import Reading
 from core.models.review.reading import document_sentences
 from core.models.review.view import ListedSentence
 
-PAGE = 12_000
+PAGE = 7_000
 """Characters on view at a time. Laying out a whole debate would stall the window."""
 
 

@@ -26,6 +26,7 @@ from annotator.window.widgets.basics import (
     label,
     muted,
     row,
+    set_role,
     tooltip,
     wide,
 )
@@ -90,6 +91,10 @@ class DebateView(QWidget):
         view_model.moved.connect(self._show_summary)
         view_model.changed.connect(self._follow)
         view_model.changed.emit()
+
+    def take_the_lead(self, is_leading: bool) -> None:
+        """Say whether the page's one primary button is on this side."""
+        set_role(self._check, "primary" if is_leading else "")
 
     def choose(self, speaker: str) -> None:
         self.view_model.go_to(self.view_model.editor.debate, speaker)
@@ -166,7 +171,11 @@ class DebateView(QWidget):
     def _show_summary(self) -> None:
         view_model = self.view_model
         self._summary.setText(
-            debate_summary(view_model.outcome, view_model.editor.transcript.ground_truth)
+            debate_summary(
+                view_model.outcome,
+                view_model.editor.transcript.ground_truth,
+                view_model.drawn.rebels,
+            )
         )
 
     def _follow(self) -> None:

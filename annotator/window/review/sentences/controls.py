@@ -13,7 +13,7 @@ from annotator.window.review.sentences import wording
 from annotator.window.review.sentences.feed import CurrentView
 from annotator.window.review.sentences.filters import ValueBox
 from annotator.window.session import Session
-from annotator.window.widgets.basics import STRETCH, button, column, label, row, tooltip, wide
+from annotator.window.widgets.basics import button, column, label, row, tooltip, wide
 from core.base.errors import Refusal
 from core.coding.standards.gold import STANDARD_NAMES, definition
 from core.corpus.searching import typed_slice
@@ -66,10 +66,11 @@ class ViewControls(QWidget):
         self._close_news = Lookup(session, closest_news, self.show_debate, "slow")
         tip = "The articles that are on this debate's subject (Ctrl+Shift+N)"
         self.news = button("News on this", self.list_news, "link", tip)
+        self._how = label(role="muted", wrap=True)
         self._fault = label("", "warning", wrap=True)
         self._fault.hide()
         first = row(self._tabs, wide(self._search), menu, spacing=6)
-        second = row(self._show, self._standard, self.news, STRETCH, switches, spacing=6)
+        second = row(self._show, self._standard, self.news, wide(self._how), switches, spacing=6)
         self.setLayout(column(first, self._fault, second, spacing=4))
 
     def show_view(self) -> None:
@@ -78,6 +79,7 @@ class ViewControls(QWidget):
             self._search.setText(view.slice.query)
             self._show_fault("")
         self._query = view.slice.query
+        self._how.setText(wording.how_to_teach(status.question) * (view.show is Show.TEACH))
         self._tabs.setTabText(0, f"{status.question.noun.title()}s")
         with QSignalBlocker(self._tabs):
             self._tabs.setCurrentIndex(1 if view.show.needs_gold else 2 * (view.show is Show.TEACH))

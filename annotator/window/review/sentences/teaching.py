@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from annotator.window.review.sentences import wording
 from annotator.window.session import Session
 from annotator.window.widgets.basics import (
-    STRETCH,
     button,
     column,
     holder,
     label,
     row,
     scrolling,
+    set_role,
     tooltip,
     wide,
 )
@@ -33,7 +33,7 @@ from core.models.review.view import Show, View
 from core.predicting import predict
 from core.tables.results import Plot
 
-CURVE_HEIGHT, MOVES_HEIGHT = 150, 110
+CURVE_HEIGHT = 140
 
 Move = tuple[tuple[str, str], int]
 
@@ -51,7 +51,7 @@ class TrainingBar(QWidget):
         self._view = View()
         self._outcome = ""
         self._question = Question(())
-        self._fresh, self._stale = label(role="small", wrap=True), Line("warning")
+        self._fresh, self._stale = label(wrap=True), Line("warning")
         self._changes = button("List changes", self.changes_wanted.emit, "link")
         self._changes.hide()
         self._main = button("Use the main model", self.main_wanted.emit, "link")
@@ -70,6 +70,8 @@ class TrainingBar(QWidget):
         corrections = counted(status.corrections, "correction")
         model = f"Main model: {status.model}" if status.model else "No model yet"
         self._fresh.setText(self._outcome or f"{model} · {corrections}")
+        set_role(self._fresh, "" if self._outcome else "small")
+        set_role(self._retrain, "primary" if view.show is Show.TEACH else "")
         has_others = any(it.name and it == it.for_browsing() for it in status.choices)
         whose = (
             f"Predictions by {on_view.name or status.model}"
@@ -100,6 +102,7 @@ class TrainingBar(QWidget):
     def _show_outcome(self, retraining: Retraining) -> None:
         self._outcome = wording.outcome(retraining)
         self._fresh.setText(self._outcome)
+        set_role(self._fresh, "")
         self._changes.setVisible(retraining.changed > 0)
         self._session.notify(wording.announcement(retraining, self._question))
         self.retrained.emit(retraining)
@@ -121,19 +124,19 @@ class TeachingProgress(QWidget):
         self._asked: object = None
         self._plot: PlotView | None = None
         self._slot = column()
-        self._about = label(wording.how_to_teach(self._question), "small", wrap=True)
+        self._about = label(role="small", wrap=True)
         self._scores = label(wrap=True)
         fields: list[Field[Move]] = [
             Field("From", lambda move: marked(self._question, move[0][0]), stretch=True),
             Field("To", lambda move: marked(self._question, move[0][1]), stretch=True),
-            Field(f"{self._question.noun.title()}s", lambda move: f"{move[1]:,}", numeric=True),
+            Field("Moved", lambda move: f"{move[1]:,}", numeric=True),
         ]
         self._moves = RecordTable("Moved labels", fields)
         self._moves.clicked.connect(self._list_move)
         self._moves.opened.connect(self._list_move)
-        self._curve = holder(column(self._slot, self._about, spacing=2))
-        self._moves.setMinimumHeight(MOVES_HEIGHT)
-        parts = self._scores, self._curve, wide(self._moves, 100), STRETCH
+        self._curve = holder(self._slot)
+        parts = self._scores, wide(row(wide(self._curve, 4), wide(self._moves, 3))), self._about
+        self._moves.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setLayout(column(scrolling(holder(column(*parts, spacing=4)), "Progress")))
         self.setFocusProxy(self._moves)
         self.show_retraining(None)
@@ -145,11 +148,10 @@ class TeachingProgress(QWidget):
     def show_listing(self, listing: Listing) -> None:
         """The curve is drawn again after each retrain, and not after each label."""
         self._view, self._question = listing.view, listing.question
-        self._curve.setVisible(listing.view.show is Show.TEACH)
-        if (
-            listing.view.show is Show.TEACH
-            and (asked := (listing.run_id, listing.standard)) != self._asked
-        ):
+        is_teaching = listing.view.show is Show.TEACH
+        for part in self._curve, self._about:
+            part.setVisible(is_teaching)
+        if is_teaching and (asked := (listing.run_id, listing.standard)) != self._asked:
             self._asked = asked
             model, standard = listing.view.model, listing.standard
             self._session.ask(learning_curve, model, standard, on_done=self._draw, worker="curve")

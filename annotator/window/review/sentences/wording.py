@@ -174,13 +174,13 @@ def how_to_teach(question: Question) -> str:
     return question.unit.reword(
         f"{how} for each sentence, also where the model is right. "
         + "Skip any of which this question is not asked. " * bool(question.asked_if)
-        + "Retrain after about 25: that draws the learning curve, and chooses the next sentences."
+        + "Retrain after about 25."
     )
 
 
 def about_curve(curve: LearningCurve, question: Question) -> str:
     if not curve.scores:
-        return how_to_teach(question)
+        return "Retraining draws the learning curve here."
     if curve.standard:
         scored = counted(curve.sentences, question.noun)
         held_out = (

@@ -1,8 +1,8 @@
 """How a speaker is drawn. Every fact has a shape of its own, so that none rests on colour."""
 
 import math
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap
@@ -18,8 +18,7 @@ REACH = 13
 """How many pixels a ring, rays or a pin can stand out from the mark."""
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     side: Side | None
     """None draws a grey mark, for a speaker without a side or for the legend."""
     is_wrong: bool = False

@@ -126,6 +126,8 @@ def test_a_link_shows_its_words_and_flips_its_speakers_past_its_tipping_point(sh
     )
     assert "If weakened below its tipping point of 1.20, Bob and Cy would flip." in reading(shell)
 
+    assert named(shell, "Evidence").horizontalScrollBar().maximum() == 0
+
     steps = drag(named(shell, "Strength of the link"), 1.25, 1.15)
     assert [labels(shell)["Bob"] for _ in steps] == [FOR, AGAINST]
     click(shell, "Restore")
@@ -195,7 +197,7 @@ def test_corrections_change_the_graph_at_once_and_can_be_withdrawn(shell, answer
     assert labels(shell)["Bob"] is FOR
 
     answer("one_of", "Di")
-    click(shell, "Someone else…")
+    follow_link(shell, "Means someone else…")
     assert "Corrected to mean Di." in reading(shell)
     assert labels(shell)["Bob"] is AGAINST
 

@@ -189,7 +189,9 @@ class Menus:
         yield _debate(
             "Check the Accuracy",
             labelling.check,
-            applies=lambda: any(it.scored < it.speakers for it in editor.debates),
+            applies=lambda: (
+                model.outcome.sides and any(it.scored < it.speakers for it in editor.debates)
+            ),
         )
         yield _debate("Withdraw This Debate's Labels…", labelling.withdraw, applies=self._labelled)
         yield _debate(

@@ -234,7 +234,7 @@ class ScoreLine(QWidget):
         debates = f"{size:,} opened" if has_unopened else f"all {counted(size, 'debate')}"
         here = muted(f"this debate {_share(view_model.outcome.tally)}")
         overall = muted(f"{debates} {_share(everywhere.tally) if everywhere else '…'}")
-        measure = muted("Accuracy" if view_model.outcome.inputs.has_votes else "Labels kept")
+        measure = muted("Accuracy" if view_model.outcome.inputs.has_votes else "Sides kept")
         solid = coloured("━", QColor(colours.accent))
         key = f"{measure} &nbsp;{solid} {here}" + f" &nbsp;┈ {overall}" * (size > 1)
         self._key.setText(key if view_model.outcome.sides else "")

@@ -28,7 +28,6 @@ _ABOUT_MODES = {
     "Errors": "Where the model differs from a gold standard, the most confident first.",
     "Teach": "Label what nobody has labelled, and retrain the model.",
 }
-_DOCUMENT = "This document"
 
 
 class ViewControls(QWidget):
@@ -90,13 +89,12 @@ class ViewControls(QWidget):
         """Offer the mode's lists: for browsing, the debate's too, and any close news."""
         current, view = self._current, self._current.view
         options: dict[object, str] = {}
-        is_browsing = self._tabs.currentIndex() == 0
-        if is_browsing:
-            options |= {it: it.name for it in (current.debate, current.speaker) if it}
+        if self._tabs.currentIndex() == 0 and current.speaker:
+            options = {current.debate: "The whole debate", current.speaker: current.speaker.name}
         chosen: object = view.spoken or view.show
         if view.near or view.document is not None:
             chosen = None
-            options[None] = f"News on {view.near.name}" if view.near else _DOCUMENT
+            options[None] = "News on this debate" if view.near else "This document"
         options |= wording.show_names(view, current.status).items()
         self._show.show_values(options.items(), chosen)
         self._show.setVisible(view.show is not Show.TEACH)

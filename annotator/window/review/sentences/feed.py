@@ -85,9 +85,12 @@ class CurrentView(QObject):
 
     def follow(self, debate: Spoken, speaker: Spoken) -> None:
         """A list about a debate or a speaker moves on with the other side. Any other stays."""
+        is_waiting_for_one = self.debate is None and self.view == View()
         self.debate, self.speaker = debate, speaker
         if not self._has_listed:
             self.view = View(spoken=debate)
+        elif is_waiting_for_one:
+            self.browse()
         elif (view := self._following(self.view)) != self.view:
             self.show(view)
         self.followed.emit()

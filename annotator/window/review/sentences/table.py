@@ -331,7 +331,8 @@ class SentenceTable(RecordTable[int]):
 
     def _spare_the_text(self) -> None:
         labels = sum(map(self.columnWidth, (SPEAKER, *range(BEFORE, SURE))))
-        self.setColumnHidden(SURE, self.width() - labels < ROOM_FOR_TEXT)
+        is_tight = self.width() - labels < ROOM_FOR_TEXT
+        self.setColumnHidden(SURE, is_tight or self.isColumnHidden(PREDICTED))
 
     def _fit_labels(self, question: Question) -> None:
         """Long names are cut short, to leave room for the text."""

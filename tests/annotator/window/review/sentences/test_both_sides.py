@@ -74,7 +74,7 @@ def test_the_list_is_of_the_chosen_debate_or_speaker_and_errors_are_one_click_aw
     press(shell, "Ctrl+]")
     assert words_listed(shell) == said(shell)
     click_speaker(shell, next(iter(labels(shell))))
-    choose(shell, "Show", named(shell, "Debate").currentText())
+    choose(shell, "Show", "The whole debate")
     assert words_listed(shell) == said(shell)
 
 

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from annotator.window.launch import new_shell
 from annotator.window.review.page import ReviewPage
+from annotator.window.review.sentences.feed import STEP
 from annotator.window.review.sentences.table import SentenceTable
 from annotator.window.shell import Shell
 from benchmarks.harness import Measure, real_study, scratch
@@ -98,7 +99,8 @@ class User:
     def filter(self, view: View) -> None:
         model = self.table.sentences
         self._clock.turn(partial(self._page.sentences.current.show, view))
-        self._clock.wait_while(lambda: model.listing.view != view or not model.listing.is_whole)
+        self._clock.wait_while(lambda: model.listing.view != view)
+        self._clock.wait_while(lambda: not model.listing.is_whole and model.rowCount() <= STEP)
         self.scroll(3)
 
     def correct(self, count: int) -> None:

@@ -322,11 +322,10 @@ def export_debate_figure(
     *,
     progress: Progress = silent,
 ) -> str:
-    """Write the figure, and say so. Its caption and cautions follow, a line each."""
+    """Write the figure, and say so. Its caption follows on a line of its own."""
     picture = cutting.debate_picture(study, request)
     drawing = partial(debate_figure.draw_debate, picture)
-    written = export_figure(study, drawing, path, size, has_notice=True)
-    return "\n".join([written, f"Caption: {picture.caption}", *picture.cautions])
+    return f"{export_figure(study, drawing, path, size)}\nCaption: {picture.caption}"
 
 
 def export_view(study: Study, view: View, path: Path, progress: Progress = silent) -> int:

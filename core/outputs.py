@@ -71,15 +71,13 @@ def export_table(study: Study, table: Table, path: Path, *, progress: Progress =
     return f"Wrote {path}."
 
 
-def export_figure(
-    study: Study, drawing: Drawing, path: Path, size: FigureSize, *, has_notice: bool = False
-) -> str:
-    """Write a figure. The sample's gets a notice, unless the drawing itself `has_notice`."""
+def export_figure(study: Study, drawing: Drawing, path: Path, size: FigureSize) -> str:
+    """Write a figure. The sample's gets a notice."""
     format = path.suffix.lower().removeprefix(".")
     if format not in FIGURE_FORMATS:
         endings = listed((f".{each}" for each in FIGURE_FORMATS), conjunction="or")
         raise Refusal(f"{path} names no format for a figure. End it with {endings}.")
-    notice = SAMPLE_NOTICE if study.is_sample and not has_notice else ""
+    notice = SAMPLE_NOTICE if study.is_sample else ""
     with export_file(study, path) as draft:
         draft.write_bytes(figure_bytes(drawing, format, size, notice))
     return f"Wrote {path}."

@@ -3,6 +3,7 @@
 The speakers of a study stand in one random order. The sample is the longest start of that order,
 among those whose side is predicted, in which everyone has been checked. So it stays random when
 more debates get sides: their speakers have to be checked before any later check counts again.
+The interval is the exact hypergeometric one, so it closes once everyone is checked.
 """
 
 import hashlib

@@ -2,11 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QSizePolicy, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QSplitter, QWidget
 
-from annotator.window import theme
 from annotator.window.commands import EDIT, REDO, UNDO, Command
 from annotator.window.keyboard import KeepTyping
 from annotator.window.memory import remember_splitter, settings
@@ -14,33 +11,12 @@ from annotator.window.pages import Page
 from annotator.window.review.debates.pane import DebatePane
 from annotator.window.review.sentences.pane import SentencePane
 from annotator.window.session import Session
-from annotator.window.widgets.basics import row, wide
+from annotator.window.widgets.basics import button, row, wide
 from core.corpus.units import unit_of
 from core.models.review.view import Show
 from core.models.runs import ErrorsLink, Task
 
 DEBATES, SENTENCES = "debates", "sentences"
-
-
-class FoldStrip(QAbstractButton):
-    """Stands in the place of a side that is folded away, and brings it back."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
-
-    def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().height() + 2, 0)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.colours().selection))
-            painter.setPen(QColor(theme.colours().text))
-            painter.translate(0, self.height())
-            painter.rotate(-90)
-            upright = QRectF(0, 0, self.height(), self.width())
-            painter.drawText(upright, Qt.AlignmentFlag.AlignCenter, self.text())
 
 
 class ReviewPage(Page):
@@ -49,10 +25,13 @@ class ReviewPage(Page):
         self._folded_key = f"review/folded/{session.study.uid}"
         self._folded = str(settings().value(self._folded_key, ""))
         self._is_labelling = False
-        self._strips = {DEBATES: FoldStrip(), SENTENCES: FoldStrip()}
         self._folds = {
             DEBATES: self._folding(DEBATES, "F3"),
             SENTENCES: self._folding(SENTENCES, "F4"),
+        }
+        self._strips = {
+            side: button(arrow, self._folds[side].run, tip="Show both sides")
+            for side, arrow in ((DEBATES, "›"), (SENTENCES, "‹"))
         }
         self.debates = debates = DebatePane(session, self._folds[SENTENCES])
         self.sentences = sentences = SentencePane(session, self._folds[DEBATES])
@@ -68,8 +47,9 @@ class ReviewPage(Page):
         self.setLayout(layout)
         KeepTyping(debates)
 
-        for side, strip in self._strips.items():
-            strip.clicked.connect(self._folds[side].run)
+        for strip in self._strips.values():
+            strip.setAccessibleName("Show both sides")
+            strip.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
         debates.moved.connect(sentences.current.follow)
         debates.chosen.connect(sentences.current.list_spoken)
         debates.sentence_chosen.connect(sentences.show_in_document)
@@ -92,8 +72,6 @@ class ReviewPage(Page):
         self.debates.refresh()
         if not self.debates.has_debates:
             self.sentences.current.forget_debate()
-        self._strips[DEBATES].setText("Show the debates")
-        self._strips[SENTENCES].setText(f"Show the {unit_of(self.session.study).noun}s")
         self._arrange()
         self.sentences.refresh()
 

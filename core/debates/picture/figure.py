@@ -4,13 +4,14 @@ The figure has only the graph and its key. A paper sets its own caption, so that
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from core.base.errors import Refusal
+from core.base.wording import SAMPLE_NOTICE
 from core.debates.debate import Side
 from core.debates.graph import LinkKind
 from core.debates.picture.layout import (
@@ -22,7 +23,7 @@ from core.debates.picture.layout import (
     tick_text,
 )
 from core.debates.picture.name_places import NameSpots
-from core.debates.whatif.outcome import Outcome, SpeakerResult
+from core.debates.whatif.outcome import Outcome
 from core.statistics.bootstrap import Floats
 
 if TYPE_CHECKING:
@@ -54,13 +55,15 @@ class DebatePicture:
     outcome: Outcome
     drawn: DrawnSpeakers
     caption: str
-    cautions: tuple[str, ...]
+    """With every caution."""
+    is_sample: bool
 
 
 def draw_debate(picture: DebatePicture, figure: "Figure") -> None:
     sheet, outcome, drawn = Sheet(figure), picture.outcome, picture.drawn
     line = _LINE
-    top = _MARGIN + (line + 3) * any(drawn.lanes)
+    notice = len(sheet.wrapped(SAMPLE_NOTICE, sheet.width)) * picture.is_sample  # added on export
+    top = _MARGIN + notice * (line + 3) + (line + 3) * any(drawn.lanes)
     bottom = _draw_key(sheet, picture) - 2 * line - 9
     if (lack := least_height(drawn.lanes, line + 2) - (bottom - top)) > 0:
         needed = math.ceil((sheet.height + lack) * _CM_PER_PIXEL)
@@ -79,7 +82,7 @@ def draw_debate(picture: DebatePicture, figure: "Figure") -> None:
         _draw_axis(sheet, layout, left, top, bottom)
     _draw_links(sheet, outcome, points)
     for it, point, radius in zip(outcome.results.values(), points, layout.radii, strict=True):
-        _draw_mark(sheet, point, radius, it.side, _facts(it, drawn))
+        _draw_mark(sheet, point, radius, it.side, drawn.facts(it))
 
     lanes = {it.party: (left, top + it.top, left + width, top + it.bottom) for it in layout.lanes}
     spots = NameSpots(
@@ -96,11 +99,6 @@ def draw_debate(picture: DebatePicture, figure: "Figure") -> None:
         sheet.write(x, y, name, ha="center", bbox=paper, zorder=6, gid=f"{NAME_ID}{place}")
         if spot.leader:
             sheet.axes.plot(spot.leader[::2], spot.leader[1::2], color=INK, lw=0.4, zorder=5)
-
-
-def _facts(result: SpeakerResult, drawn: DrawnSpeakers) -> list[str]:
-    groups = {"rebel": drawn.rebels, "no vote": drawn.non_voters}
-    return result.marks + [fact for fact, group in groups.items() if result.speaker in group]
 
 
 class Sheet:
@@ -177,7 +175,7 @@ def _key_entries(picture: DebatePicture) -> Iterator[tuple[str, Side | None, lis
         yield "no side", None, []
     if len({node.speeches for node in outcome.inputs.graph.nodes}) > 1:
         yield _LARGER, None, []
-    facts = {fact for it in outcome.results.values() for fact in _facts(it, picture.drawn)}
+    facts = {fact for it in outcome.results.values() for fact in picture.drawn.facts(it)}
     for fact in sorted(facts, reverse=True):
         yield ("moved from the text's side" if fact == "moved" else fact), None, [fact]
     if outcome.strengths[LinkKind.REFERENCE].any():
@@ -243,7 +241,7 @@ def _draw_links(sheet: Sheet, outcome: Outcome, points: Floats) -> None:
 
 
 def _draw_mark(
-    sheet: Sheet, centre: Floats, radius: float, side: Side | None, facts: Sequence[str]
+    sheet: Sheet, centre: Floats, radius: float, side: Side | None, facts: Collection[str]
 ) -> None:
     shape, scale = ("s", 0.9) if side is Side.OPPOSE else ("o", 1.0)
     outer = radius + 2.4 * ("wrong" in facts)

@@ -12,7 +12,7 @@ from core.base.wording import shortened
 from core.debates.debate import CONVOTE, GroundTruth, rebels
 from core.debates.graph import SpeakerNode, pair
 from core.debates.names import ENDINGS, TITLES
-from core.debates.whatif.outcome import DebateInputs, Outcome
+from core.debates.whatif.outcome import DebateInputs, Outcome, SpeakerResult
 from core.statistics.bootstrap import Floats
 
 MOST_HUBS = 4
@@ -74,6 +74,11 @@ class DrawnSpeakers:
             ),
             tuple(who for who, n in links.most_common(MOST_HUBS) if n >= FEWEST_LINKS_OF_A_HUB),
         )
+
+    def facts(self, result: SpeakerResult) -> frozenset[str]:
+        """What a speaker's mark shows, besides their side."""
+        groups = ("rebel", self.rebels), ("no vote", self.non_voters)
+        return frozenset(result.marks + [fact for fact, group in groups if result.speaker in group])
 
     def who_matters(self, outcome: Outcome, first: Iterable[str] = ()) -> list[int]:
         """The indexes of the speakers to name even in a crowded graph, the most important first."""

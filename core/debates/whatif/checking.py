@@ -1,4 +1,8 @@
-"""Scoring the user's strengths against the trained ones, on debates that they have not opened."""
+"""Scoring the user's strengths against the trained ones, on debates that they have not opened.
+
+A debate counts as opened once it was shown on Review, solved by `aisle cut` or drawn as a figure,
+and so do its copies. Aisle can't know what a user has worked out from an exported table.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass

@@ -176,9 +176,8 @@ def debate_picture(study: Study, request: FigureRequest) -> DebatePicture:
     )
     summary = debate_summary(outcome, truth, drawn.rebels)
     caption = f"{entry.name}. By {model_title(graph.model)}, {setting}: {summary}."
-    return DebatePicture(
-        outcome, drawn, caption, (*solved.notes, *[SAMPLE_NOTICE] * study.is_sample)
-    )
+    notes = *solved.notes, *[SAMPLE_NOTICE] * study.is_sample
+    return DebatePicture(outcome, drawn, " ".join([caption, *notes]), study.is_sample)
 
 
 def chosen_speaker_rows(

@@ -180,22 +180,21 @@ class Actions:
     def save_graph(self) -> None:
         """Export the graph with the lanes that are on view, and offer its caption."""
         with on_first_use():
-            from core.debates.whatif.cutting import FigureRequest
+            from core.debates.whatif.cutting import FigureRequest, debate_picture
 
         def report(said: str) -> None:
-            written, _, caption = said.partition("\n")
-            self._view_model.session.notify(written)
-            dialogs.report(self._parent, "Export the figure", "To go with the figure", caption)
+            session.notify(said.splitlines()[0])
 
-        view_model, editor = self._view_model, self._view_model.editor
+        view_model = self._view_model
+        session, editor = view_model.session, view_model.editor
         view_model.finish()
         request = FigureRequest(
             editor.debate, editor.work.current, editor.model, view_model.by_true_party
         )
-        if target := dialogs.figure_target(self._parent, f"debate {editor.debate}"):
-            view_model.session.run(
-                "Exporting", export_debate_figure, request, *target, on_done=report
-            )
+        with session.guard():
+            text = debate_picture(session.study, request).caption
+            if target := dialogs.figure_target(self._parent, f"debate {editor.debate}", text=text):
+                session.run("Exporting", export_debate_figure, request, *target, on_done=report)
 
     @property
     def _scenario(self) -> str:

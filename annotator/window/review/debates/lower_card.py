@@ -151,11 +151,8 @@ class Reasons(QWidget):
     def _reason(self, pull: Pull) -> str:
         view_model, speaker = self._view_model, self._view_model.selection.speaker
         if pull.kind is None:
-            return (
-                "Their imported score"
-                if view_model.editor.run.model.is_imported
-                else "Their own text"
-            )
+            is_imported = view_model.editor.run.model.is_imported
+            return "Their imported score" if is_imported else "Their own text"
         if pull.kind is LinkKind.MOVER:
             return prose.mover_pull(view_model, speaker)
         if pull.other is None:

@@ -21,6 +21,7 @@ from core.debates.whatif.outcome import SpeakerResult
 
 PREDICTED_PARTY_COLUMN, SIDE_COLUMN, SECOND_SIDE_COLUMN = 2, 3, 4
 LONGEST_HEADING = 14  # of a model's name, to leave room for the speakers'
+MARKS = "wrong", "flipped", "pinned", "labelled", "rebel", "moved"
 WORDY_COLUMNS = 1, 2, 6
 FIGURE_COLUMNS = 7, 8, 9
 """These describe only the first model, and are hidden when a second one is shown."""
@@ -106,29 +107,23 @@ class SpeakerTable(FittedTable[SpeakerResult]):
         """The party that the model predicted, without any correction, as in the exports."""
         return self._view_model.outcome.inputs.predicted_parties.get(result.speaker) or ""
 
-    def _is_rebel(self, result: SpeakerResult) -> bool:
-        return result.speaker in self._view_model.drawn.rebels
+    def _facts(self, result: SpeakerResult) -> list[str]:
+        return [it for it in MARKS if it in self._view_model.drawn.facts(result)]
 
     def _marks(self, result: SpeakerResult) -> str:
-        return ", ".join(result.marks + ["rebel"] * self._is_rebel(result))
+        return ", ".join(self._facts(result))
 
-    def _urgency(self, it: SpeakerResult) -> list[bool]:
-        facts = it.is_wrong, it.is_flipped, it.is_pinned, self._is_rebel(it), it.is_moved
-        return [not fact for fact in facts]
+    def _urgency(self, result: SpeakerResult) -> list[int]:
+        return [*map(MARKS.index, self._facts(result)), len(MARKS)]
 
     def _margin(self, result: SpeakerResult) -> float:
         margin = (self._view_model.margins or {}).get(result.speaker)
         return margin.cost if margin else math.inf
 
     def _margin_text(self, result: SpeakerResult) -> str:
-        margin = self._margin(result)
-        return (
-            ""
-            if result.is_fixed or not result.side
-            else "…"
-            if margin == math.inf
-            else f"{margin:.2f}"
-        )
+        if result.is_fixed or not result.side:
+            return ""
+        return "…" if (margin := self._margin(result)) == math.inf else f"{margin:.2f}"
 
 
 def _text_field(title: str, text: Callable[[SpeakerResult], str]) -> Field[SpeakerResult]:

@@ -93,6 +93,8 @@ class CurrentView(QObject):
             self.browse()
         elif (view := self._following(self.view)) != self.view:
             self.show(view)
+        else:
+            self.view = view  # whose names may have been edited
         self.followed.emit()
 
     def forget_debate(self) -> None:

@@ -140,23 +140,15 @@ class SentenceModel(RecordModel[int]):
         self, title: str, label_of: Callable[[ListedSentence], str | None]
     ) -> Field[int]:
         def colour(sentence: ListedSentence) -> QColor | None:
-            label = label_of(sentence)
-            return (
-                label_colour(self._question, label)
-                if label and not self._question.is_multiple
-                else None
-            )
+            question, label = self._question, label_of(sentence)
+            return label_colour(question, label) if label and not question.is_multiple else None
 
         def full_name(sentence: ListedSentence) -> str:
             return self._question.name_of(label_of(sentence) or "")
 
         def text(sentence: ListedSentence) -> str:
-            question, label = self._question, label_of(sentence)
-            return (
-                question.short_name(label or "")
-                if question.is_multiple
-                else marked(question, label)
-            )
+            question, label = self._question, label_of(sentence) or ""
+            return question.short_name(label) if question.is_multiple else marked(question, label)
 
         return Field(
             title, self._reading(text), colour=self._reading(colour), tip=self._reading(full_name)

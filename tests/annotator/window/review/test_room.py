@@ -81,7 +81,7 @@ def test_one_side_folds_at_a_time_and_stays_folded(review, sample):
 
     shell = review(sample)
     assert shell.view.page.sentences.isHidden()
-    click(shell, "Show the sentences")
+    click(shell, "‹")
     assert shell.view.page.sentences.isVisible()
     press(shell, "F4", "Ctrl+F")
     assert named(shell, "Search").hasFocus()

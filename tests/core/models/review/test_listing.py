@@ -160,7 +160,7 @@ def test_a_word_in_common_does_not_make_news_close(study):
         add_debate(study, RecordedDebate(Debate(key, "Council", (speech,)), GroundTruth({}, {})))
 
     add("tax", "Taxes, taxes, taxes and more taxes ruin farmers. Taxes are high.")
-    add_articles(study, [Article("b", "Choirs, choirs, choirs and choirs sing. Choirs charm farmers.")])
+    add_articles(study, [Article("b", "Choirs, choirs and choirs sing. Choirs charm farmers.")])
     assert listed(study, View(near=Spoken("tax"))) == []
 
     add_articles(study, [Article("c", "Farmers marched against high taxes.")])

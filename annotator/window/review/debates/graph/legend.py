@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from annotator.window import theme
@@ -23,8 +23,8 @@ LINES = 2
 Sample = Callable[[QPainter, QPointF], None]
 
 
-def _mark(mark: Mark, radius: float = 4) -> Sample:
-    return partial(mark.paint, radius=radius)
+def _fact(fact: str, radius: float = 4) -> Sample:
+    return partial(Mark(None, frozenset([fact])).paint, radius=radius)
 
 
 def _follower(painter: QPainter, centre: QPointF) -> None:
@@ -37,17 +37,16 @@ def _line(kind: LinkKind, is_severed: bool, painter: QPainter, centre: QPointF) 
     painter.drawLine(centre - QPointF(9, 0), centre + QPointF(9, 0))
 
 
+_SIDES = {Side.SUPPORT: "supports", Side.OPPOSE: "opposes", None: "no side"}
 SYMBOLS: dict[str, Sample] = {
-    "supports": _mark(Mark(Side.SUPPORT)),
-    "opposes": _mark(Mark(Side.OPPOSE)),
-    "no side": _mark(Mark(None)),
-    "labelled": _mark(Mark(None, is_labelled=True), radius=5),
-    "wrong": _mark(Mark(None, is_wrong=True)),
-    "rebel": _mark(Mark(None, is_rebel=True), radius=3),
-    "no vote": _mark(Mark(None, is_non_voter=True)),
-    "moved by links": _mark(Mark(None, is_moved=True)),
-    "flipped": _mark(Mark(None, is_flipped=True), radius=2.5),
-    "pinned": _mark(Mark(None, is_pinned=True)),
+    **{name: partial(Mark(side).paint, radius=4) for side, name in _SIDES.items()},
+    "labelled": _fact("labelled", radius=5),
+    "wrong": _fact("wrong"),
+    "rebel": _fact("rebel", radius=3),
+    "no vote": _fact("no vote"),
+    "moved by links": _fact("moved"),
+    "flipped": _fact("flipped", radius=2.5),
+    "pinned": _fact("pinned"),
     "would flip too": _follower,
     "reference": partial(_line, LinkKind.REFERENCE, False),
     "similar": partial(_line, LinkKind.SIMILARITY, False),
@@ -56,8 +55,10 @@ SYMBOLS: dict[str, Sample] = {
 
 
 class Legend(QWidget):
-    def __init__(self, font: QFont) -> None:
+    def __init__(self) -> None:
         super().__init__()
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * 0.9)
         self.setFont(font)
         self.setAccessibleName("Legend")
         self.setFixedHeight(LINES * (self.fontMetrics().height() + 2))
@@ -88,17 +89,8 @@ class Legend(QWidget):
 
 def _symbols(scene: Scene) -> Iterator[str]:
     for mark in set(scene.marks):
-        facts = {
-            {Side.SUPPORT: "supports", Side.OPPOSE: "opposes", None: "no side"}[mark.side]: True,
-            "labelled": mark.is_labelled,
-            "wrong": mark.is_wrong,
-            "rebel": mark.is_rebel,
-            "no vote": mark.is_non_voter,
-            "moved by links": mark.is_moved,
-            "flipped": mark.is_flipped,
-            "pinned": mark.is_pinned,
-        }
-        yield from (text for text, is_so in facts.items() if is_so)
+        yield _SIDES[mark.side]
+        yield from ("moved by links" if fact == "moved" else fact for fact in mark.facts)
     if scene.followers:
         yield "would flip too"
     for stroke in {edge.stroke for edge in (*scene.background, *scene.foreground)}:

@@ -10,9 +10,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap
 from annotator.window import theme
 from core.coding.codebook.labels import Coarse, Meaning
 from core.debates.debate import Side
-from core.debates.picture.layout import DrawnSpeakers
 from core.debates.picture.name_places import Box
-from core.debates.whatif.outcome import SpeakerResult
 
 REACH = 13
 """How many pixels a ring, rays or a pin can stand out from the mark."""
@@ -21,47 +19,36 @@ REACH = 13
 class Mark(NamedTuple):
     side: Side | None
     """None draws a grey mark, for a speaker without a side or for the legend."""
-    is_wrong: bool = False
-    is_moved: bool = False
-    is_flipped: bool = False
-    is_pinned: bool = False
-    is_rebel: bool = False
-    is_non_voter: bool = False
-    is_labelled: bool = False
-
-    @classmethod
-    def of(cls, it: SpeakerResult, drawn: DrawnSpeakers) -> "Mark":
-        lasting = it.speaker in drawn.rebels, it.speaker in drawn.non_voters, it.is_labelled
-        return cls(it.side, it.is_wrong, it.is_moved, it.is_flipped, it.is_pinned, *lasting)
+    facts: frozenset[str] = frozenset()
 
     def paint(self, painter: QPainter, centre: QPointF, radius: float) -> None:
         colours = theme.colours()
         paper, ink = QColor(colours.surface), QColor(colours.text)
-        outer = radius + (2.6 if self.is_wrong else 0)
-        if self.is_flipped:
+        outer = radius + (2.6 if "wrong" in self.facts else 0)
+        if "flipped" in self.facts:
             _rays(painter, centre, outer + 2.5)
-        if self.is_wrong:
+        if "wrong" in self.facts:
             self._shape(painter, centre, outer, paper, QPen(ink, 1.4))
         fill = theme.colour_of(self.side) if self.side else QColor(colours.muted)
-        if self.is_non_voter:
+        if "no vote" in self.facts:
             self._shape(painter, centre, radius - 0.4, paper, QPen(fill, 1.4))
         else:
             self._shape(painter, centre, radius + 0.4, fill, QPen(paper, 0.8))
-        if self.is_moved:
+        if "moved" in self.facts:
             end = QPointF(radius, -radius) * 0.75
-            slash = fill if self.is_non_voter else paper
+            slash = fill if "no vote" in self.facts else paper
             painter.setPen(QPen(slash, max(1.4, radius * 0.3), c=Qt.PenCapStyle.FlatCap))
             painter.drawLine(centre - end, centre + end)
-        if self.is_labelled:
+        if "labelled" in self.facts:
             painter.setPen(QPen(paper, 1.2))
             painter.setBrush(ink)
             painter.drawEllipse(centre, radius / 2, radius / 2)
-        if self.is_rebel:
+        if "rebel" in self.facts:
             tip = centre + QPointF(0, outer + 0.5)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(ink)
             painter.drawPolygon([tip, tip + QPointF(-3.5, 5), tip + QPointF(3.5, 5)])
-        if self.is_pinned:
+        if "pinned" in self.facts:
             head = centre + QPointF(radius * 0.6 + 3, -radius * 0.6 - 5)
             painter.setPen(QPen(ink, 1.6, c=Qt.PenCapStyle.RoundCap))
             painter.drawLine(centre, head)

@@ -44,7 +44,7 @@ class Scene:
     @cached_property
     def marks(self) -> list[Mark]:
         drawn = self.viewport.contents.drawn
-        return [Mark.of(result, drawn) for result in self.outcome.results.values()]
+        return [Mark(it.side, drawn.facts(it)) for it in self.outcome.results.values()]
 
     @cached_property
     def chosen(self) -> list[int]:
@@ -85,11 +85,10 @@ class Scene:
                 is_follower = speaker != self.selection.speaker
                 paint_halo(painter, viewport.centres[place], radii[place], is_follower)
 
-        results = list(enumerate(self.outcome.results.values()))
-        # Pinned, flipped and wrong speakers are painted last, so that their marks show.
-        results.sort(key=lambda it: (it[1].is_pinned, it[1].is_flipped, it[1].is_wrong))
-        for place, result in results:
-            painter.setOpacity(1 if self.found is None or result.speaker in self.found else 0.2)
+        speakers = self.outcome.cut.speakers
+        # Those with most to show are painted last, so that it shows.
+        for place in sorted(range(len(speakers)), key=lambda it: len(self.marks[it].facts)):
+            painter.setOpacity(1 if self.found is None or speakers[place] in self.found else 0.2)
             stamps.mark(self.marks[place], viewport.centres[place], radii[place])
         painter.setOpacity(1)
         painter.setPen(QPen(QColor(theme.colours().muted), 0))

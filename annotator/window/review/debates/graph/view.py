@@ -1,13 +1,13 @@
 """The graph on screen: painting in time for a slider, and the mouse and keys."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
-    QFont,
     QHelpEvent,
     QKeyEvent,
     QMouseEvent,
@@ -23,10 +23,10 @@ from annotator.window.review.debates import prose
 from annotator.window.review.debates.graph.legend import Legend
 from annotator.window.review.debates.graph.scene import Backdrop, Scene
 from annotator.window.review.debates.graph.viewport import GraphContents, GraphViewport
-from annotator.window.review.debates.view_model import WORKER, DebateViewModel, SpeakerSelection
+from annotator.window.review.debates.view_model import DebateViewModel, SpeakerSelection
 from annotator.window.widgets.basics import tooltip
+from core.debates.graph import Scenario
 from core.debates.whatif.analysis import AnalysisRequest, spring_layout
-from core.debates.whatif.outcome import DebateInputs
 
 MOST_ZOOM = 12.0
 ZOOM_STEP = 1.4
@@ -47,7 +47,8 @@ class GraphView(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumHeight(150)
         self._view_model = view_model
-        self._contents = self._new_contents()
+        self._contents = GraphContents(view_model.outcome.inputs, view_model.drawn)
+        self._springs = view_model.lookup(spring_layout, self._follow)
         self._speaker = view_model.selection.speaker
         self._uses_springs = False
         self._viewport: GraphViewport | None = None
@@ -57,30 +58,25 @@ class GraphView(QWidget):
         self._has_panned = False
         self._outcome = view_model.outcome
         self._just_flipped: list[str] = []
-        self.legend = Legend(_smaller(self.font()))
+        self.legend = Legend()
         view_model.moved.connect(self._note_flips)
         view_model.changed.connect(self._follow)
 
     @property
     def scene(self) -> Scene:
-        view_model, area = (
-            self._view_model,
-            QRectF(self.rect()).marginsRemoved(QMarginsF(1, 1, 1, 0)),
-        )
-        if not self._viewport or (self._viewport.contents, self._viewport.area) != (
-            self._contents,
-            area,
-        ):
-            before = self._viewport
-            self._viewport = GraphViewport(self._contents, area, _smaller(self.font()))
+        view_model, area = self._view_model, QRectF(self.rect()).adjusted(1, 1, -1, 0)
+        viewport = self._viewport
+        if not (viewport and viewport.contents is self._contents and viewport.area == area):
+            before = viewport
+            self._viewport = viewport = GraphViewport(self._contents, area, self.legend.font())
             if before and before.contents.inputs.trained is self._contents.inputs.trained:
-                self._viewport.look(before.zoom, before.pan)
+                viewport.look(before.zoom, before.pan)
         margin = (view_model.margins or {}).get(view_model.selection.speaker)
         followers = (
             [it for it in margin.followers if it in view_model.outcome.sides] if margin else []
         )
         return Scene(
-            self._viewport,
+            viewport,
             view_model.outcome,
             view_model.selection,
             followers,
@@ -90,14 +86,7 @@ class GraphView(QWidget):
 
     def use_springs(self, uses_springs: bool) -> None:
         self._uses_springs = uses_springs
-        before, self._contents = self._contents, self._new_contents()
-        if uses_springs:
-            if before.inputs.trained is self._contents.inputs.trained:  # keep the old positions
-                self._contents = replace(self._contents, springs=before.springs)
-            request = AnalysisRequest.behind(self._view_model.outcome)
-            take = partial(self._take_springs, self._contents.inputs)
-            self._view_model.session.ask(spring_layout, request, on_done=take, worker=WORKER)
-        self.update()
+        self._follow()
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         viewport = self.scene.viewport
@@ -192,8 +181,15 @@ class GraphView(QWidget):
 
     def _follow(self) -> None:
         view_model = self._view_model
-        if self._contents.drawn is not view_model.drawn:
-            self.use_springs(self._uses_springs)
+        inputs, before = view_model.outcome.inputs, self._contents
+        springs: Mapping[str, tuple[float, float]] | None = None
+        if self._uses_springs:
+            request = replace(AnalysisRequest.behind(view_model.outcome), scenario=Scenario())
+            springs = self._springs.of(request, since=view_model.editor.run.id)
+            if springs is None and before.inputs.trained is inputs.trained:  # until they come
+                springs = before.springs
+        if before.drawn is not view_model.drawn or before.springs is not springs:
+            self._contents = GraphContents(inputs, view_model.drawn, springs)
         is_searching = view_model.found.matches is not None
         self._found = {turn.speaker for turn in view_model.found.turns()} if is_searching else None
         if view_model.selection.speaker != self._speaker:
@@ -218,17 +214,3 @@ class GraphView(QWidget):
                 viewport.look(
                     viewport.zoom, viewport.pan + viewport.plot.center() - viewport.centres[place]
                 )
-
-    def _new_contents(self) -> GraphContents:
-        return GraphContents(self._view_model.outcome.inputs, self._view_model.drawn)
-
-    def _take_springs(self, inputs: DebateInputs, places: dict[str, tuple[float, float]]) -> None:
-        if self._uses_springs and inputs is self._contents.inputs:
-            self._contents = replace(self._contents, springs=places)
-            self.update()
-
-
-def _smaller(font: QFont) -> QFont:
-    smaller = QFont(font)
-    smaller.setPointSizeF(font.pointSizeF() * 0.9)
-    return smaller

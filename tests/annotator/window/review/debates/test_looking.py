@@ -6,9 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
+from annotator.window.widgets import dialogs
 from core.corpus.store.documents import document_id, sentences_of
 from core.models.review.reading import document_sentences
 from core.models.runs import ErrorsLink, Task
+from core.tables.figures import FigureSize
 from tests.annotator.window.pointer import LEFT, click_cell, click_words
 from tests.annotator.window.review.debates.gui_actions import (
     click_speaker,
@@ -130,10 +132,16 @@ def test_a_debate_with_one_speaker_and_no_votes_or_parties_is_shown_in_every_vie
         assert not shell.grab().isNull()
 
 
-def test_the_speakers_and_the_graph_are_exported(shell, answer, tmp_path):
+def test_the_speakers_and_the_graph_are_exported(shell, answer, tmp_path, monkeypatch):
     click_speaker(shell, "Bob")
     pin(shell, "oppose")
-    answer("form", True)
+    captions = []
+
+    def figure_target(parent, title, text):
+        captions.append(text)
+        return tmp_path / "g.svg", FigureSize()
+
+    monkeypatch.setattr(dialogs, "figure_target", figure_target)
     files = {"s.csv": "This debate's sp", "all.csv": "The speakers of", "g.svg": "This debate's gr"}
     for name, command in files.items():
         answer("file_to_save", tmp_path / name)
@@ -150,7 +158,7 @@ def test_the_speakers_and_the_graph_are_exported(shell, answer, tmp_path):
     words = {text.strip() for text in drawing.itertext()}
     assert {"Ann", "pinned", "flipped", "Predicted party (speakers)", "Red (2)"} <= words
     assert not any("speakers right" in text for text in words)
-    assert "scenario “Scenario 1”: 4 of 5" in named(shell, "Details").toPlainText()
+    assert "scenario “Scenario 1”: 4 of 5" in captions[0]
     assert not drawing.findall(".//{*}image")
 
 

@@ -56,8 +56,9 @@ def closest_news(study: Study, spoken: Spoken) -> list[int]:
     close = {}
     for document, text in zip(likely, document_texts(study, likely), strict=True):
         own = _telling_words(study, text)
-        if (cosine := sum(own[word] * subject[word] for word in own.keys() & subject)) >= bar:
-            close[document] = cosine
+        shared = [own[word] * subject[word] for word in own.keys() & subject]
+        if len(shared) > 1 and sum(shared) >= bar:
+            close[document] = sum(shared)
     theirs = _sharing(study, words_of(spoken), False)[0] if close and spoken.speaker else {}
     scores = {
         id: (score + theirs.get((id, document), 0)) * close[document]
@@ -104,7 +105,9 @@ def _sharing(
 
 def _telling_words(study: Study, text: str) -> dict[str, float]:
     """The text's words with the highest tf-idf², and their weights as a unit vector."""
-    words = _WORD.findall(text.lower())
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # slow to import
+
+    words = (word for word in _WORD.findall(text.lower()) if word not in ENGLISH_STOP_WORDS)
     counts = Counter(word for word in words if not _OF_THE_FLOOR.fullmatch(word))
     total = count_sentences(study)
     matches = {
@@ -114,7 +117,7 @@ def _telling_words(study: Study, text: str) -> dict[str, float]:
     weights = {
         word: counts[word] * math.log(1 + total / found) ** 2
         for word, found in matches.items()
-        if 1 < found <= max(_COMMON_SHARE * total, min(_NEVER_COMMON, total / 4))
+        if 1 < found <= max(_COMMON_SHARE * total, _NEVER_COMMON)
     }
     chosen, budget = {}, _MOST_MATCHES
     for word in sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_TELLING]:

@@ -160,7 +160,7 @@ def test_a_word_in_common_does_not_make_news_close(study):
         add_debate(study, RecordedDebate(Debate(key, "Council", (speech,)), GroundTruth({}, {})))
 
     add("tax", "Taxes, taxes, taxes and more taxes ruin farmers. Taxes are high.")
-    add_articles(study, [Article("b", "Choirs, choirs and choirs sing. Choirs charm farmers.")])
+    add_articles(study, [Article("b", "Choirs sing hymns. " * 9 + "Farmers listen.")])
     assert listed(study, View(near=Spoken("tax"))) == []
 
     add_articles(study, [Article("c", "Farmers marched against high taxes.")])
@@ -175,9 +175,11 @@ def test_a_sentence_leads_to_the_closest_speech(study, id, speaker):
 
 
 def test_a_search_narrows_the_closest_speeches(study):
-    closest = closest_speeches(study, Reviewer(study).sentence(9), search="turbines")
+    def closest(search):
+        found = closest_speeches(study, Reviewer(study).sentence(5), search)
+        return [speech.document_id for speech in found]
 
-    assert [speech.document_id for speech in closest] == [made_up.WIND_SPEECH]
+    assert (closest("tall"), closest("lunch")) == ([made_up.WIND_SPEECH], [])
 
 
 def test_a_speech_is_not_among_the_closest_to_its_own_sentence(study):

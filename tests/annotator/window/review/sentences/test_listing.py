@@ -181,7 +181,7 @@ def test_each_empty_state_has_the_button_that_mends_it(review, tmp_path, monkeyp
         session.changed.emit()
         monkeypatch.setattr(session, "run", lambda _, job: job(study) and session.changed.emit())
         click(settle(shell), "Predict")
-        assert listed(settle(shell)) == list(made_up.SENTENCES)
+        assert listed(settle(shell)) == [11, 12, 13]  # of the debate, which now has its graph
 
         press(shell, "Ctrl+Shift+R")
         settle(shell)

@@ -72,7 +72,7 @@ class NextCard(QWidget):
             NextStep.SETTLE: [("Settle them", partial(self._settle, found))],
             NextStep.PREDICT: [("Run the models", lambda: running.run_the_best(session, self))],
             NextStep.REVIEW: [
-                ("Review the errors", page("review")),
+                ("Review the errors", partial(_show_errors, session, found.opinion_run)),
                 ("See the results", page("results")),
             ],
         }
@@ -121,8 +121,11 @@ class ThreeJobs(QWidget):
         self._session.page_wanted.emit("agreement" if is_labelled else "label")
 
     def _review(self, which: str) -> None:
-        run: Run | None = getattr(self._found, which, None)
-        if run:
-            self._session.errors_wanted.emit(ErrorsLink(run.model.task, run.model.name))
-        else:
-            self._session.page_wanted.emit("review")
+        _show_errors(self._session, getattr(self._found, which, None))
+
+
+def _show_errors(session: Session, run: Run | None) -> None:
+    if run:
+        session.errors_wanted.emit(ErrorsLink(run.model.task, run.model.name))
+    else:
+        session.page_wanted.emit("review")

@@ -34,6 +34,7 @@ from annotator.window.widgets.eliding import Line
 from core.base.wording import counted, shortened
 from core.debates.debate_table import debate_summary
 from core.debates.graph import Scenario
+from core.debates.stance.registry import DEFAULT_STANCE_MODEL
 from core.debates.whatif.margins import next_to_check
 from core.debates.whatif.outcome import Tally, cautions
 from core.debates.whatif.parameters import strengths_set
@@ -183,7 +184,8 @@ class DebateView(QWidget):
         self.chooser.setItemText(0, editor.entry.name)
         is_on_view = self._pages.currentWidget() is self._debate
         self._check.setVisible(is_on_view and self._banner.isHidden())  # which has its own button
-        named = [editor.work.current or "", "" if editor.run.is_main else f"Model: {editor.model}"]
+        is_usual = editor.model == DEFAULT_STANCE_MODEL
+        named = [editor.work.current or "", "" if is_usual else f"Model: {editor.model}"]
         self._setting.setText(" · ".join(shortened(it, LONGEST_NAME) for it in named if it))
         self._setting.setVisible(is_on_view and any(named))
         self._show_summary()

@@ -15,7 +15,7 @@ from core.studies import create_study
 
 FRAME = 1 / 60
 LAUNCHES = 15
-TARGET = 3
+TARGET = 2.5
 
 # Both processes leave at the first turn of the event loop, when input would be taken.
 EMPTY_WINDOW = """

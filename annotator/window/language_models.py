@@ -377,7 +377,7 @@ class PilotDialog(QDialog):
 
     def _show_problem(self, message: str) -> None:
         self._say(self._problem, message)
-        self._session.runner.wanted.emit()  # so that the banner behind does not say it again
+        self._session.runner.wanted.emit()  # so that no banner says it again
 
     def _edit(self, name: str) -> None:
         dialog = ConnectionDialog(self._session, self, name)

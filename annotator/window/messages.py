@@ -6,38 +6,36 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar, QWidget
 from annotator.window.background import BackgroundRun
 from annotator.window.job_messages import Step
 from annotator.window.runner import Runner
-from annotator.window.widgets.basics import button, holder, label, row
+from annotator.window.widgets.basics import button, holder, label, row, wide
 
 NOTE_MS = 12_000
+WIDEST_BANNER = 640
 BAR_STEPS = 1000  # a count of bytes would overflow the bar's 32 bits
 
 
 class Banner(QFrame):
     """Shows a refusal until dismissed. It floats at the upper right, so that nothing moves."""
 
-    def __init__(self, runner: Runner) -> None:
-        super().__init__()
+    def __init__(self, runner: Runner, window: QWidget) -> None:
+        super().__init__(window)
         self.setProperty("role", "banner")
         self.setAccessibleName("Problem")
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        layout = row(self.message, button("Dismiss", self.hide), margin=8)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.setLayout(row(wide(self.message), button("Dismiss", self.hide), margin=8))
         self.hide()
-        runner.refused.connect(self._show_message)
         runner.wanted.connect(self.hide)
 
-    def _show_message(self, text: str) -> None:
+    def show_message(self, text: str) -> None:
         self.message.setText(text)
         self.place()
         self.show()
         self.raise_()
 
     def place(self) -> None:
-        if window := self.parentWidget():
-            width = window.width() // 2
-            self.setGeometry(window.width() - width, 0, width, self.heightForWidth(width))
+        room = self.window().width()
+        width = min(room, WIDEST_BANNER)
+        self.setGeometry(room - width, 0, width, self.heightForWidth(width))
 
 
 class StatusBar(QStatusBar):

@@ -55,7 +55,6 @@ class ModelList(QDialog):
         )
         self._table.selected.connect(self._follow_choice)
         self._remove = button("Remove", self._remove_chosen)
-        self._problem = label(role="warning", wrap=True)
         reword = unit_of(session.study).reword
         buttons = row(
             button("Code with a language model…", self._open_language_model, "link"),
@@ -66,11 +65,9 @@ class ModelList(QDialog):
             button("Close", self.accept),
         )
         about = label(reword(INTRODUCTION), wrap=True)
-        self.setLayout(column(about, self._table, self._problem, buttons, spacing=12, margin=16))
+        self.setLayout(column(about, self._table, buttons, spacing=12, margin=16))
         self.resize(780, 360)
-        self._problem.hide()
         self._show([])
-        session.runner.refused.connect(self._show_problem)
         session.changed.connect(self._refresh)
         self._refresh()
 
@@ -84,12 +81,6 @@ class ModelList(QDialog):
                 _TRAINED, not any(it.run.model.is_imported for it in models)
             )
             self._follow_choice()
-
-    def _show_problem(self, message: str) -> None:
-        if self.isVisible():
-            self._problem.setText(message)
-            self._problem.show()
-            self._session.runner.wanted.emit()  # so that the banner behind does not say it again
 
     def _follow_choice(self) -> None:
         chosen = self._table.current()
@@ -121,6 +112,5 @@ class ModelList(QDialog):
         else:
             loss += " Your file stays."
         if dialogs.confirm(self, f"Remove {chosen.name}?", loss, "Remove"):
-            self._problem.hide()
             model = chosen.run.model
             self._session.run(f"Removing {model.name}", remove_model, model.name, model.task)

@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QKeySequence,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMessageBox, QWidget
 
 from annotator.window import memory, theme
 from annotator.window.commands import (
@@ -63,13 +63,13 @@ class Shell(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.runner = Runner(self)
-        self.banner = Banner(self.runner)
         self.view = QWidget()
         self._page_commands: Commands = list
         self._open_files = ExitStack()
         self._layout = column(self.view)
         self.setCentralWidget(holder(self._layout))
-        self.banner.setParent(self)
+        self.banner = Banner(self.runner, self)
+        self.runner.refused.connect(self._show_refusal)
         self.setStatusBar(StatusBar(self.runner))
         self.setAcceptDrops(True)
         self.resize(FIRST_SIZE)
@@ -225,6 +225,13 @@ class Shell(QMainWindow):
         self._give_keys()
         if path:
             memory.add_recent_file(path)
+
+    def _show_refusal(self, text: str) -> None:
+        """In the dialog that is open, since that hides the window. A question is left alone."""
+        banner, dialog = self.banner, QApplication.activeModalWidget()
+        if dialog and not isinstance(dialog, QMessageBox | QFileDialog):
+            banner = dialog.findChild(Banner) or Banner(self.runner, dialog)
+        banner.show_message(text)
 
     def _give_keys(self) -> None:
         give_keys(self, self._page_commands())

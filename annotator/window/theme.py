@@ -1,7 +1,6 @@
 """The window's colours and fonts. A thing has one colour throughout, and a symbol or name too."""
 
 from dataclasses import asdict
-from importlib.resources import files
 from pathlib import Path
 from string import Template
 
@@ -9,12 +8,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+import resources
 from annotator.window.memory import chosen_darkness
 from core.base.palette import DARK, HUES, LIGHT, Colours
 from core.base.palette import SYMBOLS as SYMBOLS
 from core.coding.codebook.labels import Coarse, Meaning
 
-ICONS = Path(str(files("resources") / "icons"))
+_RESOURCES = Path(resources.__file__).parent  # Qt needs real files
+ICONS = _RESOURCES / "icons"
 
 
 def is_dark() -> bool:
@@ -56,7 +57,7 @@ def apply(dark: bool) -> None:
     assert isinstance(application, QApplication)
     scheme = DARK if dark else LIGHT
     application.setPalette(_palette(scheme))
-    sheet = files("resources").joinpath("window.qss").read_text(encoding="utf-8")
+    sheet = (_RESOURCES / "window.qss").read_text(encoding="utf-8")
     points = application.font().pointSizeF()
     sizes = {"small": 0.92, "heading": 1.15, "title": 1.7, "display": 2.1}
     fonts = {name: f"{points * scale:.1f}pt" for name, scale in sizes.items()}

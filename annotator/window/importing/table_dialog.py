@@ -95,7 +95,6 @@ class TableDialog(QDialog):
             each.chosen.connect(lambda *chosen: self._shown.choose(*chosen))
 
         self._heading = label(role="heading", wrap=True)
-        session.runner.refused.connect(self._heading.setText)  # the dialog hides the banner
         self._asked, self._footer = column(spacing=4), row()
         self._side = scrolling(holder(column(self._choices, STRETCH)), "Choices")
         self._side.setFixedWidth(CHOICES_WIDTH)

@@ -219,7 +219,7 @@ class CodebookEditor(QDialog):
 
     @contextmanager
     def _refusals(self) -> Iterator[None]:
-        """Show a refusal here, since the dialog hides the banner, with its place if it has one."""
+        """Show a refusal, with its place if it has one."""
         try:
             yield
         except Refusal as refusal:

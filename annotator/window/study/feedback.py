@@ -228,7 +228,7 @@ class AnswerKeyDialog(QDialog):
             self._change(exporting.export_key, path)
 
     def _change(self, workflow: Callable[..., str | None], *arguments: object) -> None:
-        """Run a workflow and show its message here, since the dialog hides the banner."""
+        """Run a workflow, and show what it says or why it refuses."""
         try:
             study = self._study.about(self._question.id)
             self._message.setText(workflow(study, self._round, *arguments) or "")

@@ -22,8 +22,11 @@ from PySide6.QtWidgets import (
 )
 
 from annotator.window import theme
-from core.base.glossary import meaning
+from core.base.imports import on_first_use
 from core.text.languages import ENGLISH, is_right_to_left
+
+with on_first_use():
+    from core.base import glossary
 
 W = TypeVar("W", bound=QWidget)
 TextRole = Literal["", "title", "heading", "display", "muted", "small", "warning", "note"]
@@ -66,7 +69,7 @@ def tooltip(text: str) -> str:
 
 def explained(widget: W, *terms: str) -> W:
     """The widget, with the meanings of these terms of the glossary as its tooltip."""
-    widget.setToolTip(tooltip(meaning(*terms)))
+    widget.setToolTip(tooltip(glossary.meaning(*terms)))
     return widget
 
 

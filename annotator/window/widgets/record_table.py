@@ -19,7 +19,10 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 
 from annotator.window import theme
 from annotator.window.widgets.basics import tooltip
-from core.base.glossary import meaning
+from core.base.imports import on_first_use
+
+with on_first_use():
+    from core.base import glossary
 
 T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex
@@ -74,7 +77,7 @@ class RecordModel(QAbstractTableModel, Generic[T]):
             if role == Role.TextAlignmentRole:
                 return self.fields[section].alignment
             if role == Role.ToolTipRole and (term := self.fields[section].term):
-                return tooltip(meaning(term))
+                return tooltip(glossary.meaning(term))
         return None
 
     def data(self, index: Index, role: int = 0) -> Any:

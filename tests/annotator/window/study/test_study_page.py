@@ -262,3 +262,16 @@ def test_a_refused_name_is_explained_in_the_dialog_which_stays_open(open_window,
 
     assert "Bo" in seen[0]
     assert not shell.banner.isVisible()
+
+
+def test_a_refusal_appears_in_the_dialog_that_caused_it(open_window, study):
+    judged_round(study, {"Ann": "10", "Bo": "11"})
+    team.close_round(study, 1)
+    shell = open_window(study.path)
+    click(shell, "Flagged (1)…")
+    (dialog,) = visible(shell, QDialog)
+
+    click(dialog, "Replace")
+
+    assert "Round 1 is closed" in words_on(dialog)
+    assert not shell.banner.isVisible()

@@ -197,7 +197,7 @@ def _cause(error: BaseException, url: str) -> str:
     status = next((it.status_code for it in responses if it is not None), None)
     if status and status != HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
         return f"the server answered {status}"
-    if re.search("certificate.verif|invalid peer certificate", repr(chain), re.IGNORECASE):
+    if re.search("cert(ificate.)?verif|invalid peer certificate", repr(chain), re.IGNORECASE):
         return (
             "the server's certificate is not trusted. If your network inspects traffic, set "
             "SSL_CERT_FILE and REQUESTS_CA_BUNDLE to the file of its certificate"

@@ -10,6 +10,7 @@ from annotator.cli.options import (
     json_option,
     judgment_options,
     level_option,
+    paths_argument,
     said_by,
     study_about,
 )
@@ -42,7 +43,7 @@ epsilon_option = click.option(
 
 
 @click.command()
-@click.argument("paths", metavar="STUDY|FILE...", type=PATH, nargs=-1, required=True)
+@paths_argument("STUDY|FILE...")
 @click.option(
     "--question",
     "questions",

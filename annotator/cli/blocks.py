@@ -13,7 +13,7 @@ from annotator.cli.output import (
     progress_bar,
     round_as_json,
 )
-from core.base.wording import counted
+from core.base.wording import command_line, counted
 from core.coding.rounds.drawing import draw_blocks, pool_sizes, preview_ring
 from core.coding.rounds.protocol import PAPER_TEAM_SIZE, Protocol, numbered_evaluators
 from core.corpus.searching import typed_slice
@@ -132,7 +132,7 @@ def command(
     if drawn.shortfall:
         note(drawn.about_shortfall)
     if drawn.is_new:
-        note(f"Next, write the packets: aisle packets {study_path} FOLDER")
+        note(f"Next, write the packets: {command_line('packets', study_path, 'FOLDER')}")
     else:
         note("This round was drawn before, and is unchanged. For another, give another --seed.")
 

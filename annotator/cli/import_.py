@@ -1,4 +1,3 @@
-import shlex
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
@@ -12,11 +11,13 @@ from annotator.cli.options import (
     encoding_option,
     json_option,
     pairs_option,
+    paths_argument,
     said_by,
     sheet_option,
     study_argument,
 )
 from annotator.cli.output import note, print_json, progress_bar
+from core.base.wording import shell_word
 from core.corpus.imports import Doubt, Imported, ImportSettings
 from core.corpus.units import Unit
 from core.importing import import_files
@@ -36,7 +37,7 @@ ADVICE = {
 
 @click.command()
 @study_argument
-@click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
+@paths_argument("PATH...")
 @click.option(
     "--unit",
     type=OneOf(Unit),
@@ -104,7 +105,7 @@ def command(
     if imported.is_language_detected or imported.seeming_languages:
         note("To give the study another language, import again with --language CODE.")
     if suggested := imported.remarks.suggested_types:
-        maps = (shlex.quote(f"{section}={type}") for section, type in suggested.items())
+        maps = (shell_word(f"{section}={type}") for section, type in suggested.items())
         note(f"Sections suggest types. To use them, import again with --map {' --map '.join(maps)}")
     if dry_run:
         note(f"That was a trial. {study_path} was not changed.")

@@ -1,5 +1,6 @@
 """The `aisle` command. Each verb is a module that is imported when it is asked for."""
 
+import errno
 import io
 import os
 import sys
@@ -10,6 +11,7 @@ from typing import Any
 import click
 
 from core.base.errors import Ambiguity, Refusal, Said
+from core.base.wording import command_line
 
 # In the order of the work. The summaries are here so that --help need not import the verbs.
 VERBS = {
@@ -80,18 +82,19 @@ class Verbs(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
         except OSError as error:
+            is_invalid = error.errno == errno.EINVAL and not error.filename
+            if sys.platform == "win32" and is_invalid and not sys.stdout.isatty():
+                # That is how Windows reports a closed pipe. What is left to print goes nowhere.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                ctx.exit(1)
             raise click.ClickException(str(error)) from error
 
 
 def _command(typed: Sequence[str], said: Iterable[Said]) -> str:
     """The command as it was typed, with more options, ready to be pasted."""
-    import shlex
-    from subprocess import list2cmdline
-
     options = [word for option, value in said for word in (f"--{option}", value) if word]
     end = typed.index("--") if "--" in typed else len(typed)
-    words = ["aisle", *typed[:end], *options, *typed[end:]]
-    return list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    return command_line(*typed[:end], *options, *typed[end:])
 
 
 @click.group(cls=Verbs, invoke_without_command=True)
@@ -110,9 +113,11 @@ def aisle(context: click.Context) -> None:
 
 
 def main() -> None:
+    is_encoding_chosen = "PYTHONIOENCODING" in os.environ and not sys.flags.ignore_environment
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows gives a file or a pipe its old code page, which has no α.
-            encoding = None if stream.isatty() or "PYTHONIOENCODING" in os.environ else "utf-8"
+            encoding = None if stream.isatty() or is_encoding_chosen else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
-    aisle(prog_name="aisle")
+    # Click would take a query such as `ferr*` for a pattern of files. `options.PATH` expands paths.
+    aisle(prog_name="aisle", windows_expand_args=False)

@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from annotator.cli.options import (
-    PATH,
     json_option,
     judgment_options,
+    paths_argument,
     said_by,
     study_argument,
 )
@@ -19,7 +19,7 @@ from core.studies import open_or_create, open_or_pretend
 
 @click.command()
 @study_argument
-@click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
+@paths_argument("PATH...")
 @click.option("--evaluator", metavar="NAME", help="Whose labels they are, if one person's.")
 @click.option("--dry-run", is_flag=True, help="Say what it would do, and change nothing.")
 @click.option("--replace", is_flag=True, help="Where versions conflict, these files count.")

@@ -1,5 +1,7 @@
 """Arguments and options that several commands share."""
 
+import glob
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
@@ -19,8 +21,38 @@ with on_first_use():
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
+
+def _expanded(typed: Path) -> list[Path]:
+    """What `~`, `*` and `?` stand for, which the shells of Windows leave to the program."""
+    if sys.platform != "win32":
+        return [typed]
+    path = typed.expanduser() if typed.parts[:1] == ("~",) else typed
+    matches = glob.glob(str(path).replace("[", "[[]"), recursive=True)  # noqa: PTH207
+    return [Path(it) for it in sorted(matches)] or [path]
+
+
+class _Path(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        paths = _expanded(Path(value))
+        if param and param.nargs == -1:
+            return paths
+        if len(paths) > 1:
+            self.fail(f"{value} fits {len(paths)} files. Name one.", param, ctx)
+        return paths[0]
+
+
 # Click does not check the file: the workflow refuses a missing one with a better message.
-PATH = click.Path(path_type=Path, readable=False)
+PATH = _Path()
+
+
+def paths_argument(metavar: str) -> Callable[[Decorated], Decorated]:
+    def joined(_: click.Context, __: click.Parameter, each: list[list[Path]]) -> tuple[Path, ...]:
+        return tuple(path for paths in each for path in paths)
+
+    return click.argument(
+        "paths", metavar=metavar, type=PATH, nargs=-1, required=True, callback=joined
+    )
+
 
 study_argument = click.argument("study_path", metavar="STUDY", type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")

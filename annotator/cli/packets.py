@@ -4,6 +4,7 @@ import click
 
 from annotator.cli.options import PATH, OneOf, json_option, study_argument
 from annotator.cli.output import note, print_json, print_rows, progress_bar
+from core.base.wording import command_line
 from core.coding.packets.formats import PacketFormat
 from core.coding.packets.sending import write_packets
 from core.corpus.units import unit_of
@@ -48,4 +49,4 @@ def command(
         click.echo(f"Send {path} with each packet.")
     if sent.message:
         click.echo(f"\nA message to send with each:\n\n{sent.message}\n")
-    note(f"When they come back: aisle merge {study_path} FOLDER")
+    note(f"When they come back: {command_line('merge', study_path, 'FOLDER')}")

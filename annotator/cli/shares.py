@@ -22,7 +22,7 @@ from annotator.cli.output import (
     print_table,
     round_as_json,
 )
-from core.base.wording import counted
+from core.base.wording import command_line, counted
 from core.coding.codebook.labels import Level
 from core.corpus.documents import Sentence
 from core.corpus.searching import typed_slice
@@ -153,7 +153,7 @@ def command(
         print_round(drawn.round)
         if drawn.shortfall:
             note(drawn.about_shortfall)
-        note(f"Next, write the packets: aisle packets {study_path} FOLDER")
+        note(f"Next, write the packets: {command_line('packets', study_path, 'FOLDER')}")
     elif shares.wanted:
         note(f"To draw the missing {counted(shares.wanted, shares.question.noun)}, add --draw.")
 

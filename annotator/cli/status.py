@@ -1,11 +1,10 @@
-import shlex
 from pathlib import Path
 
 import click
 
 from annotator.cli.options import json_option, study_argument
 from annotator.cli.output import print_json, print_round
-from core.base.wording import SAMPLE_NOTICE, counted
+from core.base.wording import SAMPLE_NOTICE, command_line, counted
 from core.corpus.documents import Unit
 from core.status import NextStep, Status, status
 from core.study.file import Study
@@ -43,10 +42,10 @@ def command(study_path: Path, as_json: bool) -> None:
     for each in found.rounds:
         click.echo()
         print_round(each)
-    next_command = found.next_step.command.replace("STUDY", str(study_path))
+    words = [study_path if it == "STUDY" else it for it in found.next_step.command.split()]
     if found.next_step is NextStep.SETTLE and (question := found.question_to_settle):
-        next_command += f" --question {shlex.quote(question.name)}" * (len(found.unsettled) > 1)
-    click.echo(f"\nNext: {found.advice}.\n  aisle {next_command}")
+        words += ["--question", question.name] * (len(found.unsettled) > 1)
+    click.echo(f"\nNext: {found.advice}.\n  {command_line(*words)}")
 
 
 def _as_json(found: Status) -> dict[str, object]:

@@ -5,7 +5,7 @@ import click
 
 from annotator.cli.options import PATH, json_option, question_option, study_about, study_argument
 from annotator.cli.output import note, print_json, print_round, print_rows, round_as_json
-from core.base.wording import counted, listed, shortened
+from core.base.wording import command_line, counted, listed, shortened
 from core.coding.codebook.guidelines import guidelines as study_guidelines
 from core.coding.codebook.guidelines import load_guidelines
 from core.coding.rounds import team
@@ -72,7 +72,7 @@ def reassign(
     if reassigned.unplaced:
         click.echo(f"{reassigned.unplaced:,} went to nobody, as everyone else has them already.")
     if reassigned.received:
-        note(f"Next, write their packets: aisle packets {study_path} FOLDER")
+        note(f"Next, write their packets: {command_line('packets', study_path, 'FOLDER')}")
 
 
 def _share(_: click.Context, __: click.Parameter, typed: str | None) -> float | None:
@@ -117,7 +117,8 @@ def recode(
         return
     click.echo(recoded.in_words(noun))
     for number in recoded.rounds:
-        note(f"Next, write the packets: aisle packets {study_path} FOLDER --round {number}")
+        packets = command_line("packets", study_path, "FOLDER", "--round", number)
+        note(f"Next, write the packets: {packets}")
 
 
 @command.command()

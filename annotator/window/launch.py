@@ -65,10 +65,9 @@ def run(path: Path | None) -> None:
     with _no_garbage_collection():
         shell = new_shell()
         _keep_up_after_errors(shell)
-        if path is None:
-            shell.show_start()
-        else:
-            shell.open(path)
+        open_first(shell, path)
+        if sys.platform == "darwin":
+            open_what_finder_sends(shell)
         shell.show_within_screen()
 
     from PySide6.QtWidgets import QApplication
@@ -77,6 +76,37 @@ def run(path: Path | None) -> None:
         QApplication.exec()
     finally:
         shell.close()
+
+
+def open_first(shell: "Shell", path: Path | None) -> None:
+    if path is None:
+        shell.show_start()
+        return
+    try:
+        shell.open(path)
+    except Refusal as refusal:
+        if sys.stderr:
+            raise
+        shell.show_start()  # after a double click on Windows there is no terminal to say it in
+        shell.runner.refused.emit(refusal.message)
+
+
+def open_what_finder_sends(shell: "Shell") -> None:
+    """On macOS a file that is double-clicked, or dropped on the Dock, arrives as an event."""
+    from PySide6.QtCore import QEvent, QObject
+    from PySide6.QtGui import QFileOpenEvent
+    from PySide6.QtWidgets import QApplication
+
+    class Opener(QObject):
+        def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+            # The program's own arguments arrive in the same way.
+            if isinstance(event, QFileOpenEvent) and event.file() not in sys.orig_argv:
+                shell._open_guarded(Path(event.file()))
+            return False
+
+    application = QApplication.instance()
+    assert application
+    application.installEventFilter(Opener(shell))
 
 
 def save_picture(path: Path, picture: Path) -> None:

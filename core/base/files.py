@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import stat
+import sys
 import uuid
 import zlib
 from collections.abc import Iterator
@@ -21,13 +22,16 @@ ANSWERS_MARK = re.compile(rb'"format"\s*:\s*"aisle-answers"')
 MARKED_WITHIN = 2000  # bytes
 
 _UNSAFE_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]+')
-_DEVICE_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
+_DEVICE_ON_WINDOWS = re.compile(r"(?i)(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)")
 _LONGEST_STEM = 50  # letters, of up to four bytes each
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write to, which takes the place of `path` only if all goes well."""
+    is_unsafe = _UNSAFE_IN_A_FILE_NAME.search(path.name) or _DEVICE_ON_WINDOWS.match(path.name)
+    if is_unsafe and sys.platform == "win32":
+        raise Refusal(f"Windows allows no file to be called {path.name}. Choose another name.")
     prefix = f".aisle-{zlib.crc32(os.fsencode(path.name)):08x}-"
     draft = path.parent / f"{prefix}{uuid.uuid4().hex[:8]}.part"
     try:
@@ -38,7 +42,7 @@ def replacing(path: Path) -> Iterator[Path]:
             with suppress(OSError):
                 abandoned.unlink()
     except OSError as error:
-        raise Refusal(f"{path} can't be written: {error.strerror or error}.") from error
+        raise Refusal(f"{path} can't be written: {_cause(error, path)}.") from error
     except Refusal as refusal:  # the user knows the file by its own name
         raise Refusal(refusal.message.replace(str(draft), str(path)), refusal.hint) from refusal
     finally:
@@ -63,6 +67,13 @@ def exporting(path: Path) -> Iterator[Path]:
         if is_there:
             shutil.copymode(path, draft)  # first, since the file may be private
         yield draft
+
+
+def _cause(error: OSError, path: Path) -> str:
+    """Why a file can't be written. Windows says only “Access is denied” of one in use."""
+    if sys.platform == "win32" and isinstance(error, PermissionError) and path.is_file():
+        return "it is protected, or open in another program such as Excel. Close it there"
+    return error.strerror or str(error)
 
 
 def make_folder(folder: Path) -> None:

@@ -1,5 +1,8 @@
 """Small pieces of English that messages share, and the bare spelling of what users type."""
 
+import re
+import shlex
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -56,6 +59,29 @@ def tally(values: Counter[str], most: int = 8) -> str:
         for value, count in values.most_common()
     )
     return listed(shown, most)
+
+
+def command_line(*arguments: object) -> str:
+    """An `aisle` command that can be pasted into a shell: on Windows, into cmd or PowerShell.
+
+    Where no spelling serves both, a second line has PowerShell's.
+    """
+    words = [str(it) for it in arguments]
+    line = " ".join(["aisle", *map(shell_word, words)])
+    if sys.platform != "win32" or not re.search("[$`“”„]", line):
+        return line
+    literals = (re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) for word in words)
+    return f"{line}\nOr, in PowerShell:\n  aisle " + " ".join(f"'{it}'" for it in literals)
+
+
+def shell_word(word: str) -> str:
+    """One argument, in quotation marks if a shell would split or change it."""
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    if re.fullmatch(r"-[\w-]*|[\w./\\][\w./\\:=-]*", word):
+        return word
+    escaped = re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""')
+    return f'"{escaped}"'
 
 
 @lru_cache(maxsize=4096)  # the same names are looked for in row after row

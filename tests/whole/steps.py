@@ -2,6 +2,9 @@
 
 import multiprocessing
 import signal
+import sys
+from contextlib import suppress
+from importlib import import_module
 from importlib.resources import files
 
 from core.base.errors import Refusal
@@ -102,7 +105,7 @@ def as_a_user_sees(path):
 
 def start(step, path, most_bytes=None):
     """Return the process, once it is about to take the step, and the pipe that it reports on."""
-    context = multiprocessing.get_context("forkserver")
+    context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
     context.set_forkserver_preload(PRELOADED)
     near, far = context.Pipe(duplex=False)
     process = context.Process(target=_take, args=(step, path, far, most_bytes))
@@ -113,17 +116,17 @@ def start(step, path, most_bytes=None):
 
 
 def reports(process, pipe):
-    process.join()
     received = []
-    with pipe:
+    with pipe, suppress(EOFError, BrokenPipeError):
         while True:
-            try:
-                received.append(pipe.recv())
-            except EOFError:
-                return received
+            received.append(pipe.recv())
+    process.join()
+    return received
 
 
 def _take(step, path, pipe, most_bytes):
+    for module in PRELOADED:  # where there is no fork
+        import_module(module)
     try:
         with Study(path) as study:
             if most_bytes:

@@ -16,7 +16,9 @@ from core.study.file import Study
 from tests.core.study.test_upgrade import FORMAT_1, dump
 from tests.whole import steps
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+needs_posix = pytest.mark.skipif(
+    sys.platform == "win32", reason="Windows has no limit on a file's size, and no read-only folder"
+)
 
 KILLS = int(os.environ.get("AISLE_KILLS", 15))
 """Of each step."""
@@ -99,6 +101,7 @@ def test_a_killed_upgrade_leaves_the_old_study_or_the_new_one_with_its_backup(fr
 
 
 @pytest.mark.slow
+@needs_posix
 def test_an_upgrade_that_runs_out_of_disk_says_so_and_leaves_the_old_study(fresh):
     path, old = with_an_old_study(fresh())
     as_it_was = dump(old)
@@ -121,6 +124,7 @@ def test_killed_labelling_keeps_every_label_that_it_showed_as_saved(fresh):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("step", BULK_STEPS)
+@needs_posix
 def test_a_step_that_runs_out_of_disk_says_so_and_leaves_none_of_itself(fresh, step):
     path = fresh(step)
 
@@ -131,6 +135,7 @@ def test_a_step_that_runs_out_of_disk_says_so_and_leaves_none_of_itself(fresh, s
 
 
 @pytest.mark.slow
+@needs_posix
 def test_labelling_that_runs_out_of_disk_keeps_what_it_showed_as_saved(fresh):
     path = fresh()
 
@@ -140,6 +145,7 @@ def test_labelling_that_runs_out_of_disk_keeps_what_it_showed_as_saved(fresh):
     assert labels_in(path) == len(shown) > 0
 
 
+@needs_posix
 def test_a_study_in_a_read_only_folder_can_be_read_and_a_write_is_refused(built_sample):
     as_an_ordinary_user = """
 import os, sys

@@ -4,7 +4,6 @@ It is a model of each question, under one name. Its runs start empty and grow wi
 """
 
 import json
-import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -18,7 +17,7 @@ from time import monotonic
 from core.base.errors import MissingData, Refusal
 from core.base.imports import on_first_use
 from core.base.progress import Progress, silent, tracked
-from core.base.wording import counted, listed
+from core.base.wording import command_line, counted, listed
 from core.coding.codebook.guidelines import TABLE_MARK, guidelines, label_table, with_table
 from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import Codebook, Question
@@ -255,7 +254,7 @@ def code(
 
 
 def _not_agreed(study: Study, name: str, connection: Connection) -> Refusal:
-    words = ["aisle", "models", "connect", str(study.path), name, "--url", connection.url]
+    words = ["models", "connect", str(study.path), name, "--url", connection.url]
     words += [
         "--model",
         connection.model,
@@ -264,7 +263,7 @@ def _not_agreed(study: Study, name: str, connection: Connection) -> Refusal:
     return Refusal(
         f"You have not agreed to the address that this study gives for {name}, so nothing was "
         f"sent. {connection.terms(load_codebook(study).noun)}",
-        hint=f"To agree, connect it yourself:\n  {shlex.join(words)}",
+        hint=f"To agree, connect it yourself:\n  {command_line(*words)}",
     )
 
 

@@ -3,7 +3,6 @@
 import json
 import logging
 import os
-import shlex
 import shutil
 import socket
 import subprocess
@@ -24,7 +23,7 @@ from core.models.chat.connection import KEYCHAIN, Connection, keep_key
 from core.models.chat.pilot import accounts, pilot
 from core.models.listing import remove_model
 from core.models.predicting import explain_sentence
-from tests.annotator.cli.running import run, run_json
+from tests.annotator.cli.running import as_typed, run, run_json
 from tests.conftest import PROJECT, give_up
 from tests.core.models.chat.servers import (
     StandIn,
@@ -226,7 +225,7 @@ def test_someone_elses_study_sends_nothing_until_this_user_agrees(
     refusal = run(*asked, status=1).output
     assert server.bodies == []
 
-    run(*shlex.split(refusal.rpartition("\n  aisle ")[2]))
+    run(*as_typed(refusal.rpartition("\n  aisle ")[2]))
     assert run_json(*asked).items() >= {"asked": 12, "reused": 0, "unanswered": 0}.items()
     assert server.headers[0]["Authorization"] == f"Bearer {KEY}"
     assert server.bodies[0]["messages"][0]["content"].startswith("Their prompt.")

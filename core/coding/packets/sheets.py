@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from unicodedata import east_asian_width
@@ -15,7 +16,7 @@ from core.base.palette import LIGHT
 from core.base.wording import shortened
 from core.coding.codebook.guidelines import with_table
 from core.coding.codebook.questions import NONE, SEPARATOR, Codebook, Question
-from core.coding.judgments import Block, Item
+from core.coding.judgments import Block
 from core.coding.packets.web_page import direction
 from core.tables.columns import InputColumn, workbook_escaped
 from core.tables.reading import open_table
@@ -169,6 +170,7 @@ def _add_items(sheet: Any, block: Block, widths: dict[str, int]) -> int:
     sheet.freeze_panes = "A2"
     sheet.append([_cell(sheet, name, is_bold=True) for name in widths])
     last, merged = 1, []
+    cell = cache(partial(_item_cell, sheet))  # a style is slow to set, and most cells are empty
     for item in block.items:
         shown = dict(zip(block.shown_columns, block.shown(item), strict=True))
         height = max(_height(text, widths[name]) for name, text in shown.items())
@@ -176,7 +178,7 @@ def _add_items(sheet: Any, block: Block, widths: dict[str, int]) -> int:
         for number in range(rows):
             texts = {} if number else {"id": item.token, **shown}
             sheet.row_dimensions[last + 1 + number].height = math.ceil(height / rows)
-            sheet.append([_item_cell(sheet, item, it, texts.get(it, ""), rows) for it in widths])
+            sheet.append([cell(it, texts.get(it, ""), item.language, rows) for it in widths])
         for column in range(1, len(widths) + 1) if rows > 1 else ():
             merged.append(CellRange(None, column, last + 1, column, last + rows))
         last += rows
@@ -184,12 +186,12 @@ def _add_items(sheet: Any, block: Block, widths: dict[str, int]) -> int:
     return last
 
 
-def _item_cell(sheet: Any, item: Item, column: str, text: str, rows: int) -> Any:
+def _item_cell(sheet: Any, column: str, text: str, language: str, rows: int) -> Any:
     """The text and its answers share a tint, which sets them apart from the neighbours."""
     from openpyxl.styles import Alignment, Border, PatternFill, Side
 
     cell = _cell(sheet, text, is_faint=column in _FAINT)
-    is_rtl = direction(text, item.language) == "rtl"
+    is_rtl = direction(text, language) == "rtl"
     cell.alignment = Alignment(
         "right" if is_rtl else None,
         "top" if rows > 1 else "center",

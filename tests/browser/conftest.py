@@ -1,21 +1,27 @@
-"""The evaluators' web pages, in a real Chromium that opens them from files."""
+"""The evaluators' web pages, in a real Chromium or Firefox that opens them from files."""
 
 import shutil
 
 import pytest
 
+from tests.browser.firefox import Firefox
 from tests.browser.tab import Tab
 from tests.conftest import give_up
 
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 
 
+also_in_firefox = pytest.mark.parametrize("computer", ["chromium", "firefox"], indirect=True)
+
+
+def program_of(*names):
+    found = next(filter(None, map(shutil.which, names)), None)
+    return found or give_up(f"the web pages' tests need {names[0]} on PATH")
+
+
 @pytest.fixture(scope="module")
 def chromium():
-    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
-    program = next(found, None)
-    if program is None:
-        give_up("the web pages' tests need Chromium on PATH")
+    program = program_of("chromium", "chromium-browser", "google-chrome")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
@@ -25,27 +31,30 @@ def chromium():
 
 
 @pytest.fixture
-def computer(chromium, tmp_path):
+def computer(chromium, request, tmp_path):
     """Makes a browser with its own storage: `tab = computer().open(path)`.
 
-    The test fails if a page has an error, breaks its security policy or asks for another file.
+    Chromium fails the test if a page has an error, breaks its security policy or asks for a file.
     """
     computers = []
+    is_firefox = getattr(request, "param", "") == "firefox"
+    browser = program_of("firefox-esr", "firefox") if is_firefox else chromium
 
     def computer(**options):
         downloads = tmp_path / f"downloads-{len(computers)}"
-        computers.append(Computer(chromium.new_context(**options), downloads))
+        computers.append((Firefox if is_firefox else Computer)(browser, downloads, **options))
         return computers[-1]
 
     yield computer
     for each in computers:
-        each.context.close()
+        each.close()
     assert [fault for each in computers for fault in each.faults] == []
 
 
 class Computer:
-    def __init__(self, context, downloads):
-        self.context = context
+    def __init__(self, chromium, downloads, **options):
+        self.context = chromium.new_context(**options)
+        self.close = self.context.close
         self.faults = []
         self._downloads = downloads
 

@@ -16,6 +16,9 @@ class Tab:
     def sentence(self):
         return self.page.text_content("#text")
 
+    def text_of(self, selector):
+        return self.page.text_content(selector)
+
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)

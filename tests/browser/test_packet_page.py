@@ -1,4 +1,5 @@
 import shutil
+import time
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +15,7 @@ from core.coding.rounds.labelling import open_block
 from core.coding.store.judgments import current_judgments
 from core.merging import merge_files
 from core.study.file import Study
+from tests.browser.conftest import also_in_firefox
 from tests.judged import ONE_EACH, first_answers, judged_round, sentence_text, set_labels
 
 pytestmark = pytest.mark.slow
@@ -41,13 +43,14 @@ def ann(computer, pages):
     return computer().open(pages[0]).press("Enter")
 
 
+@also_in_firefox
 def test_a_block_is_labelled_by_keys_and_clicks_and_merges(study, computer, pages):
     tab = computer().open(pages[0])
-    assert tab.page.title() == "Sentences for Ann · round 1"
+    assert tab.text_of("title") == "Sentences for Ann · round 1"
     assert "Be brief." in tab.press("1").words  # no key labels behind the guidelines
     tab.click("Start labelling").press("n")
-    tab.page.keyboard.type("1 odd one")
-    tab.page.wait_for_timeout(300)
+    tab.type("1 odd one")
+    time.sleep(0.3)
     tab.press("Enter", "3", "ArrowRight", "0", "2", "Control+z")
     assert tab.sentence == sentence_text(3)
     assert "1 sentence skipped" in tab.click("Fact").click("Skip").click("Skip").click("Skip").words
@@ -241,6 +244,19 @@ def test_a_corrected_page_shows_its_guidelines_and_keeps_the_answers(study, comp
     assert ("could be checked" in tab.words, "3 of 4 done" in tab.words) == (True, True)
     merge_files(study, [tab.press("Enter", "3").save()])
     assert verdicts(study) == ["report", "mixed", "positive", "negative"]
+
+
+@pytest.mark.parametrize("computer", ["firefox"], indirect=True)
+def test_firefox_keeps_answers_for_each_file_so_a_renamed_page_loads_them(computer, pages):
+    laptop = computer()
+    laptop.open(pages[0]).press("Enter", "1", "2")
+    assert "2 of 4 done" in laptop.open(pages[0]).words
+    file = laptop.save()
+
+    tab = laptop.open(pages[0].rename(pages[0].with_name("Ann (2).html")))
+
+    assert ("0 of 4 done" in tab.words, "began on another page" in tab.words) == (True, True)
+    assert "Loaded 2 answers" in tab.load(file)
 
 
 def test_another_text_under_the_same_id_gets_none_of_the_stored_answers(study, computer, pages):

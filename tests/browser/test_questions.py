@@ -13,6 +13,7 @@ from core.coding.rounds.answer_keys import set_entry
 from core.coding.rounds.feedback import write_feedback
 from core.coding.rounds.labelling import open_block, open_packet
 from core.merging import merge_files
+from tests.browser.conftest import also_in_firefox
 from tests.browser.test_packet_page import send
 from tests.judged import DESIGN, ONE_EACH, answers_of, judged_articles, judged_round, set_design
 
@@ -30,6 +31,7 @@ def page(study):
     return send(study)[0]
 
 
+@also_in_firefox
 def test_keys_answer_each_question_that_is_asked(study, computer, page):
     tab = computer().open(page).press("Enter", "1", "1", "3", "2", "1", "2", "Enter")
     tab.press("2", "1", "2", "Enter", "x")
@@ -75,7 +77,7 @@ def test_the_page_takes_every_step_as_the_window_does(study, computer, page, tmp
                 asked = ours.answers[ours.position].asked
                 above = asked[max(asked.index(ours.question) - 1, 0)]
                 {"x": ours.flag, "Control+z": ours.undo}.get(step, lambda: ours.turn_to(above))()  # noqa: B023
-            assert tab.page.text_content("#count") == f"{ours.done} of 4 done"
+            assert tab.text_of("#count") == f"{ours.done} of 4 done"
             if ours.position < len(ours.items):
                 assert tab.sentence == ours.items[ours.position].text
                 assert tab.question.startswith(ours.question.title)
@@ -94,6 +96,7 @@ def test_work_on_several_questions_goes_on_elsewhere_and_under_new_names(study, 
     assert answers_of(study)[:2] == [["yes", "-1", "jobs;levy"], ["yes", "0", None]]
 
 
+@also_in_firefox
 def test_among_300_labels_one_or_several_are_chosen_by_typing(study, computer):
     rows = [
         f"{question},{kind},{100 * group + n},{area} {n},{area}"
@@ -105,7 +108,7 @@ def test_among_300_labels_one_or_several_are_chosen_by_typing(study, computer):
     judged_round(study, {"Ann": "???"})
     tab = computer().open(send(study)[0]).press("Enter")
 
-    assert tab.page.get_by_role("heading", level=3).all_inner_texts()[1:] == ["Health", "Guns"]
+    assert [tab.text_of(f".group:nth-child({n}) h3") for n in (2, 3)] == ["Health", "Guns"]
     assert "No label has these words" in tab.type("zzz").press("Enter").words
     tab.press("Escape").type("guns 0").press("Enter")  # G, N and 0 are typed, like any others
     tab.type("energie 4").press("ArrowDown", "Enter").type("207").press("Enter", "Enter")

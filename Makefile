@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 TORCH ?= torch
 
-.PHONY: run torch test reproduce check bench docs pictures
+.PHONY: run torch test reproduce check bench docs pictures installer test-installer
 
 run: $(READY)  ## open the sample study
 	$(BIN)/aisle demo
@@ -34,6 +34,12 @@ docs: $(READY)-dev  ## write docs/commands.md from --help
 
 pictures: $(READY)  ## take the manual's pictures of the sample
 	$(BIN)/python docs/pictures/take.py
+
+installer: $(READY)-dev  ## write the Windows installer to dist/
+	$(BIN)/python packaging/build_installer.py dist
+
+test-installer: $(READY)-dev  ## build one, and try it under Wine; AISLE_INSTALLER=... names another
+	$(BIN)/pytest -m installer tests/windows
 
 $(READY): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Aisle needs Python 3.11 or later. Name one: make PYTHON=python3.12")'

@@ -22,12 +22,12 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
-      # The runner has Chromium already. Ubuntu's package is a snap, which can't read /tmp.
+      # The runner has both browsers already, and these tests need no Wine.
       - name: Install the system packages
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          grep -vx chromium .ci/system-packages | xargs sudo apt-get install -y --no-install-recommends
+          grep -vE 'chromium|firefox|wine|nsis' .ci/system-packages | xargs sudo apt-get install -y --no-install-recommends
       - name: Pin Aisle's dependencies, but not the test tools, to their lower bounds
         if: matrix.versions == 'lowest'
         run: |
@@ -38,3 +38,16 @@ jobs:
       # The real corpora are not ours to ship, so the tests that need them skip here.
       - run: python -m pytest -n auto
       - run: aisle demo --no-window
+
+  installer:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: sudo apt-get update && sudo apt-get install -y nsis libegl1 libgl1 libxkbcommon0
+      - run: make installer
+      - uses: actions/upload-artifact@v4
+        with:
+          name: installer
+          path: dist/*.exe

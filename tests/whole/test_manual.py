@@ -63,7 +63,7 @@ def test_every_command_on_the_page_runs(page, request):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_make_targets_and_links_exist(page):
-    targets = re.findall(r"^(\w+):", (PROJECT / "Makefile").read_text(), re.M)
+    targets = re.findall(r"^([\w-]+):", (PROJECT / "Makefile").read_text(), re.M)
     assert {words[1] for words in shell_lines(page) if words[0] == "make"} <= set(targets)
 
     for link in re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text(encoding="utf-8")):

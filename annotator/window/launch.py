@@ -101,7 +101,7 @@ def open_what_finder_sends(shell: "Shell") -> None:
         def eventFilter(self, watched: QObject, event: QEvent) -> bool:
             # The program's own arguments arrive in the same way.
             if isinstance(event, QFileOpenEvent) and event.file() not in sys.orig_argv:
-                shell._open_guarded(Path(event.file()))
+                shell.open_guarded(Path(event.file()))
             return False
 
     application = QApplication.instance()

@@ -94,7 +94,7 @@ class Shell(QMainWindow):
 
     def show_start(self) -> None:
         page = start.StartPage(
-            self._new_study, self._choose_file, self._open_sample, self._open_guarded
+            self._new_study, self._choose_file, self._open_sample, self.open_guarded
         )
         self._show(page, None)
 
@@ -185,7 +185,7 @@ class Shell(QMainWindow):
         if isinstance(self.view, StudyView) and all(map(is_evaluators_work, paths)):
             packets.merge(self.view.session, self, paths)
         elif is_database(paths[0]):
-            self._open_guarded(paths[0])
+            self.open_guarded(paths[0])
         else:
             self._take_in(paths)
 
@@ -256,7 +256,7 @@ class Shell(QMainWindow):
             self._close_file()
             self.show_start()
 
-    def _open_guarded(self, path: Path) -> None:
+    def open_guarded(self, path: Path) -> None:
         if self._may_leave():
             with self.runner.guard():
                 self.open(path)
@@ -264,18 +264,18 @@ class Shell(QMainWindow):
     def _choose_file(self) -> None:
         filters = "Studies and packets (*.aisle *.aisle-packet);;All files (*)"
         for path in dialogs.files_to_open(self, "Open a study or a packet", filters)[:1]:
-            self._open_guarded(path)
+            self.open_guarded(path)
 
     def _new_study(self) -> None:
         if path := dialogs.file_to_save(self, "New study", "study", STUDY_FILES):
             with self.runner.guard():
                 create_study(path).close()
-                self._open_guarded(path)
+                self.open_guarded(path)
 
     def _open_sample(self) -> None:
         path = sample.sample_path()
         request = Request(sample.build_sample, None, (path,), with_progress=True)
-        self.runner.start("Building the sample", request, lambda _: self._open_guarded(path))
+        self.runner.start("Building the sample", request, lambda _: self.open_guarded(path))
 
     def _save_copy(self, session: Session) -> None:
         name = f"{session.study.path.stem} copy"

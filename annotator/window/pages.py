@@ -82,6 +82,7 @@ class StudyView(QWidget):
         self.setLayout(column(holder(bar, "bar"), self._stack, spacing=0))
 
         self._tabs.setCurrentIndex(PAGES.index(first_page))
+        self._tabs.currentChanged.connect(session.runner.wanted)  # before the page can refuse
         self._tabs.currentChanged.connect(self._show_current)
         session.page_wanted.connect(self.show_page)
         self._questions.activated.connect(self._show_current)

@@ -36,7 +36,7 @@ class _Job:
 
 class Runner(QObject):
     wanted = Signal()
-    """The user has asked for a job, and so has moved on from any refusal."""
+    """The user has asked for a job or a page, and so has moved on from any refusal."""
     started = Signal(str)
     stepped = Signal(Step)
     ended = Signal()

@@ -41,7 +41,7 @@ TABLE_FILES = "CSV (*.csv);;Excel workbook (*.xlsx);;JSON Lines (*.jsonl)"
 
 RESULT_TABLE_FILES = "CSV (*.csv);;LaTeX (*.tex);;Excel workbook (*.xlsx)"
 FIGURE_FILES = "PDF (*.pdf);;SVG (*.svg);;PNG (*.png)"
-WIDEST_LIST, LONGEST_LIST = 760, 18
+NARROWEST_FORM, WIDEST_LIST, LONGEST_LIST = 420, 760, 18
 
 
 def files_to_open(parent: QWidget, title: str, filters: str = "") -> list[Path]:
@@ -85,6 +85,7 @@ def one_of(parent: QWidget, title: str, question: str, options: Sequence[str]) -
     """Ask for one of the options, which are all in view."""
     box = QListWidget()
     box.setAccessibleName(question)
+    box.setStyleSheet("QListView::item { padding: 3px; }")
     box.addItems(options)
     box.setCurrentRow(0)
     box.setMinimumWidth(min(box.sizeHintForColumn(0) + 40, WIDEST_LIST))
@@ -127,10 +128,10 @@ def form(
 
     dialog = Form(parent)
     dialog.setWindowTitle(title)
-    dialog.setMinimumWidth(420)
     buttons, _ = cancel_or(verb, dialog)
     dialog.setLayout(column(*parts, problem, buttons, spacing=10, margin=16))
     problem.hide()
+    dialog.setMinimumWidth(max(NARROWEST_FORM, dialog.minimumSizeHint().width()))
     is_accepted = bool(dialog.exec())
     dialog.deleteLater()
     return is_accepted

@@ -47,3 +47,17 @@ def test_a_study_stays_locked_when_a_file_dialog_lists_its_folder(ask, study, qt
     subprocess.run([sys.executable, "-c", VISIT, study.path], check=True)
 
     assert is_open_study(study.path)
+
+
+def test_a_form_is_as_wide_as_its_widest_part(qtbot):
+    part, widths = QWidget(), []
+    part.setMinimumWidth(1040)
+
+    def measure():
+        widths.append(part.window().width())
+        part.window().reject()
+
+    QTimer.singleShot(0, measure)
+    dialogs.form(None, "Wide", "OK", part)
+
+    assert widths[0] > 1040

@@ -120,6 +120,14 @@ def estimate_shares(
     return list(map(estimate, *(it.tolist() for it in columns)))
 
 
+def within(figure: Estimate, least: float, most: float) -> Estimate:
+    """The figure, without those parts of its interval that the judgments have already ruled out."""
+    assert figure.value is not None
+    assert figure.interval
+    (low, high), value = figure.interval, figure.value
+    return Estimate(value, (min(max(low, least), value), max(min(high, most), value)))
+
+
 def adding_up(shares: Floats, families: Families, variances: Floats) -> Floats:
     """Shares that were estimated one by one, made to add up. The least certain give way most."""
     shares = shares.clip(0, 1)

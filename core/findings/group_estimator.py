@@ -129,12 +129,22 @@ class GroupEstimator(Tabulator):
             (unknown + vague).clip(max=1),
             self._columns([*self._of_repeats(hits, sample).values()]).sum(axis=0),
         )
+        if self._measure.is_of_documents:
+            figures = list(map(estimator.within, figures, *self._possible(hits, len(ids))))
         return replace(
             row,
             estimates=self._by_label(figures, vague <= MOST_VAGUE),
             model_fault=fault,
             is_model_useless=model is not None and not estimator.model_helps(sample),
         )
+
+    def _possible(self, hits: Sequence[Hit], documents: int) -> tuple[Floats, Floats]:
+        """The least and the most that each figure can come to once every document is judged."""
+        judged = list({it.document: it for it in hits if it.chance and it.answered_by}.values())
+        counts, rest = np.array(list(map(self._count, judged))), documents - len(judged)
+        known = counts @ self._columns([self._coded(it).values for it in judged])
+        vague = counts @ self._columns([self._coded(it).vague for it in judged])
+        return known / (counts.sum() + rest), (known + vague + rest) / (counts.sum() + rest)
 
     def covariances(self, one: Set[int], other: Set[int]) -> dict[str, float]:
         """By label, how far two groups' estimates move together, through the answers they share."""

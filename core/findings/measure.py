@@ -8,6 +8,7 @@ import numpy as np
 
 from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import NONE, Question
+from core.corpus.documents import Unit
 from core.findings.shares import MEAN, span_of
 from core.statistics.bootstrap import Floats
 
@@ -29,6 +30,7 @@ class Coded:
 class Measure:
     def __init__(self, question: Question, is_mean: bool) -> None:
         self._question, self._is_mean = question, is_mean
+        self.is_of_documents = question.unit is Unit.DOCUMENT
         self.low, self.high = span_of(question, is_mean)
         every = [*question.groups, *question.classes(Level.FINE), *[NONE] * question.is_multiple]
         self.labels = [MEAN] if is_mean else every

@@ -114,6 +114,9 @@ def finding(shares: Shares) -> str:
         size = gap_in_words(shares, gap, "percentage points").replace("(", "(95% interval ")
         low, high = gap.shown_interval or (1, 1)
         chance = " This could be chance." * (low <= 0 <= high)
+        if all(it.is_exact for it in shares.compared):
+            nouns = shares.request.slice.plural
+            chance = f" That is exact for these {nouns}, and says nothing of any others."
         return f"{opening} {what} was {' and '.join(each)}, a difference of {size}.{chance}"
     if shares.request.versus or whole.lack:
         return ""
@@ -210,6 +213,8 @@ def remarks(shares: Shares) -> Iterator[str]:
     yield from _about_model(shares)
     if exact := [row for row in shares.rows if row.is_exact and not row.lack]:
         yield f"Every {noun} was judged for {_named(shares, exact)}, so there is no sampling error."
+    if any(len(set(labels)) > 1 for labels in shares.rows[0].judgments.values()):
+        yield "Where evaluators differ, your ruling counts, or else each of their answers equally."
     is_short = any(it.lack in (Lack.TOO_FEW, Lack.TOO_SMALL, Lack.EXHAUSTED) for it in shares.rows)
     if is_short and not shares.request.is_merged:
         spread = f" from {FEWEST_DOCUMENTS} different {shares.request.slice.plural}"

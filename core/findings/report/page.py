@@ -40,7 +40,7 @@ _LONGEST_HEADING = 20
 _PADDING = 2
 
 _NOT_FOR_AGREEMENT = (
-    "The α below is that of all judged {noun}s. This file lacks some, so it gives another."
+    "The α below is that of all judged {noun}s. This file lacks some of them, so its α will differ."
 )
 _COLUMNS = {
     "id": "The document's id, and the {noun}'s number in it.",

@@ -313,3 +313,16 @@ def test_the_missing_round_serves_a_question_that_was_added_later(study):
         add_answer(study, evaluator, id, Answer("yes"), question_id=2)
 
     assert run_json(*asked)["rows"][0]["share"] == 1
+
+
+def test_an_interval_stops_at_what_the_unjudged_articles_could_bring(study):
+    study.set_setting("unit", "document")
+    posts = [f"Ferry {n} is {'awful' if n % 3 else 'late'} on route {n * 7}." for n in range(60)]
+    add_articles(study, [Article(str(n), it, source="Echo") for n, it in enumerate(posts)])
+    judged_draw(study, documents=57, sentences=1)
+
+    [row] = run_json("shares", study.path, "--model=none")["rows"]
+
+    opinions, (low, high) = round(row["share"] * 57), row["share_interval"]
+    assert (low, high) == pytest.approx((opinions / 60, (opinions + 3) / 60))
+    assert low - 1e-9 <= 40 / 60 <= high + 1e-9

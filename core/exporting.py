@@ -342,9 +342,8 @@ def export_speakers(
     scenario: str,
 ) -> int:
     """Write these speakers in this order, and return how many they are."""
-    return export_rows(
-        study, path, *cutting.chosen_speaker_rows(study, request, speakers, scenario)
-    )
+    table = cutting.chosen_speaker_rows(study, request, speakers, scenario)
+    return export_rows(study, path, *with_sample_notice(study, *table))
 
 
 def export_shares(

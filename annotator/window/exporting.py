@@ -51,9 +51,9 @@ def choose_export(session: Session, parent: QWidget, on_view: Iterable[Command])
         contents.SENTENCES: f"{held.unit.noun.title()}s: all, with ids, labels and predictions",
         contents.CORRECTIONS: "Corrections, notes and tags from Review",
         contents.ARTICLES: held.articles and "Articles, with their predicted types",
-        contents.SPEECHES: held.debates and "Speeches, with their predictions",
-        contents.SPEAKERS: held.debates and "Speakers in each debate, with their predictions",
-        contents.GRAPH: held.debates and "Graph of the debates, as GraphML",
+        contents.SPEECHES: held.debates and "Speeches, as the trained model predicts them",
+        contents.SPEAKERS: held.debates and "Speakers, as the trained model predicts them",
+        contents.GRAPH: held.debates and "Graph of the debates as trained, in GraphML",
         contents.LEXICON: held.language == ENGLISH and "Lexicon: the orientation of each word",
     }
     others: dict[str, Callable[[], object]] = {
@@ -131,7 +131,10 @@ def save_standard(session: Session, parent: QWidget, level: Level = Level.FINE) 
 def _ask_which_standard(session: Session, parent: QWidget, level: Level, held: Standards) -> None:
     title = "Export a standard"
     standards = choice("Standard", ((name, each) for each, name in STANDARD_NAMES.items()))
-    standards.setCurrentIndex(standards.findData(held.default))
+    is_settled = held.rulings and not held.unruled[level]
+    standards.setCurrentIndex(
+        standards.findData(Standard.ADJUDICATED if is_settled else held.default)
+    )
     levels = choice("Level", ((name, each) for each, name in level_names(held.question).items()))
     levels.setCurrentIndex(levels.findData(level))
     levels.setEnabled(levels.count() > 1)

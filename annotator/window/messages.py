@@ -52,6 +52,7 @@ class StatusBar(QStatusBar):
         self._whole = label(role="note", wrap=True)
         self._whole.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.messageChanged.connect(self._whole.hide)
+        runner.wanted.connect(self._whole.hide)
         runner.started.connect(self._show_job)
         runner.stepped.connect(self._show_step)
         runner.ended.connect(self._job.hide)

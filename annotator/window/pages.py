@@ -49,6 +49,9 @@ class Page(QWidget):
     def show_errors(self, errors: ErrorsLink) -> None:
         raise NotImplementedError
 
+    def show_debates(self) -> None:
+        raise NotImplementedError
+
     def show_findings(self, chosen: Slice) -> None:
         raise NotImplementedError
 
@@ -88,6 +91,7 @@ class StudyView(QWidget):
         self._questions.activated.connect(self._show_current)
         session.question_wanted.connect(self._show_question)
         session.errors_wanted.connect(self._show_errors)
+        session.debates_wanted.connect(self._show_debates)
         session.round_wanted.connect(self._plan_round)
         session.findings_wanted.connect(self._show_findings)
         session.sentence_wanted.connect(self._read_sentence)
@@ -191,6 +195,10 @@ class StudyView(QWidget):
     def _show_errors(self, errors: ErrorsLink) -> None:
         self.show_page("review")
         self.page.show_errors(errors)
+
+    def _show_debates(self) -> None:
+        self.show_page("review")
+        self.page.show_debates()
 
     def _show_findings(self, chosen: Slice) -> None:
         self.show_page("results")

@@ -33,6 +33,7 @@ class _Signals(QObject):
     round_wanted = Signal(Protocol)
     findings_wanted = Signal(Slice)
     sentence_wanted = Signal(Sentence)
+    debates_wanted = Signal()
     model_added = Signal()
 
 
@@ -55,7 +56,7 @@ class Session:
         self.page_wanted, self.question_wanted = signals.page_wanted, signals.question_wanted
         self.errors_wanted, self.round_wanted = signals.errors_wanted, signals.round_wanted
         self.findings_wanted = signals.findings_wanted
-        self.sentence_wanted = signals.sentence_wanted
+        self.sentence_wanted, self.debates_wanted = signals.sentence_wanted, signals.debates_wanted
         self.model_added = signals.model_added
         self.study = study
         self.runner = runner

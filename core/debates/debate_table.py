@@ -50,6 +50,9 @@ def debate_summary(outcome: Outcome, ground_truth: GroundTruth, rebels: Set[str]
     if outcome.undecided and not outcome.sides:
         return f"{counted(len(outcome.labels), 'speaker')}, no sides yet"
     parts = [outcome.tally.summary]
+    on_their_side = (outcome.labels.get(who) is vote for who, vote in outcome.inputs.votes.items())
+    if outcome.scenario.pins and sum(on_their_side) > outcome.tally.right:
+        parts.append("a pin earns no credit")
     if outcome.collapse:  # which gets one party's rebels right for nothing
         parts.insert(0, f"Collapsed: {outcome.collapse.brief}")
     elif scored := rebels & outcome.labels.keys() & outcome.inputs.votes.keys():

@@ -32,7 +32,7 @@ class FindingControls(QWidget):
         self.models: Sequence[str] = ()
         self.model = ""
         """The one that the user chose to narrow the intervals, if not the main one."""
-        self._one, self._other = Chooser("Compare", 12), Chooser("Compare with", 12)
+        self._one, self._other = Chooser("Compare", 17), Chooser("Compare with", 17)
         self._matching = QCheckBox()
         self._is_of_parts = False
         self._by.activated.connect(self._regroup)

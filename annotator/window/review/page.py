@@ -87,13 +87,18 @@ class ReviewPage(Page):
 
     def show_errors(self, errors: ErrorsLink) -> None:
         if errors.task is Task.STANCE:
-            self._unfold(DEBATES)
+            self.show_debates()
             self.debates.show_errors(errors.model)
-            self.debates.setFocus()
-        else:
-            self._unfold(SENTENCES)
-            self.sentences.show_errors(errors)
-            self.sentences.setFocus()
+            return
+        self._unfold(SENTENCES)
+        self._folded = DEBATES  # which has nothing to do with them, and their reasons need room
+        self._arrange()
+        self.sentences.show_errors(errors)
+        self.sentences.setFocus()
+
+    def show_debates(self) -> None:
+        self._unfold(DEBATES)
+        self.debates.setFocus()
 
     def _folding(self, side: str, key: str) -> Command:
         def switch() -> None:

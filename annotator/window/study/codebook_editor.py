@@ -336,6 +336,8 @@ class CodebookEditor(QDialog):
     # Labels
 
     def _start_from(self, labels: Sequence[Label]) -> None:
+        if labels in (THREE_POINTS, FIVE_POINTS) and not self._current.details.kind.is_scale:
+            self._current.details = replace(self._current.details, kind=Kind.ORDINAL)
         self._current.start_from(labels)
         self._show(self._current)
 

@@ -15,7 +15,7 @@ from core.models.runs import ErrorsLink, Run
 from core.status import NextStep, Status
 
 with on_first_use():
-    from annotator.window.study import feedback, packets, remedies, running
+    from annotator.window.study import codebook_editor, feedback, packets, remedies, running
 
 
 class NextCard(QWidget):
@@ -37,12 +37,15 @@ class NextCard(QWidget):
             if widget := old.widget():
                 widget.hide()
                 widget.deleteLater()
-        self._advice.setText(f"{found.advice}.")
-        if not (is_planning and found.next_step is NextStep.DRAW):
-            for place, (text, run) in enumerate(self._ways(found)):
-                way = button(text, run, "" if place or is_planning else "primary")
-                self._buttons.addWidget(way)
-                way.show()
+        advice, ways = f"{found.advice}.", self._ways(found)
+        if is_planning and found.next_step is NextStep.DRAW:
+            advice = "Check that the codebook has your labels, and then draw the blocks below."
+            ways = [("Codebook…", lambda: codebook_editor.edit_codebook(self._session, self))]
+        self._advice.setText(advice)
+        for place, (text, run) in enumerate(ways):
+            way = button(text, run, "" if place or is_planning else "primary")
+            self._buttons.addWidget(way)
+            way.show()
 
     def _ways(self, found: Status) -> list[Remedy]:
         session, round = self._session, found.round_at_hand
@@ -102,11 +105,11 @@ class ThreeJobs(QWidget):
                 "Label the block of “You”, and settle the disagreements.",
             ),
             (
-                button("Review a model's errors", lambda: self._review("opinion_run")),
+                button("Review a model's errors", self._review),
                 "See why it is wrong about a sentence, and teach it better.",
             ),
             (
-                button("Ask what-if", lambda: self._review("stance_run")),
+                button("Ask what-if", session.debates_wanted.emit),
                 "Pin a speaker or drag a slider, and watch the others follow.",
             ),
         )
@@ -120,8 +123,8 @@ class ThreeJobs(QWidget):
         is_labelled = self._found and not any(each.remaining for each in self._found.rounds)
         self._session.page_wanted.emit("agreement" if is_labelled else "label")
 
-    def _review(self, which: str) -> None:
-        _show_errors(self._session, getattr(self._found, which, None))
+    def _review(self) -> None:
+        _show_errors(self._session, self._found.opinion_run if self._found else None)
 
 
 def _show_errors(session: Session, run: Run | None) -> None:

@@ -259,7 +259,7 @@ class Planner(QWidget):
         show(self._common, is_team and (more or self._common.value() > 0))
         show(self._seed, more)
         show(self._speeches, self._has_debates and (more or self._speeches.isChecked()))
-        show(self._context, more or self._context.isChecked())
+        show(self._context, more or self._context.isChecked() or self._unit is Unit.DOCUMENT)
 
     def _announce(self, drawn: drawing.Drawn) -> None:
         number = drawn.round.number

@@ -394,7 +394,8 @@ def replacement_table(tests: Sequence[ReplacementTest]) -> Table:
         "other people give the same label. Advantage: how often the model does at least as well. "
         "Winning rate: the evaluators whom it beats, with an allowance for being cheaper; half "
         "is a pass (Calderon, Reichart and Dror 2025). The last two columns say how often it "
-        f"agrees with a person, and how often people agree on the same {noun}s.",
+        f"agrees with a person, and how often people agree on the same {noun}s. Sets of labels "
+        "count label by label.",
     )
 
 

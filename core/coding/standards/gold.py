@@ -210,7 +210,9 @@ def count_standards(sentences: Sequence[JudgedSentence], question: Question) -> 
             }
             for level in Level
         },
-        first_judgments=Counter(sentence.judgments[0].evaluator for sentence in sentences),
+        first_judgments=Counter(
+            it.judgments[0].evaluator for it in sentences if it.gold(Standard.A, Level.COARSE)
+        ),
         default=standard_to_score_against(sentences),
         rulings=len(rulings),
         unsettled={level: sum(each.is_unsettled(level) for each in sentences) for level in Level},

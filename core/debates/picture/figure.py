@@ -32,16 +32,21 @@ if TYPE_CHECKING:
 
 NAME_ID, LANE_ID = "name-", "lane-"
 """What the ids of these parts start with in an SVG file."""
+INK, MUTED = "#1b2330", "#5d6778"
 _LANE_FILL, _RULE, _FLIPPED = "#f1f3f7", "#c3c9d3", "#a8467f"
 _MARGIN, _SAMPLE, _GAP = 4, 22, 10
-_LINKS = {"reference": "solid", "across sides": "dashed"}
+_SET = "set by hand"
+_LINKS: dict[str, dict[str, Any]] = {
+    "reference": {"color": MUTED, "lw": 0.7},
+    "across sides": {"color": MUTED, "lw": 0.7, "ls": "dashed"},
+    _SET: {"color": INK, "lw": 1.4},
+}
 _LARGER = "more speeches"
 _MANY_LINKS = 80
 
 POINTS_PER_PIXEL = 0.6
 TEXT_SIZE = 7
 """In points."""
-INK, MUTED = "#1b2330", "#5d6778"
 
 _LINE = TEXT_SIZE * 1.25 / POINTS_PER_PIXEL
 _SLACK = 1.04  # each format sets the same words a little differently
@@ -160,7 +165,7 @@ def _draw_key(sheet: Sheet, picture: DebatePicture) -> float:
     for x, row, (text, side, facts) in placed:
         y = top + (row + 0.5) * line
         if text in _LINKS:
-            sheet.axes.plot([x, x + _SAMPLE - 4], [y, y], color=MUTED, lw=0.7, ls=_LINKS[text])
+            sheet.axes.plot([x, x + _SAMPLE - 4], [y, y], **_LINKS[text])
         else:
             radius = 6.5 if text == _LARGER else 4
             _draw_mark(sheet, np.array([x + _SAMPLE / 2, y]), radius, side, facts)
@@ -178,8 +183,16 @@ def _key_entries(picture: DebatePicture) -> Iterator[tuple[str, Side | None, lis
     facts = {fact for it in outcome.results.values() for fact in picture.drawn.facts(it)}
     for fact in sorted(facts, reverse=True):
         yield ("moved from the text's side" if fact == "moved" else fact), None, [fact]
-    if outcome.strengths[LinkKind.REFERENCE].any():
-        yield from ((text, None, []) for text in _LINKS)
+    for text in _LINKS:
+        if _set_links(outcome) if text == _SET else outcome.strengths[LinkKind.REFERENCE].any():
+            yield text, None, []
+
+
+def _set_links(outcome: Outcome) -> set[tuple[int, ...]]:
+    """The links that the user added or changed and that still pull, by their speakers' places."""
+    places = {speaker: place for place, speaker in enumerate(outcome.labels)}
+    links = (pair for (_, pair), strength in outcome.scenario.links.items() if strength)
+    return {tuple(sorted(map(places.__getitem__, it))) for it in links if places.keys() >= {*it}}
 
 
 def _draw_lanes(sheet: Sheet, layout: Layout, left: float, top: float) -> None:
@@ -230,13 +243,16 @@ def _draw_links(sheet: Sheet, outcome: Outcome, points: Floats) -> None:
     )
     links = np.argwhere(np.triu(outcome.strengths[LinkKind.REFERENCE]))
     width, opacity = (0.35, 0.3) if len(links) > _MANY_LINKS else (0.6, 0.55)
-    for one, other in links.tolist():
+    by_hand = _set_links(outcome)
+    for one, other in sorted(by_hand.union(map(tuple, links.tolist()))):
         side = sides[one] if sides[one] is sides[other] else None
         curve = PathPatch(Path(bent(points[one], points[other]), codes), fill=False, zorder=2)
         curve.set(
             color=_COLOURS[side], linestyle="solid" if sides[one] is sides[other] else (0, (4, 3))
         )
         curve.set(linewidth=width, alpha=opacity)
+        if (one, other) in by_hand:
+            curve.set(**_LINKS[_SET], ls="solid", alpha=1)
         sheet.axes.add_artist(curve)
 
 

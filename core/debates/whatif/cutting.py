@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from core.base.errors import Refusal
 from core.base.progress import Progress, silent
-from core.base.wording import SAMPLE_NOTICE
+from core.base.wording import SAMPLE_NOTICE, counted
 from core.debates.checking import about_sides
 from core.debates.debate import GroundTruth, Side, rebellion
 from core.debates.debate_table import debate_summary
@@ -176,6 +176,10 @@ def debate_picture(study: Study, request: FigureRequest) -> DebatePicture:
     )
     summary = debate_summary(outcome, truth, drawn.rebels)
     caption = f"{entry.name}. By {model_title(graph.model)}, {setting}: {summary}."
+    if links := outcome.scenario.links:
+        off = sum(not strength for strength in links.values())
+        caption += f" The scenario sets {counted(len(links), 'link')} by hand"
+        caption += f", and switches {off:,} of them off." if off else "."
     notes = *solved.notes, *[SAMPLE_NOTICE] * study.is_sample
     return DebatePicture(outcome, drawn, " ".join([caption, *notes]), study.is_sample)
 

@@ -2,7 +2,7 @@
 
 A regression's single weights offset each other, and many go to words that mean nothing alone. So a
 cue is named only where it is in the sentence and pulls the way that a reader would expect. The
-others are not hidden, but summed as one.
+others are summed as one with the intercept, so that all the cues add up to the log-odds.
 """
 
 from collections import defaultdict
@@ -32,7 +32,7 @@ _LEAST_VALENCE = 0.25
 _LEAST_LEAN = 0.05
 """In log-odds, of a word that is commoner in editorials or in news."""
 
-THE_REST = "all else, such as grammar and length"
+THE_REST = "all else, such as grammar, length and the model's own lean"
 _QUOTED = "share in quotation marks"
 _STANCE = ("obligation", "hypothetical modals", "I and me", "we and us", "you", "negation")
 _EMPHASIS = ("hedges", "stance adverbs", "degree", "universals")
@@ -70,7 +70,7 @@ def _pulls(task: CueTask, sentence: Tagged, weights: NamedWeights, own: str) -> 
     terms = starter(task).terms(measure([sentence], wording()))[0]
     contrast = [1 if each == own else -1 / (len(task.classes) - 1) for each in task.classes]
     pulls: dict[str, float] = {}
-    for cue, pull in zip(task.cues, terms * (task.unnamed(weights) @ contrast), strict=False):
+    for cue, pull in zip(task.terms, terms * (task.unnamed(weights) @ contrast), strict=True):
         family = FAMILIES.get(cue, cue)
         pulls[family] = pulls.get(family, 0) + float(pull)
     return pulls
@@ -107,6 +107,7 @@ def _for_and_against(
             weight = sign * sum(leans[word] for word in words)
             sides[side].append(Cue(f"words commoner in {genre}", weight, _spelled(sentence, words)))
 
+    sides = {side: list(weightiest(cues)[: MOST_CUES - 1]) for side, cues in sides.items()}
     for_opinion, for_fact = (sum(cue.weight for cue in cues) for cues in sides.values())
     rest = total - for_opinion + for_fact
     sides[Coarse.OPINION if rest > 0 else Coarse.FACT].append(Cue(THE_REST, abs(rest)))

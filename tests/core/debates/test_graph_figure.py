@@ -122,3 +122,15 @@ def test_no_name_overlaps_another_or_leaves_its_lane_in_real_debates(study, real
         )
         assert 3 <= len(small) <= len(usual) <= len(large)
         assert len(large) >= 0.9 * len(picture.drawn.names)
+
+
+def test_a_link_that_the_user_added_never_passes_for_a_reference(ferries, tmp_path):
+    links = {(LinkKind.REFERENCE, ("Ann", "Di")): 2.0, (LinkKind.REFERENCE, ("Ann", "Bob")): 0.0}
+    ScenarioEditor(ferries, "031").edit("links", Scenario(links=links))
+    path = tmp_path / "graph.svg"
+
+    said = run("export", ferries.path, "graph", "--debate=31", "--scenario=Scenario 1", "-o", path)
+
+    assert "sets 2 links by hand, and switches 1 of them off" in said.stderr
+    assert ">set by hand<" in path.read_text("utf-8")
+    assert path.read_text("utf-8").count("stroke-width: 1.4") == 2  # the link, and the key

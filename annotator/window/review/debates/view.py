@@ -233,7 +233,7 @@ class ScoreLine(QWidget):
         view_model, colours = self._view_model, theme.colours()
         editor, everywhere = view_model.editor, view_model.analysis.everywhere()
         size, has_unopened = view_model.analysis.size, bool(editor.unopened)
-        debates = f"{size:,} opened" if has_unopened else f"all {counted(size, 'debate')}"
+        debates = f"the {size:,} you opened" if has_unopened else f"all {counted(size, 'debate')}"
         here = muted(f"this debate {_share(view_model.outcome.tally)}")
         overall = muted(f"{debates} {_share(everywhere.tally) if everywhere else '…'}")
         measure = muted("Accuracy" if view_model.outcome.inputs.has_votes else "Sides kept")

@@ -135,7 +135,7 @@ class TeachingProgress(QWidget):
         self._moves.clicked.connect(self._list_move)
         self._moves.opened.connect(self._list_move)
         self._curve = holder(self._slot)
-        parts = self._scores, wide(row(wide(self._curve, 4), wide(self._moves, 3))), self._about
+        parts = self._scores, wide(row(wide(self._curve), wide(self._moves))), self._about
         self._moves.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setLayout(column(scrolling(holder(column(*parts, spacing=4)), "Progress")))
         self.setFocusProxy(self._moves)

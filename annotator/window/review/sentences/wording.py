@@ -99,7 +99,7 @@ def ignored_rulings(listing: Listing) -> str:
     if not (listing.ignored_rulings and listing.view.show.needs_gold):
         return ""
     name = listing.standard.full_name
-    return f"{name[0].upper()}{name[1:]} ignores {counted(listing.ignored_rulings, 'ruling')}."
+    return f"{name[0].upper()}{name[1:]} differs from {counted(listing.ignored_rulings, 'ruling')}."
 
 
 def summary(listing: Listing, origin: str) -> str:
@@ -187,7 +187,7 @@ def about_curve(curve: LearningCurve, question: Question) -> str:
             f"On the {scored} of {curve.standard.full_name}, each predicted without its label."
         )
         return held_out + (
-            f" {_in_words('over the whole curve,', curve.whole)}." if curve.whole else ""
+            f" {_in_words('from no taught label to all,', curve.whole)}." if curve.whole else ""
         )
     taught = counted(curve.sentences, f"taught {question.noun}")
     return (

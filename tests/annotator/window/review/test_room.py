@@ -17,8 +17,17 @@ from PySide6.QtWidgets import (
 from core.corpus.documents import Article
 from core.corpus.store.documents import add_articles
 from core.models.predicting import predict_opinion
+from core.models.runs import ErrorsLink, Task
 from tests.annotator.window.review.sentences.reviewer import settle
-from tests.annotator.window.user import click, named, pick, press, visible, words_on
+from tests.annotator.window.user import (
+    click,
+    named,
+    pick,
+    press,
+    visible,
+    wait_until_idle,
+    words_on,
+)
 from tests.core.models.review import made_up
 
 
@@ -100,3 +109,12 @@ def test_there_is_nothing_about_debates_until_the_study_has_one(review, study):
     made_up.add_text(study)
     shell.view.session.changed.emit()
     assert settle(shell).view.page.debates.isVisible()
+
+
+def test_the_errors_of_debates_can_be_opened_while_the_debates_are_hidden(open_window, sample):
+    shell = open_window(sample)
+    for task in (Task.SENTENCES, Task.STANCE):
+        shell.view.session.errors_wanted.emit(ErrorsLink(task, "tuned"))
+        wait_until_idle(shell)
+
+    assert "14 of 18 speakers right" in words_on(shell)

@@ -243,6 +243,8 @@ def test_the_sample_opens_on_the_three_jobs(open_window, sample):
         click(shell, job)
         wait_until_idle(shell)
         assert shell.view.page_name == page
+        if page == "review":  # the errors get the whole page
+            assert shell.view.page.debates.isVisible() is (job == "Ask what-if")
     assert shell.view.page.debates.isAncestorOf(shell.focusWidget())
 
 

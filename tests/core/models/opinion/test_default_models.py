@@ -133,9 +133,8 @@ def test_reasons_can_be_believed_and_add_up_to_the_prediction(text):
     assert not fact & {"wrong", "worst", "rich", "hard", *opinion}
     assert not opinion & {"was", "and", "it", "It", "the", "of", "said"}
     [chance] = STARTER.from_measures(measure([tag(text)], wording()))[0]
-    usual = STARTER.weights["opinion"]["intercept"] - STARTER.weights["fact"]["intercept"]
     against, towards = (sum(cue.weight for cue in cues) for cues in why.cues.values())
-    assert usual + towards - against == pytest.approx(np.log(chance / (1 - chance)), abs=0.1)
+    assert towards - against == pytest.approx(np.log(chance / (1 - chance)), abs=0.02)
 
 
 def test_a_negated_word_is_a_reason_together_with_its_negation():

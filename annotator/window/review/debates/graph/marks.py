@@ -126,7 +126,9 @@ def _name_picture(
     with QPainter(picture) as painter:
         painter.setFont(face)
         painter.setPen(QColor(theme.colours().text))
-        painter.drawText(QRect(0, 0, *size), Qt.AlignmentFlag.AlignCenter, name)
+        # The box is lower than a line. What is cut off is above the capitals, and not a g's tail.
+        place = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
+        painter.drawText(QRect(0, 0, *size), place, name)
     return picture
 
 

@@ -33,7 +33,8 @@ class GraphViewport:
         axis = 0 if contents.springs else self._metrics.height() + 4
         self.plot = area.adjusted(0, 0, 0, -axis)
 
-        nodes, size = contents.inputs.graph.nodes, (self.plot.width(), max(self.plot.height(), 1))
+        nodes = contents.inputs.graph.nodes
+        size = max(self.plot.width(), 1), max(self.plot.height(), 1)  # it has no room while hidden
         springs = contents.springs
         self._layout = (
             by_springs(nodes, springs, *size)

@@ -196,7 +196,7 @@ def test_errors_names_its_standard_and_offers_to_follow_a_ruling(shell, study):
     rule(study, 3, Ruling("negative"))
     shell.view.session.changed.emit()
 
-    assert "Standard A ignores 1 ruling." in words_on(settle(shell))
+    assert "Standard A differs from 1 ruling." in words_on(settle(shell))
     assert (named(shell, "Standard").currentText(), listed(shell)) == ("Standard A", [3, 5, 2])
     click(shell, "Follow rulings")
     assert (named(settle(shell), "Standard").currentText(), listed(shell)) == (

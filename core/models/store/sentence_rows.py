@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from core.coding.store.judgments import is_awaited
 from core.corpus.documents import DocumentKind
 from core.corpus.store.columns import (
     DATE,
@@ -20,7 +21,7 @@ from core.study.file import Study
 # In these, `shown` is the sentence if it awaits no judgment.
 _TAGS = "(SELECT json_group_array(tag) FROM tags WHERE sentence_id = shown.id)"
 _REMARKS = """
-    LEFT JOIN sentences shown ON shown.id = s.id AND s.text NOT IN withheld_texts
+    LEFT JOIN sentences shown ON shown.id = s.id AND s.text NOT IN {withheld}
     LEFT JOIN current_corrections c ON c.sentence_id = shown.id AND c.question_id = :question
     LEFT JOIN notes n ON n.sentence_id = shown.id
 """
@@ -69,6 +70,13 @@ def sentences_around(
 def _sentences(
     study: Study, run: Run | None, condition: str, **values: object
 ) -> list[ListedSentence]:
+    # The view `withheld_texts` would go through every block for the sake of these few.
+    drawn = study.rows(
+        f"""SELECT id, text FROM draws CROSS JOIN sentences ON id = sentence_id
+            WHERE text IN (SELECT text FROM sentences s WHERE {condition})""",
+        values,
+    )
+    withheld = [text for id, text in drawn if is_awaited(study, id)]
     rows = study.rows(
         f"""
         SELECT s.id, s.document_id, d.key, s.position, s.start, s.end, s.text, d.kind,
@@ -79,11 +87,11 @@ def _sentences(
                c.label AS correction, n.note, {_TAGS} AS tags
         FROM sentences s
         JOIN documents d ON d.id = s.document_id
-        {_REMARKS}
+        {_REMARKS.format(withheld="(SELECT value FROM json_each(:withheld))")}
         LEFT JOIN {labels_of(run)} p ON p.sentence_id = s.id AND shown.id NOT NULL
         WHERE {condition} ORDER BY s.id
         """,
-        {"question": study.question_id, **values},
+        {"question": study.question_id, "withheld": json.dumps(withheld), **values},
     )
     origins = document_origins(study, list({row["document_id"] for row in rows}))
     return [_listed(row, origins[row["document_id"]]) for row in rows]
@@ -164,7 +172,7 @@ def exported_sentences(
                coalesce({SPEECH_CELLS}, d.extra) AS extra
         FROM {chosen}
         CROSS JOIN documents d ON d.id = s.document_id
-        {_REMARKS}
+        {_REMARKS.format(withheld="withheld_texts")}
         LEFT JOIN {labels_of(run)} p ON p.sentence_id = shown.id
         ORDER BY {order}
         """,

@@ -18,7 +18,9 @@ from core.debates.whatif import scenarios
 from core.debates.whatif.analysis import AnalysisRequest
 from core.debates.whatif.evidence import Citation
 from core.debates.whatif.scenarios import AS_TRAINED_NAME, Corrections, Reading
-from core.exporting import Contents, ExportOptions, export, export_debate_figure, export_speakers
+
+with on_first_use():
+    from core import exporting
 
 
 class Actions:
@@ -166,16 +168,22 @@ class Actions:
             session.notify(f"Wrote {counted(rows, 'speaker')} to {path}.")
 
         if path := dialogs.file_to_save(self._parent, "Export the speakers", "speakers"):
-            session.ask(export_speakers, request, speakers, path, self._scenario, on_done=report)
+            session.ask(
+                exporting.export_speakers, request, speakers, path, self._scenario, on_done=report
+            )
 
     def save_everyone(self) -> None:
         """Export the speakers of every debate, under the model and the scenario on view."""
         self._view_model.finish()
         session, title = self._view_model.session, "Export the speakers of all debates"
-        options = ExportOptions(scenario=self._scenario, model=self._view_model.editor.model)
+        options = exporting.ExportOptions(
+            scenario=self._scenario, model=self._view_model.editor.model
+        )
         if path := dialogs.file_to_save(self._parent, title, "speakers"):
-            contents = Contents.SPEAKERS
-            session.run("Exporting", export, contents, path, options, on_done=session.notify)
+            contents = exporting.Contents.SPEAKERS
+            session.run(
+                "Exporting", exporting.export, contents, path, options, on_done=session.notify
+            )
 
     def save_graph(self) -> None:
         """Export the graph with the lanes that are on view, and offer its caption."""
@@ -194,7 +202,9 @@ class Actions:
         with session.guard():
             text = debate_picture(session.study, request).caption
             if target := dialogs.figure_target(self._parent, f"debate {editor.debate}", text=text):
-                session.run("Exporting", export_debate_figure, request, *target, on_done=report)
+                session.run(
+                    "Exporting", exporting.export_debate_figure, request, *target, on_done=report
+                )
 
     @property
     def _scenario(self) -> str:

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from annotator.window.importing.commands import import_files
 from annotator.window.review.sentences import wording
 from annotator.window.review.sentences.feed import CurrentView
 from annotator.window.review.sentences.table import SentenceTable
@@ -16,11 +15,15 @@ from annotator.window.session import Session
 from annotator.window.widgets.basics import button, column, holder, label, row, wide
 from annotator.window.widgets.eliding import Line
 from annotator.window.widgets.empty import OrEmpty, Remedy
+from core.base.imports import on_first_use
 from core.base.wording import counted
 from core.coding.codebook.labels import Level
 from core.coding.judgments import Standard
 from core.models.review.browsing import Listing, PredictionStatus
 from core.models.review.view import Show, View
+
+with on_first_use():
+    from annotator.window.importing import commands as importing
 
 _Why = tuple[str, str, *tuple[Remedy, ...]]
 """A heading, an explanation, and the buttons that would fill the list."""
@@ -46,7 +49,7 @@ class ListOrRemedy(QWidget):
         self._rulings = holder(row(wide(self._ignored), follow))
         self._rulings.hide()
         self._list = OrEmpty(table, session.runner)
-        self._import = "Import text…", partial(import_files, session, self)
+        self._import = "Import text…", lambda: importing.import_files(session, self)
         self._judge = "Collect judgments", partial(session.page_wanted.emit, "study")
         self._widen = "Clear search and filters", lambda: current.show(current.view.unfiltered())
         self._show_all = "Show all sentences", lambda: current.show(View())

@@ -22,11 +22,14 @@ from annotator.window.review.sentences.teaching import TrainingBar
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import column, holder, wide
+from core.base.imports import on_first_use
 from core.base.wording import counted
-from core.exporting import export_view
 from core.models.review.browsing import Listing, prediction_status, view_of
 from core.models.review.view import Show, View
 from core.models.runs import MAIN_MODEL, ErrorsLink
+
+with on_first_use():
+    from core import exporting
 
 MOST_COMPARED = 100
 NARROWEST, WIDE = 500, 980
@@ -189,7 +192,9 @@ class SentencePane(QWidget):
             self.remarks.save()
             view = self.current.view
             is_stale = not self.current.status.stale.isdisjoint([view.model, view.second])
-            self._session.run("Exporting the list", export_view, view, path, on_done=report)
+            self._session.run(
+                "Exporting the list", exporting.export_view, view, path, on_done=report
+            )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._panels.fit(self.width() >= WIDE, self.height())

@@ -278,6 +278,13 @@ def _about_question(shares: Shares) -> Iterator[str]:
         yield f"Answers off the scale ({listed(off)}) {fate}."
 
 
+def helped_by_the_model(shares: Shares) -> list[GroupShare]:
+    """The groups whose estimates rest on the model's predictions, as well as on the judgments."""
+    if shares.request.model == NO_MODEL or shares.request.is_merged:
+        return []
+    return [row for row in shares.rows if not (row.shortage or row.is_exact or row.model_fault)]
+
+
 def methods_sentence(shares: Shares) -> str:
     """A description of the method, for a paper. It is empty if there is no figure."""
     request, noun = shares.request, shares.question.noun
@@ -294,7 +301,7 @@ def methods_sentence(shares: Shares) -> str:
     sampled = [row for row in rows if not row.is_exact]
     if not sampled:
         return f"{subject}, we report {quantity(shares)}, from blind judgments of all {judged}."
-    corrected = [row for row in sampled if not row.model_fault and request.model != NO_MODEL]
+    corrected = helped_by_the_model(shares)
     estimator = (
         f"with a regression estimator (prediction-powered inference) on the predictions of "
         f"the model “{request.model}”"

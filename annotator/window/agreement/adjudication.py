@@ -366,7 +366,8 @@ class Adjudication(QWidget):
                 self._select(case.sentence_id)
                 self._show_case()
                 return
-        self._hint.setText("Saved. Nothing in this list is left to settle.")
+        others = " F12 goes to the next question." * (len(load_codebook(self._session.study)) > 1)
+        self._hint.setText(f"Saved. Nothing in this list is left to settle.{others}")
 
 
 def list_size(cases: Sequence[SentenceToRule], withheld: int, noun: str) -> str:

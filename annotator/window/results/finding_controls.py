@@ -94,6 +94,8 @@ class FindingControls(QWidget):
         can_match = bool(chosen.query) and (self._is_of_parts or self._matching.isChecked())
         self._matching.setVisible(can_match)
         self._with_other.setVisible(bool(self._one.currentData()))
+        if self._one.currentData() == self._other.currentData():  # nothing is compared with itself
+            self._other.setCurrentIndex(0)
         versus = self._one.currentData(), self._other.currentData()
         return ShareRequest(
             replace(chosen, only_matching=can_match and self._matching.isChecked()),
@@ -102,7 +104,7 @@ class FindingControls(QWidget):
             self.model,
             Level.FINE if shown == Level.FINE else Level.COARSE,
             shown == MEAN,
-            versus if all(versus) and len(set(versus)) > 1 else (),
+            versus if all(versus) else (),
             is_merged,
         )
 

@@ -240,7 +240,9 @@ class FindingsTab(QWidget):
         self._draw.setText(f"Draw the missing {counted(shares.wanted, shares.question.noun)}…")
         self._show_timeline(shares.label)
         dot = "as judged" if shares.request.is_merged else "estimate, with its 95% interval"
-        ring = f"     ○ uncorrected count by the model “{shortened(shares.request.model, 30)}”"
+        model = f"the model “{shortened(shares.request.model, 30)}”"
+        dot += f", from the judgments and {model}" * bool(share_wording.helped_by_the_model(shares))
+        ring = f"     ○ uncorrected count by {model}"
         self._key.setText(f"● {dot}{ring * shares.has_counts}")
         self._copy.setProperty("role", "" if shares.wanted else "primary")
         self._copy.style().polish(self._copy)

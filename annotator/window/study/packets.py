@@ -25,10 +25,10 @@ def send_packets(session: Session, parent: QWidget, round: int) -> None:
         "Label Studio tasks, with the labelling configuration": formats.PacketFormat.LABEL_STUDIO,
         "JSON Lines, for doccano or Prodigy": formats.PacketFormat.JSONL,
     }
-    obstacles = sending.formats_for(session.study)
+    obstacles = sending.formats_for(session.study, round)
     noun = units.unit_of(session.study).noun
     question = f"Each evaluator gets one file, with their {noun}s and nothing else."
-    question = "\n\n".join([question, *filter(None, obstacles.values())])
+    question = "\n\n".join([question, *dict.fromkeys(filter(None, obstacles.values()))])
     offered = [name for name, kind in kinds.items() if not obstacles[kind]]
     format = dialogs.one_of(parent, "Send packets", question, offered)
     folder = dialogs.folder(parent, "Folder for the packets") if format else None

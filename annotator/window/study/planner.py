@@ -75,7 +75,7 @@ class Planner(QWidget):
         self._context = QCheckBox()
         self._practice = QCheckBox("Practice round: counts in no standard")
         self._more = toggle("More settings", self._preview, "link")
-        self._has_debates = False
+        self._has_debates, self._is_first = False, True
         self._ring = RingView()
         self._draw = button("Draw the blocks", self.draw, "primary")
 
@@ -103,7 +103,7 @@ class Planner(QWidget):
 
     def refresh(self, found: Status) -> None:
         last_round = found.rounds[-1] if found.rounds else None
-        self._has_debates = bool(found.contents.debates)
+        self._has_debates, self._is_first = bool(found.contents.debates), not found.rounds
         if not found.contents.articles:
             self._speeches.setChecked(True)
         if last_round and not self._topics.topics and not self._typed_names():
@@ -249,7 +249,8 @@ class Planner(QWidget):
             self._draw.setEnabled(False)
         else:
             seats = [Seat(name) for name in evaluators]
-            self._ring.show_ring(ring if len(seats) > 1 else None, seats, _shape_in_words(ring))
+            words = _shape_in_words(ring) + "\nor fewer, if too few are left" * (not self._is_first)
+            self._ring.show_ring(ring if len(seats) > 1 else None, seats, words)
             self._draw.setEnabled(True)
 
     def _show_rows(self, is_team: bool) -> None:

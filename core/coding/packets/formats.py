@@ -14,7 +14,7 @@ from core.coding.judgments import Block
 from core.coding.packets import label_studio, sheets
 from core.coding.packets.web_page import write_page, write_zipped_page
 from core.coding.store.packet import PACKET_SUFFIX, Packet
-from core.tables.writing import write_table
+from core.tables.writing import WORKBOOK_CELL_LENGTH, write_table
 
 _COMPANIONS = ("guidelines.md", "label-studio.xml", "prodigy-labels.txt", "doccano-labels.json")
 
@@ -40,8 +40,17 @@ class PacketFormat(StrEnum):
     def write(self, path: Path, block: Block) -> None:
         _FORMATS[self][1](path, block)
 
-    def obstacle(self, codebook: Codebook) -> str:
-        """Why it can't carry a codebook, if it can't."""
+    @property
+    def is_sheet(self) -> bool:
+        return self in (PacketFormat.XLSX, PacketFormat.CSV)
+
+    def obstacle(self, codebook: Codebook, longest: int = 0) -> str:
+        """Why it can't carry a codebook, or a text of so many characters, if it can't."""
+        if self.is_sheet and longest > WORKBOOK_CELL_LENGTH:
+            return (
+                f"Excel and CSV are not offered, as one {codebook.noun} has {longest:,} characters "
+                f"and a spreadsheet's cell holds {WORKBOOK_CELL_LENGTH:,}."
+            )
         if self is PacketFormat.JSONL and (len(codebook) > 1 or codebook.first.is_multiple):
             return (
                 f"JSON Lines for doccano and Prodigy take one label for each {codebook.noun}, and "
@@ -52,7 +61,7 @@ class PacketFormat(StrEnum):
     def check_carries(self, blocks: Sequence[Block]) -> None:
         if obstacle := self.obstacle(blocks[0].codebook):
             raise Refusal(f"{obstacle} Send web pages, sheets or Label Studio tasks instead.")
-        if self in (PacketFormat.XLSX, PacketFormat.CSV):
+        if self.is_sheet:
             for block in blocks:
                 sheets.check_fits(block)
 

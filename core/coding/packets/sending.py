@@ -68,10 +68,10 @@ def write_packets(
     return Sent(chosen.number, tuple(packets), tuple(written), message * format.is_web_page)
 
 
-def formats_for(study: Study) -> dict[PacketFormat, str]:
-    """Each format, with the reason if it can't carry the study's codebook."""
-    codebook = load_codebook(study)
-    return {format: format.obstacle(codebook) for format in PacketFormat}
+def formats_for(study: Study, round: int) -> dict[PacketFormat, str]:
+    """Each format, with the reason if it can't carry the study's codebook or the round's texts."""
+    codebook, longest = load_codebook(study), rounds.longest_awaited(study, round)
+    return {format: format.obstacle(codebook, longest) for format in PacketFormat}
 
 
 def _outstanding_blocks(study: Study, round: Round) -> list[Block]:

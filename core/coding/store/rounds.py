@@ -20,7 +20,7 @@ from core.coding.rounds.protocol import (
     Workload,
 )
 from core.coding.store.blocks import second_codings
-from core.coding.store.judgments import current_flags
+from core.coding.store.judgments import current_flags, is_awaited
 from core.corpus.store.documents import sentences_by_id
 from core.corpus.units import unit_of
 from core.study.database import now
@@ -336,3 +336,13 @@ def has_merged_labels(study: Study) -> bool:
 
 def has_main_round(study: Study) -> bool:
     return bool(study.value("SELECT 1 FROM rounds WHERE NOT is_practice LIMIT 1"))
+
+
+def longest_awaited(study: Study, number: int) -> int:
+    """The characters in the longest text of a round that someone has yet to judge."""
+    longest_first = study.rows(
+        """SELECT id, length(text) FROM draws JOIN sentences ON id = sentence_id
+           WHERE round_id = ? ORDER BY 2 DESC""",
+        [number],
+    )
+    return next((length for id, length in longest_first if is_awaited(study, id)), 0)

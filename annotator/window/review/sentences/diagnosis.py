@@ -78,7 +78,7 @@ class Diagnosis(QWidget):
         self._heading, self._about = Line("muted"), Line("muted")
         self._kinds = ValueBox("Groups by", 11)
         self._kinds.show_values(
-            [(None, "only groups that are worse"), *((it, f"by {it}") for it in GroupKind)], None
+            [(None, "worse groups"), *((it, f"by {it}") for it in GroupKind)], None
         )
         self._kinds.chosen.connect(self._choose_kind)
         self._groups = RecordTable("Worst groups", _GroupRows())

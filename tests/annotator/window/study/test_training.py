@@ -17,7 +17,7 @@ from tests.annotator.window.user import (
     words_on,
 )
 from tests.core.coding.town import write_sheet
-from tests.judged import ONE_EACH, judged_round, sentence_text, set_design
+from tests.judged import ONE_EACH, judged_articles, judged_round, sentence_text, set_design
 
 
 def test_web_pages_are_the_first_choice_and_come_with_a_message(
@@ -99,3 +99,15 @@ def test_a_format_that_cannot_carry_the_codebook_is_not_offered(open_window, stu
     question, offered = asked
     assert "doccano and Prodigy take one label for each sentence" in question
     assert (len(offered), any("doccano" in each for each in offered)) == (6, False)
+
+
+def test_sheets_are_not_offered_for_an_article_that_no_cell_holds(open_window, study, monkeypatch):
+    judged_articles(study, ["Short.", "The ferry is late. " * 2000])
+    asked = []
+    monkeypatch.setattr(dialogs, "one_of", lambda *arguments: asked.extend(arguments[2:]))
+
+    click(open_window(study.path), "Send packets…")
+
+    question, offered = asked
+    assert question.count("a spreadsheet's cell holds 32,767") == 1
+    assert {"CSV files", "Excel workbooks"}.isdisjoint(offered)

@@ -32,7 +32,7 @@ _LEAST_VALENCE = 0.25
 _LEAST_LEAN = 0.05
 """In log-odds, of a word that is commoner in editorials or in news."""
 
-THE_REST = "all else, such as grammar, length and the model's own lean"
+THE_REST = "all else, with the model's own lean"
 _QUOTED = "share in quotation marks"
 _STANCE = ("obligation", "hypothetical modals", "I and me", "we and us", "you", "negation")
 _EMPHASIS = ("hedges", "stance adverbs", "degree", "universals")

@@ -123,7 +123,8 @@ def test_three_labels_go_from_an_empty_study_to_a_standard_and_a_report(
         export(shell, what)
         wait_until_idle(shell)
         assert not DEFAULT_WORDS.search((tmp_path / name).read_text(encoding="utf-8"))
-    assert [row["label"] for row in read_sheet(tmp_path / "gold.csv")] == ["claim"] * 4
+    settled = [row["label"] for row in read_sheet(tmp_path / "gold.csv")]
+    assert settled == ["claim", "claim", "hedge", "quote"]
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "The labels were “Claim”, “Hedge” and “Quote”." in report
     assert "settled 2 sentences" in report

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.base.errors import Ambiguity, Reading, Refusal
+from core.base.garbage import without_garbage_collection
 from core.base.wording import listed, quoted
 from core.coding.agreement.figures import DEFAULT_EPSILON, AgreementResults
 from core.coding.agreement.in_study import study_agreement
@@ -25,7 +26,7 @@ from core.coding.merging.merges import MergeSettings
 from core.coding.merging.rows import JudgmentRow, Naming, is_key, label_key
 from core.coding.rounds.protocol import name_key
 from core.coding.store.codebook import store_codebook
-from core.merging import merge_read_files, without_garbage_collection
+from core.merging import merge_read_files
 from core.models.scoring.replacement import replacement_tests
 from core.studies import temporary_study
 from core.tables.mapping import LEAVE_OUT, mapped

@@ -1,14 +1,14 @@
 """Taking returned work into a study, all of it or none, and showing first what that would do."""
 
-import gc
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
 from core.base.errors import Refusal, Said
 from core.base.files import is_database, is_web_packet
+from core.base.garbage import without_garbage_collection
 from core.base.imports import on_first_use
 from core.base.progress import Progress, silent
 from core.base.wording import listed
@@ -36,18 +36,6 @@ with on_first_use():
     from core.models import own_predictions
 
 _NO_SETTINGS = MergeSettings()
-
-
-@contextmanager
-def without_garbage_collection() -> Iterator[None]:
-    """Pause the garbage collector, which would rescan a growing table and free nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 @without_garbage_collection()

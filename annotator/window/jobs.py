@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from annotator.window.job_messages import CANCEL, Outcome, Refused, Request, Step, Stopped
 from annotator.window.worker import serve
+from core.base.garbage import without_garbage_collection
 
 POLL_MS = 10
 GRACE_MS = 1500  # for a workflow to notice a cancellation, before its process is killed
@@ -73,6 +74,7 @@ class BackgroundProcess(QObject):
             self._poll.stop()
             receiver(message)
 
+    @without_garbage_collection()
     def _next_message(self) -> Step | Outcome | None:
         with suppress(EOFError, OSError):
             if self._pipe.poll():

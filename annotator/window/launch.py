@@ -7,8 +7,6 @@ import os
 import sys
 import time
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from threading import Thread
@@ -17,12 +15,15 @@ from typing import TYPE_CHECKING
 
 from core.base.errors import Refusal
 from core.base.files import exporting, home
+from core.base.garbage import without_garbage_collection
+from core.base.imports import loading_in_steps
 
 if TYPE_CHECKING:
     from annotator.window.shell import Shell
 
 
-AT_REST_MS = 300
+AT_REST_MS, BETWEEN_STEPS_MS = 300, 5
+LATER_LIBRARIES = ("scipy.sparse.csgraph", "chardet", "dateutil.parser")
 
 # What Qt loads on Linux and does not ship, with the Debian or Ubuntu package of each.
 QT_LIBRARIES = {
@@ -62,13 +63,14 @@ def missing_display() -> str | None:
 
 
 def run(path: Path | None) -> None:
-    with _no_garbage_collection():
+    with without_garbage_collection():
         shell = new_shell()
         _keep_up_after_errors(shell)
         open_first(shell, path)
         if sys.platform == "darwin":
             open_what_finder_sends(shell)
         shell.show_within_screen()
+        gc.freeze()
 
     from PySide6.QtWidgets import QApplication
 
@@ -146,7 +148,7 @@ def show_fonts_to_offscreen_qt() -> None:
 
 
 def new_shell(*qt_arguments: str) -> "Shell":
-    from PySide6.QtCore import Qt, QTimer
+    from PySide6.QtCore import Qt
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
@@ -164,21 +166,29 @@ def new_shell(*qt_arguments: str) -> "Shell":
     QApplication.setWindowIcon(QIcon(str(theme.ICONS / "aisle.svg")))
     theme.apply(theme.dark_is_wanted())
     shell = Shell()
-    # Once the first page is up, what the later ones need loads without a stall.
-    loading = Thread(target=import_module, args=["scipy.sparse.csgraph"])
-    QTimer.singleShot(AT_REST_MS, shell, lambda: loading.start())
+    _load_at_rest(shell)
     return shell
 
 
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """Pause the garbage collector, since nearly all objects made at launch stay alive."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
+def _load_at_rest(shell: "Shell") -> None:
+    """Once the first page is up, load the code of the rest, so that no first visit waits for it.
+
+    Libraries load in a thread. Our modules define widgets, so they load here, one at each turn.
+    """
+    from PySide6.QtCore import QTimer
+
+    libraries = Thread(target=lambda: [import_module(name) for name in LATER_LIBRARIES])
+    modules = loading_in_steps("annotator.window")
+
+    def step() -> None:
+        if libraries.is_alive() or next(modules, None):
+            QTimer.singleShot(BETWEEN_STEPS_MS, shell, step)
+
+    def begin() -> None:
+        libraries.start()
+        step()
+
+    QTimer.singleShot(AT_REST_MS, shell, begin)
 
 
 def _keep_up_after_errors(shell: "Shell") -> None:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 
@@ -28,6 +29,15 @@ def on_first_use() -> Iterator[None]:
         yield
     finally:
         sys.meta_path = [each for each in sys.meta_path if each is not finder]
+
+
+def loading_in_steps(package: str) -> Iterator[str]:
+    """Run one more of a package's modules at each step, even one that was to wait for its use."""
+    from pkgutil import walk_packages
+
+    for found in walk_packages(import_module(package).__path__, f"{package}."):
+        hasattr(import_module(found.name), "anything")
+        yield found.name
 
 
 class _LazyFinder:

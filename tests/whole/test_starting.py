@@ -100,3 +100,20 @@ assert "sentencex" not in sys.modules
 assert pickle.loads(pickle.dumps(sentences.sentence_spans))("One. Two.") == [(0, 4), (5, 9)]
 """
     assert "sentencex" in loaded_by(code)
+
+
+@needs_qt
+def test_at_rest_the_window_loads_the_code_of_its_other_pages_and_dialogs():
+    code = """
+import time
+from PySide6.QtTest import QTest
+from annotator.window.launch import new_shell
+
+shell, give_up = new_shell(), time.monotonic() + 60
+while "annotator.window.study.ring" not in sys.modules and time.monotonic() < give_up:
+    QTest.qWait(10)
+"""
+    loaded = loaded_by(code)
+
+    assert {"annotator.window.review.page", "core.tables.reading"} <= set(loaded)
+    assert within(loaded, *SLOW_LIBRARIES) == []

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from msgspec import structs
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
@@ -318,7 +319,7 @@ class Adjudication(QWidget):
         if ruling is None and case.ruling is None:
             return
         with self._session.guard():
-            self._store(replace(case, ruling=ruling))
+            self._store(structs.replace(case, ruling=ruling))
             self._earlier.append(case)
             if ruling and (case.is_disputed or case.is_open):
                 self._move_on()
@@ -334,7 +335,7 @@ class Adjudication(QWidget):
                 self._hint.setText(f"This {noun} has no ruling yet. A label's key saves both.")
         elif case and case.ruling and reason != case.ruling.reason and case == shown:
             with self._session.guard():
-                self._store(replace(case, ruling=replace(case.ruling, reason=reason)))
+                self._store(structs.replace(case, ruling=replace(case.ruling, reason=reason)))
                 self._earlier.append(case)
 
     def _undo(self) -> None:
@@ -351,7 +352,7 @@ class Adjudication(QWidget):
         self._ticks.pop(case.sentence_id, None)
         if self._select(case.sentence_id):
             position = self._list.currentIndex().row()
-            self._cases[position] = replace(self._cases[position], ruling=case.ruling)
+            self._cases[position] = structs.replace(self._cases[position], ruling=case.ruling)
             self._list.rows.records = self._cases
             self._list.viewport().update()
             self._show_case()

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import cache
 
+from msgspec import Struct
+
 from core.base.errors import Refusal
 from core.coding.codebook.labels import Level
 from core.coding.judgments import Ruling, Standard
@@ -77,8 +79,8 @@ def judgments_of(study: Study, sentence_id: int) -> list[tuple[str, str]]:
     return sorted((each.label, each.note) for each in given)
 
 
-@dataclass(frozen=True)  # with slots, a long list takes several times as long to unpickle
-class SentenceToRule:
+# A long list of dataclasses would stall the window as it arrives, and at each garbage collection.
+class SentenceToRule(Struct, frozen=True, gc=False):
     """All that an adjudicator may see of a sentence: no name, no source and no prediction."""
 
     sentence_id: int

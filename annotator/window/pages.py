@@ -46,6 +46,9 @@ class Page(QWidget):
     def plan_round(self, protocol: Protocol) -> None:
         raise NotImplementedError
 
+    def settle(self) -> None:
+        raise NotImplementedError
+
     def show_errors(self, errors: ErrorsLink) -> None:
         raise NotImplementedError
 
@@ -90,6 +93,7 @@ class StudyView(QWidget):
         session.page_wanted.connect(self.show_page)
         self._questions.activated.connect(self._show_current)
         session.question_wanted.connect(self._show_question)
+        session.settling_wanted.connect(self._settle)
         session.errors_wanted.connect(self._show_errors)
         session.debates_wanted.connect(self._show_debates)
         session.round_wanted.connect(self._plan_round)
@@ -191,6 +195,10 @@ class StudyView(QWidget):
     def _plan_round(self, protocol: Protocol) -> None:
         self.show_page("study")
         self.page.plan_round(protocol)
+
+    def _settle(self) -> None:
+        self.show_page("agreement")
+        self.page.settle()
 
     def _show_errors(self, errors: ErrorsLink) -> None:
         self.show_page("review")

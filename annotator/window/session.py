@@ -34,6 +34,7 @@ class _Signals(QObject):
     findings_wanted = Signal(Slice)
     sentence_wanted = Signal(Sentence)
     debates_wanted = Signal()
+    settling_wanted = Signal()
     model_added = Signal()
 
 
@@ -56,6 +57,7 @@ class Session:
         self.page_wanted, self.question_wanted = signals.page_wanted, signals.question_wanted
         self.errors_wanted, self.round_wanted = signals.errors_wanted, signals.round_wanted
         self.findings_wanted = signals.findings_wanted
+        self.settling_wanted = signals.settling_wanted
         self.sentence_wanted, self.debates_wanted = signals.sentence_wanted, signals.debates_wanted
         self.model_added = signals.model_added
         self.study = study

@@ -37,6 +37,7 @@ from annotator.window.widgets.basics import (
     wide,
 )
 from annotator.window.widgets.eliding import Line
+from annotator.window.widgets.guidelines import GuidelinesView
 from annotator.window.widgets.label_buttons import MOST_IN_A_ROW
 from annotator.window.widgets.label_finder import FIND_KEY
 from annotator.window.widgets.label_keys import LabelKeys
@@ -44,6 +45,7 @@ from annotator.window.widgets.labels import label_colour, labelled, tallied
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.base.wording import counted, shortened
 from core.coding.codebook.editing import load_codebook, load_question
+from core.coding.codebook.guidelines import guidelines
 from core.coding.codebook.questions import Question
 from core.coding.judgments import Item, Ruling
 from core.coding.standards.selections import Disputed, Judged, Selection, Unsettled
@@ -53,7 +55,7 @@ GROUP = "Settle"
 LOOK_AGAIN, NOT_SAVED = "Look again", "Not saved"
 WIDEST_RULING, WIDEST_TALLY = 90, 170  # pixels, which leave room for the sentence
 
-GROUP_KEY = "G"
+GROUP_KEY = "Shift+G"  # G alone shows the guidelines, as it does to evaluators
 _LISTS = {Unsettled(): "T", Disputed(): "D", Judged(): "J"}
 _PAGING = {
     "Space": QAbstractSlider.SliderAction.SliderPageStepAdd,
@@ -76,7 +78,7 @@ class Adjudication(QWidget):
         self._withheld = 0
         self._earlier: list[SentenceToRule] = []
         """Each case as it was before a ruling, for undoing."""
-        self._is_loading = False
+        self._is_loading = self._opens_next_list = False
         question = load_question(session.study)
         self._wording = Line("heading")
         self._html = ""
@@ -161,6 +163,7 @@ class Adjudication(QWidget):
             ),
             Command(GROUP, "Withdraw the Ruling", lambda: self._rule(None), "Backspace"),
             Command(GROUP, "Give a Reason", self._reason.setFocus, "N"),
+            Command(GROUP, "Read the Guidelines", self._show_guidelines, "G"),
             Command(
                 GROUP,
                 "Back to the Figures",
@@ -196,6 +199,10 @@ class Adjudication(QWidget):
         """Ignore the keys until the new list is shown, since they would rule on the old one."""
         self._is_loading = True
 
+    def open_next_list(self) -> None:
+        """Go straight to its first case, for one who has come to settle."""
+        self._opens_next_list = True
+
     def show_list(self, selection: Selection, ruling_list: RulingList, keep_place: bool) -> None:
         self._is_loading = False
         current = self._list.current() if keep_place else None
@@ -214,6 +221,9 @@ class Adjudication(QWidget):
         if not (current and self._select(current.sentence_id)):
             self._list.select(lambda _: True)
         self._show_case()
+        if self._opens_next_list:
+            self._opens_next_list = False
+            self._take_page(bool(self._cases))
 
     @property
     def _needs_page(self) -> bool:
@@ -241,10 +251,18 @@ class Adjudication(QWidget):
         self._export.setVisible(is_finished and bool(self._cases or self._can_dispute))
         self._leave.setVisible(self._has_page)
 
+    def _show_guidelines(self) -> None:
+        view = GuidelinesView()
+        view.show_text(guidelines(self._session.study))
+        dialogs.reading(self, "Guidelines", view, size=(860, 600))
+        view.setFocus()
+
     def _tally(self, case: SentenceToRule) -> str:
-        names = list(tallied(self._keys.question, (given for given, _ in case.judgments)).values())
-        between = " | " if self._keys.question.is_multiple else ", "
-        return between.join(names[:2] + ["…"] * (len(names) > 2))
+        question = self._keys.question
+        if question.is_multiple and (disputed := shared_and_disputed(case, question)[1]):
+            return f"{counted(len(disputed), 'label')} disputed"  # whole sets would not fit
+        names = list(tallied(question, (given for given, _ in case.judgments)).values())
+        return ", ".join(names[:2] + ["…"] * (len(names) > 2))
 
     def _ruling_text(self, case: SentenceToRule) -> str:
         if case.sentence_id in self._ticks:

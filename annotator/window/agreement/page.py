@@ -127,6 +127,10 @@ class AgreementPage(Page):
             *self._evaluators.commands(),
         ]
 
+    def settle(self) -> None:
+        self._adjudication.open_next_list()
+        self._list(Unsettled())
+
     def _follow(self, codebook: Codebook) -> None:
         if codebook == self._codebook:
             return

@@ -23,7 +23,7 @@ class HistoryCard(QWidget):
             "History",
             [
                 Field("Number", lambda it: str(it.number), numeric=True, colour=self._colour),
-                Field("What", _summary, stretch=True, colour=self._colour, tip=_details),
+                Field("What", _line, stretch=True, colour=self._colour, tip=_details),
             ],
         )
         self._table.horizontalHeader().hide()
@@ -74,6 +74,11 @@ def offer_undo(session: Session, parent: QWidget, number: int | None = None) -> 
 def _summary(entry: HistoryEntry) -> str:
     verb = "Undone:" if entry.is_undone else f"{entry.kind.capitalize().removesuffix('e')}ed"
     return f"{verb} {file_names(entry)}"
+
+
+def _line(entry: HistoryEntry) -> str:
+    """With what it did, since one file is often merged again as it fills up."""
+    return _summary(entry) if entry.is_undone else f"{_summary(entry)}: {what_it_did(entry)}"
 
 
 def _details(entry: HistoryEntry) -> str:

@@ -84,7 +84,7 @@ class NextCard(QWidget):
     def _settle(self, found: Status) -> None:
         if question := found.question_to_settle:
             self._session.question_wanted.emit(question.id)
-        self._session.page_wanted.emit("agreement")
+        self._session.settling_wanted.emit()
 
     def _recode(self) -> None:
         names = [each.evaluator for each in excluded(self._session.study)]

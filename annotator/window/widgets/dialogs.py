@@ -151,15 +151,20 @@ def cancel_or(verb: str, dialog: QDialog) -> tuple[QDialogButtonBox, QPushButton
 
 def report(parent: QWidget, title: str, heading: str, details: str) -> None:
     """Tell the user what a job did, without waiting for them to read it."""
-    dialog = QDialog(parent)
-    dialog.setWindowTitle(title)
     body = QPlainTextEdit(readOnly=True)
     body.setAccessibleName("Details")
     body.setPlainText(details)
+    reading(parent, title, label(heading, "heading"), body, size=(720, 380))
+
+
+def reading(parent: QWidget, title: str, *parts: Part, size: tuple[int, int]) -> None:
+    """Show widgets above Close, without waiting for the user to read them."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
     close = button("Close", dialog.accept, "primary")
     close.setDefault(True)
-    dialog.setLayout(column(label(heading, "heading"), body, row(STRETCH, close), margin=16))
-    dialog.resize(720, 380)
+    dialog.setLayout(column(*parts, row(STRETCH, close), margin=16))
+    dialog.resize(*size)
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()
     close.setFocus()

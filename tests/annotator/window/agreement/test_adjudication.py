@@ -2,7 +2,7 @@ import pytest
 
 from core.coding.codebook.labels import Label
 from core.coding.store.judgments import current_rulings
-from tests.annotator.window.user import cells, named, press, wait_until_idle, words_on
+from tests.annotator.window.user import cells, click, named, press, wait_until_idle, words_on
 from tests.judged import judge, judged_round, set_design, set_labels
 
 FRAMES = """question,kind,wording,label
@@ -40,11 +40,38 @@ def test_a_set_is_ruled_on_from_what_everyone_gave_and_ticks_outlast_a_look_away
     assert "Which frames does it use?" in words_on(shell)
     assert "Prices (1 of 2)" in named(shell, "The sentence and its judgments").toPlainText()
 
+    tallies = [row[1] for row in cells(named(shell, "Sentences"))]
+    assert tallies == ["2 labels disputed", "1 label disputed"]
+
     press(shell, "3", "Down")
     assert cells(named(shell, "Sentences"))[0][2] == "Not saved"
     press(shell, "Return", "Return")
 
     assert rulings(study) == ["jobs;tax", "none"]
+
+
+def test_the_next_step_leads_straight_to_the_first_set_to_settle(study, open_window):
+    set_design(study, FRAMES)
+    for id in judged_round(study, {"Ann": "??", "Bo": "??"}):
+        judge(study, "Ann", id, "jobs;tax")
+        judge(study, "Bo", id, "jobs")
+    shell = open_window(study.path)
+
+    click(shell, "Settle them")
+    wait_until_idle(shell)
+    press(shell, "3", "Return")
+
+    assert rulings(study) == ["jobs;tax"]
+
+
+def test_the_key_for_the_guidelines_shows_them_and_rules_nothing(study, settle):
+    shell = settle(Ann=["fact", "fact"], Bo=["negative", "negative"])
+    before = rulings(study)
+
+    press(shell, "G")
+
+    assert named(shell, "Guidelines").toPlainText().startswith("How to label")
+    assert rulings(study) == before
 
 
 def test_one_of_many_labels_is_typed_as_the_ruling(study, settle):

@@ -328,9 +328,9 @@ def test_labels_that_are_only_groups_are_compared_and_settled_as_groups(study, v
     assert "Nominal α is 0.125, but rests on only 4 sentences." in words_on(shell)
     assert not [it for it in visible(shell, QComboBox) if it.accessibleName() == "Level"]
 
-    press(shell, "G")
+    press(shell, "Shift+G")
     assert "Export a standard…" not in [each.text() for each in visible(shell, QAbstractButton)]
-    click(shell, "G  Just Opinion")
+    click(shell, "Shift+G  Just Opinion")
 
     assert current_rulings(study) == {ids[2]: Ruling("opinion"), ids[3]: Ruling("opinion")}
     assert "Export a standard…" in [each.text() for each in visible(shell, QAbstractButton)]

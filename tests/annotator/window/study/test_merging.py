@@ -71,7 +71,8 @@ def test_a_conflict_is_shown_and_chosen_and_the_merge_is_undone(
     click(shell, "Merge")
     wait_until_idle(shell)
     assert said(study) == [("Ann", "fact"), ("Bo", "fact")]
-    assert cells(named(shell, "History")) == [["1", "Merged Ann.csv and Ann draft.csv"]]
+    [[number, line]] = cells(named(shell, "History"))
+    assert (number, line) == ("1", "Merged Ann.csv and Ann draft.csv: 1 judgment")
 
     shell.activateWindow()
     answer("confirm", True)

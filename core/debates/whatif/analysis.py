@@ -123,8 +123,10 @@ class CorpusAnalysis:
         self._answered: dict[str, tuple[AnalysisRequest, DebateAnalysis]] = {}
 
     @property
-    def size(self) -> int:
-        return len(self._requests())
+    def summed_debates(self) -> set[str]:
+        """Those behind the overall accuracy and curves: all with votes, or else all."""
+        asked = {request.debate for request in self._requests()}
+        return asked & {it.key for it in self._editor.debates if it.scored} or asked
 
     def next_requests(self) -> list[AnalysisRequest]:
         """The next batch to analyse, if any is left. The debate on view comes first, and alone."""

@@ -337,6 +337,7 @@ class ParameterSliders(QWidget):
             self._acting = here.acting | (self._acting if self._is_settled else set())
             self._is_settled = True
         is_set = strengths_set(view_model.scenario)
+        has_others = view_model.analysis.summed_debates != {view_model.editor.debate}
         for parameter, scale in self.scales.items():
             is_wanted = self.shows_all or parameter in self._acting or parameter in is_set
             scale.setVisible(is_wanted and parameter.bears_on(inputs.graph))
@@ -344,7 +345,7 @@ class ParameterSliders(QWidget):
             if here or is_new_graph:
                 scale.here = here.curves[parameter] if here else None
             if everywhere or is_new_graph:
-                is_more = everywhere and view_model.analysis.size > 1
+                is_more = everywhere and has_others
                 scale.everywhere = everywhere.curves[parameter] if everywhere and is_more else None
             scale.reach, scale.power = (
                 parameter.reach(inputs.graph),

@@ -232,13 +232,21 @@ class ScoreLine(QWidget):
     def _follow(self) -> None:
         view_model, colours = self._view_model, theme.colours()
         editor, everywhere = view_model.editor, view_model.analysis.everywhere()
-        size, has_unopened = view_model.analysis.size, bool(editor.unopened)
-        debates = f"the {size:,} you opened" if has_unopened else f"all {counted(size, 'debate')}"
+        summed, has_unopened = view_model.analysis.summed_debates, bool(editor.unopened)
+        has_votes = view_model.outcome.inputs.has_votes
+        if editor.debate not in summed:
+            debates = f"accuracy in {counted(len(summed), 'other')}"
+        elif has_unopened:
+            debates = f"the {len(summed):,} {'you opened' if has_votes else 'without votes'}"
+        else:
+            debates = f"all {counted(len(summed), 'debate')}"
         here = muted(f"this debate {_share(view_model.outcome.tally)}")
         overall = muted(f"{debates} {_share(everywhere.tally) if everywhere else '…'}")
-        measure = muted("Accuracy" if view_model.outcome.inputs.has_votes else "Sides kept")
+        measure = muted("Accuracy" if has_votes else "Sides kept")
         solid = coloured("━", QColor(colours.accent))
-        key = f"{measure} &nbsp;{solid} {here}" + f" &nbsp;┈ {overall}" * (size > 1)
+        key = f"{measure} &nbsp;{solid} {here}" + f" &nbsp;┈ {overall}" * (
+            summed != {editor.debate}
+        )
         self._key.setText(key if view_model.outcome.sides else "")
         self._key.setToolTip(tooltip(everywhere.tally.summary if everywhere else ""))
 

@@ -44,7 +44,7 @@ LEFT_OUT = Speech(
 )
 
 
-def add_debates(study):
+def add_debates(study, corpus_without_votes="parish"):
     for key, speakers in SPEAKERS.items():
         speeches = [
             Speech(f"{key}-{number}", speaker, text, (), _mentions(text, named))
@@ -53,7 +53,7 @@ def add_debates(study):
         speeches += [LEFT_OUT] if key == "031" else []
         votes = {who: vote for who, (_, _, vote) in speakers.items() if vote}
         parties = {who: party for who, (_, party, _) in speakers.items() if party}
-        debate = Debate(key, "island" if votes else "parish", tuple(speeches))
+        debate = Debate(key, "island" if votes else corpus_without_votes, tuple(speeches))
         add_debate(study, RecordedDebate(debate, GroundTruth(votes, parties)))
 
 

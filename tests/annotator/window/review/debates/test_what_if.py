@@ -27,7 +27,7 @@ from tests.annotator.window.user import (
     press,
     visible,
 )
-from tests.core.debates.whatif.ferries import AGAINST, ED, FOR
+from tests.core.debates.whatif.ferries import AGAINST, ED, FOR, add_debates, run_model
 
 
 def for_slider(shell, name, text):
@@ -279,6 +279,19 @@ def test_tuning_on_all_debates_leaves_none_to_check_on(shell, answer):
 
     assert "all 2 debates 85.7% (+14.3)" in reading(shell)
     assert "Check on other debates" not in [it.text() for it in visible(shell, QPushButton)]
+
+
+def test_the_overall_accuracy_counts_only_debates_with_votes(study, review):
+    add_debates(study, corpus_without_votes="island")
+    run_model(study)
+    shell = review(study.path)
+    view = shell.view.page.debates.view
+    assert "┈" not in reading(shell)
+
+    view.view_model.go_to("Parish")
+    assert "┈ accuracy in 1 other 60.0%" in reading(shell)
+    view.view_model.go_to("002")
+    assert "┈ all 2 debates 71.4%" in reading(shell)
 
 
 def test_a_corrected_reference_asks_for_a_new_run_until_it_is_undone(shell):

@@ -27,11 +27,11 @@ ALL_ON = Scenario({LinkKind.REFERENCE: 0.2, LinkKind.PARTY: 4.0, LinkKind.SIMILA
 
 def run() -> list[Measure]:
     application = QApplication.instance() or QApplication(["aisle", "-platform", "offscreen"])
-    theme.apply(dark=False)
     runner = Runner(application)
     session = Session(Study(real_study()), runner)
     largest = max(listed_debates(session.study), key=lambda entry: entry.speakers)
     view = DebateView(session, largest.key)
+    theme.apply(view, dark=False)
     view.parameters.switch_all()
     view.show()
     try:

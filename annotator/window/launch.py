@@ -164,7 +164,6 @@ def new_shell(*qt_arguments: str) -> "Shell":
     # With a long list on view, a full collection stalls the window. One runs when a file closes.
     gc.set_threshold(20_000, 5, 1000)
     QApplication.setWindowIcon(QIcon(str(theme.ICONS / "aisle.svg")))
-    theme.apply(theme.dark_is_wanted())
     shell = Shell()
     _load_at_rest(shell)
     return shell

@@ -62,6 +62,7 @@ STUDY_FILES = f"Aisle study (*{STUDY_SUFFIX})"
 class Shell(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
+        theme.apply(self, theme.dark_is_wanted())
         self.runner = Runner(self)
         self.view = QWidget()
         self._page_commands: Commands = list
@@ -106,7 +107,7 @@ class Shell(QMainWindow):
             self._open_study(path, page)
 
     def set_dark(self, dark: bool) -> None:
-        theme.apply(dark)
+        theme.apply(self, dark)
         if isinstance(self.view, StudyView):
             self.view.redraw()
 

@@ -6,7 +6,7 @@ from string import Template
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 import resources
 from annotator.window.memory import chosen_darkness
@@ -52,17 +52,20 @@ def dark_is_wanted() -> bool:
     return system if chosen is None else chosen
 
 
-def apply(dark: bool) -> None:
-    application = QApplication.instance()
-    assert isinstance(application, QApplication)
+def apply(window: QWidget, dark: bool) -> None:
+    """Style a window and all that it owns. A widget's size is final only once it is in there.
+
+    With the sheet on the application, Qt would restyle a widget whenever it gets another ancestor,
+    which doubles the time that a page takes to build.
+    """
     scheme = DARK if dark else LIGHT
-    application.setPalette(_palette(scheme))
+    QApplication.setPalette(_palette(scheme))
     sheet = (_RESOURCES / "window.qss").read_text(encoding="utf-8")
-    points = application.font().pointSizeF()
+    points = QApplication.font().pointSizeF()
     sizes = {"small": 0.92, "heading": 1.15, "title": 1.7, "display": 2.1}
     fonts = {name: f"{points * scale:.1f}pt" for name, scale in sizes.items()}
     pictures = {"icons": ICONS.as_posix(), "tick": "tick-on-dark" if dark else "tick-on-light"}
-    application.setStyleSheet(Template(sheet).substitute(asdict(scheme) | fonts | pictures))
+    window.setStyleSheet(Template(sheet).substitute(asdict(scheme) | fonts | pictures))
 
 
 def _palette(scheme: Colours) -> QPalette:

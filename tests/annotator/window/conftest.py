@@ -7,18 +7,16 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtGui import QFont, QFontDatabase
 
-from annotator.window import theme
 from annotator.window.shell import Shell
 from annotator.window.widgets import dialogs
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _themed(qapp):
+def _one_font(qapp):
     """Sizes are tested in one font, which comes with matplotlib, whatever the computer's own."""
     for file in Path(matplotlib.get_data_path(), "fonts", "ttf").glob("DejaVuSans[.-]*"):
         QFontDatabase.addApplicationFont(str(file))
     qapp.setFont(QFont("DejaVu Sans", 9))
-    theme.apply(dark=False)
 
 
 @pytest.fixture

@@ -131,10 +131,10 @@ MAIN_MODEL = ModelChoice()
 
 @dataclass(frozen=True, slots=True)
 class ErrorsLink:
-    """Which errors lie behind a row, so that Review can list them."""
+    """Which errors Review is to list: those behind a row of Results, or else the main model's."""
 
-    task: Task
-    model: str
+    task: Task = Task.SENTENCES
+    model: str = ""
     standard: Standard | None = None
     level: Level | None = None
     """Given where it is not the task's usual one."""

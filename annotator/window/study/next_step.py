@@ -129,6 +129,6 @@ class ThreeJobs(QWidget):
 
 def _show_errors(session: Session, run: Run | None) -> None:
     if run:
-        session.errors_wanted.emit(ErrorsLink(run.model.task, run.model.name))
+        session.errors_wanted.emit(ErrorsLink())
     else:
         session.page_wanted.emit("review")

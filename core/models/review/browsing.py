@@ -125,8 +125,9 @@ def choices(study: Study) -> FilterOptions:
 
 
 def view_of(errors: ErrorsLink) -> View:
-    """The errors behind a row of the Results page."""
-    model = ModelChoice(errors.model, errors.task, Purpose.EVALUATION)
+    """The errors of a model as it was evaluated, or of the main model as it is now."""
+    purpose = Purpose.EVALUATION if errors.model else Purpose.PREDICTION
+    model = ModelChoice(errors.model, errors.task, purpose)
     usual = Level.FINE if errors.task is Task.POLARITY else Level.COARSE
     return View(Show.ERRORS, model, errors.standard, errors.level or usual)
 

@@ -10,6 +10,8 @@ from core.coding.rounds.labelling import open_packet
 from core.coding.rounds.ring import Ring
 from core.corpus.documents import Article
 from core.corpus.store.documents import add_articles
+from core.models.review.view import Show
+from core.models.runs import MAIN_MODEL
 from tests.annotator.window.user import (
     cells,
     choose_from_menu,
@@ -246,6 +248,16 @@ def test_the_sample_opens_on_the_three_jobs(open_window, sample):
         if page == "review":  # the errors get the whole page
             assert shell.view.page.debates.isVisible() is (job == "Ask what-if")
     assert shell.view.page.debates.isAncestorOf(shell.focusWidget())
+
+
+def test_the_errors_that_the_study_page_leads_to_are_those_of_the_main_model(open_window, sample):
+    shell = open_window(sample)
+
+    click(shell, "Review a model's errors")
+    wait_until_idle(shell)
+
+    view = shell.view.page.sentences.current.view
+    assert (view.show, view.model) == (Show.ERRORS, MAIN_MODEL)
 
 
 def test_a_refused_name_is_explained_in_the_dialog_which_stays_open(open_window, study):

@@ -161,7 +161,7 @@ _MEANS, _OFF_SCALE = map([each.field for each in _COLUMNS].index, ("means", "is_
 class LabelTable(QTableView):
     edited = Signal()
     row_wanted = Signal()
-    """Down was pressed in the last row."""
+    """Down, or Return after typing, was pressed in the last row."""
 
     def __init__(self, noun: str) -> None:
         super().__init__()
@@ -204,12 +204,23 @@ class LabelTable(QTableView):
         self.viewport().update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        rows = self._model.rows
-        is_past_end = event.key() == Qt.Key.Key_Down and self.position == len(rows) - 1
-        if is_past_end and not (rows and rows[-1].typed == BLANK):
-            self.row_wanted.emit()
+        if event.key() == Qt.Key.Key_Down:
+            self._go_down()
         else:
             super().keyPressEvent(event)
+
+    def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
+        """Return goes down, as in a spreadsheet, so that one label isn't typed over another."""
+        super().closeEditor(editor, hint)
+        if hint is QStyledItemDelegate.EndEditHint.SubmitModelCache:
+            self._go_down()
+
+    def _go_down(self) -> None:
+        rows = self._model.rows
+        if self.position < len(rows) - 1:
+            self.setCurrentIndex(self.currentIndex().siblingAtRow(self.position + 1))
+        elif not (rows and rows[-1].typed == BLANK):
+            self.row_wanted.emit()
 
 
 class _LabelModel(QAbstractTableModel):

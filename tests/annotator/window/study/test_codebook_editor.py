@@ -83,7 +83,6 @@ def test_three_labels_go_from_an_empty_study_to_a_standard_and_a_report(
     pick(editor, "Start from other labels", "An empty table")
     for label in ("claim", "hedge", "quote"):
         type_in_cell(editor, label)
-        press(editor, "Down")
     assert named(editor, "Quote, key 3")
     click(editor, "Use this codebook")
     come_back(qtbot, shell)
@@ -138,8 +137,8 @@ def test_labels_in_use_are_renamed_and_merged_but_not_lost(
 
     type_in_cell(editor, "positive")
     assert "Two labels are called “positive”" in words_on(editor)
+    press(editor, "Up")
     type_in_cell(editor, "report")
-    press(editor, "Down")
     answer("one_of", "negative")
     pick(editor, LABEL_MENU, "Merge It into…")
     press(editor, *["Down"] * 4)
@@ -191,12 +190,24 @@ def test_the_papers_study_is_shown_no_list_of_questions(open_window, open_editor
     assert named(editor, "Labels").isColumnHidden(8)
 
 
+def test_labels_typed_one_after_another_are_all_kept(open_window, open_editor, study):
+    editor = open_editor(open_window(study.path, "study"))
+    pick(editor, "Start from other labels", "An empty table")
+
+    for label in ("claim", "hedge", "quote"):
+        type_in_cell(editor, label)
+    press(editor, "Ctrl+Return")
+
+    [question] = load_codebook(study)
+    assert [each.label for each in question] == ["claim", "hedge", "quote"]
+
+
 def test_typing_over_a_default_label_leaves_nothing_of_it(open_window, open_editor, study):
     editor = open_editor(open_window(study.path, "study"))
 
     press(editor, "Down")
     type_in_cell(editor, "morality")
-    press(editor, "Down", "Right")
+    press(editor, "Right")
     type_in_cell(editor, "Blame")
     assert named(editor, "Morality, key 2").text() == "Morality"
     assert named(editor, "Blame, key 3").text() == "Blame"
@@ -212,7 +223,7 @@ def test_a_scale_is_typed_by_keyboard_with_its_keys_in_order(open_window, open_e
     write("tone")
     press(editor, "Return", "Down", "Down", "Down")
     type_in_cell(editor, "unsure")
-    press(editor, "End", "Space", "Ctrl+Return")
+    press(editor, "Up", "End", "Space", "Ctrl+Return")
 
     codebook = load_codebook(study)
     tone = codebook.first

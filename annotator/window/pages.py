@@ -46,6 +46,11 @@ class Page(QWidget):
     def plan_round(self, protocol: Protocol) -> None:
         raise NotImplementedError
 
+    @property
+    def is_settling(self) -> bool:
+        """Whether its user is settling, and so goes on with that at the next question."""
+        return False
+
     def settle(self) -> None:
         raise NotImplementedError
 
@@ -177,7 +182,10 @@ class StudyView(QWidget):
 
     def _next_question(self) -> None:
         place = (self._questions.currentIndex() + 1) % self._questions.count()
+        was_settling = self.page.is_settling
         self._show_question(self._questions.itemData(place))
+        if was_settling:
+            self._settle()
 
     def _follow_changes(self) -> None:
         if self._pages.get(self._wanted_page()) is self.page:

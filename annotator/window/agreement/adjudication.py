@@ -199,6 +199,10 @@ class Adjudication(QWidget):
         """Ignore the keys until the new list is shown, since they would rule on the old one."""
         self._is_loading = True
 
+    @property
+    def is_in_use(self) -> bool:
+        return self._has_page or bool(self._earlier)
+
     def open_next_list(self) -> None:
         """Go straight to its first case, for one who has come to settle."""
         self._opens_next_list = True

@@ -127,6 +127,10 @@ class AgreementPage(Page):
             *self._evaluators.commands(),
         ]
 
+    @property
+    def is_settling(self) -> bool:
+        return self._selection == Unsettled() and self._adjudication.is_in_use
+
     def settle(self) -> None:
         self._adjudication.open_next_list()
         self._list(Unsettled())

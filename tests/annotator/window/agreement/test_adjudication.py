@@ -1,5 +1,6 @@
 import pytest
 
+from core.coding.codebook.editing import load_codebook
 from core.coding.codebook.labels import Label
 from core.coding.store.judgments import current_rulings
 from tests.annotator.window.user import cells, click, named, press, wait_until_idle, words_on
@@ -62,6 +63,26 @@ def test_the_next_step_leads_straight_to_the_first_set_to_settle(study, open_win
     press(shell, "3", "Return")
 
     assert rulings(study) == ["jobs;tax"]
+
+
+def test_settling_goes_on_at_the_next_question(study, open_window):
+    set_design(study, FRAMES + "actors,multiple,Who is named?,mayor\n,,,union\n")
+    ids = judged_round(study, {"Ann": "??", "Bo": "??"})
+    frames, actors = (study.about(each.id) for each in load_codebook(study))
+    for id in ids:
+        judge(frames, "Ann", id, "jobs;tax")
+        judge(frames, "Bo", id, "jobs")
+        judge(actors, "Ann", id, "mayor;union")
+        judge(actors, "Bo", id, "mayor")
+    shell = open_window(study.path)
+
+    click(shell, "Settle them")
+    wait_until_idle(shell)
+    press(shell, "3", "Return", "F12")
+    wait_until_idle(shell)
+    press(shell, "2", "Return")
+
+    assert (rulings(frames), rulings(actors)) == (["jobs;tax"], ["mayor;union"])
 
 
 def test_the_key_for_the_guidelines_shows_them_and_rules_nothing(study, settle):

@@ -114,9 +114,12 @@ def finding(shares: Shares) -> str:
         size = gap_in_words(shares, gap, "percentage points").replace("(", "(95% interval ")
         low, high = gap.shown_interval or (1, 1)
         chance = " This could be chance." * (low <= 0 <= high)
-        if all(it.is_exact for it in shares.compared):
-            nouns = shares.request.slice.plural
+        nouns = shares.request.slice.plural
+        exact = [it.group for it in shares.compared if it.is_exact]
+        if len(exact) == len(shares.compared):
             chance = f" That is exact for these {nouns}, and says nothing of any others."
+        elif exact:
+            chance += f" The figure for {exact[0]} is exact, but only for these {nouns}."
         return f"{opening} {what} was {' and '.join(each)}, a difference of {size}.{chance}"
     if shares.request.versus or whole.lack:
         return ""

@@ -6,6 +6,7 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from random import Random
 from statistics import fmean
 
@@ -20,7 +21,7 @@ from core.corpus.documents import Article
 from core.corpus.searching import typed_slice
 from core.corpus.store.documents import add_articles
 from core.findings.group_shares import estimate_shares
-from core.findings.share_wording import warnings
+from core.findings.share_wording import finding, warnings
 from core.findings.shares import Lack, ShareRequest
 from core.study.file import Study
 from core.tables.writing import write_table
@@ -123,6 +124,23 @@ def test_a_group_that_was_judged_whole_is_exact_and_says_what_was_left_out(study
     assert (row["share"], row["share_interval"]) == (0.6, [0.6, 0.6])
     assert [it["id"] for it in found["left_out"]] == ["4:1", "4:2", "5:2"]
     assert "3 of 8 sentences were left out" in " ".join(found["notes"])
+
+
+@pytest.mark.parametrize(
+    ("exact", "ending"),
+    [
+        (["Echo"], "The figure for Echo is exact, but only for these articles."),
+        (["Echo", "Post"], "That is exact for these articles, and says nothing of any others."),
+    ],
+)
+def test_a_difference_says_which_of_its_groups_were_judged_whole(study, world, exact, ending):
+    world.round(study, documents=200)
+    request = ShareRequest(by="source", is_mean=True, versus=("Post", "Echo"))
+    shares = estimate_shares(study, request)
+    rows = [replace(row, is_exact=row.group in exact) for row in shares.rows]
+
+    assert "exact" not in finding(shares)
+    assert finding(replace(shares, rows=rows)).endswith(ending)
 
 
 def test_merged_judgments_give_a_plain_table_until_a_round_is_drawn(study, tmp_path):

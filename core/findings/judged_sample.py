@@ -26,6 +26,8 @@ class Answers:
     asked: Mapping[int, float]
     """The part of a sentence's evaluators whose earlier answers lead to the question, if known."""
     response: Response
+    ruled: Set[int]
+    """The sentences with a ruling that counts, on this question or one that leads to it."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,7 @@ def _answers(
     rates = {key: _part(ids, begun) for key, ids in drawn.items()}
     answered = {id: rates[frame_of[id]] for id in rejected & frame_of.keys() - labelled}
     asked: dict[int, float] = {}
+    ruled: set[int] = set()
 
     def answers_to(question: Question) -> tuple[Labels, Labels]:
         about = study.about(question.id)
@@ -99,6 +102,7 @@ def _answers(
         # Any other ruling is on a sentence that the researcher picked, and not by chance.
         rulings = current_rulings(about).items()
         settled = {id: [it.label] for id, it in rulings if len(set(given.get(id, ()))) > 1}
+        ruled.update(settled)
         return given, given | settled
 
     question = load_question(study)
@@ -110,7 +114,7 @@ def _answers(
             asked[id], answered[id] = 0.0, rates[frame_of[id]]
     given, labels = answers_to(question)
     answered |= {id: rates[frame_of[id]] for id in labels}
-    return Answers(labels, given, asked | going_on, Response(rates, frame_of, answered))
+    return Answers(labels, given, asked | going_on, Response(rates, frame_of, answered), ruled)
 
 
 def _part(ids: Set[int], among: Set[int]) -> float:

@@ -1,6 +1,6 @@
 """Findings in words. The model's raw share is always called uncorrected."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from core.base.wording import counted, listed
 from core.corpus.documents import Unit as CodingUnit
@@ -120,7 +120,8 @@ def finding(shares: Shares) -> str:
             chance = f" That is exact for these {nouns}, and says nothing of any others."
         elif exact:
             chance += f" The figure for {exact[0]} is exact, but only for these {nouns}."
-        return f"{opening} {what} was {' and '.join(each)}, a difference of {size}.{chance}"
+        others = _other_differences(shares)
+        return f"{opening} {what} was {' and '.join(each)}, a difference of {size}.{chance}{others}"
     if shares.request.versus or whole.lack:
         return ""
     figures = {it: whole.estimates[it] for it in shares.labels if it in whole.estimates}
@@ -132,6 +133,15 @@ def finding(shares: Shares) -> str:
     largest = "largest " * (len(most) < len(figures))
     which = f" of “{shares.question.name}”" * shares.has_other_questions
     return f"{opening} {largest}shares{which} were {listed(each)}."
+
+
+def _other_differences(shares: Shares) -> str:
+    """Where one label is quoted for many, it must not pass for the whole comparison."""
+    gaps = [gap.value or 0 for it, gap in shares.differences.items() if it in shares.labels]
+    if len(gaps) < 3:
+        return ""
+    least, most = (shares.unit.show(it(gaps)).removesuffix("%") for it in (min, max))
+    return f" It is one of {len(gaps)} differences, which run from {least} to {most} points."
 
 
 def gap_in_words(shares: Shares, gap: Estimate, points: str = "points") -> str:
@@ -216,7 +226,7 @@ def remarks(shares: Shares) -> Iterator[str]:
     yield from _about_model(shares)
     if exact := [row for row in shares.rows if row.is_exact and not row.lack]:
         yield f"Every {noun} was judged for {_named(shares, exact)}, so there is no sampling error."
-    if any(len(set(labels)) > 1 for labels in shares.rows[0].judgments.values()):
+    if shares.rows[0].has_rulings or shares.rows[0].has_unsettled:
         yield "Where evaluators differ, your ruling counts, or else each of their answers equally."
     is_short = any(it.lack in (Lack.TOO_FEW, Lack.TOO_SMALL, Lack.EXHAUSTED) for it in shares.rows)
     if is_short and not shares.request.is_merged:
@@ -290,10 +300,20 @@ def helped_by_the_model(shares: Shares) -> list[GroupShare]:
 
 def methods_sentence(shares: Shares) -> str:
     """A description of the method, for a paper. It is empty if there is no figure."""
-    request, noun = shares.request, shares.question.noun
     rows = [row for row in shares.rows if not row.shortage]
-    if not rows:
-        return ""
+    return _estimation(shares, rows) + _disagreements(rows) if rows else ""
+
+
+def _disagreements(rows: Sequence[GroupShare]) -> str:
+    has_unsettled = any(row.has_unsettled for row in rows)
+    if any(row.has_rulings for row in rows):
+        rest = ", or else each answer counted equally" * has_unsettled
+        return f" Where evaluators differed, an adjudicator ruled after seeing their answers{rest}."
+    return " Where evaluators differed, each answer counted equally." * has_unsettled
+
+
+def _estimation(shares: Shares, rows: Sequence[GroupShare]) -> str:
+    request, noun = shares.request, shares.question.noun
     judged = counted(len({id for row in rows for id in row.judgments}), noun)
     subject = f"For {measured(shares, request.slice)}" + f", by {request.by}" * bool(request.by)
     if request.is_merged:

@@ -95,6 +95,7 @@ class GroupShare:
     """Whether all of it was judged."""
     has_repeats: bool = False
     """Whether any judgment stands for a copy of its sentence."""
+    has_rulings: bool = False
     model_fault: ModelFault | None = None
     is_model_useless: bool = False
     """Whether the model was tried and its predictions did not go with the judgments."""
@@ -117,6 +118,10 @@ class GroupShare:
     @property
     def judged(self) -> int:
         return len(self.judgments)
+
+    @property
+    def has_unsettled(self) -> bool:
+        return any(len(set(labels)) > 1 for labels in self.judgments.values())
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,7 +23,7 @@ from core.corpus.searching import typed_slice
 from core.corpus.store.documents import add_articles
 from core.findings.estimating import draw_missing_round, reported_requests, set_reported
 from core.findings.group_shares import estimate_shares
-from core.findings.share_wording import cautions
+from core.findings.share_wording import cautions, methods_sentence
 from core.findings.shares import Lack, ModelFault, ShareRequest
 from core.importing import import_files
 from core.merging import merge_files
@@ -162,6 +162,28 @@ def test_the_ruling_counts_or_else_the_mean_of_those_who_are_not_excluded(papers
         rule(papers, id, Ruling("positive"))
     judgments = shares(papers).rows[0].judgments
     assert (judgments[disputed], "positive" in judgments[unanimous]) == (["positive"], False)
+
+
+def test_the_method_says_what_became_of_disagreements(papers):
+    def said():
+        return methods_sentence(shares(papers)).partition("Where evaluators differed, ")[2]
+
+    judged_draw(papers, documents=40, overlap=None)
+    first, second, unanimous = drawn(papers)[:3]
+    rule(papers, unanimous, Ruling("positive"))
+    assert said() == ""
+
+    for id in (first, second):
+        add_answer(papers, ensure_evaluator(papers, "Bo"), id, Answer("uncertain"))
+    assert said() == "each answer counted equally."
+
+    ruled = "an adjudicator ruled after seeing their answers"
+    rule(papers, first, Ruling("positive"))
+    assert said() == f"{ruled}, or else each answer counted equally."
+
+    rule(papers, second, Ruling("positive"))
+    assert said() == f"{ruled}."
+    assert any("your ruling counts" in it for it in cautions(shares(papers)))
 
 
 def test_undoing_a_merge_takes_its_judgments_out_of_the_share(papers, tmp_path):

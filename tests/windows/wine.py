@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import time
 from pathlib import PureWindowsPath
 
 from build_installer import create_environment
@@ -66,29 +67,40 @@ class Wine:
         subprocess.run(
             ["wineserver", "--persistent"], env=self.environment, timeout=60, **_NO_PIPES
         )
-        self.start("start", "notepad")  # keeps the desktop up, which would hold a later pipe open
+        self.start("start", "notepad")  # keeps the desktop up between programs
 
     def start(self, *command):
-        """Run what leaves other programs running, which would hold a pipe open."""
+        """Run what leaves other programs running, which would find a pipe closed."""
         subprocess.run(
             ["wine", *command], env=self.environment, check=True, timeout=300, **_NO_PIPES
         )
 
     def run(self, *command, status=0, seconds=300, cwd=None, **variables):
-        """Return what it printed."""
-        ended = subprocess.run(
+        """Return what it printed.
+
+        Python under Wine needs a pipe. Its end is not awaited, because a child whose parent was
+        killed while starting it stays suspended, and holds the pipe open for ever.
+        """
+        printed, deadline = b"", time.monotonic() + seconds
+        with subprocess.Popen(
             ["wine", *command],
-            input="",
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
             cwd=cwd or self.drive,
             env=self.environment | variables,
-            timeout=seconds,
-        )
-        assert ended.returncode == status, ended.stdout
-        return ended.stdout
+        ) as program:
+            program.stdin.close()
+            os.set_blocking(program.stdout.fileno(), False)
+            while program.returncode is None:
+                time.sleep(0.05)
+                if time.monotonic() > deadline:
+                    program.kill()
+                program.poll()
+                printed += program.stdout.read() or b""
+        text = printed.decode(errors="replace").replace("\r\n", "\n")
+        assert program.returncode == status, text
+        return text
 
     def double_click(self, path):
         """Wine 8 looks for file types only in the machine's part of the registry."""

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from annotator.window.shell import Shell
 
 
-AT_REST_MS, BETWEEN_STEPS_MS = 300, 5
+AT_REST_MS, BETWEEN_STEPS_MS = 300, 1
 LATER_LIBRARIES = ("scipy.sparse.csgraph", "chardet", "dateutil.parser")
 
 # What Qt loads on Linux and does not ship, with the Debian or Ubuntu package of each.
@@ -161,8 +161,8 @@ def new_shell(*qt_arguments: str) -> "Shell":
         # Fusion is the one style that obeys a palette on every system. Asking for it here saves
         # what `setStyle` costs, which is building all of QStyle's enums in Python.
         QApplication(["Aisle", "-style", "Fusion", *qt_arguments])
-    # With a long list on view, a full collection stalls the window. One runs when a file closes.
-    gc.set_threshold(20_000, 5, 1000)
+    # Small collections don't stall the window. A full one would, so it runs when a file closes.
+    gc.set_threshold(4_000, 2, 10_000)
     QApplication.setWindowIcon(QIcon(str(theme.ICONS / "aisle.svg")))
     shell = Shell()
     _load_at_rest(shell)

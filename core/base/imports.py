@@ -1,10 +1,12 @@
 """Imports that wait until they are used, so that a start pays only for what it shows."""
 
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import find_spec
 from types import ModuleType
 
 _OUR_PACKAGES = ("annotator.", "core.")
@@ -32,12 +34,27 @@ def on_first_use() -> Iterator[None]:
 
 
 def loading_in_steps(package: str) -> Iterator[str]:
-    """Run one more of a package's modules at each step, even one that was to wait for its use."""
+    """Run one more of a package's modules at each step, even one that was to wait for its use.
+
+    The modules of ours that it imports from come before it, so that no step runs a long chain.
+    """
     from pkgutil import walk_packages
 
+    seen: set[str] = set()
+
+    def steps(name: str) -> Iterator[str]:
+        seen.add(name)
+        spec = find_spec(name)
+        assert spec and isinstance(spec.loader, SourceFileLoader)
+        for needed in re.findall(r"^from (\S+)", spec.loader.get_source(name) or "", re.MULTILINE):
+            if needed.startswith(_OUR_PACKAGES) and needed not in seen:
+                yield from steps(needed)
+        hasattr(import_module(name), "anything")
+        yield name
+
     for found in walk_packages(import_module(package).__path__, f"{package}."):
-        hasattr(import_module(found.name), "anything")
-        yield found.name
+        if found.name not in seen:
+            yield from steps(found.name)
 
 
 class _LazyFinder:

@@ -47,7 +47,7 @@ class Tabulator:
         )
 
     def _coded(self, hit: Hit) -> Coded:
-        return self._measure.coded(tuple(self._answers.labels.get(hit.answered_by or 0, ())))
+        return self._measure.coded(self._answers.labels.get(hit.answered_by or 0, ()))
 
     def _count(self, hit: Hit) -> float:
         return self._coded(hit).part * self._answers.asked.get(hit.answered_by or 0, 0)
@@ -99,7 +99,7 @@ class GroupEstimator(Tabulator):
     ) -> None:
         super().__init__(measure, sample.answers)
         self.sample, self._model, self._originals = sample, model, originals
-        given = [measure.coded(tuple(labels)) for labels in sample.answers.given.values()]
+        given = [measure.coded(labels) for labels in sample.answers.given.values()]
         self._squares = self._columns([it.squares for it in given]).sum(axis=0)
         self._pairs = sum(it.evaluators - 1 for it in given if it.evaluators)
         counts = (self._count(Hit(0, id, id, 1)) for id in sample.answers.response.answered)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
+from functools import cache
 from statistics import fmean
 
 from core.coding.codebook.questions import Question
@@ -13,7 +14,7 @@ from core.corpus.store.search import matching_among
 from core.findings.weights import Design, Response
 from core.study.file import Study
 
-Labels = Mapping[int, list[str]]
+Labels = Mapping[int, tuple[str, ...]]
 """What each sentence's evaluators said, by its id."""
 
 
@@ -68,7 +69,7 @@ def blind_sample(study: Study, sought: str, size: int) -> BlindSample:
 def merged_answers(study: Study) -> Answers:
     own = rounds.merged_labels(study)
 
-    def labels_in(about: Study) -> Labels:
+    def labels_in(about: Study) -> dict[int, list[str]]:
         return own if about.question_id == study.question_id else rounds.merged_labels(about)
 
     return _answers(study, labels_in, {(0, ""): own.keys()}, own.keys(), set())
@@ -76,7 +77,7 @@ def merged_answers(study: Study) -> Answers:
 
 def _answers(
     study: Study,
-    labels_in: Callable[[Study], Labels],
+    labels_in: Callable[[Study], dict[int, list[str]]],
     drawn: Mapping[DrawKey, Set[int]],
     labelled: Set[int],
     rejected: Set[int],
@@ -96,12 +97,13 @@ def _answers(
 
     def answers_to(question: Question) -> tuple[Labels, Labels]:
         about = study.about(question.id)
-        given = {id: labels for id, labels in labels_in(about).items() if id in going_on}
+        shared = cache(lambda *labels: labels)  # so that the window receives them quickly
+        given = {id: shared(*labels) for id, labels in labels_in(about).items() if id in going_on}
         for key, ids in drawn.items():
             rates[key] *= _part(ids & going_on.keys(), given.keys())
         # Any other ruling is on a sentence that the researcher picked, and not by chance.
         rulings = current_rulings(about).items()
-        settled = {id: [it.label] for id, it in rulings if len(set(given.get(id, ()))) > 1}
+        settled = {id: (it.label,) for id, it in rulings if len(set(given.get(id, ()))) > 1}
         ruled.update(settled)
         return given, given | settled
 

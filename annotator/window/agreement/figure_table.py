@@ -6,7 +6,7 @@ from itertools import filterfalse
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QPoint, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from annotator.window import theme
@@ -262,6 +262,9 @@ class _EstimateView(QTableView):
 
     def fit(self) -> None:
         """Size the table to show every figure and every row, since the tab scrolls as a whole."""
+        self._fitted_width = self.width() * self.isVisible()
+        if not self._fitted_width:  # measuring is slow, and most tables are on hidden tabs
+            return
         columns, header = self._figures.table.columns, self.horizontalHeader()
         header.setVisible(len(columns) > 1)
         needs = [
@@ -296,7 +299,10 @@ class _EstimateView(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self.width() != self._fitted_width:
-            self._fitted_width = self.width()
+            self.fit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.width() != self._fitted_width:
             self.fit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

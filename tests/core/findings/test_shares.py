@@ -151,17 +151,17 @@ def test_the_ruling_counts_or_else_the_mean_of_those_who_are_not_excluded(papers
     judged_draw(papers, documents=10, overlap=None)
     disputed = drawn(papers)[0]
     add_answer(papers, ensure_evaluator(papers, "Bo"), disputed, Answer("fact"))
-    assert shares(papers).rows[0].judgments[disputed] == ["negative", "fact"]
+    assert shares(papers).rows[0].judgments[disputed] == ("negative", "fact")
 
     team.exclude(papers, "Bo")
-    assert shares(papers).rows[0].judgments[disputed] == ["negative"]
+    assert shares(papers).rows[0].judgments[disputed] == ("negative",)
 
     team.include(papers, "Bo")
     unanimous = drawn(papers)[1]
     for id in (disputed, unanimous):
         rule(papers, id, Ruling("positive"))
     judgments = shares(papers).rows[0].judgments
-    assert (judgments[disputed], "positive" in judgments[unanimous]) == (["positive"], False)
+    assert (judgments[disputed], "positive" in judgments[unanimous]) == (("positive",), False)
 
 
 def test_the_method_says_what_became_of_disagreements(papers):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from annotator.window import theme
 from annotator.window.review.debates.sliders import Scale
 from annotator.window.review.debates.view import DebateView
+from annotator.window.review.debates.view_model import DebateViewModel
 from annotator.window.runner import Runner
 from annotator.window.session import Session
 from benchmarks.harness import Measure, real_study, seconds
@@ -30,7 +31,7 @@ def run() -> list[Measure]:
     runner = Runner(application)
     session = Session(Study(real_study()), runner)
     largest = max(listed_debates(session.study), key=lambda entry: entry.speakers)
-    view = DebateView(session, largest.key)
+    view = DebateView(DebateViewModel(session, largest.key, runner))
     theme.apply(view, dark=False)
     view.parameters.switch_all()
     view.show()

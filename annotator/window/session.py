@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from annotator.window.background import BackgroundRun
 from annotator.window.job_messages import Request
 from annotator.window.runner import OnDone, Runner
+from annotator.window.steps import Steps
 from core.base.imports import on_first_use
 from core.coding.rounds.protocol import Protocol
 from core.corpus.documents import Sentence
@@ -71,6 +72,7 @@ class Session:
         self._watch = QTimer(signals, interval=WATCH_MS)
         self._watch.timeout.connect(self._announce_once_quiet)
         self._watch.start()
+        self.steps = Steps(runner, signals)
         self.background = BackgroundRun(study, runner, signals)
         self.background.worth_showing.connect(self._announce)
         self.changed.connect(self.background.notice_changes)
@@ -79,7 +81,7 @@ class Session:
     @property
     def is_busy(self) -> bool:
         workers = any(worker.is_busy for worker in self._workers.values())
-        return self.runner.is_busy or self.background.is_busy or workers
+        return self.runner.is_busy or self.background.is_busy or self.steps.is_busy or workers
 
     def about(self, question_id: int) -> "Session":
         """The same session, for pages whose study and jobs are about one of its questions."""
@@ -141,6 +143,7 @@ class Session:
 
     def close(self) -> None:
         self._watch.stop()
+        self.steps.close()
         self.runner.ended.disconnect(self._announce)
         self.background.close()
         self.runner.stop()

@@ -1,5 +1,6 @@
 """The Review page, which puts debates beside sentences and connects the two sides."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtWidgets import QApplication, QSizePolicy, QSplitter, QWidget
@@ -69,11 +70,7 @@ class ReviewPage(Page):
         application.focusChanged.connect(self._follow_focus)
 
     def refresh(self) -> None:
-        self.debates.refresh()
-        if not self.debates.has_debates:
-            self.sentences.current.forget_debate()
-        self._arrange()
-        self.sentences.refresh()
+        self.session.steps.take(self._refreshing())
 
     def commands(self) -> list[Command]:
         """Undo and redo are for the side that was used last."""
@@ -86,6 +83,21 @@ class ReviewPage(Page):
         ]
 
     def show_errors(self, errors: ErrorsLink) -> None:
+        self.session.steps.then(partial(self._show_errors, errors))
+
+    def show_debates(self) -> None:
+        self._unfold(DEBATES)
+        self.debates.setFocus()
+
+    def _refreshing(self) -> Iterator[None]:
+        building = self.debates.refresh()
+        if not self.debates.has_debates:
+            self.sentences.current.forget_debate()
+        self._arrange()
+        yield from building
+        self.sentences.refresh()
+
+    def _show_errors(self, errors: ErrorsLink) -> None:
         if errors.task is Task.STANCE:
             self.show_debates()
             self.debates.show_errors(errors.model)
@@ -95,10 +107,6 @@ class ReviewPage(Page):
         self._arrange()
         self.sentences.show_errors(errors)
         self.sentences.setFocus()
-
-    def show_debates(self) -> None:
-        self._unfold(DEBATES)
-        self.debates.setFocus()
 
     def _folding(self, side: str, key: str) -> Command:
         def switch() -> None:

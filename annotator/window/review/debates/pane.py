@@ -1,6 +1,6 @@
 """The debates' side of Review: the debate view, or the button that predicts the debates."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -9,7 +9,7 @@ from annotator.window import memory
 from annotator.window.commands import Command
 from annotator.window.review.debates.menus import Menus
 from annotator.window.review.debates.view import DebateView
-from annotator.window.review.debates.view_model import SpeakerSelection
+from annotator.window.review.debates.view_model import DebateViewModel, SpeakerSelection
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import column, holder
@@ -46,23 +46,23 @@ class DebatePane(QWidget):
         self._or_empty = OrEmpty(holder(self._slot), session.runner)
         self.setLayout(column(self._or_empty))
 
-    def refresh(self) -> None:
+    def refresh(self) -> Iterator[None]:
+        """Return the steps that build the view, of which there are none after the first time."""
         debates = listed_debates(self._session.study)
         ready = [entry for entry in debates if entry.speakers]
         self.has_debates = bool(debates)
         if not ready:
             self._offer_to_predict(len(debates))
-            return
+            return iter(())
         self._or_empty.show_content()
         if self.view is None:
-            self._build(self._first_to_show(ready))
-        else:
-            self.view.view_model.revision += 1
-            with self.view.view_model.using() as editor:
-                editor.catch_up()
-            self.reread_labels()
-        if self._search_text:  # there may be new speeches to find
-            self.search(self._search_text)
+            return self._building(self._first_to_show(ready))
+        self.view.view_model.revision += 1
+        with self.view.view_model.using() as editor:
+            editor.catch_up()
+        self.reread_labels()
+        self._search_again()
+        return iter(())
 
     def reread_labels(self) -> None:
         """After a sentence is corrected, only the transcript has anything new to show."""
@@ -121,23 +121,35 @@ class DebatePane(QWidget):
                 if description := step(editor):
                     self._session.notify(f"{verb} {description}.")
 
-    def _build(self, debate: str) -> None:
+    def _search_again(self) -> None:
+        if self._search_text:
+            self.search(self._search_text)
+
+    def _building(self, debate: str) -> Iterator[None]:
         def speaker_menu() -> list[Command]:
             return menus.speaker()
 
-        self.view = view = DebateView(
-            self._session, debate, lambda: [*menus.debate(), self._hide_the_other], speaker_menu
-        )
+        yield
+        view_model = DebateViewModel(self._session, debate, self)
+        yield
+        view = DebateView(view_model, lambda: [*menus.debate(), self._hide_the_other], speaker_menu)
+        view.hide()
+        self._slot.addWidget(view)
+        view.ensurePolished()
+        yield
+        self.view = view
         self._menus = menus = Menus(view)
         view.card.transcript.sentence_chosen.connect(self.sentence_chosen)
         view.labelling.wanted.connect(self.is_labelling)
-        view.view_model.chosen.connect(self.chosen)
-        view.view_model.edited.connect(self.edited)
-        view.view_model.changed.connect(lambda: self._note_place(*view.view_model.spoken))
-        self._note_place(*view.view_model.spoken)
-        self._slot.addWidget(view)
+        view_model.chosen.connect(self.chosen)
+        view_model.edited.connect(self.edited)
+        view_model.changed.connect(lambda: self._note_place(*view_model.spoken))
+        self._note_place(*view_model.spoken)
+        view.show()
         self.setFocusProxy(view.graph)
+        self._search_again()
         self.commands_changed.emit()
+        yield
 
     def _note_place(self, debate: Spoken, speaker: Spoken) -> None:
         if memory.settings().value(self._memory_key) != debate.debate:

@@ -17,7 +17,6 @@ from annotator.window.review.debates.lower_card import LowerCard
 from annotator.window.review.debates.sliders import ParameterSliders
 from annotator.window.review.debates.speakers import SecondModel, SpeakerTable
 from annotator.window.review.debates.view_model import DebateViewModel
-from annotator.window.session import Session
 from annotator.window.widgets.basics import (
     button,
     coloured,
@@ -50,10 +49,10 @@ class Layout(Enum):
 
 class DebateView(QWidget):
     def __init__(
-        self, session: Session, debate: str, menu: Commands = list, speaker_menu: Commands = list
+        self, view_model: DebateViewModel, menu: Commands = list, speaker_menu: Commands = list
     ) -> None:
         super().__init__()
-        self.view_model = view_model = DebateViewModel(session, debate, self)
+        self.view_model = view_model
         self.edits = Actions(view_model, self)
         self.graph, self.table = GraphView(view_model), SpeakerTable(view_model)
         self.speakers_layout = Layout.LANES

@@ -23,7 +23,7 @@ def review(open_window, monkeypatch):
         QTimer.singleShot(0, session.runner, answer)
 
     def is_busy(session):
-        return session in waiting or session.runner.is_busy
+        return session in waiting or session.runner.is_busy or session.steps.is_busy
 
     def review(path):
         monkeypatch.setattr(Session, "ask", ask)

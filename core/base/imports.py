@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec
+from pathlib import Path
 from types import ModuleType
 
 _OUR_PACKAGES = ("annotator.", "core.")
@@ -45,8 +46,8 @@ def loading_in_steps(package: str) -> Iterator[str]:
     def steps(name: str) -> Iterator[str]:
         seen.add(name)
         spec = find_spec(name)
-        assert spec and isinstance(spec.loader, SourceFileLoader)
-        for needed in re.findall(r"^from (\S+)", spec.loader.get_source(name) or "", re.MULTILINE):
+        source = Path(spec.origin).read_text(encoding="utf-8") if spec and spec.origin else ""
+        for needed in re.findall(r"^from (\S+)", source, re.MULTILINE):
             if needed.startswith(_OUR_PACKAGES) and needed not in seen:
                 yield from steps(needed)
         hasattr(import_module(name), "anything")

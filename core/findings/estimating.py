@@ -90,11 +90,11 @@ def judged_behind(study: Study, shares: Shares, row: GroupShare) -> list[tuple[S
     question, labels = shares.question, row.judgments
     ids = sorted(labels, key=lambda id: -sum(question.has(it, row.label) for it in labels[id]))
     ids = ids[:MOST_LISTED]
-    sentences = sentences_by_id(study, {*ids} - withheld_among(study, ids))
+    sentences, withheld = sentences_by_id(study, ids), {*withheld_among(study, ids)}
     return [
         (sentences[id], " / ".join(map(question.name_of, dict.fromkeys(labels[id]))))
         for id in ids
-        if id in sentences
+        if id in sentences and sentences[id].text not in withheld
     ]
 
 

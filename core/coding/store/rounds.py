@@ -311,15 +311,17 @@ def rejected_sentences(study: Study) -> set[int]:
     )
 
 
-def withheld_among(study: Study, sentences: Iterable[int]) -> set[int]:
-    """Those of the sentences that await a judgment, or have the same text as one that does."""
-    return set(
-        study.column(
-            """SELECT id FROM sentences
-               WHERE id IN (SELECT value FROM json_each(?)) AND text IN withheld_texts""",
-            [json.dumps(list(sentences))],
-        )
+def withheld_among(study: Study, sentences: Iterable[int]) -> list[str]:
+    """Those of the sentences' texts that await a judgment, in this sentence or in another.
+
+    The view `withheld_texts` would go through every block for the sake of these few.
+    """
+    drawn = study.rows(
+        """SELECT id, text FROM draws CROSS JOIN sentences ON id = sentence_id
+           WHERE text IN (SELECT text FROM json_each(?) CROSS JOIN sentences s ON s.id = value)""",
+        [json.dumps(list(sentences))],
     )
+    return [text for id, text in drawn if is_awaited(study, id)]
 
 
 def merged_labels(study: Study) -> dict[int, list[str]]:

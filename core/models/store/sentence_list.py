@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from core.coding.codebook.questions import SEPARATOR
 from core.coding.store.codebook import load_question
+from core.coding.store.rounds import withheld_among
 from core.corpus.store.slices import SentenceSearch
 from core.models.review.view import Order, Show, Spoken, View
 from core.models.runs import Run
@@ -163,10 +164,11 @@ def labels_given(study: Study, run: Run | None, ids: Sequence[int]) -> dict[int,
         f"""
         SELECT p.sentence_id, p.label
         FROM sentences s CROSS JOIN {labels_of(run)} p ON p.sentence_id = s.id
-        WHERE s.id IN (SELECT value FROM json_each(:ids)) AND s.text NOT IN withheld_texts
+        WHERE s.id IN (SELECT value FROM json_each(:ids))
+          AND s.text NOT IN (SELECT value FROM json_each(:withheld))
         ORDER BY p.confidence DESC, s.id
         """,
-        {"ids": json.dumps(ids)},
+        {"ids": json.dumps(ids), "withheld": json.dumps(withheld_among(study, ids))},
     )
     return dict(rows)
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from core.coding.store.judgments import is_awaited
+from core.coding.store.rounds import withheld_among
 from core.corpus.documents import DocumentKind
 from core.corpus.store.columns import (
     DATE,
@@ -70,13 +70,8 @@ def sentences_around(
 def _sentences(
     study: Study, run: Run | None, condition: str, **values: object
 ) -> list[ListedSentence]:
-    # The view `withheld_texts` would go through every block for the sake of these few.
-    drawn = study.rows(
-        f"""SELECT id, text FROM draws CROSS JOIN sentences ON id = sentence_id
-            WHERE text IN (SELECT text FROM sentences s WHERE {condition})""",
-        values,
-    )
-    withheld = [text for id, text in drawn if is_awaited(study, id)]
+    ids = study.column(f"SELECT id FROM sentences s WHERE {condition}", values)
+    withheld = withheld_among(study, ids)
     rows = study.rows(
         f"""
         SELECT s.id, s.document_id, d.key, s.position, s.start, s.end, s.text, d.kind,

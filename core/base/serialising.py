@@ -29,5 +29,12 @@ def from_json(kind: type[T], text: str) -> T:
     return msgspec.json.decode(text, type=kind)
 
 
+def digest(text: str) -> str:
+    """A short hash. Studies and packets hold these, so it can't change."""
+    from hashlib import sha256  # a start does not need it
+
+    return sha256(text.encode()).hexdigest()[:16]
+
+
 def _plain_other(value: Any) -> object:
     return os.fspath(value) if isinstance(value, os.PathLike) else value.tolist()

@@ -1,6 +1,5 @@
 """What an evaluator is shown, and what people say of it: answers, judgments and rulings."""
 
-import hashlib
 import json
 import re
 import unicodedata
@@ -9,6 +8,7 @@ from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
+from core.base.serialising import digest
 from core.coding.codebook.labels import Meaning
 from core.coding.codebook.questions import FLAG, Codebook, Question
 from core.corpus.documents import Unit
@@ -165,10 +165,6 @@ def make_token(study_uid: str, evaluator_id: int, sentence_id: int) -> str:
     Its prefix keeps a spreadsheet from reading it as a number or a date.
     """
     return "item-" + digest(f"{study_uid} {evaluator_id} {sentence_id}")[:14]
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def is_token(text: str) -> bool:

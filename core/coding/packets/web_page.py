@@ -26,6 +26,7 @@ from markupsafe import Markup
 from core.base.errors import Refusal
 from core.base.files import ANSWERS_MARK, MARKED_WITHIN, PAGE_MARK, exporting, file_stem
 from core.base.palette import DARK, LIGHT
+from core.base.serialising import digest
 from core.base.wording import listed
 from core.coding.codebook.labels import Label, Level
 from core.coding.codebook.questions import UNNAMED, Codebook, Question
@@ -35,7 +36,6 @@ from core.coding.judgments import (
     Block,
     Item,
     advice_if_undecided,
-    digest,
     is_token,
 )
 from core.coding.merging.versions import TimedAnswer

@@ -1,6 +1,5 @@
 """Articles, and the sentences of every kind of document."""
 
-import hashlib
 import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -8,6 +7,7 @@ from itertools import chain, count, repeat, starmap
 from typing import Any
 
 from core.base.imports import on_first_use
+from core.base.serialising import digest
 from core.corpus.documents import (
     Article,
     ArticleType,
@@ -17,12 +17,12 @@ from core.corpus.documents import (
     Split,
     Unit,
 )
-from core.corpus.store.search import index_headlines, index_sentences
 from core.corpus.units import CHOSEN_LANGUAGE, DETECTED_LANGUAGE, study_language, unit_of
 from core.study.file import Study
 from core.text.languages import ENGLISH, detected_languages
 
 with on_first_use():
+    from core.corpus.store import search
     from core.text import copies, junk
     from core.text import sentences as splitting
 
@@ -32,6 +32,7 @@ _SENTENCES = """
            (SELECT language FROM document_traits t WHERE t.document_id = d.id)
     FROM sentences s JOIN documents d ON d.id = s.document_id"""
 _ANY_OF = "(SELECT value FROM json_each(?))"
+_PIECES = 6
 _as_json = json.JSONEncoder(ensure_ascii=False).encode  # `dumps` would make one for each row
 
 
@@ -59,7 +60,7 @@ def add_documents(study: Study, kind: DocumentKind, documents: Sequence[Article]
             "INSERT INTO typed_texts (document_id, text) VALUES (?, ?)",
             ((id, document.typed) for id, document in numbered if document.typed),
         )
-        index_headlines(study, (id for id, document in numbered if document.title))
+        search.index_headlines(study, (id for id, document in numbered if document.title))
     return range(first, first + len(documents))
 
 
@@ -70,17 +71,17 @@ def proposed_language(documents: Sequence[Article]) -> str:
     return max([ENGLISH, *counts], key=counts.__getitem__)
 
 
-def add_sentences(study: Study, texts: Iterable[tuple[int, str, str, str]]) -> dict[int, bytes]:
+def add_sentences(study: Study, texts: Sequence[tuple[int, str, str, str]]) -> dict[int, bytes]:
     """Split each (id, kind, language, text) by the study's unit, and return the articles' marks.
 
     The marks are of sentences under any unit, so that the same articles count as reprints.
     """
-    unit, last = unit_of(study), last_sentence_id(study)
+    from concurrent.futures import ThreadPoolExecutor  # a start does not need it
+
+    unit, ids = unit_of(study), count(last_sentence_id(study) + 1)
     all_marks = {}
 
-    ids = count(last + 1)
-
-    def rows(id: int, kind: str, language: str, text: str) -> Iterable[tuple[object, ...]]:
+    def rows(id: int, kind: str, language: str, text: str) -> Iterable[tuple[Any, ...]]:
         spans = _spans(text, Unit.DOCUMENT if kind == DocumentKind.SENTENCE else unit, language)
         parts = [text[start:end] for start, end in spans]
         if kind == DocumentKind.ARTICLE:
@@ -88,12 +89,24 @@ def add_sentences(study: Study, texts: Iterable[tuple[int, str, str, str]]) -> d
             all_marks[id] = copies.marks(sentences)
         return zip(parts, *zip(*spans, strict=True), count(1), repeat(id), ids)
 
-    study.insert_many(
-        "INSERT INTO sentences (text, start, end, position, document_id, id)",
-        "(?, ?, ?, ?, ?, ?)",
-        chain.from_iterable(starmap(rows, texts)),
-    )
-    index_sentences(study, after=last)
+    def split(piece: int) -> tuple[list[tuple[Any, ...]], dict[int, str]]:
+        first, end = (len(texts) * at // _PIECES for at in (piece, piece + 1))
+        found = list(chain.from_iterable(starmap(rows, texts[first:end])))
+        return found, search.index_forms((row[-1], row[0]) for row in found)
+
+    # SQLite indexes one piece while the next is split.
+    with ThreadPoolExecutor(1) as splitter:
+        coming = splitter.submit(split, 0)
+        for piece in range(_PIECES):
+            found, forms = coming.result()
+            study.insert_many(
+                "INSERT INTO sentences (text, start, end, position, document_id, id)",
+                "(?, ?, ?, ?, ?, ?)",
+                found,
+            )
+            coming = splitter.submit(split, piece + 1)
+            if found:
+                search.index_sentences(study, found[0][-1], forms)
     return all_marks
 
 
@@ -126,7 +139,7 @@ def add_articles(study: Study, articles: Sequence[Article]) -> range:
 
 def loose_key(text: str) -> str:
     """The key of a sentence that came without a document."""
-    return f"sentence-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
+    return f"sentence-{digest(text)}"
 
 
 def add_loose_sentences(study: Study, new: Sequence[Article]) -> list[int]:
@@ -171,7 +184,7 @@ def describe_article(study: Study, article: Article) -> None:
         study.execute(
             "UPDATE document_traits SET language = ? WHERE document_id = ?", [language, id]
         )
-    index_headlines(study, [id])
+    search.index_headlines(study, [id])
 
 
 def keep_typed_text(study: Study, key: str, typed: str) -> None:

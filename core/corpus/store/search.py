@@ -42,14 +42,20 @@ def matches_by_document(study: Study, query: str) -> dict[int, int]:
     )
 
 
-def index_sentences(study: Study, after: int) -> None:
-    study.define(scripts.index_form)
-    # ASCII, which has a byte for each character, is its own index form and needs no call.
+def index_forms(sentences: Iterable[tuple[int, str]]) -> dict[int, str]:
+    """By id, the index forms that differ from their texts."""
+    not_ascii = ((id, text) for id, text in sentences if not text.isascii())
+    return {id: form for id, text in not_ascii if (form := scripts.index_form(text)) != text}
+
+
+def index_sentences(study: Study, first: int, forms: Mapping[int, str]) -> None:
+    """Index the sentences from `first` on. It calls no Python, which is free for other work."""
     study.execute(
-        """INSERT INTO sentence_search (rowid, text)
-           SELECT id, iif(length(CAST(text AS BLOB)) = length(text), text, index_form(text))
-           FROM sentences WHERE id > ?""",
-        [after],
+        """WITH forms (id, text) AS (SELECT CAST(key AS INTEGER), value FROM json_each(?))
+           INSERT INTO sentence_search (rowid, text)
+           SELECT id, text FROM sentences WHERE id >= ? AND id NOT IN (SELECT id FROM forms)
+           UNION ALL SELECT id, text FROM forms ORDER BY id""",
+        [json.dumps(forms, ensure_ascii=False), first],
     )
 
 

@@ -1,5 +1,6 @@
 """Starting Qt, or saying why it can't start. Qt itself would abort, so it is imported late."""
 
+import builtins
 import ctypes
 import gc
 import logging
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 AT_REST_MS, BETWEEN_STEPS_MS = 300, 1
 LATER_LIBRARIES = ("scipy.sparse.csgraph", "chardet", "dateutil.parser")
+_PLAIN_IMPORT = builtins.__import__
 
 # What Qt loads on Linux and does not ship, with the Debian or Ubuntu package of each.
 QT_LIBRARIES = {
@@ -151,6 +153,9 @@ def new_shell(*qt_arguments: str) -> "Shell":
     from PySide6.QtCore import Qt
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
+
+    # PySide's own reads the source of every module, to serve `__feature__`, which is not used here.
+    builtins.__import__ = _PLAIN_IMPORT
 
     from annotator.window import theme
     from annotator.window.shell import Shell

@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QKeySequence,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from annotator.window import memory, theme
 from annotator.window.commands import (
@@ -230,7 +230,7 @@ class Shell(QMainWindow):
     def _show_refusal(self, text: str) -> None:
         """In the dialog that is open, since that hides the window. A question is left alone."""
         banner, dialog = self.banner, QApplication.activeModalWidget()
-        if dialog and not isinstance(dialog, QMessageBox | QFileDialog):
+        if dialog and not (dialog.inherits("QMessageBox") or dialog.inherits("QFileDialog")):
             banner = dialog.findChild(Banner) or Banner(self.runner, dialog)
         banner.show_message(text)
 

@@ -117,3 +117,19 @@ while "annotator.window.study.ring" not in sys.modules and time.monotonic() < gi
 
     assert {"annotator.window.review.page", "core.tables.reading"} <= set(loaded)
     assert within(loaded, *SLOW_LIBRARIES) == []
+
+
+@needs_qt
+def test_no_step_of_that_loading_runs_a_chain_of_modules():
+    code = """
+from core.base.imports import loading_in_steps
+
+def ours():
+    modules = {name: it for name, it in sys.modules.items() if name.startswith(("core", "annot"))}
+    return sum("__getattr__" not in vars(it) for it in modules.values())
+
+counts = [ours() for _ in loading_in_steps("annotator.window")]
+most = max(after - before for before, after in zip(counts, counts[1:]))
+assert most <= 8 < len(counts), most
+"""
+    assert "annotator.window.review.page" in loaded_by(code)

@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 from annotator.window import theme
 from annotator.window.commands import Commands, context_menu
 from annotator.window.widgets.basics import Part, column, label, row, toggle, tooltip, wide
+from annotator.window.widgets.intervals import IntervalDelegate
 from annotator.window.widgets.labels import label_colour
-from annotator.window.widgets.record_table import FIGURE, ROOT, Index, IntervalDelegate, Role
+from annotator.window.widgets.record_table import FIGURE, ROOT, Index, Role
 from core.base.glossary import glossary, meaning
 from core.coding.agreement.wording import NOT_TIMED
 from core.coding.codebook.questions import Question

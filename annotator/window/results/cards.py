@@ -27,12 +27,12 @@ from annotator.window.widgets.basics import (
     row,
     wide,
 )
+from annotator.window.widgets.intervals import IntervalDelegate
 from annotator.window.widgets.plot import PlotView
 from annotator.window.widgets.record_table import (
     FIGURE,
     Field,
     Index,
-    IntervalDelegate,
     RecordModel,
     RecordTable,
 )

@@ -1,6 +1,5 @@
 """Labels, buttons and boxes. Qt guesses at rich text, so users' text goes through these."""
 
-import html
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from html import escape
@@ -64,7 +63,7 @@ def set_role(widget: QWidget, role: TextRole | ButtonRole) -> None:
 
 def tooltip(text: str) -> str:
     """Plain text as a tooltip, which Qt would otherwise read as HTML."""
-    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+    return f"<p style='white-space: pre-wrap'>{escape(text)}</p>" if text else ""
 
 
 def explained(widget: W, *terms: str) -> W:

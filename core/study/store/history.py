@@ -5,10 +5,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from core.base.imports import on_first_use
 from core.study.database import now
 from core.study.file import Study
 from core.study.history import EntryKind, HistoryEntry
-from core.study.store.changed_rows import count_updates, logging_changes
+
+with on_first_use():
+    from core.study.store import changed_rows
 
 
 def history(study: Study) -> list[HistoryEntry]:
@@ -32,9 +35,9 @@ def history(study: Study) -> list[HistoryEntry]:
 def recording_import(study: Study, paths: Iterable[Path]) -> Iterator[None]:
     """A transaction whose writes can be undone later, whichever tables they are in."""
     with _recording(study, EntryKind.IMPORT, paths) as number:
-        with logging_changes(study, number):
+        with changed_rows.logging_changes(study, number):
             yield
-        updates = count_updates(study, number)
+        updates = changed_rows.count_updates(study, number)
         study.execute("UPDATE history SET updates = ? WHERE id = ?", [updates, number])
 
 

@@ -15,11 +15,11 @@ from annotator.window.review.sentences.wording import cell_name, group_name
 from annotator.window.session import Session
 from annotator.window.widgets.basics import column, label, row, tooltip, wide
 from annotator.window.widgets.eliding import Line
+from annotator.window.widgets.intervals import IntervalDelegate
 from annotator.window.widgets.record_table import (
     FIGURE,
     Field,
     Index,
-    IntervalDelegate,
     RecordModel,
     RecordTable,
 )

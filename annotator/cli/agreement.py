@@ -59,7 +59,9 @@ epsilon_option = click.option(
 )
 @click.option("--round", type=int, help="One round of a study, which may be a practice round.")
 @level_option("The level of the replacement test, and of the tables below the headline figures.")
-@click.option("--seed", type=click.IntRange(min=0), default=0, help="The seed of the bootstrap.")
+@click.option(
+    "--seed", type=click.IntRange(0), metavar="N", default=0, help="The bootstrap's seed."
+)
 @click.option(
     "--model",
     "models",

@@ -61,6 +61,7 @@ def _overlap(_: click.Context, __: click.Parameter, value: str) -> int | None:
 @click.option(
     "--documents",
     type=click.IntRange(1),
+    metavar="N",
     default=PAPER.documents,
     show_default=True,
     help="Documents for each topic or value.",
@@ -68,6 +69,7 @@ def _overlap(_: click.Context, __: click.Parameter, value: str) -> int | None:
 @click.option(
     "--sentences",
     type=click.IntRange(1),
+    metavar="N",
     default=PAPER.sentences,
     show_default=True,
     help="Sentences or paragraphs from each document.",

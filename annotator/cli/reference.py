@@ -1,4 +1,4 @@
-"""Writes the command reference from `--help`, so that the two can't differ."""
+"""Writes the command reference from `--help`. Its longer paragraphs would repeat the guides."""
 
 import inspect
 import sys
@@ -13,8 +13,8 @@ from annotator.cli.main import aisle
 
 HEADING = """# Commands
 
-This page is generated from `--help` by `make docs`.
-[Scripting](scripting.md) describes the JSON and the exit status.
+This page lists every command and option. `make docs` writes it from `--help`, which says more
+about each command. [Scripting](scripting.md) describes the JSON and the exit status.
 """
 WIDTH = 100
 
@@ -65,7 +65,7 @@ def _section(context: click.Context, shared: Sequence[OptionHelp]) -> str:
     command, options = context.command, _options(context)
     arguments = [word for it in command.params for word in it.get_usage_pieces(context)]
     parts = [f"## `{' '.join([context.command_path, *arguments])}`\n"]
-    parts += [inspect.cleandoc(text) + "\n" for text in (command.help, command.epilog) if text]
+    parts.append(inspect.cleandoc(command.help or "").partition("\n\n")[0] + "\n")
     if own := [it for it in options if it not in shared]:
         parts.append(_listed(own))
     if flags := [f"`{it.flag}`" for it in options if it in shared]:

@@ -28,6 +28,7 @@ PRINTED = 20
 @click.option(
     "--limit",
     type=click.IntRange(0),
+    metavar="N",
     help=f"List at most this many documents. By default {PRINTED}, or all of them in JSON.",
 )
 @json_option

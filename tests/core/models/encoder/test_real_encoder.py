@@ -67,7 +67,7 @@ def test_babe_without_labels_with_a_few_and_with_a_hundred(real_data):
 
     none, few, hundred = (np.mean([after(n, seed) for seed in range(10)]) for n in (0, 5, 100))
 
-    assert 0.74 <= none <= few  # about 0.75, a little more or less with the kind of CPU
+    assert 0.74 <= none <= few  # 0.758 with the 8-bit kernels of AVX-512, 0.749 with AVX2
     assert hundred >= 0.8
 
 

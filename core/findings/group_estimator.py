@@ -43,7 +43,7 @@ class Tabulator:
             row,
             judgments={id: self._answers.labels[id] for it in judged if (id := it.answered_by)},
             has_repeats=any(hit.answered_by != hit.sentence for hit in judged),
-            has_rulings=any(hit.answered_by in self._answers.ruled for hit in hits),
+            ruled=frozenset(self._answers.ruled & {hit.answered_by for hit in hits}),
         )
 
     def _coded(self, hit: Hit) -> Coded:

@@ -1,6 +1,6 @@
 """Findings in words. The model's raw share is always called uncorrected."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from core.base.wording import counted, listed
 from core.corpus.documents import Unit as CodingUnit
@@ -109,19 +109,16 @@ def finding(shares: Shares) -> str:
     opening = f"In {measured(shares, shares.request.slice)}{among}, the"
     what = f"share of “{label_name(shares, shares.label)}”"
     what = f"mean of “{shares.question.name}”" if shares.request.is_mean else what
+    gaps = {it: shares.differences[it] for it in shares.labels if it in shares.differences}
+    if len(gaps) > (1 if shares.question.is_multiple else 2):  # or one mirrors the other
+        return f"{opening} {_several_differences(shares, gaps)}{_exactness(shares)}"
     if gap := shares.differences.get(shares.label):
         each = (f"{it.estimate.show(unit).split()[0]} for {it.group}" for it in shares.compared)
         size = gap_in_words(shares, gap, "percentage points").replace("(", "(95% interval ")
         low, high = gap.shown_interval or (1, 1)
-        chance = " This could be chance." * (low <= 0 <= high)
-        nouns = shares.request.slice.plural
-        exact = [it.group for it in shares.compared if it.is_exact]
-        if len(exact) == len(shares.compared):
-            chance = f" That is exact for these {nouns}, and says nothing of any others."
-        elif exact:
-            chance += f" The figure for {exact[0]} is exact, but only for these {nouns}."
-        others = _other_differences(shares)
-        return f"{opening} {what} was {' and '.join(each)}, a difference of {size}.{chance}{others}"
+        chance = " This could be chance." * (low <= 0 <= high and not _is_exact(shares))
+        caveats = chance + _exactness(shares)
+        return f"{opening} {what} was {' and '.join(each)}, a difference of {size}.{caveats}"
     if shares.request.versus or whole.lack:
         return ""
     figures = {it: whole.estimates[it] for it in shares.labels if it in whole.estimates}
@@ -135,13 +132,32 @@ def finding(shares: Shares) -> str:
     return f"{opening} {largest}shares{which} were {listed(each)}."
 
 
-def _other_differences(shares: Shares) -> str:
-    """Where one label is quoted for many, it must not pass for the whole comparison."""
-    gaps = [gap.value or 0 for it, gap in shares.differences.items() if it in shares.labels]
-    if len(gaps) < 3:
-        return ""
-    least, most = (shares.unit.show(it(gaps)).removesuffix("%") for it in (min, max))
-    return f" It is one of {len(gaps)} differences, which run from {least} to {most} points."
+def _several_differences(shares: Shares, gaps: Mapping[str, Estimate]) -> str:
+    """The largest first, since no one label may pass for the whole comparison."""
+    most = sorted(gaps, key=lambda label: -abs(gaps[label].value or 0))[:_MOST_QUOTED]
+    texts = [gaps[it].show(shares.unit).replace("%", "") for it in most]
+    texts[0] = texts[0].replace("(", "(95% interval ")
+    each = (f"{text} for “{shares.name_of(it)}”" for it, text in zip(most, texts, strict=True))
+    largest = f"{len(most)} largest of {len(gaps)} " * (len(most) < len(gaps))
+    which = f" in “{shares.question.name}”" * shares.has_other_questions
+    one, other = shares.request.versus
+    unadjusted = " The intervals don't allow for making several comparisons."
+    return (
+        f"{largest}differences{which}, {one} minus {other} in percentage points, were "
+        f"{listed(each)}.{unadjusted * (not _is_exact(shares))}"
+    )
+
+
+def _is_exact(shares: Shares) -> bool:
+    return all(it.is_exact for it in shares.compared)
+
+
+def _exactness(shares: Shares) -> str:
+    nouns = shares.request.slice.plural
+    if _is_exact(shares):
+        return f" That is exact for these {nouns}, and says nothing of any others."
+    exact = (it.group for it in shares.compared if it.is_exact)
+    return "".join(f" The figure for {it} is exact, but only for these {nouns}." for it in exact)
 
 
 def gap_in_words(shares: Shares, gap: Estimate, points: str = "points") -> str:
@@ -226,7 +242,7 @@ def remarks(shares: Shares) -> Iterator[str]:
     yield from _about_model(shares)
     if exact := [row for row in shares.rows if row.is_exact and not row.lack]:
         yield f"Every {noun} was judged for {_named(shares, exact)}, so there is no sampling error."
-    if shares.rows[0].has_rulings or shares.rows[0].has_unsettled:
+    if shares.rows[0].ruled or shares.rows[0].unsettled:
         yield "Where evaluators differ, your ruling counts, or else each of their answers equally."
     is_short = any(it.lack in (Lack.TOO_FEW, Lack.TOO_SMALL, Lack.EXHAUSTED) for it in shares.rows)
     if is_short and not shares.request.is_merged:
@@ -269,7 +285,7 @@ def _about_model(shares: Shares) -> Iterator[str]:
             yield "If it was not, import it again and say so."
     if partly := unpredicted(shares):
         where = f" for {_named(shares, partly)}" if shares.has_counts else ""
-        why = f"can't tell of which {noun}s the question is asked"
+        why = f"does not know which {noun}s the question applies to"
         why = why if shares.condition else f"left {noun}s unpredicted"
         yield f"No uncorrected figure is shown{where}, as {model} {why}."
     if unchanged := [row for row in shares.rows if row.is_model_useless]:
@@ -295,21 +311,26 @@ def helped_by_the_model(shares: Shares) -> list[GroupShare]:
     """The groups whose estimates rest on the model's predictions, as well as on the judgments."""
     if shares.request.model == NO_MODEL or shares.request.is_merged:
         return []
-    return [row for row in shares.rows if not (row.shortage or row.is_exact or row.model_fault)]
+    estimated = (row for row in shares.rows if not (row.shortage or row.is_exact))
+    return [row for row in estimated if not (row.model_fault or row.is_model_useless)]
 
 
 def methods_sentence(shares: Shares) -> str:
     """A description of the method, for a paper. It is empty if there is no figure."""
     rows = [row for row in shares.rows if not row.shortage]
-    return _estimation(shares, rows) + _disagreements(rows) if rows else ""
+    return _estimation(shares, rows) + _disagreements(shares, rows) if rows else ""
 
 
-def _disagreements(rows: Sequence[GroupShare]) -> str:
-    has_unsettled = any(row.has_unsettled for row in rows)
-    if any(row.has_rulings for row in rows):
-        rest = ", or else each answer counted equally" * has_unsettled
-        return f" Where evaluators differed, an adjudicator ruled after seeing their answers{rest}."
-    return " Where evaluators differed, each answer counted equally." * has_unsettled
+def _disagreements(shares: Shares, rows: Sequence[GroupShare]) -> str:
+    ruled = {id for row in rows for id in row.ruled}
+    unsettled = {id for row in rows for id in row.unsettled}
+    fates = {
+        "an adjudicator ruled after seeing their answers": ruled,
+        "each answer counted equally": unsettled,
+    }
+    noun = shares.question.noun
+    said = [f"{fate} ({counted(len(ids), noun)})" for fate, ids in fates.items() if ids]
+    return f" Where evaluators differed, {', or else '.join(said)}." * bool(said)
 
 
 def _estimation(shares: Shares, rows: Sequence[GroupShare]) -> str:
@@ -328,14 +349,16 @@ def _estimation(shares: Shares, rows: Sequence[GroupShare]) -> str:
     estimator = (
         f"with a regression estimator (prediction-powered inference) on the predictions of "
         f"the model “{request.model}”"
-        + ("" if len(corrected) == len(sampled) else " where it covered the group")
+        + ("" if len(corrected) == len(sampled) else " where they helped")
         if corrected
         else "from the judgments alone"
     )
+    is_part = bool(shares.condition) or (request.is_mean and bool(shares.question.off_scale))
+    drawn = "that were drawn at random and had such an answer" if is_part else "drawn at random"
     return (
-        f"{subject}, we estimated {quantity(shares)}. We used blind judgments of {judged} drawn at "
-        f"random, weighted by their chances of inclusion, and computed each figure {estimator}. "
+        f"{subject}, we estimated {quantity(shares)}. We used blind judgments of {judged} {drawn}, "
+        f"weighted by their chances of inclusion, and computed each figure {estimator}. "
         "The 95% intervals are Korn and Graubard's, from a jackknife over documents."
-        + " That of the difference combines the two groups' by Zou and Donner's method."
+        + " For a difference, the two groups' intervals are combined by Zou and Donner's method."
         * bool(shares.differences)
     )

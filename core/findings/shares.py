@@ -95,7 +95,8 @@ class GroupShare:
     """Whether all of it was judged."""
     has_repeats: bool = False
     """Whether any judgment stands for a copy of its sentence."""
-    has_rulings: bool = False
+    ruled: frozenset[int] = frozenset()
+    """The sentences with a ruling that counts, on this question or one that leads to it."""
     model_fault: ModelFault | None = None
     is_model_useless: bool = False
     """Whether the model was tried and its predictions did not go with the judgments."""
@@ -120,8 +121,8 @@ class GroupShare:
         return len(self.judgments)
 
     @property
-    def has_unsettled(self) -> bool:
-        return any(len(set(labels)) > 1 for labels in self.judgments.values())
+    def unsettled(self) -> set[int]:
+        return {id for id, labels in self.judgments.items() if len(set(labels)) > 1}
 
 
 @dataclass(frozen=True, slots=True)

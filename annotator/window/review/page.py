@@ -83,7 +83,15 @@ class ReviewPage(Page):
         ]
 
     def show_errors(self, errors: ErrorsLink) -> None:
-        self.session.steps.then(partial(self._show_errors, errors))
+        if errors.task is Task.STANCE:
+            self.show_debates()
+            self.session.steps.then(partial(self.debates.show_errors, errors.model))
+            return
+        self._unfold(SENTENCES)
+        self._folded = DEBATES  # which has nothing to do with them, and their reasons need room
+        self._arrange()
+        self.sentences.setFocus()
+        self.session.steps.then(partial(self.sentences.show_errors, errors))
 
     def show_debates(self) -> None:
         self._unfold(DEBATES)
@@ -96,17 +104,6 @@ class ReviewPage(Page):
         self._arrange()
         yield from building
         self.sentences.refresh()
-
-    def _show_errors(self, errors: ErrorsLink) -> None:
-        if errors.task is Task.STANCE:
-            self.show_debates()
-            self.debates.show_errors(errors.model)
-            return
-        self._unfold(SENTENCES)
-        self._folded = DEBATES  # which has nothing to do with them, and their reasons need room
-        self._arrange()
-        self.sentences.show_errors(errors)
-        self.sentences.setFocus()
 
     def _folding(self, side: str, key: str) -> Command:
         def switch() -> None:

@@ -403,7 +403,7 @@ def verdicts(tests: Sequence[ReplacementTest]) -> list[str]:
     """A sentence or two for each outcome, with the models that had it."""
     models = defaultdict(list)
     for test in tests:
-        models[_outcome(test)].append(test.model)
+        models[_outcome(test)].append(f"“{test.model}”")
     return [f"{listed(names, most=4)} {outcome}" for outcome, names in models.items()]
 
 

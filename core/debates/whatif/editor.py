@@ -43,12 +43,14 @@ class ScenarioEditor:
     """The outcome of the debate on view, including any edit that is not yet stored."""
 
     def __init__(self, study: Study, debate: str, model: str | None = None) -> None:
-        """Open a debate under the named model, or else under the main one."""
+        """Begin with a debate under the named model, or else under the main one.
+
+        The user has not asked for it, so it is for whoever shows it to `mark_opened`.
+        """
         self._study = study
         self.history = ScenarioHistory(load_work(study), partial(store_work, study))
         self._trial = ""
-        self.opened: set[str] = set()
-        """The debates that the user has opened or tuned on, now or at any time before."""
+        self._seen: set[str] = set()
         self.runs = stance_runs(study)
         """The runs of all the models that can be shown."""
         self._use(model, debate)
@@ -56,6 +58,11 @@ class ScenarioEditor:
     @property
     def debate(self) -> str:
         return self._trained.debate
+
+    @property
+    def opened(self) -> set[str]:
+        """This debate, and those that the user has seen or tuned on at any time before."""
+        return {self.debate, *self._seen}
 
     @property
     def entry(self) -> ListedDebate:
@@ -110,6 +117,7 @@ class ScenarioEditor:
     def open(self, debate: str) -> None:
         self.keep()
         self._open(debate)
+        self.mark_opened(debate)
 
     @property
     def unopened(self) -> list[str]:
@@ -119,9 +127,9 @@ class ScenarioEditor:
 
     def mark_opened(self, *debates: str) -> None:
         """Remember that the user has seen these. If a job is writing, they are stored later."""
-        self.opened |= {*debates, *opened_debates(self._study)}
+        self._seen |= {*debates, *opened_debates(self._study)}
         with suppress(Refusal), self._study.without_waiting():
-            add_opened(self._study, self.opened)
+            add_opened(self._study, self._seen)
 
     def try_out(self, description: str, scenario: Scenario) -> None:
         """Solve without storing, for a slider in motion. The whole drag is then one edit."""
@@ -191,7 +199,7 @@ class ScenarioEditor:
     def _do(self, description: str, after: DebateWork) -> None:
         try:
             self.history.do(description, self.debate, self.model, after)
-            self.mark_opened()
+            self.mark_opened(self.debate)
         except Refusal:
             self.catch_up()
             raise
@@ -217,7 +225,7 @@ class ScenarioEditor:
     def _open(self, debate: str) -> None:
         self._trained = graph = graph_of(self._study, debate, self.run.model.name)
         self.transcript = graphs.transcript(self._study, debate)
-        self.mark_opened(debate)
+        self.mark_opened()
         self._inputs = DebateInputs(
             graph, self.work.corrections_of(debate), self.transcript.ground_truth.votes
         )

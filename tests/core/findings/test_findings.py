@@ -3,6 +3,7 @@
 import csv
 import gzip
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -143,17 +144,19 @@ def test_a_difference_says_which_of_its_groups_were_judged_whole(study, world, e
     assert finding(replace(shares, rows=rows)).endswith(ending)
 
 
-def test_a_difference_quoted_for_all_labels_gives_the_range_of_the_others(study, world):
+def test_a_comparison_of_all_labels_quotes_each_difference_and_the_largest_first(study, world):
     world.round(study, documents=200)
     request = ShareRequest(by="source", versus=("Post", "Echo"))
     shares = estimate_shares(study, request)
-    gaps = sorted(100 * shares.differences[it].value for it in shares.labels)
+    gaps = {shares.name_of(it): 100 * shares.differences[it].value for it in shares.labels}
 
-    assert finding(shares).endswith(
-        f"It is one of {len(gaps)} differences, which run from {gaps[0]:.1f} to {gaps[-1]:.1f} "
-        "points."
-    )
-    assert "one of" not in finding(estimate_shares(study, replace(request, label=shares.label)))
+    said = re.findall(r"(-?[\d.]+) \(.*?\) for “(.*?)”", finding(shares))
+
+    largest_first = sorted(gaps, key=lambda name: -abs(gaps[name]))
+    assert said == [(f"{gaps[name]:.1f}", name) for name in largest_first]
+    assert "Post minus Echo in percentage points" in finding(shares)
+    assert finding(shares).endswith("don't allow for making several comparisons.")
+    assert "several" not in finding(estimate_shares(study, replace(request, label=shares.label)))
 
 
 def test_merged_judgments_give_a_plain_table_until_a_round_is_drawn(study, tmp_path):

@@ -175,14 +175,14 @@ def test_the_method_says_what_became_of_disagreements(papers):
 
     for id in (first, second):
         add_answer(papers, ensure_evaluator(papers, "Bo"), id, Answer("uncertain"))
-    assert said() == "each answer counted equally."
+    assert said() == "each answer counted equally (2 sentences)."
 
     ruled = "an adjudicator ruled after seeing their answers"
     rule(papers, first, Ruling("positive"))
-    assert said() == f"{ruled}, or else each answer counted equally."
+    assert said() == f"{ruled} (1 sentence), or else each answer counted equally (1 sentence)."
 
     rule(papers, second, Ruling("positive"))
-    assert said() == f"{ruled}."
+    assert said() == f"{ruled} (2 sentences)."
     assert any("your ruling counts" in it for it in cautions(shares(papers)))
 
 

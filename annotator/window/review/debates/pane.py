@@ -149,7 +149,6 @@ class DebatePane(QWidget):
         self.setFocusProxy(view.graph)
         self._search_again()
         self.commands_changed.emit()
-        yield
 
     def _note_place(self, debate: Spoken, speaker: Spoken) -> None:
         if memory.settings().value(self._memory_key) != debate.debate:

@@ -2,8 +2,8 @@
 
 from enum import Enum
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QHideEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QColor, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from annotator.window import memory, theme
@@ -90,6 +90,10 @@ class DebateView(QWidget):
         view_model.graph_wanted.connect(lambda: self._show(self._debate))
         view_model.moved.connect(self._show_summary)
         view_model.changed.connect(self._follow)
+        # A turn later, since the debate may be replaced or folded away before it is ever painted.
+        self._once_painted = QTimer(self, interval=0, singleShot=True)
+        self._once_painted.timeout.connect(self._note_seen)
+        view_model.changed.connect(self._once_painted.start)
         view_model.changed.emit()
 
     def take_the_lead(self, is_leading: bool) -> None:
@@ -136,8 +140,15 @@ class DebateView(QWidget):
     def export_speakers(self) -> None:
         self.edits.save_speakers(self.table.listed())
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._once_painted.start()
+
     def hideEvent(self, event: QHideEvent) -> None:
         self.view_model.finish()
+
+    def _note_seen(self) -> None:
+        if self.isVisible():
+            self.view_model.editor.mark_opened(self.view_model.editor.debate)
 
     def _upper_card(self) -> QWidget:
         self._speakers = QStackedWidget()

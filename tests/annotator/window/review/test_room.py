@@ -2,10 +2,12 @@
 
 import re
 
+import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSpinBox,
+    QApplication,
     QComboBox,
     QLineEdit,
     QSlider,
@@ -16,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from core.corpus.documents import Article
 from core.corpus.store.documents import add_articles
+from core.debates.store.scenarios import opened_debates
 from core.models.predicting import predict_opinion
 from core.models.runs import ErrorsLink, Task
 from tests.annotator.window.review.sentences.reviewer import settle
@@ -118,3 +121,33 @@ def test_the_errors_of_debates_can_be_opened_while_the_debates_are_hidden(open_w
         wait_until_idle(shell)
 
     assert "14 of 18 speakers right" in words_on(shell)
+
+
+def test_only_a_debate_that_was_on_view_counts_as_opened(open_window, sample):
+    shell = open_window(sample)
+    session = shell.view.session
+    session.errors_wanted.emit(ErrorsLink(Task.SENTENCES, "tuned"))
+    wait_until_idle(shell)
+    assert opened_debates(session.study) == set()
+
+    press(shell, "F3")
+    wait_until_idle(shell)
+    assert opened_debates(session.study) == {"Rent Control Bill"}
+
+
+def test_the_errors_of_a_stance_model_open_only_their_own_debate(open_window, sample):
+    shell = open_window(sample)
+    shell.view.session.errors_wanted.emit(ErrorsLink(Task.STANCE, "tuned"))
+    wait_until_idle(shell)
+
+    assert opened_debates(shell.view.session.study) == {"School Meals Bill"}
+
+
+@pytest.mark.parametrize("task", [Task.SENTENCES, Task.STANCE])
+def test_review_leaves_the_keyboard_to_the_page_that_was_turned_to(open_window, sample, task):
+    shell = open_window(sample)
+    shell.view.session.errors_wanted.emit(ErrorsLink(task, "tuned"))
+    shell.view.show_page("corpus")
+    wait_until_idle(shell)
+
+    assert shell.view.page.isAncestorOf(QApplication.focusWidget())

@@ -8,4 +8,6 @@ from tests.core.debates.whatif.ferries import add_debates, run_model
 def editor(study):
     add_debates(study)
     run_model(study)
-    return ScenarioEditor(study, "031")
+    editor = ScenarioEditor(study, "031")
+    editor.mark_opened("031")
+    return editor

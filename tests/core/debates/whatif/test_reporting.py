@@ -135,7 +135,7 @@ def test_a_check_is_of_unopened_debates_alone_and_owns_up_to_every_other(study, 
     def check(*options):
         return run("cut", study.path, "Council 0", *options, "--check").stdout
 
-    ScenarioEditor(study, "Council 1")
+    ScenarioEditor(study, "Council 4").open("Council 1")
     options = "--alpha", "party=20", "--pin", "Member 1=support"
     found = run_json("cut", study.path, "Council 0", *options, "--check")["check"]
 

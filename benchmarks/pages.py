@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from annotator.window.launch import new_shell  # before Qt, as in a real launch
 from benchmarks.harness import Measure, real_study
 from core.coding.judgments import Answer
 from core.coding.rounds.drawing import draw_blocks
@@ -53,7 +54,6 @@ def _judged_study() -> Path:
 def _visit_every_page(study: Path) -> None:
     from PySide6.QtWidgets import QApplication
 
-    from annotator.window.launch import new_shell
     from annotator.window.pages import PAGES
 
     shell = new_shell()

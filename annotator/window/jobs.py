@@ -5,6 +5,7 @@ The pipe is polled on a timer, so there is no thread here to leak or to outlive 
 """
 
 import multiprocessing
+import pickle
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 
@@ -15,6 +16,8 @@ from annotator.window.worker import serve
 from core.base.garbage import without_garbage_collection
 
 POLL_MS = 10
+LONG_MESSAGE = 1_000_000
+"""Beyond so many bytes, a message is read in one turn and unpickled in the next."""
 GRACE_MS = 1500  # for a workflow to notice a cancellation, before its process is killed
 
 Receiver = Callable[[Outcome], None]
@@ -34,6 +37,7 @@ class BackgroundProcess(QObject):
         far_end.close()
         self._receiver: Receiver | None = None
         self._is_cancelled = False
+        self._arrived = b""
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._collect)
 
@@ -77,8 +81,13 @@ class BackgroundProcess(QObject):
     @without_garbage_collection()
     def _next_message(self) -> Step | Outcome | None:
         with suppress(EOFError, OSError):
-            if self._pipe.poll():
-                message: Step | Outcome = self._pipe.recv()
+            if not self._arrived and self._pipe.poll():
+                self._arrived = self._pipe.recv_bytes()
+                if len(self._arrived) > LONG_MESSAGE:
+                    return None
+            if self._arrived:
+                pickled, self._arrived = self._arrived, b""
+                message: Step | Outcome = pickle.loads(pickled)
                 return message
             if self.is_alive or self._pipe.poll():
                 return None

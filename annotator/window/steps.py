@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from annotator.window.runner import Runner
 
-PAUSE_MS = 5
+PAUSE_MS = 16  # a frame
 
 
 class Steps:

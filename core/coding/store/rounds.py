@@ -318,7 +318,8 @@ def withheld_among(study: Study, sentences: Iterable[int]) -> list[str]:
     """
     drawn = study.rows(
         """SELECT id, text FROM draws CROSS JOIN sentences ON id = sentence_id
-           WHERE text IN (SELECT text FROM json_each(?) CROSS JOIN sentences s ON s.id = value)""",
+           WHERE round_id IN (SELECT id FROM rounds WHERE NOT is_closed)
+             AND text IN (SELECT text FROM json_each(?) CROSS JOIN sentences s ON s.id = value)""",
         [json.dumps(list(sentences))],
     )
     return [text for id, text in drawn if is_awaited(study, id)]

@@ -172,7 +172,7 @@ def test_an_imported_model_stands_beside_the_people_and_not_among_them(study):
     assert (model["name"], model["winning_rate"], model["passed"]) == ("Mine", 1, True)
     assert found["fine"] == people
     page = report(study)
-    assert "Mine could replace an evaluator, beating 3 of 3" in page
+    assert "“Mine” could replace an evaluator, beating 3 of 3" in page
     assert "If it was trained on this study" in page
     assert "Choose from Mine" in run("agreement", study.path, "--model", "x", status=1).stderr
 

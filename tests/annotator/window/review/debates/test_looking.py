@@ -196,6 +196,7 @@ def test_an_empty_pane_names_the_running_job_in_place_of_its_button(review, stud
 @pytest.mark.slow
 def test_a_marked_sentence_opens_on_the_other_side_and_the_other_model_runs(open_window, sample):
     shell = open_window(sample, "review")
+    wait_until_idle(shell)
     pane, chosen = shell.view.page.debates, []
     pane.sentence_chosen.connect(chosen.append)
     view_model = pane.view.view_model

@@ -19,7 +19,7 @@ from tests.annotator.window.review.debates.gui_actions import (
     pin,
     reading,
 )
-from tests.annotator.window.user import named, press
+from tests.annotator.window.user import named, press, wait_until_idle
 
 pytestmark = pytest.mark.slow
 
@@ -49,6 +49,7 @@ def find_a_wrong_speaker_held_by_one_link(shell, view_model):
 
 def test_an_error_is_traced_to_a_link_mended_kept_and_reproduced(convote, open_window, fill_in):
     shell = open_window(convote, "review")
+    wait_until_idle(shell)
     view_model = shell.view.page.debates.view.view_model
     row, point = find_a_wrong_speaker_held_by_one_link(shell, view_model)
     speaker = view_model.selection.speaker
@@ -73,6 +74,7 @@ def test_an_error_is_traced_to_a_link_mended_kept_and_reproduced(convote, open_w
     shell.close()
 
     again = open_window(convote, "review")
+    wait_until_idle(again)
     assert labels(again) == mended
     result = run_json("cut", convote, debate, "--scenario", "Weaker link")
     assert {each["id"]: each["label"] for each in result["speakers"]} == mended

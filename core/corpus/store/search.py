@@ -44,8 +44,7 @@ def matches_by_document(study: Study, query: str) -> dict[int, int]:
 
 def index_forms(sentences: Iterable[tuple[int, str]]) -> dict[int, str]:
     """By id, the index forms that differ from their texts."""
-    not_ascii = ((id, text) for id, text in sentences if not text.isascii())
-    return {id: form for id, text in not_ascii if (form := scripts.index_form(text)) != text}
+    return {id: form for id, text in sentences if (form := scripts.index_form(text)) != text}
 
 
 def index_sentences(study: Study, first: int, forms: Mapping[int, str]) -> None:

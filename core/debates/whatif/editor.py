@@ -50,7 +50,7 @@ class ScenarioEditor:
         self._study = study
         self.history = ScenarioHistory(load_work(study), partial(store_work, study))
         self._trial = ""
-        self._seen: set[str] = set()
+        self._seen = opened_debates(study)
         self.runs = stance_runs(study)
         """The runs of all the models that can be shown."""
         self._use(model, debate)
@@ -225,7 +225,6 @@ class ScenarioEditor:
     def _open(self, debate: str) -> None:
         self._trained = graph = graph_of(self._study, debate, self.run.model.name)
         self.transcript = graphs.transcript(self._study, debate)
-        self.mark_opened()
         self._inputs = DebateInputs(
             graph, self.work.corrections_of(debate), self.transcript.ground_truth.votes
         )

@@ -78,6 +78,7 @@ def _visit_every_page(study: Path) -> None:
         with Study(study) as other:
             other.set_setting("written from outside", page)
         measure(f"{page.title()} after a write", partial(shell.view.show_page, page))
+    measure("changing the theme", partial(shell.set_dark, True))
     shell.close()
 
 

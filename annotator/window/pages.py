@@ -1,5 +1,6 @@
 """What the shell expects of a page, and a study's six pages, each imported on its first visit."""
 
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import cast
 
@@ -79,6 +80,8 @@ class StudyView(QWidget):
         self._questions.setMaximumWidth(240)
         self._chooser = holder(row(label("Question", "muted"), self._questions))
         self._stack = QStackedWidget()
+        self._outside = QWidget()
+        self.destroyed.connect(self._outside.deleteLater)
         self._tabs = QTabBar(expanding=False)
         self._tabs.setProperty("role", "pages")
         self._tabs.setAccessibleName("Pages")
@@ -145,9 +148,26 @@ class StudyView(QWidget):
             ),
         ]
 
-    def redraw(self) -> None:
+    def restyle(self, apply_theme: Callable[[], object]) -> None:
+        self._session.steps.take(self._restyling(apply_theme))
+
+    def _restyling(self, apply_theme: Callable[[], object]) -> Iterator[None]:
+        """Qt restyles a whole window at once, so the hidden pages leave it, and return singly."""
+        for page in list(self._pages.values()):
+            if page is not self.page:
+                page.setParent(self._outside)
+                yield
+        apply_theme()
         self._shown_revisions.clear()
+        yield
         self._refresh_current()
+        for page in list(self._pages.values()):
+            yield
+            self._hold(page)
+
+    def _hold(self, page: Page) -> None:
+        if page.parent() is not self._stack:
+            self._stack.addWidget(page)
 
     def _show_current(self) -> None:
         key = name, question_id = self._wanted_page()
@@ -156,7 +176,7 @@ class StudyView(QWidget):
             session = self._session.about(question_id) if question_id else self._session
             self._pages[key] = getattr(module, f"{name.title()}Page")(session)
             self._pages[key].commands_changed.connect(self.commands_changed)
-            self._stack.addWidget(self._pages[key])
+        self._hold(self._pages[key])
         self._stack.setCurrentWidget(self._pages[key])
         self._refresh_current()
         self.setFocusProxy(self.page)

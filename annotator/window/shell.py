@@ -107,9 +107,10 @@ class Shell(QMainWindow):
             self._open_study(path, page)
 
     def set_dark(self, dark: bool) -> None:
-        theme.apply(self, dark)
         if isinstance(self.view, StudyView):
-            self.view.redraw()
+            self.view.restyle(lambda: theme.apply(self, dark))
+        else:
+            theme.apply(self, dark)
 
     def commands(self) -> list[Command]:
         """All that can be done now: the page's own commands, then those of the menu bar."""

@@ -258,7 +258,25 @@ def test_a_chosen_theme_is_remembered_until_the_system_is_followed_again(open_wi
     assert (theme.is_dark(), theme.dark_is_wanted()) == (True, True)
 
     choose_from_menu(shell, "Follow the System's Theme")
+    wait_until_idle(shell)
     assert (theme.is_dark(), theme.dark_is_wanted()) == (False, False)
+
+
+def test_pages_out_of_view_follow_the_theme_even_if_one_is_turned_to_meanwhile(open_window, sample):
+    def pictures(shell):
+        for page in ("study", "corpus", "label"):
+            shell.view.show_page(page)
+            wait_until_idle(shell)
+            shell.menuBar().setFocus()  # or a cursor blinks
+            yield shell.view.page.grab().toImage()
+
+    shell = open_window(sample)
+    light = list(pictures(shell))
+
+    press(shell, "Ctrl+Shift+D", "Ctrl+1")
+    changed = list(pictures(shell))
+
+    assert changed == list(pictures(open_window(sample))) != light
 
 
 def menus_of(shell):

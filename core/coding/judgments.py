@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Self
@@ -118,7 +118,7 @@ class Block:
     guidelines: str
     is_practice: bool
     shows_context: bool
-    items: tuple[Item, ...]
+    items: Sequence[Item]
     codebook: Codebook
     round: int = 0
     """A packet of format 2 does not know it."""
@@ -149,6 +149,20 @@ class Block:
     def shown(self, item: Item) -> tuple[str, ...]:
         parts = {"headline": item.before, "before": item.before, "after": item.after}
         return tuple(parts.get(name, item.text) for name in self.shown_columns)
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """A block's items without their texts and answers, which are slow to read all at once."""
+
+    is_done: Mapping[str, bool]
+    """By each item's token, in the order in which they are shown."""
+    longest: int
+    """The characters in the longest text."""
+
+    @property
+    def waiting(self) -> list[str]:
+        return [token for token, is_done in self.is_done.items() if not is_done]
 
 
 def advice_if_undecided(question: Question) -> str:

@@ -216,7 +216,7 @@ class Adjudication(QWidget):
         self._cases = list(ruling_list.cases)
         self._list.show_records(self._cases)
         question = self._keys.question
-        self._has_prose |= is_prose(question.unit, (case.text for case in self._cases))
+        self._has_prose |= any(is_prose(question.unit, len(case.text)) for case in self._cases)
         self._arrange()
         rulings = LOOK_AGAIN, *(question.short_name(each.label) for each in question)
         widest = max(map(self.fontMetrics().horizontalAdvance, rulings))
@@ -444,7 +444,7 @@ def case_html(case: SentenceToRule, question: Question) -> str:
     )
     notes = rows and f"<table>{rows}</table>"
     before, after = case.context
-    if is_prose(question.unit, [case.text]):
+    if is_prose(question.unit, len(case.text)):
         return labels + notes + "<hr>" + prose(Item("", case.text, before, after, case.language))
     passage = f"{muted(before)} {large(plain(case.text))} {muted(after)}"
     return labels + paragraph(passage, 4, case.language) + notes

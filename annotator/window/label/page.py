@@ -1,6 +1,8 @@
 """The Label page of a study: it asks whose block to open, and remembers the answer."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
@@ -8,6 +10,7 @@ from annotator.window.commands import Command
 from annotator.window.label.view import GROUP, LabelView
 from annotator.window.memory import settings
 from annotator.window.pages import Page
+from annotator.window.runner import OnDone
 from annotator.window.session import Session
 from annotator.window.widgets import dialogs
 from annotator.window.widgets.basics import (
@@ -23,8 +26,9 @@ from annotator.window.widgets.basics import (
 from annotator.window.widgets.empty import OrEmpty
 from annotator.window.widgets.record_table import Field, RecordTable
 from core.coding.codebook.editing import load_codebook
+from core.coding.judgments import Outline
 from core.coding.rounds import team
-from core.coding.rounds.labelling import Seat, open_seats, take_seat
+from core.coding.rounds.labelling import Labelling, Seat, open_seats, outline_of, take_seat
 from core.status import has_many_judgments
 
 
@@ -52,27 +56,34 @@ class LabelPage(Page):
         self.setLayout(self._layout)
 
     def refresh(self) -> None:
-        study = self.session.study
-        number, _, evaluator = str(settings().value(self._memory_key, "")).partition(" ")
-        theirs = [] if self._is_choosing else open_seats(study, evaluator)
-        if own := next((it for it in theirs if str(it.round.number) == number), None):
-            # Once a block is finished, the same evaluator's next one opens.
-            others = (it for it in theirs if _key(it) not in self._passed_over)
-            own = next((it for it in (own, *others) if it.block.remaining), own)
-            self._remember(own)
-            self._open(own)
-        elif has_many_judgments(study):
-            self._show(None, None)
-            self._chooser.show_empty("Counting the blocks…", "")
-            self.session.ask(open_seats, on_done=self._ask_who)
-        else:
-            self._ask_who(open_seats(study))
+        evaluator = self._remembered().partition(" ")[2]
+        self._count(open_seats, evaluator, on_done=self._resume)
 
     def commands(self) -> list[Command]:
         if self.view is None:
             return []
         change = Command(GROUP, "Change Block…", self._change_seat, "Ctrl+B")
         return [*self.view.commands(), change]
+
+    def _count(self, workflow: Callable[..., Any], *arguments: object, on_done: OnDone) -> None:
+        """At once, or in the background where the window would stall."""
+        if not has_many_judgments(self.session.study):
+            on_done(workflow(self.session.study, *arguments))
+            return
+        if self.view is None:
+            self._chooser.show_empty("Counting the blocks…", "")
+        self.session.ask(workflow, *arguments, on_done=on_done)
+
+    def _resume(self, theirs: list[Seat]) -> None:
+        own = next((it for it in theirs if _key(it) == self._remembered()), None)
+        if own and not self._is_choosing:
+            # Once a block is finished, the same evaluator's next one opens.
+            others = (it for it in theirs if _key(it) not in self._passed_over)
+            own = next((it for it in (own, *others) if it.block.remaining), own)
+            self._remember(own)
+            self._open(own)
+        else:
+            self._count(open_seats, on_done=self._ask_who)
 
     def _question(self) -> QWidget:
         box = card(
@@ -106,7 +117,7 @@ class LabelPage(Page):
         seat = self._seats.current()
         if seat is None:
             return
-        is_own = settings().value(self._memory_key) == _key(seat)
+        is_own = self._remembered() == _key(seat)
         name = seat.block.evaluator
         if (
             seat.block.done
@@ -130,12 +141,29 @@ class LabelPage(Page):
     def _remember(self, seat: Seat) -> None:
         settings().setValue(self._memory_key, _key(seat))
 
+    def _remembered(self) -> str:
+        return str(settings().value(self._memory_key, ""))
+
     def _change_seat(self) -> None:
         self._is_choosing = True
+        self._show(None, None)
         self.refresh()
 
     def _open(self, seat: Seat) -> None:
-        labelling = take_seat(self.session.study, seat)
+        def progress() -> list[bool]:
+            return list(self.view.labelling.progress) if self.view else []
+
+        def arrive(outline: Outline) -> None:
+            if self._is_choosing or progress() != before:  # the user has gone on meanwhile
+                self.refresh()
+            else:
+                with self.session.guard():
+                    self._sit(seat, take_seat(self.session.study, seat, outline))
+
+        before = progress()
+        self._count(outline_of, seat, on_done=arrive)
+
+    def _sit(self, seat: Seat, labelling: Labelling) -> None:
         is_same_seat = self._seat is not None and _key(self._seat) == _key(seat)
         if (
             self.view

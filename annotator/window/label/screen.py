@@ -1,7 +1,5 @@
 """What an evaluator sees of one item: its text, and the questions with their labels."""
 
-from collections.abc import Iterable
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QTextBrowser, QWidget
@@ -39,9 +37,9 @@ _MEASURE = 76  # characters in a line of prose
 _MOST_ROWS = 6  # of questions, before their list scrolls
 
 
-def is_prose(unit: Unit, texts: Iterable[str]) -> bool:
-    """Whether these are read as running text, and not taken in at a glance as a headline is."""
-    return unit is not Unit.SENTENCE and any(len(text) > _LONGEST_HEADLINE for text in texts)
+def is_prose(unit: Unit, length: int) -> bool:
+    """Whether so long a text is read as running text, and not at a glance as a headline is."""
+    return unit is not Unit.SENTENCE and length > _LONGEST_HEADLINE
 
 
 def prose(item: Item) -> str:
@@ -77,17 +75,17 @@ class Screen(QWidget):
     def __init__(
         self,
         codebook: Codebook,
-        texts: Iterable[str] = (),
+        longest: int = 0,
         size: TextRole = "display",
         home: QWidget | None = None,
         remark: QWidget | None = None,
     ) -> None:
-        """`texts` are all that will be shown, so that nothing moves from one to the next.
+        """It suits the `longest` text that will be shown, so that nothing moves between texts.
 
         `home` keeps the focus in the text's place. A `remark` stands below the text.
         """
         super().__init__()
-        self.is_prose = is_prose(codebook.first.unit, texts)
+        self.is_prose = is_prose(codebook.first.unit, longest)
         self.text = ProseView() if self.is_prose else SentenceView(size)
         self.text.setAccessibleName(codebook.noun.title())
         self._codebook, self._home = codebook, home or self.text

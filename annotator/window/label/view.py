@@ -67,7 +67,7 @@ class LabelView(QWidget):
         self._saved.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._saved.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._codebook = codebook = labelling.block.codebook
-        self._screen = Screen(codebook, (it.text for it in labelling.items), remark=self._saved)
+        self._screen = Screen(codebook, labelling.longest, remark=self._saved)
         self._screen.chosen.connect(self._give)
         self._screen.question_wanted.connect(self._turn_to)
         self._flag = OnceButton(f"{codebook.flag_key.upper()}  {codebook.flag_name}")
@@ -124,8 +124,7 @@ class LabelView(QWidget):
 
     def continue_with(self, labelling: Labelling) -> None:
         """Take up a fresh reading of the same block, which others may have changed."""
-        shown = self.labelling
-        if (labelling.items, labelling.answers) != (shown.items, shown.answers):
+        if self.labelling.differs_from(labelling):
             self.labelling = labelling
             self._show_position()
         self._guidelines.show_text(labelling.block.guidelines)
@@ -268,7 +267,7 @@ class LabelView(QWidget):
 
     def _show_end(self) -> None:
         work = self.labelling
-        skipped = [index for index, answer in enumerate(work.answers) if not answer.is_done]
+        skipped = [index for index, is_done in enumerate(work.progress) if not is_done]
         look_again = "Look through them again", lambda: self._move_to(0)
         if skipped:
             self._work.show_empty(

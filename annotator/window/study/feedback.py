@@ -108,8 +108,8 @@ class AnswerKeyDialog(QDialog):
             ],
         )
         self._table.selected.connect(self._arrive_at)
-        texts = (each.sentence.text for each in entries)
-        self._screen = Screen(codebook, texts, "heading", home=self._table)
+        longest = max((len(each.sentence.text) for each in entries), default=0)
+        self._screen = Screen(codebook, longest, "heading", home=self._table)
         self._screen.chosen.connect(self._give)
         self._screen.ticked.connect(self._store_label)
         self._screen.question_wanted.connect(self._turn_to)

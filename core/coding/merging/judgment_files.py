@@ -244,7 +244,7 @@ def read_packet(path: Path) -> PacketAnswers:
         changes: dict[str, dict[str, Sequence[TimedAnswer]]] = defaultdict(dict)
         for (token, question_id), steps in packet.changes().items():
             changes[token][called[question_id]] = steps
-        return PacketAnswers(block.evaluator, block.items, changes)
+        return PacketAnswers(block.evaluator, tuple(block.items), changes)
 
 
 def packet_rows(

@@ -1,6 +1,6 @@
 """Sending each evaluator what they have yet to judge."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from core.base.errors import Refusal
@@ -15,6 +15,7 @@ from core.coding.rounds.labelling import blind_block
 from core.coding.rounds.protocol import Round
 from core.coding.rounds.team import round_in_hand
 from core.coding.store import rounds
+from core.coding.store.blocks import load_outline
 from core.coding.store.codebook import load_codebook
 from core.coding.store.evaluators import require_evaluator
 from core.study.file import Study
@@ -78,10 +79,9 @@ def _outstanding_blocks(study: Study, round: Round) -> list[Block]:
     blocks = []
     for workload in round.blocks:
         if workload.remaining:
-            block, answers = blind_block(study, round, require_evaluator(study, workload.evaluator))
-            pairs = zip(block.items, answers, strict=True)
-            items = tuple(item for item, answer in pairs if not answer.is_done)
-            blocks.append(replace(block, items=items))
+            id = require_evaluator(study, workload.evaluator)
+            waiting = load_outline(study, round.number, id).waiting
+            blocks.append(blind_block(study, round, id, waiting))
     return blocks
 
 

@@ -2,7 +2,6 @@
 
 import math
 import re
-import textwrap
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -247,5 +246,7 @@ def _height(text: str, width: int) -> int:
     """The height of a row of wrapped text, which not every spreadsheet works out itself."""
     if not text.isascii():
         text = "".join(2 * it if east_asian_width(it) in "WF" else it for it in text)
-    lines = sum(len(textwrap.wrap(line, width)) or 1 for line in text.split("\n"))
+    # `textwrap` would take most of the time that a workbook of whole articles needs.
+    full_line = re.compile(rf"\S.{{,{width - 1}}}(?!\S)|\S{{{width}}}")
+    lines = sum(len(full_line.findall(paragraph)) or 1 for paragraph in text.split("\n"))
     return lines * _LINE_HEIGHT + 8

@@ -23,6 +23,7 @@ from core.coding.rounds.labelling import blind_block
 from core.coding.rounds.protocol import RoundPlan
 from core.coding.standards.settling import judged_sentences
 from core.coding.store import rounds
+from core.coding.store.blocks import load_outline
 from core.coding.store.codebook import load_codebook
 from core.coding.store.evaluators import evaluator_names, require_evaluator
 from core.coding.store.judgments import (
@@ -241,7 +242,8 @@ def _feedback(
     answers: Mapping[int, ItemAnswers],
     agreed: Mapping[Slot, AgreedLabel],
 ) -> Feedback:
-    block, block_answers = blind_block(study, round, evaluator_id)
+    outline = load_outline(study, round.number, evaluator_id)
+    block = blind_block(study, round, evaluator_id, outline.is_done)
     as_shown = {item.text: item for item in block.items}
     to_come = texts_to_come(study, evaluator_id)
 
@@ -270,7 +272,7 @@ def _feedback(
         differing=tuple(each for each in compared if each.differing),
         matching=tuple(each for each in compared if not each.differing),
         unsettled=len(answers) - len(compared),
-        remaining=sum(not each.is_done for each in block_answers),
+        remaining=len(outline.waiting),
     )
 
 

@@ -1,26 +1,28 @@
 """Labelling a block, whether it is in a study or in a packet."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 from core.base.errors import Refusal
+from core.base.on_demand import OnDemand
 from core.base.undo_stack import UndoStack
 from core.base.wording import listed
 from core.coding.codebook.guidelines import as_shown
 from core.coding.codebook.questions import Question
-from core.coding.judgments import Answer, Block, Item, ItemAnswers
+from core.coding.judgments import Answer, Block, Item, ItemAnswers, Outline
 from core.coding.rounds.protocol import RoundPlan, Workload
 from core.coding.store import blocks, rounds
-from core.coding.store.codebook import load_question
+from core.coding.store.codebook import load_codebook, load_question
 from core.coding.store.evaluators import evaluator_names, find_evaluator, require_evaluator
 from core.coding.store.judgments import add_answer, contexts_shown, final_answers
 from core.coding.store.packet import PACKET_SUFFIX as PACKET_SUFFIX
 from core.coding.store.packet import Packet
 from core.corpus.documents import Unit
 from core.corpus.store.documents import sentences_by_id, split_sentences
+from core.corpus.units import unit_of
 from core.study.database import Database
 from core.study.file import Study
 from core.text.boilerplate import is_boilerplate
@@ -51,13 +53,14 @@ class Labelling(ABC):
     packet_path: Path | None = None
     """The file to send back at the end."""
 
-    def __init__(
-        self, file: Database, block: Block, answers: Sequence[ItemAnswers], position: int
-    ) -> None:
+    def __init__(self, file: Database, block: Block, outline: Outline, position: int) -> None:
         self.block = block
         self.items = block.items
-        self.answers = list(answers)
-        self._is_done = [each.is_done for each in answers]
+        self.longest = outline.longest
+        self._tokens, self._is_done = list(outline.is_done), list(outline.is_done.values())
+        self.answers = OnDemand(
+            self._tokens, lambda token: ItemAnswers(block.codebook, self._load_answers(token))
+        )
         self._place = self._arriving_at(min(position, len(self.items)))
         self._file = file
         self._edits = UndoStack[_AnswerEdit](
@@ -87,6 +90,12 @@ class Labelling(ABC):
     @property
     def can_undo(self) -> bool:
         return bool(self._edits.done)
+
+    def differs_from(self, fresh: "Labelling") -> bool:
+        """Whether a later reading of the same block contradicts anything that this one has read."""
+        return (self._tokens, self._is_done) != (fresh._tokens, fresh._is_done) or any(
+            answers != fresh.answers[position] for position, answers in self.answers.held.items()
+        )
 
     def label(self, label: str, seconds: float | None = None, moves_on: bool = True) -> None:
         """Answer the question in view, and go on to the next that is asked, or to the next item."""
@@ -145,10 +154,13 @@ class Labelling(ABC):
             for id in {**held.given, **answers.given}:
                 before, after = (each.given.get(id, Answer()) for each in (held, answers))
                 if after != before:
-                    self._store_answer(self.items[position].token, id, after)
+                    self._store_answer(self._tokens[position], id, after)
             self._store_position(next_place.position)
-        self.answers[position], self._is_done[position] = answers, answers.is_done
+        self.answers.held[position], self._is_done[position] = answers, answers.is_done
         self._place = next_place
+
+    @abstractmethod
+    def _load_answers(self, token: str) -> dict[int, Answer]: ...
 
     @abstractmethod
     def _store_answer(self, token: str, question_id: int, answer: Answer) -> None: ...
@@ -169,22 +181,35 @@ class Labelling(ABC):
 
 
 class _InStudy(Labelling):
-    def __init__(self, study: Study, round: RoundPlan, evaluator_id: int) -> None:
-        block, answers = blind_block(study, round, evaluator_id)
-        position = blocks.bookmark(study, round.number, evaluator_id)
-        if position >= len(answers):  # the block may have grown or shrunk since
-            waiting = (index for index, answer in enumerate(answers) if not answer.is_done)
-            position = next(waiting, position)
-        super().__init__(study, block, answers, position)
+    def __init__(self, study: Study, round: RoundPlan, evaluator_id: int, outline: Outline) -> None:
         self._study = study
-        self._round = round.number
+        self._round = round
         self._evaluator_id = evaluator_id
+        position, is_done = blocks.bookmark(study, round.number, evaluator_id), outline.is_done
+        if position >= len(is_done):  # the block may have grown or shrunk since
+            position = next((at for at, done in enumerate(is_done.values()) if not done), position)
+        items = OnDemand(list(is_done), self._load_item)
+        super().__init__(study, _block(study, round, evaluator_id, items), outline, position)
+
+    def _load_item(self, token: str) -> Item:
+        for item in _blind_items(self._study, self._round, [token]):
+            return item
+        raise self._no_longer_open()
+
+    def _load_answers(self, token: str) -> dict[int, Answer]:
+        return blocks.load_answers(self._study, token)
+
+    def _no_longer_open(self) -> Refusal:
+        return Refusal(
+            f"Round {self._round.number} is no longer open, so its labels can't be changed."
+        )
 
     def _store_answer(self, token: str, question_id: int, answer: Answer) -> None:
         assignment = blocks.find_assignment(self._study, token)
-        if assignment is None or rounds.is_closed(self._study, self._round):
-            raise Refusal(f"Round {self._round} is no longer open, so its labels can't be changed.")
-        final = final_answers(self._study, self._evaluator_id).get(assignment.sentence_id)
+        if assignment is None or rounds.is_closed(self._study, self._round.number):
+            raise self._no_longer_open()
+        id = assignment.sentence_id
+        final = final_answers(self._study, self._evaluator_id, id).get(id)
         if final and not final.admits(question_id, answer):
             codebook = final.codebook
             given = (codebook.answer_in_words(it, final.to(it).verdict) for it in final.asked)
@@ -197,22 +222,20 @@ class _InStudy(Labelling):
             if study.question_id != question_id:
                 raise Refusal("This question is no longer in the codebook. Open the block again.")
             answer = replace(answer, label=load_question(study).require(answer.label))
-        add_answer(study, self._evaluator_id, assignment.sentence_id, answer, question_id)
+        add_answer(study, self._evaluator_id, id, answer, question_id)
 
     def _store_position(self, position: int) -> None:
-        blocks.set_bookmark(self._study, self._round, self._evaluator_id, position)
+        blocks.set_bookmark(self._study, self._round.number, self._evaluator_id, position)
 
 
 class _InPacket(Labelling):
     def __init__(self, packet: Packet) -> None:
-        block = packet.block()
-        latest: dict[str, dict[int, Answer]] = {item.token: {} for item in block.items}
-        for (token, question_id), steps in packet.changes().items():
-            latest[token][question_id] = steps[-1].answer
-        answers = [ItemAnswers(block.codebook, given) for given in latest.values()]
-        super().__init__(packet, block, answers, packet.bookmark())
         self.packet_path = packet.path
         self._packet = packet
+        super().__init__(packet, packet.block(), packet.outline(), packet.bookmark())
+
+    def _load_answers(self, token: str) -> dict[int, Answer]:
+        return self._packet.answers(token)
 
     def _store_answer(self, token: str, question_id: int, answer: Answer) -> None:
         self._packet.add_answer(token, question_id, answer)
@@ -246,19 +269,31 @@ def blind_contexts(study: Study, sentence_ids: Collection[int]) -> dict[int, tup
     }
 
 
-def blind_block(
-    study: Study, round: RoundPlan, evaluator_id: int
-) -> tuple[Block, list[ItemAnswers]]:
-    """An evaluator's block as they may see it, and their answers so far."""
-    block, answers = blocks.load_block(study, round, evaluator_id)
+def blind_block(study: Study, round: RoundPlan, evaluator_id: int, tokens: Iterable[str]) -> Block:
+    """These items of an evaluator's block, as they may see them."""
+    return _block(study, round, evaluator_id, _blind_items(study, round, tokens))
+
+
+def _block(study: Study, round: RoundPlan, evaluator_id: int, items: Sequence[Item]) -> Block:
+    return Block(
+        evaluator=evaluator_names(study)[evaluator_id],
+        guidelines=as_shown(study, round.guidelines),
+        is_practice=round.protocol.is_practice,
+        shows_context=round.protocol.shows_context,
+        items=items,
+        codebook=load_codebook(study),
+        round=round.number,
+    )
+
+
+def _blind_items(study: Study, round: RoundPlan, tokens: Iterable[str]) -> tuple[Item, ...]:
+    unit = unit_of(study)
 
     def blind(item: Item) -> Item:
-        unit = block.codebook.first.unit
         before, after = (screened(it, unit, item.language) for it in (item.before, item.after))
         return replace(item, before=before, after=after)
 
-    items = tuple(map(blind, block.items))
-    return replace(block, items=items, guidelines=as_shown(study, block.guidelines)), answers
+    return tuple(map(blind, blocks.load_items(study, tokens, round.protocol.shows_context)))
 
 
 def open_packet(path: Path) -> Labelling:
@@ -285,20 +320,25 @@ def open_seats(study: Study, evaluator: str | None = None) -> list[Seat]:
     ]
 
 
-def take_seat(study: Study, seat: Seat) -> Labelling:
-    return _InStudy(study, seat.round, require_evaluator(study, seat.block.evaluator))
+def outline_of(study: Study, seat: Seat) -> Outline:
+    evaluator_id = require_evaluator(study, seat.block.evaluator)
+    return blocks.load_outline(study, seat.round.number, evaluator_id)
+
+
+def take_seat(study: Study, seat: Seat, outline: Outline) -> Labelling:
+    return _InStudy(study, seat.round, require_evaluator(study, seat.block.evaluator), outline)
 
 
 def open_block(study: Study, evaluator: str, round: int | None = None) -> Labelling:
     """Open their block, by default in the first open round with work left, or else their last."""
     evaluator_id = require_evaluator(study, evaluator)
     theirs = [
-        (plan, block)
+        Seat(plan, block)
         for plan in (rounds.all_plans(study) if round is None else [rounds.load_plan(study, round)])
         for block in rounds.workloads(study, plan.number, evaluator_id)
     ]
     if not theirs:
         name = evaluator_names(study)[evaluator_id]
         raise Refusal(f"{name} has no block" + (f" in round {round}." if round else "."))
-    unfinished = (each for each, block in theirs if block.remaining and not each.is_closed)
-    return _InStudy(study, next(unfinished, theirs[-1][0]), evaluator_id)
+    seat = next((it for it in theirs if it.block.remaining and not it.round.is_closed), theirs[-1])
+    return take_seat(study, seat, outline_of(study, seat))

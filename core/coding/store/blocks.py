@@ -4,11 +4,9 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from core.coding.judgments import Block, Item, ItemAnswers, make_token
-from core.coding.rounds.protocol import Holder, Recoding, RoundPlan
-from core.coding.store.codebook import load_codebook
-from core.coding.store.evaluators import evaluator_names
-from core.coding.store.judgments import contexts, given_answers
+from core.coding.judgments import Answer, Item, Outline, make_token
+from core.coding.rounds.protocol import Holder, Recoding
+from core.coding.store.judgments import answer_from, contexts
 from core.study.file import Study
 
 
@@ -89,34 +87,43 @@ def find_assignment(study: Study, token: str) -> Assignment | None:
     return Assignment(*rows[0]) if rows else None
 
 
-def load_block(
-    study: Study, round: RoundPlan, evaluator_id: int
-) -> tuple[Block, list[ItemAnswers]]:
-    """An evaluator's sentences in the order they are shown, and their own answers."""
+def load_outline(study: Study, number: int, evaluator_id: int) -> Outline:
     rows = study.rows(
-        """SELECT i.sentence_id, i.token, s.text, t.language
-           FROM block_items i
-           CROSS JOIN sentences s ON s.id = i.sentence_id
+        """SELECT token, is_done, s.end - s.start
+           FROM block_items i CROSS JOIN sentences s ON s.id = sentence_id
+           WHERE round_id = ? AND evaluator_id = ? ORDER BY i.position""",
+        [number, evaluator_id],
+    )
+    longest = max((length for _, _, length in rows), default=0)
+    return Outline({token: bool(is_done) for token, is_done, _ in rows}, longest)
+
+
+def load_items(study: Study, tokens: Iterable[str], with_context: bool) -> list[Item]:
+    """In the order of the tokens."""
+    rows = study.rows(
+        """SELECT sentence_id, token, s.text, t.language
+           FROM json_each(?) wanted
+           CROSS JOIN assignments ON token = wanted.value
+           CROSS JOIN sentences s ON s.id = sentence_id
            JOIN document_traits t ON t.document_id = s.document_id
-           WHERE i.round_id = ? AND i.evaluator_id = ?
-           ORDER BY i.position""",
-        [round.number, evaluator_id],
+           ORDER BY wanted.key""",
+        [json.dumps(list(tokens))],
     )
-    around = contexts(study, [row["sentence_id"] for row in rows if round.protocol.shows_context])
-    block = Block(
-        evaluator=evaluator_names(study)[evaluator_id],
-        guidelines=round.guidelines,
-        is_practice=round.protocol.is_practice,
-        shows_context=round.protocol.shows_context,
-        items=tuple(
-            Item(token, text, *around.get(id, ("", "")), language)
-            for id, token, text, language in rows
-        ),
-        codebook=load_codebook(study),
-        round=round.number,
+    around = contexts(study, [row["sentence_id"] for row in rows if with_context])
+    return [
+        Item(token, text, *around.get(id, ("", "")), language) for id, token, text, language in rows
+    ]
+
+
+def load_answers(study: Study, token: str) -> dict[int, Answer]:
+    """The evaluator's own latest answers about an item, by the question's id."""
+    rows = study.rows(
+        """SELECT question_id, label, is_flagged, note, seconds
+           FROM assignments CROSS JOIN latest_judgments j USING (sentence_id, evaluator_id)
+           WHERE token = ? ORDER BY j.id""",
+        [token],
     )
-    given = given_answers(study, round.number, evaluator_id).get(evaluator_id, {})
-    return block, [given.get(row["sentence_id"], ItemAnswers(block.codebook)) for row in rows]
+    return {row["question_id"]: answer_from(row) for row in rows}
 
 
 def bookmark(study: Study, number: int, evaluator_id: int) -> int:

@@ -344,14 +344,17 @@ def make_final(study: Study, evaluator_id: int, sentence_ids: Iterable[int]) -> 
     )
 
 
-def final_answers(study: Study, evaluator_id: int) -> dict[int, ItemAnswers]:
+def final_answers(
+    study: Study, evaluator_id: int, sentence_id: int | None = None
+) -> dict[int, ItemAnswers]:
     """For each sentence that their feedback has shown, the answers that they had given."""
     given: dict[int, dict[int, Answer]] = defaultdict(dict)
     for row in study.rows(
-        """SELECT f.sentence_id, f.question_id, label, is_flagged, note, seconds
-           FROM final_answers f JOIN relabelled_judgments j ON j.id = f.judgment_id
-           WHERE f.evaluator_id = ?""",
-        [evaluator_id],
+        f"""SELECT f.sentence_id, f.question_id, label, is_flagged, note, seconds
+            FROM final_answers f JOIN relabelled_judgments j ON j.id = f.judgment_id
+            WHERE f.evaluator_id = :evaluator
+            {"" if sentence_id is None else "AND f.sentence_id = :sentence"}""",
+        {"evaluator": evaluator_id, "sentence": sentence_id},
     ):
         given[row["sentence_id"]][row["question_id"]] = answer_from(row)
     codebook = load_codebook(study)

@@ -1,10 +1,12 @@
 """The packet file: one evaluator's block, their answers, and nothing else."""
 
 from dataclasses import astuple
+from functools import cache
 from pathlib import Path
 from typing import Self
 
-from core.coding.judgments import Answer, Block, Item
+from core.base.on_demand import OnDemand
+from core.coding.judgments import Answer, Block, Item, ItemAnswers, Outline
 from core.coding.merging.versions import TimedAnswer
 from core.coding.store.codebook import codebook_in, store_codebook
 from core.coding.store.judgments import answer_from, answer_values, time_after
@@ -78,18 +80,35 @@ class Packet(Database):
         [(evaluator, guidelines, is_practice, round, unit)] = self.rows(
             "SELECT evaluator, guidelines, is_practice, round, unit FROM block"
         )
-        rows = self.rows("SELECT token, text, before, after, language FROM items ORDER BY position")
-        items = tuple(Item(*row) for row in rows)
-        shows_context = any(item.before or item.after for item in items)
+        context = self.value("SELECT 1 FROM items WHERE before != '' OR after != '' LIMIT 1")
+        items = OnDemand(self.column("SELECT token FROM items ORDER BY position"), self._item)
+        codebook = codebook_in(self, Unit(unit))
         return Block(
-            evaluator,
-            guidelines,
-            bool(is_practice),
-            shows_context,
-            items,
-            codebook_in(self, Unit(unit)),
-            round,
+            evaluator, guidelines, bool(is_practice), bool(context), items, codebook, round
         )
+
+    def _item(self, token: str) -> Item:
+        sql = "SELECT token, text, before, after, language FROM items WHERE token = ?"
+        return Item(*self.rows(sql, [token])[0])
+
+    def outline(self) -> Outline:
+        codebook = self.block().codebook
+        items = self.rows("SELECT token, length(text) FROM items ORDER BY position")
+        given: dict[str, dict[int, Answer]] = {token: {} for token, _ in items}
+        answer = cache(Answer)
+        for token, question_id, label, is_flagged in self.rows(
+            "SELECT token, question_id, label, is_flagged FROM answers ORDER BY id"
+        ):
+            given[token][question_id] = answer(label, bool(is_flagged))
+        return Outline(
+            {token: ItemAnswers(codebook, answers).is_done for token, answers in given.items()},
+            max((length for _, length in items), default=0),
+        )
+
+    def answers(self, token: str) -> dict[int, Answer]:
+        """The latest about one item, by the question's id."""
+        rows = self.rows("SELECT * FROM answers WHERE token = ? ORDER BY id", [token])
+        return {row["question_id"]: answer_from(row) for row in rows}
 
     def changes(self) -> dict[tuple[str, int], list[TimedAnswer]]:
         """Every answer that each item has had, in order, by its token and the question's id."""

@@ -10,11 +10,20 @@ from core.coding.codebook.questions import DEFAULT_CODEBOOK
 from core.coding.judgments import Item, ItemAnswers
 from core.coding.packets.sending import write_packets
 from core.coding.rounds import team
-from core.coding.rounds.labelling import open_block, open_packet
+from core.coding.rounds.labelling import open_block, open_packet, outline_of
 from core.coding.store.judgments import current_judgments
 from core.corpus.documents import Unit
 from tests.annotator.window.pointer import click_cell
-from tests.annotator.window.user import cells, click, hold, named, press, visible, words_on
+from tests.annotator.window.user import (
+    cells,
+    click,
+    hold,
+    named,
+    press,
+    visible,
+    wait_until_idle,
+    words_on,
+)
 from tests.judged import first_answers, judged_round, set_design
 
 
@@ -136,6 +145,49 @@ def test_a_lone_coder_comes_back_to_their_block_without_a_question(designed, ope
     assert "1 of 3 done" in words_on(open_window(study.path, "label"))
 
 
+def test_a_label_given_while_a_large_block_is_read_again_stays_done_and_can_be_undone(
+    open_window, study, monkeypatch
+):
+    monkeypatch.setattr("core.status.MANY_JUDGMENTS", 0)
+    judged_round(study, {"Ann": "???"})
+    shell = open_window(study.path, "label")
+    wait_until_idle(shell)
+    press(shell, "Return")
+    session, ask = shell.view.session, shell.view.session.ask
+
+    def label_before_the_answer(workflow, *arguments, on_done):
+        def arrive(answer):
+            if workflow is outline_of and not current_judgments(study):
+                press(shell, "1")
+            on_done(answer)
+
+        ask(workflow, *arguments, on_done=arrive)
+
+    monkeypatch.setattr(session, "ask", label_before_the_answer)
+    study.set_setting("written", "from outside")
+    session.changed.emit()
+    wait_until_idle(shell)
+
+    assert "1 of 3 done" in words_on(shell)
+    press(shell, "Ctrl+Z")
+    assert "0 of 3 done" in words_on(shell)
+
+
+def test_an_answer_that_was_changed_elsewhere_shows_on_going_back(open_window, study):
+    judged_round(study, {"Ann": "???"})
+    shell = open_window(study.path, "label")
+    press(shell, "Return", "1")
+    elsewhere = open_block(study, "Ann")
+    elsewhere.move_to(0)
+    elsewhere.set_note("On second thoughts")
+    elsewhere.move_to(1)
+
+    shell.view.session.changed.emit()
+    press(shell, "Left")
+
+    assert named(shell, "Note").text() == "On second thoughts"
+
+
 def test_someone_elses_labels_are_not_opened_by_accident(open_window, study, answer):
     judged_round(study, {"Bo": "3?", "Ann": "??"})
     shell = open_window(study.path, "label")
@@ -216,7 +268,7 @@ def test_a_packet_takes_every_question_and_keeps_ticks_on_closing(open_window, s
 
     with open_packet(packet) as work:
         flagged, other = work.answers
-        assert flagged.is_flagged
+        assert (flagged.is_flagged, work.progress) == (True, [True, True])
         assert [other.label_for(it) for it in work.block.codebook] == ["yes", "9", "tax"]
 
 
@@ -229,7 +281,7 @@ def test_undo_takes_back_the_ticks_before_the_answer_ahead_of_them(designed, stu
 def test_an_article_keeps_its_paragraphs_and_its_place_and_the_next_opens_at_its_top(qtbot):
     codebook = DEFAULT_CODEBOOK.asked_of(Unit.DOCUMENT)
     text = "\n\n".join(f"BBC قال <b>الوزير</b> {n}." for n in range(90))
-    qtbot.addWidget(screen := Screen(codebook, [text]))
+    qtbot.addWidget(screen := Screen(codebook, len(text)))
     screen.show()
     bar = screen.text.verticalScrollBar()
 

@@ -53,10 +53,11 @@ def test_a_packet_brings_labels_flags_notes_and_times(drawn, send):
         packet.set_note("Sarcasm?")
         packet.label(Meaning.NEGATIVE, seconds=4.5)
         packet.flag()
+        given = first_answers(packet)
 
     [report] = merge_files(drawn, [path]).files
 
-    assert answers(drawn, "Ann") == first_answers(packet)
+    assert answers(drawn, "Ann") == given
     assert (report.evaluators, report.summary) == (["Ann"], "2 new, 8 not yet judged")
 
 
@@ -80,13 +81,14 @@ def test_copies_of_a_packet_end_the_same_in_every_order(drawn, send, tmp_path):
         copies.append(snapshot(packet, "third"))
         block.move_to(9)
         block.label(Meaning.FACT)
+        given = first_answers(block)
 
     for number, order in enumerate(itertools.permutations([*copies, packet])):
         drawn.save_copy(tmp_path / f"{number}.aisle")
         with Study(tmp_path / f"{number}.aisle") as study:
             for path in order:
                 merge_files(study, [path])
-            assert answers(study, "Ann") == first_answers(block)
+            assert answers(study, "Ann") == given
 
 
 def test_an_older_copy_after_a_newer_adds_nothing_and_says_so(drawn, send):

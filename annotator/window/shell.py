@@ -2,6 +2,7 @@
 
 import gc
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, QTimer
@@ -50,11 +51,14 @@ with on_first_use():
     from annotator.window.study import packets
     from annotator.window.widgets import dialogs
     from core import sample
+    from core.coding import judgments
     from core.coding.rounds import labelling
 
 
 FIRST_SIZE = QSize(1280, 720)
 TALLEST_FRAME = 40
+LARGE_PACKET = 1_000_000
+"""In bytes. Reading a larger one could stall the window, so it is a job."""
 Key = QKeySequence.StandardKey
 STUDY_FILES = f"Aisle study (*{STUDY_SUFFIX})"
 
@@ -100,7 +104,7 @@ class Shell(QMainWindow):
         self._show(page, None)
 
     def open(self, path: Path, page: str | None = None) -> None:
-        """Open a study or a packet. If it is refused, what was open stays open."""
+        """Open a study or a packet. If it is refused at once, what was open stays open."""
         if is_packet(path):
             self._open_packet(path)
         else:
@@ -192,7 +196,16 @@ class Shell(QMainWindow):
             self._take_in(paths)
 
     def _open_packet(self, path: Path) -> None:
-        packet = labelling.open_packet(path)
+        if path.stat().st_size < LARGE_PACKET:
+            self._show_packet(path)
+            return
+        self._close_file()
+        self.show_start()
+        request = Request(labelling.packet_outline, None, (path,))
+        self.runner.start("Opening the packet", request, partial(self._show_packet, path))
+
+    def _show_packet(self, path: Path, outline: "judgments.Outline | None" = None) -> None:
+        packet = labelling.open_packet(path, outline)
         self._close_file()
         self._open_files.enter_context(packet)
         view = label_view.LabelView(packet, self.runner)

@@ -229,10 +229,10 @@ class _InStudy(Labelling):
 
 
 class _InPacket(Labelling):
-    def __init__(self, packet: Packet) -> None:
+    def __init__(self, packet: Packet, outline: Outline) -> None:
         self.packet_path = packet.path
         self._packet = packet
-        super().__init__(packet, packet.block(), packet.outline(), packet.bookmark())
+        super().__init__(packet, packet.block(), outline, packet.bookmark())
 
     def _load_answers(self, token: str) -> dict[int, Answer]:
         return self._packet.answers(token)
@@ -296,8 +296,14 @@ def _blind_items(study: Study, round: RoundPlan, tokens: Iterable[str]) -> tuple
     return tuple(map(blind, blocks.load_items(study, tokens, round.protocol.shows_context)))
 
 
-def open_packet(path: Path) -> Labelling:
-    return _InPacket(Packet(path))
+def packet_outline(path: Path) -> Outline:
+    with Packet(path, read_only=True) as packet:
+        return packet.outline()
+
+
+def open_packet(path: Path, outline: Outline | None = None) -> Labelling:
+    packet = Packet(path)
+    return _InPacket(packet, outline or packet.outline())
 
 
 @dataclass(frozen=True)

@@ -117,6 +117,22 @@ def test_a_packet_reopens_where_it_was_left(window, open_window, packet):
     assert named(open_window(packet), "Sentence").accessibleDescription() == sentence
 
 
+def test_a_large_packet_is_read_by_a_job_and_then_works_like_any(
+    window, open_window, packet, monkeypatch
+):
+    press(window, "1")
+    window.close()
+    monkeypatch.setattr("annotator.window.shell.LARGE_PACKET", 0)
+
+    shell = open_window(packet)
+    assert shell.runner.title == "Opening the packet"
+    wait_until_idle(shell)
+    press(shell, "2")
+
+    assert "2 of 4 done" in words_on(shell)
+    assert stored(packet) == ["fact", "positive", "", ""]
+
+
 def test_the_screen_shows_markup_as_text_and_nothing_of_the_article_or_the_others(window):
     shown = words_on(window)
 

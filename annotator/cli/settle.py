@@ -14,9 +14,9 @@ from core.base.wording import counted
 from core.coding.codebook.editing import load_question
 from core.coding.codebook.labels import Level
 from core.coding.codebook.questions import Question
-from core.coding.judgments import Ruling
+from core.coding.judgments import Item, Ruling
 from core.coding.standards.selections import Judged, Unsettled
-from core.coding.standards.settling import SentenceToRule, rule, ruling_list
+from core.coding.standards.settling import SentenceToRule, passages, rule, ruling_list
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # a LABEL may be -1
@@ -59,23 +59,24 @@ def command(
                 print_json({"number": number, "ruling": meant})
             return
         found = ruling_list(study, Judged() if lists_all else Unsettled(), level, round)
+        texts = passages(study, [case.sentence_id for case in found.cases])
     if as_json:
-        print_json({"rows": [_as_json(case) for case in found.cases], "withheld": found.withheld})
+        rows = [_as_json(case, texts[case.sentence_id]) for case in found.cases]
+        print_json({"rows": rows, "withheld": found.withheld})
         return
     for case in found.cases:
-        _print(case, question)
+        _print(case, texts[case.sentence_id], question)
     note(f"Listed {counted(len(found.cases), question.noun)}.")
     if found.withheld:
         note(f"Another {found.withheld:,} will be listed once everyone has judged them.")
 
 
-def _print(case: SentenceToRule, question: Question) -> None:
-    before, after = case.context
+def _print(case: SentenceToRule, passage: Item, question: Question) -> None:
     click.secho(f"Number {case.sentence_id}", bold=True)
     for caption, text in (
-        ("Before", before),
-        (question.noun.capitalize(), case.text),
-        ("After", after),
+        ("Before", passage.before),
+        (question.noun.capitalize(), passage.text),
+        ("After", passage.after),
     ):
         if text:
             click.echo(f"  {caption}: {' '.join(text.split())}")
@@ -88,12 +89,12 @@ def _print(case: SentenceToRule, question: Question) -> None:
     click.echo()
 
 
-def _as_json(case: SentenceToRule) -> dict[str, object]:
+def _as_json(case: SentenceToRule, passage: Item) -> dict[str, object]:
     return {
         "number": case.sentence_id,
-        "text": case.text,
-        "before": case.context[0],
-        "after": case.context[1],
+        "text": passage.text,
+        "before": passage.before,
+        "after": passage.after,
         "judgments": [{"label": label, "note": remark} for label, remark in case.judgments],
         "ruling": case.ruling and case.ruling.label,
         "reason": case.ruling and case.ruling.reason,

@@ -8,18 +8,32 @@ import multiprocessing
 import pickle
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QDeadlineTimer, QEventLoop, QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QProgressDialog
 
-from annotator.window.job_messages import CANCEL, Outcome, Refused, Request, Step, Stopped
+from annotator.window.job_messages import (
+    CANCEL,
+    Crashed,
+    Done,
+    Outcome,
+    Refused,
+    Request,
+    Step,
+    Stopped,
+)
 from annotator.window.worker import serve
+from core.base.errors import Refusal
 from core.base.garbage import without_garbage_collection
 
 POLL_MS = 10
+BRIEF_WAIT_MS = 70
 LONG_MESSAGE = 1_000_000
 """Beyond so many bytes, a message is read in one turn and unpickled in the next."""
 GRACE_MS = 1500  # for a workflow to notice a cancellation, before its process is killed
 
+Events = QEventLoop.ProcessEventsFlag
 Receiver = Callable[[Outcome], None]
 
 
@@ -111,6 +125,29 @@ class Worker(QObject):
     def ask(self, key: Hashable, request: Request, receiver: Receiver) -> None:
         self._waiting[key] = request, receiver
         self._start_next()
+
+    def wait_for(self, request: Request) -> Any:
+        """The result. If it takes a while, a box says so, behind which the window stays alive."""
+        outcomes: list[Outcome] = []
+        self.ask(object(), request, outcomes.append)
+        box = QProgressDialog(QApplication.activeWindow(), labelText="Working…", maximum=0)
+        box.setCancelButton(None)
+        box.setWindowTitle("Aisle")
+        box.setModal(True)
+        patience = QDeadlineTimer(BRIEF_WAIT_MS)
+        while not outcomes:
+            box.setVisible(patience.hasExpired())
+            held = Events.AllEvents if box.isVisible() else Events.ExcludeUserInputEvents
+            QApplication.processEvents(held | Events.WaitForMoreEvents)
+        box.hide()
+        box.deleteLater()
+        match outcomes[0]:
+            case Done(result):
+                return result
+            case Refused(message):
+                raise Refusal(message)
+            case failure:
+                raise RuntimeError(failure.traceback if isinstance(failure, Crashed) else failure)
 
     def close(self) -> None:
         self._waiting.clear()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from copy import copy
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -17,13 +17,17 @@ from core.coding.rounds.protocol import Protocol
 from core.corpus.documents import Sentence
 from core.corpus.slices import Slice
 from core.models.runs import ErrorsLink, Task
+from core.status import has_many_judgments
 from core.study.file import Study
 
 with on_first_use():
     from annotator.window import jobs
 
 
+T = TypeVar("T")
 WATCH_MS = 700
+COUNTING = "counting"
+"""The worker that the user waits for, and that so takes nothing that lasts seconds."""
 
 
 class _Signals(QObject):
@@ -120,13 +124,25 @@ class Session:
         so slow requests can be kept out of the way of quick ones. Unless it works `in_study`, a
         workflow is not given the study.
         """
-        if worker not in self._workers:
-            self._workers[worker] = jobs.Worker(self._signals)
         request = self._request(workflow, arguments, keywords)
         request = request if in_study else replace(request, study=None)
-        self._workers[worker].ask(
+        self._worker(worker).ask(
             (workflow, request.question_id), request, lambda it: self.runner.deliver(it, on_done)
         )
+
+    def count(self, workflow: Callable[..., Any], *arguments: object, on_done: OnDone) -> None:
+        """Like `ask`, for a workflow that is slow only with many judgments, and else is at once."""
+        if has_many_judgments(self.study):
+            self.ask(workflow, *arguments, on_done=on_done, worker=COUNTING)
+        else:
+            on_done(workflow(self.study, *arguments))
+
+    def call(self, workflow: Callable[..., T], *arguments: object, is_slow: bool = False) -> T:
+        """Like `count`, for a dialog that can't go on without the result or the refusal."""
+        if not (is_slow or has_many_judgments(self.study)):
+            return workflow(self.study, *arguments)
+        result: T = self._worker(COUNTING).wait_for(self._request(workflow, arguments, {}))
+        return result
 
     def dismiss(self, worker: str) -> None:
         """End a worker's process. Whatever it was asked goes unanswered."""
@@ -150,6 +166,11 @@ class Session:
         for worker in list(self._workers):
             self.dismiss(worker)
         self._signals.deleteLater()
+
+    def _worker(self, name: str) -> "jobs.Worker":
+        if name not in self._workers:
+            self._workers[name] = jobs.Worker(self._signals)
+        return self._workers[name]
 
     def _request(
         self,

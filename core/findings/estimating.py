@@ -7,6 +7,7 @@ from dataclasses import replace
 from core.base.errors import Refusal
 from core.base.imports import on_first_use
 from core.base.progress import Progress, silent
+from core.coding.codebook.questions import Question
 from core.coding.rounds.drawing import Drawn, draw_blocks, next_protocol
 from core.coding.rounds.protocol import PAPER_TEAM_SIZE, Protocol, numbered_evaluators
 from core.coding.standards.pseudonyms import pseudonyms_of, without_names
@@ -82,12 +83,12 @@ def last_team(study: Study) -> list[str]:
     return [block.evaluator for block in blocks if not (block.has_left or block.is_excluded)]
 
 
-def judged_behind(study: Study, shares: Shares, row: GroupShare) -> list[tuple[Sentence, str]]:
+def judged_behind(study: Study, question: Question, row: GroupShare) -> list[tuple[Sentence, str]]:
     """A row's judged sentences with their labels, less any that are still awaited.
 
     Those with the row's label come first.
     """
-    question, labels = shares.question, row.judgments
+    labels = row.judgments
     ids = sorted(labels, key=lambda id: -sum(question.has(it, row.label) for it in labels[id]))
     ids = ids[:MOST_LISTED]
     sentences, withheld = sentences_by_id(study, ids), {*withheld_among(study, ids)}

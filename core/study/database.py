@@ -11,13 +11,14 @@ from datetime import UTC, datetime
 from itertools import chain, islice
 from pathlib import Path
 from types import TracebackType
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 from urllib.parse import quote
 
 from core.base.errors import Refusal
 from core.base.files import application_id, is_open_study, replacing
 from core.base.progress import Progress, silent
 
+T = TypeVar("T")
 Parameters = Sequence[object] | Mapping[str, object]
 
 _ROWS_AT_ONCE = 200
@@ -65,6 +66,7 @@ class Database:
         self.path = path
         self.upgrade_note = ""
         """What to tell the user, if opening the file upgraded it."""
+        self._kept: dict[object, tuple[str, Any]] = {}
         if not path.is_file():
             raise Refusal(f"There is no {self.format.noun} at {path}.")
         with explained(path):
@@ -257,6 +259,13 @@ class Database:
     def revision(self) -> tuple[int, int]:
         """A value that changes with every write, through this connection or another."""
         return self.outside_writes(), self._connection.total_changes
+
+    def kept(self, read: Callable[[Self, str], T], argument: str) -> T:
+        """`read(self, argument)`, which must never change, and is kept until the argument does."""
+        if read not in self._kept or self._kept[read][0] != argument:
+            self._kept[read] = argument, read(self, argument)
+        found: T = self._kept[read][1]
+        return found
 
     def save_copy(self, path: Path, progress: Progress = silent) -> None:
         """Save a copy through SQLite. Copying the bytes would lose the rows still in the log."""

@@ -49,7 +49,7 @@ from core.coding.codebook.guidelines import guidelines
 from core.coding.codebook.questions import Question
 from core.coding.judgments import Item, Ruling
 from core.coding.standards.selections import Disputed, Judged, Selection, Unsettled
-from core.coding.standards.settling import RulingList, SentenceToRule, rule
+from core.coding.standards.settling import RulingList, SentenceToRule, passages, rule
 
 GROUP = "Settle"
 LOOK_AGAIN, NOT_SAVED = "Look again", "Not saved"
@@ -87,7 +87,7 @@ class Adjudication(QWidget):
             f"{question.noun.title()}s",
             [
                 Field(
-                    question.noun.title(), lambda it: opening(it.text, it.language), stretch=True
+                    question.noun.title(), lambda it: opening(it.opening, it.language), stretch=True
                 ),
                 Field("Judgments", self._tally, tip=self._tally, term="Judgment"),
                 Field("Ruling", self._ruling_text, colour=self._ruling_colour, term="Ruling"),
@@ -216,7 +216,7 @@ class Adjudication(QWidget):
         self._cases = list(ruling_list.cases)
         self._list.show_records(self._cases)
         question = self._keys.question
-        self._has_prose |= any(is_prose(question.unit, len(case.text)) for case in self._cases)
+        self._has_prose |= any(is_prose(question.unit, len(case.opening)) for case in self._cases)
         self._arrange()
         rulings = LOOK_AGAIN, *(question.short_name(each.label) for each in question)
         widest = max(map(self.fontMetrics().horizontalAdvance, rulings))
@@ -288,7 +288,8 @@ class Adjudication(QWidget):
     def _show_case(self) -> None:
         case = self._list.current()
         can_rule = case is not None and not case.why_no_ruling
-        html = case_html(case, self._keys.question) if case else ""
+        passage = case and passages(self._session.study, [case.sentence_id]).get(case.sentence_id)
+        html = case_html(case, passage, self._keys.question) if case and passage else ""
         if html != self._html:  # a reload keeps the reader's place
             self._html = html
             self._case.setHtml(html)
@@ -432,7 +433,7 @@ def shared_and_disputed(
     return [it for it in counts if it not in disputed], disputed
 
 
-def case_html(case: SentenceToRule, question: Question) -> str:
+def case_html(case: SentenceToRule, passage: Item, question: Question) -> str:
     """The labels, the passage and the notes. A long passage comes last, so that it hides none."""
     labels = paragraph(_judgments_html(case, question), 4)
     rows = "".join(
@@ -443,11 +444,10 @@ def case_html(case: SentenceToRule, question: Question) -> str:
         if note
     )
     notes = rows and f"<table>{rows}</table>"
-    before, after = case.context
-    if is_prose(question.unit, len(case.text)):
-        return labels + notes + "<hr>" + prose(Item("", case.text, before, after, case.language))
-    passage = f"{muted(before)} {large(plain(case.text))} {muted(after)}"
-    return labels + paragraph(passage, 4, case.language) + notes
+    if is_prose(question.unit, len(passage.text)):
+        return labels + notes + "<hr>" + prose(passage)
+    line = f"{muted(passage.before)} {large(plain(passage.text))} {muted(passage.after)}"
+    return labels + paragraph(line, 4, passage.language) + notes
 
 
 def _judgments_html(case: SentenceToRule, question: Question) -> str:

@@ -66,13 +66,9 @@ class LabelPage(Page):
         return [*self.view.commands(), change]
 
     def _count(self, workflow: Callable[..., Any], *arguments: object, on_done: OnDone) -> None:
-        """At once, or in the background where the window would stall."""
-        if not has_many_judgments(self.session.study):
-            on_done(workflow(self.session.study, *arguments))
-            return
-        if self.view is None:
+        if self.view is None and has_many_judgments(self.session.study):
             self._chooser.show_empty("Counting the blocks…", "")
-        self.session.ask(workflow, *arguments, on_done=on_done)
+        self.session.count(workflow, *arguments, on_done=on_done)
 
     def _resume(self, theirs: list[Seat]) -> None:
         own = next((it for it in theirs if _key(it) == self._remembered()), None)

@@ -270,12 +270,16 @@ class FindingsTab(QWidget):
             self._timeline.show_periods(shares.name_of(label), timeline(shares, label))
 
     def _list_judged(self, cell: GroupShare) -> None:
+        def show(shares: Shares, sentences: list[Listed]) -> None:
+            if shares is self._shares:
+                hidden = min(cell.judged, estimating.MOST_LISTED) - len(sentences)
+                heading = f"{share_wording.group_title(shares, cell)}: {cell.judged:,} judged"
+                heading += f", {hidden:,} hidden until everyone has judged them" * bool(hidden)
+                self._sentences.show_sentences(heading, shares.question.noun, sentences)
+
         if shares := self._shares:
-            sentences = estimating.judged_behind(self._session.study, shares, cell)
-            hidden = min(cell.judged, estimating.MOST_LISTED) - len(sentences)
-            heading = f"{share_wording.group_title(shares, cell)}: {cell.judged:,} judged"
-            heading += f", {hidden:,} hidden until everyone has judged them" * bool(hidden)
-            self._sentences.show_sentences(heading, shares.question.noun, sentences)
+            behind = estimating.judged_behind
+            self._session.count(behind, shares.question, cell, on_done=partial(show, shares))
             self._show_timeline(cell.label)
 
     def _list_left_out(self) -> None:

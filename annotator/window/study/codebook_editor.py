@@ -90,7 +90,7 @@ class CodebookEditor(QDialog):
         self.setWindowTitle("Codebook")
         self._session = session
         self._stored = editing.load_codebook(session.study)
-        self._uses = editing.label_uses(session.study)
+        self._uses = session.call(editing.label_uses)
         self._drafts = drafts_of(self._stored.questions, self._stored)
         self._current = self._drafts[0]
         self._unchanged = self._typed()
@@ -133,7 +133,7 @@ class CodebookEditor(QDialog):
             for each in self._revision.kept:
                 if each.stranded and (each.after.is_multiple or not each.before.is_multiple):
                     renames[each.before.id] = renames.get(each.before.id, {}) | self._place(each)
-            notes = set_codebook(self._session.study, self._typed(), renames)
+            notes = self._session.call(set_codebook, self._typed(), renames)
             self._session.notify(" ".join(notes))
             super().accept()
 

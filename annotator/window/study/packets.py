@@ -25,7 +25,7 @@ def send_packets(session: Session, parent: QWidget, round: int) -> None:
         "Label Studio tasks, with the labelling configuration": formats.PacketFormat.LABEL_STUDIO,
         "JSON Lines, for doccano or Prodigy": formats.PacketFormat.JSONL,
     }
-    obstacles = sending.formats_for(session.study, round)
+    obstacles = session.call(sending.formats_for, round)
     noun = units.unit_of(session.study).noun
     question = f"Each evaluator gets one file, with their {noun}s and nothing else."
     question = "\n\n".join([question, *dict.fromkeys(filter(None, obstacles.values()))])

@@ -47,7 +47,7 @@ def ask_second_coding(
         return Recoding(people.currentData(), labels.currentData())
 
     def follow() -> None:
-        most = count_recodable(study, chosen(), round)
+        most = session.call(count_recodable, chosen(), round)
         count.setRange(min(most, 1), most)
         count.setValue(wanted or most)
         available.setText(f"of {most:,} without a second coder")
@@ -67,7 +67,7 @@ def ask_second_coding(
     def give_out() -> None:
         recoding = replace(chosen(), share=count.value() / count.maximum() if count.value() else 1)
         to = [name for name in map(str.strip, coders.text().split(",")) if name]
-        recoded = recode(study, recoding, to, round)
+        recoded = session.call(recode, recoding, to, round)
         session.notify(
             f"{recoded.in_words(question.noun)} Send the packets of round {listed(recoded.rounds)}."
         )
@@ -80,11 +80,11 @@ def switch_exclusion(session: Session, parent: QWidget, evaluator: str) -> bool:
     """Exclude an evaluator, asking why, or include one who is excluded."""
     if evaluator in {each.evaluator for each in team.excluded(session.study)}:
         with session.guard():
-            session.notify(team.include(session.study, evaluator))
+            session.notify(session.call(team.include, evaluator))
         return True
 
     def exclude(reason: str) -> None:
-        session.notify(team.exclude(session.study, evaluator, reason))
+        session.notify(session.call(team.exclude, evaluator, reason))
 
     question = (
         f"Why exclude {evaluator}? The report will state the reason. Their judgments are "
@@ -117,7 +117,7 @@ class FlaggedDialog(QDialog):
         )
         buttons = row(
             button("Drop", lambda: self._apply(team.drop_sentences)),
-            button("Replace", lambda: self._apply(team.replace_sentences)),
+            button("Replace", lambda: self._apply(team.replace_sentences, is_slow=True)),
             button("Keep", lambda: self._apply(team.restore_sentences)),
             STRETCH,
             button("Close", self.accept),
@@ -135,9 +135,9 @@ class FlaggedDialog(QDialog):
         flagged = team.flagged_sentences(self._session.study)
         self._table.show_records([it for it in flagged if it.round == self._round])
 
-    def _apply(self, workflow: Callable[[Study, list[int]], None]) -> None:
+    def _apply(self, workflow: Callable[[Study, list[int]], None], is_slow: bool = False) -> None:
         if chosen := self._table.current():
             with self._session.guard():
-                workflow(self._session.study, [chosen.sentence.id])
+                self._session.call(workflow, [chosen.sentence.id], is_slow=is_slow)
                 self._list()
                 self._table.select(lambda it: it.sentence == chosen.sentence)

@@ -150,7 +150,7 @@ class RoundView(QWidget):
             return
         with self._session.guard():
             to = [] if taker == THE_REST else [taker]
-            result = team.reassign(self._session.study, leaver.evaluator, to, self._round.number)
+            result = self._session.call(team.reassign, leaver.evaluator, to, self._round.number)
             shares = listed(f"{count} to {name}" for name, count in result.received.items())
             said = f"Gave {shares}. Send them new packets. " if shares else ""
             if result.unplaced:
@@ -194,8 +194,8 @@ class RoundView(QWidget):
             consequence += " The packets that went out could no longer be merged."
         if dialogs.confirm(self, f"Discard round {self._round.number}?", consequence, "Discard"):
             with self._session.guard():
-                study, number = self._session.study, self._round.number
-                self._session.notify(drawing.discard_round(study, number, even_if_sent=True))
+                discard = partial(drawing.discard_round, even_if_sent=True)
+                self._session.notify(self._session.call(discard, self._round.number))
                 self.changed.emit()
 
 

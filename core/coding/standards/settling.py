@@ -1,5 +1,6 @@
 """A study's judged sentences: their standards, those behind a figure, and ruling on them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -7,7 +8,7 @@ from msgspec import Struct
 
 from core.base.errors import Refusal
 from core.coding.codebook.labels import Level
-from core.coding.judgments import Ruling, Standard
+from core.coding.judgments import Item, Ruling, Standard
 from core.coding.rounds.labelling import blind_contexts
 from core.coding.standards.gold import (
     JudgedSentence,
@@ -32,6 +33,7 @@ from core.corpus.store.documents import sentences_by_id
 from core.corpus.units import unit_of
 from core.study.file import Study
 
+OPENING = 400  # characters
 _RULED_OUT = "The ruling on an earlier question means that this one is not asked."
 
 
@@ -84,14 +86,13 @@ class SentenceToRule(Struct, frozen=True, gc=False):
     """All that an adjudicator may see of a sentence: no name, no source and no prediction."""
 
     sentence_id: int
-    text: str
+    opening: str
+    """Its text's first characters. `passages` has all of it, which a long list can't carry."""
     judgments: tuple[tuple[str, str], ...]
     """Labels with their notes, in the codebook's order, which says nothing of who gave them."""
     ruling: Ruling | None
     why_no_ruling: str
     """Why it can't be ruled on from this list. Empty if it can."""
-    context: tuple[str, str]
-    """The sentence before and the one after, if the evaluators were shown them."""
     is_disputed: bool
     language: str
 
@@ -118,7 +119,6 @@ def ruling_list(
     awaited = awaited_sentences(study)
     listed = [sentence for sentence in chosen if sentence.id not in awaited]
     found = sentences_by_id(study, (sentence.id for sentence in listed))
-    contexts = blind_contexts(study, found)
 
     why_no_ruling = ""
     if selection.tells_who:
@@ -143,16 +143,24 @@ def ruling_list(
         cases.append(
             SentenceToRule(
                 sentence.id,
-                found[sentence.id].text,
+                found[sentence.id].text[:OPENING],
                 in_order(*given),
                 sentence.ruling,
                 _RULED_OUT if sentence.is_ruled_out else why_no_ruling,
-                contexts.get(sentence.id, ("", "")),
                 sentence.is_disputed(level),
                 found[sentence.id].language,
             )
         )
     return RulingList(tuple(cases), withheld=len(chosen) - len(listed))
+
+
+def passages(study: Study, sentence_ids: Collection[int]) -> dict[int, Item]:
+    """Each whole text, between its neighbours if the evaluators were shown them."""
+    contexts = blind_contexts(study, sentence_ids)
+    return {
+        id: Item("", each.text, *contexts.get(id, ("", "")), each.language)
+        for id, each in sentences_by_id(study, sentence_ids).items()
+    }
 
 
 def rule(study: Study, sentence_id: int, ruling: Ruling | None) -> None:

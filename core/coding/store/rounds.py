@@ -316,13 +316,28 @@ def withheld_among(study: Study, sentences: Iterable[int]) -> list[str]:
 
     The view `withheld_texts` would go through every block for the sake of these few.
     """
-    drawn = study.rows(
-        """SELECT id, text FROM draws CROSS JOIN sentences ON id = sentence_id
-           WHERE round_id IN (SELECT id FROM rounds WHERE NOT is_closed)
-             AND text IN (SELECT text FROM json_each(?) CROSS JOIN sentences s ON s.id = value)""",
-        [json.dumps(list(sentences))],
+    in_open_rounds = study.value(
+        """SELECT json_group_array(sentence_id) FROM draws
+           WHERE round_id IN (SELECT id FROM rounds WHERE NOT is_closed)"""
     )
-    return [text for id, text in drawn if is_awaited(study, id)]
+    drawn, wanted = study.kept(_by_length, in_open_rounds), json.dumps(list(sentences))
+    as_long = [id for length in _by_length(study, wanted) for id in drawn.get(length, ())]
+    equal = study.rows(
+        """SELECT s.id, text FROM json_each(?) CROSS JOIN sentences s ON s.id = value
+           WHERE text IN (SELECT text FROM json_each(?) CROSS JOIN sentences s ON s.id = value)""",
+        [json.dumps(as_long), wanted],
+    )
+    return [text for id, text in equal if is_awaited(study, id)]
+
+
+def _by_length(study: Study, sentences: str) -> dict[int, list[int]]:
+    """`sentences` are ids, as JSON. An id never passes to another text."""
+    rows = study.rows(
+        """SELECT end - start, json_group_array(s.id)
+           FROM json_each(?) CROSS JOIN sentences s ON s.id = value GROUP BY 1""",
+        [sentences],
+    )
+    return {length: json.loads(ids) for length, ids in rows}
 
 
 def merged_labels(study: Study) -> dict[int, list[str]]:

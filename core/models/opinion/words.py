@@ -1,9 +1,11 @@
 """`words`: logistic regression on words and pairs of words, which learns any codebook."""
 
 import math
+import re
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
+from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +42,7 @@ _SMALL = "(small words)"
 _SHORT, _COMMON_IDF = 4, 1 + math.log(20)
 """Where there is no list, a word is small if it is this short, and in one text of twenty."""
 _TELLING = "?!"
+_WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W{UNSPACED}]+|[{MARKS}])+|[^\w\s]")
 
 
 class WordClassifier(Classifier):
@@ -134,12 +137,9 @@ def _with_small_words_as_one(
     known: Mapping[str, list[float]], small: Collection[str]
 ) -> dict[str, list[float]]:
     """“of the” is no reason, so such terms become one that pulls as they do together."""
-
-    def is_small(word: str) -> bool:
-        is_mark = len(word) == 1 and unicodedata.category(word).startswith("P")
-        return word in small or (is_mark and word not in _TELLING)
-
-    kept = {term: row for term, row in known.items() if not all(map(is_small, term.split()))}
+    words = set(" ".join(known).split())
+    slight = {it for it in words if it in small or (_is_mark(it) and it not in _TELLING)}
+    kept = {term: row for term, row in known.items() if not slight.issuperset(term.split())}
     if len(rows := np.array([row for term, row in known.items() if term not in kept])):
         idf = math.hypot(*rows[:, 0])
         kept[_SMALL] = [round(idf, 3), *(rows[:, 0] @ rows[:, 1:] / idf).round(3).tolist()]
@@ -174,17 +174,20 @@ def _by_side(
     sides = {it: means[it] - middle for it in ranked[: min(len(said) + 1, MOST_SIDES)]}
     if answer in classes and answer not in means:
         sides[answer] = np.equal(classes, answer) - means[said[0]]
-    mix = np.transpose(list(sides.values()))
-    weighed = {term: [idf, *(row @ mix).round(3).tolist()] for term, (idf, *row) in known.items()}
-    return list(sides), weighed
+    rows, mix = np.array(list(known.values())), np.transpose(list(sides.values()))
+    weighed = np.column_stack([rows[:, 0], (rows[:, 1:] @ mix).round(3)])
+    return list(sides), dict(zip(known, weighed.tolist(), strict=True))
 
 
 def _cue_name(term: str) -> str:
     """A mark is named, since one inside quotation marks can't be read."""
     if term == _SMALL:
         return "small words and punctuation"
-    is_mark = len(term) == 1 and unicodedata.category(term).startswith("P")
-    return unicodedata.name(term).lower() if is_mark else f"“{term}”"
+    return unicodedata.name(term).lower() if _is_mark(term) else f"“{term}”"
+
+
+def _is_mark(term: str) -> bool:
+    return len(term) == 1 and unicodedata.category(term).startswith("P")
 
 
 class _Fit:
@@ -205,7 +208,11 @@ class _Fit:
         present = np.flatnonzero(holders)
         kept = np.sort(present[np.argsort(-holders[present])[:most]])
         self.columns = {term: column for column, term in enumerate(names[kept])}
-        self._counter = CountVectorizer(analyzer=_terms, vocabulary=self.columns, dtype=float)
+        self._counter = CountVectorizer(
+            analyzer=partial(_terms_among, frozenset(self.columns)),  # an unknown one is slow there
+            vocabulary=self.columns,
+            dtype=float,
+        )
         self._tf_idf = TfidfTransformer()
         terms = self._tf_idf.fit_transform(counts[:, kept].sorted_indices())[: len(examples)]
         self._is_of_sets = question.is_multiple
@@ -270,13 +277,18 @@ def _regression(terms: csr_matrix, is_allowed: Mask, shares: Floats, offsets: Fl
     return minimised(loss_and_gradient, (terms.shape[1], is_allowed.shape[1]), 1e-5)
 
 
-_words_and_pairs = CountVectorizer(
-    token_pattern=rf"[{UNSPACED}]|(?:[^\W{UNSPACED}]|[{MARKS}])+|[^\w\s]", ngram_range=(1, 2)
-).build_analyzer()
-
-
 def _terms(text: str) -> list[str]:
-    return [_INTERCEPT, *dict.fromkeys(_words_and_pairs(text))]
+    """Each once: the words, and then the pairs of words."""
+    return [*dict.fromkeys(_repeated_terms(text))]
+
+
+def _terms_among(known: frozenset[str], text: str) -> frozenset[str]:
+    return known.intersection(_repeated_terms(text))
+
+
+def _repeated_terms(text: str) -> Iterator[str]:
+    words = _WORD.findall(text.lower())
+    return chain([_INTERCEPT], words, map(" ".join, pairwise(words)))
 
 
 def _key(sentence_id: int) -> str:

@@ -13,6 +13,7 @@ from core.coding.standards import selections
 from core.coding.standards.selections import Disputed, Shared, Unsettled
 from core.coding.standards.settling import (
     default_standard,
+    passages,
     rule,
     ruling_list,
     study_standards,
@@ -130,7 +131,8 @@ def test_an_adjudicator_sees_context_only_where_the_evaluators_did(study):
 
     cases = ruling_list(study, Disputed(), Level.FINE).cases
 
-    assert [case.context for case in cases] == [("", ""), ("The 🚢 is in.", "")]
+    shown = passages(study, [case.sentence_id for case in cases]).values()
+    assert [(it.before, it.after) for it in shown] == [("", ""), ("The 🚢 is in.", "")]
 
 
 def test_rulings_are_only_ever_added_and_the_latest_counts(study):
@@ -258,4 +260,4 @@ def test_the_adjudicator_sees_no_byline_that_the_evaluators_were_spared(study):
     [id] = judged_round(study, {"Zoe": "1", "Abe": "3"}, replace(ONE_EACH, shows_context=True))
     study.execute("UPDATE sentences SET text = ? WHERE id = ?", [BYLINE, id - 1])
 
-    assert ruling_list(study, Unsettled(), Level.FINE).cases[0].context == ("", "")
+    assert passages(study, [id])[id].before == ""

@@ -171,7 +171,7 @@ def test_a_label_given_while_a_large_block_is_read_again_stays_done_and_can_be_u
     press(shell, "Return")
     session, ask = shell.view.session, shell.view.session.ask
 
-    def label_before_the_answer(workflow, *arguments, on_done):
+    def label_before_the_answer(workflow, *arguments, on_done, worker):
         def arrive(answer):
             if workflow is outline_of and not current_judgments(study):
                 press(shell, "1")

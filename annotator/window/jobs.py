@@ -135,19 +135,20 @@ class Worker(QObject):
         box.setWindowTitle("Aisle")
         box.setModal(True)
         patience = QDeadlineTimer(BRIEF_WAIT_MS)
-        while not outcomes:
+        while self.is_busy and not outcomes:
             box.setVisible(patience.hasExpired())
             held = Events.AllEvents if box.isVisible() else Events.ExcludeUserInputEvents
             QApplication.processEvents(held | Events.WaitForMoreEvents)
         box.hide()
         box.deleteLater()
-        match outcomes[0]:
-            case Done(result):
+        match outcomes:
+            case [Done(result)]:
                 return result
-            case Refused(message):
+            case [Crashed(traceback)]:
+                raise RuntimeError(traceback)
+            case [Refused(message)]:
                 raise Refusal(message)
-            case failure:
-                raise RuntimeError(failure.traceback if isinstance(failure, Crashed) else failure)
+        raise Refusal("The work was stopped.")
 
     def close(self) -> None:
         self._waiting.clear()

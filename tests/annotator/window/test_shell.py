@@ -1,13 +1,14 @@
 from collections import Counter
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSpinBox,
+    QApplication,
     QComboBox,
     QHeaderView,
     QLineEdit,
@@ -21,9 +22,11 @@ from PySide6.QtWidgets import (
 from annotator.window import theme
 from annotator.window.pages import PAGES
 from annotator.window.widgets import dialogs
+from core.base.errors import Refusal
 from core.coding.codebook.labels import Meaning
 from core.coding.packets.formats import PacketFormat
 from core.coding.packets.sending import write_packets
+from core.coding.rounds import team
 from core.coding.rounds.labelling import open_packet
 from core.coding.store.judgments import current_judgments
 from core.exporting import Contents
@@ -179,6 +182,23 @@ def test_only_the_newest_question_is_answered(open_window, study):
     wait_until_idle(shell)
 
     assert answers == [4]
+
+
+def test_a_box_covers_the_wait_for_a_large_studys_answer_or_refusal(
+    open_window, study, monkeypatch
+):
+    judged_round(study, {"Ann": "13", "Bo": "13"})
+    monkeypatch.setattr("core.status.MANY_JUDGMENTS", 0)
+    monkeypatch.setattr("annotator.window.jobs.BRIEF_WAIT_MS", 0)
+    shell, said = open_window(study.path), []
+    QTimer.singleShot(0, lambda: said.append(words_on(QApplication.activeModalWidget())))
+
+    shell.view.session.call(team.exclude, "Bo", "left")
+    with pytest.raises(Refusal, match="no evaluator called “Cy”"):
+        shell.view.session.call(team.include, "Cy")
+
+    assert [each.evaluator for each in team.excluded(study)] == ["Bo"]
+    assert (said, QApplication.activeModalWidget()) == (["Working…"], None)
 
 
 CONTROLS = (

@@ -207,6 +207,14 @@ def test_an_awaited_sentence_is_nowhere_until_its_round_is_closed(study):
     assert {awaited.id, 14} <= set(listed(study, View()))
 
 
+def test_a_sentence_that_was_read_before_it_was_drawn_is_withheld_from_then_on(study):
+    before = load_sentences(study, ids := [*range(1, 14)], ModelChoice())
+
+    awaited = made_up.await_a_school_sentence(study)
+
+    assert before.keys() - load_sentences(study, ids, ModelChoice()).keys() == {awaited.id}
+
+
 def test_a_wrongly_classed_article_is_listed_though_its_first_sentence_is_awaited(study):
     study.execute("UPDATE documents SET type = 'news' WHERE key = 'school'")
     made_up.evaluated(study, Task.DOCUMENTS, bayes={made_up.SCHOOL: OPINION})

@@ -84,6 +84,7 @@ class AnswerKeyDialog(QDialog):
         self.setWindowTitle(f"Answer key of round {round}")
         self._session, self._study, self._round = session, session.study, round
         self._codebook = codebook = load_codebook(session.study)
+        self._entries = entries
         self._shown: KeyEntry | None = None
         self._question = codebook.first
         self._key: dict[tuple[int, int], AgreedLabel] = {}
@@ -237,10 +238,8 @@ class AnswerKeyDialog(QDialog):
             self._message.setText(refusal.message)
 
     def _reload(self) -> None:
-        ids = self._codebook.by_id
-        keys = {id: answer_keys.answer_key(self._study.about(id), self._round) for id in ids}
-        self._key = {(it.sentence.id, id): it.agreed for id in ids for it in keys[id] if it.agreed}
-        entries, shown_id = keys[self._codebook.first.id], self._shown and self._shown.sentence.id
+        self._key = answer_keys.agreed_in_key(self._study, self._round)
+        entries, shown_id = self._entries, self._shown and self._shown.sentence.id
         self._table.show_records(entries)
         if not self._table.select(lambda entry: entry.sentence.id == shown_id):
             self._table.select(lambda _: True)

@@ -14,7 +14,7 @@ from core.coding.judgments import Block
 from core.coding.packets import label_studio, sheets
 from core.coding.packets.web_page import write_page, write_zipped_page
 from core.coding.store.packet import PACKET_SUFFIX, Packet
-from core.tables.writing import WORKBOOK_CELL_LENGTH, write_table
+from core.tables.writing import write_table
 
 _COMPANIONS = ("guidelines.md", "label-studio.xml", "prodigy-labels.txt", "doccano-labels.json")
 
@@ -44,13 +44,10 @@ class PacketFormat(StrEnum):
     def is_sheet(self) -> bool:
         return self in (PacketFormat.XLSX, PacketFormat.CSV)
 
-    def obstacle(self, codebook: Codebook, longest: int = 0) -> str:
-        """Why it can't carry a codebook, or a text of so many characters, if it can't."""
-        if self.is_sheet and longest > WORKBOOK_CELL_LENGTH:
-            return (
-                f"Excel and CSV are not offered, as one {codebook.noun} has {longest:,} characters "
-                f"and a spreadsheet's cell holds {WORKBOOK_CELL_LENGTH:,}."
-            )
+    def obstacle(self, codebook: Codebook, longest: str = "") -> str:
+        """Why it can't carry a codebook, or the longest of its texts, if it can't."""
+        if self.is_sheet and (overflow := sheets.overflow(longest, codebook.noun)):
+            return f"Excel and CSV are not offered. {overflow}"
         if self is PacketFormat.JSONL and (len(codebook) > 1 or codebook.first.is_multiple):
             return (
                 f"JSON Lines for doccano and Prodigy take one label for each {codebook.noun}, and "

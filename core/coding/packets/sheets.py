@@ -37,16 +37,21 @@ _LINE_HEIGHT = 15  # points
 _HIGHEST_ROW = 409  # points, in Excel
 
 
+def overflow(text: str, noun: str) -> str:
+    """Why it is too long, if it is. A spreadsheet would cut it short, also in a CSV file."""
+    length = len(workbook_escaped(text).encode("utf-16-le")) // 2
+    if length <= WORKBOOK_CELL_LENGTH:
+        return ""
+    return (
+        f"The {noun} “{shortened(' '.join(text.split()), 60)}” has {length:,} characters, and a "
+        f"spreadsheet's cell holds {WORKBOOK_CELL_LENGTH:,}."
+    )
+
+
 def check_fits(block: Block) -> None:
-    """A spreadsheet would cut a longer text short, also as it opens a CSV file."""
     for text in (text for item in block.items for text in block.shown(item)):
-        length = len(workbook_escaped(text).encode("utf-16-le")) // 2
-        if length > WORKBOOK_CELL_LENGTH:
-            raise Refusal(
-                f"The {block.codebook.noun} “{shortened(' '.join(text.split()), 60)}” has "
-                f"{length:,} characters, and a spreadsheet's cell holds {WORKBOOK_CELL_LENGTH:,}. "
-                "Send web pages or Aisle packets instead."
-            )
+        if reason := overflow(text, block.codebook.noun):
+            raise Refusal(f"{reason} Send web pages or Aisle packets instead.")
 
 
 def instructions(codebook: Codebook) -> list[str]:

@@ -69,6 +69,15 @@ def answer_key(study: Study, round: int) -> list[KeyEntry]:
     return [KeyEntry(sentences[id], stated.get(id), contexts.get(id, ("", ""))) for id in ids]
 
 
+def agreed_in_key(study: Study, round: int) -> dict[tuple[int, int], AgreedLabel]:
+    """Every answer of the key, by the sentence's id and the question's."""
+    return {
+        (id, question.id): agreed
+        for question in load_codebook(study)
+        for id, agreed in stated_labels(study.about(question.id), round).items()
+    }
+
+
 def set_entry(study: Study, round: int, sentence_id: int, entry: AgreedLabel | None) -> None:
     """Set a sentence's answer, or remove it with None. Any ruling on it then counts again."""
     with study.transaction():

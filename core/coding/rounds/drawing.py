@@ -36,7 +36,7 @@ from core.coding.store.judgments import sentences_in_use
 from core.corpus.documents import CORPUS_KINDS, DocumentKind
 from core.corpus.slices import KIND, NO_VALUE, PERIODS, SPEECH_COLUMNS, Slice
 from core.corpus.store.columns import filled_columns, kinds_held
-from core.corpus.store.documents import drawable_sentences
+from core.corpus.store.documents import drawable_sentences, inventory
 from core.corpus.store.search import matching_sentences
 from core.corpus.store.slices import Corpus, sought_in, with_usual_kind
 from core.corpus.units import Unit, unit_of
@@ -107,6 +107,8 @@ def next_protocol(study: Study, pool: Slice) -> Protocol:
 def usual_documents(study: Study) -> int:
     """The paper's number of documents, or as many as a small corpus can still fill."""
     paper = usual_protocol(study)
+    if inventory(study).articles > SMALL_CORPUS:  # without listing them
+        return paper.documents
     pool = Pool(pool_documents(study, paper)[""])
     if not 0 < len(pool.documents) <= SMALL_CORPUS:
         return paper.documents

@@ -311,11 +311,13 @@ def rejected_sentences(study: Study) -> set[int]:
     )
 
 
-def withheld_among(study: Study, sentences: Iterable[int]) -> list[str]:
+def withheld_among(study: Study, sentences: Sequence[int]) -> list[str]:
     """Those of the sentences' texts that await a judgment, in this sentence or in another.
 
     The view `withheld_texts` would go through every block for the sake of these few.
     """
+    if not sentences:
+        return []
     in_open_rounds = study.value(
         """SELECT json_group_array(sentence_id) FROM draws
            WHERE round_id IN (SELECT id FROM rounds WHERE NOT is_closed)"""
@@ -356,11 +358,12 @@ def has_main_round(study: Study) -> bool:
     return bool(study.value("SELECT 1 FROM rounds WHERE NOT is_practice LIMIT 1"))
 
 
-def longest_awaited(study: Study, number: int) -> int:
-    """The characters in the longest text of a round that someone has yet to judge."""
-    longest_first = study.rows(
-        """SELECT id, length(text) FROM draws JOIN sentences ON id = sentence_id
-           WHERE round_id = ? ORDER BY 2 DESC""",
+def longest_awaited(study: Study, number: int) -> str:
+    """The longest text of a round that someone has yet to judge, or an empty one."""
+    longest_first = study.column(
+        """SELECT id FROM draws JOIN sentences ON id = sentence_id
+           WHERE round_id = ? ORDER BY end - start DESC""",
         [number],
     )
-    return next((length for id, length in longest_first if is_awaited(study, id)), 0)
+    awaited = (id for id in longest_first if is_awaited(study, id))
+    return study.value("SELECT text FROM sentences WHERE id = ?", [next(awaited, 0)]) or ""

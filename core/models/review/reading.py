@@ -54,11 +54,9 @@ def open_document(study: Study, id: int, chosen: Slice) -> OpenDocument | None:
     return None
 
 
-def document_sentences(
-    study: Study, document_id: int, model: ModelChoice = MAIN_MODEL
-) -> list[ListedSentence]:
+def document_sentences(study: Study, document_id: int) -> list[ListedSentence]:
     """A document's sentences in order, with their predicted and corrected labels."""
-    return sentence_rows.document_sentences(study, document_id, chosen_run(study, model))
+    return sentence_rows.document_sentences(study, document_id, chosen_run(study, MAIN_MODEL))
 
 
 def context(

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 
+from core.coding.store.rounds import withheld_among
 from core.study.database import now
 from core.study.file import Study
 
@@ -67,12 +68,14 @@ def set_tags(study: Study, sentence_id: int, tags: Iterable[str]) -> None:
 
 def tag_counts(study: Study) -> dict[str, int]:
     """The commonest first."""
+    withheld = withheld_among(study, study.column("SELECT DISTINCT sentence_id FROM tags"))
     rows = study.rows(
         """
         SELECT tag, count(*) FROM tags JOIN sentences s ON s.id = sentence_id
-        WHERE s.text NOT IN withheld_texts
+        WHERE s.text NOT IN (SELECT value FROM json_each(?))
         GROUP BY tag ORDER BY count(*) DESC, tag
-        """
+        """,
+        [json.dumps(withheld)],
     )
     return dict(rows)
 

@@ -9,7 +9,7 @@ from core.coding.store.rounds import withheld_among
 from core.corpus.store.slices import SentenceSearch
 from core.models.review.view import Order, Show, Spoken, View
 from core.models.runs import Run
-from core.models.store.sentence_rows import labels_of
+from core.models.store.sentence_rows import label_of_listed, labels_of
 from core.study.file import Study
 from core.text.queries import phrase_query
 
@@ -162,8 +162,7 @@ def labels_given(study: Study, run: Run | None, ids: Sequence[int]) -> dict[int,
     """The run's labels for those of the sentences that await no judgment, the surest first."""
     rows = study.rows(
         f"""
-        SELECT p.sentence_id, p.label
-        FROM sentences s CROSS JOIN {labels_of(run)} p ON p.sentence_id = s.id
+        SELECT s.id, p.label FROM sentences s CROSS JOIN {label_of_listed(run)}
         WHERE s.id IN (SELECT value FROM json_each(:ids))
           AND s.text NOT IN (SELECT value FROM json_each(:withheld))
         ORDER BY p.confidence DESC, s.id

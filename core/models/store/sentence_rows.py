@@ -42,6 +42,15 @@ def labels_of(run: Run | None) -> str:
     return f"(SELECT * FROM relabelled_predictions WHERE run_id = {run.id if run else 0:d})"
 
 
+def label_of_listed(run: Run | None) -> str:
+    """To join as `p` the label of a sentence `s`, which if need be stands for its article."""
+    if run and run.model.task is Task.DOCUMENTS:
+        return f"""(
+            SELECT *, NULL AS previous FROM document_predictions WHERE run_id = {run.id:d}
+        ) p ON p.document_id = s.document_id"""
+    return f"{labels_of(run)} p ON p.sentence_id = s.id"
+
+
 def listed_sentences(
     study: Study, ids: Iterable[int], run: Run | None
 ) -> dict[int, ListedSentence]:
@@ -83,7 +92,7 @@ def _sentences(
         FROM sentences s
         JOIN documents d ON d.id = s.document_id
         {_REMARKS.format(withheld="(SELECT value FROM json_each(:withheld))")}
-        LEFT JOIN {labels_of(run)} p ON p.sentence_id = s.id AND shown.id NOT NULL
+        LEFT JOIN {label_of_listed(run)} AND shown.id NOT NULL
         WHERE {condition} ORDER BY s.id
         """,
         {"question": study.question_id, "withheld": json.dumps(withheld), **values},

@@ -66,7 +66,7 @@ class Database:
         self.path = path
         self.upgrade_note = ""
         """What to tell the user, if opening the file upgraded it."""
-        self._kept: dict[object, tuple[str, Any]] = {}
+        self._kept: dict[object, tuple[object, Any]] = {}
         if not path.is_file():
             raise Refusal(f"There is no {self.format.noun} at {path}.")
         with explained(path):
@@ -260,10 +260,10 @@ class Database:
         """A value that changes with every write, through this connection or another."""
         return self.outside_writes(), self._connection.total_changes
 
-    def kept(self, read: Callable[[Self, str], T], argument: str) -> T:
-        """`read(self, argument)`, which must never change, and is kept until the argument does."""
-        if read not in self._kept or self._kept[read][0] != argument:
-            self._kept[read] = argument, read(self, argument)
+    def kept(self, read: Callable[..., T], *arguments: object, until: object) -> T:
+        """`read(self, *arguments)`, which is not read again while `until` stays the same."""
+        if read not in self._kept or self._kept[read][0] != until:
+            self._kept[read] = until, read(self, *arguments)
         found: T = self._kept[read][1]
         return found
 

@@ -318,28 +318,34 @@ def withheld_among(study: Study, sentences: Sequence[int]) -> list[str]:
     """
     if not sentences:
         return []
-    in_open_rounds = study.value(
-        """SELECT json_group_array(sentence_id) FROM draws
-           WHERE round_id IN (SELECT id FROM rounds WHERE NOT is_closed)"""
-    )
-    drawn, wanted = study.kept(_by_length, in_open_rounds), json.dumps(list(sentences))
-    as_long = [id for length in _by_length(study, wanted) for id in drawn.get(length, ())]
+    in_open_rounds = study.kept(_drawn_in_open_rounds, until=study.revision())
+    drawn = study.kept(_by_likeness, in_open_rounds, until=in_open_rounds)
+    wanted = json.dumps(list(sentences))
+    alike = [id for likeness in _by_likeness(study, wanted) for id in drawn.get(likeness, ())]
     equal = study.rows(
         """SELECT s.id, text FROM json_each(?) CROSS JOIN sentences s ON s.id = value
            WHERE text IN (SELECT text FROM json_each(?) CROSS JOIN sentences s ON s.id = value)""",
-        [json.dumps(as_long), wanted],
+        [json.dumps(alike), wanted],
     )
     return [text for id, text in equal if is_awaited(study, id)]
 
 
-def _by_length(study: Study, sentences: str) -> dict[int, list[int]]:
-    """`sentences` are ids, as JSON. An id never passes to another text."""
+def _drawn_in_open_rounds(study: Study) -> str:
+    """Their ids, as JSON. An id never passes to another text."""
+    sql = """SELECT json_group_array(sentence_id) FROM draws
+             WHERE round_id IN (SELECT id FROM rounds WHERE NOT is_closed)"""
+    return str(study.value(sql))
+
+
+def _by_likeness(study: Study, ids: str) -> dict[int, list[int]]:
+    """Sentences by a number that equal texts share, from their length and first letter."""
     rows = study.rows(
-        """SELECT end - start, json_group_array(s.id)
+        """SELECT 128 * (end - start) + iif(end - start < 1000, unicode(text), 0),  -- or it is slow
+                  json_group_array(s.id)
            FROM json_each(?) CROSS JOIN sentences s ON s.id = value GROUP BY 1""",
-        [sentences],
+        [ids],
     )
-    return {length: json.loads(ids) for length, ids in rows}
+    return {likeness: json.loads(its) for likeness, its in rows}
 
 
 def merged_labels(study: Study) -> dict[int, list[str]]:

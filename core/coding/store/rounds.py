@@ -340,9 +340,10 @@ def _drawn_in_open_rounds(study: Study) -> str:
 def _by_likeness(study: Study, ids: str) -> dict[int, list[int]]:
     """Sentences by a number that equal texts share, from their length and first letter."""
     rows = study.rows(
-        """SELECT 128 * (end - start) + iif(end - start < 1000, unicode(text), 0),  -- or it is slow
-                  json_group_array(s.id)
-           FROM json_each(?) CROSS JOIN sentences s ON s.id = value GROUP BY 1""",
+        """WITH likenesses AS MATERIALIZED (  -- so that no long text is read
+               SELECT 128 * (end - start) + iif(end - start < 1000, unicode(text), 0) likeness, s.id
+               FROM json_each(?) CROSS JOIN sentences s ON s.id = value)
+           SELECT likeness, json_group_array(id) FROM likenesses GROUP BY likeness""",
         [ids],
     )
     return {likeness: json.loads(its) for likeness, its in rows}

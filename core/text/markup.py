@@ -195,6 +195,9 @@ def _characters(typed: str, stored: str) -> Iterator[tuple[str, int, int]]:
 
 def _composed(typed: str, start: int, end: int) -> Iterator[tuple[str, int, int]]:
     """Each character with its place, where a letter and its combining accent are one."""
+    if unicodedata.is_normalized("NFC", stretch := typed[start:end]):  # nearly always, and quick
+        yield from ((it, at, at + 1) for at, it in enumerate(stretch, start) if not it.isspace())
+        return
     for place in range(start + 1, end + 1):
         letter = _normal(typed[start:place])
         if place == end or _normal(typed[start : place + 1]) == letter + _normal(typed[place]):

@@ -148,7 +148,7 @@ class Shell(QMainWindow):
             Command(
                 VIEW,
                 "Light or Dark",
-                lambda: self._choose_theme(not theme.is_dark()),
+                lambda: self._choose_theme(not theme.dark_is_wanted()),
                 "Ctrl+Shift+D",
                 starts_group=True,
             ),

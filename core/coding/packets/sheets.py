@@ -249,8 +249,8 @@ def _cell(sheet: Any, text: str, is_bold: bool = False, is_faint: bool = False) 
 
 def _height(text: str, width: int) -> int:
     """The height of a row of wrapped text, which not every spreadsheet works out itself."""
-    if not text.isascii():
-        text = "".join(2 * it if east_asian_width(it) in "WF" else it for it in text)
+    if wide := {ord(it): 2 * it for it in set(text) if east_asian_width(it) in "WF"}:
+        text = text.translate(wide)
     # `textwrap` would take most of the time that a workbook of whole articles needs.
     full_line = re.compile(rf"\S.{{,{width - 1}}}(?!\S)|\S{{{width}}}")
     lines = sum(len(full_line.findall(paragraph)) or 1 for paragraph in text.split("\n"))

@@ -110,4 +110,5 @@ def test_sheets_are_not_offered_for_an_article_that_no_cell_holds(open_window, s
 
     question, offered = asked
     assert question.count("a spreadsheet's cell holds 32,767") == 1
+    assert "The article “The ferry is late." in question
     assert {"CSV files", "Excel workbooks"}.isdisjoint(offered)

@@ -21,6 +21,7 @@ from core.coding.standards.publishing import (
     about_coded_gaps,
     about_gaps,
     about_withheld,
+    about_withheld_of,
     coded_rows,
     gold_records,
     judgment_rows,
@@ -269,7 +270,12 @@ def publish_standard(
     report = report_contents.labelling_report([study], publishing.pseudonyms, progress)
     records = gold_records(study, standard, level, publishing)
     text = report_page.datasheet(
-        report, records, standard, level, publishing.splits, about_withheld(study)
+        report,
+        records,
+        standard,
+        level,
+        publishing.splits,
+        about_withheld_of(study, standard, level),
     )
     with export_file(study, sheet) as draft:  # it takes its place only if the table is written
         draft.write_text(text, "utf-8")

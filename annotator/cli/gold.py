@@ -17,9 +17,14 @@ from core.base.imports import on_first_use
 from core.base.wording import SAMPLE_NOTICE
 from core.coding.codebook.labels import Level
 from core.coding.judgments import Standard
-from core.coding.standards.gold import about_omissions, about_rulings, shares_table, standards_table
-from core.coding.standards.publishing import Publishing, about_withheld, gold_records
-from core.coding.standards.settling import default_standard, study_standards
+from core.coding.standards.gold import about_rulings, shares_table, standards_table
+from core.coding.standards.publishing import (
+    Publishing,
+    about_lacks,
+    gold_records,
+    standards_to_export,
+)
+from core.coding.standards.settling import default_standard
 from core.coding.standards.splits import Splits
 
 with on_first_use():
@@ -73,11 +78,10 @@ def command(
         standard = standard or default_standard(study)
         if output or datasheet:
             note(exporting.publish_standard(study, output, datasheet, standard, level, publishing))
-        standards = study_standards(study)
+        standards, withheld = standards_to_export(study)
         if as_json:
-            lacks = about_omissions(standards, standard, level), about_withheld(study)
-            if any(lacks) and not output:
-                note(" ".join(lacks).strip())
+            if not output and (lacks := about_lacks(standards, withheld, standard, level)):
+                note(lacks)
             rows = gold_records(study, standard, level, publishing)
             print_json({"standard": standard, "level": level, "rows": rows})
             return

@@ -21,9 +21,13 @@ from core.coding.codebook.editing import load_codebook, load_question
 from core.coding.codebook.labels import Level
 from core.coding.judgments import Standard
 from core.coding.standards import gold
-from core.coding.standards.gold import STANDARD_NAMES, Standards, about_omissions
-from core.coding.standards.publishing import Publishing, imported_columns
-from core.coding.standards.settling import study_standards
+from core.coding.standards.gold import STANDARD_NAMES, Standards
+from core.coding.standards.publishing import (
+    Publishing,
+    about_lacks,
+    imported_columns,
+    standards_to_export,
+)
 from core.coding.standards.splits import Splits
 from core.status import summary
 from core.text.languages import ENGLISH
@@ -125,10 +129,12 @@ class _Privacy(QWidget):
 
 def save_standard(session: Session, parent: QWidget, level: Level = Level.FINE) -> None:
     ask = partial(_ask_which_standard, session, parent.window(), level)
-    session.ask(study_standards, on_done=ask, worker="slow")
+    session.ask(standards_to_export, on_done=lambda found: ask(*found), worker="slow")
 
 
-def _ask_which_standard(session: Session, parent: QWidget, level: Level, held: Standards) -> None:
+def _ask_which_standard(
+    session: Session, parent: QWidget, level: Level, held: Standards, withheld: Standards
+) -> None:
     title = "Export a standard"
     standards = choice("Standard", ((name, each) for each, name in STANDARD_NAMES.items()))
     is_settled = held.rulings and not held.unruled[level]
@@ -145,9 +151,10 @@ def _ask_which_standard(session: Session, parent: QWidget, level: Level, held: S
 
     def describe() -> None:
         standard, level = chosen()
-        size = counted(held.size(standard, level), held.question.noun)
-        definition.setText(f"{gold.definition(standard, held.question)} It holds {size}.")
-        omission.setText(about_omissions(held, standard, level))
+        size = held.size(standard, level) - withheld.size(standard, level)
+        promise = f"The file will hold {counted(size, held.question.noun)}."
+        definition.setText(f"{gold.definition(standard, held.question)} {promise}")
+        omission.setText(about_lacks(held, withheld, standard, level))
         omission.setHidden(not omission.text())
         QTimer.singleShot(0, contents, lambda: contents.window().adjustSize())  # once laid out
 

@@ -6,8 +6,8 @@ The pipe is polled on a timer, so there is no thread here to leak or to outlive 
 
 import multiprocessing
 import pickle
-from collections.abc import Callable, Hashable
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from PySide6.QtCore import QDeadlineTimer, QEventLoop, QObject, QTimer, Signal
@@ -130,17 +130,14 @@ class Worker(QObject):
         """The result. If it takes a while, a box says so, behind which the window stays alive."""
         outcomes: list[Outcome] = []
         self.ask(object(), request, outcomes.append)
-        box = QProgressDialog(QApplication.activeWindow(), labelText="Working…", maximum=0)
-        box.setCancelButton(None)
-        box.setWindowTitle("Aisle")
-        box.setModal(True)
         patience = QDeadlineTimer(BRIEF_WAIT_MS)
-        while self.is_busy and not outcomes:
-            box.setVisible(patience.hasExpired())
-            held = Events.AllEvents if box.isVisible() else Events.ExcludeUserInputEvents
-            QApplication.processEvents(held | Events.WaitForMoreEvents)
-        box.hide()
-        box.deleteLater()
+        while self.is_busy and not (outcomes or patience.hasExpired()):
+            QApplication.processEvents(Events.ExcludeUserInputEvents | Events.WaitForMoreEvents)
+        if not outcomes:
+            with _working_box() as box:
+                while self.is_busy and not outcomes:
+                    box.show()  # again after Esc
+                    QApplication.processEvents(Events.WaitForMoreEvents)
         match outcomes:
             case [Done(result)]:
                 return result
@@ -170,3 +167,16 @@ class Worker(QObject):
                 receiver(outcome)
 
         self._background.start(request, deliver)
+
+
+@contextmanager
+def _working_box() -> Iterator[QProgressDialog]:
+    box = QProgressDialog(QApplication.activeWindow(), labelText="Working…", maximum=0)
+    box.setCancelButton(None)
+    box.setWindowTitle("Aisle")
+    box.setModal(True)
+    try:
+        yield box
+    finally:
+        box.reset()  # which hides it, and stops the timer by which it would show itself
+        box.deleteLater()

@@ -371,6 +371,7 @@ class Adjudication(QWidget):
     def _store(self, case: SentenceToRule) -> None:
         """Store a ruling. The sentence stays listed until the next load, so that no row jumps."""
         rule(self._session.study, case.sentence_id, case.ruling)
+        self._session.notify("")  # what was said of an earlier undo no longer holds
         self._drafts.pop(case.sentence_id, None)
         self._ticks.pop(case.sentence_id, None)
         if self._select(case.sentence_id):

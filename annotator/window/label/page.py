@@ -46,7 +46,7 @@ class LabelPage(Page):
             [
                 Field("Evaluator", lambda seat: seat.block.evaluator, stretch=True),
                 Field("Round", _round_name, term="Round"),
-                Field("Done", lambda it: f"{it.block.done} of {it.block.size}", numeric=True),
+                Field("Done", lambda it: f"{it.block.done:,} of {it.block.size:,}", numeric=True),
             ],
         )
         self._seats.opened.connect(self._take_chosen_seat)

@@ -34,7 +34,7 @@ NOT_ASKED = "Not asked"
 _LONGEST_HEADLINE = 300  # characters
 _LONGEST_CELL = 1000
 _MEASURE = 76  # characters in a line of prose
-_MOST_ROWS = 6  # of questions, before their list scrolls
+_MOST_ROWS = 6  # of questions, if their labels need the room
 
 
 def is_prose(unit: Unit, length: int) -> bool:
@@ -141,12 +141,17 @@ class Screen(QWidget):
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._list.selected.connect(self._follow_click)
         height = self._list.verticalHeader().defaultSectionSize()
-        self._list.setFixedHeight(min(len(self._codebook), _MOST_ROWS) * height + 2)
+        rows = min(len(self._codebook), _MOST_ROWS)
+        has_room = all(len(question) <= MOST_IN_A_ROW for question in self._codebook)
+        self._list.setMinimumHeight(rows * height + 2)
+        self._list.setMaximumHeight((len(self._codebook) if has_room else rows) * height + 2)
         self._asking.addStretch(1)
         asking = scrolling(holder(self._asking), "Labels of the question")
         asking.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         asking.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        panel = holder(column(*[self._list][: len(self._codebook) > 1], wide(asking), spacing=12))
+        panel = holder(
+            column(*[wide(self._list)][: len(self._codebook) > 1], wide(asking), spacing=12)
+        )
         panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         return panel
 

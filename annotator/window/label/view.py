@@ -190,7 +190,7 @@ class LabelView(QWidget):
         return f"{question.name}: " * (len(self._codebook) > 1) + question.name_of(answer)
 
     def _said(self, words: str) -> str:
-        return f"✓ Saved {self._codebook.noun} {self.labelling.position + 1}: {words}"
+        return f"✓ Saved {self._codebook.noun} {self.labelling.position + 1:,}: {words}"
 
     def _save_ticks(self) -> str:
         """Store a set that is left without Return, and return the words that say so."""
@@ -251,7 +251,7 @@ class LabelView(QWidget):
     def _show_position(self) -> None:
         work = self.labelling
         self._strip.show_progress(work.progress, work.position)
-        self._count.setText(f"{work.done} of {len(work.items)} done")
+        self._count.setText(f"{work.done:,} of {len(work.items):,} done")
         self._shown_at = time.monotonic()
         if work.position == len(work.items):
             self._note.setText("")

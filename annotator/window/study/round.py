@@ -40,7 +40,7 @@ class RoundView(QWidget):
             "Evaluators",
             [
                 Field("Evaluator", lambda block: block.evaluator, stretch=True),
-                Field("Done", lambda block: f"{block.done} of {block.size}", numeric=True),
+                Field("Done", lambda block: f"{block.done:,} of {block.size:,}", numeric=True),
                 Field("State", _state),
             ],
         )
@@ -151,10 +151,10 @@ class RoundView(QWidget):
         with self._session.guard():
             to = [] if taker == THE_REST else [taker]
             result = self._session.call(team.reassign, leaver.evaluator, to, self._round.number)
-            shares = listed(f"{count} to {name}" for name, count in result.received.items())
+            shares = listed(f"{count:,} to {name}" for name, count in result.received.items())
             said = f"Gave {shares}. Send them new packets. " if shares else ""
             if result.unplaced:
-                said += f"Everyone else already has {result.unplaced} of the {self._round.noun}s."
+                said += f"Everyone else already has {result.unplaced:,} of the {self._round.noun}s."
             self._session.notify(said)
             self.changed.emit()
 

@@ -9,7 +9,7 @@ from core.base.errors import Refusal
 from core.base.wording import SAMPLE_NOTICE, counted, folded, listed
 from core.coding.codebook.labels import Level
 from core.coding.judgments import Judgment, Standard
-from core.coding.standards.gold import JudgedSentence, about_omissions
+from core.coding.standards.gold import JudgedSentence, Standards, about_omissions, count_standards
 from core.coding.standards.pseudonyms import pseudonyms_of
 from core.coding.standards.settling import judged_sentences, judgments_to_come, study_standards
 from core.coding.standards.splits import Splits
@@ -78,17 +78,34 @@ def gold_records(
     ]
 
 
-def about_withheld(study: Study, round: int | None = None) -> str:
-    """Say how many sentences an export holds back, if any.
-
-    Whoever labels on the Label page may also read the exports, and must stay blind.
-    """
+def withheld_sentences(study: Study, round: int | None = None) -> list[JudgedSentence]:
+    """Whoever labels on the Label page may also read the exports, and must stay blind."""
     awaited = awaited_here(study)
-    count = awaited and sum(each.id in awaited for each in judged_sentences(study, round))
+    return (
+        [each for each in judged_sentences(study, round) if each.id in awaited] if awaited else []
+    )
+
+
+def standards_to_export(study: Study) -> tuple[Standards, Standards]:
+    """The standards, and the part of them that an export holds back."""
+    return study_standards(study), count_standards(withheld_sentences(study), load_question(study))
+
+
+def about_withheld(study: Study, round: int | None = None) -> str:
+    return holding_back(len(withheld_sentences(study, round)), unit_of(study).noun)
+
+
+def about_withheld_of(study: Study, standard: Standard, level: Level) -> str:
+    count = sum(bool(each.gold(standard, level)) for each in withheld_sentences(study))
+    return holding_back(count, unit_of(study).noun)
+
+
+def holding_back(count: int, noun: str) -> str:
+    """Say how many sentences an export holds back, if any."""
     if not count:
         return ""
     return (
-        f"It holds back {counted(count, unit_of(study).noun)} that someone who labels here has yet "
+        f"It holds back {counted(count, noun)} that someone who labels here has yet "
         "to judge, until they have or the round is closed."
     )
 
@@ -99,7 +116,7 @@ def standard_table(
     """A standard's columns and rows. `missing` stands where an evaluator gave no label."""
     records = gold_records(study, standard, level, publishing)
     if not records:
-        if withheld := about_withheld(study):
+        if withheld := about_withheld_of(study, standard, level):
             raise Refusal(f"The export would be empty, so nothing was written. {withheld}")
         raise Refusal(
             f"No {unit_of(study).noun} of {study.path} is in {standard.full_name} at the {level} "
@@ -112,9 +129,15 @@ def standard_table(
     return columns, rows
 
 
+def about_lacks(held: Standards, withheld: Standards, standard: Standard, level: Level) -> str:
+    """Say what an export of a standard leaves out, ignores or holds back."""
+    held_back = holding_back(withheld.size(standard, level), held.question.noun)
+    return f"{about_omissions(held, standard, level)} {held_back}".strip()
+
+
 def about_gaps(study: Study, standard: Standard, level: Level) -> str:
     """Say what a published standard lacks, and whether it may still change."""
-    said = [about_omissions(study_standards(study), standard, level), about_withheld(study)]
+    said = [about_lacks(*standards_to_export(study), standard, level)]
     if awaited := judgments_to_come(study):
         said.append(f"It may change: {counted(awaited, 'judgment')} still to come.")
     return " ".join(filter(None, said))

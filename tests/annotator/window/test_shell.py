@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QPlainTextEdit,
+    QProgressDialog,
     QSlider,
     QTabBar,
     QTextEdit,
@@ -199,6 +200,16 @@ def test_a_box_covers_the_wait_for_a_large_studys_answer_or_refusal(
 
     assert [each.evaluator for each in team.excluded(study)] == ["Bo"]
     assert (said, QApplication.activeModalWidget()) == (["Working…"], None)
+
+
+def test_a_prompt_answer_leaves_no_box_that_could_show_itself_later(
+    open_window, study, monkeypatch
+):
+    monkeypatch.setattr("annotator.window.jobs.BRIEF_WAIT_MS", 600_000)
+    shell = open_window(study.path)
+
+    assert shell.view.session.call(workflows.echo, 7, is_slow=True) == 7
+    assert shell.findChildren(QProgressDialog) == []
 
 
 CONTROLS = (

@@ -202,6 +202,7 @@ class DebateViewModel(QObject):
             self.edited.emit()
 
     def edit(self, description: str, scenario: Scenario) -> None:
+        self.session.notify("")  # what was said of an earlier undo no longer holds
         with self.using() as editor:
             editor.edit(description, scenario)
 

@@ -169,12 +169,26 @@ def test_a_ruling_that_a_later_judgment_overtook_comes_up_again(study, visit):
     assert current_rulings(study) == {id: Ruling(Meaning.FACT)}
     press(shell, "Ctrl+Z")
     assert current_rulings(study) == {id: Ruling(Meaning.FACT, needs_another_look=True)}
+    assert shell.statusBar().currentMessage() == "Undid the ruling."
+    press(shell, "3")
+    assert shell.statusBar().currentMessage() == ""
+
+
+def test_the_export_promises_only_the_sentences_that_it_will_not_hold_back(study, visit):
+    judged_round(study, {"Ann": "11?", "Bo": "1?1"})
+    shell = visit()
+
+    assert "The file will hold 1 sentence.\nIt holds back 2" in export_standard(
+        shell, "A", "Cancel"
+    )
+    shell.activateWindow()
+    assert "holds back" not in export_standard(shell, "B", "Cancel")
 
 
 def test_a_standard_and_the_report_are_saved_for_publishing(ids, visit, answer, tmp_path):
     shell = visit()
     said = export_standard(shell, "Adjudicated", "Cancel")
-    assert "It holds 2 sentences." in said
+    assert "The file will hold 2 sentences." in said
     assert "5 disagreements not yet settled" in said  # one of them still awaits Max
 
     shell.activateWindow()

@@ -34,7 +34,7 @@ NOT_ASKED = "Not asked"
 _LONGEST_HEADLINE = 300  # characters
 _LONGEST_CELL = 1000
 _MEASURE = 76  # characters in a line of prose
-_MOST_ROWS = 6  # of questions, if their labels need the room
+_FEWEST_ROWS, _MOST_ROWS = 4, 6  # of questions, where their labels need the room
 
 
 def is_prose(unit: Unit, length: int) -> bool:
@@ -141,10 +141,10 @@ class Screen(QWidget):
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._list.selected.connect(self._follow_click)
         height = self._list.verticalHeader().defaultSectionSize()
-        rows = min(len(self._codebook), _MOST_ROWS)
+        rows = len(self._codebook)
         has_room = all(len(question) <= MOST_IN_A_ROW for question in self._codebook)
-        self._list.setMinimumHeight(rows * height + 2)
-        self._list.setMaximumHeight((len(self._codebook) if has_room else rows) * height + 2)
+        self._list.setMinimumHeight(min(rows, _FEWEST_ROWS) * height + 2)
+        self._list.setMaximumHeight((rows if has_room else min(rows, _MOST_ROWS)) * height + 2)
         self._asking.addStretch(1)
         asking = scrolling(holder(self._asking), "Labels of the question")
         asking.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -74,11 +74,14 @@ class BackgroundProcess(QObject):
             self._pipe.send(CANCEL)
         QTimer.singleShot(GRACE_MS, self, self._process.kill)
 
-    def close(self) -> None:
+    def kill(self) -> None:
         """End the process at once. Workflows write all or nothing, so that is safe."""
         self._poll.stop()
         self._receiver = None
         self._process.kill()
+
+    def close(self) -> None:
+        self.kill()
         self._process.join()
         self._pipe.close()
         self.deleteLater()
@@ -147,8 +150,12 @@ class Worker(QObject):
                 raise Refusal(message)
         raise Refusal("The work was stopped.")
 
-    def close(self) -> None:
+    def kill(self) -> None:
         self._waiting.clear()
+        self._background.kill()
+
+    def close(self) -> None:
+        self.kill()
         self._background.close()
 
     def _start_next(self) -> None:

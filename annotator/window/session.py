@@ -161,6 +161,8 @@ class Session:
         self._watch.stop()
         self.steps.close()
         self.runner.ended.disconnect(self._announce)
+        for each in self._workers.values():
+            each.kill()  # so that they end side by side
         self.background.close()
         self.runner.stop()
         for worker in list(self._workers):

@@ -36,6 +36,11 @@ class Steps:
 
         self.take(one_step())
 
+    def soon(self, action: Callable[[], object]) -> None:
+        """After a pause, in which the window paints what it has."""
+        self.take(iter([None]))
+        self.then(action)
+
     def close(self) -> None:
         self._pause.stop()
         self._waiting.clear()

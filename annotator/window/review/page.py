@@ -14,6 +14,7 @@ from annotator.window.review.sentences.pane import SentencePane
 from annotator.window.session import Session
 from annotator.window.widgets.basics import button, row, wide
 from core.corpus.units import unit_of
+from core.models.review.browsing import prepare_to_load
 from core.models.review.view import Show
 from core.models.runs import ErrorsLink, Task
 
@@ -104,6 +105,8 @@ class ReviewPage(Page):
         self._arrange()
         yield from building
         self.sentences.refresh()
+        yield
+        prepare_to_load(self.session.study)  # while the list is worked out
 
     def _folding(self, side: str, key: str) -> Command:
         def switch() -> None:

@@ -67,7 +67,7 @@ class StudyPage(Page):
         self._overview.show_summary(held)
         self._history.refresh()
         if held.has_many_judgments:
-            session.ask(status, on_done=self._show_status)
+            session.steps.soon(lambda: session.ask(status, on_done=self._show_status))
         else:
             self._show_status(status(session.study))
 

@@ -114,6 +114,11 @@ def load_sentences(
     return sentence_rows.listed_sentences(study, ids, chosen_run(study, model))
 
 
+def prepare_to_load(study: Study) -> None:
+    """Read ahead what the first `load_sentences` would, which is slow after large draws."""
+    sentence_rows.listed_sentences(study, [1], None)
+
+
 def load_labels(study: Study, ids: Sequence[int], model: ModelChoice) -> dict[int, str]:
     return sentence_list.labels_given(study, chosen_run(study, model), list(ids))
 

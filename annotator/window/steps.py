@@ -17,11 +17,14 @@ class Steps:
         self._runner = runner
         self._waiting: deque[Iterator[None]] = deque()
         self._pause = QTimer(parent, interval=PAUSE_MS, singleShot=True)
-        self._pause.timeout.connect(self._go_on)
+        # The pause can run out during a paint, and what the user did meanwhile comes first.
+        self._next_turn = QTimer(parent, interval=1, singleShot=True)
+        self._pause.timeout.connect(self._next_turn.start)
+        self._next_turn.timeout.connect(self._go_on)
 
     @property
     def is_busy(self) -> bool:
-        return self._pause.isActive()
+        return self._pause.isActive() or self._next_turn.isActive()
 
     def take(self, steps: Iterator[None]) -> None:
         """Begin at once, unless earlier steps are unfinished."""
@@ -43,6 +46,7 @@ class Steps:
 
     def close(self) -> None:
         self._pause.stop()
+        self._next_turn.stop()
         self._waiting.clear()
 
     def _go_on(self) -> None:

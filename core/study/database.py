@@ -4,7 +4,7 @@ import itertools
 import logging
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -260,11 +260,12 @@ class Database:
         """A value that changes with every write, through this connection or another."""
         return self.outside_writes(), self._connection.total_changes
 
-    def kept(self, read: Callable[..., T], *arguments: object, until: object) -> T:
+    def kept(self, read: Callable[..., T], *arguments: Hashable, until: object = None) -> T:
         """`read(self, *arguments)`, which is not read again while `until` stays the same."""
-        if read not in self._kept or self._kept[read][0] != until:
-            self._kept[read] = until, read(self, *arguments)
-        found: T = self._kept[read][1]
+        key = read, arguments
+        if key not in self._kept or self._kept[key][0] != until:
+            self._kept[key] = until, read(self, *arguments)
+        found: T = self._kept[key][1]
         return found
 
     def save_copy(self, path: Path, progress: Progress = silent) -> None:

@@ -14,9 +14,10 @@ from annotator.window.review.sentences.pane import SentencePane
 from annotator.window.session import Session
 from annotator.window.widgets.basics import button, row, wide
 from core.corpus.units import unit_of
-from core.models.review.browsing import prepare_to_load
+from core.models.review.browsing import preparing_to_load
 from core.models.review.view import Show
 from core.models.runs import ErrorsLink, Task
+from core.status import has_many_judgments
 
 DEBATES, SENTENCES = "debates", "sentences"
 
@@ -27,6 +28,9 @@ class ReviewPage(Page):
         self._folded_key = f"review/folded/{session.study.uid}"
         self._folded = str(settings().value(self._folded_key, ""))
         self._is_labelling = False
+        is_large = has_many_judgments(session.study)
+        self._preparing = preparing_to_load(session.study) if is_large else iter(())
+        """Steps that the first refresh uses up."""
         self._folds = {
             DEBATES: self._folding(DEBATES, "F3"),
             SENTENCES: self._folding(SENTENCES, "F4"),
@@ -104,9 +108,8 @@ class ReviewPage(Page):
             self.sentences.current.forget_debate()
         self._arrange()
         yield from building
+        yield from self._preparing
         self.sentences.refresh()
-        yield
-        prepare_to_load(self.session.study)  # while the list is worked out
 
     def _folding(self, side: str, key: str) -> Command:
         def switch() -> None:

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from core.base.errors import Refusal
 from core.base.serialising import from_json, to_json
@@ -25,6 +25,8 @@ from core.corpus.store.documents import sentences_by_id
 from core.corpus.units import unit_of
 from core.study.database import now
 from core.study.file import Study
+
+_READ_AT_ONCE = 5000  # sentences, in about a frame
 
 
 def all_plans(study: Study) -> list[RoundPlan]:
@@ -318,10 +320,11 @@ def withheld_among(study: Study, sentences: Sequence[int]) -> list[str]:
     """
     if not sentences:
         return []
-    in_open_rounds = study.kept(_drawn_in_open_rounds, until=study.revision())
-    drawn = study.kept(_by_likeness, in_open_rounds, until=in_open_rounds)
     wanted = json.dumps(list(sentences))
-    alike = [id for likeness in _by_likeness(study, wanted) for id in drawn.get(likeness, ())]
+    likenesses = _by_likeness(study, wanted)
+    alike = [
+        id for part in drawn_by_likeness(study) for it in likenesses for id in part.get(it, ())
+    ]
     equal = study.rows(
         """SELECT s.id, text FROM json_each(?) CROSS JOIN sentences s ON s.id = value
            WHERE text IN (SELECT text FROM json_each(?) CROSS JOIN sentences s ON s.id = value)""",
@@ -330,11 +333,18 @@ def withheld_among(study: Study, sentences: Sequence[int]) -> list[str]:
     return [text for id, text in equal if is_awaited(study, id)]
 
 
-def _drawn_in_open_rounds(study: Study) -> str:
-    """Their ids, as JSON. An id never passes to another text."""
+def drawn_by_likeness(study: Study) -> Iterator[dict[int, list[int]]]:
+    """The open rounds' sentences, in parts. Each is kept, as an id never passes to another text."""
+    for ids in study.kept(_drawn_in_open_rounds, until=study.revision()):
+        yield study.kept(_by_likeness, ids)
+
+
+def _drawn_in_open_rounds(study: Study) -> list[str]:
+    """Their ids, as several arrays of JSON."""
     sql = """SELECT json_group_array(sentence_id) FROM draws
              WHERE round_id IN (SELECT id FROM rounds WHERE NOT is_closed)"""
-    return str(study.value(sql))
+    ids = json.loads(study.value(sql))
+    return [json.dumps(ids[at : at + _READ_AT_ONCE]) for at in range(0, len(ids), _READ_AT_ONCE)]
 
 
 def _by_likeness(study: Study, ids: str) -> dict[int, list[int]]:

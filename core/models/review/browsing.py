@@ -10,7 +10,7 @@ from core.coding.codebook.questions import Question
 from core.coding.judgments import Standard
 from core.coding.store.codebook import load_question
 from core.coding.store.judgments import has_gold
-from core.coding.store.rounds import all_plans
+from core.coding.store.rounds import all_plans, drawn_by_likeness
 from core.corpus.documents import DocumentKind
 from core.corpus.store.columns import kinds_held
 from core.corpus.store.documents import count_sentences
@@ -114,9 +114,11 @@ def load_sentences(
     return sentence_rows.listed_sentences(study, ids, chosen_run(study, model))
 
 
-def prepare_to_load(study: Study) -> None:
-    """Read ahead what the first `load_sentences` would, which is slow after large draws."""
-    sentence_rows.listed_sentences(study, [1], None)
+def preparing_to_load(study: Study) -> Iterator[None]:
+    """Read ahead, a part at each step, what would stall the first `load_sentences`."""
+    yield
+    for _ in drawn_by_likeness(study):
+        yield
 
 
 def load_labels(study: Study, ids: Sequence[int], model: ModelChoice) -> dict[int, str]:

@@ -29,8 +29,7 @@ from core.base.garbage import without_garbage_collection
 
 POLL_MS = 10
 BRIEF_WAIT_MS = 70
-LONG_MESSAGE = 1_000_000
-"""Beyond so many bytes, a message is read in one turn and unpickled in the next."""
+LONG_MESSAGE = 1_000_000  # bytes
 GRACE_MS = 1500  # for a workflow to notice a cancellation, before its process is killed
 
 Events = QEventLoop.ProcessEventsFlag
@@ -51,7 +50,7 @@ class BackgroundProcess(QObject):
         far_end.close()
         self._receiver: Receiver | None = None
         self._is_cancelled = False
-        self._arrived = b""
+        self._arrived: Iterator[Step | Outcome | None] | None = None
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._collect)
 
@@ -98,19 +97,27 @@ class BackgroundProcess(QObject):
     @without_garbage_collection()
     def _next_message(self) -> Step | Outcome | None:
         with suppress(EOFError, OSError):
-            if not self._arrived and self._pipe.poll():
-                self._arrived = self._pipe.recv_bytes()
-                if len(self._arrived) > LONG_MESSAGE:
-                    return None
-            if self._arrived:
-                pickled, self._arrived = self._arrived, b""
-                message: Step | Outcome = pickle.loads(pickled)
+            if self._arrived is None and self._pipe.poll():
+                self._arrived = _unpickling(self._pipe.recv_bytes())
+            if arrived := self._arrived:
+                self._arrived = None  # also if it can't be unpickled
+                if (message := next(arrived)) is None:
+                    self._arrived = arrived
                 return message
             if self.is_alive or self._pipe.poll():
                 return None
         if self._is_cancelled:
             return Stopped()
         return Refused("The work ended unexpectedly, perhaps for lack of memory. Nothing was lost.")
+
+
+def _unpickling(pickled: bytes) -> Iterator[Step | Outcome | None]:
+    """A long message is read, unpickled and handed over in three turns, with None for a pause."""
+    pause = [None] * (len(pickled) > LONG_MESSAGE)
+    yield from pause
+    message = pickle.loads(pickled)
+    yield from pause
+    yield message
 
 
 class Worker(QObject):

@@ -216,7 +216,8 @@ class Adjudication(QWidget):
         self._cases = list(ruling_list.cases)
         self._list.show_records(self._cases)
         question = self._keys.question
-        self._has_prose |= any(is_prose(question.unit, len(case.opening)) for case in self._cases)
+        longest = max((len(case.opening) for case in self._cases), default=0)
+        self._has_prose |= is_prose(question.unit, longest)
         self._arrange()
         rulings = LOOK_AGAIN, *(question.short_name(each.label) for each in question)
         widest = max(map(self.fontMetrics().horizontalAdvance, rulings))

@@ -70,6 +70,8 @@ class StatusBar(QStatusBar):
 
     def _show_note(self, text: str) -> None:
         """A note that is too long for the bar stands whole above it, for as long as it lasts."""
+        if not (text or self.currentMessage()):  # each step of a slider would repaint the bar
+            return
         room = self.width() - self._job.width() * self._job.isVisible() - 16
         lines = self.fontMetrics().horizontalAdvance(text) // max(room, 1) + 1
         self.showMessage(text, NOTE_MS * lines)
